@@ -1,0 +1,1 @@
+"""Errors, small value types, settings and the profiler."""

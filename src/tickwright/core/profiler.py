@@ -1,0 +1,89 @@
+"""Where the time of each frame goes."""
+
+import gc
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from time import perf_counter
+
+HISTORY_FRAMES = 240
+
+
+@dataclass(slots=True)
+class FrameProfile:
+    """What one frame cost. Times are in real seconds, on the clock of `time.perf_counter`."""
+
+    frame: int = 0
+    start: float = 0.0
+    duration: float = 0.0
+    fixed_steps: int = 0
+    dropped_time: float = 0.0
+    script_time: float = 0.0
+    collections: int = 0
+    rendered: bool = True
+    spans: list[tuple[str, float, float]] = field(default_factory=list)
+    """Each marker's name, start and end, in the order in which they ended."""
+
+    @property
+    def markers(self) -> dict[str, float]:
+        """The total time under each marker."""
+        totals: dict[str, float] = {}
+        for name, start, end in self.spans:
+            totals[name] = totals.get(name, 0.0) + end - start
+        return totals
+
+
+class Profiler:
+    """Times every frame, always. It is `game.profiler`.
+
+    There is a marker for each step of the frame, `Scripts/{class}`, `Systems/{class}` and
+    `GarbageCollection`. These are real times, so game logic that reads them cannot be replayed.
+    """
+
+    def __init__(self) -> None:
+        self.frames: deque[FrameProfile] = deque(maxlen=HISTORY_FRAMES)
+        """The last 240 frames, oldest first."""
+        self._current = FrameProfile()
+        self._listeners: list[Callable[[FrameProfile], None]] = []
+        self._collecting_since = 0.0
+        self._in_frame = False
+
+    @contextmanager
+    def measure(self, name: str) -> Iterator[None]:
+        """Time a `with` block under a marker of your own."""
+        start = perf_counter()
+        try:
+            yield
+        finally:
+            self._record(name, start)
+
+    def _record(self, name: str, start: float) -> float:
+        """End a marker that began at `start`, and return the time now."""
+        end = perf_counter()
+        if self._in_frame:
+            self._current.spans.append((name, start, end))
+        return end
+
+    def _begin_frame(self) -> FrameProfile:
+        self._current = FrameProfile(start=perf_counter())
+        self._in_frame = True
+        self._collecting_since = self._current.start
+        gc.callbacks.append(self._on_collection)
+        return self._current
+
+    def _end_frame(self) -> None:
+        gc.callbacks.remove(self._on_collection)
+        self._in_frame = False
+        profile = self._current
+        profile.duration = perf_counter() - profile.start
+        self.frames.append(profile)
+        for listener in self._listeners:
+            listener(profile)
+
+    def _on_collection(self, phase: str, _info: dict[str, int]) -> None:
+        if phase == "start":
+            self._collecting_since = perf_counter()
+        else:
+            self._current.collections += 1
+            self._record("GarbageCollection", self._collecting_since)

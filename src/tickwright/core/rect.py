@@ -1,0 +1,48 @@
+"""The axis-aligned rectangle."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+from tickwright.core.vec2 import Vec2, VecLike
+
+
+class Rect(NamedTuple):
+    """An immutable rectangle, from its top left corner. It is a tuple of four numbers."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        """The x of the right edge."""
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        """The y of the bottom edge."""
+        return self.y + self.height
+
+    @property
+    def center(self) -> Vec2:
+        """The middle."""
+        return Vec2(self.x + self.width / 2, self.y + self.height / 2)
+
+    @property
+    def size(self) -> Vec2:
+        """The width and the height."""
+        return Vec2(self.width, self.height)
+
+    def contains(self, point: VecLike) -> bool:
+        """Tell whether a point is inside. The right and bottom edges are outside."""
+        return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
+
+    def overlaps(self, other: RectLike) -> bool:
+        """Tell whether two rectangles share any area."""
+        x, y, width, height = other
+        return self.x < x + width and x < self.right and self.y < y + height and y < self.bottom
+
+
+RectLike: TypeAlias = Rect | tuple[float, float, float, float]

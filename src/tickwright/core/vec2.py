@@ -1,0 +1,87 @@
+"""The two-dimensional vector."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+
+class Vec2(NamedTuple):
+    """An immutable point or direction. It is a tuple, so it unpacks and equals `(x, y)`.
+
+    Arithmetic takes any pair of numbers. Angles are in degrees, clockwise from +x, as y points down.
+    """
+
+    x: float = 0.0
+    y: float = 0.0
+
+    def __add__(self, other: VecLike) -> Vec2:  # type: ignore[override]
+        return Vec2(self.x + other[0], self.y + other[1])
+
+    def __radd__(self, other: VecLike) -> Vec2:
+        return self + other
+
+    def __sub__(self, other: VecLike) -> Vec2:
+        return Vec2(self.x - other[0], self.y - other[1])
+
+    def __rsub__(self, other: VecLike) -> Vec2:
+        return Vec2(other[0] - self.x, other[1] - self.y)
+
+    def __mul__(self, factor: float) -> Vec2:  # type: ignore[override]
+        return Vec2(self.x * factor, self.y * factor)
+
+    def __rmul__(self, factor: float) -> Vec2:  # type: ignore[override]
+        return self * factor
+
+    def __truediv__(self, divisor: float) -> Vec2:
+        return Vec2(self.x / divisor, self.y / divisor)
+
+    def __neg__(self) -> Vec2:
+        return Vec2(-self.x, -self.y)
+
+    @classmethod
+    def from_angle(cls, degrees: float, length: float = 1.0) -> Vec2:
+        """Return the vector of this length that points along `degrees`."""
+        radians = math.radians(degrees)
+        return cls(math.cos(radians) * length, math.sin(radians) * length)
+
+    @property
+    def length(self) -> float:
+        """The distance from the origin."""
+        return math.hypot(self.x, self.y)
+
+    @property
+    def angle(self) -> float:
+        """The direction, from -180 to 180 degrees."""
+        return math.degrees(math.atan2(self.y, self.x))
+
+    def normalized(self) -> Vec2:
+        """Return the same direction at length 1. The zero vector stays zero."""
+        length = self.length
+        return self / length if length else Vec2()
+
+    def rotated(self, degrees: float) -> Vec2:
+        """Return this vector turned clockwise."""
+        cos, sin = Vec2.from_angle(degrees)
+        return Vec2(self.x * cos - self.y * sin, self.x * sin + self.y * cos)
+
+    def dot(self, other: VecLike) -> float:
+        """Return the dot product."""
+        return self.x * other[0] + self.y * other[1]
+
+    def distance_to(self, other: VecLike) -> float:
+        """Return the distance to another point."""
+        return math.hypot(other[0] - self.x, other[1] - self.y)
+
+    def lerp(self, other: VecLike, fraction: float) -> Vec2:
+        """Return the point that lies `fraction` of the way to `other`."""
+        return Vec2(self.x + (other[0] - self.x) * fraction, self.y + (other[1] - self.y) * fraction)
+
+    def moved_toward(self, other: VecLike, distance: float) -> Vec2:
+        """Return the point `distance` nearer to `other`, never past it."""
+        whole = self.distance_to(other)
+        return Vec2(other[0], other[1]) if whole <= max(distance, 0) else self.lerp(other, distance / whole)
+
+
+VecLike: TypeAlias = Vec2 | tuple[float, float] | Sequence[float]

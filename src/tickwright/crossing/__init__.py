@@ -1,0 +1,1 @@
+"""Everything that passes between the game thread and other threads."""

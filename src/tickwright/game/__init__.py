@@ -1,0 +1,1 @@
+"""The game, its frame and its scenes."""

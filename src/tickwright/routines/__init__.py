@@ -1,0 +1,1 @@
+"""Routines, timers, tweens and background work."""

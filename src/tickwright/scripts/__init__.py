@@ -1,0 +1,1 @@
+"""Scripts and systems, and the order in which they run."""
