@@ -1,0 +1,79 @@
+"""Opening one of Tiled's files. Its content, not its name, tells whether it is XML or JSON."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from tickwright.core.errors import AssetError
+from tickwright.core.jsonfile import parse_json, read_text
+from tickwright.maps.tiled.cells import Csv
+from tickwright.maps.tiled.fields import Fields, brief
+from tickwright.maps.tiled.limits import MAX_DEPTH, MAX_FILE_BYTES
+from tickwright.maps.tiled.xml_document import parse_xml
+
+_FIRST = re.compile(r"\S")
+_CELL_LIST = re.compile(r'"data"\s*:\s*\[(?=\s*\d)')
+_NUMBERS = re.compile(r"[\d,\s]*")
+_STAND_IN = "\0cells "
+_PIECE = 64 * 1024
+_TELLING_KEYS = {"map": ("layers", "tilesets"), "tileset": ("image", "tiles"), "template": ("object",)}
+
+
+def read_document(path: Path, kind: str) -> Fields:
+    """Read a file that has to be a "map", a "tileset" or a "template"."""
+    text = read_text(path, max_bytes=MAX_FILE_BYTES, error=AssetError)
+    first = _FIRST.search(text)
+    if first is None:
+        raise AssetError(f"{path}: the file is empty")
+    if first[0] not in "<{/#":
+        raise AssetError(f"{path}: this is not a Tiled {kind}: it is neither XML nor a JSON object")
+    document = Fields(parse_xml(text, path) if first[0] == "<" else _parse_json(text, path), path, "")
+    found = document.text("type").lower() or next(
+        (name for name, keys in _TELLING_KEYS.items() if any(key in document for key in keys)), ""
+    )
+    if found != kind:
+        other = f"but a {found}" if found in _TELLING_KEYS else f"(its type is {brief(found or None)})"
+        raise document.error(f"this is not a Tiled {kind} {other}")
+    return document
+
+
+def _parse_json(text: str, path: Path) -> Any:
+    """Parse JSON without holding the GIL for long.
+
+    Lists of cells, which are nearly all of a large file, are taken out first and decoded later in pieces,
+    and the hook lets other threads run after each object. Whatever is not strict JSON goes whole to the
+    lenient parser, which also words the errors.
+    """
+    lists: list[Csv] = []
+
+    def make_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        values = dict(pairs)
+        if len(values) < len(pairs):
+            raise ValueError("a key is repeated")
+        data = values.get("data")
+        if isinstance(data, str) and data.startswith(_STAND_IN):
+            cells = lists[int(data.removeprefix(_STAND_IN))]
+            is_layer = "width" in values and "height" in values
+            values["data"] = cells if is_layer else json.loads(f"[{text[cells.start : cells.end]}]")
+        return values
+
+    try:
+        return json.loads(_without_cell_lists(text, lists), object_pairs_hook=make_object)
+    except (ValueError, IndexError, RecursionError):
+        return parse_json(text, str(path), max_depth=3 * MAX_DEPTH + 8, error=AssetError)
+
+
+def _without_cell_lists(text: str, lists: list[Csv]) -> str:
+    parts, kept, searched = [], 0, 0
+    while match := _CELL_LIST.search(text, searched):
+        searched = start = match.end()
+        while (numbers := _NUMBERS.match(text, searched, searched + _PIECE)) and numbers.end() > searched:
+            searched = numbers.end()
+        if text.startswith("]", searched):
+            parts += [text[kept : start - 1], json.dumps(f"{_STAND_IN}{len(lists)}")]
+            lists.append(Csv(text, start, searched))
+            kept = searched + 1
+    return "".join([*parts, text[kept:]])
