@@ -1,0 +1,149 @@
+"""Many entities, worked on as arrays."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tickwright.world.column import NO_ROWS, Rows, count_of, gather, indices_of, rows_from
+from tickwright.world.component import Component
+from tickwright.world.entity import Entity
+from tickwright.world.scattered import Scattered
+
+if TYPE_CHECKING:
+    from tickwright.world.world import World
+
+
+class Batch:
+    """Entities in the order in which they were made. `scene.spawn_many` and `scene.query` give one.
+
+    A batch can be kept: it loses the entities that are destroyed, and a query gains new matches.
+    Writing into its arrays changes the entities. An array holds only until the next spawn or destroy,
+    so ask for it each time, and `.copy()` what you want to remember.
+    """
+
+    __slots__ = ("_cached", "_ids", "_types", "_version", "_where", "_world")
+
+    def __init__(
+        self, world: World, types: tuple[type, ...] = (), ids: tuple[int, int] | None = None
+    ) -> None:
+        self._world = world
+        self._types = types
+        self._ids = ids
+        self._version = -1
+        self._cached: Rows = NO_ROWS
+        self._where: dict[type[Component], type[Component]] = {}
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self)}>"
+
+    def __len__(self) -> int:
+        return count_of(self._rows())
+
+    def __getitem__(self, index: int | np.integer[Any]) -> Entity:
+        rows, index = self._rows(), operator.index(index)
+        count = count_of(rows)
+        if not -count <= index < count:
+            raise IndexError(f"there is no entity {index} in a batch of {count}")
+        return self._world.entity_at(
+            rows.start + index % count if isinstance(rows, slice) else int(rows[index])
+        )
+
+    def __iter__(self) -> Iterator[Entity]:
+        """Yield the entities that it has now, passing over any that are destroyed meanwhile."""
+        entities = [self._world.entity_at(row) for row in indices_of(self._rows()).tolist()]
+        return (entity for entity in entities if entity.is_alive)
+
+    @property
+    def positions(self) -> NDArray[np.float64]:
+        """An (n, 2) array."""
+        return self._read(self._world.positions.array)
+
+    @positions.setter
+    def positions(self, values: ArrayLike) -> None:
+        self._write(self._world.positions.array, values)
+
+    @property
+    def rotations(self) -> NDArray[np.float64]:
+        """An (n,) array of degrees."""
+        return self._read(self._world.rotations.array)
+
+    @rotations.setter
+    def rotations(self, values: ArrayLike) -> None:
+        self._write(self._world.rotations.array, values)
+
+    @property
+    def scales(self) -> NDArray[np.float64]:
+        """An (n, 2) array."""
+        return self._read(self._world.scales.array)
+
+    @scales.setter
+    def scales(self, values: ArrayLike) -> None:
+        self._write(self._world.scales.array, values)
+
+    def column(self, component_type: type[Component], field: str) -> NDArray[Any]:
+        """Return one field of a component that all of the entities have. Assign to it with `[:] =`."""
+        self._rows()
+        if component_type not in self._where:
+            self._where[component_type] = self._class_on_all(component_type)
+        return self._read(self._where[component_type]._column(self._world, field))
+
+    def set_interpolate(self, interpolate: bool) -> None:
+        """Set `interpolate` on the entities that it has now: for a batch that is moved in fixed steps."""
+        self._world.poses.choose(self._rows(), interpolate)
+
+    def destroy(self, mask: ArrayLike | None = None) -> None:
+        """Destroy the entities picked by an array of n booleans or of indices, or all of them."""
+        rows = indices_of(self._rows())
+        if mask is not None:
+            picked = np.asarray(mask)
+            if picked.dtype == np.bool_ and picked.shape != rows.shape:
+                raise ValueError(f"the mask has shape {picked.shape}, but the batch has {len(rows)} entities")
+            if not picked.size:
+                return
+            rows = rows[picked] if picked.dtype == np.bool_ else np.unique(rows[picked])
+        if len(rows):
+            self._world.destroy_rows(rows)
+
+    def _rows(self) -> Rows:
+        world = self._world
+        if self._version != world.version:
+            self._version = world.version
+            self._where.clear()
+            if self._ids is None:
+                self._cached = world.rows_with(*self._types)
+            else:
+                start, stop = np.searchsorted(world.ids.array[: world.used], self._ids).tolist()
+                self._cached = rows_from((world.kind_numbers.array[start:stop] != 0).nonzero()[0] + start)
+        return self._cached
+
+    def _class_on_all(self, wanted: type[Component]) -> type[Component]:
+        """Find whose columns hold `wanted` here: each subclass has its own."""
+        kinds = self._world.kinds.all
+        if wanted in self._types and not wanted.__subclasses__():
+            return wanted
+        present = np.bincount(gather(self._world.kind_numbers.array, self._cached)).nonzero()[0]
+        found = [next((c for c in kinds[n].types if issubclass(c, wanted)), None) for n in present.tolist()]
+        classes = [cls for cls in dict.fromkeys(found) if cls is not None]
+        if None in found:
+            raise LookupError(f"not every entity of this batch has a {wanted.__name__}; query for it too")
+        if len(classes) > 1 and any(cls._stored for cls in classes):
+            names = " and ".join(cls.__name__ for cls in classes)
+            raise TypeError(f"this batch mixes {names}, which have separate columns; query for each of them")
+        return classes[0] if classes else wanted
+
+    def _read(self, column: NDArray[Any]) -> NDArray[Any]:
+        rows = self._rows()
+        return column[rows] if isinstance(rows, slice) else Scattered.of(column, rows)
+
+    def _write(self, column: NDArray[Any], values: Any) -> None:
+        rows = self._rows()
+        source = values._source if isinstance(values, Scattered) else None
+        if source is not None and source.column is column and source.rows is rows:
+            if (values.shape, values.strides) == (source.copy.shape, source.copy.strides):
+                return  # `batch.positions += ...` has stored it already
+        column[rows] = values

@@ -1,0 +1,139 @@
+"""What an entity is made of."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+
+from numpy.typing import NDArray
+
+from tickwright.core.errors import suggest
+from tickwright.world.fields import REQUIRED, Field, declared_fields
+from tickwright.world.stored_field import StoredField
+
+if TYPE_CHECKING:
+    from tickwright.world.entity import Entity
+    from tickwright.world.world import World
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+class Component:
+    """Data on an entity. Subclass it with annotated fields, which become keyword arguments.
+
+    Each field is a column of the scene. Those declared `float`, `int`, `bool` or `Vec2` are NumPy
+    numbers that a system reads and writes for a whole batch with `batch.column(Type, "field")`.
+    An instance belongs to one entity; given to `spawn_many`, it is the pattern for all of them.
+    """
+
+    # The members below are how the engine's own components plug into a world.
+
+    _in_columns: ClassVar[bool] = True
+    """All of its state is in columns, so `spawn_many` makes no object for each entity."""
+    _single: ClassVar[bool] = True
+    """An entity can have only one of this class."""
+    _interpolates: ClassVar[bool] = False
+    """It turns `entity.interpolate` on by default."""
+    _fields: ClassVar[dict[str, Field]] = {}
+    _stored: ClassVar[dict[str, StoredField]] = {}
+    _mutable_defaults: ClassVar[tuple[Field, ...]] = ()
+    _required: ClassVar[tuple[str, ...]] = ()
+    _entity: Entity | None = None
+    """Set just before `_attach`. It stays set when the entity is destroyed, so that later use raises."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._fields = declared_fields(cls)
+        fields = cls._fields.values()
+        cls._mutable_defaults = tuple(f for f in fields if isinstance(f.default, list | dict | set))
+        cls._required = tuple(f.name for f in fields if f.default is REQUIRED)
+        if "entity" in cls._fields:
+            raise TypeError(f"{cls.__name__} cannot have a field named 'entity': the engine sets that name")
+        if cls._in_columns:
+            cls._stored = {f.name: StoredField(cls, f) for f in fields if not isinstance(f.default, property)}
+            for name, stored in cls._stored.items():
+                setattr(cls, name, stored)
+
+    def __init__(self, **values: Any) -> None:
+        for field in self._mutable_defaults:
+            setattr(self, field.name, copy.deepcopy(field.default))
+        for name, value in values.items():
+            if name not in self._fields:
+                raise TypeError(f"{type(self).__name__} has no field {name!r}.{suggest(name, self._fields)}")
+            setattr(self, name, value)
+
+    @property
+    def entity(self) -> Entity:
+        """The entity that has this component."""
+        if self._entity is None:
+            raise AttributeError(f"this {type(self).__name__} is not on an entity yet; spawn or add it first")
+        return self._entity
+
+    def _attach(self, entity: Entity) -> None:
+        """Join an entity. If this raises, the spawn or the add is undone without calling `_detach`.
+
+        During a spawn, `entity.get` already finds the components that come later, not yet attached.
+        """
+        for stored in self._stored.values():
+            stored.write(self, entity._world, entity._row)
+
+    def _before_detach(self, entity: Entity) -> None:
+        """Run game code that must see the entity whole, before any of its components is detached."""
+
+    def _detach(self, entity: Entity) -> None:
+        """Leave an entity that is being destroyed, or from which this is being removed. Its row is valid.
+
+        `Batch.destroy` does not call this for entities whose components are all in columns.
+        """
+
+    def _keep_values(self, entity: Entity) -> None:
+        """Copy state out of the columns before `entity.remove`, so that the component can be added again."""
+        vars(self).update({name: getattr(self, name) for name in self._stored})
+
+    def _attach_many(self, world: World, rows: slice) -> None:
+        """Fill new rows with this component's values. Only for components in columns."""
+        for stored in self._stored.values():
+            stored.fill(self, world, rows)
+
+    @classmethod
+    def _view(cls, entity: Entity) -> Self:
+        """Make the object through which one entity of a batch is reached. Only for components in columns."""
+        view = cls.__new__(cls)
+        view._entity = entity
+        return view
+
+    @classmethod
+    def _column(cls, world: World, field: str) -> NDArray[Any]:
+        """Return a field for all rows of the world, as an array whose changes take effect."""
+        if not cls._in_columns:
+            raise TypeError(
+                f"{cls.__name__} is not kept in columns; put the numbers in a subclass of tw.Component"
+            )
+        if field not in cls._stored:
+            raise KeyError(f"{cls.__name__} has no column {field!r}.{suggest(field, cls._stored)}")
+        return cls._stored[field].column(world).array
+
+    def _copy(self) -> Self:
+        """Return an unattached twin, for `spawn_many`. Only for components that are objects."""
+        twin = copy.copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, list | dict | set):
+                setattr(twin, name, copy.copy(value))
+        return twin
+
+    def _state(self) -> Iterator[tuple[str, object]]:
+        """Yield the name and value of all simulated state that is not in a `StoredField`, for hashing."""
+        return iter(())
+
+
+class ObjectComponent(Component):
+    """A component that is an ordinary Python object, one for each entity. Its fields are attributes."""
+
+    _in_columns = False
+    _single = False
+
+
+def already_attached(part: Component) -> ValueError:
+    return ValueError(
+        f"this {type(part).__name__} already belongs to {part._entity}; make a new one for each entity"
+    )

@@ -1,0 +1,46 @@
+"""The public annotated fields of a component or script class."""
+
+import inspect
+import re
+from typing import Any, Final, NamedTuple
+
+REQUIRED: Final[Any] = inspect.Parameter.empty
+"""The default of a field that has none."""
+
+_CLASS_VARIABLE = re.compile(r"(\w+\.)?ClassVar\b")
+
+
+class Field(NamedTuple):
+    """One field. `annotation` is as it was written, so it may be a string."""
+
+    name: str
+    annotation: Any
+    default: Any
+
+
+def declared_fields(cls: type) -> dict[str, Field]:
+    """Return a class's fields, inherited ones first, with the defaults that hold for this class."""
+    annotations: dict[str, Any] = {}
+    for base in reversed(cls.__mro__):
+        if not vars(base).get("_hides_fields"):
+            annotations.update(_annotations_of(base))
+    return {
+        name: Field(name, annotation, _default_of(cls, name))
+        for name, annotation in annotations.items()
+        if not name.startswith("_") and not _CLASS_VARIABLE.match(str(annotation))
+    }
+
+
+def _annotations_of(cls: type) -> dict[str, Any]:
+    try:
+        return dict(inspect.get_annotations(cls))
+    except NameError:  # Python 3.14 evaluates annotations here, and one may name a class defined later.
+        import importlib
+
+        library = importlib.import_module("annotationlib")
+        return dict(library.get_annotations(cls, format=library.Format.STRING))
+
+
+def _default_of(cls: type, name: str) -> Any:
+    default = getattr(cls, name, REQUIRED)
+    return REQUIRED if inspect.ismemberdescriptor(default) else default

@@ -1,0 +1,52 @@
+"""The combinations of component types that occur in a world."""
+
+from __future__ import annotations
+
+from tickwright.world.component import Component
+
+
+class Kind:
+    """One sequence of component types. Rows store its number, so a query looks at one small column."""
+
+    __slots__ = ("in_columns", "interpolates", "next", "number", "runs_code", "types")
+
+    def __init__(self, number: int, types: tuple[type[Component], ...]) -> None:
+        self.number = number
+        self.types = types
+        self.next: dict[type, Kind] = {}
+        self.in_columns = all(cls._in_columns for cls in types)
+        self.interpolates = any(cls._interpolates for cls in types)
+        self.runs_code = any(cls._before_detach is not Component._before_detach for cls in types)
+
+    def has(self, wanted: type) -> bool:
+        return any(issubclass(cls, wanted) for cls in self.types)
+
+
+class Kinds:
+    """Numbers each kind once. Number 0 marks a row that holds no entity."""
+
+    def __init__(self) -> None:
+        self.bare = Kind(1, ())
+        self.all = [Kind(0, ()), self.bare]
+
+    def extended(self, kind: Kind, component: object) -> Kind:
+        """Return the kind that has one more component, or raise if it cannot be added."""
+        if isinstance(component, Component):
+            return self._with_type(kind, type(component))
+        if isinstance(component, type) and issubclass(component, Component):
+            raise TypeError(f"give an instance, {component.__name__}(), not the class {component.__name__}")
+        raise TypeError(f"{component!r} is not a component; subclass tw.Script or tw.Component")
+
+    def of(self, types: list[type[Component]]) -> Kind:
+        kind = self.bare
+        for cls in types:
+            kind = self._with_type(kind, cls)
+        return kind
+
+    def _with_type(self, kind: Kind, cls: type[Component]) -> Kind:
+        if cls not in kind.next:
+            if cls._single and cls in kind.types:
+                raise ValueError(f"an entity can have only one {cls.__name__}; put the other on a child")
+            kind.next[cls] = Kind(len(self.all), (*kind.types, cls))
+            self.all.append(kind.next[cls])
+        return kind.next[cls]

@@ -1,0 +1,177 @@
+"""Where entities are drawn: between their last two fixed steps, and through their parents."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tickwright.core.vec2 import Vec2
+from tickwright.world.column import Rows, gather
+
+if TYPE_CHECKING:
+    from tickwright.world.world import World
+
+
+class Pose(NamedTuple):
+    """The transforms of some rows: (n, 2), (n,) in degrees, and (n, 2)."""
+
+    positions: NDArray[np.float64]
+    rotations: NDArray[np.float64]
+    scales: NDArray[np.float64]
+
+
+def _points(pairs: NDArray[np.float64]) -> NDArray[np.complex128]:
+    """View (n, 2) as n complex numbers, which compare and select both axes at once."""
+    return pairs.view(np.complex128)[:, 0]
+
+
+class Poses:
+    """Interpolates without asking `move` to mark anything.
+
+    Each fixed step notes the transforms before and after it. A row is drawn between the two only while it
+    still is where the step left it, so a move made at any other time shows at once. NaN means "no step yet".
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.alpha = 0.0
+        """How far the frame is past the last step. It holds still while the scene is suspended."""
+        self.choices = world.column("interpolate", np.int8)
+        """1 or -1 where `entity.interpolate` was set, 0 where the components decide."""
+        self._before = world.column("before", np.float64, (2,), np.nan)
+        self._after = world.column("after", np.float64, (2,), np.nan)
+        self._turn_before = world.column("turn before", np.float64, (), np.nan)
+        self._turn_after = world.column("turn after", np.float64, (), np.nan)
+        self._any_chosen = False
+        self._version = -1
+        self._span: slice | None = None
+        self._plain: NDArray[np.bool_] | None = None
+        self._is_active = False
+        self._is_turning = False
+
+    def begin_step(self) -> None:
+        if span := self._smooth_span():
+            self._before.array[span] = self._world.positions.array[span]
+            self._turn_before.array[span] = self._world.rotations.array[span]
+
+    def end_step(self) -> None:
+        span = self._smooth_span()
+        self._is_active = span is not None
+        if span is None:
+            return
+        positions, rotations = self._world.positions.array[span], self._world.rotations.array[span]
+        before, turn_before = self._before.array[span], self._turn_before.array[span]
+        still = np.isnan(turn_before)
+        if self._plain is not None:
+            still |= self._plain
+        if still.any():
+            np.copyto(_points(before), _points(positions), where=still)
+            np.copyto(turn_before, rotations, where=still)
+        self._after.array[span] = positions
+        self._turn_after.array[span] = rotations
+        self._is_turning = bool((turn_before != rotations).any())
+
+    def snap(self, row: int) -> None:
+        """Forget where a row came from, so that it is not drawn on its way here."""
+        world = self._world
+        self._before.view[2 * row] = world.xs[row]
+        self._before.view[2 * row + 1] = world.ys[row]
+        self._turn_before.view[row] = world.rotations.view[row]
+        self._after.view[2 * row] = self._turn_after.view[row] = np.nan
+
+    def forget(self, rows: Rows | int) -> None:
+        """Treat rows as if they had just been spawned."""
+        self._after.array[rows] = self._turn_after.array[rows] = self._turn_before.array[rows] = np.nan
+
+    def choose(self, rows: Rows | int, interpolate: bool) -> None:
+        """Turn interpolation on or off for rows, whatever their components."""
+        self.choices.array[rows] = 1 if interpolate else -1
+        if not interpolate:
+            self.forget(rows)
+        self._any_chosen = True
+        self._version = -1
+
+    def _smooth_span(self) -> slice | None:
+        """Return the rows from the first interpolated one to the last; `_plain` marks the others among them."""
+        world = self._world
+        if self._version != world.version:
+            self._version, self._span = world.version, None
+            by_kind = [kind.interpolates for kind in world.kinds.all]
+            if self._any_chosen or any(by_kind):
+                kinds, choices = world.kind_numbers.array[: world.used], self.choices.array[: world.used]
+                smooth = np.array(by_kind).take(kinds)
+                if self._any_chosen:
+                    smooth = np.where(choices == 0, smooth, (choices > 0) & (kinds != 0))
+                rows = smooth.nonzero()[0]
+                if len(rows):
+                    self._span = span = slice(int(rows[0]), int(rows[-1]) + 1)
+                    self._plain = ~smooth[span] if len(rows) < span.stop - span.start else None
+        return self._span
+
+    def in_world(self, rows: Rows, *, interpolated: bool) -> Pose:
+        pose = self._local(rows, interpolated)
+        if not self._world.child_count:
+            return pose
+        parents = gather(self._world.parents.array, rows)
+        below = (parents >= 0).nonzero()[0]
+        if not len(below):
+            return pose
+        positions, rotations, scales = (array.copy() for array in pose)
+        above = parents[below].astype(np.intp)
+        while len(below):
+            parent = self._local(above, interpolated)
+            turned = _points(positions[below] * parent.scales) * np.exp(1j * np.radians(parent.rotations))
+            _points(positions)[below] = turned + _points(parent.positions)
+            mirrored = parent.scales[:, 0] * parent.scales[:, 1] < 0
+            rotations[below] = parent.rotations + np.where(mirrored, -rotations[below], rotations[below])
+            scales[below] *= parent.scales
+            above = self._world.parents.array[above].astype(np.intp)
+            below, above = below[above >= 0], above[above >= 0]
+        return Pose(positions, rotations, scales)
+
+    def _local(self, rows: Rows, interpolated: bool) -> Pose:
+        world = self._world
+        positions, rotations = gather(world.positions.array, rows), gather(world.rotations.array, rows)
+        if interpolated and self._is_active and self._meets_span(rows):
+            behind = gather(self._before.array, rows) - positions
+            behind *= 1.0 - self.alpha
+            np.copyto(
+                _points(behind), 0, where=_points(positions) != _points(gather(self._after.array, rows))
+            )
+            behind += positions
+            positions = behind
+            if self._is_turning:
+                turn: Any = gather(self._turn_before.array, rows) - rotations
+                turn -= 360.0 * np.rint(turn / 360.0)
+                settled = rotations == gather(self._turn_after.array, rows)
+                rotations = np.where(settled, rotations + turn * (1.0 - self.alpha), rotations)
+        return Pose(positions, rotations, gather(world.scales.array, rows))
+
+    def _meets_span(self, rows: Rows) -> bool:
+        span = self._smooth_span()
+        if span is None:
+            return False
+        return not isinstance(rows, slice) or (rows.start < span.stop and span.start < rows.stop)
+
+    def of_row(self, row: int, *, interpolated: bool) -> tuple[Vec2, float, Vec2]:
+        """Return one row's position, rotation and scale in world space, without NumPy's overhead."""
+        world = self._world
+        x, y, rotation = world.xs[row], world.ys[row], world.rotations.view[row]
+        scale = Vec2(world.scales.view[2 * row], world.scales.view[2 * row + 1])
+        if interpolated and self._is_active:
+            before, after, rest = self._before.view, self._after.view, 1.0 - self.alpha
+            if x == after[2 * row] and y == after[2 * row + 1]:
+                x, y = x + (before[2 * row] - x) * rest, y + (before[2 * row + 1] - y) * rest
+            if rotation == self._turn_after.view[row]:
+                rotation += ((self._turn_before.view[row] - rotation + 180.0) % 360.0 - 180.0) * rest
+        parent = world.parents.view[row]
+        if parent < 0:
+            return Vec2(x, y), rotation, scale
+        origin, turn, stretch = self.of_row(parent, interpolated=interpolated)
+        return (
+            origin + Vec2(x * stretch.x, y * stretch.y).rotated(turn),
+            turn + (-rotation if stretch.x * stretch.y < 0 else rotation),
+            Vec2(scale.x * stretch.x, scale.y * stretch.y),
+        )

@@ -1,0 +1,91 @@
+"""A component's field whose value lives in a column."""
+
+from __future__ import annotations
+
+import copy
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tickwright.core.vec2 import Vec2
+from tickwright.world.column import Column
+from tickwright.world.fields import REQUIRED, Field
+
+if TYPE_CHECKING:
+    from tickwright.world.component import Component
+    from tickwright.world.world import World
+
+_DTYPES: dict[str, Any] = {"float": np.float64, "int": np.int64, "bool": np.bool_, "Vec2": np.float64}
+
+
+class StoredField:
+    """Reads and writes the column while the component is on an entity, and the instance before that."""
+
+    def __init__(self, owner: type, field: Field) -> None:
+        self.name = field.name
+        self.default = field.default
+        self.label = f"{owner.__name__}.{field.name}"
+        written = field.annotation
+        self.kind = (
+            written.rpartition(".")[2] if isinstance(written, str) else getattr(written, "__name__", "")
+        )
+        self.is_numeric = self.kind in _DTYPES
+
+    def column(self, world: World) -> Column:
+        return world.columns.get(self) or world.column(
+            self, _DTYPES.get(self.kind, object), (2,) if self.kind == "Vec2" else ()
+        )
+
+    def __get__(self, component: Component | None, owner: type) -> Any:
+        if component is None or component._entity is None:
+            value = self.default if component is None else vars(component).get(self.name, self.default)
+            if value is REQUIRED:
+                raise AttributeError(f"{self.label} has no value")
+            return value
+        entity = component._entity
+        row, view = entity._live_row(), self.column(entity._world).view
+        return Vec2(view[2 * row], view[2 * row + 1]) if self.kind == "Vec2" else view[row]
+
+    def __set__(self, component: Component, value: Any) -> None:
+        value, entity = self._checked(value), component._entity
+        if entity is None:
+            vars(component)[self.name] = value
+        else:
+            self.column(entity._world).array[entity._live_row()] = value
+
+    def write(self, component: Component, world: World, row: int) -> None:
+        """Put the value that a component was made with into one row."""
+        self.column(world).array[row] = self._initial(component)
+
+    def fill(self, component: Component, world: World, rows: slice) -> None:
+        """Put the value that a component was made with into many rows. Each gets its own list or dict."""
+        array, value = self.column(world).array, self._initial(component)
+        if self.is_numeric:
+            array[rows] = value
+            return
+        shared = not isinstance(value, list | dict | set)
+        for row in range(rows.start, rows.stop):
+            array[row] = value if shared else copy.copy(value)
+
+    def _initial(self, component: Component) -> Any:
+        value = vars(component).get(self.name, self.default)
+        if value is REQUIRED:
+            raise TypeError(f"{self.label} has no default and was given no value")
+        return value
+
+    def _checked(self, value: Any) -> Any:
+        try:
+            if self.is_numeric and isinstance(value, str):
+                raise TypeError
+            if self.kind == "float":
+                return float(value)
+            if self.kind == "Vec2":
+                x, y = value
+                return Vec2(float(x), float(y))
+            if self.kind == "int":
+                if int(value) != value:
+                    raise TypeError
+                return int(value)
+            return bool(value) if self.kind == "bool" else value
+        except (TypeError, ValueError, OverflowError):
+            raise TypeError(f"{self.label} is declared as {self.kind}, so it cannot hold {value!r}") from None

@@ -1,0 +1,265 @@
+"""The table of a scene's entities."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from threading import get_ident
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from tickwright.core.errors import DestroyedError
+from tickwright.core.vec2 import VecLike
+from tickwright.crossing.access import Access
+from tickwright.world.column import Column, Rows, count_of, rows_from
+from tickwright.world.component import Component, already_attached
+from tickwright.world.entity import Entity
+from tickwright.world.kind import Kinds
+from tickwright.world.poses import Pose, Poses
+from tickwright.world.subsystem import Subsystem
+
+if TYPE_CHECKING:
+    from tickwright.game.scene import Scene
+
+_S = TypeVar("_S", bound=Subsystem)
+_MIN_CAPACITY = 256
+_HOOKS = ("logic", "physics", "sound", "animate", "draw", "suspend", "resume", "close")
+
+
+class World:
+    """Columns with one row for each entity, in the order in which the entities were made.
+
+    Spawning appends a row and destroying leaves a hole, so both are a few writes and no order is ever
+    sorted. When the table is full, the spawn that finds it so closes the holes: that renumbers rows and
+    replaces every array. Whoever keeps rows or arrays across game code must compare `version`.
+    """
+
+    def __init__(self, scene: Scene, access: Access) -> None:
+        self.scene = scene
+        self.access = access
+        self.version = 0
+        """Changes whenever an entity or a component comes or goes."""
+        self.layout = 0
+        """Changes whenever rows are renumbered and arrays replaced."""
+        self.used = 0
+        self.capacity = _MIN_CAPACITY
+        self.is_closed = False
+        self.kinds = Kinds()
+        self.columns: dict[Hashable, Column] = {}
+        self.handles: dict[int, Entity] = {}
+        """The entities that have an object, by row. Those of a batch get one when it is asked for."""
+        self.names: dict[str, dict[int, Entity]] = {}
+        self.child_count = 0
+        self.positions = self.column("position", np.float64, (2,))
+        self.rotations = self.column("rotation", np.float64)
+        self.scales = self.column("scale", np.float64, (2,), 1.0)
+        self.parents = self.column("parent", np.int32, (), -1)
+        self.kind_numbers = self.column("kind", np.int32)
+        self.ids = self.column("id", np.int64)
+        self.poses = Poses(self)
+        self.subsystems: dict[type[Subsystem], Subsystem] = {}
+        self.hooks: dict[str, tuple[Callable[..., None], ...]] = dict.fromkeys(_HOOKS, ())
+        self._id_offset = 1
+        self._matches: dict[tuple[type, ...], tuple[int, NDArray[np.bool_], Rows]] = {}
+        self._prepare_unused_rows()
+
+    def column(
+        self, key: Hashable, dtype: DTypeLike, shape: tuple[int, ...] = (), default: object = 0
+    ) -> Column:
+        """Return the column under `key`, making it on first use."""
+        if key not in self.columns:
+            self.columns[key] = Column(self.capacity, dtype, shape, default)
+        return self.columns[key]
+
+    def subsystem(self, cls: type[_S]) -> _S:
+        """Return this world's subsystem of a class, making it on first use."""
+        if cls not in self.subsystems:
+            self.subsystems[cls] = cls(self.scene)
+            ordered = sorted(self.subsystems.values(), key=lambda subsystem: subsystem.order)
+            for hook in _HOOKS:
+                plain = getattr(Subsystem, hook)
+                self.hooks[hook] = tuple(
+                    getattr(s, hook) for s in ordered if getattr(type(s), hook) is not plain
+                )
+        return cast(_S, self.subsystems[cls])
+
+    def spawn(
+        self, parts: tuple[Component, ...], name: str, position: VecLike, parent: Entity | None
+    ) -> Entity:
+        """Make one entity. When anything is wrong, nothing of it is left."""
+        if get_ident() != self.access.thread or self.is_closed:
+            self.verify_open("Spawning")
+        kind = self.kinds.bare
+        for part in parts:
+            try:
+                kind = kind.next[type(part)]
+            except KeyError:
+                kind = self.kinds.extended(kind, part)
+        if self.used == self.capacity:
+            self._make_room(1)
+        row = self.used
+        try:
+            self.xs[row], self.ys[row] = position
+        except (TypeError, ValueError):
+            self.xs[row] = 0.0
+            raise TypeError(f"a position is two numbers, not {position!r}") from None
+        self.used = row + 1
+        self.version += 1
+        self.kind_numbers.view[row] = kind.number
+        entity = self.handles[row] = Entity(self, row, row + self._id_offset, kind, parts)
+        attached = 0
+        try:
+            if name:
+                entity.name = name
+            if parent is not None:
+                entity.parent = parent
+            for part in parts:
+                if part._entity is not None:
+                    raise already_attached(part)
+                part._entity = entity
+                part._attach(entity)
+                attached += 1
+        except BaseException:
+            entity._undo_spawn(attached)
+            raise
+        return entity
+
+    def spawn_many(self, positions: NDArray[np.float64], parts: tuple[Component, ...]) -> tuple[int, int]:
+        """Make an entity for each position, and return the first of their ids and the one past the last."""
+        self.verify_open("Spawning")
+        whole = self.kinds.bare
+        for part in parts:
+            whole = self.kinds.extended(whole, part)
+            if part._entity is not None:
+                raise already_attached(part)
+        count = len(positions)
+        if self.used + count > self.capacity:
+            self._make_room(count)
+        rows = slice(self.used, self.used + count)
+        first = rows.start + self._id_offset
+        self.used += count
+        self.version += 1
+        self.positions.array[rows] = positions
+        for part in parts:
+            if part._in_columns:
+                part._attach_many(self, rows)
+        self.kind_numbers.array[rows] = self.kinds.of([type(p) for p in parts if p._in_columns]).number
+        self.version += 1
+        if not whole.in_columns:
+            self._add_copies([self.entity_at(row) for row in range(rows.start, rows.stop)], parts)
+        return first, first + count
+
+    @staticmethod
+    def _add_copies(entities: list[Entity], parts: tuple[Component, ...]) -> None:
+        try:
+            for entity in entities:
+                for part in parts:
+                    if not part._in_columns:
+                        entity.add(part._copy())
+        except BaseException:
+            for entity in entities:
+                entity.destroy()
+            raise
+
+    def entity_at(self, row: int) -> Entity:
+        """Return the entity in a live row."""
+        entity = self.handles.get(row)
+        if entity is None:
+            kind = self.kinds.all[self.kind_numbers.view[row]]
+            entity = self.handles[row] = Entity(self, row, self.ids.view[row], kind, ())
+            entity._parts = tuple([cls._view(entity) for cls in kind.types])
+        return entity
+
+    def entity_with_id(self, number: int) -> Entity | None:
+        """Return the live entity that has this id, if there is one."""
+        row = int(np.searchsorted(self.ids.array[: self.used], number))
+        found = row < self.used and self.ids.view[row] == number and self.kind_numbers.view[row]
+        return self.entity_at(row) if found else None
+
+    def rows_with(self, *types: type) -> Rows:
+        """Return the rows of the live entities that have all the types, or subclasses of them."""
+        cached = self._matches.get(types)
+        if cached is not None and cached[0] == self.version:
+            return cached[2]
+        kinds = self.kinds.all
+        if cached is not None and len(cached[1]) == len(kinds):
+            matching = cached[1]
+        else:
+            matching = np.array([kind.number > 0 and all(map(kind.has, types)) for kind in kinds])
+        rows = rows_from(matching.take(self.kind_numbers.array[: self.used]).nonzero()[0])
+        self._matches[types] = (self.version, matching, rows)
+        return rows
+
+    def destroy_rows(self, rows: NDArray[np.intp]) -> None:
+        """Destroy live rows, visiting only the entities that have an object."""
+        self.access.verify("Destroying")
+        with_object = (
+            [self.handles[row] for row in rows.tolist() if row in self.handles] if self.handles else []
+        )
+        self.kind_numbers.array[rows] = 0
+        for entity in with_object:
+            self.kind_numbers.view[entity._row] = entity._kind.number
+        self.version += 1
+        for entity in with_object:
+            entity.destroy()
+
+    def drawn(self, rows: Rows) -> Pose:
+        """Return where rows are drawn: interpolated and in world space. Do not write into the arrays."""
+        return self.poses.in_world(rows, interpolated=True)
+
+    def simulated(self, rows: Rows) -> Pose:
+        """Return where rows are, in world space. Do not write into the arrays."""
+        return self.poses.in_world(rows, interpolated=False)
+
+    def close(self) -> None:
+        """Destroy every entity, oldest first, and close the subsystems."""
+        for _row, entity in sorted(self.handles.items()):
+            entity.destroy()
+        self.is_closed = True
+        for entity in list(self.handles.values()):  # spawned by an on_destroy just now
+            entity.destroy()
+        self.kind_numbers.array[:] = 0
+        self.version += 1
+        for close in self.hooks["close"]:
+            close()
+        self.hooks = dict.fromkeys(_HOOKS, ())
+        self._make_room(0)
+
+    def verify_open(self, what: str) -> None:
+        self.access.verify(what)
+        if self.is_closed:
+            raise DestroyedError(
+                f"{what} is not possible in the scene {self.scene.name!r}, which was removed"
+            )
+
+    def _make_room(self, extra: int) -> None:
+        alive = self.kind_numbers.array[: self.used] != 0
+        keep = rows_from(alive.nonzero()[0])
+        live = count_of(keep)
+        self.capacity = max(_MIN_CAPACITY, 2 * live + extra + extra // 4)
+        for column in self.columns.values():
+            column.reallocate(keep, self.capacity)
+        if live < self.used:
+            self._renumber(np.cumsum(alive) - 1, live)
+        self._id_offset += self.used - live
+        self.used = live
+        self.version += 1
+        self.layout += 1
+        self._prepare_unused_rows()
+
+    def _renumber(self, new_rows: NDArray[Any], live: int) -> None:
+        entities = list(self.handles.values())
+        rows = new_rows[np.fromiter(self.handles, np.intp, len(entities))].tolist()
+        for entity, row in zip(entities, rows, strict=True):
+            entity._row = row
+        self.handles = dict(zip(rows, entities, strict=True))
+        if self.child_count:
+            parents = self.parents.array[:live]
+            children = parents >= 0
+            parents[children] = new_rows[parents[children]]
+
+    def _prepare_unused_rows(self) -> None:
+        self.ids.array[self.used :] = np.arange(self.used, self.capacity) + self._id_offset
+        self.xs: Any = self.positions.view[0::2]
+        self.ys: Any = self.positions.view[1::2]
