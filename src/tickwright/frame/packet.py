@@ -1,0 +1,228 @@
+"""All that one frame shows, as plain data. A renderer reads nothing else.
+
+The game's side only copies and appends; sorting, culling and batching are the renderer's work. Once a packet
+is published, nobody writes to it or to its arrays. A read-only array may be put in packet after packet, and
+then crosses to the window's process only once.
+
+Order within a scene: the world, then what has the SCREEN flag; in each, by layer; in a layer, in the order
+of `items` and of their rows. The Y_SORT things of a layer are drawn together, by y, where the first one stands.
+
+Lengths are in units, angles in degrees clockwise, and colours are four ints from 0 to 255 with straight alpha
+(a `Color` is one). Numbers in fields are Python's, or NumPy scalars. Flags are in `frame.looks`.
+Whatever has a position that is not finite is left out.
+"""
+
+from __future__ import annotations
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from tickwright.frame.looks import Looks
+from tickwright.frame.resources import Chunk, FontData, Texture
+from tickwright.frame.viewport import Viewport
+
+Rgba: TypeAlias = tuple[int, int, int, int]
+Floats: TypeAlias = NDArray[np.float32]
+Align: TypeAlias = Literal["left", "center", "right"]
+
+WHITE: Rgba = (255, 255, 255, 255)
+
+
+class _Item(Struct, tag=True, array_like=True, gc=False):
+    """Something to draw."""
+
+
+class Sprites(_Item):
+    """Many sprites as columns: a scene's entities, an emitter's particles, animated tiles.
+
+    `positions` is (n, 2), `rotations` (n,) and `scales` (n, 2), or (n,) for even scaling. A negative scale
+    mirrors about the pivot. `looks` has n rows, or one for all; `tints`, (n, 4) bytes, replaces their tints.
+    `textures` holds at least those that the looks name; a look whose texture is not there is left out.
+    """
+
+    positions: Floats
+    looks: Looks
+    textures: tuple[Texture, ...] = ()
+    rotations: Floats | None = None
+    scales: Floats | None = None
+    tints: NDArray[np.uint8] | None = None
+
+
+class Stamp(_Item):
+    """One sprite, for an immediate call. Fields are those of a look; a negative size mirrors about the pivot."""
+
+    texture: Texture | None
+    x: float
+    y: float
+    width: float
+    height: float
+    source: tuple[int, int, int, int] = (0, 0, 0, 0)
+    rotation: float = 0.0
+    pivot: tuple[float, float] = (0.5, 0.5)
+    color: Rgba = WHITE
+    layer: int = 0
+    flags: int = 0
+
+
+class Box(_Item):
+    """A rectangle from its top left corner, turned about its middle, with corners rounded by `radius`.
+
+    With a `stroke` above 0 it is an outline of that width, inside the rectangle.
+    """
+
+    x: float
+    y: float
+    width: float
+    height: float
+    color: Rgba = WHITE
+    stroke: float = 0.0
+    radius: float = 0.0
+    rotation: float = 0.0
+    layer: int = 0
+    flags: int = 0
+
+
+class Circle(_Item):
+    """A disc around (x, y), or with a `stroke` above 0 a ring of that width inside the radius."""
+
+    x: float
+    y: float
+    radius: float
+    color: Rgba = WHITE
+    stroke: float = 0.0
+    layer: int = 0
+    flags: int = 0
+
+
+class Line(_Item):
+    """A straight line, cut square at its two points."""
+
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    color: Rgba = WHITE
+    width: float = 1.0
+    layer: int = 0
+    flags: int = 0
+
+
+class Polygon(_Item):
+    """A shape through `points`, (n, 2). It may be concave or cross itself, and fills by the even-odd rule.
+
+    With a `stroke` above 0 it is a line of that width, centred on the edges, with round joins and ends;
+    `closed=False` then leaves out the edge back to the first point.
+    """
+
+    points: Floats
+    color: Rgba = WHITE
+    stroke: float = 0.0
+    closed: bool = True
+    layer: int = 0
+    flags: int = 0
+
+
+class Text(_Item):
+    """A block of text, laid out by `frame.text.layout`, with its `pivot` at (x, y).
+
+    `size` is the font's em in units, and None is the built-in font. Lines wrap at `wrap` units when that is
+    above 0. `align` places the lines within the block, and `line_spacing` multiplies the font's own.
+    """
+
+    text: str
+    x: float
+    y: float
+    size: float = 16.0
+    font: FontData | None = None
+    color: Rgba = WHITE
+    align: Align = "left"
+    wrap: float = 0.0
+    line_spacing: float = 1.0
+    pivot: tuple[float, float] = (0.0, 0.0)
+    rotation: float = 0.0
+    scale: tuple[float, float] = (1.0, 1.0)
+    layer: int = 0
+    flags: int = 0
+
+
+class ChunkDraw(_Item):
+    """A static chunk, moved by (x, y) and multiplied by `color`, whose alpha is the opacity of each quad."""
+
+    chunk: Chunk
+    x: float = 0.0
+    y: float = 0.0
+    color: Rgba = WHITE
+    layer: int = 0
+    flags: int = 0
+
+
+Item: TypeAlias = Sprites | Stamp | Box | Circle | Line | Polygon | Text | ChunkDraw
+
+
+class Light(Struct, array_like=True, gc=False):
+    """A light in the world. At distance d it adds `color * alpha * intensity * (1 - d / radius) ** falloff`.
+
+    A `cone` under 360 is the full angle of a beam that points along `direction` (0 is +x) and fades over its
+    outer quarter. With `shadows`, the scene's occluders stop it: it fades out over `depth` units behind them,
+    which lights the faces of walls.
+    """
+
+    x: float
+    y: float
+    radius: float
+    color: Rgba = WHITE
+    intensity: float = 1.0
+    falloff: float = 2.0
+    direction: float = 0.0
+    cone: float = 360.0
+    shadows: bool = True
+    depth: float = 0.0
+
+
+class CameraView(Struct, array_like=True, frozen=True, gc=False):
+    """The world point (x, y) is at the middle of the screen. Turning the camera turns the world the other way.
+
+    screen = viewport.size / 2 + zoom * rotate(world - (x, y), -rotation)
+
+    With `snap`, the camera and each sprite go to whole physical pixels separately, so that things which stand
+    still keep their distance on screen while the camera pans. Pass unrounded positions.
+    """
+
+    x: float = 0.0
+    y: float = 0.0
+    zoom: float = 1.0
+    rotation: float = 0.0
+    snap: bool = False
+
+
+class ScenePacket(Struct, array_like=True, gc=False):
+    """What one scene draws.
+
+    What the scene draws in the world is multiplied by `ambient` plus its lights, at most 1; a white ambient
+    therefore switches lighting off. The clear colour and other scenes are not affected. Each array of
+    `occluders` is (n, 4): segments x1, y1, x2, y2 in the world, which cast shadows from both sides.
+    """
+
+    camera: CameraView = CameraView()
+    items: list[Item] = []  # noqa: RUF012 - msgspec makes a new list for each instance
+    ambient: Rgba = WHITE
+    lights: list[Light] = []  # noqa: RUF012
+    occluders: list[Floats] = []  # noqa: RUF012
+
+
+class Packet(Struct, array_like=True, gc=False):
+    """One frame: `scenes` from bottom to top on `clear_color`, under black of opacity `fade` (0 to 1).
+
+    The picture has the viewport's size in physical pixels, and is opaque unless `clear_color` is not.
+    `nearest` is the filter of textures that choose none. `number` is the game's frame count.
+    """
+
+    viewport: Viewport
+    scenes: list[ScenePacket] = []  # noqa: RUF012
+    number: int = 0
+    clear_color: Rgba = (14, 15, 18, 255)
+    nearest: bool = False
+    fade: float = 0.0
