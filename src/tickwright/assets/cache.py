@@ -1,0 +1,54 @@
+"""The decoded assets of one game. Any thread may ask; an asset stays while something holds its entry."""
+
+from __future__ import annotations
+
+import threading
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+from tickwright.assets.files import check_file
+from tickwright.assets.loader import Loader, Source, loader_for, loader_of
+
+
+class Entry:
+    """One decoded asset, and what it was made from."""
+
+    def __init__(self, loader: Loader[Any], source: Source, value: Any) -> None:
+        self.loader = loader
+        self.path = source.path
+        self.needs = source.needs
+        self.files = source.files
+        self.value = value
+
+
+class Cache:
+    """Decodes each file once. No thread waits for another: of two that race, the first to finish wins."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._entries: WeakValueDictionary[tuple[Path, type | None], Entry] = WeakValueDictionary()
+        self._lock = threading.Lock()
+
+    def get(self, path: Path, kind: type | None) -> Entry:
+        """Return a file's entry, decoding it if need be. Without a kind, the file decides."""
+        entry = self._entries.get((path, kind))
+        if entry is not None:
+            return entry
+        source = Source(self, path)
+        loader = loader_for(source) if kind is None else loader_of(kind)
+        entry = self._entries.get((path, loader.kind)) or self.read(loader, source)
+        with self._lock:
+            entry = self._entries.setdefault((path, loader.kind), entry)
+            self._entries[path, kind] = entry
+        return entry
+
+    def read(self, loader: Loader[Any], source: Source) -> Entry:
+        """Decode a file without keeping it."""
+        check_file(self.folder, source.path, loader.max_bytes)
+        return Entry(loader, source, loader.read(source))
+
+    def entries(self) -> list[Entry]:
+        """Return what is in memory, each asset after those that it needs."""
+        with self._lock:
+            return list(dict.fromkeys(self._entries.values()))
