@@ -1,0 +1,105 @@
+"""The game's side of its window."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, TypeVarTuple
+
+from tickwright.core.faults import name_of
+from tickwright.crossing.commands import command
+
+if TYPE_CHECKING:
+    from tickwright.game.game import Game
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+
+class UiThread(Protocol):
+    """What a host puts behind `game.ui` when there is a window. No method blocks."""
+
+    def check(self, function: Callable[..., object]) -> None:
+        """Raise `TypeError` if the UI thread cannot be asked to call `function`."""
+
+    def call(self, function: Callable[..., object], args: tuple[object, ...], key: int | None = None) -> None:
+        """Call `function` on the UI thread. A call that still waits under the same key is replaced."""
+
+    def forget(self, key: int) -> None:
+        """Drop the call that waits under `key`, if there is one."""
+
+    def show(self, snapshot: object) -> None:
+        """Make `snapshot` the newest of its type, for overlays."""
+
+
+class Ui:
+    """The way from the game to the UI thread. It is `game.ui`, and works with no window too."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._thread: UiThread | None = None
+        self._snapshots: dict[type, Any] = {}
+        self._title: str | None = None
+        self._fullscreen = False
+        self._keys = 0
+
+    def post(self, function: Callable[[*Args], object], *args: *Args) -> None:
+        """Run `function(*args)` on the UI thread, or at once where there is no UI. Safe from any thread.
+
+        When the window has its own process, `function` must be a module-level function and `args` must
+        be data; anything else raises `TypeError`. What the function raises is logged.
+        """
+        if not callable(function):
+            raise TypeError(f"game.ui.post takes a function and its arguments, not a {name_of(function)}")
+        self._call(function, args)
+
+    @property
+    def title(self) -> str:
+        """The window's title. It starts as the `title` setting; a change shows after the frame."""
+        return (self._game.settings.title or "") if self._title is None else self._title
+
+    @title.setter
+    def title(self, title: str) -> None:
+        if not isinstance(title, str):
+            raise TypeError(f"the title must be text, not {title!r}")
+        self._title = title
+
+    @property
+    def fullscreen(self) -> bool:
+        """Whether the window fills the screen. A change acts after the frame."""
+        return self._fullscreen
+
+    @fullscreen.setter
+    def fullscreen(self, fullscreen: bool) -> None:
+        self._fullscreen = bool(fullscreen)
+
+    def _attach(self, thread: UiThread) -> None:
+        self._thread = thread
+        for snapshot in tuple(self._snapshots.values()):
+            thread.show(snapshot)
+
+    def _call(
+        self, function: Callable[..., object], args: tuple[object, ...], key: int | None = None
+    ) -> None:
+        if self._thread is None:
+            self._game._faults.call(function, *args)
+        else:
+            self._thread.call(function, args, key)
+
+    def _show(self, snapshot: object) -> None:
+        self._snapshots[type(snapshot)] = snapshot
+        if self._thread is not None:
+            self._thread.show(snapshot)
+
+    def _snapshot(self, kind: type[T]) -> T | None:
+        """Return the newest snapshot of exactly this type from any ViewState, or None."""
+        return self._snapshots.get(kind)
+
+    def _new_key(self) -> int:
+        self._keys += 1
+        return self._keys
+
+
+@command
+def set_fullscreen(game: Game, fullscreen: bool) -> None:
+    """Tell the game what the player did to the window. As a command, it is recorded."""
+    game.ui.fullscreen = fullscreen
