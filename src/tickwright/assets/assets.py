@@ -36,7 +36,8 @@ class Assets:
         self._game = game
         self._cache = Cache(game.folder)
         self._asked: WeakValueDictionary[tuple[AssetPath, type | None], Entry] = WeakValueDictionary()
-        self._held: dict[Scene, dict[Entry, None]] = {}
+        self._held: dict[Scene, dict[Entry, bool]] = {}
+        """What each scene keeps, and whether it has used it."""
         self._preloaded: dict[Entry, None] = {}
         self._begun = self._ended = 0
         self._on_reload: list[Callable[[Any], None]] = []
@@ -58,7 +59,7 @@ class Assets:
         entry = self._entry(path, kind)
         scenes = list(self._game.scenes)
         for scene in scenes:
-            self._held.setdefault(scene, {})[entry] = None
+            self._held.setdefault(scene, {}).setdefault(entry, False)
         if not scenes:
             self._preloaded[entry] = None
         return entry.value
@@ -121,12 +122,20 @@ class Assets:
     def _use(self, scene: Scene, path: AssetPath, kind: type[T] | None) -> T:
         """Return an asset, and keep it as long as `scene`."""
         entry = self._entry(path, kind)
-        held = self._held.setdefault(scene, {})
-        if entry not in held or scene is self._game._building:
-            held[entry] = None
-            self._claim(entry)
+        self._hold(scene, entry)
         value: T = entry.value
         return value
+
+    def _keep(self, scene: Scene, asset: object) -> None:
+        """Keep an asset as long as `scene`, if it came from a file."""
+        if (entry := self._cache.entry_of(asset)) is not None:
+            self._hold(scene, entry)
+
+    def _hold(self, scene: Scene, entry: Entry) -> None:
+        held = self._held.setdefault(scene, {})
+        if not held.get(entry):
+            held[entry] = True
+            self._claim(entry)
 
     def _claim(self, entry: Entry) -> None:
         self._preloaded.pop(entry, None)
@@ -136,6 +145,10 @@ class Assets:
     def _files(self) -> list[Path]:
         """Return the files whose change `reload` would act on."""
         return sorted({file for entry in self._cache.entries() for file in entry.files})
+
+    def _stop_watching(self, listener: Callable[[Any], None]) -> None:
+        if listener in self._on_reload:
+            self._on_reload.remove(listener)
 
     def _release(self, scene: Scene) -> None:
         self._held.pop(scene, None)

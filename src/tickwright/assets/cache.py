@@ -28,6 +28,7 @@ class Cache:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._entries: WeakValueDictionary[tuple[Path, type | None], Entry] = WeakValueDictionary()
+        self._by_value: WeakValueDictionary[int, Entry] = WeakValueDictionary()
         self._lock = threading.Lock()
 
     def get(self, path: Path, kind: type | None) -> Entry:
@@ -40,8 +41,13 @@ class Cache:
         entry = self._entries.get((path, loader.kind)) or self.read(loader, source)
         with self._lock:
             entry = self._entries.setdefault((path, loader.kind), entry)
-            self._entries[path, kind] = entry
+            self._entries[path, kind] = self._by_value[id(entry.value)] = entry
         return entry
+
+    def entry_of(self, value: object) -> Entry | None:
+        """Return the entry that holds an asset, if one does."""
+        entry = self._by_value.get(id(value))
+        return entry if entry is not None and entry.value is value else None
 
     def read(self, loader: Loader[Any], source: Source) -> Entry:
         """Decode a file without keeping it."""

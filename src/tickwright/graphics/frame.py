@@ -1,0 +1,328 @@
+"""Drawing by hand, for one frame."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tickwright.assets.font import Font
+from tickwright.assets.image import Image
+from tickwright.core.color import ColorLike
+from tickwright.core.rect import RectLike
+from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.frame import packet
+from tickwright.frame.looks import FLIP_X, FLIP_Y, new_looks
+from tickwright.frame.text import measure
+from tickwright.graphics.pictures import find_font, find_image, source_of, trim_of, trimmed_axis
+from tickwright.graphics.style import PLAIN_SIZE
+from tickwright.graphics.values import (
+    WHITE,
+    Align,
+    Blend,
+    faded,
+    flags_of,
+    to_align,
+    to_amount,
+    to_color,
+    to_font,
+    to_image,
+    to_layer,
+    to_number,
+    to_opacity,
+    to_vector,
+)
+
+if TYPE_CHECKING:
+    from tickwright.game.game import Game
+    from tickwright.game.scene import Scene
+
+MAX_POLYGON_POINTS = 100_000
+
+
+class Frame:
+    """What `Script.draw` is handed and a PreRender system has as `self.frame`. It lasts one frame.
+
+    Positions are in the scene's world, or on the screen with `screen=True`, which is drawn above the world
+    and unlit. Within a `layer`, calls are drawn in order, over the scene's sprites. Drawing outside
+    PreRender raises `RuntimeError`; `size` and `measure_text` work at any time.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._drawing: tuple[Scene, packet.ScenePacket] | None = None
+
+    @property
+    def size(self) -> Vec2:
+        """The width and height of the screen."""
+        return self._game._presenter.viewport.size
+
+    def sprite(
+        self,
+        image: str | Image | None,
+        position: VecLike,
+        *,
+        size: VecLike | None = None,
+        rotation: float = 0.0,
+        color: ColorLike = WHITE,
+        opacity: float = 1.0,
+        flip_x: bool = False,
+        flip_y: bool = False,
+        pivot: VecLike = (0.5, 0.5),
+        region: RectLike | None = None,
+        layer: int = 0,
+        blend: Blend = "alpha",
+        lit: bool = True,
+        screen: bool = False,
+    ) -> None:
+        """Draw an image with its `pivot` at a position. The arguments mean what they do for `Sprite`."""
+        flags = flags_of(blend, lit, screen) | (FLIP_X if flip_x else 0) | (FLIP_Y if flip_y else 0)
+        stamp = self._stamp(image, size, pivot, region, flags)
+        stamp.x, stamp.y, stamp.rotation = float(position[0]), float(position[1]), float(rotation)
+        stamp.color, stamp.layer = faded(to_color(color), to_opacity(opacity)), to_layer(layer)
+        self._scene.items.append(stamp)
+
+    def sprites(
+        self,
+        image: str | Image | None,
+        positions: ArrayLike,
+        *,
+        size: VecLike | None = None,
+        rotations: ArrayLike | None = None,
+        scales: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+        pivot: VecLike = (0.5, 0.5),
+        layer: int = 0,
+        blend: Blend = "alpha",
+        lit: bool = True,
+        screen: bool = False,
+    ) -> None:
+        """Draw an image at each of (n, 2) positions. `rotations` and `scales` are (n,), `colors` (n, 4)."""
+        stamp = self._stamp(image, size, pivot, None, flags_of(blend, lit, screen))
+        look = new_looks(1)
+        texture, extent = stamp.texture.id if stamp.texture else 0, (stamp.width, stamp.height)
+        look[0] = (texture, stamp.source, extent, stamp.pivot, WHITE, to_layer(layer), stamp.flags)
+        item = packet.Sprites(
+            _points(positions, "positions"), look, (stamp.texture,) if stamp.texture else ()
+        )
+        count = len(item.positions)
+        if rotations is not None:
+            item.rotations = _each(rotations, (count,), "rotations")
+        if scales is not None:
+            item.scales = _each(scales, (count, 2) if np.ndim(scales) == 2 else (count,), "scales")
+        if colors is not None:
+            item.tints = np.fmin(np.fmax(_each(colors, (count, 4), "colors"), 0), 255).astype(np.uint8)
+        if count:
+            self._scene.items.append(item)
+
+    def rect(
+        self,
+        rect: RectLike,
+        color: ColorLike = WHITE,
+        *,
+        outline: float = 0.0,
+        radius: float = 0.0,
+        rotation: float = 0.0,
+        layer: int = 0,
+        blend: Blend = "alpha",
+        lit: bool = True,
+        screen: bool = False,
+    ) -> None:
+        """Fill (x, y, width, height), turned about its middle, with corners rounded by `radius`.
+
+        With an `outline` above 0, draw only a border of that width, inside the rectangle.
+        """
+        x, y, width, height = map(float, rect)
+        if width < 0:
+            x, width = x + width, -width
+        if height < 0:
+            y, height = y + height, -height
+        self._scene.items.append(
+            packet.Box(
+                *(x, y, width, height, to_color(color), to_amount(outline, "outline")),
+                *(
+                    to_amount(radius, "radius"),
+                    float(rotation),
+                    to_layer(layer),
+                    flags_of(blend, lit, screen),
+                ),
+            )
+        )
+
+    def circle(
+        self,
+        center: VecLike,
+        radius: float,
+        color: ColorLike = WHITE,
+        *,
+        outline: float = 0.0,
+        layer: int = 0,
+        blend: Blend = "alpha",
+        lit: bool = True,
+        screen: bool = False,
+    ) -> None:
+        """Fill a disc, or with an `outline` above 0 draw a ring of that width inside the radius."""
+        self._scene.items.append(
+            packet.Circle(
+                *(float(center[0]), float(center[1]), to_amount(radius, "radius"), to_color(color)),
+                *(to_amount(outline, "outline"), to_layer(layer), flags_of(blend, lit, screen)),
+            )
+        )
+
+    def line(
+        self,
+        start: VecLike,
+        end: VecLike,
+        color: ColorLike = WHITE,
+        *,
+        width: float = 1.0,
+        layer: int = 0,
+        blend: Blend = "alpha",
+        lit: bool = True,
+        screen: bool = False,
+    ) -> None:
+        """Draw a straight line."""
+        self._scene.items.append(
+            packet.Line(
+                *(float(start[0]), float(start[1]), float(end[0]), float(end[1]), to_color(color)),
+                *(to_amount(width, "width"), to_layer(layer), flags_of(blend, lit, screen)),
+            )
+        )
+
+    def polyline(
+        self,
+        points: ArrayLike,
+        color: ColorLike = WHITE,
+        *,
+        width: float = 1.0,
+        layer: int = 0,
+        blend: Blend = "alpha",
+        lit: bool = True,
+        screen: bool = False,
+    ) -> None:
+        """Draw a line through points, with round joins. Fewer than two draw nothing."""
+        items, path, width = self._scene.items, _path(points), to_amount(width, "width")
+        if len(path) > 1 and width:
+            flags = flags_of(blend, lit, screen)
+            items.append(packet.Polygon(path, to_color(color), width, False, to_layer(layer), flags))
+
+    def polygon(
+        self,
+        points: ArrayLike,
+        color: ColorLike = WHITE,
+        *,
+        outline: float = 0.0,
+        layer: int = 0,
+        blend: Blend = "alpha",
+        lit: bool = True,
+        screen: bool = False,
+    ) -> None:
+        """Fill a shape, which may be concave, or with an `outline` above 0 draw its edges that wide."""
+        items, path, outline = self._scene.items, _path(points), to_amount(outline, "outline")
+        if len(path) > 1:
+            flags = flags_of(blend, lit, screen)
+            items.append(packet.Polygon(path, to_color(color), outline, True, to_layer(layer), flags))
+
+    def text(
+        self,
+        text: str,
+        position: VecLike,
+        color: ColorLike = WHITE,
+        *,
+        font: str | Font | None = None,
+        size: float = 16.0,
+        align: Align = "left",
+        wrap: float = 0.0,
+        line_spacing: float = 1.0,
+        pivot: VecLike | None = None,
+        rotation: float = 0.0,
+        layer: int = 0,
+        blend: Blend = "alpha",
+        lit: bool = True,
+        screen: bool = False,
+    ) -> None:
+        """Draw text. Unless a `pivot` is given, its top is at the position, on the side that `align` names."""
+        scene, target = self._open()
+        side = {"left": 0.0, "center": 0.5, "right": 1.0}[to_align(align)]
+        item = packet.Text(str(text), float(position[0]), float(position[1]), to_amount(size, "size"))
+        item.font, item.color, item.align = find_font(scene, to_font(font)), to_color(color), align
+        item.wrap, item.line_spacing = to_amount(wrap, "wrap"), to_number(line_spacing, "line_spacing")
+        item.pivot = (side, 0.0) if pivot is None else to_vector(pivot, "pivot")
+        item.rotation, item.layer, item.flags = float(rotation), to_layer(layer), flags_of(blend, lit, screen)
+        target.items.append(item)
+
+    def measure_text(
+        self,
+        text: str,
+        *,
+        font: str | Font | None = None,
+        size: float = 16.0,
+        wrap: float = 0.0,
+        line_spacing: float = 1.0,
+    ) -> Vec2:
+        """Return the width and height that `text` would draw. An empty text is one line high."""
+        font = to_font(font)
+        data = (self._game.assets.load(font, Font) if isinstance(font, str) else font)._data if font else None
+        spacing = to_number(line_spacing, "line_spacing")
+        return measure(str(text), to_amount(size, "size"), data, to_amount(wrap, "wrap"), spacing)
+
+    @property
+    def _scene(self) -> packet.ScenePacket:
+        """The part of the packet that the scene now being drawn fills."""
+        return self._open()[1]
+
+    def _open(self) -> tuple[Scene, packet.ScenePacket]:
+        self._game._access.verify("Drawing")
+        if self._drawing is None:
+            raise RuntimeError(
+                "drawing is possible only in PreRender: in a script's draw(frame), "
+                "or in a system whose phase is tw.Phase.PRE_RENDER"
+            )
+        return self._drawing
+
+    def _stamp(
+        self,
+        given: str | Image | None,
+        size: VecLike | None,
+        pivot: VecLike,
+        region: RectLike | None,
+        flags: int,
+    ) -> packet.Stamp:
+        scene, given, pivot = self._open()[0], to_image(given), to_vector(pivot, "pivot")
+        size = None if size is None else to_vector(size, "size")
+        if given is None:
+            width, height = size or PLAIN_SIZE
+            return packet.Stamp(None, 0.0, 0.0, width, height, pivot=pivot, flags=flags)
+        image = find_image(scene, given)
+        if region is not None:
+            image = image.region(region)
+        (width, height), (left, top, across, down) = size or image.size, trim_of(image)
+        width, x = trimmed_axis(width, pivot.x, left, across, bool(flags & FLIP_X))
+        height, y = trimmed_axis(height, pivot.y, top, down, bool(flags & FLIP_Y))
+        return packet.Stamp(
+            image._texture, 0.0, 0.0, width, height, source_of(image), pivot=(x, y), flags=flags
+        )
+
+
+def _points(points: ArrayLike, name: str) -> packet.Floats:
+    array = np.array(points, np.float32)
+    if array.size and (array.ndim != 2 or array.shape[1] != 2):
+        raise ValueError(f"{name} are pairs of numbers, shaped (n, 2), not {array.shape}")
+    return array.reshape(-1, 2)
+
+
+def _path(points: ArrayLike) -> packet.Floats:
+    path = _points(points, "points")
+    if len(path) > MAX_POLYGON_POINTS:
+        raise ValueError(f"a shape has at most {MAX_POLYGON_POINTS:,} points, not {len(path):,}")
+    return path
+
+
+def _each(values: ArrayLike, shape: tuple[int, ...], name: str) -> packet.Floats:
+    array = np.empty(shape, np.float32)
+    try:
+        array[...] = values
+    except ValueError:
+        raise ValueError(f"{name} must be numbers shaped {shape}, not {np.shape(values)}") from None
+    return array

@@ -1,0 +1,200 @@
+"""Lights, and what casts their shadows."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tickwright.core.color import Color, ColorLike
+from tickwright.core.rect import Rect
+from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.frame import packet
+from tickwright.graphics import values
+from tickwright.graphics.placed import Placed, Roster
+from tickwright.graphics.sprite import Sprite
+from tickwright.graphics.values import WHITE, Checked
+from tickwright.world.subsystem import Subsystem
+
+if TYPE_CHECKING:
+    from tickwright.game.scene import Scene
+    from tickwright.graphics.frame import Frame
+    from tickwright.world.entity import Entity
+    from tickwright.world.world import World
+
+MAX_CASTER_POINTS = 1024
+
+
+class Light(Placed[packet.Light]):
+    """A light at its entity. It shows once `scene.ambient_light` is darker than white.
+
+    At distance d it adds `color * intensity * (1 - d / radius) ** falloff` to the ambient light. A `cone`
+    under 360 degrees makes a beam along the entity's rotation plus `direction`. With `shadows`, shadow
+    casters and solid tiles stop it within `depth` units, so that their faces are lit. The entity's scale
+    does not affect it. Each argument is an attribute that can be set and tweened.
+    """
+
+    radius = Checked(values.to_amount)
+    color = Checked(values.to_color)
+    intensity = Checked(values.to_amount)
+    falloff = Checked(values.to_amount)
+    cone = Checked(values.to_amount)
+    direction = Checked(values.to_number)
+    shadows = Checked(values.to_flag)
+    depth = Checked(values.to_amount)
+    visible = Checked(values.to_flag)
+
+    def __init__(
+        self,
+        radius: float = 128.0,
+        *,
+        color: ColorLike = "#ffffff",
+        intensity: float = 1.0,
+        falloff: float = 2.0,
+        cone: float = 360.0,
+        direction: float = 0.0,
+        shadows: bool = True,
+        depth: float = 8.0,
+        visible: bool = True,
+    ) -> None:
+        self.radius, self.color, self.intensity, self.falloff = radius, color, intensity, falloff
+        self.cone, self.direction, self.shadows, self.depth = cone, direction, shadows, depth
+        self.visible = visible
+
+    def _roster_in(self, world: World) -> Roster[packet.Light]:
+        return world.subsystem(Lighting).lights
+
+    def _item(
+        self, x: float, y: float, rotation: float, scale_x: float, scale_y: float
+    ) -> packet.Light | None:
+        if not (self.visible and self.radius and self.intensity and self.cone):
+            return None
+        aim = Vec2.from_angle(self.direction)
+        direction = (
+            rotation + Vec2(aim.x * math.copysign(1, scale_x), aim.y * math.copysign(1, scale_y)).angle
+        )
+        return packet.Light(
+            *(x, y, self.radius, self.color, self.intensity, self.falloff),
+            *(direction, min(self.cone, 360.0), self.shadows, self.depth),
+        )
+
+
+def _to_size(value: VecLike | None, name: str) -> Vec2 | None:
+    return None if value is None else values.to_vector(value, name)
+
+
+def _to_points(value: Sequence[VecLike] | None, name: str) -> tuple[Vec2, ...] | None:
+    if value is not None and not 2 <= len(value) <= MAX_CASTER_POINTS:
+        raise ValueError(f"{name} is 2 to {MAX_CASTER_POINTS} points, not {len(value)}")
+    return None if value is None else tuple(values.to_vector(point, f"each of {name}") for point in value)
+
+
+class ShadowCaster(Placed[packet.Floats]):
+    """A shape that stops light, and moves, turns and scales with its entity.
+
+    It is the polygon through `points` (two make a thin wall), or else a centred box of `size`. With
+    neither, it is the rectangle that the entity's sprite has when the entity appears or moves.
+    """
+
+    size = Checked(_to_size)
+    points = Checked(_to_points)
+    enabled = Checked(values.to_flag)
+
+    def __init__(
+        self, size: VecLike | None = None, *, points: Sequence[VecLike] | None = None, enabled: bool = True
+    ) -> None:
+        self.size, self.points, self.enabled = size, points, enabled
+
+    def _roster_in(self, world: World) -> Roster[packet.Floats]:
+        return world.subsystem(Lighting).casters
+
+    def _attach(self, entity: Entity) -> None:
+        if not (self.size or self.points or entity.has(Sprite)):
+            raise ValueError(f"a ShadowCaster on {entity} needs a size or points, or a Sprite beside it")
+        super()._attach(entity)
+
+    def _outline(self) -> Sequence[Vec2]:
+        if self.points:
+            return self.points
+        if self.size:
+            size, pivot = self.size, Vec2(0.5, 0.5)
+        elif self.entity.has(Sprite):
+            size, pivot = self.entity.get(Sprite).size, self.entity.get(Sprite).pivot
+        else:
+            return ()
+        corners = ((0, 0), (1, 0), (1, 1), (0, 1))
+        return [Vec2((x - pivot.x) * size.x, (y - pivot.y) * size.y) for x, y in corners]
+
+    def _item(
+        self, x: float, y: float, rotation: float, scale_x: float, scale_y: float
+    ) -> packet.Floats | None:
+        outline = self._outline() if self.enabled else ()
+        if not outline or not math.isfinite(x + y + rotation + scale_x + scale_y):
+            return None
+        turn, origin = complex(*Vec2.from_angle(rotation)), complex(x, y)
+        ends = [complex(point.x * scale_x, point.y * scale_y) * turn + origin for point in outline]
+        edges = list(zip(ends, [*ends[1:], ends[0]], strict=True))
+        return np.array(edges[:1] if len(ends) == 2 else edges, np.complex64).view(np.float32)
+
+
+class Lighting(Subsystem):
+    """A scene's ambient light, lights and occluders. With a white ambient light it costs nothing."""
+
+    order = 30
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.lights: Roster[packet.Light] = Roster(scene._world)
+        self.casters: Roster[packet.Floats] = Roster(scene._world)
+        self.occluder_sources: list[Callable[[Rect], NDArray[Any]]] = []
+        """Each gives the (n, 4) segments within a rectangle of the world: the one that visible lights reach."""
+        self._ambient = WHITE
+        self._discs: tuple[object, NDArray[np.float64]] = (None, np.zeros((0, 4)))
+        self._edges: tuple[object, packet.Floats] = (None, np.zeros((0, 4), np.float32))
+
+    @property
+    def ambient(self) -> Color:
+        return self._ambient
+
+    @ambient.setter
+    def ambient(self, color: ColorLike) -> None:
+        self._ambient = values.to_color(color)
+
+    def draw(self, frame: Frame) -> None:
+        if self._ambient[:3] == WHITE[:3]:
+            return
+        start, target = perf_counter(), frame._scene
+        target.ambient = self._ambient
+        if lights := self.lights.items():
+            self._add_visible(lights, target)
+        self.scene.game.profiler._record("Lights", start)
+
+    def _add_visible(self, lights: list[packet.Light], target: packet.ScenePacket) -> None:
+        if self._discs[0] is not lights:
+            self._discs = (
+                lights,
+                np.array([(light.x, light.y, light.radius, light.shadows) for light in lights]),
+            )
+        discs, view = self._discs[1], self.scene.camera.visible_rect
+        low, high = discs[:, :2] - discs[:, 2:3], discs[:, :2] + discs[:, 2:3]
+        seen = ((low < (view.right, view.bottom)) & (high > (view.x, view.y))).all(axis=1)
+        target.lights.extend(map(lights.__getitem__, seen.nonzero()[0].tolist()))
+        seen &= discs[:, 3] != 0
+        if not seen.any():
+            return
+        (left, top), (right, bottom) = low[seen].min(axis=0).tolist(), high[seen].max(axis=0).tolist()
+        reach = Rect(left, top, right - left, bottom - top)
+        found = [np.asarray(source(reach), np.float32) for source in self.occluder_sources]
+        target.occluders.extend(segments for segments in (self._caster_edges(), *found) if len(segments))
+
+    def _caster_edges(self) -> packet.Floats:
+        shapes = self.casters.items()
+        if self._edges[0] is not shapes:
+            edges = np.concatenate(shapes) if shapes else np.zeros((0, 4), np.float32)
+            edges.flags.writeable = False
+            self._edges = shapes, edges
+        return self._edges[1]

@@ -1,0 +1,84 @@
+"""Components that each put one item in a frame, at their entity: texts, lights and shadow casters."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tickwright.world.component import ObjectComponent
+
+if TYPE_CHECKING:
+    from tickwright.world.entity import Entity
+    from tickwright.world.world import World
+
+_Item = TypeVar("_Item")
+
+
+class Placed(ObjectComponent, Generic[_Item]):
+    """A component whose item is made again only when it has changed or its entity has moved."""
+
+    _roster: Roster[_Item] | None = None
+
+    def _roster_in(self, world: World) -> Roster[_Item]:
+        raise NotImplementedError
+
+    def _item(self, x: float, y: float, rotation: float, scale_x: float, scale_y: float) -> _Item | None:
+        """Return what to draw at a pose, or None."""
+        raise NotImplementedError
+
+    def _changed(self) -> None:
+        if self._roster is not None:
+            self._roster.changed[self] = None
+
+    def _attach(self, entity: Entity) -> None:
+        self._roster = self._roster_in(entity._world)
+        self._roster.members[self] = self._roster.changed[self] = None
+        self._roster.layout = -1
+
+    def _detach(self, entity: Entity) -> None:
+        if self._roster is not None:
+            del self._roster.members[self]
+            self._roster.changed.pop(self, None)
+            self._roster.layout = -1
+            self._roster = None
+
+
+class Roster(Generic[_Item]):
+    """A scene's components of one kind, in the order of their making, and the items last made of them."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.members: dict[Placed[_Item], _Item | None] = {}
+        self.changed: dict[Placed[_Item], None] = {}
+        self.layout = -1
+        self._order: list[Placed[_Item]] = []
+        self._rows: NDArray[np.intp] = np.zeros(0, np.intp)
+        self._poses: NDArray[Any] = np.zeros((0, 5))
+        self._items: list[_Item] = []
+
+    def touch_all(self) -> None:
+        self.changed = dict.fromkeys(self.members)
+
+    def items(self) -> list[_Item]:
+        """Return the items for this frame. The list is the same one for as long as nothing changes."""
+        rearranged = self.layout != self.world.layout
+        if rearranged:
+            self.layout, self._order = self.world.layout, list(self.members)
+            self._rows = np.array([member.entity._row for member in self._order], np.intp)
+            self._poses, self._items = np.full((len(self._order), 5), np.nan), []
+        if not self._order:
+            return self._items
+        poses = np.column_stack(self.world.drawn(self._rows))
+        stale = (poses != self._poses).any(axis=1)
+        if self.changed:
+            stale |= np.fromiter(map(self.changed.__contains__, self._order), np.bool_, len(stale))
+            self.changed = {}
+        if stale.any():
+            self._poses = poses
+            for index, pose in zip(stale.nonzero()[0].tolist(), poses[stale].tolist(), strict=True):
+                member = self._order[index]
+                self.members[member] = member._item(*pose)
+            self._items = [item for item in self.members.values() if item is not None]
+        return self._items

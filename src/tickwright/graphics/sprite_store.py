@@ -1,0 +1,237 @@
+"""The columns that hold a scene's sprites, and their way into a frame."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tickwright.assets.image import Image
+from tickwright.core.errors import AssetError, suggest
+from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, Looks
+from tickwright.frame.packet import Sprites
+from tickwright.frame.resources import Texture
+from tickwright.graphics.pictures import NO_TRIM, find_image, source_of, trim_of
+from tickwright.graphics.style import PICTURE, PLAIN_SIZE, RECORD, Style
+from tickwright.world.column import NO_ROWS, Column, Rows, count_of, gather, indices_of, rows_from
+from tickwright.world.subsystem import Subsystem
+
+if TYPE_CHECKING:
+    from tickwright.game.scene import Scene
+
+SWITCHES = {"flip_x": FLIP_X, "flip_y": FLIP_Y, "visible": HIDDEN}
+_LOOK_FIELDS = {"color": "tint", "size": "size", "pivot": "pivot", "layer": "layer"}
+_MAX_RECORDS = 4096
+_BYTES = np.dtype((np.void, LOOK.itemsize))
+
+
+class SpriteStore(Subsystem):
+    """A sprite is a row of `looks`, as the renderer wants it, and the `Style` that it came from.
+
+    What few scenes use has columns that are made on first use, and is folded into a copy of the looks when
+    they are published. That copy is reused until a sprite changes, comes or goes.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.world = scene._world
+        self.looks = self.world.column("sprite look", _BYTES)
+        self.styles = self.world.column("sprite style", object)
+        self.records: dict[Style, bytes] = {}
+        """For styles that need nothing but their record written."""
+        self.opacities: Column | None = None
+        self.trims: Column | None = None
+        self.frames: Column | None = None
+        """The image that an animator shows in place of the style's, or None."""
+        self.switches: dict[int, Column] = {}
+        """Flags that a batch has asked for as booleans. They override the looks' own."""
+        self.is_stale = True
+        self._is_exposed = False
+        self._version = -1
+        self._kept: dict[int, Texture] = {}
+        self._loose: dict[int, Texture] = {}
+        self._loose_before = 0
+        self._rows: Rows = NO_ROWS
+        self._published: tuple[Looks, tuple[Texture, ...]] = (np.zeros(0, LOOK), ())
+        scene.game.assets._on_reload.append(self._reloaded)
+
+    def close(self) -> None:
+        self.scene.game.assets._stop_watching(self._reloaded)
+        self._kept, self._loose, self._published = {}, {}, (np.zeros(0, LOOK), ())
+
+    def write(self, rows: slice, style: Style) -> None:
+        """Give new rows a style."""
+        image = self._image_of(style)
+        record = RECORD.pack(
+            *self._picture(image, style), *style.pivot, *style.color, style.layer, style.flags
+        )
+        if rows.stop - rows.start == 1:
+            self.looks.raw[rows.start * RECORD.size : rows.stop * RECORD.size] = record
+        else:
+            self.looks.array[rows] = np.void(record)
+        self.styles.array[rows] = style
+        trim = NO_TRIM if image is None else trim_of(image)
+        if trim != NO_TRIM:
+            self.trim_column().array[rows] = trim
+        if style.opacity != 1:
+            self.opacity_column().array[rows] = style.opacity
+        for flag, column in self.switches.items():
+            column.array[rows] = bool(style.flags & flag) != (flag == HIDDEN)
+        if trim == NO_TRIM and style.opacity == 1 and not style.flags & self._switched():
+            if len(self.records) >= _MAX_RECORDS:
+                self.records.clear()
+            if not isinstance(style.image, Image):
+                self.records[style] = record
+
+    def restyle(self, row: int, style: Style, *, resize: bool = False) -> None:
+        """Change a row's image or region. Its size follows if the style has none, or with `resize`."""
+        image = (self.frames and self.frames.view[row]) or self._image_of(style)
+        packed = PICTURE.pack(*self._picture(image, style))
+        if style.size is not None and not resize:
+            packed = packed[:-8]
+        start = row * RECORD.size
+        self.looks.raw[start : start + len(packed)] = packed
+        self.styles.view[row] = style
+        trim = NO_TRIM if image is None else trim_of(image)
+        if self.trims or trim != NO_TRIM:
+            self.trim_column().array[row] = trim
+        self.is_stale = True
+
+    def clear(self, row: int) -> None:
+        """Put back the defaults of a row whose entity lives on without its sprite."""
+        for column, default in ((self.opacities, 1.0), (self.trims, NO_TRIM), (self.frames, None)):
+            if column:
+                column.array[row] = default
+        for flag, column in self.switches.items():
+            column.array[row] = flag == HIDDEN
+        self.styles.view[row] = None
+
+    def opacity_column(self) -> Column:
+        self.opacities = self.opacities or self.world.column("sprite opacity", np.float64, (), 1.0)
+        return self.opacities
+
+    def trim_column(self) -> Column:
+        self.trims = self.trims or self.world.column("sprite trim", np.float32, (4,), NO_TRIM)
+        return self.trims
+
+    def frame_column(self) -> Column:
+        self.frames = self.frames or self.world.column("sprite frame", object)
+        return self.frames
+
+    def expose(self, field: str) -> NDArray[Any]:
+        """Return a field for every row. Writes to it cannot be seen, so looks are then copied each frame."""
+        fields = (*_LOOK_FIELDS, "opacity", *SWITCHES)
+        if field not in fields:
+            raise KeyError(
+                f"Sprite has no column {field!r}; it has {', '.join(fields)}.{suggest(field, fields)}"
+            )
+        self._is_exposed = True
+        looks = self.looks.array.view(LOOK)
+        if field in _LOOK_FIELDS:
+            return looks[_LOOK_FIELDS[field]]
+        if field == "opacity":
+            return self.opacity_column().array
+        flag = SWITCHES[field]
+        if flag not in self.switches:
+            column = self.switches[flag] = self.world.column(f"sprite {field}", np.bool_, (), flag == HIDDEN)
+            column.array[:] = (looks["flags"] & flag != 0) != (flag == HIDDEN)
+            self.records.clear()
+        return self.switches[flag].array
+
+    def keep(self, texture: Texture) -> None:
+        """Hold a texture as long as the scene, or until a file is reloaded."""
+        self._kept[texture.id] = texture
+
+    def item(self, rows: Rows) -> Sprites | None:
+        """Return those of the sprites' rows that are drawn."""
+        if self.is_stale or self._is_exposed or self._version != self.world.version:
+            self._compose(rows)
+        looks, textures = self._published
+        if not len(looks):
+            return None
+        positions, rotations, scales = self.world.drawn(self._rows)
+        single = np.float32
+        return Sprites(
+            positions.astype(single), looks, textures, rotations.astype(single), scales.astype(single)
+        )
+
+    def _switched(self) -> int:
+        return sum(self.switches)
+
+    def _image_of(self, style: Style) -> Image | None:
+        if style.image is None:
+            return None
+        image = find_image(self.scene, style.image)
+        return image if style.region is None else image.region(style.region)
+
+    def _picture(self, image: Image | None, style: Style) -> tuple[float, ...]:
+        if image is None:
+            return 0, 0, 0, 0, 0, *(style.size or PLAIN_SIZE)
+        texture = image._texture
+        if isinstance(style.image, str):
+            self._kept[texture.id] = texture
+        elif texture.id not in self._kept and texture.id not in self._loose:
+            if len(self._loose) > 2 * self._loose_before + 8:
+                self._drop_unused()
+            self._loose[texture.id] = texture
+        return texture.id, *source_of(image), *(style.size or (image.width, image.height))
+
+    def _drop_unused(self) -> None:
+        """Let go of images that the game made and no sprite shows any more."""
+        used = self.world.used
+        alive = self.world.kind_numbers.array[:used] != 0
+        self.styles.array[:used][~alive] = None
+        shown = set(np.unique(self.looks.array.view(LOOK)["texture"][:used][alive]).tolist())
+        self._loose = {key: texture for key, texture in self._loose.items() if key in shown}
+        self._loose_before = len(self._loose)
+
+    def _compose(self, rows: Rows) -> None:
+        self.is_stale, self._version = False, self.world.version
+        if len(self._loose) > self._loose_before:
+            self._drop_unused()
+        if HIDDEN in self.switches:
+            shown = gather(self.switches[HIDDEN].array, rows)
+        else:
+            shown = self.looks.array.view(LOOK)["flags"][rows] & HIDDEN == 0
+        if not shown.all():
+            rows = rows_from(indices_of(rows)[shown])
+        self._rows = rows
+        records = gather(self.looks.array, rows)
+        looks = (records.copy() if isinstance(rows, slice) else records).view(LOOK)
+        if count_of(rows):
+            self._fold_in(looks, rows)
+        looks.flags.writeable = False
+        self._published = looks, (*self._kept.values(), *self._loose.values())
+
+    def _fold_in(self, looks: Looks, rows: Rows) -> None:
+        flags = looks["flags"]
+        for flag, column in self.switches.items():
+            flags &= np.uint32(0xFFFFFFFF ^ flag)
+            if flag != HIDDEN:
+                flags |= gather(column.array, rows) * np.uint32(flag)
+        if self.opacities:
+            alphas = looks["tint"][:, 3]
+            alphas[:] = alphas * np.fmin(np.fmax(gather(self.opacities.array, rows), 0.0), 1.0) + 0.5
+        if self.trims:
+            trims = gather(self.trims.array, rows)
+            for axis, flag in enumerate((FLIP_X, FLIP_Y)):
+                start, share = trims[:, axis], trims[:, axis + 2]
+                start = np.where(flags & flag, 1 - start - share, start)
+                looks["size"][:, axis] *= share
+                looks["pivot"][:, axis] = (looks["pivot"][:, axis] - start) / np.maximum(share, 1e-6)
+
+    def _reloaded(self, _asset: object) -> None:
+        before = self._kept | self._loose
+        self.records.clear()
+        self._kept = {}
+        for row in self.world.kind_numbers.array[: self.world.used].nonzero()[0].tolist():
+            if (style := self.styles.view[row]) is not None and (style.image or self.frames):
+                try:
+                    self.restyle(row, style)
+                except (
+                    ValueError,
+                    AssetError,
+                ):  # The new file lacks its region, so it keeps the old picture.
+                    self.keep(before[int(self.looks.array.view(LOOK)["texture"][row])])
+        self._loose_before = -1

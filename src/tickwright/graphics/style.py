@@ -1,0 +1,78 @@
+"""What a sprite was made with, and the record that this becomes in a scene."""
+
+from __future__ import annotations
+
+import struct
+from typing import Any
+
+from msgspec import Struct
+
+from tickwright.assets.image import Image
+from tickwright.core.color import Color
+from tickwright.core.rect import Rect
+from tickwright.core.vec2 import Vec2
+from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, Y_SORT
+from tickwright.graphics.values import (
+    flags_of,
+    to_color,
+    to_image,
+    to_layer,
+    to_opacity,
+    to_rect,
+    to_vector,
+)
+
+PLAIN_SIZE = Vec2(32.0, 32.0)
+
+RECORD = struct.Struct("<I4H4f4BiI")
+"""The layout of `LOOK`, to write one row without NumPy."""
+PICTURE = struct.Struct("<I4H2f")
+"""How a record begins: texture, source and size."""
+assert RECORD.size == LOOK.itemsize
+PIVOT_AT, TINT_AT, LAYER_AT, FLAGS_AT = (
+    (LOOK.fields or {})[name][1] for name in ("pivot", "tint", "layer", "flags")
+)
+
+
+class Style(Struct, frozen=True, eq=False, gc=False):
+    """A sprite's arguments, checked. Sprites made alike share one, and it is compared by identity."""
+
+    image: str | Image | None
+    region: Rect | None
+    size: Vec2 | None
+    pivot: Vec2
+    color: Color
+    opacity: float
+    layer: int
+    flags: int
+
+
+_MAX_SHARED = 4096
+shared_styles: dict[tuple[Any, ...], Style] = {}
+"""Styles by their arguments. None holds an `Image`, so this keeps no asset alive."""
+
+
+def style_from(arguments: tuple[Any, ...]) -> Style:
+    """Check the arguments of `Sprite`, given in its order."""
+    image, size, color, opacity, flip_x, flip_y, pivot, layer, y_sort, blend, region, visible, lit, screen = (
+        arguments
+    )
+    flags = flags_of(blend, lit, screen) | (0 if visible else HIDDEN) | (Y_SORT if y_sort else 0)
+    style = Style(
+        to_image(image, "Sprite.image"),
+        None if region is None else to_rect(region, "Sprite.region"),
+        None if size is None else to_vector(size, "Sprite.size"),
+        to_vector(pivot, "Sprite.pivot"),
+        to_color(color),
+        to_opacity(opacity, "Sprite.opacity"),
+        to_layer(layer, "Sprite.layer"),
+        flags | (FLIP_X if flip_x else 0) | (FLIP_Y if flip_y else 0),
+    )
+    if not isinstance(image, Image):
+        if len(shared_styles) >= _MAX_SHARED:
+            shared_styles.clear()
+        try:
+            shared_styles[arguments] = style
+        except TypeError:
+            return style
+    return style

@@ -1,0 +1,129 @@
+"""The component that shows text on an entity."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tickwright.assets.font import Font
+from tickwright.core.color import ColorLike
+from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.frame import packet
+from tickwright.frame.looks import Y_SORT
+from tickwright.frame.resources import FontData
+from tickwright.frame.text import measure
+from tickwright.graphics import values
+from tickwright.graphics.pictures import find_font
+from tickwright.graphics.placed import Placed, Roster
+from tickwright.graphics.values import Align, Blend, Checked
+from tickwright.world.subsystem import Subsystem
+
+if TYPE_CHECKING:
+    from tickwright.game.scene import Scene
+    from tickwright.graphics.frame import Frame
+    from tickwright.world.entity import Entity
+    from tickwright.world.world import World
+
+
+def _to_text(value: object, name: str) -> str:
+    return str(value)
+
+
+class Text(Placed[packet.Text]):
+    """Text, centred on its entity unless `pivot` says otherwise, which turns and scales it.
+
+    `font` is a TTF or OTF file, or None for the built-in one, and `size` its em. Lines end at "\\n", and
+    wrap at `wrap` units if that is above 0; `align` places them within the block. The other arguments mean
+    what they do for `Sprite`, and each is an attribute that can be set. Within a layer, text is over sprites.
+    """
+
+    _single = True
+
+    text = Checked(_to_text)
+    font = Checked(values.to_font)
+    size = Checked(values.to_amount)
+    color = Checked(values.to_color)
+    opacity = Checked(values.to_opacity)
+    align = Checked(values.to_align)
+    wrap = Checked(values.to_amount)
+    line_spacing = Checked(values.to_number)
+    pivot = Checked(values.to_vector)
+    layer = Checked(values.to_layer)
+    y_sort = Checked(values.to_flag)
+    blend = Checked(values.to_blend)
+    visible = Checked(values.to_flag)
+    lit = Checked(values.to_flag)
+    screen = Checked(values.to_flag)
+
+    def __init__(
+        self,
+        text: str = "",
+        *,
+        font: str | Font | None = None,
+        size: float = 16.0,
+        color: ColorLike = "#ffffff",
+        opacity: float = 1.0,
+        align: Align = "left",
+        wrap: float = 0.0,
+        line_spacing: float = 1.0,
+        pivot: VecLike = (0.5, 0.5),
+        layer: int = 0,
+        y_sort: bool = False,
+        blend: Blend = "alpha",
+        visible: bool = True,
+        lit: bool = True,
+        screen: bool = False,
+    ) -> None:
+        self.text, self.font, self.size, self.color, self.opacity = text, font, size, color, opacity
+        self.align, self.wrap, self.line_spacing, self.pivot = align, wrap, line_spacing, pivot
+        self.layer, self.y_sort, self.blend = layer, y_sort, blend
+        self.visible, self.lit, self.screen = visible, lit, screen
+
+    def measure(self) -> Vec2:
+        """Return its width and height before the entity's scale."""
+        return measure(self.text, self.size, self._font_data(), self.wrap, self.line_spacing)
+
+    def _font_data(self) -> FontData | None:
+        font = self.font
+        if font is None or (self._entity is None and isinstance(font, Font)):
+            return font._data if font else None
+        return find_font(self.entity.scene, font)
+
+    def _roster_in(self, world: World) -> Roster[packet.Text]:
+        return world.subsystem(_Texts).roster
+
+    def _attach(self, entity: Entity) -> None:
+        self._font_data()
+        super()._attach(entity)
+
+    def _changed(self) -> None:
+        if self._entity is not None:
+            self._entity._live_row()
+            self._font_data()
+        super()._changed()
+
+    def _item(
+        self, x: float, y: float, rotation: float, scale_x: float, scale_y: float
+    ) -> packet.Text | None:
+        if not (self.visible and self.text):
+            return None
+        flags = values.flags_of(self.blend, self.lit, self.screen) | (Y_SORT if self.y_sort else 0)
+        return packet.Text(
+            *(self.text, x, y, self.size, self._font_data(), values.faded(self.color, self.opacity)),
+            *(self.align, self.wrap, self.line_spacing, self.pivot, rotation, (scale_x, scale_y)),
+            *(self.layer, flags),
+        )
+
+
+class _Texts(Subsystem):
+    order = 20
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.roster: Roster[packet.Text] = Roster(scene._world)
+        self._reloads = scene.game.assets._reloads
+
+    def draw(self, frame: Frame) -> None:
+        if self._reloads != self.scene.game.assets._reloads:
+            self._reloads = self.scene.game.assets._reloads
+            self.roster.touch_all()
+        frame._scene.items.extend(self.roster.items())
