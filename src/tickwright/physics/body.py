@@ -1,0 +1,203 @@
+"""Bodies that the simulation moves."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Literal
+
+from numpy.typing import NDArray
+
+from tickwright.core.errors import suggest
+from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.physics import checks
+from tickwright.physics.character import CharacterController, refuse_dynamic_character
+from tickwright.physics.setting import PhysicsComponent, Setting
+from tickwright.physics.space import Physics
+
+if TYPE_CHECKING:
+    from tickwright.physics.columns import Columns
+    from tickwright.physics.parts import Rig
+    from tickwright.world.entity import Entity
+    from tickwright.world.world import World
+
+Kind = Literal["dynamic", "kinematic", "static"]
+_KINDS = ("dynamic", "kinematic", "static")
+_COLUMNS = ("velocity", "angular_velocity", "gravity_scale", "damping", "angular_damping")
+
+
+def _kind(name: str, value: Kind) -> Kind:
+    if value not in _KINDS:
+        raise ValueError(
+            f"{name} must be 'dynamic', 'kinematic' or 'static', not {value!r}.{suggest(str(value), _KINDS)}"
+        )
+    return value
+
+
+def _mass(name: str, value: float) -> float:
+    return checks.number(name, value, 1e-6)
+
+
+class RigidBody(PhysicsComponent):
+    """Lets physics move an entity, with its colliders and those of its children.
+
+    A dynamic body falls, is pushed and bounces. A kinematic one goes at its `velocity` whatever is in the
+    way, and pushes the rest. A static one stays. Setting the entity's position puts the body there.
+    Everything can be set at any time; the velocities, `gravity_scale` and the dampings are also columns.
+    """
+
+    _single = True
+    _interpolates = True
+
+    kind = Setting(_kind)
+    mass = Setting(_mass)
+    fixed_rotation = Setting(checks.flag)
+    """Contacts and torques do not turn it."""
+
+    def __init__(
+        self,
+        kind: Literal["dynamic", "kinematic", "static"] = "dynamic",
+        velocity: VecLike = (0, 0),
+        *,
+        angular_velocity: float = 0.0,
+        mass: float = 1.0,
+        gravity_scale: float = 1.0,
+        damping: float = 0.0,
+        angular_damping: float = 0.0,
+        fixed_rotation: bool = False,
+    ) -> None:
+        self._values: dict[str, Any] = {}
+        self.kind = kind
+        self.mass = mass
+        self.fixed_rotation = fixed_rotation
+        self.velocity = velocity
+        self.angular_velocity = angular_velocity
+        self.gravity_scale = gravity_scale
+        self.damping = damping
+        self.angular_damping = angular_damping
+
+    @property
+    def velocity(self) -> Vec2:
+        """Pixels a second, in the world."""
+        if self._entity is None:
+            return Vec2(*self._values["velocity"])
+        view, row = self._columns.velocity.view, self._entity._live_row()
+        return Vec2(view[2 * row], view[2 * row + 1])
+
+    @velocity.setter
+    def velocity(self, velocity: VecLike) -> None:
+        self._write("velocity", checks.pair("RigidBody.velocity", velocity))
+
+    @property
+    def angular_velocity(self) -> float:
+        """Degrees a second, clockwise."""
+        return self._read("angular_velocity")
+
+    @angular_velocity.setter
+    def angular_velocity(self, value: float) -> None:
+        self._write("angular_velocity", checks.number("RigidBody.angular_velocity", value))
+
+    @property
+    def gravity_scale(self) -> float:
+        """How much of the scene's gravity it feels."""
+        return self._read("gravity_scale")
+
+    @gravity_scale.setter
+    def gravity_scale(self, value: float) -> None:
+        self._write("gravity_scale", checks.number("RigidBody.gravity_scale", value))
+
+    @property
+    def damping(self) -> float:
+        """Drag on a dynamic body: each second its speed is multiplied by exp(-damping)."""
+        return self._read("damping")
+
+    @damping.setter
+    def damping(self, value: float) -> None:
+        self._write("damping", checks.amount("RigidBody.damping", value))
+
+    @property
+    def angular_damping(self) -> float:
+        """The same for its spin."""
+        return self._read("angular_damping")
+
+    @angular_damping.setter
+    def angular_damping(self, value: float) -> None:
+        self._write("angular_damping", checks.amount("RigidBody.angular_damping", value))
+
+    def apply_force(self, force: VecLike, point: VecLike | None = None) -> None:
+        """Push a dynamic body during the next step, at a point of the world or else at its centre of mass."""
+        force = checks.pair("The force", force)
+        torque = self._leverage(force, point)
+        if self.kind == "dynamic":
+            self._columns.force.array[self.entity._live_row()] += (*force, torque)
+
+    def apply_torque(self, torque: float) -> None:
+        """Turn a dynamic body clockwise during the next step. Torque is force times pixels of lever."""
+        torque, row = checks.number("The torque", torque), self.entity._live_row()
+        if self.kind == "dynamic":
+            self._columns.force.view[3 * row + 2] += torque
+
+    def apply_impulse(self, impulse: VecLike, point: VecLike | None = None) -> None:
+        """Add `impulse / mass` to a dynamic body's velocity now. Off its centre, this also spins it."""
+        impulse = checks.pair("The impulse", impulse)
+        twist = self._leverage(impulse, point)
+        if self.kind == "dynamic":
+            self.velocity += impulse / self.mass
+            if twist:
+                self.angular_velocity += math.degrees(twist / self._rig().body.moment)
+
+    def _leverage(self, push: Vec2, point: VecLike | None) -> float:
+        self.entity._live_row()
+        if point is None:
+            return 0.0
+        x, y = checks.pair("The point", point)
+        body = self._rig().body
+        center = body.local_to_world(body.center_of_gravity)
+        return (x - center.x) * push.y - (y - center.y) * push.x
+
+    def _rig(self) -> Rig:
+        return self.entity._world.subsystem(Physics)._ready().rigs.members[self.entity.id].rig
+
+    def _read(self, name: str) -> float:
+        if self._entity is None:
+            return float(self._values[name])
+        return float(getattr(self._columns, name).view[self._entity._live_row()])
+
+    def _write(self, name: str, value: object) -> None:
+        if self._entity is None:
+            self._values[name] = value
+        else:
+            getattr(self._columns, name).array[self._entity._live_row()] = value
+
+    def _check(self, name: str, value: object) -> None:
+        if name == "kind" and value == "dynamic" and self._entity and self._entity.has(CharacterController):
+            refuse_dynamic_character(self._entity)
+
+    def _attach(self, entity: Entity) -> None:
+        self._check("kind", self.kind)
+        self._columns: Columns = entity._world.subsystem(Physics)._columns
+        self._columns.is_body.view[entity._row] += 1
+        for name in _COLUMNS:
+            self._write(name, self._values[name])
+        super()._attach(entity)
+
+    def _keep_values(self, entity: Entity) -> None:
+        self._values = {name: getattr(self, name) for name in _COLUMNS}
+
+    def _detach(self, entity: Entity) -> None:
+        columns, row = self._columns, entity._row
+        columns.is_body.view[row] -= 1
+        columns.velocity.array[row] = columns.angular_velocity.array[row] = columns.force.array[row] = 0
+        super()._detach(entity)
+
+    @classmethod
+    def _column(cls, world: World, field: str) -> NDArray[Any]:
+        if field not in _COLUMNS:
+            raise KeyError(f"RigidBody has no column {field!r}; it has {', '.join(_COLUMNS)}.")
+        array: NDArray[Any] = getattr(world.subsystem(Physics)._columns, field).array
+        return array
+
+    def _state(self) -> Iterator[tuple[str, object]]:
+        yield from super()._state()
+        for name in _COLUMNS:
+            yield name, getattr(self, name)

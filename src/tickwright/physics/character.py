@@ -1,0 +1,138 @@
+"""Characters: moved by the game, stopped by the world."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NoReturn
+
+from tickwright.core.vec2 import Vec2
+from tickwright.physics import checks
+from tickwright.physics.setting import PhysicsComponent, Setting
+from tickwright.physics.space import Physics
+
+if TYPE_CHECKING:
+    from tickwright.physics.pilot import Pilot
+    from tickwright.physics.walker import Touch
+    from tickwright.world.entity import Entity
+
+
+def _slope(name: str, value: float) -> float:
+    return checks.number(name, value, 0.0, 85.0)
+
+
+def refuse_dynamic_character(entity: Entity) -> NoReturn:
+    raise ValueError(f"{entity} cannot have both a CharacterController and a dynamic RigidBody; remove one.")
+
+
+class CharacterController(PhysicsComponent):
+    """Moves an entity's collider through the world without ever entering it.
+
+    The game owns the velocity and gravity, and calls `move` once a step. The character walks on slopes up
+    to `max_slope` degrees, climbs and descends steps up to `step_height` pixels, rides what it stands on,
+    and pushes dynamic bodies with up to `push_force`. With `top_down` there is no ground, and it slides
+    along everything alike. Its collider stays upright when the entity turns.
+    """
+
+    _single = True
+    _interpolates = True
+    _pilot: Pilot | None = None
+
+    max_slope = Setting(_slope)
+    step_height = Setting(checks.amount)
+    push_force = Setting(checks.amount)
+    top_down = Setting(checks.flag)
+
+    def __init__(
+        self,
+        *,
+        max_slope: float = 50.0,
+        step_height: float = 6.0,
+        push_force: float = 4000.0,
+        top_down: bool = False,
+    ) -> None:
+        self.max_slope = max_slope
+        self.step_height = step_height
+        self.push_force = push_force
+        self.top_down = top_down
+
+    def move(self, dx: float, dy: float) -> Vec2:
+        """Move now, by up to this many pixels of the world, and return how far it went."""
+        dx, dy = checks.number("dx", dx), checks.number("dy", dy)
+        return self._ready().move(dx, dy)
+
+    def drop_through(self) -> bool:
+        """Let go of the one-way platforms that it stands on. Return False if something else holds it."""
+        return self._ready().drop_through()
+
+    @property
+    def is_grounded(self) -> bool:
+        """It stands on something that is not too steep."""
+        return self._ground() is not None
+
+    @property
+    def is_on_wall(self) -> bool:
+        """A wall or a steep slope stopped its last sideways move, and it still touches that."""
+        return self._pilot is not None and self._pilot.walker.wall is not None
+
+    @property
+    def is_on_ceiling(self) -> bool:
+        """A ceiling stopped its last move up or down, and it still touches that."""
+        return self._pilot is not None and self._pilot.walker.ceiling is not None
+
+    @property
+    def is_crushed(self) -> bool:
+        """Something solid has moved into it, and it has nowhere to go."""
+        return self._pilot is not None and self._pilot.is_crushed
+
+    @property
+    def ground(self) -> Entity | None:
+        """What it stands on."""
+        touch = self._ground()
+        return touch.block.part.entity if touch else None
+
+    @property
+    def ground_normal(self) -> Vec2:
+        """The direction away from the ground; zero in the air."""
+        touch = self._ground()
+        return Vec2(touch.nx, touch.ny) if touch else Vec2()
+
+    @property
+    def wall_normal(self) -> Vec2:
+        """The direction away from the wall; zero unless `is_on_wall`."""
+        touch = self._pilot.walker.wall if self._pilot else None
+        return Vec2(touch.nx, touch.ny) if touch else Vec2()
+
+    def _ground(self) -> Touch | None:
+        touch = self._pilot.walker.ground if self._pilot else None
+        return touch if touch and touch.block.part.entity.is_alive else None
+
+    def _ready(self) -> Pilot:
+        entity = self.entity
+        entity._live_row()
+        entity._world.subsystem(Physics)._ready()
+        assert self._pilot is not None
+        return self._pilot
+
+    def _announce(self, physics: Physics, entity: Entity) -> None:
+        """Its settings are read at each move, so changing one rebuilds nothing."""
+
+    def _attach(self, entity: Entity) -> None:
+        from tickwright.physics.body import RigidBody
+
+        if entity.has(RigidBody) and entity.get(RigidBody).kind == "dynamic":
+            refuse_dynamic_character(entity)
+        self._count(entity, 1)
+
+    def _detach(self, entity: Entity) -> None:
+        self._pilot = None
+        self._count(entity, -1)
+
+    def _count(self, entity: Entity, change: int) -> None:
+        physics = entity._world.subsystem(Physics)
+        physics._columns.is_body.view[entity._row] += change
+        physics._changed[entity.id] = entity
+
+    def _state(self) -> Iterator[tuple[str, object]]:
+        yield from super()._state()
+        for name in ("is_grounded", "is_on_wall", "is_on_ceiling", "is_crushed"):
+            yield name, getattr(self, name)

@@ -1,0 +1,187 @@
+"""The shapes with which entities collide."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.physics import checks
+from tickwright.physics.convex import Convex
+from tickwright.physics.polygons import decompose
+from tickwright.physics.setting import PhysicsComponent, Setting
+from tickwright.physics.space import Physics
+
+if TYPE_CHECKING:
+    from tickwright.world.entity import Entity
+
+FRICTION = 0.7
+
+
+def _corners(name: str, points: Sequence[VecLike]) -> tuple[Vec2, ...]:
+    return tuple(checks.pair(name, point) for point in points)
+
+
+class Collider(PhysicsComponent):
+    """The base of all colliders. One with no `RigidBody` on its entity or an ancestor is static.
+
+    It is centred on the entity, plus `offset`, and turns and scales with it. A `trigger` blocks nothing
+    and reports overlaps. A `one_way` collider blocks only what comes down on it. Two colliders meet if
+    each one's `mask` holds the other's `layer`; `None` holds all. A contact takes the geometric mean of
+    the two frictions and the larger `bounce` (0 to 1). Everything can be set at any time.
+    """
+
+    offset = Setting(checks.pair)
+    trigger = Setting(checks.flag)
+    one_way = Setting(checks.flag)
+    friction = Setting(checks.amount)
+    bounce = Setting(checks.share)
+    layer = Setting(checks.layer)
+    mask = Setting(checks.mask)
+
+    def __init__(self) -> None:
+        raise TypeError("Use BoxCollider, CircleCollider, CapsuleCollider or PolygonCollider.")
+
+    def _configure(
+        self,
+        offset: VecLike,
+        trigger: bool,
+        one_way: bool,
+        friction: float,
+        bounce: float,
+        layer: str,
+        mask: Sequence[str] | None,
+    ) -> None:
+        self.offset = offset
+        self.trigger = trigger
+        self.one_way = one_way
+        self.friction = friction
+        self.bounce = bounce
+        self.layer = layer
+        self.mask = mask
+
+    def _outlines(self) -> Sequence[Convex]:
+        """Return the shape, before the offset."""
+        raise NotImplementedError
+
+    def _attach(self, entity: Entity) -> None:
+        self._check("layer", self.layer)
+        self._check("mask", self.mask)
+        super()._attach(entity)
+
+    def _check(self, name: str, value: Any) -> None:
+        if self._entity is not None and name in ("layer", "mask"):
+            self._entity._world.subsystem(Physics)._layers.mask((value,) if name == "layer" else value)
+
+
+class BoxCollider(Collider):
+    """A rectangle. See `Collider` for the options."""
+
+    width = Setting(checks.size)
+    height = Setting(checks.size)
+
+    def __init__(
+        self,
+        width: float,
+        height: float,
+        *,
+        offset: VecLike = (0, 0),
+        trigger: bool = False,
+        one_way: bool = False,
+        friction: float = FRICTION,
+        bounce: float = 0.0,
+        layer: str = "default",
+        mask: Sequence[str] | None = None,
+    ) -> None:
+        self.width = width
+        self.height = height
+        self._configure(offset, trigger, one_way, friction, bounce, layer, mask)
+
+    def _outlines(self) -> Sequence[Convex]:
+        return (Convex.box(-self.width / 2, -self.height / 2, self.width / 2, self.height / 2),)
+
+
+class CircleCollider(Collider):
+    """A circle; an uneven scale makes it an ellipse. See `Collider` for the options."""
+
+    radius = Setting(checks.size)
+
+    def __init__(
+        self,
+        radius: float,
+        *,
+        offset: VecLike = (0, 0),
+        trigger: bool = False,
+        one_way: bool = False,
+        friction: float = FRICTION,
+        bounce: float = 0.0,
+        layer: str = "default",
+        mask: Sequence[str] | None = None,
+    ) -> None:
+        self.radius = radius
+        self._configure(offset, trigger, one_way, friction, bounce, layer, mask)
+
+    def _outlines(self) -> Sequence[Convex]:
+        return (Convex(((0.0, 0.0),), self.radius),)
+
+
+class CapsuleCollider(Collider):
+    """A rectangle of this size whose two short ends are half circles. See `Collider` for the options."""
+
+    width = Setting(checks.size)
+    height = Setting(checks.size)
+
+    def __init__(
+        self,
+        width: float,
+        height: float,
+        *,
+        offset: VecLike = (0, 0),
+        trigger: bool = False,
+        one_way: bool = False,
+        friction: float = FRICTION,
+        bounce: float = 0.0,
+        layer: str = "default",
+        mask: Sequence[str] | None = None,
+    ) -> None:
+        self.width = width
+        self.height = height
+        self._configure(offset, trigger, one_way, friction, bounce, layer, mask)
+
+    def _outlines(self) -> Sequence[Convex]:
+        return (Convex.capsule(self.width, self.height),)
+
+
+class PolygonCollider(Collider):
+    """An outline of 3 to 1,024 points relative to the entity, convex or not, in either winding.
+
+    Its sides must not cross. See `Collider` for the options.
+    """
+
+    points = Setting(_corners)
+
+    def __init__(
+        self,
+        points: Sequence[VecLike],
+        *,
+        offset: VecLike = (0, 0),
+        trigger: bool = False,
+        one_way: bool = False,
+        friction: float = FRICTION,
+        bounce: float = 0.0,
+        layer: str = "default",
+        mask: Sequence[str] | None = None,
+    ) -> None:
+        self.points = points
+        self._configure(offset, trigger, one_way, friction, bounce, layer, mask)
+
+    def _check(self, name: str, value: Any) -> None:
+        super()._check(name, value)
+        if name == "points":
+            pieces = tuple(decompose(value))
+            if not pieces:
+                raise ValueError("PolygonCollider.points needs at least 3 points that are not on one line.")
+            self._pieces = pieces
+
+    def _outlines(self) -> Sequence[Convex]:
+        return self._pieces

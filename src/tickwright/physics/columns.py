@@ -1,0 +1,48 @@
+"""What physics keeps for each entity, in the world's columns."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from tickwright.world.world import World
+
+NONE, ATTACHED, STATIC, MOVER, KINEMATIC, CHARACTER, DYNAMIC = range(7)
+"""The roles. An attached entity's colliders belong to an ancestor's body. A mover is a static collider
+that game code has moved."""
+
+
+class Columns:
+    """The state of bodies lives here, and is handed to pymunk and read back in bulk at each step."""
+
+    def __init__(self, world: World) -> None:
+        self.velocity = world.column("physics velocity", np.float64, (2,))
+        self.angular_velocity = world.column("physics angular velocity", np.float64)
+        self.gravity_scale = world.column("physics gravity scale", np.float64, (), 1.0)
+        self.damping = world.column("physics damping", np.float64)
+        self.angular_damping = world.column("physics angular damping", np.float64)
+        self.force = world.column("physics force", np.float64, (3,))
+        """x, y and torque, for the next step."""
+        self.solved = world.column("physics solved velocity", np.float64, (2,))
+        """The velocity as the last step left it."""
+        self.role = world.column("physics role", np.int8)
+        self.pose = world.column("physics pose", np.float64, (5,))
+        """x, y, rotation and scale as last seen: in the world, or relative to the body if attached."""
+        self.stepped = world.column("physics stepped", np.float64, (3,), np.nan)
+        """x, y and rotation as the last step left them."""
+        self.stale = world.column("physics stale", np.bool_)
+        """It has moved, and pymunk has not been told."""
+        self.owner = world.column("physics owner", np.int64)
+        """The id of the entity whose body it belongs to."""
+        self.is_body = world.column("physics is body", np.int8)
+        """How many `RigidBody` and `CharacterController` components it has."""
+        self.listens = world.column("listens", np.bool_, (), False)
+        """Set by scripts that have a contact callback."""
+        self.heard = world.column("physics heard", np.bool_)
+        """Its shapes were made to report contacts."""
+        self.handle = world.column("physics handle", np.uint64)
+        self.mass = world.column("physics mass", np.float64)
+        self.reach = world.column("physics reach", np.float64, (2,))
+        """Half the thickness of its thinnest part, and the distance to its farthest point."""

@@ -1,0 +1,234 @@
+"""Stepping the bodies: columns go to pymunk in bulk, and the results come back the same way."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+import pymunk
+from numpy.typing import NDArray
+from pymunk import batch
+
+from tickwright.core.vec2 import Vec2
+from tickwright.physics import checks
+from tickwright.physics.columns import CHARACTER, DYNAMIC, KINEMATIC, MOVER
+from tickwright.physics.sweep import Sweep
+from tickwright.physics.tracker import FARTHEST, place_child
+from tickwright.world.column import NO_ROWS, Rows, gather, rows_from
+
+if TYPE_CHECKING:
+    from tickwright.physics.parts import Rig
+    from tickwright.physics.simulation import Simulation
+
+Floats: TypeAlias = NDArray[np.float64]
+
+_FIELDS = batch.BodyFields
+_READ = _FIELDS.ANGLE | _FIELDS.POSITION | _FIELDS.VELOCITY | _FIELDS.ANGULAR_VELOCITY
+_WRITTEN = _READ | _FIELDS.FORCE | _FIELDS.TORQUE
+_ANGLE, _POSITION, _VELOCITY, _SPIN, _FORCE, _PUSH = 0, slice(1, 3), slice(3, 5), 5, slice(6, 8), slice(6, 9)
+LONGEST_SHOVE = 64.0
+"""A collider that game code moves farther than this in one step has jumped there, and shoves nothing."""
+_SMALL_KICK = 0.05
+"""A change of velocity that makes less than this many pixels of difference to a step is not examined."""
+
+
+class Dynamics:
+    """Arrays here have a row for each body that is not static, in the order in which they were made."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation = simulation
+        self.world = simulation.world
+        self.columns = simulation.columns
+        self.sweep = Sweep(simulation)
+        self._key = (-1, -1)
+        self._indices: NDArray[np.intp] = np.empty(0, np.intp)
+        self._rows: Rows = NO_ROWS
+        self._slots: NDArray[np.intp] = np.empty(0, np.intp)
+        """Where each body stands in pymunk's batches."""
+        self._roles: NDArray[np.int8] = np.empty(0, np.int8)
+        self._others: NDArray[np.intp] = np.empty(0, np.intp)
+        """The bodies that are not dynamic."""
+        self._outgoing: Floats = np.empty((0, 9))
+        # pymunk never frees the arrays of a buffer, so these two are made once.
+        self._writer, self._reader = batch.Buffer(), batch.Buffer()
+
+    def step(self, seconds: float) -> None:
+        simulation = self.simulation
+        self._find_bodies()
+        if not len(self._indices):
+            simulation.space.step(seconds)
+            return
+        state = self._gather()
+        if len(self._others) < len(state):
+            self._apply_drag_and_gravity(state, seconds)
+            self._keep_kicks_out_of_walls(state, seconds)
+        if len(self._others):
+            self._drive_others(state, seconds)
+        self.sweep.shorten(self._indices, self._roles, state[:, _POSITION], state[:, _VELOCITY], seconds)
+        self._outgoing[self._slots] = state
+        batch.set_space_bodies(simulation.space, _WRITTEN, self._writer)
+        self.columns.stale.array[self._rows] = simulation.tracker.is_stale = False
+        simulation.space.gravity = simulation.physics._gravity
+        simulation.space.step(seconds)
+        self._reader.clear()
+        batch.get_space_bodies(simulation.space, _READ, self._reader)
+        self._store(_floats(self._reader).reshape(-1, 6).take(self._slots, axis=0), seconds)
+        simulation.tracker.moves += 1
+
+    def _rig(self, index: int) -> Rig:
+        return self.simulation.rigs.members[self.world.ids.view[self._indices[index]]].rig
+
+    def _find_bodies(self) -> None:
+        world, columns = self.world, self.columns
+        key = self.simulation.rigs.bodies_version, world.layout
+        if key == self._key:
+            return
+        self._key = key
+        alive = world.kind_numbers.array[: world.used] != 0
+        self._indices = (alive & (columns.role.array[: world.used] >= MOVER)).nonzero()[0]
+        self._rows = rows_from(self._indices)
+        self._roles = columns.role.array[self._indices]
+        self._others = (self._roles != DYNAMIC).nonzero()[0]
+        if len(self._indices):
+            self._reader.clear()
+            batch.get_space_bodies(self.simulation.space, _FIELDS.BODY_ID, self._reader)
+            handles = np.frombuffer(self._reader.int_buf(), np.uintp)
+            order = handles.argsort()
+            self._slots = order[np.searchsorted(handles[order], columns.handle.array[self._indices])]
+            self._outgoing = np.zeros((len(handles), 9))
+            self._writer.set_float_buf(self._outgoing)
+
+    def _gather(self) -> Floats:
+        columns, rows = self.columns, self._rows
+        state = np.empty((len(self._indices), 9))
+        pose = gather(columns.pose.array, rows)
+        state[:, _ANGLE] = np.radians(pose[:, 2])
+        state[:, _POSITION] = pose[:, :2]
+        state[:, _VELOCITY] = gather(columns.velocity.array, rows)
+        state[:, _SPIN] = np.radians(gather(columns.angular_velocity.array, rows))
+        state[:, _PUSH] = gather(columns.force.array, rows)
+        columns.force.array[rows] = 0
+        if not np.abs(state).max() <= FARTHEST:
+            for index in (~(np.abs(state[:, 3:]) <= FARTHEST).all(axis=1)).nonzero()[0].tolist():
+                self._halt(index, "was given a velocity that is not a usable number")
+                state[index, 3:] = 0
+        return state
+
+    def _halt(self, index: int, cause: str) -> None:
+        row = self._indices[index]
+        self.columns.velocity.array[row] = self.columns.angular_velocity.array[row] = 0
+        self.simulation.report(f"The body of {self._rig(index).entity} {cause}; it was stopped.")
+
+    def _tuning(self, name: str, low: float, default: float) -> Floats | None:
+        """Return a column of settings, or None if all are the default. Batches write there unchecked."""
+        column = getattr(self.columns, name).array
+        values: Floats = gather(column, self._rows)
+        if (values == default).all():
+            return None
+        for index in (~((values >= low) & (values <= checks.LIMIT))).nonzero()[0].tolist():
+            self.simulation.report(f"{self._rig(index).entity} cannot have the {name} {values[index]}.")
+            values[index] = column[self._indices[index]] = default
+        return values
+
+    def _apply_drag_and_gravity(self, state: Floats, seconds: float) -> None:
+        if (damping := self._tuning("damping", 0.0, 0.0)) is not None:
+            state[:, _VELOCITY] *= np.exp(-seconds * damping)[:, None]
+        if (damping := self._tuning("angular_damping", 0.0, 0.0)) is not None:
+            state[:, _SPIN] *= np.exp(-seconds * damping)
+        if (scale := self._tuning("gravity_scale", -checks.LIMIT, 1.0)) is not None:
+            weight = gather(self.columns.mass.array, self._rows) * (scale - 1)
+            state[:, _FORCE] += np.outer(weight, self.simulation.physics._gravity)
+
+    def _keep_kicks_out_of_walls(self, state: Floats, seconds: float) -> None:
+        """Chipmunk moves bodies before it solves contacts, so a velocity that a game sets at every step
+        would drive a body through a wall. What goes into a contact is therefore applied as a force."""
+        columns = self.columns
+        solved = gather(columns.solved.array, self._rows)
+        change = np.abs(gather(columns.velocity.array, self._rows) - solved)
+        if change.max() * seconds <= _SMALL_KICK:
+            return
+        kicked = (change.max(axis=1) * seconds > _SMALL_KICK) & (self._roles == DYNAMIC)
+        for index in kicked.nonzero()[0].tolist():
+            body = self._rig(index).body
+            contacts: list[tuple[pymunk.Vec2d, pymunk.Vec2d]] = []
+            body.each_arbiter(_note_contact, contacts)
+            if contacts:
+                wanted = velocity = Vec2(*state[index, _VELOCITY].tolist())
+                for normal, other in contacts:
+                    allowed = max(normal.dot(solved[index].tolist()), normal.dot(other))
+                    velocity -= normal * max(velocity.dot(normal) - allowed, 0.0)
+                state[index, _VELOCITY] = velocity
+                state[index, _FORCE] += (wanted - velocity) * (body.mass / seconds)
+
+    def _drive_others(self, state: Floats, seconds: float) -> None:
+        """Give what game code has moved the velocity of that move, so that it pushes and carries bodies."""
+        columns, others = self.columns, self._others
+        rows, roles = self._indices[others], self._roles[others]
+        pose = columns.pose.array[rows, :3]
+        motion = np.column_stack((columns.velocity.array[rows], columns.angular_velocity.array[rows]))
+        motion = np.where((roles == KINEMATIC)[:, None], motion, 0.0)
+        pose[roles == CHARACTER, 2] = 0
+        moved = np.nan_to_num(pose - columns.stepped.array[rows])
+        moved[roles == CHARACTER] = 0
+        if moved.any():
+            moved[:, 2] = (moved[:, 2] + 180) % 360 - 180
+            moved[np.hypot(moved[:, 0], moved[:, 1]) > LONGEST_SHOVE] = 0
+            for index in moved.any(axis=1).nonzero()[0].tolist():
+                rig = self._rig(others[index])
+                if rig.entity._extras is not None and rig.teleports != rig.entity._teleports():
+                    rig.teleports, moved[index] = rig.entity._teleports(), 0
+            pose -= moved
+            motion += moved / seconds
+        state[others, _ANGLE], state[others, _POSITION] = np.radians(pose[:, 2]), pose[:, :2]
+        state[others, _VELOCITY], state[others, _SPIN] = motion[:, :2], np.radians(motion[:, 2])
+        state[others, _PUSH] = 0
+
+    def _store(self, result: Floats, seconds: float) -> None:
+        world, columns, rows, others = self.world, self.columns, self._rows, self._others
+        pose = np.empty((len(result), 3))
+        pose[:, :2], pose[:, 2] = result[:, _POSITION], np.degrees(result[:, _ANGLE])
+        velocity, spin = result[:, _VELOCITY], np.degrees(result[:, _SPIN])
+        if len(others):
+            at = self._indices[others]
+            velocity[others], spin[others] = columns.velocity.array[at], columns.angular_velocity.array[at]
+            travel = np.column_stack((velocity[others], spin[others])) * seconds
+            pose[others] = columns.pose.array[at, :3] + travel * (self._roles[others] == KINEMATIC)[:, None]
+        if not np.abs(result).max() <= FARTHEST:
+            for index in (~(np.abs(result) <= FARTHEST).all(axis=1)).nonzero()[0].tolist():
+                self._halt(index, "was thrown out of the world by its forces or joints")
+                pose[index], velocity[index], spin[index] = columns.pose.array[self._indices[index], :3], 0, 0
+                self.simulation.rigs.discard(self._rig(index))
+        columns.velocity.array[rows] = columns.solved.array[rows] = velocity
+        columns.angular_velocity.array[rows] = spin
+        if world.child_count and (gather(world.parents.array, rows) >= 0).any():
+            self._store_with_parents(pose)
+        else:
+            world.positions.array[rows], world.rotations.array[rows] = pose[:, :2], pose[:, 2]
+        columns.pose.array[rows, :3] = columns.stepped.array[rows] = pose
+
+    def _store_with_parents(self, pose: Floats) -> None:
+        world = self.world
+        is_root = world.parents.array[self._indices] < 0
+        roots = self._indices[is_root]
+        world.positions.array[roots], world.rotations.array[roots] = pose[is_root, :2], pose[is_root, 2]
+        travel = pose - self.columns.pose.array[self._indices, :3]
+        children = (~is_root & ((self._roles == DYNAMIC) | travel.any(axis=1))).nonzero()[0].tolist()
+        for index in sorted(children, key=self._depth):
+            entity, target = self._rig(index).entity, pose[index]
+            if self._roles[index] != DYNAMIC:  # it goes with its parent, and at its own velocity on top
+                target = self.simulation.tracker.world_pose(entity)[:3] + travel[index]
+            place_child(entity, *target.tolist())
+
+    def _depth(self, index: int) -> int:
+        depth, row = 0, self._indices[index]
+        while (row := self.world.parents.view[row]) >= 0:
+            depth += 1
+        return depth
+
+
+def _floats(buffer: batch.Buffer) -> Floats:
+    return np.frombuffer(buffer.float_buf(), np.float64)
+
+
+def _note_contact(arbiter: pymunk.Arbiter, contacts: list[tuple[pymunk.Vec2d, pymunk.Vec2d]]) -> None:
+    contacts.append((arbiter.normal, arbiter.bodies[1].velocity))

@@ -1,0 +1,31 @@
+"""The names of collision layers, as the bits that Chipmunk filters by."""
+
+from collections.abc import Iterable
+
+MAX_LAYERS = 30
+ALL = (1 << MAX_LAYERS) - 1
+QUERY = 1 << 30
+"""In every shape's mask, so that queries find shapes that collide with nothing."""
+STATIC = 1 << 31
+"""In the categories of shapes that do not move, so that a query can ask for only those."""
+
+
+class Layers:
+    """Gives each name of one scene a bit on first use."""
+
+    def __init__(self) -> None:
+        self._bits = {"default": 1}
+
+    def bit(self, name: str) -> int:
+        if name not in self._bits:
+            if len(self._bits) == MAX_LAYERS:
+                raise ValueError(f"A scene can have {MAX_LAYERS} collision layers; {name!r} is one too many.")
+            self._bits[name] = 1 << len(self._bits)
+        return self._bits[name]
+
+    def mask(self, names: Iterable[str] | None) -> int:
+        return ALL if names is None else sum(self.bit(name) for name in names)
+
+    def known(self, names: Iterable[str] | None) -> int:
+        """Return the mask of a query, which gives no name a bit."""
+        return ALL if names is None else sum(self._bits.get(name, 0) for name in names)

@@ -1,0 +1,234 @@
+"""Which entities touch, and telling their scripts when that changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+import pymunk
+
+from tickwright.core.vec2 import Vec2
+from tickwright.physics.columns import CHARACTER, DYNAMIC
+from tickwright.physics.contacts import Contact
+from tickwright.physics.convex import Point
+from tickwright.physics.parts import OVERLAP, WATCHED, Part
+
+if TYPE_CHECKING:
+    from tickwright.physics.simulation import Simulation
+    from tickwright.world.entity import Entity
+
+ONE_WAY_SLOPE = 0.5
+"""A one-way collider blocks on faces that point up by at least this much: 60 degrees either way."""
+NEAR = 0.25
+"""Solid things stay in contact until they are this many pixels apart, so that jitter makes no events."""
+_ONE_WAY_DEPTH = 1.0
+_SLOWEST_BOUNCE = 2.0
+"""In steps of gravity. Anything slower comes to rest."""
+
+Key: TypeAlias = tuple[int, int, bool]
+"""The ids of two entities, the older first, and whether they meet as a trigger."""
+
+
+class Meeting(NamedTuple):
+    """Two parts that have met. The normal points from `b` to `a`."""
+
+    a: Part
+    b: Part
+    point: Point
+    nx: float
+    ny: float
+    speed: float
+
+    @property
+    def is_trigger(self) -> bool:
+        return self.a.trigger or self.b.trigger
+
+    def flipped(self) -> Meeting:
+        return Meeting(self.b, self.a, self.point, 0.0 - self.nx, 0.0 - self.ny, self.speed)
+
+
+class _Pair:
+    __slots__ = ("arbiters", "latest", "meeting")
+
+    def __init__(self, meeting: Meeting) -> None:
+        self.meeting = meeting
+        self.latest = meeting.a, meeting.b
+        """The parts that were last seen to touch."""
+        self.arbiters: set[tuple[int, int]] = set()
+        """The serials of the parts that pymunk has in contact."""
+
+
+def key_of(a: Part, b: Part) -> Key:
+    first, second = a.entity._id, b.entity._id
+    return min(first, second), max(first, second), a.trigger or b.trigger
+
+
+def in_contact(a: Part, b: Part) -> bool:
+    """Tell from geometry alone whether two parts touch."""
+    if not a.meets(b):
+        return False
+    gap, _, ny = a.gap_to(b)
+    if a.trigger or b.trigger:
+        return gap < -OVERLAP / 2
+    if a.one_way or b.one_way:
+        return -_ONE_WAY_DEPTH <= gap <= NEAR and (ny if a.one_way else -ny) >= ONE_WAY_SLOPE
+    return gap <= NEAR
+
+
+class Pairs:
+    """Python runs only when a watched shape gains or loses a contact, never while one lasts.
+
+    pymunk reports losses in an order that depends on addresses, so its callbacks only update sets, and
+    events are sorted before anyone is told.
+    """
+
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation = simulation
+        self.entered: dict[Key, _Pair] = {}
+        self.crossed: list[Meeting] = []
+        """What met and passed in the last step, without being stopped."""
+        self._crossing: dict[tuple[int, int], Meeting] = {}
+        self._new: dict[Key, _Pair] = {}
+        self._loose: set[Key] = set()
+        """Entered pairs that pymunk does not hold, whose geometry is looked at in each step."""
+        self._confirmed: set[Key] = set()
+        simulation.space.on_collision(WATCHED, None, begin=self._begin, separate=self._separate)
+
+    def cross(self, meeting: Meeting) -> None:
+        self._crossing[meeting.a.serial, meeting.b.serial] = meeting
+        self.meet(meeting)
+
+    def meet(self, meeting: Meeting) -> _Pair | None:
+        """Note that two parts have met, whether or not they still touch."""
+        if not (meeting.a.is_heard or meeting.b.is_heard):
+            return None
+        key = key_of(meeting.a, meeting.b)
+        pair = self.entered.get(key) or self._new.get(key)
+        if pair is None:
+            pair = self._new[key] = _Pair(meeting if meeting.a.entity._id == key[0] else meeting.flipped())
+            self._loose.add(key)
+        return pair
+
+    def confirm(self, a: Part, b: Part) -> bool:
+        """Spare a known pair its examination in this step. Return False if it is not known."""
+        key = key_of(a, b)
+        if key in self.entered:
+            self._confirmed.add(key)
+        return key in self.entered or key in self._new
+
+    def neighbours(self, part: Part) -> Iterator[Part]:
+        """Yield the parts that touch one."""
+        left, top, right, bottom = part.placed().bounds()
+        for other in self.simulation.rigs.near(
+            (left - NEAR, top - NEAR, right + NEAR, bottom + NEAR), part.mask
+        ):
+            if in_contact(part, other) and not part.rig.is_joined_to(other.rig):
+                yield other
+
+    def deliver(self) -> None:
+        """Tell scripts of exits and then of enters, each in order of the two entities' age."""
+        self.crossed, self._crossing = list(self._crossing.values()), {}
+        exits = []
+        if self._loose:
+            self.simulation.tracker.index()
+            for key in sorted(self._loose - self._confirmed):
+                if key in self.entered and not self._still_touch(key, self.entered[key]):
+                    self._loose.discard(key)
+                    exits.append(self.entered.pop(key).meeting)
+        self._confirmed.clear()
+        enters, self._new = self._new, {}
+        self.entered.update(enters)
+        for meeting in exits:
+            self._tell_both(meeting, "exit")
+        for key in sorted(enters):
+            meeting = enters[key].meeting
+            if meeting.a.entity.is_alive and meeting.b.entity.is_alive:
+                self._tell_both(meeting, "enter")
+            else:
+                self.entered.pop(key, None)
+                self._loose.discard(key)
+
+    def close(self) -> None:
+        self.entered.clear()
+        self._new.clear()
+        self.crossed.clear()
+
+    def _begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, _data: Any) -> None:
+        shape, other = arbiter.shapes
+        a: Part = shape.part
+        b: Part = other.part
+        is_solid = not (a.trigger or b.trigger)
+        if other.collision_type == WATCHED and a.serial > b.serial:
+            return  # this is called for each of the two
+        if is_solid and max(a.rig.role, b.rig.role) == CHARACTER:
+            return  # characters report what stops them
+        found = arbiter.contact_point_set
+        nx, ny = 0.0 - found.normal.x, 0.0 - found.normal.y
+        points = [(point.point_a + point.point_b) / 2 for point in found.points]
+        point = (points[0] + points[-1]) / 2
+        closing = b.rig.body.velocity_at_world_point(point) - a.rig.body.velocity_at_world_point(point)
+        speed, seconds = max(closing.x * nx + closing.y * ny, 0.0), space.current_time_step
+        if is_solid and (a.one_way or b.one_way):
+            depth = -min(point.distance for point in found.points)
+            lands = (ny if a.one_way else -ny) >= ONE_WAY_SLOPE and closing.x * nx + closing.y * ny > -1.0
+            if not lands or depth > speed * seconds + _ONE_WAY_DEPTH:
+                arbiter.process_collision = False
+                return
+        if is_solid and (a.bounce or b.bounce) and DYNAMIC in (a.rig.role, b.rig.role):
+            if speed > _SLOWEST_BOUNCE * seconds * abs(space.gravity.dot(found.normal)):
+                arbiter.restitution = max(a.bounce, b.bounce)
+        if pair := self.meet(Meeting(a, b, point, nx, ny, speed)):
+            pair.arbiters.add((min(a.serial, b.serial), max(a.serial, b.serial)))
+            pair.latest = a, b
+            self._loose.discard(key_of(a, b))
+
+    def _separate(self, arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
+        a, b = (shape.part for shape in arbiter.shapes)
+        key = key_of(a, b)
+        if pair := self.entered.get(key) or self._new.get(key):
+            pair.arbiters.discard((min(a.serial, b.serial), max(a.serial, b.serial)))
+            if not pair.arbiters:
+                self._loose.add(key)
+
+    def _still_touch(self, key: Key, pair: _Pair) -> bool:
+        a, b = pair.latest
+        if a.shape and b.shape and in_contact(a, b) and not a.rig.is_joined_to(b.rig):
+            return True
+        members = self.simulation.rigs.members
+        if key[0] not in members or key[1] not in members:
+            return False
+        smaller = min(members[key[0]], members[key[1]], key=lambda m: sum(map(len, m.groups.values())))
+        for part in list(smaller.parts()):
+            for other in self.neighbours(part):
+                if key_of(part, other) == key:
+                    pair.latest = part, other
+                    return True
+        return False
+
+    def _tell_both(self, meeting: Meeting, event: str) -> None:
+        """What the first destroys lasts until the second has been told, who can then still look at it."""
+        world, listens = self.simulation.world, self.simulation.columns.listens
+        calls: list[tuple[Entity, str, object]] = []
+        for side in (meeting, meeting.flipped()):
+            entity, owner, other = side.a.entity, side.a.rig.entity, side.b.entity
+            if side.is_trigger:
+                calls.append((entity, f"on_trigger_{event}", other))
+            else:
+                normal = Vec2(side.nx, side.ny)
+                contact = Contact(
+                    other, Vec2(*side.point), normal, side.speed, side.a.collider, side.b.collider
+                )
+                calls.append((entity, f"on_collision_{event}", contact))
+            if owner is not entity and not side.a.trigger:
+                calls.append((owner, *calls[-1][1:]))
+        calls = [call for call in calls if call[0].is_alive and listens.view[call[0]._row]]
+        held: list[Entity] = []
+        try:
+            for number, (entity, method, argument) in enumerate(calls, 1):
+                world.held = held if number < len(calls) else None
+                if entity.is_alive:
+                    world.scene._scripts.notify(entity, method, argument)
+        finally:
+            world.held = None
+        for entity in held:
+            entity.destroy()

@@ -1,0 +1,168 @@
+"""What stands for entities and their colliders in the simulation."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import pymunk
+
+from tickwright.core.vec2 import Vec2
+from tickwright.physics import layers
+from tickwright.physics.columns import CHARACTER, DYNAMIC, STATIC, Columns
+from tickwright.physics.convex import Convex, Point
+from tickwright.physics.obstacle import Obstacle
+from tickwright.physics.terrain import Piece
+
+if TYPE_CHECKING:
+    from tickwright.physics.colliders import Collider
+    from tickwright.physics.links import Link
+    from tickwright.physics.pilot import Pilot
+    from tickwright.world.entity import Entity
+
+WATCHED = 1
+"""The collision type of shapes whose new contacts need Python: they are heard, one-way or bouncy."""
+OVERLAP = 0.002
+"""A trigger is entered by more than this many pixels, so one that lies flush with a floor is not."""
+_CORNER_RADIUS = 1.0
+"""Dynamic polygons are rounded by this, so that they do not catch on the seams of a floor."""
+
+
+class Rig:
+    """One body, with every entity whose colliders belong to it. Static ones share a pymunk body."""
+
+    __slots__ = ("body", "columns", "entity", "links", "members", "pilot", "role", "teleports")
+
+    def __init__(self, entity: Entity, role: int, body: pymunk.Body, columns: Columns) -> None:
+        self.entity = entity
+        self.role = role
+        self.body = body
+        self.columns = columns
+        self.members: dict[int, Member] = {}
+        self.links: list[Link] = []
+        self.pilot: Pilot | None = None
+        self.teleports = entity._teleports()
+
+    def pose(self) -> tuple[float, float, float]:
+        """Return x, y and degrees in the world."""
+        view, at = self.columns.pose.view, 5 * self.entity._row
+        return view[at], view[at + 1], 0.0 if self.role == CHARACTER else view[at + 2]
+
+    def parts(self) -> Iterator[Part]:
+        for member in self.members.values():
+            yield from member.parts()
+
+    def is_joined_to(self, other: Rig) -> bool:
+        """Tell whether a joint makes the two pass through each other."""
+        return any(other in link.rigs and not link.joint.collide for link in self.links)
+
+
+class Member:
+    """One entity's share of a rig. Its colliders' parts are the group `None`; a terrain adds others."""
+
+    __slots__ = ("entity", "groups", "is_heard", "rig")
+
+    def __init__(self, entity: Entity, rig: Rig, is_heard: bool) -> None:
+        self.entity = entity
+        self.rig = rig
+        self.is_heard = is_heard
+        self.groups: dict[Hashable, list[Part]] = {}
+
+    def parts(self) -> Iterator[Part]:
+        for group in self.groups.values():
+            yield from group
+
+
+class Part:
+    """One convex piece of a collider. It never changes: a changed collider gets new parts."""
+
+    __slots__ = (
+        "bounce",
+        "category",
+        "collider",
+        "depth",
+        "entity",
+        "is_heard",
+        "mask",
+        "one_way",
+        "outline",
+        "rig",
+        "serial",
+        "shape",
+        "simulated",
+        "trigger",
+    )
+
+    def __init__(
+        self, serial: int, member: Member, source: Collider | Piece, outline: Convex, names: layers.Layers
+    ) -> None:
+        self.serial = serial
+        self.entity = member.entity
+        self.rig = rig = member.rig
+        self.is_heard = member.is_heard
+        self.collider = None if isinstance(source, Piece) else source
+        self.trigger = source.trigger
+        self.one_way = source.one_way and not source.trigger
+        self.bounce = source.bounce
+        self.category = names.bit(source.layer)
+        self.mask = names.mask(source.mask)
+        self.outline = outline
+        """Scaled, and relative to the rig."""
+        self.simulated = outline
+        """The same as pymunk has it."""
+        if self.trigger:
+            self.simulated = outline.inset(OVERLAP)
+        elif rig.role == DYNAMIC:
+            self.simulated = outline.rounded(_CORNER_RADIUS)
+        self.depth = 0.0 if rig.role == STATIC else outline.core_depth() + outline.radius
+        self.shape: pymunk.Shape | None = self._make_shape(source.friction)
+
+    def _make_shape(self, friction: float) -> pymunk.Shape:
+        is_static, body = self.rig.role == STATIC, self.rig.body
+        points, radius = self.simulated.placed(*self.rig.pose()) if is_static else self.simulated
+        shape: pymunk.Shape
+        if len(points) == 1:
+            shape = pymunk.Circle(body, radius, points[0])
+        elif len(points) == 2:
+            shape = pymunk.Segment(body, points[0], points[1], radius)
+        else:
+            shape = pymunk.Poly(body, points, radius=radius)
+        shape.friction = math.sqrt(friction)
+        category = self.category | (layers.STATIC if is_static else 0)
+        shape.filter = pymunk.ShapeFilter(0, category, self.mask | layers.QUERY)
+        if self.trigger:
+            shape.sensor = True
+        if self.is_heard or self.one_way or self.bounce:
+            shape.collision_type = WATCHED
+        shape.part = self
+        return shape
+
+    def meets(self, other: Part) -> bool:
+        """Tell whether layers and bodies let the two touch."""
+        return bool(self.category & other.mask and other.category & self.mask) and self.rig is not other.rig
+
+    def placed(self) -> Convex:
+        """Return the outline in the world."""
+        return self.outline.placed(*self.rig.pose())
+
+    def obstacle_for(self, moving: Convex) -> Obstacle:
+        x, y, angle = self.rig.pose()
+        return Obstacle(moving, self.outline.placed(0, 0, angle) if angle else self.outline, x, y)
+
+    def gap_to(self, other: Part) -> tuple[float, float, float]:
+        """Return the distance between the two, negative if they overlap, and the direction from `other`."""
+        x, y, angle = self.rig.pose()
+        return other.obstacle_for(self.outline.placed(0, 0, angle)).gap(x, y)
+
+
+def release(thing: Any) -> None:
+    """Break the cycle through which pymunk finds an object from C, so that it is freed without the collector."""
+    for name in ("part", "_h", "_data_handle"):
+        vars(thing).pop(name, None)
+
+
+def to_local(point: Point, x: float, y: float, angle: float) -> Vec2:
+    """Return a point of the world as seen from a pose."""
+    offset = Vec2(point[0] - x, point[1] - y)
+    return offset.rotated(-angle) if angle else offset

@@ -1,0 +1,302 @@
+"""Building pymunk's bodies and shapes from components, and taking them away again."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import pymunk
+
+from tickwright.physics import layers
+from tickwright.physics.body import RigidBody
+from tickwright.physics.character import CharacterController
+from tickwright.physics.colliders import Collider
+from tickwright.physics.columns import ATTACHED, CHARACTER, DYNAMIC, KINEMATIC, MOVER, NONE, STATIC
+from tickwright.physics.convex import Bounds, Convex
+from tickwright.physics.parts import Member, Part, Rig, release, to_local
+from tickwright.physics.pilot import Pilot
+from tickwright.physics.terrain import Piece, Terrain
+
+if TYPE_CHECKING:
+    from tickwright.physics.simulation import Simulation
+    from tickwright.world.entity import Entity
+
+_ROLES = {"dynamic": DYNAMIC, "kinematic": KINEMATIC, "static": STATIC}
+_SMALLEST = 1e-3
+"""A part that is scaled to less than this, in pixels, is left out."""
+_BARE_RADIUS = 8.0
+"""A body with no solid collider turns like a disc of this radius."""
+
+
+class Rigs:
+    """Every rig of a scene. All is done in order of entity ids, since pymunk's results follow the order."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation = simulation
+        self.space = simulation.space
+        self.columns = simulation.columns
+        self.members: dict[int, Member] = {}
+        self.characters: dict[int, Rig] = {}
+        self.movable: set[int] = set()
+        """The ids of static entities that have been moved, or hold a joint, and so need their own body."""
+        self.static_parts: dict[int, Part] = {}
+        self.fresh: list[Entity] = []
+        """Those built since the last step."""
+        self.version = 0
+        """Changes with the parts."""
+        self.static_version = 0
+        self.bodies_version = 0
+        self._spoiled: set[int] = set()
+        self._serials = itertools.count()
+        self._filters: dict[int, pymunk.ShapeFilter] = {}
+
+    def near(self, bounds: Bounds, mask: int = layers.ALL) -> list[Part]:
+        """Return the parts whose boxes meet a box, oldest first."""
+        self.load(bounds)
+        parts: list[Part] = [s.part for s in self.space.bb_query(pymunk.BB(*bounds), self.filter(mask))]
+        if len(parts) > 1:
+            parts.sort(key=lambda part: (part.entity._id, part.serial))
+        return parts
+
+    def filter(self, mask: int) -> pymunk.ShapeFilter:
+        if mask not in self._filters:
+            self._filters[mask] = pymunk.ShapeFilter(0, layers.QUERY, mask)
+        return self._filters[mask]
+
+    def load(self, bounds: Bounds) -> None:
+        """Let large maps add their pieces in a region."""
+        physics = self.simulation.physics
+        if physics._streams:
+            for stream in tuple(physics._streams):
+                stream(*bounds)
+            self.replace_groups()
+
+    def rebuild(self, changed: dict[int, Entity]) -> None:
+        """Make the rigs of some entities agree with their components."""
+        rigs: dict[int, Rig] = {}
+        for number, entity in sorted(changed.items()):
+            member = self.members.get(number)
+            if member is not None and member.rig.entity is entity and self._is_outdated(member.rig):
+                changed.update({key: other.entity for key, other in member.rig.members.items()})
+                self._drop_rig(member.rig)
+            elif member is not None:
+                self._drop_member(member)
+                rigs[member.rig.entity.id] = member.rig
+            if not entity.is_alive:
+                self.movable.discard(number)
+        owners = {
+            number: self._owner(entity) for number, entity in sorted(changed.items()) if entity.is_alive
+        }
+        for number in sorted(owners, key=lambda number: owners[number].id != number):
+            entity, owner = changed[number], owners[number]
+            if owner is not entity:
+                rig = self.members[owner.id].rig
+            elif role := self._role(entity):
+                rig = rigs.get(number) or self._make_rig(entity, role)
+            else:
+                continue
+            if owner is entity or entity.has(Collider) or entity.has(Terrain) or number in self.movable:
+                self._add_member(entity, rig)
+                rigs[rig.entity.id] = rig
+        for number, rig in rigs.items():
+            if number in rig.members:
+                self._weigh(rig)
+
+    def replace_groups(self) -> None:
+        """Apply the changes made with `Terrain.set`."""
+        changed = self.simulation.physics._changed_groups
+        for (number, key), terrain in changed.items():
+            member = self.members.get(number)
+            if member is not None and terrain._entity is member.entity:
+                self._drop_parts(member.groups.pop((key,), ()))
+                self._add_pieces(member, key, terrain._groups.get(key, ()))
+                self._weigh(member.rig)
+        changed.clear()
+
+    def discard(self, rig: Rig) -> None:
+        """Have a rig built anew, so that nothing is left of a step that went wrong."""
+        self._spoiled.add(rig.entity.id)
+        self.simulation.physics._changed[rig.entity.id] = rig.entity
+
+    def close(self) -> None:
+        for member in list(self.members.values()):
+            if member.rig.entity is member.entity:
+                self._drop_rig(member.rig)
+
+    def _is_outdated(self, rig: Rig) -> bool:
+        is_spoiled = rig.entity.id in self._spoiled
+        self._spoiled.discard(rig.entity.id)
+        return is_spoiled or self._role(rig.entity) != rig.role
+
+    def _owner(self, entity: Entity) -> Entity:
+        ancestor: Entity | None = entity
+        while ancestor is not None and not self.columns.is_body.view[ancestor._row]:
+            ancestor = ancestor.parent
+        return ancestor or entity
+
+    def _role(self, entity: Entity) -> int:
+        """Return the role of an entity's own rig, or NONE if it should not have one."""
+        if not entity.is_alive or self._owner(entity) is not entity:
+            return NONE
+        if entity.has(CharacterController):
+            return CHARACTER
+        role = _ROLES[entity.get(RigidBody).kind] if entity.has(RigidBody) else NONE
+        if role <= STATIC and entity.id in self.movable:
+            return MOVER
+        return role or (STATIC if entity.has(Collider) or entity.has(Terrain) else NONE)
+
+    def _make_rig(self, entity: Entity, role: int) -> Rig:
+        if role == STATIC:
+            return Rig(entity, role, self.space.static_body, self.columns)
+        body = pymunk.Body(1, 1) if role == DYNAMIC else pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+        self.space.add(body)
+        self.columns.handle.view[entity._row] = body.id
+        self.bodies_version += 1
+        return Rig(entity, role, body, self.columns)
+
+    def _drop_rig(self, rig: Rig) -> None:
+        for link in list(rig.links):
+            self.simulation.links.loosen(link)
+        for member in list(rig.members.values()):
+            self._drop_member(member)
+        if rig.pilot is not None:
+            rig.pilot.close()
+            rig.pilot = None
+            del self.characters[rig.entity.id]
+        if rig.role != STATIC:
+            self.space.remove(rig.body)
+            release(rig.body)
+            self.bodies_version += 1
+
+    def _add_member(self, entity: Entity, rig: Rig) -> None:
+        columns, row = self.columns, entity._row
+        x, y, angle, *scale = self.simulation.tracker.world_pose(entity)
+        if rig.entity is entity:
+            columns.pose.array[row] = x, y, angle, *scale
+            columns.role.view[row] = rig.role
+            if rig.role != STATIC:
+                rig.body.angle = math.radians(rig.pose()[2])
+                rig.body.position = x, y
+            self.fresh.append(entity)
+        else:
+            frame = rig.pose()
+            columns.pose.array[row] = *to_local((x, y), *frame), angle - frame[2], *scale
+            columns.role.view[row] = ATTACHED
+        is_heard = columns.listens.view[row] or columns.listens.view[rig.entity._row]
+        columns.owner.view[row], columns.heard.view[row] = rig.entity.id, is_heard
+        member = self.members[entity.id] = rig.members[entity.id] = Member(entity, rig, is_heard)
+        parts = member.groups[None] = []
+        for component in entity.components:
+            if isinstance(component, Collider):
+                outlines = (outline.placed(*component.offset) for outline in component._outlines())
+                parts += self._make_parts(member, component, outlines)
+            elif isinstance(component, Terrain):
+                for key, pieces in component._groups.items():
+                    self.simulation.physics._changed_groups.pop((entity.id, key), None)
+                    self._add_pieces(member, key, pieces)
+
+    def _drop_member(self, member: Member) -> None:
+        self._drop_parts(member.parts())
+        member.groups.clear()
+        del self.members[member.entity.id], member.rig.members[member.entity.id]
+        if member.entity.is_alive:
+            self.columns.role.view[member.entity._row] = NONE
+
+    def _add_pieces(self, member: Member, key: Hashable, pieces: Sequence[Piece]) -> None:
+        for piece in pieces:
+            parts = self._make_parts(member, piece, piece.outlines)
+            member.groups.setdefault((key,), []).extend(parts)
+            if piece.is_chain:
+                _chain([part.shape for part in parts if isinstance(part.shape, pymunk.Segment)])
+
+    def _make_parts(self, member: Member, source: Collider | Piece, outlines: Iterable[Convex]) -> list[Part]:
+        row, rig = member.entity._row, member.rig
+        x, y, angle, scale_x, scale_y = self.columns.pose.view[5 * row : 5 * row + 5]
+        parts = []
+        for outline in outlines:
+            if scale_x != 1 or scale_y != 1:
+                left, top, right, bottom = outline.bounds()
+                width, height = (right - left) * abs(scale_x), (bottom - top) * abs(scale_y)
+                is_line = len(outline.points) == 2 and not outline.radius
+                if (math.hypot(width, height) if is_line else min(width, height)) < _SMALLEST:
+                    continue
+                outline = outline.scaled(scale_x, scale_y)
+            if member.entity is not rig.entity:
+                outline = outline.placed(x, y, angle)
+            part = Part(next(self._serials), member, source, outline, self.simulation.physics._layers)
+            assert part.shape is not None
+            self.space.add(part.shape)
+            parts.append(part)
+            if rig.role == STATIC:
+                self.static_parts[part.serial] = part
+                self.static_version += 1
+        self.version += 1
+        return parts
+
+    def _drop_parts(self, parts: Iterable[Part]) -> None:
+        for part in parts:
+            shape, part.shape = part.shape, None
+            assert shape is not None
+            self.space.remove(shape)
+            shape.body = None
+            release(shape)
+            if self.static_parts.pop(part.serial, None):
+                self.static_version += 1
+        self.version += 1
+
+    def _weigh(self, rig: Rig) -> None:
+        """Work out what follows from all of a rig's parts together."""
+        if rig.role == STATIC:
+            return
+        row, parts = rig.entity._row, list(rig.parts())
+        solid = [part for part in parts if not part.trigger]
+        self.columns.reach.array[row] = (
+            min((part.depth for part in solid or parts), default=math.inf),
+            max(
+                (math.hypot(*p) + part.outline.radius for part in parts for p in part.outline.points),
+                default=0,
+            ),
+        )
+        if rig.role == CHARACTER:
+            if rig.pilot is None:
+                rig.pilot = Pilot(self.simulation, rig)
+                self.characters = dict(sorted({**self.characters, rig.entity.id: rig}.items()))
+            rig.pilot.fit(rig.entity.get(CharacterController), solid)
+        elif rig.role == DYNAMIC:
+            component = rig.entity.get(RigidBody)
+            center, spread = _balance(solid)
+            self.columns.mass.view[row] = rig.body.mass = component.mass
+            rig.body.moment = math.inf if component.fixed_rotation else component.mass * spread
+            rig.body.center_of_gravity = center
+            rig.body.position = rig.pose()[:2]
+
+
+def _balance(parts: Sequence[Part]) -> tuple[tuple[float, float], float]:
+    """Return the centre of an evenly dense body, and its moment of inertia for each unit of mass."""
+    total = x = y = second = 0.0
+    for part in parts:
+        assert part.shape is not None
+        (points, radius), area, center = part.outline, part.shape.area, part.shape.center_of_gravity
+        if len(points) == 1:
+            moment = pymunk.moment_for_circle(1, 0, radius)
+        elif len(points) == 2:
+            moment = pymunk.moment_for_segment(1, center - points[0], center - points[1], radius)
+        else:
+            moment = pymunk.moment_for_poly(1, points, -center)
+        total, x, y = total + area, x + area * center.x, y + area * center.y
+        second += area * (moment + center.dot(center))
+    if not total > 0:
+        return (0.0, 0.0), _BARE_RADIUS**2 / 2
+    x, y = round(x / total, 9), round(y / total, 9)
+    return (x, y), max(second / total - x * x - y * y, 1e-6)
+
+
+def _chain(lines: Sequence[pymunk.Segment]) -> None:
+    """Tell each line its neighbours, so that bodies do not catch on the joins."""
+    for index, line in enumerate(lines):
+        before, after = lines[index - 1], lines[(index + 1) % len(lines)]
+        line.set_neighbors(
+            before.a if before.b == line.a else line.a, after.b if after.a == line.b else line.b
+        )

@@ -1,0 +1,62 @@
+"""The base of the physics components, and their checked attributes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+
+from tickwright.physics.space import Physics
+from tickwright.world.component import ObjectComponent
+
+if TYPE_CHECKING:
+    from tickwright.world.entity import Entity
+
+_Read = TypeVar("_Read")
+_Written = TypeVar("_Written")
+
+
+class PhysicsComponent(ObjectComponent):
+    """A component that tells its scene's physics whenever it comes, goes or changes."""
+
+    def _attach(self, entity: Entity) -> None:
+        self._announce(entity._world.subsystem(Physics), entity)
+
+    def _detach(self, entity: Entity) -> None:
+        self._announce(entity._world.subsystem(Physics), entity)
+
+    def _announce(self, physics: Physics, entity: Entity) -> None:
+        physics._changed[entity.id] = entity
+
+    def _check(self, name: str, value: object) -> None:
+        """Raise if a setting, good in itself, cannot be used here."""
+
+    def _state(self) -> Iterator[tuple[str, object]]:
+        return ((name, value) for name, value in vars(self).items() if not name.startswith("_"))
+
+
+class Setting(Generic[_Read, _Written]):
+    """An attribute that is checked as it is set. It has no `__get__` at run time, so reads are plain."""
+
+    def __init__(self, check: Callable[[str, _Written], _Read]) -> None:
+        self._check = check
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __get__(self, component: None, owner: type) -> Self: ...
+        @overload
+        def __get__(self, component: PhysicsComponent, owner: type) -> _Read: ...
+        def __get__(self, component: Any, owner: type) -> Any: ...
+
+    def __set__(self, component: PhysicsComponent, value: _Written) -> None:
+        checked = self._check(f"{type(component).__name__}.{self._name}", value)
+        values, entity = vars(component), component._entity
+        if entity is not None:
+            entity._live_row()
+        component._check(self._name, checked)
+        if entity is not None and values[self._name] != checked:
+            component._announce(entity._world.subsystem(Physics), entity)
+        values[self._name] = checked

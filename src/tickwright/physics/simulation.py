@@ -1,0 +1,70 @@
+"""One scene's pymunk space, and the order of a physics step."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import pymunk
+
+from tickwright.physics.dynamics import Dynamics
+from tickwright.physics.links import Links
+from tickwright.physics.pairs import Pairs
+from tickwright.physics.rigs import Rigs
+from tickwright.physics.tracker import Tracker
+
+if TYPE_CHECKING:
+    from tickwright.physics.space import Physics
+
+SLOP = 0.05
+"""How deep, in pixels, resting bodies lie in each other, which keeps their contacts from flickering."""
+OVERLAP_AFTER_A_SECOND = 0.8**60
+
+
+class Simulation:
+    """Everything that needs pymunk. A scene has one from when it first uses physics."""
+
+    def __init__(self, physics: Physics) -> None:
+        self.physics = physics
+        self.world = physics.scene._world
+        self.columns = physics._columns
+        self.space = pymunk.Space()
+        self.space.collision_slop = SLOP
+        self.space.collision_bias = OVERLAP_AFTER_A_SECOND
+        self.rigs = Rigs(self)
+        self.tracker = Tracker(self)
+        self.links = Links(self)
+        self.pairs = Pairs(self)
+        self.dynamics = Dynamics(self)
+
+    def step(self, seconds: float) -> None:
+        tracker, rigs = self.tracker, self.rigs
+        tracker.check_listeners()
+        tracker.sync()
+        self.links.update(seconds)
+        self.dynamics.step(seconds)
+        self.links.break_strained(seconds)
+        tracker.sync()
+        for rig in rigs.characters.values():
+            assert rig.pilot is not None
+            rig.pilot.follow_world()
+        self._age_fresh()
+        self.pairs.deliver()
+        # With nothing left over, a query between steps changes nothing, whatever the frame rate.
+        tracker.sync()
+        tracker.index()
+
+    def report(self, message: str) -> None:
+        """Log a fault of the game's that was found too late to raise."""
+        self.physics.scene.game._faults.report(ValueError(message), "Physics")
+
+    def close(self) -> None:
+        self.rigs.close()
+        self.pairs.close()
+
+    def _age_fresh(self) -> None:
+        """From now on, moving what was built for this step is motion and not placement."""
+        for entity in self.rigs.fresh:
+            if entity.is_alive and math.isnan(self.columns.stepped.view[3 * entity._row]):
+                self.columns.stepped.array[entity._row] = self.columns.pose.array[entity._row, :3]
+        self.rigs.fresh.clear()

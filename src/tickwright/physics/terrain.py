@@ -1,0 +1,119 @@
+"""Many static shapes that belong to one entity: how maps collide."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
+
+from tickwright.core.vec2 import VecLike
+from tickwright.physics import checks
+from tickwright.physics.colliders import FRICTION
+from tickwright.physics.convex import Convex, Point
+from tickwright.physics.polygons import decompose
+from tickwright.physics.setting import PhysicsComponent
+from tickwright.physics.space import Physics
+
+if TYPE_CHECKING:
+    from tickwright.world.entity import Entity
+
+
+class Options(TypedDict, total=False):
+    """As on a collider."""
+
+    one_way: bool
+    trigger: bool
+    layer: str
+    friction: float
+    bounce: float
+
+
+class Piece(NamedTuple):
+    """One shape of a terrain, in its entity's pixels. One that has no size is empty, not an error."""
+
+    outlines: tuple[Convex, ...]
+    is_chain: bool = False
+    """The outlines are lines, each of which may go on where the one before it ends."""
+    one_way: bool = False
+    trigger: bool = False
+    layer: str = "default"
+    friction: float = FRICTION
+    bounce: float = 0.0
+
+    @property
+    def mask(self) -> None:
+        return None
+
+    @classmethod
+    def rect(cls, x: float, y: float, width: float, height: float, **options: Unpack[Options]) -> Piece:
+        """A rectangle, from its top left corner."""
+        if not _has_area(x, y, width, height):
+            return cls(())
+        return cls((Convex.box(float(x), float(y), float(x + width), float(y + height)),), **options)
+
+    @classmethod
+    def ellipse(cls, x: float, y: float, width: float, height: float, **options: Unpack[Options]) -> Piece:
+        """The ellipse that fills a rectangle."""
+        if not _has_area(x, y, width, height):
+            return cls(())
+        return cls((Convex.ellipse(width, height).placed(x + width / 2, y + height / 2),), **options)
+
+    @classmethod
+    def polygon(cls, points: Iterable[VecLike], **options: Unpack[Options]) -> Piece:
+        """A filled outline, convex or not. Raises `ValueError` if its sides cross."""
+        return cls(tuple(decompose([checks.pair("A polygon's point", p) for p in points])), **options)
+
+    @classmethod
+    def polyline(cls, points: Iterable[VecLike], closed: bool = False, **options: Unpack[Options]) -> Piece:
+        """A line with no thickness."""
+        corners: list[Point] = [checks.pair("A line's point", point) for point in points]
+        ends = corners[1:] + (corners[:1] if closed and len(corners) > 2 else [])
+        lines = [
+            (a, b) for a, b in zip(corners, ends, strict=False) if abs(a[0] - b[0]) + abs(a[1] - b[1]) > 1e-6
+        ]
+        return cls(tuple(Convex(line) for line in lines), True, **options)
+
+
+def _has_area(x: float, y: float, width: float, height: float) -> bool:
+    for value in (x, y, width, height):
+        checks.number("A shape's place or size", value)
+    return min(width, height) >= checks.MIN_SIZE
+
+
+class Terrain(PhysicsComponent):
+    """Groups of pieces, each of which can be replaced without touching the others."""
+
+    _single = True
+
+    def __init__(self) -> None:
+        self._groups: dict[Hashable, tuple[Piece, ...]] = {}
+
+    def set(self, key: Hashable, pieces: Iterable[Piece]) -> None:
+        """Replace the group under `key`. No pieces remove it."""
+        group = tuple(piece for piece in pieces if piece.outlines)
+        for layer, friction, bounce in dict.fromkeys((p.layer, p.friction, p.bounce) for p in group):
+            checks.layer("layer", layer)
+            checks.amount("friction", friction)
+            checks.share("bounce", bounce)
+        if self._entity is not None:
+            self._entity._live_row()
+            physics = self._entity._world.subsystem(Physics)
+            _name_layers(physics, group)
+            physics._changed_groups[self._entity.id, key] = self
+        if group:
+            self._groups[key] = group
+        else:
+            self._groups.pop(key, None)
+
+    def _attach(self, entity: Entity) -> None:
+        for group in self._groups.values():
+            _name_layers(entity._world.subsystem(Physics), group)
+        super()._attach(entity)
+
+    def _state(self) -> Iterator[tuple[str, object]]:
+        """Nothing: pieces follow from their map, and which of them are loaded is no part of the game."""
+        return iter(())
+
+
+def _name_layers(physics: Physics, group: Sequence[Piece]) -> None:
+    for piece in group:
+        physics._layers.bit(piece.layer)

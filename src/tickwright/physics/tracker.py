@@ -1,0 +1,237 @@
+"""Noticing what game code did to entities. Moving one sets no flag, so columns are compared."""
+
+from __future__ import annotations
+
+import math
+import struct
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tickwright.physics.columns import ATTACHED, CHARACTER, STATIC
+from tickwright.world.column import NO_ROWS, Rows, gather, rows_from
+
+if TYPE_CHECKING:
+    from tickwright.physics.simulation import Simulation
+    from tickwright.world.entity import Entity
+
+FARTHEST = 1e15
+_ROUNDING = 1e-6
+_PAIR = struct.Struct("2d")
+
+
+class Tracker:
+    """Keeps the rigs and the `pose` column up to date with the world."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation = simulation
+        self.physics = simulation.physics
+        self.world = simulation.world
+        self.columns = simulation.columns
+        self.is_stale = False
+        """Some body has moved, and pymunk has not been told."""
+        self.moves = 0
+        """Changes whenever something is found to have moved."""
+        self._version = -1
+        self._indices: NDArray[np.intp] = np.empty(0, np.intp)
+        self._rows: Rows = NO_ROWS
+        self._attached: NDArray[np.intp] = np.empty(0, np.intp)
+        """Indices into `_indices`."""
+        self._owners: NDArray[np.intp] = np.empty(0, np.intp)
+        self._span: slice | None = None
+        """The rows whose bytes are compared first, unless they are mostly others'."""
+        self._copies: list[bytearray] = []
+        self._has_nested = False
+
+    def sync(self) -> None:
+        physics = self.physics
+        if physics._changed or self._version != self.world.version:
+            self._restructure()
+        if not self._is_unchanged():
+            self._compare()
+        if physics._changed_groups:
+            self.simulation.rigs.replace_groups()
+
+    def index(self) -> None:
+        """Tell pymunk where moved bodies are, for its queries. A step does that in bulk instead."""
+        if self.is_stale:
+            self.is_stale = False
+            stale, rigs = self.columns.stale.array, self.simulation.rigs
+            for row in self._indices[gather(stale, self._rows)].tolist():
+                rig = rigs.members[self.world.ids.view[row]].rig
+                x, y, angle = rig.pose()
+                if rig.role > STATIC:
+                    rig.body.angle = math.radians(angle)
+                    rig.body.position = x, y
+                    rigs.space.reindex_shapes_for_body(rig.body)
+            stale[self._rows] = False
+
+    def check_listeners(self) -> None:
+        """Notice scripts that have gained a contact callback without being added, as on a reload."""
+        if (
+            gather(self.columns.listens.array, self._rows) > gather(self.columns.heard.array, self._rows)
+        ).any():
+            self._version = -1
+
+    def place(self, entity: Entity, x: float, y: float) -> None:
+        """Move a rig's entity to a point of the world, as physics and not as game code."""
+        world, row = self.world, entity._row
+        self.columns.pose.view[5 * row], self.columns.pose.view[5 * row + 1] = x, y
+        if world.parents.view[row] >= 0:
+            place_child(entity, x, y)
+            self.columns.pose.array[row, :2] = world.simulated(slice(row, row + 1)).positions[0]
+            return
+        world.xs[row], world.ys[row] = x, y
+        if self._copies and self._span and not self._has_nested:
+            _PAIR.pack_into(self._copies[0], 16 * (row - self._span.start), x, y)
+
+    def world_pose(self, entity: Entity) -> tuple[float, ...]:
+        """Return x, y, rotation and scale in the world, after mending a transform that cannot be used."""
+        position, angle, scale = self.world.poses.of_row(entity._row, interpolated=False)
+        pose = (*position, angle, *scale)
+        if all(abs(value) <= FARTHEST for value in pose):
+            return pose
+        self._mend(entity)
+        position, angle, scale = self.world.poses.of_row(entity._row, interpolated=False)
+        return tuple(min(max(value, -FARTHEST), FARTHEST) for value in (*position, angle, *scale))
+
+    def _mend(self, entity: Entity) -> None:
+        culprit: Entity | None = entity
+        while culprit is not None:
+            values = (*culprit.position, culprit.rotation, *culprit.scale)
+            if not all(abs(value) <= FARTHEST for value in values):
+                is_known = culprit.parent is None and self.columns.role.view[culprit._row]
+                last = self.columns.pose.array[culprit._row].tolist() if is_known else (0, 0, 0, 1, 1)
+                good = [new if abs(new) <= FARTHEST else old for new, old in zip(values, last, strict=True)]
+                self.simulation.report(
+                    f"{culprit} was given the position {values[:2]}, rotation {values[2]} and scale "
+                    f"{values[3:]}, which physics cannot use; the bad values were undone."
+                )
+                culprit.rotation, culprit.scale = good[2], good[3:]
+                culprit.teleport(*good[:2])
+            culprit = culprit.parent
+
+    def _is_unchanged(self) -> bool:
+        span, world = self._span, self.world
+        if span is None or not self._copies:
+            return not len(self._indices)
+        start, stop = span.start, span.stop
+        positions, rotations, scales = self._copies
+        return bool(
+            positions == world.positions.raw[16 * start : 16 * stop]
+            and rotations == world.rotations.raw[8 * start : 8 * stop]
+            and scales == world.scales.raw[16 * start : 16 * stop]
+        )
+
+    def _restructure(self) -> None:
+        world, columns, changed = self.world, self.columns, self.physics._changed
+        rows = self._live_rows()
+        owners = self._owner_rows(rows)
+        is_heard = columns.listens.array[rows] | columns.listens.array[owners]
+        differs = (world.ids.array[owners] != columns.owner.array[rows]) | (
+            is_heard != columns.heard.array[rows]
+        )
+        for row in rows[differs].tolist():
+            changed[world.ids.view[row]] = world.entity_at(row)
+        if changed:
+            self.physics._changed = {}
+            self.simulation.rigs.rebuild(changed)
+            rows = self._live_rows()
+            owners = self._owner_rows(rows)
+        self._version = world.version
+        self._indices, self._rows = rows, rows_from(rows)
+        self._attached = (owners != rows).nonzero()[0]
+        self._owners = np.searchsorted(rows, owners[self._attached])
+        self._copies, self._span, self._has_nested = [], None, False
+        if len(rows):
+            first, last = int(rows[0]), int(rows[-1])
+            above = world.parents.array[rows]
+            self._has_nested = bool((above[owners == rows] >= 0).any())
+            while len(above := above[above >= 0]):
+                first, last = min(first, int(above.min())), max(last, int(above.max()))
+                above = world.parents.array[above]
+            if last - first < 8 * len(rows) + 2048:
+                self._span = slice(first, last + 1)
+
+    def _live_rows(self) -> NDArray[np.intp]:
+        used = self.world.used
+        return np.logical_and(self.columns.role.array[:used], self.world.kind_numbers.array[:used]).nonzero()[
+            0
+        ]
+
+    def _owner_rows(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Return, for each row, the nearest body at or above it, or else itself."""
+        owners = rows.copy()
+        if self.world.child_count:
+            is_body, parents = self.columns.is_body.array, self.world.parents.array
+            seeking = (is_body[rows] == 0).nonzero()[0]
+            above = parents[rows[seeking]]
+            while len(seeking):
+                seeking, above = seeking[above >= 0], above[above >= 0]
+                found = is_body[above] != 0
+                owners[seeking[found]] = above[found]
+                seeking, above = seeking[~found], parents[above[~found]]
+        return owners
+
+    def _compare(self) -> None:
+        world, columns = self.world, self.columns
+        now = np.empty((len(self._indices), 5))
+        with np.errstate(all="ignore"):
+            now[:, :2], now[:, 2], now[:, 3:] = world.simulated(self._rows)
+            known = gather(columns.pose.array, self._rows)
+            if len(self._attached):
+                self._relate(now, known)
+        differs = now != known
+        if differs.any():
+            self._follow(now, differs)
+        if span := self._span:
+            arrays = world.positions.array, world.rotations.array, world.scales.array
+            self._copies = [bytearray(array[span].data) for array in arrays]
+
+    def _relate(self, now: NDArray[np.float64], known: NDArray[np.float64]) -> None:
+        """Turn the poses of attached entities into ones relative to their bodies."""
+        child, owner = now[self._attached], now[self._owners]
+        angle = np.where(self.columns.role.array[self._indices[self._owners]] == CHARACTER, 0, owner[:, 2])
+        offset = (child[:, 0] - owner[:, 0] + 1j * (child[:, 1] - owner[:, 1])) * np.exp(
+            -1j * np.radians(angle)
+        )
+        child[:, 0], child[:, 1], child[:, 2] = offset.real, offset.imag, child[:, 2] - angle
+        before = known[self._attached]
+        now[self._attached] = np.where(np.abs(child - before) <= _ROUNDING, before, child)
+
+    def _follow(self, now: NDArray[np.float64], differs: NDArray[Any]) -> None:
+        world, columns, rigs = self.world, self.columns, self.simulation.rigs
+        moved = differs.any(axis=1).nonzero()[0]
+        rows, poses = self._indices[moved], now[moved]
+        roles = columns.role.array[rows]
+        is_bad = ~(np.abs(poses) <= FARTHEST).all(axis=1)
+        reshaped = is_bad | (roles <= STATIC) | differs[moved, 3:].any(axis=1)
+        self.moves += 1
+        if not reshaped.all():
+            columns.pose.array[rows[~reshaped]] = poses[~reshaped]
+            columns.stale.array[rows[~reshaped]] = self.is_stale = True
+        for index in reshaped.nonzero()[0].tolist():
+            entity = world.entity_at(int(rows[index]))
+            rig = rigs.members[entity.id].rig
+            if is_bad[index]:
+                self._mend(entity)
+            elif roles[index] == STATIC and differs[moved[index], :3].any():
+                if not math.isnan(columns.stepped.view[3 * entity._row]):
+                    rigs.movable.add(entity.id)
+            self.physics._changed[entity.id] = entity
+            if roles[index] != ATTACHED:
+                self.physics._changed.update({key: member.entity for key, member in rig.members.items()})
+        if self.physics._changed:
+            self._restructure()
+
+
+def place_child(entity: Entity, x: float, y: float, angle: float | None = None) -> None:
+    """Give an entity that has a parent a place in the world."""
+    assert entity.parent is not None
+    origin, turn, stretch = entity._world.poses.of_row(entity.parent._row, interpolated=False)
+    offset = (origin * -1 + (x, y)).rotated(-turn)
+    if stretch.x and stretch.y:
+        entity.position = offset.x / stretch.x, offset.y / stretch.y
+    if angle is not None:
+        entity.rotation = turn - angle if stretch.x * stretch.y < 0 else angle - turn
