@@ -1,0 +1,207 @@
+"""Reading text and JSON files as people and their editors save them."""
+
+import codecs
+import os
+import re
+import stat
+from typing import Any
+
+import pyjson5
+
+from tickwright.core.errors import ConfigError
+
+MAX_BYTES = 64 * 2**20
+MAX_DEPTH = 64
+
+_REFUSE: Any = object()
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# An unclosed string or comment matches too, so that no text is searched twice.
+_STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
+_COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
+_STRING_OR_COMMENT = re.compile(rf"({_STRING})|{_COMMENT}|#[^\n]*+", re.DOTALL)
+_TOKEN = re.compile(rf"({_STRING}|[A-Za-z_$][\w$]*+)(\s*+:\s*+)?|[{{}}]", re.DOTALL)
+_SCALAR = re.compile(rf"{_STRING}|[\w.+-]++", re.DOTALL)
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
+_CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
+
+
+class _Mistake(Exception):
+    """A cause, and the place in the text that shows it."""
+
+    def __init__(self, position: int, cause: str) -> None:
+        self.position = position
+        self.cause = cause
+
+
+def is_comment_key(key: str) -> bool:
+    """Tell whether a key is a note for people or editors, such as "$schema", "_comment" or "//"."""
+    return key.startswith(("$", "//", "#")) or key.strip("_").lower() in ("comment", "comments", "")
+
+
+def read_text(
+    path: str | os.PathLike[str], *, max_bytes: int = MAX_BYTES, error: type[Exception] = ConfigError
+) -> str:
+    """Return a file's text with "\\n" line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252.
+
+    Raises `error`, naming the file and the cause, when it is missing, unreadable, too large or not text.
+    """
+    name = os.fspath(path)
+    try:
+        mode = os.stat(name).st_mode
+        if not stat.S_ISREG(mode):
+            raise error(f"{name}: this is {'a folder' if stat.S_ISDIR(mode) else 'a device'}, not a file")
+        with open(name, "rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > max_bytes
+            data = b"" if too_large else file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        raise error(f"{name}: there is no such file") from None
+    except OSError as problem:
+        raise error(f"{name}: cannot be read: {problem.strerror}") from None
+    if too_large:
+        size = f"{max_bytes / 2**20:g} MB" if max_bytes >= 2**20 else f"{max_bytes:,} bytes"
+        raise error(f"{name}: the file is larger than the limit of {size}")
+    return decode_text(data, name, error=error)
+
+
+def decode_text(data: bytes, source: str, *, error: type[Exception] = ConfigError) -> str:
+    """Decode a file's bytes as `read_text` does. `source` names them in errors."""
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and len(data) > 1 and (data[0] == 0) != (data[1] == 0):
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        if encoding != "utf-8":
+            raise error(f"{source}: this is not text, or is {encoding.upper()} cut short") from None
+        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise error(f"{source}: this is not a text file, or it is damaged (it holds zero bytes)")
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_json(
+    path: str | os.PathLike[str],
+    *,
+    empty: Any = _REFUSE,
+    max_bytes: int = MAX_BYTES,
+    max_depth: int = MAX_DEPTH,
+    error: type[Exception] = ConfigError,
+) -> Any:
+    """Return the data in a JSON file that may have comments, trailing commas and the rest of JSON5.
+
+    A file with nothing but comments and space gives `empty`, and is refused when that is not given.
+    Raises `error` with the file, line, column and cause. A key given twice with different values is
+    refused, since either could be meant, and so is a lone backslash, which would vanish from a path.
+    """
+    text = read_text(path, max_bytes=max_bytes, error=error)
+    return parse_json(text, os.fspath(path), empty=empty, max_depth=max_depth, error=error)
+
+
+def parse_json(
+    text: str,
+    source: str,
+    *,
+    empty: Any = _REFUSE,
+    max_depth: int = MAX_DEPTH,
+    error: type[Exception] = ConfigError,
+) -> Any:
+    """Parse text as `read_json` does. `source` names it in errors."""
+    try:
+        if "/" in text or "#" in text:
+            text = _STRING_OR_COMMENT.sub(_blank_comment, text)
+        if not text or text.isspace():
+            if empty is _REFUSE:
+                raise error(f"{source}: the file is empty")
+            return empty
+        try:
+            data = pyjson5.decode(text, maxdepth=max_depth)
+        except pyjson5.Json5DecoderException as problem:
+            raise _explain(problem, text, max_depth) from None
+        _check_tokens(text)
+    except _Mistake as mistake:
+        column = mistake.position - text.rfind("\n", 0, mistake.position)
+        line = _line_of(text, mistake.position)
+        raise error(f"{source}, line {line}, column {column}: {mistake.cause}") from None
+    return data
+
+
+def _line_of(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def _blank_comment(match: re.Match[str]) -> str:
+    """Turn a comment into as much space, so that positions stay true."""
+    if match[1]:
+        return match[1]
+    if match[0].startswith("/*") and not match[0].endswith("*/", 2):
+        raise _Mistake(match.start(), "this comment is never closed with */")
+    return "\n".join(" " * len(line) for line in match[0].split("\n"))
+
+
+def _check_escapes(string: str, position: int) -> None:
+    for escape in _ESCAPE.finditer(string):
+        if len(escape[1]) == 1 and escape[1] not in "\"'\\/bfnrt\n":
+            cause = f"\\{escape[1]} is not an escape. In a path write / or \\\\ in place of \\"
+            raise _Mistake(position + escape.start(), cause)
+
+
+def _check_tokens(text: str) -> None:
+    """Refuse what a JSON5 parser loses silently: repeated keys and stray backslashes."""
+    objects: list[dict[str, int]] = []
+    for match in _TOKEN.finditer(text):
+        word = match[1]
+        if word is None:
+            if match[0] == "{":
+                objects.append({})
+            else:
+                objects.pop()
+            continue
+        if "\\" in word:
+            _check_escapes(word, match.start())
+        if match[2]:
+            key = word[1:-1] if word[0] in "\"'" else word
+            first = objects[-1].setdefault(key, match.end())
+            if first != match.end() and not is_comment_key(key):
+                old, new = _SCALAR.match(text, first), _SCALAR.match(text, match.end())
+                if not (old and new and old[0] == new[0]):
+                    cause = f"{key[:60]!r} is already given on line {_line_of(text, first)}. Keep only one"
+                    raise _Mistake(match.start(), cause)
+
+
+def _explain(problem: pyjson5.Json5DecoderException, text: str, max_depth: int) -> _Mistake:
+    message = str(problem.message)
+    near = re.search(r"near (\d+)", message)
+    position = min(max(int(near[1]) - 1, 0), len(text) - 1) if near else 0
+    for match in _STRING_OR_COMMENT.finditer(text, text.rfind("\n", 0, position) + 1):
+        if match.start() > position:
+            break
+        _check_escapes(match[0], match.start())
+    found = text[position:].split("\n", 1)[0].strip()[:20]
+    if isinstance(problem, pyjson5.Json5NestingTooDeep):
+        cause = f"lists and objects are nested deeper than the limit of {max_depth}"
+    elif isinstance(problem, pyjson5.Json5ExtraData):
+        position = len(text) - len(text[position + 1 :].lstrip())
+        cause = "there is more text after the end of the data. Look for a missing { or one } too many"
+    elif "NumericLiteral" in message:
+        cause = f"{found!r} is not a number that can be read"
+    elif unclosed := re.match(r"Unclosed b'(\w+)'", message):
+        closer = {"array": "]", "object": "}"}.get(unclosed[1], "a quote on the same line")
+        cause = f"this {unclosed[1].replace('array', 'list')} is never closed with {closer}"
+    elif text[position] in _CURLY_QUOTES:
+        cause = f'{text[position]} is a typographic quote. Use the straight one, "'
+    elif found.lower().startswith(("true", "false", "none", "null")) and "JSON5Value" in message:
+        cause = f"found {found!r}. Write true, false or null, in lower case"
+    elif message.startswith("Stray"):
+        cause = "there is one comma too many"
+    elif message.startswith("Expected b'comma'"):
+        cause = f"expected a comma or a closing bracket before {found!r}"
+    elif message.startswith("Expected b'colon'"):
+        cause = f"expected a colon after the key, before {found!r}"
+    else:
+        cause = f"this is not JSON: did not expect {found!r}. Text needs quotes around it"
+    return _Mistake(position, cause)

@@ -1,0 +1,239 @@
+"""Bindings: which controls drive an action, in Python and as the data of `input.json`."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeAlias
+
+from tickwright.core.errors import ConfigError
+from tickwright.core.fields import Choice, Flag, Number, fold, read_object, read_value, show
+from tickwright.input.keys import MODIFIER_SIDES, Button, GamepadAxis, GamepadButton, Key, MouseButton
+
+MAX_GAMEPADS = 16
+DEAD_ZONE = 0.2
+
+# For each type of binding: the keys that it needs, and those that it may have.
+KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "key": (("key",), ("modifiers",)),
+    "mouse": (("button",), ("modifiers",)),
+    "axis": (("negative", "positive"), ("pad",)),
+    "vector": (("up", "down", "left", "right"), ("pad",)),
+    "gamepadButton": (("button",), ("pad",)),
+    "gamepadAxis": (("axis",), ("deadZone", "invert", "pad")),
+    "gamepadStick": (("stick",), ("deadZone", "invert", "pad")),
+}
+TYPE = Choice(tuple(KEYS), {"keyboard": "key", "mouseButton": "mouse", "gamepad": "gamepadButton"})
+PAD = Number(0, MAX_GAMEPADS - 1, whole=True)
+ZONE = Number(0, 0.95)
+STICK = Choice(("left", "right"), {"leftStick": "left", "rightStick": "right"})
+
+_STICKS = {
+    "left": (GamepadAxis.LEFT_X, GamepadAxis.LEFT_Y),
+    "right": (GamepadAxis.RIGHT_X, GamepadAxis.RIGHT_Y),
+}
+_MODIFIERS = tuple(key for both, sides in MODIFIER_SIDES.items() for key in (both, *sides))
+
+
+@dataclass(frozen=True)
+class Binding:
+    """One way to drive an action. Make one with the class methods; `str()` gives a label such as "Ctrl+S".
+
+    Controls are enum members or their names. `pad` ties a binding to one gamepad; otherwise any will do.
+    """
+
+    type: str
+    controls: tuple[Button | GamepadAxis, ...]
+    modifiers: tuple[Key, ...] = ()
+    pad: int | None = None
+    dead_zone: float = DEAD_ZONE
+    invert: bool = False
+
+    def __post_init__(self) -> None:
+        if self.pad is not None:
+            object.__setattr__(self, "pad", read_value(PAD, self.pad, "pad"))
+        object.__setattr__(self, "dead_zone", read_value(ZONE, self.dead_zone, "deadZone"))
+        object.__setattr__(self, "invert", read_value(Flag(), self.invert, "invert"))
+
+    @classmethod
+    def key(cls, key: Key | str, *modifiers: Key | str) -> Binding:
+        """A key, which counts only while all the modifiers (Shift, Ctrl, Alt, Meta) are down too."""
+        return cls("key", (Key.parse(key),), _modifiers(modifiers))
+
+    @classmethod
+    def mouse(cls, button: MouseButton | str, *modifiers: Key | str) -> Binding:
+        """A mouse button, which counts only while all the modifiers are down too."""
+        return cls("mouse", (MouseButton.parse(button),), _modifiers(modifiers))
+
+    @classmethod
+    def axis(cls, negative: Button | str, positive: Button | str, *, pad: int | None = None) -> Binding:
+        """Two keys or buttons that give -1 and 1, and 0 together."""
+        return cls("axis", (parse_button(negative), parse_button(positive)), pad=pad)
+
+    @classmethod
+    def vector(
+        cls,
+        up: Button | str,
+        down: Button | str,
+        left: Button | str,
+        right: Button | str,
+        *,
+        pad: int | None = None,
+    ) -> Binding:
+        """Four keys or buttons that give a direction. Up is -y."""
+        return cls("vector", tuple(map(parse_button, (up, down, left, right))), pad=pad)
+
+    @classmethod
+    def gamepad_button(cls, button: GamepadButton | str, *, pad: int | None = None) -> Binding:
+        """A gamepad's button."""
+        return cls("gamepadButton", (GamepadButton.parse(button),), pad=pad)
+
+    @classmethod
+    def gamepad_axis(
+        cls,
+        axis: GamepadAxis | str,
+        *,
+        dead_zone: float = DEAD_ZONE,
+        invert: bool = False,
+        pad: int | None = None,
+    ) -> Binding:
+        """A trigger or one direction of a stick: 0 within the dead zone, and rising evenly from its edge."""
+        return cls("gamepadAxis", (GamepadAxis.parse(axis),), (), pad, dead_zone, invert)
+
+    @classmethod
+    def gamepad_stick(
+        cls,
+        stick: Literal["left", "right"] = "left",
+        *,
+        dead_zone: float = DEAD_ZONE,
+        invert: bool = False,
+        pad: int | None = None,
+    ) -> Binding:
+        """A whole stick, with a round dead zone. `invert` swaps up and down."""
+        return cls("gamepadStick", _STICKS[read_value(STICK, stick, "stick")], (), pad, dead_zone, invert)
+
+    def __str__(self) -> str:
+        if self.type == "gamepadStick":
+            return f"Gamepad{self._stick.title()}Stick"
+        return "".join(f"{key.value}+" for key in self.modifiers) + "/".join(map(name_of, self.controls))
+
+    @property
+    def _stick(self) -> str:
+        return "left" if self.controls == _STICKS["left"] else "right"
+
+    def _to_data(self) -> dict[str, Any]:
+        needed, _ = KEYS[self.type]
+        names = [name_of(control) if len(needed) > 1 else control.value for control in self.controls]
+        data: dict[str, Any] = {"type": self.type}
+        data.update(zip(needed, [self._stick] if self.type == "gamepadStick" else names, strict=True))
+        if self.modifiers:
+            data["modifiers"] = [key.value for key in self.modifiers]
+        if self.dead_zone != DEAD_ZONE:
+            data["deadZone"] = self.dead_zone
+        if self.invert:
+            data["invert"] = True
+        if self.pad is not None:
+            data["pad"] = self.pad
+        return data
+
+
+BindingLike: TypeAlias = Binding | Button | GamepadAxis | str | Mapping[str, Any]
+
+_MAKERS: dict[str, Any] = {
+    "key": Binding.key,
+    "mouse": Binding.mouse,
+    "axis": Binding.axis,
+    "vector": Binding.vector,
+    "gamepadButton": Binding.gamepad_button,
+    "gamepadAxis": Binding.gamepad_axis,
+    "gamepadStick": Binding.gamepad_stick,
+}
+
+
+def name_of(control: Button | GamepadAxis) -> str:
+    """Return a name that says which device a control is on: "A", "MouseLeft", "GamepadA"."""
+    device = "" if isinstance(control, Key) else "Mouse" if isinstance(control, MouseButton) else "Gamepad"
+    return device + str(control.value)
+
+
+def parse_button(name: object) -> Button:
+    """Return the key, or else the mouse or gamepad button, that has this name. Undoes `name_of`."""
+    if isinstance(name, Key | MouseButton | GamepadButton):
+        return name
+    word = fold(name) if isinstance(name, str) else ""
+    if word.startswith("mouse"):
+        return MouseButton.parse(word.removeprefix("mouse"))
+    if word.startswith("gamepad"):
+        return GamepadButton.parse(word.removeprefix("gamepad"))
+    if word.startswith("dpad") or word.endswith(("shoulder", "trigger", "stick")):
+        return GamepadButton.parse(name)
+    return Key.parse(name)
+
+
+def _modifiers(names: Any) -> tuple[Key, ...]:
+    if isinstance(names, str):
+        names = [name for name in re.split("[+,|]", names) if fold(name) not in ("", "none")]
+    if not isinstance(names, list | tuple):
+        raise ConfigError(f'modifiers is {show(names)}, but must be a list such as ["Ctrl", "Shift"].')
+    keys = tuple(dict.fromkeys(map(Key.parse, names)))
+    for key in keys:
+        if key not in _MODIFIERS:
+            raise ConfigError(f"{key.value!r} is not a modifier. They are Shift, Ctrl, Alt and Meta.")
+    return keys
+
+
+def _from_name(name: object) -> Binding:
+    """Read the short form: a control, or a chord such as "Ctrl+S"."""
+    if isinstance(name, GamepadAxis):
+        return Binding.gamepad_axis(name)
+    modifiers: tuple[Key, ...] = ()
+    if isinstance(name, str) and (chord := re.fullmatch(r"(.+?)\+([^+]+|\+)", name)):
+        with contextlib.suppress(ConfigError):
+            modifiers, name = _modifiers(chord[1]), chord[2]
+    button = parse_button(name)
+    if isinstance(button, Key):
+        return Binding.key(button, *modifiers)
+    if isinstance(button, MouseButton):
+        return Binding.mouse(button, *modifiers)
+    if modifiers:
+        raise ConfigError("a gamepad button takes no modifiers.")
+    return Binding.gamepad_button(button)
+
+
+def _type_of(data: Mapping[Any, Any], where: str) -> str:
+    given = {fold(str(key)): value for key, value in data.items()}
+    if "type" in given:
+        return str(read_value(TYPE, given["type"], f"{where}: type"))
+    fitting = [name for name, (needed, _) in KEYS.items() if needed[0] in given]
+    if len(fitting) != 1:
+        raise ConfigError(f'{where} needs a "type": {TYPE.allowed}.')
+    return fitting[0]
+
+
+def read_binding(data: object, where: str) -> Binding:
+    """Return the binding that a `BindingLike` stands for, or raise `ConfigError` that says `where`."""
+    if isinstance(data, Binding):
+        return data
+    values: dict[str, Any] = {}
+    if isinstance(data, Mapping):
+        kind = _type_of(data, where)
+        needed, optional = KEYS[kind]
+        found = read_object(data, ("type", *needed, *optional), where)
+        values = {key: value for key, (_, value) in found.items() if value is not None}
+        if missing := [f'"{key}"' for key in needed if key not in values]:
+            raise ConfigError(f'{where} has the type "{kind}", which needs {" and ".join(missing)}.')
+    try:
+        if not isinstance(data, Mapping):
+            return _from_name(data)
+        binding: Binding = _MAKERS[kind](*(values[key] for key in needed))
+        return replace(
+            binding,
+            modifiers=_modifiers(values.get("modifiers", ())),
+            pad=values.get("pad"),
+            dead_zone=values.get("deadZone", DEAD_ZONE),
+            invert=values.get("invert", False),
+        )
+    except ConfigError as error:
+        raise ConfigError(f"{where}: {error}") from None

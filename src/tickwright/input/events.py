@@ -1,0 +1,103 @@
+"""What devices and the window tell a game. Events are plain data: they cross processes and are recorded."""
+
+from typing import TypeAlias
+
+import msgspec
+
+from tickwright.input.keys import GamepadAxis, GamepadButton, Key, MouseButton
+
+
+class _Event(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
+    """Tags and the order of fields are part of the recording format."""
+
+
+class KeyChanged(_Event, frozen=True, tag="key"):
+    """A key went down or up. A second "down" for a held key is key repeat, and is ignored."""
+
+    key: Key
+    down: bool
+
+
+class TextTyped(_Event, frozen=True, tag="text"):
+    """Characters were typed, repeats and input methods included."""
+
+    text: str
+
+
+class PointerMoved(_Event, frozen=True, tag="pointer"):
+    """The pointer is at this place in the window, in logical pixels."""
+
+    x: float
+    y: float
+
+
+class MouseButtonChanged(_Event, frozen=True, tag="mouse"):
+    """A mouse button went down or up, where the last `PointerMoved` put the pointer."""
+
+    button: MouseButton
+    down: bool
+
+
+class WheelTurned(_Event, frozen=True, tag="wheel"):
+    """The wheel turned by this many notches: y is positive away from the player, x to the right."""
+
+    x: float
+    y: float
+
+
+class GamepadConnected(_Event, frozen=True, tag="pad_on"):
+    """A gamepad was plugged in. `pad` is the lowest number that was free, from 0."""
+
+    pad: int
+    name: str = ""
+
+
+class GamepadDisconnected(_Event, frozen=True, tag="pad_off"):
+    """A gamepad is gone, which releases all that it held."""
+
+    pad: int
+
+
+class GamepadButtonChanged(_Event, frozen=True, tag="pad_button"):
+    """A gamepad's button went down or up."""
+
+    pad: int
+    button: GamepadButton
+    down: bool
+
+
+class GamepadAxisMoved(_Event, frozen=True, tag="pad_axis"):
+    """A stick or trigger has this raw value, before any dead zone."""
+
+    pad: int
+    axis: GamepadAxis
+    value: float
+
+
+class FocusChanged(_Event, frozen=True, tag="focus"):
+    """The window came to the front or went to the background, which releases all that was held."""
+
+    focused: bool
+
+
+class Resized(_Event, frozen=True, tag="resize"):
+    """The window's size in logical pixels, and how many device pixels each of those is."""
+
+    width: int
+    height: int
+    ratio: float = 1.0
+
+
+InputEvent: TypeAlias = (
+    KeyChanged
+    | TextTyped
+    | PointerMoved
+    | MouseButtonChanged
+    | WheelTurned
+    | GamepadConnected
+    | GamepadDisconnected
+    | GamepadButtonChanged
+    | GamepadAxisMoved
+    | FocusChanged
+    | Resized
+)

@@ -1,0 +1,284 @@
+"""The state of keyboard, mouse and gamepads during one frame."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from tickwright.core.errors import ConfigError
+from tickwright.core.fields import read_value
+from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.input import events
+from tickwright.input.binding import MAX_GAMEPADS, PAD, Binding, BindingLike
+from tickwright.input.controls import Controls, Gamepad
+from tickwright.input.held import TRIGGERS, is_pushed
+from tickwright.input.keys import Button, GamepadAxis, GamepadButton, Key, MouseButton
+from tickwright.input.presses import Presses
+from tickwright.input.profile import MAX_ACTIONS, Action, ActionKind, InputProfile, make_action
+
+_REMEMBERED_FRAMES = 4096
+
+
+@dataclass(slots=True)
+class _Burst:
+    """What happened in one frame and leaves no state behind."""
+
+    frame: int
+    step: int
+    wheel: Vec2 = field(default_factory=Vec2)
+    text: str = ""
+    buttons: list[Button] = field(default_factory=list)
+
+
+class Input(Controls):
+    """Keyboard, mouse and all gamepads, as `game.input` or `self.input`. It is constant during a frame.
+
+    An unknown action raises `ConfigError`, which suggests the nearest name.
+    """
+
+    def __init__(
+        self,
+        profile: InputProfile,
+        to_screen: Callable[[Vec2], VecLike],
+        to_world: Callable[[Vec2], VecLike],
+    ) -> None:
+        self._defaults = dict(profile.actions)
+        self._bound = dict(profile.actions)
+        super().__init__(Presses(), self._bound)
+        self._to_screen = to_screen
+        self._to_world = to_world
+        self._pointer = Vec2()
+        self._focused = True
+        self._pads: dict[int, Gamepad] = {}
+        self._rebound: dict[str, None] = {}
+        self._burst = _Burst(-1, 0)
+        self._step_bursts: deque[_Burst] = deque(maxlen=_REMEMBERED_FRAMES)
+
+    @property
+    def pointer_window(self) -> Vec2:
+        """The pointer in the window, in logical pixels from its top left corner."""
+        return self._pointer
+
+    @property
+    def pointer_screen(self) -> Vec2:
+        """The pointer in screen space: the view's units, in which a HUD is drawn."""
+        return Vec2(*self._to_screen(self._pointer))
+
+    @property
+    def pointer_world(self) -> Vec2:
+        """The pointer in the world, seen through the camera of `game.scene`."""
+        return Vec2(*self._to_world(self._pointer))
+
+    @property
+    def wheel(self) -> Vec2:
+        """How many notches the wheel has just turned: y is positive away from the player.
+
+        Like a press, a turn shows in one frame and in one fixed step.
+        """
+        return sum((burst.wheel for burst in self._bursts()), Vec2())
+
+    @property
+    def text(self) -> str:
+        """The characters that were just typed. Like a press, each shows in one frame and one fixed step."""
+        return "".join(burst.text for burst in self._bursts())
+
+    @property
+    def pressed(self) -> tuple[Button, ...]:
+        """The keys and buttons that were just pressed, in order: for "press any key", and for rebinding."""
+        return tuple(button for burst in self._bursts() for button in burst.buttons)
+
+    @property
+    def has_focus(self) -> bool:
+        """Whether the window is in front."""
+        return self._focused
+
+    @property
+    def gamepads(self) -> tuple[Gamepad, ...]:
+        """The gamepads that are connected, by number."""
+        return tuple(pad for _, pad in sorted(self._pads.items()) if pad.is_connected)
+
+    def gamepad(self, number: int = 0) -> Gamepad:
+        """Return one player's gamepad, from 0 to 15, whether or not it is connected."""
+        if number not in self._pads:
+            number = read_value(PAD, number, "The gamepad's number")
+            self._pads.setdefault(number, Gamepad(number, self._presses, self._bound))
+        return self._pads[number]
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        """The names of all actions."""
+        return tuple(self._bound)
+
+    def define(self, name: str, *bindings: BindingLike, kind: ActionKind | None = None) -> None:
+        """Make an action, or replace one, as `input.json` would. `kind` follows from the bindings.
+
+        Defining an action again in the same way changes nothing, so it never undoes a player's rebinding.
+        """
+        action = make_action(name, kind, bindings)
+        if name not in self._defaults and len(self._defaults) >= MAX_ACTIONS:
+            raise ConfigError(f"Cannot define {name!r}: the limit is {MAX_ACTIONS} actions.")
+        if self._defaults.get(name) != action:
+            self._defaults[name] = action
+            self._bind({name: action})
+
+    def bindings(self, name: str) -> tuple[Binding, ...]:
+        """Return what drives an action now."""
+        return self._action(name).bindings
+
+    def rebind(self, name: str, *bindings: BindingLike) -> None:
+        """Replace all of an action's bindings, from the next frame on.
+
+        A key that is already held does not press its new action, so the key that a player has just chosen
+        does not also fire it.
+        """
+        self._bind({name: make_action(name, self._action(name).kind, bindings)})
+
+    def reset_bindings(self) -> None:
+        """Undo all rebinding."""
+        self._bind(self._defaults)
+
+    def export_bindings(self) -> dict[str, Any]:
+        """Return all actions as the plain data of an `input.json`, ready for `game.storage`."""
+        return InputProfile(self._bound).to_data()
+
+    def import_bindings(self, data: Mapping[str, Any]) -> None:
+        """Rebind from what `export_bindings` gave. Bad data raises `ConfigError` and changes nothing.
+
+        Actions that the game no longer has, or whose kind has changed, are passed over, so old saves fit.
+        """
+        saved = InputProfile.from_data(data).actions
+        self._bind(
+            {n: new for n, old in self._bound.items() if (new := saved.get(n)) and new.kind == old.kind}
+        )
+
+    def _action(self, name: str) -> Action:
+        if name not in self._bound:
+            raise self._unknown(name)
+        return self._bound[name]
+
+    def _bind(self, actions: Mapping[str, Action]) -> None:
+        self._bound.update(actions)
+        self._rebound.update(dict.fromkeys(actions))
+        for controls in (self, *self._pads.values()):
+            controls._index(actions)
+
+    def _bursts(self) -> list[_Burst]:
+        now = self._presses
+        if not now.in_step:
+            return [self._burst] if self._burst.frame == now.frame else []
+        recent = []
+        for burst in reversed(self._step_bursts):
+            if burst.step <= now.step - now.span:
+                break
+            recent.append(burst)
+        return recent[::-1]
+
+    @property
+    def _span(self) -> int:
+        """How many steps the running `fixed_update` covers: it sees the presses of all of them."""
+        return self._presses.span
+
+    @_span.setter
+    def _span(self, steps: int) -> None:
+        self._presses.span = steps
+
+    def _begin_frame(self, arrived: Iterable[events.InputEvent], stopped: bool) -> None:
+        """Apply a frame's events. `stopped`: the game is paused, and this frame runs no step."""
+        now = self._presses
+        now.frame += 1
+        now.in_step = False
+        if stopped != now.stopped:
+            now.set_stopped(stopped)
+        if self._rebound:
+            for controls in (self, *self._pads.values()):
+                for name in self._rebound:
+                    controls._update_action(name, may_press=False)
+            self._rebound.clear()
+        for event in arrived:
+            self._apply(event)
+
+    def _begin_step(self) -> None:
+        now = self._presses
+        now.step += 1
+        now.in_step = True
+
+    def _end_steps(self) -> None:
+        self._presses.in_step = False
+
+    def _this_burst(self) -> _Burst:
+        now = self._presses
+        if self._burst.frame != now.frame:
+            self._burst = _Burst(now.frame, now.step + 1)
+            if not now.stopped:
+                self._step_bursts.append(self._burst)
+        return self._burst
+
+    def _apply(self, event: events.InputEvent) -> None:
+        match event:
+            case events.PointerMoved(x, y) if math.isfinite(x + y):
+                self._pointer = Vec2(x, y)
+            case events.KeyChanged(button, down):
+                self._set_key(button, down)
+            case events.MouseButtonChanged(button, down):
+                self._set_key(button, down)
+            case events.GamepadAxisMoved(pad, axis, value) if math.isfinite(value):
+                self._set_pad(pad, axis, max(-1.0, min(1.0, value)))
+            case events.GamepadButtonChanged(pad, button, down):
+                self._set_pad(pad, button, float(down))
+            case events.WheelTurned(x, y) if math.isfinite(x + y):
+                self._this_burst().wheel += (x, y)
+            case events.TextTyped(text):
+                self._this_burst().text += text
+            case events.GamepadConnected(pad, name) if 0 <= pad < MAX_GAMEPADS:
+                gamepad = self.gamepad(pad)
+                gamepad._connected, gamepad._name = True, name
+            case events.GamepadDisconnected(pad) if pad in self._pads:
+                gamepad = self._pads[pad]
+                gamepad._connected, gamepad._name = False, ""
+                gamepad._release_pad(pad)
+                self._release_pad(pad)
+            case events.FocusChanged(focused):
+                self._focused = focused
+                if not focused:
+                    self._release_all()
+
+    def _set_key(self, button: Key | MouseButton, down: bool) -> None:
+        held = self._held.keys
+        if down == (button in held):
+            return
+        if down:
+            held[button] = None
+            self._this_burst().buttons.append(button)
+        else:
+            del held[button]
+        self._update([button])
+
+    def _set_pad(self, pad: int, control: GamepadButton | GamepadAxis, value: float) -> None:
+        # A gamepad reports to every program, whichever has the focus.
+        if not (self._focused and 0 <= pad < MAX_GAMEPADS):
+            return
+        gamepad = self.gamepad(pad)
+        gamepad._connected = True
+        values = gamepad._held.pads[pad] = self._held.pads.setdefault(pad, {})
+        changes = {control: value}
+        if isinstance(control, GamepadAxis) and (trigger := TRIGGERS.get(control)):
+            changes[trigger] = float(is_pushed(value, bool(values.get(trigger))))
+        for changed, amount in changes.items():
+            if isinstance(changed, GamepadButton) and amount and not values.get(changed):
+                self._this_burst().buttons.append(changed)
+        values.update(changes)
+        gamepad._update(changes)
+        self._update(changes)
+
+    def _release_all(self) -> None:
+        """Let go of everything at once: one by one, two opposed keys would press their axis on the way."""
+        held = self._held
+        released = [*held.keys, *(control for values in held.pads.values() for control in values)]
+        held.keys.clear()
+        held.pads.clear()
+        self._update(released)
+        for number, gamepad in self._pads.items():
+            gamepad._release_pad(number)

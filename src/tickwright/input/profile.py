@@ -1,0 +1,95 @@
+"""A game's actions: what `config/input.json` holds."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from tickwright.core.errors import ConfigError
+from tickwright.core.fields import Choice, read_object, read_value, show
+from tickwright.core.jsonfile import is_comment_key, read_json
+from tickwright.core.settings import MAX_CONFIG_BYTES
+from tickwright.input.binding import Binding, read_binding
+
+MAX_ACTIONS = 1000
+MAX_BINDINGS = 64
+MAX_NAME_LENGTH = 100
+
+ActionKind: TypeAlias = Literal["button", "axis", "vector"]
+KIND = Choice(("button", "axis", "vector"))
+
+_NATURAL_KIND = {"axis": "axis", "gamepadAxis": "axis", "vector": "vector", "gamepadStick": "vector"}
+
+
+class Action(NamedTuple):
+    """What an action gives, and the bindings that drive it."""
+
+    kind: ActionKind
+    bindings: tuple[Binding, ...]
+
+
+def make_action(name: object, kind: object, bindings: Sequence[object], source: str = "") -> Action:
+    """Check an action. With `kind` None it follows from the bindings. `source` begins any error."""
+    where = f"{source}action {show(name)}"
+    if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_LENGTH:
+        raise ConfigError(f"{where}: a name must be text of 1 to {MAX_NAME_LENGTH} characters.")
+    if len(bindings) > MAX_BINDINGS:
+        raise ConfigError(f"{where} has {len(bindings)} bindings. The limit is {MAX_BINDINGS}.")
+    read = tuple(read_binding(data, f"{where}, binding {n}") for n, data in enumerate(bindings, 1))
+    natural = [_NATURAL_KIND.get(binding.type, "button") for binding in read]
+    if kind is None:
+        kind = max(natural, key=KIND.words.index, default="button")
+    action = Action(read_value(KIND, kind, f"{where}: kind"), read)
+    for number, (binding, gives) in enumerate(zip(read, natural, strict=True), 1):
+        if action.kind != "button" and (action.kind == "vector") != (gives == "vector"):
+            fitting = '"vector" or "gamepadStick"' if action.kind == "vector" else '"axis" or "gamepadAxis"'
+            raise ConfigError(
+                f'{where}, binding {number}: the type "{binding.type}" cannot drive an action of the kind '
+                f'"{action.kind}". Use {fitting}.'
+            )
+    return action
+
+
+@dataclass(frozen=True)
+class InputProfile:
+    """Actions by name, in the order in which they were written."""
+
+    actions: Mapping[str, Action] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> InputProfile:
+        """Read an `input.json`, or raise `ConfigError` with the file, the action and the cause."""
+        return cls.from_data(read_json(path, empty={}, max_bytes=MAX_CONFIG_BYTES), os.fspath(path))
+
+    @classmethod
+    def from_data(cls, data: Any, source: str = "bindings") -> InputProfile:
+        """Read what an `input.json` holds. `source` names it in messages."""
+        _, written = read_object(data, ["actions"], source).get("actions", ("", {}))
+        if not isinstance(written, Mapping):
+            raise ConfigError(
+                f'{source}: actions must be an object, {{"Jump": ...}}, but is {show(written)}.'
+            )
+        if len(written) > MAX_ACTIONS:
+            raise ConfigError(f"{source} has {len(written)} actions. The limit is {MAX_ACTIONS}.")
+        actions = {}
+        for name, entry in written.items():
+            if is_comment_key(str(name)) and isinstance(entry, str):
+                continue
+            kind, bindings = None, entry
+            if isinstance(entry, Mapping):
+                found = read_object(entry, ["kind", "bindings"], f"{source}: action {show(name)}")
+                kind, bindings = found.get("kind", ("", None))[1], found.get("bindings", ("", []))[1]
+            listed = bindings if isinstance(bindings, list | tuple) else [bindings]
+            actions[name] = make_action(name, kind, listed, f"{source}: ")
+        return cls(actions)
+
+    def to_data(self) -> dict[str, Any]:
+        """Return the actions as an `input.json` holds them. `from_data` gives them back."""
+        return {
+            "actions": {
+                name: {"kind": kind, "bindings": [binding._to_data() for binding in bindings]}
+                for name, (kind, bindings) in self.actions.items()
+            }
+        }

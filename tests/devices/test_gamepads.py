@@ -1,0 +1,117 @@
+import signal
+import sys
+
+import pytest
+
+from tickwright.devices.gamepads import Gamepads, start_sdl
+from tickwright.input import GamepadAxis, GamepadButton
+from tickwright.input.events import (
+    GamepadAxisMoved,
+    GamepadButtonChanged,
+    GamepadConnected,
+    GamepadDisconnected,
+)
+
+
+class VirtualPad:
+    def __init__(self, sdl):
+        self.sdl = sdl
+        index = sdl.SDL_JoystickAttachVirtual(sdl.SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0)
+        self.stick = sdl.SDL_JoystickOpen(index)
+        self.identity = sdl.SDL_JoystickInstanceID(self.stick)
+
+    def button(self, name, down):
+        number = getattr(self.sdl, f"SDL_CONTROLLER_BUTTON_{name}")
+        self.sdl.SDL_JoystickSetVirtualButton(self.stick, number, down)
+        self.sdl.SDL_JoystickUpdate()
+
+    def axis(self, name, value):
+        self.sdl.SDL_JoystickSetVirtualAxis(
+            self.stick, getattr(self.sdl, f"SDL_CONTROLLER_AXIS_{name}"), value
+        )
+        self.sdl.SDL_JoystickUpdate()
+
+    def unplug(self):
+        identities = map(self.sdl.SDL_JoystickGetDeviceInstanceID, range(self.sdl.SDL_NumJoysticks()))
+        self.sdl.SDL_JoystickDetachVirtual(list(identities).index(self.identity))
+
+
+@pytest.fixture
+def sdl():
+    sdl = start_sdl()
+    real = sdl.SDL_NumJoysticks()
+    if not real:
+        yield sdl
+    sdl.SDL_QuitSubSystem(sdl.SDL_INIT_GAMECONTROLLER)
+    if real:
+        pytest.skip("a real gamepad is plugged in")
+
+
+@pytest.fixture
+def gamepads(sdl):
+    gamepads = Gamepads()
+    yield gamepads
+    gamepads.close()
+
+
+def plugging(events):
+    return [(type(e), e.pad) for e in events if isinstance(e, GamepadConnected | GamepadDisconnected)]
+
+
+def test_every_button_has_its_name_and_a_tap_between_polls_is_kept(sdl, gamepads):
+    pad = VirtualPad(sdl)
+    gamepads.poll()
+    for button in GamepadButton:
+        if "TRIGGER" not in button.name and button.name != "GUIDE":  # SDL stretches a tap of Guide
+            name = button.name if "DPAD" in button.name else button.name.replace("_", "")
+            pad.button(name, 1)
+            pad.button(name, 0)
+            assert gamepads.poll() == [GamepadButtonChanged(0, button, down) for down in (True, False)]
+
+
+def test_axes_are_scaled_and_a_sticks_moves_are_merged(sdl, gamepads):
+    pad = VirtualPad(sdl)
+    gamepads.poll()
+    for name, value in (("LEFTX", 20000), ("RIGHTY", 16384), ("LEFTX", -32768), ("TRIGGERRIGHT", 32767)):
+        pad.axis(name, value)
+    assert [event for event in gamepads.poll() if event.value] == [
+        GamepadAxisMoved(0, GamepadAxis.LEFT_X, -1),
+        GamepadAxisMoved(0, GamepadAxis.RIGHT_Y, 0.5),
+        GamepadAxisMoved(0, GamepadAxis.RIGHT_TRIGGER, 1),
+    ]
+
+
+def test_players_keep_their_numbers_and_a_new_pad_takes_the_lowest_free(sdl, gamepads):
+    first, second = VirtualPad(sdl), VirtualPad(sdl)
+    assert plugging(gamepads.poll()) == [(GamepadConnected, 0), (GamepadConnected, 1)]
+    first.unplug()
+    assert plugging(gamepads.poll()) == [(GamepadDisconnected, 0)]
+    second.button("A", 1)
+    assert gamepads.poll() == [GamepadButtonChanged(1, GamepadButton.A, True)]
+    VirtualPad(sdl)
+    assert plugging(gamepads.poll()) == [(GamepadConnected, 0)]
+
+
+def test_a_second_window_finds_the_pads_and_gets_the_same_events(sdl, gamepads):
+    pad = VirtualPad(sdl)
+    gamepads.poll()
+    other = Gamepads()
+    assert plugging(other.poll()) == [(GamepadConnected, 0)]
+    pad.button("B", 1)
+    assert other.poll() == gamepads.poll() == [GamepadButtonChanged(0, GamepadButton.B, True)]
+    other.close()
+    other.close()
+    pad.button("B", 0)
+    assert (other.poll(), gamepads.poll()) == ([], [GamepadButtonChanged(0, GamepadButton.B, False)])
+
+
+def test_ctrl_c_still_interrupts(gamepads):
+    with pytest.raises(KeyboardInterrupt):
+        signal.raise_signal(signal.SIGINT)
+
+
+def test_without_sdl_there_are_no_gamepads(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sdl2", None)
+    gamepads = Gamepads()
+    assert gamepads.poll() == []
+    gamepads.close()
