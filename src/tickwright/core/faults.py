@@ -9,7 +9,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import FrameType
 
+from tickwright.core.errors import Cancelled
+
 logger = logging.getLogger("tickwright")
+
+GAME_ERRORS = (Exception, Cancelled)
+"""What game code may raise without ending the frame. Ctrl+C and `sys.exit` pass through."""
 
 _ENGINE = Path(__file__).parent.parent
 _BUNDLED_GAMES = (str(_ENGINE / "demo" / "game"),)
@@ -55,9 +60,9 @@ class Faults:
 
     def __init__(self) -> None:
         self.count = 0
-        self.listeners: list[Callable[[Exception], None]] = []
+        self.listeners: list[Callable[[BaseException], None]] = []
 
-    def report(self, error: Exception, where: str) -> None:
+    def report(self, error: BaseException, where: str) -> None:
         """Log an error, unless it has been logged before. `where` is like "Player.update on 'hero'"."""
         if getattr(error, "_tickwright_logged", False):
             return
@@ -79,5 +84,5 @@ class Faults:
         """Call game code and report what it raises. `owner`, as text, says whose code it is."""
         try:
             function(*args)
-        except Exception as error:
+        except GAME_ERRORS as error:
             self.report(error, name_of(function) + (f" of {owner}" if owner else ""))

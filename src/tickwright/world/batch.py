@@ -143,7 +143,11 @@ class Batch:
     def _write(self, column: NDArray[Any], values: Any) -> None:
         rows = self._rows()
         source = values._source if isinstance(values, Scattered) else None
-        if source is not None and source.column is column and source.rows is rows:
-            if (values.shape, values.strides) == (source.copy.shape, source.copy.strides):
-                return  # `batch.positions += ...` has stored it already
-        column[rows] = values
+        is_stored_already = (  # as by `batch.positions += ...`
+            source is not None
+            and source.column is column
+            and source.rows is rows
+            and (values.shape, values.strides) == (source.copy.shape, source.copy.strides)
+        )
+        if not is_stored_already:
+            column[rows] = values

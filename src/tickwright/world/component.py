@@ -17,6 +17,13 @@ if TYPE_CHECKING:
     from tickwright.world.world import World
 
 
+def _entity_of(part: Component) -> Entity:
+    """The entity that has this component."""
+    if part._entity is None:
+        raise AttributeError(f"this {type(part).__name__} is not on an entity yet; spawn or add it first")
+    return part._entity
+
+
 @dataclass_transform(kw_only_default=True, eq_default=False)
 class Component:
     """Data on an entity. Subclass it with annotated fields, which become keyword arguments.
@@ -34,6 +41,8 @@ class Component:
     """An entity can have only one of this class."""
     _interpolates: ClassVar[bool] = False
     """It turns `entity.interpolate` on by default."""
+    _sets_entity: ClassVar[bool] = False
+    """It keeps `entity` as a plain attribute, which CPython reads fastest when no class defines the name."""
     _fields: ClassVar[dict[str, Field]] = {}
     _stored: ClassVar[dict[str, StoredField]] = {}
     _mutable_defaults: ClassVar[tuple[Field, ...]] = ()
@@ -49,6 +58,8 @@ class Component:
         cls._required = tuple(f.name for f in fields if f.default is REQUIRED)
         if "entity" in cls._fields:
             raise TypeError(f"{cls.__name__} cannot have a field named 'entity': the engine sets that name")
+        if not cls._sets_entity and not hasattr(cls, "entity"):
+            setattr(cls, "entity", property(_entity_of))  # noqa: B010
         if cls._in_columns:
             cls._stored = {f.name: StoredField(cls, f) for f in fields if not isinstance(f.default, property)}
             for name, stored in cls._stored.items():
@@ -62,12 +73,11 @@ class Component:
                 raise TypeError(f"{type(self).__name__} has no field {name!r}.{suggest(name, self._fields)}")
             setattr(self, name, value)
 
-    @property
-    def entity(self) -> Entity:
-        """The entity that has this component."""
-        if self._entity is None:
-            raise AttributeError(f"this {type(self).__name__} is not on an entity yet; spawn or add it first")
-        return self._entity
+    if TYPE_CHECKING:
+
+        @property
+        def entity(self) -> Entity:
+            """The entity that has this component."""
 
     def _attach(self, entity: Entity) -> None:
         """Join an entity. If this raises, the spawn or the add is undone without calling `_detach`.

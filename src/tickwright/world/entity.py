@@ -281,6 +281,9 @@ class Entity:
             world.access.verify("Destroying")
         if self._row == _GONE:
             return
+        if world.held is not None:
+            world.held.append(self)
+            return
         if (self._extras is not None or self._kind.runs_code) and not self._wind_down():
             return
         for part in self._parts:

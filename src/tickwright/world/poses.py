@@ -94,7 +94,7 @@ class Poses:
         self._version = -1
 
     def _smooth_span(self) -> slice | None:
-        """Return the rows from the first interpolated one to the last; `_plain` marks the others among them."""
+        """Return the rows from the first interpolated one to the last. `_plain` marks those that are not."""
         world = self._world
         if self._version != world.version:
             self._version, self._span = world.version, None

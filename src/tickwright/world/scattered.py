@@ -42,7 +42,7 @@ class _Source:
 
 
 def scatter(column: NDArray[Any], rows: NDArray[np.intp], values: NDArray[Any]) -> None:
-    """Do `column[rows] = values` for values of the full shape; pairs go as one number, which is far quicker."""
+    """Do `column[rows] = values`, taking each pair as one number, which is far quicker."""
     if column.ndim == 2 and column.shape[1] * column.itemsize == 16 and column.flags.c_contiguous:
         column.view(np.complex128)[:, 0][rows] = values.view(np.complex128)[:, 0]
     else:

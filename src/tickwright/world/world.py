@@ -45,6 +45,8 @@ class World:
         self.used = 0
         self.capacity = _MIN_CAPACITY
         self.is_closed = False
+        self.held: list[Entity] | None = None
+        """While this is a list, `destroy` only appends to it: both parties of a contact are told of it."""
         self.kinds = Kinds()
         self.columns: dict[Hashable, Column] = {}
         self.handles: dict[int, Entity] = {}

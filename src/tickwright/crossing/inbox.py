@@ -1,0 +1,122 @@
+"""The one door through which everything from outside reaches a frame."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+from tickwright.crossing.access import Access
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from tickwright.input.events import InputEvent
+    from tickwright.routines.jobs import Job
+
+_T = TypeVar("_T")
+
+
+class Mailbox(Generic[_T]):
+    """A queue that any thread fills and the game thread drains. Neither waits."""
+
+    __slots__ = ("_items", "put")
+
+    def __init__(self) -> None:
+        self._items: deque[_T] = deque()
+        self.put: Callable[[_T], None] = self._items.append
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def peek(self) -> list[_T]:
+        """Return what it holds now, and leave it there."""
+        return list(self._items.copy())
+
+    def take(self) -> list[_T]:
+        """Remove what it holds now. What is put meanwhile waits for the next call."""
+        items = self._items
+        return [items.popleft() for _ in range(len(items))] if items else []
+
+
+@dataclass(slots=True, eq=False)
+class Post:
+    """A call to make on the game thread."""
+
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+    is_internal: bool = False
+    """Game code asked for it, so a replay asks for it again."""
+    future: Future[Any] | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Arrival:
+    """The outcome of background work."""
+
+    job: Job[Any]
+    value: Any = None
+    error: BaseException | None = None
+
+
+class Enqueued(NamedTuple):
+    """An event on its way to the Events step."""
+
+    event: object
+    is_internal: bool
+
+
+class FrameStart(NamedTuple):
+    """What is sampled before a frame's first step."""
+
+    seconds: float
+    render: bool
+    is_focused: bool
+
+
+Continuation: TypeAlias = Post | Arrival
+
+
+class Tap:
+    """Sees all that passes the door, and may put something else in its place. This one changes nothing."""
+
+    def begin_frame(self, start: FrameStart) -> FrameStart:
+        return start
+
+    def continuations(self, items: list[Continuation]) -> list[Continuation]:
+        return items
+
+    def input(self, events: list[InputEvent]) -> list[InputEvent]:
+        return events
+
+    def events(self, items: list[Enqueued]) -> list[Enqueued]:
+        return items
+
+    def end_frame(self) -> None:
+        """Run when the frame is over and its scene changes have acted."""
+
+    def start_job(self, job: Job[Any]) -> bool:
+        """Return False to keep work from starting, when its `Arrival` will come from elsewhere."""
+        return True
+
+    def read_save(self, name: str, read: Callable[[], _T]) -> _T:
+        return read()
+
+
+class Inbox:
+    """The queues that the steps of a frame drain."""
+
+    def __init__(self, access: Access) -> None:
+        self.continuations: Mailbox[Continuation] = Mailbox()
+        self.input: Mailbox[InputEvent] = Mailbox()
+        self.events: Mailbox[Enqueued] = Mailbox()
+        self.tap = Tap()
+        self.is_game_code_running = False
+        """True during a frame and while the start scene is built."""
+        self._access = access
+
+    @property
+    def is_caller_internal(self) -> bool:
+        """Whether the caller is game code, as opposed to another thread, a host or a test."""
+        return self.is_game_code_running and self._access.is_game_thread

@@ -1,0 +1,297 @@
+"""The game: everything that one play of it owns."""
+
+from __future__ import annotations
+
+import math
+import operator
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Self, TypeVar, TypeVarTuple
+
+from tickwright.assets.assets import Assets
+from tickwright.audio.audio import Audio
+from tickwright.core.errors import GameClosedError
+from tickwright.core.faults import Faults
+from tickwright.core.profiler import Profiler
+from tickwright.core.settings import Settings
+from tickwright.core.vec2 import Vec2
+from tickwright.crossing.access import Access
+from tickwright.crossing.inbox import Enqueued, Inbox, Post
+from tickwright.crossing.invoke import Invocation, Invoker
+from tickwright.crossing.ui import Ui
+from tickwright.events.bus import Events
+from tickwright.game.folder import GameFolder
+from tickwright.game.loop import Loop
+from tickwright.game.scene import Scene
+from tickwright.game.scenes import Build, Scenes
+from tickwright.game.services import FramePacing, GameLifetime, Services
+from tickwright.game.state import state_hash
+from tickwright.game.storage import Storage
+from tickwright.graphics.presenter import Presenter
+from tickwright.input.input import Input
+from tickwright.input.profile import InputProfile
+from tickwright.routines.jobs import Jobs
+from tickwright.routines.owner import Owner
+from tickwright.routines.scheduler import Scheduler
+from tickwright.routines.scope import Scope
+from tickwright.routines.starter import Starter
+from tickwright.time.clock import Clock
+
+_T = TypeVar("_T")
+_Args = TypeVarTuple("_Args")
+_DEFAULT_SETTINGS = Settings()
+
+
+class Game(Starter):
+    """One play of a game. It starts with one empty scene and opens no window, thread or device.
+
+    Something outside calls `tick`: the player, a test, a replay. The same seed and the same ticks and
+    input give the same play. Close it, or use it in a `with` block.
+    """
+
+    def __init__(self, settings: Settings = _DEFAULT_SETTINGS, *, seed: int = 0) -> None:
+        if not isinstance(settings, Settings):
+            raise TypeError(f"Game takes a tw.Settings, not {settings!r}; a folder is read by Game.load")
+        self._set_up(settings, seed, None)
+
+    @classmethod
+    def load(cls, folder: str | os.PathLike[str], *, seed: int = 0) -> Self:
+        """Read a game folder and build its start scene. A bad folder or file raises `ConfigError`."""
+        game = cls._open(GameFolder(folder), seed=seed)
+        try:
+            game._build_start()
+        except BaseException:
+            game.close()
+            raise
+        return game
+
+    @classmethod
+    def _open(cls, folder: GameFolder, *, seed: int = 0, settings: Settings | None = None) -> Self:
+        """Make a game that owns a folder and has built nothing, so that a host can attach to it first."""
+        game = cls.__new__(cls)
+        game._set_up(settings or folder.settings, seed, folder)
+        return game
+
+    def _set_up(self, settings: Settings, seed: int, folder: GameFolder | None) -> None:
+        self.settings = settings
+        self.seed = operator.index(seed)
+        self.folder = folder.path if folder else Path.cwd()
+        """What paths are relative to: the game folder, or the working directory when the game was made."""
+        self._folder = folder
+        self._is_paused = self._wants_one_step = self._is_ticking = self._is_closing = self._is_closed = False
+        self._time_scale = 1.0
+        self._building: Scene | None = None
+        self._access = Access()
+        self._faults = Faults()
+        self._inbox = Inbox(self._access)
+        self._invoker = Invoker(self._inbox, self._access, self._faults)
+        self._clock = Clock(settings.fixed_update_rate, settings.max_fixed_steps_per_frame)
+        self._jobs = Jobs(self._inbox, folder.path if folder else None)
+        self._scheduler = Scheduler(self._clock, self._access, self._faults, self._jobs, self._invoker.post)
+        self._scope = Scope()
+        self._owner = Owner(self._scheduler, self._scope, "the game")
+        self._services = Services()
+        self._lifetime = self.add_service(GameLifetime())
+        self.pacing = self.add_service(FramePacing(settings.vsync, settings.max_frames_per_second))
+        self.time = self._clock.time
+        self.profiler = Profiler()
+        self.events = Events(self._access, self._faults, self._enqueue)
+        self.ui = Ui(self)
+        self.storage = Storage(self)
+        self.assets = Assets(self)
+        self.audio = Audio(self)
+        self._presenter = Presenter(self)
+        self.input = Input(
+            folder.input_profile if folder else InputProfile(), self._to_screen, self._to_world
+        )
+        self.scenes = Scenes(self)
+        self._loop = Loop(self)
+
+    def _build_start(self, build: Build | None = None) -> None:
+        with self._running_game_code():
+            if build is None:
+                assert self._folder is not None
+                build = self._folder.start_scene(self.settings.start_scene)
+            self.scenes._fill(self.scene, build)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_details: object) -> None:
+        self.close()
+
+    def tick(self, seconds: float, *, render: bool = True) -> None:
+        """Run one frame that comes `seconds` after the last. Errors of game code are logged, not raised.
+
+        Without `render`, PreRender and Publish are left out. With `loopMode: "ticks"` a frame is one
+        fixed step long, whatever `seconds` is.
+        """
+        self._verify_open("game.tick")
+        if self._is_ticking:
+            raise RuntimeError("game.tick was called from inside a frame; a frame cannot run another")
+        if math.isnan(seconds):
+            raise ValueError("the seconds of a frame cannot be NaN")
+        if self._folder is not None:
+            self._folder.activate()
+        self._is_ticking = self._inbox.is_game_code_running = True
+        try:
+            self._loop.run_frame(float(seconds), render)
+        finally:
+            self._is_ticking = self._inbox.is_game_code_running = False
+
+    def close(self) -> None:
+        """Destroy every scene, cancel what is pending, and finish saving. A second call does nothing."""
+        if self._is_closing:
+            return
+        if self._is_ticking:
+            raise RuntimeError("a game cannot be closed during a frame; call game.quit() to end it")
+        self._access.take_over()
+        self._is_closing = self._inbox.is_game_code_running = True
+        try:
+            if self._folder is not None:
+                self._folder.activate()
+            self.scenes._close()
+            self._owner.close()
+            self.scenes._close()
+        finally:
+            self._is_closed = True
+            self._release()
+
+    def _release(self) -> None:
+        for item in self._loop.taken:
+            if isinstance(item, Post):
+                self._invoker.refuse(item)
+        self._invoker.close()
+        self.events._close()
+        self.audio._close()
+        self.storage._close()
+        self.assets._close()
+        self._jobs.close()
+        if self._folder is not None:
+            self._folder.close()
+
+    def quit(self) -> None:
+        """End the game after this frame. Safe from any thread, and more than once."""
+        self._lifetime.quit()
+
+    @property
+    def is_quitting(self) -> bool:
+        """Whether `quit` has been called. Whatever ticks the game stops when it is."""
+        return self._lifetime.is_quitting
+
+    @property
+    def scene(self) -> Scene:
+        """The start scene, or the one that replaced it."""
+        return self.scenes._main
+
+    @cached_property
+    def random(self) -> Random:
+        """A generator seeded from `seed`. Scripts, systems and scenes each have their own."""
+        return Random(f"{self.seed}")
+
+    @property
+    def time_scale(self) -> float:
+        """Game seconds for each real second. A change acts on the next frame."""
+        return self._time_scale
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        self._access.verify("Setting time_scale")
+        if not 0 <= scale < math.inf:
+            raise ValueError(f"time_scale must be a finite number from 0 up, not {scale!r}")
+        self._time_scale = float(scale)
+
+    @property
+    def is_paused(self) -> bool:
+        """While True no fixed step runs and `delta_time` is 0. A change acts on the next frame."""
+        return self._is_paused
+
+    @is_paused.setter
+    def is_paused(self, paused: bool) -> None:
+        self._access.verify("Setting is_paused")
+        self._is_paused = bool(paused)
+
+    def step_once(self) -> None:
+        """Make the next frame of a paused game advance by exactly one fixed step."""
+        self._access.verify("step_once")
+        self._wants_one_step = True
+
+    def add_service(self, service: _T) -> _T:
+        """Keep an object for as long as the game lives, and return it. There is one of each class."""
+        self._services.add(service)
+        return service
+
+    def get_service(self, service_type: type[_T]) -> _T:
+        """Return the service of this class or a subclass. Raises `LookupError` if there is none."""
+        return self._services.get(service_type)
+
+    def has_service(self, service_type: type) -> bool:
+        """Tell whether `get_service` would find one."""
+        return self._services.find(service_type) is not None
+
+    @property
+    def is_game_thread(self) -> bool:
+        """Whether the caller is on the thread that runs this game."""
+        return self._access.is_game_thread
+
+    def verify_access(self) -> None:
+        """Raise `WrongThreadError` anywhere but on the game thread."""
+        self._access.verify("This game")
+
+    def post(self, function: Callable[[*_Args], object], /, *args: *_Args) -> None:
+        """Call `function(*args)` in the next Continuations step, in order. Safe from any thread."""
+        self._invoker.post(function, args)
+
+    def invoke_async(self, function: Callable[[*_Args], _T], /, *args: *_Args) -> Invocation[_T]:
+        """Like `post`, but return a future of the result. On the game thread it runs at once.
+
+        If the game closes first, the future fails with `GameClosedError`.
+        """
+        return self._invoker.invoke(function, args)
+
+    def state_hash(self) -> str:
+        """Return a digest of the simulated state: equal plays give equal digests at any frame rate."""
+        self._access.verify("state_hash")
+        return state_hash(self)
+
+    @contextmanager
+    def _running_game_code(self) -> Iterator[None]:
+        """Between frames, run game code as a frame would, and then make the scene changes it asked for."""
+        if self._inbox.is_game_code_running:
+            yield
+            return
+        if self._folder is not None:
+            self._folder.activate()
+        self._inbox.is_game_code_running = True
+        try:
+            yield
+            while self.scenes._changes:
+                self.scenes._apply()
+        finally:
+            self._inbox.is_game_code_running = False
+
+    def _command(self, function: Callable[..., _T], data: tuple[object, ...]) -> Invocation[_T]:
+        """Queue `function(game, *data)` for the next Continuations step, from any thread."""
+        return self._invoker.queue_command(function, (self, *data))
+
+    def _verify_open(self, what: str) -> None:
+        if self._is_closed:
+            raise GameClosedError(f"{what} is not possible, as the game is closed")
+        self._access.verify(what)
+
+    def _task_owner(self) -> Owner:
+        return self._owner
+
+    def _enqueue(self, event: object) -> None:
+        if not self._is_closed:
+            self._inbox.events.put(Enqueued(event, self._inbox.is_caller_internal))
+
+    def _to_screen(self, point: Vec2) -> Vec2:
+        return self._presenter.viewport.to_screen(point)
+
+    def _to_world(self, point: Vec2) -> Vec2:
+        return self.scene.camera.screen_to_world(self._to_screen(point))

@@ -1,0 +1,230 @@
+"""A world of entities with its own camera, systems and physics."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tickwright.core.color import Color, ColorLike
+from tickwright.core.vec2 import VecLike
+from tickwright.graphics.camera import Camera
+from tickwright.graphics.lights import Lighting
+from tickwright.physics.space import Physics
+from tickwright.routines.owner import Owner
+from tickwright.routines.scope import Scope
+from tickwright.routines.starter import Starter
+from tickwright.scripts.runner import ScriptRunner
+from tickwright.scripts.system import Order, Phase, System
+from tickwright.scripts.systems import SystemRunner
+from tickwright.world.batch import Batch
+from tickwright.world.component import Component
+from tickwright.world.entity import Entity
+from tickwright.world.world import World
+
+if TYPE_CHECKING:
+    from tickwright.game.game import Game
+    from tickwright.game.scenes import Build
+    from tickwright.graphics import Frame
+    from tickwright.maps import TileMap
+
+_S = TypeVar("_S", bound=System)
+
+
+class Scene(Starter):
+    """A level, a menu or a backdrop. `game.scene` is the first; `game.scenes` makes others."""
+
+    def __init__(self, game: Game, name: str, number: int) -> None:
+        self.game = game
+        self.name = name
+        self._number = number
+        self._build: Build | None = None
+        self._scope = Scope()
+        self._owner = Owner(game._scheduler, self._scope, f"the scene {name!r}")
+        self._world = World(self, game._access)
+        self._scripts = ScriptRunner(self)
+        self._systems = SystemRunner(self)
+        self._queries: dict[tuple[type, ...], Batch] = {}
+        self.camera = Camera(self)
+        """What the scene is drawn through."""
+
+    def __repr__(self) -> str:
+        return f"<Scene {self.name!r}>"
+
+    @property
+    def physics(self) -> Physics:
+        """Gravity, queries and the debug view."""
+        return self._world.subsystem(Physics)
+
+    @property
+    def ambient_light(self) -> Color:
+        """The light that reaches everywhere. White, the default, leaves pictures as they are."""
+        return self._world.subsystem(Lighting).ambient
+
+    @ambient_light.setter
+    def ambient_light(self, color: ColorLike) -> None:
+        self._world.subsystem(Lighting).ambient = color
+
+    @cached_property
+    def random(self) -> Random:
+        """A generator seeded from the game's seed, for building the scene."""
+        return Random(f"{self.game.seed}/{self._number}")
+
+    def spawn(
+        self, *components: Component, name: str = "", position: VecLike = (0, 0), parent: Entity | None = None
+    ) -> Entity:
+        """Make an entity. With a parent, its position is relative to that parent."""
+        return self._world.spawn(components, name, position, parent)
+
+    def spawn_many(self, positions: ArrayLike, *components: Component) -> Batch:
+        """Make an entity at each row of an (n, 2) array, each with its own copy of the components."""
+        points = np.asarray(positions, np.float64)
+        if points.size and (points.ndim != 2 or points.shape[1] != 2):
+            raise ValueError(f"spawn_many takes positions of shape (n, 2), not {points.shape}")
+        return Batch(self._world, ids=self._world.spawn_many(points.reshape(-1, 2), components))
+
+    def spawn_prefab(
+        self, path: str | os.PathLike[str], *, position: VecLike | None = None, parent: Entity | None = None
+    ) -> Entity:
+        """Make the entities of a prefab file, and return their root."""
+        from tickwright.game.scene_file import spawn_prefab
+
+        return spawn_prefab(self, path, position=position, parent=parent)
+
+    def query(self, *component_types: type[Component]) -> Batch:
+        """Return the entities that have all of these classes, or subclasses. The batch stays current."""
+        if component_types not in self._queries:
+            for cls in component_types:
+                if not isinstance(cls, type):
+                    raise TypeError(f"query takes component classes, not {cls!r}")
+            self._queries[component_types] = Batch(self._world, component_types)
+        return self._queries[component_types]
+
+    def find(self, name: str) -> Entity | None:
+        """Return the oldest live entity of this name, or None."""
+        namesakes = self._world.names.get(name)
+        return namesakes[min(namesakes)] if namesakes else None
+
+    def add_system(self, system: _S, *, before: Order = (), after: Order = ()) -> _S:
+        """Add a system and return it. An order that forms a cycle raises `ValueError` with the names."""
+        self._world.verify_open("Adding a system")
+        self._systems.add(system, before, after)
+        return system
+
+    def get_system(self, system_type: type[_S]) -> _S:
+        """Return the first system of this class. Raises `LookupError` if there is none."""
+        for entry in self._systems.entries:
+            if isinstance(entry.system, system_type):
+                return entry.system
+        raise LookupError(f"the scene {self.name!r} has no {system_type.__name__} system")
+
+    def remove_system(self, system: System) -> None:
+        """Remove a system, and cancel what it started."""
+        self._world.verify_open("Removing a system")
+        self._systems.remove(system)
+
+    def load_map(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        position: VecLike = (0, 0),
+        classes: Mapping[str, Callable[..., Component]] | None = None,
+        solid: Iterable[str] = (),
+        spawn: bool = True,
+    ) -> TileMap:
+        """Add a Tiled map: its layers, its collision and, unless `spawn` is False, its objects.
+
+        An object spawns the script that its class names, from `classes` or the game's scripts.
+        Every tile of the layers named in `solid` collides.
+        """
+        from tickwright.maps.load import load_map
+
+        return load_map(self, path, position=position, classes=classes, solid=solid, spawn=spawn)
+
+    @property
+    def maps(self) -> tuple[TileMap, ...]:
+        """The maps that it has loaded, oldest first."""
+        from tickwright.maps.load import loaded_maps
+
+        return loaded_maps(self)
+
+    @property
+    def is_suspended(self) -> bool:
+        """True between `suspend` and `resume`."""
+        return self._scope.is_frozen
+
+    def suspend(self) -> None:
+        """Freeze its logic, physics, routines and sounds. It is still drawn."""
+        self._set_suspended(True)
+
+    def resume(self) -> None:
+        """Go on from where `suspend` stopped it."""
+        self._set_suspended(False)
+
+    def _set_suspended(self, suspended: bool) -> None:
+        self._world.verify_open("Suspending or resuming")
+        if suspended != self._scope.is_frozen:
+            self.game._scheduler.set_frozen(self._scope, suspended)
+            for hook in self._world.hooks["suspend" if suspended else "resume"]:
+                hook()
+
+    def _task_owner(self) -> Owner:
+        return self._owner
+
+    def _step(self) -> None:
+        """One fixed step: logic, then physics, then sound."""
+        scope, world = self._scope, self._world
+        scope.steps += 1
+        self._scripts.prepare(start=True, in_step=True)
+        self.game._scheduler.run_step(scope)
+        self._run_hooks("logic")
+        self._run(Phase.FIXED_UPDATE, "fixed_update")
+        if world.hooks["physics"] or world.hooks["sound"]:
+            self._run_hooks("physics")
+            self._run_hooks("sound")
+
+    def _pre_update(self) -> None:
+        for entries in self._systems.order[Phase.PRE_UPDATE]:
+            if entries:
+                self._systems.run(entries)
+
+    def _update(self) -> None:
+        self._scripts.prepare(start=True)
+        self._run(Phase.UPDATE, "update")
+
+    def _late_update(self) -> None:
+        self._scripts.prepare(start=False)
+        self._run(Phase.LATE_UPDATE, "late_update")
+        self._run_hooks("animate")
+
+    def _draw(self, frame: Frame) -> None:
+        for hook in self._world.hooks["draw"]:
+            self.game._faults.call(hook, frame)
+        self._run(Phase.PRE_RENDER, "draw", frame)
+
+    def _run(self, phase: Phase, method: str, frame: Any = None) -> None:
+        early, late = self._systems.order[phase]
+        if early:
+            self._systems.run(early)
+        self._scripts.run(method, frame)
+        if late:
+            self._systems.run(late)
+
+    def _run_hooks(self, name: str) -> None:
+        for hook in self._world.hooks[name]:
+            if not self._scope.is_frozen:
+                self.game._faults.call(hook)
+
+    def _close(self) -> None:
+        if self._owner.is_closed:
+            return
+        self._owner.close()
+        self._systems.close()
+        self._world.close()
+        self.game._scheduler.set_frozen(self._scope, False)
+        self.game.assets._release(self)

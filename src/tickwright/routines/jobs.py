@@ -1,0 +1,148 @@
+"""Background work: it starts on the game thread, runs elsewhere, and comes back through the inbox."""
+
+from __future__ import annotations
+
+import itertools
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from tickwright.core.errors import Cancelled
+from tickwright.core.faults import name_of
+from tickwright.crossing.inbox import Arrival, Inbox
+from tickwright.routines.task import Task
+from tickwright.routines.workers import AsyncioThread, ThreadPool
+
+if TYPE_CHECKING:
+    from tickwright.routines.processes import ProcessPool
+
+_T = TypeVar("_T")
+
+
+class Job(Task[_T]):
+    """One piece of background work. Cancelling keeps it from starting, or drops its result."""
+
+    __slots__ = ("_future", "is_repeatable", "label", "number", "site")
+
+    def __init__(self, number: int, label: str, is_repeatable: bool) -> None:
+        super().__init__()
+        self.number = number
+        """Counts from 1 in the order of starting, which is the same in a replay."""
+        self.label = label
+        self.is_repeatable = is_repeatable
+        """Running it again gives the same result, so a recording needs only the frame of its arrival."""
+        self.site = ""
+        """The file and line of the game code that asked for it, if that is known."""
+        self._future: Future[Any] | None = None
+
+    def _release(self) -> None:
+        if self._future is not None:
+            self._future.cancel()
+            self._future = None
+
+
+class Jobs:
+    """Starts threads, processes and an event loop only when work first needs them."""
+
+    def __init__(self, inbox: Inbox, folder: Path | None) -> None:
+        self._inbox = inbox
+        self._folder = folder
+        self._numbers = itertools.count(1)
+        self._threads = ThreadPool()
+        self._processes: ProcessPool | None = None
+        self._asyncio: AsyncioThread | None = None
+        self._undelivered: dict[int, Job[Any]] = {}
+        self._running: set[int] = set()
+        self._changed = threading.Condition()
+        self._is_closed = False
+
+    def submit(self, function: Callable[..., _T], *args: Any, repeatable: bool = False) -> Job[_T]:
+        """Run `function(*args)` on the pool."""
+        return self._on_pool(name_of(function), partial(function, *args), repeatable)
+
+    def submit_to_process(self, function: Callable[..., _T], *args: Any) -> Job[_T]:
+        if self._processes is None:
+            from tickwright.routines.processes import ProcessPool
+
+            self._processes = ProcessPool(self._folder)
+        return self._on_pool(name_of(function), partial(self._processes.call, function, args), False)
+
+    def submit_to_asyncio(self, coroutine: Coroutine[Any, Any, _T]) -> Job[_T]:
+        job: Job[_T] = Job(next(self._numbers), name_of(coroutine), False)
+        if not self._admit(job):
+            coroutine.close()
+            return job
+        self._asyncio = self._asyncio or AsyncioThread()
+        job._future = future = self._asyncio.run(coroutine)
+        future.add_done_callback(
+            lambda done: self._run(job, _raise_cancelled if done.cancelled() else done.result)
+        )
+        return job
+
+    def deliver(self, arrival: Arrival) -> None:
+        """Complete a job. Only in the Continuations step."""
+        if arrival.error is None:
+            arrival.job._finish(arrival.value)
+        else:
+            arrival.job._fail(arrival.error)
+
+    @property
+    def pending(self) -> int:
+        """How many jobs have not been delivered."""
+        return len(self._undelivered)
+
+    def wait_idle(self, timeout: float | None = None) -> bool:
+        """Block until all work has reached the inbox. False if the time ran out first."""
+        with self._changed:
+            return self._changed.wait_for(lambda: not self._running, timeout)
+
+    def wait_for(self, job: Job[Any], timeout: float | None = None) -> bool:
+        """Block until one job has reached the inbox. False if the time ran out first."""
+        with self._changed:
+            return self._changed.wait_for(lambda: job.number not in self._running, timeout)
+
+    def close(self) -> None:
+        self._is_closed = True
+        for job in tuple(self._undelivered.values()):
+            job.cancel()
+        for workers in (self._processes, self._asyncio, self._threads):
+            if workers is not None:
+                workers.close()
+
+    def _on_pool(self, label: str, work: Callable[[], _T], repeatable: bool) -> Job[_T]:
+        job: Job[_T] = Job(next(self._numbers), label, repeatable)
+        if self._admit(job):
+            self._threads.run(partial(self._run, job, work))
+        return job
+
+    def _admit(self, job: Job[Any]) -> bool:
+        if self._is_closed:
+            job.cancel()
+            return False
+        self._undelivered[job.number] = job
+        job._on_done(self._forget)
+        if not self._inbox.tap.start_job(job):
+            return False
+        with self._changed:
+            self._running.add(job.number)
+        return True
+
+    def _forget(self, job: Any) -> None:
+        del self._undelivered[job.number]
+
+    def _run(self, job: Job[Any], work: Callable[[], Any]) -> None:
+        try:
+            if not job.done():
+                self._inbox.continuations.put(Arrival(job, work()))
+        except BaseException as error:
+            self._inbox.continuations.put(Arrival(job, error=error))
+        with self._changed:
+            self._running.discard(job.number)
+            self._changed.notify_all()
+
+
+def _raise_cancelled() -> None:
+    raise Cancelled

@@ -1,0 +1,158 @@
+"""A coroutine that the game runs."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Awaitable, Callable, Coroutine
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from tickwright.core.errors import Cancelled
+from tickwright.core.faults import name_of
+from tickwright.routines.owner import Owner
+from tickwright.routines.task import Request, Task
+
+_T = TypeVar("_T")
+
+NEXT_FRAME = object()
+"""Yielded to resume in the next Scheduling step."""
+POLL = object()
+"""Yielded to resume in the next Scheduling step, keeping the place in the order."""
+OVER = object()
+
+_USE_IN_ASYNCIO = (
+    "a routine cannot await asyncio objects, as it does not run in an event loop: "
+    "use tw.wait(seconds) to wait, or await tw.in_asyncio(coroutine)"
+)
+
+
+def _over(_value: None) -> object:
+    return OVER
+
+
+async def _awaiting(awaitable: Awaitable[_T]) -> _T:
+    return await awaitable
+
+
+def as_coroutine(awaitable: Awaitable[_T]) -> Coroutine[Any, Any, _T]:
+    if inspect.iscoroutine(awaitable):
+        return awaitable
+    if inspect.isawaitable(awaitable):
+        return _awaiting(awaitable)
+    if inspect.iscoroutinefunction(awaitable):
+        raise TypeError(f"call the function to get a routine: {name_of(awaitable)}(), with the parentheses")
+    raise TypeError(f"a routine is what an 'async def' function returns, not {awaitable!r}")
+
+
+class Routine(Task[_T]):
+    """Runs a coroutine from one `await` to the next, on the game thread."""
+
+    __slots__ = ("_awaited", "_coroutine", "_holder", "_is_cancelling", "_order", "_scope", "_send")
+
+    def __init__(self, coroutine: Coroutine[Any, Any, _T], owner: Owner) -> None:
+        super().__init__()
+        self._coroutine: Any = coroutine
+        self._send: Callable[[None], object] = coroutine.send
+        self._holder = owner
+        self._scope = owner.scope
+        self._order = 0
+        self._awaited: Task[Any] | None = None
+        self._is_cancelling = False
+        owner.hold(self)
+
+    def cancel(self) -> None:
+        """Throw `Cancelled` into it now, or at its next `await` if it is the one that asks."""
+        if self.done() or self._is_cancelling:
+            return
+        self._holder.scheduler.access.verify("Cancelling a routine")
+        self._is_cancelling = True
+        if not self._coroutine.cr_running:
+            self._throw_cancelled()
+
+    def _run_due(self) -> None:
+        self._run(self._send, None)
+
+    def _run(self, step: Callable[[Any], object], argument: object) -> None:
+        scheduler = self._holder.scheduler
+        outer, scheduler.current = scheduler.current, self
+        try:
+            request = step(argument)
+        except BaseException as error:
+            self._ended(error)
+        else:
+            self._wait_for(request)
+        finally:
+            scheduler.current = outer
+
+    def _wait_for(self, request: object) -> None:
+        scheduler = self._holder.scheduler
+        if request is OVER:
+            return
+        if self._is_cancelling:
+            if isinstance(request, Task):
+                self._awaited = request
+            self._throw_cancelled()
+        elif request is POLL:
+            scheduler.polling.append(self)
+        elif request is NEXT_FRAME:
+            self._order = next(scheduler.orders)
+            scheduler.next_frame.append(self)
+        else:
+            self._order = next(scheduler.orders)
+            self._begin_request(getattr(request, "_tickwright_future", request))
+
+    def _begin_request(self, request: object) -> None:
+        try:
+            if isinstance(request, Request):
+                request._begin(self)
+            elif isinstance(request, Future):
+                scheduler = self._holder.scheduler
+                request.add_done_callback(lambda _future: scheduler.post(scheduler.wake, (self,)))
+            else:
+                raise TypeError(_USE_IN_ASYNCIO)
+        except Exception as error:
+            self._run(self._coroutine.throw, error)
+
+    def _await_task(self, task: Task[Any]) -> None:
+        if task is self:
+            raise RuntimeError("a routine cannot await itself")
+        self._awaited = task
+        task._on_done(self._task_done)
+
+    def _task_done(self, _task: Task[Any]) -> None:
+        self._awaited = None
+        self._holder.scheduler.wake(self)
+
+    def _throw_cancelled(self) -> None:
+        awaited, self._awaited = self._awaited, None
+        if awaited is not None:
+            awaited._unwatch(self._task_done)
+            awaited._abandoned_by(self)
+        try:
+            self._coroutine.throw(Cancelled())
+            self._coroutine.close()  # it awaited again: a cancelled routine does not get to go on
+        except (Cancelled, StopIteration):
+            pass
+        except Exception as error:
+            self._report(error)
+        finally:
+            super().cancel()
+
+    def _ended(self, error: BaseException) -> None:
+        if isinstance(error, StopIteration):
+            self._finish(error.value)
+        elif isinstance(error, Exception):
+            if isinstance(error, RuntimeError) and "event loop" in str(error) and "no " in str(error):
+                error = RuntimeError(_USE_IN_ASYNCIO).with_traceback(error.__traceback__)
+            if not self._fail(error):
+                self._report(error)
+        else:
+            super().cancel()
+            if not isinstance(error, Cancelled):
+                raise error
+
+    def _report(self, error: Exception) -> None:
+        self._holder.scheduler.faults.report(error, f"Routine {name_of(self._coroutine)} of {self._holder}")
+
+    def _release(self) -> None:
+        self._send = _over

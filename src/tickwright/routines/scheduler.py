@@ -1,0 +1,147 @@
+"""Decides which routines, timers and tweens run in a frame, and in what order."""
+
+from __future__ import annotations
+
+import itertools
+from collections import deque
+from collections.abc import Callable
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from tickwright.core.faults import Faults
+from tickwright.crossing.access import Access
+from tickwright.routines.routine import NEXT_FRAME, Routine
+from tickwright.routines.scope import SCALED, UNSCALED, DueQueue, Scope
+from tickwright.time.clock import Clock
+
+if TYPE_CHECKING:
+    from tickwright.routines.jobs import Jobs
+    from tickwright.routines.timer import Timer
+    from tickwright.routines.tween import Tween
+
+
+class Scheduler:
+    """One for each game, so that one order holds across all of its scenes."""
+
+    def __init__(
+        self,
+        clock: Clock,
+        access: Access,
+        faults: Faults,
+        jobs: Jobs,
+        post: Callable[[Callable[..., object], tuple[Any, ...]], None],
+    ) -> None:
+        self.access = access
+        self.faults = faults
+        self.jobs = jobs
+        self.post = post
+        self.orders = itertools.count()
+        self.current: Routine[Any] | None = None
+        self.next_frame: list[Routine[Any]] = []
+        """Always sorted by order, so that the common frame sorts nothing."""
+        self.polling: list[Routine[Any]] = []
+        self.sleepers: list[DueQueue[Routine[Any]]] = [DueQueue(SCALED), DueQueue(UNSCALED)]
+        self.timers: DueQueue[Timer] = DueQueue(SCALED)
+        self.new_tweens: list[Tween] = []
+        self._clock = clock
+        self._times = (0, 0)
+        self._frozen: list[Scope] = []
+        self._due: list[Routine[Any]] = []
+        self._also_due: list[Routine[Any]] = []
+        self._woken: deque[Routine[Any]] = deque()
+        self._tweens: list[Tween] = []
+
+    def now(self, scope: Scope, clock: int) -> int:
+        """Return the frame's time as a scope has lived it."""
+        return self._times[clock] - scope.missed[clock]
+
+    def set_frozen(self, scope: Scope, frozen: bool) -> None:
+        if frozen != scope.is_frozen:
+            scope.is_frozen = frozen
+            (self._frozen.append if frozen else self._frozen.remove)(scope)
+
+    def wake(self, routine: Routine[Any]) -> None:
+        """Resume a routine at the next chance: in Continuations or Scheduling, never later in a frame."""
+        self._woken.append(routine)
+
+    def begin_frame(self) -> None:
+        """Pick what is due before any game code runs, so that no wait ends in the frame in which it began."""
+        before, self._times = self._times, (self._clock.scaled, self._clock.unscaled)
+        for scope in self._frozen:
+            for clock in (SCALED, UNSCALED):
+                scope.missed[clock] += self._times[clock] - before[clock]
+        self._due, self.next_frame = self._due + self.next_frame if self._due else self.next_frame, []
+        self._also_due += self.polling
+        self._also_due += self._woken
+        self.polling.clear()
+        self._woken.clear()
+        for queue, now in zip(self.sleepers, self._times, strict=True):
+            while queue.heap and (routine := queue.pop(now)):
+                self._also_due.append(routine)
+        self._tweens += self.new_tweens
+        self.new_tweens.clear()
+
+    def run_woken(self) -> None:
+        """Resume the routines whose awaited task has just ended."""
+        while self._woken:
+            routine = self._woken.popleft()
+            if routine._scope.is_frozen:
+                self.polling.append(routine)
+            else:
+                routine._run_due()
+
+    def run_frame(self) -> None:
+        """The Scheduling step: waits, then timers, then tweens."""
+        due, self._due = self._due, []
+        if self._also_due or self._woken:
+            due = sorted([*due, *self._also_due, *self._woken], key=attrgetter("_order"))
+            self._also_due.clear()
+            self._woken.clear()
+        if due:
+            self._resume(due)
+            self.run_woken()
+        if self.timers.heap:
+            self._run_timers()
+            self.run_woken()
+        if self._tweens:
+            for tween in self._tweens:
+                tween._advance()
+            self._tweens = [tween for tween in self._tweens if not tween.done()]
+            self.run_woken()
+
+    @staticmethod
+    def run_step(scope: Scope) -> None:
+        """Run what waits for the fixed step that a scope has just begun."""
+        queue = scope.step_queue
+        while queue.heap and not scope.is_frozen and (sleeper := queue.pop(scope.steps)):
+            sleeper._run_due()
+
+    def _resume(self, due: list[Routine[Any]]) -> None:
+        """`Routine._run` for each, written out because this loop is all that `next_frame` costs."""
+        frozen, again, orders = self._frozen, self.next_frame, self.orders
+        for routine in due:
+            if frozen and routine._scope.is_frozen:
+                self.polling.append(routine)
+                continue
+            self.current = routine
+            try:
+                request = routine._send(None)
+            except BaseException as error:
+                routine._ended(error)
+                continue
+            if request is NEXT_FRAME and not routine._is_cancelling:
+                routine._order = next(orders)
+                again.append(routine)
+            else:
+                routine._wait_for(request)
+        self.current = None
+
+    def _run_timers(self) -> None:
+        held_back = []
+        while timer := self.timers.pop(self._times[SCALED]):
+            if timer._scope.is_frozen:
+                held_back.append(timer)
+            else:
+                timer._run_due()
+        for timer in held_back:
+            timer._enqueue()

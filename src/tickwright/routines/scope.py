@@ -1,0 +1,71 @@
+"""A scene's own view of time, and the queue of what is due when."""
+
+from __future__ import annotations
+
+import heapq
+from typing import Generic, Protocol, TypeVar
+
+from tickwright.time.units import MICROSECOND
+
+SCALED, UNSCALED, STEPS = range(3)
+
+
+class Scope:
+    """Time as one scene, or the game itself, has lived it. It stands still while the scene is suspended."""
+
+    __slots__ = ("is_frozen", "missed", "step_bias", "step_queue", "steps")
+
+    def __init__(self) -> None:
+        self.is_frozen = False
+        self.missed = [0, 0, 0]
+        """The time that passed while it was frozen, by clock. Steps are its own, so it misses none."""
+        self.steps = 0
+        self.step_bias = 0
+        """1 while scripts start outside a fixed step. Whether they start in the next step or just before it
+        depends on the frame rate, so what they begin then counts from that step either way."""
+        self.step_queue: DueQueue[Sleeper] = DueQueue(STEPS)
+
+
+class Sleeper(Protocol):
+    _scope: Scope
+    _order: int
+
+    def done(self) -> bool: ...
+
+    def _run_due(self) -> None: ...
+
+
+_S = TypeVar("_S", bound=Sleeper)
+
+
+class DueQueue(Generic[_S]):
+    """A heap by due time. What sleeps in it costs nothing, and suspending a scene does not visit it."""
+
+    __slots__ = ("_clock", "_prune_at", "_slack", "heap")
+
+    def __init__(self, clock: int) -> None:
+        self.heap: list[tuple[int, int, int, _S]] = []
+        self._clock = clock
+        self._slack = 0 if clock == STEPS else MICROSECOND
+        self._prune_at = 64
+
+    def push(self, due: int, sleeper: _S) -> None:
+        """Add something that is due at a time of its scope."""
+        if len(self.heap) >= self._prune_at:  # what was cancelled may not have been due for hours
+            self.heap[:] = [entry for entry in self.heap if not entry[3].done()]
+            heapq.heapify(self.heap)
+            self._prune_at = 64 + 2 * len(self.heap)
+        missed = sleeper._scope.missed[self._clock]
+        heapq.heappush(self.heap, (due + missed, sleeper._order, missed, sleeper))
+
+    def pop(self, now: int) -> _S | None:
+        """Remove the first that is due at the game's time `now`."""
+        heap, limit = self.heap, now + self._slack
+        while heap and heap[0][0] <= limit:
+            due, _order, missed, sleeper = heapq.heappop(heap)
+            if sleeper.done():
+                continue
+            if sleeper._scope.missed[self._clock] == missed:
+                return sleeper
+            self.push(due - missed, sleeper)
+        return None

@@ -1,0 +1,115 @@
+"""The handle of anything that finishes later."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+
+from tickwright.core.errors import Cancelled
+
+if TYPE_CHECKING:
+    from tickwright.routines.owner import Owner
+    from tickwright.routines.routine import Routine
+
+_T = TypeVar("_T")
+_T_co = TypeVar("_T_co", covariant=True)
+_PENDING, _FINISHED, _FAILED, _CANCELLED = range(4)
+
+
+class Request:
+    """What an `await` hands to the routine that runs it."""
+
+    __slots__ = ()
+
+    def _begin(self, routine: Routine[Any]) -> None:
+        """Arrange for the routine to be resumed."""
+        raise NotImplementedError
+
+
+class Task(Request, Generic[_T_co]):
+    """A routine, timer, tween or load that is under way. Await it in a routine, or ask it.
+
+    Awaiting gives its result, or raises its error, or `Cancelled`. One that ends late in a frame, in a
+    fixed step or an update, resumes those who await it in the next Scheduling step.
+    """
+
+    __slots__ = ("__weakref__", "_outcome", "_owner", "_status", "_watchers")
+
+    def __init__(self) -> None:
+        self._status = _PENDING
+        self._outcome: Any = None
+        self._owner: Owner | None = None
+        self._watchers: list[Callable[[Task[Any]], object]] | None = None
+
+    def __await__(self) -> Generator[Any, None, _T_co]:
+        if self._status == _PENDING:
+            yield self
+        return self.result()
+
+    def done(self) -> bool:
+        """Tell whether it has finished, failed or been cancelled."""
+        return self._status != _PENDING
+
+    def cancelled(self) -> bool:
+        """Tell whether it was cancelled."""
+        return self._status == _CANCELLED
+
+    def result(self) -> _T_co:
+        """Return its result, or raise what ended it. It never waits, so asking too early raises."""
+        if self._status == _FINISHED:
+            return cast(_T_co, self._outcome)
+        if self._status == _FAILED:
+            raise self._outcome
+        if self._status == _CANCELLED:
+            raise Cancelled
+        raise RuntimeError("this has not finished yet; await it in a routine, or check done() first")
+
+    def cancel(self) -> None:
+        """End it now. Whoever awaits it gets `Cancelled`. It does nothing once it is done."""
+        self._settle(_CANCELLED, None)
+
+    def _is_finished(self) -> bool:
+        return self._status == _FINISHED
+
+    def _finish(self: Task[_T], value: _T) -> None:
+        self._settle(_FINISHED, value)
+
+    def _fail(self, error: BaseException) -> bool:
+        """End with an error, and tell whether anyone is waiting to be told of it."""
+        is_awaited = bool(self._watchers)
+        self._settle(_FAILED, error)
+        return is_awaited
+
+    def _on_done(self, watcher: Callable[[Task[Any]], object]) -> None:
+        """Call `watcher(task)` the moment that it ends, or now if it has."""
+        if self._status != _PENDING:
+            watcher(self)
+        elif self._watchers is None:
+            self._watchers = [watcher]
+        else:
+            self._watchers.append(watcher)
+
+    def _unwatch(self, watcher: Callable[[Task[Any]], object]) -> None:
+        if self._watchers and watcher in self._watchers:
+            self._watchers.remove(watcher)
+
+    def _abandoned_by(self, routine: Routine[Any]) -> None:
+        """Learn that a routine which awaited this was cancelled."""
+
+    def _release(self) -> None:
+        """Let go of what only a pending task needs. Runs once, however it ends."""
+
+    def _begin(self, routine: Routine[Any]) -> None:
+        routine._await_task(self)
+
+    def _settle(self, status: int, outcome: object) -> None:
+        if self._status != _PENDING:
+            return
+        self._status, self._outcome = status, outcome
+        self._release()
+        if self._owner is not None:
+            self._owner.held.pop(self, None)
+            self._owner = None
+        watchers, self._watchers = self._watchers, None
+        for watcher in watchers or ():
+            watcher(self)

@@ -1,0 +1,72 @@
+"""What scripts and systems have in common."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, TypeVar
+
+from tickwright.events.bus import Subscription
+from tickwright.routines.starter import Starter
+
+if TYPE_CHECKING:
+    from tickwright.game.game import Game
+    from tickwright.game.scene import Scene
+    from tickwright.input.input import Input
+    from tickwright.time.game_time import GameTime
+
+_T = TypeVar("_T")
+
+GIVEN_NAMES = ("entity", "scene", "game", "time", "input", "random")
+
+
+class Participant(Starter):
+    """Game code that lives in a scene. Its `scene`, `game`, `time` and `input` are set when it joins one."""
+
+    _hides_fields = True
+
+    scene: Scene
+    game: Game
+    time: GameTime
+    input: Input
+
+    @cached_property
+    def random(self) -> Random:
+        """Its own generator, seeded from the game's seed, so that other code cannot disturb its numbers."""
+        return Random(f"{self.game.seed}/{self.scene._number}/{self._random_name()}")
+
+    def get_service(self, service_type: type[_T]) -> _T:
+        """Return the game's service of this class."""
+        return self.game.get_service(service_type)
+
+    def subscribe(self, event_type: type[_T], handler: Callable[[_T], object]) -> Subscription:
+        """Call `handler(event)` for each event of this class, for as long as this lives."""
+        owner = self._task_owner()
+        owner.verify("Subscribing")
+        subscription = self.game.events.subscribe(event_type, handler)
+        subscription._owner = owner
+        subscription._on_cancel.append(lambda: owner.held.pop(subscription, None))
+        owner.held[subscription] = None
+        return subscription
+
+    def _random_name(self) -> str:
+        raise NotImplementedError
+
+    def _join_scene(self, scene: Scene) -> None:
+        self.scene = scene
+        self.game = game = scene.game
+        self.time = game.time
+        self.input = game.input
+
+
+def refuse_async(cls: type, methods: tuple[str, ...]) -> None:
+    """Raise for a callback that would return a coroutine or a generator, and so do nothing."""
+    for name in methods:
+        method = vars(cls).get(name)
+        if inspect.iscoroutinefunction(method) or inspect.isgeneratorfunction(method):
+            raise TypeError(
+                f"{cls.__name__}.{name} cannot be async or yield. Put what waits in an async method "
+                "of another name, and start it with self.start_routine(self.that_method())"
+            )

@@ -1,0 +1,61 @@
+"""What the engine knows about one script."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tickwright.routines.owner import Owner
+
+if TYPE_CHECKING:
+    from tickwright.scripts.schedule import Run
+    from tickwright.scripts.script import Script
+
+NEW, CREATED, STARTED, ENDING, ENDED = range(5)
+FAILURES_TO_DISABLE = 3
+
+
+class Record:
+    """Kept apart from the script, whose attribute names are the game's to choose."""
+
+    __slots__ = (
+        "_owner",
+        "failures",
+        "first_span",
+        "first_step",
+        "is_active",
+        "number",
+        "period",
+        "places",
+        "script",
+        "stage",
+    )
+
+    def __init__(self, script: Script, number: int) -> None:
+        self.script = script
+        self.number = number
+        self.stage = NEW
+        self.is_active = False
+        """Between `on_enable` and `on_disable`."""
+        self.period = 1
+        self.first_step = 0
+        """The scene's step at which `fixed_update` first runs with this period."""
+        self.first_span = 1
+        """How many steps of input that first run covers."""
+        self.places: dict[str, tuple[Run, int]] | None = None
+        self.failures: dict[str, tuple[int, int]] | None = None
+        """For each failing method: how many times running, and in which pass it last did."""
+        self._owner: Owner | None = None
+
+    def owner(self) -> Owner:
+        if self._owner is None:
+            script = self.script
+            label = f"{type(script).__name__} on {script.entity}"
+            self._owner = Owner(script.game._scheduler, script.scene._scope, label)
+        return self._owner
+
+    def close(self) -> None:
+        """Cancel what the script started, and part from it, so that neither waits for the collector."""
+        if self._owner is not None:
+            self._owner.close()
+        self.stage = ENDED
+        self.script._script_record = None

@@ -1,0 +1,206 @@
+"""Takes a scene's scripts through their lives."""
+
+from __future__ import annotations
+
+import itertools
+from operator import attrgetter, length_hint
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from tickwright.core.faults import GAME_ERRORS, logger
+from tickwright.scripts.record import CREATED, ENDING, FAILURES_TO_DISABLE, NEW, STARTED, Record
+from tickwright.scripts.schedule import Schedule
+from tickwright.scripts.script import PHASE_METHODS, Script
+from tickwright.world.entity import Entity
+
+if TYPE_CHECKING:
+    from tickwright.game.scene import Scene
+    from tickwright.graphics import Frame
+
+
+class ScriptRunner:
+    """Within each method, scripts run in the order in which they were added to the scene."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._game = scene.game
+        self._numbers = itertools.count()
+        self._new: list[Record] = []
+        self._unstarted: list[Record] = []
+        self._schedules = {method: Schedule(method) for method in PHASE_METHODS}
+        self._last_step = 0
+        """The scene's last step whose `fixed_update` calls have begun."""
+
+    def add(self, script: Script) -> Record:
+        record = Record(script, next(self._numbers))
+        self._new.append(record)
+        return record
+
+    def end(self, record: Record) -> None:
+        if record.stage >= ENDING:
+            return
+        was_created, record.stage = record.stage != NEW, ENDING
+        for method in tuple(record.places or ()):
+            self._schedules[method].remove(record)
+        self._set_active(record, False)
+        if was_created:
+            self._call(record, "on_destroy")
+        record.close()
+
+    def changed(self, record: Record) -> None:
+        """Act on a script's `enabled` and `skipped_ticks`."""
+        self._game._access.verify("Changing a script's enabled or skipped_ticks")
+        if record.stage in (CREATED, STARTED):
+            self._set_active(record, record.script.enabled)
+        if record.stage == STARTED:
+            self._set_period(record)
+
+    def reschedule(self, entity: Entity) -> None:
+        """Act on an entity's `skipped_ticks`."""
+        for part in entity._parts:
+            if isinstance(part, Script) and part._script_record is not None:
+                self.changed(part._script_record)
+
+    def notify(self, entity: Entity, method: str, argument: object) -> None:
+        """Call a contact method on an entity's enabled scripts."""
+        for part in entity._parts:
+            if isinstance(part, Script) and part._script_record is not None and part._script_record.is_active:
+                self._call(part._script_record, method, argument)
+
+    def prepare(self, *, start: bool, in_step: bool = False) -> None:
+        """Begin an update phase: create the new scripts, and start them unless it is LateUpdate."""
+        if not self._new and not (start and self._unstarted):
+            return
+        scope, began = self._scene._scope, perf_counter()
+        scope.step_bias = 0 if in_step else 1
+        try:
+            new, self._new = self._new, []
+            for record in new:
+                self._create(record)
+            if start:
+                unstarted, self._unstarted = sorted(self._unstarted, key=attrgetter("number")), []
+                for record in unstarted:
+                    self._start(record)
+        finally:
+            scope.step_bias = 0
+        profiler = self._game.profiler
+        profiler._current.script_time += profiler._record("Scripts/(starting)", began) - began
+
+    def run(self, method: str, frame: Frame | None = None) -> None:
+        """Call one update method on every script that is due."""
+        schedule, step = self._schedules[method], self._scene._scope.steps
+        if method == "fixed_update":
+            self._last_step = step
+        if not schedule:
+            return
+        game = self._game
+        totals: dict[str, float] = {}
+        period, step_length = 1, game._clock.step_length
+        began = since = perf_counter()
+        for run in schedule.due(step):
+            if run.period != period:
+                period = run.period
+                game.time.delta_time = period * step_length
+            game.input._span = run.first[1] if run.first[0] == step else period
+            calls = iter(run.calls)
+            while True:
+                try:
+                    if frame is None:
+                        for call in calls:
+                            call()
+                    else:
+                        for call in calls:
+                            call(frame)
+                    break
+                except GAME_ERRORS as error:
+                    record = run.records[len(run.calls) - length_hint(calls) - 1]
+                    self._failed(record, method, error, schedule.passes, period)
+            now = perf_counter()
+            totals[run.marker] = totals.get(run.marker, 0.0) + now - since
+            since = now
+        game.input._span = 1
+        if period != 1:
+            game.time.delta_time = step_length
+        profile = game.profiler._current
+        profile.script_time += since - began
+        for marker, seconds in totals.items():  # classes may alternate; each is shown as one stretch
+            profile.spans.append((marker, began, began + seconds))
+            began += seconds
+
+    def _create(self, record: Record) -> None:
+        if record.stage != NEW:
+            return
+        record.stage = CREATED
+        self._set_up(record, "on_create")
+        if record.stage == CREATED:
+            self._set_active(record, record.script.enabled)
+
+    def _start(self, record: Record) -> None:
+        if record.stage != CREATED or not record.is_active:
+            return
+        record.stage = STARTED
+        self._set_up(record, "on_start")
+        if record.stage == STARTED:
+            self._schedule(record)
+
+    def _schedule(self, record: Record) -> None:
+        script = record.script
+        record.period = script.skipped_ticks + 1 if script._interpolates else 1
+        record.first_step = self._last_step + 1
+        for method in script._phase_methods:
+            self._schedules[method].add(record)
+
+    def _set_up(self, record: Record, method: str) -> None:
+        """Call a method in which scripts put their entity in its place, which is not motion to be drawn."""
+        script = record.script
+        if method in script._overridden:
+            entity = script.entity
+            before = entity.position, entity.rotation
+            self._call(record, method)
+            if entity.is_alive and before != (entity.position, entity.rotation):
+                entity._world.poses.snap(entity._row)
+
+    def _set_active(self, record: Record, active: bool) -> None:
+        if active == record.is_active:
+            return
+        record.is_active, record.failures = active, None
+        for method in record.places or ():
+            self._schedules[method].refresh(record)
+        if active and record.stage == CREATED:
+            self._unstarted.append(record)
+        self._call(record, "on_enable" if active else "on_disable")
+
+    def _set_period(self, record: Record) -> None:
+        period = record.script.skipped_ticks + 1
+        if period == record.period or "fixed_update" not in (record.places or ()):
+            return
+        if record.first_step <= self._last_step:
+            last_run = self._last_step - (self._last_step - record.first_step) % record.period
+            record.first_step = max(last_run + period, self._last_step + 1)
+            record.first_span = record.first_step - last_run
+        record.period = period
+        self._schedules["fixed_update"].is_stale = True
+
+    def _call(self, record: Record, method: str, *arguments: object) -> None:
+        script = record.script
+        if method not in script._overridden:
+            return
+        try:
+            getattr(script, method)(*arguments)
+        except GAME_ERRORS as error:
+            self._failed(record, method, error, 0, 0)
+        else:
+            if record.failures:
+                record.failures.pop(method, None)
+
+    def _failed(self, record: Record, method: str, error: BaseException, now: int, period: int) -> None:
+        script = record.script
+        where = f"{type(script).__name__}.{method} on {script.entity}"
+        self._game._faults.report(error, where)
+        record.failures = record.failures or {}
+        count, last = record.failures.get(method, (0, now))
+        count = count + 1 if now - last <= period else 1
+        record.failures[method] = (count, now)
+        if count >= FAILURES_TO_DISABLE and record.is_active:
+            logger.warning("%s failed %d times running, so the script is disabled.", where, count)
+            script.enabled = False

@@ -1,0 +1,169 @@
+"""A component with behaviour."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from tickwright.routines.owner import Owner
+from tickwright.scripts.participant import GIVEN_NAMES, Participant, refuse_async
+from tickwright.world.component import ObjectComponent
+from tickwright.world.entity import Entity, checked_skipped_ticks
+
+if TYPE_CHECKING:
+    from tickwright.graphics import Frame
+    from tickwright.physics.contacts import Contact
+    from tickwright.scripts.record import Record
+
+PHASE_METHODS = ("fixed_update", "update", "late_update", "draw")
+CONTACT_METHODS = ("on_collision_enter", "on_collision_exit", "on_trigger_enter", "on_trigger_exit")
+METHODS = ("on_create", "on_enable", "on_start", *PHASE_METHODS, "on_disable", "on_destroy", *CONTACT_METHODS)
+
+
+class _Switch:
+    """A setting of a script that the runner must hear about, whether a class or an instance gives it."""
+
+    def __init__(self, name: str, default: Any, check: Callable[[Any], Any], is_given: bool = True) -> None:
+        self.name = name
+        self.key = f"_own_{name}"
+        self.default = check(default)
+        self.check = check
+        self.is_given = is_given
+
+    def __get__(self, script: Script | None, owner: type) -> Any:
+        if script is None:
+            return self.default
+        entity = script._entity
+        if self.is_given or entity is None or not entity.is_alive:
+            return getattr(script, self.key, self.default)
+        return getattr(script, self.key, getattr(entity, self.name))
+
+    def __set__(self, script: Script, value: Any) -> None:
+        setattr(script, self.key, self.check(value))
+        if script._script_record is not None:
+            script.scene._scripts.changed(script._script_record)
+
+
+class Script(ObjectComponent, Participant):
+    """Behaviour on an entity. Override the methods that you need; the others cost nothing.
+
+    Annotated fields are keyword arguments, and show in the editor and in scene files. A subclass may
+    instead have its own `__init__`, which need not call this one. `entity`, `scene`, `game`, `time` and
+    `input` are there from the moment that it is spawned or added, so use them from `on_create` on.
+
+    An error in a method is logged and the frame goes on. Three running in one method disable the script.
+    """
+
+    _sets_entity = True
+    _overridden: ClassVar[frozenset[str]] = frozenset()
+    _phase_methods: ClassVar[tuple[str, ...]] = ()
+    _hears_contacts: ClassVar[bool] = False
+
+    if TYPE_CHECKING:
+        enabled: bool = True
+        """While False, no update, draw or contact method is called. Routines and subscriptions go on."""
+        skipped_ticks: int = 0
+        """Run `fixed_update` only every N+1 steps, with a `delta_time` that long. Default: the entity's."""
+        _script_record: Record | None = None
+    else:
+        enabled = _Switch("enabled", True, bool)
+        skipped_ticks = _Switch("skipped_ticks", 0, checked_skipped_ticks, is_given=False)
+        _script_record = None
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        for name in ("enabled", "skipped_ticks"):
+            value = getattr(vars(cls).get(name), "default", vars(cls).get(name))
+            if isinstance(value, int | float):
+                setattr(cls, name, _Switch(name, value, vars(Script)[name].check))
+        super().__init_subclass__(**options)
+        refuse_async(cls, METHODS)
+        for name in GIVEN_NAMES:
+            if name in cls._fields or (name != "random" and name in vars(cls)):
+                raise TypeError(f"{cls.__name__} cannot have its own {name!r}: the engine sets that name")
+        cls._learn_methods()
+
+    def __init__(self, **values: Any) -> None:
+        if values or self._mutable_defaults:
+            for name in ("enabled", "skipped_ticks"):
+                if name in values:
+                    setattr(self, name, values.pop(name))
+            super().__init__(**values)
+
+    def on_create(self) -> None:
+        """Called once, at the start of the first fixed step, Update or LateUpdate after the spawn."""
+
+    def on_enable(self) -> None:
+        """Called after `on_create`, and whenever `enabled` turns True."""
+
+    def on_start(self) -> None:
+        """Called once, in its first fixed step or Update while enabled, before either method."""
+
+    def fixed_update(self) -> None:
+        """Called in each fixed step, before physics. Game rules and forces belong here."""
+
+    def update(self) -> None:
+        """Called once a frame, paused or not."""
+
+    def late_update(self) -> None:
+        """Called once a frame, after every `update`."""
+
+    def draw(self, frame: Frame) -> None:
+        """Called in PreRender, the only time at which a frame can be drawn into."""
+
+    def on_disable(self) -> None:
+        """Called whenever `enabled` turns False, and before `on_destroy` if it is enabled."""
+
+    def on_destroy(self) -> None:
+        """Called once if `on_create` was, while the entity can still be used."""
+
+    def on_collision_enter(self, contact: Contact) -> None:
+        """Called when its entity begins to touch something solid."""
+
+    def on_collision_exit(self, contact: Contact) -> None:
+        """Called when its entity stops touching something solid."""
+
+    def on_trigger_enter(self, other: Entity) -> None:
+        """Called when its entity and another begin to overlap, and either is a trigger."""
+
+    def on_trigger_exit(self, other: Entity) -> None:
+        """Called when such an overlap ends."""
+
+    @classmethod
+    def _learn_methods(cls) -> None:
+        cls._overridden = frozenset(
+            name for name in METHODS if getattr(cls, name) is not getattr(Script, name)
+        )
+        cls._phase_methods = tuple(name for name in PHASE_METHODS if name in cls._overridden)
+        cls._interpolates = "fixed_update" in cls._overridden
+        cls._hears_contacts = not cls._overridden.isdisjoint(CONTACT_METHODS)
+
+    def _attach(self, entity: Entity) -> None:
+        for field in self._mutable_defaults:
+            if getattr(self, field.name) is field.default:
+                setattr(self, field.name, copy.deepcopy(field.default))
+        world = entity._world
+        self.entity = entity  # type: ignore[misc]
+        self._join_scene(world.scene)
+        if self._hears_contacts:
+            world.column("listens", np.bool_, (), False).view[entity._row] = True
+        self._script_record = world.scene._scripts.add(self)
+        self._script_number = self._script_record.number
+
+    def _before_detach(self, entity: Entity) -> None:
+        if self._script_record is not None:
+            self.scene._scripts.end(self._script_record)
+
+    def _task_owner(self) -> Owner:
+        if self._script_record is not None:
+            return self._script_record.owner()
+        if not hasattr(self, "entity"):
+            raise RuntimeError(f"this {type(self).__name__} is not on an entity yet; do this in on_start")
+        ended = Owner(self.game._scheduler, self.scene._scope, f"{type(self).__name__} on {self.entity}")
+        ended.close()
+        return ended
+
+    def _random_name(self) -> str:
+        return f"script {self._script_number}"

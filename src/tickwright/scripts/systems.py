@@ -1,0 +1,142 @@
+"""A scene's systems, in order."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from tickwright.core.faults import GAME_ERRORS, logger
+from tickwright.routines.owner import Owner
+from tickwright.scripts.record import FAILURES_TO_DISABLE
+from tickwright.scripts.script import Script
+from tickwright.scripts.system import Order, Other, Phase, System
+
+if TYPE_CHECKING:
+    from tickwright.game.scene import Scene
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    system: System
+    phase: Phase
+    before: tuple[Other, ...]
+    after: tuple[Other, ...]
+    is_started: bool = False
+    is_removed: bool = False
+    failures: int = 0
+
+    @property
+    def name(self) -> str:
+        return type(self.system).__name__
+
+    def is_among(self, others: tuple[Other, ...]) -> bool:
+        return any(self.system is o or (isinstance(o, type) and isinstance(self.system, o)) for o in others)
+
+
+class SystemRunner:
+    """Keeps each phase's systems in two lists: those before its scripts, and those after."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._numbers = itertools.count()
+        self.entries: list[Entry] = []
+        self.order: dict[Phase, tuple[list[Entry], list[Entry]]] = {phase: ([], []) for phase in Phase}
+
+    def add(self, system: System, before: Order, after: Order) -> None:
+        if not isinstance(system, System):
+            raise TypeError(f"add_system takes an instance of a subclass of tw.System, not {system!r}")
+        name = type(system).__name__
+        if system._system_owner is not None and not system._system_owner.is_closed:
+            raise ValueError(f"this {name} is already in a scene; make a new one for each")
+        if not isinstance(system.phase, Phase):
+            raise TypeError(f"{name}.phase must be a tw.Phase, such as tw.Phase.UPDATE, not {system.phase!r}")
+        entry = Entry(system, system.phase, _others(system.before, before), _others(system.after, after))
+        self._arrange(entry.phase, [*self.entries, entry])
+        system._join_scene(self._scene)
+        system._system_number = next(self._numbers)
+        system._system_owner = Owner(self._scene.game._scheduler, self._scene._scope, name)
+
+    def remove(self, system: System) -> None:
+        entry = next((entry for entry in self.entries if entry.system is system), None)
+        if entry is None:
+            raise LookupError(f"this {type(system).__name__} is not in the scene {self._scene.name!r}")
+        entry.is_removed = True
+        self._arrange(entry.phase, [other for other in self.entries if other is not entry])
+        if entry.is_started:
+            self._scene.game._faults.call(system.on_destroy)
+        system._task_owner().close()
+
+    def close(self) -> None:
+        while self.entries:
+            self.remove(self.entries[0].system)
+
+    def run(self, entries: list[Entry]) -> None:
+        game = self._scene.game
+        for entry in entries:
+            system, began = entry.system, perf_counter()
+            if not entry.is_started and not entry.is_removed and system.enabled:
+                entry.is_started = True
+                game._faults.call(system.on_start)
+            if entry.is_removed or not system.enabled:
+                continue
+            try:
+                system.update()
+                entry.failures = 0
+            except GAME_ERRORS as error:
+                self._failed(entry, error)
+            game.profiler._record(f"Systems/{entry.name}", began)
+
+    def _failed(self, entry: Entry, error: BaseException) -> None:
+        self._scene.game._faults.report(error, f"{entry.name}.update")
+        entry.failures += 1
+        if entry.failures >= FAILURES_TO_DISABLE:
+            logger.warning(
+                "%s.update failed %d times running, so it is disabled.", entry.name, entry.failures
+            )
+            entry.system.enabled, entry.failures = False, 0
+
+    def _arrange(self, phase: Phase, entries: list[Entry]) -> None:
+        """Adopt a new list of systems, unless its order is a cycle."""
+        ordered = _sorted([entry for entry in entries if entry.phase is phase])
+        split = ordered.index(None)
+        self.order[phase] = ([e for e in ordered[:split] if e], [e for e in ordered[split:] if e])
+        self.entries = entries
+
+
+def _others(*orders: Order) -> tuple[Other, ...]:
+    others = tuple(o for order in orders for o in (order if isinstance(order, Sequence) else [order]))
+    for other in others:
+        if not (other is Script or issubclass(other if isinstance(other, type) else type(other), System)):
+            raise TypeError(f"before and after take systems, their classes or tw.Script, not {orders!r}")
+    return others
+
+
+def _sorted(entries: list[Entry]) -> list[Entry | None]:
+    """Put each system after all that it must follow, and otherwise as early as it was added.
+
+    None stands for the scripts, which count as added first.
+    """
+    ordered: list[Entry | None] = []
+
+    def must_precede(first: Entry | None, second: Entry | None) -> bool:
+        if first is None or second is None:
+            return Script in (first.before if first else second.after if second else ())
+        return first is not second and (second.is_among(first.before) or first.is_among(second.after))
+
+    def place(entry: Entry | None, path: list[Entry | None]) -> None:
+        if entry in path:
+            cycle = [entry, *reversed(path[path.index(entry) :])]
+            names = " before ".join(link.name if link else "the scripts" for link in cycle)
+            raise ValueError(f"these systems cannot be ordered, as they form a cycle: {names}")
+        if entry not in ordered:
+            for other in (None, *entries):
+                if must_precede(other, entry):
+                    place(other, [*path, entry])
+            ordered.append(entry)
+
+    for entry in (None, *entries):
+        place(entry, [])
+    return ordered

@@ -1,0 +1,68 @@
+"""Turns the seconds of each frame into game time and fixed steps."""
+
+from fractions import Fraction
+
+from tickwright.time.game_time import GameTime
+from tickwright.time.units import MICROSECOND, SECOND, to_units
+
+LONGEST_FRAME = 0.25
+
+
+class Clock:
+    """Keeps a `GameTime` current. It reads no real clock.
+
+    The accumulator counts in units of which a step is a whole number, whatever the rate.
+    """
+
+    def __init__(self, rate: float, max_steps: int) -> None:
+        exact = Fraction(rate).limit_denominator(10**6)
+        self.time = GameTime()
+        self.rate = rate
+        self.step_length = 1 / rate
+        self.scaled = 0
+        """All scaled time, in the units of `time.units`."""
+        self.unscaled = 0
+        self._max_steps = max_steps
+        self._gain = exact.numerator
+        self._step = SECOND * exact.denominator
+        self._accumulator = 0
+        self._dropped_steps = 0
+        self._frame_delta = 0.0
+
+    def advance(self, seconds: float, scale: float, *, forced_step: bool = False) -> int:
+        """Begin a frame and return how many fixed steps are due.
+
+        Steps beyond the cap are dropped, so that a slow frame cannot make the next one slower.
+        With `forced_step` the frame is one step of scaled time, and the accumulator is left alone.
+        """
+        time = self.time
+        unscaled = float(min(max(seconds, 0.0), max(LONGEST_FRAME, self.step_length)))
+        self._frame_delta = self.step_length if forced_step else unscaled * scale
+        delta = to_units(self._frame_delta)
+        self.scaled += delta
+        self.unscaled += to_units(unscaled)
+        time.frame_count += 1
+        time.unscaled_delta_time = unscaled
+        time.unscaled_total_time = self.unscaled / SECOND
+        self.end_steps()
+        return 1 if forced_step else self._fill(delta)
+
+    def begin_step(self) -> None:
+        time = self.time
+        time.step_count += 1
+        time.delta_time = self.step_length
+        time.total_time = time.step_count / self.rate
+
+    def end_steps(self) -> None:
+        self.time.delta_time = self._frame_delta
+        self.time.total_time = self.scaled / SECOND
+
+    def _fill(self, delta: int) -> int:
+        self._accumulator += delta * self._gain
+        due = (self._accumulator + MICROSECOND * self._gain) // self._step
+        self._accumulator -= due * self._step
+        self.time.interpolation = max(self._accumulator, 0) / self._step
+        if due > self._max_steps:
+            self._dropped_steps += due - self._max_steps
+            self.time.dropped_time = self._dropped_steps / self.rate
+        return min(due, self._max_steps)
