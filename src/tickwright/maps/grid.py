@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.maps.tiled.model import CellRect, MapData
+from tickwright.maps.tiled.model import CellRect, ChunkKey, MapData
 
 Numbers: TypeAlias = Any  # a number, or a NumPy array of them
 
@@ -19,6 +19,7 @@ class Grid:
     """Rectangular cells, and the base of the other layouts. Pixels count from the map's top left."""
 
     is_rectangular = True
+    is_staggered = False
 
     def __init__(self, data: MapData) -> None:
         self.width, self.height = data.tile_size
@@ -55,6 +56,10 @@ class Grid:
     def draw_order(self, x: NDArray[np.int64], y: NDArray[np.int64]) -> NDArray[np.intp]:
         """Return the indices that put cells in the order in which they are drawn."""
         return np.lexsort((x if self._rightward else -x, y if self._downward else -y))
+
+    def chunk_order(self, keys: list[ChunkKey]) -> list[ChunkKey]:
+        """Put chunks that come row by row in the order in which they are drawn."""
+        return keys if self._downward or not self.is_rectangular else keys[::-1]
 
     def project(self, point: VecLike) -> Vec2:
         """Turn the coordinates in which objects are saved into pixels."""
@@ -106,6 +111,8 @@ class IsometricGrid(_SlantedGrid):
 
 class StaggeredGrid(_SlantedGrid):
     """Hexagons with every second row or column shifted. With sides of length 0 they are diamonds."""
+
+    is_staggered = True
 
     def __init__(self, data: MapData) -> None:
         super().__init__(data)

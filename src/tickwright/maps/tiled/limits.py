@@ -1,10 +1,11 @@
 """How large a map may be. Each limit is checked before the memory that it guards is taken."""
 
 MAX_FILE_BYTES = 128 * 1024 * 1024
+MAX_IMAGE_BYTES = 1024 * 1024 * 1024  # all the images of a map together, decoded
 MAX_CELLS = 4096 * 4096 * 4  # in all the layers of a map together
 MAX_LAYER_CELLS = 4096 * 4096
 MAX_COORDINATE = 1_000_000  # of a cell, in either direction
-MAX_PIXEL = 1e9  # of any position or size
+MAX_PIXEL = 1e8  # of any position or size
 MAX_TILE_SIZE = 16_384
 MAX_LAYERS = 1024
 MAX_TILESETS = 1024

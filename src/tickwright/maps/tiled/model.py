@@ -74,6 +74,8 @@ class ObjectData:
     cell: int
     points: tuple[Vec2, ...]
     text: TextData | None
+    defaults: Properties
+    """The properties that its class gives it, which those of its tile and its own override."""
     properties: Properties
 
 

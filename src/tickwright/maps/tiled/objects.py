@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 
 from tickwright.core.color import Color
 from tickwright.core.vec2 import Vec2
 from tickwright.maps.tiled.fields import Fields
 from tickwright.maps.tiled.limits import MAX_POINTS
 from tickwright.maps.tiled.model import GID_MASK, ObjectData, Shape, TextData
-from tickwright.maps.tiled.properties import NO_PROPERTIES, merge, read_properties
+from tickwright.maps.tiled.properties import NO_PROPERTIES, Project, merge, read_properties
 
-_BLANK = ObjectData(0, "", "", "rectangle", Vec2(), Vec2(), 0.0, True, 1.0, 0, (), None, NO_PROPERTIES)
+_BLANK = ObjectData(0, "", "", "rectangle", Vec2(), Vec2(), 0.0, True, 1.0, 0, (), None, NO_PROPERTIES, NO_PROPERTIES)
 _OUTLINES: tuple[Shape, ...] = ("polygon", "polyline")
 _MARKS: tuple[Shape, ...] = ("ellipse", "capsule", "point")
 
@@ -28,7 +27,7 @@ def read_class(fields: Fields) -> str:
     return fields.text("class") or fields.text("type")
 
 
-def read_object(fields: Fields, root: Path, template: ObjectData | None = None) -> ObjectData:
+def read_object(fields: Fields, project: Project, template: ObjectData | None = None) -> ObjectData:
     """Read an object. What it does not say itself comes from its template."""
     base = template or _BLANK
     shape, points, text = base.shape, base.points, base.text
@@ -61,7 +60,8 @@ def read_object(fields: Fields, root: Path, template: ObjectData | None = None) 
         cell=cell if shape == "tile" else 0,
         points=points,
         text=text,
-        properties=merge(base.properties, read_properties(fields, root)),
+        defaults=project.defaults(read_class(fields) or base.class_name),
+        properties=merge(base.properties, read_properties(fields, project)),
     )
 
 

@@ -20,22 +20,55 @@ class XmlMembers(list[Any]):
     """The members of a class property as XML gives them: typed properties, where JSON has bare values."""
 
 
-def read_properties(owner: Fields, root: Path) -> Properties:
-    """Read the properties of an element. Paths in them become relative to `root`."""
+class Project:
+    """What gives properties their meaning: the game folder, and the classes of a Tiled project.
+
+    Tiled saves only the members of a class that differ from their defaults, which are in the project.
+    """
+
+    def __init__(self, root: Path, document: Fields | None = None) -> None:
+        self.root = root
+        self._members: dict[str, dict[str, Fields]] = {}
+        self._defaults: dict[str, Properties] = {}
+        for values in document.items("propertyTypes") if document else ():
+            assert document is not None
+            name = document.child(values, "a property type").text("name", None)
+            declared = document.child(values, f"class {name!r}")
+            members = [declared.child(member, "a member") for member in declared.items("members")]
+            self._members[name] = {member.text("name", None): member for member in members}
+
+    def defaults(self, class_name: str, depth: int = 0) -> Properties:
+        """Return the members of a class as they are when nothing is set."""
+        if class_name not in self._members:
+            return NO_PROPERTIES
+        if class_name not in self._defaults:
+            members = self._members[class_name].items()
+            values = {name: _read_value(member, self, depth + 1) for name, member in members}
+            self._defaults[class_name] = MappingProxyType(values)
+        return self._defaults[class_name]
+
+    def declaration(self, class_name: str, member: str) -> dict[str, Any]:
+        """Return what the project says of one member of a class, such as its type."""
+        declared = self._members.get(class_name, {}).get(member)
+        return declared.values if declared else {}
+
+
+def read_properties(owner: Fields, project: Project, class_name: str = "") -> Properties:
+    """Read the properties of an element, over the defaults of its class."""
     entries = owner.values.get("properties")
     if not entries:
-        return NO_PROPERTIES
+        return project.defaults(class_name)
     if isinstance(entries, dict):  # the JSON of Tiled 1.1 and older
         types = owner.child(owner.values.get("propertytypes", {}), "propertytypes").values
         entries = [{"name": name, "type": types.get(name), "value": value} for name, value in entries.items()]
     else:
         entries = owner.items("properties")
-    return _read_all(owner, entries, root, 0)
+    return merge(project.defaults(class_name), _read_all(owner, entries, project, 0))
 
 
 def merge(under: Properties, over: Properties) -> Properties:
     """Lay one set of properties over another. Class properties are merged member by member."""
-    if not under or not over:
+    if not under or not over or under is over:
         return over or under
     merged = dict(under)
     for name, value in over.items():
@@ -49,15 +82,15 @@ def plain_name(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
 
-def _read_all(owner: Fields, entries: list[Any], root: Path, depth: int) -> Properties:
+def _read_all(owner: Fields, entries: list[Any], project: Project, depth: int) -> Properties:
     values = {}
     for entry in entries:
         name = owner.child(entry, "a property").text("name", None)
-        values[name] = _read_value(owner.child(entry, f"property {name!r}"), root, depth)
+        values[name] = _read_value(owner.child(entry, f"property {name!r}"), project, depth)
     return MappingProxyType(values)
 
 
-def _read_value(entry: Fields, root: Path, depth: int) -> Any:
+def _read_value(entry: Fields, project: Project, depth: int) -> Any:
     value = entry.values.get("value")
     if depth > MAX_DEPTH:
         raise _too_deep(entry)
@@ -73,19 +106,28 @@ def _read_value(entry: Fields, root: Path, depth: int) -> Any:
         case "object":
             return ObjectId(entry.integer("value"))
         case "file":
-            return _relative(entry.path("value"), root) if value else ""
+            return _relative(entry.path("value"), project.root) if value else ""
         case "list":
             items = entry.items("value") if value else []
-            return tuple(_read_value(entry.child(item, "an item"), root, depth + 1) for item in items)
-        case "class" if isinstance(value, XmlMembers):
-            return _read_all(entry, value, root, depth + 1)
+            return tuple(_read_value(entry.child(item, "an item"), project, depth + 1) for item in items)
         case "class":
-            if value and not isinstance(value, dict):
-                raise entry.error(f"the value of a class is {brief(value)}, but must list its members")
-            return _frozen(entry, value or {}, depth)
+            return _read_members(entry, project, depth)
         case "string":
             return entry.text("value")
     return _frozen(entry, "" if value is None else value, depth)
+
+
+def _read_members(entry: Fields, project: Project, depth: int) -> Properties:
+    class_name = entry.text("propertytype") or entry.text("propertyType")
+    members = entry.values.get("value") or {}
+    if isinstance(members, dict):
+        members = [
+            project.declaration(class_name, name) | {"name": name, "value": value}
+            for name, value in members.items()
+        ]
+    elif not isinstance(members, XmlMembers):
+        raise entry.error(f"the value of a class is {brief(members)}, but must list its members")
+    return merge(project.defaults(class_name, depth), _read_all(entry, members, project, depth + 1))
 
 
 def _frozen(entry: Fields, value: Any, depth: int) -> Any:

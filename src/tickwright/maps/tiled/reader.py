@@ -8,6 +8,7 @@ from types import MappingProxyType
 
 from tickwright.core.color import Color
 from tickwright.core.errors import AssetError
+from tickwright.core.jsonfile import read_json
 from tickwright.core.vec2 import Vec2
 from tickwright.maps.tiled import limits
 from tickwright.maps.tiled.cells import decode_cells, paste
@@ -24,7 +25,7 @@ from tickwright.maps.tiled.model import (
     TilesetData,
 )
 from tickwright.maps.tiled.objects import object_fields, read_object
-from tickwright.maps.tiled.properties import NO_PROPERTIES, merge, read_properties
+from tickwright.maps.tiled.properties import NO_PROPERTIES, Project, merge, read_properties
 from tickwright.maps.tiled.tilesets import read_image, read_tileset
 
 _WHITE = Color(255, 255, 255)
@@ -56,8 +57,8 @@ def read_map(path: Path, root: Path) -> MapData:
 class _Reader:
     def __init__(self, fields: Fields, root: Path) -> None:
         self._map = fields
-        self._root = root
         self._files = [fields.file]
+        self._project = Project(root, self._open_project(root))
         self._tilesets: list[tuple[int, TilesetData]] = []
         self._templates: dict[Path, ObjectData] = {}
         self._layers: list[LayerData] = []
@@ -96,9 +97,19 @@ class _Reader:
             background=fields.color("backgroundcolor"),
             tilesets=tuple(self._tilesets),
             layers=tuple(self._layers),
-            properties=read_properties(fields, self._root),
+            properties=read_properties(fields, self._project, fields.text("class")),
             files=tuple(self._files),
         )
+
+    def _open_project(self, root: Path) -> Fields | None:
+        """Read the nearest Tiled project: in the map's folder, or above it within the game folder."""
+        for index, folder in enumerate(self._map.file.parents):
+            if index and not folder.is_relative_to(root):
+                break
+            for path in sorted(folder.glob("*.tiled-project")):
+                self._files.append(path)
+                return Fields(read_json(path, empty={}, error=AssetError), path, "")
+        return None
 
     def _open(self, user: Fields, key: str, kind: str) -> Fields:
         path = user.path(key)
@@ -117,7 +128,7 @@ class _Reader:
             fields = self._open(entry, "source", "tileset")
         else:
             fields = self._map.child(entry.values, f"tileset {entry.text('name')!r}")
-        self._tilesets.append((first, read_tileset(fields, self._root)))
+        self._tilesets.append((first, read_tileset(fields, self._project)))
 
     def _add_layers(self, owner: Fields, group: LayerData, depth: int) -> None:
         if depth > limits.MAX_DEPTH:
@@ -160,7 +171,7 @@ class _Reader:
             offset=group.offset + fields.point("offsetx", "offsety"),
             parallax=Vec2(group.parallax.x * parallax.x, group.parallax.y * parallax.y),
             additive=fields.text("mode") == "add",
-            properties=merge(group.properties, read_properties(fields, self._root)),
+            properties=merge(group.properties, read_properties(fields, self._project, fields.text("class"))),
         )
 
     def _read_chunks(self, layer: Fields) -> dict[ChunkKey, Cells]:
@@ -186,8 +197,9 @@ class _Reader:
             if self._cell_count > limits.MAX_CELLS:
                 raise self._map.error(f"its layers hold more than {limits.MAX_CELLS:,} cells together")
         for cells in chunks.values():
+            cells[cells & GID_MASK == 0] = 0  # flips left behind on an empty cell
             cells.flags.writeable = False
-        return chunks
+        return {key: cells for key, cells in chunks.items() if cells.any()}
 
     def _read_objects(self, layer: Fields) -> tuple[ObjectData, ...]:
         entries = layer.items("objects")
@@ -198,7 +210,7 @@ class _Reader:
         for values in entries:
             fields = object_fields(layer, values)
             template = self._template(fields) if fields.text("template") else None
-            objects.append(read_object(fields, self._root, template))
+            objects.append(read_object(fields, self._project, template))
         return tuple(objects)
 
     def _template(self, user: Fields) -> ObjectData:
@@ -206,7 +218,7 @@ class _Reader:
         path = user.path("template")
         if path not in self._templates:
             document = self._open(user, "template", "template")
-            template = read_object(document.child(document.values.get("object"), "object"), self._root)
+            template = read_object(document.child(document.values.get("object"), "object"), self._project)
             if template.cell:
                 entry = document.child(document.values.get("tileset"), "tileset")
                 first = entry.integer("firstgid", 1, 1, template.cell & GID_MASK)
@@ -223,5 +235,5 @@ class _Reader:
         first = (self._tilesets[-1][0] if self._tilesets else 1) + limits.MAX_TILES
         if first + limits.MAX_TILES > GID_MASK:
             raise entry.error("the map has no tile numbers left for this tileset")
-        self._tilesets.append((first, read_tileset(self._open(entry, "source", "tileset"), self._root)))
+        self._tilesets.append((first, read_tileset(self._open(entry, "source", "tileset"), self._project)))
         return first

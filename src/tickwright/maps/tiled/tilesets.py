@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
@@ -11,7 +10,7 @@ from tickwright.maps.tiled.fields import Fields
 from tickwright.maps.tiled.limits import MAX_OBJECTS, MAX_TILE_SIZE, MAX_TILES
 from tickwright.maps.tiled.model import GID_MASK, ImageData, TileData, TilesetData
 from tickwright.maps.tiled.objects import object_fields, read_class, read_object
-from tickwright.maps.tiled.properties import read_properties
+from tickwright.maps.tiled.properties import Project, read_properties
 
 # Where a tile object's position lies in its picture, as fractions of the width and the height.
 ALIGNMENTS = {
@@ -27,7 +26,7 @@ ALIGNMENTS = {
 }
 
 
-def read_tileset(fields: Fields, root: Path) -> TilesetData:
+def read_tileset(fields: Fields, project: Project) -> TilesetData:
     """Read a tileset. Its images are named, not opened."""
     image = read_image(fields)
     least = 1 if image else 0
@@ -35,7 +34,7 @@ def read_tileset(fields: Fields, root: Path) -> TilesetData:
     tiles = {}
     for values in _tile_entries(fields):
         tile_id = fields.child(values, "a tile").integer("id", None, 0, GID_MASK)
-        tiles[tile_id] = _read_tile(fields.child(values, f"tile {tile_id}"), root)
+        tiles[tile_id] = _read_tile(fields.child(values, f"tile {tile_id}"), project)
     return TilesetData(
         name=fields.text("name"),
         path=fields.file,
@@ -56,7 +55,7 @@ def read_tileset(fields: Fields, root: Path) -> TilesetData:
         ),
         image=image,
         tiles=MappingProxyType(tiles),
-        properties=read_properties(fields, root),
+        properties=read_properties(fields, project, fields.text("class")),
     )
 
 
@@ -88,17 +87,17 @@ def _tile_entries(fields: Fields) -> list[Any]:
     ]
 
 
-def _read_tile(fields: Fields, root: Path) -> TileData:
+def _read_tile(fields: Fields, project: Project) -> TileData:
     group = fields.child(fields.values.get("objectgroup") or {}, "collision")
     frames = (fields.child(values, "animation") for values in fields.items("animation", MAX_TILES))
     x, y, width, height = (fields.integer(key, 0, 0, MAX_TILE_SIZE) for key in ("x", "y", "width", "height"))
     return TileData(
         class_name=read_class(fields),
-        properties=read_properties(fields, root),
+        properties=read_properties(fields, project, read_class(fields)),
         image=read_image(fields),
         region=(x, y, width, height) if width and height else None,
         frames=tuple((frame.integer("tileid", None), frame.integer("duration", None)) for frame in frames),
         shapes=tuple(
-            read_object(object_fields(group, values), root) for values in group.items("objects", MAX_OBJECTS)
+            read_object(object_fields(group, values), project) for values in group.items("objects", MAX_OBJECTS)
         ),
     )

@@ -1,0 +1,119 @@
+"""Tiles turned into the static chunks of quads that renderers draw."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from tickwright.core.vec2 import Vec2
+from tickwright.frame.looks import LOOK
+from tickwright.frame.resources import Chunk
+from tickwright.maps.palette import Palette, Placement
+from tickwright.maps.placed import Placed
+from tickwright.maps.tiled.model import CHUNK, Cells, ChunkKey
+
+_MAX_MESHES = 16
+_RAW_LOOK = np.dtype((np.void, LOOK.itemsize))
+
+
+class Block:
+    """Quads that are drawn together, from `origin`. It has a mesh for each state of its animations."""
+
+    def __init__(self, palette: Palette, origin: Vec2, cells: Sequence[int]) -> None:
+        self.origin = origin
+        self.cycles = tuple(dict.fromkeys(filter(None, (palette.kind(cell).cycle for cell in cells))))
+        self._palette = palette
+        self._cells = cells
+        self._meshes: dict[tuple[int, ...], Chunk] = {}
+
+    def mesh(self, milliseconds: float) -> Chunk:
+        """Return the quads as they show at a time."""
+        state = tuple([cycle.at(milliseconds)[0] for cycle in self.cycles])
+        if state not in self._meshes:
+            if len(self._meshes) == _MAX_MESHES:
+                del self._meshes[next(iter(self._meshes))]
+            self._meshes[state] = self._build(
+                [self._palette.shown(cell, milliseconds) for cell in self._cells]
+            )
+        return self._meshes[state]
+
+    def _build(self, shown: list[int]) -> Chunk:
+        raise NotImplementedError
+
+    def _look(self, cell: int, placement: Placement, pivot: Vec2, alpha: int = 255) -> tuple[Any, ...]:
+        image = self._palette.kind(cell).image
+        return (
+            image._texture.id,
+            image._source,
+            placement.size,
+            pivot,
+            (255, 255, 255, alpha),
+            0,
+            placement.flags,
+        )
+
+    def _textures(self, shown: Iterable[int]) -> Iterable[Any]:
+        return dict.fromkeys(self._palette.kind(cell).image._texture for cell in shown)
+
+
+class TileBlock(Block):
+    """The tiles of one or more chunks, in the map's drawing order.
+
+    With `centered`, each quad's position is the middle of its cell, which is what sorting by y goes by.
+    """
+
+    def __init__(self, palette: Palette, chunks: Mapping[ChunkKey, Cells], centered: bool) -> None:
+        grid, keys = palette.grid, np.array(list(chunks), np.int64) * CHUNK
+        stack = np.stack(list(chunks.values()))
+        which, y, x = stack.nonzero()
+        values = stack[which, y, x]
+        x, y = x + keys[which, 0], y + keys[which, 1]
+        order = grid.draw_order(x, y)
+        cells, self._uses = np.unique(values[order], return_inverse=True)
+        super().__init__(palette, Vec2(*grid.corner(*keys[0].tolist())), cells.tolist())
+        self._corners = (np.column_stack(grid.corner(x[order], y[order])) - self.origin).astype(np.float32)
+        self._centered = centered
+        self.count = len(values)
+        self.mesh(0.0)
+        if not self.cycles:
+            del self._corners, self._uses
+
+    def _build(self, shown: list[int]) -> Chunk:
+        grid = self._palette.grid
+        looks, anchors, rotations = [], [], []
+        for cell in shown:
+            placement = self._palette.place(cell)
+            corner = placement.center - placement.size / 2
+            anchor = Vec2(grid.width, grid.height) / 2 if self._centered else corner
+            if placement.rotation:
+                anchor = placement.center
+            pivot = Vec2((anchor.x - corner.x) / placement.size.x, (anchor.y - corner.y) / placement.size.y)
+            looks.append(self._look(cell, placement, pivot))
+            anchors.append(anchor)
+            rotations.append(placement.rotation)
+        return Chunk(
+            self._corners + np.array(anchors, np.float32).reshape(-1, 2).take(self._uses, axis=0),
+            np.array(looks, LOOK).view(_RAW_LOOK).take(self._uses).view(LOOK),
+            self._textures(shown),
+            np.take(rotations, self._uses) if any(rotations) else None,
+        )
+
+
+class SceneryBlock(Block):
+    """Tile objects that are only looked at, and so need no entities."""
+
+    def __init__(self, palette: Palette, objects: Sequence[Placed]) -> None:
+        super().__init__(palette, objects[0].position, [each.data.cell for each in objects])
+        self._objects = objects
+        self.mesh(0.0)
+
+    def _build(self, shown: list[int]) -> Chunk:
+        looks = np.zeros(len(shown), LOOK)
+        positions, rotations = np.zeros((len(shown), 2), np.float32), np.zeros(len(shown), np.float32)
+        for row, (cell, each) in enumerate(zip(shown, self._objects, strict=True)):
+            placement = self._palette.fit(cell, each.size)
+            looks[row] = self._look(cell, placement, Vec2(*each.pivot), round(255 * each.data.opacity))
+            positions[row], rotations[row] = each.position - self.origin, each.data.rotation
+        return Chunk(positions, looks, self._textures(shown), rotations)

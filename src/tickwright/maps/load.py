@@ -1,0 +1,71 @@
+"""What a scene calls to load a map."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tickwright.core.errors import AssetError
+from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.maps.classes import Factory
+from tickwright.maps.prepared import PreparedMap, looks_like_map
+from tickwright.maps.stage import Stage
+from tickwright.maps.tile_map import TileMap
+from tickwright.maps.tiled.limits import MAX_PIXEL
+
+if TYPE_CHECKING:
+    from tickwright.game.scene import Scene
+
+
+def load_map(
+    scene: Scene,
+    path: str | os.PathLike[str],
+    *,
+    position: VecLike = (0, 0),
+    classes: Mapping[str, Factory | None] | None = None,
+    solid: Iterable[str] = (),
+    spawn: bool = True,
+) -> TileMap:
+    """Put a Tiled map in a scene, or raise `AssetError` and leave the scene as it was."""
+    scene._world.verify_open("Loading a map")
+    x, y = position
+    if not math.hypot(x, y) <= MAX_PIXEL:
+        raise ValueError(
+            f"a map's position is within {MAX_PIXEL:,.0f} pixels of the origin, not {position!r}"
+        )
+    if not isinstance(classes, Mapping | None) or not all(
+        f is None or callable(f) for f in (classes or {}).values()
+    ):
+        raise TypeError(f"classes maps names to classes, as in {{'coin': Coin}}; this is {classes!r}")
+    prepared = scene.game.assets._use(scene, path, PreparedMap)
+    names = (solid,) if isinstance(solid, str) else tuple(solid)
+    return TileMap(scene, prepared, Vec2(x, y), dict(classes or {}), names, spawn)
+
+
+def loaded_maps(scene: Scene) -> tuple[TileMap, ...]:
+    """Return the maps of a scene, in the order in which they were loaded."""
+    stage = scene._world.subsystems.get(Stage)
+    return tuple(stage.maps) if isinstance(stage, Stage) else ()
+
+
+def is_map(path: str | os.PathLike[str]) -> bool:
+    """Tell whether a file is a Tiled map. A ".json" file is told by its content, so give its whole path."""
+    extension = Path(path).suffix.lower()
+    try:
+        return extension in (".tmx", ".tmj") or (extension == ".json" and looks_like_map(Path(path)))
+    except AssetError:
+        return False
+
+
+def build_map_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
+    """Make a scene that is nothing but a map, with the camera kept inside it."""
+    level = load_map(scene, path)
+    if not level._prepared.data.infinite:
+        scene.camera.bounds = level.bounds
+
+
+def register(assets: object) -> None:
+    """Importing this module is what registers the loader of maps."""

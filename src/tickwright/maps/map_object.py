@@ -1,0 +1,106 @@
+"""An object that was placed on a map in Tiled."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tickwright.core.rect import Rect
+from tickwright.core.vec2 import Vec2
+from tickwright.maps.placed import Placed
+from tickwright.maps.solids import bounds_of
+from tickwright.maps.tile import Tile
+from tickwright.maps.tiled.model import Properties, Shape
+from tickwright.world.component import ObjectComponent
+
+if TYPE_CHECKING:
+    from tickwright.graphics.sprite import Sprite
+    from tickwright.graphics.text import Text
+    from tickwright.maps.layer import MapLayer
+    from tickwright.maps.tile_map import TileMap
+
+
+class MapObject(ObjectComponent):
+    """An object as the map has it, in world coordinates. It does not follow its entity.
+
+    An object that becomes an entity is a component of it: `self.entity.get(tw.MapObject)`.
+    """
+
+    def __init__(self, layer: MapLayer, placed: Placed) -> None:
+        self._layer = layer
+        self._placed = placed
+        self._sprite: Sprite | None = None
+        self._text: Text | None = None
+
+    def __repr__(self) -> str:
+        return f"object {self.id}" + (f" ({self.name!r})" if self.name else "")
+
+    @property
+    def id(self) -> int:
+        """Its ID in Tiled, which object properties refer to."""
+        return self._placed.data.id
+
+    @property
+    def name(self) -> str:
+        """Its name, which its entity has too."""
+        return self._placed.data.name
+
+    @property
+    def class_name(self) -> str:
+        """Its class, or else that of its template or its tile."""
+        return self._placed.class_name
+
+    @property
+    def properties(self) -> Properties:
+        """Its custom properties, over those of its template and its tile."""
+        return self._placed.properties
+
+    @property
+    def shape(self) -> Shape:
+        """One of rectangle, ellipse, capsule, point, polygon, polyline, text and tile."""
+        return self._placed.data.shape
+
+    @property
+    def position(self) -> Vec2:
+        """Its middle, the origin of a polygon or a polyline, or the foot of a tile in a `y_sort` layer."""
+        return self._layer._origin + self._placed.position
+
+    @property
+    def size(self) -> Vec2:
+        """Its width and height before it is turned. For a polygon or a polyline, those of its bounds."""
+        return self._placed.size
+
+    @property
+    def rotation(self) -> float:
+        """Degrees, clockwise."""
+        return self._placed.data.rotation
+
+    @property
+    def points(self) -> tuple[Vec2, ...]:
+        """The points of a polygon or a polyline, or the outline of any other shape."""
+        return tuple(self._layer._origin + point for point in self._placed.points)
+
+    @property
+    def bounds(self) -> Rect:
+        """The upright box around its points."""
+        return bounds_of(self.points)
+
+    @property
+    def tile(self) -> Tile | None:
+        """The tile that it shows, if it is a tile object."""
+        return self._layer._palette.tile(self._placed.data.cell)
+
+    @property
+    def text(self) -> str:
+        """Its words, if it is a text object."""
+        text = self._placed.data.text
+        return text.text if text else ""
+
+    @property
+    def layer(self) -> MapLayer:
+        """The object layer that it is in."""
+        return self._layer
+
+    @property
+    def map(self) -> TileMap:
+        """The map that it is on."""
+        return self._layer.map

@@ -1,0 +1,224 @@
+"""Putting the visible part of a layer into a frame, at a cost that does not depend on the size of the map."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tickwright.assets.image import Image
+from tickwright.core.color import Color
+from tickwright.core.rect import Rect
+from tickwright.frame import looks
+from tickwright.frame.packet import ChunkDraw, Item, Sprites, Text
+from tickwright.frame.resources import Chunk
+from tickwright.maps.blocks import Block, TileBlock
+from tickwright.maps.grid import Grid
+from tickwright.maps.palette import Palette
+from tickwright.maps.placed import Placed
+from tickwright.maps.prepared import PreparedLayer
+from tickwright.maps.tiled.model import CHUNK, Cells, ChunkKey
+
+_MAX_BUILT_BLOCKS = 512
+_MAX_REPEATS = 512  # along each axis
+_ACROSS = {"left": 0.0, "justify": 0.0, "center": 0.5, "right": 1.0}
+_DOWN = {"top": 0.0, "center": 0.5, "bottom": 1.0}
+
+
+class Style(NamedTuple):
+    """Where a layer's origin is in the world, and how it is drawn."""
+
+    x: float
+    y: float
+    color: Color
+    layer: int
+    flags: int
+
+
+class Painter:
+    """Draws some blocks, and keeps the items until the style changes or an animation moves on."""
+
+    def __init__(self, blocks: Sequence[Block] = ()) -> None:
+        self._blocks = blocks
+        self._items: list[Item] = []
+        self._style: Style | None = None
+        self._due = 0.0
+
+    def items(self, view: Rect, style: Style, milliseconds: float) -> list[Item]:
+        """Return what to draw for a view of the world. The caller must not change the list."""
+        if style != self._style or milliseconds >= self._due:
+            self._style = style
+            self._items = [_item(block, block.mesh(milliseconds), style) for block in self._blocks]
+            changes = (cycle.at(milliseconds)[1] for block in self._blocks for cycle in block.cycles)
+            self._due = min(changes, default=math.inf)
+        return self._items
+
+
+class TilePainter(Painter):
+    """Draws the chunks that the view touches, and looks for them again only when it crosses to others."""
+
+    def __init__(self, palette: Palette, prepared: PreparedLayer, chunks: dict[ChunkKey, Cells]) -> None:
+        super().__init__()
+        self._palette = palette
+        self._chunks = chunks
+        self._overhang = copy.copy(prepared.overhang)
+        self._centered: bool = prepared.options.get("ysort", False)
+        self._prebuilt = dict(prepared.blocks)
+        self._built: dict[ChunkKey, TileBlock] = {}
+        self._joined: list[ChunkKey] = []
+        self._window: tuple[float, ...] | None = None
+        grid = palette.grid
+        cells_per_step = CHUNK if grid.is_rectangular else CHUNK // 4
+        self._step = grid.width * cells_per_step, grid.height * cells_per_step
+
+    def changed(self, key: ChunkKey, cell: int) -> None:
+        """Note that a chunk has been given a tile, or 0."""
+        if cell:
+            self._overhang.include(cell)
+        self._prebuilt.pop(key, None)
+        self._built.pop(key, None)
+        self._window = None
+        if key in self._joined:
+            self._joined = []
+
+    def items(self, view: Rect, style: Style, milliseconds: float) -> list[Item]:
+        (width, height), overhang = self._step, self._overhang
+        x, y = view[0] - style[0], view[1] - style[1]
+        window = (
+            (x - overhang.right) // width,
+            (y - overhang.bottom) // height,
+            (x + view[2] + overhang.left) // width + 1,
+            (y + view[3] + overhang.top) // height + 1,
+        )
+        if window != self._window:
+            self._window = window
+            left, top, right, bottom = window
+            area = Rect(left * width, top * height, (right - left) * width, (bottom - top) * height)
+            self._show(chunks_touching(self._palette.grid, self._chunks, area))
+        return super().items(view, style, milliseconds)
+
+    def _show(self, keys: list[ChunkKey]) -> None:
+        if keys and self._overhang.interleaves and not self._centered:
+            if len(self._joined) > 2 * len(keys) or not set(keys).issubset(self._joined):
+                self._joined = keys
+                self._blocks = [TileBlock(self._palette, {key: self._chunks[key] for key in keys}, False)]
+        else:
+            self._joined = []
+            self._blocks = [self._block(key) for key in self._palette.grid.chunk_order(keys)]
+            if len(self._built) > len(keys) + _MAX_BUILT_BLOCKS:
+                self._built = {key: self._built[key] for key in keys if key in self._built}
+        self._style = None
+
+    def _block(self, key: ChunkKey) -> TileBlock:
+        block = self._prebuilt.get(key) or self._built.get(key)
+        if block is None:
+            block = self._built[key] = TileBlock(self._palette, {key: self._chunks[key]}, self._centered)
+        return block
+
+
+class SceneryPainter(Painter):
+    """Draws the objects of a layer that have no entities."""
+
+    def __init__(self, block: Block | None, texts: Sequence[Placed]) -> None:
+        super().__init__([block] if block else [])
+        self._texts = texts
+
+    def items(self, view: Rect, style: Style, milliseconds: float) -> list[Item]:
+        kept = self._items
+        items = super().items(view, style, milliseconds)
+        if items is not kept:
+            items += [text_item(each, style) for each in self._texts]
+        return items
+
+
+class ImagePainter(Painter):
+    """Draws the image of an image layer, as often as it takes to fill the view along a repeated axis."""
+
+    def __init__(self, image: Image, repeat: tuple[bool, bool]) -> None:
+        super().__init__()
+        self._image = image
+        self._repeat = repeat
+        self._counts = (0, 0)
+        self._copies: Chunk | None = None
+
+    def items(self, view: Rect, style: Style, milliseconds: float) -> list[Item]:
+        image, x, y = self._image, style.x, style.y
+        if not math.isfinite(sum(view)):
+            return []
+        columns = rows = 1
+        if self._repeat[0]:
+            x += (view.x - x) // image.width * image.width
+            columns = min(_MAX_REPEATS, math.ceil(view.width / image.width) + 1)
+        if self._repeat[1]:
+            y += (view.y - y) // image.height * image.height
+            rows = min(_MAX_REPEATS, math.ceil(view.height / image.height) + 1)
+        if self._copies is None or (columns, rows) != self._counts:
+            self._counts = columns, rows
+            quads = looks.new_looks(columns * rows)
+            quads["texture"], quads["size"], quads["pivot"] = image._texture.id, image.size, 0
+            places = np.indices((columns, rows)).reshape(2, -1).T * image.size
+            self._copies = Chunk(places, quads, [image._texture])
+        return [ChunkDraw(self._copies, x, y, style.color, style.layer, style.flags & ~looks.Y_SORT)]
+
+
+def chunks_touching(grid: Grid, present: Collection[ChunkKey], area: Rect) -> list[ChunkKey]:
+    """Return those of some chunks whose cells may lie in an area, row by row."""
+    if not math.isfinite(sum(area)):
+        return []
+    x0, y0, x1, y1 = (cell // CHUNK for cell in grid.span(area.x, area.y, area.right, area.bottom))
+    if (x1 - x0 + 1) * (y1 - y0 + 1) > len(present):
+        keys = sorted(
+            (key for key in present if x0 <= key[0] <= x1 and y0 <= key[1] <= y1), key=lambda k: k[::-1]
+        )
+    else:
+        keys = [(x, y) for y in range(y0, y1 + 1) for x in range(x0, x1 + 1) if (x, y) in present]
+    return [key for key in keys if area.overlaps(grid.bounds((key[0] * CHUNK, key[1] * CHUNK, CHUNK, CHUNK)))]
+
+
+def text_pivot(placed: Placed) -> tuple[float, float]:
+    """Return the point of a text object's box, in fractions, that its words are aligned to."""
+    assert placed.data.text is not None
+    return _ACROSS[placed.data.text.horizontal], _DOWN[placed.data.text.vertical]
+
+
+def tinted(color: Color, tint: Color, opacity: float = 1.0) -> Color:
+    """Multiply two colours and an opacity."""
+    red, green, blue, alpha = (a * b / 255 for a, b in zip(color, tint, strict=True))
+    return Color(round(red), round(green), round(blue), round(alpha * opacity))
+
+
+def text_item(placed: Placed, style: Style) -> Text:
+    """Return a text object as something to draw."""
+    data, text, pivot = placed.data, placed.data.text, text_pivot(placed)
+    assert text is not None
+    offset = placed.size._replace(x=(pivot[0] - 0.5) * placed.size.x, y=(pivot[1] - 0.5) * placed.size.y)
+    x, y = placed.position + offset.rotated(data.rotation) + style[:2]
+    return Text(
+        text.text,
+        x,
+        y,
+        size=text.size,
+        color=tinted(text.color, style.color, data.opacity),
+        align="center" if pivot[0] == 0.5 else "right" if pivot[0] else "left",
+        wrap=placed.size.x if text.wrap else 0.0,
+        pivot=pivot,
+        rotation=data.rotation,
+        layer=style.layer,
+        flags=style.flags,
+    )
+
+
+def _item(block: Block, mesh: Chunk, style: Style) -> Item:
+    x, y = block.origin.x + style.x, block.origin.y + style.y
+    if not style.flags & looks.Y_SORT:
+        return ChunkDraw(mesh, x, y, style.color, style.layer, style.flags)
+    quads = mesh.looks.copy()
+    quads["tint"] = quads["tint"] * (np.array(style.color) / 255) + 0.5
+    quads["layer"] = style.layer
+    quads["flags"] |= style.flags
+    positions = (mesh.positions + np.array((x, y))).astype(np.float32)
+    quads.flags.writeable = positions.flags.writeable = False
+    return Sprites(positions, quads, mesh.textures, mesh.rotations)

@@ -1,0 +1,233 @@
+"""A map as an asset: all the work of loading it that needs no scene, and so can be done on the pool."""
+
+from __future__ import annotations
+
+import copy
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from tickwright.assets.files import display_name
+from tickwright.assets.image import Image, decode_image
+from tickwright.assets.loader import Loader, Source, register
+from tickwright.core.errors import AssetError
+from tickwright.core.jsonfile import read_text
+from tickwright.core.rect import Rect
+from tickwright.frame.resources import Texture
+from tickwright.maps.blocks import SceneryBlock, TileBlock
+from tickwright.maps.grid import make_grid
+from tickwright.maps.options import layer_options
+from tickwright.maps.palette import Palette
+from tickwright.maps.placed import Placed, place_objects
+from tickwright.maps.solids import Merged, TileSolids
+from tickwright.maps.tiled.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_PIXEL
+from tickwright.maps.tiled.model import CHUNK, CellRect, Cells, ChunkKey, ImageData, LayerData, MapData
+from tickwright.maps.tiled.reader import read_map
+
+EXTENSIONS = (".tmx", ".tmj", ".json")
+PREBUILT_QUADS = 2**20
+"""Meshes are made in advance for this many tiles, and for the rest when they come into view."""
+_TILED_CHUNK = 16
+_MAP_KEY = re.compile(r"""["']?(tilesets|orientation)["']?\s*:""")
+
+
+class Overhang:
+    """How far the pictures of a layer's tiles stick out of their cells, on each side."""
+
+    def __init__(self, palette: Palette) -> None:
+        self._palette = palette
+        self.left = self.top = self.right = self.bottom = 0.0
+
+    def include(self, cell: int) -> None:
+        """Allow for one more tile."""
+        grid = self._palette.grid
+        for frame in self._palette.frames(cell):
+            center, size, _, rotation = self._palette.place(frame)
+            x, y = (size.length / 2,) * 2 if rotation else size / 2
+            self.left, self.right = max(self.left, x - center.x), max(self.right, center.x + x - grid.width)
+            self.top, self.bottom = max(self.top, y - center.y), max(self.bottom, center.y + y - grid.height)
+
+    @property
+    def interleaves(self) -> bool:
+        """Whether drawing one whole chunk after another could put a tile over one that belongs in front."""
+        return self._palette.grid.is_staggered or self.left > 0 or self.right > 0
+
+
+class PreparedLayer:
+    """One layer with its meshes, merged collision and placed objects. Scenes share it and never change it."""
+
+    def __init__(self, whole: MapData, data: LayerData, palette: Palette) -> None:
+        self._whole, self._palette = whole, palette
+        self.data = data
+        self.options = layer_options(data)
+        self.image: Image | None = None
+        self.overhang = Overhang(palette)
+        self.solids = TileSolids(palette, self.options)
+        self.blocks: dict[ChunkKey, TileBlock] = {}
+        self.merged: dict[ChunkKey, Merged | None] = {}
+        self.objects: tuple[Placed, ...] = place_objects(whole, data, palette, self.options)
+        self.used: dict[int, None] = {}
+        for key, cells in data.chunks.items():
+            for cell in np.unique(cells).tolist():
+                if cell and cell not in self.used:
+                    self._add_used(cell, key, cells)
+        if any(map(self.solids.of_cell, self.used)):
+            merged = ((key, self.solids.merge(cells)) for key, cells in data.chunks.items())
+            self.merged = {key: shapes for key, shapes in merged if shapes}
+        self._scenery = [each for each in self.objects if each.data.cell and each.data.visible]
+        self._scenery_block: SceneryBlock | None = None
+        if self._scenery and self.options.get("scenery"):
+            self._scenery_block = SceneryBlock(palette, self._scenery)
+
+    def scenery_of(self, tiles: list[Placed]) -> SceneryBlock | None:
+        """Return the mesh for some of the layer's visible tile objects."""
+        if self._scenery_block is not None and len(tiles) == len(self._scenery):
+            return self._scenery_block
+        return SceneryBlock(self._palette, tiles) if tiles else None
+
+    def made_solid(self) -> PreparedLayer:
+        """Return the layer as if it had the property `solid`. Its chunks are merged when they are needed."""
+        twin = copy.copy(self)
+        twin.options = self.options | {"solid": True}
+        twin.solids = TileSolids(self._palette, twin.options)
+        twin.objects = place_objects(self._whole, self.data, self._palette, twin.options)
+        twin.merged = dict.fromkeys(self.data.chunks)
+        for cell in self.used:
+            twin.solids.of_cell(cell)
+        return twin
+
+    def _add_used(self, cell: int, key: ChunkKey, cells: Cells) -> None:
+        try:
+            self.overhang.include(cell)
+        except LookupError as error:
+            y, x = np.argwhere(cells == cell)[0]
+            raise LookupError(f"cell ({key[0] * CHUNK + x}, {key[1] * CHUNK + y}): {error}") from None
+        self.solids.of_cell(cell)
+        self.used[cell] = None
+
+
+class PreparedMap:
+    """A Tiled map in memory, ready for `scene.load_map`."""
+
+    def __init__(self, source: Source) -> None:
+        folder = Path(os.path.abspath(source.folder))
+        self.name = source.name
+        try:
+            self.data = read_map(source.path, folder)
+            source.files += self.data.files[1:]
+            self.grid = make_grid(self.data)
+            images = _Images(source)
+            self.palette = Palette(self.data, self.grid, images.open)
+            self.layers = tuple(self._prepare(layer, images) for layer in self.data.layers)
+        except AssetError as error:
+            raise AssetError(_from_folder(str(error), folder)) from None
+        self.cells = self._extent()
+        self.bounds: Rect = self.grid.bounds(self.cells)
+        if max(map(abs, self.bounds)) > 2 * MAX_PIXEL:
+            raise source.error(f"it reaches more than {MAX_PIXEL:,.0f} pixels from its origin")
+        self._prebuild()
+
+    def __repr__(self) -> str:
+        return f"<map {self.name!r}, for scene.load_map>"
+
+    def _prepare(self, data: LayerData, images: _Images) -> PreparedLayer:
+        try:
+            layer = PreparedLayer(self.data, data, self.palette)
+        except LookupError as error:
+            raise AssetError(f"{self.name}: layer {data.name!r}, {error}") from None
+        layer.image = images.open(data.image) if data.image else None
+        return layer
+
+    def _prebuild(self) -> None:
+        room = PREBUILT_QUADS
+        for layer in self.layers:
+            centered = layer.options.get("ysort", False)
+            if layer.data.visible and (centered or not layer.overhang.interleaves):
+                for key, cells in layer.data.chunks.items():
+                    if room <= 0:
+                        return
+                    layer.blocks[key] = TileBlock(self.palette, {key: cells}, centered)
+                    room -= layer.blocks[key].count
+
+    def _extent(self) -> CellRect:
+        """Return the cells that the map covers: if it is infinite, Tiled's 16x16 blocks that have tiles."""
+        if not self.data.infinite:
+            return (0, 0, *self.data.size)
+        blocks = [block for layer in self.data.layers for block in _filled_blocks(layer.chunks.items())]
+        if not blocks:
+            return 0, 0, 1, 1
+        xs, ys = zip(*blocks, strict=True)
+        return min(xs), min(ys), max(xs) - min(xs) + _TILED_CHUNK, max(ys) - min(ys) + _TILED_CHUNK
+
+
+class _Images:
+    """Opens the images of one map, within a limit for all of them together."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._opened: dict[ImageData, Image] = {}
+        self._bytes = 0
+
+    def open(self, data: ImageData) -> Image:
+        if data not in self._opened:
+            if data.embedded is None:
+                image = self._source.load(data.path, Image)
+            else:
+                image = Image(Texture(decode_image(_Embedded(self._source, data.path, data.embedded))))
+            self._bytes += 4 * image.width * image.height
+            if self._bytes > MAX_IMAGE_BYTES:
+                raise self._source.error(
+                    f"its images take more than {MAX_IMAGE_BYTES // 2**20:,} MiB decoded"
+                )
+            if data.transparent is not None:
+                pixels = image.pixels.copy()
+                whole = pixels.view(np.uint32)
+                whole[whole == np.array((*data.transparent[:3], 255), np.uint8).view(np.uint32)] = 0
+                image = Image(Texture(pixels))
+            self._opened[data] = image
+        return self._opened[data]
+
+
+class _Embedded(Source):
+    def __init__(self, owner: Source, path: Path, content: bytes) -> None:
+        super().__init__(owner._cache, path)
+        self.name = f"an image inside {display_name(owner.folder, path)}"
+        self._content = content
+
+    def read_bytes(self) -> bytes:
+        return self._content
+
+
+def looks_like_map(path: Path) -> bool:
+    """Tell a map from other JSON by its keys, without parsing it."""
+    return _MAP_KEY.search(read_text(path, max_bytes=MAX_FILE_BYTES, error=AssetError)) is not None
+
+
+def _filled_blocks(chunks: Iterable[tuple[ChunkKey, Cells]]) -> Iterable[tuple[int, int]]:
+    side = CHUNK // _TILED_CHUNK
+    for (column, row), cells in chunks:
+        for y, x in np.argwhere(cells.reshape(side, _TILED_CHUNK, side, _TILED_CHUNK).any((1, 3))).tolist():
+            yield column * CHUNK + x * _TILED_CHUNK, row * CHUNK + y * _TILED_CHUNK
+
+
+def _from_folder(message: str, folder: Path) -> str:
+    """Call files by their paths from the game folder, as the messages of other assets do."""
+    prefix = f"{folder}{os.sep}"
+    if folder.parent == folder:
+        return message
+    return message.removeprefix(prefix).replace(f" of {prefix}", " of ")
+
+
+register(
+    Loader(
+        PreparedMap,
+        "a Tiled map",
+        EXTENSIONS,
+        PreparedMap,
+        claims=lambda source: looks_like_map(source.path),
+        max_bytes=MAX_FILE_BYTES,
+    )
+)

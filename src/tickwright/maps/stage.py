@@ -1,0 +1,109 @@
+"""The part that maps take in a scene's frame."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tickwright.core.rect import Rect
+from tickwright.graphics.lights import Lighting
+from tickwright.maps.collision import LayerShapes
+from tickwright.maps.prepared import PreparedMap
+from tickwright.physics.space import Physics
+from tickwright.world.subsystem import Subsystem
+
+if TYPE_CHECKING:
+    from tickwright.game.scene import Scene
+    from tickwright.graphics import Frame
+    from tickwright.maps.tile_map import TileMap
+
+SHAPES_PER_STEP = 32
+SHAPES_AHEAD = 4096
+"""Physics is given this many shapes over the first steps, and after that only those that it comes near."""
+
+
+class Stage(Subsystem):
+    """The maps of one scene: it draws and animates them, and gives physics their shapes as it needs them."""
+
+    order: ClassVar[int] = -100
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.maps: list[TileMap] = []
+        self._feeding: list[LayerShapes] = []
+        self._ahead = 0
+        self._casts_shadows = False
+        self._shadow_parts: list[NDArray[np.float32]] = []
+        self._shadows: NDArray[np.float32] = np.zeros((0, 4), np.float32)
+        scene.game.assets._on_reload.append(self._reloaded)
+
+    def feed(self, shapes: LayerShapes) -> None:
+        """Take on a layer that has shapes which physics lacks."""
+        if shapes.pending and shapes not in self._feeding:
+            shapes.open()
+            streams = self.scene._world.subsystem(Physics)._streams
+            if self._load_area not in streams:
+                streams.append(self._load_area)
+            self._feeding.append(shapes)
+            if not self._casts_shadows:
+                self._casts_shadows = True
+                self.scene._world.subsystem(Lighting).occluder_sources.append(self._edges)
+
+    def physics(self) -> None:
+        if not self._feeding:
+            return
+        until = min(self._ahead + SHAPES_PER_STEP, SHAPES_AHEAD)
+        for shapes in self._feeding:
+            while shapes.stale:
+                shapes.load(next(iter(shapes.stale)))
+            while shapes.pending and self._ahead < until:
+                self._ahead += max(1, shapes.load(next(iter(shapes.pending))))
+        self._feeding = [shapes for shapes in self._feeding if shapes.pending]
+        if not self._feeding:
+            self._ahead = 0
+            self.scene._world.subsystem(Physics)._streams.remove(self._load_area)
+
+    def animate(self) -> None:
+        milliseconds = self.scene.game.time.delta_time * 1000
+        for level in self.maps:
+            level._advance(milliseconds)
+
+    def draw(self, frame: Frame) -> None:
+        view = self.scene.camera.visible_rect
+        for level in self.maps:
+            level._draw(frame._scene.items, view)
+
+    def close(self) -> None:
+        listeners = self.scene.game.assets._on_reload
+        if self._reloaded in listeners:
+            listeners.remove(self._reloaded)
+        for level in tuple(self.maps):
+            level._close()
+        self._feeding.clear()
+
+    def state(self) -> Iterator[tuple[str, object]]:
+        for level in self.maps:
+            for layer in level.layers:
+                for name, value in layer._state():
+                    yield f"{level.path}: {name}", value
+
+    def _load_area(self, left: float, top: float, right: float, bottom: float) -> None:
+        for shapes in self._feeding:
+            shapes.load_area(left, top, right, bottom)
+
+    def _edges(self, area: Rect) -> NDArray[np.float32]:
+        layers = (layer._shapes for level in self.maps for layer in level.layers)
+        parts = [part for shapes in layers if shapes for part in shapes.edges(area)]
+        if list(map(id, parts)) != list(map(id, self._shadow_parts)):
+            self._shadow_parts = parts
+            self._shadows = np.concatenate([self._shadows[:0], *parts])
+            self._shadows.flags.writeable = False
+        return self._shadows
+
+    def _reloaded(self, asset: Any) -> None:
+        for level in tuple(self.maps):
+            if isinstance(asset, PreparedMap) and asset.data.path == level._prepared.data.path:
+                level._adopt(asset)
