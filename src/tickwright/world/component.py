@@ -58,7 +58,7 @@ class Component:
         cls._required = tuple(f.name for f in fields if f.default is REQUIRED)
         if "entity" in cls._fields:
             raise TypeError(f"{cls.__name__} cannot have a field named 'entity': the engine sets that name")
-        if not cls._sets_entity and not hasattr(cls, "entity"):
+        if not (cls._sets_entity or hasattr(cls, "entity") or "_is_shared_base" in vars(cls)):
             setattr(cls, "entity", property(_entity_of))  # noqa: B010
         if cls._in_columns:
             cls._stored = {f.name: StoredField(cls, f) for f in fields if not isinstance(f.default, property)}
@@ -139,6 +139,7 @@ class Component:
 class ObjectComponent(Component):
     """A component that is an ordinary Python object, one for each entity. Its fields are attributes."""
 
+    _is_shared_base = True
     _in_columns = False
     _single = False
 
