@@ -171,6 +171,7 @@ class Assets:
         try:
             entry = await job
         finally:
+            job.cancel()
             self._ended += 1
         self._preloaded[entry] = None
         return entry.value

@@ -132,7 +132,7 @@ class Image:
 def decode_image(source: Source) -> NDArray[np.uint8]:
     """Return a file's picture as RGBA bytes. Its size is checked before any pixel is decoded."""
     from PIL import Image as Pillow
-    from PIL import ImageOps
+    from PIL import ImageOps, UnidentifiedImageError
 
     data = source.read_bytes()
     limit = f"the limit is {MAX_IMAGE_SIDE} pixels on each side"
@@ -153,7 +153,7 @@ def decode_image(source: Source) -> NDArray[np.uint8]:
             return np.asarray(picture.convert("RGBA"))
     except Pillow.DecompressionBombError:
         raise source.error(f"is too large: {limit}") from None
-    except Pillow.UnidentifiedImageError:
+    except UnidentifiedImageError:
         if data.startswith(b"version https://git-lfs"):
             raise source.error("is a Git LFS pointer, not the image; run 'git lfs pull'") from None
         cause = f"is damaged, or is not one of {', '.join(_FORMATS)}" if data else "is empty"

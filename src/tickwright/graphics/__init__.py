@@ -1,9 +1,11 @@
 """What a game shows: sprites, text, animation, particles, light, cameras, and drawing by hand."""
 
+from tickwright.graphics.animator import Animator
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.frame import Frame
 from tickwright.graphics.lights import Light, ShadowCaster
+from tickwright.graphics.particles import ParticleEmitter
 from tickwright.graphics.sprite import Sprite
 from tickwright.graphics.text import Text
 
-__all__ = ["Camera", "Frame", "Light", "ShadowCaster", "Sprite", "Text"]
+__all__ = ["Animator", "Camera", "Frame", "Light", "ParticleEmitter", "ShadowCaster", "Sprite", "Text"]

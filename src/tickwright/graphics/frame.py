@@ -242,7 +242,7 @@ class Frame:
         lit: bool = True,
         screen: bool = False,
     ) -> None:
-        """Draw text. Unless a `pivot` is given, its top is at the position, on the side that `align` names."""
+        """Draw text. Without a `pivot`, its top is at the position, on the side that `align` names."""
         scene, target = self._open()
         side = {"left": 0.0, "center": 0.5, "right": 1.0}[to_align(align)]
         item = packet.Text(str(text), float(position[0]), float(position[1]), to_amount(size, "size"))

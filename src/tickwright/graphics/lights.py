@@ -151,7 +151,7 @@ class Lighting(Subsystem):
         self.lights: Roster[packet.Light] = Roster(scene._world)
         self.casters: Roster[packet.Floats] = Roster(scene._world)
         self.occluder_sources: list[Callable[[Rect], NDArray[Any]]] = []
-        """Each gives the (n, 4) segments within a rectangle of the world: the one that visible lights reach."""
+        """Each gives the (n, 4) segments within the rectangle of the world that visible lights reach."""
         self._ambient = WHITE
         self._discs: tuple[object, NDArray[np.float64]] = (None, np.zeros((0, 4)))
         self._edges: tuple[object, packet.Floats] = (None, np.zeros((0, 4), np.float32))
@@ -181,7 +181,7 @@ class Lighting(Subsystem):
             )
         discs, view = self._discs[1], self.scene.camera.visible_rect
         low, high = discs[:, :2] - discs[:, 2:3], discs[:, :2] + discs[:, 2:3]
-        seen = ((low < (view.right, view.bottom)) & (high > (view.x, view.y))).all(axis=1)
+        seen: Any = ((low < (view.right, view.bottom)) & (high > (view.x, view.y))).all(axis=1)
         target.lights.extend(map(lights.__getitem__, seen.nonzero()[0].tolist()))
         seen &= discs[:, 3] != 0
         if not seen.any():

@@ -59,7 +59,7 @@ def trim_of(image: Image) -> tuple[float, float, float, float]:
 
 
 def trimmed_axis(size: float, pivot: float, start: float, share: float, flip: bool) -> tuple[float, float]:
-    """Return, along one axis, the size and pivot that put the stored pixels where the whole image has them."""
+    """Return the size and pivot, on one axis, that put stored pixels where the whole image has them."""
     if not share:
         return 0.0, 0.0
     return size * share, (pivot - (1.0 - start - share if flip else start)) / share

@@ -174,7 +174,7 @@ class Sprite(Component):
 
     @property
     def pivot(self) -> Vec2:
-        """The point that is at the entity: (0, 0) is the top left, (0.5, 0.5) the middle, (0.5, 1) the feet."""
+        """The point at the entity: (0, 0) is the top left, (0.5, 0.5) the middle, (0.5, 1) the feet."""
         return self._style.pivot if self._entity is None else self._pair(PIVOT_AT, self._current().pivot)
 
     @pivot.setter

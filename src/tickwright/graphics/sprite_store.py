@@ -93,10 +93,20 @@ class SpriteStore(Subsystem):
         start = row * RECORD.size
         self.looks.raw[start : start + len(packed)] = packed
         self.styles.view[row] = style
+        if self.frames:
+            self.sized_column().view[row] = style.size is not None
         trim = NO_TRIM if image is None else trim_of(image)
         if self.trims or trim != NO_TRIM:
             self.trim_column().array[row] = trim
         self.is_stale = True
+
+    def show_frame(self, row: int, frame: Image | None) -> None:
+        """Show a frame in place of a row's own image, or that again."""
+        self.frame_column().view[row] = frame
+        if frame is not None:
+            self.keep(frame._texture)
+        if (style := self.styles.view[row]) is not None:
+            self.restyle(row, style)
 
     def clear(self, row: int) -> None:
         """Put back the defaults of a row whose entity lives on without its sprite."""
@@ -118,6 +128,10 @@ class SpriteStore(Subsystem):
     def frame_column(self) -> Column:
         self.frames = self.frames or self.world.column("sprite frame", object)
         return self.frames
+
+    def sized_column(self) -> Column:
+        """Return, for animated rows, whether the sprite has a size of its own and not the frame's."""
+        return self.world.column("sprite sized", np.bool_)
 
     def expose(self, field: str) -> NDArray[Any]:
         """Return a field for every row. Writes to it cannot be seen, so looks are then copied each frame."""

@@ -29,9 +29,8 @@ RECORD = struct.Struct("<I4H4f4BiI")
 PICTURE = struct.Struct("<I4H2f")
 """How a record begins: texture, source and size."""
 assert RECORD.size == LOOK.itemsize
-PIVOT_AT, TINT_AT, LAYER_AT, FLAGS_AT = (
-    (LOOK.fields or {})[name][1] for name in ("pivot", "tint", "layer", "flags")
-)
+_FIELDS: Any = LOOK.fields
+PIVOT_AT, TINT_AT, LAYER_AT, FLAGS_AT = (_FIELDS[name][1] for name in ("pivot", "tint", "layer", "flags"))
 
 
 class Style(Struct, frozen=True, eq=False, gc=False):

@@ -99,7 +99,7 @@ def to_flag(value: Any, name: str) -> bool:
     return bool(value)
 
 
-def _to_choice(value: Any, name: str, choices: tuple[_Text, ...]) -> _Text:
+def to_choice(value: Any, name: str, choices: tuple[_Text, ...]) -> _Text:
     if value not in choices:
         allowed = " or ".join(map(repr, choices))
         raise ValueError(f"{name} is {allowed}, not {value!r}.{suggest(str(value), choices)}")
@@ -111,11 +111,11 @@ _ALIGNS: tuple[Align, ...] = ("left", "center", "right")
 
 
 def to_blend(value: Any, name: str = "blend") -> Blend:
-    return _to_choice(value, name, _BLENDS)
+    return to_choice(value, name, _BLENDS)
 
 
 def to_align(value: Any, name: str = "align") -> Align:
-    return _to_choice(value, name, _ALIGNS)
+    return to_choice(value, name, _ALIGNS)
 
 
 def to_image(value: Any, name: str = "image") -> str | Image | None:

@@ -1,0 +1,262 @@
+"""The component that plays a sprite sheet's animations."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Awaitable, Generator
+from typing import TYPE_CHECKING, Any
+
+from tickwright.assets.sheet import SpriteSheet
+from tickwright.core.errors import Cancelled
+from tickwright.graphics.playheads import Playheads
+from tickwright.graphics.sprite import Sprite
+from tickwright.graphics.values import to_amount
+from tickwright.routines.waits import wait_until
+from tickwright.world.component import ObjectComponent
+
+if TYPE_CHECKING:
+    from tickwright.world.entity import Entity
+
+
+class _Run:
+    """One playing of one animation. When it is over, it remembers how many passes it made."""
+
+    __slots__ = ("is_cancelled", "passes")
+
+    def __init__(self) -> None:
+        self.passes: int | None = None
+        self.is_cancelled = False
+
+
+class _Pass:
+    """The end of the pass that was under way. It costs nothing unless it is awaited."""
+
+    __slots__ = ("_animator", "_number", "_run")
+
+    def __init__(self, animator: Animator, run: _Run, number: int) -> None:
+        self._animator, self._run, self._number = animator, run, number
+
+    def __await__(self) -> Generator[Any, None, bool]:
+        yield from wait_until(lambda: self._is_reached() or self._run.passes is not None).__await__()
+        if self._run.is_cancelled and not self._is_reached():
+            raise Cancelled
+        return self._is_reached()
+
+    def _is_reached(self) -> bool:
+        passes = self._run.passes
+        return (self._animator._passes() if passes is None else passes) >= self._number
+
+
+class Animator(ObjectComponent):
+    """Shows a sheet's frames on the entity's `Sprite`, and adds a sprite if there is none.
+
+    `sheet` is the path of an Aseprite export or a `SpriteSheet`. `animation` plays from the start; without
+    one, the sheet's first frame is shown. Animations run on game time, and stop with their scene.
+    """
+
+    _single = True
+
+    def __init__(
+        self,
+        sheet: str | SpriteSheet,
+        animation: str | None = None,
+        *,
+        loop: bool | None = None,
+        speed: float = 1.0,
+    ) -> None:
+        self._given = _to_sheet(sheet)
+        self._name, self._loop, self._speed = animation or None, loop, to_amount(speed, "Animator.speed")
+        self._run = _Run()
+
+    @property
+    def sheet(self) -> str | SpriteSheet:
+        """The sheet as it was given. A new one goes on with the animation of the same name, if it has one."""
+        return self._given
+
+    @sheet.setter
+    def sheet(self, sheet: str | SpriteSheet) -> None:
+        sheet = _to_sheet(sheet)
+        if self._entity is not None and sheet != self._given:
+            self._heads().animate()
+            self._load(self._entity, sheet)
+            self._given = sheet
+            self._reloaded()
+        self._given = sheet
+
+    @property
+    def animation(self) -> str | None:
+        """The name of what was last played, or None. Setting it is like `play`, or `stop`."""
+        return self._name
+
+    @animation.setter
+    def animation(self, name: str | None) -> None:
+        if name:
+            self.play(name)
+        else:
+            self.stop()
+
+    @property
+    def loop(self) -> bool | None:
+        """Whether the animation repeats. None leaves it to the sheet: yes, unless its tag has a count."""
+        return self._loop
+
+    @loop.setter
+    def loop(self, loop: bool | None) -> None:
+        self._loop = loop
+        if self._entity is not None and self._name is not None:
+            loops = self._sheet()._animation(self._name).loop if loop is None else bool(loop)
+            self._heads().loops.view[self._entity._row] = loops
+
+    @property
+    def speed(self) -> float:
+        """How many times as fast as the sheet says. 0 holds the picture."""
+        return self._speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self._speed = to_amount(speed, "Animator.speed")
+        if self._entity is not None:
+            heads, row = self._heads(), self._entity._row
+            heads.animate()
+            if not heads.speeds.view[row]:
+                heads.layout = -1
+            heads.speeds.view[row] = self._speed
+
+    @property
+    def frame(self) -> int:
+        """The index in the sheet of the picture shown. Setting it stops the animation and shows that one."""
+        heads = self._heads()
+        heads.animate()
+        return int(heads.indices.view[self.entity._row])
+
+    @frame.setter
+    def frame(self, index: int) -> None:
+        if not 0 <= index < len(self._sheet()):
+            raise IndexError(f"{self._sheet()._name} has frames 0 to {len(self._sheet()) - 1}, not {index}")
+        self.stop()
+        self._show(index)
+
+    @property
+    def is_playing(self) -> bool:
+        """False before the first animation, after `stop`, and when one that does not loop has ended."""
+        if self._entity is None:
+            return False
+        heads = self._heads()
+        heads.animate()
+        return bool(heads.dues.view[self._entity._row] != math.inf)
+
+    def play(self, name: str, *, loop: bool | None = None, restart: bool = False) -> Awaitable[bool]:
+        """Play an animation. If it is playing already it goes on, unless `restart` is given.
+
+        Awaiting the result waits for the end of the present pass, whether or not it loops. That gives
+        True, or False if something else was played first, and raises `Cancelled` if the entity ends.
+        """
+        if self._entity is None:
+            self._name, self._loop = name, loop
+            return _Pass(self, self._run, 1)
+        if restart or name != self._name or not self.is_playing:
+            self._sheet()._animation(name)
+            self._end_run()
+            self._name, self._loop = name, loop
+            self._start()
+        elif loop != self._loop:
+            self.loop = loop
+        return _Pass(self, self._run, self._passes() + 1)
+
+    def stop(self) -> None:
+        """Stop, and keep the picture that is shown."""
+        if self._entity is not None:
+            self._end_run()
+        self._name = None
+
+    def _attach(self, entity: Entity) -> None:
+        sheet = self._load(entity, self._given)
+        first = 0 if self._name is None else sheet._animation(self._name).frames[0]
+        heads = entity._world.subsystem(Playheads)
+        heads.animate()
+        sprite = entity.get(Sprite) if entity.has(Sprite) else entity.add(Sprite())
+        if sprite._entity is None:  # It comes later in this spawn, and will write its own picture.
+            sprite.image, sprite.region = sheet.frames[first], None
+            heads.store.sized_column().view[entity._row] = sprite._style.size is not None
+        heads.members[self] = None
+        self.speed = self._speed
+        self._start()
+
+    def _keep_values(self, entity: Entity) -> None:
+        self._heads().store.show_frame(entity._row, None)
+
+    def _detach(self, entity: Entity) -> None:
+        self._run.is_cancelled = True
+        self._end_run()
+        heads = self._heads()
+        heads.speeds.view[entity._row] = 0.0
+        del heads.members[self]
+
+    def _copy(self) -> Animator:
+        twin = super()._copy()
+        twin._run = _Run()
+        return twin
+
+    def _heads(self) -> Playheads:
+        entity = self.entity
+        entity._live_row()
+        return entity._world.subsystem(Playheads)
+
+    def _sheet(self) -> SpriteSheet:
+        return self._load(self.entity, self._given)
+
+    @staticmethod
+    def _load(entity: Entity, sheet: str | SpriteSheet) -> SpriteSheet:
+        assets = entity.scene.game.assets
+        if isinstance(sheet, str):
+            return assets._use(entity.scene, sheet, SpriteSheet)
+        assets._keep(entity.scene, sheet)
+        assets._keep(entity.scene, sheet.frames[0]._whole or sheet.frames[0])
+        return sheet
+
+    def _passes(self) -> int:
+        if self._entity is None:
+            return 0
+        heads = self._heads()
+        heads.animate()
+        return int(heads.passes.view[self._entity._row])
+
+    def _end_run(self) -> None:
+        self._run.passes, self._run = self._passes(), _Run()
+        self._heads().dues.view[self.entity._row] = math.inf
+
+    def _start(self) -> None:
+        heads, row = self._heads(), self.entity._row
+        heads.times.view[row], heads.passes.view[row] = 0.0, 0
+        if self._name is None:
+            self._show(0)
+            return
+        sheet = self._sheet()
+        animation = sheet._animation(self._name)
+        heads.clips.view[row] = heads.reel.clip(sheet, self._name)
+        heads.dues.view[row] = animation.durations[0]
+        heads.loops.view[row] = animation.loop if self._loop is None else bool(self._loop)
+        self._show(animation.frames[0])
+
+    def _show(self, index: int) -> None:
+        heads, row = self._heads(), self.entity._row
+        heads.indices.view[row] = index
+        heads.store.show_frame(row, self._sheet().frames[index])
+
+    def _reloaded(self) -> None:
+        """Go on from the same time in a sheet that has changed."""
+        heads, row, sheet = self._heads(), self.entity._row, self._sheet()
+        if self._name not in sheet.animations:
+            self.stop()
+        elif self._name is not None and heads.dues.view[row] != math.inf:
+            heads.clips.view[row], heads.dues.view[row] = heads.reel.clip(sheet, self._name), 0.0
+        self._show(min(heads.indices.view[row], len(sheet) - 1))
+
+
+def _to_sheet(sheet: Any) -> str | SpriteSheet:
+    if isinstance(sheet, str | SpriteSheet):
+        return sheet
+    if isinstance(sheet, os.PathLike):
+        return str(os.fspath(sheet))
+    raise TypeError(f"Animator.sheet is the path of a sheet's JSON or a tw.SpriteSheet, not {sheet!r:.60}")

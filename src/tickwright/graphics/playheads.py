@@ -1,0 +1,151 @@
+"""Where each of a scene's animations has got to, as columns."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tickwright.assets.image import Image
+from tickwright.assets.sheet import Animation, SpriteSheet
+from tickwright.frame.looks import LOOK
+from tickwright.graphics.pictures import NO_TRIM, source_of, trim_of
+from tickwright.graphics.sprite_store import SpriteStore
+from tickwright.world.column import gather
+from tickwright.world.subsystem import Subsystem
+
+if TYPE_CHECKING:
+    from tickwright.game.scene import Scene
+    from tickwright.graphics.animator import Animator
+
+NEARLY = 1e-6
+"""A frame that ends within this many seconds has ended."""
+
+_STEP = np.dtype(
+    [
+        ("end", "f8"),
+        ("index", "i4"),
+        ("texture", "u4"),
+        ("source", "u2", 4),
+        ("size", "f4", 2),
+        ("trim", "f4", 4),
+    ]
+)
+_CLIP = np.dtype([("start", "f8"), ("length", "f8"), ("first", "i8"), ("last", "i8")])
+
+
+class Reel:
+    """Every animation that a scene has played, end to end on one time line, so one search serves them all."""
+
+    def __init__(self, store: SpriteStore) -> None:
+        self.clips: NDArray[Any] = np.zeros(0, _CLIP)
+        self.steps: NDArray[Any] = np.zeros(0, _STEP)
+        self.images: NDArray[Any] = np.zeros(0, object)
+        self.marks: NDArray[np.float64] = np.zeros(0)
+        """When each step ends on the time line."""
+        self._store = store
+        self._by_sheet: WeakKeyDictionary[SpriteSheet, dict[str, int]] = WeakKeyDictionary()
+        self._by_content: dict[tuple[object, ...], int] = {}
+
+    def clip(self, sheet: SpriteSheet, name: str) -> int:
+        """Return the number of an animation. Sheets that were cut alike share it."""
+        known = self._by_sheet.setdefault(sheet, {})
+        if name not in known:
+            animation = sheet._animation(name)
+            images = [sheet.frames[index] for index in animation.frames]
+            pictures = [(image._texture.id, source_of(image), image.size, trim_of(image)) for image in images]
+            content = (animation, *pictures)
+            if content not in self._by_content:
+                self._by_content[content] = len(self.clips)
+                self._append(animation, images, pictures)
+            known[name] = self._by_content[content]
+        return known[name]
+
+    def _append(self, animation: Animation, images: list[Image], pictures: list[Any]) -> None:
+        for image in images:
+            self._store.keep(image._texture)
+        if any(picture[3] != NO_TRIM for picture in pictures):
+            self._store.trim_column()
+        ends, first = animation._ends, len(self.steps)
+        start = np.ceil(self.marks[-1]) + 1 if first else 0.0
+        steps = [(end, i, *picture) for end, i, picture in zip(ends, animation.frames, pictures, strict=True)]
+        self.clips = np.append(self.clips, np.array([(start, ends[-1], first, first + len(ends) - 1)], _CLIP))
+        self.steps = np.append(self.steps, np.array(steps, _STEP))
+        self.images = np.append(self.images, np.array(images, object))
+        self.marks = np.append(self.marks, start + np.array(ends))
+
+
+class Playheads(Subsystem):
+    """Each frame adds to every playhead's time, and works further only on those whose picture is over."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        world = self.world = scene._world
+        self.store = world.subsystem(SpriteStore)
+        self.reel = Reel(self.store)
+        self.members: dict[Animator, None] = {}
+        self.times = world.column("animation time", np.float64)
+        self.dues = world.column("animation due", np.float64, (), np.inf)
+        """The time at which the picture shown is over. Infinite while nothing plays."""
+        self.speeds = world.column("animation speed", np.float64)
+        self.clips = world.column("animation clip", np.int32)
+        self.indices = world.column("animation frame", np.int32)
+        self.passes = world.column("animation passes", np.int64)
+        self.loops = world.column("animation loops", np.bool_)
+        self._frame = scene.game.time.frame_count
+        self._rows: NDArray[np.intp] = np.zeros(0, np.intp)
+        self.layout = -1
+        scene.game.assets._on_reload.append(self._reloaded)
+
+    def animate(self) -> None:
+        """Catch up with this frame. Whoever needs that sooner calls it; it acts once a frame."""
+        game = self.scene.game
+        if self._frame == game.time.frame_count:
+            return
+        self._frame, seconds = game.time.frame_count, game._clock._frame_delta
+        if not (seconds and self.members) or self.scene.is_suspended:
+            return
+        if self.layout != self.world.layout:
+            self.layout, self._rows = self.world.layout, self.speeds.array[: self.world.used].nonzero()[0]
+        rows = self._rows
+        times = gather(self.times.array, rows) + gather(self.speeds.array, rows) * seconds
+        self.times.array[rows] = times
+        over = rows[times + NEARLY >= gather(self.dues.array, rows)]
+        if len(over):
+            self._turn_pages(over)
+
+    def resume(self) -> None:
+        self._frame = self.scene.game.time.frame_count
+
+    def close(self) -> None:
+        self.scene.game.assets._stop_watching(self._reloaded)
+        self.reel = Reel(self.store)
+
+    def _turn_pages(self, rows: NDArray[np.intp]) -> None:
+        reel, store = self.reel, self.store
+        clips, times = reel.clips.take(self.clips.array[rows]), self.times.array[rows]
+        laps = (times + NEARLY) // clips["length"]
+        ended = (laps > 0) & ~self.loops.array[rows]
+        self.passes.array[rows] += np.where(ended, 1, laps).astype(np.int64)
+        times = self.times.array[rows] = times - laps * clips["length"]
+        found = np.searchsorted(reel.marks, clips["start"] + times + NEARLY, "right")
+        found = np.where(ended, clips["last"], np.minimum(found, clips["last"]))
+        steps = reel.steps.take(found)
+        self.dues.array[rows] = np.where(ended, np.inf, steps["end"])
+        self.indices.array[rows] = steps["index"]
+
+        looks = store.looks.array.view(LOOK)
+        looks["texture"][rows], looks["source"][rows] = steps["texture"], steps["source"]
+        natural = ~store.sized_column().array[rows]
+        looks["size"][rows[natural]] = steps["size"][natural]
+        store.frame_column().array[rows] = reel.images.take(found)
+        if store.trims:
+            store.trims.array[rows] = steps["trim"]
+        store.is_stale = True
+
+    def _reloaded(self, _asset: object) -> None:
+        self.reel = Reel(self.store)
+        for animator in self.members:
+            animator._reloaded()
