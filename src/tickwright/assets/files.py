@@ -71,6 +71,7 @@ def _nearest(folder: Path, path: Path, found: Path, names: list[str]) -> str:
     """Suggest the same file in another folder of `found`, or else a file there with a similar name."""
     meant = [found / name / path.name for name in names if os.path.isfile(found / name / path.name)]
     if len(found.parts) == len(path.parts) - 1:
+        meant += [found / name for name in names if Path(name).stem == path.stem]
         meant += [found / name for name in difflib.get_close_matches(path.name, names, n=1, cutoff=0.7)]
     if meant:
         return f" Did you mean {display_name(folder, meant[0])!r}?"

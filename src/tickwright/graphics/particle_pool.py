@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tickwright.graphics.particles import ParticleEmitter
 
 MAX_PARTICLES = 200_000
-RAMP_STEPS = 128
+RAMP_STEPS = 121  # 120 gaps, so that up to seven evenly spread stops are met exactly
 _NEARLY = 1e-6
 
 RECIPE = np.dtype(
