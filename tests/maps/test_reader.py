@@ -17,6 +17,7 @@ from support.tiled import (
 )
 
 from tickwright.core.color import Color
+from tickwright.core.errors import AssetError
 from tickwright.maps.tiled.model import CHUNK, ObjectId
 from tickwright.maps.tiled.reader import read_map
 
@@ -207,3 +208,22 @@ def test_files_as_other_editors_save_them(tmp_path, encoding):
         path.write_bytes(text.replace("\n", "\r\n").encode(encoding))
         (found,) = read(path).layers
         assert (found.name, cells_of(found)) == ("Forêt", spread(ROWS))
+
+
+def test_a_tiled_project_gives_classes_their_defaults_and_types(tmp_path):
+    members = [{"name": "hp", "type": "int", "value": 10}, {"name": "ink", "type": "color", "value": ""}]
+    inner = {"name": "stats", "type": "class", "propertyType": "Stats", "value": {"hp": 20}}
+    types = [{"name": "Stats", "members": members}, {"name": "Boss", "members": [inner]}, {"name": "Enum"}]
+    (tmp_path / "game.tiled-project").write_text(json.dumps({"propertyTypes": types}))
+    (tmp_path / "maps").mkdir()
+    own = [{"name": "stats", "type": "class", "propertytype": "Stats", "value": {"ink": "#80ff0000"}}]
+    group = {"type": "objectgroup", "class": "Stats", "objects": [{"type": "Boss"}]}
+    data = read_map(write_json_map(tmp_path / "maps", group, properties=own), tmp_path)
+    assert data.properties == {"stats": {"hp": 10, "ink": Color(255, 0, 0, 128)}}
+    assert data.layers[0].properties == {"hp": 10, "ink": None}
+    assert data.layers[0].objects[0].defaults == {"stats": {"hp": 20, "ink": None}}
+
+    members.append(inner)
+    (tmp_path / "game.tiled-project").write_text(json.dumps({"propertyTypes": types}))
+    with pytest.raises(AssetError, match=r"game\.tiled-project: class 'Stats'.*nested more than 64 deep"):
+        read_map(data.path, tmp_path)

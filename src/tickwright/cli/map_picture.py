@@ -1,0 +1,77 @@
+"""A picture of a whole map, framed as Tiled's own rasteriser frames it."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import math
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from tickwright.core.errors import AssetError, TickwrightError
+from tickwright.core.rect import Rect
+from tickwright.frame.packet import CameraView, Packet, ScenePacket
+from tickwright.frame.viewport import Viewport
+from tickwright.game.game import Game
+from tickwright.maps.load import load_map
+from tickwright.maps.tile_map import TileMap
+from tickwright.renderers import create_renderer
+
+MAX_PIXELS = 16_384 * 16_384
+PIECE = 2048
+
+
+def save_picture(map_file: Path, output: Path, background: bool) -> tuple[int, int]:
+    """Save a map as a PNG file, and return its size."""
+    if output.suffix.lower() != ".png":
+        raise TickwrightError(f"{output}: a screenshot is a PNG file, so its name must end in .png")
+    with Game() as game:
+        level = load_map(game.scene, map_file, spawn=False)
+        if output.resolve() in (file.resolve() for file in game.assets._files()):
+            raise TickwrightError(
+                f"{output}: the map uses this image; save the screenshot under another name"
+            )
+        if not background:
+            level.background = None
+        picture = Image.fromarray(draw_map(level))
+    encoded = io.BytesIO()
+    picture.save(encoded, "PNG")
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_bytes(encoded.getbuffer())
+    except OSError as error:
+        raise TickwrightError(f"{output}: cannot be written: {error.strerror}") from None
+    return picture.size
+
+
+def draw_map(level: TileMap, renderer_name: str = "cpu") -> NDArray[np.uint8]:
+    """Return a map as RGBA bytes, a pixel for each of its own, with no parallax."""
+    left, top, width, height = map(int, extent_of(level))
+    if width * height > MAX_PIXELS:
+        raise AssetError(
+            f"{level.path}: at {width:,}x{height:,} it is over the limit of {MAX_PIXELS:,} pixels"
+        )
+    level._has_parallax = False
+    picture = np.zeros((height, width, 4), np.uint8)
+    with contextlib.closing(create_renderer(renderer_name)) as renderer:
+        for y in range(0, height, PIECE):
+            for x in range(0, width, PIECE):
+                area = Rect(left + x, top + y, min(PIECE, width - x), min(PIECE, height - y))
+                scene = ScenePacket(CameraView(*area.center))
+                level._draw(scene.items, area)
+                packet = Packet(Viewport.of(None, *area.size), [scene], clear_color=(0, 0, 0, 0))
+                picture[y : y + PIECE, x : x + PIECE] = renderer.render(packet)
+    return picture
+
+
+def extent_of(level: TileMap) -> Rect:
+    """Return the map's bounds in whole pixels, grown by as far as its layers are offset."""
+    xs = [0.0, *(layer._prepared.data.offset.x for layer in level.layers)]
+    ys = [0.0, *(layer._prepared.data.offset.y for layer in level.layers)]
+    x, y, width, height = map(int, level.bounds)
+    left, top = math.floor(min(xs)), math.floor(min(ys))
+    right, bottom = math.ceil(max(xs)), math.ceil(max(ys))
+    return Rect(x + left, y + top, max(1, width + right - left), max(1, height + bottom - top))

@@ -1,0 +1,155 @@
+"""The small game that `tickwright view` plays: a map to pan and zoom."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from tickwright.core.errors import AssetError
+from tickwright.core.settings import Settings
+from tickwright.core.vec2 import Vec2
+from tickwright.game.game import Game
+from tickwright.graphics.frame import Frame
+from tickwright.input.keys import Key, MouseButton
+from tickwright.maps.load import load_map
+from tickwright.maps.tile_map import TileMap
+from tickwright.scripts.script import Script
+
+_PAN_SPEED = 700.0  # screen units a second
+_ZOOM_STEP = 1.25
+_MAX_ZOOM = 32.0
+_MAX_CELLS_ACROSS = 512
+_MAX_OUTLINES = 2000
+_BAR = 30
+_HELP = "Drag: pan    Wheel: zoom    F: fit    1: actual size    O: objects    R: reload"
+_PAN_KEYS = {
+    (-1, 0): (Key.LEFT, Key.A),
+    (1, 0): (Key.RIGHT, Key.D),
+    (0, -1): (Key.UP, Key.W),
+    (0, 1): (Key.DOWN, Key.S),
+}
+
+
+def viewer_of(map_file: Path) -> Game:
+    """Return a game that shows a map, or raise `AssetError`. None of the map's scripts run."""
+    title = "".join(filter(str.isprintable, map_file.name))
+    game = Game(Settings(title=f"{title} - Tickwright", texture_filter="nearest", clear_color="#20232a"))
+    try:
+        game.scene.spawn(Viewer(load_map(game.scene, map_file, spawn=False)))
+    except BaseException:
+        game.close()
+        raise
+    return game
+
+
+class Viewer(Script):
+    """Moves the camera, outlines shape objects, and says what is under the pointer."""
+
+    def __init__(self, level: TileMap) -> None:
+        self._level = level
+        self._is_fitted = True
+        self._shows_outlines = True
+        self._grip: Vec2 | None = None
+        self._problem = ""
+        self._find_shapes()
+
+    def update(self) -> None:
+        controls, camera = self.input, self.scene.camera
+        if controls.was_pressed(Key.ESCAPE):
+            self.game.quit()
+        if controls.was_pressed(Key.R):
+            self._reload()
+        self._shows_outlines ^= controls.was_pressed(Key.O)
+        before = camera.position, camera.zoom
+        self._pan()
+        middle, pointer = self.game._presenter.viewport.size / 2, controls.pointer_screen
+        if controls.was_pressed(Key.D1):
+            self._zoom(1.0, middle)
+        if steps := controls.was_pressed(Key.PLUS) - controls.was_pressed(Key.MINUS):
+            self._zoom(camera.zoom * _ZOOM_STEP**steps, middle)
+        if controls.wheel.y:
+            self._zoom(camera.zoom * _ZOOM_STEP ** max(-20.0, min(20.0, controls.wheel.y)), pointer)
+        moved = (camera.position, camera.zoom) != before
+        self._is_fitted = controls.was_pressed(Key.F) or (self._is_fitted and not moved)
+        if self._is_fitted:
+            self._fit()
+
+    def draw(self, frame: Frame) -> None:
+        camera, (width, height) = self.scene.camera, frame.size
+        if self._shows_outlines:
+            self._draw_outlines(frame)
+        status = self._problem or f"{camera.zoom:.0%}    {self._under_pointer()}"
+        color, y = "#ff8f8f" if self._problem else "#f2f4f8", height - _BAR / 2
+        frame.rect((0, height - _BAR, width, _BAR), "#12141aee", screen=True)
+        frame.text(status, (12, y), color, size=14, pivot=(0, 0.5), screen=True)
+        if frame.measure_text(status + _HELP, size=14).x < width - 48:
+            frame.text(_HELP, (width - 12, y), "#9aa3b2", size=14, pivot=(1, 0.5), screen=True)
+
+    def _pan(self) -> None:
+        controls, camera = self.input, self.scene.camera
+        step = _PAN_SPEED * self.time.unscaled_delta_time / camera.zoom
+        for direction, keys in _PAN_KEYS.items():
+            if any(map(controls.is_down, keys)):
+                camera.position += Vec2(*direction) * step
+        held = any(map(controls.is_down, (MouseButton.LEFT, MouseButton.MIDDLE, MouseButton.RIGHT)))
+        if self._grip is not None:
+            camera.position += (self._grip - controls.pointer_screen) / camera.zoom
+        self._grip = controls.pointer_screen if held else None
+
+    def _zoom(self, zoom: float, about: Vec2) -> None:
+        camera = self.scene.camera
+        fixed = camera.screen_to_world(about)
+        camera.zoom = min(_MAX_ZOOM, max(self._least_zoom(), zoom))
+        camera.position += fixed - camera.screen_to_world(about)
+
+    def _least_zoom(self) -> float:
+        """Stop zooming out before the view holds more tiles than can be drawn at a useful rate."""
+        width = self.game._presenter.viewport.width
+        return min(0.125, width / (_MAX_CELLS_ACROSS * self._level.tile_size.x))
+
+    def _fit(self) -> None:
+        bounds, camera, (width, height) = (
+            self._level.bounds,
+            self.scene.camera,
+            self.game._presenter.viewport.size,
+        )
+        zoom = min(width / max(bounds.width, 1), (height - _BAR) / max(bounds.height, 1))
+        camera.zoom = min(_MAX_ZOOM, max(self._least_zoom(), zoom // 1 or zoom))
+        camera.position = bounds.center + Vec2(0, _BAR / 2 / camera.zoom)
+
+    def _reload(self) -> None:
+        try:
+            self._level.reload()
+            self._problem = ""
+        except AssetError as error:
+            self._problem = str(error)
+        self._find_shapes()
+
+    def _find_shapes(self) -> None:
+        self._shapes = [
+            (each, each.bounds)
+            for each in self._level.objects
+            if each.shape not in ("tile", "text") and each.layer.visible and each._placed.data.visible
+        ]
+
+    def _draw_outlines(self, frame: Frame) -> None:
+        camera = self.scene.camera
+        view = camera.visible_rect
+        for each, _ in [shape for shape in self._shapes if view.overlaps(shape[1])][:_MAX_OUTLINES]:
+            points = [camera.world_to_screen(point) for point in each.points]
+            if len(points) == 1:
+                frame.circle(points[0], 4, "#ffd45e", screen=True)
+            else:
+                ends = [] if each.shape == "polyline" else points[:1]
+                frame.polyline(points + ends, "#ffd45e", width=1.5, screen=True)
+            if label := each.name or each.class_name:
+                frame.text(label, points[0] - Vec2(0, 4), "#ffd45e", size=12, pivot=(0, 1), screen=True)
+
+    def _under_pointer(self) -> str:
+        point = self.scene.camera.screen_to_world(self.input.pointer_screen)
+        for layer in reversed(self._level.layers):
+            if layer.kind == "tiles" and layer.visible and layer.parallax == (1, 1):
+                tile = layer.tile_at(point)
+                if tile is not None:
+                    cell = layer.cell_at(point)
+                    return f"{layer.name} {cell}:  {tile.tileset} #{tile.id}  {tile.class_name}"
+        return f"x {round(point.x)}, y {round(point.y)}"

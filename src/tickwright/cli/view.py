@@ -1,0 +1,29 @@
+"""`tickwright view`: look at a Tiled map, or save a picture of it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def view(
+    map_file: Annotated[Path, typer.Argument(metavar="MAP", help="A .tmx, .tmj or .json map.")],
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="F.png", help="Save all of the map at 1:1, and open no window.")
+    ] = None,
+    background: Annotated[
+        bool, typer.Option("--background", help="Put the map's background colour behind the screenshot.")
+    ] = False,
+) -> None:
+    """Show a Tiled map. Drag or use the arrow keys to pan, and the wheel to zoom."""
+    from tickwright.cli import map_picture, map_viewer
+
+    if screenshot is not None:
+        width, height = map_picture.save_picture(map_file, screenshot, background)
+        typer.echo(f"Saved {screenshot} ({width}x{height})")
+        return
+    game = map_viewer.viewer_of(map_file)
+
+    from tickwright.window.player import PlayOptions, play
+
+    raise typer.Exit(play(game, PlayOptions(mute=True)))

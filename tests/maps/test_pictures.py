@@ -1,0 +1,269 @@
+"""Whole maps as pictures: exact values, and the same maps beside Tiled's own rasteriser."""
+
+import os
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image
+from support import tiled
+from support.tiled import (
+    COLORS,
+    FLIP_DIAGONAL,
+    FLIP_X,
+    FLIP_Y,
+    SAMPLES,
+    TURN_120,
+    element,
+    layer,
+    objects,
+    thing,
+    tile,
+    tileset,
+    write_map,
+)
+
+import tickwright as tw
+from tickwright.cli import map_picture
+
+FLIPS = [x | y | d for d in (0, FLIP_DIAGONAL) for y in (0, FLIP_Y) for x in (0, FLIP_X)]
+ORDERS = ["right-down", "right-up", "left-down", "left-up"]
+needs_tiled = pytest.mark.skipif(not shutil.which("tmxrasterizer"), reason="Tiled is not installed")
+needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the sample files are absent")
+
+
+def picture_of(path, spawn=False):
+    with tw.Game() as game:
+        level = game.scene.load_map(path, spawn=spawn)
+        level.background = None
+        return map_picture.draw_map(level)
+
+
+def random_rows(width, height, flips=(0,)):
+    random = np.random.default_rng(7)
+    gids = random.integers(0, 5, (height, width))
+    return np.where(gids, gids | random.choice(flips, (height, width)), 0).tolist()
+
+
+def sheet(folder, width, height, *children, **attributes):
+    name = f"{width}x{height}.png"
+    tiled.write_sheet(folder / name, width, height, attributes.get("margin", 0), attributes.get("spacing", 0))
+    return tileset(*children, image=name, tilewidth=width, tileheight=height, **attributes)
+
+
+def grid_map(tile_size, cell_size, flips=(0,), offset=(0, 0), **attributes):
+    """A map that is several chunks wide and high, so that the order across their borders shows."""
+
+    def write(folder):
+        head = sheet(folder, *tile_size, element("tileoffset", x=offset[0], y=offset[1]))
+        cells = {"tilewidth": cell_size[0], "tileheight": cell_size[1]}
+        content = layer(random_rows(37, 35, flips))
+        return write_map(folder, content, tilesets=head, size=(37, 35), **cells, **attributes)
+
+    return write
+
+
+def infinite_map(orientation):
+    blocks = {(-48, -16): random_rows(16, 16), (-32, 0): random_rows(16, 16), (16, 16): random_rows(16, 3)}
+    content = tiled.chunked_layer(blocks)
+    return lambda folder: write_map(folder, content, orientation=orientation, infinite=1, hexsidelength=4)
+
+
+def layered_map(folder):
+    head = sheet(folder, 8, 8, margin=2, spacing=3) + tileset(
+        tile(3, element("image", source="tiles.png")), image=None, firstgid=5, name="loose"
+    )
+    keyed = element("imagelayer", element("image", source="8x8.png", trans="ff00ff"), offsetx=40, offsety=-3)
+    sky = element("imagelayer", element("image", source="tiles.png"), repeatx=1, offsetx=5)
+    group = element("group", layer([[0, 8], [2, 3]], offsetx=-6, opacity=0.5), offsety=5, tintcolor="#80ff40")
+    hidden = layer([[4] * 9], visible=0)
+    return write_map(folder, sky, layer(random_rows(9, 7)), group, keyed, hidden, tilesets=head, size=(9, 7))
+
+
+def object_map(orientation, alignment="unspecified", order="topdown"):
+    things = [
+        thing(1, gid=1, x=24, y=40),
+        thing(2, gid=2 | FLIP_X, x=20, y=36, width=8, height=8),
+        thing(3, gid=3 | FLIP_Y, x=40, y=16, width=8, height=8, rotation=90),
+        thing(4, gid=4, x=8, y=16, visible=0),
+    ]
+    head = tileset(element("tileoffset", x=2, y=-1), objectalignment=alignment)
+    content = objects(*things, draworder=order, offsetx=3)
+    return lambda folder: write_map(folder, content, tilesets=head, size=(8, 8), orientation=orientation)
+
+
+FIXTURES = {
+    "flips": grid_map((8, 8), (8, 8), FLIPS),
+    "flips of oblong tiles": grid_map((6, 12), (8, 8), FLIPS),
+    "small tiles with an offset": grid_map((4, 6), (8, 8), offset=(1, -1)),
+    **{f"large tiles {order}": grid_map((14, 12), (8, 8), renderorder=order) for order in ORDERS},
+    "tall tiles right-up": grid_map((8, 14), (8, 8), renderorder="right-up"),
+    "isometric": grid_map((16, 20), (16, 8), [0, FLIP_X], orientation="isometric"),
+    "isometric, wide": grid_map((28, 12), (16, 8), FLIPS, (-6, 2), orientation="isometric"),
+    **{
+        f"{orientation} {axis} {index}": grid_map(
+            (16, 18),
+            (16, 12),
+            [0, FLIP_X, FLIP_Y],
+            orientation=orientation,
+            staggeraxis=axis,
+            staggerindex=index,
+            hexsidelength=6,
+        )
+        for orientation in ("staggered", "hexagonal")
+        for axis in "xy"
+        for index in ("odd", "even")
+    },
+    "staggered flips": grid_map((8, 8), (8, 8), FLIPS, orientation="staggered"),
+    "hexagons turned": grid_map(
+        (8, 8), (12, 12), [FLIP_DIAGONAL | TURN_120 | FLIP_X], orientation="hexagonal"
+    ),
+    **{f"infinite {name}": infinite_map(name) for name in ("orthogonal", "isometric", "hexagonal")},
+    "layers": layered_map,
+    "objects": object_map("orthogonal"),
+    "objects by index": object_map("orthogonal", "topright", "index"),
+    "isometric objects": object_map("isometric"),
+}
+
+
+def rasterised(path, folder):
+    output = folder / "reference.png"
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+    environment.pop("QT_PLUGIN_PATH", None)
+    subprocess.run(["tmxrasterizer", path, output], env=environment, check=True, capture_output=True)
+    return np.asarray(Image.open(output).convert("RGBA"))
+
+
+def differences(ours, theirs):
+    """Mark the pixels that differ by more than rounding."""
+    assert ours.shape == theirs.shape
+    ours, theirs = (np.dstack([p[..., :3] * (p[..., 3:] / 255), p[..., 3]]) for p in (ours, theirs))
+    return np.abs(ours - theirs).max(axis=2) > 2.5
+
+
+@needs_tiled
+@pytest.mark.parametrize("name", FIXTURES)
+def test_our_maps_look_as_tiled_draws_them(tmp_path, name):
+    path = FIXTURES[name](tmp_path)
+    ours, theirs = picture_of(path), rasterised(path, tmp_path)
+    assert ours.any()
+    if name == "infinite isometric":  # Tiled 1.8 puts the frame of such a map off to one side
+        ours, theirs = (picture[:, picture.any(axis=(0, 2))] for picture in (ours, theirs))
+    assert not differences(ours, theirs).any()
+
+
+def sample_maps():
+    return sorted(path for path in SAMPLES.rglob("*") if path.suffix == ".tmx" or path.name == "map.json")
+
+
+BROKEN = {
+    "unknown_type/map.json": "'type' is 'faketype'",
+    "json_invalid_tileset/map.json": "tileset.garbage: this is not a Tiled tileset",
+    "b64_zstd/map.json": "png: there is no such file",
+    "b64_zstd/map.tmx": "png: there is no such file",
+}
+
+
+def short(path):
+    return f"{path.parent.name}/{path.name}"
+
+
+@needs_samples
+@pytest.mark.parametrize("path", sample_maps(), ids=short)
+def test_other_peoples_maps_open_or_say_why_not(game, path):
+    if short(path) in BROKEN:
+        with pytest.raises(tw.AssetError, match=BROKEN[short(path)]):
+            game.scene.load_map(path)
+    else:
+        level = game.scene.load_map(path)
+        game.tick(1 / 60)
+        assert level.bounds.width > 0
+        assert len(game.scene.query(tw.Sprite)) == sum(
+            each.shape == "tile" and each.layer.parallax == (1, 1) for each in level.objects
+        )
+
+
+@needs_samples
+@needs_tiled
+@pytest.mark.parametrize(
+    "folder",
+    ["all_layer_types", "b64", "b64_gzip", "b64_zlib", "infinite_map", "infinite_map_b64", "hexagonal"],
+)
+def test_other_peoples_maps_look_as_tiled_draws_them(tmp_path, folder):
+    twin, original = (path for path in sample_maps() if path.parent.name == folder)
+    # Tiled 1.8 does not read the repeat of an image layer from JSON.
+    references = {original: original, twin: original if folder == "all_layer_types" else twin}
+    for path, reference in references.items():
+        wrong = differences(picture_of(path), rasterised(reference, tmp_path))
+        wrong[38:94, 45:118] &= folder.startswith(("infinite", "hex"))  # where Tiled outlines a rectangle
+        assert not wrong.any()
+
+
+@pytest.mark.parametrize("flips", FLIPS)
+def test_flips(tmp_path, flips):
+    expected = tiled.tile_pixels(0, 8, 8)
+    expected = expected.swapaxes(0, 1) if flips & FLIP_DIAGONAL else expected
+    expected = expected[:: -1 if flips & FLIP_Y else 1, :: -1 if flips & FLIP_X else 1]
+    assert np.array_equal(picture_of(write_map(tmp_path, layer([[1 | flips]]), size=(1, 1))), expected)
+
+
+@pytest.mark.parametrize(("order", "front"), list(zip(ORDERS, [3, 1, 2, 0], strict=True)))
+def test_the_render_order_holds_across_the_corner_of_four_chunks(tmp_path, order, front):
+    content = tiled.chunked_layer({(31, 31): [[1, 2], [3, 4]]})
+    path = write_map(tmp_path, content, tilesets=sheet(tmp_path, 16, 16), renderorder=order, infinite=1)
+    assert tuple(picture_of(path)[124, 133, :3]) == COLORS[front]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "size", "corners"),
+    [
+        ({"orientation": "isometric"}, (32, 16), [(8, 0), (16, 4), (0, 4), (8, 8)]),
+        ({"orientation": "staggered"}, (40, 12), [(0, 0), (16, 0), (8, 4), (24, 4)]),
+        (
+            {"orientation": "hexagonal", "staggeraxis": "x", "hexsidelength": 8},
+            (28, 20),
+            [(0, 0), (12, 4), (0, 8), (12, 12)],
+        ),
+    ],
+)
+def test_where_tiles_are_drawn(tmp_path, attributes, size, corners):
+    content, head = layer([[1, 2], [3, 4]]), sheet(tmp_path, 4, 4, margin=1, spacing=2)
+    picture = picture_of(write_map(tmp_path, content, tilesets=head, size=(2, 2), tilewidth=16, **attributes))
+    expected = np.zeros((size[1], size[0], 4), np.uint8)
+    for index, (x, y) in enumerate(corners):
+        expected[y + 4 : y + 8, x : x + 4] = tiled.tile_pixels(index, 4, 4)
+    assert np.array_equal(picture, expected)
+
+
+@pytest.mark.parametrize(("flags", "degrees"), [(FLIP_DIAGONAL, 60), (TURN_120, 120)])
+def test_hexagons_turn_clockwise(tmp_path, flags, degrees):
+    cells = {"tilewidth": 40, "tileheight": 40, "orientation": "hexagonal", "hexsidelength": 20}
+    head = sheet(tmp_path, 12, 12, element("tileoffset", x=14, y=-14))
+    picture = picture_of(write_map(tmp_path, layer([[3 | flags]]), tilesets=head, size=(1, 1), **cells))
+    x, y = tw.Vec2(-5, -5).rotated(degrees) + (20, 20)
+    assert picture[int(y), int(x), 0] > 150
+
+
+def test_sub_rectangles_scaled_to_the_grid(tmp_path):
+    part = tile(5, element("image", source="tiles.png"), x=10, y=10, width=2, height=4)
+    stretched = tileset(part, image=None, tilerendersize="grid")
+    fitted = tileset(part, image=None, tilerendersize="grid", fillmode="preserve-aspect-fit", firstgid=11)
+    picture = picture_of(write_map(tmp_path, layer([[6, 16]]), tilesets=stretched + fitted, size=(2, 1)))
+    assert picture[4, :, 3].tolist() == [255] * 8 + [0, 0, 255, 255, 255, 255, 0, 0]
+    assert {tuple(pixel) for pixel in picture[picture[..., 3] > 0].tolist()} == {(*COLORS[3], 255)}
+
+
+def test_a_transparent_colour_tint_and_opacity(tmp_path):
+    head = tileset(element("image", source="tiles.png", trans="ffffff"), image=None)
+    content = layer([[1]], tintcolor="#ff00ff", opacity=0.5)
+    picture = picture_of(write_map(tmp_path, content, tilesets=head, size=(1, 1)))
+    assert picture[0, 0, 3] == 0
+    assert np.allclose(picture[4, 4], (220, 0, 40, 128), atol=2)
+
+
+def test_a_picture_drawn_in_pieces_is_the_same(tmp_path, monkeypatch):
+    path = layered_map(tmp_path)
+    whole = picture_of(path)
+    monkeypatch.setattr(map_picture, "PIECE", 27)
+    assert np.array_equal(picture_of(path), whole)
