@@ -234,7 +234,7 @@ class Window:
 class Desktop:
     """Xvfb and Openbox on a display number of their own choosing, so any number can run at once."""
 
-    def __init__(self, width=1600, height=1000):
+    def __init__(self, width=2048, height=1280):
         self._folder = tempfile.TemporaryDirectory(prefix="x11-")
         self._path = Path(self._folder.name)
         self._servers = []

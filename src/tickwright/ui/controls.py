@@ -1,0 +1,192 @@
+"""The keyboard, mouse and gamepads of a game's view, as the game's input events."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QWidget
+from shiboken6 import isValid
+
+from tickwright.input.events import (
+    FocusChanged,
+    GamepadButtonChanged,
+    InputEvent,
+    KeyChanged,
+    MouseButtonChanged,
+    PointerMoved,
+    TextTyped,
+    WheelTurned,
+)
+from tickwright.input.keys import GamepadButton, MouseButton
+from tickwright.ui.keyboard import Keyboard, Stroke
+from tickwright.ui.layer import OverlayLayer
+from tickwright.ui.menus import MenuKeys, send_key
+
+_BUTTONS = {
+    Qt.MouseButton.LeftButton: MouseButton.LEFT,
+    Qt.MouseButton.RightButton: MouseButton.RIGHT,
+    Qt.MouseButton.MiddleButton: MouseButton.MIDDLE,
+    Qt.MouseButton.BackButton: MouseButton.BACK,
+    Qt.MouseButton.ForwardButton: MouseButton.FORWARD,
+}
+_MENU_BUTTONS = {
+    GamepadButton.DPAD_UP: Qt.Key.Key_Up,
+    GamepadButton.DPAD_DOWN: Qt.Key.Key_Down,
+    GamepadButton.DPAD_LEFT: Qt.Key.Key_Left,
+    GamepadButton.DPAD_RIGHT: Qt.Key.Key_Right,
+    GamepadButton.A: Qt.Key.Key_Return,
+}
+_NOTCH = 120
+_CTRL, _ALT, _META = (
+    Qt.KeyboardModifier.ControlModifier,
+    Qt.KeyboardModifier.AltModifier,
+    Qt.KeyboardModifier.MetaModifier,
+)
+
+
+class Controls(QObject):
+    """Sends the game the input that no widget took, and a release for every press that it was sent.
+
+    The view hands over the events that reach it. As a filter on the native window, this also sees the
+    releases and pointer moves that widgets keep to themselves.
+    """
+
+    def __init__(self, view: QWidget, layer: OverlayLayer, send: Callable[[InputEvent], None]) -> None:
+        super().__init__(view)
+        self.focused = True
+        self._view = view
+        self._layer = layer
+        self._send = send
+        self._keyboard = Keyboard()
+        self._buttons: list[MouseButton] = []
+        self._pointer: PointerMoved | None = None
+        self._menu_keys = MenuKeys(self)
+        self._borrower: QWidget | None = None
+        self._from_gamepad = False
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._on_focus_moved)
+
+    def key_pressed(self, event: QKeyEvent) -> None:
+        if self._from_gamepad:
+            return
+        if not event.isAutoRepeat() and (key := self._keyboard.press(Stroke.of(event))):
+            self._send(KeyChanged(key, True))
+        # Windows reports AltGr as Ctrl and Alt together.
+        is_shortcut = event.modifiers() & (_CTRL | _ALT | _META) in (_CTRL, _META)
+        if (text := event.text()) and text.isprintable() and not is_shortcut:
+            self._send(TextTyped(text))
+
+    def key_released(self, event: QKeyEvent) -> None:
+        if not event.isAutoRepeat() and (key := self._keyboard.release(Stroke.of(event))):
+            self._send(KeyChanged(key, False))
+
+    def pointer_moved(self, point: QPointF) -> None:
+        moved = PointerMoved(point.x(), point.y())
+        if moved != self._pointer:
+            self._pointer = moved
+            self._send(moved)
+
+    def button_pressed(self, event: QMouseEvent) -> None:
+        button = _BUTTONS.get(event.button())
+        if button is None or button in self._buttons or self._layer.is_solid_at(event.position().toPoint()):
+            return
+        self._view.setFocus(Qt.FocusReason.MouseFocusReason)
+        self.pointer_moved(event.position())
+        self._buttons.append(button)
+        self._send(MouseButtonChanged(button, True))
+
+    def button_released(self, event: QMouseEvent) -> None:
+        button = _BUTTONS.get(event.button())
+        if button is not None and button in self._buttons:
+            self._buttons.remove(button)
+            self._send(MouseButtonChanged(button, False))
+        if self._borrower is not None:
+            QTimer.singleShot(0, self, self._take_keyboard_back)
+
+    def wheel_turned(self, event: QWheelEvent) -> None:
+        turn = event.angleDelta()
+        if not turn.isNull() and not self._layer.is_solid_at(event.position().toPoint()):
+            self.pointer_moved(event.position())
+            self._send(WheelTurned(-turn.x() / _NOTCH, turn.y() / _NOTCH))
+
+    def gamepad_event(self, event: InputEvent) -> None:
+        """Pass on what a gamepad did. While a menu has the keyboard, the D-pad and A work the menu."""
+        if isinstance(event, GamepadButtonChanged) and event.down:
+            if not self.focused:
+                return
+            if event.button in _MENU_BUTTONS and self._menu_has_keyboard():
+                self._from_gamepad = True
+                try:
+                    send_key(_MENU_BUTTONS[event.button], True)
+                    send_key(_MENU_BUTTONS[event.button], False)
+                finally:
+                    self._from_gamepad = False
+                return
+        self._send(event)
+
+    def set_focused(self, focused: bool) -> None:
+        """Say whether the view's window is in front."""
+        if focused != self.focused:
+            self.focused = focused
+            self._release_all()
+            self._send(FocusChanged(focused))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyRelease:
+            self.key_released(event)
+        elif isinstance(event, QMouseEvent | QWheelEvent) and self._view.isVisible():
+            point = self._view.mapFrom(self._view.window(), event.position())
+            is_dragging = kind == QEvent.Type.MouseMove and event.buttons() != Qt.MouseButton.NoButton
+            if kind == QEvent.Type.MouseButtonRelease and isinstance(event, QMouseEvent):
+                self.button_released(event)
+            elif not is_dragging:
+                self._layer.aim(point.toPoint())
+            if kind == QEvent.Type.MouseMove and (
+                self._buttons or (not is_dragging and self._view.rect().contains(point.toPoint()))
+            ):
+                self.pointer_moved(point)
+        return False
+
+    def _release_all(self) -> None:
+        for key in self._keyboard.release_all():
+            self._send(KeyChanged(key, False))
+        while self._buttons:
+            self._send(MouseButtonChanged(self._buttons.pop(0), False))
+
+    def _in_overlay(self, widget: QWidget | None) -> bool:
+        while widget is not None and widget is not self._layer:
+            widget = widget.parentWidget()
+        return widget is not None
+
+    def _menu_has_keyboard(self) -> bool:
+        return self._in_overlay(QApplication.focusWidget()) and self._borrower is None
+
+    def _on_focus_moved(self, old: QWidget | None, new: QWidget | None) -> None:
+        if not isValid(self._layer):
+            return
+        self._borrower = None
+        if new is self._view:
+            return
+        if new is not None and self._layer.isAncestorOf(new):
+            new.installEventFilter(self._menu_keys)
+            # A HUD's button has the keyboard only while it is clicked: Space must go on meaning "jump".
+            clicked = new.underMouse() and QApplication.mouseButtons() != Qt.MouseButton.NoButton
+            if old is self._view and clicked and isinstance(new, QAbstractButton | QAbstractSlider):
+                self._borrower = new
+                return
+        self._release_all()
+        if new is None:
+            QTimer.singleShot(0, self, self._claim_lost_keyboard)
+
+    def _take_keyboard_back(self) -> None:
+        if self._borrower is not None:
+            self._view.setFocus(Qt.FocusReason.OtherFocusReason)
+
+    def _claim_lost_keyboard(self) -> None:
+        """Take the keyboard when the widget that had it was hidden or deleted."""
+        if self._view.isVisible() and self._view.window().focusWidget() is None:
+            self._view.setFocus(Qt.FocusReason.OtherFocusReason)

@@ -1,0 +1,37 @@
+"""A short message over the game."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLabel, QWidget
+
+from tickwright.ui import theme
+
+_MILLISECONDS = 4000
+_MARGIN = 20
+
+
+class Toast(QLabel):
+    """Shows a line at the bottom of its parent for a few seconds. It takes no input."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setStyleSheet(
+            f"color: {theme.TEXT}; background: {theme.PANEL}; border: 1px solid {theme.OUTLINE};"
+            "border-radius: 8px; padding: 8px 14px; font-size: 13px;"
+        )
+        self.hide()
+        self._parent = parent
+        self._timer = QTimer(self, singleShot=True, interval=_MILLISECONDS)
+        self._timer.timeout.connect(self.hide)
+
+    def say(self, message: str) -> None:
+        self.ensurePolished()
+        room = self._parent.width() - 2 * _MARGIN
+        self.setText(self.fontMetrics().elidedText(message, Qt.TextElideMode.ElideMiddle, room - 36))
+        self.adjustSize()
+        self.move((self._parent.width() - self.width()) // 2, self._parent.height() - self.height() - _MARGIN)
+        self.show()
+        self.raise_()
+        self._timer.start()

@@ -1,0 +1,80 @@
+"""Runs the player's window until its game ends."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEventLoop, QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+from shiboken6 import delete
+
+from tickwright.window.game_window import GameWindow
+
+if TYPE_CHECKING:
+    from tickwright.host.port import Port
+
+_FONT_PIXELS = 15
+_SIGNAL_MILLISECONDS = 200
+
+
+def application() -> QApplication:
+    """Return the process's `QApplication`, making it if need be.
+
+    Where Qt would abort because it cannot start, the process ends with one plain message and status 2.
+    """
+    existing = QApplication.instance()
+    if isinstance(existing, QApplication):
+        return existing
+    heard: list[str] = []
+
+    def listen(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:
+        heard.append(" ".join(message.split()))
+        if kind == QtMsgType.QtFatalMsg:
+            cause = heard[0].rstrip(".")
+            print(f"Cannot open a window: {cause}. Use --headless to run without one.", file=sys.stderr)
+            sys.stderr.flush()
+            os._exit(2)
+
+    previous = qInstallMessageHandler(listen)
+    try:
+        made = QApplication(["tickwright"])
+    finally:
+        qInstallMessageHandler(previous)
+    made.setStyle("Fusion")
+    font = made.font()
+    font.setPixelSize(_FONT_PIXELS)
+    made.setFont(font)
+    return made
+
+
+def run_window(port: Port, decorate: Callable[[GameWindow], None] | None = None) -> None:
+    """Show the game behind a port, and return when it has ended. Call it on the main thread.
+
+    `decorate` may add to the window before it is shown. A wrong overlay name, or a renderer that cannot
+    start, raises a `TickwrightError`.
+    """
+    app = application()
+    app.setQuitOnLastWindowClosed(False)
+    window = GameWindow(port)
+    view = window.view
+    loop = QEventLoop()
+    # Python's signal handlers run only when Python does, and a hidden window may have nothing to do.
+    pulse = QTimer(window, interval=_SIGNAL_MILLISECONDS)
+    pulse.timeout.connect(lambda: None)
+    view.ended.connect(loop.quit)
+    try:
+        if decorate is not None:
+            decorate(window)
+        view.start()
+        window.open()
+        pulse.start()
+        loop.exec()
+    finally:
+        view.stop()
+        window.hide()
+        delete(window)
+    if view.failure is not None:
+        raise view.failure

@@ -1,0 +1,76 @@
+"""The player's window."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QKeyCombination, Qt
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from tickwright.ui.view import GameView
+from tickwright.window.icon import window_icon
+
+if TYPE_CHECKING:
+    from tickwright.host.port import Port, WindowState
+
+_FULLSCREEN_KEYS = (
+    QKeyCombination(Qt.Key.Key_F11),
+    QKeyCombination(Qt.KeyboardModifier.AltModifier, Qt.Key.Key_Return),
+)
+
+
+class GameWindow(QWidget):
+    """A window that holds a `GameView` in `box`, and follows the game's title and fullscreen wish.
+
+    Its close button asks the game to quit, and it closes when the game has ended. F11 and Alt+Enter go in
+    and out of fullscreen.
+    """
+
+    def __init__(self, port: Port) -> None:
+        super().__init__()
+        self._port = port
+        self._wished = False  # fullscreen, as the game last asked for it
+        self._known = False  # fullscreen, as the game knows it or is about to
+        self.view = GameView(port, self)
+        self.box = QVBoxLayout(self)
+        self.box.setContentsMargins(0, 0, 0, 0)
+        self.box.setSpacing(0)
+        self.box.addWidget(self.view, 1)
+        self.setWindowTitle(port.state.title)
+        self.setWindowIcon(window_icon(port.folder))
+        for keys in _FULLSCREEN_KEYS:
+            shortcut = QShortcut(QKeySequence(keys), self)
+            shortcut.setAutoRepeat(False)
+            shortcut.activated.connect(lambda: self._set_fullscreen(not self.isFullScreen()))
+        port.on_state.append(self._on_state)
+
+    def open(self) -> None:
+        """Show the window at the game's size, or as much of that as the screen has room for."""
+        size, room = self.sizeHint(), self.screen().availableSize()
+        if size.width() > room.width() or size.height() > room.height():
+            size.scale(room, Qt.AspectRatioMode.KeepAspectRatio)
+        self.resize(size)
+        self.view.setFocus()
+        self.show()
+        self.activateWindow()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._port.quit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.WindowStateChange and self.isFullScreen() != self._known:
+            self._known = self.isFullScreen()
+            self._port.report_fullscreen(self._known)
+
+    def _on_state(self, state: WindowState) -> None:
+        asked = state.fullscreen != self._wished
+        self._wished = state.fullscreen
+        self.setWindowTitle(state.title)
+        if asked:
+            self._known = state.fullscreen
+            self._set_fullscreen(state.fullscreen)
+
+    def _set_fullscreen(self, fullscreen: bool) -> None:
+        if fullscreen != self.isFullScreen():
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
