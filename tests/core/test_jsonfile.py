@@ -55,7 +55,7 @@ def test_an_empty_file_is_the_default_or_is_refused(file, contents):
         ("{\n\u201ca\u201d: 1}", 2, "typographic quote"),
         ('{\n"a": "art\\hero.png"}', 2, r"\\h is not an escape"),
         ('{\n"a": "C:\\users"}', 2, r"\\u is not an escape"),
-        ('{\n"a": 1e999}', 2, "not a number"),
+        ('{\n"a": 1e999}', 2, "a: '1e999' is not a number"),
         ('{"a": 1,\n"b": {"a": 1},\na: 2}', 3, "'a' is already given on line 1"),
         ('{"a": {},\n"a": {"b": 1}}', 2, "already given"),
         ("\n" + "[" * 100_000, 2, "deeper than the limit of 64"),
@@ -65,6 +65,13 @@ def test_an_empty_file_is_the_default_or_is_refused(file, contents):
 def test_a_mistake_is_named_with_its_line(text, line, cause):
     with pytest.raises(ConfigError, match=rf"^f\.json, line {line}, column \d+: .*{cause}"):
         parse_json(text, "f.json")
+
+
+def test_mistakes_are_still_found_after_a_long_run_of_numbers():
+    cells = "1, 22,\n" * 20_000
+    assert len(parse_json(f"{{a: [{cells}], // cells\n}}", "f")["a"]) == 40_000
+    with pytest.raises(ConfigError, match=r"line 20001, .*already given"):
+        parse_json(f"{{a: [{cells}], a: 1}}", "f")
 
 
 def test_a_repeat_that_loses_nothing_is_allowed():

@@ -170,3 +170,13 @@ def test_changed_files_are_imported_afresh_once_no_game_uses_them(open_folder):
     first.close()
     second.close()
     assert open_folder().resolve("main:LIVES") == 2
+
+
+def test_an_import_between_games_sees_changed_files_too(open_folder):
+    folder = open_folder({"scripts/main.py": "from rules import Hero", "scripts/rules.py": MAIN})
+    old = folder.resolve("main:Hero")
+    folder.close()
+    (folder.path / "scripts/rules.py").write_text("class Hero: lives = 2")
+    new = importlib.import_module("main").Hero
+    assert new is not old
+    assert open_folder().resolve("main:Hero") is new

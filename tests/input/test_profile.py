@@ -38,6 +38,7 @@ def load(tmp_path):
         ("Add", Key.NUMPAD_ADD),
         ("-", Key.MINUS),
         (" ", Key.SPACE),
+        ("\uff37", Key.W),
         ("Page Up", Key.PAGE_UP),
     ],
 )
@@ -124,6 +125,10 @@ def test_bad_shapes_and_too_many_actions(load):
         load("{actions: []}")
     with pytest.raises(ConfigError, match="The limit is 1000"):
         load(json.dumps({"actions": {f"a{n}": [] for n in range(1001)}}))
+
+
+def test_an_accent_saved_apart_from_its_letter_is_the_same_name(load):
+    assert list(load('{actions: {"Saute\\u0301": "A"}}').actions) == ["Saut\u00e9"]
 
 
 def test_an_unknown_key_is_a_warning(load, caplog):

@@ -5,6 +5,7 @@ messages and `schema` the JSON Schema of the proper form.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -20,8 +21,8 @@ _MAX_WARNINGS = 20
 
 
 def fold(name: str) -> str:
-    """Return a name without what does not matter: letter case, spaces, hyphens and underscores."""
-    return re.sub(r"[\s_-]+", "", name).lower()
+    """Return a name without what does not matter: letter case and width, spaces, "-" and "_"."""
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name)).lower()
 
 
 def show(value: object) -> str:

@@ -23,8 +23,10 @@ _MARKS = (
 # An unclosed string or comment matches too, so that no text is searched twice.
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 _COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
-_STRING_OR_COMMENT = re.compile(rf"({_STRING})|{_COMMENT}|#[^\n]*+", re.DOTALL)
-_TOKEN = re.compile(rf"({_STRING}|[A-Za-z_$][\w$]*+)(\s*+:\s*+)?|[{{}}]", re.DOTALL)
+# A map's cells are passed over in long strides, between which other threads get their turn.
+_NUMBERS = r",[\d\s,]{16,50000}+"
+_STRING_OR_COMMENT = re.compile(rf"({_NUMBERS}|{_STRING})|{_COMMENT}|#[^\n]*+", re.DOTALL)
+_TOKEN = re.compile(rf"{_NUMBERS}|({_STRING}|[A-Za-z_$][\w$]*+)(\s*+:\s*+)?|[{{}}]", re.DOTALL)
 _SCALAR = re.compile(rf"{_STRING}|[\w.+-]++", re.DOTALL)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
@@ -158,7 +160,7 @@ def _check_tokens(text: str) -> None:
         if word is None:
             if match[0] == "{":
                 objects.append({})
-            else:
+            elif match[0] == "}":
                 objects.pop()
             continue
         if "\\" in word:
@@ -188,7 +190,8 @@ def _explain(problem: pyjson5.Json5DecoderException, text: str, max_depth: int) 
         position = len(text) - len(text[position + 1 :].lstrip())
         cause = "there is more text after the end of the data. Look for a missing { or one } too many"
     elif "NumericLiteral" in message:
-        cause = f"{found!r} is not a number that can be read"
+        key = re.search(r"(\w+)[\"']?\s*:\s*$", text[max(position - 100, 0) : position])
+        cause = f"{key[1] + ': ' if key else ''}{found.rstrip(',]} ')!r} is not a number, or is too large"
     elif unclosed := re.match(r"Unclosed b'(\w+)'", message):
         closer = {"array": "]", "object": "}"}.get(unclosed[1], "a quote on the same line")
         cause = f"this {unclosed[1].replace('array', 'list')} is never closed with {closer}"

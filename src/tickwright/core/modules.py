@@ -81,7 +81,7 @@ class GameModules:
             cls._by_folder[folder] = modules
             cls._in_use.append(modules)
             modules.activate()
-            if first and any(_contents(file) != text for file, text in modules.sources.items()):
+            if first and modules._has_changed():
                 modules.forget()
             return modules
 
@@ -174,6 +174,9 @@ class GameModules:
             self._modules.clear()
             self.sources.clear()
 
+    def _has_changed(self) -> bool:
+        return any(_contents(file) != text for file, text in self.sources.items())
+
     def _take_out(self) -> dict[str, ModuleType]:
         return {name: sys.modules.pop(name) for name in list(sys.modules) if self.provides(name)}
 
@@ -253,6 +256,9 @@ class _Finder(MetaPathFinder):
             other = PathFinder.find_spec(name, path)
             if other and not (other.origin and Path(other.origin).resolve().is_relative_to(modules.folder)):
                 return None
+            if modules._has_changed() and not any(map(modules.provides, list(sys.modules))):
+                modules._modules.clear()
+                modules.sources.clear()
         return modules._find(name, target is not None)
 
 

@@ -109,11 +109,15 @@ class Storage:
         return None if self._files is None else self._files.read(name)
 
     def _use_folder(self, path: str | os.PathLike[str]) -> None:
-        """Keep saves in this folder from now on. A host calls it before the start scene is built."""
+        """Keep saves in this folder from now on. A host calls it before the start scene is built.
+
+        What was saved in memory until now is carried over, but never in place of a save that is there.
+        """
         self._files = SaveFiles(Path(path).absolute())
-        self._known = {name: text for name, text in self._known.items() if text is not None}
-        for name, text in self._known.items():
-            self._files.write(name, text)
+        earlier, self._known = self._known, {}
+        for name, text in earlier.items():
+            if text is not None and self._files.read(name) is None:
+                self._put(name, text)
 
     def _close(self) -> None:
         """Wait until everything is on the disk."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -82,7 +83,8 @@ class InputProfile:
                 found = read_object(entry, ["kind", "bindings"], f"{source}: action {show(name)}")
                 kind, bindings = found.get("kind", ("", None))[1], found.get("bindings", ("", []))[1]
             listed = bindings if isinstance(bindings, list | tuple) else [bindings]
-            actions[name] = make_action(name, kind, listed, f"{source}: ")
+            action = make_action(name, kind, listed, f"{source}: ")
+            actions[unicodedata.normalize("NFC", name)] = action
         return cls(actions)
 
     def to_data(self) -> dict[str, Any]:

@@ -1,0 +1,221 @@
+"""Playing a game without a window."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import math
+import numbers
+import weakref
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from tickwright.core.errors import ConfigError, GameClosedError
+from tickwright.core.faults import name_of
+from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.crossing.commands import require_command
+from tickwright.crossing.data import decode, encode
+from tickwright.crossing.names import Names
+from tickwright.input import events
+from tickwright.input.keys import Button, GamepadAxis, Key, MouseButton
+from tickwright.testing.gestures import Hold, event_for, hold_for, is_on_gamepad
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from tickwright.game.game import Game
+    from tickwright.renderers import Renderer
+
+_T = TypeVar("_T")
+
+
+class Driver:
+    """Plays a game as a player and a window would, on a clock that the test controls.
+
+    Input is queued as device events, which the next frame sees. Places are in the window, in logical pixels.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._holds: dict[tuple[object, int], Hold] = {}
+        self._error: BaseException | None = None
+        self._is_running = False
+        self._renderer: Renderer | None = None
+        game._faults.listeners.append(self._note)
+
+    def press(
+        self, control: Button | GamepadAxis | str, value: float | VecLike = 1.0, *, pad: int | None = None
+    ) -> None:
+        """Hold a key, a button, a gamepad's axis or an action until `release`.
+
+        An action is worked through the first of its bindings that can give `value`: `press("Run", -1)`,
+        `press("Move", (0, -1))`. With `pad`, that is one of its gamepad bindings, on that gamepad.
+        Pressing again with another value lets go of what no longer fits.
+        """
+        control = self._control(control)
+        self._hold(control, pad or 0, self._hold_for(control, value, pad))
+
+    def release(self, control: Button | GamepadAxis | str, *, pad: int | None = None) -> None:
+        """Let go of a key, a button, a gamepad's axis or an action, however it was pressed."""
+        control = self._control(control)
+        if isinstance(control, str):
+            self._hold(control, pad or 0, {})
+            controls = [part for binding in self.game.input.bindings(control) for part in binding.controls]
+            held = [part for part in controls if self._holds.get((part, pad or 0))]
+        else:
+            held = [control]
+        for part in held:
+            for hold in self._holds.values():
+                hold.pop((part, pad or 0), None)
+            self._put(event_for(part, pad or 0, 0))
+
+    def tap(self, control: Button | str, *, pad: int | None = None) -> None:
+        """Press and release within the next frame."""
+        self.press(control, pad=pad)
+        self.release(control, pad=pad)
+
+    def move_pointer(self, x: float, y: float) -> None:
+        """Put the pointer at a place in the window."""
+        self._put(events.PointerMoved(float(x), float(y)))
+
+    def click(self, x: float, y: float, button: MouseButton = MouseButton.LEFT) -> None:
+        """Move the pointer to a place in the window, and press and release a button there."""
+        self.move_pointer(x, y)
+        self.tap(MouseButton.parse(button))
+
+    def scroll(self, x: float = 0, y: float = 0) -> None:
+        """Turn the wheel by notches, as `input.wheel` gives them."""
+        self._put(events.WheelTurned(float(x), float(y)))
+
+    def type_text(self, text: str) -> None:
+        """Type characters, which show in `input.text`. No key is pressed."""
+        self._put(events.TextTyped(text))
+
+    def focus(self, focused: bool) -> None:
+        """Bring the window to the front, or send it to the background, which releases everything."""
+        if not focused:
+            self._holds.clear()
+        self._put(events.FocusChanged(bool(focused)))
+
+    def resize(self, width: int, height: int, ratio: float = 1.0) -> None:
+        """Give the window a size in logical pixels, each of which is `ratio` device pixels."""
+        if not (width >= 0 and height >= 0 and 0 < ratio < math.inf):
+            raise ValueError(f"a window cannot be {width} by {height} at a ratio of {ratio}")
+        self._put(events.Resized(int(width), int(height), float(ratio)))
+
+    def connect_gamepad(self, pad: int = 0, name: str = "Test pad") -> None:
+        """Plug a gamepad in. Pressing one of its controls does that too."""
+        self._put(events.GamepadConnected(self.game.input.gamepad(pad).number, name))
+
+    def disconnect_gamepad(self, pad: int = 0) -> None:
+        """Unplug a gamepad, which releases what it held."""
+        self._put(events.GamepadDisconnected(pad))
+
+    def post(self, command: Callable[..., object], *data: object) -> None:
+        """Send a `@tw.command` for the next frame as an overlay would. `data` must be data, and is copied."""
+        require_command(command)
+        names = Names(trusted=True)
+        sent = self.game._command(command, decode(encode(data, names), names))
+        sent.add_done_callback(functools.partial(self._check_command, name_of(command)))
+
+    def run(self, frames: int = 1, fps: float = 60) -> None:
+        """Run frames of 1/`fps` seconds, or fewer if the game quits.
+
+        The first error of game code is raised when its frame has ended. So is one from between frames,
+        such as that of a routine which failed as the test started it.
+        """
+        if not isinstance(frames, numbers.Integral) or frames < 0:
+            raise ValueError(f"frames must be a whole number, 0 or more, not {frames!r}")
+        if not 0 < fps < math.inf:
+            raise ValueError(f"fps must be above 0, not {fps!r}")
+        self._raise_error()
+        self._is_running = True
+        try:
+            for _ in range(frames):
+                if self.game.is_quitting:
+                    break
+                self.game.tick(1 / fps)
+                self._raise_error()
+        finally:
+            self._is_running = False
+
+    def run_until(self, condition: Callable[[], object], max_frames: int = 3600, fps: float = 60) -> int:
+        """Run frames until `condition()` is true, and return how many. Too many raise `TimeoutError`."""
+        frames = 0
+        while not condition():
+            if frames >= max_frames:
+                cause = "the game has quit" if self.game.is_quitting else f"{frames} frames have run"
+                raise TimeoutError(f"the condition is still false, and {cause}")
+            self.run(1, fps)
+            frames += 1
+        return frames
+
+    def settle(self, timeout: float = 60) -> None:
+        """Wait for all background work to finish. No frame runs: the next one delivers the results."""
+        if not self.game._jobs.wait_idle(timeout):
+            raise TimeoutError(f"background work is still running after {timeout:g} seconds")
+
+    def snapshot(self, kind: type[_T]) -> _T | None:
+        """Return the newest snapshot of this type, as an overlay would see it, or None if there is none."""
+        return self.game.ui._snapshot(kind)
+
+    def screenshot(self) -> NDArray[np.uint8]:
+        """Return the last frame as a (height, width, 4) RGBA array in device pixels, without overlays."""
+        packet = self.game._presenter.frames.latest
+        if packet is None:
+            raise RuntimeError("no frame has been drawn yet: call run(1) before screenshot()")
+        if self._renderer is None:
+            from tickwright.renderers import create_renderer
+
+            self._renderer = create_renderer(self.game.settings.renderer)
+            weakref.finalize(self, self._renderer.close)
+        return self._renderer.render(packet)
+
+    def _put(self, event: events.InputEvent) -> None:
+        self.game._inbox.input.put(event)
+
+    def _check_command(self, name: str, sent: Future[Any]) -> None:
+        error = None if sent.cancelled() else sent.exception()
+        if isinstance(error, Exception) and not isinstance(error, GameClosedError):
+            self.game._faults.report(error, f"The command {name}")
+
+    def _note(self, error: BaseException) -> None:
+        in_bare_tick = self.game._inbox.is_game_code_running and not self._is_running
+        if self._error is None and not in_bare_tick:
+            self._error = error
+
+    def _raise_error(self) -> None:
+        error, self._error = self._error, None
+        if error is not None:
+            raise error
+
+    def _control(self, control: Button | GamepadAxis | str) -> Button | GamepadAxis | str:
+        """Check a control. Text that names no action may name a key."""
+        if isinstance(control, Button | GamepadAxis) or control in self.game.input.actions:
+            return control
+        with contextlib.suppress(ConfigError):
+            return Key.parse(control)
+        raise self.game.input._unknown(control)
+
+    def _hold_for(self, control: Button | GamepadAxis | str, value: Any, pad: int | None) -> Hold:
+        number = self.game.input.gamepad(pad or 0).number
+        if not isinstance(control, str):
+            return {(control, number): float(value)}
+        wanted = Vec2(float(value), 0) if isinstance(value, numbers.Real) else Vec2(*value)
+        for binding in self.game.input.bindings(control):
+            fits = pad is None or (is_on_gamepad(binding) and binding.pad in (None, pad))
+            if fits and (hold := hold_for(binding, wanted, number)) is not None:
+                return hold
+        where = "" if pad is None else f" on gamepad {pad}"
+        raise ConfigError(f"The action {control!r} has no binding that can give {value!r}{where}.")
+
+    def _hold(self, control: object, pad: int, new: Hold) -> None:
+        old = self._holds.pop((control, pad), {})
+        for part in reversed(old):
+            if part not in new and not any(part in other for other in self._holds.values()):
+                self._put(event_for(*part, 0))
+        for part, amount in new.items():
+            self._put(event_for(*part, amount))
+        self._holds[control, pad] = new
