@@ -40,6 +40,10 @@ class Dynamics:
         self.world = simulation.world
         self.columns = simulation.columns
         self.sweep = Sweep(simulation)
+        self.moves = 0
+        """Counts the steps in which something other than a character may have moved."""
+        self._state: Floats = np.empty((0, 9))
+        self._left: tuple[object, ...] = ()
         self._key = (-1, -1)
         self._indices: NDArray[np.intp] = np.empty(0, np.intp)
         self._rows: Rows = NO_ROWS
@@ -49,31 +53,57 @@ class Dynamics:
         self._others: NDArray[np.intp] = np.empty(0, np.intp)
         """The bodies that are not dynamic."""
         self._outgoing: Floats = np.empty((0, 9))
-        # pymunk never frees the arrays of a buffer, so these two are made once.
+        self._incoming: Floats = np.empty((0, 6))
+        self._has_motion = False
+        """Some body is not a character."""
         self._writer, self._reader = batch.Buffer(), batch.Buffer()
 
     def step(self, seconds: float) -> None:
         simulation = self.simulation
         self._find_bodies()
-        if not len(self._indices):
+        if not self._has_motion:  # characters move themselves, so only contacts are left to find
+            simulation.tracker.index()
             simulation.space.step(seconds)
             return
-        state = self._gather()
+        is_calm = self._signature() == self._left
+        state = self._state if is_calm else self._gather()
         if len(self._others) < len(state):
-            self._apply_drag_and_gravity(state, seconds)
-            self._keep_kicks_out_of_walls(state, seconds)
+            is_calm &= not self._apply_drag_and_gravity(state, seconds)
+            if not is_calm:
+                self._keep_kicks_out_of_walls(state, seconds)
         if len(self._others):
             self._drive_others(state, seconds)
-        self.sweep.shorten(self._indices, self._roles, state[:, _POSITION], state[:, _VELOCITY], seconds)
-        self._outgoing[self._slots] = state
-        batch.set_space_bodies(simulation.space, _WRITTEN, self._writer)
-        self.columns.stale.array[self._rows] = simulation.tracker.is_stale = False
+        stopped = self.sweep.shorten(
+            self._indices, self._roles, state[:, _POSITION], state[:, _VELOCITY], seconds
+        )
+        if is_calm and 16 * (len(self._others) + len(stopped)) <= len(state):
+            self._send_some(state, [*self._others.tolist(), *stopped])
+        else:
+            self._outgoing[self._slots] = state
+            batch.set_space_bodies(simulation.space, _WRITTEN, self._writer)
+            self.columns.stale.array[self._rows] = simulation.tracker.is_stale = False
         simulation.space.gravity = simulation.physics._gravity
         simulation.space.step(seconds)
         self._reader.clear()
         batch.get_space_bodies(simulation.space, _READ, self._reader)
-        self._store(_floats(self._reader).reshape(-1, 6).take(self._slots, axis=0), seconds)
-        simulation.tracker.moves += 1
+        state[:, :6], state[:, _PUSH] = self._incoming.take(self._slots, axis=0), 0
+        self._store(state[:, :6], seconds)
+        simulation.tracker.accept()
+        self._state, self._left = state, self._signature()
+        self.moves += 1
+
+    def _signature(self) -> tuple[object, ...]:
+        """Return what is the same before a step as after the last one if the game has touched no body."""
+        columns, simulation = self.columns, self.simulation
+        moving = columns.velocity, columns.angular_velocity, columns.force
+        counts = self._key, simulation.tracker.moves, simulation.rigs.version
+        return *counts, *[gather(column.array, self._rows).tobytes() for column in moving]
+
+    def _send_some(self, state: Floats, indices: list[int]) -> None:
+        for index in indices:
+            body = self._rig(index).body
+            angle, x, y, vx, vy, spin = state[index, :6].tolist()
+            body.angle, body.position, body.velocity, body.angular_velocity = angle, (x, y), (vx, vy), spin
 
     def _rig(self, index: int) -> Rig:
         return self.simulation.rigs.members[self.world.ids.view[self._indices[index]]].rig
@@ -89,14 +119,18 @@ class Dynamics:
         self._rows = rows_from(self._indices)
         self._roles = columns.role.array[self._indices]
         self._others = (self._roles != DYNAMIC).nonzero()[0]
-        if len(self._indices):
-            self._reader.clear()
-            batch.get_space_bodies(self.simulation.space, _FIELDS.BODY_ID, self._reader)
-            handles = np.frombuffer(self._reader.int_buf(), np.uintp)
-            order = handles.argsort()
-            self._slots = order[np.searchsorted(handles[order], columns.handle.array[self._indices])]
-            self._outgoing = np.zeros((len(handles), 9))
-            self._writer.set_float_buf(self._outgoing)
+        self._has_motion = bool((self._roles != CHARACTER).any())
+        # pymunk would never free arrays of its own. These have room to spare, so that it does not grow them.
+        room = len(self.simulation.space.bodies) + 8
+        handles = np.zeros(room, np.uintp)
+        self._incoming, self._outgoing = np.zeros((room, 6)), np.zeros((room, 9))
+        self._writer.set_float_buf(self._outgoing)
+        self._reader.set_float_buf(self._incoming)
+        self._reader.set_int_buf(handles)
+        self._reader.clear()
+        batch.get_space_bodies(self.simulation.space, _FIELDS.BODY_ID, self._reader)
+        order = handles.argsort()
+        self._slots = order[np.searchsorted(handles[order], columns.handle.array[self._indices])]
 
     def _gather(self) -> Floats:
         columns, rows = self.columns, self._rows
@@ -109,7 +143,7 @@ class Dynamics:
         state[:, _PUSH] = gather(columns.force.array, rows)
         columns.force.array[rows] = 0
         if not np.abs(state).max() <= FARTHEST:
-            for index in (~(np.abs(state[:, 3:]) <= FARTHEST).all(axis=1)).nonzero()[0].tolist():
+            for index in _unusable(state[:, 3:]):
                 self._halt(index, "was given a velocity that is not a usable number")
                 state[index, 3:] = 0
         return state
@@ -123,21 +157,23 @@ class Dynamics:
         """Return a column of settings, or None if all are the default. Batches write there unchecked."""
         column = getattr(self.columns, name).array
         values: Floats = gather(column, self._rows)
-        if (values == default).all():
+        if not np.count_nonzero(values != default):
             return None
         for index in (~((values >= low) & (values <= checks.LIMIT))).nonzero()[0].tolist():
             self.simulation.report(f"{self._rig(index).entity} cannot have the {name} {values[index]}.")
             values[index] = column[self._indices[index]] = default
         return values
 
-    def _apply_drag_and_gravity(self, state: Floats, seconds: float) -> None:
+    def _apply_drag_and_gravity(self, state: Floats, seconds: float) -> bool:
+        """Return whether any body has drag or a gravity of its own."""
         if (damping := self._tuning("damping", 0.0, 0.0)) is not None:
             state[:, _VELOCITY] *= np.exp(-seconds * damping)[:, None]
-        if (damping := self._tuning("angular_damping", 0.0, 0.0)) is not None:
-            state[:, _SPIN] *= np.exp(-seconds * damping)
+        if (angular := self._tuning("angular_damping", 0.0, 0.0)) is not None:
+            state[:, _SPIN] *= np.exp(-seconds * angular)
         if (scale := self._tuning("gravity_scale", -checks.LIMIT, 1.0)) is not None:
             weight = gather(self.columns.mass.array, self._rows) * (scale - 1)
             state[:, _FORCE] += np.outer(weight, self.simulation.physics._gravity)
+        return damping is not None or angular is not None or scale is not None
 
     def _keep_kicks_out_of_walls(self, state: Floats, seconds: float) -> None:
         """Chipmunk moves bodies before it solves contacts, so a velocity that a game sets at every step
@@ -194,7 +230,7 @@ class Dynamics:
             travel = np.column_stack((velocity[others], spin[others])) * seconds
             pose[others] = columns.pose.array[at, :3] + travel * (self._roles[others] == KINEMATIC)[:, None]
         if not np.abs(result).max() <= FARTHEST:
-            for index in (~(np.abs(result) <= FARTHEST).all(axis=1)).nonzero()[0].tolist():
+            for index in _unusable(result):
                 self._halt(index, "was thrown out of the world by its forces or joints")
                 pose[index], velocity[index], spin[index] = columns.pose.array[self._indices[index], :3], 0, 0
                 self.simulation.rigs.discard(self._rig(index))
@@ -226,8 +262,9 @@ class Dynamics:
         return depth
 
 
-def _floats(buffer: batch.Buffer) -> Floats:
-    return np.frombuffer(buffer.float_buf(), np.float64)
+def _unusable(values: Floats) -> list[int]:
+    """Return the rows that hold a NaN or a number too large."""
+    return [int(index) for index in np.flatnonzero(~(np.abs(values) <= FARTHEST).all(axis=1))]
 
 
 def _note_contact(arbiter: pymunk.Arbiter, contacts: list[tuple[pymunk.Vec2d, pymunk.Vec2d]]) -> None:

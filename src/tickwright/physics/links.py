@@ -108,8 +108,7 @@ class Links:
             member = rigs.members.get(entity.id)
             needy = member.rig.entity if member else entity
             if member is None or member.rig.role == STATIC:
-                rigs.movable.add(needy.id)
-                self.simulation.physics._changed[needy.id] = needy
+                rigs.make_anchor(needy)
         return True
 
     def _build(self, link: Link, seconds: float) -> None:
@@ -153,7 +152,7 @@ class Links:
 
     def _in_world(self, entity: Entity, point: VecLike) -> Vec2:
         x, y, angle, scale_x, scale_y = self.simulation.tracker.world_pose(entity)
-        return Vec2(point[0] * scale_x, point[1] * scale_y).rotated(angle) + (x, y)
+        return Vec2(point[0] * scale_x, point[1] * scale_y).rotated(angle) + Vec2(x, y)
 
 
 def _constraints(

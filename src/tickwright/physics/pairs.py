@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import pymunk
 
 from tickwright.core.vec2 import Vec2
-from tickwright.physics.columns import CHARACTER, DYNAMIC
+from tickwright.physics.columns import CHARACTER
 from tickwright.physics.contacts import Contact
 from tickwright.physics.convex import Point
 from tickwright.physics.parts import OVERLAP, WATCHED, Part
@@ -174,9 +174,10 @@ class Pairs:
             if not lands or depth > speed * seconds + _ONE_WAY_DEPTH:
                 arbiter.process_collision = False
                 return
-        if is_solid and (a.bounce or b.bounce) and DYNAMIC in (a.rig.role, b.rig.role):
-            if speed > _SLOWEST_BOUNCE * seconds * abs(space.gravity.dot(found.normal)):
-                arbiter.restitution = max(a.bounce, b.bounce)
+        if (a.bounce or b.bounce) and speed > _SLOWEST_BOUNCE * seconds * abs(
+            space.gravity.dot(found.normal)
+        ):
+            arbiter.restitution = max(a.bounce, b.bounce)
         if pair := self.meet(Meeting(a, b, point, nx, ny, speed)):
             pair.arbiters.add((min(a.serial, b.serial), max(a.serial, b.serial)))
             pair.latest = a, b

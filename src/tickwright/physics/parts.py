@@ -157,7 +157,7 @@ class Part:
 
 
 def release(thing: Any) -> None:
-    """Break the cycle through which pymunk finds an object from C, so that it is freed without the collector."""
+    """Break the cycle through which pymunk finds an object from C, so that no garbage is left."""
     for name in ("part", "_h", "_data_handle"):
         vars(thing).pop(name, None)
 

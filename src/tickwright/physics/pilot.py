@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from tickwright.core.vec2 import Vec2
 from tickwright.physics import unstick
 from tickwright.physics.columns import CHARACTER, DYNAMIC, STATIC
-from tickwright.physics.convex import Convex, hull, meeting_point
+from tickwright.physics.convex import Convex, Point, hull, meeting_point
 from tickwright.physics.pairs import Meeting
 from tickwright.physics.parts import OVERLAP, Part, Rig, to_local
 from tickwright.physics.walker import TOUCH, Block, Touch, Walker
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from tickwright.physics.simulation import Simulation
     from tickwright.world.entity import Entity
 
-_MARGIN = 2.0
+_MARGIN = 4.0
 _DROP_DEPTH = 1.0
 """A one-way platform is solid again once the character has fallen this far past its top."""
 
@@ -43,7 +43,8 @@ class Pilot:
         self._triggers: list[Block] = []
         self._ride: tuple[Entity, tuple[float, float, float], int] | None = None
         """The ground, its pose and its count of teleports, as they were when it last stood there."""
-        self._seen = (-1, -1)
+        self._reach = (_MARGIN, _MARGIN)
+        self._seen = -1
         self._is_reshaped = True
         self._teleports = rig.entity._teleports()
 
@@ -84,12 +85,12 @@ class Pilot:
 
     def follow_world(self) -> None:
         """Be carried and pushed by what has moved, even if the game does not call `move`."""
-        if self._part is None or self._seen == (self.simulation.tracker.moves, self.simulation.rigs.version):
+        ground = self.walker.ground
+        is_calm = self._seen == self.simulation.stamp()
+        if self._part is None or (is_calm and not (ground and ground.block.soft)):
             return
-        assert self._controller is not None
         self.simulation.tracker.index()
-        was_grounded = self.walker.ground is not None
-        if self._catch_up(0.0, 0.0) and was_grounded:
+        if self._catch_up(0.0, 0.0) and ground:
             self.walker.snap(TOUCH)
         self.walker.check_flags()
         self._finish(0.0, 0.0)
@@ -123,9 +124,12 @@ class Pilot:
             walker.ground = walker.wall = walker.ceiling = self._ride = None
         walker.x, walker.y, walker.met, walker.path = x, y, [], [(x, y)]
         carry_x, carry_y = self._carry()
-        rise = min(abs(dx), walker.stride * 4096) * walker.steepest + walker.step_height
-        extra = _MARGIN + abs(carry_x) + abs(carry_y)
-        reach = (abs(dx) + abs(dy) * 2 + extra, abs(dy) + max(rise, abs(dx)) + extra)
+        if dx or dy:
+            # Rounded up and kept, so that the same blocks are found from one look to the next.
+            across, down = abs(dx) + 2 * abs(dy), abs(dy) + abs(dx) * max(walker.steepest, 1.0)
+            self._reach = _MARGIN * (across // _MARGIN + 2), _MARGIN * (down // _MARGIN + 2)
+        carried = abs(carry_x) * (1 + walker.steepest) + abs(carry_y)
+        reach = self._reach[0] + carried, self._reach[1] + carried + walker.step_height
         has_changed = self._look(*reach) or is_placed or self._is_reshaped
         if not (has_changed or carry_x or carry_y or self.is_crushed):
             return False
@@ -162,11 +166,7 @@ class Pilot:
                 has_changed |= shift != (0.0, 0.0)
             blocks[part.serial] = block
             (self._triggers if part.trigger else walker.blocks).append(block)
-        self._blocks = {**known, **blocks} if len(known) < 64 and not has_changed else blocks
-        for serial in [
-            n for n, block in self._blocks.items() if n not in blocks and block.part.rig.role != STATIC
-        ]:
-            del self._blocks[serial]
+        self._blocks = blocks
         return has_changed or (walker.ground is not None and walker.ground.block.part.serial not in blocks)
 
     def _carry(self) -> tuple[float, float]:
@@ -180,7 +180,7 @@ class Pilot:
         if angle == before[2]:
             return x - before[0], y - before[1]
         foot = Vec2(self.walker.x, self.walker.y + self._bounds[3])
-        return to_local(foot, *before).rotated(angle) + (x, y) - foot
+        return to_local(foot, *before).rotated(angle) + Vec2(x, y) - foot
 
     def _pose_of(self, entity: Entity) -> tuple[float, float, float]:
         member = self.simulation.rigs.members.get(entity.id)
@@ -253,7 +253,7 @@ class Pilot:
         self._report([*walker.met, walker.ground] if walker.ground else walker.met, dx, dy)
         if self._triggers and len(walker.path) > 1:
             self._report_triggers()
-        self._seen = simulation.tracker.moves, simulation.rigs.version
+        self._seen = simulation.stamp()
 
     def _is_dropping_through(self, part: Part, dy: float) -> bool:
         block, walker = self._blocks.get(part.serial), self.walker
@@ -291,7 +291,7 @@ def _wrap(outlines: Sequence[Convex]) -> Convex:
     """Return the one outline, or a convex one that holds them all."""
     if len(outlines) == 1:
         return outlines[0]
-    points = []
+    points: list[Point] = []
     for outline in outlines:
         left, top, right, bottom = outline.bounds()
         points += (Convex.box(left, top, right, bottom) if outline.radius else outline).points

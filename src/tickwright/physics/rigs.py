@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from collections.abc import Hashable, Iterable, Sequence
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 _ROLES = {"dynamic": DYNAMIC, "kinematic": KINEMATIC, "static": STATIC}
 _SMALLEST = 1e-3
 """A part that is scaled to less than this, in pixels, is left out."""
+_GOLDEN = (math.sqrt(5) - 1) / 2
 _BARE_RADIUS = 8.0
 """A body with no solid collider turns like a disc of this radius."""
 
@@ -49,12 +51,17 @@ class Rigs:
         self.static_version = 0
         self.bodies_version = 0
         self._spoiled: set[int] = set()
+        self._unadded: list[Part] = []
         self._serials = itertools.count()
         self._filters: dict[int, pymunk.ShapeFilter] = {}
 
     def near(self, bounds: Bounds, mask: int = layers.ALL) -> list[Part]:
         """Return the parts whose boxes meet a box, oldest first."""
         self.load(bounds)
+        return self.loaded_near(bounds, mask)
+
+    def loaded_near(self, bounds: Bounds, mask: int = layers.ALL) -> list[Part]:
+        """The same, without making maps load anything."""
         parts: list[Part] = [s.part for s in self.space.bb_query(pymunk.BB(*bounds), self.filter(mask))]
         if len(parts) > 1:
             parts.sort(key=lambda part: (part.entity._id, part.serial))
@@ -71,7 +78,8 @@ class Rigs:
         if physics._streams:
             for stream in tuple(physics._streams):
                 stream(*bounds)
-            self.replace_groups()
+            if physics._changed_groups:
+                self.replace_groups()
 
     def rebuild(self, changed: dict[int, Entity]) -> None:
         """Make the rigs of some entities agree with their components."""
@@ -81,6 +89,7 @@ class Rigs:
             if member is not None and member.rig.entity is entity and self._is_outdated(member.rig):
                 changed.update({key: other.entity for key, other in member.rig.members.items()})
                 self._drop_rig(member.rig)
+                rigs.pop(number, None)
             elif member is not None:
                 self._drop_member(member)
                 rigs[member.rig.entity.id] = member.rig
@@ -103,6 +112,7 @@ class Rigs:
         for number, rig in rigs.items():
             if number in rig.members:
                 self._weigh(rig)
+        self._add_shapes()
 
     def replace_groups(self) -> None:
         """Apply the changes made with `Terrain.set`."""
@@ -114,19 +124,36 @@ class Rigs:
                 self._add_pieces(member, key, terrain._groups.get(key, ()))
                 self._weigh(member.rig)
         changed.clear()
+        self._add_shapes()
+
+    def make_anchor(self, entity: Entity) -> None:
+        """Give a body to an entity that a joint is tied to. It may have no component to tell of its end."""
+        self.movable.add(entity.id)
+        self._note(entity)
+        entity._more().watchers[self] = functools.partial(self._note, entity)
+
+    def _note(self, entity: Entity) -> None:
+        self.simulation.physics._changed[entity.id] = entity
 
     def discard(self, rig: Rig) -> None:
         """Have a rig built anew, so that nothing is left of a step that went wrong."""
         self._spoiled.add(rig.entity.id)
-        self.simulation.physics._changed[rig.entity.id] = rig.entity
+        self._note(rig.entity)
 
     def close(self) -> None:
         for member in list(self.members.values()):
             if member.rig.entity is member.entity:
                 self._drop_rig(member.rig)
 
+    def _add_shapes(self) -> None:
+        """Chipmunk never balances its tree, and a row of tiles added in order would make it a list."""
+        parts, self._unadded = self._unadded, []
+        parts.sort(key=lambda part: part.serial * _GOLDEN % 1 if part.rig.role == STATIC else 1)
+        self.space.add(*[part.shape for part in parts if part.shape is not None])
+
     def _is_outdated(self, rig: Rig) -> bool:
-        is_spoiled = rig.entity.id in self._spoiled
+        # Static shapes are made in the world's coordinates, so children's follow from where the rig is.
+        is_spoiled = rig.entity.id in self._spoiled or (rig.role == STATIC and len(rig.members) > 1)
         self._spoiled.discard(rig.entity.id)
         return is_spoiled or self._role(rig.entity) != rig.role
 
@@ -226,8 +253,7 @@ class Rigs:
             if member.entity is not rig.entity:
                 outline = outline.placed(x, y, angle)
             part = Part(next(self._serials), member, source, outline, self.simulation.physics._layers)
-            assert part.shape is not None
-            self.space.add(part.shape)
+            self._unadded.append(part)
             parts.append(part)
             if rig.role == STATIC:
                 self.static_parts[part.serial] = part

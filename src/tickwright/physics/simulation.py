@@ -14,7 +14,9 @@ from tickwright.physics.rigs import Rigs
 from tickwright.physics.tracker import Tracker
 
 if TYPE_CHECKING:
+    from tickwright.physics.columns import Columns
     from tickwright.physics.space import Physics
+    from tickwright.world.world import World
 
 SLOP = 0.05
 """How deep, in pixels, resting bodies lie in each other, which keeps their contacts from flickering."""
@@ -26,16 +28,16 @@ class Simulation:
 
     def __init__(self, physics: Physics) -> None:
         self.physics = physics
-        self.world = physics.scene._world
-        self.columns = physics._columns
-        self.space = pymunk.Space()
+        self.world: World = physics.scene._world
+        self.columns: Columns = physics._columns
+        self.space: pymunk.Space = pymunk.Space()
         self.space.collision_slop = SLOP
         self.space.collision_bias = OVERLAP_AFTER_A_SECOND
-        self.rigs = Rigs(self)
-        self.tracker = Tracker(self)
+        self.rigs: Rigs = Rigs(self)
+        self.tracker: Tracker = Tracker(self)
         self.links = Links(self)
         self.pairs = Pairs(self)
-        self.dynamics = Dynamics(self)
+        self.dynamics: Dynamics = Dynamics(self)
 
     def step(self, seconds: float) -> None:
         tracker, rigs = self.tracker, self.rigs
@@ -53,6 +55,10 @@ class Simulation:
         # With nothing left over, a query between steps changes nothing, whatever the frame rate.
         tracker.sync()
         tracker.index()
+
+    def stamp(self) -> int:
+        """Return a number that changes whenever anything but a character may have moved or changed."""
+        return self.tracker.moves + self.rigs.version + self.dynamics.moves
 
     def report(self, message: str) -> None:
         """Log a fault of the game's that was found too late to raise."""

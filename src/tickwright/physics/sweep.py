@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +31,16 @@ _FEW = 16
 _CHUNK = 128
 
 
+class _Impact(NamedTuple):
+    when: float
+    body: int
+    other: int
+    """-1 for something static."""
+    part: Part
+    fixed: Part
+    entry: Entry
+
+
 class Sweep:
     """Arrays pick out the few pairs that could pass each other, and only those are examined."""
 
@@ -42,7 +53,7 @@ class Sweep:
         self._rows: NDArray[np.intp] = np.empty(0, np.intp)
         self._starts: Floats = np.empty((0, 2))
         self._motions: Floats = np.empty((0, 2))
-        self._found: list[tuple[float, int, int, Meeting]] = []
+        self._found: list[_Impact] = []
 
     def shorten(
         self,
@@ -51,19 +62,24 @@ class Sweep:
         starts: Floats,
         velocities: Floats,
         seconds: float,
-    ) -> None:
-        """Move `starts` back so that each dynamic body ends the step on the first thing in its way."""
+    ) -> list[int]:
+        """Move `starts` back so that each dynamic body ends the step on the first thing in its way.
+
+        Return the bodies that were held back.
+        """
         motions = velocities * seconds
         is_streaming = bool(self.simulation.physics._streams)
-        if not is_streaming and not motions.any():
-            return
         reach = self.simulation.columns.reach.array.take(rows, axis=0)
+        if not is_streaming and np.abs(motions).max() * math.sqrt(2) <= min(
+            _SAFE * reach[:, 0].min(), _CRISP
+        ):
+            return []
         travel = np.sqrt(motions[:, 0] ** 2 + motions[:, 1] ** 2)
         is_fast = travel > _SAFE * reach[:, 0]
         is_brisk = (travel > _CRISP) & (roles == DYNAMIC)
         swept = (is_fast | is_brisk if np.count_nonzero(is_brisk) <= _FEW else is_fast).nonzero()[0]
         if not is_streaming and not len(swept):
-            return
+            return []
         boxes = np.empty((len(rows), 4))
         boxes[:, :2] = starts + np.minimum(motions, 0) - reach[:, 1:]
         boxes[:, 2:] = starts + np.maximum(motions, 0) + reach[:, 1:]
@@ -71,12 +87,11 @@ class Sweep:
             self.rigs.load(box)
         self._rows, self._starts, self._motions = rows, starts, motions
         for index, part in self._static_pairs(swept, boxes):
-            self._examine(index, -1, part, seconds)
-        for index, other in self._moving_pairs(is_fast, boxes, reach[:, 0]):
+            self._examine(index, -1, part)
+        for index, other in self._moving_pairs(is_fast, boxes, reach):
             for part in self._rig(other).parts():
-                self._examine(index, other, part, seconds)
-        if self._found:
-            self._stop(roles)
+                self._examine(index, other, part)
+        return self._stop(roles, seconds)
 
     def _rig(self, index: int) -> Rig:
         return self.rigs.members[self.simulation.world.ids.view[self._rows[index]]].rig
@@ -97,9 +112,9 @@ class Sweep:
                 yield index, self._static_parts[other]
 
     def _moving_pairs(
-        self, is_fast: NDArray[np.bool_], boxes: Floats, inner: Floats
+        self, is_fast: NDArray[np.bool_], boxes: Floats, reach: Floats
     ) -> Iterator[tuple[int, int]]:
-        motions, fast = self._motions, is_fast.nonzero()[0]
+        motions, fast, (inner, outer) = self._motions, is_fast.nonzero()[0], reach.T
         if not len(fast) or len(boxes) < 2:
             return
         xs, ys = motions[:, 0], motions[:, 1]
@@ -109,9 +124,13 @@ class Sweep:
         for a, b in _overlaps(fast, boxes, boxes):
             closing = np.hypot(xs[a] - xs[b], ys[a] - ys[b])
             keep = (closing > _SAFE * (inner[a] + inner[b])) & ((a < b) | ~is_fast[b])
+            a, b = a[keep], b[keep]
+            apart, motion = self._starts[b] - self._starts[a], motions[a] - motions[b]
+            when = np.clip((apart * motion).sum(axis=1) / closing[keep] ** 2, 0, 1)
+            keep = np.hypot(*(apart - motion * when[:, None]).T) < outer[a] + outer[b]
             yield from zip(a[keep].tolist(), b[keep].tolist(), strict=True)
 
-    def _examine(self, index: int, other: int, fixed: Part, seconds: float) -> None:
+    def _examine(self, index: int, other: int, fixed: Part) -> None:
         rig = self._rig(index)
         x, y = self._starts[index].tolist()
         dx, dy = self._motions[index].tolist()
@@ -136,31 +155,43 @@ class Sweep:
                 continue
             if part.one_way and entry.ny < ONE_WAY_SLOPE and not is_trigger:
                 continue
-            when, (_, at, nx, ny) = max(entry.deep, 0.0), entry
-            point = meeting_point(
-                moving.placed(x + (dx + other_dx) * at, y + (dy + other_dy) * at),
-                fixed.simulated.placed(other_x + other_dx * at, other_y + other_dy * at, other_angle),
-                nx,
-                ny,
-            )
-            meeting = Meeting(part, fixed, point, nx, ny, -(dx * nx + dy * ny) / seconds)
-            self._found.append((when, index, other, meeting))
+            is_blocked = not is_trigger and DYNAMIC in (rig.role, fixed.rig.role)
+            if is_blocked and -(dx * entry.nx + dy * entry.ny) <= min(_CRISP, _SAFE * part.depth):
+                continue  # a glancing touch, which pymunk finds in time
+            self._found.append(_Impact(max(entry.deep, 0.0), index, other, part, fixed, entry))
 
-    def _stop(self, roles: NDArray[np.int8]) -> None:
+    def _meeting(self, impact: _Impact, seconds: float) -> Meeting:
+        _, at, nx, ny = impact.entry
+        outlines, closing = [], 0.0
+        for body, part, sign in ((impact.body, impact.part, -1), (impact.other, impact.fixed, 1)):
+            x, y, angle = part.rig.pose()
+            if body >= 0:
+                x, y = (self._starts[body] + self._motions[body] * at).tolist()
+                closing += sign * float(self._motions[body, 0] * nx + self._motions[body, 1] * ny)
+            outlines.append(part.outline.placed(x, y, angle))
+        point = meeting_point(outlines[0], outlines[1], nx, ny)
+        return Meeting(impact.part, impact.fixed, point, nx, ny, closing / seconds)
+
+    def _stop(self, roles: NDArray[np.int8], seconds: float) -> list[int]:
         found, self._found = self._found, []
         stops: dict[int, float] = {}
-        for when, index, other, meeting in sorted(found, key=lambda item: item[:3]):
+        for impact in sorted(found, key=lambda item: item[:3]):
+            when, index, other, part, fixed, entry = impact
             dynamic = [body for body in (index, other) if body >= 0 and roles[body] == DYNAMIC]
-            if meeting.is_trigger or not dynamic:
+            if part.trigger or fixed.trigger or not dynamic:
                 if when <= min(stops.get(index, 1.0), stops.get(other, 1.0)):
-                    self.simulation.pairs.cross(meeting)
+                    self.simulation.pairs.cross(self._meeting(impact, seconds))
                 continue
             pusher = other if index in dynamic else index
             carried = self._motions[pusher] if pusher >= 0 and pusher not in dynamic else 0.0
             for body in dynamic:
                 if body not in stops:
                     stops[body] = when
-                    self._starts[body] += (carried - self._motions[body]) * (1 - when)
+                    lost = (self._motions[body] - carried) * (1 - when)
+                    if math.hypot(*lost) <= _SAFE * part.depth:  # it may as well go on along the surface
+                        lost = np.multiply(entry[2:], lost[0] * entry.nx + lost[1] * entry.ny)
+                    self._starts[body] -= lost
+        return list(stops)
 
 
 def _overlaps(

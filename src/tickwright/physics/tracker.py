@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.core.vec2 import Vec2
 from tickwright.physics.columns import ATTACHED, CHARACTER, STATIC
 from tickwright.world.column import NO_ROWS, Rows, gather, rows_from
 
@@ -32,7 +33,7 @@ class Tracker:
         self.is_stale = False
         """Some body has moved, and pymunk has not been told."""
         self.moves = 0
-        """Changes whenever something is found to have moved."""
+        """Changes whenever game code is found to have moved something."""
         self._version = -1
         self._indices: NDArray[np.intp] = np.empty(0, np.intp)
         self._rows: Rows = NO_ROWS
@@ -66,6 +67,11 @@ class Tracker:
                     rig.body.position = x, y
                     rigs.space.reindex_shapes_for_body(rig.body)
             stale[self._rows] = False
+
+    def accept(self) -> None:
+        """Take what a step has written as known, unless it has also moved bodies through their parents."""
+        if not self._has_nested:
+            self._copy_columns()
 
     def check_listeners(self) -> None:
         """Notice scripts that have gained a contact callback without being added, as on a reload."""
@@ -185,8 +191,11 @@ class Tracker:
         differs = now != known
         if differs.any():
             self._follow(now, differs)
+        self._copy_columns()
+
+    def _copy_columns(self) -> None:
         if span := self._span:
-            arrays = world.positions.array, world.rotations.array, world.scales.array
+            arrays = self.world.positions.array, self.world.rotations.array, self.world.scales.array
             self._copies = [bytearray(array[span].data) for array in arrays]
 
     def _relate(self, now: NDArray[np.float64], known: NDArray[np.float64]) -> None:
@@ -202,23 +211,23 @@ class Tracker:
 
     def _follow(self, now: NDArray[np.float64], differs: NDArray[Any]) -> None:
         world, columns, rigs = self.world, self.columns, self.simulation.rigs
-        moved = differs.any(axis=1).nonzero()[0]
+        moved = np.flatnonzero(differs.any(axis=1))
         rows, poses = self._indices[moved], now[moved]
         roles = columns.role.array[rows]
         is_bad = ~(np.abs(poses) <= FARTHEST).all(axis=1)
         reshaped = is_bad | (roles <= STATIC) | differs[moved, 3:].any(axis=1)
+        has_stepped = ~np.isnan(columns.stepped.array[rows, 0])
         self.moves += 1
         if not reshaped.all():
             columns.pose.array[rows[~reshaped]] = poses[~reshaped]
             columns.stale.array[rows[~reshaped]] = self.is_stale = True
-        for index in reshaped.nonzero()[0].tolist():
+        for index in np.flatnonzero(reshaped).tolist():
             entity = world.entity_at(int(rows[index]))
             rig = rigs.members[entity.id].rig
             if is_bad[index]:
                 self._mend(entity)
-            elif roles[index] == STATIC and differs[moved[index], :3].any():
-                if not math.isnan(columns.stepped.view[3 * entity._row]):
-                    rigs.movable.add(entity.id)
+            elif roles[index] == STATIC and has_stepped[index] and differs[moved[index], :3].any():
+                rigs.movable.add(entity.id)
             self.physics._changed[entity.id] = entity
             if roles[index] != ATTACHED:
                 self.physics._changed.update({key: member.entity for key, member in rig.members.items()})
@@ -230,7 +239,7 @@ def place_child(entity: Entity, x: float, y: float, angle: float | None = None) 
     """Give an entity that has a parent a place in the world."""
     assert entity.parent is not None
     origin, turn, stretch = entity._world.poses.of_row(entity.parent._row, interpolated=False)
-    offset = (origin * -1 + (x, y)).rotated(-turn)
+    offset = (Vec2(x, y) - origin).rotated(-turn)
     if stretch.x and stretch.y:
         entity.position = offset.x / stretch.x, offset.y / stretch.y
     if angle is not None:

@@ -134,7 +134,7 @@ class Walker:
             else:
                 inward = dx * nx + dy * ny
                 dx, dy = dx - nx * inward, dy - ny * inward
-            wedged = touches and dx * touches[-1].nx + dy * touches[-1].ny < -1e-9
+            wedged = bool(touches) and dx * touches[-1].nx + dy * touches[-1].ny < -1e-9
             touches.append(touch)
             if wedged or abs(dx) + abs(dy) < 1e-9:
                 break
