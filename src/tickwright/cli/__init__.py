@@ -1,0 +1,5 @@
+"""The `tickwright` command."""
+
+from tickwright.cli.app import main
+
+__all__ = ["main"]

@@ -55,7 +55,7 @@ class Ui:
     @property
     def title(self) -> str:
         """The window's title. It starts as the `title` setting; a change shows after the frame."""
-        return (self._game.settings.title or "") if self._title is None else self._title
+        return self._game.settings.title if self._title is None else self._title
 
     @title.setter
     def title(self, title: str) -> None:

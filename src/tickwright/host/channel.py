@@ -88,6 +88,10 @@ class Channel(ABC):
         """Send a message from any thread. Between processes, what is not data raises `NotDataError`."""
 
     @abstractmethod
+    def check(self, data: object) -> None:
+        """Raise what `send` would raise for this data."""
+
+    @abstractmethod
     def send_frame(self, packet: Packet) -> None:
         """Offer a frame. One that has not left yet is dropped."""
 
@@ -135,6 +139,9 @@ class LocalChannel(Channel):
 
     def send(self, name: str, data: object = None, key: str | None = None) -> None:
         self._other._deliver(Message(name, data, key))
+
+    def check(self, data: object) -> None:
+        pass
 
     def send_frame(self, packet: Packet) -> None:
         self._other.frames.publish(packet)

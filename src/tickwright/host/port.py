@@ -9,6 +9,8 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+import msgspec
+
 from tickwright.core.errors import GameClosedError, TickwrightError
 from tickwright.core.faults import Faults, name_of
 from tickwright.core.profiler import FrameProfile
@@ -108,7 +110,7 @@ class Port:
         self.post(set_fullscreen, fullscreen)
 
     def want_profiles(self, wanted: bool) -> None:
-        """Start or stop the profiles that `on_profiles` gets, oldest first. They start with recent history."""
+        """Start or stop the profiles that `on_profiles` gets, oldest first, recent history included."""
         self._channel.send("want_profiles", wanted, key="want_profiles")
 
     def post(self, command: Callable[..., object], *data: object) -> None:
@@ -142,7 +144,7 @@ class Port:
         return snapshot
 
     def watch(self, kind: type[T], handler: Callable[[T], object]) -> Callable[[], None]:
-        """Call `handler` with the current snapshot of a type, if any, and with newer ones. Return a cancel."""
+        """Call `handler` with the current snapshot of a type and with newer ones. Return what cancels."""
         key = snapshot_key(kind)
         watchers = self._watchers.setdefault(key, [])
         watchers.append(handler)
@@ -191,7 +193,7 @@ class Port:
             for state_listener in self.on_state:
                 state_listener(self.state)
         elif name == "profiles":
-            profiles = [FrameProfile(*fields) for fields in self._channel.unpack(payload)]
+            profiles = msgspec.msgpack.decode(self._channel.unpack(payload), type=list[FrameProfile])
             for listener in self.on_profiles:
                 listener(profiles)
         elif name in self._handlers:

@@ -1,0 +1,6 @@
+"""`python -m tickwright`."""
+
+from tickwright.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""`tickwright run`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import typer
+
+from tickwright.cli import flags
+
+if TYPE_CHECKING:
+    from tickwright.host.session import Session
+
+
+def run(
+    folder: flags.Folder,
+    headless: flags.Headless = False,
+    frames: flags.Frames = None,
+    renderer: flags.Renderer = None,
+    single_process: flags.SingleProcess = False,
+    mute: flags.Mute = False,
+    seed: flags.Seed = None,
+    screenshot: flags.Screenshot = None,
+    report: flags.Report = None,
+    trace: flags.Trace = None,
+) -> None:
+    """Play a game folder."""
+    from tickwright.window.player import PlayOptions, play_folder
+
+    options = PlayOptions(
+        headless=headless,
+        frames=frames,
+        renderer=renderer,
+        single_process=single_process,
+        mute=mute,
+        seed=seed,
+        screenshot=screenshot,
+        report=report,
+        trace=trace,
+    )
+    raise typer.Exit(play_folder(folder, options, *([summarize] if headless else [])))
+
+
+def summarize(session: Session) -> None:
+    """Have a headless run say what it did, as there was nothing to see."""
+
+    def say() -> None:
+        game, errors = session.game, session.game._faults.count
+        if session.loop.frames:
+            typer.echo(
+                f"{game.settings.title}: ran {_count(session.loop.frames, 'frame')} and "
+                f"{_count(game.time.step_count, 'fixed step')} "
+                f"({game.time.total_time:.2f} s of game time) with {_count(errors, 'error')}."
+            )
+
+    session.on_finish.append(say)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"

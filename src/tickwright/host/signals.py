@@ -1,0 +1,64 @@
+"""Ctrl+C and its kin: the first asks the game to end, the second ends it."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Callable, Iterator
+
+_ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+
+
+@contextlib.contextmanager
+def catch_endings(first: Callable[[int], None], second: Callable[[int], None]) -> Iterator[None]:
+    """Call `first`, and then `second`, with the number of each signal that asks the process to end.
+
+    They run on a thread of their own, so they work while the main thread is inside Qt. Anywhere but on
+    the main thread this does nothing, as signals there are somebody else's business.
+    """
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+
+    def listen() -> None:
+        handler = first
+        while number := reader.recv(1):
+            if number[0] in _ENDINGS:
+                handler(number[0])
+                handler = second
+
+    def rearm(number: int, _frame: object) -> None:
+        signal.signal(number, rearm)
+
+    listener = threading.Thread(target=listen, name="tickwright-signals", daemon=True)
+    listener.start()
+    old_wakeup = signal.set_wakeup_fd(writer.fileno(), warn_on_full_buffer=False)
+    old_handlers = {number: signal.signal(number, rearm) for number in _ENDINGS}
+    _catch_only_once(signal.SIGINT)
+    try:
+        yield
+    finally:
+        for number, old in old_handlers.items():
+            signal.signal(number, signal.SIG_DFL if old is None else old)
+        signal.set_wakeup_fd(old_wakeup)
+        writer.close()
+        listener.join()
+        reader.close()
+
+
+def _catch_only_once(number: int) -> None:
+    """Have the system put back its own, fatal handler as it delivers the signal.
+
+    Python's handler undoes that at once. It cannot while native code holds the interpreter for good, as
+    `sum(range(10**15))` does, and then the second Ctrl+C still ends the process.
+    """
+    libc = ctypes.CDLL(None) if sys.platform == "linux" else None
+    if libc is not None and hasattr(libc, "sysv_signal"):
+        current = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_int)(("PyOS_getsig", ctypes.pythonapi))
+        libc.sysv_signal(int(number), ctypes.c_void_p(current(number)))

@@ -1,0 +1,64 @@
+"""The window's process. The player starts it, and it never outlives the game."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import threading
+import time
+from typing import NoReturn
+
+from tickwright.core.errors import TickwrightError
+from tickwright.core.faults import logger
+from tickwright.core.modules import GameModules
+from tickwright.host.logs import log_to_terminal
+from tickwright.host.peer import join_parent
+from tickwright.host.socket_channel import SocketChannel
+from tickwright.host.tuning import short_switch_interval
+from tickwright.window.launch import Launch, show_window
+
+ORPHAN_SECONDS = 1.0
+
+
+def main() -> NoReturn:
+    """Run the window. The exit status is 2 if it could not be opened, and 1 if it failed later."""
+    log_to_terminal()
+    channel, launch = join_parent()
+    assert isinstance(launch, Launch)
+    threading.Thread(target=_end_with_game, args=(channel,), name="tickwright-orphan", daemon=True).start()
+    status = 0
+    try:
+        if launch.folder is not None:
+            GameModules.open(launch.folder)
+        if launch.import_path is not None:
+            sys.path.append(str(launch.import_path))
+        with short_switch_interval():
+            show_window(channel, launch)
+    except TickwrightError as error:
+        logger.error("%s", error)
+        status = 2
+    except Exception:
+        logger.exception("The window failed")
+        status = 1
+    channel.close()
+    _exit(status)
+
+
+def _end_with_game(channel: SocketChannel) -> None:
+    """End the process after the game, even if an overlay keeps the UI thread from noticing."""
+    channel.disconnected.wait()
+    time.sleep(ORPHAN_SECONDS)
+    _exit(0)
+
+
+def _exit(status: int) -> NoReturn:
+    # The game waits for this process, and taking Qt and a graphics driver apart is slow and can crash.
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(Exception):
+            stream.flush()
+    os._exit(status)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,194 @@
+"""The player: a game on its thread, with a window, sound, saves and reports around it."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import os
+import secrets
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+from tickwright.core.errors import AssetError, ConfigError, TickwrightError
+from tickwright.core.faults import logger, origin_of
+from tickwright.game.folder import GameFolder
+from tickwright.game.game import Game
+from tickwright.game.storage import save_folder
+from tickwright.host.channel import Channel, LocalChannel
+from tickwright.host.logs import log_to_terminal
+from tickwright.host.peer import Peer
+from tickwright.host.session import Session
+from tickwright.host.signals import catch_endings
+from tickwright.window.display import require_display
+from tickwright.window.launch import Launch, show_window
+from tickwright.window.outputs import Outputs
+
+HEADLESS_FRAMES = 600
+SIGNAL_PATIENCE = 0.5
+"""How long a frame may go on after Ctrl+C before it is interrupted."""
+
+OK, GAME_FAILED, BAD_INPUT = 0, 1, 2
+
+Hook = Callable[[Session], object]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayOptions:
+    """The flags of `tickwright run`, and below them what other hosts change."""
+
+    headless: bool = False
+    frames: int | None = None
+    renderer: str | None = None
+    single_process: bool = False
+    mute: bool = False
+    seed: int | None = None
+    screenshot: Path | None = None
+    report: Path | None = None
+    trace: Path | None = None
+
+    keep_saves: bool = True
+    """Whether a run with a window keeps saves in the user's folder, not in memory."""
+    decorate: str | None = None
+    """An engine function ("module:name") that is given the window before it is shown, in its process."""
+    import_path: Path | None = None
+    """Where the window's process finds the modules of a game that has no game folder."""
+
+    def pick_seed(self) -> int:
+        """Return the seed that was asked for; else 0 when headless, and a fresh one for a player."""
+        if self.seed is not None:
+            return self.seed
+        return 0 if self.headless else secrets.randbits(32)
+
+
+def play_folder(path: str | os.PathLike[str], options: PlayOptions, *hooks: Hook) -> int:
+    """Load a game folder and `play` it."""
+    log_to_terminal()
+    game = Game._open(GameFolder(path), seed=options.pick_seed())
+    return play(game, options, *hooks, load=game._build_start)
+
+
+def play(game: Game, options: PlayOptions, *hooks: Hook, load: Callable[[], object] | None = None) -> int:
+    """Run a game to its end, close it, and return the exit status. Call it on the main thread.
+
+    Each hook is given the session before it starts. `load` then builds the game on the game thread, while
+    the window opens. A bad option or file, or the lack of a display, raises a `TickwrightError`.
+    """
+    log_to_terminal()
+    with game:
+        return _Player(game, options).run(hooks, load)
+
+
+class _Player:
+    def __init__(self, game: Game, options: PlayOptions) -> None:
+        self._game = game
+        self._options = options
+        renderer = options.renderer or game.settings.renderer
+        settings = dataclasses.replace(game.settings, renderer=renderer)  # type: ignore[arg-type]
+        folder = None if game._folder is None else game.folder
+        self._launch = Launch(settings, folder, options.import_path, options.decorate)
+        self._outputs = Outputs(options.screenshot, options.report, options.trace)
+        self._cleanup = contextlib.ExitStack()
+        self._peer: Peer | None = None
+        self._window_end: Channel | None = None
+        self._window_status: int | None = OK
+        self._signal = 0
+
+    def run(self, hooks: Sequence[Hook], load: Callable[[], object] | None) -> int:
+        with self._cleanup:
+            session = self._assemble(hooks, load)
+            with catch_endings(lambda number: self._interrupt(session, number), self._abandon):
+                session.start()
+                try:
+                    if self._window_end is not None:
+                        show_window(self._window_end, self._launch)
+                except BaseException:
+                    session.stop()
+                    raise
+                finally:
+                    while not session.join(0.25):  # Windows runs signal handlers only between waits
+                        pass
+                self._cleanup.close()
+                self._outputs.write(session, self._launch.settings.renderer)
+        return self._status(session)
+
+    def _assemble(self, hooks: Sequence[Hook], load: Callable[[], object] | None) -> Session:
+        game, options = self._game, self._options
+        frames = HEADLESS_FRAMES if options.headless and options.frames is None else options.frames
+        session = Session(game, None if options.headless else self._open_window(), max_frames=frames)
+        session.on_stuck = self._abandon
+        if not options.headless and options.keep_saves:
+            game.storage._use_folder(save_folder(game.settings.title))
+        if load is not None:
+            session.on_load.append(load)
+        if not options.headless and not options.mute:
+            session.on_load.append(self._open_audio)
+        session.on_load.append(lambda: self._outputs.follow(session))
+        for hook in hooks:
+            hook(session)
+        return session
+
+    def _open_window(self) -> Channel:
+        require_display()
+        if self._options.single_process:
+            game_end, self._window_end = LocalChannel.pair()
+            return game_end
+        try:
+            self._peer = Peer("tickwright.window.child", self._launch)
+        except OSError as error:
+            raise TickwrightError(
+                f"The window's process cannot be started: {error}. Try --single-process."
+            ) from None
+        self._cleanup.callback(self._close_window, self._peer)
+        return self._peer.channel
+
+    def _close_window(self, peer: Peer) -> None:
+        self._window_status = peer.close()
+
+    def _open_audio(self) -> None:
+        from tickwright.devices.audio import open_output
+
+        self._cleanup.callback(open_output(self._game).close)
+
+    def _interrupt(self, session: Session, number: int) -> None:
+        self._signal = number
+        session.stop(SIGNAL_PATIENCE)
+
+    def _abandon(self, _number: int = 0) -> NoReturn:
+        """End the process now, as the game will not."""
+        if self._peer is not None:
+            self._peer.kill()
+        for stream in (sys.stdout, sys.stderr):
+            with contextlib.suppress(Exception):
+                stream.flush()
+        os._exit(128 + self._signal if self._signal else GAME_FAILED)
+
+    def _status(self, session: Session) -> int:
+        if self._signal:
+            return 128 + self._signal
+        error, faults, link = session.error, self._game._faults, session.link
+        if isinstance(error, ConfigError | AssetError) or type(error) is TickwrightError:
+            raise error
+        if isinstance(error, SystemExit) and error.code not in (None, 0):
+            if isinstance(error.code, int):
+                return error.code
+            logger.error("%s", error.code)
+            return GAME_FAILED
+        if isinstance(error, KeyboardInterrupt):
+            return GAME_FAILED if session.loop.stopping else 128 + signal.SIGINT
+        if error is not None and not isinstance(error, SystemExit):
+            stage = "Loading the game" if not session.loop.frames else "The game"
+            faults.report(error, stage if origin_of(error) or not session.loop.frames else "The engine")
+        if self._window_status in (GAME_FAILED, BAD_INPUT):
+            return self._window_status
+        if link is not None and self._window_status not in (OK, None):
+            if not link.ready.is_set():
+                raise TickwrightError(
+                    f"The window's process ended as it started (status {self._window_status}). "
+                    "Try --renderer cpu or --single-process."
+                )
+            logger.warning("The window's process died (status %s), so the game ended.", self._window_status)
+        return GAME_FAILED if faults.count or (link is not None and link.window_failed) else OK
