@@ -45,7 +45,7 @@ def is_solid(game, *point):
 
 
 def shapes_of(layer):
-    return [solid for key in layer._chunks for solid in layer._shapes._solids(key)]
+    return [solid for key in layer._shapes._parts for solid in layer._shapes._solids(key)]
 
 
 @given(arrays(bool, (9, 32), elements=st.booleans()), st.booleans(), st.booleans())
@@ -174,6 +174,16 @@ def test_collision_follows_changed_tiles(game, load):
     assert box.y > 50
 
 
+def test_a_long_floor_is_cut_and_mended_far_from_where_it_begins(game, load):
+    ground = load(layer([[WALL] * 100])).layers[0]
+    assert is_solid(game, 796, 4)
+    ground[70, 0] = None
+    assert [is_solid(game, x * 8 + 4, 4) for x in (0, 69, 70, 71, 99)] == [True, True, False, True, True]
+    ground[70, 0] = WALL
+    assert is_solid(game, 564, 4)
+    assert len(shapes_of(ground)) == 1
+
+
 def test_the_first_solid_tile_of_a_layer_can_come_later(game, load):
     load(layer([[PLAIN]])).layers[0][50, 50] = WALL
     assert is_solid(game, 404, 404)
@@ -181,7 +191,7 @@ def test_the_first_solid_tile_of_a_layer_can_come_later(game, load):
 
 def test_a_large_map_gives_physics_its_shapes_as_they_are_needed(game, load, monkeypatch):
     monkeypatch.setattr(stage, "SHAPES_AHEAD", 2)
-    shapes = load(layer([[0] * 640, [WALL] * 640]), size=(640, 2)).layers[0]._shapes
+    shapes = load(layer([[0] * 640, [0, *[WALL] * 31] * 20]), size=(640, 2)).layers[0]._shapes
     box = game.scene.spawn(tw.RigidBody(), tw.BoxCollider(4, 4), position=(4500, -50))
     Driver(game).run(60)
     assert box.y == pytest.approx(6, abs=0.5)

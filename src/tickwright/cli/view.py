@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from tickwright.core.errors import TickwrightError
+
 
 def view(
     map_file: Annotated[Path, typer.Argument(metavar="MAP", help="A .tmx, .tmj or .json map.")],
@@ -22,8 +24,11 @@ def view(
         width, height = map_picture.save_picture(map_file, screenshot, background)
         typer.echo(f"Saved {screenshot} ({width}x{height})")
         return
-    game = map_viewer.viewer_of(map_file)
-
     from tickwright.window.player import PlayOptions, play
 
-    raise typer.Exit(play(game, PlayOptions(mute=True)))
+    try:
+        status = play(map_viewer.viewer_of(map_file), PlayOptions(mute=True))
+    except TickwrightError as error:
+        advice = "--screenshot F.png to save a picture"
+        raise TickwrightError(str(error).replace("--headless to run", advice)) from None
+    raise typer.Exit(status)

@@ -15,7 +15,7 @@ from tickwright.maps.grid import Grid
 from tickwright.maps.painters import chunks_touching
 from tickwright.maps.placed import Placed
 from tickwright.maps.prepared import PreparedLayer
-from tickwright.maps.solids import Solid, bounds_of
+from tickwright.maps.solids import Band, Solid, bounds_of
 from tickwright.maps.tiled.model import Cells, ChunkKey
 from tickwright.physics.terrain import Piece, Terrain
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _OBJECTS_PER_PART = 16
 _MAX_CACHED_EDGES = 512
 _FAR = 1e12
+_NOTHING = Band({}, {})
 
 
 class LayerShapes:
@@ -40,6 +41,12 @@ class LayerShapes:
         self._name = name
         self._origin = origin
         self._edges: dict[Hashable, NDArray[np.float32]] = {}
+        self._changed_rows: dict[int, None] = {}
+
+    @property
+    def is_loaded(self) -> bool:
+        """Whether physics has all of it, as it is now."""
+        return not (self.pending or self._changed_rows)
 
     def open(self) -> None:
         """Make the entity that contacts and queries report for these shapes."""
@@ -57,12 +64,24 @@ class LayerShapes:
 
     def load_area(self, left: float, top: float, right: float, bottom: float) -> None:
         """Give physics the parts that an area of the world touches."""
-        for key in self._near(self._local(left, top, right, bottom), self.pending):
-            self.load(key)
+        self.load_stale()
+        for key in self._near(self._local(left, top, right, bottom)) if self.pending else ():
+            if key in self.pending:
+                self.load(key)
+
+    def load_stale(self) -> None:
+        """Replace the parts that physics has and that have changed since."""
+        self.refresh()
+        while self.stale:
+            self.load(next(iter(self.stale)))
+
+    def refresh(self) -> None:
+        """Bring the parts up to date with the changes noted since the last call."""
 
     def edges(self, area: Rect) -> list[NDArray[np.float32]]:
         """Return the segments that cast shadows in or near an area of the world."""
-        keys = self._near(self._local(area.x, area.y, area.right, area.bottom), self._keys())
+        self.refresh()
+        keys = list(self._near(self._local(area.x, area.y, area.right, area.bottom)))
         if len(self._edges) > len(keys) + _MAX_CACHED_EDGES:
             self._edges.clear()
         for key in keys:
@@ -78,6 +97,7 @@ class LayerShapes:
         """Take every shape out of the scene."""
         self.pending.clear()
         self.stale.clear()
+        self._changed_rows.clear()
         if self.entity is not None:
             self.entity.destroy()
 
@@ -86,10 +106,7 @@ class LayerShapes:
             left, top, right, bottom = (min(_FAR, max(-_FAR, side)) for side in (left, top, right, bottom))
         return Rect(left - self._origin.x - 1, top - self._origin.y - 1, right - left + 2, bottom - top + 2)
 
-    def _keys(self) -> Any:
-        raise NotImplementedError
-
-    def _near(self, area: Rect, keys: Any) -> list[Any]:
+    def _near(self, area: Rect) -> Iterable[Any]:
         raise NotImplementedError
 
     def _solids(self, key: Any) -> Iterable[Solid]:
@@ -97,43 +114,52 @@ class LayerShapes:
 
 
 class TileShapes(LayerShapes):
-    """The merged shapes of a tile layer, a chunk to a part."""
+    """The merged shapes of a tile layer, with those that begin in one chunk as a part."""
 
     def __init__(
         self, scene: Scene, origin: Vec2, grid: Grid, prepared: PreparedLayer, chunks: dict[ChunkKey, Cells]
     ) -> None:
         super().__init__(scene, prepared.data.name, origin)
-        self.pending = dict.fromkeys(prepared.merged)
         self._grid = grid
         self._tiles = prepared.solids
         self._chunks = chunks
-        self._merged = dict(prepared.merged)
-        self._solid_keys = dict(self.pending)
+        self._bands = dict(prepared.bands)
+        self._parts = {key: part for band in self._bands.values() for key, part in band.parts.items()}
+        self._owners = {key: owners for band in self._bands.values() for key, owners in band.owners.items()}
+        self.pending = dict.fromkeys(self._parts)
 
     def changed(self, key: ChunkKey, cells: Iterable[int]) -> bool:
         """Note that tiles came to a chunk or left it. Returns whether any of them has a shape."""
-        if not any([self._tiles.of_cell(cell) for cell in cells]):  # noqa: C419 - each one extends the reach
-            return False
-        self._merged.pop(key, None)
-        self._edges.pop(key, None)
-        if key not in self.pending:
-            self.stale[key] = None
-        self.pending[key] = self._solid_keys[key] = None
-        return True
+        matters = any(map(self._tiles.of_cell, cells))
+        if matters:
+            self._changed_rows[key[1]] = None
+        return matters
 
-    def _keys(self) -> Any:
-        return self._solid_keys
+    def refresh(self) -> None:
+        if not self._changed_rows:
+            return
+        merged = self._tiles.merge(self._chunks, self._changed_rows)
+        for row in self._changed_rows:
+            old, new = self._bands.get(row, _NOTHING), merged.get(row, _NOTHING)
+            self._bands[row] = new
+            self._owners.update(dict.fromkeys(old.owners, ()) | new.owners)
+            for key in old.parts | new.parts:
+                if old.parts.get(key) != new.parts.get(key):
+                    if key in old.parts and key not in self.pending:
+                        self.stale[key] = None
+                    self._parts[key] = new.parts.get(key, ())
+                    self._edges.pop(key, None)
+                    self.pending[key] = None
+        self._changed_rows.clear()
 
-    def _near(self, area: Rect, keys: Any) -> list[Any]:
+    def _near(self, area: Rect) -> Iterable[ChunkKey]:
         reach = self._tiles.reach
         grown = Rect(area.x - reach, area.y - reach, area.width + 2 * reach, area.height + 2 * reach)
-        return chunks_touching(self._grid, keys, grown)
+        touched = chunks_touching(self._grid, self._owners, grown)
+        return dict.fromkeys([owner for key in touched for owner in self._owners[key]])
 
     def _solids(self, key: ChunkKey) -> Iterable[Solid]:
-        merged = self._merged.get(key)
-        if merged is None:
-            merged = self._merged[key] = self._tiles.merge(self._chunks[key]) if key in self._chunks else ()
-        return self._tiles.laid_out(key, merged)
+        return self._tiles.laid_out(self._parts[key])
 
 
 class ObjectShapes(LayerShapes):
@@ -145,11 +171,8 @@ class ObjectShapes(LayerShapes):
         self._boxes = [bounds_of([corner for each in part for corner in each.reach]) for part in self._parts]
         self.pending = dict.fromkeys(range(len(self._parts)))
 
-    def _keys(self) -> Any:
-        return range(len(self._parts))
-
-    def _near(self, area: Rect, keys: Any) -> list[Any]:
-        return [key for key in keys if area.overlaps(self._boxes[key])]
+    def _near(self, area: Rect) -> Iterable[int]:
+        return [key for key, box in enumerate(self._boxes) if area.overlaps(box)]
 
     def _solids(self, key: int) -> Iterable[Solid]:
         return [solid for each in self._parts[key] for solid in each.solids_in_layer()]

@@ -1,29 +1,28 @@
-"""Covering the marked cells of a chunk with few rectangles."""
+"""Covering marked cells with few rectangles."""
 
 from __future__ import annotations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.maps.tiled.model import CellRect
 
-
-def merge_cells(marked: NDArray[np.bool_], across: bool = True, down: bool = True) -> list[CellRect]:
-    """Return rectangles (x, y, width, height) that cover each marked cell once.
+def merge_cells(marked: NDArray[np.bool_], across: bool = True, down: bool = True) -> NDArray[np.int32]:
+    """Return rows of (x, y, width, height), from left to right, that cover each marked cell once.
 
     Rows are joined first, so that a floor is one piece. `across` and `down` allow joining that way.
     """
-    done: list[CellRect] = []
-    growing: dict[tuple[int, int], int] = {}
-    rows = [int.from_bytes(row, "little") for row in np.packbits(marked, axis=1, bitorder="little").tolist()]
-    for y, bits in enumerate([*rows, 0]):
-        grown = {}
-        while bits:
-            x = (bits & -bits).bit_length() - 1
-            run = bits >> x
-            width = (~run & (run + 1)).bit_length() - 1 if across else 1
-            bits ^= ((1 << width) - 1) << x
-            grown[x, width] = growing.pop((x, width), y) if down else y
-        done += [(x, top, width, y - top) for (x, width), top in growing.items()]
-        growing = grown
-    return done
+    if across:
+        padded = np.zeros((len(marked), marked.shape[1] + 2), bool)
+        padded[:, 1:-1] = marked
+        rows, edges = (padded[:, 1:] != padded[:, :-1]).nonzero()
+        y, x, width = rows[::2], edges[::2], edges[1::2] - edges[::2]
+    else:
+        y, x = marked.nonzero()
+        width = np.ones_like(x)
+    order = np.lexsort((y, width, x))
+    x, y, width = x[order], y[order], width[order]
+    is_top = np.ones(len(x), bool)
+    if down:
+        is_top[1:] = (x[1:] != x[:-1]) | (width[1:] != width[:-1]) | (y[1:] != y[:-1] + 1)
+    tops = is_top.nonzero()[0]
+    return np.column_stack((x[tops], y[tops], width[tops], np.diff(tops, append=len(x)))).astype(np.int32)

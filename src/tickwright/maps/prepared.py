@@ -22,7 +22,7 @@ from tickwright.maps.grid import make_grid
 from tickwright.maps.options import layer_options
 from tickwright.maps.palette import Palette
 from tickwright.maps.placed import Placed, place_objects
-from tickwright.maps.solids import Merged, TileSolids
+from tickwright.maps.solids import Band, TileSolids
 from tickwright.maps.tiled.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_PIXEL
 from tickwright.maps.tiled.model import CHUNK, CellRect, Cells, ChunkKey, ImageData, LayerData, MapData
 from tickwright.maps.tiled.reader import read_map
@@ -67,7 +67,7 @@ class PreparedLayer:
         self.overhang = Overhang(palette)
         self.solids = TileSolids(palette, self.options)
         self.blocks: dict[ChunkKey, TileBlock] = {}
-        self.merged: dict[ChunkKey, Merged | None] = {}
+        self.bands: dict[int, Band] = {}
         self.objects: tuple[Placed, ...] = place_objects(whole, data, palette, self.options)
         self.used: dict[int, None] = {}
         for key, cells in data.chunks.items():
@@ -75,8 +75,7 @@ class PreparedLayer:
                 if cell and cell not in self.used:
                     self._add_used(cell, key, cells)
         if any(map(self.solids.of_cell, self.used)):
-            merged = ((key, self.solids.merge(cells)) for key, cells in data.chunks.items())
-            self.merged = {key: shapes for key, shapes in merged if shapes}
+            self.bands = self.solids.merge(data.chunks)
         self._scenery = [each for each in self.objects if each.data.cell and each.data.visible]
         self._scenery_block: SceneryBlock | None = None
         if self._scenery and self.options.get("scenery"):
@@ -89,14 +88,12 @@ class PreparedLayer:
         return SceneryBlock(self._palette, tiles) if tiles else None
 
     def made_solid(self) -> PreparedLayer:
-        """Return the layer as if it had the property `solid`. Its chunks are merged when they are needed."""
+        """Return the layer as if it had the property `solid`."""
         twin = copy.copy(self)
         twin.options = self.options | {"solid": True}
         twin.solids = TileSolids(self._palette, twin.options)
         twin.objects = place_objects(self._whole, self.data, self._palette, twin.options)
-        twin.merged = dict.fromkeys(self.data.chunks)
-        for cell in self.used:
-            twin.solids.of_cell(cell)
+        twin.bands = twin.solids.merge(self.data.chunks)
         return twin
 
     def _add_used(self, cell: int, key: ChunkKey, cells: Cells) -> None:
@@ -216,6 +213,7 @@ def _filled_blocks(chunks: Iterable[tuple[ChunkKey, Cells]]) -> Iterable[tuple[i
 def _from_folder(message: str, folder: Path) -> str:
     """Call files by their paths from the game folder, as the messages of other assets do."""
     prefix = f"{folder}{os.sep}"
+    message = message.removesuffix(f" Paths start from {folder}")  # a map's start from the map
     if folder.parent == folder:
         return message
     return message.removeprefix(prefix).replace(f" of {prefix}", " of ")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
@@ -36,8 +36,17 @@ class Solid(NamedTuple):
         return [(*a, *b) for a, b in zip(self.points, ends, strict=False)]
 
 
-Merged: TypeAlias = tuple[tuple[Solid, NDArray[np.int8]], ...]
-"""The shapes of a chunk, each with the blocks of cells (x, y, columns, rows) that it is stretched over."""
+Merged: TypeAlias = tuple[tuple[Solid, bytes], ...]
+"""Shapes, each with the blocks of cells that it is stretched over: (x, y, columns, rows) as 32-bit numbers."""
+
+
+class Band(NamedTuple):
+    """The shapes of one row of chunks. They are merged along all of it, so that no floor has a seam."""
+
+    parts: dict[ChunkKey, Merged]
+    """The shapes that begin in each chunk."""
+    owners: dict[ChunkKey, tuple[ChunkKey, ...]]
+    """For each chunk, the parts that reach into it."""
 
 
 def bounds_of(points: Sequence[Vec2]) -> Rect:
@@ -100,7 +109,9 @@ def tile_solids(
 
     solids = []
     for shape in shapes:
-        surface = surface_of(layer, own | read_options(merge(shape.defaults, shape.properties)), True, shadows)
+        surface = surface_of(
+            layer, own | read_options(merge(shape.defaults, shape.properties)), True, shadows
+        )
         points = tuple(placement.apply(point, kind.image) for point in outline_of(shape, project))
         if surface and len(points) > 1:
             solids.append(make_solid(points, shape.shape, surface))
@@ -129,29 +140,48 @@ class TileSolids:
             self._of_cell[cell] = solids
         return self._of_cell[cell]
 
-    def merge(self, cells: Cells) -> Merged:
-        """Join the upright rectangles of a chunk wherever they meet and are alike."""
+    def merge(self, chunks: Mapping[ChunkKey, Cells], rows: Container[int] | None = None) -> dict[int, Band]:
+        """Join upright rectangles wherever they meet and are alike, in some rows of chunks or in all."""
+        bands: dict[int, Band] = {}
+        keys = sorted((row, column) for column, row in chunks if rows is None or row in rows)
+        for (row, _), run in groupby(enumerate(keys), lambda entry: (entry[1][0], entry[1][1] - entry[0])):
+            columns = [column for _, (_, column) in run]
+            cells = np.hstack([chunks[column, row] for column in columns])
+            self._merge_strip(cells, columns[0], row, bands.setdefault(row, Band({}, {})))
+        return bands
+
+    def _merge_strip(self, cells: Cells, first: int, row: int, band: Band) -> None:
         grid = self._palette.grid
         users: dict[Solid, list[int]] = {}
         for cell in np.unique(cells).tolist():
             for solid in self.of_cell(cell):
                 users.setdefault(solid, []).append(cell)
-        merged = []
+        reaches: dict[int, int] = {}
         for solid, values in users.items():
             box = bounds_of(solid.points)
             joins = grid.is_rectangular and solid.form == "rect"
             across = joins and box.width >= grid.width
             down = joins and box.height >= grid.height and not solid.surface.one_way
-            merged.append((solid, np.array(merge_cells(np.isin(cells, values), across, down), np.int8)))
-        return tuple(merged)
+            blocks = merge_cells(np.isin(cells, values), across, down)
+            blocks[:, :2] += first * CHUNK, row * CHUNK
+            columns, starts = np.unique(blocks[:, 0] // CHUNK, return_index=True)
+            lasts = np.maximum.reduceat(blocks[:, 0] + blocks[:, 2] - 1, starts) // CHUNK
+            for column, last, own in zip(
+                columns.tolist(), lasts.tolist(), np.split(blocks, starts[1:]), strict=True
+            ):
+                band.parts[column, row] = (*band.parts.get((column, row), ()), (solid, own.tobytes()))
+                reaches[column] = max(last, reaches.get(column, last))
+        for column, last in reaches.items():
+            for reached in range(column, last + 1):
+                band.owners[reached, row] = (*band.owners.get((reached, row), ()), (column, row))
 
-    def laid_out(self, key: ChunkKey, merged: Merged) -> Iterator[Solid]:
-        """Give the shapes of a chunk in the pixels of the layer."""
+    def laid_out(self, merged: Merged) -> Iterator[Solid]:
+        """Give merged shapes in the pixels of the layer."""
         grid = self._palette.grid
         for solid, blocks in merged:
             box = bounds_of(solid.points)
-            for x, y, columns, rows in blocks.tolist():
-                left, top = grid.corner(key[0] * CHUNK + x, key[1] * CHUNK + y)
+            for x, y, columns, rows in np.frombuffer(blocks, np.int32).reshape(-1, 4).tolist():
+                left, top = grid.corner(x, y)
                 if solid.form == "rect":
                     width, height = (
                         box.width + (columns - 1) * grid.width,

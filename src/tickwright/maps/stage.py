@@ -42,7 +42,7 @@ class Stage(Subsystem):
 
     def feed(self, shapes: LayerShapes) -> None:
         """Take on a layer that has shapes which physics lacks."""
-        if shapes.pending and shapes not in self._feeding:
+        if not shapes.is_loaded and shapes not in self._feeding:
             shapes.open()
             streams = self.scene._world.subsystem(Physics)._streams
             if self._load_area not in streams:
@@ -57,11 +57,10 @@ class Stage(Subsystem):
             return
         until = min(self._ahead + SHAPES_PER_STEP, SHAPES_AHEAD)
         for shapes in self._feeding:
-            while shapes.stale:
-                shapes.load(next(iter(shapes.stale)))
+            shapes.load_stale()
             while shapes.pending and self._ahead < until:
                 self._ahead += max(1, shapes.load(next(iter(shapes.pending))))
-        self._feeding = [shapes for shapes in self._feeding if shapes.pending]
+        self._feeding = [shapes for shapes in self._feeding if not shapes.is_loaded]
         if not self._feeding:
             self._ahead = 0
             self.scene._world.subsystem(Physics)._streams.remove(self._load_area)

@@ -10,7 +10,9 @@ from tickwright.maps.tiled.limits import MAX_POINTS
 from tickwright.maps.tiled.model import GID_MASK, ObjectData, Shape, TextData
 from tickwright.maps.tiled.properties import NO_PROPERTIES, Project, merge, read_properties
 
-_BLANK = ObjectData(0, "", "", "rectangle", Vec2(), Vec2(), 0.0, True, 1.0, 0, (), None, NO_PROPERTIES, NO_PROPERTIES)
+_BLANK = ObjectData(
+    0, "", "", "rectangle", Vec2(), Vec2(), 0.0, True, 1.0, 0, (), None, NO_PROPERTIES, NO_PROPERTIES
+)
 _OUTLINES: tuple[Shape, ...] = ("polygon", "polyline")
 _MARKS: tuple[Shape, ...] = ("ellipse", "capsule", "point")
 

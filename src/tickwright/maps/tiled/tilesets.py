@@ -98,6 +98,7 @@ def _read_tile(fields: Fields, project: Project) -> TileData:
         region=(x, y, width, height) if width and height else None,
         frames=tuple((frame.integer("tileid", None), frame.integer("duration", None)) for frame in frames),
         shapes=tuple(
-            read_object(object_fields(group, values), project) for values in group.items("objects", MAX_OBJECTS)
+            read_object(object_fields(group, values), project)
+            for values in group.items("objects", MAX_OBJECTS)
         ),
     )
