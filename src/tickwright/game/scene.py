@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from tickwright.game.scenes import Build
     from tickwright.graphics import Frame
     from tickwright.maps import TileMap
+    from tickwright.maps.classes import Factory
 
 _S = TypeVar("_S", bound=System)
 
@@ -133,7 +134,7 @@ class Scene(Starter):
         path: str | os.PathLike[str],
         *,
         position: VecLike = (0, 0),
-        classes: Mapping[str, Callable[..., Component]] | None = None,
+        classes: Mapping[str, Factory | None] | None = None,
         solid: Iterable[str] = (),
         spawn: bool = True,
     ) -> TileMap:

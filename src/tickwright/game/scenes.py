@@ -86,12 +86,12 @@ class Scenes:
         """
         self._check(scene, "Replacing a scene")
         is_faded = checked_duration(fade, "A fade") > 0
+        self._replacing = {old: task for old, task in self._replacing.items() if not task.done()}
         if scene in self._replacing:
             return self._replacing[scene]
         with self._game._running_game_code():
             task: Task[Scene] = Task()
             self._replacing[scene] = self._game._owner.hold(task)
-            task._on_done(lambda _task: self._replacing.pop(scene))
             if is_faded:
                 self._game.start_routine(self._replace_with_fade(task, scene, build, fade))
             else:
@@ -109,12 +109,10 @@ class Scenes:
         try:
             is_map_file = isinstance(build, str | os.PathLike) and is_map(game.folder / build)
             loading = game.assets.load_async(build) if is_map_file else None  # type: ignore[arg-type]
-            if loading is not None:
-                loading._on_done(lambda _task: None)  # an error comes up again when the scene is built
+            loaded = _ended(loading) if loading else None  # an error comes up again when the scene is built
             await game.tween(fade, "darkness", to=1.0, duration=seconds / 2, unscaled=True)
-            if loading is not None and not loading.done():
-                await _ended(loading)
-            swapped._on_done(lambda _task: None)
+            if loaded is not None:
+                await loaded
             self._changes.append(
                 partial(self._swap, swapped, old, build) if not task.done() else swapped.cancel
             )
@@ -140,6 +138,7 @@ class Scenes:
         self._active = tuple(new if scene is old else scene for scene in self._active)
         if old is self._main:
             self._main = new
+        self._replacing.pop(old, None)
         old._close()
         task._finish(new)
 

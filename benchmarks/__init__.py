@@ -1,0 +1,1 @@
+"""Tickwright measured beside its peers. Run them with `./dev bench`."""
