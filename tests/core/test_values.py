@@ -12,7 +12,7 @@ def test_vector_arithmetic():
         (6, 8),
         (1.5, 2),
         (-3, -4),
-    ]  # noqa: RUF005
+    ]
     assert (v.length, v.normalized(), tw.Vec2().normalized(), v.dot((1, 2))) == (5, (0.6, 0.8), (0, 0), 11)
     assert tw.Vec2(1, 0).rotated(90) == pytest.approx((0, 1)) and tw.Vec2(0, 1).angle == 90
     assert [tw.Vec2().moved_toward(v, step) for step in (2.5, 9)] == [(1.5, 2), v]
