@@ -99,6 +99,23 @@ def test_the_second_party_can_still_look_at_a_first_that_destroyed_itself(game):
     assert not bullet.is_alive and game.scene.find("spark").y > 500
 
 
+def test_what_is_spawned_in_a_step_hears_of_its_first_contact_once_it_has_started(game):
+    events = []
+
+    class Shot(Log):
+        def on_start(self):
+            events.append("started")
+
+    def fire(entity):
+        crate(game.scene, (0, 0), Shot(events), name="shot", size=2, velocity=(6000, 0))
+        entity.destroy()
+
+    game.scene.spawn(Each(fire))
+    block(game.scene, 20, -20, 2, 40, name="gate", trigger=True)
+    run(game, 3)
+    assert events == ["started", ("shot", "trigger enter", "gate"), ("shot", "trigger exit", "gate")]
+
+
 def test_a_coin_is_taken_only_once(game):
     takers = []
 

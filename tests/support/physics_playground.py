@@ -40,6 +40,16 @@ def build(scene, events, nudge=0.0):
     scene.spawn(tw.CharacterController(), tw.CapsuleCollider(10, 16), Runner(50), position=(-80, 90))
 
 
+def play_crowd():
+    """Return the state of a pile large enough for the vectorised solver."""
+    with tw.Game() as game:
+        floor(game.scene)
+        places = [(index % 30 * 11 + index // 30, 95 - index // 30 * 11) for index in range(300)]
+        game.scene.spawn_many(places, tw.RigidBody(), tw.BoxCollider(10, 10))
+        run(game, 40)
+        return game.state_hash()
+
+
 def play(fps, nudge=0.0):
     """Return a digest of two seconds of play: the state, and every callback in order."""
     events = []

@@ -8,6 +8,7 @@ import numpy as np
 import pymunk
 from numpy.typing import NDArray
 from pymunk import batch
+from pymunk.space import SolverMode
 
 from tickwright.core.vec2 import Vec2
 from tickwright.physics import checks
@@ -26,6 +27,9 @@ _FIELDS = batch.BodyFields
 _READ = _FIELDS.ANGLE | _FIELDS.POSITION | _FIELDS.VELOCITY | _FIELDS.ANGULAR_VELOCITY
 _WRITTEN = _READ | _FIELDS.FORCE | _FIELDS.TORQUE
 _ANGLE, _POSITION, _VELOCITY, _SPIN, _FORCE, _PUSH = 0, slice(1, 3), slice(3, 5), 5, slice(6, 8), slice(6, 9)
+CROWD = 256
+"""From this many dynamic bodies on, the processor's vector instructions solve contacts. They work in another
+order, so smaller scenes, which gain nothing, keep the solver that every machine has."""
 LONGEST_SHOVE = 64.0
 """A collider that game code moves farther than this in one step has jumped there, and shoves nothing."""
 _SMALL_KICK = 0.05
@@ -120,6 +124,9 @@ class Dynamics:
         self._roles = columns.role.array[self._indices]
         self._others = (self._roles != DYNAMIC).nonzero()[0]
         self._has_motion = bool((self._roles != CHARACTER).any())
+        mode = SolverMode.AUTO if len(self._indices) - len(self._others) >= CROWD else SolverMode.BASELINE
+        if self.simulation.space.solver_mode != mode:
+            self.simulation.space.solver_mode = mode
         # pymunk would never free arrays of its own. These have room to spare, so that it does not grow them.
         room = len(self.simulation.space.bodies) + 8
         handles = np.zeros(room, np.uintp)
@@ -167,9 +174,9 @@ class Dynamics:
     def _apply_drag_and_gravity(self, state: Floats, seconds: float) -> bool:
         """Return whether any body has drag or a gravity of its own."""
         if (damping := self._tuning("damping", 0.0, 0.0)) is not None:
-            state[:, _VELOCITY] *= np.exp(-seconds * damping)[:, None]
+            state[:, _VELOCITY] *= _decay(seconds * damping)[:, None]
         if (angular := self._tuning("angular_damping", 0.0, 0.0)) is not None:
-            state[:, _SPIN] *= np.exp(-seconds * angular)
+            state[:, _SPIN] *= _decay(seconds * angular)
         if (scale := self._tuning("gravity_scale", -checks.LIMIT, 1.0)) is not None:
             weight = gather(self.columns.mass.array, self._rows) * (scale - 1)
             state[:, _FORCE] += np.outer(weight, self.simulation.physics._gravity)
@@ -260,6 +267,11 @@ class Dynamics:
         while (row := self.world.parents.view[row]) >= 0:
             depth += 1
         return depth
+
+
+def _decay(x: Floats) -> Floats:
+    """Return nearly exp(-x). NumPy's own gives different last digits on different processors."""
+    return 1 / (1 + x * (1 + x / 2 * (1 + x / 3 * (1 + x / 4))))
 
 
 def _unusable(values: Floats) -> list[int]:

@@ -48,10 +48,11 @@ class Meeting(NamedTuple):
 
 
 class _Pair:
-    __slots__ = ("arbiters", "latest", "meeting")
+    __slots__ = ("arbiters", "has_waited", "latest", "meeting")
 
     def __init__(self, meeting: Meeting) -> None:
         self.meeting = meeting
+        self.has_waited = False
         self.latest = meeting.a, meeting.b
         """The parts that were last seen to touch."""
         self.arbiters: set[tuple[int, int]] = set()
@@ -136,7 +137,7 @@ class Pairs:
                     self._loose.discard(key)
                     exits.append(self.entered.pop(key).meeting)
         self._confirmed.clear()
-        enters, self._new = self._new, {}
+        enters = self._take_enters() if self._new else {}
         self.entered.update(enters)
         for meeting in exits:
             self._tell_both(meeting, "exit")
@@ -152,6 +153,20 @@ class Pairs:
         self.entered.clear()
         self._new.clear()
         self.crossed.clear()
+
+    def _take_enters(self) -> dict[Key, _Pair]:
+        """Return the new pairs, but for those that wait a step because a script has yet to start."""
+        scripts = self.simulation.world.scene._scripts
+        unready = {record.script._entity for record in (*scripts._new, *scripts._unstarted)}
+        found, self._new = self._new, {}
+        for key, pair in list(found.items()) if unready else ():
+            a, b = pair.meeting.a, pair.meeting.b
+            if not pair.has_waited and not unready.isdisjoint(
+                (a.entity, b.entity, a.rig.entity, b.rig.entity)
+            ):
+                pair.has_waited = True
+                self._new[key] = found.pop(key)
+        return found
 
     def _begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, _data: Any) -> None:
         shape, other = arbiter.shapes
