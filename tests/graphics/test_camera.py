@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import pytest
@@ -60,9 +61,7 @@ def test_on_a_slow_display_sprite_and_camera_move_evenly(game):
         scene = game._presenter.frames.latest.scenes[0]
         drawn.append(float(scene.items[0].positions[0, 0]))
         assert scene.camera.x == pytest.approx(drawn[-1] + 5, abs=1e-3)
-    assert [b - a for a, b in zip(drawn[1:], drawn[2:], strict=False)] == pytest.approx(
-        [2.002] * 1098, abs=5e-4
-    )
+    assert [b - a for a, b in itertools.pairwise(drawn[1:])] == pytest.approx([2.002] * 1098, abs=5e-4)
 
 
 @pytest.mark.parametrize("fps", [30, 60, 144])
@@ -157,3 +156,12 @@ def test_each_scene_has_its_own_camera_in_list_order(game):
 def test_values_that_cannot_be_shown_are_refused(game, name, value):
     with pytest.raises(ValueError, match=f"Camera.{name}"):
         setattr(game.scene.camera, name, value)
+
+
+def test_a_suspended_scene_holds_its_camera(game):
+    game.scene.camera.follow(game.scene.spawn(position=(0, 0)), smoothing=1, jump=False)
+    run(game, 5)
+    before = game.scene.camera.position
+    game.scene.suspend()
+    run(game, 5)
+    assert game.scene.camera.position == before != (640, 360)

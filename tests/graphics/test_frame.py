@@ -90,6 +90,7 @@ def test_a_text_component_is_rebuilt_only_when_it_changes(game):
     still, moving = (game.scene.spawn(tw.Text(text)) for text in "ab")
     before = published(game).items
     moving.move(3, 4)
+    game.scene.spawn(tw.Text("c")).destroy()
     after = published(game).items
     assert after[0] is before[0] and (after[1].x, before[1].x) == (3, 0)
     still.get(tw.Text).text, still.get(tw.Text).opacity = 42, 0.5

@@ -86,13 +86,13 @@ class Animator(ObjectComponent):
 
     @property
     def animation(self) -> str | None:
-        """The name of what was last played, or None. Setting it is like `play`, or `stop`."""
+        """The name of what was last played, or None. Setting it plays with the same `loop`, or stops."""
         return self._name
 
     @animation.setter
     def animation(self, name: str | None) -> None:
         if name:
-            self.play(name)
+            self.play(name, loop=self._loop)
         else:
             self.stop()
 

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from tickwright.frame.looks import LOOK, Looks, copy_looks
 from tickwright.frame.packet import Sprites
 from tickwright.frame.resources import Texture
-from tickwright.world.column import gather
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
@@ -30,24 +29,25 @@ RECIPE = np.dtype(
         ("owed", "f8"),  # the fraction of a particle that the rate has built up
         ("burst", "i8"),
         ("until", "f8"),  # when the last of its particles dies
+        ("longest", "f8"),
         ("row", "i8"),  # the emitter's, or -1 when it is gone
         ("low", "f8", 7),  # lifetime, speed, direction, rotation, spin, x and y
         ("range", "f8", 7),
-        ("gravity", "c16"),
+        ("gravity", "f8", 2),
         ("drag", "f8"),
     ]
 )
-# A particle is twelve 32-bit numbers. The first three pairs are read as complex numbers.
-_ORIGIN, _VELOCITY, _GRAVITY = 0, 1, 2
-_DRAG, _LIFE, _ROTATION, _SPIN, _SLOT = 6, 7, 8, 9, 10
-_WIDTH = 12
+# The rows of the particles' table, which has a column for each particle.
+_ORIGIN, _VELOCITY, _GRAVITY = slice(0, 2), slice(2, 4), slice(4, 6)
+_DRAG, _LIFE, _ROTATION, _SPIN = 6, 7, 8, 9
+_ROWS = 10
 
 
 class ParticlePool(Subsystem):
     """A particle stores only how it began. Where it is follows from its age, the same at any frame rate.
 
     Each emitter has a slot in the tables here, which it keeps until its last particle has died. Emitting
-    and drawing are one pass over all emitters.
+    and drawing are one pass over all emitters. The dead stay in the table until it is full.
     """
 
     order = 10
@@ -63,10 +63,10 @@ class ParticlePool(Subsystem):
         self.colors: NDArray[np.uint8] = np.zeros((0, RAMP_STEPS, 4), np.uint8)
         self.sizes: NDArray[np.float32] = np.zeros((0, RAMP_STEPS), np.float32)
         self.textures: dict[int, Texture] = {}
-        self._particles: NDArray[np.float32] = np.zeros((0, _WIDTH), np.float32)
+        self._table: NDArray[np.float32] = np.zeros((_ROWS, 0), np.float32)
         self._deaths: NDArray[np.float64] = np.zeros(0)
-        self._born: list[tuple[NDArray[np.float32], NDArray[np.float64]]] = []
-        self._count = 0
+        self._slots: NDArray[np.int32] = np.zeros(0, np.int32)
+        self._used = 0
         self._layout = self.world.layout
         self._reloads = scene.game.assets._reloads
         seed = random.Random(f"particles {scene.game.seed}/{scene._number}").getrandbits(128)
@@ -96,17 +96,14 @@ class ParticlePool(Subsystem):
             self._make(np.array([slot]), np.array([min(count, MAX_PARTICLES)]), None)
 
     def count(self, slot: int) -> int:
-        self._settle()
-        return int(np.count_nonzero(self._particles[:, _SLOT] == slot))
+        return int(np.count_nonzero(self._slots.take(self._alive()) == slot))
 
     def clear(self, slot: int) -> None:
-        self._settle()
         self.recipes["burst"][slot] = 0
-        self._deaths[self._particles[:, _SLOT] == slot] = -np.inf
-        self._settle()
+        self._deaths[self._slots == slot] = self.now
 
     def animate(self) -> None:
-        if not (self.emitters or self._count):
+        if not (self.emitters or self._used):
             return
         start, seconds = perf_counter(), self.scene.game.time.delta_time
         self._refresh()
@@ -118,17 +115,17 @@ class ParticlePool(Subsystem):
             counts = recipes["burst"][bursting]
             recipes["burst"] = 0
             self._make(bursting, counts, None)
-        self._settle()
         self.scene.game.profiler._record("Particles", start)
 
     def draw(self, frame: Frame) -> None:
-        if not self._count:
+        if not self._used:
             return
         start = perf_counter()
         self._refresh()
-        self._settle()
-        if self._count:
-            frame._scene.items.append(self._item())
+        if len(alive := self._alive()):
+            frame._scene.items.append(self._item(alive))
+        else:
+            self._used = 0
         self.scene.game.profiler._record("Particles", start)
 
     def close(self) -> None:
@@ -161,70 +158,82 @@ class ParticlePool(Subsystem):
         self.recipes["owed"][slots] = owed = owed - whole
         counts = np.minimum(whole, MAX_PARTICLES // len(slots)).astype(np.intp)
         if total := int(counts.sum()):
-            later = np.repeat(np.cumsum(counts) - 1 + owed, counts) - np.arange(total)
-            self._make(slots, counts, np.maximum(later / np.repeat(rates, counts), 0.0))
+            later = (counts.cumsum() - 1 + owed).repeat(counts) - np.arange(total)
+            self._make(slots, counts, np.maximum(later / rates.repeat(counts), 0.0))
 
     def _make(self, slots: NDArray[np.intp], counts: NDArray[Any], ages: NDArray[np.float64] | None) -> None:
-        room = MAX_PARTICLES - self._count
-        counts = np.diff(np.minimum(np.cumsum(counts), room), prepend=0) if counts.sum() > room else counts
-        which = np.repeat(np.arange(len(slots)), counts)
-        if not len(which):
-            return
+        wanted = int(counts.sum())
+        if self._used + wanted > len(self._deaths):
+            self._make_room(wanted)
+        if wanted > (room := len(self._deaths) - self._used):
+            counts, wanted = np.diff(np.minimum(counts.cumsum(), room), prepend=0), room
         own = self.recipes.take(slots)
-        pose = self.world.drawn(own["row"].astype(np.intp))
-        places, turns, scales = (gather(array, which) for array in pose)
-        recipes = own.take(which)
-        chosen = recipes["low"] + recipes["range"] * self._random.random((len(which), 7))
-        lives, speeds, directions, rotations, spins, xs, ys = chosen.T
+        self.recipes["until"][slots] = np.maximum(own["until"], self.now + own["longest"])
+        places, turns, scales = (a.repeat(counts, 0) for a in self.world.drawn(own["row"].astype(np.intp)))
+        recipes = own.repeat(counts)
+        chosen = (recipes["low"] + recipes["range"] * self._random.random((wanted, 7))).T
+        lives, speeds, directions = chosen[0], chosen[1], np.radians(chosen[2])
 
-        turn, mirror = np.exp(1j * np.radians(turns)), np.copysign(1.0, scales)
-        directions = np.radians(directions)
-        aim = np.cos(directions) * mirror[:, 0] + 1j * np.sin(directions) * mirror[:, 1]
-        made = np.zeros((len(which), _WIDTH), np.float32)
-        pairs = made.view(np.complex64)
-        within = (xs * scales[:, 0] + 1j * ys * scales[:, 1]) * turn
-        pairs[:, _ORIGIN] = places[:, 0] + 1j * places[:, 1] + within
-        pairs[:, _VELOCITY], pairs[:, _GRAVITY] = aim * turn * speeds, recipes["gravity"]
-        made[:, _DRAG], made[:, _LIFE], made[:, _SLOT] = recipes["drag"], lives, slots[which]
-        made[:, _ROTATION], made[:, _SPIN] = rotations, spins
+        new = slice(self._used, self._used + wanted)
+        made = self._table[:, new]
+        made[_ORIGIN] = chosen[5:] * scales.T
+        made[_VELOCITY] = np.cos(directions), np.sin(directions)
+        made[_VELOCITY] *= np.copysign(1.0, scales.T) * speeds
+        if turns.any():
+            xs, ys, turn = made[0:4:2], made[1:4:2], np.radians(turns)
+            xs[:], ys[:] = xs * np.cos(turn) - ys * np.sin(turn), xs * np.sin(turn) + ys * np.cos(turn)
+        made[_ORIGIN] += places.T
+        made[_GRAVITY], made[_DRAG] = recipes["gravity"].T, recipes["drag"]
+        made[_LIFE], made[_ROTATION:] = lives, chosen[3:5]
+        self._deaths[new] = lives + (self.now if ages is None else self.now - ages[:wanted])
+        self._slots[new] = slots.repeat(counts)
+        self._used = new.stop
 
-        self._born.append((made, self.now + lives - (0.0 if ages is None else ages[: len(which)])))
-        self._count += len(which)
-        longest = self.now + own["low"][:, 0] + own["range"][:, 0]
-        self.recipes["until"][slots] = np.maximum(own["until"], longest)
+    def _alive(self) -> NDArray[np.intp]:
+        return (self._deaths[: self._used] > self.now + _NEARLY).nonzero()[0]
 
-    def _settle(self) -> None:
-        """Take in the newborn and drop the dead. Each emitter's particles stay together, oldest first."""
-        particles, deaths = self._particles, self._deaths
-        born, self._born = self._born, []
-        if born:
-            particles = np.concatenate([particles, *(made for made, _ in born)])
-            deaths = np.concatenate([deaths, *(times for _, times in born)])
-        keep = (deaths > self.now + _NEARLY).nonzero()[0]
-        if born and len(self.recipes) > 1:
-            keep = keep.take(np.argsort(particles[:, _SLOT].take(keep), kind="stable"))
-        if born or len(keep) < len(deaths):
-            self._particles, self._deaths = particles.take(keep, axis=0), deaths.take(keep)
-        self._count = len(keep)
+    def _make_room(self, wanted: int) -> None:
+        alive = self._alive()
+        used = self._used = len(alive)
+        capacity = min((used + wanted) * 5 // 4 + 256, MAX_PARTICLES)
+        for name in ("_table", "_deaths", "_slots"):
+            old = getattr(self, name)
+            new = np.zeros((*old.shape[:-1], capacity), old.dtype)
+            new[..., :used] = old.take(alive, axis=-1)
+            setattr(self, name, new)
 
-    def _item(self) -> Sprites:
-        particles, pairs = self._particles, self._particles.view(np.complex64)
-        lives, drags = particles[:, _LIFE], particles[:, _DRAG]
-        ages = np.maximum(lives - (self._deaths - self.now).astype(np.float32), 0)
+    def _item(self, alive: NDArray[np.intp]) -> Sprites:
+        """Return the living, each emitter's together and oldest first."""
+        span = slice(int(alive[0]), int(alive[-1]) + 1)
+        table, slots = self._table[:, span], self._slots[span]
+        lives, drags = table[_LIFE], table[_DRAG]
+        ages = lives - (self._deaths[span] - self.now).astype(np.float32)
         # How far a unit of starting speed, and a unit of gravity, have carried each.
         coasted, fallen = ages, ages * ages * np.float32(0.5)
-        if drags.any():
+        if drags.max() > 0:
             slowed, is_slowed = np.maximum(drags, np.float32(1e-3)), drags > 0
-            coasted = np.where(is_slowed, np.expm1(-slowed * ages) / -slowed, ages)
+            coasted = np.where(is_slowed, np.expm1(-slowed * np.maximum(ages, 0)) / -slowed, ages)
             fallen = np.where(is_slowed, (ages - coasted) / slowed, fallen)
-        places = pairs[:, _ORIGIN] + pairs[:, _VELOCITY] * coasted + pairs[:, _GRAVITY] * fallen
+        places = table[_VELOCITY] * coasted
+        places += table[_GRAVITY] * fallen
+        places += table[_ORIGIN]
+        positions: NDArray[np.float32] = np.empty((len(ages), 2), np.float32)
+        positions[:, 0], positions[:, 1] = places
+        rotations = table[_ROTATION] + table[_SPIN] * ages
+        shares = ages / lives
 
-        slots = particles[:, _SLOT].astype(np.intp)
-        steps = (ages / lives * np.float32(RAMP_STEPS - 1) + np.float32(0.5)).astype(np.intp)
+        is_mixed = slots.min() != slots.max()
+        if is_mixed or len(alive) < len(ages):
+            order = alive - span.start
+            if is_mixed:
+                order = order.take(
+                    slots.take(order).astype(np.min_scalar_type(len(self.looks))).argsort(kind="stable")
+                )
+            positions, rotations = positions.take(order, 0), rotations.take(order)
+            shares, slots = shares.take(order), slots.take(order)
+        steps = (shares * np.float32(RAMP_STEPS - 1) + np.float32(0.5)).astype(np.intp)
         steps += slots * RAMP_STEPS
-        tints = self.colors.view(np.uint32).reshape(-1).take(steps).view(np.uint8).reshape(-1, 4)
-        looks = copy_looks(self.looks, slots[:1] if slots[0] == slots[-1] else slots)
-        rotations = particles[:, _ROTATION] + particles[:, _SPIN] * ages
+        tints = self.colors.view(np.uint32).take(steps, mode="clip").view(np.uint8).reshape(-1, 4)
+        looks = copy_looks(self.looks, (slots if is_mixed else slots[:1]).astype(np.intp))
         textures = tuple(dict.fromkeys(self.textures.values()))
-        positions = places.view(np.float32).reshape(-1, 2)
-        return Sprites(positions, looks, textures, rotations, self.sizes.reshape(-1).take(steps), tints)
+        return Sprites(positions, looks, textures, rotations, self.sizes.take(steps, mode="clip"), tints)

@@ -210,9 +210,9 @@ class ParticleEmitter(ObjectComponent):
             [lifetime, _ends(self.speed), directions, *turning, (-across, across), (-down, down)]
         ).T
         recipe = pool.recipes[slot]
-        recipe["low"], recipe["range"] = low, high - low
+        recipe["low"], recipe["range"], recipe["longest"] = low, high - low, lifetime[1]
         recipe["rate"] = self.rate if self.emitting else 0.0
-        recipe["gravity"], recipe["drag"] = complex(*self.gravity), self.drag
+        recipe["gravity"], recipe["drag"] = self.gravity, self.drag
 
         colors = _ramp((self.color,) if isinstance(self.color, Color) else self.color).copy()
         colors[:, 3:] *= np.minimum(

@@ -63,11 +63,8 @@ class Roster(Generic[_Item]):
 
     def items(self) -> list[_Item]:
         """Return the items for this frame. The list is the same one for as long as nothing changes."""
-        rearranged = self.layout != self.world.layout
-        if rearranged:
-            self.layout, self._order = self.world.layout, list(self.members)
-            self._rows = np.array([member.entity._row for member in self._order], np.intp)
-            self._poses, self._items = np.full((len(self._order), 5), np.nan), []
+        if self.layout != self.world.layout:
+            self._rearrange()
         if not self._order:
             return self._items
         poses = np.column_stack(self.world.drawn(self._rows))
@@ -82,3 +79,12 @@ class Roster(Generic[_Item]):
                 self.members[member] = member._item(*pose)
             self._items = [item for item in self.members.values() if item is not None]
         return self._items
+
+    def _rearrange(self) -> None:
+        """Follow members that came, went or changed rows. The others keep their items."""
+        before = {member: index for index, member in enumerate(self._order)}
+        self.layout, self._order = self.world.layout, list(self.members)
+        self._rows = np.array([member.entity._row for member in self._order], np.intp)
+        poses = np.concatenate([self._poses, np.full((1, 5), np.nan)])
+        self._poses = poses[[before.get(member, -1) for member in self._order]]
+        self._items = [item for item in self.members.values() if item is not None]
