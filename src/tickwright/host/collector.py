@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import sys
 from collections.abc import Callable
 from time import perf_counter
 
+from tickwright.host.tuning import small_collections
+
 SLOW_COLLECTION = 0.002
 AFFORDABLE_SWEEP = 0.020
 MAX_UNSWEPT_SCENES = 8
 MAX_UNSWEPT_BLOCKS = 3_000_000
-
-_OLDEST = 2
-_OLDEST_THRESHOLD = 3
 
 
 class Collector:
@@ -27,7 +27,7 @@ class Collector:
 
     def __init__(self, clock: Callable[[], float] = perf_counter) -> None:
         self._clock = clock
-        self._thresholds = gc.get_threshold()
+        self._undo = contextlib.ExitStack()
         self._began = 0.0
         self._slow = False
         self._removed = 0
@@ -37,17 +37,14 @@ class Collector:
 
     def start(self) -> None:
         """Take charge, once loading is over."""
-        self._thresholds = gc.get_threshold()
-        gc.set_threshold(*self._thresholds[:_OLDEST], _OLDEST_THRESHOLD)
+        self._undo.enter_context(small_collections())
         gc.callbacks.append(self._on_collection)
+        self._undo.callback(gc.callbacks.remove, self._on_collection)
         self._sweep()
 
     def stop(self) -> None:
         """Put the collector back as it was."""
-        if self._on_collection in gc.callbacks:
-            gc.callbacks.remove(self._on_collection)
-            gc.set_threshold(*self._thresholds)
-            gc.unfreeze()
+        self._undo.close()
 
     def after_frame(self, removed_scenes: int, paused: bool) -> bool:
         """Do what is due between two frames, and tell whether that was a sweep."""

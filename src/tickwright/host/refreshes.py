@@ -38,9 +38,11 @@ class Refreshes:
             self.interval = 1 / rate
         interval = self.interval
         # How far the reports have run ahead of the display. One long gap does not clear a bad record.
-        early = interval * (1 - _RATE_TOLERANCE) - (when - self._last_report)
+        gap, self._last_report = when - self._last_report, when
+        early = interval * (1 - _RATE_TOLERANCE) - gap
         self._lead = min(max(self._lead + max(early, -interval / 2), 0.0), 3 * interval)
-        self._last_report = when
+        if gap > PATIENCE * interval:
+            return  # Reports are back when two come in good time. Until then our own clock is steadier.
         if not self._trusted:
             self._fallback = min(self._fallback, self._last_beat + interval)
         elif when - self._last_beat >= _SAME_REFRESH * interval:

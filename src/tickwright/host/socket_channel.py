@@ -22,7 +22,7 @@ from tickwright.frame.wire import FrameDecoder, FrameEncoder
 from tickwright.host.channel import CLOSED, Channel, Mailbox, Message
 
 FRAMES_IN_FLIGHT = 2
-FLUSH_SECONDS = 0.5
+FLUSH_SECONDS = 0.25
 
 _HEADER = struct.Struct("<BQ")
 _MESSAGES, _PICTURE, _RECEIPT = range(3)

@@ -2,18 +2,46 @@
 
 import contextlib
 import ctypes
+import gc
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 
 SWITCH_INTERVAL = 0.0002
 
+_OLDEST_THRESHOLD = 3
 _NICENESS = -5
 _THREAD_PRIORITY_ABOVE_NORMAL = 1
 _QOS_CLASS_USER_INTERACTIVE = 0x21
 
 
+class _Shared:
+    """A change to the whole process that lasts from the first `with` to the end of the last."""
+
+    def __init__(self, change: Callable[[], AbstractContextManager[None]]) -> None:
+        self._change = change
+        self._undo = contextlib.ExitStack()
+        self._users = 0
+        self._lock = threading.Lock()
+
+    @contextlib.contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._users:
+                self._undo.enter_context(self._change())
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._undo.close()
+
+
+@_Shared
 @contextlib.contextmanager
 def short_switch_interval() -> Iterator[None]:
     """Make threads hand over the interpreter quickly, so that a busy one cannot hold up a frame."""
@@ -27,6 +55,19 @@ def short_switch_interval() -> Iterator[None]:
         if sys.platform == "win32":
             ctypes.windll.winmm.timeEndPeriod(1)
         sys.setswitchinterval(before)
+
+
+@_Shared
+@contextlib.contextmanager
+def small_collections() -> Iterator[None]:
+    """Make full garbage collections come early, while they are short, and unfreeze everything at the end."""
+    before = gc.get_threshold()
+    gc.set_threshold(before[0], before[1], _OLDEST_THRESHOLD)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+        gc.unfreeze()
 
 
 def raise_thread_priority() -> bool:

@@ -33,9 +33,11 @@ class Outputs:
             raise TickwrightError("The screenshot, the report and the trace each need a file of their own.")
         self._report = Report()
         self._trace: Trace | None = None
+        self._loaded = False
 
     def follow(self, session: Session) -> None:
         """Begin to take in a session's frames. Nothing is touched before the game has loaded."""
+        self._loaded = True
         if self._report_path is not None:
             session.loop.after_frame.append(self._report.add)
         if self._trace_path is not None:
@@ -46,7 +48,7 @@ class Outputs:
         """Finish every file after the run. One that fails does not cost the others."""
         game = session.game
         try:
-            if self._report_path is not None and session.loop.frames:
+            if self._report_path is not None and self._loaded:
                 summary = self._report.summary() | {"errors": game._faults.count}
                 _write(self._report_path, json.dumps(summary, indent=2) + "\n", "report")
         finally:
@@ -56,7 +58,7 @@ class Outputs:
             finally:
                 if self._screenshot is not None and (packet := game._presenter.frames.latest) is not None:
                     _save_picture(self._screenshot, packet, renderer, quiet=session.link is not None)
-                elif self._screenshot is not None and session.error is None:
+                elif self._screenshot is not None and self._loaded:
                     logger.warning("No frame was drawn, so %s was not written.", self._screenshot)
 
 

@@ -111,6 +111,13 @@ class _Player:
                 finally:
                     while not session.join(0.25):  # Windows runs signal handlers only between waits
                         pass
+                if (
+                    self._peer is not None
+                    and isinstance(session.error, Exception)
+                    and not session.loop.frames
+                ):
+                    self._peer.kill()  # the game did not load, so its window need not finish opening
+                    self._peer = None
                 self._cleanup.close()
                 self._outputs.write(session, self._launch.settings.renderer)
         return self._status(session)
@@ -146,7 +153,9 @@ class _Player:
         return self._peer.channel
 
     def _close_window(self, peer: Peer) -> None:
-        self._window_status = peer.close()
+        status = peer.close()
+        if self._peer is not None:
+            self._window_status = status
 
     def _open_audio(self) -> None:
         from tickwright.devices.audio import open_output
@@ -177,9 +186,11 @@ class _Player:
                 return error.code
             logger.error("%s", error.code)
             return GAME_FAILED
-        if isinstance(error, KeyboardInterrupt):
-            return GAME_FAILED if session.loop.stopping else 128 + signal.SIGINT
-        if error is not None and not isinstance(error, SystemExit):
+        if isinstance(error, KeyboardInterrupt) and not session.loop.stopping:
+            return 128 + signal.SIGINT
+        if isinstance(error, KeyboardInterrupt) and session.loop.frames:  # the window closed on a stuck frame
+            return GAME_FAILED
+        if error is not None and not isinstance(error, SystemExit | KeyboardInterrupt):
             stage = "Loading the game" if not session.loop.frames else "The game"
             faults.report(error, stage if origin_of(error) or not session.loop.frames else "The engine")
         if self._window_status in (GAME_FAILED, BAD_INPUT):

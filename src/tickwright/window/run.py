@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import os
 import sys
@@ -45,6 +46,7 @@ def run(
     script = _script_of(build)
     if script is not None and game_settings.title == Settings.title:
         game_settings = dataclasses.replace(game_settings, title=script.stem)
+    folder = Path.cwd() if script is None else script.parent
     options = PlayOptions(
         headless=headless,
         frames=frames,
@@ -52,11 +54,10 @@ def run(
         screenshot=None if screenshot is None else Path(screenshot),
         single_process=single_process or any(name.startswith("__main__:") for name in game_settings.overlays),
         mute=mute,
-        import_path=Path.cwd() if script is None else script.parent,
+        import_path=folder,
     )
-    game = Game(game_settings, seed=options.pick_seed())
-    if script is not None:
-        game.folder = script.parent
+    with contextlib.chdir(folder):
+        game = Game(game_settings, seed=options.pick_seed())
     try:
         status = play(game, options, load=lambda: game._build_start(build))
     except TickwrightError as error:

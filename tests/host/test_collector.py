@@ -1,0 +1,95 @@
+import gc
+import weakref
+
+import pytest
+
+import tickwright as tw
+from tickwright.host import collector as collectors
+from tickwright.host.clock import RealClock
+from tickwright.host.collector import Collector
+from tickwright.host.loop import Loop
+from tickwright.host.pacer import Unpaced
+
+
+class Knot:
+    def __init__(self):
+        self.itself = self
+
+
+class Stopwatch:
+    """A clock on which everything that is timed takes `step`."""
+
+    def __init__(self, step):
+        self.step, self.time = step, 0.0
+
+    def __call__(self):
+        self.time += self.step
+        return self.time
+
+
+@pytest.fixture
+def start():
+    made = []
+
+    def start(step):
+        made.append(Collector(Stopwatch(step)))
+        made[-1].start()
+        return made[-1]
+
+    yield start
+    for collector in made:
+        collector.stop()
+
+
+def test_what_was_loaded_or_made_collections_slow_is_no_longer_walked(start):
+    loaded = [[] for _ in range(10_000)]
+    collector = start(0.01)
+    assert len(gc.get_objects()) < 1000
+    loaded += [[] for _ in range(10_000)]
+    gc.collect()
+    assert len(gc.get_objects()) >= 10_000
+    assert not collector.after_frame(0, False)
+    assert len(gc.get_objects()) < 1000
+
+
+def test_a_removed_scene_does_not_leak_its_frozen_cycles(game, start):
+    class Holder(tw.Script):
+        def __init__(self):
+            self.knot = Knot()
+
+    level = game.scenes.add("level")
+    knot = weakref.ref(level.spawn(Holder()).get(Holder).knot)
+    loop = Loop(game, Unpaced(game.settings), RealClock(), max_frames=2)
+    loop.collector = start(0.0)
+    game.post(game.scenes.remove, level)
+    del level
+    loop.run()
+    assert knot() is None
+    assert "GarbageCollection" in game.profiler.frames[0].markers
+
+
+@pytest.mark.parametrize("occasion", ["pause", "more scenes", "growth"])
+def test_a_sweep_that_would_miss_a_frame_is_put_off_but_not_for_ever(start, occasion, monkeypatch):
+    blocks = [1_000_000]
+    monkeypatch.setattr(collectors.sys, "getallocatedblocks", lambda: blocks[0])
+    held = Knot()
+    knot = weakref.ref(held)
+    collector = start(0.1)
+    del held
+    assert not collector.after_frame(1, False)
+    assert not collector.after_frame(0, False)
+    assert knot() is not None
+    if occasion == "growth":
+        blocks[0] = 1_600_000
+    removed = {"pause": 0, "more scenes": 7, "growth": 1}[occasion]
+    assert collector.after_frame(removed, occasion == "pause")
+    assert knot() is None
+
+
+def test_a_heap_that_keeps_growing_is_swept_with_no_scene_change(start, monkeypatch):
+    blocks = [100_000]
+    monkeypatch.setattr(collectors.sys, "getallocatedblocks", lambda: blocks[0])
+    collector = start(0.1)
+    for blocks[0], swept in ((2_000_000, False), (3_300_000, True)):
+        gc.collect()
+        assert collector.after_frame(0, False) == swept
