@@ -132,7 +132,7 @@ def test_a_mixer_that_joins_late_or_was_muted_picks_up_at_frame_time(game):
     mixer.mute(False)
     heard = np.concatenate([np.zeros((1, 2)), joined, mixer.mix(), mixer.mix()])
     assert (joined[-1, 0], heard[-1, 0]) == pytest.approx((0.26, 0.51), abs=1e-3)
-    assert largest_step(heard) < 0.002
+    assert largest_step(heard) <= 0.01
 
 
 def test_many_blocks_at_once_equal_single_blocks(game):

@@ -1,0 +1,446 @@
+"""Actuators: what a rule does."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Any, Literal
+
+from tickwright import graphics
+from tickwright.audio.level import MAX_PITCH, MAX_SECONDS, MAX_VOLUME, MIN_PITCH, checked
+from tickwright.audio.source import SoundSource
+from tickwright.core.errors import suggest
+from tickwright.core.rect import RectLike
+from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.logic import mail
+from tickwright.logic.brick import Actuator
+from tickwright.logic.expression import calculate, checked_value, compile_expression, compile_template
+from tickwright.physics.body import RigidBody
+from tickwright.physics.character import CharacterController
+
+if TYPE_CHECKING:
+    from tickwright.logic.bricks import Bricks
+    from tickwright.logic.wiring import Wiring
+    from tickwright.world.entity import Entity
+
+__all__ = [
+    "Actuator",
+    "AddToProperty",
+    "Animation",
+    "ComputeProperty",
+    "Destroy",
+    "Message",
+    "Motion",
+    "Music",
+    "Quit",
+    "Scene",
+    "Seek",
+    "SetProperty",
+    "Shake",
+    "Sound",
+    "Spawn",
+    "State",
+    "Teleport",
+    "Text",
+    "ToggleProperty",
+    "Velocity",
+    "Visibility",
+]
+
+MAX_SPAWN_COUNT = 1000
+MAX_MEMBERS = 100_000
+"""Spawning stops at this many entities with bricks, so a prefab that spawns itself cannot fill memory."""
+
+
+@dataclass(frozen=True)
+class _Aimed(Actuator):
+    """Acts on its own entity, on the rule's "@other", or on every entity with the name in `target`."""
+
+    target: str = field(default="", kw_only=True)
+
+    def _act(self, wiring: Wiring) -> None:
+        for entity in wiring.targets(self.target):
+            if entity.is_alive:
+                self._act_on(entity, wiring)
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        raise NotImplementedError
+
+
+def _bricks(entity: Entity, wiring: Wiring) -> Bricks:
+    bricks = wiring.board.bricks_of(entity)
+    if bricks is None:
+        raise LookupError(f"{entity} has no Bricks, and so no properties and no state")
+    return bricks
+
+
+def _holding(entity: Entity, wiring: Wiring, name: str) -> dict[str, Any]:
+    properties = _bricks(entity, wiring).properties
+    if name not in properties:
+        hint = suggest(name, properties) or " Give it a first value in the Bricks' properties."
+        raise LookupError(f"{entity} has no property {name!r}.{hint}")
+    return properties
+
+
+def _move(entity: Entity, step: Vec2) -> None:
+    if entity.has(CharacterController):
+        entity.get(CharacterController).move(*step)
+    else:
+        entity.move(*step)
+
+
+@dataclass(frozen=True)
+class Motion(_Aimed):
+    """Moves by `move` pixels and turns by `turn` degrees on every tick in which its rule is on.
+
+    With `local` the move turns with the entity. It stays inside the rectangle `within`, and a character
+    is stopped by walls.
+    """
+
+    move: VecLike = (0.0, 0.0)
+    turn: float = 0.0
+    local: bool = False
+    within: RectLike | None = None
+
+    _continuous = True
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        if self.turn:
+            entity.rotation += self.turn
+        step = Vec2(*self.move).rotated(entity.rotation) if self.local else Vec2(*self.move)
+        if self.within is not None:
+            left, top, width, height = self.within
+            x, y = entity.position + step
+            step = Vec2(min(max(x, left), left + width), min(max(y, top), top + height)) - entity.position
+        _move(entity, step)
+
+
+@dataclass(frozen=True)
+class Seek(Actuator):
+    """Moves `speed` pixels toward the nearest entity named `toward`, on every tick in which its rule is on.
+
+    `toward` may be "@other" or "@pointer". A negative speed flees, and `face` turns the entity that way.
+    """
+
+    toward: str
+    speed: float = 1.0
+    face: bool = False
+
+    _continuous = True
+
+    def _act(self, wiring: Wiring) -> None:
+        entity = wiring.entity
+        here = entity.world_position
+        if self.toward == "@pointer":
+            places = [entity.scene.camera.screen_to_world(wiring.board.input.pointer_screen)]
+        else:
+            places = [other.world_position for other in wiring.targets(self.toward) if other is not entity]
+        way = min(places, key=here.distance_to, default=here) - here
+        if way.length:
+            _move(entity, way.normalized() * min(self.speed, way.length))
+            if self.face:
+                entity.rotation = way.angle
+
+
+@dataclass(frozen=True)
+class Velocity(_Aimed):
+    """Sets a RigidBody's velocity in pixels a second, or with `add` adds to it. An axis left out is kept."""
+
+    x: float | None = None
+    y: float | None = None
+    add: bool = False
+    local: bool = False
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        body, turn = entity.get(RigidBody), entity.rotation * self.local
+        x, y = body.velocity.rotated(-turn)
+        x = x if self.x is None else self.x + x * self.add
+        y = y if self.y is None else self.y + y * self.add
+        body.velocity = Vec2(x, y).rotated(turn)
+
+
+@dataclass(frozen=True)
+class Teleport(_Aimed):
+    """Puts an entity at a position, without a streak. An axis left out is kept."""
+
+    x: float | None = None
+    y: float | None = None
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        entity.teleport(entity.x if self.x is None else self.x, entity.y if self.y is None else self.y)
+
+
+@dataclass(frozen=True)
+class SetProperty(_Aimed):
+    """Gives a property a value, making it if there is none."""
+
+    property: str
+    value: bool | int | float | str = True
+
+    def _check(self) -> None:
+        checked_value(self.value)
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        _bricks(entity, wiring).properties[self.property] = self.value
+
+
+@dataclass(frozen=True)
+class AddToProperty(_Aimed):
+    """Adds to a property."""
+
+    property: str
+    amount: int | float = 1
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        properties = _holding(entity, wiring, self.property)
+        properties[self.property] = calculate("+", properties[self.property], self.amount)
+
+
+@dataclass(frozen=True)
+class ToggleProperty(_Aimed):
+    """Turns a property from true to false, or from false to true."""
+
+    property: str
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        properties = _holding(entity, wiring, self.property)
+        properties[self.property] = not properties[self.property]
+
+
+@dataclass(frozen=True)
+class ComputeProperty(_Aimed):
+    """Gives a property the value of an expression, such as "max(best, score)"."""
+
+    property: str
+    expression: str
+
+    def _check(self) -> None:
+        compile_expression(self.expression)
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        value = checked_value(compile_expression(self.expression)(wiring.value))
+        _bricks(entity, wiring).properties[self.property] = value
+
+
+@dataclass(frozen=True)
+class State(_Aimed):
+    """Changes the state, and so which rules are live from the next tick on."""
+
+    state: str
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        _bricks(entity, wiring).state = self.state
+
+
+@dataclass(frozen=True)
+class Message(Actuator):
+    """Sends a message to the entities named `to` ("": all) in every scene that is not suspended."""
+
+    subject: str
+    to: str = ""
+
+    def _act(self, wiring: Wiring) -> None:
+        wiring.board.scene.game.events.publish(mail.Message(self.subject, self.to, wiring.entity))
+
+
+@dataclass(frozen=True)
+class Spawn(_Aimed):
+    """Spawns a prefab at an entity, plus `offset` and a random amount of up to `spread` either way.
+
+    With `local` the offset and the new entity turn with that entity. `lifetime` is in ticks; 0 is for ever.
+    """
+
+    prefab: str
+    offset: VecLike = (0.0, 0.0)
+    spread: VecLike = (0.0, 0.0)
+    count: int = 1
+    lifetime: int = 0
+    local: bool = False
+
+    def _check(self) -> None:
+        if not 1 <= self.count <= MAX_SPAWN_COUNT or self.lifetime < 0:
+            raise ValueError(f"count is from 1 to {MAX_SPAWN_COUNT}, and lifetime is 0 or more")
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        board = wiring.board
+        origin, rotation, _ = entity._world.poses.of_row(entity._row, interpolated=False)
+        for _index in range(self.count):
+            if len(board.members) >= MAX_MEMBERS:
+                raise OverflowError(f"the scene has {MAX_MEMBERS:,} entities with bricks, which is the limit")
+            offset = Vec2(*[board.random.uniform(-most, most) for most in self.spread]) + self.offset
+            made = board.scene.spawn_prefab(
+                self.prefab, position=origin + offset.rotated(rotation * self.local)
+            )
+            if self.local:
+                made.rotation += rotation
+                if made.has(RigidBody):
+                    made.get(RigidBody).velocity = made.get(RigidBody).velocity.rotated(rotation)
+            if self.lifetime:
+                board.doom(made, self.lifetime)
+
+
+@dataclass(frozen=True)
+class Destroy(_Aimed):
+    """Destroys an entity and its children, once all of this tick's actuators have acted."""
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        wiring.board.doom(entity)
+
+
+@dataclass(frozen=True)
+class Scene(Actuator):
+    """Restarts, replaces, removes, suspends or resumes the scene called `name` ("": its own), or adds one.
+
+    "replace" and "add" load the file at `path`. An added scene is called `name`, or else after its file.
+    """
+
+    action: Literal["restart", "replace", "add", "remove", "suspend", "resume"] = "restart"
+    path: str = ""
+    name: str = ""
+    fade: float = 0.0
+
+    def _check(self) -> None:
+        checked("fade", self.fade, 0, MAX_SECONDS)
+        if bool(self.path) != (self.action in ("replace", "add")):
+            raise ValueError('"replace" and "add" need a path, and the other actions take none')
+
+    def _act(self, wiring: Wiring) -> None:
+        own = wiring.board.scene
+        scenes = own.game.scenes
+        if self.action == "add":
+            name = self.name or PurePosixPath(self.path).stem
+            if all(scene.name != name for scene in (*scenes, *scenes._arriving)):
+                scenes.add(name, self.path)
+            return
+        scene = scenes.find(self.name) if self.name else own
+        if scene is None:
+            raise LookupError(
+                f"there is no scene {self.name!r}.{suggest(self.name, [s.name for s in scenes])}"
+            )
+        if self.action == "remove":
+            scenes.remove(scene)
+        elif self.action == "suspend":
+            scene.suspend()
+        elif self.action == "resume":
+            scene.resume()
+        else:
+            build = self.path or scene._build
+            if build is None:
+                raise ValueError(f"the scene {scene.name!r} has no file or function to restart from")
+            scenes.replace(scene, build, fade=self.fade)
+
+
+@dataclass(frozen=True)
+class Sound(Actuator):
+    """Plays a sound file, with its pitch off by a random amount of up to `vary`.
+
+    With no path it plays the entity's SoundSource, or with `stop` stops that.
+    """
+
+    path: str = ""
+    volume: float = 1.0
+    pitch: float = 1.0
+    vary: float = 0.0
+    stop: bool = False
+
+    def _check(self) -> None:
+        checked("volume", self.volume, 0, MAX_VOLUME)
+        checked("pitch", self.pitch, MIN_PITCH, MAX_PITCH)
+        checked("vary", self.vary, 0, min(self.pitch - MIN_PITCH, MAX_PITCH - self.pitch))
+        if self.path and self.stop:
+            raise ValueError("stop is for the entity's SoundSource, so it takes no path")
+
+    def _act(self, wiring: Wiring) -> None:
+        board = wiring.board
+        if self.path:
+            pitch = self.pitch + (board.random.uniform(-self.vary, self.vary) if self.vary else 0)
+            board.scene.game.audio.play(self.path, self.volume, pitch, scene=board.scene)
+        elif self.stop:
+            wiring.entity.get(SoundSource).stop()
+        else:
+            wiring.entity.get(SoundSource).play()
+
+
+@dataclass(frozen=True)
+class Music(Actuator):
+    """Cross-fades to other music. With no path it fades the music out."""
+
+    path: str = ""
+    fade: float = 0.0
+    volume: float = 1.0
+
+    def _check(self) -> None:
+        checked("fade", self.fade, 0, MAX_SECONDS)
+        checked("volume", self.volume, 0, MAX_VOLUME)
+
+    def _act(self, wiring: Wiring) -> None:
+        audio = wiring.board.scene.game.audio
+        if self.path:
+            audio.play_music(self.path, self.fade, volume=self.volume)
+        else:
+            audio.stop_music(self.fade)
+
+
+@dataclass(frozen=True)
+class Animation(_Aimed):
+    """Plays one of an Animator's animations. With no name it stops the Animator."""
+
+    animation: str = ""
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        animator = entity.get(graphics.Animator)
+        if self.animation:
+            animator.play(self.animation)
+        else:
+            animator.stop()
+
+
+@dataclass(frozen=True)
+class Visibility(_Aimed):
+    """Shows, hides or toggles an entity's sprite, text and lights, and with `children` those below it."""
+
+    action: Literal["show", "hide", "toggle"] = "show"
+    children: bool = True
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        for part in entity.components:
+            if isinstance(part, graphics.Sprite | graphics.Text | graphics.Light):
+                part.visible = not part.visible if self.action == "toggle" else self.action == "show"
+        for child in entity.children if self.children else ():
+            self._act_on(child, wiring)
+
+
+@dataclass(frozen=True)
+class Text(_Aimed):
+    """Keeps a Text showing `text` while its rule is on. Braces hold expressions: "Score {score}"."""
+
+    text: str
+
+    _continuous = True
+
+    def _check(self) -> None:
+        compile_template(self.text)
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        label, text = entity.get(graphics.Text), compile_template(self.text)(wiring.value)
+        if label.text != text:
+            label.text = text
+
+
+@dataclass(frozen=True)
+class Shake(Actuator):
+    """Shakes the scene's camera by `strength` pixels for `duration` seconds."""
+
+    strength: float = 6.0
+    duration: float = 0.3
+
+    def _act(self, wiring: Wiring) -> None:
+        wiring.board.scene.camera.shake(self.strength, self.duration)
+
+
+@dataclass(frozen=True)
+class Quit(Actuator):
+    """Ends the game after this frame. In the editor it ends play mode."""
+
+    def _act(self, wiring: Wiring) -> None:
+        wiring.board.scene.game.quit()

@@ -1,0 +1,143 @@
+"""Runs a scene's bricks."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Iterator
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tickwright.logic.mail import Mailbox, Message
+from tickwright.physics.space import Physics
+from tickwright.world.subsystem import Subsystem
+
+if TYPE_CHECKING:
+    from tickwright.game.scene import Scene
+    from tickwright.logic.brick import Brick
+    from tickwright.logic.bricks import Bricks
+    from tickwright.world.entity import Entity
+
+_MAX_FAILURES = 1000
+_AROUND = ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1))
+_Grid = dict[tuple[float, float], list[tuple[int, float, float]]]
+
+
+class Board(Subsystem):
+    """The bricks of one scene. What many sensors ask is worked out once a tick, so cost stays linear."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.input = scene.game.input
+        self.random = random.Random(f"bricks {scene.game.seed}/{scene._number}")
+        self.members: dict[int, Bricks] = {}
+        self.mail = Mailbox()
+        self.tick = 0
+        self._doomed: dict[int, list[Entity]] = {}
+        self._failures: set[tuple[Brick, type]] = set()
+        self._contacts: dict[int, dict[int, Entity]] | None = None
+        self._grids: dict[tuple[str, str, float], _Grid] = {}
+        self._subscription = scene.game.events.subscribe(Message, self._receive)
+
+    def logic(self) -> None:
+        start = perf_counter()
+        self.tick = tick = self.tick + 1
+        self.mail.deliver()
+        due = []
+        for bricks in tuple(self.members.values()):
+            if bricks.state != bricks._live_in:
+                bricks._enter_state()
+            for wiring in bricks._live:
+                if bricks._board is self and wiring.sense(tick):
+                    due.append(wiring)
+        self._contacts = None
+        self._grids.clear()
+        for wiring in due:
+            wiring.act(tick)
+        for entity in self._doomed.pop(tick, ()):
+            entity.destroy()
+        self.scene.game.profiler._record("Bricks", start)
+
+    def close(self) -> None:
+        self._subscription.cancel()
+        self._doomed.clear()
+        self.mail = Mailbox()
+
+    def state(self) -> Iterator[tuple[str, object]]:
+        yield "messages", [(message.subject, message.to) for message in self.mail.waiting]
+        yield "lifetimes", [(tick - self.tick, [e.id for e in due]) for tick, due in self._doomed.items()]
+
+    def doom(self, entity: Entity, ticks: int = 0) -> None:
+        """Destroy an entity once every actuator of this tick, or of a later one, has acted."""
+        self._doomed.setdefault(self.tick + ticks, []).append(entity)
+
+    def bricks_of(self, entity: Entity) -> Bricks | None:
+        if entity._world is self.scene._world:
+            return self.members.get(entity.id)
+        board = entity._world.subsystems.get(Board)
+        return board.bricks_of(entity) if isinstance(board, Board) else None
+
+    def matches(self, entity: Entity, name: str, property: str) -> bool:
+        """Tell whether an entity has a name and a property. An empty one is not asked about."""
+        if name and entity.name != name:
+            return False
+        return not property or (entity.id in self.members and property in self.members[entity.id].properties)
+
+    def listen(self, entity: Entity) -> Physics:
+        """Have physics keep track of an entity's contacts, as it does for scripts that ask."""
+        physics = entity._world.subsystem(Physics)
+        physics._columns.listens.view[entity._row] = True
+        return physics
+
+    def touching(self, entity: Entity) -> list[Entity]:
+        """Return what an entity touched, bounced off or passed through in the last step, oldest first."""
+        simulation = self.listen(entity)._simulation
+        if self._contacts is None:
+            self._contacts = {}
+            for pair in simulation.pairs.entered.values() if simulation else ():
+                for own, other in (pair.meeting[:2], pair.meeting[1::-1]):
+                    if other.entity.is_alive:
+                        for holder in (own.entity,) if own.trigger else (own.entity, own.rig.entity):
+                            self._contacts.setdefault(holder.id, {})[other.entity.id] = other.entity
+        found = self._contacts.get(entity.id)
+        return [found[id] for id in sorted(found)] if found else []
+
+    def near(self, entity: Entity, distance: float, name: str, property: str) -> Entity | None:
+        """Return another entity within `distance` that matches, from the nearest cell that has one."""
+        size = 2.0 ** math.ceil(math.log2(max(distance, 1)))
+        grid = self._grids.get((name, property, size))
+        if grid is None:
+            grid = self._grids[name, property, size] = self._grid(name, property, size)
+        x, y = entity.world_position
+        column, row = x // size, y // size
+        for across, down in _AROUND:
+            for id, other_x, other_y in grid.get((column + across, row + down), ()):
+                if math.hypot(other_x - x, other_y - y) <= distance and id != entity.id:
+                    return entity._world.entity_with_id(id)
+        return None
+
+    def is_first_failure(self, brick: Brick, error: Exception) -> bool:
+        """Tell whether to log: a broken brick is logged once, not on each tick for each copy."""
+        key = (brick, type(error))
+        if key in self._failures or len(self._failures) >= _MAX_FAILURES:
+            return False
+        self._failures.add(key)
+        return True
+
+    def _grid(self, name: str, property: str, size: float) -> _Grid:
+        world = self.scene._world
+        if name or property:
+            pool = world.names.get(name, {}).values() if name else [b.entity for b in self.members.values()]
+            rows = np.array(sorted(e._row for e in pool if self.matches(e, name, property)), np.intp)
+        else:
+            rows = np.arange(world.used)[world.rows_with()]
+        grid: _Grid = {}
+        for id, (x, y) in zip(world.ids.array[rows].tolist(), world.simulated(rows)[0].tolist(), strict=True):
+            grid.setdefault((x // size, y // size), []).append((id, x, y))
+        return grid
+
+    def _receive(self, message: Message) -> None:
+        if not self.scene.is_suspended:
+            self.mail.put(message)

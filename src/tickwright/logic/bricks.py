@@ -1,0 +1,137 @@
+"""The component that gives an entity visual logic."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from tickwright.logic.board import Board
+from tickwright.logic.expression import checked_value
+from tickwright.logic.rule import Rule
+from tickwright.logic.sensors import Collision
+from tickwright.logic.wiring import Wiring
+from tickwright.world.component import ObjectComponent
+
+if TYPE_CHECKING:
+    from tickwright.world.entity import Entity
+
+MAX_RULES = 1000
+
+
+class RuleActivity(NamedTuple):
+    """What one rule did in the ticks that were asked about."""
+
+    is_live: bool
+    sensors: tuple[bool, ...]
+    """Whether each sensor was on."""
+    controller: bool
+    actuators: tuple[bool, ...]
+    """Whether each actuator acted."""
+
+
+class Bricks(ObjectComponent):
+    """Rules that run in the logic part of each fixed step, before scripts, with their properties and state.
+
+    In a tick all of a scene's sensors look first and all actuators act after, so no rule sees what another
+    did in the same tick. A brick that raises is logged once, and the others go on.
+    """
+
+    _single = True
+    _interpolates = True
+
+    def __init__(
+        self,
+        rules: Sequence[Rule] = (),
+        properties: Mapping[str, bool | int | float | str] | None = None,
+        state: str = "start",
+    ) -> None:
+        self._board: Board | None = None
+        self._wirings: list[Wiring] = []
+        self._live: list[Wiring] = []
+        self._live_in: str | None = None
+        self.rules = rules
+        self.properties = properties or {}
+        self.state = state
+        """Chooses which rules are live, from the next tick on."""
+
+    @property
+    def rules(self) -> Sequence[Rule]:
+        """Setting them starts every rule afresh, and keeps the properties and the state."""
+        return self._rules
+
+    @rules.setter
+    def rules(self, rules: Sequence[Rule]) -> None:
+        if not isinstance(rules, Sequence) or not all(isinstance(rule, Rule) for rule in rules):
+            raise TypeError(f"Bricks takes a list of Rule objects, not {rules!r}")
+        if len(rules) > MAX_RULES:
+            raise ValueError(f"an entity has at most {MAX_RULES} rules")
+        self._rules = tuple(rules)
+        self._wire()
+
+    @property
+    def properties(self) -> dict[str, Any]:
+        """Named numbers, text and truths that bricks and scripts read and write."""
+        return self._properties
+
+    @properties.setter
+    def properties(self, values: Mapping[str, Any] | None) -> None:
+        self._properties = {name: checked_value(value) for name, value in (values or {}).items()}
+
+    def activity(self, ticks: int = 1) -> tuple[RuleActivity, ...]:
+        """Tell for each rule which of its bricks were on or acted in the last `ticks` ticks."""
+        since = self._board.tick - ticks if self._board else 0
+        return tuple(
+            RuleActivity(
+                wiring in self._live,
+                tuple(probe.last_on > since for probe in wiring.probes),
+                wiring.last_on > since,
+                tuple(
+                    (wiring.last_on if actuator._continuous else wiring.last_fired) > since
+                    for actuator in wiring.rule.actuators
+                ),
+            )
+            for wiring in self._wirings
+        )
+
+    def _wire(self) -> None:
+        board = self._board
+        self._wirings = (
+            [Wiring(board, self, rule, at) for at, rule in enumerate(self._rules)] if board else []
+        )
+        self._live, self._live_in = [], None
+        if board and any(isinstance(sensor, Collision) for rule in self._rules for sensor in rule.sensors):
+            board.listen(self.entity)
+
+    def _enter_state(self) -> None:
+        before = set(self._live)
+        self._live_in = self.state
+        self._live = [
+            wiring
+            for wiring in self._wirings
+            if wiring.rule._unknown is None and (not wiring.rule.states or self.state in wiring.rule.states)
+        ]
+        for wiring in self._live:
+            if wiring not in before:
+                wiring.reset()
+
+    def _attach(self, entity: Entity) -> None:
+        self._board = entity._world.subsystem(Board)
+        self._board.members[entity.id] = self
+        self._wire()
+
+    def _detach(self, entity: Entity) -> None:
+        assert self._board is not None
+        del self._board.members[entity.id]
+        self._board = None
+        self._wire()
+
+    def _copy(self) -> Self:
+        return type(self)(self._rules, self._properties, self.state)
+
+    def _state(self) -> Iterator[tuple[str, object]]:
+        yield "state", self.state
+        for name, value in self._properties.items():
+            yield f"properties.{name}", value
+        for wiring in self._live:
+            probes = [(probe.holds, probe.wait, probe.memory) for probe in wiring.probes]
+            yield f"rules.{wiring.number}", (wiring.age, wiring.is_on, probes)

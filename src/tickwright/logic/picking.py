@@ -1,0 +1,32 @@
+"""Whether the pointer is on an entity."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tickwright.graphics.sprite import Sprite
+from tickwright.graphics.text import Text
+from tickwright.physics.colliders import Collider
+
+if TYPE_CHECKING:
+    from tickwright.world.entity import Entity
+
+
+def is_under_pointer(entity: Entity) -> bool:
+    """Go by the entity's colliders, or with none by the rectangle of its visible sprite or text."""
+    scene = entity.scene
+    on_screen = scene.game.input.pointer_screen
+    in_world = scene.camera.screen_to_world(on_screen)
+    if entity.has(Collider):
+        return entity in scene.physics.query_point(in_world)
+    position, rotation, scale = entity._world.poses.of_row(entity._row, interpolated=False)
+    if not (scale[0] and scale[1]):
+        return False
+    for part in entity.components:
+        if isinstance(part, Sprite | Text) and part.visible:
+            width, height = part.size if isinstance(part, Sprite) else part.measure()
+            x, y = ((on_screen if part.screen else in_world) - position).rotated(-rotation)
+            x, y = x / scale[0] + part.pivot[0] * width, y / scale[1] + part.pivot[1] * height
+            if 0 <= x <= width and 0 <= y <= height:
+                return True
+    return False

@@ -1,0 +1,168 @@
+"""One rule running on one entity."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from tickwright.core.errors import suggest
+
+if TYPE_CHECKING:
+    from tickwright.logic.board import Board
+    from tickwright.logic.brick import Actuator, Brick, Sensor
+    from tickwright.logic.bricks import Bricks
+    from tickwright.logic.rule import Rule
+    from tickwright.world.entity import Entity
+
+OTHER = "@other"
+NEVER = -(2**62)
+_BUILT_IN = ("x", "y", "rotation", "name", "state")
+
+
+class Probe:
+    """What one sensor has seen."""
+
+    __slots__ = ("events", "holds", "is_left_over", "is_on", "last_on", "memory", "other", "sensor", "wait")
+
+    def __init__(self, sensor: Sensor) -> None:
+        self.sensor = sensor
+        self.last_on = NEVER
+        self.reset()
+
+    def reset(self) -> None:
+        self.holds = False
+        """The condition, after `invert` and before `tap`."""
+        self.is_on = False
+        self.wait = 0
+        self.memory: Any = None
+        """The sensor's own, as plain data."""
+        self.other: Entity | None = None
+        self.events: Sequence[Entity | None] = ()
+        self.is_left_over = False
+        """A button is down from before. That turns a rule that has just become live on, without firing it."""
+
+
+class Wiring:
+    """A rule's state on an entity, and what its bricks may ask while they run."""
+
+    def __init__(self, board: Board, bricks: Bricks, rule: Rule, number: int) -> None:
+        self.board = board
+        self.bricks = bricks
+        self.entity = bricks.entity
+        self.rule = rule
+        self.number = number
+        self.probes = [Probe(sensor) for sensor in rule.sensors]
+        self.continuous = [actuator for actuator in rule.actuators if actuator._continuous]
+        self.last_on = self.last_fired = NEVER
+        self.reset()
+
+    def reset(self) -> None:
+        self.age = 0
+        """How many ticks it had been live before this one."""
+        self.is_on = False
+        self.firings: Sequence[Entity | None] = ()
+        self.other: Entity | None = None
+        for probe in self.probes:
+            probe.reset()
+
+    def skipped_ticks(self, sensor: Sensor) -> int:
+        return self.entity.skipped_ticks if sensor.skipped_ticks is None else sensor.skipped_ticks
+
+    def sense(self, tick: int) -> bool:
+        """Run the sensors and the controller. Return whether the actuators have anything to do."""
+        pulses: Sequence[Entity | None] = ()
+        stirred, held_over = not self.age, False
+        levels = []
+        self.other = None
+        brick: Brick = self.rule.controller
+        try:
+            for probe in self.probes:
+                brick = sensor = probe.sensor
+                probe.events, probe.is_left_over = (), False
+                holds = sensor._sense(self, probe) != sensor.invert
+                sent: Sequence[Entity | None] = ()
+                if holds:
+                    if probe.events and not sensor.invert:
+                        sent = probe.events
+                    elif not self.age and probe.is_left_over and not (sensor.pulse or sensor.invert):
+                        held_over = True
+                    elif not probe.holds or (sensor.pulse and probe.wait <= 0):
+                        sent = (None,)
+                    if sensor.pulse:
+                        probe.wait = self.skipped_ticks(sensor) if sent else probe.wait - 1
+                is_on = bool(sent) if sensor.tap else holds
+                if sent or is_on != probe.is_on:
+                    stirred = True
+                    if len(sent) > len(pulses) or (sent and len(sent) == len(pulses) and sent[0]):
+                        pulses = sent
+                if is_on:
+                    probe.last_on = tick
+                    self.other = self.other or (sent[0] if sent else None) or probe.other
+                probe.holds, probe.is_on = holds, is_on
+                levels.append(is_on)
+            brick = self.rule.controller
+            is_on = brick._decide(self, levels, stirred)
+        except Exception as error:
+            self._failed(brick, error)
+            is_on = False
+        self.age += 1
+        self.firings = () if not is_on or held_over else pulses if pulses or self.is_on else (None,)
+        self.is_on = is_on
+        if is_on:
+            self.last_on = tick
+        return is_on and bool(self.firings or self.continuous)
+
+    def act(self, tick: int) -> None:
+        """Run the actuators in order: all for each firing, and the continuous ones once in any case."""
+        if not self.firings:
+            self._run(self.continuous, again=False)
+            return
+        self.last_fired = tick
+        sensed = self.other
+        for at, other in enumerate(self.firings):
+            self.other = other or sensed
+            self._run(self.rule.actuators, again=at > 0)
+
+    def _run(self, actuators: Sequence[Actuator], again: bool) -> None:
+        for actuator in actuators:
+            if self.bricks._board is not None and not (again and actuator._continuous):
+                try:
+                    actuator._act(self)
+                except Exception as error:
+                    self._failed(actuator, error)
+
+    def targets(self, target: str) -> list[Entity]:
+        """Return the live entities meant by "" (its own), "@other", or a name."""
+        if not target:
+            return [self.entity]
+        if target == OTHER:
+            return [self.other] if self.other is not None and self.other.is_alive else []
+        return list(self.entity._world.names.get(target, {}).values())
+
+    def value(self, owner: str, name: str) -> Any:
+        """Return what a name in an expression stands for."""
+        entity: Entity | None = self.entity
+        if not owner:
+            for probe in self.probes:
+                if probe.sensor.label == name:
+                    return probe.is_on
+        else:
+            names = self.entity._world.names
+            entity = self.other if owner == "other" else next(iter(names.get(owner, {}).values()), None)
+            if entity is None:
+                hint = " No sensor of the rule has found one." if owner == "other" else suggest(owner, names)
+                raise LookupError(f"there is no entity {owner!r}.{hint}")
+        assert entity is not None
+        bricks = self.board.bricks_of(entity) if owner else self.bricks
+        properties = bricks.properties if bricks else {}
+        if name in properties:
+            return properties[name]
+        if name in _BUILT_IN:
+            return (bricks.state if bricks else "") if name == "state" else getattr(entity, name)
+        raise LookupError(f"{entity} has no property {name!r}.{suggest(name, [*properties, *_BUILT_IN])}")
+
+    def _failed(self, brick: Brick, error: Exception) -> None:
+        if self.board.is_first_failure(brick, error):
+            rule = repr(self.rule.name) if self.rule.name else self.number + 1
+            where = f"{type(brick).__name__} in rule {rule} of {self.entity}"
+            self.board.scene.game._faults.report(error, where)
