@@ -1,0 +1,184 @@
+"""Checking a document against the classes that it names, before anything is spawned."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from tickwright.core.errors import ConfigError, suggest
+from tickwright.core.jsonfile import is_comment_key
+from tickwright.game.scene_file_model import ComponentData, EntityData, SceneDocument
+from tickwright.game.scene_file_prefabs import expand_prefabs
+from tickwright.game.scene_file_reader import ENTITY_KEYS, OVERRIDE_KEYS, SCENE_KEYS, read_scene
+from tickwright.game.scene_file_types import CAMERA_FIELDS, SCENE_FIELDS, Role, find_type
+from tickwright.logic.catalogue import FieldInfo, TypeInfo, field_named, read_fields
+from tickwright.logic.controllers import Python
+from tickwright.logic.frozen import Frozen, freeze
+from tickwright.logic.own_code import resolve_own
+from tickwright.logic.values import Reference
+
+if TYPE_CHECKING:
+    from tickwright.game.folder import GameFolder
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something wrong in a scene file. An error keeps it from loading; after a warning the rest loads."""
+
+    message: str
+    """Whole, beginning with the file's name."""
+    entity: str | None = None
+    """The id of the entity in the file: for one inside a prefab, that of its instance."""
+    is_error: bool = False
+
+
+class Part(NamedTuple):
+    """A component or system that is ready to be made."""
+
+    info: TypeInfo
+    values: dict[str, Any]
+    references: dict[str, str]
+    """The fields that are set to entities once all have been spawned, with those entities' ids."""
+
+
+class Node(NamedTuple):
+    data: EntityData
+    parent: int
+    """The index of its parent among the nodes, or -1."""
+    parts: tuple[Part, ...]
+    where: str
+
+
+class Plan:
+    """A document with its prefabs expanded, its classes found and its values read.
+
+    With `imports` False the game's own classes are neither imported nor checked.
+    """
+
+    def __init__(
+        self,
+        document: SceneDocument,
+        source: str,
+        folder: GameFolder | None,
+        read: Callable[[str], SceneDocument],
+        *,
+        imports: bool = True,
+    ) -> None:
+        self.source = source
+        self.problems = [Problem(f"{source}: {notice}") for notice in document.notices]
+        self.nodes: list[Node] = []
+        self.failures: list[Exception] = []
+        """What the game's modules raised as they were imported."""
+        self.own_types: dict[tuple[str, Role], TypeInfo | None] = {}
+        self._folder = folder
+        self._imports = imports
+        self._parts: dict[int, Part | None] = {}
+        self._places = {entity.id: self._where(entity) for entity in document.walk()}
+        for entity in document.walk():
+            for override in entity.overrides:
+                self._unknown_keys(
+                    override.extra, OVERRIDE_KEYS, f"{self._where(entity)}: an override", entity.id
+                )
+        expanded = expand_prefabs(document, read, source=source, report=self._prefab_problem)
+        self._ids = {entity.id for entity in expanded.walk()}
+
+        known = Frozen({k: v for k, v in document.settings.items() if field_named(SCENE_FIELDS, k)})
+        unknown = Frozen({k: v for k, v in document.settings.items() if k not in known})
+        self._unknown_keys(unknown, (*SCENE_KEYS, *(field.name for field in SCENE_FIELDS)), source, None)
+        self.settings = self._values(SCENE_FIELDS, known, source, None) or {}
+        camera = freeze(self.settings.pop("camera", {}))
+        self.camera = self._values(CAMERA_FIELDS, camera, f"{source}: camera", None) or {}
+        self.systems = [p for data in document.systems if (p := self._part(data, "system", source, None))]
+        for entity in expanded.entities:
+            self._add(entity, -1)
+
+    def _where(self, entity: EntityData) -> str:
+        return f"{self.source}: entity {(entity.name or entity.id)[:60]!r}"
+
+    def _note(self, message: str, id: str | None, is_error: bool = False) -> None:
+        self.problems.append(Problem(message, id and id.partition("/")[0], is_error))
+
+    def _prefab_problem(self, id: str, message: str, is_error: bool) -> None:
+        self._note(f"{self._places.get(id, self.source)}: {message}", id, is_error)
+
+    def _unknown_keys(self, extra: Frozen, keys: tuple[str, ...], where: str, id: str | None) -> None:
+        for key in extra:
+            if not is_comment_key(key):
+                hint = suggest(key[:60], keys)
+                self._note(f"{where} has an unknown key, {key[:60]!r}, which is kept and ignored.{hint}", id)
+
+    def _add(self, entity: EntityData, parent: int) -> None:
+        where = self._where(entity)
+        self._unknown_keys(entity.extra, ENTITY_KEYS, where, entity.id)
+        if entity.overrides:
+            self._note(f"{where} has overrides but no prefab, so they are kept and ignored.", entity.id)
+        for data in entity.components:
+            if id(data) not in self._parts:  # the instances of a prefab share what they do not change
+                self._parts[id(data)] = self._part(data, "component", where, entity.id)
+        parts = [self._parts[id(data)] for data in entity.components]
+        self.nodes.append(Node(entity, parent, tuple(part for part in parts if part), where))
+        index = len(self.nodes) - 1
+        for child in entity.children:
+            self._add(child, index)
+
+    def _part(self, data: ComponentData, role: Role, where: str, id: str | None) -> Part | None:
+        is_own = ":" in data.type
+        if is_own and not self._imports:
+            return None
+        info = None
+        try:
+            info = self.own_types.get((data.type, role)) or find_type(data.type, self._folder, role)
+        except ConfigError as error:
+            self._note(f"{where}: {error} It is kept in the file and left out of the scene.", id)
+        except Exception as error:
+            self.failures.append(error)
+            self._note(
+                f"{where}: {data.type!r} cannot be imported: {type(error).__name__}: {error}", id, True
+            )
+        if is_own:
+            self.own_types[data.type, role] = info
+        values = self._values(info.fields, data.fields, f"{where}: {info.name}", id) if info else None
+        if info is None or values is None:
+            return None
+        if info.name == "Bricks" and self._imports:
+            self._check_functions(values, where, id)
+        references = {name: value.id for name, value in values.items() if isinstance(value, Reference)}
+        return Part(info, values | dict.fromkeys(references), references)
+
+    def _check_functions(self, values: dict[str, Any], where: str, id: str | None) -> None:
+        for rule in values.get("rules", ()):
+            if isinstance(rule.controller, Python):
+                try:
+                    resolve_own(self._folder, str(rule.controller.function), "a Python controller")
+                except Exception as error:
+                    self._note(f"{where}: {error}", id)
+
+    def _values(
+        self, fields: tuple[FieldInfo, ...], data: Frozen, where: str, id: str | None
+    ) -> dict[str, Any] | None:
+        warnings: list[str] = []
+        try:
+            values = read_fields(fields, data, where, warnings)
+        except ConfigError as error:
+            self._note(str(error), id, True)
+            return None
+        finally:
+            for warning in warnings:
+                self._note(warning, id)
+        for name, value in tuple(values.items()):
+            if isinstance(value, Reference) and value.id not in self._ids:
+                self._note(
+                    f"{where}: {name} refers to the entity {value.id!r}, which is not in the file.", id
+                )
+                values[name] = None
+        return values
+
+
+def check_scene(
+    document: SceneDocument, folder: GameFolder, source: str = "the scene", *, imports: bool = True
+) -> list[Problem]:
+    """Return all that is wrong in a document, without spawning it. Prefabs are read from `folder`."""
+    return Plan(
+        document, source, folder, lambda path: read_scene(folder.path / path, path), imports=imports
+    ).problems

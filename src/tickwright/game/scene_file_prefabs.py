@@ -1,0 +1,172 @@
+"""Replacing a document's prefab instances with the entities that they stand for."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from tickwright.core.errors import AssetError, ConfigError
+from tickwright.core.fields import fold
+from tickwright.game.scene_file_model import (
+    MAX_DEPTH,
+    MAX_ENTITIES,
+    ComponentData,
+    EntityData,
+    Override,
+    SceneDocument,
+    reference_in,
+)
+from tickwright.logic.frozen import Frozen
+
+MAX_PREFAB_DEPTH = 16
+
+Report = Callable[[str, str, bool], None]
+"""Takes an entity's id, a message, and whether that keeps the scene from loading."""
+
+
+def expand_prefabs(
+    document: SceneDocument,
+    read: Callable[[str], SceneDocument],
+    *,
+    source: str = "the scene",
+    report: Report | None = None,
+) -> SceneDocument:
+    """Return a document without instances. An entity from inside a prefab gets the id "instance/inner".
+
+    `read` returns the document at a path. A missing prefab, a cycle or too many entities raise
+    `ConfigError`; given `report`, they go there and the instance stays as a bare entity.
+    """
+    expander = _Expander(source, read, report)
+    return replace(document, entities=tuple(expander.entity(each, 1) for each in document.entities))
+
+
+def root_of(prefab: SceneDocument, source: str) -> EntityData:
+    """Return the one entity at the top of a prefab."""
+    if len(prefab.entities) != 1:
+        raise ConfigError(
+            f"{source}: a prefab has one entity at the top, but this has {len(prefab.entities)}."
+        )
+    return prefab.entities[0]
+
+
+def normal_path(path: str) -> str:
+    """Return the one spelling of a path in the game folder."""
+    return posixpath.normpath(path.replace("\\", "/"))
+
+
+class _Expander:
+    def __init__(self, source: str, read: Callable[[str], SceneDocument], report: Report | None) -> None:
+        self._chain = [normal_path(source)]
+        self._read = read
+        self._report = report
+        self._roots: dict[str, tuple[EntityData, int, int]] = {}
+        self._count = 0
+        self._deepest = 0
+
+    def entity(self, entity: EntityData, depth: int) -> EntityData:
+        self._count += 1
+        self._deepest = max(self._deepest, depth)
+        if not entity.prefab and not entity.children:
+            return entity
+        entity = replace(entity, children=tuple(self.entity(child, depth + 1) for child in entity.children))
+        if not entity.prefab:
+            return entity
+        count = self._count
+        try:
+            return self._laid_over(self._root(normal_path(entity.prefab), depth), entity)
+        except (ConfigError, AssetError) as error:
+            if len(self._chain) > 1:
+                raise
+            message = f"its prefab cannot be used: {error}"
+            if self._report is None:
+                raise ConfigError(
+                    f"{self._chain[0]}: entity {entity.name or entity.id!r}: {message}"
+                ) from None
+            self._report(entity.id, message, True)
+            self._count = count
+            return replace(entity, prefab="", overrides=())
+
+    def _root(self, path: str, depth: int) -> EntityData:
+        if path in self._chain:
+            raise ConfigError(f"prefabs contain each other: {' -> '.join([*self._chain, path])}.")
+        if len(self._chain) > MAX_PREFAB_DEPTH:
+            raise ConfigError(f"{path}: prefabs are nested deeper than the limit of {MAX_PREFAB_DEPTH}.")
+        if path not in self._roots:
+            count, deepest = self._count, self._deepest
+            self._deepest = depth
+            self._chain.append(path)
+            try:
+                root = self.entity(root_of(self._read(path), path), depth)
+                self._roots[path] = (root, self._count - count - 1, self._deepest - depth)
+            finally:
+                self._chain.pop()
+                self._count, self._deepest = count, deepest
+        root, below, height = self._roots[path]
+        self._count += below
+        self._deepest = max(self._deepest, depth + height)
+        if self._count > MAX_ENTITIES:
+            raise ConfigError(f"{path}: with it there are more entities than the limit of {MAX_ENTITIES:,}.")
+        if depth + height > MAX_DEPTH:
+            raise ConfigError(f"{path}: with it entities are nested deeper than the limit of {MAX_DEPTH}.")
+        return root
+
+    def _laid_over(self, prefab: EntityData, instance: EntityData) -> EntityData:
+        def rename(id: str) -> str:
+            return instance.id if id == prefab.id else f"{instance.id}/{id}"
+
+        root = prefab.renamed(rename)
+        if instance.overrides:
+            ids = {entity.id for entity in root.walk()}
+            overrides: dict[str, list[Override]] = {}
+            for override in instance.overrides:
+                overrides.setdefault(rename(override.target), []).append(override)
+                if self._report and rename(override.target) not in ids:
+                    message = f"it overrides {override.target!r}, which is not in {instance.prefab}."
+                    self._report(instance.id, message, False)
+            root = _overridden(root, overrides)
+        return replace(
+            root,
+            name=instance.name or root.name,
+            position=instance.position,
+            rotation=root.rotation + instance.rotation,
+            scale=(root.scale[0] * instance.scale[0], root.scale[1] * instance.scale[1]),
+            skipped_ticks=instance.skipped_ticks or root.skipped_ticks,
+            components=_merged(root.components, instance.components),
+            children=root.children + instance.children,
+            extra=Frozen({**root.extra, **instance.extra}),
+        )
+
+
+def _overridden(entity: EntityData, overrides: dict[str, list[Override]]) -> EntityData:
+    for override in overrides.get(entity.id, ()):
+        given = {key: getattr(override, key) for key in ("name", "position", "rotation", "scale")}
+        entity = replace(
+            entity,
+            components=_merged(entity.components, override.components),
+            **{key: value for key, value in given.items() if value is not None},
+        )
+    return replace(entity, children=tuple(_overridden(child, overrides) for child in entity.children))
+
+
+def _merged(base: tuple[ComponentData, ...], changes: tuple[ComponentData, ...]) -> tuple[ComponentData, ...]:
+    """Lay the nth change of each type over the nth component of that type, and add the rest."""
+    parts = list(base)
+    untouched = list(range(len(base)))
+    for change in changes:
+        at = next((at for at in untouched if fold(base[at].type) == fold(change.type)), None)
+        if at is None:
+            parts.append(change)
+            continue
+        untouched.remove(at)
+        for name, value in change.fields.items():
+            parts[at] = parts[at].with_field(name, _merged_value(parts[at].fields.lookup(name), value))
+    return tuple(parts)
+
+
+def _merged_value(old: Any, new: Any) -> Any:
+    """An object, such as a brick's properties, changes only the keys that it gives."""
+    if isinstance(old, dict) and isinstance(new, dict) and reference_in(new) is None:
+        return {**old, **new}
+    return new

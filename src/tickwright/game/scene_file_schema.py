@@ -1,0 +1,91 @@
+"""The JSON Schema of scene files and prefabs, for completion in text editors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from tickwright.game.scene_file_model import FORMAT_VERSION
+from tickwright.game.scene_file_types import CAMERA_FIELDS, SCENE_FIELDS, brick_types, engine_components
+from tickwright.logic.catalogue import FieldInfo, TypeInfo
+from tickwright.logic.frozen import thaw
+from tickwright.logic.values import NUMBER, TEXT, VECTOR
+
+_OWN_TYPE = {"type": "string", "pattern": "^[^:]+:[^:]+$"}
+
+
+def scene_schema() -> dict[str, Any]:
+    """Return the schema of the form in which scenes are saved. The reader itself accepts more."""
+    bricks = brick_types()
+    placed = {
+        "name": TEXT.schema,
+        "position": VECTOR.schema,
+        "rotation": NUMBER.schema,
+        "scale": {"anyOf": [VECTOR.schema, NUMBER.schema]},
+        "components": _list_of("component"),
+    }
+    entity = {
+        "id": TEXT.schema,
+        **placed,
+        "skipped_ticks": {"type": "integer", "minimum": 0},
+        "prefab": TEXT.schema,
+        "overrides": _list_of("override"),
+        "children": _list_of("entity"),
+    }
+    rule = {
+        "name": TEXT.schema,
+        "states": {"type": "array", "items": TEXT.schema},
+        "sensors": _list_of("sensor"),
+        "controller": {"$ref": "#/$defs/controller"},
+        "actuators": _list_of("actuator"),
+    }
+    scene = {
+        "version": {"const": FORMAT_VERSION},
+        **_properties(SCENE_FIELDS),
+        "camera": _object(_properties(CAMERA_FIELDS)),
+        "systems": {"type": "array", "items": {"properties": {"type": _OWN_TYPE}, "required": ["type"]}},
+        "entities": _list_of("entity"),
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Tickwright scene",
+        **_object(scene),
+        "$defs": {
+            "entity": _object(entity),
+            "override": _object({"target": TEXT.schema, **placed}) | {"required": ["target"]},
+            # No field is required of a component, since an instance gives only those that it changes.
+            "component": _one_of(engine_components().values(), _OWN_TYPE),
+            "rule": _object(rule),
+            **{family[:-1]: _one_of(types.values()) for family, types in bricks.items()},
+        },
+    }
+
+
+def _list_of(name: str) -> dict[str, Any]:
+    return {"type": "array", "items": {"$ref": f"#/$defs/{name}"}}
+
+
+def _object(properties: dict[str, Any]) -> dict[str, Any]:
+    notes: dict[str, Any] = {"^([$#]|//|_*comments?$)": {}}
+    return {
+        "type": "object",
+        "properties": properties,
+        "patternProperties": notes,
+        "additionalProperties": False,
+    }
+
+
+def _properties(fields: Iterable[FieldInfo]) -> dict[str, Any]:
+    return {f.name: f.type.schema | ({} if f.required else {"default": thaw(f.default)}) for f in fields}
+
+
+def _one_of(types: Iterable[TypeInfo], other: dict[str, Any] | None = None) -> dict[str, Any]:
+    names: list[dict[str, Any]] = [other] if other else []
+    cases = []
+    for info in types:
+        names.append({"const": info.name, "description": info.summary})
+        fields = _object({"type": {}, **_properties(info.fields)})
+        if other is None:
+            fields["required"] = [field.name for field in info.fields if field.required]
+        cases.append({"if": {"properties": {"type": {"const": info.name}}}, "then": fields})
+    return {"type": "object", "properties": {"type": {"anyOf": names}}, "required": ["type"], "allOf": cases}
