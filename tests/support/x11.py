@@ -29,14 +29,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-TIMEOUT = 45.0
+TIMEOUT = float(os.environ.get("X11_TEST_TIMEOUT", 45))
 _TOOLS = ("Xvfb", "openbox", "xdotool", "wmctrl")
 _MARK = "TICKWRIGHT_TEST_PROGRAM"
 
 # No frames, animations or shortcuts: a window's position is its picture's, and every key reaches it.
 _OPENBOX = """<openbox_config xmlns="http://openbox.org/3.4/rc">
 <focus><focusNew>yes</focusNew></focus>
-<theme><animateIconify>no</animateIconify></theme>
+<theme><keepBorder>no</keepBorder><animateIconify>no</animateIconify></theme>
 <desktops><number>1</number></desktops>
 <keyboard></keyboard>
 <mouse><context name="Client"><mousebind button="Left" action="Press">
@@ -105,7 +105,7 @@ class Program:
             )
             return value
 
-        return wait_until(check, lambda: f"{what}. Output:\n{self.output}", timeout)
+        return wait_until(check, lambda: f"{what}. Output:\n{self.output[-4000:]}", timeout)
 
     def wait_for_output(self, pattern, count=1):
         """Wait until a regular expression has matched the output `count` times; return that match."""
@@ -271,6 +271,9 @@ class Desktop:
         """The environment in which a program opens its windows here."""
         env = {**os.environ, "DISPLAY": self.name, "QT_QPA_PLATFORM": "xcb"}
         env.pop("WAYLAND_DISPLAY", None)
+        if env.pop("PYTHONDONTWRITEBYTECODE", None):
+            # Compiling every library anew would be most of a test's time. The source tree stays clean.
+            env["PYTHONPYCACHEPREFIX"] = os.path.join(tempfile.gettempdir(), f"tickwright-pyc-{os.getuid()}")
         return env
 
     def run(self, *command, check=True):

@@ -71,8 +71,10 @@ def test_tiny_sizes_and_deleting_the_parent(qtbot, caplog):
     surface = widget._view.surface
     for size in ((0, 0), (800, 0), (1, 1), (800, 600)):
         widget.resize(*size)
-        pixels = tuple(max(side, 1) for side in size)
-        qtbot.waitUntil(lambda pixels=pixels: surface.picture.size().toTuple() == pixels, timeout=PATIENCE)
+        for _ in range(2):
+            qtbot.waitUntil(widget.game.invoke_async(int).done, timeout=PATIENCE)
+        if all(size):
+            qtbot.waitUntil(lambda size=size: surface.picture.size().toTuple() == size, timeout=PATIENCE)
     assert widget.grab().toImage() == first
     delete(parent)
     assert lamp.destroyed

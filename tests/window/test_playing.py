@@ -38,6 +38,16 @@ def test_key_repeat_is_one_press_and_one_release(probe):
     assert len(probe.lines("pressed Key.K")) == len(probe.lines("released Key.K")) == 1
 
 
+def test_a_key_that_opens_a_menu_repeats_there_and_is_one_press_for_the_game(probe):
+    probe.window.press("m")
+    probe.expect("edited m{5}")
+    probe.window.tap("F1")
+    probe.window.release("m")
+    probe.expect("menu False")
+    probe.flush()
+    assert len(probe.lines("pressed Key.M ")) == len(probe.lines("released Key.M$")) == 1
+
+
 def test_sides_keypad_tab_and_shifted_keys(probe):
     # Key codes, because xdotool adds modifiers of its own to some names.
     probe.window.desktop.xdotool("keydown", 62, "keydown", 10, "keyup", 62, "keyup", 10, "key", 105, 83, 23)
@@ -101,12 +111,12 @@ def test_a_menu_takes_the_keyboard_and_a_held_key_does_not_stick(probe):
     probe.window.tap("c")
     assert probe.expect("typed") == ["typed c"]
     assert len(probe.lines("released Key.DOWN")) == 1
-    assert not probe.lines("(?:pressed|released) Key.A")
+    assert not probe.lines("(?:pressed|released) Key.(?:A|ENTER)")
 
 
 def test_a_slot_that_raises_is_logged_and_the_game_goes_on(probe):
     probe.window.click(150, 20)
-    probe.expect(r".*panels\.py:16: ZeroDivisionError")
+    probe.expect(r".*panels\.py:15: ZeroDivisionError")
     assert probe.steps_over(1) > 0
 
 

@@ -20,6 +20,7 @@ from tickwright.input.events import (
     WheelTurned,
 )
 from tickwright.input.keys import GamepadButton, MouseButton
+from tickwright.ui.key_repeat import KeyRepeat
 from tickwright.ui.keyboard import Keyboard, Stroke
 from tickwright.ui.layer import OverlayLayer
 from tickwright.ui.menus import MenuKeys, send_key
@@ -56,6 +57,7 @@ class Controls(QObject):
     def __init__(self, view: QWidget, layer: OverlayLayer, send: Callable[[InputEvent], None]) -> None:
         super().__init__(view)
         self.focused = True
+        self.key_repeat = KeyRepeat(self)
         self._view = view
         self._layer = layer
         self._send = send
@@ -179,6 +181,8 @@ class Controls(QObject):
                 self._borrower = new
                 return
         self._release_all()
+        if QApplication.activePopupWidget() is not None:
+            self.key_repeat.forget()
         if new is None:
             QTimer.singleShot(0, self, self._claim_lost_keyboard)
 

@@ -45,6 +45,8 @@ class MenuKeys(QObject):
         elif key in _ENTER and isinstance(watched, QAbstractButton):
             if not event.isAutoRepeat():
                 watched.click()
+        elif key in _ENTER and isinstance(watched, QLineEdit):
+            watched.keyPressEvent(event)  # it acts on Enter, yet would pass it on to the game
         elif not isinstance(watched, QComboBox) or watched.isEditable():
             return False
         elif key in _ENTER:

@@ -36,6 +36,12 @@ _ACTIVATION_EVENTS = frozenset({QEvent.Type.WindowActivate, QEvent.Type.WindowDe
 _WINDOW_EVENTS = frozenset({QEvent.Type.Expose, QEvent.Type.WindowStateChange})
 
 
+def is_fullscreen_key(event: QKeyEvent) -> bool:
+    """Tell F11 and Alt+Enter, which a view leaves to its window."""
+    with_alt = bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)
+    return event.key() == Qt.Key.Key_F11 or (with_alt and event.key() == Qt.Key.Key_Return)
+
+
 class GameView(QWidget):
     """Shows the game behind a port, with its overlays, and sends it input, its size and the refreshes.
 
@@ -110,6 +116,7 @@ class GameView(QWidget):
         if isValid(self):
             self.surface.set_running(False)
             self._gamepads.stop()
+            self._watch_window(None)
             self.layer.end()
         self.render_thread.stop()
         for saver in self._savers:
@@ -142,6 +149,9 @@ class GameView(QWidget):
             self.show_performance(self.performance.isHidden())
         elif not event.isAutoRepeat() and event.key() == Qt.Key.Key_F12:
             self.save_screenshot()
+        if is_fullscreen_key(event):
+            event.ignore()
+            return
         self.controls.key_pressed(event)
         event.setAccepted(self.takes_input)
 
@@ -253,15 +263,20 @@ class GameView(QWidget):
         if self._focus_counts:
             self.controls.set_focused(self.isActiveWindow() and self.isVisible())
 
+    def _watch_window(self, handle: QWindow | None) -> None:
+        if handle is self._handle:
+            return
+        for watcher in (self, self.controls, self.controls.key_repeat):
+            if self._handle is not None and isValid(self._handle):
+                self._handle.removeEventFilter(watcher)
+            if handle is not None:
+                handle.installEventFilter(watcher)
+        self._handle = handle
+        self.controls.key_repeat.set_active(handle is not None)
+
     def _update_visibility(self) -> None:
         handle = self.window().windowHandle()
-        if handle is not self._handle:
-            for watcher in (self, self.controls):
-                if self._handle is not None and isValid(self._handle):
-                    self._handle.removeEventFilter(watcher)
-                if handle is not None:
-                    handle.installEventFilter(watcher)
-            self._handle = handle
+        self._watch_window(handle if self._running else None)
         seen = (
             self.isVisible() and handle is not None and handle.isExposed() and not self.window().isMinimized()
         )

@@ -4,20 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QKeyCombination, Qt
-from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from tickwright.ui.view import GameView
+from tickwright.ui.view import GameView, is_fullscreen_key
 from tickwright.window.icon import window_icon
 
 if TYPE_CHECKING:
     from tickwright.host.port import Port, WindowState
-
-_FULLSCREEN_KEYS = (
-    QKeyCombination(Qt.Key.Key_F11),
-    QKeyCombination(Qt.KeyboardModifier.AltModifier, Qt.Key.Key_Return),
-)
 
 
 class GameWindow(QWidget):
@@ -39,10 +34,6 @@ class GameWindow(QWidget):
         self.box.addWidget(self.view, 1)
         self.setWindowTitle(port.state.title)
         self.setWindowIcon(window_icon(port.folder))
-        for keys in _FULLSCREEN_KEYS:
-            shortcut = QShortcut(QKeySequence(keys), self)
-            shortcut.setAutoRepeat(False)
-            shortcut.activated.connect(lambda: self._set_fullscreen(not self.isFullScreen()))
         port.on_state.append(self._on_state)
 
     def open(self) -> None:
@@ -54,6 +45,10 @@ class GameWindow(QWidget):
         self.view.setFocus()
         self.show()
         self.activateWindow()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if is_fullscreen_key(event) and not event.isAutoRepeat():
+            self._set_fullscreen(not self.isFullScreen())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._port.quit()

@@ -40,7 +40,7 @@ class Probe(tw.Script):
     def experiment(self, pressed):
         if pressed(tw.Key.ESCAPE):
             self.game.quit()
-        if pressed(tw.Key.F1):
+        if pressed(tw.Key.F1) or pressed(tw.Key.M):
             self.menu.publish(MenuOpen(not self.menu.value.is_open))
         if pressed(tw.Key.F2):
             self.start_routine(self.freeze_ui())

@@ -30,9 +30,11 @@ class Menu(Overlay):
         self.box = QLineEdit(self)
         self.box.setGeometry(0, 250, 200, 40)
         self.box.returnPressed.connect(lambda: self.post(note, self.box.text()))
+        self.box.textEdited.connect(lambda text: say("edited", text))
         self.watch(MenuOpen, self.follow)
 
     def follow(self, menu):
+        self.box.clear()
         self.box.setVisible(menu.is_open)
         if menu.is_open:
             self.box.setFocus()
