@@ -204,6 +204,15 @@ def test_a_moving_wall_pushes_it_and_crushes_it_against_another(game):
     assert events == [("hero", "enter", "floor"), ("hero", "enter", "press")]
 
 
+def test_being_crushed_never_sends_it_through_a_thin_floor(game):
+    block(game.scene, -200, 100, 400, 1)
+    press = tw.RigidBody("kinematic", (0, 120), angular_velocity=200)
+    game.scene.spawn(press, tw.BoxCollider(60, 30), position=(5, 40))
+    entity, _ = hero(game.scene, 0, 100, runner := Runner(10))
+    run(game, 90)
+    assert max(y for _, y, _ in runner.trail) == approx(92, abs=0.001) and entity.y == approx(92, abs=0.001)
+
+
 def test_it_pushes_light_bodies_is_stopped_by_heavy_ones_and_stands_on_both(game):
     floor(game.scene)
     light, heavy = crate(game.scene, (30, 92)), crate(game.scene, (530, 92), mass=100)

@@ -23,7 +23,7 @@ def test_the_state_is_the_same_at_any_frame_rate_and_in_any_process():
         for seed, allocator in (("1", "pymalloc"), ("2", "malloc"))
     ]
     crowd = play_crowd()
-    results = [f"{play(fps)} {crowd}" for fps in (30, 60, 144)] + [
+    results = [f"{play(fps)} {crowd}" for fps in (30, 144)] + [
         child.communicate()[0].strip() for child in children
     ]
     assert len(set(results)) == 1

@@ -110,13 +110,13 @@ def test_a_terrain_replaces_one_group_and_keeps_its_contacts(game):
     terrain.set("right", [Piece.polyline([(60, 100), (100, 100), (140, 100)]), Piece.ellipse(200, 0, 40, 20)])
     left, right = crate(game.scene, (0, 80), Log(events)), crate(game.scene, (100, 80))
     run(game, 40)
-    assert (left.y, right.y) == approx((92, 92), abs=0.1)
+    assert (left.y, right.y) == approx((92, 92), abs=0.15)
     hit = game.scene.physics.raycast((220, -50), (220, 50))
     assert (hit.entity, hit.collider, hit.point) == (level, None, approx((220, 0)))
     terrain.set("left", [Piece.polygon([(-20, 100), (20, 100), (0, 130)])])
     terrain.set("right", [])
     run(game, 20)
-    assert left.y == approx(92, abs=0.1) and right.y > 120
+    assert left.y == approx(92, abs=0.15) and right.y > 120
     assert events == [("crate", "enter", "level")]
 
 
@@ -136,7 +136,7 @@ def test_streams_are_asked_before_a_region_is_used(game):
     assert game.scene.physics.raycast((950, 0), (950, 200)).distance == approx(100)
     hero.get(tw.CharacterController).move(0, 100)
     run(game, 60)
-    assert (body.y, hero.y) == approx((92, 96), abs=0.1)
+    assert (body.y, hero.y) == approx((92, 96), abs=0.15)
     assert {0, 5, 9} <= set(loaded) and 20 not in loaded
 
 

@@ -30,6 +30,7 @@ _ANGLE, _POSITION, _VELOCITY, _SPIN, _FORCE, _PUSH = 0, slice(1, 3), slice(3, 5)
 CROWD = 256
 """From this many dynamic bodies on, the processor's vector instructions solve contacts. They work in another
 order, so smaller scenes, which gain nothing, keep the solver that every machine has."""
+_SOLVER_BUDGET, _FEWEST_PASSES, _MOST_PASSES = 4000, 10, 80
 LONGEST_SHOVE = 64.0
 """A collider that game code moves farther than this in one step has jumped there, and shoves nothing."""
 _SMALL_KICK = 0.05
@@ -124,9 +125,7 @@ class Dynamics:
         self._roles = columns.role.array[self._indices]
         self._others = (self._roles != DYNAMIC).nonzero()[0]
         self._has_motion = bool((self._roles != CHARACTER).any())
-        mode = SolverMode.AUTO if len(self._indices) - len(self._others) >= CROWD else SolverMode.BASELINE
-        if self.simulation.space.solver_mode != mode:
-            self.simulation.space.solver_mode = mode
+        self._choose_solver(len(self._indices) - len(self._others))
         # pymunk would never free arrays of its own. These have room to spare, so that it does not grow them.
         room = len(self.simulation.space.bodies) + 8
         handles = np.zeros(room, np.uintp)
@@ -138,6 +137,14 @@ class Dynamics:
         batch.get_space_bodies(self.simulation.space, _FIELDS.BODY_ID, self._reader)
         order = handles.argsort()
         self._slots = order[np.searchsorted(handles[order], columns.handle.array[self._indices])]
+
+    def _choose_solver(self, bodies: int) -> None:
+        """Few bodies can afford many passes over their contacts, which is what keeps a stack standing."""
+        space = self.simulation.space
+        space.iterations = min(max(_SOLVER_BUDGET // max(bodies, 1), _FEWEST_PASSES), _MOST_PASSES)
+        mode = SolverMode.AUTO if bodies >= CROWD else SolverMode.BASELINE
+        if space.solver_mode != mode:
+            space.solver_mode = mode
 
     def _gather(self) -> Floats:
         columns, rows = self.columns, self._rows

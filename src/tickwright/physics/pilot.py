@@ -211,7 +211,8 @@ class Pilot:
             if block.one_way and block.shift != (0.0, 0.0):
                 unstick.ride_up(walker, block)
         walls = unstick.walls_at(walker, walker.x, walker.y)
-        if walls and (is_placed or any(block.part.rig.role == STATIC for block in walls)):
+        is_buried = any(b.part.rig.role == STATIC and b.gap(walker.x, walker.y)[0] < -TOUCH for b in walls)
+        if is_buried or (walls and is_placed):
             unstick.escape(walker, lambda radius: self._look(radius, radius))
             walker.path = [(walker.x, walker.y)]
             walls = unstick.walls_at(walker, walker.x, walker.y)
@@ -222,7 +223,7 @@ class Pilot:
             walls = unstick.walls_at(walker, walker.x, walker.y)
             if walker.y < before[1]:
                 walker.snap(TOUCH)
-        self.is_crushed = bool(walls)
+        self.is_crushed = any(block.gap(walker.x, walker.y)[0] < -TOUCH for block in walls)
         return before != (walker.x, walker.y)
 
     def _shove(self, dx: float, dy: float) -> None:

@@ -18,10 +18,6 @@ if TYPE_CHECKING:
     from tickwright.physics.space import Physics
     from tickwright.world.world import World
 
-SLOP = 0.05
-"""How deep, in pixels, resting bodies lie in each other, which keeps their contacts from flickering."""
-OVERLAP_AFTER_A_SECOND = 0.8**60
-
 
 class Simulation:
     """Everything that needs pymunk. A scene has one from when it first uses physics."""
@@ -31,8 +27,6 @@ class Simulation:
         self.world: World = physics.scene._world
         self.columns: Columns = physics._columns
         self.space: pymunk.Space = pymunk.Space()
-        self.space.collision_slop = SLOP
-        self.space.collision_bias = OVERLAP_AFTER_A_SECOND
         self.rigs: Rigs = Rigs(self)
         self.tracker: Tracker = Tracker(self)
         self.links = Links(self)

@@ -83,8 +83,8 @@ class Sweep:
         boxes = np.empty((len(rows), 4))
         boxes[:, :2] = starts + np.minimum(motions, 0) - reach[:, 1:]
         boxes[:, 2:] = starts + np.maximum(motions, 0) + reach[:, 1:]
-        for box in boxes.tolist() if is_streaming else ():
-            self.rigs.load(box)
+        for left, top, right, bottom in boxes.tolist() if is_streaming else ():
+            self.rigs.load((left, top, right, bottom))
         self._rows, self._starts, self._motions = rows, starts, motions
         for index, part in self._static_pairs(swept, boxes):
             self._examine(index, -1, part)

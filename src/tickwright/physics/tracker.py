@@ -162,9 +162,8 @@ class Tracker:
 
     def _live_rows(self) -> NDArray[np.intp]:
         used = self.world.used
-        return np.logical_and(self.columns.role.array[:used], self.world.kind_numbers.array[:used]).nonzero()[
-            0
-        ]
+        roles, kinds = self.columns.role.array[:used], self.world.kind_numbers.array[:used]
+        return np.flatnonzero(np.logical_and(roles, kinds))
 
     def _owner_rows(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
         """Return, for each row, the nearest body at or above it, or else itself."""
@@ -214,8 +213,8 @@ class Tracker:
         moved = np.flatnonzero(differs.any(axis=1))
         rows, poses = self._indices[moved], now[moved]
         roles = columns.role.array[rows]
-        is_bad = ~(np.abs(poses) <= FARTHEST).all(axis=1)
-        reshaped = is_bad | (roles <= STATIC) | differs[moved, 3:].any(axis=1)
+        is_bad = np.invert(np.abs(poses).max(axis=1) <= FARTHEST)
+        reshaped: NDArray[Any] = is_bad | (roles <= STATIC) | differs[moved, 3:].any(axis=1)
         has_stepped = ~np.isnan(columns.stepped.array[rows, 0])
         self.moves += 1
         if not reshaped.all():
