@@ -14,8 +14,8 @@ from support.tiled import (
     thing,
     tile,
     tileset,
+    write_map,
 )
-from support.tiled import write_map
 
 import tickwright as tw
 from tickwright.maps import stage
@@ -85,7 +85,7 @@ def test_a_layer_named_collision_is_solid_and_one_with_parallax_is_not(game, loa
 
 
 def test_an_unknown_layer_cannot_be_made_solid(load):
-    with pytest.raises(tw.AssetError, match="no layer 'Grund' to make solid. Did you mean 'Ground'"):
+    with pytest.raises(tw.AssetError, match=r"no layer 'Grund' to make solid\. Did you mean 'Ground'"):
         load(layer([[1]]), solid=["Grund"])
 
 
@@ -220,3 +220,28 @@ def test_solid_tiles_cast_shadows(tmp_path, shadows, lit):
         level.layer("Ground").fill(level.cells, None)
         driver.run(1)
         assert driver.screenshot()[12, 52, 0] > 50
+
+
+def test_play_on_a_map_gives_one_state_at_any_frame_rate(tmp_path):
+    class Digger(tw.Script):
+        def fixed_update(self):
+            if self.time.step_count % 20 == 0:
+                ground = self.scene.maps[0].layer("Ground")
+                ground[ground.cell_at(self.entity.position + tw.Vec2(0, 6))] = None
+
+    rows = [[0] * 99, [WALL, WALL, SLOPE] * 33, [WALL] * 99, [PLANK] * 99]
+    path = write_map(
+        tmp_path, layer(rows), objects(thing(1, gid=PLAIN), parallaxx=0.5), tilesets=SHEET, size=(99, 4)
+    )
+    hashes = set()
+    for fps in (30, 60, 144):
+        with tw.Game() as game:
+            ground = game.scene.load_map(path).layer("Ground")
+            ball = game.scene.spawn(
+                tw.RigidBody(velocity=(90, 0)), tw.CircleCollider(3), Digger(), position=(250, 0)
+            )
+            game.scene.camera.follow(ball)
+            Driver(game).run(fps, fps)
+            assert len(list(ground.tiles())) < 3 * 99
+            hashes.add(game.state_hash())
+    assert len(hashes) == 1

@@ -1,5 +1,8 @@
 """Reading and changing tiles, and what a frame gets of them."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from support import tiled
@@ -43,7 +46,7 @@ def test_a_map_describes_itself(game, level):
     assert (level.cells, level.tile_size, level.bounds) == ((0, 0, 4, 3), (8, 8), (8, 16, 32, 24))
     assert (level.orientation, level.properties, game.scene.maps) == ("orthogonal", {"music": "a"}, (level,))
     assert [(each.name, each.kind) for each in level.layers] == [("Ground", "tiles"), ("Things", "objects")]
-    with pytest.raises(LookupError, match="no layer 'ground'. Did you mean 'Ground'"):
+    with pytest.raises(LookupError, match=r"no layer 'ground'\. Did you mean 'Ground'"):
         level.layer("ground")
 
 
@@ -98,7 +101,7 @@ def test_a_bad_write_changes_nothing(game, level, cell, value, error, words):
 def test_other_mistakes_are_named(level):
     with pytest.raises(TypeError, match="holds objects, not tiles"):
         level.layer("Things")[0, 0]
-    with pytest.raises(LookupError, match="no tile 'lava'. Did you mean 'Lava'"):
+    with pytest.raises(LookupError, match=r"no tile 'lava'\. Did you mean 'Lava'"):
         level.tile("lava")
     with pytest.raises(LookupError, match="no tile 4"):
         level.tile(4)
@@ -260,6 +263,7 @@ def test_unloading_takes_everything_away(game, tmp_path):
     content = layer([[1]], properties(solid=True)), objects(thing(1, gid=1, name="crate", y=8))
     level = game.scene.load_map(write_map(tmp_path, *content))
     assert color_at(game, 4, 4) == COLORS[0]
+    ground = level.layer("Ground")
     level.unload()
     level.unload()
     assert color_at(game, 4, 4) == (0, 0, 0)
@@ -269,4 +273,18 @@ def test_unloading_takes_everything_away(game, tmp_path):
         [],
     )
     with pytest.raises(tw.DestroyedError, match="unloaded"):
-        level.layer("Ground")[0, 0] = 1
+        ground[0, 0] = 1
+
+
+@pytest.mark.parametrize("ending", ["unload", "remove"])
+def test_a_map_is_freed_without_the_collector(game, tmp_path, ending):
+    path = write_map(tmp_path, layer([[1]], properties(solid=True)), objects(thing(1, gid=1, name="a")))
+    scene = game.scenes.add("level")
+    mesh = weakref.ref(drawn(scene.load_map(path), (0, 0, 8, 8))[0].chunk)
+    game.tick(1 / 60, render=False)
+    gc.disable()
+    try:
+        scene.maps[0].unload() if ending == "unload" else game.scenes.remove(scene)
+        assert mesh() is None
+    finally:
+        gc.enable()

@@ -236,7 +236,7 @@ def test_a_map_replaces_a_scene_and_a_bad_one_leaves_it_running(tmp_path):
         first, driver = game.scene, Driver(game)
 
         async def travel():
-            with pytest.raises(tw.AssetError, match="gone.tmx"):
+            with pytest.raises(tw.AssetError, match=r"gone\.tmx"):
                 await game.scenes.replace(first, "maps/gone.tmx")
             assert game.scene is first
             await game.scenes.replace(first, "maps/two.tmx")

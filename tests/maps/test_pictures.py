@@ -26,6 +26,7 @@ from support.tiled import (
 
 import tickwright as tw
 from tickwright.cli import map_picture
+from tickwright.testing import Driver
 
 FLIPS = [x | y | d for d in (0, FLIP_DIAGONAL) for y in (0, FLIP_Y) for x in (0, FLIP_X)]
 ORDERS = ["right-down", "right-up", "left-down", "left-up"]
@@ -267,3 +268,18 @@ def test_a_picture_drawn_in_pieces_is_the_same(tmp_path, monkeypatch):
     whole = picture_of(path)
     monkeypatch.setattr(map_picture, "PIECE", 27)
     assert np.array_equal(picture_of(path), whole)
+
+
+@pytest.mark.parametrize("texture_filter", ["linear", "nearest"])
+def test_no_seam_shows_between_tiles_or_chunks_while_the_camera_pans(tmp_path, texture_filter):
+    pixels = np.full((16, 16, 4), (255, 0, 0, 255), np.uint8)
+    pixels[:8, :8] = (0, 255, 0, 255)
+    tiled.write_image(tmp_path / "tiles.png", pixels)
+    settings = tw.Settings(window_width=60, window_height=40, renderer="cpu", texture_filter=texture_filter)
+    with tw.Game(settings) as game:
+        game.scene.load_map(write_map(tmp_path, layer([[1] * 48] * 48), size=(48, 48)))
+        driver, camera = Driver(game), game.scene.camera
+        for step in range(12):
+            camera.zoom, camera.position = (1, 1.37, 0.6)[step % 3], (250.1 + 0.3 * step, 251 + 0.3 * step)
+            driver.run(1)
+            assert (driver.screenshot() == (0, 255, 0, 255)).all()

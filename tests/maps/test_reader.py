@@ -18,6 +18,7 @@ from support.tiled import (
 
 from tickwright.core.color import Color
 from tickwright.core.errors import AssetError
+from tickwright.maps.load import is_map
 from tickwright.maps.tiled.model import CHUNK, ObjectId
 from tickwright.maps.tiled.reader import read_map
 
@@ -227,3 +228,18 @@ def test_a_tiled_project_gives_classes_their_defaults_and_types(tmp_path):
     (tmp_path / "game.tiled-project").write_text(json.dumps({"propertyTypes": types}))
     with pytest.raises(AssetError, match=r"game\.tiled-project: class 'Stats'.*nested more than 64 deep"):
         read_map(data.path, tmp_path)
+
+
+def test_accents_that_macos_saved_apart_are_composed(tmp_path):
+    content = objects(thing(1, properties(clé=1), name="cafe\u0301"), name="Fore\u0302t")
+    (found,) = read(write_map(tmp_path, content)).layers
+    assert (found.name, found.objects[0].name, found.objects[0].properties) == ("Forêt", "café", {"clé": 1})
+
+
+def test_a_json_map_is_told_from_other_json(game, tmp_path):
+    ours = write_json_map(tmp_path, tiled.json_layer(ROWS), name="level.json")
+    (tmp_path / "sorted.json").write_text(json.dumps(json.loads(ours.read_text()), sort_keys=True))
+    (tmp_path / "scene.json").write_text('{"entities": [{"orientation": "left", "layers": []}]}')
+    names = ["level.json", "sorted.json", "scene.json", "absent.json", "absent.TMX"]
+    assert [is_map(tmp_path / name) for name in names] == [True, True, False, False, True]
+    assert game.assets.load(ours).cells == (0, 0, 4, 3)

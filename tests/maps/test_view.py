@@ -1,16 +1,15 @@
 """`tickwright view`: its screenshots, and the viewer that it plays."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from PIL import Image
 from support.tiled import COLORS, layer, objects, thing, write_map
+from support.x11 import desktop, find_color, x11  # noqa: F401
 
 import tickwright as tw
 from tickwright.cli.map_picture import save_picture
 from tickwright.cli.map_viewer import viewer_of
+from tickwright.cli.view import view
 from tickwright.testing import Driver
 
 
@@ -20,25 +19,18 @@ def path(tmp_path):
     return write_map(tmp_path, layer([[1]]), things, backgroundcolor="#102030")
 
 
-def view(folder, *arguments):
-    command = [sys.executable, "-m", "tickwright", "view", *arguments]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-
-
-def test_the_command_saves_the_whole_map(path):
-    done = view(path.parent, "level.tmx", "--screenshot", "out/map.png")
-    assert (done.returncode, done.stderr) == (0, "")
+def test_the_command_saves_the_whole_map(path, capsys):
+    view(path, screenshot=path.parent / "out/map.png")
+    assert "map.png (32x24)" in capsys.readouterr().out
     picture = np.asarray(Image.open(path.parent / "out/map.png"))
     assert picture.shape == (24, 32, 4)
     assert picture[4, 4:28:8].tolist() == [[*COLORS[0], 255], [*COLORS[1], 255], [0, 0, 0, 0]]
 
 
-def test_the_command_refuses_a_bad_map_in_one_line(path):
+def test_a_bad_map_leaves_no_picture(path):
     path.write_text(path.read_text()[:200])
-    done = view(path.parent, "level.tmx", "--screenshot", "map.png")
-    assert done.returncode == 2
-    assert len(done.stderr.splitlines()) == 1
-    assert "level.tmx: line" in done.stderr
+    with pytest.raises(tw.AssetError, match=r"level\.tmx: line \d+: the XML is cut short"):
+        view(path, screenshot=path.parent / "map.png")
     assert not (path.parent / "map.png").exists()
 
 
@@ -93,3 +85,15 @@ def test_the_viewer_fits_zooms_about_the_pointer_pans_and_survives_a_bad_reload(
         driver.run(1)
         assert (camera.position, camera.zoom) == fitted
         assert game.scene.maps[0].find("zone") is not None
+
+
+@pytest.mark.window
+def test_the_window_shows_the_map_and_follows_the_keys(path, desktop):  # noqa: F811
+    program = desktop.tickwright("view", str(path))
+    window = desktop.window("level.tmx", program)
+    left = window.wait_for_color(COLORS[1])[0]
+    window.tap("1")
+    box = window.wait_for(lambda p: (box := find_color(p, COLORS[1])) and box[0] != left and box)
+    assert box[2] - box[0] <= 8
+    window.tap("Escape")
+    assert program.wait() == 0

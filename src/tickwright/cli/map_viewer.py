@@ -20,6 +20,7 @@ _MAX_ZOOM = 32.0
 _MAX_CELLS_ACROSS = 512
 _MAX_OUTLINES = 2000
 _BAR = 30
+_MARK, _DARK = "#ffd45e", "#12141ac8"
 _HELP = "Drag: pan    Wheel: zoom    F: fit    1: actual size    O: objects    R: reload"
 _PAN_KEYS = {
     (-1, 0): (Key.LEFT, Key.A),
@@ -136,13 +137,17 @@ class Viewer(Script):
         view = camera.visible_rect
         for each, _ in [shape for shape in self._shapes if view.overlaps(shape[1])][:_MAX_OUTLINES]:
             points = [camera.world_to_screen(point) for point in each.points]
-            if len(points) == 1:
-                frame.circle(points[0], 4, "#ffd45e", screen=True)
-            else:
-                ends = [] if each.shape == "polyline" else points[:1]
-                frame.polyline(points + ends, "#ffd45e", width=1.5, screen=True)
+            ends = [] if each.shape == "polyline" else points[:1]
+            for color, width in ((_DARK, 4.0), (_MARK, 2.0)):  # so that it shows on any background
+                if len(points) == 1:
+                    frame.circle(points[0], 2 + width, color, screen=True)
+                else:
+                    frame.polyline(points + ends, color, width=width, screen=True)
             if label := each.name or each.class_name:
-                frame.text(label, points[0] - Vec2(0, 4), "#ffd45e", size=12, pivot=(0, 1), screen=True)
+                size = frame.measure_text(label, size=12)
+                x, y = points[0].x, points[0].y - size.y - 10
+                frame.rect((x - 2, y - 1, size.x + 10, size.y + 2), _DARK, radius=3, screen=True)
+                frame.text(label, (x + 3, y), _MARK, size=12, screen=True)
 
     def _under_pointer(self) -> str:
         point = self.scene.camera.screen_to_world(self.input.pointer_screen)

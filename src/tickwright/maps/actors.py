@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from tickwright.core.color import Color
@@ -20,7 +20,7 @@ from tickwright.maps.painters import SceneryPainter, text_item, tinted
 from tickwright.maps.placed import Placed
 from tickwright.maps.script_fields import Maker, Mismatch
 from tickwright.maps.solids import Solid, bounds_of
-from tickwright.maps.tiled.model import FLIP_X, FLIP_Y, ObjectId
+from tickwright.maps.tiled.model import FLIP_X, FLIP_Y
 from tickwright.physics.colliders import BoxCollider, CircleCollider, Collider, PolygonCollider
 from tickwright.physics.terrain import Terrain
 from tickwright.world.component import Component
@@ -56,7 +56,7 @@ class Actors:
         by_id = {each.id: kept.get(each, each) for each in everything if each.id}
         scripted: list[tuple[MapObject, Factory]] = []
         wanted: list[MapObject] = []
-        referred = {number for each in everything for number in _references(each.properties)}
+        referred = {number for layer in layers for number in layer._prepared.referred}
         for each in everything if self._spawn else ():
             factory = self._factory_of(each, classes) if each.class_name and each not in kept else None
             if factory is not None:
@@ -115,9 +115,12 @@ class Actors:
     ) -> None:
         """Make every entity before any script, so that a script's fields can refer to any of them."""
         scene, made = self._owner.scene, []
+        patterns: dict[Hashable, Sprite] = {}
         try:
             for each in wanted:
-                entity = scene.spawn(each, *_components_of(each), name=each.name, position=each.position)
+                entity = scene.spawn(
+                    each, *_components_of(each, patterns), name=each.name, position=each.position
+                )
                 if each.rotation:
                     entity.rotation = each.rotation
                 if each._text is not None:
@@ -161,14 +164,6 @@ def _same(old: MapObject, new: MapObject) -> bool:
     )
 
 
-def _references(value: Any) -> Iterator[int]:
-    for item in value.values() if isinstance(value, Mapping) else value:
-        if type(item) is ObjectId:
-            yield item
-        elif type(item) is tuple or isinstance(item, Mapping):
-            yield from _references(item)
-
-
 def _needs_entity(each: MapObject, referred_to: bool) -> bool:
     if each.shape in ("tile", "text"):
         return referred_to or not each._layer._prepared.options.get("scenery")
@@ -196,32 +191,41 @@ def _text_anchor(each: MapObject) -> Vec2:
     return Vec2(item.x, item.y)
 
 
-def _components_of(each: MapObject) -> Iterator[Component]:
+def _sprite_of(each: MapObject, patterns: dict[Hashable, Sprite]) -> Sprite:
+    """Sprites that look alike share one style, which makes them several times quicker to spawn."""
     layer, placed = each._layer, each._placed
-    cell, flags = placed.data.cell, layer._style.flags
-    effects: dict[str, Any] = {"y_sort": bool(flags & looks.Y_SORT), "lit": not flags & looks.UNLIT}
-    if cell:
-        each._sprite = Sprite(
-            layer._palette.kind(cell).image,
+    data = placed.data
+    key = layer, data.cell, placed.size, data.opacity, data.visible
+    if key not in patterns:
+        patterns[key] = Sprite(
+            layer._palette.kind(data.cell).image,
             size=placed.size,
             pivot=placed.pivot,
-            flip_x=bool(cell & FLIP_X),
-            flip_y=bool(cell & FLIP_Y),
-            blend="add" if flags & looks.ADDITIVE else "alpha",
-            **effects,
+            flip_x=bool(data.cell & FLIP_X),
+            flip_y=bool(data.cell & FLIP_Y),
+            **_effects_of(layer),
             **_style_of(each),
         )
+    sprite = Sprite.__new__(Sprite)
+    sprite._style = patterns[key]._style
+    return sprite
+
+
+def _effects_of(layer: MapLayer) -> dict[str, Any]:
+    flags = layer._style.flags
+    blend = "add" if flags & looks.ADDITIVE else "alpha"
+    return {"y_sort": bool(flags & looks.Y_SORT), "lit": not flags & looks.UNLIT, "blend": blend}
+
+
+def _components_of(each: MapObject, patterns: dict[Hashable, Sprite]) -> Iterator[Component]:
+    placed = each._placed
+    if placed.data.cell:
+        each._sprite = _sprite_of(each, patterns)
         yield each._sprite
     elif placed.data.text:
-        item = text_item(placed, layer._style)
+        item, look = text_item(placed, each._layer._style), _effects_of(each._layer) | _style_of(each)
         each._text = Text(
-            item.text,
-            size=item.size,
-            align=item.align,
-            wrap=item.wrap,
-            pivot=item.pivot,
-            **effects,
-            **_style_of(each),
+            item.text, size=item.size, align=item.align, wrap=item.wrap, pivot=item.pivot, **look
         )
         yield each._text
     lines = []

@@ -200,6 +200,7 @@ class MapLayer:
 
     def _close(self) -> None:
         self._is_closed = True
+        self._objects = ()
         if self._shapes is not None:
             self._shapes.close()
 
@@ -218,7 +219,8 @@ class MapLayer:
 
     def _restyle(self) -> None:
         self._style = _style_of(self._prepared, self._origin, self._tint, self._opacity, self._draw_layer)
-        self._map._actors.restyle(self)
+        if not self._is_closed:
+            self._map._actors.restyle(self)
 
     def _changes(self) -> list[tuple[Cell, int, int]]:
         """Return each cell that game code has changed, with what the file has there and what it has now."""

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 from tickwright.core.errors import AssetError
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.maps.classes import Factory
-from tickwright.maps.prepared import PreparedMap, looks_like_map
+from tickwright.maps.prepared import PreparedMap
 from tickwright.maps.stage import Stage
 from tickwright.maps.tile_map import TileMap
+from tickwright.maps.tiled.document import looks_like_map
 from tickwright.maps.tiled.limits import MAX_PIXEL
 
 if TYPE_CHECKING:
@@ -40,9 +41,11 @@ def load_map(
         f is None or callable(f) for f in (classes or {}).values()
     ):
         raise TypeError(f"classes maps names to classes, as in {{'coin': Coin}}; this is {classes!r}")
-    prepared = scene.game.assets._use(scene, path, PreparedMap)
+    entry = scene.game.assets._entry(path, PreparedMap)
     names = (solid,) if isinstance(solid, str) else tuple(solid)
-    return TileMap(scene, prepared, Vec2(x, y), dict(classes or {}), names, spawn)
+    level = TileMap(scene, entry, Vec2(x, y), dict(classes or {}), names, spawn)
+    scene.game.assets._claim(entry)
+    return level
 
 
 def loaded_maps(scene: Scene) -> tuple[TileMap, ...]:
@@ -65,7 +68,3 @@ def build_map_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
     level = load_map(scene, path)
     if not level._prepared.data.infinite:
         scene.camera.bounds = level.bounds
-
-
-def register(assets: object) -> None:
-    """Importing this module is what registers the loader of maps."""

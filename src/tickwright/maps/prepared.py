@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import copy
+import importlib
 import os
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from tickwright.assets.files import display_name
 from tickwright.assets.image import Image, decode_image
 from tickwright.assets.loader import Loader, Source, register
 from tickwright.core.errors import AssetError
-from tickwright.core.jsonfile import read_text
 from tickwright.core.rect import Rect
 from tickwright.frame.resources import Texture
 from tickwright.maps.blocks import SceneryBlock, TileBlock
@@ -23,15 +23,24 @@ from tickwright.maps.options import layer_options
 from tickwright.maps.palette import Palette
 from tickwright.maps.placed import Placed, place_objects
 from tickwright.maps.solids import Band, TileSolids
+from tickwright.maps.tiled.document import looks_like_map
 from tickwright.maps.tiled.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_PIXEL
-from tickwright.maps.tiled.model import CHUNK, CellRect, Cells, ChunkKey, ImageData, LayerData, MapData
+from tickwright.maps.tiled.model import (
+    CHUNK,
+    CellRect,
+    Cells,
+    ChunkKey,
+    ImageData,
+    LayerData,
+    MapData,
+    ObjectId,
+)
 from tickwright.maps.tiled.reader import read_map
 
 EXTENSIONS = (".tmx", ".tmj", ".json")
 PREBUILT_QUADS = 2**20
 """Meshes are made in advance for this many tiles, and for the rest when they come into view."""
 _TILED_CHUNK = 16
-_MAP_KEY = re.compile(r"""["']?(tilesets|orientation)["']?\s*:""")
 
 
 class Overhang:
@@ -69,6 +78,8 @@ class PreparedLayer:
         self.blocks: dict[ChunkKey, TileBlock] = {}
         self.bands: dict[int, Band] = {}
         self.objects: tuple[Placed, ...] = place_objects(whole, data, palette, self.options)
+        self.referred = [number for each in self.objects for number in _references(each.properties)]
+        """The ids of the objects that this layer's objects refer to."""
         self.used: dict[int, None] = {}
         for key, cells in data.chunks.items():
             for cell in np.unique(cells).tolist():
@@ -126,6 +137,8 @@ class PreparedMap:
         if max(map(abs, self.bounds)) > 2 * MAX_PIXEL:
             raise source.error(f"it reaches more than {MAX_PIXEL:,.0f} pixels from its origin")
         self._prebuild()
+        if any(layer.bands or any(each.solids for each in layer.objects) for layer in self.layers):
+            importlib.import_module("tickwright.physics.simulation")  # slow enough to delay a frame
 
     def __repr__(self) -> str:
         return f"<map {self.name!r}, for scene.load_map>"
@@ -198,9 +211,12 @@ class _Embedded(Source):
         return self._content
 
 
-def looks_like_map(path: Path) -> bool:
-    """Tell a map from other JSON by its keys, without parsing it."""
-    return _MAP_KEY.search(read_text(path, max_bytes=MAX_FILE_BYTES, error=AssetError)) is not None
+def _references(value: Any) -> Iterator[int]:
+    for item in value.values() if isinstance(value, Mapping) else value:
+        if type(item) is ObjectId:
+            yield item
+        elif type(item) is tuple or isinstance(item, Mapping):
+            yield from _references(item)
 
 
 def _filled_blocks(chunks: Iterable[tuple[ChunkKey, Cells]]) -> Iterable[tuple[int, int]]:

@@ -37,7 +37,7 @@ class Solid(NamedTuple):
 
 
 Merged: TypeAlias = tuple[tuple[Solid, bytes], ...]
-"""Shapes, each with the blocks of cells that it is stretched over: (x, y, columns, rows) as 32-bit numbers."""
+"""Shapes, each with the blocks of cells that it covers: (x, y, columns, rows) as 32-bit numbers."""
 
 
 class Band(NamedTuple):

@@ -76,9 +76,7 @@ class Stage(Subsystem):
             level._draw(frame._scene.items, view)
 
     def close(self) -> None:
-        listeners = self.scene.game.assets._on_reload
-        if self._reloaded in listeners:
-            listeners.remove(self._reloaded)
+        self.scene.game.assets._stop_watching(self._reloaded)
         for level in tuple(self.maps):
             level._close()
         self._feeding.clear()

@@ -22,6 +22,7 @@ from tickwright.maps.tile import Tile
 from tickwright.maps.tiled.model import Properties
 
 if TYPE_CHECKING:
+    from tickwright.assets.cache import Entry
     from tickwright.game.scene import Scene
 
 LAYER_GAP = 10
@@ -39,12 +40,14 @@ class TileMap:
     def __init__(
         self,
         scene: Scene,
-        prepared: PreparedMap,
+        entry: Entry,
         position: Vec2,
         classes: Mapping[str, Factory | None],
         solid: Sequence[str],
         spawn: bool,
     ) -> None:
+        prepared: PreparedMap = entry.value
+        self._entry = entry  # keeps the file among the assets, where a reload finds it
         self._scene = scene
         self._position = position
         self._solid = solid
@@ -258,6 +261,8 @@ class TileMap:
         self._actors.dismiss(self.objects)
         for layer in self._layers:
             layer._close()
+        self._layers = ()
+        del self._actors, self._entry  # no cycle is left to keep the meshes until the next collection
 
 
 def _draw_layers(layers: Sequence[PreparedLayer]) -> list[int]:

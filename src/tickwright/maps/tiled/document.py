@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import re
 from pathlib import Path
@@ -19,6 +20,9 @@ _CELL_LIST = re.compile(r'"data"\s*:\s*\[(?=\s*\d)')
 _NUMBERS = re.compile(r"[\d,\s]*")
 _STAND_IN = "\0cells "
 _PIECE = 64 * 1024
+_TAIL = 512
+_ENDS_AS_MAP = re.compile(rb'"tilewidth"\s*:\s*\d+\s*,\s*"type"\s*:\s*"map"')
+_MAP_KEYS = [re.compile(rf"""{key}["']?\s*:""") for key in ("tilewidth", "layers")]
 _TELLING_KEYS = {"map": ("layers", "tilesets"), "tileset": ("image", "tiles"), "template": ("object",)}
 
 
@@ -29,7 +33,8 @@ def read_document(path: Path, kind: str) -> Fields:
     if first is None:
         raise AssetError(f"{path}: the file is empty")
     if first[0] not in "<{/#":
-        raise AssetError(f"{path}: this is not a Tiled {kind}: it is neither XML nor a JSON object")
+        cause = f"it is neither XML nor a JSON object, but begins with {text[first.start() :][:12]!r}"
+        raise AssetError(f"{path}: this is not a Tiled {kind}: {cause}")
     document = Fields(parse_xml(text, path) if first[0] == "<" else _parse_json(text, path), path, "")
     found = document.text("type").lower() or next(
         (name for name, keys in _TELLING_KEYS.items() if any(key in document for key in keys)), ""
@@ -38,6 +43,21 @@ def read_document(path: Path, kind: str) -> Fields:
         other = f"but a {found}" if found in _TELLING_KEYS else f"(its type is {brief(found or None)})"
         raise document.error(f"this is not a Tiled {kind} {other}")
     return document
+
+
+def looks_like_map(path: Path) -> bool:
+    """Tell a map from other JSON by its keys, without parsing it.
+
+    Tiled writes the keys that tell at the end, so a large map is known without reading all of it.
+    """
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                file.seek(max(0, path.stat().st_size - _TAIL))
+                if _ENDS_AS_MAP.search(file.read(_TAIL)):
+                    return True
+    text = read_text(path, max_bytes=MAX_FILE_BYTES, error=AssetError)
+    return all(key.search(text) for key in _MAP_KEYS)
 
 
 def _parse_json(text: str, path: Path) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -61,6 +62,10 @@ class Fields:
         if isinstance(value, dict | list):
             raise self._refusal(key, "text")
         return str(value)
+
+    def name(self, key: str, default: str | None = "") -> str:
+        """Read text that code will compare with its own, with accents composed as keyboards type them."""
+        return unicodedata.normalize("NFC", self.text(key, default))
 
     def choice(self, key: str, allowed: Sequence[str]) -> str:
         """Read one of some words. The first is the default."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-
 from tickwright.core.color import Color
 from tickwright.core.vec2 import Vec2
 from tickwright.maps.tiled.fields import Fields
@@ -20,13 +19,13 @@ _MARKS: tuple[Shape, ...] = ("ellipse", "capsule", "point")
 def object_fields(owner: Fields, values: object) -> Fields:
     """Wrap an object so that errors call it by its id and name."""
     fields = owner.child(values, "an object")
-    name = fields.text("name")
+    name = fields.name("name")
     return owner.child(values, f"object {fields.integer('id')}" + (f" ({name!r})" if name else ""))
 
 
 def read_class(fields: Fields) -> str:
     """Read the class, which is saved as "class" by Tiled 1.9 and as "type" by the other versions."""
-    return fields.text("class") or fields.text("type")
+    return fields.name("class") or fields.name("type")
 
 
 def read_object(fields: Fields, project: Project, template: ObjectData | None = None) -> ObjectData:
@@ -51,7 +50,7 @@ def read_object(fields: Fields, project: Project, template: ObjectData | None = 
         shape = "rectangle"
     return ObjectData(
         id=fields.integer("id"),
-        name=fields.text("name", base.name),
+        name=fields.name("name", base.name),
         class_name=read_class(fields) or base.class_name,
         shape=shape,
         position=fields.point("x", "y"),

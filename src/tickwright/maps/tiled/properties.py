@@ -32,10 +32,10 @@ class Project:
         self._defaults: dict[str, Properties] = {}
         for values in document.items("propertyTypes") if document else ():
             assert document is not None
-            name = document.child(values, "a property type").text("name", None)
+            name = document.child(values, "a property type").name("name", None)
             declared = document.child(values, f"class {name!r}")
             members = [declared.child(member, "a member") for member in declared.items("members")]
-            self._members[name] = {member.text("name", None): member for member in members}
+            self._members[name] = {member.name("name", None): member for member in members}
 
     def defaults(self, class_name: str, depth: int = 0) -> Properties:
         """Return the members of a class as they are when nothing is set."""
@@ -85,7 +85,7 @@ def plain_name(name: str) -> str:
 def _read_all(owner: Fields, entries: list[Any], project: Project, depth: int) -> Properties:
     values = {}
     for entry in entries:
-        name = owner.child(entry, "a property").text("name", None)
+        name = owner.child(entry, "a property").name("name", None)
         values[name] = _read_value(owner.child(entry, f"property {name!r}"), project, depth)
     return MappingProxyType(values)
 
@@ -118,7 +118,7 @@ def _read_value(entry: Fields, project: Project, depth: int) -> Any:
 
 
 def _read_members(entry: Fields, project: Project, depth: int) -> Properties:
-    class_name = entry.text("propertytype") or entry.text("propertyType")
+    class_name = entry.name("propertytype") or entry.name("propertyType")
     members = entry.values.get("value") or {}
     if isinstance(members, dict):
         members = [

@@ -84,7 +84,7 @@ class _Reader:
         hex_side = fields.integer("hexsidelength", 0, 0, limits.MAX_TILE_SIZE)
         return MapData(
             path=fields.file,
-            class_name=fields.text("class"),
+            class_name=fields.name("class"),
             orientation=orientation,
             render_order=fields.choice("renderorder", ("right-down", "right-up", "left-down", "left-up")),
             size=self._size,
@@ -97,7 +97,7 @@ class _Reader:
             background=fields.color("backgroundcolor"),
             tilesets=tuple(self._tilesets),
             layers=tuple(self._layers),
-            properties=read_properties(fields, self._project, fields.text("class")),
+            properties=read_properties(fields, self._project, fields.name("class")),
             files=tuple(self._files),
         )
 
@@ -137,7 +137,7 @@ class _Reader:
             self._layer_count += 1
             if self._layer_count > limits.MAX_LAYERS:
                 raise self._map.error(f"it has more than {limits.MAX_LAYERS:,} layers")
-            name = owner.child(values, "a layer").text("name")
+            name = owner.child(values, "a layer").name("name")
             fields = self._map.child(values, f"layer {name!r}")
             layer = self._read_common(fields, group, depth)
             fields.text("type", None)
@@ -158,20 +158,20 @@ class _Reader:
             self._layers.append(layer)
 
     def _read_common(self, fields: Fields, group: LayerData, depth: int) -> LayerData:
-        name, tint = fields.text("name"), fields.color("tintcolor") or _WHITE
+        name, tint = fields.name("name"), fields.color("tintcolor") or _WHITE
         parallax = fields.point("parallaxx", "parallaxy", 1.0)
         return replace(
             _TOP,
             name=name,
             path=f"{group.path}/{name}" if depth else name,
-            class_name=fields.text("class"),
+            class_name=fields.name("class"),
             visible=fields.flag("visible", True) and group.visible,
             opacity=min(1.0, max(0.0, fields.number("opacity", 1.0))) * group.opacity,
             tint=Color(*(round(a * b / 255) for a, b in zip(tint, group.tint, strict=True))),
             offset=group.offset + fields.point("offsetx", "offsety"),
             parallax=Vec2(group.parallax.x * parallax.x, group.parallax.y * parallax.y),
             additive=fields.text("mode") == "add",
-            properties=merge(group.properties, read_properties(fields, self._project, fields.text("class"))),
+            properties=merge(group.properties, read_properties(fields, self._project, fields.name("class"))),
         )
 
     def _read_chunks(self, layer: Fields) -> dict[ChunkKey, Cells]:

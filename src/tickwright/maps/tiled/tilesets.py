@@ -36,7 +36,7 @@ def read_tileset(fields: Fields, project: Project) -> TilesetData:
         tile_id = fields.child(values, "a tile").integer("id", None, 0, GID_MASK)
         tiles[tile_id] = _read_tile(fields.child(values, f"tile {tile_id}"), project)
     return TilesetData(
-        name=fields.text("name"),
+        name=fields.name("name"),
         path=fields.file,
         tile_size=(
             fields.integer("tilewidth", None if image else 0, least, MAX_TILE_SIZE),
@@ -55,7 +55,7 @@ def read_tileset(fields: Fields, project: Project) -> TilesetData:
         ),
         image=image,
         tiles=MappingProxyType(tiles),
-        properties=read_properties(fields, project, fields.text("class")),
+        properties=read_properties(fields, project, fields.name("class")),
     )
 
 

@@ -1,0 +1,88 @@
+"""Tiled maps: scrolling over a million cells, and loading them beside a running game."""
+
+import itertools
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import tickwright as tw
+from benchmarks.harness import Local, Row, race
+
+SCREEN = (80, 45)
+MILLION = (1000, 1000)
+INTERVAL = 1 / 60
+
+
+def write_level(folder: Path, size: tuple[int, int], objects: int = 0) -> Path:
+    """Write a map of 16 px cells that are all filled, with solid platforms among them."""
+    random = np.random.default_rng(0)
+    Image.fromarray(random.integers(0, 256, (128, 128, 3), np.uint8)).save(folder / "tiles.png")
+    cells = random.integers(2, 65, size[::-1])
+    cells[::6][np.repeat(random.random((len(cells[::6]), size[0] // 5)) < 0.4, 5, axis=1)] = 1
+    csv = ",\n".join(",".join(map(str, row)) for row in cells.tolist())
+    things = "".join(f'<object id="{i + 1}" gid="2" x="{i * 40}" y="64"/>' for i in range(objects))
+    path = folder / f"{size[0]}x{size[1]}.tmx"
+    path.write_text(
+        f'<map width="{size[0]}" height="{size[1]}" tilewidth="16" tileheight="16">'
+        '<tileset firstgid="1" tilewidth="16" tileheight="16"><image source="tiles.png"/><tile id="0">'
+        '<properties><property name="solid" type="bool" value="true"/></properties></tile></tileset>'
+        f'<layer name="Ground"><data encoding="csv">{csv}</data></layer>'
+        f"<objectgroup>{things}</objectgroup></map>"
+    )
+    return path
+
+
+def scrolling(game: tw.Game, path: Path) -> Local:
+    """Move the camera 8 px a frame on both axes, to and fro over as much as the map allows."""
+    level = game.scene.load_map(path)
+    room, frames = level.bounds.height - 720, itertools.count()
+
+    def frame() -> None:
+        along = abs(next(frames) * 8 % (2 * room + 1) - room)
+        game.scene.camera.position = (640 + along, 360 + along)
+        game.tick(INTERVAL)
+
+    return Local(frame, lambda: game.time.frame_count)
+
+
+def longest_gap(path: Path) -> float:
+    """Return the longest time between two frames, in intervals, from asking for a level to playing it."""
+    with tw.Game() as game:
+        game.scene.spawn(tw.RigidBody(), tw.BoxCollider(8, 8))
+        game.tick(INTERVAL)
+
+        async def enter() -> None:
+            await game.assets.load_async(path)
+            game.scene.load_map(path)
+            await tw.wait_steps(10)
+
+        starts = [time.perf_counter()]
+        entering = game.start_routine(enter())
+        while not entering.done():
+            time.sleep(max(0.0, starts[-1] + INTERVAL - time.perf_counter()))
+            starts.append(time.perf_counter())
+            game.tick(INTERVAL)
+        entering.result()
+    return float(np.diff(starts).max()) / INTERVAL
+
+
+def run(quick: bool) -> list[Row]:
+    with tempfile.TemporaryDirectory() as name, tw.Game() as large, tw.Game() as small:
+        folder = Path(name)
+        sides = scrolling(large, write_level(folder, MILLION)), scrolling(small, write_level(folder, SCREEN))
+        ours, peer = race(*sides, rounds=3 if quick else 15, frames=640, warm_up=200)
+        path = write_level(folder, MILLION, objects=200)
+        switch_interval = sys.getswitchinterval()
+        sys.setswitchinterval(0.0002)  # as every host does
+        try:
+            gap = max(longest_gap(path) for _ in range(1 if quick else 3))
+        finally:
+            sys.setswitchinterval(switch_interval)
+    return [
+        Row("A map of a million cells, scrolling", ours, "ms", peer, "a map of one screen", at_most=1.2),
+        Row("Longest gap while a million cells and 200 objects load", gap, "intervals", at_most=2.5),
+    ]
