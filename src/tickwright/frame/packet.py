@@ -207,10 +207,10 @@ class ScenePacket(Struct, array_like=True, gc=False):
     """
 
     camera: CameraView = CameraView()
-    items: list[Item] = []  # noqa: RUF012 - msgspec makes a new list for each instance
+    items: list[Item] = []
     ambient: Rgba = WHITE
-    lights: list[Light] = []  # noqa: RUF012
-    occluders: list[Floats] = []  # noqa: RUF012
+    lights: list[Light] = []
+    occluders: list[Floats] = []
 
 
 class Packet(Struct, array_like=True, gc=False):
@@ -221,7 +221,7 @@ class Packet(Struct, array_like=True, gc=False):
     """
 
     viewport: Viewport
-    scenes: list[ScenePacket] = []  # noqa: RUF012
+    scenes: list[ScenePacket] = []
     number: int = 0
     clear_color: Rgba = (14, 15, 18, 255)
     nearest: bool = False

@@ -1,0 +1,132 @@
+"""Textures as Qt images, cut, flipped, tinted and scaled beforehand, so that drawing one is a plain copy.
+
+Qt is fastest with premultiplied ARGB words. Every image here holds RGBA bytes under that name: red and blue
+change places throughout, which blending cannot tell, and nothing is ever converted.
+"""
+
+from __future__ import annotations
+
+import itertools
+import weakref
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QImage, QPainter
+
+from tickwright.frame.looks import FLIP_X, FLIP_Y, NEAREST, TRANSPOSE
+from tickwright.frame.resources import Texture
+from tickwright.renderers.cache import Cache
+from tickwright.renderers.renderer import Pixels, premultiply
+
+WHITE = 0xFFFFFFFF
+_TEXEL_BIAS = 1 / 256  # as in the GPU's shader: a pixel on the line between two texels takes the second
+
+Key: TypeAlias = tuple[float, ...]
+
+
+class Picture(NamedTuple):
+    """An image, and the array that is its memory."""
+
+    image: QImage
+    pixels: Pixels
+
+
+def picture_of(pixels: Pixels, opaque: bool = False) -> Picture:
+    """Wrap an array of premultiplied RGBA bytes."""
+    pixels = np.ascontiguousarray(pixels)
+    height, width = pixels.shape[:2]
+    form = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
+    return Picture(QImage(pixels.data, width, height, width * 4, form), pixels)
+
+
+def stretched(picture: Picture, width: int, height: int) -> Picture:
+    """Return a picture at another size, with the linear filter."""
+    result = picture_of(np.empty((height, width, 4), np.uint8), not picture.image.hasAlphaChannel())
+    with QPainter(result.image) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(QRect(0, 0, width, height), picture.image)
+    return result
+
+
+class Images:
+    """The prepared pictures of textures and chunks, within a budget."""
+
+    def __init__(self) -> None:
+        self.cache: Cache[Key, Picture] = Cache(192 << 20)
+        self._owners: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
+        self._watches: dict[int, weakref.ref[object]] = {}
+        self._numbers = itertools.count()
+        self._dead: deque[int] = deque()
+
+    def collect(self) -> None:
+        """Free the pictures of resources that have died."""
+        if dead := {self._dead.popleft() for _ in range(len(self._dead))}:
+            self.cache.drop(lambda key: key[0] in dead)
+            for number in dead:
+                del self._watches[number]
+
+    def remembered(self, owner: object, key: Key, make: Callable[[], Picture]) -> Picture:
+        """Return the picture kept for an owner under a key, making it if there is none."""
+        number = self._owners.get(owner)
+        if number is None:
+            number, dead = next(self._numbers), self._dead
+            self._owners[owner] = number
+            self._watches[number] = weakref.ref(owner, lambda _: dead.append(number))
+        picture = self.cache.get((number, *key))
+        if picture is None:
+            picture = make()
+            self.cache.put((number, *key), picture, picture.pixels.nbytes)
+        return picture
+
+    def get(
+        self, texture: Texture, source: Key, flags: int, tint: int, size: tuple[int, int] | None
+    ) -> Picture:
+        """Return a part of a texture as it is drawn, at a size or at its own."""
+        flips = flags & (FLIP_X | FLIP_Y | TRANSPOSE)
+        if size == (source[:1:-1] if flags & TRANSPOSE else source[2:]):
+            size = None
+
+        def make() -> Picture:
+            if tint != WHITE:
+                return _tinted(self.get(texture, source, flags, WHITE, size), tint)
+            if size is None:
+                return _cut(texture, source, flips)
+            plain = self.get(texture, source, flags, WHITE, None)
+            return _blocks(plain, *size, flips) if flags & NEAREST else stretched(plain, *size)
+
+        scaling = () if size is None else (*size, flags & NEAREST)
+        return self.remembered(texture, (*source, flips, tint, *scaling), make)
+
+
+def _cut(texture: Texture, source: Key, flips: int) -> Picture:
+    x, y, width, height = map(int, source)
+    pixels = texture.pixels[y : y + height, x : x + width]
+    if flips & TRANSPOSE:
+        pixels = pixels.transpose(1, 0, 2)
+    pixels = pixels[:: -1 if flips & FLIP_Y else 1, :: -1 if flips & FLIP_X else 1]
+    return picture_of(np.array(premultiply(pixels), order="C"), pixels[..., 3].min() == 255)
+
+
+def _tinted(picture: Picture, tint: int) -> Picture:
+    red, green, blue, alpha = tint.to_bytes(4, "little")
+    factors = [round(channel * alpha * 256 / 255**2) for channel in (red, green, blue, 255)]
+    height, width = picture.pixels.shape[:2]
+    # Whole rows at a time: NumPy is slow along an axis of four.
+    wide = picture.pixels.reshape(height, -1) * np.array(factors * width, np.uint16)
+    wide += 128
+    wide >>= 8
+    opaque = alpha == 255 and not picture.image.hasAlphaChannel()
+    return picture_of(wide.astype(np.uint8).reshape(height, width, 4), opaque)
+
+
+def _blocks(picture: Picture, width: int, height: int, flips: int) -> Picture:
+    words = picture.pixels.view(np.uint32)
+    for axis, length, flipped in ((1, width, flips & FLIP_X), (0, height, flips & FLIP_Y)):
+        bias = -_TEXEL_BIAS if flipped else _TEXEL_BIAS
+        texels = (np.arange(length) + 0.5) * (words.shape[axis] / length) + bias
+        words = words.take(texels.astype(np.intp), axis=axis, mode="clip")
+    return picture_of(words.view(np.uint8), not picture.image.hasAlphaChannel())

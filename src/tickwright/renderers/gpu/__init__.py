@@ -1,0 +1,1 @@
+"""The renderer on wgpu: Vulkan, Metal or Direct3D 12."""

@@ -1,0 +1,116 @@
+"""Textures on the card. Small ones share the pages of one array, so that they never split a draw call.
+
+Nothing lies between neighbours on a page: the shader keeps its samples inside each quad's own texels.
+"""
+
+from __future__ import annotations
+
+import weakref
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+import wgpu
+
+from tickwright.frame.resources import Texture
+from tickwright.renderers.gpu.shelves import Room, Shelves
+from tickwright.renderers.renderer import premultiply
+
+# Not a power of two: with one, a software driver finds every row in the same few cache lines.
+PAGE_SIDE = 2080
+LARGEST_SHARED = 1040
+_MOST_PAGES = 32
+
+# What a texture's alpha is like, which decides whether its quads need blending.
+OPAQUE, CUT_OUT, SOFT = range(3)
+
+
+class Sheet:
+    """An array of pages on the card, ready to be bound."""
+
+    def __init__(self, device: wgpu.GPUDevice, layout: wgpu.GPUBindGroupLayout, size: tuple[int, int, int]):
+        self.texture = device.create_texture(
+            size=size, format="rgba8unorm", usage="TEXTURE_BINDING|COPY_DST|COPY_SRC"
+        )
+        view = self.texture.create_view(dimension="2d-array")
+        self.group = device.create_bind_group(layout=layout, entries=[{"binding": 0, "resource": view}])
+
+
+class Slot(NamedTuple):
+    """Where a texture is. `sheet` is a key of `Atlas.sheets`, and 0 for the shared pages."""
+
+    sheet: int
+    page: int
+    x: int
+    y: int
+    alpha: int
+
+
+class Atlas:
+    """Uploads each texture once, and frees its place when it dies."""
+
+    def __init__(self, device: wgpu.GPUDevice, layout: wgpu.GPUBindGroupLayout) -> None:
+        self._device = device
+        self._layout = layout
+        self.sheets = {0: Sheet(device, layout, (PAGE_SIDE, PAGE_SIDE, 1))}
+        self.shelves = Shelves(PAGE_SIDE, _MOST_PAGES)
+        self._slots: weakref.WeakKeyDictionary[Texture, Slot] = weakref.WeakKeyDictionary()
+        self._places: dict[int, tuple[weakref.ref[Texture], Room | None]] = {}
+        self._dead: deque[int] = deque()
+        self._uploads = 0
+
+    def slot(self, texture: Texture) -> Slot:
+        """Return a texture's place, which holds for as long as it lives."""
+        slot = self._slots.get(texture)
+        if slot is None:
+            slot = self._slots[texture] = self._upload(texture)
+        return slot
+
+    def collect(self) -> None:
+        """Free the places of textures that have died."""
+        while self._dead:
+            number = self._dead.popleft()
+            room = self._places.pop(number)[1]
+            if room is None:
+                self.sheets.pop(number).texture.destroy()
+            else:
+                self.shelves.give(room)
+        needed = max(len(self.shelves.pages), 1)
+        if needed * 2 <= self.sheets[0].texture.size[2]:
+            self._resize(needed)
+
+    def _upload(self, texture: Texture) -> Slot:
+        self._uploads += 1
+        number, dead = self._uploads, self._dead
+        width, height = texture.width, texture.height
+        alphas = texture.pixels[..., 3]
+        alpha = OPAQUE if alphas.min() == 255 else SOFT if (alphas + np.uint8(1) > 1).any() else CUT_OUT
+        room = self.shelves.take(width, height) if max(width, height) <= LARGEST_SHARED else None
+        if room is None:
+            self.sheets[number] = Sheet(self._device, self._layout, (width, height, 1))
+            slot = Slot(number, 0, 0, 0, alpha)
+        else:
+            if room.shelf.page >= self.sheets[0].texture.size[2]:
+                self._resize(room.shelf.page + 1)
+            slot = Slot(0, room.shelf.page, room.x, room.shelf.y, alpha)
+        self._places[number] = weakref.ref(texture, lambda _: dead.append(number)), room
+        self._device.queue.write_texture(
+            {"texture": self.sheets[slot.sheet].texture, "origin": (slot.x, slot.y, slot.page)},
+            premultiply(texture.pixels),
+            {"bytes_per_row": width * 4},
+            (width, height, 1),
+        )
+        return slot
+
+    def _resize(self, pages: int) -> None:
+        old = self.sheets[0].texture
+        self.sheets[0] = Sheet(self._device, self._layout, (PAGE_SIDE, PAGE_SIDE, pages))
+        encoder = self._device.create_command_encoder()
+        for page in range(min(pages, old.size[2])):
+            encoder.copy_texture_to_texture(
+                {"texture": old, "origin": (0, 0, page)},
+                {"texture": self.sheets[0].texture, "origin": (0, 0, page)},
+                (PAGE_SIDE, PAGE_SIDE, 1),
+            )
+        self._device.queue.submit([encoder.finish()])
+        old.destroy()

@@ -1,0 +1,69 @@
+"""Quads as the card's instances, and their division into draw calls."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tickwright.frame import looks
+from tickwright.renderers import rows
+from tickwright.renderers.gpu import pipelines
+from tickwright.renderers.gpu.atlas import CUT_OUT, OPAQUE, Atlas
+from tickwright.renderers.gpu.pipelines import BLEND, HOLES, INSTANCE_WORDS, LIGHT
+from tickwright.renderers.quads import Quads
+
+_FEW_CALLS = 32
+_WORTH_A_CALL = 40_000  # pixels; past the few calls, smaller stretches join and share a wider pipeline
+
+
+class Call(NamedTuple):
+    """Some instances that are drawn together. A sheet below 0 stands for the chunk in row `first`."""
+
+    needs: int
+    sheet: int
+    first: int
+    end: int
+
+
+def batch(quads: Quads, atlas: Atlas, lit: bool) -> tuple[NDArray[np.float32], list[Call]]:
+    """Return the instances of some quads, and the calls that draw them in order."""
+    flags, count = quads.flags, len(quads)
+    instances = np.empty((count, INSTANCE_WORDS), np.float32)
+    if not count:
+        return instances, []
+    instances[:, :6] = quads.shape.T
+    instances[:, 6:10] = quads.source.T
+    words = instances.view(np.uint32)
+    words[:, 10], words[:, 11] = quads.color, flags
+
+    pictures, sharp = flags & rows.KINDS == 0, flags & looks.NEAREST != 0
+    needs = np.where(sharp, pipelines.NEAREST, pipelines.LINEAR)
+    sheets = np.zeros(count, np.int64)
+    if pictures.any():
+        slots = np.array([*map(atlas.slot, quads.textures), (0, 0, 0, 0, OPAQUE)]).T
+        sheets, pages, x, y, alpha = slots.take(np.where(pictures, quads.reference, -1), axis=1)
+        instances[:, 6] += x
+        instances[:, 7] += y
+        words[:, 11] |= pages.astype(np.uint32) << 24
+        needs |= np.where(alpha == OPAQUE, 0, np.where(sharp & (alpha == CUT_OUT), HOLES, BLEND))
+    if not pictures.all():
+        needs[flags & rows.SOLID != 0] = pipelines.SOLID
+        needs[flags & rows.BOX != 0] = pipelines.BOX | BLEND
+        needs[flags & rows.POLYGON != 0] = pipelines.POLYGON | BLEND
+        chunks = np.flatnonzero(flags & rows.CHUNK)
+        sheets[chunks] = -1 - chunks
+    needs[(quads.color < 0xFF000000) | (flags & looks.ADDITIVE != 0)] |= BLEND
+    if lit:
+        needs[flags & looks.UNLIT == 0] |= LIGHT
+
+    starts = np.flatnonzero(np.concatenate([[True], (needs[1:] != needs[:-1]) | (sheets[1:] != sheets[:-1])]))
+    if len(starts) > _FEW_CALLS:
+        _, _, ux, uy, vx, vy = quads.shape
+        large = np.add.reduceat(np.abs(ux * vy - uy * vx), starts) > _WORTH_A_CALL
+        apart = large[1:] | large[:-1] | (sheets[starts[1:]] != sheets[starts[:-1]])
+        starts = starts[np.concatenate([[True], apart])]
+    joined = np.bitwise_or.reduceat(needs, starts).tolist()
+    firsts = starts.tolist()
+    return instances, list(map(Call, joined, sheets[starts].tolist(), firsts, [*firsts[1:], count]))

@@ -1,0 +1,146 @@
+"""A scene's items as one table in drawing order, with a column of numbers for each thing drawn."""
+
+from __future__ import annotations
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tickwright.frame.looks import SCREEN, Y_SORT
+from tickwright.frame.packet import Box, ChunkDraw, Circle, Item, Line, Polygon, Rgba, Sprites, Stamp, Text
+from tickwright.frame.resources import Texture
+from tickwright.renderers.glyphs import TextRaster
+from tickwright.renderers.transform import Transform
+
+Table: TypeAlias = NDArray[np.float64]
+
+# The fields of a table. SOURCE is four: texels for a picture; radius and stroke for a box.
+X, Y, ROTATION, WIDTH, HEIGHT, PIVOT_X, PIVOT_Y, SOURCE = range(8)
+COLOR, LAYER, FLAGS, REFERENCE = range(11, 15)
+_FIELDS = 15
+
+# Flags of the renderers' own, beside those of `frame.looks`. What has no kind is a picture.
+SOLID = 1 << 12
+BOX = 1 << 13
+POLYGON = 1 << 14
+CHUNK = 1 << 15
+WHOLE = 1 << 16  # The corners go to whole pixels, if the edges are upright.
+UPRIGHT = 1 << 17  # The first axis points right and the second down.
+KINDS = SOLID | BOX | POLYGON | CHUNK
+_GIVEN = SOLID - 1
+
+
+def pack(color: Rgba) -> int:
+    """Return a colour as the little-endian word of its RGBA bytes."""
+    return int(color[0]) | int(color[1]) << 8 | int(color[2]) << 16 | int(color[3]) << 24
+
+
+class Rows:
+    """The table of some items. REFERENCE is a key of `textures`, or an index of `extras`."""
+
+    def __init__(self, items: list[Item], text: TextRaster, world: Transform, screen: Transform) -> None:
+        self.textures: dict[int, Texture] = {}
+        self.extras: list[Polygon | ChunkDraw] = []
+        batches: list[tuple[int, Sprites]] = []
+        singles: list[tuple[float, ...]] = []
+        places: list[int] = []
+        count = 0
+        for item in items:
+            if isinstance(item, Sprites):
+                batches.append((count, item))
+                self.textures.update((texture.id, texture) for texture in item.textures)
+                count += len(item.positions)
+            elif isinstance(item, Text):
+                for piece in text.stamps(item, screen if item.flags & SCREEN else world):
+                    singles.append(self._single(piece, WHOLE))
+                    places.append(count)
+                    count += 1
+            else:
+                singles.append(self._single(item, 0))
+                places.append(count)
+                count += 1
+
+        self.table: Table = np.empty((_FIELDS, count))
+        if singles:
+            self.table[:, places] = np.array(singles, np.float64).T
+        for first, sprites in batches:
+            _fill(self.table[:, first : first + len(sprites.positions)], sprites)
+
+    def in_order(self) -> tuple[Table, Table]:
+        """Return the tables of the world and of the screen, each from back to front."""
+        table = self.table
+        flags = table[FLAGS].astype(np.uint32)
+        on_screen = flags & SCREEN != 0
+        layers = table[LAYER] + on_screen * 2.0**40
+        by_y = np.flatnonzero(flags & Y_SORT)
+        if len(by_y):
+            _, firsts, groups = np.unique(layers[by_y], return_index=True, return_inverse=True)
+            places = np.arange(len(flags))
+            places[by_y] = by_y[firsts][groups]
+            table = table.take(np.lexsort((table[Y], places, layers)), axis=1)
+        elif (layers[1:] < layers[:-1]).any():
+            table = table.take(layers.argsort(kind="stable"), axis=1)
+        split = len(flags) - np.count_nonzero(on_screen)
+        return table[:, :split], table[:, split:]
+
+    def _single(
+        self, item: Stamp | Box | Circle | Line | Polygon | ChunkDraw, kind: int
+    ) -> tuple[float, ...]:
+        reference = 0
+        shape: tuple[float, ...]
+        if isinstance(item, Stamp):
+            shape = (item.x, item.y, item.rotation, item.width, item.height, *item.pivot, *item.source)
+            if item.texture is not None:
+                reference = item.texture.id
+                self.textures[reference] = item.texture
+        elif isinstance(item, Box):
+            x, y = item.x + item.width / 2, item.y + item.height / 2
+            kind, shape = BOX, _box(x, y, item.rotation, item.width, item.height, item.radius, item.stroke)
+        elif isinstance(item, Circle):
+            across = max(2 * item.radius, 0)
+            kind, shape = BOX, _box(item.x, item.y, 0, across, across, item.radius, item.stroke)
+        elif isinstance(item, Line):
+            dx, dy = item.x2 - item.x1, item.y2 - item.y1
+            x, y, angle = item.x1 + dx / 2, item.y1 + dy / 2, math.degrees(math.atan2(dy, dx))
+            kind, shape = BOX, _box(x, y, angle, math.hypot(dx, dy), item.width, 0, 0)
+        else:
+            reference = len(self.extras)
+            self.extras.append(item)
+            if isinstance(item, ChunkDraw):
+                kind, y = CHUNK, item.y
+            else:
+                sorts = item.flags & Y_SORT and len(item.points)
+                kind, y = POLYGON, float(item.points[:, 1].max()) if sorts else 0
+            shape = _box(0, y, 0, 0, 0, 0, 0)
+        return (*shape, pack(item.color), item.layer, item.flags & _GIVEN | kind, reference)
+
+
+def table_of(sprites: Sprites) -> Table:
+    """Return the table of some sprites alone, in their own order."""
+    table = np.empty((_FIELDS, len(sprites.positions)))
+    _fill(table, sprites)
+    return table
+
+
+def _box(
+    x: float, y: float, rotation: float, width: float, height: float, radius: float, stroke: float
+) -> tuple[float, ...]:
+    return x, y, rotation, width, height, 0.5, 0.5, radius, stroke, 0, 0
+
+
+def _fill(table: Table, sprites: Sprites) -> None:
+    looks = sprites.looks
+    table[X : Y + 1] = sprites.positions.T
+    table[ROTATION] = 0 if sprites.rotations is None else sprites.rotations
+    table[WIDTH : HEIGHT + 1] = looks["size"].T
+    if sprites.scales is not None:
+        table[WIDTH : HEIGHT + 1] *= sprites.scales.T
+    table[PIVOT_X : PIVOT_Y + 1] = looks["pivot"].T
+    table[SOURCE : SOURCE + 4] = looks["source"].T
+    tints = looks["tint"] if sprites.tints is None else np.ascontiguousarray(sprites.tints, np.uint8)
+    table[COLOR] = tints.view("<u4")[:, 0]
+    table[LAYER] = looks["layer"]
+    table[FLAGS] = looks["flags"] & _GIVEN
+    table[REFERENCE] = looks["texture"]
