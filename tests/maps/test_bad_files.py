@@ -199,3 +199,17 @@ def test_any_wrong_value_is_read_or_refused_but_never_crashes(tmp_path_factory, 
             game.scene.load_map(folder / "wrong.tmj")
             Driver(game).run(1)
             assert len(game.scene.maps) == 1
+
+
+def test_classes_of_a_project_that_double_at_each_level(game, tmp_path):
+    types = [
+        {
+            "name": f"C{i}",
+            "members": [{"name": name, "type": "class", "propertyType": f"C{i + 1}"} for name in "ab"],
+        }
+        for i in range(40)
+    ]
+    (tmp_path / "game.tiled-project").write_text(json.dumps({"propertyTypes": types}))
+    message = refusal(game, write_map(tmp_path, objects(thing(1, type="C0"))))
+    assert "game.tiled-project: class" in message
+    assert "more than 10,000 members" in message

@@ -5,9 +5,8 @@ from __future__ import annotations
 import copy
 import importlib
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -35,6 +34,7 @@ from tickwright.maps.tiled.model import (
     MapData,
     ObjectId,
 )
+from tickwright.maps.tiled.properties import all_values
 from tickwright.maps.tiled.reader import read_map
 
 EXTENSIONS = (".tmx", ".tmj", ".json")
@@ -78,7 +78,9 @@ class PreparedLayer:
         self.blocks: dict[ChunkKey, TileBlock] = {}
         self.bands: dict[int, Band] = {}
         self.objects: tuple[Placed, ...] = place_objects(whole, data, palette, self.options)
-        self.referred = [number for each in self.objects for number in _references(each.properties)]
+        self.referred = [
+            value for each in self.objects for value in all_values(each.properties) if type(value) is ObjectId
+        ]
         """The ids of the objects that this layer's objects refer to."""
         self.used: dict[int, None] = {}
         for key, cells in data.chunks.items():
@@ -209,14 +211,6 @@ class _Embedded(Source):
 
     def read_bytes(self) -> bytes:
         return self._content
-
-
-def _references(value: Any) -> Iterator[int]:
-    for item in value.values() if isinstance(value, Mapping) else value:
-        if type(item) is ObjectId:
-            yield item
-        elif type(item) is tuple or isinstance(item, Mapping):
-            yield from _references(item)
 
 
 def _filled_blocks(chunks: Iterable[tuple[ChunkKey, Cells]]) -> Iterable[tuple[int, int]]:

@@ -12,5 +12,6 @@ MAX_TILESETS = 1024
 MAX_TILES = 262_144  # in one tileset
 MAX_OBJECTS = 100_000
 MAX_POINTS = 10_000  # in one polygon or polyline
+MAX_MEMBERS = 10_000  # in one class of a Tiled project, with those of the classes inside it
 MAX_ELEMENTS = 2_000_000  # in one XML file, cells aside
 MAX_DEPTH = 64  # of groups, and of class properties

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
+from tickwright.core.errors import AssetError
 from tickwright.maps.tiled.fields import Fields, brief
-from tickwright.maps.tiled.limits import MAX_DEPTH
+from tickwright.maps.tiled.limits import MAX_DEPTH, MAX_MEMBERS
 from tickwright.maps.tiled.model import ObjectId, Properties
 
 NO_PROPERTIES: Properties = MappingProxyType({})
@@ -44,6 +46,9 @@ class Project:
         if class_name not in self._defaults:
             members = self._members[class_name].items()
             values = {name: _read_value(member, self, depth + 1) for name, member in members}
+            if sum(1 for _ in islice(all_values(values), MAX_MEMBERS + 1)) > MAX_MEMBERS:
+                member = next(iter(self._members[class_name].values()))
+                raise AssetError(f"{member.file}: class {class_name!r} has more than {MAX_MEMBERS:,} members")
             self._defaults[class_name] = MappingProxyType(values)
         return self._defaults[class_name]
 
@@ -75,6 +80,14 @@ def merge(under: Properties, over: Properties) -> Properties:
         both_classes = isinstance(value, Mapping) and isinstance(merged.get(name), Mapping)
         merged[name] = merge(merged[name], value) if both_classes else value
     return MappingProxyType(merged)
+
+
+def all_values(properties: Properties | tuple[Any, ...]) -> Iterator[Any]:
+    """Give every value, with those inside classes and lists."""
+    for value in properties if isinstance(properties, tuple) else properties.values():
+        yield value
+        if type(value) in (tuple, MappingProxyType):
+            yield from all_values(value)
 
 
 def plain_name(name: str) -> str:
