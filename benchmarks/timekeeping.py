@@ -71,7 +71,7 @@ class Play:
 
     def begin(self, phase: str) -> None:
         self.window.type(f"{phase}.")
-        self.program.wait_for_output(f"^phase {phase}$")
+        self.program.wait_for_output(f"window in {phase}\\b")
 
     def bear(self, phase: str, seconds: float) -> None:
         self.begin(phase)
@@ -83,7 +83,8 @@ class Play:
             seconds = 0.5
         time.sleep(seconds)
         if phase in ("labels", "spin"):
-            self.program.wait_for_output(f"^worked {phase}$")
+            self.program.wait_for_output(f"worked {phase}")
+        self.begin(f"after{phase}")
 
     def latency(self, presses: int) -> float:
         """Return the median ms from a key to the screen, at random moments of the frame."""
@@ -110,8 +111,7 @@ class Play:
         pids = self.program.family()
 
         def used() -> float:
-            fields = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids]
-            return sum(int(row[11]) + int(row[12]) for row in fields) / os.sysconf("SC_CLK_TCK")
+            return sum(time.clock_gettime(_cpu_clock(pid)) for pid in pids)
 
         time.sleep(0.3)
         before, start = used(), time.perf_counter()
@@ -125,15 +125,27 @@ class Play:
             raise RuntimeError(f"the game failed:\n{self.program.output}")
         self._frames = json.loads(self._file.read_text())
 
+    def frames(self, phase: str) -> list[tuple[str, float, int]]:
+        """Return a phase's frames and the next one, so that no gap falls between two phases."""
+        found = [index for index, frame in enumerate(self._frames) if frame[0] == phase]
+        return self._frames[found[0] : found[-1] + 2]
+
     def times(self, phase: str) -> np.ndarray:
-        return np.array([when for name, when, _ in self._frames if name == phase])
+        return np.array([when for _, when, _ in self.frames(phase)])
 
     def steps_a_second(self, phase: str) -> float:
-        first, *_, last = (frame for frame in self._frames if frame[0] == phase)
+        first, *_, last = self.frames(phase)
         return (last[2] - first[2]) / (last[1] - first[1])
 
     def longest_gap(self, phase: str) -> float:
         return float(np.diff(self.times(phase)).max()) / INTERVAL
+
+
+def _cpu_clock(pid: int) -> int:
+    clock = ctypes.c_int()
+    if error := ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)):
+        raise OSError(error, os.strerror(error))
+    return clock.value
 
 
 def _p99_error(times: np.ndarray) -> float:
@@ -168,6 +180,7 @@ def _measure(desktop: x11.Desktop, scratch: Path, quick: bool, alone: bool) -> t
     if not alone:
         play.bear("limit", 1 if quick else 8)
     play.begin("idle")
+    time.sleep(1)
     shown = play.cores(seconds)
     play.window.minimize()
     hidden = play.cores(seconds)
@@ -195,7 +208,7 @@ def _measure(desktop: x11.Desktop, scratch: Path, quick: bool, alone: bool) -> t
         Row(f"Key press to picture, median ({mode})", latency, "ms"),
     ]
     # The first frames of the phase still belong to the change of pace.
-    return rows + ([] if alone else _limiter_rows(play.times("limit")[5:])), latency
+    return rows + ([] if alone else _limiter_rows(play.times("limit")[5:-1])), latency
 
 
 def run(quick: bool) -> list[Row]:

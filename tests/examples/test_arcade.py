@@ -24,7 +24,7 @@ def chase(game, driver, *, ram):
     from rock import Rock
 
     ship, rocks = game.scene.find("ship"), list(game.scene.query(Rock))
-    way = max(rocks, key=lambda rock: rock.y).position - ship.position if rocks else tw.Vec2(0, 0)
+    way = max(rocks, key=lambda rock: rock.y).position - ship.position if rocks and ship else tw.Vec2(0, 0)
     wishes = {tw.Key.LEFT: way.x < -20, tw.Key.RIGHT: way.x > 20}
     wishes |= {tw.Key.UP: ram and way.y < -20, tw.Key.DOWN: ram and way.y > 20}
     for key, wished in wishes.items():

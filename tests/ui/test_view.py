@@ -283,13 +283,23 @@ def test_a_view_that_takes_no_input_sends_only_its_size(rig):
     assert rig.sent("input") == [events.Resized(300, 300, 1)]
 
 
-def test_refreshes_are_reported_only_while_the_view_can_be_seen(rig):
+def test_refreshes_are_reported_only_while_the_view_can_be_seen(rig, monkeypatch):
+    monkeypatch.setattr("tickwright.ui.surface._STILL_SECONDS", 1000)
+    rig.view.surface.show(np.zeros((300, 300, 4), np.uint8))
     rig.qtbot.waitUntil(lambda: len(rig.sent("refresh")) > 2, timeout=30_000)
     assert set(rig.sent("refresh")) == {60}
     rig.view.hide()
     QApplication.processEvents()
     assert not rig.view.surface._timer.isActive()
     assert rig.input(events.FocusChanged) == [events.FocusChanged(False)]
+
+
+def test_the_timer_rests_while_the_picture_stands_still(rig, monkeypatch):
+    monkeypatch.setattr("tickwright.ui.surface._STILL_SECONDS", 0)
+    rig.qtbot.waitUntil(lambda: not rig.view.surface._timer.isActive(), timeout=30_000)
+    reports = len(rig.sent("refresh"))
+    rig.view.surface.show(np.zeros((300, 300, 4), np.uint8))
+    rig.qtbot.waitUntil(lambda: len(rig.sent("refresh")) > reports, timeout=30_000)
 
 
 def test_a_renderer_that_cannot_start_ends_the_game(qtbot):

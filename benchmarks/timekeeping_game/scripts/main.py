@@ -23,13 +23,13 @@ class Timekeeper(tw.Script):
         self.crowd.positions = (self.crowd.positions + np.array((2, 0))) % 1280
 
     def update(self):
-        self.frames.append((self.phase.value.name, perf_counter(), self.time.step_count))
         if self.input.was_pressed(tw.Key.UP) or self.input.was_released(tw.Key.UP):
             self.entity.get(tw.Sprite).color = "#ffffff" if self.input.is_down(tw.Key.UP) else "#ff0000"
         self.typed += self.input.text
         if self.typed.endswith("."):
             self.begin(self.typed[:-1])
             self.typed = ""
+        self.frames.append((self.phase.value.name, perf_counter(), self.time.step_count))
 
     def begin(self, name):
         self.phase.publish(Phase(name))
@@ -39,7 +39,6 @@ class Timekeeper(tw.Script):
             self.crowd.destroy()
         if name == "quit":
             self.game.quit()
-        print("phase", name, flush=True)
 
     def on_destroy(self):
         Path(os.environ["TIMEKEEPING_FRAMES"]).write_text(json.dumps(self.frames))

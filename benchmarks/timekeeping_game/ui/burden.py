@@ -5,6 +5,7 @@ import time
 from phases import Phase
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from shiboken6 import delete
 
 from tickwright.ui import Overlay
 
@@ -26,6 +27,7 @@ class Burden(Overlay):
         if self.phase == "slow":
             draw = renderer.render
             renderer.render = lambda packet: self.draw_slowly(draw, packet)
+        print(f"window in {self.phase}", flush=True)
 
     def draw_slowly(self, draw, packet):
         """Take 50 ms in all, busy, as a renderer that is slow in Python would."""
@@ -37,7 +39,7 @@ class Burden(Overlay):
 
     def clear(self):
         if self.sheet is not None:
-            self.sheet.deleteLater()
+            delete(self.sheet)
             self.sheet = None
 
     def work(self):
@@ -52,4 +54,4 @@ class Burden(Overlay):
             for number in range(3000):
                 grid.addWidget(QLabel(str(number)), *divmod(number, 50))
             self.sheet.show()
-        print("worked", self.phase, flush=True)
+        print(f"worked {self.phase}", flush=True)

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtGui import QGuiApplication, QKeyEvent
@@ -13,7 +14,8 @@ def _suppress_false_releases(suppress: bool) -> None:
     if not isinstance(application, QGuiApplication) or application.platformName() != "xcb":
         return
     with contextlib.suppress(OSError, AttributeError):
-        if display := application.nativeInterface().display():
+        native: Any = application.nativeInterface()
+        if display := native.display():
             xlib = ctypes.CDLL("libX11.so.6")
             xlib.XkbSetDetectableAutoRepeat(ctypes.c_void_p(display), int(suppress), None)
 

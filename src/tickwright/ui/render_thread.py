@@ -47,7 +47,7 @@ def _equal(a: Any, b: Any) -> bool:
     if type(a) is not type(b):
         return False
     if isinstance(a, np.ndarray):
-        return a.shape == b.shape and a.dtype == b.dtype and a.tobytes() == b.tobytes()
+        return bool(a.shape == b.shape and a.dtype == b.dtype and a.tobytes() == b.tobytes())
     if isinstance(a, Struct) and isinstance(a, _HOLDS_ARRAYS):
         return all(map(_equal, astuple(a), astuple(b)))
     if isinstance(a, list):

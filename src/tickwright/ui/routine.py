@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from typing import Any, Generic, TypeVar
 
 from tickwright.core.errors import Cancelled, GameClosedError
-from tickwright.core.faults import Faults
+from tickwright.core.faults import Faults, name_of
 
 T = TypeVar("T")
 
@@ -75,7 +75,7 @@ class Routine(Pending[T]):
         except (Cancelled, GameClosedError):
             self._future.cancel()
         except Exception as error:
-            self._faults.report(error, f"The overlay routine {self._coroutine.__qualname__}")
+            self._faults.report(error, f"The overlay routine {name_of(self._coroutine)}")
             self._future.set_exception(error)
         else:
             self._awaited = awaited

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QWidget
 from tickwright.ui.refresh import RefreshSchedule, usable_rate
 from tickwright.ui.render_thread import Pixels
 
+_STILL_SECONDS = 1.0
 _GL_RENDERER = 0x1F01
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render", "gdi generic")
 
@@ -68,7 +69,8 @@ class _OpenGlCanvas(QOpenGLWidget):
 class Surface(QObject):
     """Shows the newest picture in `canvas`, and calls `on_refresh(rate)` once for each refresh.
 
-    With OpenGL a refresh is a buffer swap; without, a timer at the screen's rate stands in. There are no
+    With OpenGL a refresh is a buffer swap; without, a timer at the screen's rate stands in. The timer rests
+    while the picture stands still, as the game's own clock does as well and costs less. There are no
     refreshes until `set_running(True)`.
     """
 
@@ -85,6 +87,7 @@ class Surface(QObject):
         self._running = False
         self._swapping = False
         self._fresh = False
+        self._changed = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._refresh)
         if isinstance(self.canvas, QOpenGLWidget):
@@ -107,6 +110,7 @@ class Surface(QObject):
         self._swapping = False
         if running:
             self.read_rate()
+            self._changed = perf_counter()
             self._timer.start(0)
         else:
             self._timer.stop()
@@ -117,15 +121,19 @@ class Surface(QObject):
         self.picture = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGBX8888)
         self._pixels = pixels
         self._fresh = True
+        self._changed = perf_counter()
         if not self.uses_opengl:
             self.canvas.update()
+            if self._running and not self._timer.isActive():
+                # This picture's frame began about a render ago; the next is due well within an interval.
+                self._timer.start(round(500 / self.rate))
 
     def _refresh(self) -> None:
         self._on_refresh(self.rate)
         if self.uses_opengl:
             self._swapping = True
             self.canvas.update()
-        else:
+        elif perf_counter() - self._changed < _STILL_SECONDS:
             self._timer.start(round(1000 * self._schedule.after_refresh(perf_counter())))
 
     def _swapped(self) -> None:
