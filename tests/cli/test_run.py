@@ -13,6 +13,7 @@ from support.player_games import write_game
 import tickwright as tw
 from tickwright.cli import demo, main
 from tickwright.host.logs import TerminalHandler
+from tickwright.window.launch import import_ui_commands
 
 MOVER = """
 class Mover(tw.Script):
@@ -173,6 +174,17 @@ def test_with_no_display_the_demo_plays_itself_and_saves_a_picture(command, tmp_
     assert str(tmp_path / "tickwright-demo.png") in out
     with Image.open("tickwright-demo.png") as picture:
         assert picture.getpixel((60, 40)) == (0, 255, 0, 255)
+
+
+def test_only_ui_modules_that_define_commands_are_imported_ahead(tmp_path):
+    files = {
+        "ui/buttons.py": "import tickwright as tw\n@tw.command\ndef resume(game): pass",
+        "ui/broken.py": "@command\ndef fails(game): pass",
+        "ui/labels.py": "",
+    }
+    with tw.Game.load(write_game(tmp_path, files=files)) as game:
+        import_ui_commands(game.folder)
+        assert {"buttons", "broken", "labels"} & set(sys.modules) == {"buttons"}
 
 
 def test_a_one_file_game_finds_its_art_beside_it(tmp_path):

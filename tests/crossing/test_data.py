@@ -104,8 +104,8 @@ def local_record():
 @pytest.mark.parametrize(
     ("value", "words"),
     [
-        ({"hero": [1, Score(object())]}, r"a object is not data \(at \['hero'\]\[1\]\.points\)"),
-        (lambda: 0, "a function is not data"),
+        ({"hero": [1, Score(object())]}, r"the object is not data \(at \['hero'\]\[1\]\.points\)"),
+        (lambda: 0, "the function is not data"),
         (np.array([None]), "array of object"),
         (local_record(), "Local is not defined at the top level"),
         (http.HTTPStatus.OK, "neither the game's own nor the engine's"),

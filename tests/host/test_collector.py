@@ -76,11 +76,12 @@ def test_a_sweep_that_would_miss_a_frame_is_put_off_but_not_for_ever(start, occa
     knot = weakref.ref(held)
     collector = start(0.1)
     del held
+    blocks[0] = 2_000_000  # more was loaded since, which is no sign of a leak
     assert not collector.after_frame(1, False)
     assert not collector.after_frame(0, False)
     assert knot() is not None
     if occasion == "growth":
-        blocks[0] = 1_600_000
+        blocks[0] = 3_100_000
     removed = {"pause": 0, "more scenes": 7, "growth": 1}[occasion]
     assert collector.after_frame(removed, occasion == "pause")
     assert knot() is None

@@ -120,7 +120,7 @@ def test_only_data_crosses_to_another_process(rig):
     attempts = {
         "own process.*module-level function.*lambda": lambda: game.ui.post(lambda: None),
         "module-level function": lambda: tw.ViewState(game.ui, 0).subscribe([].append),
-        "must be data, but in argument 2, a Scene is not data": lambda: game.ui.post(note, 1, game.scene),
+        "must be data, but in argument 2, the Scene is not data": lambda: game.ui.post(note, 1, game.scene),
         "add can be given only data": lambda: rig.port.post(add, object(), 1),
         "an event must be data": lambda: rig.port.enqueue(object()),
     }

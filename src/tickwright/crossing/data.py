@@ -151,7 +151,7 @@ class _Writer:
             return [_PATH, _text(value.as_posix())]
         fields = field_names(kind)
         if fields is None:
-            raise _Refusal(f"a {kind.__qualname__} is not data")
+            raise _Refusal(f"the {kind.__qualname__} is not data")
         name = self._name(kind)
         if dataclasses.is_dataclass(kind):
             fields += tuple(_extra_attributes(value, fields))

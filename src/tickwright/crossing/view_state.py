@@ -118,7 +118,7 @@ def _require_frozen(value: Any, place: str, depth: int) -> None:
             if type(item) not in _PLAIN:
                 _require_frozen(item, f"{place}[{index}]", depth + 1)
     elif not isinstance(value, _SCALARS):
-        subject = f"{place} is a {kind.__name__}, which" if depth else f"a {kind.__name__}"
+        subject = f"the {kind.__name__} at {place}" if depth else f"this {kind.__name__}"
         advice = "declare it with frozen=True" if fields is not None else "use a tuple or a frozen dataclass"
         raise TypeError(f"a snapshot must not be able to change in place, but {subject} can: {advice}")
 

@@ -22,7 +22,7 @@ class Collector:
     Everything is frozen after loading, and again whenever a full collection has become slow. Frozen
     objects are still freed by reference counting, but cycles among them need a *sweep*, which walks the
     whole heap. One follows the removal of a scene if it fits in about a frame. A longer one is put off
-    until the game is paused, eight scenes have gone, or the heap has grown by half.
+    until the game is paused, eight scenes have gone, or the heap has since grown by half.
     """
 
     def __init__(self, clock: Callable[[], float] = perf_counter) -> None:
@@ -33,6 +33,7 @@ class Collector:
         self._removed = 0
         self._cost_per_block = 0.0
         self._swept_blocks = 0
+        self._blocks_at_removal = 0
         self._blocks = 0
 
     def start(self) -> None:
@@ -50,9 +51,11 @@ class Collector:
         """Do what is due between two frames, and tell whether that was a sweep."""
         if not gc.isenabled():
             return False
-        self._removed += removed_scenes
         if self._slow or removed_scenes:
             self._blocks = sys.getallocatedblocks()
+        if removed_scenes and not self._removed:
+            self._blocks_at_removal = self._blocks
+        self._removed += removed_scenes
         if self._sweep_is_due(paused):
             self._sweep()
             return True
@@ -67,7 +70,7 @@ class Collector:
             paused
             or self._blocks * self._cost_per_block <= AFFORDABLE_SWEEP
             or self._removed >= MAX_UNSWEPT_SCENES
-            or self._blocks > 1.5 * self._swept_blocks
+            or self._blocks > 1.5 * self._blocks_at_removal
         )
 
     def _sweep(self) -> None:

@@ -21,7 +21,7 @@ from tickwright.frame.packet import Packet
 from tickwright.frame.wire import FrameDecoder, FrameEncoder
 from tickwright.host.channel import CLOSED, Channel, Mailbox, Message
 
-FRAMES_IN_FLIGHT = 2
+FRAMES_IN_FLIGHT = 3
 FLUSH_SECONDS = 0.25
 
 _HEADER = struct.Struct("<BQ")
@@ -33,8 +33,8 @@ _BUFFER_BYTES = 1024 * 1024
 class SocketChannel(Channel):
     """An end whose other end is in another process. One thread writes and one reads; callers never wait.
 
-    Each frame is answered with a receipt, and nothing more is written while two lack theirs. So when the
-    other process is stopped, what is new waits here, where the newest wins, and not in the socket.
+    Each frame is answered with a receipt, and nothing more is written while three lack theirs. So when
+    the other process is stopped, what is new waits here, where the newest wins, and not in the socket.
     """
 
     def __init__(self, connection: socket.socket) -> None:
@@ -183,4 +183,6 @@ class SocketChannel(Channel):
         elif (packet := decoder.decode(body)) is not None:
             self.frames.publish(packet)
             self._frames_received += 1
-            self._ring()
+            # A single receipt can wait for the next refresh report, which saves waking two threads.
+            if self._frames_received - self._receipts_sent > 1:
+                self._ring()

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
+import importlib
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +12,8 @@ from tickwright.core.settings import Settings
 from tickwright.crossing.names import Names
 from tickwright.host.channel import Channel
 from tickwright.host.port import Port
+
+_DEFINES_COMMAND = re.compile(rb"^@(\w+\.)?command\b", re.MULTILINE)
 
 
 class Launch(NamedTuple):
@@ -26,3 +31,16 @@ def show_window(channel: Channel, launch: Launch) -> None:
 
     decorate: Any = launch.decorate and Names(trusted=True).find(launch.decorate)
     run_window(Port(channel, launch.settings, launch.folder), decorate)
+
+
+def import_ui_commands(folder: Path) -> None:
+    """Import, in the game's process, the modules in `ui/` that define commands.
+
+    Otherwise the first click would import them, and Qt with them, in the middle of play.
+    """
+    root = folder / "ui"
+    for file in sorted(root.rglob("*.py")):
+        with contextlib.suppress(Exception):  # the window imports the module too, and reports its errors
+            if _DEFINES_COMMAND.search(file.read_bytes()):
+                name = ".".join(file.relative_to(root).with_suffix("").parts)
+                importlib.import_module(name.removesuffix(".__init__"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import importlib
 import os
 import secrets
 import signal
@@ -24,7 +25,7 @@ from tickwright.host.peer import Peer
 from tickwright.host.session import Session
 from tickwright.host.signals import catch_endings
 from tickwright.window.display import require_display
-from tickwright.window.launch import Launch, show_window
+from tickwright.window.launch import Launch, import_ui_commands, show_window
 from tickwright.window.outputs import Outputs
 
 HEADLESS_FRAMES = 600
@@ -131,6 +132,8 @@ class _Player:
             game.storage._use_folder(save_folder(game.settings.title))
         if load is not None:
             session.on_load.append(load)
+        if self._peer is not None and game._folder is not None:
+            session.on_load.append(lambda: import_ui_commands(game.folder))
         if not options.headless and not options.mute:
             session.on_load.append(self._open_audio)
         session.on_load.append(lambda: self._outputs.follow(session))
@@ -141,6 +144,8 @@ class _Player:
     def _open_window(self) -> Channel:
         require_display()
         if self._options.single_process:
+            # Importing Qt patches the import system, which can crash beside a game thread that is loading.
+            importlib.import_module("tickwright.window.app")
             game_end, self._window_end = LocalChannel.pair()
             return game_end
         try:
