@@ -40,6 +40,7 @@ from tickwright.routines.waits import next_frame, wait, wait_realtime, wait_step
 from tickwright.scripts.script import Script
 from tickwright.scripts.system import Phase, System
 from tickwright.time.game_time import GameTime
+from tickwright.window.run import run
 from tickwright.world.batch import Batch
 from tickwright.world.component import Component
 from tickwright.world.entity import Entity
