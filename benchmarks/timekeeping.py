@@ -170,15 +170,15 @@ def _limiter_rows(times: np.ndarray) -> list[Row]:
 
 
 def _measure(desktop: x11.Desktop, scratch: Path, quick: bool, alone: bool) -> tuple[list[Row], float]:
-    seconds = 0.5 if quick else 2.5
+    seconds = 0.5 if quick else 2.0
     mode = "one process" if alone else "two processes"
     play = Play(desktop, scratch, *(["--single-process"] if alone else []))
     time.sleep(0.2 if quick else 1)
     for phase in BURDENS:
         play.bear(phase, seconds)
-    latency = play.latency(6 if quick else 50)
+    latency = play.latency(6 if quick else 40)
     if not alone:
-        play.bear("limit", 1 if quick else 8)
+        play.bear("limit", 1 if quick else 6)
     play.begin("idle")
     time.sleep(1)
     shown = play.cores(seconds)

@@ -107,6 +107,18 @@ def test_a_killed_game_closes_its_window(desktop, tmp_path):
     assert list((tmp_path / "tmp").iterdir()) == []
 
 
+def test_an_overlay_that_fails_while_painting_neither_crashes_nor_floods(desktop, tmp_path):
+    probe = Probe(desktop, tmp_path, overlays=["panels:Smudge"])
+    for key, left in (("Right", 190), ("Left", 90), ("Right", 190)):
+        probe.window.press(key)
+        probe.window.wait_for(lambda picture, x=left: find_color(picture, RED) == (x, 90, x + 20, 110))
+        probe.window.release(key)
+    probe.window.tap("Escape")
+    assert probe.program.wait() == 1
+    assert len(probe.lines(r".*Smudge.paintEvent failed at .*panels\.py:\d+")) == 3
+    assert not probe.lines(".*(?:QPaint|QBackingStore)")
+
+
 def test_opengl_shows_the_gpu_renderer_under_overlays(desktop, tmp_path):
     probe = Probe(desktop, tmp_path, env={"TICKWRIGHT_SURFACE": "opengl"}, renderer="auto")
     probe.window.press("Right")

@@ -116,7 +116,7 @@ def test_a_menu_takes_the_keyboard_and_a_held_key_does_not_stick(probe):
 
 def test_a_slot_that_raises_is_logged_and_the_game_goes_on(probe):
     probe.window.click(150, 20)
-    probe.expect(r".*panels\.py:15: ZeroDivisionError")
+    probe.expect(r".*panels\.py:\d+: ZeroDivisionError")
     assert probe.steps_over(1) > 0
 
 

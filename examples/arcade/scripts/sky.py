@@ -1,4 +1,4 @@
-"""The background: stars at three depths, over the rim of a planet."""
+"""The background: stars at three depths, behind a planet."""
 
 import random
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import sys
 import traceback
+from collections import Counter
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
@@ -15,11 +16,15 @@ from PySide6.QtWidgets import QFrame, QLabel, QStackedWidget, QWidget
 from shiboken6 import isValid
 
 from tickwright.core.errors import ConfigError, suggest
+from tickwright.core.faults import origin_of
 from tickwright.ui import theme
 from tickwright.ui.overlay import Overlay, building
 
 if TYPE_CHECKING:
     from tickwright.host.port import Port
+
+MAX_REPORTS = 3
+"""How often one line's error in a slot or event handler is logged: a paintEvent fails on every frame."""
 
 _CLICK_THROUGH = Qt.WidgetAttribute.WA_TransparentForMouseEvents
 _MOUSE_METHODS = ("mousePressEvent", "mouseReleaseEvent", "mouseMoveEvent", "wheelEvent")
@@ -35,6 +40,7 @@ class OverlayLayer(QWidget):
         self._modules: set[str] = set()
         self._outer_hook = sys.excepthook
         self._catching = False
+        self._failures: Counter[tuple[str, type]] = Counter()
         self.setStyleSheet(theme.STYLE_SHEET)
 
     def find_classes(self) -> list[type[Overlay]]:
@@ -136,7 +142,12 @@ class OverlayLayer(QWidget):
         if not (self._catching and own and isinstance(error, Exception)):
             self._outer_hook(kind, error, trace)
             return
-        self._port.faults.report(error, f"The overlay code {own[0].f_code.co_qualname}")
+        place = (origin_of(error), kind)
+        self._failures[place] += 1
+        if self._failures[place] <= MAX_REPORTS:
+            self._port.faults.report(error, f"The overlay code {own[0].f_code.co_qualname}")
+        # A paintEvent's QPainter lives on in these frames, and Qt crashes if it outlasts the event.
+        traceback.clear_frames(trace)
 
 
 def _stack(root: QWidget, point: QPoint) -> list[QWidget]:

@@ -105,7 +105,7 @@ class PerformancePanel(QWidget):
         with QPainter(self._picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QColor(theme.OUTLINE))
-            painter.setBrush(_tint(theme.PANEL, 235))
+            painter.setBrush(_tint(theme.PANEL, 248))
             painter.drawRoundedRect(QRectF(0.5, 0.5, _WIDTH - 1, height - 1), 10, 10)
             painter.translate(_MARGIN, _MARGIN)
             self._draw_head(painter, summary)

@@ -12,7 +12,9 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 from numpy.typing import NDArray
 
-from tickwright.frame.packet import Packet, Polygon, ScenePacket, Sprites
+from tickwright.frame.packet import Box, Packet, Polygon, ScenePacket, Sprites
+from tickwright.frame.viewport import Viewport
+from tickwright.renderers import create_renderer
 from tickwright.ui.refresh import DEFAULT_RATE
 
 if TYPE_CHECKING:
@@ -34,6 +36,13 @@ class Draws(Protocol):
     def render(self, packet: Packet) -> Pixels: ...
 
     def close(self) -> None: ...
+
+
+def warm_renderer(name: str) -> Draws:
+    """Make a renderer and draw with it once, so that the game does not start while shaders compile."""
+    renderer = create_renderer(name)
+    renderer.render(Packet(Viewport.of(None, 8, 8), [ScenePacket(items=[Box(0, 0, 4, 4)])]))
+    return renderer
 
 
 def looks_the_same(new: Packet, old: Packet | None) -> bool:

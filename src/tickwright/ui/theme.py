@@ -37,11 +37,14 @@ QPushButton:pressed, QPushButton:checked, QToolButton:pressed, QToolButton:check
     background: {ACCENT}; color: {PANEL};
 }}
 
+QComboBox {{ combobox-popup: 0; }}
 QComboBox::drop-down {{ border: none; width: 24px; }}
 QComboBox::down-arrow {{
-    width: 0; height: 0; border-top: 6px solid {MUTED};
-    border-left: 5px solid rgba(0, 0, 0, 0); border-right: 5px solid rgba(0, 0, 0, 0);
+    width: 12px; height: 6px;
+    background: qconicalgradient(cx: 0.5, cy: 1, angle: 62, stop: 0 transparent, stop: 0.01 {MUTED},
+        stop: 0.146 {MUTED}, stop: 0.156 transparent, stop: 1 transparent);
 }}
+QComboBox QAbstractItemView {{ padding: 4px; }}
 QAbstractItemView {{
     background: {PANEL}; border: 1px solid {OUTLINE}; outline: none;
     selection-background-color: {OUTLINE}; selection-color: {TEXT};

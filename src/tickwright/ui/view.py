@@ -15,12 +15,11 @@ from tickwright.core.color import Color
 from tickwright.core.faults import logger
 from tickwright.core.profiler import FrameProfile
 from tickwright.input.events import InputEvent, Resized
-from tickwright.renderers import create_renderer
 from tickwright.ui.controls import Controls
 from tickwright.ui.gamepads import GamepadPoller
 from tickwright.ui.layer import OverlayLayer
 from tickwright.ui.performance_panel import PerformancePanel
-from tickwright.ui.render_thread import Draws, RenderThread
+from tickwright.ui.render_thread import Draws, RenderThread, warm_renderer
 from tickwright.ui.screenshots import save_screenshot
 from tickwright.ui.surface import Surface
 from tickwright.ui.toast import Toast
@@ -78,7 +77,7 @@ class GameView(QWidget):
         self.controls = Controls(self, self.layer, self._send_input)
         self.render_thread = RenderThread(
             port.frames,
-            make_renderer or (lambda: create_renderer(settings.renderer)),
+            make_renderer or (lambda: warm_renderer(settings.renderer)),
             lambda: self._emit("_renderer_called"),
         )
         self._gamepads = GamepadPoller(self, self.controls.gamepad_event)

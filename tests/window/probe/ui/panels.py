@@ -1,3 +1,4 @@
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton
 from talk import MenuOpen, Steps, note, say
 
@@ -20,6 +21,13 @@ class Hud(Overlay):
 
     async def ask(self):
         say("answer", await self.invoke_async(note, "hello"))
+
+
+class Smudge(Overlay):
+    def paintEvent(self, event):
+        painter = QPainter(self)
+        painter.fillRect(0, 280, 20, 20, QColor("#ffff00"))
+        raise ValueError("wet paint")
 
 
 class Menu(Overlay):
