@@ -1,0 +1,1 @@
+"""The panel in which logic bricks are wired."""

@@ -1,0 +1,1 @@
+"""Widgets that edit one field each, chosen by its annotation."""

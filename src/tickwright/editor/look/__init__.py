@@ -1,0 +1,1 @@
+"""The editor's colours, icons and small shared widgets."""

@@ -1,0 +1,60 @@
+"""Undo and redo. Documents are immutable, so a step is the document before it and the one after."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from tickwright.game.scene_file_model import SceneDocument
+
+MAX_STEPS = 10_000
+
+
+class State(NamedTuple):
+    document: SceneDocument
+    selection: tuple[str, ...]
+
+
+class Step(NamedTuple):
+    label: str
+    before: State
+    after: State
+
+
+class History:
+    """Steps in a row with the same `merge` key become one, until `seal` is called."""
+
+    def __init__(self) -> None:
+        self.done: list[Step] = []
+        self.undone: list[Step] = []
+        self._open: Hashable = None
+
+    def record(self, step: Step, merge: Hashable = None) -> None:
+        if self.is_merging(merge):
+            step = step._replace(before=self.done.pop().before)
+        self.done.append(step)
+        self.undone.clear()
+        self._open = merge
+        if len(self.done) > MAX_STEPS:  # the two oldest become one, so the start can still be reached
+            self.done[:2] = [Step("Earlier edits", self.done[0].before, self.done[1].after)]
+
+    def is_merging(self, merge: Hashable) -> bool:
+        return merge is not None and merge == self._open
+
+    def seal(self) -> None:
+        self._open = None
+
+    def undo(self) -> State:
+        self.seal()
+        self.undone.append(self.done.pop())
+        return self.undone[-1].before
+
+    def redo(self) -> State:
+        self.seal()
+        self.done.append(self.undone.pop())
+        return self.done[-1].after
+
+    def drop(self) -> State:
+        """Take back the last step, leaving nothing to redo."""
+        self.seal()
+        return self.done.pop().before

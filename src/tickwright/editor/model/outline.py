@@ -1,0 +1,121 @@
+"""A document as the game would see it: prefabs expanded, and every entity found by its id."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.game.scene_file_model import MAX_ENTITIES, EntityData, SceneDocument
+from tickwright.game.scene_file_prefabs import expand_prefabs
+
+
+class Pose(NamedTuple):
+    """A place in the world. Poses combine as the engine's entities do."""
+
+    position: Vec2 = Vec2()
+    rotation: float = 0.0
+    scale: Vec2 = Vec2(1, 1)
+
+    @property
+    def handedness(self) -> int:
+        return -1 if self.scale.x * self.scale.y < 0 else 1
+
+    def to_world(self, point: VecLike) -> Vec2:
+        stretched = Vec2(point[0] * self.scale.x, point[1] * self.scale.y)
+        return self.position + (stretched.rotated(self.rotation) if self.rotation else stretched)
+
+    def to_local(self, point: VecLike) -> Vec2:
+        away = (Vec2(point[0], point[1]) - self.position).rotated(-self.rotation)
+        return Vec2(away.x / (self.scale.x or 1), away.y / (self.scale.y or 1))
+
+    def below(self, entity: EntityData) -> Pose:
+        """Return the pose of a child."""
+        return Pose(
+            self.to_world(entity.position),
+            self.rotation + self.handedness * entity.rotation,
+            Vec2(self.scale.x * entity.scale[0], self.scale.y * entity.scale[1]),
+        )
+
+
+class Outline:
+    """Made anew for each document. With the `previous` one, it expands only the instances that changed."""
+
+    def __init__(
+        self,
+        document: SceneDocument,
+        read: Callable[[str], SceneDocument],
+        source: str = "the scene",
+        previous: Outline | None = None,
+    ) -> None:
+        self.document = document
+        self.read = read
+        self.source = source
+        self.written = {entity.id: entity for entity in document.walk()}
+        """The entities as the file has them. Those inside prefabs are not among them."""
+        self.entities: dict[str, EntityData] = {}
+        """All of them, expanded, in the order of spawning."""
+        self.parents: dict[str, str | None] = {}
+        self._earlier = previous._instances if previous else {}
+        self._instances: dict[str, tuple[EntityData, EntityData, int]] = {}
+        self._poses: dict[str | None, Pose] = {None: Pose()}
+        self._room = MAX_ENTITIES
+        self.roots = tuple(map(self._expanded, document.entities))
+        self._earlier = {}
+        self._index(self.roots, None)
+
+    def _expanded(self, entity: EntityData) -> EntityData:
+        if not entity.prefab:
+            if not entity.children:
+                return entity
+            return replace(entity, children=tuple(map(self._expanded, entity.children)))
+        known = self._earlier.get(entity.id)
+        if known is None or known[0] is not entity:
+            if self._room <= 0:
+                return entity
+            whole = self.expand(entity)
+            known = entity, whole, sum(1 for _ in whole.walk())
+        self._instances[entity.id] = known
+        self._room -= known[2]
+        return known[1]
+
+    def expand(self, entity: EntityData) -> EntityData:
+        """Return an entity without instances. One whose prefab cannot be used stays bare."""
+        alone = SceneDocument((entity,))
+        return expand_prefabs(alone, self.read, source=self.source, report=lambda *_: None).entities[0]
+
+    def _index(self, entities: tuple[EntityData, ...], parent: str | None) -> None:
+        for entity in entities:
+            self.entities[entity.id] = entity
+            self.parents[entity.id] = parent
+            if entity.children:
+                self._index(entity.children, entity.id)
+
+    def inherited(self, id: str) -> EntityData | None:
+        """Return what an entity would be if this file changed nothing in it, or None if it is no prefab's."""
+        instance = self.written[id.partition("/")[0]]
+        if not instance.prefab:
+            return None
+        bare = self.expand(EntityData(instance.id, prefab=instance.prefab))
+        return next((entity for entity in bare.walk() if entity.id == id), None)
+
+    def pose(self, id: str | None) -> Pose:
+        """Return an entity's place in the world. None is the world itself."""
+        if id is not None and id not in self._poses:
+            self._poses[id] = self.pose(self.parents[id]).below(self.entities[id])
+        return self._poses[id]
+
+    def ancestors(self, id: str) -> Iterator[str]:
+        while (parent := self.parents[id]) is not None:
+            yield (id := parent)
+
+    def topmost(self, ids: Iterable[str]) -> list[str]:
+        """Return those that are not below another of them, in the scene's order."""
+        chosen = set(ids)
+        return [id for id in self.entities if id in chosen and chosen.isdisjoint(self.ancestors(id))]
+
+    def name_of(self, id: str) -> str:
+        """Return what to call an entity: its name, or else what it is."""
+        entity = self.entities[id]
+        return entity.name or f"({entity.components[0].type if entity.components else 'entity'})"
