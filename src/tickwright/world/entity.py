@@ -286,8 +286,9 @@ class Entity:
             return
         if (self._extras is not None or self._kind.runs_code) and not self._wind_down():
             return
-        for part in self._parts:
-            part._detach(self)
+        if self._kind.detaches:
+            for part in self._parts:
+                part._detach(self)
         if self._name:
             self._forget_name()
         del world.handles[self._row]

@@ -8,7 +8,7 @@ from tickwright.world.component import Component
 class Kind:
     """One sequence of component types. Rows store its number, so a query looks at one small column."""
 
-    __slots__ = ("in_columns", "interpolates", "next", "number", "runs_code", "types")
+    __slots__ = ("detaches", "in_columns", "interpolates", "next", "number", "runs_code", "types")
 
     def __init__(self, number: int, types: tuple[type[Component], ...]) -> None:
         self.number = number
@@ -16,6 +16,7 @@ class Kind:
         self.next: dict[type, Kind] = {}
         self.in_columns = all(cls._in_columns for cls in types)
         self.interpolates = any(cls._interpolates for cls in types)
+        self.detaches = any(cls._detach is not Component._detach for cls in types)
         self.runs_code = any(cls._before_detach is not Component._before_detach for cls in types)
 
     def has(self, wanted: type) -> bool:

@@ -23,7 +23,10 @@ if TYPE_CHECKING:
     from tickwright.game.scene import Scene
 
 _S = TypeVar("_S", bound=Subsystem)
-_MIN_CAPACITY = 256
+_new = object.__new__
+_FIRST_CAPACITY = 256
+_ROOMY_CAPACITY = 4096
+"""A table that keeps filling up grows to this however few entities live, so that it is seldom repacked."""
 _HOOKS = ("logic", "physics", "sound", "animate", "draw", "suspend", "resume", "close")
 
 
@@ -43,7 +46,7 @@ class World:
         self.layout = 0
         """Changes whenever rows are renumbered and arrays replaced."""
         self.used = 0
-        self.capacity = _MIN_CAPACITY
+        self.capacity = _FIRST_CAPACITY
         self.is_closed = False
         self.held: list[Entity] | None = None
         """While this is a list, `destroy` only appends to it: both parties of a contact are told of it."""
@@ -109,7 +112,10 @@ class World:
         self.used = row + 1
         self.version += 1
         self.kind_numbers.view[row] = kind.number
-        entity = self.handles[row] = Entity(self, row, row + self._id_offset, kind, parts)
+        entity = self.handles[row] = _new(Entity)  # `Entity.__init__`, written out: a tenth of a spawn
+        entity._world, entity._row, entity._id = self, row, row + self._id_offset
+        entity._kind, entity._parts = kind, parts
+        entity._name, entity._extras = "", None
         attached = 0
         try:
             if name:
@@ -239,7 +245,7 @@ class World:
         alive = self.kind_numbers.array[: self.used] != 0
         keep = rows_from(alive.nonzero()[0])
         live = count_of(keep)
-        self.capacity = max(_MIN_CAPACITY, 2 * live + extra + extra // 4)
+        self.capacity = max(min(2 * self.capacity, _ROOMY_CAPACITY), 2 * live + extra + extra // 4)
         for column in self.columns.values():
             column.reallocate(keep, self.capacity)
         if live < self.used:
