@@ -1,0 +1,42 @@
+"""20,000 moving sprites in a real window, beside Arcade. Frames are counted on the screen itself."""
+
+import statistics
+import sys
+import time
+from pathlib import Path
+
+from benchmarks.harness import PEER_PYTHON, ROOT, Row
+
+sys.path.append(str(ROOT / "tests"))
+from support import x11
+
+
+def frames_shown(desktop: x11.Desktop, python: Path | str, module: str, seconds: float) -> float:
+    """Run one side, and return how many times a second the corner of its window changed."""
+    program = desktop.launch(python, "-m", module, cwd=ROOT)
+    window = desktop.window("Swarm", program)
+    window.wait_for(lambda picture: tuple(picture[20, 20, :2]) == (255, 0))
+    time.sleep(1)
+    x, y, _, _ = window.geometry
+    changes, last, end = [], None, time.perf_counter() + seconds
+    while (now := time.perf_counter()) < end:
+        if (blue := desktop.screenshot((x + 20, y + 20, 1, 1))[0, 0, 2]) != last:
+            changes.append(now)
+            last = blue
+        time.sleep(0.004)
+    window.tap("Escape")
+    if program.wait() != 0 or "right" not in program.output:
+        raise AssertionError(f"{module} did not move its sprites as asked:\n{program.output}")
+    desktop.reset()
+    return (len(changes) - 2) / (changes[-1] - changes[1])
+
+
+def run(quick: bool) -> list[Row]:
+    if not x11.available():
+        print("drawing needs Linux with Xvfb, openbox, xdotool and wmctrl; skipped", file=sys.stderr)
+        return []
+    sides = (sys.executable, "benchmarks.swarm"), (PEER_PYTHON, "benchmarks.peers.arcade_window")
+    with x11.Desktop(1400, 800) as desktop:
+        rounds = [[frames_shown(desktop, *side, 3) for side in sides] for _ in range(1 if quick else 3)]
+    ours, peer = map(statistics.median, zip(*rounds, strict=True))
+    return [Row("20,000 moving sprites: frames shown", ours, "a second", peer, "Arcade", at_least=1.5)]
