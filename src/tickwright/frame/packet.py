@@ -5,7 +5,7 @@ is published, nobody writes to it or to its arrays. A read-only array may be put
 then crosses to the window's process only once.
 
 Order within a scene: the world, then what has the SCREEN flag; in each, by layer; in a layer, in the order
-of `items` and of their rows. The Y_SORT things of a layer are drawn together, by y, where the first one stands.
+of `items` and of their rows. The Y_SORT things of a layer go together, by y, where the first one stands.
 
 Lengths are in units, angles in degrees clockwise, and colours are four ints from 0 to 255 with straight alpha
 (a `Color` is one). Numbers in fields are Python's, or NumPy scalars. Flags are in `frame.looks`.
@@ -52,7 +52,7 @@ class Sprites(_Item):
 
 
 class Stamp(_Item):
-    """One sprite, for an immediate call. Fields are those of a look; a negative size mirrors about the pivot."""
+    """One sprite, with the fields of a look. A negative size mirrors about the pivot."""
 
     texture: Texture | None
     x: float
@@ -183,7 +183,7 @@ class Light(Struct, array_like=True, gc=False):
 
 
 class CameraView(Struct, array_like=True, frozen=True, gc=False):
-    """The world point (x, y) is at the middle of the screen. Turning the camera turns the world the other way.
+    """The world point (x, y) is at the middle of the screen. The world turns against the camera.
 
     screen = viewport.size / 2 + zoom * rotate(world - (x, y), -rotation)
 

@@ -69,7 +69,7 @@ class FontData(Resource):
 class Chunk(Resource):
     """Quads that never move against each other, such as a block of tiles. `packet.ChunkDraw` draws them.
 
-    `positions` (n, 2), `looks` (n,) and `rotations` (n,) mean what they do in `packet.Sprites`, and `textures`
+    `positions` (n, 2), `looks` (n,) and `rotations` (n,) are as in `packet.Sprites`, and `textures`
     holds every texture that the looks name. Quads are drawn in row order. Of a look's flags, FLIP_X, FLIP_Y,
     TRANSPOSE, ADDITIVE, NEAREST and LINEAR count; its layer does not. The arrays are kept, not copied.
     Keep positions near the origin, and place the chunk when drawing it.

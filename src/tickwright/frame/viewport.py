@@ -41,7 +41,7 @@ class Viewport(Struct, frozen=True, array_like=True, gc=False):
         With no view, a unit is a logical pixel and the screen is the window. Otherwise, by `scale_mode`:
         "fit" shows exactly the view, as large as it fits, between borders; "expand" scales likewise and shows
         more in place of borders; "crop" fills the window and shows less; "none" keeps a unit a logical pixel.
-        `integer_scale` makes a unit a whole number of physical pixels, unless the window is too small for one.
+        `integer_scale` makes a unit a whole number of physical pixels, if the window has room for one.
         """
         ratio = ratio if math.isfinite(ratio) and ratio > 0 else 1.0
         across, down = _pixels(width * ratio), _pixels(height * ratio)

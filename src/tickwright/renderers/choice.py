@@ -13,7 +13,7 @@ def create_renderer(name: str = "auto") -> Renderer:
     """Make the "gpu" (or "vulkan"), "cpu" (or "skia") or "auto" renderer.
 
     "auto" is the GPU renderer where Vulkan, Metal or Direct3D 12 works; elsewhere it is the CPU renderer, and
-    says so once in a process. A renderer that was asked for by name and cannot start raises `TickwrightError`.
+    says so once in a process. One that was asked for by name and cannot start raises `TickwrightError`.
     """
     kind = _NAMES.get(name.lower())
     if kind is None:

@@ -24,7 +24,7 @@ _FAR = 1e9
 class Lighting:
     """Lengths are in cells of the light map, each `cell` pixels wide.
 
-    `lights` is (n, 11): x, y, radius, falloff; red, green, blue, depth; direction and half the cone in radians,
+    `lights` is (n, 11): x, y, radius, falloff; red, green, blue, depth; direction and half cone in radians,
     and the row of `reach` or -1. `reach` is (rows, DIRECTIONS): the distance to the nearest occluder,
     for angles from -pi up.
     """
@@ -62,7 +62,7 @@ def light_scene(scene: ScenePacket, world: Transform, viewport: Viewport) -> Lig
     table = np.array(lights, np.float32)
     casting = np.flatnonzero(table[:, 10])
     table[:, 10] = -1
-    reach = []
+    reach: list[NDArray[np.float64]] = []
     walls = _walls(scene.occluders, cells, table[casting]) if len(casting) and scene.occluders else None
     if walls is not None:
         low, high = np.minimum(walls[:2], walls[2:]), np.maximum(walls[:2], walls[2:])

@@ -24,9 +24,9 @@ _FARTHEST = 1e9
 class Quads:
     """n quads, from back to front.
 
-    `shape` is (6, n): the origin, then the axes u and v, each as x and y. `source` is (4, n): for a picture the
-    texels x, y, width and height; for a box its radius and stroke in pixels. `reference` is an index of
-    `textures` for a picture, and of the plan's extras for a polygon or a chunk, whose shapes are empty.
+    `shape` is (6, n): the origin, then the axes u and v, each as x and y. `source` is (4, n): a picture's
+    texels x, y, width and height; a box's radius and stroke in pixels. `reference` is an index of
+    `textures` for a picture, and a key of the pass's extras for a polygon or a chunk.
     """
 
     shape: NDArray[np.float64]

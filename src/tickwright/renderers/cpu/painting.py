@@ -90,8 +90,9 @@ class Painting:
                 _exhaust(map(painter.fillRect, xs[part], ys[part], widths, heights, fills))
             elif key & SOLID:
                 square = QRectF(0, 0, 1, 1)
-                for (x, y, *axes), color in zip(quads.shape[:, part].T.tolist(), colors[part], strict=True):
-                    painter.setTransform(QTransform(*axes, x, y))
+                matrices = np.roll(quads.shape[:, part], -2, axis=0).T.tolist()
+                for matrix, color in zip(starmap(QTransform, matrices), colors[part], strict=True):
+                    painter.setTransform(matrix)
                     painter.fillRect(square, QColor.fromRgba(color))
                 painter.resetTransform()
             elif not key & UPRIGHT:
@@ -138,6 +139,9 @@ class Painting:
     def _turned(self, quads: Quads, images: list[QImage], opacities: list[float], smooth: bool) -> None:
         painter, shape = self._painter, quads.shape
         texels = np.where(quads.flags & TRANSPOSE, quads.source[:1:-1], quads.source[2:])
+        # Qt draws an evenly scaled image as a thick line, whose edges stray into its neighbours. One that is
+        # uneven by a hair is filled as a polygon.
+        texels[0] *= 1 + 1e-9
         matrices = np.concatenate([shape[2:4] / texels[0], shape[4:] / texels[1], shape[:2]]).T.tolist()
         painter.setRenderHint(_SMOOTH, smooth)
         for matrix, image, opacity in zip(starmap(QTransform, matrices), images, opacities, strict=True):

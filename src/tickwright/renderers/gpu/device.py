@@ -53,7 +53,7 @@ class Stream:
 
     def write(self, data: NDArray[Any]) -> bool:
         """Replace the contents. Return whether `buffer` is a new one, which must be bound again."""
-        grows = data.nbytes > self.buffer.size
+        grows: bool = data.nbytes > self.buffer.size
         if grows:
             self.buffer = self._device.create_buffer(size=data.nbytes // 256 * 384 + 256, usage=self._usage)
         if data.nbytes:

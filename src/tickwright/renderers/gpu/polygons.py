@@ -45,7 +45,7 @@ class Edges:
         counts[which] = [len(part) for part in cells]
         quads = quads[np.repeat(np.arange(len(quads)), counts)]
         which, table = np.flatnonzero(quads.flags & POLYGON), np.concatenate(cells).T
-        quads.shape[np.ix_([0, 1, 2, 5], which)] = table[:4]
+        quads.shape[:3, which], quads.shape[5, which] = table[:3], table[3]
         quads.source[:, which] = table[4:]
         return quads
 
