@@ -30,6 +30,7 @@ class _Worker:
     """One process. It ends when its standard input closes, which the game's death does too."""
 
     def __init__(self) -> None:
+        self.is_outdated = False
         # In a group of its own, so that Ctrl+C reaches only the game, which then ends it.
         flags = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
         self.process = subprocess.Popen(
@@ -107,6 +108,15 @@ class ProcessPool:
             failure = WorkerError(f"{name} raised {summary}")
         raise failure from WorkerTraceback(f"in the worker process\n{trace}")
 
+    def renew(self) -> None:
+        """Have later calls made by new workers, which import the game's code as it is now."""
+        with self._lock:
+            idle, self._idle = self._idle, []
+            for worker in self._busy:
+                worker.is_outdated = True
+        for worker in idle:
+            worker.end()
+
     def close(self) -> None:
         """End all workers now. Calls that are under way raise `GameClosedError`."""
         with self._lock:
@@ -127,7 +137,7 @@ class ProcessPool:
             finally:
                 with self._lock:
                     self._busy.remove(worker)
-                    keep = answer is not None and not self._closed
+                    keep = answer is not None and not (self._closed or worker.is_outdated)
                     if keep:
                         self._idle.append(worker)
                 if not keep:

@@ -23,11 +23,13 @@ class Record:
         "first_span",
         "first_step",
         "is_active",
+        "is_broken",
         "number",
         "period",
         "places",
         "script",
         "stage",
+        "unfinished",
     )
 
     def __init__(self, script: Script, number: int) -> None:
@@ -44,6 +46,10 @@ class Record:
         self.places: dict[str, tuple[Run, int]] | None = None
         self.failures: dict[str, tuple[int, int]] | None = None
         """For each failing method: how many times running, and in which pass it last did."""
+        self.is_broken = False
+        """It is disabled because it kept failing, not because the game said so."""
+        self.unfinished: tuple[str, ...] = ()
+        """Those of `on_create` and `on_start` that failed."""
         self._owner: Owner | None = None
 
     def owner(self) -> Owner:

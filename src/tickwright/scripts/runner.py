@@ -61,6 +61,30 @@ class ScriptRunner:
             if isinstance(part, Script) and part._script_record is not None:
                 self.changed(part._script_record)
 
+    def relearn(self, record: Record) -> None:
+        """Act on new code in a script's class, and give a script that failed another chance."""
+        script = record.script
+        unfinished, record.unfinished, record.failures = record.unfinished, (), None
+        if record.stage == STARTED:
+            had = tuple(record.places or ())
+            for method in had:
+                if method in script._phase_methods:
+                    self._schedules[method].refresh(record)
+                else:
+                    self._schedules[method].remove(record)
+            for method in script._phase_methods:
+                if method not in had:
+                    if method == "fixed_update":
+                        record.period = record.first_span = script.skipped_ticks + 1
+                        record.first_step = self._last_step + 1
+                    self._schedules[method].add(record)
+        for method in unfinished:
+            if record.stage < ENDING:
+                self._set_up(record, method)
+        if record.is_broken and record.stage < ENDING:
+            script.enabled = True
+        self.changed(record)
+
     def notify(self, entity: Entity, method: str, argument: object) -> None:
         """Call a contact method on an entity's enabled scripts."""
         for part in entity._parts:
@@ -163,7 +187,7 @@ class ScriptRunner:
     def _set_active(self, record: Record, active: bool) -> None:
         if active == record.is_active:
             return
-        record.is_active, record.failures = active, None
+        record.is_active, record.failures, record.is_broken = active, None, False
         for method in record.places or ():
             self._schedules[method].refresh(record)
         if active and record.stage == CREATED:
@@ -197,6 +221,8 @@ class ScriptRunner:
         script = record.script
         where = f"{type(script).__name__}.{method} on {script.entity}"
         self._game._faults.report(error, where)
+        if method in ("on_create", "on_start"):
+            record.unfinished += (method,)
         record.failures = record.failures or {}
         count, last = record.failures.get(method, (0, now))
         count = count + 1 if now - last <= period else 1
@@ -204,3 +230,4 @@ class ScriptRunner:
         if count >= FAILURES_TO_DISABLE and record.is_active:
             logger.warning("%s failed %d times running, so the script is disabled.", where, count)
             script.enabled = False
+            record.is_broken = True

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from tickwright.core.faults import GAME_ERRORS, logger
+from tickwright.core.faults import GAME_ERRORS, logger, name_of
 from tickwright.routines.owner import Owner
 from tickwright.scripts.record import FAILURES_TO_DISABLE
 from tickwright.scripts.script import Script
@@ -27,6 +27,11 @@ class Entry:
     is_started: bool = False
     is_removed: bool = False
     failures: int = 0
+    given: tuple[Order, Order] = ((), ())
+    """The `before` and `after` that `add_system` was called with."""
+    is_broken: bool = False
+    """It is disabled because it kept failing."""
+    failed_to_start: bool = False
 
     @property
     def name(self) -> str:
@@ -54,6 +59,7 @@ class SystemRunner:
         if not isinstance(system.phase, Phase):
             raise TypeError(f"{name}.phase must be a tw.Phase, such as tw.Phase.UPDATE, not {system.phase!r}")
         entry = Entry(system, system.phase, _others(system.before, before), _others(system.after, after))
+        entry.given = (before, after)
         self._arrange(entry.phase, [*self.entries, entry])
         system._join_scene(self._scene)
         system._system_number = next(self._numbers)
@@ -69,6 +75,31 @@ class SystemRunner:
             self._scene.game._faults.call(system.on_destroy)
         system._task_owner().close()
 
+    def relearn(self) -> None:
+        """Act on new code in the systems' classes, and give those that failed another chance."""
+        for entry in self.entries:
+            if entry.is_broken:
+                entry.system.enabled = True
+            if entry.failed_to_start:
+                entry.is_started = False
+            entry.is_broken, entry.failed_to_start, entry.failures = False, False, 0
+        entries, order = self.entries, dict(self.order)
+        try:
+            renewed = [
+                replace(
+                    entry,
+                    phase=Phase(entry.system.phase),
+                    before=_others(entry.system.before, entry.given[0]),
+                    after=_others(entry.system.after, entry.given[1]),
+                )
+                for entry in entries
+            ]
+            for phase in Phase:
+                self._arrange(phase, renewed)
+        except (TypeError, ValueError) as error:
+            logger.error("The systems keep their old phases and order: %s", error)
+            self.entries, self.order = entries, order
+
     def close(self) -> None:
         while self.entries:
             self.remove(self.entries[0].system)
@@ -79,7 +110,11 @@ class SystemRunner:
             system, began = entry.system, perf_counter()
             if not entry.is_started and not entry.is_removed and system.enabled:
                 entry.is_started = True
-                game._faults.call(system.on_start)
+                try:
+                    system.on_start()
+                except GAME_ERRORS as error:
+                    entry.failed_to_start = True
+                    game._faults.report(error, name_of(system.on_start))
             if entry.is_removed or not system.enabled:
                 continue
             try:
@@ -96,7 +131,7 @@ class SystemRunner:
             logger.warning(
                 "%s.update failed %d times running, so it is disabled.", entry.name, entry.failures
             )
-            entry.system.enabled, entry.failures = False, 0
+            entry.system.enabled, entry.failures, entry.is_broken = False, 0, True
 
     def _arrange(self, phase: Phase, entries: list[Entry]) -> None:
         """Adopt a new list of systems, unless its order is a cycle."""
