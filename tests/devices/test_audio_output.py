@@ -6,7 +6,7 @@ import pytest
 from support.sounds import largest_step, sine, sound_of
 
 from tickwright.audio.mixer import Mixer
-from tickwright.devices.audio import MIN_LEAD, Feed, open_output
+from tickwright.devices.audio import FIRST_LEAD, MIN_LEAD, Feed, open_output
 
 TONE = sound_of(sine(phase=np.pi / 2))
 
@@ -30,12 +30,24 @@ def test_a_late_mixer_is_one_underrun_without_a_click_and_lengthens_the_lead(gam
     game.audio.play(TONE)
     feed = Feed(Mixer(game.audio._cues), clock=lambda: 0)
     feed.fill()
-    taken = b"".join(feed.take(480) for _ in range(MIN_LEAD + 2))
+    taken = b"".join(feed.take(480) for _ in range(FIRST_LEAD + 2))
     feed.fill()
     taken += feed.take(480)
-    assert (feed.underruns, feed.lead > MIN_LEAD) == (1, True)
+    assert (feed.underruns, feed.lead > FIRST_LEAD) == (1, True)
     assert samples(taken)[-1, 0] > 0.49
     assert largest_step(samples(taken)) <= 0.01
+
+
+def test_the_lead_shrinks_while_the_mixer_is_prompt_and_grows_before_it_is_too_late(game):
+    feed = Feed(Mixer(game.audio._cues), clock=lambda: 0)
+    for _ in range(600):
+        feed.fill()
+        feed.take(480)
+    assert feed.lead == MIN_LEAD
+    for periods in (2, 3, 5, 9):
+        feed.fill()
+        feed.take(480 * periods)
+    assert (feed.lead, feed.underruns) == (18, 0)
 
 
 def test_a_late_callback_is_an_underrun(game):

@@ -16,17 +16,18 @@ import numpy as np
 from tickwright.audio.mixer import BLOCK_FRAMES, MAX_BLOCKS, RATE, Mixer
 from tickwright.audio.sound import FRAME_BYTES
 from tickwright.core.faults import logger
+from tickwright.host.tuning import raise_thread_priority
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
 
 PERIOD_MS = 10
 DEVICE_PERIODS = 4
-MIN_LEAD = 3
-"""Blocks mixed ahead. The lead doubles after an underrun, and shrinks again while there is none."""
+MIN_LEAD, FIRST_LEAD = 3, 8
+"""Blocks mixed ahead. The lead grows when it is more than half used up, and shrinks while it is not."""
 
 _BLOCK_BYTES = BLOCK_FRAMES * FRAME_BYTES
-_CALM_BLOCKS = 1000
+_CALM_BLOCKS = 100
 _EASE = np.linspace(0, 1, 192, endpoint=False, dtype=np.float32)[:, None]
 
 
@@ -35,7 +36,7 @@ class Feed:
 
     def __init__(self, mixer: Mixer, clock: Callable[[], float] = perf_counter) -> None:
         self.underruns = 0
-        self.lead = MIN_LEAD
+        self.lead = FIRST_LEAD
         self._mixer = mixer
         self._clock = clock
         self._blocks: deque[bytes] = deque()
@@ -43,12 +44,15 @@ class Feed:
         self._last_frame = bytes(FRAME_BYTES)
         self._starved = False
         self._calm = 0
+        self._filled = 0
+        self._deepest = 0
         self._dry_at: float | None = None
         self._has_failed = False
 
     def fill(self) -> None:
         """Mix until the lead is made up. A mixer that raises gives silence, and is logged once."""
-        missing = self.lead - len(self._blocks)
+        lead = self.lead
+        missing = lead - len(self._blocks)
         if missing <= 0:
             return
         try:
@@ -59,6 +63,7 @@ class Feed:
             self._has_failed = True
             data = bytes(missing * _BLOCK_BYTES)
         self._blocks.extend([data[at : at + _BLOCK_BYTES] for at in range(0, len(data), _BLOCK_BYTES)])
+        self._filled = lead
 
     def take(self, frames: int) -> bytes:
         """Return exactly this many frames, without waiting. What is not mixed yet is silence."""
@@ -85,12 +90,15 @@ class Feed:
         self._dry_at = now + max(DEVICE_PERIODS * PERIOD_MS / 1000, 2 * frames / RATE)
         if late or (starved and not self._starved):
             self.underruns += 1
-        if starved:
-            self.lead, self._calm = min(self.lead * 2, MAX_BLOCKS), 0
-        else:
-            self._calm += 1
-            if self._calm >= _CALM_BLOCKS:
-                self.lead, self._calm = max(self.lead - 1, MIN_LEAD), 0
+        used = self._filled - len(self._blocks)
+        self._deepest = max(self._deepest, used)
+        self._calm += 1
+        if starved or 2 * used > self.lead:
+            self.lead = min(2 * (self.lead if starved else used), MAX_BLOCKS)
+            self._calm = 0
+        elif self._calm >= _CALM_BLOCKS:
+            self.lead = max(self.lead - 1, min(2 * self._deepest, self.lead), MIN_LEAD)
+            self._calm = self._deepest = 0
         self._starved = starved
 
 
@@ -153,6 +161,7 @@ class Output:
             self._wanted.set()
 
     def _mix_ahead(self) -> None:
+        raise_thread_priority()
         while not self._closing:
             self._wanted.wait()
             self._wanted.clear()

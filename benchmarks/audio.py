@@ -1,0 +1,70 @@
+"""Whether sound keeps up beside a game that leaves no time over, on miniaudio's real-time null device."""
+
+import sys
+import time
+from collections.abc import Callable
+
+import tickwright as tw
+from benchmarks.harness import ROOT, Row
+from tickwright.audio.audio import MAX_EFFECTS
+from tickwright.audio.mixer import BLOCK_FRAMES, RATE, Mixer
+from tickwright.devices.audio import open_output
+from tickwright.host.tuning import SWITCH_INTERVAL
+
+SOUNDS = ROOT / "tests" / "audio" / "sounds"
+FRAME = 1 / 60
+
+
+def noisy_game() -> tw.Game:
+    """Streamed music, and every effect voice at a pitch of its own."""
+    game = tw.Game()
+    game.audio.play_music(SOUNDS / "long.ogg", volume=0.5)
+    for number in range(MAX_EFFECTS):
+        game.audio.play(SOUNDS / "short.ogg", 0.03, 1 + number / 40, loop=True)
+    return game
+
+
+def one_long_call(seconds: float) -> Callable[[], object]:
+    """Return a call of about this length, during which no other thread gets the GIL."""
+    start = time.thread_time()
+    sum(range(2_000_000))
+    count = int(2_000_000 * seconds / (time.thread_time() - start))
+    return lambda: sum(range(count))
+
+
+def underruns(seconds: float, first: Callable[[], object]) -> int:
+    before = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    with noisy_game() as game:
+        output = open_output(game, backends=["null"])
+        try:
+            assert output.is_open
+            for _ in range(round(seconds / FRAME)):
+                end = time.perf_counter() + FRAME
+                game.tick(FRAME)
+                first()
+                while time.perf_counter() < end:
+                    pass
+            assert len(game.audio.effects) == MAX_EFFECTS
+            return output.underruns
+        finally:
+            output.close()
+            sys.setswitchinterval(before)
+
+
+def block_milliseconds(blocks: int) -> float:
+    with noisy_game() as game:
+        mixer = Mixer(game.audio._cues)
+        start = time.perf_counter()
+        assert all(mixer.mix().any() for _ in range(blocks))
+        return (time.perf_counter() - start) / blocks * 1000
+
+
+def run(quick: bool) -> list[Row]:
+    seconds = 2 if quick else 20
+    note = f"{MAX_EFFECTS} effects and streamed music for {seconds} s, on the null device"
+    return [
+        Row("Python for the whole frame", underruns(seconds, int), "underruns", at_most=0, note=note),
+        Row("The same, 10 ms of it in one C call", underruns(seconds, one_long_call(0.01)), "underruns"),
+        Row(f"Mixing {BLOCK_FRAMES / RATE * 1000:g} ms of it", block_milliseconds(50 * seconds), "ms"),
+    ]
