@@ -99,7 +99,10 @@ class Program:
 
         def check():
             ended = self.process.poll() is not None
-            value = condition()
+            try:
+                value = condition()
+            except AssertionError as error:
+                raise AssertionError(f"{error}\nOutput:\n{self.output[-4000:]}") from None
             assert value or not ended, (
                 f"Exit {self.process.returncode} while waiting for {what}. Output:\n{self.output}"
             )

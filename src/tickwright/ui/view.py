@@ -19,6 +19,7 @@ from tickwright.ui.controls import Controls
 from tickwright.ui.gamepads import GamepadPoller
 from tickwright.ui.layer import OverlayLayer
 from tickwright.ui.performance_panel import PerformancePanel
+from tickwright.ui.qt_types import load_qt_types
 from tickwright.ui.render_thread import Draws, RenderThread, warm_renderer
 from tickwright.ui.screenshots import save_screenshot
 from tickwright.ui.surface import Surface
@@ -102,6 +103,7 @@ class GameView(QWidget):
         self.port.on_state.append(self._on_state)
         self.port.on_profiles.append(self._on_profiles)
         self.port.on_ended.append(self._end)
+        load_qt_types()
         self.render_thread.start()
         self.port.start(lambda: self._emit("_mail_arrived"))
         self.show_performance(self.port.settings.show_performance_overlay)
