@@ -267,3 +267,10 @@ def test_numbers_that_mean_nothing_draw_nothing(renderer, bad):
 
 def test_a_picture_far_larger_than_the_window(renderer):
     assert (renderer.render(packet(block(-9000, -9000, 40_000, 40_000, texture=corners()))) == RED).all()
+
+
+@pytest.mark.parametrize("side", [1, 1100])
+def test_a_whole_texture_takes_nothing_from_its_neighbours(renderer, side):
+    red, green, blue = (Texture(np.full((2, side, 4), color), False) for color in (RED, GREEN, BLUE))
+    items = [block(-9.3, -9.3, 50, 50, texture=texture) for texture in (red, green, blue, green)]
+    assert (renderer.render(packet(*items)) == GREEN).all()

@@ -1,6 +1,7 @@
 """Textures on the card. Small ones share the pages of one array, so that they never split a draw call.
 
-Nothing lies between neighbours on a page: the shader keeps its samples inside each quad's own texels.
+On a page each texture has a rim that repeats its edge. For a part of a texture, the shader keeps its samples
+inside that part.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ from tickwright.renderers.renderer import premultiply
 
 # Not a power of two: with one, a software driver finds every row in the same few cache lines.
 PAGE_SIDE = 2080
-LARGEST_SHARED = 1040
+LARGEST_SHARED = 1024
 _MOST_PAGES = 32
 
 # What a texture's alpha is like, which decides whether its quads need blending.
@@ -85,18 +86,21 @@ class Atlas:
         width, height = texture.width, texture.height
         alphas = texture.pixels[..., 3]
         alpha = OPAQUE if alphas.min() == 255 else SOFT if (alphas + np.uint8(1) > 1).any() else CUT_OUT
-        room = self.shelves.take(width, height) if max(width, height) <= LARGEST_SHARED else None
+        room = self.shelves.take(width + 2, height + 2) if max(width, height) <= LARGEST_SHARED else None
+        pixels, rim = premultiply(texture.pixels), 0 if room is None else 1
         if room is None:
             self.sheets[number] = Sheet(self._device, self._layout, (width, height, 1))
             slot = Slot(number, 0, 0, 0, alpha)
         else:
             if room.shelf.page >= self.sheets[0].texture.size[2]:
                 self._resize(room.shelf.page + 1)
-            slot = Slot(0, room.shelf.page, room.x, room.shelf.y, alpha)
+            slot = Slot(0, room.shelf.page, room.x + rim, room.shelf.y + rim, alpha)
+            pixels = np.pad(pixels.view(np.uint32)[..., 0], rim, "edge").view(np.uint8)
+            width, height = width + 2, height + 2
         self._places[number] = weakref.ref(texture, lambda _: dead.append(number)), room
         self._device.queue.write_texture(
-            {"texture": self.sheets[slot.sheet].texture, "origin": (slot.x, slot.y, slot.page)},
-            premultiply(texture.pixels),
+            {"texture": self.sheets[slot.sheet].texture, "origin": (slot.x - rim, slot.y - rim, slot.page)},
+            pixels,
             {"bytes_per_row": width * 4},
             (width, height, 1),
         )

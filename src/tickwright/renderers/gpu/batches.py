@@ -11,7 +11,7 @@ from tickwright.frame import looks
 from tickwright.renderers import rows
 from tickwright.renderers.gpu import pipelines
 from tickwright.renderers.gpu.atlas import CUT_OUT, OPAQUE, Atlas
-from tickwright.renderers.gpu.pipelines import BLEND, HOLES, INSTANCE_WORDS, LIGHT
+from tickwright.renderers.gpu.pipelines import BLEND, EXTRAS, HOLES, INSTANCE_WORDS, LIGHT, OWN_SHEET
 from tickwright.renderers.quads import Quads
 
 _FEW_CALLS = 32
@@ -42,16 +42,25 @@ def batch(quads: Quads, atlas: Atlas, lit: bool) -> tuple[NDArray[np.float32], l
     needs = np.where(sharp, pipelines.NEAREST, pipelines.LINEAR)
     sheets = np.zeros(count, np.int64)
     if pictures.any():
-        slots = np.array([*map(atlas.slot, quads.textures), (0, 0, 0, 0, OPAQUE)]).T
-        sheets, pages, x, y, alpha = slots.take(np.where(pictures, quads.reference, -1), axis=1)
+        facts = [(*atlas.slot(texture), texture.width * texture.height) for texture in quads.textures]
+        slots = np.array([*facts, (0, 0, 0, 0, OPAQUE, 0)]).T
+        sheets, pages, x, y, alpha, texels = slots.take(np.where(pictures, quads.reference, -1), axis=1)
         instances[:, 6] += x
         instances[:, 7] += y
         words[:, 11] |= pages.astype(np.uint32) << 24
         needs |= np.where(alpha == OPAQUE, 0, np.where(sharp & (alpha == CUT_OUT), HOLES, BLEND))
+        # On a quad that is shrunk very much, a sample can stray past the texture's rim.
+        _, _, ux, uy, vx, vy = quads.shape
+        shrunk = np.minimum(np.abs(ux) + np.abs(uy), np.abs(vx) + np.abs(vy)) * 32 < quads.source[2:].max(
+            axis=0
+        )
+        part = quads.source[2] * quads.source[3] != texels
+        needs[shrunk | part | (quads.color != 0xFFFFFFFF) | (flags & looks.ADDITIVE != 0)] |= EXTRAS
+        needs[sheets > 0] |= OWN_SHEET
     if not pictures.all():
-        needs[flags & rows.SOLID != 0] = pipelines.SOLID
-        needs[flags & rows.BOX != 0] = pipelines.BOX | BLEND
-        needs[flags & rows.POLYGON != 0] = pipelines.POLYGON | BLEND
+        needs[flags & rows.SOLID != 0] = pipelines.SOLID | EXTRAS
+        needs[flags & rows.BOX != 0] = pipelines.BOX | BLEND | EXTRAS
+        needs[flags & rows.POLYGON != 0] = pipelines.POLYGON | BLEND | EXTRAS
         chunks = np.flatnonzero(flags & rows.CHUNK)
         sheets[chunks] = -1 - chunks
     needs[(quads.color < 0xFF000000) | (flags & looks.ADDITIVE != 0)] |= BLEND

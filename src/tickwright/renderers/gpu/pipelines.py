@@ -12,10 +12,11 @@ import wgpu
 
 from tickwright.frame import looks
 from tickwright.renderers import rows
+from tickwright.renderers.gpu.atlas import PAGE_SIDE
 from tickwright.renderers.transform import ROUNDING
 
-# What a draw call can need.
-NEAREST, LINEAR, SOLID, BOX, POLYGON, HOLES, BLEND, LIGHT = (1 << bit for bit in range(8))
+# What a draw call can need. EXTRAS is a colour and a clamp, which a whole, untinted texture does without.
+NEAREST, LINEAR, SOLID, BOX, POLYGON, HOLES, BLEND, LIGHT, EXTRAS, OWN_SHEET = (1 << bit for bit in range(10))
 
 FORMAT = "rgba8unorm"  # Not sRGB, so that colours blend as they do in QPainter.
 INSTANCE_WORDS = 12
@@ -81,13 +82,15 @@ class Pipelines:
                 "POLYGON": POLYGON,
                 "HOLES": HOLES,
                 "LIGHT": LIGHT,
+                "EXTRAS": EXTRAS,
+                "OWN_SHEET": OWN_SHEET,
             }
             constants = {f"HAS_{name}": str(bool(needs & bits)).lower() for name, bits in switches.items()}
             for name in ("FLIP_X", "FLIP_Y", "TRANSPOSE", "ADDITIVE", "UNLIT", "NEAREST"):
                 constants[name] = f"{getattr(looks, name)}u"
             for name in ("SOLID", "BOX", "POLYGON", "UPRIGHT"):
                 constants[name] = f"{getattr(rows, name)}u"
-            constants |= {"ROUNDING": str(ROUNDING), "PROBE": f"vec2f{PROBE}"}
+            constants |= {"ROUNDING": str(ROUNDING), "PROBE": f"vec2f{PROBE}", "PAGE_SIDE": f"{PAGE_SIDE}.0"}
             self._made[needs] = instanced(
                 self._device,
                 shader(self._device, "quads.wgsl", constants),
@@ -110,5 +113,5 @@ def settled(needs: int) -> int:
     """Widen a mixture of needs to one of a few, since each new pipeline costs a pause."""
     kinds = needs & (NEAREST | LINEAR | SOLID | BOX | POLYGON)
     if kinds & (kinds - 1):
-        needs |= BLEND | SOLID | (NEAREST if kinds & LINEAR else 0) | (BOX if kinds & POLYGON else 0)
+        needs |= BLEND | EXTRAS | SOLID | (NEAREST if kinds & LINEAR else 0) | (BOX if kinds & POLYGON else 0)
     return needs & ~HOLES if needs & BLEND else needs

@@ -31,6 +31,13 @@ fn has(flags: u32, any: u32) -> bool {
     return (flags & any) != 0u;
 }
 
+fn page_size() -> vec2f {
+    if HAS_OWN_SHEET {
+        return vec2f(textureDimensions(pages));
+    }
+    return vec2f(PAGE_SIDE);
+}
+
 @vertex
 fn vertex(
     @builtin(vertex_index) index: u32,
@@ -48,7 +55,7 @@ fn vertex(
     if HAS_PICTURE {
         var at = select(corner, 1.0 - corner, vec2(has(flags, FLIP_X), has(flags, FLIP_Y)));
         at = select(at, at.yx, has(flags, TRANSPOSE));
-        let texel = 1.0 / vec2f(textureDimensions(pages));
+        let texel = 1.0 / page_size();
         let bias = select(0.0, 1.0 / 256.0, has(flags, NEAREST));
         out.at = (source.xy + at * source.zw + bias) * texel;
         out.facts = vec4f(source.xy + 0.5, source.xy + source.zw - 0.5) * texel.xyxy;
@@ -106,13 +113,16 @@ fn polygon_coverage(pixel: vec2f, probe: vec2f, facts: vec4f) -> f32 {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
-    var color = in.color;
+    var color = select(vec4f(1.0), in.color, HAS_EXTRAS);
     if HAS_PICTURE {
-        var at = clamp(in.at, in.facts.xy, in.facts.zw);
+        var at = in.at;
+        if HAS_EXTRAS {
+            at = clamp(at, in.facts.xy, in.facts.zw);
+        }
         var texel: vec4f;
         if HAS_LINEAR {
             if HAS_NEAREST {
-                let size = vec2f(textureDimensions(pages));
+                let size = page_size();
                 at = select(at, (floor(at * size) + 0.5) / size, has(in.flags, NEAREST));
             }
             texel = textureSampleLevel(pages, linear_filter, at, in.flags >> 24u, 0.0);

@@ -17,7 +17,7 @@ from tickwright.renderers.gpu.atlas import Atlas
 from tickwright.renderers.gpu.batches import Call, batch
 from tickwright.renderers.gpu.device import Stream, open_device
 from tickwright.renderers.gpu.lights import LightMaps
-from tickwright.renderers.gpu.pipelines import BLEND, DRAW_BYTES, FORMAT, LIGHT, Pipelines, settled
+from tickwright.renderers.gpu.pipelines import BLEND, DRAW_BYTES, EXTRAS, FORMAT, LIGHT, Pipelines, settled
 from tickwright.renderers.gpu.polygons import Edges
 from tickwright.renderers.plan import Pass, PlacedTiles, Plan, Tiles
 from tickwright.renderers.quads import Clip
@@ -133,7 +133,7 @@ class _Card:
                 assert isinstance(placed, PlacedTiles)
                 buffer, own_calls = self._chunk(placed.tiles)
                 for call in own_calls:
-                    call = call._replace(needs=call.needs | needs & (BLEND | LIGHT))
+                    call = call._replace(needs=call.needs | EXTRAS | needs & (BLEND | LIGHT))
                     commands.append(_Command(step.clip, light_map, len(uniforms), buffer, call))
                 uniforms.append(
                     _chunk_uniform(plan, step, placed, int(quads.color[first]), quads.flags[first])
