@@ -15,6 +15,7 @@ from tickwright.host.logs import log_to_terminal
 
 COMMANDS = (
     "demo",
+    "replay",
     "run",
     "view",
 )

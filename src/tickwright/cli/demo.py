@@ -29,6 +29,8 @@ def demo(
     screenshot: flags.Screenshot = None,
     report: flags.Report = None,
     trace: flags.Trace = None,
+    record: flags.Record = None,
+    no_flight_recorder: flags.NoFlightRecorder = False,
 ) -> None:
     """Play the bundled game. With no display it plays itself and saves a picture."""
     from tickwright.window.display import display_problem
@@ -49,6 +51,8 @@ def demo(
         screenshot=screenshot,
         report=report,
         trace=trace,
+        record=record,
+        flight_recorder=not no_flight_recorder,
     )
     status = play_folder(FOLDER, options, *([_autoplay, summarize] if headless else []))
     if headless and screenshot is not None and screenshot.exists():

@@ -49,3 +49,10 @@ Report = Annotated[
 Trace = Annotated[
     Path | None, typer.Option("--trace", metavar="F.json", help="Save every frame's markers, for Perfetto.")
 ]
+Record = Annotated[
+    Path | None, typer.Option("--record", metavar="F.twrec", help="Record the play, for 'tickwright replay'.")
+]
+NoFlightRecorder = Annotated[
+    bool,
+    typer.Option("--no-flight-recorder", help="Do not keep the play in memory to save on F9 or an error."),
+]

@@ -23,6 +23,8 @@ def run(
     screenshot: flags.Screenshot = None,
     report: flags.Report = None,
     trace: flags.Trace = None,
+    record: flags.Record = None,
+    no_flight_recorder: flags.NoFlightRecorder = False,
 ) -> None:
     """Play a game folder."""
     from tickwright.window.player import PlayOptions, play_folder
@@ -37,6 +39,8 @@ def run(
         screenshot=screenshot,
         report=report,
         trace=trace,
+        record=record,
+        flight_recorder=not no_flight_recorder,
     )
     raise typer.Exit(play_folder(folder, options, *([summarize] if headless else [])))
 

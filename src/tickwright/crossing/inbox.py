@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
+from tickwright.core.faults import call_site
 from tickwright.crossing.access import Access
 
 if TYPE_CHECKING:
@@ -49,6 +50,8 @@ class Post:
     is_internal: bool = False
     """Game code asked for it, so a replay asks for it again."""
     future: Future[Any] | None = None
+    site: str = ""
+    """The file and line of the game code that posted it from outside a frame, if that is known."""
 
 
 @dataclass(slots=True, eq=False)
@@ -60,11 +63,16 @@ class Arrival:
     error: BaseException | None = None
 
 
-class Enqueued(NamedTuple):
-    """An event on its way to the Events step."""
+@dataclass(slots=True, eq=False)
+class Enqueued:
+    """An event on its way to the Events step. Make it on the thread that enqueues it."""
 
     event: object
     is_internal: bool
+    site: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.site = "" if self.is_internal else call_site()
 
 
 class FrameStart(NamedTuple):
@@ -80,6 +88,9 @@ Continuation: TypeAlias = Post | Arrival
 
 class Tap:
     """Sees all that passes the door, and may put something else in its place. This one changes nothing."""
+
+    wants_sites = False
+    """Whether posts from outside should note where they were made."""
 
     def begin_frame(self, start: FrameStart) -> FrameStart:
         return start
@@ -97,7 +108,7 @@ class Tap:
         """Run when the frame is over and its scene changes have acted."""
 
     def start_job(self, job: Job[Any]) -> bool:
-        """Return False to keep work from starting, when its `Arrival` will come from elsewhere."""
+        """Return False to hold work back until `Jobs.release`, or an `Arrival` from elsewhere."""
         return True
 
     def read_save(self, name: str, read: Callable[[], _T]) -> _T:

@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from tickwright.core.errors import GameClosedError
-from tickwright.core.faults import GAME_ERRORS, Faults, name_of
+from tickwright.core.faults import GAME_ERRORS, Faults, call_site, name_of
 from tickwright.crossing.access import Access
 from tickwright.crossing.inbox import Inbox, Post
 
@@ -89,6 +89,8 @@ class Invoker:
     def _queue(self, post: Post) -> None:
         if not callable(post.function):
             raise TypeError(f"give the function itself and then its arguments, not {post.function!r}")
+        if not post.is_internal and self._inbox.tap.wants_sites:
+            post.site = call_site()
         with self._lock:
             if not self._is_closed:
                 self._inbox.continuations.put(post)

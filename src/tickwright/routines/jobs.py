@@ -55,6 +55,8 @@ class Jobs:
         self._processes: ProcessPool | None = None
         self._asyncio: AsyncioThread | None = None
         self._undelivered: dict[int, Job[Any]] = {}
+        self._held: dict[int, tuple[Callable[[], object], Callable[[], object]]] = {}
+        """How to start, and how to discard, each job that the tap has held back."""
         self._running: set[int] = set()
         self._changed = threading.Condition()
         self._is_closed = False
@@ -72,15 +74,18 @@ class Jobs:
 
     def submit_to_asyncio(self, coroutine: Coroutine[Any, Any, _T]) -> Job[_T]:
         job: Job[_T] = Job(next(self._numbers), name_of(coroutine), False)
-        if not self._admit(job):
-            coroutine.close()
-            return job
-        self._asyncio = self._asyncio or AsyncioThread()
-        job._future = future = self._asyncio.run(coroutine)
-        future.add_done_callback(
-            lambda done: self._run(job, _raise_cancelled if done.cancelled() else done.result)
-        )
+        self._admit(job, partial(self._on_asyncio, job, coroutine), coroutine.close)
         return job
+
+    def find(self, number: int) -> Job[Any] | None:
+        """Return the job of this number, unless it is done."""
+        return self._undelivered.get(number)
+
+    def release(self, job: Job[Any] | None = None) -> None:
+        """Start one job that the inbox's tap held back, or all of them."""
+        for number in list(self._held) if job is None else [job.number]:
+            if number in self._held:
+                self._start(number, self._held.pop(number)[0])
 
     def deliver(self, arrival: Arrival) -> None:
         """Complete a job. Only in the Continuations step."""
@@ -114,24 +119,37 @@ class Jobs:
 
     def _on_pool(self, label: str, work: Callable[[], _T], repeatable: bool) -> Job[_T]:
         job: Job[_T] = Job(next(self._numbers), label, repeatable)
-        if self._admit(job):
-            self._threads.run(partial(self._run, job, work))
+        self._admit(job, partial(self._threads.run, partial(self._run, job, work)), lambda: None)
         return job
 
-    def _admit(self, job: Job[Any]) -> bool:
+    def _on_asyncio(self, job: Job[Any], coroutine: Coroutine[Any, Any, Any]) -> None:
+        self._asyncio = self._asyncio or AsyncioThread()
+        job._future = future = self._asyncio.run(coroutine)
+        future.add_done_callback(
+            lambda done: self._run(job, _raise_cancelled if done.cancelled() else done.result)
+        )
+
+    def _admit(self, job: Job[Any], start: Callable[[], object], discard: Callable[[], object]) -> None:
         if self._is_closed:
             job.cancel()
-            return False
+            discard()
+            return
         self._undelivered[job.number] = job
         job._on_done(self._forget)
-        if not self._inbox.tap.start_job(job):
-            return False
+        if self._inbox.tap.start_job(job):
+            self._start(job.number, start)
+        else:
+            self._held[job.number] = start, discard
+
+    def _start(self, number: int, start: Callable[[], object]) -> None:
         with self._changed:
-            self._running.add(job.number)
-        return True
+            self._running.add(number)
+        start()
 
     def _forget(self, job: Any) -> None:
         del self._undelivered[job.number]
+        if job.number in self._held:
+            self._held.pop(job.number)[1]()
 
     def _run(self, job: Job[Any], work: Callable[[], Any]) -> None:
         try:

@@ -22,11 +22,12 @@ from tickwright.game.storage import save_folder
 from tickwright.host.channel import Channel, LocalChannel
 from tickwright.host.logs import log_to_terminal
 from tickwright.host.peer import Peer
+from tickwright.host.recording.flight import record_session
 from tickwright.host.session import Session
 from tickwright.host.signals import catch_endings
 from tickwright.window.display import require_display
 from tickwright.window.launch import Launch, import_ui_commands, show_window
-from tickwright.window.outputs import Outputs
+from tickwright.window.outputs import Outputs, writable
 
 HEADLESS_FRAMES = 600
 SIGNAL_PATIENCE = 0.5
@@ -50,6 +51,8 @@ class PlayOptions:
     screenshot: Path | None = None
     report: Path | None = None
     trace: Path | None = None
+    record: Path | None = None
+    flight_recorder: bool = True
 
     keep_saves: bool = True
     """Whether a run with a window keeps saves in the user's folder, not in memory."""
@@ -92,6 +95,10 @@ class _Player:
         folder = None if game._folder is None else game.folder
         self._launch = Launch(settings, folder, options.import_path, options.decorate)
         self._outputs = Outputs(options.screenshot, options.report, options.trace)
+        self._record = options.record and writable(options.record, "recording")
+        others = (options.screenshot, options.report, options.trace)
+        if self._record in [path.absolute() for path in others if path]:
+            raise TickwrightError(f"{options.record}: the recording needs a file of its own.")
         self._cleanup = contextlib.ExitStack()
         self._peer: Peer | None = None
         self._window_end: Channel | None = None
@@ -137,6 +144,7 @@ class _Player:
         if not options.headless and not options.mute:
             session.on_load.append(self._open_audio)
         session.on_load.append(lambda: self._outputs.follow(session))
+        record_session(session, self._record, flight=options.flight_recorder)
         for hook in hooks:
             hook(session)
         return session

@@ -1,0 +1,89 @@
+"""`tickwright replay`."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tickwright.cli import flags
+from tickwright.core.errors import AssetError, ConfigError, TickwrightError
+from tickwright.core.faults import GAME_ERRORS, logger
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from tickwright.host.recording.model import Recording
+    from tickwright.host.recording.replay import Replay
+
+
+def replay(
+    folder: flags.Folder,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording of that game.")],
+    headless: Annotated[
+        bool, typer.Option("--headless", help="No window: check every frame against the recording.")
+    ] = False,
+    gif: Annotated[
+        Path | None, typer.Option("--gif", metavar="F.gif", help="No window: save a clip of the play.")
+    ] = None,
+    start: Annotated[
+        float | None,
+        typer.Option("--from", min=0, metavar="S", help="The second at which the window or the clip starts."),
+    ] = None,
+    end: Annotated[
+        float | None, typer.Option("--to", min=0, metavar="S", help="The second at which the clip ends.")
+    ] = None,
+    renderer: flags.Renderer = None,
+    single_process: flags.SingleProcess = False,
+    mute: flags.Mute = False,
+) -> None:
+    """Watch a recording, or check that it still plays the same."""
+    from tickwright.host.recording.reader import read_recording
+    from tickwright.host.recording.replay import cautions
+
+    if end is not None and gif is None:
+        raise TickwrightError("--to says where a clip ends, so it needs --gif.")
+    if start is not None and gif is None and headless:
+        raise TickwrightError("--headless checks the whole recording, so --from does not go with it.")
+    if any(second is not None and math.isnan(second) for second in (start, end)):
+        raise TickwrightError("--from and --to take a number of seconds.")
+    if folder.is_file() and file.is_dir():
+        raise TickwrightError(f"The game folder comes first: tickwright replay {file} {folder}")
+    recording = read_recording(file)
+    for caution in cautions(recording):
+        logger.warning("%s", caution)
+    if gif is not None:
+        from tickwright.window.replay_clip import Clip
+
+        raise typer.Exit(_check(folder, recording, Clip(gif, recording, start, end, renderer).film))
+    if headless:
+        raise typer.Exit(_check(folder, recording, None))
+    from tickwright.window.player import PlayOptions
+    from tickwright.window.replay import watch_recording
+
+    options = PlayOptions(renderer=renderer, single_process=single_process, mute=mute)
+    raise typer.Exit(watch_recording(folder, recording, options, start or 0.0))
+
+
+def _check(folder: Path, recording: Recording, film: Callable[[Replay], str] | None) -> int:
+    """Replay without a window, say how it went, and return the exit status."""
+    from tickwright.host.recording.replay import Replay, open_game
+    from tickwright.host.recording.verdict import verdict
+
+    with open_game(folder, recording) as game:
+        played = Replay(game, recording)
+        try:
+            played.start()
+        except (ConfigError, AssetError):
+            raise
+        except GAME_ERRORS as error:
+            game._faults.report(error, "Loading the game")
+            return 1
+        if film is not None:
+            typer.echo(film(played))
+        if film is None or played.divergence is not None:
+            played.verify()
+        typer.echo(verdict(played))
+    return 1 if played.divergence is not None or game._faults.count else 0

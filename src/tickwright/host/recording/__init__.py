@@ -1,0 +1,1 @@
+"""Recording a play, and playing it again."""

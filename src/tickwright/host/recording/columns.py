@@ -1,0 +1,140 @@
+"""Hashing the state that lives in columns, without a Python loop over entities."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tickwright.host.recording.ledger import LISTED_OWNERS, PRIME, Ledger
+from tickwright.world.column import NO_ROWS, Rows, gather
+from tickwright.world.world import World
+
+_MULTIPLIERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
+_HALF, _TOP = np.uint64(32), np.uint64(40)
+_BLOCK = 1 << 14
+"""So many products of two 24-bit numbers fit into a sum of 64 bits."""
+_NOTHING: NDArray[np.int64] = np.zeros(0, np.int64)
+
+
+def first_rows(rows: Rows, count: int) -> Rows:
+    return slice(rows.start, min(rows.stop, rows.start + count)) if isinstance(rows, slice) else rows[:count]
+
+
+def _hashes(values: NDArray[Any]) -> NDArray[np.int64]:
+    """Return 24 bits for each row of one or two numbers. A row of zeros gives 0."""
+    words = values.view(np.uint64) if values.itemsize == 8 else values.astype(np.uint64)
+    mixed = words >> _HALF
+    mixed ^= words
+    hashes = (
+        mixed[:, 0] * _MULTIPLIERS[0] + mixed[:, 1] * _MULTIPLIERS[1]
+        if mixed.ndim == 2
+        else mixed * _MULTIPLIERS[0]
+    )
+    hashes >>= _TOP
+    return hashes.view(np.int64)
+
+
+class Members:
+    """The oldest entities of a scene that have some components."""
+
+    def __init__(self, world: World, types: tuple[type, ...], base: int, limit: int) -> None:
+        self.rows: Rows = NO_ROWS
+        self.ids = self.owners = self.earlier_ids = _NOTHING
+        self.changes = 0
+        """Counts the times that an entity has come or gone."""
+        self._world, self._types, self._base, self._limit = world, types, base, limit
+        self._weights = np.zeros((3, 0), np.int64)
+        self._places: tuple[NDArray[np.intp], NDArray[np.bool_]] | None = None
+
+    def refresh(self) -> bool:
+        """Follow the world, and tell whether the entities are others now."""
+        self.rows = first_rows(self._world.rows_with(*self._types), self._limit)
+        ids = gather(self._world.ids.array, self.rows)
+        if ids.tobytes() == self.ids.tobytes():
+            return False
+        self.earlier_ids, self.ids = self.ids, ids.copy()
+        self.owners = (ids + self._base) % PRIME
+        self._weights = np.array([np.ones_like(ids), self.owners, self.owners * self.owners % PRIME])
+        self._places = None
+        if len(self.earlier_ids):
+            places = self.earlier_ids.searchsorted(ids)
+            self._places = places, self.earlier_ids.take(places, mode="clip") == ids
+        self.changes += 1
+        return True
+
+    def carried_over(self, earlier: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Line up a number for each of the earlier entities with the present ones. Newcomers get 0."""
+        if self._places is None or len(earlier) != len(self.earlier_ids):
+            return np.zeros_like(self.ids)
+        places, stayed = self._places
+        return earlier.take(places, mode="clip") * stayed
+
+    def moments(self, hashes: NDArray[np.int64]) -> list[int]:
+        """Return the sums of h, h*e and h*e*e."""
+        if len(hashes) <= _BLOCK:
+            return list((self._weights @ hashes).tolist())
+        blocks = [slice(start, start + _BLOCK) for start in range(0, len(hashes), _BLOCK)]
+        sums = [(self._weights[:, block] @ hashes[block]).tolist() for block in blocks]
+        return [sum(column) for column in zip(*sums, strict=True)]
+
+
+class ColumnWatcher:
+    """Keeps the ledger up to date with one field of some members."""
+
+    def __init__(
+        self,
+        field: str,
+        members: Members,
+        read: Callable[[], NDArray[Any]],
+        to_numbers: Callable[[NDArray[Any]], NDArray[Any]] | None = None,
+        *,
+        is_listed: bool = True,
+    ) -> None:
+        self.field = field
+        self.members = members
+        self.read = read
+        """Return the members' values."""
+        self._to_numbers = to_numbers
+        self._is_listed = is_listed
+        self._changes = 0
+        self._seen = b""
+        self._hashes = _NOTHING
+        self._moments = [0, 0, 0]
+
+    def look(self, ledger: Ledger) -> None:
+        members = self.members
+        values = self.read() if self._to_numbers is None else self._to_numbers(self.read())
+        seen = values.tobytes()
+        if self._changes != members.changes:
+            self._changes = members.changes
+            self._hashes = members.carried_over(self._hashes)
+        elif seen == self._seen:
+            return
+        self._seen = seen
+        hashes = _hashes(values)
+        self._book(ledger, members.moments(hashes))
+        if self._is_listed:
+            self._note(ledger, hashes - self._hashes)
+        self._hashes = hashes
+
+    def leave(self, ledger: Ledger) -> None:
+        self._book(ledger, [0, 0, 0])
+
+    def _book(self, ledger: Ledger, moments: list[int]) -> None:
+        (a, b, c), (old_a, old_b, old_c) = moments, self._moments
+        ledger.add_column(self.field, a - old_a, b - old_b, c - old_c)
+        self._moments = moments
+
+    def _note(self, ledger: Ledger, changes: NDArray[np.int64]) -> None:
+        changed, owners = changes.nonzero()[0], self.members.owners
+        listed = changed[:LISTED_OWNERS]
+        note, field = ledger.note, self.field
+        for owner, change in zip(owners[listed].tolist(), changes[listed].tolist(), strict=True):
+            note(owner, field, change)
+        if len(changed) > LISTED_OWNERS:
+            changes[listed] = 0
+            plain, by_owner, _ = self.members.moments(changes)
+            ledger.note_rest(field, int(owners[changed[LISTED_OWNERS]]), plain + by_owner)

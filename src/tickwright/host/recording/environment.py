@@ -1,0 +1,45 @@
+"""What a replay's exactness depends on besides the recording: the platform, libraries and the game's code."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import hashlib
+import sys
+from pathlib import Path
+
+from tickwright.core.modules import ROOTS
+from tickwright.host.recording.model import printable
+
+_LIBRARIES = ("tickwright", "numpy", "pymunk")
+
+
+@functools.cache
+def versions() -> dict[str, str]:
+    """Return the platform, and the versions of Python and of the libraries that compute the state."""
+    import platform
+    from importlib import metadata
+
+    found = {"platform": f"{sys.platform}-{platform.machine()}", "python": platform.python_version()}
+    for name in _LIBRARIES:
+        with contextlib.suppress(metadata.PackageNotFoundError):
+            found[name] = metadata.version(name)
+    return found
+
+
+def mismatches(recorded: dict[str, str]) -> list[str]:
+    """Describe each version that is not what it was for a recording."""
+    return [
+        f"{name} {printable(recorded[name], 40)} (here {version})"
+        for name, version in versions().items()
+        if recorded.get(name, version) != version
+    ]
+
+
+def code_digest(folder: Path) -> str:
+    """Return a digest of a game folder's Python files, whatever their line ends."""
+    digest = hashlib.blake2b(digest_size=8)
+    for file in sorted(file for root in ROOTS for file in (folder / root).rglob("*.py")):
+        with contextlib.suppress(OSError):
+            digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()

@@ -1,0 +1,134 @@
+"""Hashing the state that lives in Python objects. One that has not changed costs a comparison."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from tickwright.host.recording.fingerprint import Fingerprints, slots_of
+from tickwright.host.recording.ledger import PRIME, Ledger
+from tickwright.host.recording.model import printable
+from tickwright.scripts.participant import GIVEN_NAMES
+from tickwright.world.component import Component
+
+_ENGINE_NAMES = frozenset(
+    {*GIVEN_NAMES, "_entity", "_script_record", "_script_number", "_system_owner", "_system_number"}
+)
+_ABSENT = object()
+
+
+class ObjectWatcher:
+    """Keeps the ledger up to date with the named values of one object."""
+
+    __slots__ = (
+        "_fields",
+        "_is_listed",
+        "_kind",
+        "_prefix",
+        "_values",
+        "changing",
+        "gate",
+        "owner",
+        "read",
+        "seen",
+    )
+
+    def __init__(
+        self,
+        owner: int,
+        prefix: str,
+        read: Callable[[], dict[str, Any]],
+        *,
+        gate: dict[str, Any] | None = None,
+        kind: type | None = None,
+    ) -> None:
+        self.owner = owner
+        self.read = read
+        self.gate = gate
+        """The object's `__dict__`, if none of its values can be replaced without that showing it."""
+        self.seen: dict[str, Any] = {}
+        """The gate as it was."""
+        self.changing: dict[str, None] = {}
+        """The names of values that can change in place."""
+        self._prefix = prefix
+        self._kind = kind
+        self._is_listed = kind is not None
+        self._values: dict[str, Any] = {}
+        self._fields: dict[str, list[Any]] = {}
+        """For each name: its field, its hash, and the hash of its default, which counts as 0."""
+
+    @classmethod
+    def of_game_object(cls, owner: int, prefix: str, thing: object) -> ObjectWatcher:
+        """Watch every attribute of a script, a system or a service."""
+        held, slots = getattr(thing, "__dict__", {}), slots_of(type(thing))
+        if not slots:
+            return cls(owner, prefix, held.copy, gate=held, kind=type(thing))
+        return cls(
+            owner,
+            prefix,
+            lambda: held | {name: getattr(thing, name, None) for name in slots},
+            kind=type(thing),
+        )
+
+    @classmethod
+    def of_component(cls, owner: int, prefix: str, part: Component) -> ObjectWatcher:
+        """Watch what one of the engine's components says that it simulates."""
+        held = vars(part)
+        is_plain = all(held.get(name, _ABSENT) is value for name, value in part._state())
+        return cls(owner, prefix, lambda: dict(part._state()), gate=held if is_plain else None)
+
+    def look(self, ledger: Ledger, prints: Fingerprints) -> None:
+        values, earlier, changing = self.read(), self._values, self.changing
+        if self.gate is not None:
+            self.seen = values if self._kind else self.gate.copy()
+        self._values = values
+        for name, value in values.items():
+            if value is not earlier.get(name, _ABSENT) or (name in changing and prints.allowance > 0):
+                self._book(ledger, prints, name, value)
+        if not earlier.keys() <= values.keys():
+            for name in [name for name in earlier if name not in values and name in self._fields]:
+                field, old, _ = self._fields.pop(name)
+                changing.pop(name, None)
+                ledger.add(self.owner, field, -old)
+                ledger.note(self.owner, field, -old)
+        self._is_listed = True
+
+    def leave(self, ledger: Ledger) -> None:
+        for field, old, _ in self._fields.values():
+            ledger.add(self.owner, field, -old)
+
+    def values(self) -> Iterable[tuple[str, object]]:
+        """Yield each field with its value as of the last look."""
+        return ((entry[0], self._values[name]) for name, entry in self._fields.items())
+
+    def _book(self, ledger: Ledger, prints: Fingerprints, name: str, value: object) -> None:
+        entry = self._fields.get(name)
+        if entry is None:
+            if self._kind is not None and name in _ENGINE_NAMES:
+                return
+            shown = (
+                str(name).removeprefix("_own_") if name in ("_own_enabled", "_own_skipped_ticks") else name
+            )
+            default = getattr(self._kind, shown, 0) if self._kind and isinstance(shown, str) else 0
+            zero = prints.of(default) if isinstance(default, float | int | str | None) else 0
+            entry = self._fields[name] = [printable(f"{self._prefix}{shown}"), 0, zero]
+        new = (prints.of(value) - entry[2]) % PRIME
+        if prints.can_change:
+            self.changing[name] = None
+        elif self.changing:
+            self.changing.pop(name, None)
+        if change := new - entry[1]:
+            entry[1] = new
+            ledger.add(self.owner, entry[0], change)
+            if self._is_listed:
+                ledger.note(self.owner, entry[0], change)
+
+
+def look_at_all(watchers: Iterable[ObjectWatcher], ledger: Ledger, prints: Fingerprints) -> None:
+    for watcher in watchers:
+        try:
+            if not watcher.changing and watcher.gate == watcher.seen:
+                continue
+        except Exception:  # NumPy arrays do not compare to a plain yes or no
+            pass
+        watcher.look(ledger, prints)

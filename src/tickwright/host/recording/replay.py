@@ -1,0 +1,199 @@
+"""Playing a recording again, and checking it frame by frame."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self
+
+from tickwright.core.errors import ConfigError
+from tickwright.core.settings import Settings
+from tickwright.crossing.names import DataError, Names
+from tickwright.crossing.ui import UiThread
+from tickwright.game.folder import GameFolder
+from tickwright.game.game import Game
+from tickwright.host.recording.divergence import Divergence, Inquiry
+from tickwright.host.recording.environment import mismatches
+from tickwright.host.recording.feed import Feed
+from tickwright.host.recording.ledger import TABLE_FRAMES
+from tickwright.host.recording.mirror import UiMirror
+from tickwright.host.recording.model import Recording, RecordingError, Table, printable
+from tickwright.host.recording.recorder import Recorder
+from tickwright.host.recording.tape import Tape
+from tickwright.host.recording.tracker import Tracker
+from tickwright.input.profile import InputProfile
+
+_SHOWN_GAPS = 5
+
+
+def recorded_settings(recording: Recording) -> tuple[Settings, InputProfile]:
+    """Return the settings and the bindings of a recording, or raise `RecordingError`."""
+    try:
+        header = recording.header
+        return Settings.from_data(header.settings), InputProfile.from_data(header.bindings)
+    except ConfigError as error:
+        raise RecordingError(f"{recording.path} is damaged: {printable(str(error))}") from None
+
+
+def open_game(folder: str | os.PathLike[str], recording: Recording) -> Game:
+    """Make the game of a folder with the recorded seed, settings and bindings. Nothing is built yet."""
+    settings, bindings = recorded_settings(recording)
+    opened = GameFolder(folder)
+    try:
+        if settings.start_scene != opened.settings.start_scene:
+            _require_own(settings.start_scene, opened.path, recording)
+        opened.input_profile = bindings
+        return Game._open(opened, seed=recording.header.seed, settings=settings)
+    except BaseException:
+        opened.close()
+        raise
+
+
+def _require_own(start_scene: str, folder: Path, recording: Recording) -> None:
+    try:
+        if ":" in start_scene and not start_scene.startswith("tickwright."):
+            Names(folder).find(start_scene)
+            return
+        if (file := (folder / start_scene).resolve()).is_relative_to(folder) and file.is_file():
+            return
+    except (DataError, OSError, ValueError):
+        pass
+    raise RecordingError(f"{recording.path} starts with {start_scene!r}, which {folder} does not have.")
+
+
+def cautions(recording: Recording) -> list[str]:
+    """Return what to warn of before a recording is played."""
+    path, found = recording.path, []
+    if other := mismatches(recording.header.versions):
+        found.append(f"{path} was recorded with {', '.join(other)}, so the replay may not be exact.")
+    if recording.ending is None:
+        found.append(f"{path} was cut short; it plays up to its last whole frame, {recording.length}.")
+    first_frames = dict(reversed([(gap, frame) for frame, gap in recording.gaps]))
+    gaps = sorted((frame, gap) for gap, frame in first_frames.items())
+    found += [
+        f"{path} lacks something from frame {n} on: {printable(gap, 1000)}." for n, gap in gaps[:_SHOWN_GAPS]
+    ]
+    return found
+
+
+class Replay:
+    """Feeds a recording to a game from `open_game`. Call `start`, then `step`, `run_to` or `verify`.
+
+    The game's saves stay in memory unless a host gives it a folder. `window` gets what it sends to its UI.
+    """
+
+    def __init__(self, game: Game, recording: Recording, *, window: UiThread | None = None) -> None:
+        self.game = game
+        self.recording = recording
+        self.frame = 0
+        """The number of the last frame that has run."""
+        self.divergence: Divergence | None = None
+        """Set in the first frame that differs. It may gain detail during the next 60."""
+        self.was_partial = False
+        """Whether some entities have been beyond the recording's reach."""
+        self._tracker = Tracker(game, recording.header.reach)
+        self._feed = game._inbox.tap = Feed(game, recording)
+        self._inquiry: Inquiry | None = None
+        self._has_stopped = False
+        self._window = window or game.ui._thread
+        game.ui._attach(UiMirror(game, recording.header.ui, self._window))
+
+    @classmethod
+    def open(cls, folder: str | os.PathLike[str], recording: Recording) -> Self:
+        """Return a started replay of a game of its own. Close it, or use it in a `with` block."""
+        replay = cls(open_game(folder, recording), recording)
+        try:
+            replay.start()
+        except BaseException:
+            replay.close()
+            raise
+        return replay
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_details: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.game.close()
+
+    @property
+    def is_over(self) -> bool:
+        return self._has_stopped or self.frame >= self.recording.length
+
+    def start(self) -> None:
+        """Build the start scene, which is frame 0."""
+        self.game._build_start()
+        self._check()
+
+    def step(self) -> None:
+        """Run the next frame."""
+        if self.is_over:
+            raise IndexError("the recording has no more frames")
+        self.frame += 1
+        self._feed.frame = frame = self.recording.frames[self.frame]
+        try:
+            self.game.tick(frame.seconds, render=frame.render)
+        except SystemExit:
+            self._has_stopped = True
+            self.divergence = self.divergence or Divergence(self.frame, cause="the game called sys.exit")
+        else:
+            self._check()
+
+    def run_to(self, frame: int, progress: Callable[[int], object] | None = None) -> None:
+        """Run up to and including a frame, or to the end. `progress` is told the frame once in 60."""
+        while self.frame < frame and not self.is_over:
+            self.step()
+            if progress is not None and (self.frame % TABLE_FRAMES == 0 or self.frame == frame):
+                progress(self.frame)
+
+    def verify(self) -> Divergence | None:
+        """Run to the end, or until a divergence is named as well as it can be."""
+        while not self.is_over and (self.divergence is None or self._inquiry is not None):
+            self.step()
+        return self.divergence
+
+    def go_live(self, tape: Tape, *, rounds: bool = False) -> Recorder:
+        """Let the world outside in again, and record on: the tape gets the frames so far and all new ones.
+
+        Background work that was under way at this frame starts now. Keys that were down stay down.
+        """
+        game, recording = self.game, self.recording
+        game.ui._thread = self._window
+        for arrival in self._feed.early.values():
+            game._inbox.continuations.put(arrival)
+        frames = recording.frames[: self.frame + 1]
+        recorder = Recorder.after(game, tape, recording.header, frames, self._tracker, rounds)
+        game._jobs.release()
+        self._has_stopped = True
+        return recorder
+
+    def _check(self) -> None:
+        tracker, recorded = self._tracker, self.recording.frames[self.frame]
+        sums = tracker.look()
+        self.was_partial = self.was_partial or tracker.is_partial
+        if self.divergence is None and sums != recorded.sums:
+            self._inquiry = Inquiry(tracker, recorded.sums, self._earlier_labels())
+            self._conclude(self._inquiry.conclude())
+        elif self.divergence is None and self._feed.trouble:
+            self.divergence = Divergence(self.frame, cause=self._feed.trouble)
+        ending = self.recording.ending if self.frame == self.recording.length else None
+        table: Table | None = (recorded.extras and recorded.extras.table) or (ending and ending.table)
+        if self._inquiry is not None and table is not None:
+            self._conclude(self._inquiry.conclude((table, tracker.ledger.table()), self.frame))
+            self._inquiry = None
+        if ending and self.divergence is None and ending.state_hash not in ("", self.game.state_hash()):
+            cause = "the final state differs, in something that is not compared in each frame"
+            self.divergence = Divergence(self.frame, cause=cause)
+
+    def _earlier_labels(self) -> dict[int, str]:
+        """Return what entities were called when they were made, for those that the replay has destroyed."""
+        tables = [frame.extras.table for frame in self.recording.frames[: self.frame] if frame.extras]
+        return {life.owner: life.label for table in tables if table for life in table.lives if life.label}
+
+    def _conclude(self, divergence: Divergence) -> None:
+        cause = self._feed.trouble if self.divergence is None else self.divergence.cause
+        self.divergence = dataclasses.replace(divergence, cause=cause)

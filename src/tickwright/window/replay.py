@@ -1,0 +1,172 @@
+"""The game's side of the replay window."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from tickwright.core.faults import logger
+from tickwright.frame.packet import Packet
+from tickwright.frame.viewport import MAX_PICTURE_SIDE
+from tickwright.game.folder import GameFolder
+from tickwright.game.game import Game
+from tickwright.host.pacer import Beat
+from tickwright.host.recording.deck import Deck, DeckState
+from tickwright.host.recording.model import Recording
+from tickwright.host.recording.replay import recorded_settings
+from tickwright.host.session import Session
+from tickwright.input.events import Resized
+from tickwright.window.player import GAME_FAILED, PlayOptions, play
+
+if TYPE_CHECKING:
+    from tickwright.devices.audio import Output
+
+_FIRST_FRAMES = 60
+
+
+def watch_recording(
+    folder: str | os.PathLike[str], recording: Recording, options: PlayOptions, start: float = 0.0
+) -> int:
+    """Show a recording in a window, from a second on, until that is closed. Return the exit status."""
+    recorded, _ = recorded_settings(recording)
+    width, height = _first_size(recording) or (recorded.window_width, recorded.window_height)
+    opened = GameFolder(folder)
+    settings = dataclasses.replace(
+        opened.settings,
+        window_width=width,
+        window_height=height,
+        loop_mode="frames",
+        vsync=True,
+        max_frames_per_second=0,
+    )
+    # The window belongs to a game that never runs, since going back replaces the one that does.
+    stage = Game._open(opened, settings=settings)
+    stage.ui.title = f"{settings.title} - replay of {recording.path.name}"
+    projector = _Projector(stage, recording, start, options.mute)
+    options = dataclasses.replace(
+        options,
+        mute=True,
+        keep_saves=False,
+        flight_recorder=False,
+        decorate="tickwright.window.replay_bar:add_replay_bar",
+    )
+    status = play(stage, options, projector.attach)
+    return status or (GAME_FAILED if projector.went_wrong else 0)
+
+
+def _first_size(recording: Recording) -> tuple[int, int] | None:
+    for frame in recording.frames[:_FIRST_FRAMES]:
+        for event in frame.extras.input if frame.extras else ():
+            if isinstance(event, Resized) and all(64 <= side <= 8192 for side in (event.width, event.height)):
+                return event.width, event.height
+    return None
+
+
+def fitted(packet: Packet, width: float, height: float) -> Packet:
+    """Return the same picture, as large as fits into a size in physical pixels."""
+    old = packet.viewport
+    zoom = min(
+        min(width, MAX_PICTURE_SIDE) / old.pixel_width, min(height, MAX_PICTURE_SIDE) / old.pixel_height
+    )
+    viewport = msgspec.structs.replace(
+        old,
+        pixel_width=max(round(old.pixel_width * zoom), 1),
+        pixel_height=max(round(old.pixel_height * zoom), 1),
+        ratio=old.ratio * zoom,
+        scale=old.scale * zoom,
+        left=round(old.left * zoom),
+        top=round(old.top * zoom),
+    )
+    return msgspec.structs.replace(packet, viewport=viewport)
+
+
+class _Projector:
+    """Drives a deck by the window's beats and controls, and shows its game's frames on the stage."""
+
+    def __init__(self, stage: Game, recording: Recording, start: float, mute: bool) -> None:
+        self._stage = stage
+        self._recording = recording
+        self._start = start
+        self._mute = mute
+        self._deck: Deck | None = None
+        self._output: Output | None = None
+        self._size = (stage.settings.window_width * 1.0, stage.settings.window_height * 1.0)
+        self._shown: tuple[Packet | None, tuple[float, float]] = (None, self._size)
+        self._state: DeckState | None = None
+
+    @property
+    def went_wrong(self) -> bool:
+        return self._deck is not None and (self._deck.divergence is not None or self._deck.has_failed)
+
+    def attach(self, session: Session) -> None:
+        link = session.link
+        assert link is not None
+        self._deck = deck = Deck(self._stage.folder, self._recording, window=link)
+        deck.on_game.append(lambda _game: self._close_audio())
+        if self._start:
+            deck.seek(deck.timeline.frame_at(self._start))
+        link.on("replay play", deck.play)
+        link.on("replay speed", deck.set_speed)
+        link.on("replay seek", deck.seek)
+        link.on("replay step", deck.step)
+        link.on("replay skip", deck.skip)
+        session.on_load.append(deck.start)
+        session.on_finish += [self._close_audio, deck.close, self._report]
+        session.loop.on_beat = lambda beat: self._beat(session, deck, beat)
+
+    def _beat(self, session: Session, deck: Deck, beat: Beat) -> None:
+        assert session.link is not None
+        self._drain_stage()
+        self._sound(deck)
+        session.loop.frames += 1
+        before = deck.replay.frame
+        deck.advance(beat.seconds)
+        game = deck.replay.game
+        if deck.replay.frame != before and game.profiler.frames:
+            for listener in session.loop.after_frame:
+                listener(game.profiler.frames[-1])
+        packet = game._presenter.frames.latest
+        if deck.target is None and packet is not None:
+            self._show(packet)
+        if deck.state != self._state:
+            self._state = deck.state
+            session.link.send("replay state", tuple(self._state), newest_only=True)
+
+    def _drain_stage(self) -> None:
+        """The viewer's input and the overlays' commands go no further. The window's size is for `_show`."""
+        inbox = self._stage._inbox
+        inbox.events.take()
+        inbox.continuations.take()
+        for event in inbox.input.take():
+            if isinstance(event, Resized) and event.width > 0 and event.height > 0:
+                self._size = event.width * event.ratio, event.height * event.ratio
+
+    def _show(self, packet: Packet) -> None:
+        if packet is not self._shown[0] or self._size != self._shown[1]:
+            self._shown = packet, self._size
+            presenter = self._stage._presenter
+            presenter.frames.publish(fitted(packet, *self._size))
+            for callback in presenter.on_publish:
+                callback()
+
+    def _sound(self, deck: Deck) -> None:
+        """Sound plays only at the speed at which it was heard."""
+        is_audible = deck.is_playing and deck.speed == 1 and deck.target is None and not self._mute
+        if is_audible and self._output is None:
+            from tickwright.devices.audio import open_output
+
+            self._output = open_output(deck.replay.game)
+        if self._output is not None:
+            self._output.mute(not is_audible)
+
+    def _close_audio(self) -> None:
+        if self._output is not None:
+            self._output.close()
+            self._output = None
+
+    def _report(self) -> None:
+        if self._deck is not None and self._deck.divergence is not None:
+            logger.error("%s", self._deck.divergence)
