@@ -1,8 +1,11 @@
-"""Tickwright: a 2D game engine built around a game loop that can be trusted."""
+"""Tickwright: a 2D game engine built around a game loop that can be trusted.
 
-# ruff: noqa: F401, F403
-from tickwright.assets import *
-from tickwright.audio import *
+The public names are those of `tickwright`, `tickwright.ui`, `tickwright.logic` and `tickwright.testing`.
+Every other module, and every name that begins with an underscore, is private.
+"""
+
+from tickwright.assets import Animation, Assets, Font, Image, SpriteSheet
+from tickwright.audio import Audio, Bus, Sound, SoundSource, Voice
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.errors import (
     AssetError,
@@ -27,10 +30,27 @@ from tickwright.game.scene import Scene
 from tickwright.game.scenes import Scenes
 from tickwright.game.services import FramePacing, GameLifetime
 from tickwright.game.storage import Storage
-from tickwright.graphics import *
-from tickwright.input import *
-from tickwright.maps import *
-from tickwright.physics import *
+from tickwright.graphics import Animator, Camera, Frame, Light, ParticleEmitter, ShadowCaster, Sprite, Text
+from tickwright.input import Binding, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton
+from tickwright.maps import MapLayer, MapObject, Tile, TileMap
+from tickwright.physics import (
+    BoxCollider,
+    CapsuleCollider,
+    CharacterController,
+    CircleCollider,
+    Collider,
+    Contact,
+    DistanceJoint,
+    HingeJoint,
+    Hit,
+    Joint,
+    Physics,
+    PolygonCollider,
+    RigidBody,
+    SliderJoint,
+    SpringJoint,
+    WeldJoint,
+)
 from tickwright.routines import easing
 from tickwright.routines.background import in_asyncio, in_process, in_thread
 from tickwright.routines.groups import all_of, first_of
@@ -45,3 +65,102 @@ from tickwright.world.batch import Batch
 from tickwright.world.component import Component
 from tickwright.world.entity import Entity
 from tickwright.world.overlaps import overlaps
+
+__all__ = [
+    "Animation",
+    "Animator",
+    "AssetError",
+    "Assets",
+    "Audio",
+    "Batch",
+    "Binding",
+    "BoxCollider",
+    "Bus",
+    "Camera",
+    "Cancelled",
+    "CapsuleCollider",
+    "CharacterController",
+    "CircleCollider",
+    "Collider",
+    "Color",
+    "ColorLike",
+    "Component",
+    "ConfigError",
+    "Contact",
+    "DestroyedError",
+    "DistanceJoint",
+    "Entity",
+    "Events",
+    "Font",
+    "Frame",
+    "FramePacing",
+    "FrameProfile",
+    "Game",
+    "GameClosedError",
+    "GameLifetime",
+    "GameTime",
+    "Gamepad",
+    "GamepadAxis",
+    "GamepadButton",
+    "HingeJoint",
+    "Hit",
+    "Image",
+    "Input",
+    "Invocation",
+    "Joint",
+    "Key",
+    "Light",
+    "MapLayer",
+    "MapObject",
+    "MouseButton",
+    "ParticleEmitter",
+    "Phase",
+    "Physics",
+    "PolygonCollider",
+    "Profiler",
+    "Rect",
+    "RectLike",
+    "RigidBody",
+    "Scene",
+    "Scenes",
+    "Script",
+    "Settings",
+    "ShadowCaster",
+    "SliderJoint",
+    "Sound",
+    "SoundSource",
+    "SpringJoint",
+    "Sprite",
+    "SpriteSheet",
+    "Storage",
+    "Subscription",
+    "System",
+    "Task",
+    "Text",
+    "TickwrightError",
+    "Tile",
+    "TileMap",
+    "Ui",
+    "Vec2",
+    "VecLike",
+    "View",
+    "ViewState",
+    "Voice",
+    "WeldJoint",
+    "WorkerError",
+    "WrongThreadError",
+    "all_of",
+    "command",
+    "easing",
+    "first_of",
+    "in_asyncio",
+    "in_process",
+    "in_thread",
+    "next_frame",
+    "overlaps",
+    "run",
+    "wait",
+    "wait_realtime",
+    "wait_steps",
+    "wait_until",
+]
