@@ -5,16 +5,107 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from tickwright.analyzer import contexts
+from tickwright.analyzer.asset_files import MAPS, AssetFiles
+from tickwright.analyzer.config import Config, check_config
+from tickwright.analyzer.entries import Entries
 from tickwright.analyzer.finding import Finding
+from tickwright.analyzer.inference import Inference
+from tickwright.analyzer.library import OVERLAY
+from tickwright.analyzer.mentions import Kind, Mentions
+from tickwright.analyzer.project import Project, files_below
+from tickwright.analyzer.reach import Reach
+from tickwright.analyzer.references import References
+from tickwright.analyzer.report import Place, Report
+from tickwright.analyzer.rules import Rules
+from tickwright.analyzer.scene_files import SceneFiles
 from tickwright.core.errors import ConfigError
-from tickwright.game.folder import SETTINGS_FILE, find_folder, read_settings
+from tickwright.game.folder import SETTINGS_FILE, find_folder
 
 
 def check_folder(path: str | os.PathLike[str]) -> list[Finding]:
-    """Return the mistakes in a game folder, by file and line. Raises `ConfigError` if it is no folder."""
-    try:
-        read_settings(folder := find_folder(path))
-    except ConfigError as error:
-        folder = find_folder(path)
-        return [Finding(Path(path) / SETTINGS_FILE, 1, 1, "TW501", str(error).replace(f"{folder}/", ""))]
-    return []
+    """Return the mistakes in a game folder, by file and line. None of its code is run or imported.
+
+    Raises `ConfigError` only if there is no game at `path`: a file that cannot be read is a finding.
+    """
+    report = Report(find_folder(path), Path(path))
+    project = Project(report)
+    is_game = any(os.path.isdir(report.folder / name) for name in ("config", "scripts", "scenes"))
+    if not (is_game or project.modules or report.findings()):
+        raise ConfigError(
+            f"{path}: this is not a game folder. It has no scripts/, no config/ and no call of tw.run."
+        )
+    _Check(project, report).run()
+    return report.findings()
+
+
+class _Check:
+    def __init__(self, project: Project, report: Report) -> None:
+        self._project = project
+        self._report = report
+        inference = Inference(project)
+        self._mentions = Mentions(inference, report)
+        reach = Reach(inference, Rules(inference, report, self._mentions))
+        self._entries = Entries(inference, reach, report)
+        self._references = References(inference, reach, report)
+        self._assets = AssetFiles(report)
+        self._scenes = SceneFiles(report, self._assets, self._references, self._mentions)
+
+    def run(self) -> None:
+        folder = self._report.folder
+        config = check_config(self._report)
+        self._start_scene(config)
+        for reference, place in config.overlays:
+            self._references.subclass(reference, place, "TW501", OVERLAY)
+        for file in (*files_below(folder / "prefabs", ".json"), *files_below(folder / "scenes", ".json")):
+            if self._assets.is_map(file):
+                self._assets.check_map(file)
+            else:
+                self._scenes.check(file, if_a_scene=True)
+        for file in files_below(folder, *MAPS):
+            self._assets.check_map(file)
+        # Code names files, and files name more code.
+        while True:
+            while self._mentions.files:
+                self._file(*self._mentions.files.pop())
+            self._entries.follow()
+            if not self._mentions.files:
+                break
+        if config.actions is not None and not self._project.has_unreadable_code:
+            self._mentions.check_actions(config.actions)
+
+    def _start_scene(self, config: Config) -> None:
+        if config.start_scene is None or self._project.is_standalone:
+            return
+        reference, place = config.start_scene
+        if place is None:
+            main = self._project.files.get("main")
+            if main is None:
+                message = (
+                    "The game has no start scene. Write build(scene) in scripts/main.py, or set startScene."
+                )
+                self._report.add(Place(self._report.folder / SETTINGS_FILE), "TW501", message)
+                return
+            place = Place(main)
+        if reference.endswith(".py") or self._project.has(reference):
+            module = Path(reference).name.removesuffix(".py")
+            self._report.add(
+                place, "TW501", f'startScene must name the function too, as in "{module}:build".'
+            )
+        else:
+            self._file("scene", reference, place, "TW501")
+
+    def _file(self, kind: Kind, path: str, place: Place, code: str = "TW503") -> None:
+        if kind == "asset":
+            self._assets.check(path, place)
+        elif kind == "prefab":
+            self._scenes.check_prefab(path, place)
+        elif kind == "controller":
+            self._references.function(path, place, code, contexts.HANDOVERS["tw.logic.controllers.Python"])
+        elif ":" in path and not os.path.isabs(path):
+            self._references.function(path, place, code, contexts.BUILDS)
+        elif (file := self._assets.find(path, place)) is not None:
+            if self._assets.is_map(file):
+                self._assets.check_map(file)
+            else:
+                self._scenes.check(file)

@@ -18,6 +18,7 @@ COMMANDS = (
     "replay",
     "run",
     "view",
+    "check",
 )
 """Each is the function of that name in the module of that name. Only the one that is called is imported."""
 

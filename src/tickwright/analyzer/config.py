@@ -1,0 +1,141 @@
+"""Checking `game.json` and `input.json` with the engine's own readers, one key at a time."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import os
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from tickwright.analyzer.json_places import JsonFile, Node, open_json, without_file
+from tickwright.analyzer.report import Place, Report
+from tickwright.core.errors import ConfigError
+from tickwright.core.faults import logger
+from tickwright.core.fields import fold
+from tickwright.core.settings import MAX_CONFIG_BYTES, Settings
+from tickwright.game.folder import SETTINGS_FILE, read_input_profile, read_settings
+from tickwright.input.profile import InputProfile
+
+
+@dataclass
+class Config:
+    """What the rest of the check needs from the two files. A bad value is left out."""
+
+    start_scene: tuple[str, Place | None] | None = (Settings.start_scene, None)
+    """With no place when it is the default."""
+    overlays: list[tuple[str, Place]] = field(default_factory=list)
+    actions: dict[str, str] | None = field(default_factory=dict)
+    """The kind of each action, "" if it is in doubt. None when even the names are."""
+
+
+@contextlib.contextmanager
+def complaints() -> Iterator[list[str]]:
+    """Collect the warnings that this thread logs, in place of showing them, and a `ConfigError`."""
+    said: list[str] = []
+    thread = threading.get_ident()
+
+    def keep(record: logging.LogRecord) -> bool:
+        if record.thread == thread:
+            said.append(record.getMessage())
+        return record.thread != thread
+
+    logger.addFilter(keep)
+    try:
+        yield said
+    except ConfigError as error:
+        said.append(str(error))
+    finally:
+        logger.removeFilter(keep)
+
+
+def check_config(report: Report) -> Config:
+    config = Config()
+    file = report.folder / SETTINGS_FILE
+    profile, named_at = Settings.input_profile, Place(file)
+    if not os.path.lexists(file):
+        _report_misplaced(lambda: read_settings(report.folder), "TW501", report)
+    elif (opened := open_json(file, "TW501", report, MAX_CONFIG_BYTES)) is None:
+        return Config(None, [], None)
+    else:
+        good = _check_parts(opened, Settings.from_data, ("view",), "TW501", report)
+        if node := opened.root.get("startScene"):
+            given = good.get(node.key)
+            config.start_scene = (given.start_scene, opened.place(node.offset)) if given else None
+        if (node := opened.root.get("overlays")) and node.key in good:
+            places = [opened.place(item.offset) for item in opened.root.items("overlays")]
+            config.overlays = list(zip(good[node.key].overlays, places, strict=False))
+        if node := opened.root.get("inputProfile"):
+            if node.key not in good:
+                config.actions = None
+                return config
+            profile, named_at = good[node.key].input_profile, opened.place(node.offset)
+    config.actions = _check_profile(profile, named_at, report)
+    return config
+
+
+def _check_profile(name: str, named_at: Place, report: Report) -> dict[str, str] | None:
+    file = report.folder / name
+    if not os.path.lexists(file):
+        if name == Settings.input_profile:
+            is_misplaced = _report_misplaced(
+                lambda: read_input_profile(report.folder, Settings()), "TW502", report
+            )
+            return None if is_misplaced else {}
+        report.add(named_at, "TW501", f"inputProfile names {name}, but there is no such file.")
+        return None
+    opened = open_json(file, "TW502", report, MAX_CONFIG_BYTES)
+    if opened is None:
+        return None
+    _check_parts(opened, InputProfile.from_data, ("actions",), "TW502", report)
+    written = opened.root.get("actions")
+    if written is None or not isinstance(written.data, dict):
+        return None if opened.data else {}
+    kinds: dict[str, str] = {}
+    for action in written.children:
+        with complaints():
+            kinds[action.key] = ""
+            read = InputProfile.from_data({"actions": {action.key: action.data}}).actions
+            del kinds[action.key]
+            kinds.update((key, each.kind) for key, each in read.items())
+    return kinds
+
+
+def _report_misplaced(read: Callable[[], object], code: str, report: Report) -> bool:
+    with complaints() as said:
+        read()
+    for message in said:
+        path, _, rest = message.partition(" is not read.")
+        report.add(Place(Path(path)), code, f"This file is not read.{rest}")
+    return bool(said)
+
+
+def _check_parts(
+    opened: JsonFile, read: Callable[[Any, str], Any], nested: tuple[str, ...], code: str, report: Report
+) -> dict[str, Any]:
+    """Read each key alone, so that one mistake does not hide the next. Returns what the good ones gave."""
+    heard: set[str] = set()
+    good: dict[str, Any] = {}
+
+    def attempt(data: Any, within: Node | None) -> Any:
+        result = None
+        with complaints() as said:
+            result = read(data, str(opened.file))
+        for message in (without_file(each, opened.file) for each in said):
+            if message not in heard and "more unknown keys" not in message:
+                heard.add(message)
+                report.add(opened.place_of(message, within), code, message, subject=message)
+        return result
+
+    for node in opened.root.children if isinstance(opened.data, dict) else ():
+        alone = Node({}, node.key_offset, children=[node])
+        if fold(node.key) in nested and isinstance(node.data, dict):
+            for inner in node.children:
+                attempt({node.key: {inner.key: inner.data}}, alone)
+        if (result := attempt({node.key: node.data}, alone)) is not None:
+            good[node.key] = result
+    attempt(opened.data, None)
+    return good

@@ -1,0 +1,116 @@
+"""Telling the calls that look as if they block or vary, but do not, from those that do."""
+
+from __future__ import annotations
+
+import ast
+
+from tickwright.analyzer import hazards
+from tickwright.analyzer.inference import Inference
+from tickwright.analyzer.library import FILE
+from tickwright.analyzer.values import Activation, Function, path_of
+from tickwright.analyzer.visit import argument
+
+_TIMEOUT_AT = {"select.select": 3, "concurrent.futures.wait": 1, "queue.Queue().get": 1}
+_CAUGHT = ("AssetError", "ConfigError", "TickwrightError", "Exception")
+_TAKE_BUFFERS = ("numpy.", "PIL.", "zipfile.", "wave.", "gzip.", "bz2.", "lzma.", "xml.")
+
+
+def _is_zero(node: ast.expr | None) -> bool:
+    return isinstance(node, ast.Constant) and node.value == 0
+
+
+def returns_at_once(path: str, call: ast.Call, at: Activation, inference: Inference) -> bool:
+    """Tell whether a call that can block is made so that it will not, or only repeats another finding."""
+    owner, code = path.rpartition(".")[0], hazards.BLOCKING[path]
+    if any(
+        each.arg in ("timeout", "block", "blocking", "wait") and _is_zero(each.value)
+        for each in call.keywords
+    ):
+        return True
+    if code in ("TW101", "TW102") or path in ("select.select", "subprocess.Popen().wait"):
+        if _is_zero(argument(call, 0)) or _is_zero(argument(call, _TIMEOUT_AT.get(path, 0))):
+            return True
+    if path.startswith(_TAKE_BUFFERS):
+        return path_of(inference.value(argument(call, 0), at)) in ("io.BytesIO()", "io.StringIO()", FILE)
+    if path == "sqlite3.connect":
+        return getattr(argument(call, 0), "value", None) == ":memory:"
+    if not isinstance(call.func, ast.Attribute):
+        return False
+    receiver = call.func.value
+    if owner in (FILE, "subprocess.Popen()") and _is_made_here(receiver, at):
+        return True
+    if owner == "socket.socket()":
+        return _has_nonblocking_sockets(at)
+    return owner in hazards.POLLS and _is_polled(call, receiver, owner, at, inference)
+
+
+def _is_made_here(receiver: ast.expr, at: Activation) -> bool:
+    """The call that opens a file or starts a process is reported, so its uses beside it need not be."""
+    bindings = at.scope.names.get(getattr(receiver, "id", ""), [])
+    return isinstance(receiver, ast.Call) or any(
+        each.how == "parameter" or isinstance(each.node, ast.Call) for each in bindings
+    )
+
+
+def _has_nonblocking_sockets(at: Activation) -> bool:
+    return any(
+        isinstance(node, ast.Call)
+        and (
+            getattr(node.func, "attr", "") == "select"
+            or (
+                getattr(node.func, "attr", "") in ("setblocking", "settimeout")
+                and _is_zero(argument(node, 0))
+            )
+        )
+        for node in at.scope.module.parents
+    )
+
+
+def _is_polled(call: ast.Call, receiver: ast.expr, owner: str, at: Activation, inference: Inference) -> bool:
+    """Tell whether the function, or a helper that it calls, has asked such an object if it is ready."""
+    polls = hazards.POLLS[owner]
+    for node in ast.walk(at.scope.node):
+        if isinstance(node, ast.Attribute) and node.attr in polls and _same(node.value, receiver, at):
+            return True
+        if isinstance(node, ast.Call) and node is not call and node.lineno <= call.lineno:
+            helper = inference.value(node.func, at)
+            asked = helper.scope.returns if isinstance(helper, Function) else []
+            if any(getattr(each, "attr", "") in polls for result in asked for each in ast.walk(result)):
+                return True
+    return False
+
+
+def _same(first: ast.expr, second: ast.expr, at: Activation) -> bool:
+    """Locals may be two names for one object, but two attributes are taken to be two objects."""
+    quote = at.scope.module.source.quote
+    return isinstance(first, ast.Name) or isinstance(second, ast.Name) or quote(first) == quote(second)
+
+
+def is_unrepeatable_random(path: str, call: ast.Call | None) -> bool:
+    """Tell whether a call gives random numbers that the game's seed does not decide."""
+    if path in hazards.NEED_A_SEED:
+        given = [*call.args, *(each.value for each in call.keywords)] if call else []
+        return all(isinstance(each, ast.Constant) and each.value is None for each in given)
+    module, _, name = path.rpartition(".")
+    return path in hazards.RANDOM or (module == "numpy.random" and name.islower() and "(" not in name)
+
+
+def is_optional(node: ast.AST, at: Activation) -> bool:
+    """Tell whether the code is ready for a file or an action to be missing."""
+    quote = at.scope.module.source.quote
+    for parent, child in at.scope.module.around(node):
+        if isinstance(parent, ast.Try) and child in parent.body:
+            for handler in parent.handlers:
+                caught = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
+                if any(each is None or quote(each).endswith(_CAUGHT) for each in caught):
+                    return True
+        if isinstance(parent, ast.With) and any(
+            "suppress" in quote(each.context_expr) for each in parent.items
+        ):
+            return True
+    tests = (each.test for each in ast.walk(at.scope.node) if isinstance(each, ast.If | ast.IfExp))
+    return at.scope.is_function and any(
+        getattr(each, "attr", "") in ("exists", "is_file", "isfile", "actions")
+        for test in tests
+        for each in ast.walk(test)
+    )

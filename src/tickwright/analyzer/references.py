@@ -1,0 +1,85 @@
+"""Checking the "module:name" references in data files, by reading the module."""
+
+from __future__ import annotations
+
+import ast
+
+from tickwright.analyzer.contexts import Handover
+from tickwright.analyzer.inference import Inference
+from tickwright.analyzer.library import outside
+from tickwright.analyzer.reach import Reach
+from tickwright.analyzer.report import Place, Report
+from tickwright.analyzer.scopes import Scope
+from tickwright.analyzer.values import Class, Function, Instance, Items, Module, Text, Value
+from tickwright.core.errors import suggest
+from tickwright.core.modules import ROOTS
+
+
+class References:
+    def __init__(self, inference: Inference, reach: Reach, report: Report) -> None:
+        self._inference = inference
+        self._reach = reach
+        self._report = report
+
+    def function(self, reference: str, place: Place, code: str, use: Handover) -> None:
+        """Check a reference to a function, and follow the function as the engine would call it."""
+        found = self._find(reference, place, code)
+        if isinstance(found, Function):
+            entered = self._inference.enter(found, [outside(use.gives)])
+            self._reach.start(entered, use.context_for(found.scope.is_async))
+        elif isinstance(found, Text | Items | Module):
+            self._report.add(place, code, f"{reference!r} is not a function. Name one that a script defines.")
+
+    def subclass(self, reference: str, place: Place, code: str, *bases: str) -> Scope | None:
+        """Check a reference to a subclass of one of `bases`, and return the class if all of it is known."""
+        found = self._find(reference, place, code)
+        known = self._inference.classes.library_bases(found.scope) if isinstance(found, Class) else []
+        if isinstance(found, Class) and set(known) & set(bases):
+            return found.scope if set(known) <= set(bases) else None
+        is_sure = all(base.startswith(("tw.Script", "tw.System", "PySide6.")) for base in known)
+        if is_sure and isinstance(found, Class | Function | Text | Items | Module):
+            names = " or ".join(bases).replace("tw.ui.", "tickwright.ui.")
+            self._report.add(place, code, f"{reference!r} is not a subclass of {names}.")
+        return None
+
+    def fields(self, cls: Scope) -> list[str] | None:
+        """Return the names that a scene file may set on a class, or None if they cannot be told."""
+        classes = self._inference.classes
+        names = [
+            name
+            for each in classes.own_lineage(cls)
+            for name, set_by in each.names.items()
+            if any(one.annotation for one in set_by)
+        ]
+        init = classes.method(Instance(cls), "__init__")
+        if init and isinstance(init.scope.node, ast.FunctionDef):
+            if init.scope.node.args.kwarg:
+                return None
+            names += [*init.scope.parameters[1:], *(each.arg for each in init.scope.node.args.kwonlyargs)]
+        return [*names, "enabled", "skipped_ticks", "phase", "before", "after"]
+
+    def _find(self, reference: str, place: Place, code: str) -> Value:
+        project = self._inference.project
+        name, _, path = (part.strip() for part in reference.partition(":"))
+        bare = name.removesuffix(".py").replace("/", ".")
+        if not project.has(bare) and bare.partition(".")[0] in ROOTS:
+            bare = bare.partition(".")[2]
+        problem, found = "", None
+        if not path or not bare:
+            problem = 'write the module and a name in it, such as "main:build".'
+        elif bare != name:
+            problem = f'modules go without their folder and ".py". Write "{bare}:{path}".'
+        elif not project.has(name):
+            problem = f"there is no scripts/{name.replace('.', '/')}.py.{suggest(name, project.files)}"
+        elif module := project.load(name):
+            first, *rest = path.split(".")
+            found = self._inference.attribute(Module(name), first)
+            names = module.top.names
+            if found is None and first not in names and not module.stars and "__getattr__" not in names:
+                hint = suggest(first, names) or " Define it there."
+                problem = f"{self._report.name(module.source.file)} has no {first!r}.{hint}"
+            for attribute in rest:
+                found = self._inference.attribute(found, attribute)
+        if problem:
+            self._report.add(place, code, f"{reference!r}: {problem}")
+        return found

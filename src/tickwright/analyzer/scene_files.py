@@ -1,0 +1,164 @@
+"""Checking scene files and prefabs: their values and bricks, and all that they name."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from tickwright.analyzer.asset_files import AssetFiles
+from tickwright.analyzer.json_places import JsonFile, Node, open_json, without_file
+from tickwright.analyzer.library import COMPONENT, SCRIPT, SYSTEM
+from tickwright.analyzer.mentions import Kind, Mentions
+from tickwright.analyzer.references import References
+from tickwright.analyzer.report import Place, Report
+from tickwright.core.errors import ConfigError, suggest
+from tickwright.core.fields import fold
+from tickwright.core.jsonfile import is_comment_key
+from tickwright.game.scene_file_model import MAX_DEPTH, SceneDocument
+from tickwright.game.scene_file_plan import Plan
+from tickwright.game.scene_file_prefabs import root_of
+from tickwright.game.scene_file_reader import MAX_BYTES, read_scene, scene_from_data
+from tickwright.game.scene_file_types import engine_components
+
+_ENTITY = re.compile(r"entity (['\"])(.*?)\1:? ?")
+_BRICK_FILES: dict[tuple[str, str], tuple[str, Kind]] = {
+    ("actuators", "sound"): ("path", "asset"),
+    ("actuators", "music"): ("path", "asset"),
+    ("actuators", "spawn"): ("prefab", "prefab"),
+    ("actuators", "scene"): ("path", "scene"),
+    ("controller", "python"): ("function", "controller"),
+}
+
+
+class SceneFiles:
+    """The engine's own reader and `Plan` judge each file. They import nothing of the game."""
+
+    def __init__(
+        self, report: Report, assets: AssetFiles, references: References, mentions: Mentions
+    ) -> None:
+        self._report = report
+        self._assets = assets
+        self._references = references
+        self._mentions = mentions
+        self._documents: dict[Path, SceneDocument | None] = {}
+        self._said: dict[Path, set[str]] = {}
+
+    def check(self, file: Path, *, if_a_scene: bool = False) -> SceneDocument | None:
+        """Check a file once. With `if_a_scene`, JSON with no entities is taken for the game's own data."""
+        if file in self._documents:
+            return self._documents[file]
+        opened = open_json(file, "TW503", self._report, MAX_BYTES, 2 * MAX_DEPTH + 24)
+        if opened and if_a_scene and not self._holds_entities(opened.root):
+            return None
+        self._documents[file] = None
+        if opened is None:
+            return None
+        try:
+            document = self._documents[file] = scene_from_data(opened.data, str(file))
+        except ConfigError as error:
+            self._complain(opened, str(error), None)
+            return None
+        self._names(opened)
+        for problem in Plan(document, str(file), None, self._read_prefab, imports=False).problems:
+            self._complain(opened, problem.message, problem.entity)
+        return document
+
+    def check_prefab(self, path: str, place: Place) -> None:
+        file = self._assets.find(path, place)
+        if file is not None and (document := self.check(file)) is not None:
+            try:
+                root_of(document, path)
+            except ConfigError as error:
+                self._report.add(place, "TW503", str(error))
+
+    def _holds_entities(self, root: Node) -> bool:
+        return any(fold(child.key) == "entities" for child in root.children)
+
+    def _read_prefab(self, path: str) -> SceneDocument:
+        """A prefab's own mistakes are reported in its own file, before those of what uses it."""
+        file = self._report.folder / path
+        document = read_scene(file, path) if file not in self._documents else self._documents[file]
+        if document is None:
+            raise ConfigError(f"{path} cannot be read")
+        self.check(file)
+        return document
+
+    def _complain(self, opened: JsonFile, message: str, id: str | None) -> None:
+        message = without_file(message, opened.file)
+        named = _ENTITY.match(message)
+        rest = message[named.end() :] if named else message
+        entities = self._entities(opened.root)
+        entity = next((each for each in entities if id and each.text("id") == id), None)
+        if entity is None and named:
+            alike = [each for each in entities if named[2] in (each.text("name")[:60], each.text("id")[:60])]
+            unnamed = [each for each in entities if each.get("id") is None]
+            by_number = (
+                unnamed[int(id) - 1 : int(id)]
+                if id and id.isdecimal() and len(unnamed) == len(entities)
+                else []
+            )
+            entity = next(iter(by_number or alike), None)
+        if (
+            rest.startswith("its prefab cannot be used")
+            and "contain each other" not in rest
+            and "limit of" not in rest
+        ):
+            return  # told at the path, or in the prefab
+        is_inherited = any(rest in said for file, said in self._said.items() if file != opened.file)
+        self._said.setdefault(opened.file, set()).add(rest)
+        if not (is_inherited and entity and entity.text("prefab")):
+            place = opened.place_of(rest if entity else message, entity)
+            self._report.add(place, "TW503", message, subject=rest)
+
+    def _entities(self, node: Node) -> list[Node]:
+        below = (*node.items("entities"), *node.items("children"))
+        return [each for child in below for each in (child, *self._entities(child))]
+
+    def _names(self, opened: JsonFile) -> None:
+        for key in ("map", "music"):
+            self._mention(opened, opened.root, key, "asset")
+        for system in opened.root.items("systems"):
+            self._own_type(opened, system, SYSTEM)
+        for entity in self._entities(opened.root):
+            self._mention(opened, entity, "prefab", "prefab")
+            for holder in (entity, *entity.items("overrides")):
+                for component in holder.items("components"):
+                    self._component(opened, component)
+
+    def _mention(self, opened: JsonFile, holder: Node, key: str, kind: Kind) -> None:
+        if (node := holder.get(key)) and holder.text(key):
+            self._mentions.files.append((kind, holder.text(key), opened.place(node.offset)))
+
+    def _component(self, opened: JsonFile, component: Node) -> None:
+        self._own_type(opened, component, SCRIPT, COMPONENT)
+        written = fold(component.text("type"))
+        info = next((info for name, info in engine_components().items() if fold(name) == written), None)
+        for field in info.fields if info else ():
+            if field.type.kind == "path":
+                self._mention(opened, component, field.name, "asset")
+        for rule in component.items("rules") if written == "bricks" else ():
+            for (family, name), (key, kind) in _BRICK_FILES.items():
+                for brick in rule.items(family):
+                    if fold(brick.text("type")) == name:
+                        self._mention(opened, brick, key, kind)
+            for sensor in rule.items("sensors"):
+                if (
+                    fold(sensor.text("type")) == "action"
+                    and (node := sensor.get("action"))
+                    and sensor.text("action")
+                ):
+                    self._mentions.actions.append((node.data, "is_down", opened.place(node.offset)))
+
+    def _own_type(self, opened: JsonFile, part: Node, *bases: str) -> None:
+        named = part.get("type") or part
+        if not isinstance(named.data, str) or ":" not in named.data:
+            return
+        cls = self._references.subclass(named.data, opened.place(named.offset), "TW503", *bases)
+        fields = self._references.fields(cls) if cls else None
+        for given in part.children if fields is not None else ():
+            known = ["type", *(fields or ())]
+            if fold(given.key) not in map(fold, known) and not is_comment_key(given.key):
+                message = f"{named.data} has no field {given.key[:60]!r}, so it is ignored."
+                self._report.add(
+                    opened.place(given.key_offset), "TW503", message + suggest(given.key[:60], known)
+                )
