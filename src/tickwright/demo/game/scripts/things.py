@@ -1,0 +1,86 @@
+"""What the hero rides, pushes, bounces on, reads and collects."""
+
+import math
+
+import effects
+from happenings import HintChanged, SparkTaken
+from hero import Hero, Trigger
+
+import tickwright as tw
+
+
+class Lift(tw.Script):
+    """Goes `travel` from where it starts in `seconds`, rests, and comes back."""
+
+    travel: tw.Vec2 = tw.Vec2(64, 0)
+    seconds: float = 2.0
+    rest: float = 0.6
+
+    def on_create(self) -> None:
+        self.home, self.age = self.entity.position, 0.0
+        self.entity.add(tw.BoxCollider(48, 6, offset=(0, -2), one_way=True))
+
+    def fixed_update(self) -> None:
+        self.age += self.time.delta_time
+        trips, into = divmod(self.age, self.rest + self.seconds)
+        share = tw.easing.sine_in_out(max(into - self.rest, 0) / self.seconds)
+        self.entity.position = self.home + self.travel * (1 - share if trips % 2 else share)
+
+
+class Crate(tw.Script):
+    """A body to push. One that is lost in the water comes back, so that the way is never barred."""
+
+    def on_create(self) -> None:
+        self.home = self.entity.position
+        self.body = tw.RigidBody(mass=3)
+        for part in (self.body, tw.BoxCollider(20, 20), tw.ShadowCaster()):
+            self.entity.add(part)
+
+    def fixed_update(self) -> None:
+        if self.entity.y > self.entity.get(tw.MapObject).map.bounds.bottom:
+            self.entity.teleport(*(self.home - (0, 40)))
+            self.entity.rotation = self.body.angular_velocity = 0
+            self.body.velocity = tw.Vec2(0, 0)
+            effects.burst(self.scene, self.entity.position, 14)
+
+
+class Mushroom(Trigger):
+    speed: float = 470.0
+
+    def on_create(self) -> None:
+        self.animator = tw.Animator("art/mushroom.json", "rest")
+        self.entity.add(self.animator)
+        self.entity.add(tw.BoxCollider(20, 14, offset=(0, 3), trigger=True))
+
+    def on_touch(self, hero: Hero) -> None:
+        hero.launch(self.speed)
+        self.animator.play("bounce", loop=False, restart=True)
+        effects.sound(self.game, "bounce")
+
+
+class Spark(Trigger):
+    def on_create(self) -> None:
+        self.entity.add(tw.CircleCollider(8, trigger=True))
+
+    def on_touch(self, hero: Hero) -> None:
+        semitones = self.random.choice((-2, 0, 3, 7))
+        effects.sound(self.game, "spark", math.pow(2, semitones / 12))
+        effects.burst(self.scene, self.entity.position, 10)
+        self.game.events.publish(SparkTaken())
+        self.entity.destroy()
+
+
+class Sign(Trigger):
+    """Shows its text while the hero is near."""
+
+    text: str = ""
+
+    def on_create(self) -> None:
+        self.entity.add(tw.BoxCollider(96, 72, trigger=True))
+
+    def on_touch(self, hero: Hero) -> None:
+        self.game.events.publish(HintChanged(self.text))
+
+    def on_trigger_exit(self, other: tw.Entity) -> None:
+        if other.has(Hero):
+            self.game.events.publish(HintChanged(""))

@@ -1,0 +1,1 @@
+"""The generators of the demo's art, maps, sound and music."""
