@@ -12,7 +12,7 @@ load_qt_types()
 assert "QGradient" in vars(QtGui)
 create_renderer("cpu").close()
 made, create = [], enum.EnumType._create_
-enum.EnumType._create_ = lambda cls, name, *args, **more: made.append(name) or create(cls, name, *args, **more)
+enum.EnumType._create_ = lambda cls, name, *a, **k: made.append(name) or create(cls, name, *a, **k)
 warm_renderer("cpu")
 assert not made, made
 """
