@@ -37,9 +37,9 @@ class Probe:
 
     def flush(self):
         """Wait until the game has seen all input so far."""
-        count = len(self.lines("released Key.F9"))
-        self.window.tap("F9")
-        self.expect("released Key.F9", count + 1)
+        count = len(self.lines("released Key.F8"))
+        self.window.tap("F8")
+        self.expect("released Key.F8", count + 1)
 
     def steps_over(self, reports):
         """Return the steps that run during the next few reports, which are ten frames apart."""

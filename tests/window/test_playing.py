@@ -89,7 +89,7 @@ def test_clicks_go_to_a_widget_or_to_the_game_but_not_to_both(probe):
 def test_the_pointer_is_followed_through_overlays(probe):
     probe.window.move_pointer(310, 30)
     probe.flush()
-    assert probe.lines("pressed") == ["pressed Key.F9 at 310,30"]
+    assert probe.lines("pressed") == ["pressed Key.F8 at 310,30"]
 
 
 def test_overlays_are_transparent(probe):

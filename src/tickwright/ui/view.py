@@ -103,6 +103,7 @@ class GameView(QWidget):
         self.port.on_state.append(self._on_state)
         self.port.on_profiles.append(self._on_profiles)
         self.port.on_ended.append(self._end)
+        self.port.on("say", self.toast.say)
         load_qt_types()
         self.render_thread.start()
         self.port.start(lambda: self._emit("_mail_arrived"))
