@@ -6,7 +6,7 @@ import ast
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tickwright.analyzer.library import CALLBACK_PARAMETERS, SCRIPT, outside
+from tickwright.analyzer.library import CALLBACK_PARAMETERS, COMPONENT, SCRIPT, SYSTEM, outside
 from tickwright.analyzer.scopes import Binding, Scope
 from tickwright.analyzer.values import Activation, Class, Function, Instance, Super, Text, Value, path_of
 
@@ -55,6 +55,10 @@ class Classes:
     def library_bases(self, cls: Scope) -> list[str]:
         return [each for each in self.lineage(cls) if isinstance(each, str)]
 
+    def is_game_object(self, cls: Scope) -> bool:
+        """Tell whether a scope is the class of a script, a system or a component."""
+        return any(base in (SCRIPT, SYSTEM, COMPONENT) for base in self.library_bases(cls))
+
     def has_subclasses(self, cls: Scope) -> bool:
         return any(other is not cls and cls in self.lineage(other) for other in self.all())
 
@@ -75,6 +79,8 @@ class Classes:
         decorators = self.decorators(function) if at == 0 else []
         if "tw.command" in decorators:
             return outside("tw.Game()")
+        if at == 0 and parameter == "scene" and function.name.startswith("build"):
+            return outside("tw.Scene()")
         if not function.is_method or not function.parent or "staticmethod" in decorators:
             return None
         if at == 0:
@@ -160,12 +166,12 @@ class Classes:
             receiver = inference.value(store.receiver, at)
             if not isinstance(receiver, Class | Instance) or receiver.scope not in lineage:
                 continue
+            own = (
+                store.scope.parameters[0] if store.scope.parent in lineage and store.scope.parameters else ""
+            )
             if isinstance(owner, Instance) and owner.made and owner.made.scope is store.scope:
                 at = owner.made
-            elif isinstance(owner, Instance) and store.scope.parent in lineage and store.scope.parameters:
-                if inference.lookup(store.scope.parameters[0], at) == receiver:
-                    at = inference.activation(
-                        store.scope, {store.scope.parameters[0]: replace(owner, made=None)}
-                    )
+            elif isinstance(owner, Instance) and own and inference.lookup(own, at) == receiver:
+                at = inference.activation(store.scope, {own: replace(owner, made=None)})
             found.append((store, at))
         return found

@@ -23,6 +23,8 @@ class Context:
 
 
 ANYWHERE = Context("", frozenset())
+ELSEWHERE = Context("the task ", frozenset())
+"""Known to run where the rules do not apply, while of `ANYWHERE` nothing is known."""
 GAME_THREAD = Context("", _REPLAY)
 STARTUP = Context("", _REPLAY | {"TW402"})
 STARTING = Context("", _IN_A_FRAME - {"TW103"})
@@ -110,7 +112,7 @@ HANDOVERS = {
         ["tw.in_asyncio", "asyncio.run_coroutine_threadsafe"],
         Handover(BACKGROUND, 0, "coroutine", awaits=True),
     ),
-    **_all(["asyncio.run", "asyncio.Loop().run_until_complete"], Handover(ANYWHERE, awaits=True)),
+    **_all(["asyncio.run", "asyncio.Loop().run_until_complete"], Handover(ELSEWHERE, awaits=True)),
 }
 CALL_AT_ONCE = frozenset({"map", "filter", "sorted", "min", "max", "functools.reduce", "itertools.starmap"})
 """These call the functions that they are given, then and there."""

@@ -7,7 +7,7 @@ import ast
 from tickwright.analyzer import contexts, hazards
 from tickwright.analyzer.contexts import ANYWHERE, Context
 from tickwright.analyzer.inference import Inference
-from tickwright.analyzer.library import COMPONENT, OVERLAY, SCRIPT, SYSTEM
+from tickwright.analyzer.library import OVERLAY, SCRIPT, SYSTEM
 from tickwright.analyzer.reach import Reach
 from tickwright.analyzer.report import Report
 from tickwright.analyzer.scopes import Scope
@@ -34,7 +34,8 @@ class Entries:
                 self._callback(Function(scope, None), contexts.COMMAND)
         for module in modules:
             is_ui = module.source.file.is_relative_to(self._report.folder / "ui")
-            if is_ui or any(name.partition(".")[0] == "tickwright" for name in module.imports):
+            uses_engine = any(name.partition(".")[0] == "tickwright" for name in module.imports)
+            if is_ui or uses_engine or any(map(self._classes.is_game_object, module.scopes.values())):
                 self._reach.start(
                     self._inference.activation(module.top), ANYWHERE if is_ui else contexts.STARTUP
                 )
@@ -108,7 +109,7 @@ class Entries:
             return contexts.UI
         at = self._inference.activation(function)
         given = (path_of(self._inference.lookup(name, at)) for name in function.parameters)
-        in_the_game = bool({SCRIPT, SYSTEM, COMPONENT}.intersection(bases))
+        in_the_game = function.parent is not None and self._classes.is_game_object(function.parent)
         if not function.is_async:
             return contexts.GAME_THREAD if in_the_game or hazards.GAME_OBJECTS.intersection(given) else None
         awaited = (node.value for node in ast.walk(function.node) if isinstance(node, ast.Await))

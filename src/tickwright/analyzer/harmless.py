@@ -7,8 +7,8 @@ import ast
 from tickwright.analyzer import hazards
 from tickwright.analyzer.inference import Inference
 from tickwright.analyzer.library import FILE
-from tickwright.analyzer.values import Activation, Function, path_of
-from tickwright.analyzer.visit import argument
+from tickwright.analyzer.values import Activation, Function, Instance, Value, path_of
+from tickwright.analyzer.visit import Visit, argument
 
 _TIMEOUT_AT = {"select.select": 3, "concurrent.futures.wait": 1, "queue.Queue().get": 1}
 _CAUGHT = ("AssetError", "ConfigError", "TickwrightError", "Exception")
@@ -19,17 +19,17 @@ def _is_zero(node: ast.expr | None) -> bool:
     return isinstance(node, ast.Constant) and node.value == 0
 
 
-def returns_at_once(path: str, call: ast.Call, at: Activation, inference: Inference) -> bool:
+def returns_at_once(path: str, call: ast.Call, visit: Visit, inference: Inference) -> bool:
     """Tell whether a call that can block is made so that it will not, or only repeats another finding."""
-    owner, code = path.rpartition(".")[0], hazards.BLOCKING[path]
+    owner, code, at = path.rpartition(".")[0], hazards.BLOCKING[path], visit.at
     if any(
         each.arg in ("timeout", "block", "blocking", "wait") and _is_zero(each.value)
         for each in call.keywords
     ):
         return True
-    if code in ("TW101", "TW102") or path in ("select.select", "subprocess.Popen().wait"):
-        if _is_zero(argument(call, 0)) or _is_zero(argument(call, _TIMEOUT_AT.get(path, 0))):
-            return True
+    has_timeout = code in ("TW101", "TW102") or path in ("select.select", "subprocess.Popen().wait")
+    if has_timeout and any(_is_zero(argument(call, at)) for at in (0, _TIMEOUT_AT.get(path, 0))):
+        return True
     if path.startswith(_TAKE_BUFFERS):
         return path_of(inference.value(argument(call, 0), at)) in ("io.BytesIO()", "io.StringIO()", FILE)
     if path == "sqlite3.connect":
@@ -41,7 +41,12 @@ def returns_at_once(path: str, call: ast.Call, at: Activation, inference: Infere
         return True
     if owner == "socket.socket()":
         return _has_nonblocking_sockets(at)
-    return owner in hazards.POLLS and _is_polled(call, receiver, owner, at, inference)
+    asker: Visit | None = visit
+    while asker is not None and owner in hazards.POLLS:
+        if _is_polled(at.scope.module.source.quote(receiver), hazards.POLLS[owner], asker.at, inference):
+            return True
+        asker = asker.caller
+    return False
 
 
 def _is_made_here(receiver: ast.expr, at: Activation) -> bool:
@@ -66,24 +71,26 @@ def _has_nonblocking_sockets(at: Activation) -> bool:
     )
 
 
-def _is_polled(call: ast.Call, receiver: ast.expr, owner: str, at: Activation, inference: Inference) -> bool:
-    """Tell whether the function, or a helper that it calls, has asked such an object if it is ready."""
-    polls = hazards.POLLS[owner]
+def _is_polled(waited: str, polls: tuple[str, ...], at: Activation, inference: Inference) -> bool:
+    """Tell whether a function, or a helper that it calls, asks an object if it is ready."""
     for node in ast.walk(at.scope.node):
-        if isinstance(node, ast.Attribute) and node.attr in polls and _same(node.value, receiver, at):
-            return True
-        if isinstance(node, ast.Call) and node is not call and node.lineno <= call.lineno:
-            helper = inference.value(node.func, at)
-            asked = helper.scope.returns if isinstance(helper, Function) else []
-            if any(getattr(each, "attr", "") in polls for result in asked for each in ast.walk(result)):
+        if isinstance(node, ast.Attribute) and node.attr in polls:
+            asked = at.scope.module.source.quote(node.value)
+            # Locals may be two names for one object, but two attributes are taken to be two objects.
+            if asked == waited or asked.isidentifier() or waited.isidentifier():
+                return True
+        if isinstance(node, ast.Call | ast.Attribute):
+            helper: Value = None
+            if isinstance(node, ast.Attribute) and isinstance(
+                owner := inference.value(node.value, at), Instance
+            ):
+                helper = inference.classes.method(owner, node.attr)
+            elif isinstance(node, ast.Call):
+                helper = inference.value(node.func, at)
+            results = helper.scope.returns if isinstance(helper, Function) else []
+            if any(getattr(each, "attr", "") in polls for result in results for each in ast.walk(result)):
                 return True
     return False
-
-
-def _same(first: ast.expr, second: ast.expr, at: Activation) -> bool:
-    """Locals may be two names for one object, but two attributes are taken to be two objects."""
-    quote = at.scope.module.source.quote
-    return isinstance(first, ast.Name) or isinstance(second, ast.Name) or quote(first) == quote(second)
 
 
 def is_unrepeatable_random(path: str, call: ast.Call | None) -> bool:

@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     re.S,
 )
 _WORD = re.compile(r"""'([^']*)'|"([^"]*)"|\[(\d+)\]|\b(binding|item|rule) (\d+)|(\w+)""")
-_ADVICE = re.compile(r" Did you mean | The keys are |, but must |, which is | is (?=\S)")
+_ADVICE = re.compile(r" Did you mean | The keys are |, but must |, which is |(?<!there) is (?=\S)")
 _LINE = re.compile(r", line (\d+)(?:, column (\d+))?: ")
 
 
@@ -97,9 +97,9 @@ def _named(node: Node, word: str, is_quoted: bool) -> Node | None:
     if found := node.get(word):
         return found
     below = [item for key in ("components", "systems") for item in node.items(key)]
-    if is_quoted or word[:1].isupper():
-        if found := next((item for item in below if fold(item.text("type")) == fold(word)), None):
-            return found.get("type") if is_quoted else found
+    found = next((item for item in below if fold(item.text("type")) == fold(word)), None)
+    if found and (is_quoted or word[:1].isupper()):
+        return found.get("type") if is_quoted else found
     if is_quoted:
         actions = node.get("actions")
         return (actions and actions.get(word)) or next(

@@ -92,7 +92,8 @@ class Mentions:
     def store(self, node: ast.Attribute, at: Activation) -> None:
         parent = at.scope.module.parents.get(node)
         if isinstance(parent, ast.Assign) and isinstance(node.ctx, ast.Store):
-            if f"{path_of(self._inference.value(node.value, at))}.{node.attr}" in _FILE_ATTRIBUTES:
+            owner = path_of(self._inference.value(node.value, at))
+            if f"{owner}.{node.attr}" in _FILE_ATTRIBUTES:
                 self.files += [("asset", *text) for text in self._texts(parent.value, at)]
 
     def _texts(self, node: ast.expr | None, at: Activation) -> list[tuple[str, Place]]:

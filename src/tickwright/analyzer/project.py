@@ -50,7 +50,7 @@ class Project:
         self._report = report
         self.files: dict[str, Path] = {}
         self.modules: list[ModuleCode] = []
-        """The game's code: what uses the engine, and all that it imports."""
+        """The game's code: all but tests and tools, and whatever it imports."""
         self.stores: dict[str, list[Binding]] = {}
         self._read: dict[str, ModuleCode | None] = {}
         folder = report.folder
@@ -66,11 +66,9 @@ class Project:
         for name, file in self.files.items():
             if _is_test_or_tool(name) or (self.is_standalone and not self._is_entry(file)):
                 continue
-            if module := self._parse(name):
-                imports = [f"{each}." for each in module.imports]
-                uses_engine = any(each.startswith("tickwright.") for each in imports)
-                if uses_engine and not any(each.startswith(_TESTING) for each in imports):
-                    self.load(name)
+            module = self._parse(name)
+            if module and not any(f"{each}.".startswith(_TESTING) for each in module.imports):
+                self.load(name)
 
     @property
     def has_unreadable_code(self) -> bool:

@@ -67,7 +67,7 @@ class Reach:
         if self._classes.is_wrapped(scope):
             decorators = getattr(scope.node, "decorator_list", ())
             if any(_MOVES_WORK.search(scope.module.source.quote(node)) for node in decorators):
-                context = ANYWHERE
+                context = contexts.ELSEWHERE
         self._add(Visit(at, context, scope.name, caller))
 
     def _walk(self, visit: Visit) -> None:
@@ -159,9 +159,9 @@ class Reach:
             passed = inference.value(node, at)
             if path in ("tw.all_of", "tw.first_of"):
                 self._await(passed, visit)
-            elif path.startswith(ASYNCIO_LIBRARIES):
-                in_a_routine = "TW203" in visit.context.forbids
-                self._await(passed, visit.moved(ANYWHERE) if in_a_routine else visit)
+            elif path.startswith(ASYNCIO_LIBRARIES) or method in ("create_task", "run_until_complete"):
+                is_background = visit.context == contexts.BACKGROUND
+                self._await(passed, visit if is_background else visit.moved(contexts.ELSEWHERE))
             elif calls_back and isinstance(passed, Function):
                 self._follow(inference.enter(passed), visit)
         return {}

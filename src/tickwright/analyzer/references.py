@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from tickwright.analyzer.contexts import Handover
+from tickwright.analyzer.contexts import STARTUP, Handover
 from tickwright.analyzer.inference import Inference
 from tickwright.analyzer.library import outside
 from tickwright.analyzer.reach import Reach
@@ -25,6 +25,7 @@ class References:
         """Check a reference to a function, and follow the function as the engine would call it."""
         found = self._find(reference, place, code)
         if isinstance(found, Function):
+            self._reach.start(self._inference.activation(found.scope.module.top), STARTUP)
             entered = self._inference.enter(found, [outside(use.gives)])
             self._reach.start(entered, use.context_for(found.scope.is_async))
         elif isinstance(found, Text | Items | Module):

@@ -8,7 +8,7 @@ from tickwright.analyzer import hazards
 from tickwright.analyzer.contexts import BACKGROUND, STARTUP, Handover
 from tickwright.analyzer.harmless import is_unrepeatable_random, returns_at_once
 from tickwright.analyzer.inference import Inference
-from tickwright.analyzer.library import COMPONENT, OVERLAY, SCRIPT, SYSTEM
+from tickwright.analyzer.library import OVERLAY
 from tickwright.analyzer.mentions import Mentions
 from tickwright.analyzer.report import Report
 from tickwright.analyzer.values import Coroutine, Function, Instance, Value, path_of
@@ -111,23 +111,23 @@ class Rules:
         callee = self._inference.value(call.func, visit.at)
         path = path_of(callee)
         self._library_call(path, call, call, visit)
-        if callee is None and getattr(call.func, "attr", "") in hazards.FORCES:
-            name = getattr(call.func, "attr", "")
-            if not any(name in cls.names for cls in self._classes.all()):
-                self._flag("TW401", call, visit)
+        name = getattr(call.func, "attr", "")
+        is_force = name in hazards.FORCES and (callee is None or path.startswith("tw."))
+        if is_force and not any(name in cls.names for cls in self._classes.all()):
+            self._flag("TW401", call, visit)
         if path in ("tw.all_of", "tw.first_of") or path.endswith(".start_routine"):
             for given in call.args:
                 if self._path(given, visit).startswith(hazards.ASYNCIO_LIBRARIES):
                     self._flag("TW203", given, visit)
         if (code := self._needs_awaiting(call, visit)) and self._is_dropped(call, visit):
-            is_misplaced = path in hazards.ASYNCIO_COROUTINES and "TW203" in visit.context.forbids
-            self._flag("TW203" if is_misplaced else code, call, visit)
+            is_asyncio = path in hazards.ASYNCIO_COROUTINES and visit.context != BACKGROUND
+            self._flag("TW203" if is_asyncio else code, call, visit)
 
     def _library_call(self, path: str, node: ast.expr, call: ast.Call | None, visit: Visit) -> None:
         """Judge a library's function that is called, or with no `call`, that is handed over to be."""
         code = hazards.BLOCKING.get(path, "")
         if code in visit.context.forbids:
-            if call is None or not returns_at_once(path, call, visit.at, self._inference):
+            if call is None or not returns_at_once(path, call, visit, self._inference):
                 self._flag(code, node, visit)
         elif is_unrepeatable_random(path, call):
             self._flag("TW301", node, visit)
@@ -140,17 +140,16 @@ class Rules:
         elif path.removeprefix("tw.RigidBody().") in hazards.FORCES:
             self._flag("TW401", node, visit)
 
-    def _needs_awaiting(self, node: ast.expr, visit: Visit) -> str:
+    def _needs_awaiting(self, node: ast.Call, visit: Visit) -> str:
         value = self._inference.value(node, visit.at)
         path = path_of(value).removesuffix("()")
-        if isinstance(node, ast.Call) and isinstance(
-            callee := self._inference.value(node.func, visit.at), Function
-        ):
-            # A plain function may have started what it returns, unless returning it is all that it does.
-            if not callee.scope.is_async and not all(
-                isinstance(each, ast.Call) for each in callee.scope.returns
-            ):
-                return ""
+        callee = self._inference.value(node.func, visit.at)
+        results = callee.scope.returns if isinstance(callee, Function) and not callee.scope.is_async else []
+        # A plain function may have started what it returns, unless it returns it at once.
+        if not all(isinstance(each, ast.Call) for each in results):
+            return ""
+        if not isinstance(callee, Function) and (not path or path_of(callee) != path):  # such as list.pop
+            return ""
         if isinstance(value, Coroutine) or path in hazards.ASYNCIO_COROUTINES:
             return "TW202"
         return "TW201" if path in hazards.WAITS else ""
@@ -161,7 +160,7 @@ class Rules:
             case ast.Expr() | ast.If() | ast.While() | ast.UnaryOp():
                 return True
             case ast.Yield():
-                return scope.parent is not None and self._is_game_class(Instance(scope.parent))
+                return scope.parent is not None and self._classes.is_game_object(scope.parent)
             case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)) if scope.is_function:
                 reads = (
                     each for each in ast.walk(scope.node) if isinstance(each, ast.Name) and each.id == name
@@ -196,10 +195,6 @@ class Rules:
             if code := self._needs_awaiting(node.body, inside):
                 self._flag(code, node.body, inside)
 
-    def _is_game_class(self, value: Value) -> bool:
-        bases = self._classes.library_bases(value.scope) if isinstance(value, Instance) else []
-        return any(base in (SCRIPT, SYSTEM, COMPONENT) for base in bases)
-
     def _touch(self, node: ast.Attribute, visit: Visit) -> None:
         """Report a use of a game object. Only passing one along, as to `game.post`, is not a use."""
         owner = self._inference.value(node.value, visit.at)
@@ -212,7 +207,7 @@ class Rules:
             )
         elif is_read and (found in hazards.GAME_OBJECTS or found in hazards.ANY_THREAD):
             touches = False
-        elif isinstance(owner, Instance) and self._is_game_class(owner):
+        elif isinstance(owner, Instance) and self._classes.is_game_object(owner.scope):
             is_inherited = node.attr in hazards.PARTICIPANT_MEMBERS and (
                 found.startswith("tw.") or not is_read
             )

@@ -72,12 +72,8 @@ def _text_of(file: Path) -> str:
         raise _Unreadable("This file is UTF-16 or is not text, so Python cannot read it. Save it as UTF-8.")
     data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
-        try:
-            encoding = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
-        except SyntaxError:
-            data.decode()
-            raise
-        return data.decode(encoding)
+        as_utf8 = data.decode(errors="replace").encode()
+        return data.decode(tokenize.detect_encoding(io.BytesIO(as_utf8).readline)[0])
     except UnicodeDecodeError as error:
         before = error.object[: error.start]
         column = len(before.rpartition(b"\n")[2].decode(errors="replace")) + 1
