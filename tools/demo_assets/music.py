@@ -53,8 +53,9 @@ def wood() -> Samples:
     loop = Loop(48, 96)
     loop.accompany("Am F C G Am F Dm Em F G C Am Dm F Em Am", 3, (0, 1, 2, 3, 2, 1))
     loop.melody(
-        """e5:1.5 a5:.5 b5 | c6:2 a5 | g5:1.5 e5:.5 c5 | d5:3 | e5:1.5 a5:.5 b5 | c6 e6 c6 | d6:1.5 c6:.5 a5 | b5:3
-        a5:1.5 c6:.5 f6 | d6:2 b5 | e6:1.5 d6:.5 c6 | a5:2 e5 | f5 a5 d6 | c6:1.5 b5:.5 a5 | g5 e5 b5 | a5:3""",
+        """e5:1.5 a5:.5 b5 | c6:2 a5 | g5:1.5 e5:.5 c5 | d5:3 | e5:1.5 a5:.5 b5 | c6 e6 c6
+        d6:1.5 c6:.5 a5 | b5:3 | a5:1.5 c6:.5 f6 | d6:2 b5 | e6:1.5 d6:.5 c6 | a5:2 e5
+        f5 a5 d6 | c6:1.5 b5:.5 a5 | g5 e5 b5 | a5:3""",
         lambda note, _: bell(note),
         0.24,
     )
@@ -65,8 +66,8 @@ def hill() -> Samples:
     loop = Loop(64, 120)
     loop.accompany("F G Am Am F G C C Dm Em F G Am F G G", 4, (0, 1, 2, 1, 3, 1, 2, 1))
     loop.melody(
-        """a4 c5 f5:1.5 e5:.5 | d5:2 b4 g4 | a4:.5 b4:.5 c5 e5:2 | r:2 e5 g5 | a5:1.5 g5:.5 f5 c5 | d5 g5 f5 d5
-        e5:3 g5 | c5:2 r:2 | d5 f5 a5:2 | g5 e5 b4:2 | c5 f5 a5 c6 | b5:2 g5 d5
+        """a4 c5 f5:1.5 e5:.5 | d5:2 b4 g4 | a4:.5 b4:.5 c5 e5:2 | r:2 e5 g5 | a5:1.5 g5:.5 f5 c5
+        d5 g5 f5 d5 | e5:3 g5 | c5:2 r:2 | d5 f5 a5:2 | g5 e5 b4:2 | c5 f5 a5 c6 | b5:2 g5 d5
         e5 a5 c6:1.5 b5:.5 | a5:2 f5 a5 | g5:3 d5 | b4:2 r:2""",
         flute,
         0.15,

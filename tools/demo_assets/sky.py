@@ -56,7 +56,7 @@ def _wander(random: Random, knots: int, length: int = WIDTH) -> NDArray[np.float
 
 
 def sky(hour: Hour) -> Picture:
-    height, random = 196, Random(3)
+    height, random = 184, Random(3)
     y, x = np.mgrid[:height, :WIDTH]
     ramp = _ramp(hour.sky, 5)
     glow = np.clip(1 - np.hypot(x - hour.moon[0], y - hour.moon[1]) / 95, 0, 1) ** 2 * 9
@@ -140,7 +140,7 @@ def mountains(hour: Hour) -> Picture:
 
 
 def forest(hour: Hour, near: bool) -> Picture:
-    height, random = (120, Random(5)) if near else (96, Random(6))
+    height, random = (120, Random(5)) if near else (108, Random(6))
     shape, draw = blank(WIDTH, height)
     ground = (68 if near else 34) + 9 * np.sin(np.arange(WIDTH) * math.tau / WIDTH * 2 + near * 2)
     for x in range(WIDTH):

@@ -37,7 +37,7 @@ def build_level(scene: tw.Scene, journey: Journey) -> None:
     scene.ambient_light = level.properties["ambient"]
     hero = scene.query(Hero)[0]
     scene.camera.bounds = level.bounds
-    scene.camera.follow(hero, smoothing=0.16, offset=(48, -44), dead_zone=(24, 44))
+    scene.camera.follow(hero, smoothing=0.16, offset=(48, -36), dead_zone=(24, 40))
     referee = Referee(journey=journey, title=level.properties["title"])
     scene.spawn(referee, name="referee")
 

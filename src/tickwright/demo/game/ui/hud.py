@@ -8,7 +8,9 @@ from shared import Screen, Status, clock
 from tickwright.ui import Overlay
 
 Align = Qt.AlignmentFlag
-KEYS = "<b>Arrows</b> or <b>WASD</b> run &nbsp;·&nbsp; <b>Space</b> jumps &nbsp;·&nbsp; <b>Esc</b> pauses, then <b>Q</b> quits"
+KEYS = " &nbsp;·&nbsp; ".join(
+    ("<b>Arrows</b> or <b>WASD</b> run", "<b>Space</b> jumps", "<b>Esc</b> pauses, then <b>Q</b> quits")
+)
 
 
 class Hud(Overlay):
