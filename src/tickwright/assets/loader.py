@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from tickwright.assets.files import MAX_FILE_BYTES, check_file, display_name, locate
 from tickwright.core.errors import AssetError
 from tickwright.core.jsonfile import decode_text, parse_json
+from tickwright.core.revisions import revised
 
 if TYPE_CHECKING:
     from tickwright.assets.cache import Cache, Entry
@@ -91,7 +92,7 @@ class Source:
     def read_bytes(self) -> bytes:
         """Return the whole file."""
         try:
-            return self.path.read_bytes()
+            return revised(self.path, self.path.read_bytes())
         except OSError as error:
             raise self.error(f"cannot be read: {error.strerror}") from None
 

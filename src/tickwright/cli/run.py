@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,6 +10,10 @@ from tickwright.cli import flags
 
 if TYPE_CHECKING:
     from tickwright.host.session import Session
+
+Watch = Annotated[
+    bool, typer.Option("--watch", help="Reload scripts, art, sounds and maps as they are saved.")
+]
 
 
 def run(
@@ -19,6 +23,7 @@ def run(
     renderer: flags.Renderer = None,
     single_process: flags.SingleProcess = False,
     mute: flags.Mute = False,
+    watch: Watch = False,
     seed: flags.Seed = None,
     screenshot: flags.Screenshot = None,
     report: flags.Report = None,
@@ -27,7 +32,7 @@ def run(
     no_flight_recorder: flags.NoFlightRecorder = False,
 ) -> None:
     """Play a game folder."""
-    from tickwright.window.player import PlayOptions, play_folder
+    from tickwright.window.player import Hook, PlayOptions, play_folder
 
     options = PlayOptions(
         headless=headless,
@@ -41,8 +46,14 @@ def run(
         trace=trace,
         record=record,
         flight_recorder=not no_flight_recorder,
+        decorate="tickwright.ui.reloading:decorate" if watch else None,
     )
-    raise typer.Exit(play_folder(folder, options, *([summarize] if headless else [])))
+    hooks: list[Hook] = [summarize] if headless else []
+    if watch:
+        from tickwright.host.reload.reloader import reload_on_save
+
+        hooks.append(reload_on_save)
+    raise typer.Exit(play_folder(folder, options, *hooks))
 
 
 def summarize(session: Session) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 import pyjson5
 
 from tickwright.core.errors import ConfigError
+from tickwright.core.revisions import revised
 
 MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 64
@@ -67,7 +68,7 @@ def read_text(
     if too_large:
         size = f"{max_bytes / 2**20:g} MB" if max_bytes >= 2**20 else f"{max_bytes:,} bytes"
         raise error(f"{name}: the file is larger than the limit of {size}")
-    return decode_text(data, name, error=error)
+    return decode_text(revised(name, data), name, error=error)
 
 
 def decode_text(data: bytes, source: str, *, error: type[Exception] = ConfigError) -> str:

@@ -19,6 +19,7 @@ from types import CodeType, ModuleType
 from typing import ClassVar
 
 from tickwright.core.errors import ConfigError
+from tickwright.core.revisions import revised
 
 ROOTS = ("scripts", "ui")
 
@@ -229,7 +230,7 @@ class _Source(SourceFileLoader):
         self._sources = owner.sources
 
     def get_code(self, fullname: str) -> CodeType:
-        source = self._sources[Path(self.path)] = self.get_data(self.path)
+        source = self._sources[Path(self.path)] = revised(self.path, self.get_data(self.path))
         return compile(source, self.path, "exec", dont_inherit=True)
 
 

@@ -1,0 +1,1 @@
+"""Hot reload: changed code and assets are taken into a running game, between two frames."""
