@@ -1,0 +1,80 @@
+"""The game's process in play mode. The editor starts it, and it never outlives the editor."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import faulthandler
+import logging
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+import msgspec
+
+from tickwright.core.errors import TickwrightError
+from tickwright.core.faults import logger, origin_of
+from tickwright.editor.play import messages
+from tickwright.editor.play.director import Director
+from tickwright.editor.play.output import describe_record
+from tickwright.host.peer import join_parent
+
+_PR_SET_PDEATHSIG = 1
+
+
+class _ConsoleHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        level, text = describe_record(record)
+        line = f"{messages.RECORD}{level}{messages.FIELD}{text}".replace("\n", messages.LINE_BREAK)
+        with contextlib.suppress(OSError):
+            os.write(1, f"{line}\n".encode(errors="backslashreplace"))
+
+
+def main() -> NoReturn:
+    """Play what the editor has ordered."""
+    channel, order_file = join_parent()
+    if sys.platform == "linux":  # even native code that never lets go of the interpreter is ended
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+    faulthandler.enable(all_threads=False)
+    logger.addHandler(_ConsoleHandler())
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        director = Director(
+            msgspec.msgpack.decode(Path(order_file).read_bytes(), type=messages.Order), channel
+        )
+    except TickwrightError as error:
+        logger.error("%s", error)
+        _exit(messages.NOT_LOADED)
+    session = director.session
+    session.on_stuck = lambda: _exit(messages.FAILED)
+    session.start()
+    session.join()
+    _exit(_report(director, session.error))
+
+
+def _report(director: Director, error: BaseException | None) -> int:
+    if error is None or isinstance(error, KeyboardInterrupt):
+        return messages.QUIT
+    if isinstance(error, SystemExit):
+        logger.info("The game called sys.exit(%s).", "" if error.code is None else repr(error.code))
+        return messages.QUIT
+    if isinstance(error, TickwrightError) and not origin_of(error):
+        logger.error("%s", error)
+    else:
+        director.game._faults.report(error, "The game" if director.has_loaded else "Loading the game")
+    return messages.FAILED if director.has_loaded else messages.NOT_LOADED
+
+
+def _exit(status: int) -> NoReturn:
+    # Threads that the game has started must not keep the process.
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(Exception):
+            stream.flush()
+    os._exit(status)
+
+
+if __name__ == "__main__":
+    main()

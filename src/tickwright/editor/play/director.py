@@ -1,0 +1,207 @@
+"""Runs a game as the editor says: at a speed, paused, a tick at a time, or from an earlier frame."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from tickwright.core.faults import logger
+from tickwright.core.revisions import set_reviser
+from tickwright.editor.play import messages
+from tickwright.editor.play.live_values import LiveValues
+from tickwright.editor.play.messages import Control, Order, Reload, Status
+from tickwright.editor.play.versions import Versions
+from tickwright.game.folder import GameFolder
+from tickwright.game.game import Game
+from tickwright.game.scene_file import build_scene
+from tickwright.game.scene_file_reader import parse_scene
+from tickwright.host.channel import Channel
+from tickwright.host.pacer import Beat
+from tickwright.host.recording.flight import ui_kind
+from tickwright.host.recording.model import LIGHT
+from tickwright.host.recording.reader import read_recording
+from tickwright.host.recording.recorder import Recorder
+from tickwright.host.recording.replay import Replay, open_game
+from tickwright.host.recording.tape import Tape
+from tickwright.host.reload.reloader import RELOAD_MESSAGE, Reloader
+from tickwright.host.reload.watcher import Watcher
+from tickwright.host.session import Session
+from tickwright.input.events import FocusChanged
+from tickwright.window.launch import import_ui_commands
+
+if TYPE_CHECKING:
+    from tickwright.devices.audio import Output
+
+STATUS_PERIOD = 0.1
+_LONGEST_FRAME = 0.25
+
+
+class Director:
+    """Pausing runs no frame at all, so the game cannot tell. Start `session` to play."""
+
+    def __init__(self, order: Order, channel: Channel) -> None:
+        self._order = order
+        self._recording = None if order.source is None else read_recording(order.source)
+        if self._recording is None:
+            self.game = game = Game._open(GameFolder(order.folder), seed=order.seed)
+        else:
+            self.game = game = open_game(order.folder, self._recording)
+        self.session = session = Session(game, channel)
+        self.has_loaded = False
+        assert session.link is not None
+        self._link = link = session.link
+        self._control = order.control
+        self._credit = 0.0
+        self._next_status = 0.0
+        self._hash = (-1, "")
+        self._output: Output | None = None
+        self._recorder: Recorder | None = None
+        self._values = LiveValues(game)
+        self._versions = Versions(order.versions, partial(link.send, messages.VERSION))
+        set_reviser(self._versions.revise)
+        self._reloader = Reloader(game)
+        self._watcher = Watcher(game.folder, partial(session.loop.call_soon, self._reload))
+        session.on_load += [self._watcher.start, self._load]
+        session.on_finish.append(self._finish)
+        session.loop.on_beat = self._on_beat
+        link.on(messages.CONTROL, self._on_control)
+        link.on(messages.STEP, lambda _: self._step())
+
+    def _load(self) -> None:
+        order, game, build = self._order, self.game, None
+        if order.scene is not None:
+            self._versions.unsaved[game.folder / order.scene_name] = order.scene.encode()
+            document = parse_scene(order.scene, order.scene_name)
+            build = partial(build_scene, document=document, source=order.scene_name)
+        if self._recording is None:
+            tape = Tape(order.tape)
+            self._recorder = Recorder(game, tape, reach=LIGHT, ui=ui_kind(self.session), rounds=True)
+            game._build_start(build)
+            import_ui_commands(game.folder)
+        else:
+            self._rewind(Replay(game, self._recording), build)
+        self._reloader.listeners.append(partial(self._link.send, RELOAD_MESSAGE))
+        if not order.mute:
+            from tickwright.devices.audio import open_output
+
+            self._output = open_output(game)
+        self.has_loaded = True
+        self._on_control(self._control)
+
+    def _rewind(self, replay: Replay, build: partial[object] | None) -> None:
+        order, game = self._order, self.game
+        reloads, told = list(order.reloads), 0.0
+        self._versions.is_replaying = True
+        with _silence():
+            game._build_start(build)
+            replay._check()
+            import_ui_commands(game.folder)
+            while not self.session.loop.stopping:
+                while reloads and reloads[0].frame <= replay.frame:
+                    self._versions.reloads += 1
+                    self._reloader.apply(game.folder / path for path in reloads.pop(0).paths)
+                if replay.frame >= order.frame or replay.is_over:
+                    break
+                replay.step()
+                if perf_counter() - told > STATUS_PERIOD / 2:
+                    told = perf_counter()
+                    self._link.send(messages.PROGRESS, replay.frame, newest_only=True)
+        self._versions.is_replaying = False
+        if replay.divergence is not None:
+            logger.warning(
+                "The rewind did not come to the state that was first seen. %s\n"
+                "Look for what no recording holds, such as a real clock or unseeded random numbers.",
+                replay.divergence.headline,
+            )
+        elif replay.frame < order.frame and not self.session.loop.stopping:
+            logger.warning("The recording ends at frame %d, so the play goes on from there.", replay.frame)
+        self._recorder = replay.go_live(Tape(order.tape), rounds=True)
+        # The keys that were down then are not down now.
+        game._inbox.input.put(FocusChanged(False))
+        game._inbox.input.put(FocusChanged(True))
+
+    def _finish(self) -> None:
+        set_reviser(None)
+        self._watcher.close()
+        if self._recorder is not None:
+            self._recorder.close(has_loaded=self.has_loaded)
+        if self._output is not None:
+            self._output.close()
+
+    def _on_beat(self, beat: Beat) -> None:
+        loop, speed = self.session.loop, self._control.speed
+        if self._control.is_paused:
+            pass
+        elif speed <= 1 and self.game.settings.loop_mode != "ticks":
+            loop.tick(beat.seconds * speed, beat.render)
+        else:
+            self._credit += speed
+            while self._credit >= 1 and not loop.finished:
+                self._credit -= 1
+                loop.tick(beat.seconds, beat.render and self._credit < 1)
+        if perf_counter() >= self._next_status:
+            self._send_status()
+
+    def _on_control(self, control: Control) -> None:
+        self._control = control
+        if self._output is not None:
+            self._output.mute(control.is_paused)
+        self._send_status()
+
+    def _step(self) -> None:
+        """Run the one frame in which the next fixed step falls."""
+        game = self.game
+        scale, length = game.time_scale, game._clock.step_length
+        is_too_slow = scale * _LONGEST_FRAME < length or (game.settings.loop_mode == "ticks" and scale != 1)
+        if is_too_slow:
+            game.time_scale = 1.0
+        game.step_once()
+        self.session.loop.tick(length / game.time_scale)
+        if is_too_slow and game.time_scale == 1:
+            game.time_scale = scale
+        self._send_status()
+
+    def _reload(self, paths: list[Path]) -> None:
+        self._versions.begin_reload()
+        outcome = None
+        try:
+            outcome = self._reloader.apply(paths)
+        finally:
+            self._versions.end_reload(bool(outcome and outcome.reloaded))
+        if outcome.reloaded:
+            self._values.forget_classes()
+            self._hash = (-1, "")
+            self._link.send(messages.RELOADED, Reload(self.game.time.frame_count, outcome.reloaded))
+
+    def _send_status(self) -> None:
+        self._next_status = perf_counter() + STATUS_PERIOD
+        time, control = self.game.time, self._control
+        if control.is_paused and self._hash[0] != time.frame_count:
+            self._hash = (time.frame_count, self.game.state_hash())
+        values, activity = self._values.read(control.entity)
+        digest = self._hash[1] if control.is_paused else ""
+        status = Status(
+            time.frame_count, time.step_count, time.total_time, digest, control.entity, values, activity
+        )
+        self._link.send(messages.STATUS, status, newest_only=True)
+
+
+@contextlib.contextmanager
+def _silence() -> Iterator[None]:
+    """Keep a replay from printing and logging all that the console has shown already."""
+    logging.disable(logging.CRITICAL)
+    try:
+        with (
+            open(os.devnull, "w", errors="ignore") as void,
+            contextlib.redirect_stdout(void),
+            contextlib.redirect_stderr(void),
+        ):
+            yield
+    finally:
+        logging.disable(logging.NOTSET)

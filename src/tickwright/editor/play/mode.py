@@ -1,0 +1,254 @@
+"""Play mode in the editor's window: its controls, and the panels that follow the game."""
+
+from __future__ import annotations
+
+import logging
+import secrets
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QComboBox
+
+from tickwright.core.errors import ConfigError
+from tickwright.core.faults import logger
+from tickwright.core.modules import GameModules
+from tickwright.editor.look import theme
+from tickwright.editor.look.widgets import action
+from tickwright.editor.play.game_panel import GamePanel
+from tickwright.editor.play.messages import Control, Order
+from tickwright.editor.play.output import describe_record
+from tickwright.editor.play.play import Play, Stage
+from tickwright.editor.play.profiler_panel import ProfilerPanel
+from tickwright.game.folder import read_settings
+from tickwright.game.scene_file_writer import dump_scene
+from tickwright.host.port import Port
+from tickwright.ui.reloading import ReloadNotice
+from tickwright.ui.view import GameView
+
+if TYPE_CHECKING:
+    from tickwright.editor.window import EditorWindow
+
+SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
+REWIND_FRAMES = 120
+_HINT = "Press F5 to play the scene as it is now, saved or not."
+
+
+class _Forward(logging.Handler):
+    """Takes what overlays and the renderer log in the editor's own process, on any thread."""
+
+    def __init__(self, write: Callable[[str, str], object]) -> None:
+        super().__init__()
+        self._write = write
+
+    def emit(self, record: logging.LogRecord) -> None:
+        level, text = describe_record(record)
+        self._write(text, level)
+
+
+class PlayMode(QObject):
+    """It reads the editor's document when a play starts, and never changes it."""
+
+    _logged = Signal(str, str)
+
+    def __init__(self, window: EditorWindow) -> None:
+        super().__init__(window)
+        self.play: Play | None = None
+        self.panel = GamePanel()
+        self.profiler = ProfilerPanel()
+        self._window = window
+        self._modules: GameModules | None = None
+        self._was_paused = False
+        self._log = _Forward(self._logged.emit)
+        self._logged.connect(window.console.write)
+        self._add_controls()
+        window.add_panel(self.panel, "Game", "game", "center")
+        window.add_panel(self.profiler, "Profiler", "profiler", "bottom")
+        window.session.selection_changed.connect(lambda: self._change(entity=window.session.current))
+        window.closing.connect(self.close)
+        self.panel.timeline.grabbed.connect(self._on_grabbed)
+        self.panel.timeline.dragged.connect(self._refresh)
+        self.panel.timeline.released.connect(self._on_released)
+        self.panel.show_hint(_HINT)
+        self._refresh()
+
+    def start(self) -> None:
+        """Start a play, or go on with one that is paused."""
+        if self.play is not None:
+            self._change(is_paused=False)
+            self._show_game()
+            return
+        session, console = self._window.session, self._window.console
+        is_own_start = session.path is None and not session.document.entities
+        order = Order(
+            str(session.folder),
+            secrets.randbits(32),
+            None if is_own_start else dump_scene(session.document),
+            session.path or "the unsaved scene",
+            mute=self.mute_action.isChecked(),
+            control=Control(False, self.speed.currentData(), session.current),
+        )
+        try:
+            settings = read_settings(session.folder)
+            self._modules = self._modules or GameModules.open(session.folder)
+            self._modules.scan()
+            if self._modules._has_changed():
+                self._modules.forget()
+            self.play = play = Play(order, settings, self._show_port, self)
+        except (ConfigError, OSError) as error:
+            console.write(f"The game cannot be started: {error}", "error")
+            self._window.show_panel(console)
+            return
+        console.write(f"Playing {settings.start_scene if is_own_start else order.scene_name}.", "note")
+        play.changed.connect(self._refresh)
+        play.said.connect(console.write)
+        play.ended.connect(self._on_ended)
+        play.gone.connect(play.deleteLater)
+        logger.addHandler(self._log)
+        play.start()
+
+    def toggle_pause(self) -> None:
+        if self.play is not None:
+            self._change(is_paused=not self.play.control.is_paused)
+            self._show_game()
+
+    def step(self) -> None:
+        if self.play is not None:
+            self.play.step()
+
+    def rewind(self, frame: int) -> None:
+        """Go back to a frame of the timeline, and go on from there unless the game is paused."""
+        if self.play is not None:
+            self.play.rewind(frame)
+
+    def stop(self) -> None:
+        if self.play is not None:
+            self.play.stop("Stopped.")
+
+    def close(self) -> None:
+        """End every process, as the editor is closing."""
+        for play in self.findChildren(Play):
+            play.kill()
+        if self._modules is not None:
+            self._modules.close()
+            self._modules = None
+
+    def _add_controls(self) -> None:
+        bar, menu = self._window.play_bar, self._window.play_menu
+        self.play_action = action(menu, "Play", self.start, "F5", "play", theme.GOOD)
+        self.pause_action = action(menu, "Pause", self.toggle_pause, "F6", "pause")
+        self.pause_action.setCheckable(True)
+        self.step_action = action(menu, "Step", self.step, "F7", "step")
+        self.stop_action = action(menu, "Stop", self.stop, "F8", "stop", theme.BAD)
+        self.rewind_action = action(menu, f"Rewind {REWIND_FRAMES} frames", self._go_back, "F9", "rewind")
+        menu.addSeparator()
+        action(menu, "Play or stop", lambda: self.stop() if self.play else self.start(), "Ctrl+P")
+        self.mute_action = action(menu, "Start without sound", lambda: None)
+        self.mute_action.setCheckable(True)
+        self.speed = QComboBox()
+        self.speed.setAccessibleName("Time scale")
+        self.speed.setToolTip("Time scale")
+        self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for speed in SPEEDS:
+            self.speed.addItem(f"{speed:g}\N{MULTIPLICATION SIGN}", speed)
+        self.speed.setCurrentIndex(SPEEDS.index(1))
+        self.speed.currentIndexChanged.connect(lambda: self._change(speed=self.speed.currentData()))
+        bar.addActions([self.play_action, self.pause_action, self.step_action, self.stop_action])
+        bar.addSeparator()
+        bar.addAction(self.rewind_action)
+        bar.addWidget(self.speed)
+
+    def _change(self, **changes: object) -> None:
+        if self.play is not None:
+            self.play.set_control(self.play.control._replace(**changes))  # type: ignore[arg-type]
+
+    def _go_back(self) -> None:
+        if self.play is not None:
+            self.rewind(self.play.timeline.frame - REWIND_FRAMES)
+
+    def _show_port(self, port: Port) -> None:
+        assert self._modules is not None
+        self._modules.activate()
+        view = GameView(port)
+        ReloadNotice(view)
+        view.ended.connect(self._on_view_ended)
+        port.on_profiles.append(self.profiler.add)
+        self.profiler.begin(port.settings)
+        self.panel.show_view(view)
+        self._show_game()
+        view.start()
+
+    def _show_game(self) -> None:
+        self._window.show_panel(self.panel)
+        view = self.panel.view
+        if view is not None and not view.isAncestorOf(self._window.focusWidget() or self.panel):
+            view.setFocus()
+
+    def _on_view_ended(self) -> None:
+        view = self.panel.view
+        if self.play is not None and view is not None and view.failure is not None:
+            self.play.stop(f"The game cannot be shown: {view.failure}", "error")
+
+    def _on_grabbed(self) -> None:
+        self._was_paused = self.play is not None and self.play.control.is_paused
+        self._change(is_paused=True)
+
+    def _on_released(self, frame: int) -> None:
+        play = self.play
+        if play is not None:
+            if frame != play.timeline.frame:
+                play.rewind(frame)
+            self._change(is_paused=self._was_paused)
+
+    def _on_ended(self, has_failed: bool) -> None:
+        window = self._window
+        self.play = None
+        logger.removeHandler(self._log)
+        was_shown = self.panel.isVisible()
+        self.panel.show_hint(_HINT)
+        window.show_live_values(None)
+        window.show_activity(None)
+        if was_shown:
+            window.show_panel(window.viewport)
+            window.viewport.setFocus()
+        if has_failed:
+            window.show_panel(window.console)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        play, panel = self.play, self.panel
+        is_paused = play is not None and play.control.is_paused
+        self.play_action.setEnabled(play is None or is_paused)
+        self.pause_action.setChecked(is_paused)
+        for control in (self.pause_action, self.step_action, self.stop_action, self.rewind_action):
+            control.setEnabled(play is not None)
+        panel.timeline.setEnabled(play is not None and play.timeline.last > 0)
+        if play is None or play.stage is Stage.STARTING:
+            panel.show_state(*(("Starting", theme.WARNING) if play else ("Stopped", theme.FAINT)))
+            panel.timeline.show_span(0, 0, 0, None)
+            panel.position.clear()
+            return
+        line, held = play.timeline, panel.timeline.held
+        replayed = play.replayed / max(line.frame, 1) if play.stage is Stage.REWINDING else None
+        panel.timeline.show_span(line.first, line.frame, line.last, replayed)
+        if replayed is not None:
+            panel.show_state("Rewinding", theme.WARNING)
+            panel.position.setText(f"{replayed:.0%} of {line.frame} frames")
+        else:
+            panel.show_state(*(("Paused", theme.ACCENT) if is_paused else ("Playing", theme.GOOD)))
+            self._show_status(play)
+        if held is not None:
+            panel.position.setText(f"frame {held} of {line.last}")
+
+    def _show_status(self, play: Play) -> None:
+        status, window, view = play.status, self._window, self.panel.view
+        if status is None or view is None:
+            return
+        minutes, seconds = divmod(status.seconds, 60)
+        self.panel.position.setText(f"{minutes:.0f}:{seconds:05.2f}  frame {status.frame}")
+        digest = f", state hash {status.state_hash}" if status.state_hash else ""
+        self.panel.position.setToolTip(f"Game time and frame. Fixed step {status.step}{digest}")
+        view.port.want_profiles(self.profiler.isVisible() or view.performance.isVisible())
+        if status.entity == window.session.current:
+            window.show_live_values(status.entity, status.values)
+            window.show_activity(status.entity, status.activity)

@@ -1,0 +1,168 @@
+"""One play in the editor, from Play to Stop. Each rewind gives it a new process."""
+
+from __future__ import annotations
+
+import contextlib
+import enum
+import itertools
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from tickwright.core.settings import Settings
+from tickwright.editor.play import messages
+from tickwright.editor.play.messages import Control, Order, Reload, Status
+from tickwright.editor.play.process import GameProcess, describe_exit
+from tickwright.editor.play.timeline import Timeline
+from tickwright.host.port import Port
+
+
+class Stage(enum.Enum):
+    STARTING = enum.auto()
+    REWINDING = enum.auto()
+    RUNNING = enum.auto()
+    OVER = enum.auto()
+
+
+class Play(QObject):
+    """`show` is given the port of each new process, and must start it. What it raises ends the play."""
+
+    changed = Signal()
+    said = Signal(str, str)
+    """A text for the console, and its level."""
+    ended = Signal(bool)
+    """Whether it ended badly. Its processes may take a moment longer."""
+    gone = Signal()
+
+    def __init__(
+        self, order: Order, settings: Settings, show: Callable[[Port], None], parent: QObject
+    ) -> None:
+        super().__init__(parent)
+        self.stage = Stage.STARTING
+        self.control = order.control
+        self.timeline = Timeline(order)
+        self.status: Status | None = None
+        self.replayed = 0
+        """The frame that a rewind has come to."""
+        self.process: GameProcess | None = None
+        self._processes: list[GameProcess] = []
+        self._settings = settings
+        self._show = show
+        self._numbers = itertools.count()
+        self._folder = Path(tempfile.mkdtemp(prefix="tickwright-play-"))
+
+    def start(self) -> None:
+        self._launch(self.timeline.order(self.control))
+
+    def set_control(self, control: Control) -> None:
+        self.control = control
+        if self.process is not None:
+            self.process.port.send(messages.CONTROL, control)
+        self.changed.emit()
+
+    def step(self) -> None:
+        self.set_control(self.control._replace(is_paused=True))
+        if self.process is not None and self.stage is Stage.RUNNING:
+            self.process.port.send(messages.STEP)
+
+    def rewind(self, frame: int) -> None:
+        """Go on from a frame of the timeline, in a new process."""
+        if self.stage in (Stage.RUNNING, Stage.REWINDING) and self.timeline.last:
+            self._let_go()
+            self.stage, self.replayed = Stage.REWINDING, 0
+            self._launch(self.timeline.order(self.control, frame))
+
+    def stop(self, text: str = "", level: str = "note") -> None:
+        if self.stage is Stage.OVER:
+            return
+        self.stage = Stage.OVER
+        if self.process is not None:
+            self.process.stop()
+            self.process = None
+        if text:
+            self.said.emit(text, level)
+        self.ended.emit(level == "error")
+        self._tidy()
+
+    def kill(self) -> None:
+        """Stop, and leave no process or file behind."""
+        self.stop()
+        for process in tuple(self._processes):
+            process.kill()
+
+    def _launch(self, order: Order) -> None:
+        try:
+            process = GameProcess(order, self._settings, self._folder / str(next(self._numbers)), self)
+        except OSError as error:
+            self.stop(f"The game's process cannot be started: {error}", "error")
+            return
+        self.process = process
+        self._processes.append(process)
+        process.printed.connect(self.said)
+        process.stuck.connect(self._on_stuck)
+        process.exited.connect(self._on_exit)
+        process.port.on(messages.STATUS, self._on_status)
+        process.port.on(messages.PROGRESS, self._on_progress)
+        process.port.on(messages.VERSION, self.timeline.versions.append)
+        process.port.on(messages.RELOADED, self._on_reloaded)
+        try:
+            self._show(process.port)
+        except (Exception, SystemExit) as error:
+            self.stop(f"The game cannot be shown: {error}", "error")
+        self.changed.emit()
+
+    def _let_go(self) -> None:
+        """End the present process without a word. It finishes its recording first."""
+        if self.process is not None:
+            self.process.printed.disconnect(self.said)
+            self.process.stop()
+            self.process = None
+
+    def _on_status(self, status: Status) -> None:
+        if self.process is not None:
+            self.process.heard(is_running=self.stage is Stage.RUNNING)
+            self.stage, self.status = Stage.RUNNING, status
+            self.timeline.reach(status.frame, self.process.tape)
+            self.changed.emit()
+
+    def _on_progress(self, frame: int) -> None:
+        if self.process is not None:
+            self.process.heard(is_running=False)
+            self.replayed = frame
+            self.changed.emit()
+
+    def _on_reloaded(self, reload: Reload) -> None:
+        if self.process is not None:
+            self.timeline.reach(reload.frame, self.process.tape)
+            self.timeline.restart(reload)
+            self.said.emit(f"A new timeline starts at frame {reload.frame}.", "note")
+            self.changed.emit()
+
+    def _on_stuck(self, seconds: float) -> None:
+        self.stop(
+            f"The game has not finished a frame in {seconds:g} seconds, so play mode has ended. "
+            "It may be in an endless loop.",
+            "error",
+        )
+
+    def _on_exit(self, process: GameProcess, status: int) -> None:
+        process.deleteLater()
+        self._processes.remove(process)
+        if process is self.process:
+            self.stop(*describe_exit(status))
+        else:
+            self._tidy()
+
+    def _tidy(self) -> None:
+        """Delete the recordings that no rewind can need."""
+        if self.stage is Stage.OVER and not self._processes:
+            shutil.rmtree(self._folder, ignore_errors=True)
+            self.gone.emit()
+            return
+        needed = {self.timeline.source, *(process.tape for process in self._processes)}
+        for tape in set(self._folder.glob("*.twrec")) - needed:
+            with contextlib.suppress(OSError):
+                tape.unlink()
