@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from tickwright.maps import TileMap
     from tickwright.maps.classes import Factory
 
+_C = TypeVar("_C", bound="Component")
 _S = TypeVar("_S", bound=System)
 
 
@@ -110,6 +111,16 @@ class Scene(Starter):
         """Return the oldest live entity of this name, or None."""
         namesakes = self._world.names.get(name)
         return namesakes[min(namesakes)] if namesakes else None
+
+    def get(self, component_type: type[_C]) -> _C:
+        """Return the script or component of this class on the oldest entity that has one.
+
+        It is for what a scene has one of, such as the player. Raises `LookupError` if there is none.
+        """
+        having = self.query(component_type)
+        if not len(having):
+            raise LookupError(f"no entity of the scene {self.name!r} has a {component_type.__name__}")
+        return having[0].get(component_type)
 
     def add_system(self, system: _S, *, before: Order = (), after: Order = ()) -> _S:
         """Add a system and return it. An order that forms a cycle raises `ValueError` with the names."""
@@ -204,8 +215,10 @@ class Scene(Starter):
         self._run_hooks("animate")
 
     def _draw(self, frame: Frame) -> None:
-        for hook in self._world.hooks["draw"]:
-            self.game._faults.call(hook, frame)
+        # The debug view brings the simulation up to date, so a replay may not leave it out.
+        if self.game._presenter.is_seen or (Physics in self._world.subsystems and self.physics.debug):
+            for hook in self._world.hooks["draw"]:
+                self.game._faults.call(hook, frame)
         self._run(Phase.PRE_RENDER, "draw", frame)
 
     def _run(self, phase: Phase, method: str, frame: Any = None) -> None:

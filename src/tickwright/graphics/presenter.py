@@ -29,6 +29,8 @@ class Presenter:
         self.frames: TripleBuffer[Packet] = TripleBuffer()
         self.on_publish: list[Callable[[], object]] = []
         self.viewport = Viewport.of(settings.view, settings.window_width, settings.window_height)
+        self.is_seen = True
+        """False while a replay hurries by: only game code draws, and nothing is published."""
         self._clear_color: Color | None = None
         self._packet = Packet(self.viewport)
 
@@ -48,7 +50,7 @@ class Presenter:
         target, world = ScenePacket(scene.camera._view), scene._world
         self._packet.scenes.append(target)
         self.frame._drawing = scene, target
-        if SpriteStore in world.subsystems:
+        if self.is_seen and SpriteStore in world.subsystems:
             sprites = world.subsystem(SpriteStore).item(world.rows_with(Sprite))
             if sprites is not None:
                 target.items.append(sprites)
@@ -62,6 +64,7 @@ class Presenter:
         self._packet.fade = fade
 
     def publish(self) -> None:
-        self.frames.publish(self._packet)
-        for callback in self.on_publish:
-            callback()
+        if self.is_seen:
+            self.frames.publish(self._packet)
+            for callback in self.on_publish:
+                callback()
