@@ -239,3 +239,26 @@ def test_real_code_of_every_style_is_read_without_a_false_alarm(tmp_path):
     imports = "".join(f"import own_{each.__name__}\n" for each in modules)
     code = f"{imports}class P(tw.Script):\n    def update(self):\n        {'; '.join(calls)}\n"
     expect_code(tmp_path, f"{code}        input()  #! TW106", files)
+
+
+def test_state_machines_and_tables_of_functions(tmp_path):
+    code = """
+    def walk(): pass
+    def save(): open("a")  #! TW103
+    def load(): open("a")
+    TABLE = {"walk": walk, "save": save}
+    PAIR = (walk, load)
+
+    class Guard(tw.Script):
+        def on_start(self):
+            self.state = self.idle
+        def idle(self):
+            self.state = self.rest
+        def rest(self):
+            time.sleep(1)  #! TW101
+        def update(self):
+            self.state()
+            TABLE[self.name]()
+            PAIR[0]()
+    """
+    expect_code(tmp_path, code)

@@ -23,6 +23,7 @@ from tickwright.analyzer.values import (
     Class,
     Coroutine,
     Function,
+    Functions,
     Instance,
     Items,
     Module,
@@ -163,7 +164,8 @@ class Inference:
         if isinstance(whole, Items) and isinstance(index, ast.Constant) and whole.entries:
             return dict(whole.entries).get(str(index.value))
         item = whole.item if isinstance(whole, Items) else self.item_of(whole)
-        if isinstance(item, Text):  # a row may hold a name beside a path
+        is_picked = isinstance(item, Functions) and isinstance(index, ast.Constant)
+        if isinstance(item, Text) or is_picked:  # a row may hold things for different uses
             return None
         return whole if isinstance(index, ast.Slice) else item
 

@@ -90,7 +90,14 @@ _COLLECTIONS = {
     **_giving("tw.Gamepad()", "tw.Input()", "gamepads"),
 }
 ITEM_OF = {"tw.Batch()": "tw.Entity()", "tw.Scenes()": "tw.Scene()"}
-BY_TYPE = frozenset({"tw.Entity().get", "tw.Scene().get_system", *each(STARTERS, "get_service")})
+BY_TYPE = frozenset(
+    {
+        "tw.Entity().get",
+        "tw.Scene().get",
+        "tw.Scene().get_system",
+        *each(f"{PARTICIPANTS} tw.Game()", "get_service"),
+    }
+)
 """Calls that take a class and give one of its objects."""
 GIVE_BACK = frozenset({"tw.Entity().add", "tw.Scene().add_system", "tw.Game().add_service"})
 KEEP_ITEMS = frozenset({"list", "tuple", "set", "frozenset", "sorted", "reversed", "collections.deque"})

@@ -24,7 +24,7 @@ _INPUTS = "tw.Input() tw.Gamepad()"
 _BRICKS = "tw.logic.actuators"
 _ACTIONS = {
     **dict.fromkeys(each(_INPUTS, "is_down was_pressed was_released"), "control"),
-    **dict.fromkeys(each(_INPUTS, "axis vector bindings rebind"), "name"),
+    **dict.fromkeys(each(_INPUTS, "axis vector") + each("tw.Input()", "bindings rebind"), "name"),
     "tw.logic.sensors.Action": "action",
 }
 _FITS = {"axis": ("axis", "button", ""), "vector": ("vector", "")}

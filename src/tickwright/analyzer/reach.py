@@ -25,6 +25,7 @@ from tickwright.analyzer.values import (
     Outside,
     Super,
     Value,
+    functions_in,
     path_of,
 )
 from tickwright.analyzer.visit import Visit, argument
@@ -139,10 +140,9 @@ class Reach:
         if isinstance(callee, Class):
             self._methods(Instance(callee.scope), ["__post_init__"], visit)
             callee = self._classes.method(Instance(callee.scope), "__init__")
-        if isinstance(callee, Function):
-            if not callee.scope.is_async or callee.scope.yields:
-                self._follow(inference.enter(callee, *inference.arguments(call, at)), visit)
-            return {}
+        for function in functions_in(callee):
+            if not function.scope.is_async or function.scope.yields:
+                self._follow(inference.enter(function, *inference.arguments(call, at)), visit)
         path, method = path_of(callee), getattr(call.func, "attr", "")
         if callee is None and method in ("start_routine", "every_steps") and visit.context != UI:
             path = f"tw.Game().{method}"

@@ -43,6 +43,13 @@ class Function:
 
 
 @dataclass(frozen=True)
+class Functions:
+    """Any of several functions, as in a state machine or a table of handlers."""
+
+    options: tuple[Function, ...]
+
+
+@dataclass(frozen=True)
 class Class:
     scope: Scope
 
@@ -91,7 +98,8 @@ class Empty:
 
 
 Value: TypeAlias = (
-    "Outside | Module | Function | Class | Instance | Super | Coroutine | Text | Items | Empty | None"
+    "Outside | Module | Function | Functions | Class | Instance | Super | Coroutine | Text | Items "
+    "| Empty | None"
 )
 EMPTY = Empty()
 
@@ -101,11 +109,19 @@ def path_of(value: Value) -> str:
     return value.path if isinstance(value, Outside) else ""
 
 
+def functions_in(value: Value) -> tuple[Function, ...]:
+    """Return the game's functions that a value may be."""
+    return value.options if isinstance(value, Functions) else (value,) if isinstance(value, Function) else ()
+
+
 def agreed(values: Iterable[Value]) -> Value:
     """Return what all the values have in common."""
     distinct = [value for value in dict.fromkeys(values) if value != EMPTY]
     if len(distinct) <= 1:
         return distinct[0] if distinct else EMPTY
+    functions = [function for value in distinct for function in functions_in(value)]
+    if all(map(functions_in, distinct)):
+        return Functions(tuple(dict.fromkeys(functions)))
     first = distinct[0]
     if isinstance(first, Instance) and all(
         isinstance(each, Instance) and each.scope is first.scope for each in distinct
