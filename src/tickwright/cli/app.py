@@ -15,10 +15,14 @@ from tickwright.host.logs import log_to_terminal
 
 COMMANDS = (
     "demo",
+    "new",
     "replay",
     "run",
+    "edit",
     "view",
     "check",
+    "export",
+    "schemas",
 )
 """Each is the function of that name in the module of that name. Only the one that is called is imported."""
 
