@@ -2,18 +2,43 @@
 
 from __future__ import annotations
 
+import signal
+import sys
+import traceback
 from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
 
 from tickwright.editor.look import theme
+from tickwright.editor.play import attach
 from tickwright.editor.window import EditorWindow
 from tickwright.window.app import application
 
+_SIGNAL_MILLISECONDS = 250
+
 
 def run_editor(folder: Path) -> int:
-    """Edit a game folder, and return the exit status."""
+    """Edit a game folder, and return the exit status. Ctrl+C keeps unsaved work for the next start."""
     app = application()
     theme.dress(app)
     window = EditorWindow(folder)
-    # play mode
+    window.play = attach(window)
+
+    def show_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        window.console.write("".join(traceback.format_exception(error)), "error")
+
+    sys.excepthook = show_error
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, _frame: app.exit(128 + number))
+    # Python's signal handlers run only when Python does.
+    pulse = QTimer(window, interval=_SIGNAL_MILLISECONDS)
+    pulse.timeout.connect(lambda: None)
+    pulse.start()
+    window.closing.connect(app.quit)
     window.show()
-    return app.exec()
+    QTimer.singleShot(0, window.documents.offer_recovery)
+    status = app.exec()
+    window.shut_down(keep_unsaved=True)
+    return status

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.game.scene_file_model import MAX_ENTITIES, EntityData, SceneDocument
-from tickwright.game.scene_file_prefabs import expand_prefabs
+from tickwright.game.scene_file_prefabs import Report, expand_prefabs
 
 
 class Pose(NamedTuple):
@@ -80,10 +80,10 @@ class Outline:
         self._room -= known[2]
         return known[1]
 
-    def expand(self, entity: EntityData) -> EntityData:
+    def expand(self, entity: EntityData, report: Report = lambda *_: None) -> EntityData:
         """Return an entity without instances. One whose prefab cannot be used stays bare."""
         alone = SceneDocument((entity,))
-        return expand_prefabs(alone, self.read, source=self.source, report=lambda *_: None).entities[0]
+        return expand_prefabs(alone, self.read, source=self.source, report=report).entities[0]
 
     def _index(self, entities: tuple[EntityData, ...], parent: str | None) -> None:
         for entity in entities:

@@ -123,7 +123,7 @@ class Session(QObject):
     def edit(
         self, label: str, change: Edit, *, merge: Hashable = None, select: Iterable[str] | None = None
     ) -> bool:
-        """Make an edit, and return whether it was accepted. Edits in a row with one `merge` key undo as one."""
+        """Make an edit, and return whether it was accepted. Edits in a row with one `merge` undo as one."""
         try:
             document = change(self.outline)
         except ValueError as error:
@@ -138,6 +138,10 @@ class Session(QObject):
             self.history.record(Step(label, State(self.document, self.selection), after), merge)
             self._show(after)
         return True
+
+    def seal(self) -> None:
+        """End a drag or a run of typing, so that the next edit is a step of its own."""
+        self.history.seal()
 
     def cancel(self, merge: Hashable) -> None:
         """Take back a drag that is still going on."""

@@ -1,0 +1,126 @@
+"""One brick: a line that sums it up, which opens into its fields."""
+
+from __future__ import annotations
+
+import json
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QDrag, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from tickwright.editor.fields.base import as_text
+from tickwright.editor.fields.form import Form, with_strays
+from tickwright.editor.look import theme
+from tickwright.editor.look.widgets import action, column, label, picture, row, tool, with_menu
+from tickwright.editor.model import rules
+from tickwright.editor.model.commands import packed
+from tickwright.editor.model.parts import UNSET
+from tickwright.logic.frozen import EMPTY
+
+if TYPE_CHECKING:
+    from tickwright.editor.bricks.panel import BricksPanel
+
+BRICK_MIME = "application/x-tickwright-brick"
+COLORS = {"sensors": theme.ACCENT, "controller": theme.PREFAB, "actuators": "#ffa657"}
+PORT_HEIGHT = 15
+
+
+def offer_bricks(menu: QMenu, family: str, choose: Any) -> None:
+    for info in rules.kinds(family).values():
+        call = partial(choose, rules.new_brick(info))
+        action(menu, info.name, call, "", family.removesuffix("s"), COLORS[family]).setToolTip(info.summary)
+
+
+class BrickCard(QWidget):
+    def __init__(self, panel: BricksPanel, spot: rules.Spot, brick: Any) -> None:
+        super().__init__()
+        self._panel, self.spot, self._brick = panel, spot, EMPTY
+        self._info = rules.info_of(spot.family, brick)
+        self.form: Form | None = None
+        self.is_lit = False
+        self._pressed: QPointF | None = None
+        self.summary, self.mistake = label("", "muted"), label("", "error", wrap=True)
+        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        name = label(str(rules.as_object(brick).lookup("type"))[:24], "heading")
+        name.setToolTip(self._info.summary if self._info else "")
+        header = row(picture(spot.family.removesuffix("s"), COLORS[spot.family]), name, spacing=6)
+        header.addWidget(self.summary, 1)
+        if spot.family == "controller":
+            self.button = with_menu(tool("down", "Choose the controller"), self._offer)
+        else:
+            self.button = tool("close", "Remove this brick", partial(self._replace, "Remove brick"))
+        self.button.setFixedSize(22, 22)
+        header.addWidget(self.button)
+        self._box = column(header, self.mistake, on=self, spacing=3)
+        self._box.setContentsMargins(9, 4, 5, 4)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_brick(self, brick: Any) -> None:
+        self._brick = rules.as_object(brick)
+        given = self._brick.without("type")
+        words = [
+            key
+            if value is True and key != "value"
+            else f"{key} {as_text(value)}"
+            if is_named
+            else as_text(value)
+            for key, value in given.items()
+            for is_named in [not (self._info and self._info.fields and key == self._info.fields[0].name)]
+        ]
+        self.summary.setText("  ·  ".join(words)[:200].replace("\n", " "))
+        self.mistake.setText(rules.mistake_in(self.spot.family, brick))
+        self.mistake.setVisible(bool(self.mistake.text()))
+        fields = with_strays(self._info.fields if self._info else (), given)
+        is_open = self.spot in self._panel.opened and bool(fields)
+        if is_open and self.form is None:
+            self.form = Form(
+                self._panel.project, self._info.name if self._info else "", fields, self._set, 84
+            )
+            self.form.setCursor(Qt.CursorShape.ArrowCursor)
+            self._box.addWidget(self.form)
+        if self.form is not None:
+            self.form.show_values(given)
+            self.form.setVisible(is_open)
+        self.update()
+
+    def _offer(self, menu: QMenu) -> None:
+        offer_bricks(menu, "controller", partial(self._replace, "Set controller"))
+
+    def _replace(self, what: str, *new: Any) -> None:
+        self._panel.opened = {self.spot} if new else set()
+        self._panel.change(what, lambda old: rules.spliced(old, self.spot, 1, *new))
+
+    def _set(self, name: str, value: Any) -> None:
+        brick = self._brick.without(name) if value is UNSET else self._brick.with_item(name, value)
+        self._panel.change(
+            f"Set {name}", lambda old: rules.spliced(old, self.spot, 1, brick), (self.spot, name)
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = event.position() if event.position().y() < 2 * PORT_HEIGHT or not self.form else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is not None and (event.position() - self._pressed).manhattanLength() > 8:
+            drag = QDrag(self._panel)
+            drag.setMimeData(packed(BRICK_MIME, [json.dumps(self.spot)]))
+            drag.setPixmap(self.grab(self.rect().adjusted(0, 0, 0, 2 * PORT_HEIGHT - self.height())))
+            drag.setHotSpot(self._pressed.toPoint())
+            self._pressed = None
+            drag.exec(Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, Qt.DropAction.MoveAction)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is not None:
+            self._pressed = None
+            self._panel.opened ^= {self.spot}
+            self.show_brick(self._brick)
+
+    def paintEvent(self, event: object) -> None:
+        color = theme.GOOD if self.is_lit else theme.BAD if self.mistake.text() else COLORS[self.spot.family]
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(theme.faded(color, 255 if self.is_lit else 90), 1.2))
+            for fill in (QColor(theme.RAISED), theme.faded(color, 70 if self.is_lit else 8)):
+                painter.setBrush(fill)
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 6, 6)

@@ -1,0 +1,143 @@
+"""The rules of the selected entity."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from tickwright.editor.bricks.rule_card import RuleCard, shape_of
+from tickwright.editor.fields.base import as_text
+from tickwright.editor.fields.form import Form
+from tickwright.editor.look.widgets import button, column, discard, label, row, tool
+from tickwright.editor.model import parts, rules
+from tickwright.editor.model.outline import Outline
+from tickwright.editor.model.project import Project
+from tickwright.game.scene_file_model import ComponentData, SceneDocument
+from tickwright.game.scene_file_types import engine_components
+from tickwright.logic.bricks import MAX_RULES
+from tickwright.logic.frozen import EMPTY, Frozen
+
+PAGE = 20
+"""Rules are shown this many at a time."""
+_SLOT = parts.Slot("Bricks")
+
+
+class BricksPanel(QWidget):
+    """Its widgets are made only while it is visible."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self.project, self._session = project, project.session
+        self.cards: list[RuleCard] = []
+        self.opened: set[rules.Spot] = set()
+        self._id: str | None = None
+        self._limit = PAGE
+        self.title, self.live = label("", "heading"), label("", "live")
+        self.live.setMinimumWidth(1)
+        self.adder = tool("add", "Add a rule", self.add_rule, "Add rule")
+        self._memory = tool("sliders", "Show the first state and the properties", text="Properties")
+        self._memory.setCheckable(True)
+        self.form = Form(project, "Bricks", engine_components()["Bricks"].fields[1:], self._set)
+        self.form.setMaximumWidth(460)
+        self._memory.toggled.connect(self.refresh)
+        self._hint = label("", "muted", wrap=True)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._hint.setMargin(30)
+        self._more = button("Show more rules", self._show_more)
+        page, self._stack = QWidget(), column(spacing=6)
+        column(self.form, self._hint, self._stack, self._more, None, on=page, spacing=6)
+        self.area = QScrollArea(widgetResizable=True)
+        self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.area.setWidget(page)
+        header = row(self.title, self.live, None, self._memory, self.adder, spacing=10)
+        header.setContentsMargins(4, 0, 0, 0)
+        column(header, self.area, on=self, margin=6)
+        self._session.changed.connect(self.refresh)
+        self._session.selection_changed.connect(self.refresh)
+
+    def showEvent(self, event: object) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        outline, id = self._session.outline, self._session.current
+        if id != self._id:
+            self._id, self._limit, self.opened = id, PAGE, set()
+            self._keep(0)
+            self.live.clear()
+        fields = _SLOT.fields_in(parts.shown(outline, id)) if id else EMPTY
+        given = rules.listed(fields.lookup("rules"))
+        self._keep(len(given))
+        for at, rule in enumerate(given[: self._limit]):
+            if at == len(self.cards) or self.cards[at].shape != shape_of(rule):
+                for old in self.cards[at : at + 1]:
+                    self._stack.removeWidget(old)
+                    discard(old)
+                self.cards[at : at + 1] = [RuleCard(self, at, rule)]
+                self._stack.insertWidget(at, self.cards[at])
+            self.cards[at].show_rule(rule)
+        self.title.setText(outline.name_of(id)[:40] if id else "")
+        self.form.setVisible(id is not None and self._memory.isChecked())
+        self.form.show_values(fields)
+        self.adder.setEnabled(id is not None)
+        self._memory.setEnabled(id is not None)
+        self._more.setVisible(len(given) > self._limit)
+        self._hint.setVisible(not given)
+        self._hint.setText(
+            "Add a rule: its sensors watch the game, its controller decides, and its actuators act."
+            if id
+            else "Select an entity to wire its logic."
+        )
+
+    def change(self, what: str, change: Callable[[rules.Rules], rules.Rules], merge: Hashable = None) -> None:
+        """Edit the rules of the entity that is shown."""
+        old = rules.listed(_SLOT.fields_in(parts.shown(self._session.outline, self._id)).lookup("rules"))
+
+        def new() -> Any:
+            if len(made := change(old)) > MAX_RULES:
+                raise ValueError(f"An entity has at most {MAX_RULES:,} rules.")
+            return made
+
+        self._edit(what, "rules", new, merge)
+
+    def add_rule(self) -> None:
+        self.change("Add rule", lambda old: (*old, Frozen(sensors=(), controller=Frozen(type="And"))))
+        bar = self.area.verticalScrollBar()
+        QTimer.singleShot(50, bar, lambda: bar.setValue(bar.maximum()))
+
+    def show_activity(self, id: str | None, activity: Sequence[Sequence[Any]]) -> None:
+        for at, card in enumerate(self.cards):
+            card.light(activity[at] if id is not None and id == self._id and at < len(activity) else None)
+
+    def show_live(self, id: str | None, values: Mapping[str, Any] | None) -> None:
+        components = (values or {}).get("components", ()) if id == self._id else ()
+        live: Mapping[str, Any] = next((part for part in components if part.get("type") == "Bricks"), {})
+        words = [f"state: {live['state']}"] if "state" in live else []
+        self.live.setText("    ".join([*words, as_text(dict(live.get("properties") or {}))])[:140].strip())
+
+    def _set(self, name: str, value: Any) -> None:
+        self._edit(f"Set {name}", name, lambda: value, name)
+
+    def _edit(self, what: str, name: str, value: Callable[[], Any], merge: Hashable) -> None:
+        id = self._id
+
+        def change(outline: Outline) -> SceneDocument:
+            if _SLOT.among(parts.shown(outline, id)) is None:
+                return parts.add(outline, [id], ComponentData("Bricks").with_field(name, value()))
+            return parts.set_fields(outline, [id], _SLOT, {name: value()})
+
+        if id is not None:
+            self._session.edit(what, change, merge=merge and (id, merge))
+
+    def _keep(self, count: int) -> None:
+        while len(self.cards) > count:
+            self._stack.removeWidget(self.cards[-1])
+            discard(self.cards.pop())
+
+    def _show_more(self) -> None:
+        self._limit += PAGE
+        self.refresh()

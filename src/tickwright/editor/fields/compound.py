@@ -1,0 +1,228 @@
+"""Editors that are made of other editors, and the choice of an editor for a type."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
+
+from tickwright.core.errors import ConfigError
+from tickwright.editor.fields.base import Field, Line, Place, on_edit
+from tickwright.editor.fields.links import EntityField, PathField
+from tickwright.editor.fields.plain import (
+    ChoiceField,
+    ColorField,
+    FlagField,
+    JsonField,
+    NumberField,
+    ScalarField,
+    TextField,
+)
+from tickwright.editor.look import theme
+from tickwright.editor.look.widgets import action, column, discard, label, row, tool, with_menu
+from tickwright.editor.model.starters import blank
+from tickwright.logic.frozen import Frozen
+from tickwright.logic.values import ValueType
+
+MAX_ROWS = 64
+"""A longer list is edited as text."""
+_FINE = ("scale", "pivot", "opacity", "zoom", "volume", "pitch", "friction", "bounce", "chance", "intensity")
+_AXES = {"x": theme.BAD, "y": theme.GOOD, "w": theme.MUTED, "h": theme.MUTED}
+
+
+def field_for(kind: ValueType, place: Place) -> Field:
+    """Return the editor for a type."""
+    step, inner = 0.01 if place.name in _FINE else 1, {option.kind for option in kind.options}
+    match kind.kind:
+        case "number" | "integer":
+            return NumberField(kind.optional, whole=kind.kind == "integer", step=step)
+        case "flag":
+            return (
+                ChoiceField(replace(kind, choices=(True, False)), "default") if kind.optional else FlagField()
+            )
+        case "text":
+            return TextField(kind.optional, partial(place.project.suggestions, place.owner, place.name))
+        case "path":
+            return PathField(kind.optional, place)
+        case "choice":
+            return ChoiceField(kind, "any key" if place.owner == "Keyboard" else "none")
+        case "color":
+            return ColorField(kind.optional)
+        case "vector" | "rect":
+            return VectorField("xy" if kind.kind == "vector" else "xywh", kind.optional, step)
+        case "entity":
+            return EntityField(place)
+        case "list" | "tuple" | "mapping":
+            return ItemsField(kind, place)
+        case "union" if "entity" in inner:
+            return EntityField(place)
+        case "union" if inner <= {"integer", "number"}:
+            return NumberField(kind.optional, step=step)
+        case "union" if inner >= {"flag", "number", "text"}:
+            return ScalarField()
+        case "union":
+            return UnionField(kind, place)
+    made = JsonField(optional=True)
+    if kind.kind == "unsupported":
+        made.line.setPlaceholderText("set in code")
+        made.setEnabled(False)
+    return made
+
+
+class VectorField(Field):
+    """Two or four numbers. If it is optional, emptying one empties all."""
+
+    def __init__(self, axes: str, optional: bool, step: float = 1) -> None:
+        super().__init__()
+        self.axes = [NumberField(optional, step=step) for _ in axes]
+        self.touched = 0
+        """The axis that was edited last."""
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(3)
+        for at, (name, axis) in enumerate(zip(axes, self.axes, strict=True)):
+            letter = label(name.upper())
+            letter.setStyleSheet(f"color: {_AXES[name]}; font-size: 10px; font-weight: 600")
+            letter.setFixedWidth(10)
+            axis.box.insertWidget(0, letter)
+            grid.addWidget(axis, at // 2, at % 2)
+            grid.setColumnStretch(at % 2, 1)
+            on_edit(axis, partial(self._set, at))
+            axis.finished.connect(self.finished)
+
+    def display(self, value: Any) -> None:
+        items = list(value.values() if isinstance(value, dict) else value if isinstance(value, tuple) else ())
+        for at, axis in enumerate(self.axes):
+            axis.set_value(items[at] if at < len(items) else None)
+
+    def _set(self, at: int, number: float | None) -> None:
+        self.touched = at
+        items = tuple(number if axis.value is None else axis.value for axis in self.axes)
+        self.display(None if number is None else items)
+        self.offer(None if number is None else items)
+
+
+class UnionField(Field):
+    """The editor of one alternative, and a menu of the others."""
+
+    def __init__(self, kind: ValueType, place: Place) -> None:
+        super().__init__()
+        self._kind, self._place = kind, place
+        self._option: ValueType | None = None
+        self.inner: Field | None = None
+        self._box = row(with_menu(tool("down", "Choose the kind of value"), self._list), on=self, spacing=2)
+
+    def display(self, value: Any) -> None:
+        is_many = isinstance(value, tuple)
+        options = sorted(self._kind.options, key=lambda o: o.kind == "list" and not is_many)
+        option = next((option for option in options if _fits(option, value)), options[0])
+        if option != self._option or self.inner is None:
+            if self.inner is not None:
+                discard(self.inner)
+            self._option = option
+            self.inner = field_for(replace(option, optional=self._kind.optional), self._place)
+            on_edit(self.inner, self.offer)
+            self.inner.finished.connect(self.finished)
+            self._box.insertWidget(0, self.inner, 1)
+        self.inner.set_value(value)
+
+    def _list(self, menu: QMenu) -> None:
+        one = self.value[0] if isinstance(self.value, tuple) and self.value else self.value
+        for option in self._kind.options:
+            tries = [(one, one), one] if option.kind in ("vector", "list") else [one]
+            value = next((each for each in tries if _fits(option, each)), blank(option))
+            name = {"vector": "two numbers"}.get(option.kind, option.kind)
+            action(menu, name.capitalize(), partial(self.commit, value))
+
+
+def _fits(kind: ValueType, value: Any) -> bool:
+    with contextlib.suppress(ConfigError):
+        kind.read(value, "")
+        return True
+    return False
+
+
+class ItemsField(Field):
+    """A list, a tuple or an object with a row for each item."""
+
+    def __init__(self, kind: ValueType, place: Place) -> None:
+        super().__init__()
+        self._kind, self._place = kind, place
+        self._is_keyed = kind.kind == "mapping"
+        self._items: list[tuple[str, Any]] = []
+        self.rows: list[tuple[QWidget, Line, Field]] = []
+        self._whole = JsonField()
+        on_edit(self._whole, self.offer)
+        self._whole.finished.connect(self.finished)
+        self.adder = tool("add", "Add an item", self._add, "Add")
+        self._box = column(self._whole, row(self.adder, None), on=self, spacing=3)
+
+    def display(self, value: Any) -> None:
+        if self._is_keyed:
+            self._items = list(value.items()) if isinstance(value, dict) else []
+        else:
+            given = value if isinstance(value, tuple) else () if value is None else (value,)
+            if self._kind.kind == "tuple":
+                given = (*given, *blank(self._kind)[len(given) :])[: len(self._kind.options)]
+            self._items = [("", item) for item in given]
+        is_long = len(self._items) > MAX_ROWS
+        self._whole.setVisible(is_long)
+        self._whole.set_value(value if is_long else None)
+        self.adder.setVisible(not is_long and self._kind.kind != "tuple")
+        items = [] if is_long else self._items
+        while len(self.rows) > len(items):
+            discard(self.rows.pop()[0])
+        while len(self.rows) < len(items):
+            self._add_row(len(self.rows))
+        for (_, name, field), (key, item) in zip(self.rows, items, strict=True):
+            name.show_text(key)
+            field.set_value(item)
+
+    def _add_row(self, at: int) -> None:
+        holder, name = QWidget(), Line()
+        field = field_for(self._kind.options[at if self._kind.kind == "tuple" else 0], self._place)
+        on_edit(field, partial(self._set, at))
+        field.finished.connect(self.finished)
+        name.editingFinished.connect(partial(self._rename, at))
+        box = row(on=holder, spacing=3)
+        if self._is_keyed:
+            box.addWidget(name, 1)
+        box.addWidget(field, 1)
+        if self._kind.kind != "tuple":
+            box.addWidget(tool("close", "Remove this item", partial(self._remove, at)))
+        self._box.insertWidget(at, holder)
+        self.rows.append((holder, name, field))
+
+    def _joined(self, items: list[tuple[str, Any]]) -> Any:
+        if not items and self._kind.optional:
+            return None
+        return Frozen(items) if self._is_keyed else tuple(item for _, item in items)
+
+    def _set(self, at: int, value: Any) -> None:
+        if at < len(self._items):
+            self._items[at] = (self._items[at][0], value)
+            self.offer(self._joined(self._items))
+
+    def _rename(self, at: int) -> None:
+        if at < len(self.rows):
+            name = self.rows[at][1].text().strip()
+            if name and name not in dict(self._items):
+                self._items[at] = (name, self._items[at][1])
+                self.commit(self._joined(self._items))
+            else:
+                self.rows[at][1].show_text(self._items[at][0])
+
+    def _remove(self, at: int) -> None:
+        self.commit(self._joined(self._items[:at] + self._items[at + 1 :]))
+
+    def _add(self) -> None:
+        names = (f"value{number if number > 1 else ''}" for number in range(1, MAX_ROWS + 3))
+        name = next(name for name in names if name not in dict(self._items))
+        item = blank(self._kind.options[0])
+        self.commit(self._joined([*self._items, (name, 0 if self._is_keyed and item is False else item)]))
+        if self._is_keyed and self.rows:
+            self.rows[-1][1].setFocus()
+            self.rows[-1][1].selectAll()

@@ -1,0 +1,111 @@
+"""A label and an editor for each field of a component, a brick or the scene."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
+
+from tickwright.core.errors import ConfigError
+from tickwright.editor.fields.base import Field, Place, as_text, on_edit
+from tickwright.editor.fields.compound import field_for
+from tickwright.editor.look.widgets import label, mark, tool
+from tickwright.editor.model.parts import UNSET
+from tickwright.editor.model.project import Project
+from tickwright.logic.catalogue import FieldInfo, field_named
+from tickwright.logic.frozen import Frozen, freeze
+from tickwright.logic.values import ANY
+
+Setter = Callable[[str, Any], object]
+"""Takes a field's name and its value, which is `UNSET` to reset it."""
+
+
+class Row(NamedTuple):
+    info: FieldInfo
+    name: QLabel
+    field: Field
+    reset: QToolButton
+    note: QLabel
+
+
+def with_strays(fields: Iterable[FieldInfo], given: Mapping[str, Any]) -> tuple[FieldInfo, ...]:
+    """Return fields followed by those that a file gives and the class lacks."""
+    fields = tuple(fields)
+    return fields + tuple(FieldInfo(name, ANY) for name in given if field_named(fields, name) is None)
+
+
+class Form(QWidget):
+    """Names of fields that the file gives are bright, and those that override a prefab are purple."""
+
+    def __init__(
+        self, project: Project, owner: str, fields: Iterable[FieldInfo], setter: Setter, indent: int = 98
+    ) -> None:
+        super().__init__()
+        self.rows: dict[str, Row] = {}
+        self._mistakes: dict[str, str] = {}
+        self._live: Mapping[str, Any] = {}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(3)
+        grid.setVerticalSpacing(3)
+        grid.setColumnStretch(1, 1)
+        grid.setColumnMinimumWidth(2, 18)
+        for at, info in enumerate(fields):
+            name = label(info.name.replace("_", " ").capitalize(), "field")
+            name.setFixedSize(indent, 24)
+            name.setToolTip(f"{info.name}: {info.type.allowed}")
+            field = field_for(info.type, Place(project, owner, info.name))
+            field.setAccessibleName(info.name)
+            on_edit(field, partial(setter, info.name))
+            field.finished.connect(project.session.seal)
+            reset = tool("undo", "Reset", partial(self._reset, project, setter, info.name))
+            reset.setFixedSize(18, 22)
+            reset.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            note = label(wrap=True)
+            grid.addWidget(name, 2 * at, 0, Qt.AlignmentFlag.AlignTop)
+            grid.addWidget(field, 2 * at, 1)
+            grid.addWidget(reset, 2 * at, 2, Qt.AlignmentFlag.AlignTop)
+            grid.addWidget(note, 2 * at + 1, 1, 1, 2)
+            note.hide()
+            self.rows[info.name] = Row(info, name, field, reset, note)
+
+    def show_values(self, values: Frozen, own: Frozen | None = None) -> None:
+        """`own` is what an instance changes, when `values` come from a prefab."""
+        self._mistakes = {}
+        for info, name, field, reset, _ in self.rows.values():
+            value = values.lookup(info.name, UNSET)
+            is_own = (values if own is None else own).lookup(info.name, UNSET) is not UNSET
+            field.set_value(info.default if value is UNSET else value)
+            mark(name, "given", value is not UNSET)
+            mark(name, "overridden", is_own and own is not None)
+            reset.setVisible(is_own and (own is not None or not info.required))
+            try:
+                if value is not UNSET and value is not None:
+                    info.type.read(value, "It")
+            except ConfigError as error:
+                self._mistakes[info.name] = str(error)
+        self.show_live(self._live)
+
+    def show_live(self, values: Mapping[str, Any]) -> None:
+        """Show under each field the running game's value, where that differs."""
+        self._live = values
+        for info, _, field, _, note in self.rows.values():
+            text = mistake = self._mistakes.get(info.name, "")
+            if not mistake and info.name in values:
+                now = as_text(freeze(values[info.name]))
+                text = f"now {now[:200]}" if now != as_text(field.value) else ""
+            if text and note.objectName() != (style := "error" if mistake else "live"):
+                note.setObjectName(style)
+                note.style().polish(note)
+            note.setText(text)
+            # A live line stays until play ends, so that the rows below do not jump.
+            note.setVisible(bool(text) or (bool(values) and not note.isHidden()))
+
+    @staticmethod
+    def _reset(project: Project, setter: Setter, name: str) -> None:
+        project.session.seal()
+        setter(name, UNSET)
+        project.session.seal()

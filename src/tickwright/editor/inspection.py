@@ -1,0 +1,94 @@
+"""The child process that imports or checks a game's code for the editor, which never does so itself.
+
+Its arguments are the game folder and then "check", or "describe" and the modules. It answers in JSON lines.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from tickwright.core.modules import GameModules
+from tickwright.logic.catalogue import describe
+from tickwright.logic.values import ValueType
+from tickwright.scripts.system import System
+from tickwright.world.component import Component
+
+
+def _type_data(kind: ValueType) -> list[Any]:
+    choices = [choice for choice in kind.choices if isinstance(choice, str | int | float)]
+    return [kind.kind, kind.optional, choices, [_type_data(option) for option in kind.options]]
+
+
+def _described(folder: Path, names: list[str]) -> Iterator[dict[str, Any]]:
+    modules = GameModules.open(folder)
+    modules.activate()
+    for name in names:
+        yield {"begin": name}
+        try:
+            for key, cls in list(vars(modules.load(name)).items()):
+                if key[0] == "_" or getattr(cls, "__module__", None) != name:
+                    continue
+                if isinstance(cls, type) and issubclass(cls, Component | System):
+                    info = describe(cls)
+                    yield {
+                        "type": f"{name}:{key}",
+                        "role": "system" if issubclass(cls, System) else "component",
+                        "summary": info.summary,
+                        "fields": [[f.name, _type_data(f.type), f.default, f.required] for f in info.fields],
+                    }
+                elif callable(cls) and not isinstance(cls, type):
+                    yield {"function": f"{name}:{key}"}
+        except (Exception, SystemExit, KeyboardInterrupt) as error:
+            own = [f for f in traceback.extract_tb(error.__traceback__) if folder in Path(f.filename).parents]
+            file, line = (own[-1].filename, own[-1].lineno) if own else (None, None)
+            cause = "it exits when it is imported" if isinstance(error, SystemExit) else _named(error)
+            if isinstance(error, SyntaxError):
+                file, line, cause = error.filename, error.lineno, f"SyntaxError: {error.msg}"
+            yield {"failed": name, "cause": cause, "file": file, "line": line}
+
+
+def _named(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"[:1000]
+
+
+def _checked(folder: Path) -> Iterator[dict[str, Any]]:
+    try:
+        from tickwright.analyzer import check_folder
+
+        for found in check_folder(folder):
+            yield {
+                "message": f"{found.code} {found.message}",
+                "file": str(found.path),
+                "line": found.line,
+                "is_error": False,
+            }
+    except Exception as error:
+        yield {"message": f"The check failed: {_named(error)}", "file": "", "line": 0, "is_error": True}
+
+
+def _end_with_the_editor(pipe: int) -> None:
+    os.read(pipe, 1)
+    os._exit(1)
+
+
+def main() -> None:
+    threading.Thread(target=_end_with_the_editor, args=(os.dup(0),), daemon=True).start()
+    answers, nowhere = os.fdopen(os.dup(1), "w"), os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    folder, job, *names = sys.argv[1:]
+    for message in _checked(Path(folder)) if job == "check" else _described(Path(folder), names):
+        print(json.dumps(message), file=answers, flush=True)
+    print(json.dumps({"done": True}), file=answers, flush=True)
+    os._exit(0)  # a thread that game code started must not keep it
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,144 @@
+"""The menus, their shortcuts and the toolbar."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QPoint, QPointF, Qt
+from PySide6.QtWidgets import QMenu, QToolBar
+
+from tickwright.core.vec2 import Vec2
+from tickwright.editor.look import theme
+from tickwright.editor.look.icons import icon, symbol_of
+from tickwright.editor.look.widgets import action, tool, with_menu
+from tickwright.editor.model.starters import PRESETS
+
+if TYPE_CHECKING:
+    from tickwright.editor.window import EditorWindow
+
+
+class Menus(QObject):
+    """Shortcuts that change the selection work only in the tree and the viewport, so a game gets its keys."""
+
+    def __init__(self, window: EditorWindow, bar: QToolBar) -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        documents, commands, session, stage = (
+            window.documents,
+            window.commands,
+            window.session,
+            window.viewport.stage,
+        )
+        file, edit, entity = (window.menuBar().addMenu(name) for name in ("&File", "&Edit", "E&ntity"))
+        new = action(file, "New scene", documents.new_scene, "Ctrl+N", "new")
+        action(file, "New prefab...", documents.new_prefab, "", "prefab")
+        opener = file.addMenu(icon("folder"), "Open")
+        opener.aboutToShow.connect(partial(self._offer_files, opener))
+        quick = tool("folder", "Open a scene or a prefab (Ctrl+O)")
+        quick.setIcon(icon("folder"))
+        with_menu(quick, self._offer_files)
+        action(window, "Open", quick.showMenu, "Ctrl+O")
+        file.addSeparator()
+        save = action(file, "Save", documents.save, "Ctrl+S", "save")
+        action(file, "Save as...", documents.save_as, "Ctrl+Shift+S")
+        action(file, "Reload from disk", documents.reload, "", "refresh")
+        action(file, "Set as start scene", documents.make_start_scene, "", "flag")
+        file.addSeparator()
+        action(file, "Quit", window.close, "Ctrl+Q")
+        self.undo = action(edit, "Undo", session.undo, "Ctrl+Z", "undo")
+        self.redo = action(edit, "Redo", session.redo, "Ctrl+Shift+Z; Ctrl+Y", "redo")
+        edit.addSeparator()
+        self._of_selection = [
+            action(edit, "Cut", commands.cut, "Ctrl+X"),
+            action(edit, "Copy", commands.copy, "Ctrl+C"),
+            action(edit, "Duplicate", commands.duplicate, "Ctrl+D", "copy"),
+            action(edit, "Rename", window.tree.rename, "F2"),
+            action(edit, "Delete", commands.delete, "Del; Backspace", "delete"),
+        ]
+        self._paste = action(edit, "Paste", commands.paste, "Ctrl+V")
+        edit.insertAction(self._of_selection[2], self._paste)
+        everything = action(edit, "Select all", lambda: session.select(session.outline.written), "Ctrl+A")
+        for each in (*self._of_selection, self._paste, everything):
+            each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            stage.addAction(each)
+            window.tree.view.addAction(each)
+        window.tree.addAction(window.viewport.framing)
+        self._offer_entities(entity.addMenu(icon("add"), "Add"))
+        action(window, "Add an entity", window.tree.adder.showMenu, "Ctrl+Shift+A")
+        self._of_prefabs = [
+            action(entity, "Make prefab...", documents.make_prefab, "", "prefab"),
+            action(entity, "Unpack prefab", commands.unpack),
+        ]
+        entity.addAction(window.viewport.framing)
+        bar.addAction(new)
+        bar.addWidget(quick)
+        bar.addAction(save)
+        bar.addSeparator()
+        bar.addActions([self.undo, self.redo])
+        with_menu(window.tree.adder, self._offer_entities)
+        window.tree.view.customContextMenuRequested.connect(self._in_tree)
+        window.assets.view.customContextMenuRequested.connect(self._in_assets)
+        stage.menu_wanted.connect(self._on_stage)
+        session.changed.connect(self._refresh)
+        session.selection_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        session = self._session
+        for each, word, steps in (
+            (self.undo, "Undo", session.history.done),
+            (self.redo, "Redo", session.history.undone),
+        ):
+            each.setEnabled(bool(steps))
+            each.setText(f"{word}: {steps[-1].label}" if steps else word)
+        for each in (*self._of_selection, self._of_prefabs[0]):
+            each.setEnabled(bool(session.selection))
+        written = session.outline.written.get(session.current or "")
+        self._of_prefabs[1].setEnabled(bool(written and written.prefab))
+
+    def _offer_files(self, menu: QMenu) -> None:
+        menu.clear()
+        for kind, color in (("scene", theme.TEXT), ("prefab", theme.PREFAB)):
+            for path in self._window.project.library.paths(kind):
+                action(
+                    menu, path.replace("&", "&&"), partial(self._window.documents.open, path), "", kind, color
+                )
+            menu.addSeparator()
+        if not self._window.project.library.paths("scene", "prefab"):
+            menu.addAction("No scenes have been saved yet").setEnabled(False)
+
+    def _offer_entities(self, menu: QMenu, parent: str | None = None, at: Vec2 | None = None) -> None:
+        for name, parts in PRESETS.items():
+            symbol = symbol_of(parts[-1][0]) if parts else ("entity", theme.MUTED)
+            action(menu, name, partial(self._window.commands.add, name, parent, at), "", *symbol)
+
+    def _menu(self) -> QMenu:
+        menu = QMenu(self._window)
+        menu.aboutToHide.connect(menu.deleteLater)
+        return menu
+
+    def _pop_up(self, place: QPoint, title: str, parent: str | None, at: Vec2 | None) -> None:
+        menu = self._menu()
+        self._offer_entities(menu.addMenu(icon("add"), title), parent, at)
+        menu.addSeparator()
+        menu.addActions([*self._of_selection[:2], self._paste, *self._of_selection[2:]])
+        menu.addSeparator()
+        menu.addActions(self._of_prefabs)
+        menu.popup(place)
+
+    def _in_tree(self, at: QPoint) -> None:
+        tree = self._window.tree
+        id = tree.rows.id_of(tree.view.indexAt(at))
+        self._pop_up(tree.view.viewport().mapToGlobal(at), "Add child" if id else "Add", id, None)
+
+    def _on_stage(self, at: QPointF) -> None:
+        stage = self._window.viewport.stage
+        self._pop_up(stage.mapToGlobal(at.toPoint()), "Add here", None, stage.on_grid(stage.to_world(at)))
+
+    def _in_assets(self, at: QPoint) -> None:
+        assets = self._window.assets
+        if (index := assets.view.indexAt(at)).isValid():
+            path, menu = assets.files.paths[index.row()], self._menu()
+            action(menu, "Open", partial(self._window.open_file, path), "", "folder")
+            action(menu, "Add to the scene", partial(self._window.commands.drop, [path]), "", "add")
+            menu.popup(assets.view.viewport().mapToGlobal(at))

@@ -1,0 +1,133 @@
+"""The classes that a scene can name. The game's own are described by a child process."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from tickwright.core.errors import suggest
+from tickwright.core.fields import fold
+from tickwright.editor.model.helper import Helper
+from tickwright.editor.model.library import Library
+from tickwright.game.scene_file_types import engine_components
+from tickwright.logic.catalogue import FieldInfo, TypeInfo
+from tickwright.logic.frozen import freeze
+from tickwright.logic.values import ValueType
+
+IMPORT_SECONDS = 10.0
+
+
+class Failure(NamedTuple):
+    """A module that cannot be imported."""
+
+    cause: str
+    file: str
+    line: int
+
+
+def module_of(path: str) -> str | None:
+    """Return the name under which a file is imported, if it is one of the game's scripts."""
+    root, *parts = path.removesuffix(".py").removesuffix("/__init__").split("/")
+    is_script = root == "scripts" and path.endswith(".py") and parts and all(map(str.isidentifier, parts))
+    return ".".join(parts) if is_script else None
+
+
+class Catalogue(QObject):
+    """A module that hangs or ends its process is given up, and a new process goes on with the next."""
+
+    changed = Signal()
+
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self._library = library
+        self.own: dict[str, dict[str, TypeInfo]] = {"component": {}, "system": {}}
+        self.functions: list[str] = []
+        self.failures: dict[str, Failure] = {}
+        self.files: dict[str, str] = {}
+        """Each module's path."""
+        self._waiting: list[str] = []
+        self._importing: str | None = None
+        self._heard: list[dict[str, Any]] = []
+        self.helper = Helper(self, IMPORT_SECONDS)
+        self.helper.heard.connect(self._hear)
+        self.helper.ended.connect(self._go_on)
+
+    @property
+    def is_ready(self) -> bool:
+        return not self.helper.is_running
+
+    def refresh(self) -> None:
+        """Read the game's scripts again. What is known stays until that is done."""
+        self.files = {name: path for path in self._library.paths("script") if (name := module_of(path))}
+        self._waiting, self._importing, self._heard = list(self.files), None, []
+        self._start()
+
+    def find(self, name: str, role: str = "component") -> TypeInfo | None:
+        if ":" in name:
+            return self.own[role].get(name)
+        known = engine_components() if role == "component" else {}
+        return known.get(name) or next((each for key, each in known.items() if fold(key) == fold(name)), None)
+
+    def classes_in(self, path: str, role: str = "component") -> list[TypeInfo]:
+        return [info for name, info in self.own[role].items() if name.partition(":")[0] == module_of(path)]
+
+    def why_missing(self, name: str, role: str = "component") -> str:
+        """Say why `find` has nothing."""
+        module, colon, cls = name.partition(":")
+        if not colon:
+            return f"There is no {role} {name!r}.{suggest(name[:60], engine_components())}"
+        if module not in self.files:
+            return f"There is no scripts/{module.replace('.', '/')}.py."
+        if not self.is_ready:
+            return f"Reading {self.files[module]}..."
+        if module in self.failures:
+            return f"{self.files[module]} cannot be imported: {self.failures[module].cause}."
+        return f"{self.files[module]} has no {role} {cls!r}.{suggest(name[:60], self.own[role])}"
+
+    def _start(self) -> None:
+        if self._waiting:
+            self.helper.start(str(self._library.folder), ["describe", *self._waiting])
+        else:
+            self.helper.stop()
+            self._publish()
+
+    def _hear(self, message: dict[str, Any]) -> None:
+        if "begin" in message or "done" in message:
+            self._importing = message.get("begin")
+            self._waiting = [name for name in self._waiting if name != self._importing]
+        else:
+            self._heard.append(message)
+
+    def _go_on(self, was_silent: bool) -> None:
+        slow = f"importing it takes more than {self.helper.patience:g} seconds"
+        if self._importing is not None:
+            cause = slow if was_silent else "it ends the process when it is imported"
+            self._heard.append({"failed": self._importing, "cause": cause})
+        else:
+            self._heard += [{"failed": name, "cause": "Python did not start"} for name in self._waiting]
+            self._waiting = []
+        self._importing = None
+        self._start()
+
+    def _publish(self) -> None:
+        self.own, self.functions, self.failures = {"component": {}, "system": {}}, [], {}
+        for message in self._heard:
+            if name := message.get("type"):
+                fields = [FieldInfo(n, _kind(k), freeze(d), r) for n, k, d, r in message["fields"]]
+                stand_in = type(name, (), {"__doc__": message["summary"]})
+                self.own[message["role"]][name] = TypeInfo(name, stand_in, tuple(fields))
+            elif name := message.get("function"):
+                self.functions.append(name)
+            elif name := message.get("failed"):
+                file = Path(message.get("file") or self.files[name])
+                if file.is_relative_to(self._library.folder):
+                    file = file.relative_to(self._library.folder)
+                self.failures[name] = Failure(message["cause"], file.as_posix(), message.get("line") or 1)
+        self.changed.emit()
+
+
+def _kind(data: list[Any]) -> ValueType:
+    kind, optional, choices, options = data
+    return ValueType("any" if kind == "rule" else kind, optional, tuple(choices), tuple(map(_kind, options)))

@@ -1,0 +1,116 @@
+"""The files of the game folder and what each is, kept current from a thread."""
+
+from __future__ import annotations
+
+import os
+import re
+import threading
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from tickwright.audio.sound import EXTENSIONS as SOUNDS
+
+MAX_FILES = 20_000
+POLL_SECONDS = 1.0
+_PEEK_BYTES = 2**16
+_SKIPPED = ("__pycache__", "node_modules", "venv", "build", "dist")
+_BY_SUFFIX = {
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga"), "image"),
+    **dict.fromkeys(SOUNDS, "sound"),
+    **dict.fromkeys((".tmx", ".tmj"), "map"),
+    **dict.fromkeys((".ttf", ".otf"), "font"),
+    ".py": "script",
+    ".tsx": "other",
+    ".tsj": "other",
+    ".json": "other",
+}
+_MARK = re.compile(rb"""["']?\b(entities|frames|tilesets|layers)["']?\s*:""", re.IGNORECASE)
+_BY_MARK = {b"entities": "scene", b"frames": "sheet", b"tilesets": "map", b"layers": "map"}
+
+
+class Asset(NamedTuple):
+    kind: str
+    """image, sheet, sound, map, font, script, scene, prefab or other."""
+    stamp: tuple[int, int]
+
+
+def scan(folder: Path, known: Mapping[str, Asset]) -> dict[str, Asset]:
+    """Return the files by their paths from the folder. Hidden folders and environments are left out."""
+    found: dict[str, Asset] = {}
+    looked = 0
+    for root, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _SKIPPED)
+        if "pyvenv.cfg" in files and Path(root) != folder:
+            folders.clear()
+            continue
+        prefix = "".join(f"{part}/" for part in Path(root).relative_to(folder).parts)
+        for name in sorted(files):
+            file, path = os.path.join(root, name), prefix + name
+            kind = _BY_SUFFIX.get(os.path.splitext(name)[1].lower())
+            try:
+                if kind and name[0] != "." and os.path.isfile(file):
+                    status = os.stat(file)
+                    stamp, old = (status.st_mtime_ns, status.st_size), known.get(path)
+                    found[path] = old if old and old.stamp == stamp else Asset(_kind(file, path, kind), stamp)
+            except OSError:
+                continue
+        looked += len(files) + 1
+        if looked > MAX_FILES:
+            break
+    return found
+
+
+def _kind(file: str, path: str, usual: str) -> str:
+    folders = path.lower().split("/")[:-1]
+    if not path.lower().endswith(".json") or folders[:1] == ["config"]:
+        return usual
+    with open(file, "rb") as source:
+        mark = _MARK.search(source.read(_PEEK_BYTES))
+    kind = _BY_MARK[mark[1].lower()] if mark else "scene" if {"scenes", "prefabs"} & set(folders) else usual
+    return "prefab" if kind == "scene" and "prefabs" in folders else kind
+
+
+class Library(QObject):
+    """Looks at the folder about once a second, and less often when that is slow."""
+
+    changed = Signal(list)
+    """The paths that are new, different or gone."""
+    _noticed = Signal()
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.folder = folder
+        self.files = self._latest = scan(folder, {})
+        self._closed = threading.Event()
+        self._noticed.connect(self.refresh)
+        self._thread = threading.Thread(target=self._watch, name="editor files", daemon=True)
+        self._thread.start()
+
+    def paths(self, *kinds: str) -> list[str]:
+        return [path for path, asset in self.files.items() if asset.kind in kinds]
+
+    def kind_of(self, path: str) -> str:
+        return self.files[path].kind if path in self.files else "other"
+
+    def refresh(self) -> None:
+        """Look now."""
+        old, self.files = self.files, scan(self.folder, self._latest)
+        if paths := [path for path in {**old, **self.files} if old.get(path) != self.files.get(path)]:
+            self.changed.emit(paths)
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        spent = 0.0
+        while not self._closed.wait(POLL_SECONDS + 20 * spent):
+            start = time.thread_time()
+            self._latest = scan(self.folder, self._latest)
+            spent = time.thread_time() - start
+            if self._latest != self.files:
+                self._noticed.emit()

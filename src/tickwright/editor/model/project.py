@@ -1,0 +1,101 @@
+"""A game folder as the panels see it: the open scene, the files and the classes."""
+
+from __future__ import annotations
+
+import contextlib
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from tickwright.core.errors import TickwrightError
+from tickwright.core.fields import fold
+from tickwright.core.jsonfile import read_json
+from tickwright.editor.model.catalogue import Catalogue
+from tickwright.editor.model.library import Library
+from tickwright.editor.model.parts import Slot
+from tickwright.editor.model.session import Session
+from tickwright.game.folder import SETTINGS_FILE, read_input_profile
+from tickwright.logic.frozen import freeze
+
+_FILES = {
+    "image": ("image",),
+    "sheet": ("sheet",),
+    "font": ("font",),
+    "prefab": ("prefab",),
+    "map": ("map",),
+    "music": ("sound",),
+    "SoundSource": ("sound",),
+    "Sound": ("sound",),
+    "Music": ("sound",),
+    "Scene": ("scene",),
+}
+_ALL_FILES = ("image", "sheet", "sound", "map", "font", "prefab", "scene", "other")
+
+
+def file_kinds(owner: str, field: str) -> tuple[str, ...]:
+    """Return the kinds of file that suit a field of a type."""
+    return _FILES.get(field) or _FILES.get(owner) or _ALL_FILES
+
+
+class Project(QObject):
+    """Keeps the three in step as files change."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.session = Session(folder)
+        self.folder = self.session.folder
+        self.library = Library(self.folder)
+        self.catalogue = Catalogue(self.library)
+        self.library.changed.connect(self._follow)
+        self.catalogue.refresh()
+
+    def close(self) -> None:
+        self.library.close()
+        self.catalogue.helper.stop()
+
+    def suggestions(self, owner: str, field: str) -> list[str]:
+        """Return what a text field of a component or a brick is likely to hold."""
+        entities = self.session.outline.entities
+        if ":" in owner:
+            return []
+        if field in ("target", "toward", "to", "name") and owner != "Scene":
+            special = {"target": ["@other"], "toward": ["@other", "@pointer"]}.get(field, [])
+            names = {entity.name for entity in entities.values()}
+            return special + sorted(names.union(Path(p).stem for p in self.library.paths("prefab")) - {""})
+        if field == "function":
+            return self.catalogue.functions
+        with contextlib.suppress(TickwrightError, AttributeError, LookupError, TypeError):
+            if field == "action":
+                return list(read_input_profile(self.folder, self.session.settings).to_data()["actions"])
+            if field == "animation":
+                sheet = Slot("Animator").fields_in(entities[self.session.current or ""].components)["sheet"]
+                return [str(tag["name"]) for tag in read_json(self.folder / sheet)["meta"]["frameTags"]]
+        words: set[str] = set()
+        if field in ("property", "state", "states", "subject"):
+            for entity in entities.values():
+                for part in entity.components:
+                    if fold(part.type) == "bricks":
+                        _collect(freeze(part.fields), field.removesuffix("s"), words)
+        return sorted(words - {""})
+
+    def _follow(self, paths: list[str]) -> None:
+        if SETTINGS_FILE in paths:
+            self.session.reload_settings()
+        if any(path.endswith(".py") for path in paths):
+            self.catalogue.refresh()
+        if any(path.lower().endswith(".json") and path != self.session.path for path in paths):
+            self.session.reload_prefabs()
+
+
+def _collect(data: object, key: str, words: set[str], is_wanted: bool = False) -> None:
+    """Gather the words that bricks use under a key or its plural."""
+    if isinstance(data, str) and is_wanted:
+        words.add(data)
+    elif isinstance(data, tuple):
+        for item in data:
+            _collect(item, key, words, is_wanted)
+    elif isinstance(data, dict):
+        for name, item in data.items():
+            if name == "properties" and key == "property" and isinstance(item, dict):
+                words.update(item)
+            _collect(item, key, words, name in (key, key + "s"))

@@ -1,0 +1,139 @@
+"""Copies of unsaved work, which outlive a crash."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+
+from tickwright.core.atomic import write_atomically
+from tickwright.core.errors import ConfigError
+from tickwright.editor.model.places import state_folder
+from tickwright.editor.model.scene_store import SceneStore
+from tickwright.editor.model.session import Session
+from tickwright.game.scene_file_model import SceneDocument
+from tickwright.game.scene_file_reader import scene_from_data
+from tickwright.game.scene_file_writer import scene_to_data
+
+DELAY_SECONDS = 1.0
+
+
+class Draft(NamedTuple):
+    """What an editor that is no longer running left unsaved."""
+
+    file: Path
+    path: str | None
+    base: str
+    """A digest of the scene file that the work began from."""
+    document: SceneDocument
+
+
+def _digest(data: bytes | None) -> str:
+    return hashlib.sha256(data or b"").hexdigest()
+
+
+def _lock_for(file: Path) -> QLockFile:
+    lock = QLockFile(str(file.with_suffix(".lock")))
+    lock.setStaleLockTime(0)
+    return lock
+
+
+class Recovery(QObject):
+    """Writes the document shortly after each change, on a thread. Each running editor has its own copy."""
+
+    failed = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._folder = state_folder(session.folder)
+        self.file = self._folder / f"unsaved-{uuid.uuid4().hex[:12]}.json"
+        with contextlib.suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+        self._lock = _lock_for(self.file)
+        self._lock.tryLock(0)
+        self._has_failed = self._is_closed = False
+        self._writer = ThreadPoolExecutor(1, "editor recovery")
+        self._timer = QTimer(self, singleShot=True, interval=round(DELAY_SECONDS * 1000))
+        self._timer.timeout.connect(self.write)
+        session.changed.connect(self._soon)
+        session.file_changed.connect(self.write)
+
+    def drafts(self) -> list[Draft]:
+        """Return what crashed editors left, newest first."""
+        found = []
+        for file in self._folder.glob("unsaved-*.json"):
+            lock = _lock_for(file)
+            if file != self.file and lock.tryLock(0):
+                with contextlib.suppress(OSError, ValueError, LookupError, TypeError, ConfigError):
+                    data = json.loads(file.read_bytes())
+                    draft = Draft(file, data["path"], data["base"], scene_from_data(data["scene"]))
+                    found.append((file.stat().st_mtime, draft))
+                lock.unlock()
+        return [draft for _, draft in sorted(found, key=lambda pair: -pair[0])]
+
+    def restore(self, draft: Draft) -> None:
+        """Open the work, unsaved. If its file has changed since, saving will ask before replacing that."""
+        store = SceneStore(self._session.folder, draft.path) if draft.path else None
+        saved = SceneDocument()
+        if store is not None:
+            with contextlib.suppress(ConfigError):
+                saved = store.load()
+            if _digest(store.seen) != draft.base:
+                store.seen = None
+        self._session.start(saved, store)
+        self._session.edit("Recover unsaved work", lambda _: draft.document)
+        if self.flush():
+            self.forget(draft)
+
+    def forget(self, draft: Draft) -> None:
+        with contextlib.suppress(OSError):
+            draft.file.unlink()
+
+    def write(self) -> None:
+        self._timer.stop()
+        session = self._session
+        if not self._is_closed:
+            seen = session.store.seen if session.store else None
+            self._writer.submit(
+                self._store, session.document if session.is_dirty else None, session.path, seen
+            )
+
+    def flush(self) -> bool:
+        """Write now and wait. Return whether that worked."""
+        self.write()
+        self._writer.submit(int).result()
+        return not self._has_failed
+
+    def close(self, *, keep: bool = False) -> None:
+        """Stop, and remove the copy unless it is to be kept."""
+        if not self._is_closed:
+            self.write()
+            self._is_closed = True
+            self._writer.shutdown()
+            if not keep:
+                self._store(None, None, None)
+            self._lock.unlock()
+
+    def _soon(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _store(self, document: SceneDocument | None, path: str | None, seen: bytes | None) -> None:
+        try:
+            if document is None:
+                self.file.unlink(missing_ok=True)
+            else:
+                data = {"path": path, "base": _digest(seen), "scene": scene_to_data(document)}
+                write_atomically(self.file, json.dumps(data))
+            self._has_failed = False
+        except OSError as error:
+            if not self._has_failed:
+                self.failed.emit(f"Unsaved work cannot be kept in {self._folder}: {error.strerror}.")
+            self._has_failed = True

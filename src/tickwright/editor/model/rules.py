@@ -1,0 +1,91 @@
+"""Reading and changing the rules of a `Bricks` component, however loosely a file has written them."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from tickwright.core.errors import ConfigError
+from tickwright.core.fields import fold
+from tickwright.editor.model.starters import blank
+from tickwright.game.scene_file_types import brick_types
+from tickwright.logic.brick import Actuator, Brick, Controller, Sensor
+from tickwright.logic.catalogue import TypeInfo
+from tickwright.logic.frozen import Frozen, freeze
+from tickwright.logic.rule import MAX_BRICKS
+
+FAMILIES: dict[str, type[Brick]] = {"sensors": Sensor, "controller": Controller, "actuators": Actuator}
+Rules = tuple[Any, ...]
+
+
+class Spot(NamedTuple):
+    """Where a brick is."""
+
+    rule: int
+    family: str
+    at: int = 0
+
+
+def listed(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else () if value is None else (value,)
+
+
+def as_object(value: Any) -> Frozen:
+    """A brick may be written as its bare name."""
+    return value if isinstance(value, Frozen) else Frozen({"type": value})
+
+
+def bricks_of(rule: Any, family: str) -> tuple[Any, ...]:
+    given = as_object(rule).lookup(family)
+    return (given or "And",) if family == "controller" else listed(given)
+
+
+def kinds(family: str) -> dict[str, TypeInfo]:
+    return brick_types()[family.removesuffix("s") + "s"]
+
+
+def info_of(family: str, brick: Any) -> TypeInfo | None:
+    name = fold(str(as_object(brick).lookup("type")))
+    return next((info for key, info in kinds(family).items() if fold(key) == name), None)
+
+
+def new_brick(info: TypeInfo) -> Frozen:
+    made: Frozen = freeze({"type": info.name} | {f.name: blank(f.type) for f in info.fields if f.required})
+    return made
+
+
+def mistake_in(family: str, brick: Any) -> str:
+    """Return what the game would say of a brick, or nothing."""
+    said: list[str] = []
+    try:
+        FAMILIES[family]._read(brick, "", said)
+    except ConfigError as error:
+        said = [str(error)]
+    text = said[0].removeprefix(f" ({as_object(brick).lookup('type')})").lstrip(": ") if said else ""
+    return text[:1].upper() + text[1:]
+
+
+def with_key(rules: Rules, at: int, key: str, value: Any) -> Rules:
+    """Set a key of a rule. An empty value leaves the key out."""
+    rule = as_object(rules[at])
+    return (*rules[:at], rule.with_item(key, value) if value else rule.without(key), *rules[at + 1 :])
+
+
+def spliced(rules: Rules, spot: Spot, removed: int, *added: Any) -> Rules:
+    """Take bricks out at a spot and put others in."""
+    if spot.family == "controller":
+        return with_key(rules, spot.rule, spot.family, added[0] if added else None)
+    bricks = bricks_of(rules[spot.rule], spot.family)
+    bricks = (*bricks[: spot.at], *added, *bricks[spot.at + removed :])
+    if added and len(bricks) > MAX_BRICKS:
+        raise ValueError(f"A rule has at most {MAX_BRICKS} {spot.family}.")
+    return with_key(rules, spot.rule, spot.family, bricks)
+
+
+def rewired(rules: Rules, source: Spot, target: Spot, *, copy: bool = False) -> Rules:
+    """Move or copy a brick to stand before another, in any rule."""
+    brick = bricks_of(rules[source.rule], source.family)[source.at]
+    if not copy:
+        rules = spliced(rules, source, 1)
+        if source.rule == target.rule and source.at < target.at:
+            target = target._replace(at=target.at - 1)
+    return spliced(rules, target, 0, brick)

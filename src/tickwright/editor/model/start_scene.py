@@ -1,0 +1,50 @@
+"""Setting `startScene` in game.json, changing no other character of the file."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from tickwright.core.atomic import write_atomically
+from tickwright.core.errors import ConfigError
+from tickwright.core.fields import fold
+from tickwright.core.jsonfile import parse_json
+from tickwright.game.folder import SETTINGS_FILE
+
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_TOKEN = re.compile(rf"(?://|#)[^\n]*+|/\*.*?\*/|({_STRING}|\w+|\S)", re.DOTALL)
+
+
+def set_start_scene(folder: Path, path: str) -> None:
+    """Write the setting. If that cannot be done safely, `ConfigError` says what to change by hand."""
+    file, value = folder / SETTINGS_FILE, json.dumps(path)
+    try:
+        text = file.read_bytes().decode() if file.exists() else ""
+        old = parse_json(text.lstrip("\ufeff"), SETTINGS_FILE, empty={})
+        if not isinstance(old, dict):
+            raise ConfigError("it does not hold an object")
+        key = next((key for key in old if fold(key) == "startscene"), "startScene")
+        for new in _attempts(text, value):
+            if parse_json(new.lstrip("\ufeff"), SETTINGS_FILE) == old | {key: path}:
+                return write_atomically(file, new)
+        raise ConfigError("its layout is unusual")
+    except (ConfigError, OSError, UnicodeError) as error:
+        raise ConfigError(
+            f'{SETTINGS_FILE} was left as it is ({str(error).rstrip(".")}). Set "startScene": {value} in it.'
+        ) from None
+
+
+def _attempts(text: str, value: str) -> Iterator[str]:
+    tokens = [token for token in _TOKEN.finditer(text) if token[1]]
+    end = "\r\n" if "\r\n" in text else "\n"
+    for key, colon, old in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if fold(key[0].strip("\"'")) == "startscene" and colon[0] == ":":
+            yield text[: old.start()] + value + text[old.end() :]
+    at = next((at for at, token in enumerate(tokens) if token[0] == "{"), None)
+    if at is None:
+        yield f'{text}{end if text.strip() else ""}{{{end}  "startScene": {value}{end}}}{end}'
+    else:
+        after = end if tokens[at + 1][0] == "}" else ","
+        yield f'{text[: tokens[at].end()]}{end}  "startScene": {value}{after}{text[tokens[at].end() :]}'

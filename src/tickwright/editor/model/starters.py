@@ -1,0 +1,99 @@
+"""What new entities and components begin as, and what a dropped file becomes."""
+
+from __future__ import annotations
+
+from pathlib import PurePosixPath
+from typing import Any
+
+from tickwright.editor.model.outline import Outline
+from tickwright.game.scene_file_model import ComponentData, EntityData, new_id
+from tickwright.logic.catalogue import TypeInfo
+from tickwright.logic.frozen import freeze
+from tickwright.logic.values import ValueType
+
+_BOX = {"width": 32, "height": 32}
+PRESETS: dict[str, tuple[tuple[str, dict[str, Any]], ...]] = {
+    "Empty": (),
+    "Sprite": (("Sprite", {"size": (32, 32), "color": "#ffc857"}),),
+    "Text": (("Text", {"text": "Text", "size": 24}),),
+    "Light": (("Light", {}),),
+    "Particles": (("ParticleEmitter", {"rate": 30}),),
+    "Wall": (("Sprite", {"size": (128, 32), "color": "#626a80"}), ("BoxCollider", _BOX | {"width": 128})),
+    "Crate": (("Sprite", {"size": (32, 32), "color": "#c98a4b"}), ("BoxCollider", _BOX), ("RigidBody", {})),
+    "Trigger": (("BoxCollider", _BOX | {"trigger": True}),),
+}
+_BLANKS: dict[str, Any] = {
+    "number": 0,
+    "integer": 0,
+    "flag": False,
+    "text": "",
+    "path": "",
+    "vector": (0, 0),
+    "rect": (0, 0, 32, 32),
+    "color": "#ffffff",
+    "list": (),
+    "mapping": {},
+}
+SINGLE = ("Sprite", "Text", "Animator", "Bricks", "RigidBody", "CharacterController")
+"""An entity is offered only one of each of these."""
+
+
+def blank(kind: ValueType) -> Any:
+    """Return a plain value of a type."""
+    if kind.kind == "union":
+        return blank(kind.options[0])
+    if kind.kind == "tuple":
+        return tuple(map(blank, kind.options))
+    return kind.choices[0] if kind.choices else freeze(_BLANKS.get(kind.kind))
+
+
+def new_component(info: TypeInfo, size: tuple[float, float] = (32, 32)) -> ComponentData:
+    """Return a component with its required fields filled in. Colliders fit `size`."""
+    width, height = (max(round(abs(side)), 1) for side in size)
+    fitted = {
+        "width": width,
+        "height": height,
+        "radius": max(min(width, height) // 2, 1),
+        "points": ((0, -height / 2), (width / 2, height / 2), (-width / 2, height / 2)),
+    }
+    known = fitted if info.name.endswith("Collider") else {}
+    fields = {field.name: known.get(field.name, blank(field.type)) for field in info.fields if field.required}
+    first = next(
+        (parts[0][1] for parts in PRESETS.values() if len(parts) == 1 and parts[0][0] == info.name), {}
+    )
+    return ComponentData(info.name, freeze(fields if known else first | fields))
+
+
+def new_entity(preset: str, name: str) -> EntityData:
+    parts = tuple(ComponentData(kind, freeze(fields)) for kind, fields in PRESETS[preset])
+    return EntityData(new_id(), name, components=parts)
+
+
+def components_for(path: str, kind: str, classes: list[TypeInfo]) -> tuple[ComponentData, ...]:
+    """Return the components that show or run a file. `classes` are those that a script defines."""
+    holders = {"image": ("Sprite", "image"), "sheet": ("Animator", "sheet"), "font": ("Text", "font")}
+    holders["sound"] = ("SoundSource", "path")
+    if kind in holders:
+        return (ComponentData(holders[kind][0], freeze({holders[kind][1]: path})),)
+    if kind == "script" and classes:
+        return (new_component(classes[0]),)
+    if kind == "script":
+        raise ValueError(f"{path} has no tw.Script or tw.Component that could be read. See Problems.")
+    raise ValueError(f"{path} cannot be placed in a scene.")
+
+
+def entity_for(outline: Outline, path: str, kind: str, classes: list[TypeInfo]) -> EntityData:
+    """Return the entity that a file becomes when it is dropped into a scene."""
+    if kind == "prefab":
+        instance = EntityData(new_id(), prefab=path)
+        reasons: list[str] = []
+        outline.expand(instance, lambda _id, message, _is_error: reasons.append(message))
+        if reasons:
+            raise ValueError(
+                f"{path} cannot be placed: {reasons[0].removeprefix('its prefab cannot be used: ')}"
+            )
+        return instance
+    parts = components_for(path, kind, classes)
+    if kind == "font":
+        parts = (parts[0].with_field("text", "Text"),)
+    return EntityData(new_id(), PurePosixPath(path).stem, components=parts)

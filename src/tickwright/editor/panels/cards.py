@@ -1,0 +1,82 @@
+"""The sections of the inspector."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
+
+from tickwright.editor.fields.form import Form, with_strays
+from tickwright.editor.look import theme
+from tickwright.editor.look.icons import icon, symbol_of
+from tickwright.editor.look.widgets import action, button, column, label, row, tool, with_menu
+from tickwright.editor.model import parts
+from tickwright.editor.model.project import Project
+from tickwright.logic.catalogue import FieldInfo
+
+
+class Card(QFrame):
+    """A title that folds what is below it."""
+
+    def __init__(self, title: str, symbol: str, color: str = theme.MUTED) -> None:
+        super().__init__(objectName="card")
+        self.body = QWidget()
+        self.title = tool(symbol, title, lambda: self.body.setVisible(self.body.isHidden()), f" {title[:34]}")
+        self.title.setIcon(icon(symbol, color))
+        self.title.setStyleSheet("QToolButton { font-weight: 600; padding: 2px 0 }")
+        self.header = row(self.title, None)
+        self.box = column(on=self.body)
+        column(self.header, self.body, on=self).setContentsMargins(9, 5, 4, 7)
+
+
+class PartCard(Card):
+    """One component of the given entities, or one system when they are `[None]`."""
+
+    def __init__(
+        self, project: Project, ids: list[str | None], slot: parts.Slot, wire: Callable[[], object]
+    ) -> None:
+        role = "system" if ids[-1] is None else "component"
+        info = project.catalogue.find(slot.type, role)
+        symbol = symbol_of(info.name) if info else ("warning", theme.WARNING)
+        super().__init__(slot.type.rpartition(":")[2], *symbol)
+        self._project, self._session, self._ids, self.slot = project, project.session, ids, slot
+        self.header.addWidget(with_menu(tool("more", f"More for {slot.type}"), self._fill))
+        given = slot.fields_in(parts.shown(self._session.outline, ids[-1]))
+        fields: tuple[FieldInfo, ...] = with_strays(info.fields if info else (), given)
+        if info is None:
+            why = project.catalogue.why_missing(slot.type, role)
+            self.box.addWidget(label(f"{why} It is kept in the file.", "warning", wrap=True))
+        else:
+            self.title.setToolTip(info.summary or slot.type)
+        self.form = Form(
+            project, slot.type, [f for f in fields if f.name != "rules" or ":" in slot.type], self._set
+        )
+        self.box.addWidget(self.form)
+        if info and info.name == "Bricks":
+            self.box.addWidget(button("Show its rules", wire, "bricks"))
+
+    def refresh(self) -> None:
+        outline, id = self._session.outline, self._ids[-1]
+        is_inherited = self.slot.among(parts.inherited(outline, id)) is not None
+        own = self.slot.fields_in(parts.own(outline, id)) if is_inherited else None
+        self.form.show_values(self.slot.fields_in(parts.shown(outline, id)), own)
+
+    def _set(self, name: str, value: Any) -> None:
+        ids = [id for id in self._ids if id is None or id in self._session.outline.entities]
+        change = partial(parts.set_fields, ids=ids, slot=self.slot, values={name: value})
+        self._session.edit(f"Set {name}", change, merge=(*ids, self.slot, name))
+
+    def _fill(self, menu: QMenu) -> None:
+        edit, ids, slot = self._session.edit, self._ids, self.slot
+        for text, by, symbol in (("Move up", -1, "up"), ("Move down", 1, "down")):
+            action(
+                menu,
+                text,
+                partial(edit, text, partial(parts.shift, id=ids[-1], slot=slot, by=by)),
+                "",
+                symbol,
+            )
+        removal = partial(parts.remove, ids=ids, slot=slot)
+        action(menu, "Remove", partial(edit, f"Remove {slot.type}", removal), "", "delete")

@@ -1,0 +1,214 @@
+"""The fields of the selected entities, or of the scene when there are none."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMenu, QScrollArea, QVBoxLayout, QWidget
+
+from tickwright.core.fields import fold
+from tickwright.editor.fields.compound import VectorField
+from tickwright.editor.fields.form import Form, with_strays
+from tickwright.editor.look import theme
+from tickwright.editor.look.icons import symbol_of
+from tickwright.editor.look.widgets import action, button, column, discard, label, row, with_menu
+from tickwright.editor.model import edits, parts, starters
+from tickwright.editor.model.commands import ASSETS_MIME, Commands, unpacked
+from tickwright.editor.model.outline import Outline
+from tickwright.editor.model.parts import UNSET
+from tickwright.editor.model.project import Project
+from tickwright.editor.panels.cards import Card, PartCard
+from tickwright.game.scene_file_model import EntityData, SceneDocument
+from tickwright.game.scene_file_types import CAMERA_FIELDS, SCENE_FIELDS, engine_components
+from tickwright.logic.catalogue import FieldInfo, TypeInfo
+from tickwright.logic.frozen import EMPTY, Frozen
+from tickwright.logic.values import INTEGER, NUMBER, TEXT, VECTOR
+
+_BLANK = EntityData("")
+_KINDS = {"name": TEXT, "position": VECTOR, "rotation": NUMBER, "scale": VECTOR, "skipped_ticks": INTEGER}
+_ENTITY_FIELDS = tuple(FieldInfo(name, kind, getattr(_BLANK, name)) for name, kind in _KINDS.items())
+
+
+class Inspector(QScrollArea):
+    """With several entities selected it shows the last, and edits what they all have."""
+
+    bricks_wanted = Signal()
+    file_wanted = Signal(str)
+
+    def __init__(self, project: Project, commands: Commands, size_of: Callable[[str], Any]) -> None:
+        super().__init__(widgetResizable=True)
+        self._project, self._session, self._commands, self._size_of = (
+            project,
+            project.session,
+            commands,
+            size_of,
+        )
+        self.cards: list[PartCard] = []
+        self.forms: dict[str, Form] = {}
+        self._shape: object = None
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(290)
+        self.setAcceptDrops(True)
+        self._session.changed.connect(self.refresh)
+        self._session.selection_changed.connect(self.refresh)
+        project.catalogue.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Widgets are made again only when the fields are others, so typing is never interrupted."""
+        outline, id = self._session.outline, self._session.current
+        ids: list[str | None] = [*self._session.selection] or [None]
+        shown = parts.shown(outline, id)
+        slots = [
+            s for s in parts.slots(shown) if all(s.among(parts.shown(outline, e)) is not None for e in ids)
+        ]
+        prefab = outline.written[id.partition("/")[0]].prefab if id else ""
+        shape = (ids, prefab, [self._layout_of(slot, id) for slot in slots])
+        if shape != self._shape:
+            self._shape = shape
+            self._build(ids, slots, prefab)
+        for card in self.cards:
+            card.refresh()
+        if id is None:
+            camera = outline.document.settings.lookup("camera")
+            self.forms["scene"].show_values(outline.document.settings)
+            self.forms["camera"].show_values(camera if isinstance(camera, Frozen) else EMPTY)
+            return
+        entity = edits.as_written(outline, id)
+        values = {name: getattr(entity, name) for name in _KINDS} | {"name": outline.entities[id].name}
+        own = None
+        if id not in outline.written:
+            override = edits.override_of(outline, id)
+            own = Frozen({name: 1 for name in _KINDS if getattr(override, name, None) is not None})
+        self.forms["entity"].show_values(
+            Frozen({k: v for k, v in values.items() if v != getattr(_BLANK, k)}), own
+        )
+
+    def show_live(self, id: str | None, values: Mapping[str, Any] | None) -> None:
+        is_mine = id is not None and id == self._session.current
+        live = (values if is_mine else None) or {}
+        self._gone.setVisible(is_mine and values is None)
+        if "entity" in self.forms:
+            self.forms["entity"].show_live(live)
+        for card in self.cards:
+            same = [p for p in live.get("components", ()) if fold(str(p.get("type"))) == fold(card.slot.type)]
+            card.form.show_live(same[card.slot.nth] if card.slot.nth < len(same) else {})
+
+    def _layout_of(self, slot: parts.Slot, id: str | None) -> object:
+        catalogue, role = self._project.catalogue, "component" if id else "system"
+        info = catalogue.find(slot.type, role)
+        given = slot.fields_in(parts.shown(self._session.outline, id))
+        fields = with_strays(info.fields if info else (), given)
+        return slot, fields, info is None and catalogue.why_missing(slot.type, role)
+
+    def _build(self, ids: list[str | None], slots: list[parts.Slot], prefab: str) -> None:
+        page = QWidget()
+        box = column(on=page, margin=6, spacing=6)
+        self._gone = label("It is no longer in the running game.", "warning")
+        box.addWidget(self._gone)
+        self._gone.hide()
+        self.forms = {}
+        if ids[-1] is None:
+            self._section(box, "scene", Card("Scene", "scene"), SCENE_FIELDS[1:], self._set_setting)
+            self._section(box, "camera", Card("Camera", "camera"), CAMERA_FIELDS, self._set_camera)
+        else:
+            if prefab:
+                card = Card(prefab.rpartition("/")[2], "prefab", theme.PREFAB)
+                opener = button("Open prefab", partial(self.file_wanted.emit, prefab))
+                card.box.addLayout(row(opener, button("Unpack", self._commands.unpack)))
+                box.addWidget(card)
+            card = Card("Entity" if len(ids) == 1 else f"{len(ids):,} entities", "entity")
+            self._section(box, "entity", card, _ENTITY_FIELDS, partial(self._set_attribute, ids))
+        self.cards = [PartCard(self._project, ids, slot, self.bricks_wanted.emit) for slot in slots]
+        for card in self.cards:
+            box.addWidget(card)
+        self.adder = button("Add component" if ids[-1] else "Add system", symbol="add")
+        box.addWidget(with_menu(self.adder, self._offer))
+        box.addStretch(1)
+        if (old := self.widget()) is not None:
+            self.takeWidget()
+            old.setParent(self)
+            discard(old)
+        self.setWidget(page)
+
+    def _section(self, box: QVBoxLayout, key: str, card: Card, fields: Any, setter: Any) -> None:
+        self.forms[key] = Form(self._project, key + ":", fields, setter)
+        card.box.addWidget(self.forms[key])
+        box.addWidget(card)
+
+    def _set_setting(self, name: str, value: Any) -> None:
+        given = None if value is UNSET or value == "" else value
+        self._session.edit(
+            f"Set {name}", lambda o: o.document.with_setting(name, given), merge=("scene", name)
+        )
+
+    def _set_camera(self, name: str, value: Any) -> None:
+        old = self._session.document.settings.lookup("camera")
+        camera = old if isinstance(old, Frozen) else EMPTY
+        new = camera.without(name) if value is UNSET or value is None else camera.with_item(name, value)
+        merge = ("camera", name)
+        self._session.edit(
+            f"Set {name}", lambda o: o.document.with_setting("camera", new or None), merge=merge
+        )
+
+    def _set_attribute(self, ids: list[str], name: str, value: Any) -> None:
+        field = self.forms["entity"].rows[name].field
+
+        def value_for(outline: Outline, id: str) -> Any:
+            if value is UNSET:
+                return getattr(_BLANK, name) if id in outline.written else None
+            if isinstance(field, VectorField):  # each entity keeps its other axis
+                old = getattr(edits.as_written(outline, id), name)
+                return tuple(value[at] if at == field.touched else old[at] for at in (0, 1))
+            if name == "skipped_ticks" and not 0 <= value < 2**31:
+                raise ValueError("Skipped ticks is a whole number from 0 up.")
+            return value
+
+        def change(outline: Outline) -> SceneDocument:
+            return edits.change(outline, {id: {name: value_for(outline, id)} for id in ids})
+
+        self._session.edit(f"Set {name}", change, merge=(*ids, name))
+
+    def _offer(self, menu: QMenu) -> None:
+        id = self._session.current
+        present = {part.type for part in parts.shown(self._session.outline, id)}
+        own = self._project.catalogue.own["component" if id else "system"]
+        groups = {word: menu.addMenu(word + "s") for word in ("Collider", "Joint") if id}
+        for info in (*(engine_components().values() if id else ()), *own.values()):
+            home = next(
+                (g for word, g in groups.items() if info.name.endswith(word) and info.name not in own), menu
+            )
+            if info.name == next(iter(own), None):
+                menu.addSeparator()
+            item = action(home, info.name, partial(self.add, info), "", *symbol_of(info.name))
+            item.setToolTip(info.summary)
+            item.setEnabled(not (info.name in present and info.name in starters.SINGLE))
+        if not own:
+            menu.addSeparator()
+            menu.addAction("Classes in scripts/ appear here").setEnabled(False)
+
+    def add(self, info: TypeInfo) -> None:
+        """Add a component to the selection, or a system to the scene."""
+        id, outline = self._session.current, self._session.outline
+        part = starters.new_component(info, self._size_of(id) if id else (32, 32))
+        ids: list[str | None] = [*self._session.selection] or [None]
+        if info.name in starters.SINGLE:
+            ids = [each for each in ids if parts.Slot(info.name).among(parts.shown(outline, each)) is None]
+        self._session.edit(f"Add {info.name}", partial(parts.add, ids=ids, part=part))
+        if info.name == "Bricks":
+            self.bricks_wanted.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(self._session.current) and event.mimeData().hasFormat(ASSETS_MIME))
+
+    def dragMoveEvent(self, event: Any) -> None:
+        event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.accept()
+        for path in unpacked(ASSETS_MIME, event.mimeData()):
+            self._commands.give(self._session.current or "", path)

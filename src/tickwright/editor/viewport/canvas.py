@@ -1,0 +1,155 @@
+"""The picture of the scene: where it looks, what it shows and what lies under a point."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPolygonF, QTransform
+from PySide6.QtWidgets import QWidget
+
+from tickwright.core.vec2 import Vec2
+from tickwright.editor.look import theme
+from tickwright.editor.model.project import Project
+from tickwright.editor.viewport import marks
+from tickwright.editor.viewport.preview import Preview
+from tickwright.editor.viewport.shapes import camera_frame, collider_path, point, transform_of
+
+MIN_ZOOM, MAX_ZOOM = 0.02, 64.0
+_FAR = 1e9
+
+
+class Canvas(QWidget):
+    """The engine's picture is made again only when the scene or the view has changed."""
+
+    view_changed = Signal()
+
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self.session = project.session
+        self.preview = Preview(project)
+        self.center, self.zoom, self.grid = Vec2(), 1.0, 16.0
+        self.shows_grid = self.shows_colliders = self.shows_light = True
+        self.collider = lru_cache(4096)(collider_path)
+        self.hint = ""
+        """Shown while the scene is empty."""
+        self._picture = QImage()
+        self._drawn: tuple[object, ...] = ()
+        self._is_framed = False
+        self.setMinimumSize(240, 160)
+        for signal in (self.session.changed, self.session.selection_changed):
+            signal.connect(self.update)
+        self.session.opened.connect(self.frame_all)
+        self.session.settings_changed.connect(self._reload)
+        project.library.changed.connect(self._files_changed)
+
+    def view(self) -> QTransform:
+        """Return the mapping from the world to the widget."""
+        middle = QTransform.fromTranslate(self.width() / 2, self.height() / 2)
+        return middle.scale(self.zoom, self.zoom).translate(-self.center.x, -self.center.y)
+
+    def to_world(self, at: QPointF) -> Vec2:
+        return self.center + Vec2(at.x() - self.width() / 2, at.y() - self.height() / 2) / self.zoom
+
+    def to_widget(self, at: Vec2) -> Vec2:
+        return (at - self.center) * self.zoom + Vec2(self.width() / 2, self.height() / 2)
+
+    def look(self, center: Vec2, zoom: float) -> None:
+        self.center = Vec2(*(min(max(each, -_FAR), _FAR) if each == each else 0 for each in center))
+        self.zoom, self._is_framed = min(max(MIN_ZOOM, zoom), MAX_ZOOM), False
+        self.view_changed.emit()
+        self.update()
+
+    def zoom_about(self, at: QPointF, factor: float) -> None:
+        held, zoom = self.to_world(at), min(max(self.zoom * factor, MIN_ZOOM), MAX_ZOOM)
+        self.look(held + (self.center - held) * (self.zoom / zoom), zoom)
+
+    def frame_all(self) -> None:
+        """Show what the camera shows, or all of a prefab, and keep to that as the widget is resized."""
+        outline = self.session.outline
+        if self.session.is_prefab and outline.entities:
+            self._frame(self._bounds(list(outline.entities)), 0.4)
+        else:
+            self._frame(camera_frame(outline, self.preview.screen()).boundingRect(), 0.88)
+        self._is_framed = True
+
+    def frame_selection(self) -> None:
+        outline = self.session.outline
+        ids = [each.id for id in self.session.selection for each in outline.entities[id].walk()]
+        if ids:
+            self._frame(self._bounds(ids), 0.6)
+        else:
+            self.frame_all()
+
+    def shape_of(self, id: str) -> QPolygonF:
+        """Return what an entity covers in the world: its picture, or else its icon."""
+        self.preview.sync()
+        pose = self.session.outline.pose(id)
+        if id in self.preview.boxes:
+            return transform_of(pose).map(QPolygonF(QRectF(*self.preview.boxes[id][0])))
+        half = 12 / self.zoom
+        return QPolygonF(QRectF(pose.position.x - half, pose.position.y - half, 2 * half, 2 * half))
+
+    def entities_at(self, at: Vec2) -> list[str]:
+        """Return the entities under a point, the one in front first. An instance stands for its parts."""
+        ids = reversed(self.session.outline.entities)
+        hits = [id for id in ids if self.shape_of(id).containsPoint(point(at), Qt.FillRule.OddEvenFill)]
+        hits.sort(key=lambda id: -self.preview.boxes[id][1] if id in self.preview.boxes else -_FAR)
+        return list(
+            dict.fromkeys(id if id in self.session.selection else id.partition("/")[0] for id in hits)
+        )
+
+    def entities_in(self, area: QRectF) -> list[str]:
+        """Return those whose middle is in a rectangle of the world."""
+        outline = self.session.outline
+        return [id for id in outline.written if area.contains(self.shape_of(id).boundingRect().center())]
+
+    def paint_tools(self, painter: QPainter) -> None:
+        """Draw on top of everything."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio, outline = self.devicePixelRatioF(), self.session.outline
+        how = (self.width(), self.height(), ratio, self.center, self.zoom, self.shows_light)
+        if self._drawn != (outline, *how):
+            pixels = self.preview.render(*how)
+            self._picture = QImage(pixels.data, *pixels.shape[1::-1], QImage.Format.Format_RGBA8888).copy()
+            self._picture.setDevicePixelRatio(ratio)
+            self._drawn = (outline, *how)
+        with QPainter(self) as painter:
+            painter.drawImage(0, 0, self._picture)
+            if self.shows_grid:
+                marks.paint_grid(painter, self)
+            painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+            )
+            if not self.session.is_prefab:
+                marks.paint_camera(painter, self)
+            marks.paint_entities(painter, self)
+            marks.paint_selection(painter, self)
+            if not outline.entities and self.preview.map is None:
+                painter.setPen(QColor(theme.MUTED))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.hint)
+            self.paint_tools(painter)
+
+    def resizeEvent(self, event: object) -> None:
+        if self._is_framed:
+            self.frame_all()
+
+    def _bounds(self, ids: list[str]) -> QRectF:
+        bounds = QRectF()
+        for id in ids:
+            bounds = bounds.united(self.shape_of(id).boundingRect())
+        return bounds
+
+    def _frame(self, area: QRectF, share: float) -> None:
+        zoom = share * min(self.width() / max(area.width(), 40), self.height() / max(area.height(), 40))
+        self.look(Vec2(area.center().x(), area.center().y()), zoom)
+
+    def _files_changed(self, paths: list[str]) -> None:
+        if any(path != self.session.path and not path.endswith(".py") for path in paths):
+            self._reload()
+
+    def _reload(self) -> None:
+        self.preview.reset()
+        self._drawn = ()
+        self.update()

@@ -1,0 +1,102 @@
+"""What is drawn over the engine's picture: the grid, the camera, colliders, icons and the selection."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from tickwright.editor.look import theme
+from tickwright.editor.look.icons import pixmap, symbol_of
+from tickwright.editor.viewport.shapes import camera_frame, point, transform_of, values_of
+from tickwright.game.scene_file_types import engine_components
+
+if TYPE_CHECKING:
+    from tickwright.editor.viewport.canvas import Canvas
+
+MAX_MARKS = 600
+"""Of each kind. More could not be told apart."""
+_NO_BRUSH = Qt.BrushStyle.NoBrush
+
+
+def paint_grid(painter: QPainter, canvas: Canvas) -> None:
+    step = canvas.grid
+    while step * canvas.zoom < 14:
+        step *= 4
+    for axis, size in enumerate((canvas.width(), canvas.height())):
+        first = canvas.to_world(QPointF())[axis]
+        for number in range(start := math.ceil(first / step), start + int(size / canvas.zoom / step) + 1):
+            at = math.floor((number * step - first) * canvas.zoom) + 0.5
+            painter.setPen(theme.faded(theme.TEXT, 50 if number == 0 else 9 if number % 4 else 19))
+            painter.drawLine(
+                QLineF(0, at, canvas.width(), at) if axis else QLineF(at, 0, at, canvas.height())
+            )
+
+
+def paint_camera(painter: QPainter, canvas: Canvas) -> None:
+    screen = canvas.preview.screen()
+    frame = canvas.view().map(camera_frame(canvas.session.outline, screen))
+    outside = QPainterPath()
+    outside.addRect(QRectF(canvas.rect()).united(frame.boundingRect()))
+    outside.addPolygon(frame)
+    painter.fillPath(outside, theme.faded(theme.CARD, 70))
+    home = canvas.view().map(QPolygonF(QRectF(0, 0, *screen)))
+    painter.setBrush(_NO_BRUSH)
+    for name, shape, color in (("Screen", home, theme.FAINT), ("Camera", frame, theme.PREFAB)):
+        if shape is frame or home.boundingRect() != frame.boundingRect():
+            painter.setPen(QColor(color))
+            painter.drawPolygon(shape)
+            painter.drawText(shape.at(0) + QPointF(16, -6), f"{name}  {screen.x:g} x {screen.y:g}")
+
+
+def paint_entities(painter: QPainter, canvas: Canvas) -> None:
+    outline, view, shown = canvas.session.outline, canvas.view(), QRectF(canvas.rect()).adjusted(-9, -9, 9, 9)
+    colliders = icons = 0
+    for id, entity in outline.entities.items():
+        for part in entity.components if canvas.shows_colliders and colliders < MAX_MARKS else ():
+            if part.type.endswith("Collider"):
+                pose = outline.pose(id)
+                path = canvas.collider(part)
+                if path and (path := (transform_of(pose) * view).map(path)).boundingRect().intersects(shown):
+                    color = theme.WARNING if part.fields.lookup("trigger") else theme.GOOD
+                    painter.strokePath(path, QPen(theme.faded(color, 170), 1))
+                    colliders += 1
+        if id not in canvas.preview.boxes and icons < MAX_MARKS:
+            at = view.map(point(outline.pose(id).position))
+            if shown.contains(at):
+                name, color = symbol_of(entity.components[0].type) if entity.components else ("entity", "")
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(theme.faded(theme.GROUND, 190))
+                painter.drawEllipse(at, 12, 12)
+                painter.drawPixmap(at - QPointF(8, 8), pixmap(name, color or theme.MUTED))
+                icons += 1
+
+
+def paint_selection(painter: QPainter, canvas: Canvas) -> None:
+    outline, view = canvas.session.outline, canvas.view()
+    painter.setBrush(_NO_BRUSH)
+    for id in canvas.session.selection[-MAX_MARKS:]:
+        at = view.map(point(outline.pose(id).position))
+        painter.setPen(QPen(QColor(theme.ACCENT), 1.5))
+        if id in canvas.preview.boxes:
+            painter.drawPolygon(view.map(canvas.shape_of(id)))
+        else:
+            painter.drawEllipse(at, 13, 13)
+        for part in outline.entities[id].components:
+            if part.type == "Light" and (
+                light := values_of(engine_components()["Light"].fields, part.fields)
+            ):
+                painter.setPen(QPen(theme.faded(theme.WARNING, 130), 1, Qt.PenStyle.DashLine))
+                if (radius := light["radius"] * canvas.zoom) < 5000:
+                    painter.drawEllipse(at, radius, radius)
+
+
+def paint_caption(painter: QPainter, at: QPointF, text: str) -> None:
+    box = QRectF(at.x() + 16, at.y() + 16, painter.fontMetrics().horizontalAdvance(text) + 14, 22)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.RAISED))
+    painter.drawRoundedRect(box, 5, 5)
+    painter.setPen(QColor(theme.TEXT))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,0 +1,142 @@
+"""A game that never starts, holding what the document shows, so that the engine itself draws the scene."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import replace
+from typing import Any
+
+from tickwright.assets.assets import Assets
+from tickwright.core.color import Color
+from tickwright.core.errors import TickwrightError
+from tickwright.core.rect import Rect
+from tickwright.core.vec2 import Vec2
+from tickwright.editor.model.outline import Outline
+from tickwright.editor.model.project import Project
+from tickwright.frame.viewport import Viewport
+from tickwright.game.game import Game
+from tickwright.game.scene_file_model import EntityData
+from tickwright.graphics import Sprite, Text
+from tickwright.input.events import Resized
+from tickwright.logic.catalogue import read_fields
+from tickwright.logic.values import COLOR, PATH
+from tickwright.maps import TileMap
+from tickwright.renderers import create_renderer
+from tickwright.renderers.renderer import Pixels
+from tickwright.world.entity import Entity
+
+_DRAWN = ("Sprite", "Animator", "Text", "Light", "ShadowCaster", "ParticleEmitter")
+_SCREEN_LAYER = 1_000_000
+
+
+class Preview:
+    """Only the engine's visible components are made. No script, brick, body or sound is."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._renderer = create_renderer("cpu")
+        self._open()
+
+    def _open(self) -> None:
+        self.game = Game(replace(self._project.session.settings, view=None))
+        self.game.folder = self._project.folder
+        self.game.assets = Assets(self.game)
+        self.game.is_paused = True
+        self.game.scene.camera.pixel_snap = False
+        self._made: dict[str, tuple[EntityData, str | None, Entity]] = {}
+        self._outline: Outline | None = None
+        self._map_path: Any = None
+        self.map: TileMap | None = None
+        self.boxes: dict[str, tuple[Rect, int]] = {}
+        """The rectangle that each visible entity covers in its own space, and its layer."""
+        self.failures: dict[str | None, str] = {}
+
+    def reset(self) -> None:
+        """Forget all that was loaded, after files or settings have changed."""
+        self.game.close()
+        self._open()
+
+    def close(self) -> None:
+        self.game.close()
+        self._renderer.close()
+
+    def sync(self) -> None:
+        """Catch up with the document. Entities are kept up to the first whose place in the tree is new."""
+        outline = self._project.session.outline
+        if outline is self._outline:
+            return
+        self._outline = outline
+        self._apply_settings(outline)
+        old, kept = list(self._made), 0
+        for before, id in zip(old, outline.entities, strict=False):
+            if before != id or self._made[id][1] != outline.parents[id]:
+                break
+            kept += 1
+        for id in reversed(old[kept:]):
+            self._made.pop(id)[2].destroy()
+            self.boxes.pop(id, None)
+            self.failures.pop(id, None)
+        for id, data in outline.entities.items():
+            parent = outline.parents[id]
+            if id in self._made:
+                was, _, entity = self._made[id]
+            else:
+                was, entity = None, self.game.scene.spawn(parent=self._made[parent][2] if parent else None)
+            if data is not was:
+                entity.position, entity.rotation, entity.scale = data.position, data.rotation, data.scale
+                if was is None or was.components != data.components:
+                    self._dress(entity, data)
+                self._made[id] = (data, parent, entity)
+
+    def render(self, width: int, height: int, ratio: float, center: Vec2, zoom: float, lit: bool) -> Pixels:
+        self.sync()
+        game = self.game
+        game._presenter.resize(Resized(width, height, ratio))
+        game.scene.camera.position, game.scene.camera.zoom = center, zoom
+        game.scene.ambient_light = self._ambient if lit else "white"
+        game.tick(0)
+        return self._renderer.render(game._presenter._packet)
+
+    def screen(self) -> Vec2:
+        """Return the size of what the game shows, in units."""
+        settings = self._project.session.settings
+        return Viewport.of(settings.view, settings.window_width, settings.window_height).size
+
+    def _apply_settings(self, outline: Outline) -> None:
+        settings, self._ambient = outline.document.settings, Color.parse("white")
+        with contextlib.suppress(TickwrightError):
+            self._ambient = COLOR.read(settings.lookup("ambient_light"), "")
+        if (path := settings.lookup("map")) != self._map_path:
+            if self.map is not None:
+                self.map.unload()
+            self.map, self._map_path = None, path
+            self.failures.pop(None, None)
+            try:
+                self.map = self.game.scene.load_map(PATH.read(path, "map"), spawn=False) if path else None
+            except (TickwrightError, ValueError) as error:
+                self.failures[None] = str(error)
+
+    def _dress(self, entity: Entity, data: EntityData) -> None:
+        for component in reversed(entity.components):
+            entity.remove(component)
+        self.boxes.pop(data.id, None)
+        self.failures.pop(data.id, None)
+        found = [(self._project.catalogue.find(part.type), part) for part in data.components]
+        drawn = [(info, part) for info, part in found if info and info.name in _DRAWN]
+        for info, part in sorted(drawn, key=lambda pair: pair[0].name != "Sprite"):
+            try:
+                values = read_fields(info.fields, part.fields, info.name, [])
+            except TickwrightError:
+                continue  # the check of the document reports it
+            if values.get("screen"):  # shown in the world, over the camera's first position
+                values |= {"screen": False, "lit": False, "layer": values.get("layer", 0) + _SCREEN_LAYER}
+            try:
+                entity.add(info.create(values))
+            except (TickwrightError, ValueError, TypeError, LookupError, OverflowError) as error:
+                self.failures[data.id] = f"{info.name}: {error}"
+        for shown in entity.components:
+            if isinstance(shown, Sprite | Text) and shown.visible:
+                width, height = shown.size if isinstance(shown, Sprite) else shown.measure()
+                box = Rect(-shown.pivot[0] * width, -shown.pivot[1] * height, width, height)
+                if width and height:
+                    self.boxes.setdefault(data.id, (box, shown.layer))

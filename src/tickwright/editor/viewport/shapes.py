@@ -1,0 +1,68 @@
+"""Where things are in the world, as shapes that can be drawn and hit."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainterPath, QPolygonF, QTransform
+
+from tickwright.core.errors import ConfigError
+from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.editor.model.outline import Outline, Pose
+from tickwright.game.scene_file_model import ComponentData
+from tickwright.game.scene_file_types import CAMERA_FIELDS, engine_components
+from tickwright.logic.catalogue import FieldInfo, read_fields
+from tickwright.logic.frozen import Frozen
+
+
+def point(at: VecLike) -> QPointF:
+    return QPointF(at[0], at[1])
+
+
+def transform_of(pose: Pose) -> QTransform:
+    return QTransform().translate(*pose.position).rotate(pose.rotation).scale(*pose.scale)
+
+
+def values_of(fields: tuple[FieldInfo, ...], given: Any) -> dict[str, Any] | None:
+    """Return fields with their defaults filled in, or None if the file's cannot be read."""
+    try:
+        values = read_fields(fields, given if isinstance(given, Frozen) else {}, "", [])
+    except ConfigError:
+        return None
+    return {field.name: field.default for field in fields} | values
+
+
+def collider_path(part: ComponentData) -> QPainterPath | None:
+    """Return a collider's outline in its entity's space, or None for any other component."""
+    info = engine_components().get(part.type) if part.type.endswith("Collider") else None
+    if info is None or (values := values_of(info.fields, part.fields)) is None:
+        return None
+    path = QPainterPath()
+    if "points" in values:
+        path.addPolygon(QPolygonF([point(each) for each in values["points"]]))
+        path.closeSubpath()
+    elif "radius" in values:
+        path.addEllipse(QPointF(), values["radius"], values["radius"])
+    else:
+        width, height = values["width"], values["height"]
+        corner = min(width, height) / 2 if part.type == "CapsuleCollider" else 0
+        path.addRoundedRect(QRectF(-width / 2, -height / 2, width, height), corner, corner)
+    return path.translated(point(values["offset"]))
+
+
+def camera_frame(outline: Outline, screen: Vec2) -> QPolygonF:
+    """Return the part of the world that the game shows at its start."""
+    camera = values_of(CAMERA_FIELDS, outline.document.settings.lookup("camera"))
+    camera = camera or {field.name: field.default for field in CAMERA_FIELDS}
+    middle, zoom = camera["position"] or screen / 2, camera["zoom"] if camera["zoom"] > 0 else 1
+    if camera["follow"] and camera["follow"].id in outline.entities:
+        middle = outline.pose(camera["follow"].id).position + camera["offset"]
+    if bounds := camera["bounds"]:
+        half = screen / (2 * zoom)
+        ranges = [(bounds[at] + half[at], bounds[at] + bounds[at + 2] - half[at]) for at in (0, 1)]
+        middle = Vec2(
+            *(min(max(v, a), b) if a <= b else (a + b) / 2 for v, (a, b) in zip(middle, ranges, strict=True))
+        )
+    place = transform_of(Pose(middle, camera["rotation"], Vec2(1 / zoom, 1 / zoom)))
+    return place.map(QPolygonF(QRectF(-screen.x / 2, -screen.y / 2, screen.x, screen.y)))

@@ -1,0 +1,189 @@
+"""The canvas under the pointer and the keys: panning, selecting, dragging and dropping."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QDragMoveEvent, QDropEvent, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+
+from tickwright.core.vec2 import Vec2
+from tickwright.editor.look import theme
+from tickwright.editor.model import edits
+from tickwright.editor.model.commands import ASSETS_MIME, Commands, unpacked
+from tickwright.editor.model.project import Project
+from tickwright.editor.viewport import gizmo, marks
+from tickwright.editor.viewport.canvas import Canvas
+
+_LEFT, _RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+_SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+_ARROWS: dict[int, Vec2] = {
+    Qt.Key.Key_Left: Vec2(-1, 0),
+    Qt.Key.Key_Right: Vec2(1, 0),
+    Qt.Key.Key_Up: Vec2(0, -1),
+    Qt.Key.Key_Down: Vec2(0, 1),
+}
+_SLACK = 4
+
+
+class Stage(Canvas):
+    menu_wanted = Signal(QPointF)
+
+    def __init__(self, project: Project, commands: Commands) -> None:
+        super().__init__(project)
+        self._commands, self._library = commands, project.library
+        self.tool, self.snaps = "move", False
+        self._gesture = ""
+        """pan, box, body or handle, while a button is down."""
+        self._drag: gizmo.Drag | None = None
+        self._hot: str | None = None
+        self._hits: list[str] = []
+        self._pressed = self._pointer = QPointF()
+        self._has_moved = self._is_space_down = False
+        self.setMouseTracking(True)
+        self.setAcceptDrops(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.view_changed.connect(self._tell_spot)
+
+    def on_grid(self, at: Vec2) -> Vec2:
+        return Vec2(*(gizmo.snapped(each, self.grid if self.snaps else 1) for each in at))
+
+    def _tell_spot(self) -> None:
+        self._commands.spot = self.on_grid(self.center)
+
+    def _gizmo(self) -> tuple[Vec2, float] | None:
+        if self.session.current is None:
+            return None
+        pose = self.session.outline.pose(self.session.current)
+        return self.to_widget(pose.position), 0 if self.tool == "move" else pose.rotation
+
+    def _handle_at(self, at: QPointF) -> str | None:
+        found = self._gizmo()
+        return gizmo.handle_at(self.tool, Vec2(at.x(), at.y()) - found[0], found[1]) if found else None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            return
+        self._pressed = self._pointer = event.position()
+        self._has_moved, self._hits = False, []
+        session, is_adding = self.session, bool(event.modifiers() & _SHIFT)
+        if event.button() != _LEFT or self._is_space_down:
+            self._gesture = "pan"
+            return
+        hits, self._hot = self.entities_at(self.to_world(self._pressed)), self._handle_at(self._pressed)
+        if self._hot and not is_adding:
+            self._gesture, self._hits = "handle", hits
+        elif not hits or is_adding:
+            self._gesture, self._hits = "box", hits
+        else:
+            self._gesture = "body"
+            front = hits[0]
+            # What is selected keeps the drag when it is behind, unless it is a backdrop of the other.
+            if any(id in session.selection and not self._dwarfs(id, front) for id in hits):
+                self._hits = hits
+            else:
+                session.select([front])
+
+    def _dwarfs(self, id: str, other: str) -> bool:
+        big, small = (self.shape_of(each).boundingRect() for each in (id, other))
+        return big.width() * big.height() > 16 * small.width() * small.height()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at, before, session = event.position(), self._pointer, self.session
+        self._pointer = at
+        if not self._gesture:
+            if (hot := self._handle_at(at)) != self._hot:
+                self._hot = hot
+                self.update()
+            return
+        self._has_moved |= (at - self._pressed).manhattanLength() > _SLACK
+        if self._gesture == "pan":
+            self.look(self.center + self.to_world(before) - self.to_world(at), self.zoom)
+        elif self._has_moved and self._gesture != "box" and session.selection:
+            tool, handle = (self.tool, self._hot or "both") if self._gesture == "handle" else ("move", "both")
+            start = self.to_world(self._pressed)
+            drag = self._drag = self._drag or gizmo.Drag(
+                session.outline, session.selection, tool, handle, start
+            )
+            grid = self.grid if self.snaps != bool(event.modifiers() & _CONTROL) else 0
+            changes = drag.changes(self.to_world(at), grid, self.zoom)
+            changes = {id: values for id, values in changes.items() if id in session.outline.entities}
+            session.edit(tool.capitalize(), lambda outline: edits.change(outline, changes), merge=drag)
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            return
+        gesture, session, hits = self._gesture, self.session, self._hits
+        self._gesture, self._drag = "", None
+        session.seal()
+        kept = session.selection if event.modifiers() & _SHIFT else ()
+        if gesture == "box" and self._has_moved:
+            area = self.view().inverted()[0].mapRect(QRectF(self._pressed, event.position()).normalized())
+            session.select([*kept, *self.entities_in(area)])
+        elif gesture == "box":
+            session.select([id for id in (*kept, *hits[:1]) if not (id in kept and id in hits[:1])])
+        elif hits and not self._has_moved:  # a click on what is selected goes on to what is behind it
+            behind = hits.index(session.current) + 1 if session.current in hits else 0
+            session.select([hits[behind % len(hits) if len(session.selection) == 1 else 0]])
+        elif gesture == "pan" and event.button() == _RIGHT and not self._has_moved:
+            under = self.entities_at(self.to_world(event.position()))
+            if under and under[0] not in session.selection:
+                session.select(under[:1])
+            self.menu_wanted.emit(event.position())
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._drag is None:
+            self.zoom_about(event.position(), 1.2 ** (event.angleDelta().y() / 120))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        session = self.session
+        if event.key() == Qt.Key.Key_Space:
+            self._is_space_down = True
+        elif event.key() == Qt.Key.Key_Escape and self._gesture:
+            session.cancel(self._drag)
+            self._gesture, self._drag, self._hits = "", None, []
+            self.update()
+        elif event.key() == Qt.Key.Key_Escape:
+            session.select(())
+        elif event.key() in _ARROWS and session.selection:
+            self._nudge(_ARROWS[event.key()] * (self.grid if event.modifiers() & _SHIFT else 1))
+        else:
+            super().keyPressEvent(event)
+
+    def _nudge(self, by: Vec2) -> None:
+        outline, changes = self.session.outline, {}
+        for id in outline.topmost(self.session.selection):
+            place = outline.pose(outline.parents[id]).to_local(outline.pose(id).position + by)
+            changes[id] = {"position": tuple(map(edits.tidy, place))}
+        self.session.edit("Nudge", lambda outline: edits.change(outline, changes), merge="nudge")
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._is_space_down = False
+
+    def focusOutEvent(self, event: object) -> None:
+        self._is_space_down = False
+
+    def dragEnterEvent(self, event: QDragMoveEvent) -> None:
+        event.setAccepted(event.mimeData().hasFormat(ASSETS_MIME))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """A script goes to the entity under it. Anything else becomes an entity there."""
+        paths, at = unpacked(ASSETS_MIME, event.mimeData()), self.to_world(event.position())
+        under = self.entities_at(at)
+        if under and len(paths) == 1 and self._library.kind_of(paths[0]) == "script":
+            self._commands.give(under[0], paths[0])
+        else:
+            self._commands.drop(paths, None, self.on_grid(at))
+        event.accept()
+        self.setFocus()
+
+    def paint_tools(self, painter: QPainter) -> None:
+        if (found := self._gizmo()) and max(map(abs, found[0])) < 1e5:
+            gizmo.paint(painter, self.tool, *found, self._hot)
+        if self._gesture == "box" and self._has_moved:
+            painter.setPen(QColor(theme.ACCENT))
+            painter.setBrush(theme.faded(theme.ACCENT, 36))
+            painter.drawRect(QRectF(self._pressed, self._pointer).normalized())
+        if self._drag is not None:
+            marks.paint_caption(painter, self._pointer, self._drag.reading)
