@@ -1,3 +1,6 @@
+import operator
+
+import numpy as np
 import pytest
 
 import tickwright as tw
@@ -33,3 +36,28 @@ def test_ways_to_write_a_colour(written):
 def test_what_is_no_colour(written):
     with pytest.raises(ValueError, match="not a colour"):
         tw.Color.parse(written)
+
+
+def test_vectors_scale_by_pairs():
+    v = tw.Vec2(3, 4)
+    assert [v * (2, -1), [2, -1] * v, v / tw.Vec2(3, 2), v * np.float32(2)] == [
+        (6, -4),
+        (6, -4),
+        (1, 2),
+        (6, 8),
+    ]
+
+
+@pytest.mark.parametrize("rows", [0, 1, 2, 3])
+@pytest.mark.parametrize("operation", [operator.add, operator.sub, operator.mul, operator.truediv])
+def test_a_vector_with_an_array_gives_an_array(operation, rows):
+    points = np.arange(1.0, 1 + rows * 2).reshape(rows, 2)
+    result = operation(tw.Vec2(3, 4), points)
+    assert isinstance(result, np.ndarray)
+    assert result.tolist() == [[operation(3, x), operation(4, y)] for x, y in points.tolist()]
+
+
+def test_rectangles_grow_and_clamp():
+    rect = tw.Rect(10, 20, 30, 4)
+    assert (rect.grown(5), rect.grown(-5)) == ((5, 15, 40, 14), (15, 22, 20, 0))
+    assert [rect.clamp(point) for point in [(0, 0), (15, 21), (99, 99)]] == [(10, 20), (15, 21), (40, 24)]

@@ -44,5 +44,14 @@ class Rect(NamedTuple):
         x, y, width, height = other
         return self.x < x + width and x < self.right and self.y < y + height and y < self.bottom
 
+    def grown(self, margin: float) -> Rect:
+        """Return it with each edge moved out by `margin`, or in if that is negative, but not past the middle."""
+        width, height = max(self.width + 2 * margin, 0), max(self.height + 2 * margin, 0)
+        return Rect(self.x + (self.width - width) / 2, self.y + (self.height - height) / 2, width, height)
+
+    def clamp(self, point: VecLike) -> Vec2:
+        """Return the nearest point that is inside it or on its edge."""
+        return Vec2(min(max(point[0], self.x), self.right), min(max(point[1], self.y), self.bottom))
+
 
 RectLike: TypeAlias = Rect | tuple[float, float, float, float]

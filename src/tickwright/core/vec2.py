@@ -4,38 +4,81 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, overload
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_new = tuple.__new__  # skips the Python frame of a NamedTuple's own __new__
+_NUMBERS = (float, int)
+
+
+def _dimensions(value: object) -> int:
+    return 1 if isinstance(value, tuple | list) else getattr(value, "ndim", 0)
 
 
 class Vec2(NamedTuple):
     """An immutable point or direction. It is a tuple, so it unpacks and equals `(x, y)`.
 
-    Arithmetic takes any pair of numbers. Angles are in degrees, clockwise from +x, as y points down.
+    Arithmetic takes any pair of numbers, and `*` and `/` also one number. With an (n, 2) array it gives an
+    array. Angles are in degrees, clockwise from +x, as y points down.
     """
 
     x: float = 0.0
     y: float = 0.0
 
-    def __add__(self, other: VecLike) -> Vec2:  # type: ignore[override]
-        return Vec2(self.x + other[0], self.y + other[1])
+    # An (n, 2) array on the right gets NotImplemented, so that NumPy applies this vector to each of its rows.
+
+    @overload  # type: ignore[override]
+    def __add__(self, other: VecLike) -> Vec2: ...
+    @overload
+    def __add__(self, other: NDArray[Any]) -> Any: ...
+    def __add__(self, other: Any) -> Any:
+        if type(other) is not Vec2 and getattr(other, "ndim", 1) > 1:
+            return NotImplemented
+        return _new(Vec2, (self.x + other[0], self.y + other[1]))
 
     def __radd__(self, other: VecLike) -> Vec2:
         return self + other
 
-    def __sub__(self, other: VecLike) -> Vec2:
-        return Vec2(self.x - other[0], self.y - other[1])
+    @overload
+    def __sub__(self, other: VecLike) -> Vec2: ...
+    @overload
+    def __sub__(self, other: NDArray[Any]) -> Any: ...
+    def __sub__(self, other: Any) -> Any:
+        if type(other) is not Vec2 and getattr(other, "ndim", 1) > 1:
+            return NotImplemented
+        return _new(Vec2, (self.x - other[0], self.y - other[1]))
 
     def __rsub__(self, other: VecLike) -> Vec2:
         return Vec2(other[0] - self.x, other[1] - self.y)
 
-    def __mul__(self, factor: float) -> Vec2:  # type: ignore[override]
-        return Vec2(self.x * factor, self.y * factor)
+    @overload  # type: ignore[override]
+    def __mul__(self, factor: float | VecLike) -> Vec2: ...
+    @overload
+    def __mul__(self, factor: NDArray[Any]) -> Any: ...
+    def __mul__(self, factor: Any) -> Any:
+        if type(factor) in _NUMBERS or not _dimensions(factor):
+            return _new(Vec2, (self.x * factor, self.y * factor))
+        if _dimensions(factor) > 1:
+            return NotImplemented
+        x, y = factor
+        return Vec2(self.x * x, self.y * y)
 
-    def __rmul__(self, factor: float) -> Vec2:  # type: ignore[override]
+    def __rmul__(self, factor: float | VecLike) -> Vec2:  # type: ignore[override]
         return self * factor
 
-    def __truediv__(self, divisor: float) -> Vec2:
-        return Vec2(self.x / divisor, self.y / divisor)
+    @overload
+    def __truediv__(self, divisor: float | VecLike) -> Vec2: ...
+    @overload
+    def __truediv__(self, divisor: NDArray[Any]) -> Any: ...
+    def __truediv__(self, divisor: Any) -> Any:
+        if type(divisor) in _NUMBERS or not _dimensions(divisor):
+            return _new(Vec2, (self.x / divisor, self.y / divisor))
+        if _dimensions(divisor) > 1:
+            return NotImplemented
+        x, y = divisor
+        return Vec2(self.x / x, self.y / y)
 
     def __neg__(self) -> Vec2:
         return Vec2(-self.x, -self.y)
