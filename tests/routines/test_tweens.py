@@ -66,3 +66,17 @@ def test_what_cannot_be_tweened_raises_at_once(game):
         game.tween(entity, "rotaton", to=1, duration=1)
     with pytest.raises(TypeError, match=r"Entity\.x"):
         game.tween(entity, "x", to=(1, 2), duration=1)
+
+
+def test_a_new_tween_takes_the_attribute_over(game):
+    target = SimpleNamespace(x=0.0, y=0.0)
+    slow = game.tween(target, "x", to=100, duration=2)
+    game.tween(target, "y", to=100, duration=2)
+    run(game, 60)
+    game.tween(target, "x", to=0, duration=0.5)
+    run(game, 15)
+    assert target.x == pytest.approx(25)
+    run(game, 30)
+    assert (target.x, slow.done()) == (0, False)
+    run(game, 15)
+    assert (target.x, target.y, slow.done(), slow.cancelled()) == (0, 100, True, False)

@@ -43,6 +43,8 @@ class Scheduler:
         self.sleepers: list[DueQueue[Routine[Any]]] = [DueQueue(SCALED), DueQueue(UNSCALED)]
         self.timers: DueQueue[Timer] = DueQueue(SCALED)
         self.new_tweens: list[Tween] = []
+        self.tween_of: dict[tuple[int, str], Tween] = {}
+        """The tween that has each attribute, by the identity of its target. Only looked up, never walked."""
         self._clock = clock
         self._times = (0, 0)
         self._frozen: list[Scope] = []

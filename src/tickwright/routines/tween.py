@@ -51,6 +51,7 @@ class Tween(Task[None]):
         unscaled: bool,
     ) -> None:
         super().__init__()
+        self._has_attribute = False
         scheduler = owner.scheduler
         self._label = f"{type(target).__name__}.{attribute}"
         if not callable(easing):
@@ -73,6 +74,12 @@ class Tween(Task[None]):
             self._entity._more().watchers[self] = self.cancel
         owner.hold(self)
         scheduler.new_tweens.append(self)
+        self._key, self._tween_of = (id(target), attribute), scheduler.tween_of
+        if not self.done():
+            if (earlier := self._tween_of.get(self._key)) is not None:
+                earlier._has_attribute = False  # it runs out its time, so that whoever awaits it goes on
+            self._tween_of[self._key] = self
+            self._has_attribute = True
 
     def _advance(self) -> None:
         owner = self._owner
@@ -81,9 +88,10 @@ class Tween(Task[None]):
         elapsed = owner.scheduler.now(owner.scope, self._clock) - self._began
         try:
             if elapsed + MICROSECOND >= self._duration:
-                setattr(self._target, self._attribute, self._end)
+                if self._has_attribute:
+                    setattr(self._target, self._attribute, self._end)
                 self._finish(None)
-            elif elapsed != self._elapsed:
+            elif elapsed != self._elapsed and self._has_attribute:
                 self._elapsed = elapsed
                 value: Any = self._value_at(self._easing(elapsed / self._duration))
                 setattr(self._target, self._attribute, round(value) if self._is_whole else value)
@@ -96,6 +104,8 @@ class Tween(Task[None]):
             self.cancel()
 
     def _release(self) -> None:
+        if self._has_attribute:
+            del self._tween_of[self._key]
         if self._entity is not None:
             self._entity._more().watchers.pop(self, None)
         self._target = self._maker = self._entity = None
