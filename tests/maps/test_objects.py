@@ -247,3 +247,10 @@ def test_a_map_replaces_a_scene_and_a_bad_one_leaves_it_running(tmp_path):
             driver.run(1)
         journey.result()
         assert game.scene.find("next") is not None
+
+
+def test_get_raises_where_find_gives_none(load):
+    level = load(thing(1, "<point/>", name="start", x=3, y=4))
+    assert level.get("start") is level.get(1) is level.find("start")
+    with pytest.raises(LookupError, match=r"has no object 'strat'\. Did you mean 'start'"):
+        level.get("strat")

@@ -146,3 +146,22 @@ def test_overlaps_agrees_with_trying_every_pair(first, second, distance):
 
         assert tw.overlaps(a, b, distance).tolist() == near(first, second)
         assert tw.overlaps(a, a, distance).tolist() == [[i, j] for i, j in near(first, first) if i < j]
+
+
+def test_overlaps_takes_an_entity_as_a_batch_of_one(game, batch):
+    child = game.scene.spawn(position=(0.5, 0), parent=game.scene.spawn(position=(2, 0)))
+    assert tw.overlaps(batch, child, 0.5).tolist() == [[2, 0], [3, 0]]
+    assert tw.overlaps(child, batch, 0.5).tolist() == [[0, 2], [0, 3]]
+    assert tw.overlaps(child, batch[0], 2).shape == (0, 2)
+    with pytest.raises(TypeError, match="takes batches"):
+        tw.overlaps(batch, batch.positions, 1)
+
+
+def test_a_scene_gives_its_oldest_component_of_a_class(game):
+    with pytest.raises(LookupError, match="no entity of the scene 'main' has a Velocity"):
+        game.scene.get(Velocity)
+    first = game.scene.spawn(Velocity(x=1), Tag())
+    game.scene.spawn(Velocity(x=2))
+    assert game.scene.get(Velocity).x == 1
+    first.destroy()
+    assert game.scene.get(Velocity).x == 2

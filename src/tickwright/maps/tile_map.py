@@ -145,6 +145,14 @@ class TileMap:
         found = (each for layer in self._layers for each in layer.objects if getattr(each, attribute) == name)
         return next(found, None)
 
+    def get(self, name: str | int) -> MapObject:
+        """Like `find`, for an object that must be there. Raises `LookupError`."""
+        found = self.find(name)
+        if found is None:
+            hint = suggest(str(name), [each.name for each in self.objects if each.name])
+            raise LookupError(f"{self.path} has no object {name!r}.{hint}")
+        return found
+
     def tile(self, which: int | str, tileset: str | None = None) -> Tile:
         """Return a tile by its ID or its class, from the first tileset that has it or from the one named.
 

@@ -6,20 +6,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.world.batch import Batch
+from tickwright.world.entity import Entity
 
 _AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
 _FARTHEST_CELL = 2.0**52
 
 
-def overlaps(a: Batch, b: Batch, distance: float) -> NDArray[np.intp]:
+def overlaps(a: Batch | Entity, b: Batch | Entity, distance: float) -> NDArray[np.intp]:
     """Return a (k, 2) array of the pairs (i, j) for which `a[i]` is within `distance` of `b[j]`.
 
     Pairs are sorted, and distances are between world positions. Given the same batch twice, it returns
     each pair once, with i < j. The time grows with the entities and the pairs found, not with their product.
+    An entity counts as a batch of one.
     """
     if not 0 <= distance < math.inf:
         raise ValueError(f"the distance must be a finite number from 0 up, not {distance!r}")
-    first, second = (batch._world.simulated(batch._rows()).positions for batch in (a, b))
+    first, second = _positions(a), _positions(b)
     if not len(first) or not len(second):
         return np.empty((0, 2), np.intp)
     if len(first) >= len(second):
@@ -31,6 +33,14 @@ def overlaps(a: Batch, b: Batch, distance: float) -> NDArray[np.intp]:
     return np.column_stack((i, j))[np.lexsort((j, i))]
 
 
+def _positions(side: Batch | Entity) -> NDArray[np.float64]:
+    if isinstance(side, Batch):
+        return side._world.simulated(side._rows()).positions
+    if isinstance(side, Entity):
+        return np.array([side.world_position], np.float64)
+    raise TypeError(f"overlaps takes batches, as scene.query gives, or entities, not {side!r}")
+
+
 def _near(
     many: NDArray[np.float64], few: NDArray[np.float64], distance: float
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -38,6 +48,10 @@ def _near(
 
     The grid wraps around, so its size depends on the count and not on how far apart the points are.
     """
+    if len(few) == 1:
+        with np.errstate(invalid="ignore", over="ignore"):
+            i = (np.hypot(many[:, 0] - few[0, 0], many[:, 1] - few[0, 1]) <= distance).nonzero()[0]
+        return i, np.zeros_like(i)
     bits = min(10, max(3, (len(few).bit_length() + 1) // 2 + 3))
     cell = distance * (1 + 1e-9) or 1.0
     entered = _keys(_cells(few, cell)[:, None, :] + _AROUND, bits).reshape(-1)
