@@ -18,9 +18,10 @@ GAME_ERRORS = (Exception, Cancelled)
 
 _ENGINE = Path(__file__).parent.parent
 _BUNDLED_GAMES = (str(_ENGINE / "demo" / "game"),)
+_BUNDLE: str | None = getattr(sys, "_MEIPASS", None)
+"""Where a stand-alone build keeps Python, the engine and the libraries."""
 _LIBRARIES = (
     str(_ENGINE) + os.sep,
-    "tickwright" + os.sep,  # how a stand-alone build names the engine's files
     "<",
     *(sysconfig.get_path(kind) + os.sep for kind in ("stdlib", "purelib", "platlib")),
 )
@@ -28,6 +29,8 @@ _LIBRARIES = (
 
 def is_game_code(filename: str) -> bool:
     """Tell whether a source file is the game's own, not the engine's or a library's."""
+    if _BUNDLE is not None:  # bundled code has a relative path in tracebacks
+        return os.path.isabs(filename) and not filename.startswith(_BUNDLE + os.sep)
     return filename.startswith(_BUNDLED_GAMES) or not filename.startswith(_LIBRARIES)
 
 
