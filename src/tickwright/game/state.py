@@ -6,7 +6,7 @@ import dataclasses
 import enum
 import hashlib
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -87,8 +87,8 @@ def describe(value: Any, depth: int = 0) -> str:
         if dataclasses.is_dataclass(value) and not isinstance(value, type | Component):
             value = [getattr(value, field.name, None) for field in dataclasses.fields(value)]
         if isinstance(value, Mapping):
-            value = list(value.items())
-        if isinstance(value, set | frozenset):
+            value = value.items()
+        if isinstance(value, Set):
             return "{" + ",".join(sorted(describe(item, depth + 1) for item in value)) + "}"
         if isinstance(value, list | tuple | deque | np.ndarray):
             return "[" + ",".join(describe(item, depth + 1) for item in value) + "]"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -148,7 +149,7 @@ class _Line(QLabel):
     def say(self, text: str, color: str) -> None:
         self._color = color
         self.setText(text)
-        self.setToolTip(Qt.convertFromPlainText(text) if color == theme.BAD else "")
+        self.setToolTip(f"<p>{html.escape(text)}</p>" if color == theme.BAD else "")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

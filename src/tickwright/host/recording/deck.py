@@ -150,8 +150,9 @@ class Deck:
     def _run(self, frame: int, patience: float) -> bool:
         """Run towards a frame, and tell whether there is no further to go."""
         replay, give_up = self.replay, self._clock() + patience
+        shown = 0 if self.target is None else replay.last_picture(frame)
         while replay.frame < frame and not replay.is_over:
-            replay.step()
+            replay.step(is_seen=replay.frame + 1 >= shown)
             if self._clock() > give_up:
                 break
         self._take_note()

@@ -24,7 +24,13 @@ def versions() -> dict[str, str]:
     for name in _LIBRARIES:
         with contextlib.suppress(metadata.PackageNotFoundError):
             found[name] = metadata.version(name)
-    return found
+    return found | {"solver": _solver()}
+
+
+def _solver() -> str:
+    """Return the vector instructions that pymunk's contact solver uses here, without loading it."""
+    features = getattr(sys.modules.get("numpy._core._multiarray_umath"), "__cpu_features__", {})
+    return "avx2" if features.get("AVX2") else "neon" if features.get("NEON") else "plain"
 
 
 def mismatches(recorded: dict[str, str]) -> list[str]:

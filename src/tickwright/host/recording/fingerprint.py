@@ -43,6 +43,7 @@ def is_game_class(kind: type) -> bool:
     return isinstance(file, str) and is_game_code(file)
 
 
+@functools.lru_cache(maxsize=1024)
 def slots_of(kind: type) -> list[str]:
     """Return the names of the `__slots__` that the game's own classes give an object."""
     own = [vars(base) for base in kind.__mro__ if "__slots__" in vars(base) and is_game_class(base)]
@@ -118,7 +119,8 @@ class Fingerprints:
         if isinstance(value, Component | Participant | type):
             return name
         if dataclasses.is_dataclass(value) or is_game_class(kind):
-            self.can_change = True
+            is_frozen = getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
+            self.can_change |= not (is_frozen and room)
             held = {slot: getattr(value, slot, None) for slot in slots_of(kind)} | getattr(
                 value, "__dict__", {}
             )

@@ -6,16 +6,18 @@ import contextlib
 import os
 import shlex
 import subprocess
+import sys
 import time
 from functools import partial
 from pathlib import Path
 
 from tickwright.core.atomic import write_atomically
+from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
 from tickwright.core.profiler import FrameProfile
 from tickwright.game.storage import user_folder
 from tickwright.host.channel import LocalChannel
-from tickwright.host.recording.model import FULL, LIGHT, SUFFIX, RecordingError, UiKind
+from tickwright.host.recording.model import FULL, LIGHT, SUFFIX, UiKind
 from tickwright.host.recording.recorder import Recorder
 from tickwright.host.recording.tape import Tape
 from tickwright.host.session import Session
@@ -49,6 +51,8 @@ def ui_kind(session: Session) -> UiKind:
 def replay_command(folder: Path, recording: Path) -> str:
     """Return the command line that replays a recording, quoted for this system's shell."""
     words = ["tickwright", "replay", str(folder), str(recording)]
+    if getattr(sys, "frozen", False):  # an exported game replays its own recordings
+        words = [sys.executable, "replay", str(recording)]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
@@ -101,7 +105,7 @@ class _SessionRecorder:
             self._save(is_failure=True)
         self._recorder.close(has_loaded=self._has_loaded)
         if self._tape.has_failed and self._session.error is None:
-            raise RecordingError(f"{self._tape.path} does not hold the whole play.")
+            raise TickwrightError(f"{self._tape.path} does not hold the whole play.")
 
     def _save(self, *, is_failure: bool) -> None:
         assert self._recorder is not None
@@ -129,13 +133,15 @@ class _SessionRecorder:
             self._prune()
 
     def _new_path(self, kind: str) -> Path:
-        stem = f"{kind}-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}-{self._tape.frames - 1}"
+        stem = f"{kind}-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}-{self._tape.frames - 1:07}"
         return self._folder / (stem + SUFFIX)
 
     def _announce(self, path: Path) -> None:
         what = "The play so far is saved"
         if self._tape.is_stopped:
-            what = f"The recorder is full, so only the play's first {self._tape.frames - 1} frames are saved"
+            what = (
+                f"The recorder has stopped, so only the play's first {self._tape.frames - 1} frames are saved"
+            )
         logger.info("%s. To watch it:\n  %s", what, replay_command(self._game.folder, path))
         if self._session.link is not None:
             self._session.link.send("say", f"Saved the play so far: {path}")

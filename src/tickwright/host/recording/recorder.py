@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tickwright.core.faults import logger, name_of
@@ -100,6 +101,7 @@ class Recorder(Tap):
         if has_loaded:
             self._begin()
         is_whole = self._has_begun and not self._is_in_frame and self.tape.path is not None
+        is_whole = is_whole and not self.tape.is_stopped
         self.tape.close(Ending(self.ending().table, self._game.state_hash() if is_whole else ""))
 
     def begin_frame(self, start: FrameStart) -> FrameStart:
@@ -156,7 +158,13 @@ class Recorder(Tap):
 
     def _end(self, start: FrameStart) -> None:
         game = self._game
-        sums = self._tracker.look()
+        try:
+            sums = self._tracker.look()
+        except Exception as error:  # a recorder must never be what ends a game
+            self._is_in_frame = False
+            self.tape.put(partial(self.tape.fail, f"the state cannot be hashed: {error!r}"))
+            game._inbox.tap = Tap()
+            return
         if (table := self._tracker.whole_table()) is not None:
             self._more().table = table
         if game._faults.count != self._errors:

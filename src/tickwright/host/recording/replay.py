@@ -129,12 +129,13 @@ class Replay:
         self.game._build_start()
         self._check()
 
-    def step(self) -> None:
-        """Run the next frame."""
+    def step(self, *, is_seen: bool = True) -> None:
+        """Run the next frame. One that nobody will see makes no picture, though game code draws as ever."""
         if self.is_over:
             raise IndexError("the recording has no more frames")
         self.frame += 1
         self._feed.frame = frame = self.recording.frames[self.frame]
+        self.game._presenter.is_seen = is_seen
         try:
             self.game.tick(frame.seconds, render=frame.render)
         except SystemExit:
@@ -142,18 +143,29 @@ class Replay:
             self.divergence = self.divergence or Divergence(self.frame, cause="the game called sys.exit")
         else:
             self._check()
+        finally:
+            self.game._presenter.is_seen = True
+
+    def last_picture(self, frame: int) -> int:
+        """Return the frame whose picture shows at a frame: the last one up to it that was rendered."""
+        frames = self.recording.frames
+        return next((n for n in range(min(frame, len(frames) - 1), 0, -1) if frames[n].render), 0)
 
     def run_to(self, frame: int, progress: Callable[[int], object] | None = None) -> None:
-        """Run up to and including a frame, or to the end. `progress` is told the frame once in 60."""
+        """Run up to and including a frame, or to the end. `progress` is told the frame once in 60.
+
+        Only the last picture is published.
+        """
+        shown = self.last_picture(frame)
         while self.frame < frame and not self.is_over:
-            self.step()
+            self.step(is_seen=self.frame + 1 >= shown)
             if progress is not None and (self.frame % TABLE_FRAMES == 0 or self.frame == frame):
                 progress(self.frame)
 
     def verify(self) -> Divergence | None:
         """Run to the end, or until a divergence is named as well as it can be."""
         while not self.is_over and (self.divergence is None or self._inquiry is not None):
-            self.step()
+            self.step(is_seen=False)
         return self.divergence
 
     def go_live(self, tape: Tape, *, rounds: bool = False) -> Recorder:

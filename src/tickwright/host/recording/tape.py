@@ -41,6 +41,7 @@ class Tape:
         """How many frames it holds, frame 0 included."""
         self.is_stopped = False
         self.has_failed = False
+        self._is_writable = True
         self._at_once = at_once
         self._max_bytes = max_bytes
         self._size = 0
@@ -83,6 +84,11 @@ class Tape:
             self._thread.join()
             self._thread = None
 
+    def fail(self, cause: str) -> None:
+        """Take no more frames, and say why."""
+        self.is_stopped = self.has_failed = True
+        logger.error("%s ends here, as %s.", self.path or "The flight recording", cause)
+
     def _run(self) -> None:
         while not self._closing.wait(FLUSH_SECONDS):
             self._drain()
@@ -105,7 +111,11 @@ class Tape:
         before = self._encoder.fork() if frame.extras is not None and _may_be_large(frame) else None
         if before is None and self._is_full(0):
             return self._stop()
-        record = self._encoder.frame(frame)
+        try:
+            record = self._encoder.frame(frame)
+        except (TypeError, ValueError, OverflowError) as error:
+            self.fail(f"a frame cannot be stored: {error}")
+            return b""
         if before is not None and self._is_full(len(record)):
             self._encoder = before
             return self._stop()
@@ -138,7 +148,7 @@ class Tape:
     def _write(self, data: bytes) -> None:
         if self.path is None:
             self._memory += data
-        elif data and not self.has_failed:
+        elif data and self._is_writable:
             try:
                 if self._file is None:
                     self._file = self.path.open("wb", buffering=0)
@@ -146,10 +156,8 @@ class Tape:
                 while data:
                     data = data[self._file.write(data) :]
             except OSError as error:
-                self.is_stopped = self.has_failed = True
-                logger.error(
-                    "%s: the recording cannot be written, and ends here: %s.", self.path, error.strerror
-                )
+                self._is_writable = False
+                self.fail(f"it cannot be written: {error.strerror}")
 
 
 def _may_be_large(frame: Frame) -> bool:

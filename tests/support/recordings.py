@@ -1,0 +1,55 @@
+"""Recording small games in this process, and replaying them."""
+
+import contextlib
+import textwrap
+
+from support.game_folders import write_folder
+
+import tickwright as tw
+from tickwright.game.folder import GameFolder
+from tickwright.host.recording.model import FULL
+from tickwright.host.recording.reader import read_recording
+from tickwright.host.recording.recorder import Recorder
+from tickwright.host.recording.replay import Replay
+from tickwright.host.recording.tape import Tape
+from tickwright.testing import Driver
+
+PRELUDE = "import os, random, threading\nimport numpy as np\nimport tickwright as tw\n"
+
+
+def make_game(tmp_path, code, files=None):
+    """Write a game whose main.py is `code` after three lines of imports."""
+    return write_folder(
+        tmp_path / "game", {"scripts/main.py": PRELUDE + textwrap.dedent(code), **(files or {})}
+    )
+
+
+@contextlib.contextmanager
+def recording(folder, *, seed=0, saves=None, tape=None, reach=FULL, **options):
+    """Yield a Driver for the game, recorded into play.twrec beside its folder."""
+    opened = GameFolder(folder)
+    opened.modules.forget()
+    with tw.Game._open(opened, seed=seed) as game:
+        if saves is not None:
+            game.storage._use_folder(saves)
+        recorder = Recorder(game, tape or Tape(file_of(folder), at_once=True), reach=reach, **options)
+        try:
+            game._build_start()
+            yield Driver(game)
+        finally:
+            recorder.close()
+
+
+def file_of(folder):
+    return folder.parent / "play.twrec"
+
+
+def replaying(folder, path=None):
+    """Return a started replay, with the game's modules imported afresh."""
+    with contextlib.closing(GameFolder(folder)) as opened:
+        opened.modules.forget()
+    return Replay.open(folder, read_recording(path or file_of(folder)))
+
+
+def main_of(game):
+    return game._folder.modules.load("main")
