@@ -25,7 +25,7 @@ def first_rows(rows: Rows, count: int) -> Rows:
 
 def _hashes(values: NDArray[Any]) -> NDArray[np.int64]:
     """Return 24 bits for each row of one or two numbers. A row of zeros gives 0."""
-    words = values.view(np.uint64) if values.itemsize == 8 else values.astype(np.uint64)
+    words: Any = values.view(np.uint64) if values.itemsize == 8 else values.astype(np.uint64)
     mixed = words >> _HALF
     mixed ^= words
     hashes = (
@@ -34,7 +34,7 @@ def _hashes(values: NDArray[Any]) -> NDArray[np.int64]:
         else mixed * _MULTIPLIERS[0]
     )
     hashes >>= _TOP
-    return hashes.view(np.int64)
+    return np.asarray(hashes).view(np.int64)
 
 
 class Members:

@@ -44,7 +44,7 @@ def rebuild_failure(failure: Failure, names: Names) -> BaseException:
         raise DataError("the data is damaged: it is not that of an error")
     args, held = parts
     for kind in filter(None, (_find(name, names) for name in failure.kinds)):
-        base: Any = _built_in_base(kind)
+        base = _built_in_base(kind)
         with contextlib.suppress(Exception):
             error: BaseException = kind(*args) if kind is base else base.__new__(kind, *args)
             BaseException.__init__(error, *args)
@@ -57,7 +57,7 @@ def rebuild_failure(failure: Failure, names: Names) -> BaseException:
     return RuntimeError(*args)
 
 
-def _built_in_base(kind: type) -> type:
+def _built_in_base(kind: type) -> Any:
     return next(
         base for base in kind.__mro__ if vars(builtins).get(base.__name__) is base and base is not object
     )

@@ -139,9 +139,7 @@ class _SessionRecorder:
     def _announce(self, path: Path) -> None:
         what = "The play so far is saved"
         if self._tape.is_stopped:
-            what = (
-                f"The recorder has stopped, so only the play's first {self._tape.frames - 1} frames are saved"
-            )
+            what = f"The recorder stopped, so only the play's first {self._tape.frames - 1} frames are saved"
         logger.info("%s. To watch it:\n  %s", what, replay_command(self._game.folder, path))
         if self._session.link is not None:
             self._session.link.send("say", f"Saved the play so far: {path}")

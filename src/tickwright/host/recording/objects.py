@@ -58,16 +58,17 @@ class ObjectWatcher:
         """For each name: its field, its hash, and the hash of its default, which counts as 0."""
 
     @classmethod
-    def of_game_object(cls, owner: int, prefix: str, thing: object) -> ObjectWatcher:
+    def of_game_object(cls, owner: int, prefix: str, thing: Any) -> ObjectWatcher:
         """Watch every attribute of a script, a system or a service."""
-        held, slots = getattr(thing, "__dict__", {}), slots_of(type(thing))
+        kind: type = type(thing)
+        held, slots = getattr(thing, "__dict__", {}), slots_of(kind)
         if not slots:
-            return cls(owner, prefix, held.copy, gate=held, kind=type(thing))
+            return cls(owner, prefix, held.copy, gate=held, kind=kind)
         return cls(
             owner,
             prefix,
             lambda: held | {name: getattr(thing, name, None) for name in slots},
-            kind=type(thing),
+            kind=kind,
         )
 
     @classmethod

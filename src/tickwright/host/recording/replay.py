@@ -19,7 +19,7 @@ from tickwright.host.recording.environment import mismatches
 from tickwright.host.recording.feed import Feed
 from tickwright.host.recording.ledger import TABLE_FRAMES
 from tickwright.host.recording.mirror import UiMirror
-from tickwright.host.recording.model import Recording, RecordingError, Table, printable
+from tickwright.host.recording.model import Recording, RecordingError, printable
 from tickwright.host.recording.recorder import Recorder
 from tickwright.host.recording.tape import Tape
 from tickwright.host.recording.tracker import Tracker
@@ -193,7 +193,7 @@ class Replay:
         elif self.divergence is None and self._feed.trouble:
             self.divergence = Divergence(self.frame, cause=self._feed.trouble)
         ending = self.recording.ending if self.frame == self.recording.length else None
-        table: Table | None = (recorded.extras and recorded.extras.table) or (ending and ending.table)
+        table = (recorded.extras.table if recorded.extras else None) or (ending.table if ending else None)
         if self._inquiry is not None and table is not None:
             self._conclude(self._inquiry.conclude((table, tracker.ledger.table()), self.frame))
             self._inquiry = None

@@ -95,7 +95,7 @@ class Tape:
         self._drain()
 
     def _drain(self) -> None:
-        records = []
+        records: list[bytes] = []
         for _ in range(len(self._waiting)):
             item = self._waiting.popleft()
             if not isinstance(item, Frame):

@@ -130,7 +130,9 @@ class SceneTracker:
         look_at_all(self.watchers, self._ledger, self._prints)
 
     def leave(self) -> None:
-        for watcher in (*self.columns, self._existence, *self.watchers):
+        for column in (*self.columns, self._existence):
+            column.leave(self._ledger)
+        for watcher in self.watchers:
             watcher.leave(self._ledger)
         self._note_own_life(False)
 
