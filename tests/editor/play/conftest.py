@@ -47,8 +47,6 @@ class Playing:
         window.console.write = lambda text, level="info": self.lines.append((level, text))
         window.show_live_values = lambda id, values=None: setattr(self, "values", values)
         window.show_activity = lambda id, rules=(): setattr(self, "activity", rules)
-        if window.session.path is None:
-            window.session.open("scenes/main.json")
         window.session.select(["w"])
         self.mode = attach(window)
         self.mode.mute_action.setChecked(True)
@@ -111,7 +109,5 @@ def walk(tmp_path):
 def playing(walk, qtbot):
     made = Playing(walk, qtbot)
     yield made
-    made.mode.close()
-    made.window.closing.emit()
-    made.window.hide()
+    made.window.shut_down()
     made.window.deleteLater()

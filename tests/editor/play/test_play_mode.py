@@ -130,3 +130,12 @@ def test_a_game_that_cannot_load_says_why(playing):
     playing.wait(lambda: playing.mode.play is None)
     assert playing.said("walker.py:2", "error")
     assert playing.said("could not be started", "error")
+
+
+def test_a_rewind_that_differs_names_the_field(playing):
+    playing.edit("scripts/walker.py", "self.random.random()", "os.getpid()")
+    playing.start()
+    frame = playing.pause().frame
+    assert playing.rewind(frame).frame == frame
+    playing.wait(lambda: playing.said("did not come to the state", "warning"))
+    assert "luck" in playing.said("did not come to the state")[0]

@@ -21,6 +21,7 @@ from tickwright.game.folder import GameFolder
 from tickwright.game.game import Game
 from tickwright.game.scene_file import build_scene
 from tickwright.game.scene_file_reader import parse_scene
+from tickwright.game.scenes import Build
 from tickwright.host.channel import Channel
 from tickwright.host.pacer import Beat
 from tickwright.host.recording.flight import ui_kind
@@ -94,7 +95,7 @@ class Director:
         self.has_loaded = True
         self._on_control(self._control)
 
-    def _rewind(self, replay: Replay, build: partial[object] | None) -> None:
+    def _rewind(self, replay: Replay, build: Build | None) -> None:
         order, game = self._order, self.game
         reloads, told = list(order.reloads), 0.0
         self._versions.is_replaying = True
@@ -180,6 +181,8 @@ class Director:
             self._link.send(messages.RELOADED, Reload(self.game.time.frame_count, outcome.reloaded))
 
     def _send_status(self) -> None:
+        if not self._link.ready.is_set():  # no frame runs until the editor's renderer is up
+            return
         self._next_status = perf_counter() + STATUS_PERIOD
         time, control = self.game.time, self._control
         if control.is_paused and self._hash[0] != time.frame_count:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import secrets
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -23,6 +24,7 @@ from tickwright.editor.play.profiler_panel import ProfilerPanel
 from tickwright.game.folder import read_settings
 from tickwright.game.scene_file_writer import dump_scene
 from tickwright.host.port import Port
+from tickwright.host.tuning import short_switch_interval
 from tickwright.ui.reloading import ReloadNotice
 from tickwright.ui.view import GameView
 
@@ -59,6 +61,7 @@ class PlayMode(QObject):
         self._window = window
         self._modules: GameModules | None = None
         self._was_paused = False
+        self._while_playing = ExitStack()
         self._log = _Forward(self._logged.emit)
         self._logged.connect(window.console.write)
         self._add_controls()
@@ -105,6 +108,8 @@ class PlayMode(QObject):
         play.ended.connect(self._on_ended)
         play.gone.connect(play.deleteLater)
         logger.addHandler(self._log)
+        self._while_playing.callback(logger.removeHandler, self._log)
+        self._while_playing.enter_context(short_switch_interval())  # or the render thread waits for the UI
         play.start()
 
     def toggle_pause(self) -> None:
@@ -203,7 +208,7 @@ class PlayMode(QObject):
     def _on_ended(self, has_failed: bool) -> None:
         window = self._window
         self.play = None
-        logger.removeHandler(self._log)
+        self._while_playing.close()
         was_shown = self.panel.isVisible()
         self.panel.show_hint(_HINT)
         window.show_live_values(None)

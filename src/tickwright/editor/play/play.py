@@ -123,7 +123,7 @@ class Play(QObject):
 
     def _on_status(self, status: Status) -> None:
         if self.process is not None:
-            self.process.heard(is_running=self.stage is Stage.RUNNING)
+            self.process.heard(is_running=True)
             self.stage, self.status = Stage.RUNNING, status
             self.timeline.reach(status.frame, self.process.tape)
             self.changed.emit()

@@ -35,6 +35,7 @@ class ProfilerPanel(QWidget):
         super().__init__()
         self.frames: deque[FrameProfile] = deque(maxlen=HISTORY)
         self._settings = Settings()
+        self._is_stale = False
         self._pointer: QPointF | None = None
         self._timer = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
         self._timer.timeout.connect(self.update)
@@ -47,13 +48,18 @@ class ProfilerPanel(QWidget):
         return summarize(list(self.frames), rate, is_ticks) if self.frames else None
 
     def begin(self, settings: Settings) -> None:
-        self._settings = settings
-        self.frames.clear()
-        self.update()
+        """Expect the frames of another process. The old ones show until then."""
+        self._settings, self._is_stale = settings, True
 
     def add(self, profiles: Iterable[FrameProfile]) -> None:
+        if self._is_stale:
+            self.frames.clear()
+            self._is_stale = False
         last = self.frames[-1].frame if self.frames else 0
-        self.frames.extend(profile for profile in profiles if profile.frame > last)
+        new = [profile for profile in profiles if profile.frame > last]
+        if new and new[0].frame > last + 1:  # none were asked for while the panel was hidden
+            self.frames.clear()
+        self.frames.extend(new)
         if not self._timer.isActive():
             self._timer.start()
 

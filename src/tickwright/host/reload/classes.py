@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Callable
+from functools import partial
 from types import GetSetDescriptorType, MemberDescriptorType
 from typing import Any
 
@@ -29,6 +30,8 @@ class ClassPatcher:
 
         `is_kept` says of a plain attribute whether the value that it has now is to stay.
         """
+        if type(new).__module__ == "Shiboken":  # Qt fixes a class's signals for good, so overlays are remade
+            return new
         if _shape(old) != _shape(new) or not self._rebase(old, new.__bases__):
             self.replaced[old] = new
             return new
@@ -81,8 +84,7 @@ class ClassPatcher:
                 kept = member
                 kept.__class__ = old
             elif id(member) not in members:
-                state = dict(vars(kept))
-                self._undo.append(lambda kept=kept, state=state: vars(kept).update(state))  # type: ignore[misc]
+                self._undo.append(partial(vars(kept).update, dict(vars(kept))))
                 vars(kept).update(vars(member))
             vars(kept)["__objclass__"] = old
             members[id(member)] = kept
@@ -103,12 +105,14 @@ def _shape(cls: type) -> tuple[object, ...]:
 
 def _become(cls: type, body: dict[str, Any]) -> None:
     """Give a class these attributes and no others, apart from those that lay out its objects."""
-    keeper: Any = type if isinstance(cls, enum.EnumType) else type(cls)
+    is_enum = isinstance(cls, enum.EnumType)  # whose own setattr guards its members
+    put: Callable[[type, str, Any], None] = type.__setattr__ if is_enum else setattr
+    remove: Callable[[type, str], None] = type.__delattr__ if is_enum else delattr
     for name in (*vars(cls), *body):
         value = vars(cls).get(name)
         if name in _FIXED or isinstance(value, MemberDescriptorType | GetSetDescriptorType):
             continue
         if name not in body:
-            keeper.__delattr__(cls, name)
+            remove(cls, name)
         elif name not in vars(cls) or value is not body[name]:
-            keeper.__setattr__(cls, name, body[name])
+            put(cls, name, body[name])

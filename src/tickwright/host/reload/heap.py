@@ -66,7 +66,8 @@ def update_objects(rerun: Rerun, has_run: HasRun) -> None:
     steps = {cls: found for cls in rerun.classes.before if (found := list(_steps(rerun, cls, has_run)))}
     family = list(steps)
     for cls in family:
-        family += [child for child in type.__subclasses__(cls) if child not in family]
+        children: list[type] = type.__subclasses__(cls)
+        family += [child for child in children if child not in family]
     for holder in _referrers(family):
         for cls in reversed(type(holder).__mro__):
             for name, step in tuple(steps.get(cls, ())):
