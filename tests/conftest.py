@@ -22,6 +22,7 @@ def _user_folders(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.getbasetemp() / "user"
     for name in ("DATA", "STATE", "CONFIG"):
         monkeypatch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home / "data"))
 
 
 @pytest.fixture

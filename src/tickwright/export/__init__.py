@@ -1,0 +1,1 @@
+"""Stand-alone builds of a game, made with PyInstaller."""

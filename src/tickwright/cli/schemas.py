@@ -1,0 +1,91 @@
+"""`tickwright schemas`."""
+
+import codecs
+import contextlib
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tickwright.core.atomic import write_atomically
+from tickwright.core.errors import ConfigError, TickwrightError
+from tickwright.core.faults import logger
+from tickwright.core.jsonfile import read_json
+
+_OPENING = re.compile(r"(?:\s|(?://|#)[^\r\n]*+|/\*.*?\*/)*+\{(?P<gap>\s*+)(?P<end>\}?)", re.DOTALL)
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_MAX_BYTES = 32 << 20
+
+
+def schemas(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The game folder.")] = Path()) -> None:
+    """Write or refresh a game's JSON Schemas, and name them in its files, for completion in text editors."""
+    from tickwright.game.folder import find_folder
+    from tickwright.game.schemas import FOLDER, schema_files, schema_path
+
+    root = find_folder(folder)
+    files = dict(_described_files(root))
+    if not files and not (root / "scripts").is_dir():
+        raise TickwrightError(f"{folder} is no game folder: it has no config/game.json, scenes or scripts.")
+    try:
+        texts = {root / path: text for path, text in schema_files().items()}
+        for path in texts:
+            if path.exists() and b"tickwright schemas" not in path.read_bytes():
+                raise TickwrightError(f"{path} is not one of Tickwright's, so nothing was written.")
+        for path, text in texts.items():
+            write_atomically(path, text)
+        typer.echo(f"Wrote the schemas to {folder / FOLDER}")
+        for file, kind in files.items():
+            if _name_schema(file, Path(os.path.relpath(root / schema_path(kind), file.parent)).as_posix()):
+                typer.echo(f'Added "$schema" to {folder / file.relative_to(root)}')
+    except OSError as error:
+        raise TickwrightError(f"{error.filename}: {error.strerror}.") from None
+
+
+def _described_files(root: Path) -> Iterator[tuple[Path, str]]:
+    """Yield each of the game's files for which there is a schema, and which one."""
+    from tickwright.export.layout import MANIFEST
+    from tickwright.game.folder import SETTINGS_FILE, read_settings
+
+    named = {root / SETTINGS_FILE: "game", root / read_settings(root).input_profile: "input"}
+    for place, folders, names in os.walk(root):
+        if MANIFEST in names or "pyvenv.cfg" in names:
+            folders.clear()
+            continue
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for file in (Path(place, name) for name in sorted(names) if name.endswith(".json")):
+            if file in named:
+                yield file, named[file]
+                continue
+            with contextlib.suppress(ConfigError):
+                data = read_json(file, max_bytes=_MAX_BYTES)
+                if isinstance(data, dict) and isinstance(data.get("entities"), list):
+                    yield file, "scene"
+
+
+def _name_schema(file: Path, reference: str) -> bool:
+    """Add "$schema" as a file's first key. All else stays byte for byte: comments, encoding, line ends."""
+    try:
+        data = read_json(file, empty={}, max_bytes=_MAX_BYTES)
+    except ConfigError as error:
+        logger.warning("%s", error)
+        return False
+    if not isinstance(data, dict) or "$schema" in data:
+        return False
+    raw = file.read_bytes()
+    mark = next((mark for mark in _MARKS if raw.startswith(mark)), b"")
+    encoding = _MARKS.get(mark, "utf-8")
+    text = raw[len(mark) :].decode(encoding, "surrogateescape")
+    key = f'"$schema": "{reference}"'
+    if opening := _OPENING.match(text):
+        gap, at = opening["gap"], opening.start("gap")
+        text = text[:at] + (key if opening["end"] else f"{gap}{key},{'' if gap else ' '}") + text[at:]
+    elif not text.strip():
+        text = f"{{{key}}}\n"
+    else:
+        logger.warning("Add %s to %s by hand.", key, file)
+        return False
+    write_atomically(file, mark + text.encode(encoding, "surrogateescape"))
+    return True

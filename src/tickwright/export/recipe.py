@@ -1,0 +1,104 @@
+"""Decides which modules go into a build, and which must stay out although something mentions them."""
+
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from importlib import metadata
+from pathlib import Path
+
+import msgspec
+
+from tickwright.export.imports import Import
+
+ENGINE = Path(__file__).parent.parent
+ENTRY = "tickwright.cli.standalone"
+
+_TOOLS = ("editor", "analyzer", "demo", "host.reload")
+"""The parts of the engine that only a game's author uses."""
+_ONLY_IF_IMPORTED = ("cli", "export", "testing", "__main__")
+_NOT_FOR_PLAYING = frozenset({"rich", "watchfiles"})
+_NEVER_UNASKED = ("readline", "PyQt5", "PyQt6", "PySide2", "PIL.ImageTk", "PIL.AvifImagePlugin", "PIL._avif")
+"""Among them is readline, whose library would put the whole build under the GPL."""
+_UNUSED_BY_THE_ENGINE = (
+    *("tkinter", "_tkinter", "curses", "distutils", "doctest", "pdb", "pydoc_data", "lib2to3"),
+    *("PySide6.QtNetwork", "zstandard.backend_cffi", "zstandard._cffi"),
+)
+_QT_OF_THE_ENGINE = frozenset({"QtCore", "QtGui", "QtWidgets", "QtOpenGL", "QtOpenGLWidgets"})
+
+
+class Recipe(msgspec.Struct):
+    """What the PyInstaller process is told."""
+
+    modules: list[str]
+    """Bundled, with all that they import."""
+    excluded: list[str]
+    whole: list[str]
+    """Bundled with their submodules."""
+    with_data: list[str]
+    """The game's own choice of libraries, which get their data files and metadata."""
+    distributions: list[str]
+    icon: str | None = None
+
+
+def make_recipe(imports: Sequence[Import], include: Sequence[str] = ()) -> Recipe:
+    """Return the recipe for a game with these imports, and modules that it imports by computed names."""
+    imports = [*imports, *map(Import, include)]
+    owners = {name: set(map(_normal, held)) for name, held in metadata.packages_distributions().items()}
+    engine = _with_requirements(["tickwright"], with_extras=False, without=_NOT_FOR_PLAYING)
+    packages = {wanted.package for wanted in imports if wanted.is_installed}
+    packages -= {*sys.stdlib_module_names, "tickwright"}
+    libraries = sorted(name for name in packages if not owners.get(name, set()) & engine)
+    chosen = [owner for name in libraries for owner in sorted(owners.get(name, ()))]
+    needed = engine | _with_requirements(chosen, with_extras=True)
+
+    excluded = [f"tickwright.{name}" for name in _TOOLS] + list(_NEVER_UNASKED)
+    if not libraries and not any(map(_may_need_more, imports)):
+        excluded += _UNUSED_BY_THE_ENGINE
+    # Libraries mention many others that they can work with, and all that are installed would be bundled.
+    # A library that is no distribution does not say what it needs, so then nothing can be ruled out.
+    if all(name in owners for name in libraries):
+        excluded += [name for name, held in owners.items() if name.isidentifier() and not held & needed]
+    asked = [f"{wanted.module}.{name}." for wanted in imports for name in wanted.names or ("",)]
+    excluded = [name for name in excluded if not any(one.startswith(f"{name}.") for one in asked)]
+    return Recipe(
+        modules=[ENTRY, *_engine_modules(), "font_roboto", "sdl2dll", "_cffi_backend"],
+        excluded=sorted(set(excluded) - {"tickwright", "__pycache__"}),
+        whole=list(include),
+        with_data=libraries,
+        distributions=sorted({"tickwright", "numpy", "pymunk", *chosen}),
+    )
+
+
+def _may_need_more(wanted: Import) -> bool:
+    """Tell whether an import of the standard library or of Qt may rest on what the engine does without."""
+    if wanted.package == "PySide6":
+        return not _QT_OF_THE_ENGINE.issuperset(wanted.module.split(".")[1:2] or wanted.names)
+    return wanted.package in ("tkinter", "turtle", "curses", "doctest")
+
+
+def _engine_modules() -> list[str]:
+    """All that a player can reach is named, since child processes and messages name modules as text."""
+    paths = (file.relative_to(ENGINE).with_suffix("") for file in sorted(ENGINE.rglob("*.py")))
+    names = (".".join(path.parts) for path in paths if path.name != "__init__")
+    skipped = tuple(f"{name}." for name in _TOOLS + _ONLY_IF_IMPORTED)
+    return [f"tickwright.{name}" for name in names if not f"{name}.".startswith(skipped)]
+
+
+def _normal(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def _with_requirements(names: Iterable[str], *, with_extras: bool, without: Iterable[str] = ()) -> set[str]:
+    found, waiting = set(without), list(names)
+    while waiting:
+        if (name := _normal(waiting.pop())) in found:
+            continue
+        found.add(name)
+        try:
+            requirements = metadata.requires(name) or []
+        except metadata.PackageNotFoundError:
+            continue
+        for line in requirements:
+            if with_extras or not re.search(r";.*\bextra\b", line):
+                waiting.append(re.split(r"[^\w.-]", line, maxsplit=1)[0])
+    return found - set(without)

@@ -1,0 +1,74 @@
+"""What PyInstaller does for an export. This runs in PyInstaller's process, from a one-line spec file."""
+
+import json
+import sys
+from pathlib import Path
+
+import msgspec
+from PyInstaller.building.api import COLLECT, EXE, PYZ
+from PyInstaller.building.build_main import Analysis
+from PyInstaller.utils import hooks
+
+from tickwright.export import trim
+from tickwright.export.freeze import BUILD, GAME_IMPORTS, PROGRAM, RECIPE, SCRIPT, SOURCES
+from tickwright.export.layout import LIBRARIES
+from tickwright.export.recipe import ENGINE, Recipe
+
+
+def assemble(work: Path) -> None:
+    """Build what the recipe in `work` asks for, and list there the source of each file that went in."""
+    recipe = msgspec.json.decode((work / RECIPE).read_bytes(), type=Recipe)
+    modules = [*recipe.modules, GAME_IMPORTS]
+    for name in recipe.whole:
+        modules += hooks.collect_submodules(name) or [name]
+    datas = hooks.collect_data_files("font_roboto")
+    for shader in sorted(ENGINE.glob("renderers/**/*.wgsl")):
+        datas.append((str(shader), str(shader.parent.relative_to(ENGINE.parent))))
+    binaries = hooks.collect_dynamic_libs("sdl2dll")
+    if sys.platform == "darwin":  # there SDL is a framework, whose library has no suffix
+        datas += hooks.collect_data_files("sdl2dll")
+    for name in filter(hooks.is_package, recipe.with_data):
+        datas += hooks.collect_data_files(name)
+        binaries += hooks.collect_dynamic_libs(name)
+    for name in recipe.distributions:
+        datas += hooks.copy_metadata(name)
+
+    found = Analysis(
+        [str(work / SCRIPT)],
+        pathex=[str(work), str(ENGINE.parent)] if ENGINE.parent.name != "site-packages" else [str(work)],
+        hiddenimports=modules,
+        excludes=recipe.excluded,
+        datas=datas,
+        binaries=binaries,
+    )
+    named = (work / f"{GAME_IMPORTS}.py").read_text("utf-8").split()
+    kept = [name for name in ("font_roboto",) if name in named]
+    if any(word.partition(".")[0] == "sdl2" for word in named):
+        kept.append("sdl2dll")
+    binaries = trim.without_unused(found.binaries, kept)
+    if sys.platform == "linux":
+        links = [entry for entry in binaries if entry[2] == "SYMLINK"]
+        files = [entry for entry in binaries if entry[2] != "SYMLINK"]
+        binaries = trim.without_orphans(files, trim.linked_libraries) + links
+    dropped = [entry for entry in found.binaries if entry not in binaries]
+    entries = trim.without_dead_links(binaries + trim.without_unused(found.datas, kept), dropped)
+    pure = [entry for entry in found.pure if entry[0] != GAME_IMPORTS]
+
+    # Without a locale, as when started by a service, Python would take file names for ASCII.
+    options = [] if sys.platform == "win32" else [("X utf8", None, "OPTION")]
+    program = EXE(
+        PYZ(pure),
+        found.scripts,
+        options,
+        name=PROGRAM,
+        exclude_binaries=True,
+        contents_directory=LIBRARIES,
+        console=True,
+        hide_console="hide-early" if sys.platform == "win32" else None,
+        icon=recipe.icon if sys.platform == "win32" else None,
+        upx=False,
+    )
+    COLLECT(program, entries, name=BUILD, upx=False)
+    sources = {source for _, source, kind in (*pure, *entries) if kind != "SYMLINK" and source != "-"}
+    own = (source for source in sources if source and not Path(source).is_relative_to(work))
+    (work / SOURCES).write_text(json.dumps(sorted(own)), "utf-8")
