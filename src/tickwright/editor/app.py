@@ -36,7 +36,7 @@ def run_editor(folder: Path) -> int:
     pulse = QTimer(window, interval=_SIGNAL_MILLISECONDS)
     pulse.timeout.connect(lambda: None)
     pulse.start()
-    window.closing.connect(app.quit)
+    window.closing.connect(lambda: app.exit(0))
     window.show()
     QTimer.singleShot(0, window.documents.offer_recovery)
     status = app.exec()

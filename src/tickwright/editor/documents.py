@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
 from tickwright.core.errors import ConfigError
@@ -29,6 +29,7 @@ class Dialogs:
         """Return the answer given. The first is the default, and closing the box gives the last."""
         box = QMessageBox(self._parent)
         box.setWindowTitle("Tickwright")
+        box.setTextFormat(Qt.TextFormat.PlainText)
         box.setText(text)
         box.setIconPixmap(pixmap("warning", theme.WARNING, 36))
         buttons = [box.addButton(f"&{answer}", QMessageBox.ButtonRole.ActionRole) for answer in answers]

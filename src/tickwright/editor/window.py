@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from PySide6.QtCore import QSettings, QSize, Qt, QUrl, Signal
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices
 from PySide6.QtWidgets import QFrame, QMainWindow, QSizePolicy, QSplitter, QTabWidget, QToolBar, QWidget
 
@@ -136,7 +136,8 @@ class EditorWindow(QMainWindow):
         whole = _split(across, {left: 258, middle: 850, areas["right"]: 310})
         whole.setStretchFactor(1, 1)
         self._splitters = {"left": left, "middle": middle, "whole": whole}
-        self.banner = QFrame(objectName="banner")
+        self.banner = QFrame()
+        self.banner.setObjectName("banner")
         notice = label("This file has changed on disk. Saving will ask before it replaces that.")
         answers = button("Load from disk", self.documents.reload), button("Keep mine", self.banner.hide)
         row(picture("warning", theme.WARNING), notice, None, *answers, on=self.banner, margin=6, spacing=8)
@@ -160,7 +161,8 @@ class EditorWindow(QMainWindow):
         if self._layout.contains("window"):
             self.restoreGeometry(self._layout.value("window"))
             for name, splitter in self._splitters.items():
-                splitter.restoreState(self._layout.value(name, splitter.saveState()))
+                if isinstance(state := self._layout.value(name), QByteArray):
+                    splitter.restoreState(state)
 
     def _connect(self) -> None:
         for signal in (self.session.changed, self.session.file_changed, self.session.settings_changed):

@@ -6,7 +6,7 @@ import json
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QDrag, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
@@ -80,6 +80,7 @@ class BrickCard(QWidget):
             )
             self.form.setCursor(Qt.CursorShape.ArrowCursor)
             self._box.addWidget(self.form)
+            QTimer.singleShot(30, self, partial(self._panel.area.ensureWidgetVisible, self, 0, 0))
         if self.form is not None:
             self.form.show_values(given)
             self.form.setVisible(is_open)

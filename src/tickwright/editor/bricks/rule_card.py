@@ -18,6 +18,7 @@ from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import action, column, label, row, tool, with_menu
 from tickwright.editor.model import rules
 from tickwright.editor.model.commands import unpacked
+from tickwright.logic.rule import MAX_BRICKS
 
 if TYPE_CHECKING:
     from tickwright.editor.bricks.panel import BricksPanel
@@ -35,7 +36,8 @@ class _Words(TextField):
 
 class RuleCard(QFrame):
     def __init__(self, panel: BricksPanel, number: int, rule: Any) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self._panel, self._number, self.shape = panel, number, shape_of(rule)
         self._rule: Any = None
         self.name, self.states = TextField(), _Words(words=partial(panel.project.suggestions, "", "states"))
@@ -60,7 +62,7 @@ class RuleCard(QFrame):
         self.bricks: dict[str, list[BrickCard]] = {}
         self.adders: dict[str, QWidget] = {}
         for at, family in enumerate(rules.FAMILIES):
-            given = rules.bricks_of(rule, family)[: rules.MAX_BRICKS]
+            given = rules.bricks_of(rule, family)[:MAX_BRICKS]
             cards = [BrickCard(panel, rules.Spot(number, family, n), brick) for n, brick in enumerate(given)]
             self.bricks[family], stack = cards, column(*cards, spacing=3)
             if family != "controller":

@@ -177,7 +177,8 @@ class JsonField(TextField):
 class ColorField(TextField):
     def __init__(self, optional: bool = False) -> None:
         super().__init__(optional)
-        self.swatch = QToolButton(toolTip="Choose a colour")
+        self.swatch = QToolButton()
+        self.swatch.setToolTip("Choose a colour")
         self.swatch.setFixedSize(26, 22)
         self.swatch.clicked.connect(self._choose)
         self.box.insertWidget(0, self.swatch)

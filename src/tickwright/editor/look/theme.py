@@ -27,7 +27,7 @@ PREFAB = "#b79cff"
 
 _SHEET = f"""
 QMainWindow, QSplitter::handle, QStatusBar, QMenuBar, QToolBar {{ background: {GROUND}; border: none; }}
-QDialog {{ background: {PANEL}; }}
+QDialog {{ background: {CARD}; }}
 QStatusBar {{ color: {MUTED}; }}
 QStatusBar::item {{ border: none; }}
 QToolBar {{ spacing: 3px; padding: 2px 6px 5px 6px; }}

@@ -84,7 +84,7 @@ def components_for(path: str, kind: str, classes: list[TypeInfo]) -> tuple[Compo
 
 def entity_for(outline: Outline, path: str, kind: str, classes: list[TypeInfo]) -> EntityData:
     """Return the entity that a file becomes when it is dropped into a scene."""
-    if kind == "prefab":
+    if kind in ("prefab", "scene"):
         instance = EntityData(new_id(), prefab=path)
         reasons: list[str] = []
         outline.expand(instance, lambda _id, message, _is_error: reasons.append(message))

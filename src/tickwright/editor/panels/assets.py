@@ -45,7 +45,7 @@ def _picture(project: Project, path: str, kind: str) -> QImage:
         if kind == "sheet":
             data = read_json(project.folder / path)
             frames = data["frames"]
-            box = next(iter(frames.values() if isinstance(frames, dict) else frames), {})["frame"]
+            box = (list(frames.values()) if isinstance(frames, dict) else frames)[0]["frame"]
             whole = _picture(project, str(PurePosixPath(path).parent / data["meta"]["image"]), "image")
             return whole.copy(QRect(*(box[key] for key in "xywh")).intersected(whole.rect()))
         for part in project.session.read_prefab(path).entities[0].components if kind == "prefab" else ():

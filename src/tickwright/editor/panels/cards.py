@@ -21,7 +21,8 @@ class Card(QFrame):
     """A title that folds what is below it."""
 
     def __init__(self, title: str, symbol: str, color: str = theme.MUTED) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self.body = QWidget()
         self.title = tool(symbol, title, lambda: self.body.setVisible(self.body.isHidden()), f" {title[:34]}")
         self.title.setIcon(icon(symbol, color))

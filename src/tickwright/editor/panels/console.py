@@ -49,7 +49,8 @@ class Console(QWidget):
         self._folder = folder
         self.lines: deque[tuple[str, str]] = deque(maxlen=MAX_LINES)
         self._waiting: deque[tuple[str, str]] = deque(maxlen=MAX_LINES)
-        self.view = QTextBrowser(openLinks=False, placeholderText="What the game prints appears here.")
+        self.view = QTextBrowser(openLinks=False)
+        self.view.setPlaceholderText("What the game prints appears here.")
         self.view.setFont(theme.fixed_font())
         self.view.document().setMaximumBlockCount(MAX_LINES)
         self.view.anchorClicked.connect(self._follow)

@@ -52,6 +52,8 @@ class Inspector(QScrollArea):
         self._shape: object = None
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumWidth(290)
+        self.setWidget(body := QWidget())
+        self._holder, self._page = column(on=body), QWidget(body)
         self.setAcceptDrops(True)
         self._session.changed.connect(self.refresh)
         self._session.selection_changed.connect(self.refresh)
@@ -106,7 +108,8 @@ class Inspector(QScrollArea):
         return slot, fields, info is None and catalogue.why_missing(slot.type, role)
 
     def _build(self, ids: list[str | None], slots: list[parts.Slot], prefab: str) -> None:
-        page = QWidget()
+        discard(self._page)
+        page = self._page = QWidget(self.widget())  # a change of parent would style every widget again
         box = column(on=page, margin=6, spacing=6)
         self._gone = label("It is no longer in the running game.", "warning")
         box.addWidget(self._gone)
@@ -122,18 +125,17 @@ class Inspector(QScrollArea):
                 card.box.addLayout(row(opener, button("Unpack", self._commands.unpack)))
                 box.addWidget(card)
             card = Card("Entity" if len(ids) == 1 else f"{len(ids):,} entities", "entity")
-            self._section(box, "entity", card, _ENTITY_FIELDS, partial(self._set_attribute, ids))
+            self._section(
+                box, "entity", card, _ENTITY_FIELDS, partial(self._set_attribute, self._session.selection)
+            )
         self.cards = [PartCard(self._project, ids, slot, self.bricks_wanted.emit) for slot in slots]
         for card in self.cards:
             box.addWidget(card)
         self.adder = button("Add component" if ids[-1] else "Add system", symbol="add")
         box.addWidget(with_menu(self.adder, self._offer))
         box.addStretch(1)
-        if (old := self.widget()) is not None:
-            self.takeWidget()
-            old.setParent(self)
-            discard(old)
-        self.setWidget(page)
+        self._holder.addWidget(page)
+        page.show()
 
     def _section(self, box: QVBoxLayout, key: str, card: Card, fields: Any, setter: Any) -> None:
         self.forms[key] = Form(self._project, key + ":", fields, setter)
@@ -155,7 +157,7 @@ class Inspector(QScrollArea):
             f"Set {name}", lambda o: o.document.with_setting("camera", new or None), merge=merge
         )
 
-    def _set_attribute(self, ids: list[str], name: str, value: Any) -> None:
+    def _set_attribute(self, ids: tuple[str, ...], name: str, value: Any) -> None:
         field = self.forms["entity"].rows[name].field
 
         def value_for(outline: Outline, id: str) -> Any:

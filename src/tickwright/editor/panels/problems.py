@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from tickwright.editor.look import theme
@@ -46,10 +46,14 @@ class ProblemsPanel(QWidget):
         self._of_folder: list[Issue] = []
         self._heard: list[Issue] = []
         self._worker = ThreadPoolExecutor(1, "editor check")
-        self.view = QTreeWidget(headerHidden=True, rootIsDecorated=False, columnCount=2, wordWrap=True)
+        self.view = QTreeWidget(columnCount=2)
+        self.view.setHeaderHidden(True)
+        self.view.setRootIsDecorated(False)
+        self.view.setWordWrap(True)
         self.view.header().setStretchLastSection(False)
         self.view.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.view.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.view.header().sectionResized.connect(self._fit_rows)
         self.view.itemClicked.connect(self._follow)
         self._summary = label("", "muted")
         again = tool("refresh", "Run tickwright check again", self.check_folder, "Check")
@@ -136,11 +140,20 @@ class ProblemsPanel(QWidget):
                 )
                 item.setForeground(1, theme.faded(theme.ACCENT, 255))
                 item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            self._fit_rows()
         count = len(issues)
         found = f"{count:,} problem{'s' * (count > 1)}" if count else "No problems"
         more = f", of which {MAX_SHOWN} are shown" if count > MAX_SHOWN else ""
         self._summary.setText("Checking..." if self.helper.is_running else found + more)
         self.counted.emit(count)
+
+    def _fit_rows(self) -> None:
+        """A tree view wraps text, and does not make room for it."""
+        room = QRect(0, 0, max(self.view.columnWidth(0) - 40, 80), 0)
+        for at, issue in enumerate(self.issues[:MAX_SHOWN]):
+            needed = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, issue.message)
+            if item := self.view.topLevelItem(at):
+                item.setSizeHint(0, QSize(0, needed.height() + 10))
 
     def _follow(self, item: QTreeWidgetItem) -> None:
         issue = self.issues[self.view.indexOfTopLevelItem(item)]

@@ -112,7 +112,9 @@ class TreeModel(QAbstractItemModel):
         if role == _ROLE.ForegroundRole and (written is None or written.prefab):
             return QColor(theme.PREFAB if written else theme.MUTED)
         if role == _ROLE.ToolTipRole:
-            return ", ".join(filter(None, [written and written.prefab, *(c.type for c in entity.components)]))
+            return ", ".join(
+                filter(None, [written.prefab if written else "", *(c.type for c in entity.components)])
+            )
         return None
 
     def setData(self, index: Any, value: Any, role: int = 0) -> bool:

@@ -90,10 +90,20 @@ class Canvas(QWidget):
         half = 12 / self.zoom
         return QPolygonF(QRectF(pose.position.x - half, pose.position.y - half, 2 * half, 2 * half))
 
+    def is_tucked(self, id: str) -> bool:
+        """Tell whether an entity's icon would hide its parent's small picture, and so is left out."""
+        parent = self.session.outline.parents[id]
+        if parent is None or parent not in self.preview.boxes or id in self.session.selection:
+            return False
+        covered = self.shape_of(parent).boundingRect()
+        is_small = max(covered.width(), covered.height()) * self.zoom < 72
+        return is_small and covered.intersects(self.shape_of(id).boundingRect())
+
     def entities_at(self, at: Vec2) -> list[str]:
         """Return the entities under a point, the one in front first. An instance stands for its parts."""
         ids = reversed(self.session.outline.entities)
         hits = [id for id in ids if self.shape_of(id).containsPoint(point(at), Qt.FillRule.OddEvenFill)]
+        hits = [id for id in hits if id in self.preview.boxes or not self.is_tucked(id)]
         hits.sort(key=lambda id: -self.preview.boxes[id][1] if id in self.preview.boxes else -_FAR)
         return list(
             dict.fromkeys(id if id in self.session.selection else id.partition("/")[0] for id in hits)
@@ -112,7 +122,8 @@ class Canvas(QWidget):
         how = (self.width(), self.height(), ratio, self.center, self.zoom, self.shows_light)
         if self._drawn != (outline, *how):
             pixels = self.preview.render(*how)
-            self._picture = QImage(pixels.data, *pixels.shape[1::-1], QImage.Format.Format_RGBA8888).copy()
+            height, width = pixels.shape[:2]
+            self._picture = QImage(pixels.tobytes(), width, height, QImage.Format.Format_RGBA8888).copy()
             self._picture.setDevicePixelRatio(ratio)
             self._drawn = (outline, *how)
         with QPainter(self) as painter:

@@ -65,7 +65,7 @@ def paint_entities(painter: QPainter, canvas: Canvas) -> None:
                     colliders += 1
         if id not in canvas.preview.boxes and icons < MAX_MARKS:
             at = view.map(point(outline.pose(id).position))
-            if shown.contains(at):
+            if shown.contains(at) and not canvas.is_tucked(id):
                 name, color = symbol_of(entity.components[0].type) if entity.components else ("entity", "")
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(theme.faded(theme.GROUND, 190))

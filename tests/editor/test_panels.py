@@ -1,0 +1,221 @@
+"""The panels, worked off screen."""
+# ruff: noqa: F811
+
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QDropEvent
+from support.editor_game import editor, open_editor  # noqa: F401
+
+from tickwright.core.vec2 import Vec2
+from tickwright.editor.model.commands import ASSETS_MIME, ENTITIES_MIME, packed
+from tickwright.editor.panels.console import places_in
+from tickwright.editor.panels.source import SourceWindow, editor_command
+from tickwright.game.scene_file_model import ComponentData, EntityData, SceneDocument
+from tickwright.game.scene_file_types import brick_types, engine_components
+
+LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+@pytest.fixture
+def stage(editor):
+    editor.viewport.stage.look(Vec2(200, 150), 1)
+    return editor.viewport.stage
+
+
+def spot(stage, x, y):
+    return QPoint(*map(round, stage.to_widget(Vec2(x, y))))
+
+
+def drag(qtbot, stage, *points, release=True):
+    qtbot.mousePress(stage, LEFT, pos=spot(stage, *points[0]))
+    for point in points[1:]:
+        qtbot.mouseMove(stage, spot(stage, *point))
+    if release:
+        qtbot.mouseRelease(stage, LEFT, pos=spot(stage, *points[-1]))
+
+
+def drop(widget, kind, item, at=None):
+    data = packed(kind, [item])
+    widget.dropEvent(QDropEvent(QPointF(at or QPoint()), Qt.DropAction.CopyAction, data, LEFT, NONE))
+
+
+def choose(button, text):
+    button.menu().aboutToShow.emit()
+    next(item for item in button.menu().actions() if item.text() == text).trigger()
+
+
+def type_into(qtbot, field, text):
+    field.line.selectAll()
+    qtbot.keyClicks(field.line, text)
+    qtbot.keyClick(field.line, Qt.Key.Key_Return)
+
+
+def color_at(stage, x, y):
+    image = stage.grab().toImage()
+    return image.pixelColor(spot(stage, x, y) * image.devicePixelRatio()).name()
+
+
+def test_a_drag_moves_the_picture_and_undoes_as_one(editor, stage, qtbot):
+    stage.shows_grid = False
+    assert color_at(stage, 90, 90) == "#ff0000"
+    drag(qtbot, stage, (90, 90), (110, 95), (140, 140))
+    assert editor.session.outline.entities["hero"].position == (150, 150)
+    assert color_at(stage, 138, 138) == "#ff0000" != color_at(stage, 90, 90)
+    editor.session.undo()
+    assert not editor.session.is_dirty and color_at(stage, 88, 88) == "#ff0000"
+
+
+def test_gizmos_snap_and_escape_gives_up(editor, stage, qtbot):
+    session, stage.snaps = editor.session, True
+    session.select(["hero"])
+    drag(qtbot, stage, (150, 100), (175, 130))
+    stage.tool = "scale"
+    drag(qtbot, stage, (188, 100), (247, 100))
+    stage.tool = "rotate"
+    drag(qtbot, stage, (192, 100), (130, 160))
+    hero = session.outline.entities["hero"]
+    assert (hero.position, hero.scale, hero.rotation) == ((128, 100), (2, 1), 90)
+    drag(qtbot, stage, (192, 100), (150, 20), release=False)
+    qtbot.keyClick(stage, Qt.Key.Key_Escape)
+    qtbot.mouseRelease(stage, LEFT)
+    assert session.outline.entities["hero"].rotation == 90 and len(session.history.done) == 3
+
+
+def test_box_select_nudge_copy_and_delete(editor, stage, qtbot):
+    session = editor.session
+    drag(qtbot, stage, (50, 70), (350, 130))
+    assert session.selection == ("hero", "rock") and len(editor.tree.view.selectedIndexes()) == 2
+    for _ in range(3):
+        qtbot.keyClick(stage, Qt.Key.Key_Right)
+    assert session.outline.entities["rock"].position == (303, 100) and len(session.history.done) == 1
+    editor.commands.cut()
+    editor.commands.paste()
+    editor.commands.duplicate()
+    assert [e.name for e in session.document.entities] == ["", "hero", "hero", "rock", "rock"]
+    assert len(session.outline.written) == 7
+
+
+def test_files_are_dropped_on_the_stage_the_tree_and_fields(editor, stage):
+    session, tree = editor.session, editor.tree
+    assert editor.assets.files.paths == ["scenes/main.json", "prefabs/lamp.json", "art/leaf.png"]
+    drop(stage, ASSETS_MIME, "art/leaf.png", spot(stage, 40, 250))
+    drop(stage, ASSETS_MIME, "prefabs/lamp.json", spot(stage, 80, 250))
+    leaf, lamp = session.document.entities[-2:]
+    assert (leaf.position, leaf.components[0].fields, lamp.prefab) == (
+        (40, 250),
+        {"image": "art/leaf.png"},
+        "prefabs/lamp.json",
+    )
+    drop(tree.view, ASSETS_MIME, "art/leaf.png", tree.view.visualRect(tree.rows.index_of("rock")).center())
+    assert session.outline.entities["rock"].components[0].fields["image"] == "art/leaf.png"
+    session.select([])
+    drop(editor.inspector.forms["camera"].rows["follow"].field, ENTITIES_MIME, "hat")
+    assert session.document.settings["camera"] == {"follow": {"entity": "hat"}}
+
+
+def test_the_tree_filters_renames_and_reparents(editor):
+    tree = editor.tree
+    tree.filter.setText("HAT")
+    assert tree.rows.ids[1:] == ["hero", "hat"]
+    tree.rows.setData(tree.rows.index_of("hat"), "that")
+    tree.filter.clear()
+    drop(tree.view, ENTITIES_MIME, "hat", tree.view.visualRect(tree.rows.index_of("rock")).center())
+    assert editor.session.outline.entities["rock"].children[0].name == "that"
+
+
+def test_an_edit_among_3000_entities_rebuilds_neither_tree_nor_picture(editor, stage, qtbot):
+    part = ComponentData("Sprite")
+    editor.session.start(SceneDocument(tuple(EntityData(str(n), components=(part,)) for n in range(3000))))
+    stage.preview.sync()
+    last = stage.preview._made["2999"][2]
+    with qtbot.assertNotEmitted(editor.tree.rows.modelReset):
+        editor.commands.rename("7", "seven")
+    stage.preview.sync()
+    assert editor.tree.rows.index(7, 0).data() == "seven" and last.is_alive
+
+
+def test_typing_is_one_step_and_bad_text_is_none(editor, qtbot):
+    session = editor.session
+    session.select(["hero", "rock"])
+    type_into(qtbot, editor.inspector.forms["entity"].rows["position"].field.axes[1], "-12.5")
+    type_into(qtbot, editor.inspector.cards[0].form.rows["opacity"].field, "nan")
+    assert [e.position for e in session.document.entities[:2]] == [(100, -12.5), (300, -12.5)]
+    assert len(session.history.done) == 1
+
+
+def test_every_component_and_brick_can_be_added(editor):
+    session = editor.session
+    for name, info in engine_components().items():
+        session.select(["hat"])
+        editor.inspector.add(info)
+        assert editor.inspector.cards[0].slot.type == name
+        editor.viewport.stage.preview.sync()
+        session.undo()
+    editor.bricks.add_rule()
+    for family in ("sensors", "actuators"):
+        for name, info in brick_types()[family].items():
+            choose(editor.bricks.cards[0].adders[family], name)
+            (card,) = editor.bricks.cards[0].bricks[family]
+            assert list(card.form.rows if card.form else ()) == [field.name for field in info.fields]
+            session.undo()
+
+
+def test_lists_and_properties(editor, qtbot):
+    editor.session.select(["hat"])
+    editor.bricks.add_rule()
+    field = editor.bricks.form.rows["properties"].field
+    field.adder.click()
+    _, name, value = field.rows[0]
+    name.selectAll()
+    qtbot.keyClicks(name, "lives")
+    qtbot.keyClick(name, Qt.Key.Key_Return)
+    type_into(qtbot, value, "3")
+    assert editor.session.outline.entities["hat"].components[0].fields["properties"] == {"lives": 3}
+
+
+def test_bricks_say_what_is_wrong_and_light_up(editor, qtbot):
+    editor.session.select(["hero"])
+    editor.bricks.add_rule()
+    choose(editor.bricks.cards[0].bricks["controller"][0].button, "Expression")
+    (card,) = editor.bricks.cards[0].bricks["controller"]
+    type_into(qtbot, card.form.rows["expression"].field, "1 +")
+    assert card.mistake.isVisibleTo(card)
+    type_into(qtbot, card.form.rows["expression"].field, "x > 1")
+    assert not card.mistake.text()
+    editor.show_activity("hero", [[True, [], True, []]])
+    editor.show_live_values(
+        "hero", {"position": [5.25, 6], "components": [{"type": "Bricks", "state": "won"}]}
+    )
+    assert card.is_lit and "won" in editor.bricks.live.text()
+    assert editor.inspector.forms["entity"].rows["position"].note.text() == "now 5.25, 6"
+    editor.show_activity(None)
+    assert not card.is_lit
+
+
+def test_what_is_unknown_is_shown_reported_and_kept(editor, qtbot):
+    qtbot.waitUntil(lambda: any("Gizmo" in issue.message for issue in editor.problems.issues))
+    editor.problems._follow(editor.problems.view.findItems("Gizmo", Qt.MatchFlag.MatchContains)[0])
+    assert editor.inspector.cards[1].form.rows["teeth"].field.value == 3
+    editor.commands.rename("rock", "stone")
+    editor.documents.save()
+    text = editor.session.store.file.read_text()
+    assert all(kept in text for kept in ('"teeth": 3', '"mood": "kept"', "Typed by hand."))
+
+
+def test_console_links_lead_to_the_line(editor, monkeypatch, qtbot):
+    for name in ("TICKWRIGHT_EDITOR", "VISUAL", "EDITOR"):
+        monkeypatch.delenv(name, raising=False)
+    folder = editor.session.folder
+    (file := folder / "my script.py").write_text("one\ntwo\n")
+    assert [found[2:] for found in places_in("at my script.py:2 and gone.py:3", folder)] == [(file, 2)]
+    editor.console.write(f'  File "{file}", line 2, in <b>', "error")
+    editor.console.flush()
+    assert editor.console.view.toPlainText().endswith("in <b>")
+    editor.show_panel(editor.console)
+    view = editor.console.view
+    link = view.document().find("File ")
+    link.setPosition(link.position() + 4)
+    qtbot.mouseClick(view.viewport(), LEFT, pos=view.cursorRect(link).center())
+    assert editor.findChild(SourceWindow).text.textCursor().block().text().endswith("two")
+    monkeypatch.setenv("VISUAL", "code")
+    assert editor_command(file, 2) == ["code", "--goto", f"{file}:2"]
