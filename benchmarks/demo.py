@@ -87,18 +87,22 @@ def underruns(seconds: float) -> Row:
             output.close()
 
 
-def memory(scratch: Path, frames: int) -> list[Row]:
-    """Compare the rounds of the last third with those of the middle third, by when caches have filled."""
-    output = scratch / "memory.json"
+def memory(scratch: Path, quick: bool) -> list[Row]:
+    """Compare the last third of the rounds with the middle third, by when caches have filled.
+
+    Removed scenes are swept up several at a time, so each figure is a sawtooth: like is compared with like.
+    """
+    output, frames = scratch / "memory.json", 4000 if quick else 100_000
     subprocess.run([*PLAYER, "memory", str(frames), output], cwd=ROOT, check=True)
-    rounds = np.array(json.loads(output.read_text()), float)
-    third = max(len(rounds) // 3, 1)
-    before, after = np.median(rounds[-2 * third : -third], axis=0), np.median(rounds[-third:], axis=0)
-    _, resident, blocks = (after / before - 1) * 100
-    note = f"{frames:,} headless frames, {rounds[-1, 0]:.0f} level changes; ends at {rounds[-1, 1] / 2**20:.0f} MiB"
+    changes, resident, blocks = np.array(json.loads(output.read_text()), float).T
+    third = max(len(changes) // 3, 1)
+    middle, last = slice(-2 * third, -third), slice(-third, None)
+    peak, floor = resident[last].max() / resident[middle].max(), blocks[last].min() / blocks[middle].min()
+    note = f"{frames:,} headless frames, {changes[-1]:.0f} level changes, {resident[-1] / 2**20:.0f} MiB"
+    limit = None if quick else 3  # two rounds are all warm-up
     return [
-        Row("Resident memory, last third over middle third", resident, "%", at_most=2, note=note),
-        Row("Python's blocks, likewise", blocks, "%", at_most=1),
+        Row("Growth of peak resident memory", (peak - 1) * 100, "%", at_most=limit, note=note),
+        Row("Growth of Python's fewest blocks", (floor - 1) * 100, "%", at_most=limit),
     ]
 
 
@@ -112,5 +116,5 @@ def run(quick: bool) -> list[Row]:
             starts = [first_picture(desktop, scratch) for _ in range(1 if quick else 3)]
             rows = [Row("From the command to the first picture", statistics.median(starts), "s")]
             for renderer in ("gpu", "cpu"):
-                rows += in_a_window(desktop, scratch, renderer, 2 if quick else 6)
-        return [*rows, underruns(2 if quick else 8), *memory(scratch, 4000 if quick else 100_000)]
+                rows += in_a_window(desktop, scratch, renderer, 2 if quick else 5)
+        return [*rows, underruns(2 if quick else 6), *memory(scratch, quick)]

@@ -92,6 +92,7 @@ def test_settings_act_and_are_kept_and_nonsense_in_their_file_is_passed_over(pla
     }
     for name, value in wanted.items():
         play.post(options.change, name, value)
+    play.tap("Pause")
     play.run(1)
     assert play.snapshot(options.Options) == options.Options(**wanted)
 

@@ -64,7 +64,7 @@ def _paint(cells: Mapping[Cell, Ground], level: Layout, behind: bool) -> NDArray
     texture = np.where(stone, _bricks()[y % PERIOD, x % PERIOD], _cobbles()[y % PERIOD, x % PERIOD])
     if behind:
         solid &= stone | ~grown(~solid) & ~(grown(grown(grown(grown(~solid)))) & (texture < 3))
-        ramps = [mix(color, SOIL[1], 0.45) for color in (*SOIL[1:], SOIL[4], *STONE)]
+        ramps = [mix(color, SOIL[0], 0.62) for color in (*SOIL[1:], SOIL[4], *STONE)]
         return rgba(*ramps)[texture + 5 * stone] * solid[..., None]
 
     # Rounding takes the corners off the earth, for the eye only.

@@ -75,9 +75,7 @@ class Player:
             yield
 
     def jump(self, goal: tw.Vec2) -> Frames:
-        self.steer(goal.x, jump=True)
-        yield
-        for _ in range(4):
+        for _ in range(5):
             self.steer(goal.x, jump=True)
             yield
         # A mushroom ends the leg too: it throws the hero faster than any jump.

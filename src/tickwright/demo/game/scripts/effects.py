@@ -2,13 +2,7 @@
 
 import tickwright as tw
 
-SOUNDS = ("step", "jump", "land", "spark", "lantern", "bounce", "pop", "hurt", "splash", "goal")
 FLAME = ("#fff3b8", "#ffc24a", "#f07a2e")
-
-
-def load_sounds(game: tw.Game) -> None:
-    for name in SOUNDS:
-        game.assets.load(f"sounds/{name}.wav")
 
 
 def sound(game: tw.Game, name: str, pitch: float = 1) -> None:

@@ -40,11 +40,8 @@ def restore(game: tw.Game) -> None:
     """Apply the saved settings. A player may have edited them, so what makes no sense is passed over."""
     saved = game.storage.load("options")
     for name, value in saved.items() if isinstance(saved, dict) else ():
-        if (
-            value in FRAME_LIMITS
-            if name == "frame_limit"
-            else isinstance(value, int | float) and 0 <= value <= 1
-        ):
+        is_fraction = isinstance(value, int | float) and 0 <= value <= 1
+        if name != "time_scale" and (value in FRAME_LIMITS if name == "frame_limit" else is_fraction):
             _apply(game, name, value)
 
 

@@ -16,6 +16,15 @@ import tickwright as tw
 
 LEVELS = ("maps/wood.tmx", "maps/hill.tmx")
 MUSIC = ("sounds/wood.ogg", "sounds/hill.ogg")
+PICTURES = (
+    "art/hero.json",
+    "art/gloom.json",
+    "art/lantern.json",
+    "art/mushroom.json",
+    "art/glow.png",
+    "art/firefly.png",
+)
+SOUNDS = ("step", "jump", "land", "spark", "lantern", "bounce", "pop", "hurt", "splash", "goal")
 FADE_STEPS = 30
 
 
@@ -32,7 +41,8 @@ class Journey:
 
 def build_level(scene: tw.Scene, journey: Journey) -> None:
     level = scene.load_map(LEVELS[journey.level])
-    effects.load_sounds(scene.game)
+    for path in (*PICTURES, *(f"sounds/{name}.wav" for name in SOUNDS)):
+        scene.game.assets.load(path)  # now, so that the level before hands them over and play reads no file
     scene.game.audio.play_music(MUSIC[journey.level], fade=2)
     scene.ambient_light = level.properties["ambient"]
     hero = scene.query(Hero)[0]
@@ -57,7 +67,7 @@ class Referee(tw.Script):
         self.darkness = FADE_STEPS if self.journey.level else 0
         self.is_leaving = False
         saved = self.game.storage.load("best")
-        self._best = saved if isinstance(saved, float) and saved > 0 else math.inf
+        self._best = saved if isinstance(saved, int | float) and saved > 0 else math.inf
 
         self.status = tw.ViewState(self.game.ui, self.current_status())
         self.screen = tw.ViewState(self.game.ui, self.current_screen())
@@ -86,13 +96,13 @@ class Referee(tw.Script):
         if self.input.was_pressed("Pause") and not self.is_finished:
             self.game.is_paused = not self.game.is_paused
         if self.game.is_paused or self.is_finished:
+            self.options.publish(current(self.game))
             if self.input.was_pressed("Quit"):
                 self.game.quit()
             elif self.input.was_pressed("Restart"):
                 self.restart()
         self.status.publish(self.current_status())
         self.screen.publish(self.current_screen())
-        self.options.publish(current(self.game))
 
     def draw(self, frame: tw.Frame) -> None:
         if self.darkness:

@@ -1,7 +1,5 @@
 """What the hero rides, pushes, bounces on, reads and collects."""
 
-import math
-
 import effects
 from happenings import HintChanged, SparkTaken
 from hero import Hero, Trigger
@@ -64,7 +62,7 @@ class Spark(Trigger):
 
     def on_touch(self, hero: Hero) -> None:
         semitones = self.random.choice((-2, 0, 3, 7))
-        effects.sound(self.game, "spark", math.pow(2, semitones / 12))
+        effects.sound(self.game, "spark", 2 ** (semitones / 12))
         effects.burst(self.scene, self.entity.position, 10)
         self.game.events.publish(SparkTaken())
         self.entity.destroy()
@@ -76,7 +74,7 @@ class Sign(Trigger):
     text: str = ""
 
     def on_create(self) -> None:
-        self.entity.add(tw.BoxCollider(96, 72, trigger=True))
+        self.entity.add(tw.BoxCollider(104, 200, trigger=True))
 
     def on_touch(self, hero: Hero) -> None:
         self.game.events.publish(HintChanged(self.text))

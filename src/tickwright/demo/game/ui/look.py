@@ -19,6 +19,8 @@ QFrame#panel { background: rgba(18, 20, 50, 240); border: 2px solid #3f4463; }
 QPushButton, QComboBox { background: #262b55; border-color: #262b55; }
 QPushButton:hover, QComboBox:hover { background: #333a70; border-color: #333a70; }
 QPushButton:focus, QComboBox:focus { border-color: #ffc24a; }
+QSlider::handle:horizontal { background: #5e6585; }
+QSlider::handle:horizontal:hover, QSlider::handle:horizontal:focus { background: #fffaf0; }
 QPushButton:pressed, QCheckBox::indicator:checked, QSlider::sub-page:horizontal { background: #ffc24a; }
 """
 

@@ -26,7 +26,7 @@ class Menus(Overlay):
         self.settings = SettingsPage(lambda name, value: self.post(options.change, name, value))
         self.settings.add_button("Back", lambda: self.open(self.pause))
 
-        self.finish = Page("The beacon is lit", 360)
+        self.finish = Page("The beacon is lit", 400)
         self.time = self.finish.add_label(style="count")
         self.tally = self.finish.add_label()
         self.finish.add_button("Play again", lambda: self.enqueue(RestartAsked()))
@@ -65,7 +65,7 @@ class Menus(Overlay):
                 self.hide()
 
     def show_result(self, result: Result) -> None:
-        best = "a new best time" if result.is_record else f"best {clock(result.best, 2)}"
+        best = "a new best" if result.is_record else f"best {clock(result.best, 2)}"
         self.time.setText(f"{clock(result.seconds, 2)}  ·  {best}")
         falls = {0: "no falls", 1: "one fall"}.get(result.falls, f"{result.falls} falls")
         self.tally.setText(f"{result.sparks} of {result.all_sparks} sparks, {falls}")

@@ -24,7 +24,7 @@ class Page(QFrame):
     def __init__(self, title: str, width: int = 340) -> None:
         super().__init__()
         self.setObjectName("panel")
-        self.setFixedWidth(width)
+        self.setMinimumWidth(width)
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(30, 22, 30, 24)
         self.column.setSpacing(10)
