@@ -149,3 +149,10 @@ def test_the_hash_follows_the_simulation_and_not_the_frame_rate():
     changes = [lambda e: e.move(1e-9, 0), lambda e: e.get(Wanderer).bag.pop(), lambda e: e.scene.spawn()]
     hashes = [hash_after(60), hash_after(60, seed=1), *(hash_after(60, change=change) for change in changes)]
     assert len(set(hashes)) == 5
+
+
+@pytest.mark.parametrize(("mode", "delta"), [("frames", 0.25), ("ticks", 0.5)])
+def test_only_a_tick_is_longer_than_a_quarter_second(mode, delta):
+    with tw.Game(tw.Settings(fixed_update_rate=2, loop_mode=mode)) as game:
+        game.tick(3)
+        assert game.time.unscaled_delta_time == delta

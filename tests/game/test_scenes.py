@@ -114,3 +114,19 @@ def test_suspending_freezes_logic_routines_timers_and_tweens_but_still_draws(gam
     run(game, 3)
     assert log == [("woke", 106), ("timer", 106)] and entity.x == pytest.approx(6)
     assert counts == {"frames": 6, "fixed_update": 6, "update": 6, "draw": 106}
+
+
+def test_the_scenes_compare_and_slice_as_a_list(game):
+    top = game.scenes.add("top")
+    assert game.scenes == [game.scene, top]
+    assert game.scenes != [top, game.scene]
+    assert game.scenes[1:] == [top]
+    assert game.scenes.index(top) == 1
+
+
+def test_a_scene_removed_in_a_step_before_its_frame_adds_it_stays_out(game):
+    added = []
+    game.post(lambda: added.append(game.scenes.add("brief")))
+    game.every_steps(1, lambda: game.scenes.remove(added[0]))
+    game.tick(1 / 60)
+    assert list(game.scenes) == [game.scene]

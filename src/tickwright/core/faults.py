@@ -6,8 +6,9 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
-from types import FrameType
+from types import CodeType, CoroutineType, FrameType
 
 from tickwright.core.errors import Cancelled
 
@@ -53,9 +54,40 @@ def call_site(frame: FrameType | None = None) -> str:
     return _first_in_game(traceback.walk_stack(frame or sys._getframe()))
 
 
+def site_for(function: object) -> str:
+    """Return the call site if a function that is being handed over has no line in the game's own code.
+
+    When `entity.destroy` or a builtin fails later, as a callback, no traceback leads back to the game.
+    """
+    return "" if _own_code(function) else call_site()
+
+
+def _unwrapped(function: object) -> object:
+    while isinstance(function, partial):
+        function = function.func
+    return function
+
+
+def _own_code(function: object) -> CodeType | None:
+    code = getattr(_unwrapped(function), "__code__", None)
+    return code if isinstance(code, CodeType) and is_game_code(code.co_filename) else None
+
+
+def definition_of(function: object) -> str:
+    """Return "file:line" of a function that the game defines, or ""."""
+    code = _own_code(function)
+    return f"{code.co_filename}:{code.co_firstlineno}" if code else ""
+
+
 def name_of(function: object) -> str:
     """Return what to call a function in a message."""
+    function = _unwrapped(function)
     return str(getattr(function, "__qualname__", None) or type(function).__name__)
+
+
+def is_handed_on(frame: FrameType) -> bool:
+    """Tell whether a frame is one in which a task or a future raises the error that ended it."""
+    return frame.f_globals.get("__name__") in ("tickwright.routines.task", "concurrent.futures._base")
 
 
 class Faults:
@@ -65,13 +97,23 @@ class Faults:
         self.count = 0
         self.listeners: list[Callable[[BaseException], None]] = []
 
-    def report(self, error: BaseException, where: str) -> None:
-        """Log an error, unless it has been logged before. `where` is like "Player.update on 'hero'"."""
-        if getattr(error, "_tickwright_logged", False):
-            return
-        vars(error)["_tickwright_logged"] = True
+    def report(self, error: BaseException, where: str, site: str = "") -> None:
+        """Log an error, unless this raising of it was logged and a task has only handed it on.
+
+        `where` is like "Player.update on 'hero'". `site` is named if it passed through no game code.
+        """
+        frames = list(traceback.walk_tb(error.__traceback__))
+        logged = vars(error).get("_tickwright_logged")
+        vars(error)["_tickwright_logged"] = len(frames)
+        if logged is None or logged > len(frames):
+            origin = origin_of(error)
+        else:  # each raising adds its frames to the front of the traceback that the error already has
+            fresh = frames[: len(frames) - logged]
+            if not fresh or is_handed_on(fresh[-1][0]):
+                return
+            origin = _first_in_game(reversed(fresh))
         self.count += 1
-        origin = origin_of(error)
+        origin = origin or (origin_of(error.__cause__) if error.__cause__ else "") or site
         logger.error(
             "%s failed%s: %s: %s",
             where,
@@ -83,9 +125,21 @@ class Faults:
         for listener in tuple(self.listeners):
             listener(error)
 
-    def call(self, function: Callable[..., object], *args: object, owner: object = None) -> None:
+    def call(
+        self, function: Callable[..., object], *args: object, owner: object = None, site: str = ""
+    ) -> None:
         """Call game code and report what it raises. `owner`, as text, says whose code it is."""
         try:
-            function(*args)
+            result = function(*args)
+            if type(result) is CoroutineType:
+                result.close()
+                raise TypeError(f"{name_of(result)} is async, so it runs only if given to start_routine")
         except GAME_ERRORS as error:
-            self.report(error, name_of(function) + (f" of {owner}" if owner else ""))
+            where = name_of(function) + (f" of {owner}" if owner else _on_entity(function))
+            self.report(error, where, site or definition_of(function))
+
+
+def _on_entity(function: object) -> str:
+    """Name the entity of a script's method that was handed to the game, which does not know the script."""
+    entity = getattr(getattr(_unwrapped(function), "__self__", None), "__dict__", {}).get("entity")
+    return "" if entity is None else f" on {entity}"

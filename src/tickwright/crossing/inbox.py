@@ -51,7 +51,7 @@ class Post:
     """Game code asked for it, so a replay asks for it again."""
     future: Future[Any] | None = None
     site: str = ""
-    """The file and line of the game code that posted it from outside a frame, if that is known."""
+    """The file and line of the game code that posted it, where a recording or an error may need it."""
 
 
 @dataclass(slots=True, eq=False)

@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from tickwright.core.errors import GameClosedError
-from tickwright.core.faults import GAME_ERRORS, Faults, call_site, name_of
+from tickwright.core.faults import GAME_ERRORS, Faults, call_site, name_of, site_for
 from tickwright.crossing.access import Access
 from tickwright.crossing.inbox import Inbox, Post
 
@@ -64,7 +64,7 @@ class Invoker:
     def run(self, post: Post) -> None:
         """Make a call. An invocation's error goes to its future; a post's is logged."""
         if post.future is None:
-            self._faults.call(post.function, *post.args)
+            self._faults.call(post.function, *post.args, site=post.site)
         elif post.future.set_running_or_notify_cancel():
             try:
                 result = post.function(*post.args)
@@ -89,8 +89,8 @@ class Invoker:
     def _queue(self, post: Post) -> None:
         if not callable(post.function):
             raise TypeError(f"give the function itself and then its arguments, not {post.function!r}")
-        if not post.is_internal and self._inbox.tap.wants_sites:
-            post.site = call_site()
+        is_wanted = not post.is_internal and self._inbox.tap.wants_sites
+        post.site = call_site() if is_wanted else site_for(post.function)
         with self._lock:
             if not self._is_closed:
                 self._inbox.continuations.put(post)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, TypeVarTuple
 
-from tickwright.core.faults import name_of
+from tickwright.core.faults import name_of, site_for
 from tickwright.crossing.commands import command
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class Ui:
         self, function: Callable[..., object], args: tuple[object, ...], key: int | None = None
     ) -> None:
         if self._thread is None:
-            self._game._faults.call(function, *args)
+            self._game._faults.call(function, *args, site=site_for(function))
         else:
             self._thread.call(function, args, key)
 

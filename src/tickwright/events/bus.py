@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from tickwright.core.faults import Faults
+from tickwright.core.faults import Faults, site_for
 
 if TYPE_CHECKING:
     from tickwright.crossing.access import Access
@@ -18,12 +18,13 @@ _E = TypeVar("_E")
 class Subscription:
     """A handler's place in a list of subscribers."""
 
-    __slots__ = ("_handler", "_on_cancel", "_owner")
+    __slots__ = ("_handler", "_on_cancel", "_owner", "_site")
 
     def __init__(self, handler: Callable[[Any], object], on_cancel: Callable[[], object]) -> None:
         self._handler: Callable[[Any], object] | None = handler
         self._on_cancel = [on_cancel]
         self._owner: object = None
+        self._site = site_for(handler)
 
     def cancel(self) -> None:
         """Stop calling the handler, even for an event that is being delivered. A second call does nothing."""
@@ -62,7 +63,9 @@ class Events:
         found = [item for cls in type(event).__mro__ for item in self._by_type.get(cls, {}).items()]
         for _number, subscription in sorted(found):
             if subscription._handler is not None:
-                self._faults.call(subscription._handler, event, owner=subscription._owner)
+                self._faults.call(
+                    subscription._handler, event, owner=subscription._owner, site=subscription._site
+                )
 
     def enqueue(self, event: object) -> None:
         """Deliver an event in the next Events step, in order. Safe from any thread."""

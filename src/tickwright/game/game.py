@@ -89,7 +89,11 @@ class Game(Starter):
         self._faults = Faults()
         self._inbox = Inbox(self._access)
         self._invoker = Invoker(self._inbox, self._access, self._faults)
-        self._clock = Clock(settings.fixed_update_rate, settings.max_fixed_steps_per_frame)
+        self._clock = Clock(
+            settings.fixed_update_rate,
+            settings.max_fixed_steps_per_frame,
+            is_by_ticks=settings.loop_mode == "ticks",
+        )
         self._jobs = Jobs(self._inbox, folder.path if folder else None)
         self._scheduler = Scheduler(self._clock, self._access, self._faults, self._jobs, self._invoker.post)
         self._scope = Scope()

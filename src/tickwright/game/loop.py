@@ -70,9 +70,8 @@ class Loop:
         game = self._game
         is_held = game._is_paused or (game.settings.pause_when_inactive and not start.is_focused)
         single_step, game._wants_one_step = game._wants_one_step and is_held, False
-        seconds = game._clock.step_length if game.settings.loop_mode == "ticks" else start.seconds
         self._steps = game._clock.advance(
-            seconds, 0.0 if is_held else game._time_scale, forced_step=single_step
+            start.seconds, 0.0 if is_held else game._time_scale, forced_step=single_step
         )
         self._is_stopped = is_held and not single_step
         game._scheduler.begin_frame()

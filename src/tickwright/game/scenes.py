@@ -5,12 +5,13 @@ from __future__ import annotations
 import inspect
 import itertools
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, overload
 
 from tickwright.core.errors import ConfigError, DestroyedError
+from tickwright.core.faults import call_site
 from tickwright.game.scene import Scene
 from tickwright.maps.load import build_map_scene, is_map
 from tickwright.routines.task import Task
@@ -23,7 +24,7 @@ Build: TypeAlias = Callable[[Scene], object] | str | os.PathLike[str]
 """What fills a scene: a function that takes it, "module:function", a scene file or a Tiled map."""
 
 
-class Scenes:
+class Scenes(Sequence[Scene]):
     """The active scenes, from the bottom one up. It is `game.scenes`, and reads like a list.
 
     A change asked for in a fixed step acts at that step's end, any other at the frame's end, or at once
@@ -49,8 +50,17 @@ class Scenes:
     def __iter__(self) -> Iterator[Scene]:
         return iter(self._active)
 
-    def __getitem__(self, index: int) -> Scene:
-        return self._active[index]
+    def __eq__(self, other: object) -> bool:
+        return self._active == tuple(other) if isinstance(other, list | tuple) else self is other
+
+    @overload
+    def __getitem__(self, index: int) -> Scene: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Scene]: ...
+
+    def __getitem__(self, index: int | slice) -> Scene | list[Scene]:
+        return list(self._active[index]) if isinstance(index, slice) else self._active[index]
 
     def find(self, name: str) -> Scene | None:
         """Return the lowest active scene of this name, or None."""
@@ -90,7 +100,7 @@ class Scenes:
         if scene in self._replacing:
             return self._replacing[scene]
         with self._game._running_game_code():
-            task: Task[Scene] = Task()
+            task = _Replacement(call_site())
             self._replacing[scene] = self._game._owner.hold(task)
             if is_faded:
                 self._game.start_routine(self._replace_with_fade(task, scene, build, fade))
@@ -102,10 +112,10 @@ class Scenes:
     def _darkness(self) -> float:
         return max((fade.darkness for fade in self._fades), default=0.0)
 
-    async def _replace_with_fade(self, task: Task[Scene], old: Scene, build: Build, seconds: float) -> None:
+    async def _replace_with_fade(self, task: _Replacement, old: Scene, build: Build, seconds: float) -> None:
         game, fade = self._game, _Fade()
         self._fades.append(fade)
-        swapped: Task[Scene] = Task()
+        swapped = _Replacement(task.site)
         try:
             is_map_file = isinstance(build, str | os.PathLike) and is_map(game.folder / build)
             loading = game.assets.load_async(build) if is_map_file else None  # type: ignore[arg-type]
@@ -125,7 +135,7 @@ class Scenes:
             self._fades.remove(fade)
             task.cancel()
 
-    def _swap(self, task: Task[Scene], old: Scene, build: Build) -> None:
+    def _swap(self, task: _Replacement, old: Scene, build: Build) -> None:
         if task.done():
             return
         try:
@@ -142,13 +152,14 @@ class Scenes:
         old._close()
         task._finish(new)
 
-    def _fail(self, task: Task[Scene], old: Scene, error: Exception) -> None:
+    def _fail(self, task: _Replacement, old: Scene, error: Exception) -> None:
         if not task._fail(error):
-            self._game._faults.report(error, f"Replacing the scene {old.name!r}")
+            self._game._faults.report(error, f"Replacing the scene {old.name!r}", task.site)
 
     def _insert(self, scene: Scene, background: bool) -> None:
         self._arriving.remove(scene)
-        self._active = (scene, *self._active) if background else (*self._active, scene)
+        if not scene._world.is_closed:  # a fixed step may remove it before the frame's end adds it
+            self._active = (scene, *self._active) if background else (*self._active, scene)
 
     def _remove(self, scene: Scene) -> None:
         self._active = tuple(other for other in self._active if other is not scene)
@@ -197,6 +208,14 @@ class Scenes:
         for scene in (*self._active, *self._arriving):
             scene._close()
         self._active = ()
+
+
+class _Replacement(Task[Scene]):
+    """Knows which line asked for it, since a file that fails to load leaves no game code in the traceback."""
+
+    def __init__(self, site: str) -> None:
+        super().__init__()
+        self.site = site
 
 
 class _Fade:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import inspect
+import traceback
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from tickwright.core.errors import Cancelled
-from tickwright.core.faults import name_of
+from tickwright.core.faults import is_handed_on, name_of
 from tickwright.routines.owner import Owner
 from tickwright.routines.task import Request, Task
 
@@ -24,6 +25,16 @@ _USE_IN_ASYNCIO = (
     "a routine cannot await asyncio objects, as it does not run in an event loop: "
     "use tw.wait(seconds) to wait, or await tw.in_asyncio(coroutine)"
 )
+
+
+def _lacks_event_loop(error: Exception) -> bool:
+    """Tell whether asyncio, called by the routine itself, failed for want of a running loop."""
+    frames = [frame for frame, _line in traceback.walk_tb(error.__traceback__)]
+    if not isinstance(error, RuntimeError | AttributeError) or any(map(is_handed_on, frames)):
+        return False
+    if isinstance(error, RuntimeError):
+        return "event loop" in str(error) and "no " in str(error)
+    return "NoneType" in str(error) and str(frames[-1].f_globals.get("__name__")).startswith("asyncio.")
 
 
 def _over(_value: None) -> object:
@@ -119,14 +130,17 @@ class Routine(Task[_T]):
         self._awaited = task
         task._on_done(self._task_done)
 
-    def _task_done(self, _task: Task[Any]) -> None:
-        self._awaited = None
+    def _task_done(self, task: Task[Any]) -> None:
+        if task._untold_error() is None:
+            self._awaited = None
         self._holder.scheduler.wake(self)
 
     def _throw_cancelled(self) -> None:
         awaited, self._awaited = self._awaited, None
         if awaited is not None:
             awaited._unwatch(self._task_done)
+            if isinstance(missed := awaited._untold_error(), Exception):  # it failed just before this cancel
+                self._report(missed)
             awaited._abandoned_by(self)
         try:
             self._coroutine.throw(Cancelled())
@@ -142,7 +156,7 @@ class Routine(Task[_T]):
         if isinstance(error, StopIteration):
             self._finish(error.value)
         elif isinstance(error, Exception):
-            if isinstance(error, RuntimeError) and "event loop" in str(error) and "no " in str(error):
+            if _lacks_event_loop(error):
                 error = RuntimeError(_USE_IN_ASYNCIO).with_traceback(error.__traceback__)
             if not self._fail(error):
                 self._report(error)
@@ -156,3 +170,4 @@ class Routine(Task[_T]):
 
     def _release(self) -> None:
         self._send = _over
+        self._awaited = None

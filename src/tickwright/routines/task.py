@@ -33,11 +33,12 @@ class Task(Request, Generic[_T_co]):
     fixed step or an update, resumes those who await it in the next Scheduling step.
     """
 
-    __slots__ = ("__weakref__", "_outcome", "_owner", "_status", "_watchers")
+    __slots__ = ("__weakref__", "_is_error_told", "_outcome", "_owner", "_status", "_watchers")
 
     def __init__(self) -> None:
         self._status = _PENDING
         self._outcome: Any = None
+        self._is_error_told = False
         self._owner: Owner | None = None
         self._watchers: list[Callable[[Task[Any]], object]] | None = None
 
@@ -59,6 +60,7 @@ class Task(Request, Generic[_T_co]):
         if self._status == _FINISHED:
             return cast(_T_co, self._outcome)
         if self._status == _FAILED:
+            self._is_error_told = True
             raise self._outcome
         if self._status == _CANCELLED:
             raise Cancelled
@@ -70,6 +72,10 @@ class Task(Request, Generic[_T_co]):
 
     def _is_finished(self) -> bool:
         return self._status == _FINISHED
+
+    def _untold_error(self) -> BaseException | None:
+        """Return the error that ended it, unless `result` has raised that to someone."""
+        return self._outcome if self._status == _FAILED and not self._is_error_told else None
 
     def _finish(self: Task[_T], value: _T) -> None:
         self._settle(_FINISHED, value)

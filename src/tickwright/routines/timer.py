@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from tickwright.core.faults import name_of
+from tickwright.core.faults import name_of, site_for
 from tickwright.routines.owner import Owner
 from tickwright.routines.scope import DueQueue
 from tickwright.routines.task import Task
@@ -15,7 +15,7 @@ from tickwright.routines.task import Task
 class Timer(Task[None]):
     """Each call is due one interval after the last was due, so lateness never becomes drift."""
 
-    __slots__ = ("_action", "_due", "_interval", "_order", "_queue", "_scope")
+    __slots__ = ("_action", "_due", "_interval", "_order", "_queue", "_scope", "_site")
 
     def __init__(
         self, owner: Owner, queue: DueQueue[Any], now: int, interval: int, action: Callable[[], object]
@@ -26,6 +26,7 @@ class Timer(Task[None]):
             raise TypeError(f"{name_of(action)} is async; call start_routine from a plain function")
         super().__init__()
         self._action: Callable[[], object] | None = action
+        self._site = site_for(action)
         self._scope = owner.scope
         self._order = next(owner.scheduler.orders)
         self._queue = queue
@@ -38,7 +39,7 @@ class Timer(Task[None]):
         assert self._owner is not None and self._action is not None
         self._due += self._interval
         self._enqueue()
-        self._owner.scheduler.faults.call(self._action, owner=self._owner)
+        self._owner.scheduler.faults.call(self._action, owner=self._owner, site=self._site)
 
     def _enqueue(self) -> None:
         self._queue.push(self._due, self)

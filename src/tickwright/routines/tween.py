@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tickwright.core.color import Color
-from tickwright.core.faults import GAME_ERRORS
+from tickwright.core.faults import GAME_ERRORS, call_site
 from tickwright.core.vec2 import Vec2
 from tickwright.routines.owner import Owner
 from tickwright.routines.routine import Routine
@@ -61,6 +61,7 @@ class Tween(Task[None]):
         self._attribute = attribute
         self._duration = duration
         self._easing = easing
+        self._site = call_site()
         self._clock = UNSCALED if unscaled else SCALED
         self._began = scheduler.now(owner.scope, self._clock)
         self._elapsed = 0
@@ -97,7 +98,7 @@ class Tween(Task[None]):
                 setattr(self._target, self._attribute, round(value) if self._is_whole else value)
         except GAME_ERRORS as error:
             if not self._fail(error):
-                owner.scheduler.faults.report(error, f"The tween of {self._label} by {owner}")
+                owner.scheduler.faults.report(error, f"The tween of {self._label} by {owner}", self._site)
 
     def _abandoned_by(self, routine: Routine[Any]) -> None:
         if routine is self._maker:

@@ -7,7 +7,7 @@ from operator import attrgetter, length_hint
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from tickwright.core.faults import GAME_ERRORS, logger
+from tickwright.core.faults import GAME_ERRORS, definition_of, logger
 from tickwright.scripts.record import CREATED, ENDING, FAILURES_TO_DISABLE, NEW, STARTED, Record
 from tickwright.scripts.schedule import Schedule
 from tickwright.scripts.script import PHASE_METHODS, Script
@@ -220,7 +220,7 @@ class ScriptRunner:
     def _failed(self, record: Record, method: str, error: BaseException, now: int, period: int) -> None:
         script = record.script
         where = f"{type(script).__name__}.{method} on {script.entity}"
-        self._game._faults.report(error, where)
+        self._game._faults.report(error, where, definition_of(getattr(script, method)))
         if method in ("on_create", "on_start"):
             record.unfinished += (method,)
         record.failures = record.failures or {}

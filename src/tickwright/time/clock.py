@@ -12,9 +12,10 @@ class Clock:
     """Keeps a `GameTime` current. It reads no real clock.
 
     The accumulator counts in units of which a step is a whole number, whatever the rate.
+    With `is_by_ticks` every frame is one step long, whatever it is told.
     """
 
-    def __init__(self, rate: float, max_steps: int) -> None:
+    def __init__(self, rate: float, max_steps: int, *, is_by_ticks: bool = False) -> None:
         exact = Fraction(rate).limit_denominator(10**6)
         self.time = GameTime()
         self.rate = rate
@@ -23,6 +24,7 @@ class Clock:
         """All scaled time, in the units of `time.units`."""
         self.unscaled = 0
         self._max_steps = max_steps
+        self._is_by_ticks = is_by_ticks
         self._gain = exact.numerator
         self._step = SECOND * exact.denominator
         self._accumulator = 0
@@ -36,7 +38,7 @@ class Clock:
         With `forced_step` the frame is one step of scaled time, and the accumulator is left alone.
         """
         time = self.time
-        unscaled = float(min(max(seconds, 0.0), max(LONGEST_FRAME, self.step_length)))
+        unscaled = self.step_length if self._is_by_ticks else float(min(max(seconds, 0.0), LONGEST_FRAME))
         self._frame_delta = self.step_length if forced_step else unscaled * scale
         delta = to_units(self._frame_delta)
         self.scaled += delta
