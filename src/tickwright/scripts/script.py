@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import copy
+import inspect
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 import numpy as np
 
@@ -67,17 +68,18 @@ class Script(ObjectComponent, Participant):
         """While False, no update, draw or contact method is called. Routines and subscriptions go on."""
         skipped_ticks: int = 0
         """Run `fixed_update` only every N+1 steps, with a `delta_time` that long. Default: the entity's."""
-        _script_record: Record | None = None
     else:
         enabled = _Switch("enabled", True, bool)
         skipped_ticks = _Switch("skipped_ticks", 0, checked_skipped_ticks, is_given=False)
-        _script_record = None
+    _script_record = cast("Record | None", None)  # annotated, it would show as a keyword argument
 
     def __init_subclass__(cls, **options: Any) -> None:
         for name in ("enabled", "skipped_ticks"):
             value = getattr(vars(cls).get(name), "default", vars(cls).get(name))
             if isinstance(value, int | float):
                 setattr(cls, name, _Switch(name, value, vars(Script)[name].check))
+            elif inspect.ismemberdescriptor(value):  # a slot would hide changes from the runner
+                setattr(cls, name, vars(Script)[name])
         super().__init_subclass__(**options)
         refuse_async(cls, METHODS)
         for name in GIVEN_NAMES:
@@ -130,6 +132,12 @@ class Script(ObjectComponent, Participant):
 
     def on_trigger_exit(self, other: Entity) -> None:
         """Called when such an overlap ends."""
+
+    @classmethod
+    def _make_ready(cls) -> None:
+        super()._make_ready()
+        refuse_async(cls, METHODS)
+        cls._learn_methods()
 
     @classmethod
     def _learn_methods(cls) -> None:

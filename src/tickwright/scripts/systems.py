@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from tickwright.core.faults import GAME_ERRORS, logger, name_of
+from tickwright.core.faults import GAME_ERRORS, definition_of, logger, name_of
 from tickwright.routines.owner import Owner
 from tickwright.scripts.record import FAILURES_TO_DISABLE
 from tickwright.scripts.script import Script
 from tickwright.scripts.system import Order, Other, Phase, System
+from tickwright.world.fields import admit_engine_attributes
 
 if TYPE_CHECKING:
     from tickwright.game.scene import Scene
@@ -61,6 +62,7 @@ class SystemRunner:
         entry = Entry(system, system.phase, _others(system.before, before), _others(system.after, after))
         entry.given = (before, after)
         self._arrange(entry.phase, [*self.entries, entry])
+        admit_engine_attributes(type(system))
         system._join_scene(self._scene)
         system._system_number = next(self._numbers)
         system._system_owner = Owner(self._scene.game._scheduler, self._scene._scope, name)
@@ -125,7 +127,7 @@ class SystemRunner:
             game.profiler._record(f"Systems/{entry.name}", began)
 
     def _failed(self, entry: Entry, error: BaseException) -> None:
-        self._scene.game._faults.report(error, f"{entry.name}.update")
+        self._scene.game._faults.report(error, f"{entry.name}.update", definition_of(entry.system.update))
         entry.failures += 1
         if entry.failures >= FAILURES_TO_DISABLE:
             logger.warning(

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import copy
+from collections import deque
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
+import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.core.errors import suggest
-from tickwright.world.fields import REQUIRED, Field, declared_fields
+from tickwright.world.fields import REQUIRED, Field, admit_engine_attributes, declared_fields
 from tickwright.world.stored_field import StoredField
 
 if TYPE_CHECKING:
@@ -79,6 +81,15 @@ class Component:
         def entity(self) -> Entity:
             """The entity that has this component."""
 
+    @classmethod
+    def _make_ready(cls) -> None:
+        """Take in what decorators and assignments did to the class. Runs when a scene first meets it."""
+        admit_engine_attributes(cls)
+        for name, stored in vars(cls).get("_stored", {}).items():
+            if vars(cls).get(name) is not stored:  # `dataclass` puts the default of a `field()` in its place
+                stored.default = vars(cls).get(name, REQUIRED)
+                setattr(cls, name, stored)
+
     def _attach(self, entity: Entity) -> None:
         """Join an entity. If this raises, the spawn or the add is undone without calling `_detach`.
 
@@ -126,9 +137,11 @@ class Component:
     def _copy(self) -> Self:
         """Return an unattached twin, for `spawn_many`. Only for components that are objects."""
         twin = copy.copy(self)
-        for name, value in vars(self).items():
-            if isinstance(value, list | dict | set):
-                setattr(twin, name, copy.copy(value))
+        state: Any = object.__getstate__(self)  # a pair when the class has slots too
+        for attributes in state if isinstance(state, tuple) else (state,):
+            for name, value in (attributes or {}).items():
+                if isinstance(value, list | dict | set | deque | np.ndarray):
+                    object.__setattr__(twin, name, copy.copy(value))
         return twin
 
     def _state(self) -> Iterator[tuple[str, object]]:

@@ -1,5 +1,6 @@
 """The public annotated fields of a component or script class."""
 
+import dataclasses
 import inspect
 import re
 from typing import Any, Final, NamedTuple
@@ -44,3 +45,19 @@ def _annotations_of(cls: type) -> dict[str, Any]:
 def _default_of(cls: type, name: str) -> Any:
     default = getattr(cls, name, REQUIRED)
     return REQUIRED if inspect.ismemberdescriptor(default) else default
+
+
+def admit_engine_attributes(cls: type) -> None:
+    """Make a frozen dataclass refuse only its own fields, so that the engine can give it an entity."""
+    parameters = getattr(cls, "__dataclass_params__", None)
+    if parameters is None or not parameters.frozen or "_frozen_fields" in vars(cls):
+        return
+
+    def guard(self: Any, name: str, value: object) -> None:
+        if name in self._frozen_fields:
+            raise dataclasses.FrozenInstanceError(f"cannot assign to field {name!r}")
+        object.__setattr__(self, name, value)
+
+    names = frozenset(field.name for field in dataclasses.fields(cls)) - {"enabled"}
+    setattr(cls, "_frozen_fields", names)  # noqa: B010
+    setattr(cls, "__setattr__", guard)  # noqa: B010

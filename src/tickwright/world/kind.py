@@ -48,6 +48,7 @@ class Kinds:
         if cls not in kind.next:
             if cls._single and cls in kind.types:
                 raise ValueError(f"an entity can have only one {cls.__name__}; put the other on a child")
+            cls._make_ready()
             kind.next[cls] = Kind(len(self.all), (*kind.types, cls))
             self.all.append(kind.next[cls])
         return kind.next[cls]
