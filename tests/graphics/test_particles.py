@@ -130,3 +130,10 @@ def test_a_suspended_scene_shows_its_particles_still(game):
 def test_mistakes_name_the_field(wrong):
     with pytest.raises((TypeError, ValueError), match=f"ParticleEmitter.{next(iter(wrong))}"):
         tw.ParticleEmitter(**wrong)
+
+
+def test_a_child_that_is_destroyed_at_once_bursts_where_it_is_in_the_world(game):
+    parent = game.scene.spawn(position=(100, 50))
+    game.scene.spawn(tw.ParticleEmitter(burst=2, speed=0), position=(0, -6), parent=parent).destroy()
+    run(game, 1, 60)
+    assert columns(game).positions.tolist() == [[100, 44]] * 2

@@ -192,6 +192,9 @@ class ParticleEmitter(ObjectComponent):
         self._slot = pool.add(self)
         pool.recipes["burst"][self._slot] = self.burst
 
+    def _before_detach(self, entity: Entity) -> None:
+        self._pool().emit(self._slot, 0)  # the burst that it owes, while it still has its parent
+
     def _detach(self, entity: Entity) -> None:
         self._pool().remove(self._slot)
 
