@@ -23,6 +23,7 @@ from tickwright.renderers.transform import Transform
 LARGEST_EM = 512  # Larger text is stretched from this many pixels.
 _PIECE_WIDTH = 960  # Lines are cut into pieces of about this many pixels at most, which share pages.
 _PHASES = 4  # A glyph starts on a quarter of a pixel.
+_FINE_EM = 40  # Smaller glyphs are drawn large and scaled down, since hinting would space them unevenly.
 _SHARES = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
@@ -126,7 +127,9 @@ class TextRaster:
         glyph = self._glyphs.get((face, em, letter, phase))
         if glyph is not None:
             return glyph
-        if phase:
+        if em <= _FINE_EM:
+            glyph = _scaled_down(self._rasterise(font, face, em * _PHASES, letter), phase)
+        elif phase:
             # Pillow draws on whole pixels only; a share of each column moves to the next one.
             mask, left, top = self._glyph(font, face, em, letter, 0)
             if mask.size:
@@ -150,3 +153,13 @@ class TextRaster:
         except OSError:  # One damaged glyph must not cost the whole picture.
             return _Glyph(np.zeros((0, 0), np.uint8), 0, 0)
         return _Glyph(np.asarray(image), left, top)
+
+
+def _scaled_down(large: _Glyph, phase: int) -> _Glyph:
+    """Average each square of _PHASES pixels of a glyph, after moving it `phase` of them to the right."""
+    if not large.mask.size:
+        return large
+    (left, before), (top, above) = divmod(large.left + phase, _PHASES), divmod(large.top, _PHASES)
+    height, width = large.mask.shape
+    mask = np.pad(large.mask, ((above, -(above + height) % _PHASES), (before, -(before + width) % _PHASES)))
+    return _Glyph(np.asarray(Image.fromarray(mask).reduce(_PHASES)), left, top)
