@@ -38,10 +38,14 @@ class Garden(tw.Script):
         for pot, cell in zip(self.pots, board.pots, strict=True):
             self.tween(pot, "position", to=place(cell), duration=STRIDE)
             animator, look = pot.get(tw.Animator), "bloom" if cell in board.spots else "bud"
-            if look == "bloom" != animator.animation:
-                self.cheer(pot, 10)
-                self.game.audio.play("sounds/bloom.wav", pitch=2 ** (self.pots.index(pot) / 6))
+            if look == "bloom" and animator.animation == "bud":
+                self.start_routine(self.arrive(pot))
             animator.play(look, loop=False)
+
+    async def arrive(self, pot: tw.Entity) -> None:
+        await tw.wait(STRIDE)
+        self.cheer(pot, 10)
+        self.game.audio.play("sounds/bloom.wav", pitch=2 ** (self.pots.index(pot) / 6))
 
     def lean(self, move: str) -> None:
         """Turn the hedgehog, and squash it along the move."""

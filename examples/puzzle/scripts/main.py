@@ -36,13 +36,13 @@ class Puzzle(tw.Script):
         self.game.scenes.replace(self.scene, build, fade=0.5)
 
     def take_input(self) -> None:
-        moves = self.progress.moves
         for move in MOVES:
             if self.repeats(move) and not self.board.is_solved:
                 self.garden.lean(move)
                 if after := self.board.after(move):
-                    self.change([*moves, move], "step" if after.pots == self.board.pots else "push")
-                    moves = self.progress.moves
+                    sound = "step" if after.pots == self.board.pots else "push"
+                    self.change([*self.progress.moves, move], sound)
+        moves = self.progress.moves
         if moves and self.repeats("Undo"):
             self.change(moves[:-1], "undo")
         if moves and self.input.was_pressed("Restart"):
