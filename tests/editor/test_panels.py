@@ -1,9 +1,13 @@
 """The panels, worked off screen."""
 # ruff: noqa: F811
 
+import shutil
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QColorDialog
 from support.editor_game import editor, open_editor  # noqa: F401
 
 from tickwright.core.vec2 import Vec2
@@ -160,6 +164,16 @@ def test_every_component_and_brick_can_be_added(editor):
             session.undo()
 
 
+def test_a_cancelled_colour_leaves_no_trace(editor):
+    field = editor.inspector.forms["scene"].rows["ambient_light"].field
+    field.swatch.click()
+    dialog = field.findChild(QColorDialog)
+    dialog.setCurrentColor("#102030")
+    assert editor.session.document.settings["ambient_light"] == "#102030"
+    dialog.reject()
+    assert not editor.session.is_dirty and field.line.text() == "#ffffff"
+
+
 def test_lists_and_properties(editor, qtbot):
     editor.session.select(["hat"])
     editor.bricks.add_rule()
@@ -219,3 +233,39 @@ def test_console_links_lead_to_the_line(editor, monkeypatch, qtbot):
     assert editor.findChild(SourceWindow).text.textCursor().block().text().endswith("two")
     monkeypatch.setenv("VISUAL", "code")
     assert editor_command(file, 2) == ["code", "--goto", f"{file}:2"]
+
+
+@pytest.mark.parametrize("junk", ["x", -1e300, [[1], {"a": None}], {"x": "1"}, True])
+def test_values_that_cannot_be_meant_are_shown_and_kept(editor, stage, junk):
+    def filled(info):
+        return {field.name: junk for field in info.fields}
+
+    rule = {
+        "sensors": [{"type": "Property", **filled(brick_types()["sensors"]["Property"])}, junk],
+        "name": junk,
+    }
+    kinds = [
+        engine_components()[name] for name in ("Sprite", "ParticleEmitter", "PolygonCollider", "WeldJoint")
+    ]
+    parts = [ComponentData(info.name, filled(info)) for info in kinds]
+    parts.append(ComponentData("Bricks", {"rules": [rule | {"controller": junk}, junk], "properties": junk}))
+    document = SceneDocument((EntityData("odd", scale=(0, 1e300), components=tuple(parts)),))
+    for name in ("camera", "map", "ambient_light"):
+        document = document.with_setting(name, junk)
+    editor.session.start(document)
+    editor.session.select(["odd"])
+    stage.frame_selection()
+    editor.grab()
+    assert any(row.note.text() for row in editor.inspector.cards[0].form.rows.values())
+    assert editor.bricks.cards[0].bricks["controller"][0].mistake.text() and not editor.session.is_dirty
+
+
+def test_the_map_and_the_lighting_are_drawn(editor, stage):
+    shutil.copytree(Path(__file__).parents[2] / "docs/sample/maps", editor.session.folder / "maps")
+    editor.project.library.refresh()
+    stage.shows_grid = False
+    bare = color_at(stage, 20, 20)
+    editor.commands.drop(["maps/meadow.tmx"])
+    assert color_at(stage, 20, 20) != bare
+    editor.inspector.forms["scene"].rows["ambient_light"].field.commit("#000000")
+    assert color_at(stage, 90, 90) == "#000000"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QDrag, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
 
 from tickwright.editor.fields.base import as_text
 from tickwright.editor.fields.form import Form, with_strays
@@ -33,6 +33,20 @@ def offer_bricks(menu: QMenu, family: str, choose: Any) -> None:
         action(menu, info.name, call, "", family.removesuffix("s"), COLORS[family]).setToolTip(info.summary)
 
 
+class _Summary(QLabel):
+    """Takes what room is left, and ends in dots where that is too little."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: object) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(QColor(theme.MUTED))
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
 class BrickCard(QWidget):
     def __init__(self, panel: BricksPanel, spot: rules.Spot, brick: Any) -> None:
         super().__init__()
@@ -41,8 +55,7 @@ class BrickCard(QWidget):
         self.form: Form | None = None
         self.is_lit = False
         self._pressed: QPointF | None = None
-        self.summary, self.mistake = label("", "muted"), label("", "error", wrap=True)
-        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.summary, self.mistake = _Summary(), label("", "error", wrap=True)
         name = label(str(rules.as_object(brick).lookup("type"))[:24], "heading")
         name.setToolTip(self._info.summary if self._info else "")
         header = row(picture(spot.family.removesuffix("s"), COLORS[spot.family]), name, spacing=6)
@@ -75,11 +88,12 @@ class BrickCard(QWidget):
         fields = with_strays(self._info.fields if self._info else (), given)
         is_open = self.spot in self._panel.opened and bool(fields)
         if is_open and self.form is None:
+            indent = 0 if self.spot.family == "controller" and len(fields) == 1 else 84
             self.form = Form(
-                self._panel.project, self._info.name if self._info else "", fields, self._set, 84
+                self._panel.project, self._info.name if self._info else "", fields, self._set, indent
             )
             self.form.setCursor(Qt.CursorShape.ArrowCursor)
-            self._box.addWidget(self.form)
+            self._box.insertWidget(1, self.form)
             QTimer.singleShot(30, self, partial(self._panel.area.ensureWidgetVisible, self, 0, 0))
         if self.form is not None:
             self.form.show_values(given)

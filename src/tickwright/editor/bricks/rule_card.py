@@ -77,7 +77,7 @@ class RuleCard(QFrame):
             holder.setSizePolicy(holder.sizePolicy().Policy.Ignored, holder.sizePolicy().Policy.Preferred)
             grid.addWidget(holder, 0, at)
             is_plain = family == "controller" and len(rules.as_object(given[0])) < 2
-            grid.setColumnStretch(at, 2 if is_plain else 4)
+            grid.setColumnStretch(at, (2 if is_plain else 6) if family == "controller" else 4)
             for card in cards:
                 card.installEventFilter(self)
         column(header, grid, on=self, spacing=3).setContentsMargins(8, 5, 8, 5)

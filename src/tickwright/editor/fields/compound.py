@@ -50,7 +50,7 @@ def field_for(kind: ValueType, place: Place) -> Field:
         case "choice":
             return ChoiceField(kind, "any key" if place.owner == "Keyboard" else "none")
         case "color":
-            return ColorField(kind.optional)
+            return ColorField(kind.optional, place.project.session.give_up)
         case "vector" | "rect":
             return VectorField("xy" if kind.kind == "vector" else "xywh", kind.optional, step)
         case "entity":

@@ -175,10 +175,14 @@ class JsonField(TextField):
 
 
 class ColorField(TextField):
-    def __init__(self, optional: bool = False) -> None:
+    """The scene follows the colour dialog as it is used. Cancelling that calls `give_up`."""
+
+    def __init__(self, optional: bool, give_up: Callable[[], object]) -> None:
         super().__init__(optional)
+        self._give_up = give_up
         self.swatch = QToolButton()
         self.swatch.setToolTip("Choose a colour")
+        self.swatch.setAccessibleName("Choose a colour")
         self.swatch.setFixedSize(26, 22)
         self.swatch.clicked.connect(self._choose)
         self.box.insertWidget(0, self.swatch)
@@ -208,7 +212,8 @@ class ColorField(TextField):
         )
 
     def _choose(self) -> None:
-        before, dialog = self.value, QColorDialog(self._color(self.value or "white"), self)
+        self.finished.emit()
+        dialog = QColorDialog(self._color(self.value or "white"), self)
         dialog.setOption(QColorDialog.ColorDialogOption.ShowAlphaChannel)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
@@ -217,7 +222,8 @@ class ColorField(TextField):
             self.offer(self.value)
 
         dialog.currentColorChanged.connect(preview)
-        dialog.finished.connect(lambda accepted: self.commit(self.value if accepted else before))
+        dialog.accepted.connect(self.finished)
+        dialog.rejected.connect(self._give_up)
         dialog.open()
 
 

@@ -41,6 +41,10 @@ class History:
     def is_merging(self, merge: Hashable) -> bool:
         return merge is not None and merge == self._open
 
+    @property
+    def is_open(self) -> bool:
+        return self._open is not None
+
     def seal(self) -> None:
         self._open = None
 

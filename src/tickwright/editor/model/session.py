@@ -143,9 +143,9 @@ class Session(QObject):
         """End a drag or a run of typing, so that the next edit is a step of its own."""
         self.history.seal()
 
-    def cancel(self, merge: Hashable) -> None:
-        """Take back a drag that is still going on."""
-        if self.history.is_merging(merge):
+    def give_up(self) -> None:
+        """Take back a drag or a run of typing that is still going on."""
+        if self.history.is_open:
             self._show(self.history.drop())
 
     def undo(self) -> None:

@@ -110,9 +110,9 @@ class Canvas(QWidget):
         )
 
     def entities_in(self, area: QRectF) -> list[str]:
-        """Return those whose middle is in a rectangle of the world."""
+        """Return those that lie wholly in a rectangle of the world."""
         outline = self.session.outline
-        return [id for id in outline.written if area.contains(self.shape_of(id).boundingRect().center())]
+        return [id for id in outline.written if area.contains(self.shape_of(id).boundingRect())]
 
     def paint_tools(self, painter: QPainter) -> None:
         """Draw on top of everything."""

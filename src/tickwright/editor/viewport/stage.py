@@ -64,6 +64,7 @@ class Stage(Canvas):
             return
         self._pressed = self._pointer = event.position()
         self._has_moved, self._hits = False, []
+        self.session.seal()
         session, is_adding = self.session, bool(event.modifiers() & _SHIFT)
         if event.button() != _LEFT or self._is_space_down:
             self._gesture = "pan"
@@ -140,7 +141,7 @@ class Stage(Canvas):
         if event.key() == Qt.Key.Key_Space:
             self._is_space_down = True
         elif event.key() == Qt.Key.Key_Escape and self._gesture:
-            session.cancel(self._drag)
+            session.give_up()
             self._gesture, self._drag, self._hits = "", None, []
             self.update()
         elif event.key() == Qt.Key.Key_Escape:
