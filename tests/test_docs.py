@@ -29,6 +29,8 @@ def run(folder, *arguments):
 def test_examples_run(page, tmp_path):
     """Blocks run in order as one program. Those marked `<!-- file: ... -->` make a game, which is played."""
     folder = shutil.copytree(ROOT / "docs" / "sample", tmp_path / "game")
+    if template := re.search(r"^<!-- template: (\w+) -->$", page.read_text("utf-8"), re.M):
+        run(folder, "-m", "tickwright", "new", ".", "--template", template[1])
     blocks = blocks_of(page)
     files = {block["file"]: block["code"] for block in blocks if block["file"]}
     for name, code in files.items():

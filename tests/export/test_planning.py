@@ -113,7 +113,8 @@ def test_what_the_game_imports_comes_in_with_what_that_needs():
     assert asked <= set(make_recipe([]).excluded)
     recipe = make_recipe([Import("jsonschema"), Import("tickwright", ("analyzer",))], include=["rich.table"])
     assert not asked & set(recipe.excluded)
-    assert recipe.with_data == ["jsonschema", "rich"]
+    assert {"jsonschema", "jsonschema_specifications", "rich"} <= set(recipe.with_data)
+    assert not {"numpy", "PySide6", "pytest"} & set(recipe.with_data)
 
 
 def test_unused_parts_of_qt_and_sdl_are_trimmed():

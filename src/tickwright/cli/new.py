@@ -44,7 +44,7 @@ def new(
     change = "tickwright edit ." if name == "bricks" else "tickwright run . --watch"
     steps = {
         "tickwright run .": "play it",
-        change: "change it in the editor" if name == "bricks" else "play it while you edit scripts/main.py",
+        change: "change it in the editor" if name == "bricks" else "play it while you edit its scripts",
         "pytest": "test it" + ("" if importlib.util.find_spec("pytest") else " (after: pip install pytest)"),
         "tickwright check .": "look for mistakes",
         "tickwright export . --output dist": "build it for a friend",

@@ -35,7 +35,7 @@ class Recipe(msgspec.Struct):
     whole: list[str]
     """Bundled with their submodules."""
     with_data: list[str]
-    """The game's own choice of libraries, which get their data files and metadata."""
+    """The game's own choice of libraries and what they require, which get their data files."""
     distributions: list[str]
     icon: str | None = None
 
@@ -43,12 +43,15 @@ class Recipe(msgspec.Struct):
 def make_recipe(imports: Sequence[Import], include: Sequence[str] = ()) -> Recipe:
     """Return the recipe for a game with these imports, and modules that it imports by computed names."""
     imports = [*imports, *map(Import, include)]
-    owners = {name: set(map(_normal, held)) for name, held in metadata.packages_distributions().items()}
+    installed = metadata.packages_distributions()
+    owners = {name: set(map(_normal, held)) for name, held in installed.items() if name.isidentifier()}
+    owners.pop("__pycache__", None)
     engine = _with_requirements(["tickwright"], with_extras=False, without=_NOT_FOR_PLAYING)
     packages = {wanted.package for wanted in imports if wanted.is_installed}
     packages -= {*sys.stdlib_module_names, "tickwright"}
     libraries = sorted(name for name in packages if not owners.get(name, set()) & engine)
     chosen = [owner for name in libraries for owner in sorted(owners.get(name, ()))]
+    required = _with_requirements(chosen, with_extras=False) - engine
     needed = engine | _with_requirements(chosen, with_extras=True)
 
     excluded = [f"tickwright.{name}" for name in _TOOLS] + list(_NEVER_UNASKED)
@@ -57,14 +60,14 @@ def make_recipe(imports: Sequence[Import], include: Sequence[str] = ()) -> Recip
     # Libraries mention many others that they can work with, and all that are installed would be bundled.
     # A library that is no distribution does not say what it needs, so then nothing can be ruled out.
     if all(name in owners for name in libraries):
-        excluded += [name for name, held in owners.items() if name.isidentifier() and not held & needed]
+        excluded += [name for name, held in owners.items() if not held & needed]
     asked = [f"{wanted.module}.{name}." for wanted in imports for name in wanted.names or ("",)]
     excluded = [name for name in excluded if not any(one.startswith(f"{name}.") for one in asked)]
     return Recipe(
         modules=[ENTRY, *_engine_modules(), "font_roboto", "sdl2dll", "_cffi_backend"],
-        excluded=sorted(set(excluded) - {"tickwright", "__pycache__"}),
+        excluded=sorted(set(excluded) - {"tickwright"}),
         whole=list(include),
-        with_data=libraries,
+        with_data=sorted({*libraries, *(name for name in owners if owners[name] <= required)}),
         distributions=sorted({"tickwright", "numpy", "pymunk", *chosen}),
     )
 

@@ -4,7 +4,7 @@ import tickwright as tw
 
 
 def build(scene: tw.Scene) -> None:
-    """Fills the first scene. config/game.json names this function as its startScene."""
+    """Fills the first scene. It runs once, so start the game again to see a change to it."""
     middle = (WIDTH / 2, HEIGHT / 2)
     dust = tw.ParticleEmitter(
         rate=30, burst=90, lifetime=(2, 6), speed=6, area=(WIDTH, HEIGHT), size=3, opacity=[0.1, 0.6, 0]
