@@ -10,10 +10,14 @@ class RealEditor:
     """Finds widgets by their accessible names or texts, and works them with the real pointer."""
 
     def __init__(self, desktop, folder, title, notes):
+        from support.x11 import Window  # this file also runs as a script, outside the tests
+
         self._desktop, self._notes = desktop, Path(notes)
         self._notes.unlink(missing_ok=True)
         self.program = desktop.launch(sys.executable, __file__, notes, "edit", folder)
-        self.window = desktop.window(title, self.program)
+        # It is not given the keyboard here: a dialog may have that already.
+        found = self.program.wait_until(lambda: desktop.windows(title), f"a window {title!r}")
+        self.window = Window(desktop, found[0], self.program)
 
     def places(self):
         return json.loads(self._notes.read_text()) if self._notes.exists() else {}

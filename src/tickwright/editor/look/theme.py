@@ -28,6 +28,7 @@ PREFAB = "#b79cff"
 _SHEET = f"""
 QMainWindow, QSplitter::handle, QStatusBar, QMenuBar, QToolBar {{ background: {GROUND}; border: none; }}
 QDialog {{ background: {CARD}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QStatusBar {{ color: {MUTED}; }}
 QStatusBar::item {{ border: none; }}
 QToolBar {{ spacing: 3px; padding: 2px 6px 5px 6px; }}
