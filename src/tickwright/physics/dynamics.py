@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -11,7 +12,7 @@ from pymunk import batch
 from pymunk.space import SolverMode
 
 from tickwright.core.vec2 import Vec2
-from tickwright.physics import checks
+from tickwright.physics import checks, few
 from tickwright.physics.columns import CHARACTER, DYNAMIC, KINEMATIC, MOVER
 from tickwright.physics.sweep import Sweep
 from tickwright.physics.tracker import FARTHEST, place_child
@@ -26,13 +27,13 @@ Floats: TypeAlias = NDArray[np.float64]
 _FIELDS = batch.BodyFields
 _READ = _FIELDS.ANGLE | _FIELDS.POSITION | _FIELDS.VELOCITY | _FIELDS.ANGULAR_VELOCITY
 _WRITTEN = _READ | _FIELDS.FORCE | _FIELDS.TORQUE
-_ANGLE, _POSITION, _VELOCITY, _SPIN, _FORCE, _PUSH = 0, slice(1, 3), slice(3, 5), 5, slice(6, 8), slice(6, 9)
+_ANGLE, _POSITION, _VELOCITY, _SPIN = 0, slice(1, 3), slice(3, 5), 5
+_DEGREES = 180 / math.pi
+_POSE = np.dtype((np.void, 24))
 CROWD = 256
 """From this many dynamic bodies on, the processor's vector instructions solve contacts. They work in another
 order, so smaller scenes, which gain nothing, keep the solver that every machine has."""
 _SOLVER_BUDGET, _FEWEST_PASSES, _MOST_PASSES = 4000, 10, 80
-LONGEST_SHOVE = 64.0
-"""A collider that game code moves farther than this in one step has jumped there, and shoves nothing."""
 _SMALL_KICK = 0.05
 """A change of velocity that makes less than this many pixels of difference to a step is not examined."""
 
@@ -47,7 +48,10 @@ class Dynamics:
         self.sweep = Sweep(simulation)
         self.moves = 0
         """Counts the steps in which something other than a character may have moved."""
-        self._state: Floats = np.empty((0, 9))
+        self._state: Floats = np.empty((0, 6))
+        """The angle, position, velocity and spin of each, as pymunk had them after the last step."""
+        self._plain_tuning: list[bytes] = []
+        """The columns of drag and gravity, when they were last found to hold only defaults."""
         self._left: tuple[object, ...] = ()
         self._key = (-1, -1)
         self._indices: NDArray[np.intp] = np.empty(0, np.intp)
@@ -59,6 +63,7 @@ class Dynamics:
         """The bodies that are not dynamic."""
         self._outgoing: Floats = np.empty((0, 9))
         self._incoming: Floats = np.empty((0, 6))
+        self._gravity: Vec2 | None = None
         self._has_motion = False
         """Some body is not a character."""
         self._writer, self._reader = batch.Buffer(), batch.Buffer()
@@ -70,44 +75,47 @@ class Dynamics:
             simulation.tracker.index()
             simulation.space.step(seconds)
             return
-        is_calm = self._signature() == self._left
-        state = self._state if is_calm else self._gather()
+        is_calm = self._counts() == self._left[:3] and self._signature() == self._left
+        state, pushes = (self._state, np.zeros((len(self._state), 3))) if is_calm else self._gather()
         if len(self._others) < len(state):
-            is_calm &= not self._apply_drag_and_gravity(state, seconds)
+            is_calm &= not self._apply_drag_and_gravity(state, pushes, seconds)
             if not is_calm:
-                self._keep_kicks_out_of_walls(state, seconds)
+                self._keep_kicks_out_of_walls(state, pushes, seconds)
         if len(self._others):
             self._drive_others(state, seconds)
+            pushes[self._others] = 0
         stopped = self.sweep.shorten(
             self._indices, self._roles, state[:, _POSITION], state[:, _VELOCITY], seconds
         )
         if is_calm and 16 * (len(self._others) + len(stopped)) <= len(state):
             self._send_some(state, [*self._others.tolist(), *stopped])
         else:
-            self._outgoing[self._slots] = state
+            self._outgoing[self._slots] = np.concatenate((state, pushes), axis=1)
             batch.set_space_bodies(simulation.space, _WRITTEN, self._writer)
             self.columns.stale.array[self._rows] = simulation.tracker.is_stale = False
-        simulation.space.gravity = simulation.physics._gravity
+        if self._gravity is not simulation.physics._gravity:
+            self._gravity = simulation.space.gravity = simulation.physics._gravity
         simulation.space.step(seconds)
         self._reader.clear()
         batch.get_space_bodies(simulation.space, _READ, self._reader)
-        state[:, :6], state[:, _PUSH] = self._incoming.take(self._slots, axis=0), 0
-        self._store(state[:, :6], seconds)
+        state = self._incoming.take(self._slots, axis=0)
+        self._store(state, seconds)
         simulation.tracker.accept()
         self._state, self._left = state, self._signature()
         self.moves += 1
 
+    def _counts(self) -> tuple[object, ...]:
+        return self._key, self.simulation.tracker.moves, self.simulation.rigs.version
+
     def _signature(self) -> tuple[object, ...]:
         """Return what is the same before a step as after the last one if the game has touched no body."""
-        columns, simulation = self.columns, self.simulation
-        moving = columns.velocity, columns.angular_velocity, columns.force
-        counts = self._key, simulation.tracker.moves, simulation.rigs.version
-        return *counts, *[gather(column.array, self._rows).tobytes() for column in moving]
+        moving = self.columns.velocity, self.columns.angular_velocity, self.columns.force
+        return *self._counts(), *[gather(column.array, self._rows).tobytes() for column in moving]
 
     def _send_some(self, state: Floats, indices: list[int]) -> None:
         for index in indices:
             body = self._rig(index).body
-            angle, x, y, vx, vy, spin = state[index, :6].tolist()
+            angle, x, y, vx, vy, spin = state[index].tolist()
             body.angle, body.position, body.velocity, body.angular_velocity = angle, (x, y), (vx, vy), spin
 
     def _rig(self, index: int) -> Rig:
@@ -146,21 +154,24 @@ class Dynamics:
         if space.solver_mode != mode:
             space.solver_mode = mode
 
-    def _gather(self) -> Floats:
+    def _gather(self) -> tuple[Floats, Floats]:
+        """Return the state as the columns have it, and take the forces and torques."""
         columns, rows = self.columns, self._rows
-        state = np.empty((len(self._indices), 9))
-        pose = gather(columns.pose.array, rows)
-        state[:, _ANGLE] = np.radians(pose[:, 2])
-        state[:, _POSITION] = pose[:, :2]
-        state[:, _VELOCITY] = gather(columns.velocity.array, rows)
-        state[:, _SPIN] = np.radians(gather(columns.angular_velocity.array, rows))
-        state[:, _PUSH] = gather(columns.force.array, rows)
+        if len(self._indices) <= few.LIMIT:
+            both = np.array(few.gather(self.simulation, self._indices.tolist())).reshape(-1, 9)
+        else:
+            both, pose = np.empty((len(self._indices), 9)), gather(columns.pose.array, rows)
+            np.radians(pose[:, 2], out=both[:, _ANGLE])
+            _pairs(both[:, _POSITION])[:] = _pairs(pose[:, :2])
+            _pairs(both[:, _VELOCITY])[:] = _pairs(gather(columns.velocity.array, rows))
+            np.radians(gather(columns.angular_velocity.array, rows), out=both[:, _SPIN])
+            both[:, 6:] = gather(columns.force.array, rows)
         columns.force.array[rows] = 0
-        if not np.abs(state).max() <= FARTHEST:
-            for index in _unusable(state[:, 3:]):
+        if not np.abs(both).max() <= FARTHEST:
+            for index in _unusable(both[:, 3:]):
                 self._halt(index, "was given a velocity that is not a usable number")
-                state[index, 3:] = 0
-        return state
+                both[index, 3:] = 0
+        return both[:, :6], both[:, 6:]
 
     def _halt(self, index: int, cause: str) -> None:
         row = self._indices[index]
@@ -178,18 +189,25 @@ class Dynamics:
             values[index] = column[self._indices[index]] = default
         return values
 
-    def _apply_drag_and_gravity(self, state: Floats, seconds: float) -> bool:
+    def _apply_drag_and_gravity(self, state: Floats, pushes: Floats, seconds: float) -> bool:
         """Return whether any body has drag or a gravity of its own."""
+        columns = self.columns.damping, self.columns.angular_damping, self.columns.gravity_scale
+        tuning = [gather(column.array, self._rows).tobytes() for column in columns]
+        if tuning == self._plain_tuning:
+            return False
         if (damping := self._tuning("damping", 0.0, 0.0)) is not None:
             state[:, _VELOCITY] *= _decay(seconds * damping)[:, None]
         if (angular := self._tuning("angular_damping", 0.0, 0.0)) is not None:
             state[:, _SPIN] *= _decay(seconds * angular)
         if (scale := self._tuning("gravity_scale", -checks.LIMIT, 1.0)) is not None:
             weight = gather(self.columns.mass.array, self._rows) * (scale - 1)
-            state[:, _FORCE] += np.outer(weight, self.simulation.physics._gravity)
-        return damping is not None or angular is not None or scale is not None
+            pushes[:, :2] += np.outer(weight, self.simulation.physics._gravity)
+        if damping is None and angular is None and scale is None:
+            self._plain_tuning = tuning
+            return False
+        return True
 
-    def _keep_kicks_out_of_walls(self, state: Floats, seconds: float) -> None:
+    def _keep_kicks_out_of_walls(self, state: Floats, pushes: Floats, seconds: float) -> None:
         """Chipmunk moves bodies before it solves contacts, so a velocity that a game sets at every step
         would drive a body through a wall. What goes into a contact is therefore applied as a force."""
         columns = self.columns
@@ -208,11 +226,16 @@ class Dynamics:
                     allowed = max(normal.dot(solved[index].tolist()), normal.dot(other))
                     velocity -= normal * max(velocity.dot(normal) - allowed, 0.0)
                 state[index, _VELOCITY] = velocity
-                state[index, _FORCE] += (wanted - velocity) * (body.mass / seconds)
+                pushes[index, :2] += (wanted - velocity) * (body.mass / seconds)
 
     def _drive_others(self, state: Floats, seconds: float) -> None:
         """Give what game code has moved the velocity of that move, so that it pushes and carries bodies."""
         columns, others = self.columns, self._others
+        if len(others) <= few.LIMIT:
+            state[others] = [
+                few.drive(self.simulation, row, seconds) for row in self._indices[others].tolist()
+            ]
+            return
         rows, roles = self._indices[others], self._roles[others]
         pose = columns.pose.array[rows, :3]
         motion = np.column_stack((columns.velocity.array[rows], columns.angular_velocity.array[rows]))
@@ -222,39 +245,44 @@ class Dynamics:
         moved[roles == CHARACTER] = 0
         if moved.any():
             moved[:, 2] = (moved[:, 2] + 180) % 360 - 180
-            moved[np.hypot(moved[:, 0], moved[:, 1]) > LONGEST_SHOVE] = 0
+            moved[np.hypot(moved[:, 0], moved[:, 1]) > few.LONGEST_SHOVE] = 0
             for index in moved.any(axis=1).nonzero()[0].tolist():
-                rig = self._rig(others[index])
-                if rig.entity._extras is not None and rig.teleports != rig.entity._teleports():
-                    rig.teleports, moved[index] = rig.entity._teleports(), 0
+                if self._rig(others[index]).take_teleport():
+                    moved[index] = 0
             pose -= moved
             motion += moved / seconds
         state[others, _ANGLE], state[others, _POSITION] = np.radians(pose[:, 2]), pose[:, :2]
         state[others, _VELOCITY], state[others, _SPIN] = motion[:, :2], np.radians(motion[:, 2])
-        state[others, _PUSH] = 0
 
     def _store(self, result: Floats, seconds: float) -> None:
         world, columns, rows, others = self.world, self.columns, self._rows, self._others
+        is_usable = np.abs(result).max() <= FARTHEST
+        has_parents = world.child_count and gather(world.parents.array, rows).max() >= 0
+        if len(result) <= few.LIMIT and is_usable and not has_parents:
+            few.store(self.simulation, self._indices.tolist(), result.tolist(), seconds)
+            return
         pose = np.empty((len(result), 3))
-        pose[:, :2], pose[:, 2] = result[:, _POSITION], np.degrees(result[:, _ANGLE])
-        velocity, spin = result[:, _VELOCITY], np.degrees(result[:, _SPIN])
+        _pairs(pose[:, :2])[:] = _pairs(result[:, _POSITION])
+        np.multiply(result[:, _ANGLE], _DEGREES, out=pose[:, 2])
+        velocity, spin = result[:, _VELOCITY], result[:, _SPIN] * _DEGREES
         if len(others):
             at = self._indices[others]
             velocity[others], spin[others] = columns.velocity.array[at], columns.angular_velocity.array[at]
             travel = np.column_stack((velocity[others], spin[others])) * seconds
             pose[others] = columns.pose.array[at, :3] + travel * (self._roles[others] == KINEMATIC)[:, None]
-        if not np.abs(result).max() <= FARTHEST:
+        if not is_usable:
             for index in _unusable(result):
                 self._halt(index, "was thrown out of the world by its forces or joints")
                 pose[index], velocity[index], spin[index] = columns.pose.array[self._indices[index], :3], 0, 0
                 self.simulation.rigs.discard(self._rig(index))
-        columns.velocity.array[rows] = columns.solved.array[rows] = velocity
+        _pairs(columns.velocity.array)[rows] = _pairs(columns.solved.array)[rows] = _pairs(velocity)
         columns.angular_velocity.array[rows] = spin
-        if world.child_count and (gather(world.parents.array, rows) >= 0).any():
+        if has_parents:
             self._store_with_parents(pose)
         else:
-            world.positions.array[rows], world.rotations.array[rows] = pose[:, :2], pose[:, 2]
-        columns.pose.array[rows, :3] = columns.stepped.array[rows] = pose
+            _pairs(world.positions.array)[rows], world.rotations.array[rows] = _pairs(pose[:, :2]), pose[:, 2]
+        columns.pose.array[:, :3].view(_POSE)[rows] = pose.view(_POSE)
+        columns.stepped.array[rows] = pose
 
     def _store_with_parents(self, pose: Floats) -> None:
         world = self.world
@@ -274,6 +302,11 @@ class Dynamics:
         while (row := self.world.parents.view[row]) >= 0:
             depth += 1
         return depth
+
+
+def _pairs(values: Floats) -> NDArray[np.complex128]:
+    """View (n, 2) as single numbers, which NumPy copies in one loop and not in n."""
+    return values.view(np.complex128)
 
 
 def _decay(x: Floats) -> Floats:

@@ -44,6 +44,13 @@ class Rig:
         self.pilot: Pilot | None = None
         self.teleports = entity._teleports()
 
+    def take_teleport(self) -> bool:
+        """Tell whether its entity has teleported since this was last asked."""
+        if self.entity._extras is None or self.teleports == self.entity._teleports():
+            return False
+        self.teleports = self.entity._teleports()
+        return True
+
     def pose(self) -> tuple[float, float, float]:
         """Return x, y and degrees in the world."""
         view, at = self.columns.pose.view, 5 * self.entity._row

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.physics import layers
+from tickwright.physics import few, layers
 from tickwright.physics.columns import DYNAMIC
 from tickwright.physics.convex import meeting_point
 from tickwright.physics.obstacle import Entry, Obstacle
@@ -54,6 +54,10 @@ class Sweep:
         self._starts: Floats = np.empty((0, 2))
         self._motions: Floats = np.empty((0, 2))
         self._found: list[_Impact] = []
+        self._reach: Floats = np.empty((0, 2))
+        self._safe: Floats = np.empty(0)
+        """How far each body can go in a step without passing anything."""
+        self._measured = -1
 
     def shorten(
         self,
@@ -67,31 +71,43 @@ class Sweep:
 
         Return the bodies that were held back.
         """
-        motions = velocities * seconds
-        is_streaming = bool(self.simulation.physics._streams)
-        reach = self.simulation.columns.reach.array.take(rows, axis=0)
-        if not is_streaming and np.abs(motions).max() * math.sqrt(2) <= min(
-            _SAFE * reach[:, 0].min(), _CRISP
-        ):
+        if rows is not self._rows or self._measured != self.rigs.version:
+            self._rows, self._measured = rows, self.rigs.version
+            self._reach = np.asfortranarray(self.simulation.columns.reach.array.take(rows, axis=0))
+            self._safe = _SAFE * self._reach[:, 0]
+        is_streaming, reach = bool(self.simulation.physics._streams), self._reach
+        if not is_streaming and len(rows) <= few.LIMIT and self._are_slow(roles, velocities, seconds):
             return []
-        travel = np.sqrt(motions[:, 0] ** 2 + motions[:, 1] ** 2)
-        is_fast = travel > _SAFE * reach[:, 0]
+        # Laid out by columns, so that each operation is a few long loops and not many short ones.
+        motions = np.multiply(velocities.T, seconds, order="C").T
+        squares = motions * motions
+        travel = np.sqrt(squares[:, 0] + squares[:, 1])
+        is_fast = travel > self._safe
         is_brisk = (travel > _CRISP) & (roles == DYNAMIC)
         swept = (is_fast | is_brisk if np.count_nonzero(is_brisk) <= _FEW else is_fast).nonzero()[0]
         if not is_streaming and not len(swept):
             return []
-        boxes = np.empty((len(rows), 4))
-        boxes[:, :2] = starts + np.minimum(motions, 0) - reach[:, 1:]
-        boxes[:, 2:] = starts + np.maximum(motions, 0) + reach[:, 1:]
+        boxes, origins = np.empty((len(rows), 4), order="F"), np.asfortranarray(starts)
+        np.subtract(origins + np.minimum(motions, 0), reach[:, 1:], out=boxes[:, :2])
+        np.add(origins + np.maximum(motions, 0), reach[:, 1:], out=boxes[:, 2:])
         for left, top, right, bottom in boxes.tolist() if is_streaming else ():
             self.rigs.load((left, top, right, bottom))
-        self._rows, self._starts, self._motions = rows, starts, motions
+        self._starts, self._motions = starts, motions
         for index, part in self._static_pairs(swept, boxes):
             self._examine(index, -1, part)
         for index, other in self._moving_pairs(is_fast, boxes, reach):
             for part in self._rig(other).parts():
                 self._examine(index, other, part)
         return self._stop(roles, seconds)
+
+    def _are_slow(self, roles: NDArray[np.int8], velocities: Floats, seconds: float) -> bool:
+        for role, safe, (vx, vy) in zip(
+            roles.tolist(), self._safe.tolist(), velocities.tolist(), strict=True
+        ):
+            dx, dy = vx * seconds, vy * seconds
+            if math.sqrt(dx * dx + dy * dy) > (min(safe, _CRISP) if role == DYNAMIC else safe):
+                return False
+        return True
 
     def _rig(self, index: int) -> Rig:
         return self.rigs.members[self.simulation.world.ids.view[self._rows[index]]].rig
@@ -101,15 +117,23 @@ class Sweep:
         if not rigs.static_parts:
             return
         if len(swept) <= _FEW or len(rigs.static_parts) > 16 * len(swept):
-            for index in swept.tolist():
-                yield from ((index, part) for part in rigs.near(boxes[index].tolist(), layers.STATIC))
+            is_bare = len(rigs.static_parts) <= _FEW and not self.simulation.physics._streams
+            walls = self._walls().tolist() if is_bare else None
+            for index, box in zip(swept.tolist(), boxes[swept].tolist(), strict=True):
+                if walls is None or _meets_any(box, walls):
+                    yield from ((index, part) for part in rigs.near(box, layers.STATIC))
             return
+        for indices, others in _overlaps(swept, boxes, self._walls()):
+            for index, other in zip(indices.tolist(), others.tolist(), strict=True):
+                yield index, self._static_parts[other]
+
+    def _walls(self) -> Floats:
+        """Return the box of each of `_static_parts`."""
+        rigs = self.rigs
         if self._static_version != rigs.static_version:
             self._static_version, self._static_parts = rigs.static_version, list(rigs.static_parts.values())
             self._static_boxes = np.array([part.shape.bb for part in self._static_parts if part.shape])
-        for indices, others in _overlaps(swept, boxes, self._static_boxes):
-            for index, other in zip(indices.tolist(), others.tolist(), strict=True):
-                yield index, self._static_parts[other]
+        return self._static_boxes
 
     def _moving_pairs(
         self, is_fast: NDArray[np.bool_], boxes: Floats, reach: Floats
@@ -192,6 +216,11 @@ class Sweep:
                         lost = np.multiply(entry[2:], lost[0] * entry.nx + lost[1] * entry.ny)
                     self._starts[body] -= lost
         return list(stops)
+
+
+def _meets_any(box: list[float], others: list[list[float]]) -> bool:
+    left, top, right, bottom = box
+    return any(x0 <= right and x1 >= left and y0 <= bottom and y1 >= top for x0, y0, x1, y1 in others)
 
 
 def _overlaps(

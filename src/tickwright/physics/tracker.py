@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.core.vec2 import Vec2
+from tickwright.physics import few
 from tickwright.physics.columns import ATTACHED, CHARACTER, STATIC
 from tickwright.world.column import NO_ROWS, Rows, gather, rows_from
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 FARTHEST = 1e15
 _ROUNDING = 1e-6
+_FINELY = 1e6
+"""Within this distance, moving a body changes the places of its attachments by less than the rounding."""
 _PAIR = struct.Struct("2d")
 
 
@@ -44,12 +47,13 @@ class Tracker:
         """The rows whose bytes are compared first, unless they are mostly others'."""
         self._copies: list[bytearray] = []
         self._has_nested = False
+        self._listening = bytearray()
 
     def sync(self) -> None:
         physics = self.physics
         if physics._changed or self._version != self.world.version:
             self._restructure()
-        if not self._is_unchanged():
+        if not (self._is_unchanged() or self._follow_few()):
             self._compare()
         if physics._changed_groups:
             self.simulation.rigs.replace_groups()
@@ -75,10 +79,11 @@ class Tracker:
 
     def check_listeners(self) -> None:
         """Notice scripts that have gained a contact callback without being added, as on a reload."""
-        if (
-            gather(self.columns.listens.array, self._rows) > gather(self.columns.heard.array, self._rows)
-        ).any():
-            self._version = -1
+        listens, heard = self.columns.listens, self.columns.heard
+        if self._listening != (now := listens.raw[: self.world.used]):
+            self._listening = bytearray(now)
+            if (gather(listens.array, self._rows) > gather(heard.array, self._rows)).any():
+                self._version = -1
 
     def place(self, entity: Entity, x: float, y: float) -> None:
         """Move a rig's entity to a point of the world, as physics and not as game code."""
@@ -129,6 +134,42 @@ class Tracker:
             and rotations == world.rotations.raw[8 * start : 8 * stop]
             and scales == world.scales.raw[16 * start : 16 * stop]
         )
+
+    def _follow_few(self) -> bool:
+        """Follow a few bodies that were simply moved. Return False, with nothing done, for anything else."""
+        span, world, columns = self._span, self.world, self.columns
+        if span is None or not self._copies or self._has_nested:
+            return False
+        positions, rotations, scales = self._copies
+        start, has_attached = span.start, len(self._attached)
+        if scales != world.scales.raw[16 * start : 16 * span.stop]:
+            return False
+        now = world.positions.raw[16 * start : 16 * span.stop]
+        differs = np.frombuffer(positions, np.complex128) != np.frombuffer(now, np.complex128)
+        if rotations != world.rotations.raw[8 * start : 8 * span.stop]:
+            if has_attached:
+                return False
+            differs |= np.frombuffer(rotations) != world.rotations.array[span]
+        found = differs.nonzero()[0]
+        if len(found) > 2 * few.LIMIT:
+            return False
+        moved, limit = [], _FINELY if has_attached else FARTHEST
+        for index in found.tolist():
+            row = start + index
+            if has_attached and world.parents.view[row] >= 0:
+                return False
+            if (role := columns.role.view[row]) and world.kind_numbers.view[row]:
+                x, y, angle = world.xs[row], world.ys[row], world.rotations.view[row]
+                if role <= STATIC or not abs(x) + abs(y) + abs(angle) <= limit:
+                    return False
+                moved.append((row, x, y, angle))
+        poses = columns.pose.view
+        for row, x, y, angle in moved:
+            poses[5 * row], poses[5 * row + 1], poses[5 * row + 2] = x, y, angle
+            columns.stale.view[row] = self.is_stale = True
+        self.moves += bool(moved)
+        self._copy_columns()
+        return True
 
     def _restructure(self) -> None:
         world, columns, changed = self.world, self.columns, self.physics._changed
@@ -194,8 +235,12 @@ class Tracker:
 
     def _copy_columns(self) -> None:
         if span := self._span:
-            arrays = self.world.positions.array, self.world.rotations.array, self.world.scales.array
-            self._copies = [bytearray(array[span].data) for array in arrays]
+            world, start, stop = self.world, span.start, span.stop
+            self._copies = [
+                bytearray(world.positions.raw[16 * start : 16 * stop]),
+                bytearray(world.rotations.raw[8 * start : 8 * stop]),
+                bytearray(world.scales.raw[16 * start : 16 * stop]),
+            ]
 
     def _relate(self, now: NDArray[np.float64], known: NDArray[np.float64]) -> None:
         """Turn the poses of attached entities into ones relative to their bodies."""

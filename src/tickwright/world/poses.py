@@ -66,12 +66,12 @@ class Poses:
         still = np.isnan(turn_before)
         if self._plain is not None:
             still |= self._plain
-        if still.any():
+        if np.count_nonzero(still):
             np.copyto(_points(before), _points(positions), where=still)
             np.copyto(turn_before, rotations, where=still)
         self._after.array[span] = positions
         self._turn_after.array[span] = rotations
-        self._is_turning = bool((turn_before != rotations).any())
+        self._is_turning = bool(np.count_nonzero(turn_before != rotations))
 
     def snap(self, row: int) -> None:
         """Forget where a row came from, so that it is not drawn on its way here."""
