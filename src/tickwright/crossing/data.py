@@ -86,6 +86,7 @@ def decode(data: bytes | bytearray | memoryview, names: Names) -> Any:
         raise DataError(f"the data is damaged: {str(error)[:200]}") from error
 
 
+@functools.lru_cache(maxsize=256)
 def field_names(kind: type) -> tuple[str, ...] | None:
     """Return the fields of a dataclass, a NamedTuple or a msgspec Struct, or None for any other class."""
     if dataclasses.is_dataclass(kind):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.core.vec2 import Vec2
 from tickwright.frame.looks import LOOK, Looks, copy_looks
 from tickwright.frame.packet import Sprites
 from tickwright.frame.resources import Texture
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 MAX_PARTICLES = 200_000
 RAMP_STEPS = 121  # 120 gaps, so that up to seven evenly spread stops are met exactly
 _NEARLY = 1e-6
+_FEW = 8
+"""This many new particles cost less one at a time than as arrays."""
 
 RECIPE = np.dtype(
     [
@@ -92,7 +96,10 @@ class ParticlePool(Subsystem):
         self._refresh()
         count += int(self.recipes["burst"][slot])
         self.recipes["burst"][slot] = 0
-        if count:
+        if count <= min(_FEW, len(self._deaths) - self._used):
+            for _ in range(count):
+                self._make_one(slot, 0.0)
+        else:
             self._make(np.array([slot]), np.array([min(count, MAX_PARTICLES)]), None)
 
     def count(self, slot: int) -> int:
@@ -152,6 +159,8 @@ class ParticlePool(Subsystem):
 
     def _flow(self, slots: NDArray[np.intp], seconds: float) -> None:
         """Make what the rates call for, each as old as if it had been made at its own moment in the frame."""
+        if len(slots) <= 4 * _FEW and self._trickle(slots.tolist(), seconds):
+            return
         rates = self.recipes["rate"][slots]
         owed = self.recipes["owed"][slots] + rates * seconds
         whole = np.floor(owed + rates * _NEARLY)
@@ -160,6 +169,43 @@ class ParticlePool(Subsystem):
         if total := int(counts.sum()):
             later = (counts.cumsum() - 1 + owed).repeat(counts) - np.arange(total)
             self._make(slots, counts, np.maximum(later / rates.repeat(counts), 0.0))
+
+    def _trickle(self, slots: list[int], seconds: float) -> bool:
+        """Do as `_flow` does for a few particles. Return False, with nothing done, if more are due."""
+        rates, debts = self.recipes["rate"], self.recipes["owed"]
+        due, total = [], 0.0
+        for slot in slots:
+            rate = rates.item(slot)
+            owed = debts.item(slot) + rate * seconds
+            count = (owed + rate * _NEARLY) // 1
+            due.append((slot, rate, owed - count, count))
+            total += abs(count)
+        if not total <= min(_FEW, len(self._deaths) - self._used):
+            return False
+        for slot, rate, owed, count in due:
+            debts[slot] = owed
+            for later in reversed(range(int(count))):
+                self._make_one(slot, max((later + owed) / rate, 0.0))
+        return True
+
+    def _make_one(self, slot: int, age: float) -> None:
+        _, _, _, until, longest, row, low, spread, gravity, drag = self.recipes.item(slot)
+        self.recipes["until"][slot] = max(until, self.now + longest)
+        life, speed, direction, rotation, spin, x, y = (low + spread * self._random.random(7)).tolist()
+        place, turn, (scale_x, scale_y) = self.world.poses.of_row(row, interpolated=True)
+        aim = math.radians(direction)
+        origin = complex(x * scale_x, y * scale_y)
+        velocity = speed * complex(
+            math.cos(aim) * math.copysign(1, scale_x), math.sin(aim) * math.copysign(1, scale_y)
+        )
+        if turn and math.isfinite(turn):
+            spun = complex(*Vec2.from_angle(turn))
+            origin, velocity = origin * spun, velocity * spun
+        new = self._used
+        start = origin.real + place.x, origin.imag + place.y, velocity.real, velocity.imag
+        self._table[:, new] = *start, *gravity.tolist(), drag, life, rotation, spin
+        self._deaths[new], self._slots[new] = life + (self.now - age), slot
+        self._used += 1
 
     def _make(self, slots: NDArray[np.intp], counts: NDArray[Any], ages: NDArray[np.float64] | None) -> None:
         wanted = int(counts.sum())

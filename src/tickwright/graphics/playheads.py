@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 
 NEARLY = 1e-6
 """A frame that ends within this many seconds has ended."""
+
+_FEW = 4
+"""This many pictures are changed for less one at a time than as arrays."""
 
 _STEP = np.dtype(
     [
@@ -113,8 +117,11 @@ class Playheads(Subsystem):
         times = gather(self.times.array, rows) + gather(self.speeds.array, rows) * seconds
         self.times.array[rows] = times
         over = rows[times + NEARLY >= gather(self.dues.array, rows)]
-        if len(over):
+        if len(over) > _FEW:
             self._turn_pages(over)
+        else:
+            for row in over.tolist():
+                self._turn_page(row)
 
     def resume(self) -> None:
         self._frame = self.scene.game.time.frame_count
@@ -122,6 +129,30 @@ class Playheads(Subsystem):
     def close(self) -> None:
         self.scene.game.assets._stop_watching(self._reloaded)
         self.reel = Reel(self.store)
+
+    def _turn_page(self, row: int) -> None:
+        """Do for one row what `_turn_pages` does for many."""
+        reel, store = self.reel, self.store
+        start, length, _, last = reel.clips.item(self.clips.view[row])
+        laps = (self.times.view[row] + NEARLY) // length
+        if not laps < 1e9:
+            self._turn_pages(np.array([row]))
+            return
+        ended = laps > 0 and not self.loops.view[row]
+        self.passes.view[row] += 1 if ended else int(laps)
+        time = self.times.view[row] = self.times.view[row] - laps * length
+        found = last if ended else min(int(reel.marks.searchsorted(start + time + NEARLY, "right")), last)
+        end, index, texture, source, size, trim = reel.steps.item(found)
+        self.dues.view[row], self.indices.view[row] = math.inf if ended else end, index
+
+        look = store.looks.array.view(LOOK)[row]
+        look["texture"], look["source"] = texture, source
+        if not store.sized_column().view[row]:
+            look["size"] = size
+        store.frame_column().array[row] = reel.images[found]
+        if store.trims:
+            store.trims.array[row] = trim
+        store.is_stale = True
 
     def _turn_pages(self, rows: NDArray[np.intp]) -> None:
         reel, store = self.reel, self.store
