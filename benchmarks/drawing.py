@@ -10,15 +10,17 @@ from benchmarks.harness import PEER_PYTHON, ROOT, Row
 sys.path.append(str(ROOT / "tests"))
 from support import x11
 
+SECONDS = 3
 
-def frames_shown(desktop: x11.Desktop, python: Path | str, module: str, seconds: float) -> float:
+
+def frames_shown(desktop: x11.Desktop, python: Path | str, module: str, *arguments: str) -> float:
     """Run one side, and return how many times a second the corner of its window changed."""
-    program = desktop.launch(python, "-m", module, cwd=ROOT)
+    program = desktop.launch(python, "-m", module, *arguments, cwd=ROOT)
     window = desktop.window("Swarm", program)
     window.wait_for(lambda picture: tuple(picture[20, 20, :2]) == (255, 0))
     time.sleep(1)
     x, y, _, _ = window.geometry
-    changes, last, end = [], None, time.perf_counter() + seconds
+    changes, last, end = [], None, time.perf_counter() + SECONDS
     while (now := time.perf_counter()) < end:
         if (blue := desktop.screenshot((x + 20, y + 20, 1, 1))[0, 0, 2]) != last:
             changes.append(now)
@@ -35,8 +37,12 @@ def run(quick: bool) -> list[Row]:
     if not x11.available():
         print("drawing needs Linux with Xvfb, openbox, xdotool and wmctrl; skipped", file=sys.stderr)
         return []
-    sides = (sys.executable, "benchmarks.swarm"), (PEER_PYTHON, "benchmarks.peers.arcade_window")
+    swarm = sys.executable, "benchmarks.swarm"
+    sides = (*swarm, "auto"), (PEER_PYTHON, "benchmarks.peers.arcade_window"), (*swarm, "cpu")
     with x11.Desktop(1400, 800) as desktop:
-        rounds = [[frames_shown(desktop, *side, 3) for side in sides] for _ in range(1 if quick else 3)]
-    ours, peer = map(statistics.median, zip(*rounds, strict=True))
-    return [Row("20,000 moving sprites: frames shown", ours, "a second", peer, "Arcade", at_least=1.5)]
+        rounds = [[frames_shown(desktop, *side) for side in sides] for _ in range(1 if quick else 3)]
+    ours, peer, on_cpu = map(statistics.median, zip(*rounds, strict=True))
+    return [
+        Row("20,000 moving sprites: frames shown", ours, "a second", peer, "Arcade", at_least=1.5),
+        Row('The same with `renderer="cpu"`', on_cpu, "a second", peer, "Arcade", note="not the default"),
+    ]

@@ -1,5 +1,7 @@
 """The game that the drawing benchmark watches. A corner changes colour in every frame."""
 
+import sys
+
 import tickwright as tw
 from benchmarks import workloads as work
 
@@ -21,5 +23,7 @@ class Swarm(tw.Script):
 
 
 if __name__ == "__main__":
-    settings = tw.Settings(title="Swarm", window_width=work.WIDTH, window_height=work.HEIGHT)
+    settings = tw.Settings(
+        title="Swarm", window_width=work.WIDTH, window_height=work.HEIGHT, renderer=sys.argv[1]
+    )
     tw.run(lambda scene: scene.spawn(Swarm()), settings, mute=True)

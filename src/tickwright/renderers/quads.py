@@ -40,7 +40,10 @@ class Quads:
         return len(self.flags)
 
     def __getitem__(self, which: slice | NDArray[np.intp]) -> Quads:
-        shape, source = self.shape[:, which], self.source[:, which]
+        if isinstance(which, slice):
+            shape, source = self.shape[:, which], self.source[:, which]
+        else:
+            shape, source = self.shape.take(which, axis=1), self.source.take(which, axis=1)
         return Quads(
             shape, source, self.color[which], self.flags[which], self.reference[which], self.textures
         )
@@ -72,7 +75,8 @@ def resolve(table: rows.Table, textures: dict[int, Texture], nearest: bool) -> Q
     pictures = flags & KINDS == 0
     if pictures.any():
         which = slice(None) if pictures.all() else np.flatnonzero(pictures)
-        keys = np.unique(reference[which])
+        named = reference[which]
+        keys = named[:1] if named.min() == named.max() else np.unique(named)
         facts = np.zeros((4, len(keys)), np.intp)
         for i, key in enumerate(keys.tolist()):
             if (texture := textures.get(key)) is None:
@@ -81,15 +85,19 @@ def resolve(table: rows.Table, textures: dict[int, Texture], nearest: bool) -> Q
             sharp = nearest if texture.nearest is None else texture.nearest
             facts[:, i] = len(used), texture.width, texture.height, NEAREST if sharp else 0
             used.append(texture)
-        facts = facts.take(keys.searchsorted(reference[which]), axis=1)
+        if len(keys) > 1:
+            facts = facts.take(keys.searchsorted(named), axis=1)
         reference[which] = facts[0]
         own = flags[which] | facts[3].astype(np.uint32)
         flags[which] = np.where(flags[which] & LINEAR, own & ~np.uint32(NEAREST), own)
         texels, size = source[:, which], facts[1:3]
         entire = texels[2] == 0
-        corner = np.where(entire, 0, np.clip(np.nan_to_num(texels[:2]) // 1, 0, size - 1))
-        source[:2, which] = corner
-        source[2:, which] = np.where(entire, size, np.fmax(np.fmin(texels[2:] // 1, size - corner), 1))
+        if entire.all():
+            source[:2, which], source[2:, which] = 0, size
+        else:
+            corner = np.where(entire, 0, np.fmin(np.fmax(np.floor(texels[:2]), 0), size - 1))
+            extent = np.fmax(np.fmin(np.floor(texels[2:]), size - corner), 1)
+            source[:2, which], source[2:, which] = corner, np.where(entire, size, extent)
 
     shape = np.zeros((6, len(flags)))
     width, height = table[rows.WIDTH], table[rows.HEIGHT]

@@ -30,13 +30,12 @@ class Call(NamedTuple):
 def batch(quads: Quads, atlas: Atlas, lit: bool) -> tuple[NDArray[np.float32], list[Call]]:
     """Return the instances of some quads, and the calls that draw them in order."""
     flags, count = quads.flags, len(quads)
-    instances = np.empty((count, INSTANCE_WORDS), np.float32)
+    fields = np.empty((INSTANCE_WORDS, count), np.float32)
     if not count:
-        return instances, []
-    instances[:, :6] = quads.shape.T
-    instances[:, 6:10] = quads.source.T
-    words = instances.view(np.uint32)
-    words[:, 10], words[:, 11] = quads.color, flags
+        return fields.T, []
+    fields[:6], fields[6:10] = quads.shape, quads.source
+    words = fields.view(np.uint32)
+    words[10], words[11] = quads.color, flags
 
     pictures, sharp = flags & rows.KINDS == 0, flags & looks.NEAREST != 0
     needs = np.where(sharp, pipelines.NEAREST, pipelines.LINEAR)
@@ -44,10 +43,13 @@ def batch(quads: Quads, atlas: Atlas, lit: bool) -> tuple[NDArray[np.float32], l
     if pictures.any():
         facts = [(*atlas.slot(texture), texture.width * texture.height) for texture in quads.textures]
         slots = np.array([*facts, (0, 0, 0, 0, OPAQUE, 0)]).T
-        sheets, pages, x, y, alpha, texels = slots.take(np.where(pictures, quads.reference, -1), axis=1)
-        instances[:, 6] += x
-        instances[:, 7] += y
-        words[:, 11] |= pages.astype(np.uint32) << 24
+        if len(facts) == 1 and pictures.all():
+            sheets[:], pages, x, y, alpha, texels = slots[:, :1]
+        else:
+            sheets, pages, x, y, alpha, texels = slots.take(np.where(pictures, quads.reference, -1), axis=1)
+        fields[6] += x
+        fields[7] += y
+        words[11] |= pages.astype(np.uint32) << 24
         needs |= np.where(alpha == OPAQUE, 0, np.where(sharp & (alpha == CUT_OUT), HOLES, BLEND))
         # On a quad that is shrunk very much, a sample can stray past the texture's rim.
         _, _, ux, uy, vx, vy = quads.shape
@@ -75,4 +77,4 @@ def batch(quads: Quads, atlas: Atlas, lit: bool) -> tuple[NDArray[np.float32], l
         starts = starts[np.concatenate([[True], apart])]
     joined = np.bitwise_or.reduceat(needs, starts).tolist()
     firsts = starts.tolist()
-    return instances, list(map(Call, joined, sheets[starts].tolist(), firsts, [*firsts[1:], count]))
+    return fields.T.copy(), list(map(Call, joined, sheets[starts].tolist(), firsts, [*firsts[1:], count]))

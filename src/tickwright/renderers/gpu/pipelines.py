@@ -18,7 +18,9 @@ from tickwright.renderers.transform import ROUNDING
 # What a draw call can need. EXTRAS is a colour and a clamp, which a whole, untinted texture does without.
 NEAREST, LINEAR, SOLID, BOX, POLYGON, HOLES, BLEND, LIGHT, EXTRAS, OWN_SHEET = (1 << bit for bit in range(10))
 
-FORMAT = "rgba8unorm"  # Not sRGB, so that colours blend as they do in QPainter.
+# Not sRGB, so that colours blend as they do in QPainter. Mesa's software driver fills rectangles only in
+# BGRA, so the picture is that, drawn with red and blue exchanged: its bytes read as RGBA.
+FORMAT = "bgra8unorm"
 INSTANCE_WORDS = 12
 DRAW_BYTES = 256  # the step between the uniforms of draw calls
 PROBE = (0.1372, 0.2917)  # a point of each polygon cell that no ordinary edge runs through

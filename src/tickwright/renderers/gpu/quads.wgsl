@@ -19,12 +19,14 @@ struct Draw {
 @group(1) @binding(0) var pages: texture_2d_array<f32>;
 @group(2) @binding(0) var light_map: texture_2d<f32>;
 
+// Nothing is `flat`, although all but `at` is the same at each corner: one flat value keeps Mesa's software
+// driver from filling an upright quad as a rectangle, which is much cheaper than two triangles.
 struct Fragment {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(linear) at: vec2f,
-    @location(1) @interpolate(flat) color: vec4f,
-    @location(2) @interpolate(flat) facts: vec4f,
-    @location(3) @interpolate(flat) flags: u32, // with the page in the top byte
+    @location(1) @interpolate(linear) color: vec4f,
+    @location(2) @interpolate(linear) facts: vec4f,
+    @location(3) @interpolate(linear) whole: vec2f, // the low flags and the page, each plus a half
 }
 
 fn has(flags: u32, any: u32) -> bool {
@@ -78,7 +80,7 @@ fn vertex(
     let tinted = color * draw.tint;
     // With no alpha, premultiplied blending adds.
     out.color = vec4f(tinted.rgb * tinted.a, select(tinted.a, 0.0, has(flags, ADDITIVE)));
-    out.flags = flags;
+    out.whole = vec2f(f32(flags & 0xffffu), f32(flags >> 24u)) + 0.5;
     return out;
 }
 
@@ -97,7 +99,7 @@ fn side(along: vec2f, point: vec2f) -> bool {
 fn polygon_coverage(pixel: vec2f, probe: vec2f, facts: vec4f) -> f32 {
     var nearest = 1e12;
     var inside = facts.w > 0.5;
-    for (var i = u32(facts.x); i < u32(facts.x + facts.y); i++) {
+    for (var i = u32(facts.x + 0.5); i < u32(facts.x + facts.y + 0.5); i++) {
         let a = edges[i].xy;
         let b = edges[i].zw;
         let along = b - a;
@@ -113,6 +115,8 @@ fn polygon_coverage(pixel: vec2f, probe: vec2f, facts: vec4f) -> f32 {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
+    let flags = u32(i32(in.whole.x));
+    let page = i32(in.whole.y);
     var color = select(vec4f(1.0), in.color, HAS_EXTRAS);
     if HAS_PICTURE {
         var at = in.at;
@@ -123,31 +127,35 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         if HAS_LINEAR {
             if HAS_NEAREST {
                 let size = page_size();
-                at = select(at, (floor(at * size) + 0.5) / size, has(in.flags, NEAREST));
+                at = select(at, (floor(at * size) + 0.5) / size, has(flags, NEAREST));
             }
-            texel = textureSampleLevel(pages, linear_filter, at, in.flags >> 24u, 0.0);
+            texel = textureSampleLevel(pages, linear_filter, at, page, 0.0);
         } else {
-            texel = textureSampleLevel(pages, nearest_filter, at, in.flags >> 24u, 0.0);
+            texel = textureSampleLevel(pages, nearest_filter, at, page, 0.0);
         }
         if HAS_SOLID || HAS_BOX || HAS_POLYGON {
-            texel = select(texel, vec4f(1.0), has(in.flags, SOLID | BOX | POLYGON));
+            texel = select(texel, vec4f(1.0), has(flags, SOLID | BOX | POLYGON));
         }
         if HAS_HOLES && texel.a < 0.5 {
             discard;
         }
         color *= texel;
     }
-    if HAS_BOX && has(in.flags, BOX) {
+    if HAS_BOX && has(flags, BOX) {
         let stroke = in.facts.w;
         let hole = box_coverage(in.at, in.facts.xy - stroke, max(in.facts.z - stroke, 0.0));
         color *= saturate(box_coverage(in.at, in.facts.xy, in.facts.z) - select(0.0, hole, stroke > 0.0));
     }
-    if HAS_POLYGON && has(in.flags, POLYGON) {
+    if HAS_POLYGON && has(flags, POLYGON) {
         color *= polygon_coverage(in.position.xy, in.at, in.facts);
     }
     if HAS_LIGHT {
         let light = textureSampleLevel(light_map, linear_filter, in.position.xy * draw.light, 0.0);
-        color *= vec4f(select(light.rgb, vec3f(1.0), has(in.flags, UNLIT)), 1.0);
+        color *= vec4f(select(light.rgb, vec3f(1.0), has(flags, UNLIT)), 1.0);
     }
-    return color;
+    if !HAS_PICTURE {
+        // Changes nothing, but keeps a bare colour from Mesa's 8-bit path, which ignores the exchange below.
+        color = min(color, vec4f(1.0));
+    }
+    return color.bgra; // see FORMAT in pipelines.py
 }

@@ -97,7 +97,7 @@ class _Card:
         commands = self._prepare(plan, encoder)
 
         *color, alpha = (channel / 255 for channel in plan.clear_color)
-        clear = (*(channel * alpha for channel in color), alpha)
+        clear = (*(channel * alpha for channel in reversed(color)), alpha)  # see FORMAT
         attachment = {
             "view": self._target.view,
             "load_op": "clear",
