@@ -15,9 +15,11 @@ from benchmarks.harness import Local, Row, race
 SCREEN = (80, 45)
 MILLION = (1000, 1000)
 INTERVAL = 1 / 60
+HEXAGONS = 'orientation="hexagonal" hexsidelength="8" staggeraxis="y" staggerindex="odd"'
+HEXAGON_SCREEN = (80, 60)
 
 
-def write_level(folder: Path, size: tuple[int, int], objects: int = 0) -> Path:
+def write_level(folder: Path, size: tuple[int, int], objects: int = 0, layout: str = "") -> Path:
     """Write a map of 16 px cells that are all filled, with solid platforms among them."""
     random = np.random.default_rng(0)
     Image.fromarray(random.integers(0, 256, (128, 128, 3), np.uint8)).save(folder / "tiles.png")
@@ -25,9 +27,9 @@ def write_level(folder: Path, size: tuple[int, int], objects: int = 0) -> Path:
     cells[::6][np.repeat(random.random((len(cells[::6]), size[0] // 5)) < 0.4, 5, axis=1)] = 1
     csv = ",\n".join(",".join(map(str, row)) for row in cells.tolist())
     things = "".join(f'<object id="{i + 1}" gid="2" x="{i * 40}" y="64"/>' for i in range(objects))
-    path = folder / f"{size[0]}x{size[1]}.tmx"
+    path = folder / f"{size[0]}x{size[1]}{'-hexagons' if layout else ''}.tmx"
     path.write_text(
-        f'<map width="{size[0]}" height="{size[1]}" tilewidth="16" tileheight="16">'
+        f'<map width="{size[0]}" height="{size[1]}" tilewidth="16" tileheight="16" {layout}>'
         '<tileset firstgid="1" tilewidth="16" tileheight="16"><image source="tiles.png"/><tile id="0">'
         '<properties><property name="solid" type="bool" value="true"/></properties></tile></tileset>'
         f'<layer name="Ground"><data encoding="csv">{csv}</data></layer>'
@@ -70,11 +72,18 @@ def longest_gap(path: Path) -> float:
     return float(np.diff(starts).max()) / INTERVAL
 
 
+def race_scrolling(large: Path, small: Path, quick: bool) -> list[float]:
+    with tw.Game() as one, tw.Game() as other:
+        sides = scrolling(one, large), scrolling(other, small)
+        return list(race(*sides, rounds=3 if quick else 15, frames=640, warm_up=200))
+
+
 def run(quick: bool) -> list[Row]:
-    with tempfile.TemporaryDirectory() as name, tw.Game() as large, tw.Game() as small:
+    with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        sides = scrolling(large, write_level(folder, MILLION)), scrolling(small, write_level(folder, SCREEN))
-        ours, peer = race(*sides, rounds=3 if quick else 15, frames=640, warm_up=200)
+        ours, peer = race_scrolling(write_level(folder, MILLION), write_level(folder, SCREEN), quick)
+        paths = [write_level(folder, size, layout=HEXAGONS) for size in (MILLION, HEXAGON_SCREEN)]
+        hexagons, few = race_scrolling(*paths, quick)
         path = write_level(folder, MILLION, objects=200)
         switch_interval = sys.getswitchinterval()
         sys.setswitchinterval(0.0002)  # as every host does
@@ -84,5 +93,6 @@ def run(quick: bool) -> list[Row]:
             sys.setswitchinterval(switch_interval)
     return [
         Row("A map of a million cells, scrolling", ours, "ms", peer, "a map of one screen", at_most=1.2),
+        Row("A million hexagons, scrolling", hexagons, "ms", few, "a map of one screen", at_most=1.2),
         Row("Longest gap while a million cells and 200 objects load", gap, "intervals", at_most=2.5),
     ]

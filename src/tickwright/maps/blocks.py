@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tickwright.core.vec2 import Vec2
 from tickwright.frame.looks import LOOK
@@ -30,7 +31,7 @@ class Block:
 
     def mesh(self, milliseconds: float) -> Chunk:
         """Return the quads as they show at a time."""
-        state = tuple([cycle.at(milliseconds)[0] for cycle in self.cycles])
+        state = tuple([cycle.at(milliseconds)[0] for cycle in self.cycles]) if self.cycles else ()
         if state not in self._meshes:
             if len(self._meshes) == _MAX_MESHES:
                 del self._meshes[next(iter(self._meshes))]
@@ -58,21 +59,25 @@ class Block:
         return dict.fromkeys(self._palette.kind(cell).image._texture for cell in shown)
 
 
+def tiles_of(chunks: Mapping[ChunkKey, Cells]) -> NDArray[np.int64]:
+    """Return the cells of some chunks that are not empty, as three rows: x, y and the cell."""
+    keys, stack = np.array(list(chunks), np.int64) * CHUNK, np.stack(list(chunks.values()))
+    which, y, x = stack.nonzero()
+    return np.array((x + keys[which, 0], y + keys[which, 1], stack[which, y, x]), np.int64)
+
+
 class TileBlock(Block):
-    """The tiles of one or more chunks, in the map's drawing order.
+    """Some tiles, as `tiles_of` gives them, in the map's drawing order.
 
     With `centered`, each quad's position is the middle of its cell, which is what sorting by y goes by.
     """
 
-    def __init__(self, palette: Palette, chunks: Mapping[ChunkKey, Cells], centered: bool) -> None:
-        grid, keys = palette.grid, np.array(list(chunks), np.int64) * CHUNK
-        stack = np.stack(list(chunks.values()))
-        which, y, x = stack.nonzero()
-        values = stack[which, y, x]
-        x, y = x + keys[which, 0], y + keys[which, 1]
+    def __init__(self, palette: Palette, tiles: NDArray[np.int64], centered: bool) -> None:
+        grid, (x, y, values) = palette.grid, tiles
+        first = (tiles[:2, 0] // CHUNK * CHUNK).tolist() if len(values) else (0, 0)
         order = grid.draw_order(x, y)
         cells, self._uses = np.unique(values[order], return_inverse=True)
-        super().__init__(palette, Vec2(*grid.corner(*keys[0].tolist())), cells.tolist())
+        super().__init__(palette, Vec2(*grid.corner(*first)), cells.tolist())
         self._corners = (np.column_stack(grid.corner(x[order], y[order])) - self.origin).astype(np.float32)
         self._centered = centered
         self.count = len(values)

@@ -26,6 +26,11 @@ class Grid:
         self._rightward = data.render_order.startswith("right")
         self._downward = data.render_order.endswith("down")
 
+    @property
+    def lattice(self) -> tuple[float, float]:
+        """The least step between the corners of cells on each axis, in the direction of drawing."""
+        return self.width if self._rightward else -self.width, self.height if self._downward else -self.height
+
     def corner(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
         """Return the top left of the box around a cell, or around each of many."""
         return x * self.width, y * self.height
@@ -80,6 +85,10 @@ class IsometricGrid(_SlantedGrid):
         super().__init__(data)
         self._origin = data.size[1] * self.width // 2
 
+    @property
+    def lattice(self) -> tuple[float, float]:
+        return self.width / 2, self.height / 2
+
     def corner(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
         return (x - y - 1) * (self.width / 2) + self._origin, (x + y) * (self.height / 2)
 
@@ -124,6 +133,10 @@ class StaggeredGrid(_SlantedGrid):
         along, self._pitch = (self.width, self.height) if data.stagger_x else (self.height, self.width)
         self._tip = int((along - self._side) / 2)
         self._stride = self._tip + self._side
+
+    @property
+    def lattice(self) -> tuple[float, float]:
+        return self._swap(self._stride, self._pitch // 2)
 
     def corner(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
         line, place = self._swap(x, y)

@@ -15,7 +15,7 @@ from tickwright.core.rect import Rect
 from tickwright.frame import looks
 from tickwright.frame.packet import ChunkDraw, Item, Sprites, Text
 from tickwright.frame.resources import Chunk
-from tickwright.maps.blocks import Block, TileBlock
+from tickwright.maps.blocks import Block, TileBlock, tiles_of
 from tickwright.maps.grid import Grid
 from tickwright.maps.palette import Palette
 from tickwright.maps.placed import Placed
@@ -67,11 +67,12 @@ class TilePainter(Painter):
         self._overhang = copy.copy(prepared.overhang)
         self._centered: bool = prepared.options.get("ysort", False)
         self._prebuilt = dict(prepared.blocks)
+        self._slants = prepared.slants
         self._built: dict[ChunkKey, TileBlock] = {}
         self._joined: list[ChunkKey] = []
         self._window: tuple[float, ...] | None = None
         grid = palette.grid
-        cells_per_step = CHUNK if grid.is_rectangular else CHUNK // 4
+        cells_per_step = CHUNK if grid.is_rectangular else CHUNK // 2 if self._slants else CHUNK // 4
         self._step = grid.width * cells_per_step, grid.height * cells_per_step
 
     def changed(self, key: ChunkKey, cell: int) -> None:
@@ -80,7 +81,7 @@ class TilePainter(Painter):
             self._overhang.include(cell)
         self._prebuilt.pop(key, None)
         self._built.pop(key, None)
-        self._window = None
+        self._window = self._slants = None
         if key in self._joined:
             self._joined = []
 
@@ -97,14 +98,18 @@ class TilePainter(Painter):
             self._window = window
             left, top, right, bottom = window
             area = Rect(left * width, top * height, (right - left) * width, (bottom - top) * height)
-            self._show(chunks_touching(self._palette.grid, self._chunks, area))
+            if self._slants is None:
+                self._show(chunks_touching(self._palette.grid, self._chunks, area))
+            elif (blocks := self._slants.touching(area)) != self._blocks:
+                self._blocks, self._style = blocks, None
         return super().items(view, style, milliseconds)
 
     def _show(self, keys: list[ChunkKey]) -> None:
         if keys and self._overhang.interleaves and not self._centered:
             if len(self._joined) > 2 * len(keys) or not set(keys).issubset(self._joined):
                 self._joined = keys
-                self._blocks = [TileBlock(self._palette, {key: self._chunks[key] for key in keys}, False)]
+                tiles = tiles_of({key: self._chunks[key] for key in keys})
+                self._blocks = [TileBlock(self._palette, tiles, centered=False)]
         else:
             self._joined = []
             self._blocks = [self._block(key) for key in self._palette.grid.chunk_order(keys)]
@@ -115,7 +120,8 @@ class TilePainter(Painter):
     def _block(self, key: ChunkKey) -> TileBlock:
         block = self._prebuilt.get(key) or self._built.get(key)
         if block is None:
-            block = self._built[key] = TileBlock(self._palette, {key: self._chunks[key]}, self._centered)
+            tiles = tiles_of({key: self._chunks[key]})
+            block = self._built[key] = TileBlock(self._palette, tiles, self._centered)
         return block
 
 

@@ -16,11 +16,12 @@ from tickwright.assets.loader import Loader, Source, register
 from tickwright.core.errors import AssetError
 from tickwright.core.rect import Rect
 from tickwright.frame.resources import Texture
-from tickwright.maps.blocks import SceneryBlock, TileBlock
+from tickwright.maps.blocks import SceneryBlock, TileBlock, tiles_of
 from tickwright.maps.grid import make_grid
 from tickwright.maps.options import layer_options
 from tickwright.maps.palette import Palette
 from tickwright.maps.placed import Placed, place_objects
+from tickwright.maps.slants import Slants
 from tickwright.maps.solids import Band, TileSolids
 from tickwright.maps.tiled.document import looks_like_map
 from tickwright.maps.tiled.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_PIXEL
@@ -76,6 +77,7 @@ class PreparedLayer:
         self.overhang = Overhang(palette)
         self.solids = TileSolids(palette, self.options)
         self.blocks: dict[ChunkKey, TileBlock] = {}
+        self.slants: Slants | None = None
         self.bands: dict[int, Band] = {}
         self.objects: tuple[Placed, ...] = place_objects(whole, data, palette, self.options)
         self.referred = [
@@ -161,8 +163,14 @@ class PreparedMap:
                 for key, cells in layer.data.chunks.items():
                     if room <= 0:
                         return
-                    layer.blocks[key] = TileBlock(self.palette, {key: cells}, centered)
+                    layer.blocks[key] = TileBlock(self.palette, tiles_of({key: cells}), centered)
                     room -= layer.blocks[key].count
+            elif layer.data.visible:
+                slants = Slants(self.palette, layer.overhang.left + layer.overhang.right)
+                count = sum(int(np.count_nonzero(cells)) for cells in layer.data.chunks.values())
+                if slants.is_compact and count <= room:
+                    slants.build(layer.data.chunks)
+                    layer.slants, room = slants, room - count
 
     def _extent(self) -> CellRect:
         """Return the cells that the map covers: if it is infinite, Tiled's 16x16 blocks that have tiles."""

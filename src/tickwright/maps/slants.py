@@ -1,0 +1,75 @@
+"""Meshes for layers whose tiles overlap sideways, cut so that they can be drawn one after another."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tickwright.core.rect import Rect
+from tickwright.maps.blocks import TileBlock, tiles_of
+from tickwright.maps.palette import Palette
+from tickwright.maps.tiled.model import CHUNK, Cells, ChunkKey
+
+_MOST_LEAN = 4
+
+
+class Slants:
+    """A layer in bands of rows, and each band in parallelograms.
+
+    An upright cut would part a tile from one in the row before that it must cover. These cuts lean back by
+    as far as a tile reaches in each row, so all that a tile covers is in its own block or in an earlier one.
+    """
+
+    def __init__(self, palette: Palette, overhang: float) -> None:
+        """`overhang` is how far tiles stick out of their cells, left and right together."""
+        self._palette = palette
+        grid = palette.grid
+        self._across, self._down = grid.lattice
+        self._lean = math.ceil((grid.width + overhang) / abs(self._across)) - 1 if all(grid.lattice) else -1
+        self._width = CHUNK if grid.is_rectangular else 2 * CHUNK
+        self._height = CHUNK if self._lean <= 2 else CHUNK // 2
+        self._bands: dict[int, dict[int, TileBlock]] = {}
+
+    @property
+    def is_compact(self) -> bool:
+        """False for tiles so wide that the blocks would lie mostly outside any view."""
+        return 0 <= self._lean <= _MOST_LEAN
+
+    def build(self, chunks: Mapping[ChunkKey, Cells]) -> None:
+        """Make every mesh, in steps short enough to run beside a game."""
+        parts: dict[tuple[int, int], list[NDArray[np.int64]]] = {}
+        for key, cells in chunks.items():
+            tiles = tiles_of({key: cells})
+            left, top = self._palette.grid.corner(tiles[0], tiles[1])
+            rows = (top // self._down).astype(np.int64)
+            places = ((left // self._across).astype(np.int64) + self._lean * rows) // self._width
+            bands = rows // self._height
+            for band in np.unique(bands).tolist():
+                for place in np.unique(places[bands == band]).tolist():
+                    parts.setdefault((band, place), []).append(tiles[:, (bands == band) & (places == place)])
+        for band, place in sorted(parts):
+            tiles = np.concatenate(parts.pop((band, place)), axis=1)
+            self._bands.setdefault(band, {})[place] = TileBlock(self._palette, tiles, centered=False)
+
+    def touching(self, area: Rect) -> list[TileBlock]:
+        """Return, in drawing order, the blocks whose cells may lie in an area."""
+        if not math.isfinite(area.right + area.bottom):
+            return []
+        grid, height = self._palette.grid, self._height
+        left, right = sorted(int(x // self._across) for x in (area.x - grid.width, area.right))
+        top, bottom = sorted(int(y // self._down) for y in (area.y - grid.height, area.bottom))
+        found = []
+        for band in _keys_between(self._bands, top // height, bottom // height):
+            first = (left + self._lean * max(top, band * height)) // self._width
+            last = (right + self._lean * min(bottom, band * height + height - 1)) // self._width
+            found += [self._bands[band][place] for place in _keys_between(self._bands[band], first, last)]
+        return found
+
+
+def _keys_between(ascending: Mapping[int, object], first: int, last: int) -> list[int]:
+    if last - first > len(ascending):
+        return [key for key in ascending if first <= key <= last]
+    return [key for key in range(first, last + 1) if key in ascending]
