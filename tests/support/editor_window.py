@@ -33,7 +33,10 @@ class RealEditor:
             last = list(seen.values())[-2:]
             return len(last) == 2 and last[0] == last[1] and last[0]
 
-        return self.program.wait_until(still, f"the widget {name!r}")
+        x, y, window = self.program.wait_until(still, f"the widget {name!r}")
+        # The server is asked, as Qt does not always learn where a new dialog has been put.
+        left, top, _, _ = type(self.window)(self._desktop, str(window)).geometry
+        return left + x, top + y
 
     def click(self, name, nth=0, button=1):
         self._desktop.xdotool("mousemove", *self.find(name, nth), "click", button)
@@ -51,7 +54,7 @@ def _shown():
     from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QLabel, QMenu, QTabBar
 
     for widget in QApplication.allWidgets():
-        if not widget.isVisible():
+        if not widget.isVisible() or not widget.window().windowHandle().isExposed():
             continue
         text = widget.text().replace("&", "") if isinstance(widget, QAbstractButton | QLabel) else ""
         yield widget.accessibleName() or text or type(widget).__name__, widget, widget.rect()
@@ -77,7 +80,8 @@ def _main(notes, *arguments):
     def write():
         places = {}
         for name, widget, rect in _shown():
-            places.setdefault(name, []).append(widget.mapToGlobal(rect.center()).toTuple())
+            top = widget.window()
+            places.setdefault(name, []).append((*widget.mapTo(top, rect.center()).toTuple(), top.winId()))
         Path(notes + "~").write_text(
             json.dumps({k: sorted(v) for k, v in places.items()} | {"#": next(turns)})
         )
