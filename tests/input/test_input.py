@@ -22,7 +22,7 @@ from tickwright.input.profile import InputProfile
 
 @pytest.fixture
 def input():
-    input = Input(InputProfile(), lambda point: point / 2, lambda point: point + (100, 0))  # noqa: RUF005
+    input = Input(InputProfile(), lambda point: point / 2, lambda point: point + (100, 0))
     input.define("Jump", Key.SPACE, Key.W, GamepadButton.A)
     input.define("Run", Binding.axis("A", "D"), Binding.axis("Left", "Right"), GamepadAxis.LEFT_X)
     input.define("Move", Binding.vector("W", "S", "A", "D"), Binding.gamepad_stick())
