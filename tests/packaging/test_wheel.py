@@ -50,7 +50,7 @@ def test_installed_elsewhere_the_demo_plays_and_a_new_game_passes(source, wheel,
     url = wheel.as_uri() if source == "wheel" else f"git+{ROOT.as_uri()}"
     programs = tmp_path / "venv" / "bin"
     run(sys.executable, "-m", "venv", programs.parent)
-    run(programs / "pip", "install", "--no-compile", f"tickwright[test] @ {url}")
+    run(programs / "pip", "install", "--no-compile", url, "pytest")
 
     program = desktop.launch(programs / "tickwright", "demo", cwd=tmp_path)
     window = desktop.window("demo", program)

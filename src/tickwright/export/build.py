@@ -59,7 +59,7 @@ def _export(
 
     with tempfile.TemporaryDirectory(prefix="tickwright-export-", ignore_cleanup_errors=True) as name:
         work = Path(name).resolve()
-        say(f"Trying {settings.title} with the {len(files)} files that will be shipped")
+        say(f"Trying {settings.title} with only the files that will be shipped")
         copy = work / "trial" / GAME
         copy_game(folder, files, settings, copy)
         _try([sys.executable, "-P", "-m", "tickwright", "run", str(copy)], copy, folder, _NOT_AS_SHIPPED)
