@@ -80,3 +80,26 @@ def test_a_new_tween_takes_the_attribute_over(game):
     assert (target.x, slow.done()) == (0, False)
     run(game, 15)
     assert (target.x, target.y, slow.done(), slow.cancelled()) == (0, 100, True, False)
+
+
+def test_a_tween_is_cancelled_when_its_component_is_removed(game):
+    entity = game.scene.spawn(tw.Sprite(size=(1, 1)))
+    sprite = entity.get(tw.Sprite)
+    tween = game.tween(sprite, "opacity", to=0, duration=1)
+    entity.remove(sprite)
+    game.tick(0.1)
+    assert tween.cancelled()
+    assert sprite.opacity == 1
+
+
+def test_tweens_of_a_scene_and_its_camera_are_cancelled_with_the_scene(game):
+    scene = game.scenes.add("brief")
+    tweens = [
+        game.tween(scene.camera, "zoom", to=2, duration=1),
+        game.tween(scene, "ambient_light", to="black", duration=1),
+    ]
+    game.tick(0.1)
+    assert not any(tween.done() for tween in tweens)
+    game.scenes.remove(scene)
+    game.tick(0.1)
+    assert all(tween.cancelled() for tween in tweens)

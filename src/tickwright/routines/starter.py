@@ -71,8 +71,8 @@ class Starter:
     ) -> Task[None]:
         """Move a number, vector or colour from its present value to exactly `to`.
 
-        With `unscaled` it goes on while the game is paused. It is cancelled with the entity that is, or
-        has, its target, and with the routine that made and awaits it.
+        With `unscaled` it goes on while the game is paused. It is cancelled when its target (an entity, a
+        component, a camera) is destroyed or removed, and with the routine that made and awaits it.
         """
         owner = self._task_owner()
         owner.verify("Starting a tween")

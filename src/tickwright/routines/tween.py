@@ -18,6 +18,7 @@ from tickwright.routines.task import Task
 from tickwright.time.units import MICROSECOND
 from tickwright.world.component import Component
 from tickwright.world.entity import Entity
+from tickwright.world.world import World
 
 
 def _path(start: Any, to: Any, label: str) -> tuple[Callable[[float], object], object]:
@@ -70,6 +71,10 @@ class Tween(Task[None]):
         self._is_whole = stored is not None and stored.kind == "int"
         entity = target._entity if isinstance(target, Component) else target
         self._entity = entity if isinstance(entity, Entity) else None
+        self._is_part = isinstance(target, Component) and self._entity is not None
+        scene = getattr(target, "_scene", target)  # a camera's, or the scene itself
+        world = getattr(scene, "_world", None) if self._entity is None else None
+        self._world = world if isinstance(world, World) else None
         if self._entity is not None:
             self._entity._live_row()
             self._entity._more().watchers[self] = self.cancel
@@ -85,6 +90,10 @@ class Tween(Task[None]):
     def _advance(self) -> None:
         owner = self._owner
         if owner is None or owner.scope.is_frozen:
+            return
+        target: Any = self._target
+        if (self._is_part and target._entity is not self._entity) or (self._world and self._world.is_closed):
+            self.cancel()  # its component was removed, or its scene was
             return
         elapsed = owner.scheduler.now(owner.scope, self._clock) - self._began
         try:
@@ -109,4 +118,4 @@ class Tween(Task[None]):
             del self._tween_of[self._key]
         if self._entity is not None:
             self._entity._more().watchers.pop(self, None)
-        self._target = self._maker = self._entity = None
+        self._target = self._maker = self._entity = self._world = None
