@@ -384,3 +384,22 @@ def test_pymunk_is_loaded_only_by_a_scene_that_uses_it():
     code = "import sys, tickwright as tw; g = tw.Game(); g.scene.physics; g.tick(1); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "tickwright.physics.space" in modules and "pymunk" not in modules
+
+
+@pytest.mark.parametrize("speed", [120, 1200])
+@pytest.mark.parametrize("height", [0, 2])
+def test_a_hard_landing_loses_no_sideways_travel(game, speed, height):
+    block(game.scene, -100, 4, 2000, 8, friction=0)
+    body = game.scene.spawn(
+        tw.RigidBody(velocity=(speed, 400)), tw.BoxCollider(8, 8, friction=0), position=(0, -height)
+    )
+    run(game, 10)
+    assert body.x == approx(speed / 6, abs=0.1)
+
+
+def test_a_body_that_lands_beside_a_wall_does_not_slide_through_it(game):
+    block(game.scene, -100, 4, 2000, 8, friction=0)
+    block(game.scene, 20, -10, 1, 14)
+    body = game.scene.spawn(tw.RigidBody(velocity=(3000, 3000)), tw.BoxCollider(8, 8, friction=0))
+    run(game, 10)
+    assert body.x < 20

@@ -27,6 +27,8 @@ _SINK = 0.2
 """A swept body is stopped this many pixels inside, so that pymunk finds the contact."""
 _CRISP = 1.5
 """While few go faster than this many pixels a step, they are all swept, so that they land without sinking."""
+_SAME_FACE = 0.999
+"""Normals whose product is above this belong to one flat face."""
 _FEW = 16
 _CHUNK = 128
 
@@ -212,10 +214,25 @@ class Sweep:
                 if body not in stops:
                     stops[body] = when
                     lost = (self._motions[body] - carried) * (1 - when)
-                    if math.hypot(*lost) <= _SAFE * part.depth:  # it may as well go on along the surface
-                        lost = np.multiply(entry[2:], lost[0] * entry.nx + lost[1] * entry.ny)
+                    inward = np.multiply(entry[2:], lost[0] * entry.nx + lost[1] * entry.ny)
+                    is_short = math.hypot(*lost) <= _SAFE * part.depth
+                    if is_short or (other < 0 and self._can_slide(impact, lost, inward)):
+                        lost = inward  # it goes on along the surface
                     self._starts[body] -= lost
         return list(stops)
+
+    def _can_slide(self, impact: _Impact, lost: Floats, inward: Floats) -> bool:
+        """Tell whether a body that meets a wall can spend the rest of its step along it, meeting no more."""
+        part, fixed, goal = impact.part, impact.fixed, self._starts[impact.body] + self._motions[impact.body]
+        (x0, y0), (x1, y1) = (goal - lost).tolist(), (goal - inward).tolist()
+        reach, own = float(self._reach[impact.body, 1]), list(part.rig.parts())
+        box = min(x0, x1) - reach, min(y0, y1) - reach, max(x0, x1) + reach, max(y0, y1) + reach
+        if any(near is not fixed and any(p.meets(near) for p in own) for near in self.rigs.near(box)):
+            return False
+        x, y, angle = fixed.rig.pose()
+        moving = part.simulated.placed(0, 0, part.rig.pose()[2])
+        gap, nx, ny = Obstacle(moving, fixed.simulated.placed(0, 0, angle), x, y).gap(x1, y1)
+        return gap < 0 and nx * impact.entry.nx + ny * impact.entry.ny > _SAME_FACE
 
 
 def _meets_any(box: list[float], others: list[list[float]]) -> bool:
