@@ -245,3 +245,44 @@ def test_play_on_a_map_gives_one_state_at_any_frame_rate(tmp_path):
             assert len(list(ground.tiles())) < 3 * 99
             hashes.add(game.state_hash())
     assert len(hashes) == 1
+
+
+def test_queries_between_steps_leave_a_large_map_s_simulation_as_it_is(tmp_path, monkeypatch):
+    class Looker(tw.Script):
+        def update(self):
+            x, y = self.random.uniform(0, 768), self.random.uniform(0, 768)
+            self.scene.physics.query_point((x, y))
+            self.scene.physics.raycast((x, y), (y, x))
+
+    monkeypatch.setattr(stage, "SHAPES_AHEAD", 2)
+    rows = np.where(np.random.default_rng(1).random((96, 96)) < 0.3, WALL, 0).tolist()
+    path = write_map(tmp_path, layer(rows), tilesets=SHEET, size=(96, 96))
+    results = set()
+    for fps, looks in ((60, False), (30, True), (144, True)):
+        with tw.Game() as game:
+            level = game.scene.load_map(path)
+            starts = [(20 * i + 3, 100 + i) for i in range(12)]
+            boxes = game.scene.spawn_many(starts, tw.RigidBody(velocity=(300, 0)), tw.BoxCollider(5, 5))
+            game.scene.spawn(Looker(enabled=looks))
+            Driver(game).run(fps // 2, fps)
+            results.add((boxes.positions.tobytes(), len(level.layers[0]._shapes.pending)))
+    assert len(results) == 1
+
+
+def test_queries_follow_changes_to_tiles_that_no_body_has_come_near(game, load, monkeypatch):
+    monkeypatch.setattr(stage, "SHAPES_AHEAD", 0)
+    ground = load(layer([[0] * 64, [WALL, 0] * 32]), size=(64, 2)).layers[0]
+    assert is_solid(game, 324, 12)
+    ground[40, 1] = None
+    assert not is_solid(game, 324, 12)
+    assert game.scene.physics.raycast((340, 0), (340, 20)).point == pytest.approx((340, 8))
+    box = game.scene.spawn(tw.RigidBody(), tw.BoxCollider(4, 4), position=(340, 0))
+    Driver(game).run(30)
+    assert box.y == pytest.approx(6, abs=0.5)
+    ground[42, 1] = None
+    assert not is_solid(game, 340, 12)
+
+
+def test_the_first_query_of_a_map_finds_its_collision_layers(game, load):
+    load(layer([[WALL]], properties(collision_layer="ground")))
+    assert game.scene.physics.raycast((4, -9), (4, 9), mask=["ground"]).point == pytest.approx((4, 0))

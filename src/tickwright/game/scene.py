@@ -193,6 +193,8 @@ class Scene(Starter):
         scope, world = self._scope, self._world
         scope.steps += 1
         self._scripts.prepare(start=True, in_step=True)
+        if isinstance(physics := world.subsystems.get(Physics), Physics):
+            self.game._faults.call(physics._begin_step)
         self.game._scheduler.run_step(scope)
         self._run_hooks("logic")
         self._run(Phase.FIXED_UPDATE, "fixed_update")

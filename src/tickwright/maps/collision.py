@@ -17,10 +17,12 @@ from tickwright.maps.placed import Placed
 from tickwright.maps.prepared import PreparedLayer
 from tickwright.maps.solids import Band, Solid, bounds_of
 from tickwright.maps.tiled.model import Cells, ChunkKey
+from tickwright.physics.space import Physics
 from tickwright.physics.terrain import Piece, Terrain
 
 if TYPE_CHECKING:
     from tickwright.game.scene import Scene
+    from tickwright.physics.preview import Preview
     from tickwright.world.entity import Entity
 
 _OBJECTS_PER_PART = 16
@@ -42,6 +44,8 @@ class LayerShapes:
         self._origin = origin
         self._edges: dict[Hashable, NDArray[np.float32]] = {}
         self._changed_rows: dict[int, None] = {}
+        self._previewed: dict[Any, Preview] = {}
+        """The pending parts that queries can see already."""
 
     @property
     def is_loaded(self) -> bool:
@@ -57,16 +61,17 @@ class LayerShapes:
         """Give physics one part, and return how many shapes that was."""
         del self.pending[key]
         self.stale.pop(key, None)
-        pieces = [make_piece(solid) for solid in self._solids(key) if solid.surface.collides]
+        self._end_preview(key)
+        pieces = self._pieces(key)
         if self.entity is not None and self.entity.is_alive:
             self.entity.get(Terrain).set(key, pieces)
         return len(pieces)
 
     def load_area(self, left: float, top: float, right: float, bottom: float) -> None:
-        """Give physics the parts that an area of the world touches."""
+        """Give physics the parts that an area of the world touches, or only show them if a query asks."""
         self.load_stale()
         for key in self._near(self._local(left, top, right, bottom)) if self.pending else ():
-            if key in self.pending:
+            if key in self.pending and not self._preview(key):
                 self.load(key)
 
     def load_stale(self) -> None:
@@ -98,8 +103,30 @@ class LayerShapes:
         self.pending.clear()
         self.stale.clear()
         self._changed_rows.clear()
+        for key in tuple(self._previewed):
+            self._end_preview(key)
         if self.entity is not None:
             self.entity.destroy()
+
+    def _pieces(self, key: Any) -> list[Piece]:
+        return [make_piece(solid) for solid in self._solids(key) if solid.surface.collides]
+
+    def _preview(self, key: Any) -> bool:
+        """Show a part to the query that is running. False if there is none, or the part must be loaded."""
+        physics, entity = self._scene._world.subsystem(Physics), self.entity
+        if not physics._is_previewing or entity is None or not entity.is_alive:
+            return False
+        preview = physics._loaded().preview
+        if not preview.can_show(entity):
+            return False
+        if key not in self._previewed:
+            preview.show(entity, key, self._pieces(key))
+            self._previewed[key] = preview
+        return True
+
+    def _end_preview(self, key: Any) -> None:
+        if key in self._previewed and self.entity is not None:
+            self._previewed.pop(key).drop(self.entity.id, key)
 
     def _local(self, left: float, top: float, right: float, bottom: float) -> Rect:
         if not math.isfinite(left + top + right + bottom):
@@ -149,6 +176,7 @@ class TileShapes(LayerShapes):
                         self.stale[key] = None
                     self._parts[key] = new.parts.get(key, ())
                     self._edges.pop(key, None)
+                    self._end_preview(key)
                     self.pending[key] = None
         self._changed_rows.clear()
 

@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+import pymunk
+
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.physics import checks
 from tickwright.physics.colliders import Collider
@@ -32,6 +34,7 @@ class Query:
         self, simulation: Simulation, mask: Sequence[str] | None, triggers: bool, ignore: Entity | None
     ) -> None:
         self.simulation = simulation
+        self.layers = mask
         self.mask = simulation.physics._layers.known(mask)
         self.triggers = triggers
         self.ignore = ignore
@@ -41,10 +44,12 @@ class Query:
         motion, rigs = end - start, self.simulation.rigs
         if not motion.length:
             return
-        rigs.load(_swept((0, 0, 0, 0), start, end))
+        self._load(_swept((0, 0, 0, 0), start, end))
         # The line is made longer at both ends, so that surfaces on which it starts or ends are found.
         extra = motion.normalized() * _MARGIN
         found = rigs.space.segment_query(start - extra, end + extra, _MARGIN, rigs.filter(self.mask))
+        if (preview := self.simulation.preview).groups:
+            found += preview.space.segment_query(start - extra, end + extra, _MARGIN, rigs.filter(self.mask))
         candidates = [(info.alpha, info.shape.part) for info in found if self._sees(info.shape.part)]
         candidates.sort(key=lambda item: (item[0], item[1].serial))
         entries: list[tuple[float, int, Entry, Part]] = []
@@ -112,10 +117,29 @@ class Query:
         )
 
     def _near(self, bounds: Bounds) -> list[Part]:
-        return [part for part in self.simulation.rigs.near(bounds, self.mask) if self._sees(part)]
+        rigs, preview = self.simulation.rigs, self.simulation.preview
+        self._load(bounds)
+        parts = rigs.loaded_near(bounds, self.mask)
+        if preview.groups:
+            parts += [
+                shape.part for shape in preview.space.bb_query(pymunk.BB(*bounds), rigs.filter(self.mask))
+            ]
+            parts.sort(key=lambda part: (part.entity.id, part.serial))
+        return [part for part in parts if self._sees(part)]
+
+    def _load(self, bounds: Bounds) -> None:
+        physics = self.simulation.physics
+        physics._is_previewing = True
+        try:
+            self.simulation.rigs.load(bounds)
+        finally:
+            physics._is_previewing = False
+        if physics._streams:  # what has just come may be the first on its layer
+            self.mask = physics._layers.known(self.layers)
 
     def _sees(self, part: Part) -> bool:
-        return (self.triggers or not part.trigger) and self.ignore not in (part.entity, part.rig.entity)
+        is_wanted = (self.triggers or not part.trigger) and part.entity.is_alive
+        return is_wanted and self.ignore not in (part.entity, part.rig.entity)
 
 
 def _blocks(part: Part, entry: Entry) -> bool:

@@ -10,6 +10,7 @@ import pymunk
 from tickwright.physics.dynamics import Dynamics
 from tickwright.physics.links import Links
 from tickwright.physics.pairs import Pairs
+from tickwright.physics.preview import Preview
 from tickwright.physics.rigs import Rigs
 from tickwright.physics.tracker import Tracker
 
@@ -31,6 +32,7 @@ class Simulation:
         self.tracker: Tracker = Tracker(self)
         self.links = Links(self)
         self.pairs = Pairs(self)
+        self.preview = Preview(self)
         self.dynamics: Dynamics = Dynamics(self)
 
     def step(self, seconds: float) -> None:
@@ -61,6 +63,7 @@ class Simulation:
     def close(self) -> None:
         self.rigs.close()
         self.pairs.close()
+        self.preview.close()
 
     def _age_fresh(self) -> None:
         """From now on, moving what was built for this step is motion and not placement."""

@@ -44,6 +44,8 @@ class Physics(Subsystem):
         self._changed_joints: dict[int, Joint] = {}
         self._streams: list[Callable[[float, float, float, float], None]] = []
         """Called with the bounds of each region before it is used, so that a large map can load it."""
+        self._is_previewing = False
+        """True while the streams are called for a query, which must leave the simulation as it is."""
         self._simulation: Simulation | None = None
 
     @property
@@ -152,6 +154,11 @@ class Physics(Subsystem):
             yield "gravity", self._gravity
         if self._simulation is not None and self._simulation.pairs.entered:
             yield "contacts", sorted(self._simulation.pairs.entered)
+
+    def _begin_step(self) -> None:
+        """Build what was spawned between steps, as a query would have, so that queries change nothing."""
+        if self._changed or self._changed_joints:
+            self._ready()
 
     def _loaded(self) -> Simulation:
         if self._simulation is None:
