@@ -136,7 +136,7 @@ class _Writer:
         return self._write_object(value, depth)
 
     def _write_object(self, value: Any, depth: int) -> object:
-        kind = type(value)
+        kind: type = type(value)
         if isinstance(value, enum.Enum):
             member = value.value if isinstance(value, enum.Flag) else value.name
             return [_ENUM, self._name(kind), self.write(member, depth + 1)]

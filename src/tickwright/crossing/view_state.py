@@ -101,7 +101,7 @@ def _same(new: object, old: object) -> bool:
 
 
 def _require_frozen(value: Any, place: str, depth: int) -> None:
-    kind = type(value)
+    kind: type = type(value)
     if kind in _PLAIN:
         return
     if depth >= MAX_DEPTH:
