@@ -72,7 +72,7 @@ class TilePainter(Painter):
         self._joined: list[ChunkKey] = []
         self._window: tuple[float, ...] | None = None
         grid = palette.grid
-        cells_per_step = CHUNK if grid.is_rectangular else CHUNK // 2 if self._slants else CHUNK // 4
+        cells_per_step = CHUNK if grid.is_rectangular else CHUNK // 4
         self._step = grid.width * cells_per_step, grid.height * cells_per_step
 
     def changed(self, key: ChunkKey, cell: int) -> None:
@@ -101,8 +101,17 @@ class TilePainter(Painter):
             if self._slants is None:
                 self._show(chunks_touching(self._palette.grid, self._chunks, area))
             elif (blocks := self._slants.touching(area)) != self._blocks:
-                self._blocks, self._style = blocks, None
+                self._exchange(blocks, style)
         return super().items(view, style, milliseconds)
+
+    def _exchange(self, blocks: Sequence[Block], style: Style) -> None:
+        """Show other blocks. Those that stay keep their items, unless something else has changed too."""
+        if style == self._style and not any(block.cycles for block in blocks):
+            known = dict(zip(self._blocks, self._items, strict=True))
+            self._items = [known.get(block) or _item(block, block.mesh(0.0), style) for block in blocks]
+        else:
+            self._style = None
+        self._blocks = blocks
 
     def _show(self, keys: list[ChunkKey]) -> None:
         if keys and self._overhang.interleaves and not self._centered:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,17 +59,18 @@ class Slants:
         if not math.isfinite(area.right + area.bottom):
             return []
         grid, height = self._palette.grid, self._height
-        left, right = sorted(int(x // self._across) for x in (area.x - grid.width, area.right))
-        top, bottom = sorted(int(y // self._down) for y in (area.y - grid.height, area.bottom))
-        found = []
+        left, right = sorted((int((area.x - grid.width) // self._across), int(area.right // self._across)))
+        top, bottom = sorted((int((area.y - grid.height) // self._down), int(area.bottom // self._down)))
+        found: list[TileBlock] = []
         for band in _keys_between(self._bands, top // height, bottom // height):
             first = (left + self._lean * max(top, band * height)) // self._width
             last = (right + self._lean * min(bottom, band * height + height - 1)) // self._width
-            found += [self._bands[band][place] for place in _keys_between(self._bands[band], first, last)]
+            blocks = self._bands[band]
+            found += map(blocks.__getitem__, _keys_between(blocks, first, last))
         return found
 
 
-def _keys_between(ascending: Mapping[int, object], first: int, last: int) -> list[int]:
+def _keys_between(ascending: Mapping[int, object], first: int, last: int) -> Iterable[int]:
     if last - first > len(ascending):
         return [key for key in ascending if first <= key <= last]
-    return [key for key in range(first, last + 1) if key in ascending]
+    return filter(ascending.__contains__, range(first, last + 1))
