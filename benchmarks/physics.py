@@ -77,19 +77,33 @@ def run(quick: bool) -> list[Row]:
         for peer in sides[1:]:
             require_same("pile", sides[0], peer, tolerance=SIZE)
     with tw.Game() as game:
+        pair = our_pile(game), bare_pile(SolverMode.AUTO)
+        falling, bare_falling = race(*pair, rounds=5, frames=4, warm_up=1)
+        require_same("falling pile", *pair, tolerance=SIZE)
+    with tw.Game() as game:
         side = level(game)
         (characters,) = race(side, rounds=rounds, frames=frames)
         if side.result() > 92.001:
             raise AssertionError("characters: one fell through the floor")
+    same = "pymunk's step, same solver"
     return [
-        Row("A pile of 1,000 bodies", ours, "ms", default, "pymunk's step", at_most=1.4),
         Row(
-            "The same pile",
+            "A pile of 1,000 bodies",
             ours,
             "ms",
             vectorised,
-            "pymunk's step, SolverMode.AUTO",
-            note="the solver that Tickwright picks for a crowd; not pymunk's default",
+            same,
+            at_most=1.4,
+            note="from its second second on",
+        ),
+        Row("Its first 20 steps, falling", falling, "ms", bare_falling, same, at_most=1.4),
+        Row(
+            "The pile again",
+            ours,
+            "ms",
+            default,
+            "pymunk's step, default solver",
+            note="a slower solver than ours",
         ),
         Row(f"{CHARACTERS} characters running and jumping over tiles and slopes", characters, "ms"),
     ]

@@ -167,7 +167,7 @@ class Dynamics:
             np.radians(gather(columns.angular_velocity.array, rows), out=both[:, _SPIN])
             both[:, 6:] = gather(columns.force.array, rows)
         columns.force.array[rows] = 0
-        if not np.abs(both).max() <= FARTHEST:
+        if not _is_modest(both):
             for index in _unusable(both[:, 3:]):
                 self._halt(index, "was given a velocity that is not a usable number")
                 both[index, 3:] = 0
@@ -256,8 +256,8 @@ class Dynamics:
 
     def _store(self, result: Floats, seconds: float) -> None:
         world, columns, rows, others = self.world, self.columns, self._rows, self._others
-        is_usable = np.abs(result).max() <= FARTHEST
-        has_parents = world.child_count and gather(world.parents.array, rows).max() >= 0
+        is_usable = _is_modest(result)
+        has_parents = world.child_count and np.count_nonzero(gather(world.parents.array, rows) >= 0)
         if len(result) <= few.LIMIT and is_usable and not has_parents:
             few.store(self.simulation, self._indices.tolist(), result.tolist(), seconds)
             return
@@ -312,6 +312,11 @@ def _pairs(values: Floats) -> NDArray[np.complex128]:
 def _decay(x: Floats) -> Floats:
     """Return nearly exp(-x). NumPy's own gives different last digits on different processors."""
     return 1 / (1 + x * (1 + x / 2 * (1 + x / 3 * (1 + x / 4))))
+
+
+def _is_modest(values: Floats) -> bool:
+    """Tell in one pass that nothing is `_unusable`. False means that something may be."""
+    return bool(np.vdot(values, values) <= FARTHEST**2)
 
 
 def _unusable(values: Floats) -> list[int]:
