@@ -59,7 +59,7 @@ class _Aimed(Actuator):
     target: str = field(default="", kw_only=True)
 
     def _act(self, wiring: Wiring) -> None:
-        for entity in wiring.targets(self.target):
+        for entity in wiring.targets(self.target) if self.target else (wiring.entity,):
             if entity.is_alive:
                 self._act_on(entity, wiring)
 
@@ -68,14 +68,14 @@ class _Aimed(Actuator):
 
 
 def _bricks(entity: Entity, wiring: Wiring) -> Bricks:
-    bricks = wiring.board.bricks_of(entity)
+    bricks = wiring.bricks if entity is wiring.entity else wiring.board.bricks_of(entity)
     if bricks is None:
         raise LookupError(f"{entity} has no Bricks, and so no properties and no state")
     return bricks
 
 
 def _holding(entity: Entity, wiring: Wiring, name: str) -> dict[str, Any]:
-    properties = _bricks(entity, wiring).properties
+    properties = _bricks(entity, wiring)._properties
     if name not in properties:
         hint = suggest(name, properties) or " Give it a first value in the Bricks' properties."
         raise LookupError(f"{entity} has no property {name!r}.{hint}")

@@ -62,7 +62,7 @@ def checked_value(value: object) -> Value:
     if isinstance(value, str):
         if len(value) > MAX_TEXT:
             raise ValueError(f"the text is longer than the limit of {MAX_TEXT:,} characters")
-    elif not isinstance(value, int | float):
+    elif not isinstance(value, (int, float)):
         raise ValueError(f"a property is a number, text, true or false, not {value!r}")
     elif not -MAX_NUMBER <= value <= MAX_NUMBER:
         raise ValueError(f"a number must be finite and within {MAX_NUMBER:g}")

@@ -119,6 +119,10 @@ class Wiring:
             return
         self.last_fired = tick
         sensed = self.other
+        if len(self.firings) == 1:
+            self.other = self.firings[0] or sensed
+            self._run(self.rule.actuators, False)
+            return
         for at, other in enumerate(self.firings):
             self.other = other or sensed
             self._run(self.rule.actuators, again=at > 0)
