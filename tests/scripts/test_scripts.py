@@ -199,3 +199,24 @@ def test_an_error_is_logged_once_with_its_place_and_three_disable(game, caplog):
         == [f"Broken.update on entity 'hero' failed at {__file__}:{line}: RuntimeError: oops"] * 5
     )
     assert not broken.enabled and len(after) == 10
+
+
+def test_a_script_may_use_ordinary_private_names(game, caplog):
+    class Grapple(tw.Script):
+        _state = _fields = _single = _stored = "mine"
+
+        def __init__(self):
+            self._entity = self._view = "mine"
+
+        def _attach(self): ...
+
+        _detach = _copy = _column = _attach
+
+        def update(self):
+            self.entity.move(self._entity == self._state, 0)
+
+    batch = game.scene.spawn_many([(0, 0)], Grapple())
+    run(game, 2)
+    assert batch[0].x == 2 and game.state_hash()
+    batch.destroy()
+    assert not caplog.records

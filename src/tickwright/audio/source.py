@@ -156,7 +156,7 @@ class SoundSource(ObjectComponent):
         self._is_on = on
         self._stage.requests[self] = fade
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         scene = entity.scene
         self._sound = scene.game.assets._use(scene, self._path, Sound)
         scene.game.audio.bus(self._bus)
@@ -164,13 +164,13 @@ class SoundSource(ObjectComponent):
         if self.autoplay:
             self.play()
 
-    def _detach(self, entity: Entity) -> None:
+    def _on_detached(self, entity: Entity) -> None:
         assert self._stage is not None
         self._stage.leave(self)
         self._stage = self._voice = None
         self._is_on = self._is_looping = False
 
-    def _state(self) -> Iterator[tuple[str, Any]]:
+    def _simulated_state(self) -> Iterator[tuple[str, Any]]:
         # Not whether a single playing has ended: that follows frames, and the state follows steps.
         yield "path", str(self._path)
         yield "is_on", self._is_on

@@ -1,6 +1,9 @@
 """The one way in which the engine starts another interpreter."""
 
+import contextlib
+import os
 import sys
+from typing import NoReturn
 
 CHILD_FLAG = "--tickwright-child"
 
@@ -15,3 +18,11 @@ def child_command(module: str) -> list[str]:
     if getattr(sys, "frozen", False):
         return [sys.executable, CHILD_FLAG, module]
     return [sys.executable, "-P", "-m", module]
+
+
+def exit_now(status: int) -> NoReturn:
+    """End this process without waiting for threads or taking libraries apart. Output is flushed."""
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(Exception):
+            stream.flush()
+    os._exit(status)

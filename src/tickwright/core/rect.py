@@ -45,7 +45,7 @@ class Rect(NamedTuple):
         return self.x < x + width and x < self.right and self.y < y + height and y < self.bottom
 
     def grown(self, margin: float) -> Rect:
-        """Return it with each edge moved out by `margin`, or in if that is negative, but not past the middle."""
+        """Return it with each edge moved out by `margin`. A negative one moves them in, up to the middle."""
         width, height = max(self.width + 2 * margin, 0), max(self.height + 2 * margin, 0)
         return Rect(self.x + (self.width - width) / 2, self.y + (self.height - height) / 2, width, height)
 

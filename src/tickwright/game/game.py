@@ -40,6 +40,7 @@ from tickwright.routines.scheduler import Scheduler
 from tickwright.routines.scope import Scope
 from tickwright.routines.starter import Starter
 from tickwright.time.clock import Clock
+from tickwright.time.game_time import GameTime
 
 _T = TypeVar("_T")
 _Args = TypeVarTuple("_Args")
@@ -52,6 +53,21 @@ class Game(Starter):
     Something outside calls `tick`: the player, a test, a replay. The same seed and the same ticks and
     input give the same play. Close it, or use it in a `with` block.
     """
+
+    settings: Settings
+    seed: int
+    folder: Path
+    """What paths are relative to: the game folder, or the working directory when the game was made."""
+    time: GameTime
+    input: Input
+    scenes: Scenes
+    events: Events
+    assets: Assets
+    audio: Audio
+    storage: Storage
+    ui: Ui
+    pacing: FramePacing
+    profiler: Profiler
 
     def __init__(self, settings: Settings = _DEFAULT_SETTINGS, *, seed: int = 0) -> None:
         if not isinstance(settings, Settings):
@@ -80,7 +96,6 @@ class Game(Starter):
         self.settings = settings
         self.seed = operator.index(seed)
         self.folder = folder.path if folder else Path.cwd()
-        """What paths are relative to: the game folder, or the working directory when the game was made."""
         self._folder = folder
         self._is_paused = self._wants_one_step = self._is_ticking = self._is_closing = self._is_closed = False
         self._time_scale = 1.0

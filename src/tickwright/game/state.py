@@ -44,10 +44,10 @@ def scene_state(scene: Scene) -> Iterator[tuple[str, object]]:
     yield "position", gather(world.positions.array, rows)
     yield "rotation", gather(world.rotations.array, rows)
     yield "scale", gather(world.scales.array, rows)
-    classes = dict.fromkeys(cls for kind in world.kinds.all for cls in kind.types if cls._stored)
+    classes = dict.fromkeys(cls for kind in world.kinds.all for cls in kind.types if cls._stored_fields)
     for cls in sorted(classes, key=lambda cls: cls.__qualname__):
         if len(having := indices_of(world.rows_with(cls))):
-            for name, stored in cls._stored.items():
+            for name, stored in cls._stored_fields.items():
                 yield f"{cls.__name__}.{name}", gather(stored.column(world).array, having)
     for _row, entity in sorted(world.handles.items()):
         if entity.name or entity.parent is not None:
@@ -57,16 +57,16 @@ def scene_state(scene: Scene) -> Iterator[tuple[str, object]]:
                 for name, value in component_state(part):
                     yield f"#{entity.id}.{type(part).__name__}.{name}", value
     for subsystem in sorted(world.subsystems.values(), key=lambda subsystem: type(subsystem).__name__):
-        yield from subsystem.state()
+        yield from subsystem._simulated_state()
 
 
 def component_state(part: Component) -> Iterator[tuple[str, object]]:
     """Yield a script's public attributes, or what an engine component says that it simulates."""
     if not isinstance(part, Script):
-        yield from part._state()
+        yield from part._simulated_state()
         return
     yield "enabled", part.enabled
-    for name in sorted({*part._fields, *vars(part)}):
+    for name in sorted({*part._declared_fields, *vars(part)}):
         if not name.startswith("_") and name not in GIVEN_NAMES:
             yield name, getattr(part, name, None)
 

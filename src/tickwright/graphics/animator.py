@@ -55,7 +55,7 @@ class Animator(ObjectComponent):
     one, the sheet's first frame is shown. Animations run on game time, and stop with their scene.
     """
 
-    _single = True
+    _is_one_per_entity = True
 
     def __init__(
         self,
@@ -77,9 +77,9 @@ class Animator(ObjectComponent):
     @sheet.setter
     def sheet(self, sheet: str | SpriteSheet) -> None:
         sheet = _to_sheet(sheet)
-        if self._entity is not None and sheet != self._given:
-            self._heads().animate()
-            self._load(self._entity, sheet)
+        if self._attached_to is not None and sheet != self._given:
+            self._heads().catch_up()
+            self._load(self._attached_to, sheet)
             self._given = sheet
             self._reloaded()
         self._given = sheet
@@ -104,9 +104,9 @@ class Animator(ObjectComponent):
     @loop.setter
     def loop(self, loop: bool | None) -> None:
         self._loop = loop
-        if self._entity is not None and self._name is not None:
+        if self._attached_to is not None and self._name is not None:
             loops = self._sheet()._animation(self._name).loop if loop is None else bool(loop)
-            self._heads().loops.view[self._entity._row] = loops
+            self._heads().loops.view[self._attached_to._row] = loops
 
     @property
     def speed(self) -> float:
@@ -116,9 +116,9 @@ class Animator(ObjectComponent):
     @speed.setter
     def speed(self, speed: float) -> None:
         self._speed = to_amount(speed, "Animator.speed")
-        if self._entity is not None:
-            heads, row = self._heads(), self._entity._row
-            heads.animate()
+        if self._attached_to is not None:
+            heads, row = self._heads(), self._attached_to._row
+            heads.catch_up()
             if not heads.speeds.view[row]:
                 heads.layout = -1
             heads.speeds.view[row] = self._speed
@@ -127,7 +127,7 @@ class Animator(ObjectComponent):
     def frame(self) -> int:
         """The index in the sheet of the picture shown. Setting it stops the animation and shows that one."""
         heads = self._heads()
-        heads.animate()
+        heads.catch_up()
         return int(heads.indices.view[self.entity._row])
 
     @frame.setter
@@ -140,11 +140,11 @@ class Animator(ObjectComponent):
     @property
     def is_playing(self) -> bool:
         """False before the first animation, after `stop`, and when one that does not loop has ended."""
-        if self._entity is None:
+        if self._attached_to is None:
             return False
         heads = self._heads()
-        heads.animate()
-        return bool(heads.dues.view[self._entity._row] != math.inf)
+        heads.catch_up()
+        return bool(heads.dues.view[self._attached_to._row] != math.inf)
 
     def play(self, name: str, *, loop: bool | None = None, restart: bool = False) -> Awaitable[bool]:
         """Play an animation. If it is playing already it goes on, unless `restart` is given.
@@ -152,7 +152,7 @@ class Animator(ObjectComponent):
         Awaiting the result waits for the end of the present pass, whether or not it loops. That gives
         True, or False if something else was played first, and raises `Cancelled` if the entity ends.
         """
-        if self._entity is None:
+        if self._attached_to is None:
             self._name, self._loop = name, loop
             return _Pass(self, self._run, 1)
         if restart or name != self._name or not self.is_playing:
@@ -166,17 +166,17 @@ class Animator(ObjectComponent):
 
     def stop(self) -> None:
         """Stop, and keep the picture that is shown."""
-        if self._entity is not None:
+        if self._attached_to is not None:
             self._end_run()
         self._name = None
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         sheet = self._load(entity, self._given)
         first = 0 if self._name is None else sheet._animation(self._name).frames[0]
         heads = entity._world.subsystem(Playheads)
-        heads.animate()
+        heads.catch_up()
         sprite = entity.get(Sprite) if entity.has(Sprite) else entity.add(Sprite())
-        if sprite._entity is None:  # It comes later in this spawn, and will write its own picture.
+        if sprite._attached_to is None:  # It comes later in this spawn, and will write its own picture.
             sprite.image, sprite.region = sheet.frames[first], None
             heads.store.sized_column().view[entity._row] = sprite._style.size is not None
         heads.members[self] = None
@@ -186,15 +186,15 @@ class Animator(ObjectComponent):
     def _keep_values(self, entity: Entity) -> None:
         self._heads().store.show_frame(entity._row, None)
 
-    def _detach(self, entity: Entity) -> None:
+    def _on_detached(self, entity: Entity) -> None:
         self._run.is_cancelled = True
         self._end_run()
         heads = self._heads()
         heads.speeds.view[entity._row] = 0.0
         del heads.members[self]
 
-    def _copy(self) -> Animator:
-        twin = super()._copy()
+    def _twin_for_batch(self) -> Animator:
+        twin = super()._twin_for_batch()
         twin._run = _Run()
         return twin
 
@@ -216,11 +216,11 @@ class Animator(ObjectComponent):
         return sheet
 
     def _passes(self) -> int:
-        if self._entity is None:
+        if self._attached_to is None:
             return 0
         heads = self._heads()
-        heads.animate()
-        return int(heads.passes.view[self._entity._row])
+        heads.catch_up()
+        return int(heads.passes.view[self._attached_to._row])
 
     def _end_run(self) -> None:
         self._run.passes, self._run = self._passes(), _Run()

@@ -112,10 +112,10 @@ class ShadowCaster(Placed[packet.Floats]):
     def _roster_in(self, world: World) -> Roster[packet.Floats]:
         return world.subsystem(Lighting).casters
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         if not (self.size or self.points or entity.has(Sprite)):
             raise ValueError(f"a ShadowCaster on {entity} needs a size or points, or a Sprite beside it")
-        super()._attach(entity)
+        super()._on_attached(entity)
 
     def _outline(self) -> Sequence[Vec2]:
         if self.points:
@@ -144,7 +144,7 @@ class ShadowCaster(Placed[packet.Floats]):
 class Lighting(Subsystem):
     """A scene's ambient light, lights and occluders. With a white ambient light it costs nothing."""
 
-    order = 30
+    _hook_order = 30
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
@@ -164,7 +164,7 @@ class Lighting(Subsystem):
     def ambient(self, color: ColorLike) -> None:
         self._ambient = values.to_color(color)
 
-    def draw(self, frame: Frame) -> None:
+    def _on_draw(self, frame: Frame) -> None:
         if self._ambient[:3] == WHITE[:3]:
             return
         start, target = perf_counter(), frame._scene

@@ -54,7 +54,7 @@ class ParticlePool(Subsystem):
     and drawing are one pass over all emitters. The dead stay in the table until it is full.
     """
 
-    order = 10
+    _hook_order = 10
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
@@ -109,7 +109,7 @@ class ParticlePool(Subsystem):
         self.recipes["burst"][slot] = 0
         self._deaths[self._slots == slot] = self.now
 
-    def animate(self) -> None:
+    def _on_animate(self) -> None:
         if not (self.emitters or self._used):
             return
         start, seconds = perf_counter(), self.scene.game.time.delta_time
@@ -124,7 +124,7 @@ class ParticlePool(Subsystem):
             self._make(bursting, counts, None)
         self.scene.game.profiler._record("Particles", start)
 
-    def draw(self, frame: Frame) -> None:
+    def _on_draw(self, frame: Frame) -> None:
         if not self._used:
             return
         start = perf_counter()
@@ -135,7 +135,7 @@ class ParticlePool(Subsystem):
             self._used = 0
         self.scene.game.profiler._record("Particles", start)
 
-    def close(self) -> None:
+    def _on_close(self) -> None:
         self.textures.clear()
 
     def _grow(self) -> int:

@@ -167,7 +167,7 @@ class ParticleEmitter(ObjectComponent):
     @property
     def count(self) -> int:
         """How many of its particles are alive."""
-        return 0 if self._entity is None else self._pool().count(self._slot)
+        return 0 if self._attached_to is None else self._pool().count(self._slot)
 
     def emit(self, count: int) -> None:
         """Make particles now, whether or not it is `emitting`."""
@@ -186,7 +186,7 @@ class ParticleEmitter(ObjectComponent):
             return find_image(self.entity.scene, self.image)
         return None if self.shape == "square" else _dot(self.shape)
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         self._picture()
         pool = self._pool()
         self._slot = pool.add(self)
@@ -195,11 +195,11 @@ class ParticleEmitter(ObjectComponent):
     def _before_detach(self, entity: Entity) -> None:
         self._pool().emit(self._slot, 0)  # the burst that it owes, while it still has its parent
 
-    def _detach(self, entity: Entity) -> None:
+    def _on_detached(self, entity: Entity) -> None:
         self._pool().remove(self._slot)
 
     def _changed(self) -> None:
-        if self._entity is not None:
+        if self._attached_to is not None:
             self._picture()
             self._pool().changed[self._slot] = None
 

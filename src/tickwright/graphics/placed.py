@@ -32,12 +32,12 @@ class Placed(ObjectComponent, Generic[_Item]):
         if self._roster is not None:
             self._roster.changed[self] = None
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         self._roster = self._roster_in(entity._world)
         self._roster.members[self] = self._roster.changed[self] = None
         self._roster.layout = -1
 
-    def _detach(self, entity: Entity) -> None:
+    def _on_detached(self, entity: Entity) -> None:
         if self._roster is not None:
             del self._roster.members[self]
             self._roster.changed.pop(self, None)

@@ -103,7 +103,10 @@ class Playheads(Subsystem):
         self.layout = -1
         scene.game.assets._on_reload.append(self._reloaded)
 
-    def animate(self) -> None:
+    def _on_animate(self) -> None:
+        self.catch_up()
+
+    def catch_up(self) -> None:
         """Catch up with this frame. Whoever needs that sooner calls it; it acts once a frame."""
         game = self.scene.game
         if self._frame == game.time.frame_count:
@@ -123,10 +126,10 @@ class Playheads(Subsystem):
             for row in over.tolist():
                 self._turn_page(row)
 
-    def resume(self) -> None:
+    def _on_resume(self) -> None:
         self._frame = self.scene.game.time.frame_count
 
-    def close(self) -> None:
+    def _on_close(self) -> None:
         self.scene.game.assets._stop_watching(self._reloaded)
         self.reel = Reel(self.store)
 

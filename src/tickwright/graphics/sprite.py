@@ -60,7 +60,7 @@ class _Switch:
     def __get__(self, sprite: Sprite | None, kind: type) -> Any:
         if sprite is None:
             return self
-        if sprite._entity is None:
+        if sprite._attached_to is None:
             return bool(sprite._style.flags & self._flag) != self._inverted
         store, row = sprite._place()
         if self._flag in store.switches:
@@ -72,7 +72,7 @@ class _Switch:
 
     def __set__(self, sprite: Sprite, value: bool) -> None:
         bit = self._flag if bool(value) != self._inverted else 0
-        if sprite._entity is None:
+        if sprite._attached_to is None:
             sprite._style = replace(sprite._style, flags=sprite._style.flags & ~self._flag | bit)
             return
         store, row = sprite._place()
@@ -161,7 +161,7 @@ class Sprite(Component):
         It is 32x32 with no image. A path's size is known only once the sprite is on an entity.
         """
         style = self._current()
-        if self._entity is not None:
+        if self._attached_to is not None:
             return self._pair(_SIZE_AT, style.size)
         if style.size is None and isinstance(style.image, str) and style.region is None:
             raise AttributeError(f"the size of {style.image!r} is known once the sprite is on an entity")
@@ -175,20 +175,20 @@ class Sprite(Component):
     @property
     def pivot(self) -> Vec2:
         """The point at the entity: (0, 0) is the top left, (0.5, 0.5) the middle, (0.5, 1) the feet."""
-        return self._style.pivot if self._entity is None else self._pair(PIVOT_AT, self._current().pivot)
+        return self._style.pivot if self._attached_to is None else self._pair(PIVOT_AT, self._current().pivot)
 
     @pivot.setter
     def pivot(self, pivot: VecLike) -> None:
         pivot = to_vector(pivot, "Sprite.pivot")
         self._store("pivot", pivot, _PAIR, PIVOT_AT, pivot)
-        if self._entity is not None:
+        if self._attached_to is not None:
             store, row = self._place()
             store.styles.view[row] = replace(store.styles.view[row], pivot=pivot)
 
     @property
     def color(self) -> Color:
         """The rectangle's colour, or the tint by which the image is multiplied."""
-        return self._style.color if self._entity is None else Color(*self._read(_TINT, TINT_AT))
+        return self._style.color if self._attached_to is None else Color(*self._read(_TINT, TINT_AT))
 
     @color.setter
     def color(self, color: ColorLike) -> None:
@@ -198,7 +198,7 @@ class Sprite(Component):
     @property
     def opacity(self) -> float:
         """From 0 to 1; it multiplies the colour's alpha."""
-        if self._entity is None:
+        if self._attached_to is None:
             return self._style.opacity
         store, row = self._place()
         return float(store.opacities.view[row]) if store.opacities else 1.0
@@ -206,7 +206,7 @@ class Sprite(Component):
     @opacity.setter
     def opacity(self, opacity: float) -> None:
         opacity = to_opacity(opacity, "Sprite.opacity")
-        if self._entity is None:
+        if self._attached_to is None:
             self._style = replace(self._style, opacity=opacity)
         else:
             store, row = self._place()
@@ -216,7 +216,7 @@ class Sprite(Component):
     @property
     def layer(self) -> int:
         """Higher layers are in front. Within one, what was spawned later is."""
-        return self._style.layer if self._entity is None else int(self._read(_WHOLE, LAYER_AT)[0])
+        return self._style.layer if self._attached_to is None else int(self._read(_WHOLE, LAYER_AT)[0])
 
     @layer.setter
     def layer(self, layer: int) -> None:
@@ -232,7 +232,7 @@ class Sprite(Component):
     def blend(self, blend: Blend) -> None:
         self._additive = to_blend(blend, "Sprite.blend") == "add"
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         row, style = entity._row, self._style
         try:
             store: Any = entity._world.subsystems[SpriteStore]
@@ -243,8 +243,8 @@ class Sprite(Component):
             store = None
         if store is None:
             entity._world.subsystem(SpriteStore).write(slice(row, row + 1), style)
-        if self._stored:
-            super()._attach(entity)
+        if self._stored_fields:
+            super()._on_attached(entity)
 
     def _attach_many(self, world: World, rows: slice) -> None:
         world.subsystem(SpriteStore).write(rows, self._style)
@@ -264,18 +264,18 @@ class Sprite(Component):
         store.clear(row)
 
     @classmethod
-    def _column(cls, world: World, field: str) -> NDArray[Any]:
-        if field in cls._stored:
-            return super()._column(world, field)
+    def _column_for_batch(cls, world: World, field: str) -> NDArray[Any]:
+        if field in cls._stored_fields:
+            return super()._column_for_batch(world, field)
         return world.subsystem(SpriteStore).expose(field)
 
     def _place(self) -> tuple[SpriteStore, int]:
-        entity: Any = self._entity
+        entity: Any = self._attached_to
         row = entity._live_row()
         return entity._world.subsystem(SpriteStore), row
 
     def _current(self) -> Style:
-        if self._entity is None:
+        if self._attached_to is None:
             return self._style
         store, row = self._place()
         style: Style = store.styles.view[row]
@@ -283,7 +283,7 @@ class Sprite(Component):
 
     def _restyle(self, *, resize: bool = False, **changes: Any) -> None:
         style = replace(self._current(), **changes)
-        if self._entity is None:
+        if self._attached_to is None:
             self._style = style
         else:
             store, row = self._place()
@@ -301,7 +301,7 @@ class Sprite(Component):
     def _store(
         self, name: str, value: object, layout: struct.Struct, at: int, parts: tuple[Any, ...]
     ) -> None:
-        if self._entity is None:
+        if self._attached_to is None:
             self._style = replace(self._style, **{name: value})
         else:
             store, row = self._place()

@@ -36,7 +36,7 @@ class Text(Placed[packet.Text]):
     what they do for `Sprite`, and each is an attribute that can be set. Within a layer, text is over sprites.
     """
 
-    _single = True
+    _is_one_per_entity = True
 
     text = Checked(_to_text)
     font = Checked(values.to_font)
@@ -84,20 +84,20 @@ class Text(Placed[packet.Text]):
 
     def _font_data(self) -> FontData | None:
         font = self.font
-        if font is None or (self._entity is None and isinstance(font, Font)):
+        if font is None or (self._attached_to is None and isinstance(font, Font)):
             return font._data if font else None
         return find_font(self.entity.scene, font)
 
     def _roster_in(self, world: World) -> Roster[packet.Text]:
         return world.subsystem(_Texts).roster
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         self._font_data()
-        super()._attach(entity)
+        super()._on_attached(entity)
 
     def _changed(self) -> None:
-        if self._entity is not None:
-            self._entity._live_row()
+        if self._attached_to is not None:
+            self._attached_to._live_row()
             self._font_data()
         super()._changed()
 
@@ -115,14 +115,14 @@ class Text(Placed[packet.Text]):
 
 
 class _Texts(Subsystem):
-    order = 20
+    _hook_order = 20
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self.roster: Roster[packet.Text] = Roster(scene._world)
         self._reloads = scene.game.assets._reloads
 
-    def draw(self, frame: Frame) -> None:
+    def _on_draw(self, frame: Frame) -> None:
         if self._reloads != self.scene.game.assets._reloads:
             self._reloads = self.scene.game.assets._reloads
             self.roster.touch_all()

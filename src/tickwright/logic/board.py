@@ -41,7 +41,7 @@ class Board(Subsystem):
         self._grids: dict[tuple[str, str, float], _Grid] = {}
         self._subscription = scene.game.events.subscribe(Message, self._receive)
 
-    def logic(self) -> None:
+    def _on_logic(self) -> None:
         start = perf_counter()
         self.tick = tick = self.tick + 1
         self.mail.deliver()
@@ -60,12 +60,12 @@ class Board(Subsystem):
             entity.destroy()
         self.scene.game.profiler._record("Bricks", start)
 
-    def close(self) -> None:
+    def _on_close(self) -> None:
         self._subscription.cancel()
         self._doomed.clear()
         self.mail = Mailbox()
 
-    def state(self) -> Iterator[tuple[str, object]]:
+    def _simulated_state(self) -> Iterator[tuple[str, object]]:
         yield "messages", [(message.subject, message.to) for message in self.mail.waiting]
         yield "lifetimes", [(tick - self.tick, [e.id for e in due]) for tick, due in self._doomed.items()]
 

@@ -36,7 +36,7 @@ class Bricks(ObjectComponent):
     did in the same tick. A brick that raises is logged once, and the others go on.
     """
 
-    _single = True
+    _is_one_per_entity = True
     _interpolates = True
 
     def __init__(
@@ -114,21 +114,21 @@ class Bricks(ObjectComponent):
             if wiring not in before:
                 wiring.reset()
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         self._board = entity._world.subsystem(Board)
         self._board.members[entity.id] = self
         self._wire()
 
-    def _detach(self, entity: Entity) -> None:
+    def _on_detached(self, entity: Entity) -> None:
         assert self._board is not None
         del self._board.members[entity.id]
         self._board = None
         self._wire()
 
-    def _copy(self) -> Self:
+    def _twin_for_batch(self) -> Self:
         return type(self)(self._rules, self._properties, self.state)
 
-    def _state(self) -> Iterator[tuple[str, object]]:
+    def _simulated_state(self) -> Iterator[tuple[str, object]]:
         yield "state", self.state
         for name, value in self._properties.items():
             yield f"properties.{name}", value

@@ -51,7 +51,7 @@ class Actors:
         for layer in layers:
             layer._objects = tuple([MapObject(layer, placed) for placed in layer._prepared.objects])
         everything = [each for layer in layers for each in layer._objects]
-        old = {each.id: each for each in before if each._entity is not None and each.id}
+        old = {each.id: each for each in before if each._attached_to is not None and each.id}
         kept = {each: old.pop(each.id) for each in everything if each.id in old and _same(old[each.id], each)}
         by_id = {each.id: kept.get(each, each) for each in everything if each.id}
         scripted: list[tuple[MapObject, Factory]] = []
@@ -78,8 +78,8 @@ class Actors:
     def dismiss(self, objects: Sequence[MapObject]) -> None:
         """Destroy the entities of some objects."""
         for each in objects:
-            if each._entity is not None:
-                each._entity.destroy()
+            if each._attached_to is not None:
+                each._attached_to.destroy()
 
     def animate(self, milliseconds: float) -> None:
         """Move animated tile objects on, except those whose picture the game has replaced."""
@@ -175,7 +175,7 @@ def _is_animated(each: MapObject) -> bool:
 
 
 def _live(each: MapObject, part: Any) -> Any:
-    return part if part is not None and part._entity is not None and part._entity.is_alive else None
+    return part if part is not None and part._attached_to is not None and part._attached_to.is_alive else None
 
 
 def _style_of(each: MapObject) -> dict[str, Any]:
@@ -266,7 +266,7 @@ def _stage_the_rest(layer: MapLayer) -> None:
     """Draw and collide the objects of a layer that have no entities."""
     if layer.kind != "objects":
         return
-    rest: list[Placed] = [each._placed for each in layer._objects if each._entity is None]
+    rest: list[Placed] = [each._placed for each in layer._objects if each._attached_to is None]
     tiles = [placed for placed in rest if placed.data.cell and placed.data.visible]
     texts = [placed for placed in rest if placed.data.text and placed.data.visible]
     if tiles or texts:

@@ -241,7 +241,7 @@ class MapLayer:
                 except (IndexError, ValueError):
                     continue  # the new map has no such cell, or no such tile
 
-    def _state(self) -> Iterator[tuple[str, object]]:
+    def _simulated_state(self) -> Iterator[tuple[str, object]]:
         for key in sorted(self._digests):
             if self._digests[key] is None:
                 cells = self._chunks.get(key, _EMPTY)

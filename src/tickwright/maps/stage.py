@@ -28,7 +28,7 @@ SHAPES_AHEAD = 4096
 class Stage(Subsystem):
     """The maps of one scene: it draws and animates them, and gives physics their shapes as it needs them."""
 
-    order: ClassVar[int] = -100
+    _hook_order: ClassVar[int] = -100
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
@@ -52,7 +52,7 @@ class Stage(Subsystem):
                 self._casts_shadows = True
                 self.scene._world.subsystem(Lighting).occluder_sources.append(self._edges)
 
-    def physics(self) -> None:
+    def _on_physics(self) -> None:
         if not self._feeding:
             return
         until = min(self._ahead + SHAPES_PER_STEP, SHAPES_AHEAD)
@@ -65,26 +65,26 @@ class Stage(Subsystem):
             self._ahead = 0
             self.scene._world.subsystem(Physics)._streams.remove(self._load_area)
 
-    def animate(self) -> None:
+    def _on_animate(self) -> None:
         milliseconds = self.scene.game.time.delta_time * 1000
         for level in self.maps:
             level._advance(milliseconds)
 
-    def draw(self, frame: Frame) -> None:
+    def _on_draw(self, frame: Frame) -> None:
         view = self.scene.camera.visible_rect
         for level in self.maps:
             level._draw(frame._scene.items, view)
 
-    def close(self) -> None:
+    def _on_close(self) -> None:
         self.scene.game.assets._stop_watching(self._reloaded)
         for level in tuple(self.maps):
             level._close()
         self._feeding.clear()
 
-    def state(self) -> Iterator[tuple[str, object]]:
+    def _simulated_state(self) -> Iterator[tuple[str, object]]:
         for level in self.maps:
             for layer in level.layers:
-                for name, value in layer._state():
+                for name, value in layer._simulated_state():
                     yield f"{level.path}: {name}", value
 
     def _load_area(self, left: float, top: float, right: float, bottom: float) -> None:

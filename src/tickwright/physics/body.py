@@ -46,7 +46,7 @@ class RigidBody(PhysicsComponent):
     Everything can be set at any time; the velocities, `gravity_scale` and the dampings are also columns.
     """
 
-    _single = True
+    _is_one_per_entity = True
     _interpolates = True
 
     kind = Setting(_kind)
@@ -79,9 +79,9 @@ class RigidBody(PhysicsComponent):
     @property
     def velocity(self) -> Vec2:
         """Pixels a second, in the world."""
-        if self._entity is None:
+        if self._attached_to is None:
             return Vec2(*self._values["velocity"])
-        view, row = self._columns.velocity.view, self._entity._live_row()
+        view, row = self._columns.velocity.view, self._attached_to._live_row()
         return Vec2(view[2 * row], view[2 * row + 1])
 
     @velocity.setter
@@ -159,45 +159,50 @@ class RigidBody(PhysicsComponent):
         return self.entity._world.subsystem(Physics)._ready().rigs.members[self.entity.id].rig
 
     def _read(self, name: str) -> float:
-        if self._entity is None:
+        if self._attached_to is None:
             return float(self._values[name])
-        return float(getattr(self._columns, name).view[self._entity._live_row()])
+        return float(getattr(self._columns, name).view[self._attached_to._live_row()])
 
     def _write(self, name: str, value: object) -> None:
-        if self._entity is None:
+        if self._attached_to is None:
             self._values[name] = value
         else:
-            getattr(self._columns, name).array[self._entity._live_row()] = value
+            getattr(self._columns, name).array[self._attached_to._live_row()] = value
 
     def _check(self, name: str, value: object) -> None:
-        if name == "kind" and value == "dynamic" and self._entity and self._entity.has(CharacterController):
-            refuse_dynamic_character(self._entity)
+        if (
+            name == "kind"
+            and value == "dynamic"
+            and self._attached_to
+            and self._attached_to.has(CharacterController)
+        ):
+            refuse_dynamic_character(self._attached_to)
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         self._check("kind", self.kind)
         self._columns: Columns = entity._world.subsystem(Physics)._columns
         self._columns.is_body.view[entity._row] += 1
         for name in _COLUMNS:
             self._write(name, self._values[name])
-        super()._attach(entity)
+        super()._on_attached(entity)
 
     def _keep_values(self, entity: Entity) -> None:
         self._values = {name: getattr(self, name) for name in _COLUMNS}
 
-    def _detach(self, entity: Entity) -> None:
+    def _on_detached(self, entity: Entity) -> None:
         columns, row = self._columns, entity._row
         columns.is_body.view[row] -= 1
         columns.velocity.array[row] = columns.angular_velocity.array[row] = columns.force.array[row] = 0
-        super()._detach(entity)
+        super()._on_detached(entity)
 
     @classmethod
-    def _column(cls, world: World, field: str) -> NDArray[Any]:
+    def _column_for_batch(cls, world: World, field: str) -> NDArray[Any]:
         if field not in _COLUMNS:
             raise KeyError(f"RigidBody has no column {field!r}; it has {', '.join(_COLUMNS)}.")
         array: NDArray[Any] = getattr(world.subsystem(Physics)._columns, field).array
         return array
 
-    def _state(self) -> Iterator[tuple[str, object]]:
-        yield from super()._state()
+    def _simulated_state(self) -> Iterator[tuple[str, object]]:
+        yield from super()._simulated_state()
         for name in _COLUMNS:
             yield name, getattr(self, name)

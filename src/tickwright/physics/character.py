@@ -33,7 +33,7 @@ class CharacterController(PhysicsComponent):
     along everything alike. Its collider stays upright when the entity turns.
     """
 
-    _single = True
+    _is_one_per_entity = True
     _interpolates = True
     _pilot: Pilot | None = None
 
@@ -116,14 +116,14 @@ class CharacterController(PhysicsComponent):
     def _announce(self, physics: Physics, entity: Entity) -> None:
         """Its settings are read at each move, so changing one rebuilds nothing."""
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         from tickwright.physics.body import RigidBody
 
         if entity.has(RigidBody) and entity.get(RigidBody).kind == "dynamic":
             refuse_dynamic_character(entity)
         self._count(entity, 1)
 
-    def _detach(self, entity: Entity) -> None:
+    def _on_detached(self, entity: Entity) -> None:
         self._pilot = None
         self._count(entity, -1)
 
@@ -132,7 +132,7 @@ class CharacterController(PhysicsComponent):
         physics._columns.is_body.view[entity._row] += change
         physics._changed[entity.id] = entity
 
-    def _state(self) -> Iterator[tuple[str, object]]:
-        yield from super()._state()
+    def _simulated_state(self) -> Iterator[tuple[str, object]]:
+        yield from super()._simulated_state()
         for name in ("is_grounded", "is_on_wall", "is_on_ceiling", "is_crushed"):
             yield name, getattr(self, name)

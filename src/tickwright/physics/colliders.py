@@ -64,14 +64,14 @@ class Collider(PhysicsComponent):
         """Return the shape, before the offset."""
         raise NotImplementedError
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         self._check("layer", self.layer)
         self._check("mask", self.mask)
-        super()._attach(entity)
+        super()._on_attached(entity)
 
     def _check(self, name: str, value: Any) -> None:
-        if self._entity is not None and name in ("layer", "mask"):
-            self._entity._world.subsystem(Physics)._layers.mask((value,) if name == "layer" else value)
+        if self._attached_to is not None and name in ("layer", "mask"):
+            self._attached_to._world.subsystem(Physics)._layers.mask((value,) if name == "layer" else value)
 
 
 class BoxCollider(Collider):

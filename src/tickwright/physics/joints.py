@@ -50,7 +50,7 @@ class Joint(PhysicsComponent):
         self.break_force = break_force
 
     def _check(self, name: str, value: Any) -> None:
-        entity = self._entity
+        entity = self._attached_to
         if name == "other" and entity is not None and isinstance(value, Entity):
             value._live_row()
             if value is entity or value._world is not entity._world:
@@ -58,15 +58,15 @@ class Joint(PhysicsComponent):
                     f"{entity} can be joined only to another entity of its scene, not to {value}."
                 )
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         self._check("other", self.other)
-        super()._attach(entity)
+        super()._on_attached(entity)
 
     def _announce(self, physics: Physics, entity: Entity) -> None:
         physics._changed_joints[id(self)] = self
 
-    def _state(self) -> Iterator[tuple[str, object]]:
-        return ((name, v.id if isinstance(v, Entity) else v) for name, v in super()._state())
+    def _simulated_state(self) -> Iterator[tuple[str, object]]:
+        return ((name, v.id if isinstance(v, Entity) else v) for name, v in super()._simulated_state())
 
 
 class HingeJoint(Joint):

@@ -63,7 +63,7 @@ class Links:
             self._breakable.pop(key, None)
             if link is not None:
                 self._unbuild(link)
-            entity = joint._entity
+            entity = joint._attached_to
             if entity is not None and entity.is_alive and entity._world is self.simulation.world:
                 link = link if link is not None and link.entity is entity else Link(joint, entity)
                 if self._find_ends(link):

@@ -157,7 +157,7 @@ class Pairs:
     def _take_enters(self) -> dict[Key, _Pair]:
         """Return the new pairs, but for those that wait a step because a script has yet to start."""
         scripts = self.simulation.world.scene._scripts
-        unready = {record.script._entity for record in (*scripts._new, *scripts._unstarted)}
+        unready = {record.script._attached_to for record in (*scripts._new, *scripts._unstarted)}
         found, self._new = self._new, {}
         for key, pair in list(found.items()) if unready else ():
             a, b = pair.meeting.a, pair.meeting.b

@@ -119,7 +119,7 @@ class Rigs:
         changed = self.simulation.physics._changed_groups
         for (number, key), terrain in changed.items():
             member = self.members.get(number)
-            if member is not None and terrain._entity is member.entity:
+            if member is not None and terrain._attached_to is member.entity:
                 self._drop_parts(member.groups.pop((key,), ()))
                 self._add_pieces(member, key, terrain._groups.get(key, ()))
                 self._weigh(member.rig)

@@ -18,10 +18,10 @@ _Written = TypeVar("_Written")
 class PhysicsComponent(ObjectComponent):
     """A component that tells its scene's physics whenever it comes, goes or changes."""
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         self._announce(entity._world.subsystem(Physics), entity)
 
-    def _detach(self, entity: Entity) -> None:
+    def _on_detached(self, entity: Entity) -> None:
         self._announce(entity._world.subsystem(Physics), entity)
 
     def _announce(self, physics: Physics, entity: Entity) -> None:
@@ -30,7 +30,7 @@ class PhysicsComponent(ObjectComponent):
     def _check(self, name: str, value: object) -> None:
         """Raise if a setting, good in itself, cannot be used here."""
 
-    def _state(self) -> Iterator[tuple[str, object]]:
+    def _simulated_state(self) -> Iterator[tuple[str, object]]:
         return ((name, value) for name, value in vars(self).items() if not name.startswith("_"))
 
 
@@ -53,7 +53,7 @@ class Setting(Generic[_Read, _Written]):
 
     def __set__(self, component: PhysicsComponent, value: _Written) -> None:
         checked = self._check(f"{type(component).__name__}.{self._name}", value)
-        values, entity = vars(component), component._entity
+        values, entity = vars(component), component._attached_to
         if entity is not None:
             entity._live_row()
         component._check(self._name, checked)

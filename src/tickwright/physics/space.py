@@ -128,19 +128,19 @@ class Physics(Subsystem):
             raise ValueError(f"{entity} is in another scene; ask that scene's physics.")
         return self._query(mask, triggers, entity).touching(entity)
 
-    def physics(self) -> None:
+    def _on_physics(self) -> None:
         if self._simulation is not None or self._changed or self._changed_joints:
             start = perf_counter()
             self._loaded().step(1 / self.scene.game.settings.fixed_update_rate)
             self.scene.game.profiler._record("Physics", start)
 
-    def draw(self, frame: Frame) -> None:
+    def _on_draw(self, frame: Frame) -> None:
         if self.debug:
             from tickwright.physics.debug import draw_debug
 
             draw_debug(self._ready(), frame)
 
-    def close(self) -> None:
+    def _on_close(self) -> None:
         if self._simulation is not None:
             self._simulation.close()
         self._simulation = None
@@ -148,7 +148,7 @@ class Physics(Subsystem):
         self._changed_groups.clear()
         self._changed_joints.clear()
 
-    def state(self) -> Iterator[tuple[str, object]]:
+    def _simulated_state(self) -> Iterator[tuple[str, object]]:
         # Only what differs from a fresh one, so that merely looking at `scene.physics` changes no hash.
         if self._gravity != (0, 980):
             yield "gravity", self._gravity

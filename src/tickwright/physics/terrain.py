@@ -82,7 +82,7 @@ def _has_area(x: float, y: float, width: float, height: float) -> bool:
 class Terrain(PhysicsComponent):
     """Groups of pieces, each of which can be replaced without touching the others."""
 
-    _single = True
+    _is_one_per_entity = True
 
     def __init__(self) -> None:
         self._groups: dict[Hashable, tuple[Piece, ...]] = {}
@@ -94,22 +94,22 @@ class Terrain(PhysicsComponent):
             checks.layer("layer", layer)
             checks.amount("friction", friction)
             checks.share("bounce", bounce)
-        if self._entity is not None:
-            self._entity._live_row()
-            physics = self._entity._world.subsystem(Physics)
+        if self._attached_to is not None:
+            self._attached_to._live_row()
+            physics = self._attached_to._world.subsystem(Physics)
             _name_layers(physics, group)
-            physics._changed_groups[self._entity.id, key] = self
+            physics._changed_groups[self._attached_to.id, key] = self
         if group:
             self._groups[key] = group
         else:
             self._groups.pop(key, None)
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         for group in self._groups.values():
             _name_layers(entity._world.subsystem(Physics), group)
-        super()._attach(entity)
+        super()._on_attached(entity)
 
-    def _state(self) -> Iterator[tuple[str, object]]:
+    def _simulated_state(self) -> Iterator[tuple[str, object]]:
         """Nothing: pieces follow from their map, and which of them are loaded is no part of the game."""
         return iter(())
 

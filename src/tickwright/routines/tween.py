@@ -67,9 +67,9 @@ class Tween(Task[None]):
         self._began = scheduler.now(owner.scope, self._clock)
         self._elapsed = 0
         self._maker = scheduler.current
-        stored = target._stored.get(attribute) if isinstance(target, Component) else None
+        stored = target._stored_fields.get(attribute) if isinstance(target, Component) else None
         self._is_whole = stored is not None and stored.kind == "int"
-        entity = target._entity if isinstance(target, Component) else target
+        entity = target._attached_to if isinstance(target, Component) else target
         self._entity = entity if isinstance(entity, Entity) else None
         self._is_part = isinstance(target, Component) and self._entity is not None
         scene = getattr(target, "_scene", target)  # a camera's, or the scene itself
@@ -92,7 +92,9 @@ class Tween(Task[None]):
         if owner is None or owner.scope.is_frozen:
             return
         target: Any = self._target
-        if (self._is_part and target._entity is not self._entity) or (self._world and self._world.is_closed):
+        if (self._is_part and target._attached_to is not self._entity) or (
+            self._world and self._world.is_closed
+        ):
             self.cancel()  # its component was removed, or its scene was
             return
         elapsed = owner.scheduler.now(owner.scope, self._clock) - self._began

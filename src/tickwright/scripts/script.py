@@ -37,7 +37,7 @@ class _Switch:
     def __get__(self, script: Script | None, owner: type) -> Any:
         if script is None:
             return self.default
-        entity = script._entity
+        entity = script._attached_to
         if self.is_given or entity is None or not entity.is_alive:
             return getattr(script, self.key, self.default)
         return getattr(script, self.key, getattr(entity, self.name))
@@ -83,7 +83,7 @@ class Script(ObjectComponent, Participant):
         super().__init_subclass__(**options)
         refuse_async(cls, METHODS)
         for name in GIVEN_NAMES:
-            if name in cls._fields or (name != "random" and name in vars(cls)):
+            if name in cls._declared_fields or (name != "random" and name in vars(cls)):
                 raise TypeError(f"{cls.__name__} cannot have its own {name!r}: the engine sets that name")
         cls._learn_methods()
 
@@ -148,7 +148,7 @@ class Script(ObjectComponent, Participant):
         cls._interpolates = "fixed_update" in cls._overridden
         cls._hears_contacts = not cls._overridden.isdisjoint(CONTACT_METHODS)
 
-    def _attach(self, entity: Entity) -> None:
+    def _on_attached(self, entity: Entity) -> None:
         for field in self._mutable_defaults:
             if getattr(self, field.name) is field.default:
                 setattr(self, field.name, copy.deepcopy(field.default))

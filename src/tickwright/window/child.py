@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
-import os
 import sys
 import threading
 import time
 from typing import NoReturn
 
+from tickwright.core.child import exit_now
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
 from tickwright.core.modules import GameModules
@@ -23,6 +22,7 @@ ORPHAN_SECONDS = 1.0
 
 def main() -> NoReturn:
     """Run the window. The exit status is 2 if it could not be opened, and 1 if it failed later."""
+    # The game waits for this process, and taking Qt and a graphics driver apart is slow and can crash.
     log_to_terminal()
     channel, launch = join_parent()
     assert isinstance(launch, Launch)
@@ -42,22 +42,14 @@ def main() -> NoReturn:
         logger.exception("The window failed")
         status = 1
     channel.close()
-    _exit(status)
+    exit_now(status)
 
 
 def _end_with_game(channel: SocketChannel) -> None:
     """End the process after the game, even if an overlay keeps the UI thread from noticing."""
     channel.disconnected.wait()
     time.sleep(ORPHAN_SECONDS)
-    _exit(0)
-
-
-def _exit(status: int) -> NoReturn:
-    # The game waits for this process, and taking Qt and a graphics driver apart is slow and can crash.
-    for stream in (sys.stdout, sys.stderr):
-        with contextlib.suppress(Exception):
-            stream.flush()
-    os._exit(status)
+    exit_now(0)
 
 
 if __name__ == "__main__":

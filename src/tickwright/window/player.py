@@ -8,12 +8,12 @@ import importlib
 import os
 import secrets
 import signal
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
+from tickwright.core.child import exit_now
 from tickwright.core.errors import AssetError, ConfigError, TickwrightError
 from tickwright.core.faults import logger, origin_of
 from tickwright.game.folder import GameFolder
@@ -183,10 +183,7 @@ class _Player:
         """End the process now, as the game will not."""
         if self._peer is not None:
             self._peer.kill()
-        for stream in (sys.stdout, sys.stderr):
-            with contextlib.suppress(Exception):
-                stream.flush()
-        os._exit(128 + self._signal if self._signal else GAME_FAILED)
+        exit_now(128 + self._signal if self._signal else GAME_FAILED)
 
     def _status(self, session: Session) -> int:
         if self._signal:

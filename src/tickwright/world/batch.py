@@ -90,7 +90,7 @@ class Batch:
         self._rows()
         if component_type not in self._where:
             self._where[component_type] = self._class_on_all(component_type)
-        return self._read(self._where[component_type]._column(self._world, field))
+        return self._read(self._where[component_type]._column_for_batch(self._world, field))
 
     def set_interpolate(self, interpolate: bool) -> None:
         """Set `interpolate` on the entities that it has now: for a batch that is moved in fixed steps."""
@@ -131,7 +131,7 @@ class Batch:
         classes = [cls for cls in dict.fromkeys(found) if cls is not None]
         if None in found:
             raise LookupError(f"not every entity of this batch has a {wanted.__name__}; query for it too")
-        if len(classes) > 1 and any(cls._stored for cls in classes):
+        if len(classes) > 1 and any(cls._stored_fields for cls in classes):
             names = " and ".join(cls.__name__ for cls in classes)
             raise TypeError(f"this batch mixes {names}, which have separate columns; query for each of them")
         return classes[0] if classes else wanted

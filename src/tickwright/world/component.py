@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 
 def _entity_of(part: Component) -> Entity:
     """The entity that has this component."""
-    if part._entity is None:
+    if part._attached_to is None:
         raise AttributeError(f"this {type(part).__name__} is not on an entity yet; spawn or add it first")
-    return part._entity
+    return part._attached_to
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
@@ -39,40 +39,42 @@ class Component:
 
     _in_columns: ClassVar[bool] = True
     """All of its state is in columns, so `spawn_many` makes no object for each entity."""
-    _single: ClassVar[bool] = True
+    _is_one_per_entity: ClassVar[bool] = True
     """An entity can have only one of this class."""
     _interpolates: ClassVar[bool] = False
     """It turns `entity.interpolate` on by default."""
     _sets_entity: ClassVar[bool] = False
     """It keeps `entity` as a plain attribute, which CPython reads fastest when no class defines the name."""
-    _fields: ClassVar[dict[str, Field]] = {}
-    _stored: ClassVar[dict[str, StoredField]] = {}
+    _declared_fields: ClassVar[dict[str, Field]] = {}
+    _stored_fields: ClassVar[dict[str, StoredField]] = {}
     _mutable_defaults: ClassVar[tuple[Field, ...]] = ()
-    _required: ClassVar[tuple[str, ...]] = ()
-    _entity: Entity | None = None
-    """Set just before `_attach`. It stays set when the entity is destroyed, so that later use raises."""
+    _attached_to: Entity | None = None
+    """Set just before `_on_attached`. It stays set when the entity is destroyed, so that later use raises."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        cls._fields = declared_fields(cls)
-        fields = cls._fields.values()
+        cls._declared_fields = declared_fields(cls)
+        fields = cls._declared_fields.values()
         cls._mutable_defaults = tuple(f for f in fields if isinstance(f.default, list | dict | set))
-        cls._required = tuple(f.name for f in fields if f.default is REQUIRED)
-        if "entity" in cls._fields:
+        if "entity" in cls._declared_fields:
             raise TypeError(f"{cls.__name__} cannot have a field named 'entity': the engine sets that name")
         if not (cls._sets_entity or hasattr(cls, "entity") or "_is_shared_base" in vars(cls)):
             setattr(cls, "entity", property(_entity_of))  # noqa: B010
         if cls._in_columns:
-            cls._stored = {f.name: StoredField(cls, f) for f in fields if not isinstance(f.default, property)}
-            for name, stored in cls._stored.items():
+            cls._stored_fields = {
+                f.name: StoredField(cls, f) for f in fields if not isinstance(f.default, property)
+            }
+            for name, stored in cls._stored_fields.items():
                 setattr(cls, name, stored)
 
     def __init__(self, **values: Any) -> None:
         for field in self._mutable_defaults:
             setattr(self, field.name, copy.deepcopy(field.default))
         for name, value in values.items():
-            if name not in self._fields:
-                raise TypeError(f"{type(self).__name__} has no field {name!r}.{suggest(name, self._fields)}")
+            if name not in self._declared_fields:
+                raise TypeError(
+                    f"{type(self).__name__} has no field {name!r}.{suggest(name, self._declared_fields)}"
+                )
             setattr(self, name, value)
 
     if TYPE_CHECKING:
@@ -85,23 +87,23 @@ class Component:
     def _make_ready(cls) -> None:
         """Take in what decorators and assignments did to the class. Runs when a scene first meets it."""
         admit_engine_attributes(cls)
-        for name, stored in vars(cls).get("_stored", {}).items():
+        for name, stored in vars(cls).get("_stored_fields", {}).items():
             if vars(cls).get(name) is not stored:  # `dataclass` puts the default of a `field()` in its place
                 stored.default = vars(cls).get(name, REQUIRED)
                 setattr(cls, name, stored)
 
-    def _attach(self, entity: Entity) -> None:
-        """Join an entity. If this raises, the spawn or the add is undone without calling `_detach`.
+    def _on_attached(self, entity: Entity) -> None:
+        """Join an entity. If this raises, the spawn or the add is undone without calling `_on_detached`.
 
         During a spawn, `entity.get` already finds the components that come later, not yet attached.
         """
-        for stored in self._stored.values():
+        for stored in self._stored_fields.values():
             stored.write(self, entity._world, entity._row)
 
     def _before_detach(self, entity: Entity) -> None:
         """Run game code that must see the entity whole, before any of its components is detached."""
 
-    def _detach(self, entity: Entity) -> None:
+    def _on_detached(self, entity: Entity) -> None:
         """Leave an entity that is being destroyed, or from which this is being removed. Its row is valid.
 
         `Batch.destroy` does not call this for entities whose components are all in columns.
@@ -109,32 +111,32 @@ class Component:
 
     def _keep_values(self, entity: Entity) -> None:
         """Copy state out of the columns before `entity.remove`, so that the component can be added again."""
-        vars(self).update({name: getattr(self, name) for name in self._stored})
+        vars(self).update({name: getattr(self, name) for name in self._stored_fields})
 
     def _attach_many(self, world: World, rows: slice) -> None:
         """Fill new rows with this component's values. Only for components in columns."""
-        for stored in self._stored.values():
+        for stored in self._stored_fields.values():
             stored.fill(self, world, rows)
 
     @classmethod
-    def _view(cls, entity: Entity) -> Self:
+    def _view_in_batch(cls, entity: Entity) -> Self:
         """Make the object through which one entity of a batch is reached. Only for components in columns."""
         view = cls.__new__(cls)
-        view._entity = entity
+        view._attached_to = entity
         return view
 
     @classmethod
-    def _column(cls, world: World, field: str) -> NDArray[Any]:
+    def _column_for_batch(cls, world: World, field: str) -> NDArray[Any]:
         """Return a field for all rows of the world, as an array whose changes take effect."""
         if not cls._in_columns:
             raise TypeError(
                 f"{cls.__name__} is not kept in columns; put the numbers in a subclass of tw.Component"
             )
-        if field not in cls._stored:
-            raise KeyError(f"{cls.__name__} has no column {field!r}.{suggest(field, cls._stored)}")
-        return cls._stored[field].column(world).array
+        if field not in cls._stored_fields:
+            raise KeyError(f"{cls.__name__} has no column {field!r}.{suggest(field, cls._stored_fields)}")
+        return cls._stored_fields[field].column(world).array
 
-    def _copy(self) -> Self:
+    def _twin_for_batch(self) -> Self:
         """Return an unattached twin, for `spawn_many`. Only for components that are objects."""
         twin = copy.copy(self)
         state: Any = object.__getstate__(self)  # a pair when the class has slots too
@@ -144,7 +146,7 @@ class Component:
                     object.__setattr__(twin, name, copy.copy(value))
         return twin
 
-    def _state(self) -> Iterator[tuple[str, object]]:
+    def _simulated_state(self) -> Iterator[tuple[str, object]]:
         """Yield the name and value of all simulated state that is not in a `StoredField`, for hashing."""
         return iter(())
 
@@ -154,10 +156,10 @@ class ObjectComponent(Component):
 
     _is_shared_base = True
     _in_columns = False
-    _single = False
+    _is_one_per_entity = False
 
 
 def already_attached(part: Component) -> ValueError:
     return ValueError(
-        f"this {type(part).__name__} already belongs to {part._entity}; make a new one for each entity"
+        f"this {type(part).__name__} already belongs to {part._attached_to}; make a new one for each entity"
     )

@@ -249,14 +249,14 @@ class Entity:
         self._world.access.verify("Adding a component")
         parts, world = self.components, self._world
         world.kinds.extended(self._kind, component)
-        if component._entity is not None:
+        if component._attached_to is not None:
             raise already_attached(component)
         self._set_parts((*parts, component))
-        component._entity = self
+        component._attached_to = self
         try:
-            component._attach(self)
+            component._on_attached(self)
         except BaseException:
-            component._entity = None
+            component._attached_to = None
             self._set_parts(parts)
             raise
         return component
@@ -270,8 +270,8 @@ class Entity:
         part._before_detach(self)
         if any(other is part for other in self._parts):
             part._keep_values(self)
-            part._detach(self)
-            part._entity = None
+            part._on_detached(self)
+            part._attached_to = None
             self._set_parts(tuple(other for other in self._parts if other is not part))
 
     def destroy(self) -> None:
@@ -288,7 +288,7 @@ class Entity:
             return
         if self._kind.detaches:
             for part in self._parts:
-                part._detach(self)
+                part._on_detached(self)
         if self._name:
             self._forget_name()
         del world.handles[self._row]
@@ -322,8 +322,8 @@ class Entity:
         parts, self._parts = self._parts, self._parts[:attached]
         self.destroy()
         for part in parts:
-            if part._entity is self:
-                part._entity = None
+            if part._attached_to is self:
+                part._attached_to = None
 
     def _set_parts(self, parts: tuple[Component, ...]) -> None:
         world = self._world

@@ -16,7 +16,7 @@ class Kind:
         self.next: dict[type, Kind] = {}
         self.in_columns = all(cls._in_columns for cls in types)
         self.interpolates = any(cls._interpolates for cls in types)
-        self.detaches = any(cls._detach is not Component._detach for cls in types)
+        self.detaches = any(cls._on_detached is not Component._on_detached for cls in types)
         self.runs_code = any(cls._before_detach is not Component._before_detach for cls in types)
 
     def has(self, wanted: type) -> bool:
@@ -46,7 +46,7 @@ class Kinds:
 
     def _with_type(self, kind: Kind, cls: type[Component]) -> Kind:
         if cls not in kind.next:
-            if cls._single and cls in kind.types:
+            if cls._is_one_per_entity and cls in kind.types:
                 raise ValueError(f"an entity can have only one {cls.__name__}; put the other on a child")
             cls._make_ready()
             kind.next[cls] = Kind(len(self.all), (*kind.types, cls))

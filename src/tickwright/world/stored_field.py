@@ -37,17 +37,17 @@ class StoredField:
         )
 
     def __get__(self, component: Component | None, owner: type) -> Any:
-        if component is None or component._entity is None:
+        if component is None or component._attached_to is None:
             value = self.default if component is None else vars(component).get(self.name, self.default)
             if value is REQUIRED:
                 raise AttributeError(f"{self.label} has no value")
             return value
-        entity = component._entity
+        entity = component._attached_to
         row, view = entity._live_row(), self.column(entity._world).view
         return Vec2(view[2 * row], view[2 * row + 1]) if self.kind == "Vec2" else view[row]
 
     def __set__(self, component: Component, value: Any) -> None:
-        value, entity = self._checked(value), component._entity
+        value, entity = self._checked(value), component._attached_to
         if entity is None:
             vars(component)[self.name] = value
         else:

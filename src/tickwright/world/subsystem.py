@@ -14,39 +14,39 @@ class Subsystem:
     """One for each scene that uses the feature, made by `world.subsystem(Type)` on first use.
 
     The scene calls only the methods that a subclass overrides, so unused features cost nothing.
-    Public subclasses hide these hooks from games by documenting only their own methods.
+    The hooks are private names because `Physics`, a subclass, is public.
     """
 
-    order: ClassVar[int] = 0
+    _hook_order: ClassVar[int] = 0
     """Among subsystems with the same hook, lower runs first; ties go to the one made first."""
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
 
-    def logic(self) -> None:
+    def _on_logic(self) -> None:
         """Run in each fixed step, before the scripts."""
 
-    def physics(self) -> None:
+    def _on_physics(self) -> None:
         """Run in each fixed step, after the scripts and systems."""
 
-    def sound(self) -> None:
+    def _on_sound(self) -> None:
         """Run last in each fixed step."""
 
-    def animate(self) -> None:
+    def _on_animate(self) -> None:
         """Run once a frame after LateUpdate, unless the scene is suspended."""
 
-    def draw(self, frame: Frame) -> None:
+    def _on_draw(self, frame: Frame) -> None:
         """Run in PreRender, before the scripts, even while the scene is suspended."""
 
-    def suspend(self) -> None:
+    def _on_suspend(self) -> None:
         """Run when the scene is suspended."""
 
-    def resume(self) -> None:
+    def _on_resume(self) -> None:
         """Run when the scene is resumed."""
 
-    def close(self) -> None:
+    def _on_close(self) -> None:
         """Run when the scene is removed, after its entities are destroyed."""
 
-    def state(self) -> Iterator[tuple[str, object]]:
+    def _simulated_state(self) -> Iterator[tuple[str, object]]:
         """Yield the name and value (plain data or an array) of simulated state that no component holds."""
         return iter(())

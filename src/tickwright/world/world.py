@@ -81,11 +81,12 @@ class World:
         """Return this world's subsystem of a class, making it on first use."""
         if cls not in self.subsystems:
             self.subsystems[cls] = cls(self.scene)
-            ordered = sorted(self.subsystems.values(), key=lambda subsystem: subsystem.order)
+            ordered = sorted(self.subsystems.values(), key=lambda subsystem: subsystem._hook_order)
             for hook in _HOOKS:
-                plain = getattr(Subsystem, hook)
+                name = f"_on_{hook}"
+                plain = getattr(Subsystem, name)
                 self.hooks[hook] = tuple(
-                    getattr(s, hook) for s in ordered if getattr(type(s), hook) is not plain
+                    getattr(s, name) for s in ordered if getattr(type(s), name) is not plain
                 )
         return cast(_S, self.subsystems[cls])
 
@@ -123,10 +124,10 @@ class World:
             if parent is not None:
                 entity.parent = parent
             for part in parts:
-                if part._entity is not None:
+                if part._attached_to is not None:
                     raise already_attached(part)
-                part._entity = entity
-                part._attach(entity)
+                part._attached_to = entity
+                part._on_attached(entity)
                 attached += 1
         except BaseException:
             entity._undo_spawn(attached)
@@ -139,7 +140,7 @@ class World:
         whole = self.kinds.bare
         for part in parts:
             whole = self.kinds.extended(whole, part)
-            if part._entity is not None:
+            if part._attached_to is not None:
                 raise already_attached(part)
         count = len(positions)
         if self.used + count > self.capacity:
@@ -164,7 +165,7 @@ class World:
             for entity in entities:
                 for part in parts:
                     if not part._in_columns:
-                        entity.add(part._copy())
+                        entity.add(part._twin_for_batch())
         except BaseException:
             for entity in entities:
                 entity.destroy()
@@ -176,7 +177,7 @@ class World:
         if entity is None:
             kind = self.kinds.all[self.kind_numbers.view[row]]
             entity = self.handles[row] = Entity(self, row, self.ids.view[row], kind, ())
-            entity._parts = tuple([cls._view(entity) for cls in kind.types])
+            entity._parts = tuple([cls._view_in_batch(entity) for cls in kind.types])
         return entity
 
     def entity_with_id(self, number: int) -> Entity | None:

@@ -14,6 +14,7 @@ from typing import NoReturn
 
 import msgspec
 
+from tickwright.core.child import exit_now
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger, origin_of
 from tickwright.editor.play import messages
@@ -34,6 +35,7 @@ class _ConsoleHandler(logging.Handler):
 
 def main() -> NoReturn:
     """Play what the editor has ordered."""
+    # Threads that the game has started must not keep the process.
     channel, order_file = join_parent()
     if sys.platform == "linux":  # even native code that never lets go of the interpreter is ended
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
@@ -47,12 +49,12 @@ def main() -> NoReturn:
         )
     except TickwrightError as error:
         logger.error("%s", error)
-        _exit(messages.NOT_LOADED)
+        exit_now(messages.NOT_LOADED)
     session = director.session
-    session.on_stuck = lambda: _exit(messages.FAILED)
+    session.on_stuck = lambda: exit_now(messages.FAILED)
     session.start()
     session.join()
-    _exit(_report(director, session.error))
+    exit_now(_report(director, session.error))
 
 
 def _report(director: Director, error: BaseException | None) -> int:
@@ -66,14 +68,6 @@ def _report(director: Director, error: BaseException | None) -> int:
     else:
         director.game._faults.report(error, "The game" if director.has_loaded else "Loading the game")
     return messages.FAILED if director.has_loaded else messages.NOT_LOADED
-
-
-def _exit(status: int) -> NoReturn:
-    # Threads that the game has started must not keep the process.
-    for stream in (sys.stdout, sys.stderr):
-        with contextlib.suppress(Exception):
-            stream.flush()
-    os._exit(status)
 
 
 if __name__ == "__main__":

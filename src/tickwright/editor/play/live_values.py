@@ -75,7 +75,7 @@ def _field_names(cls: type[Component]) -> list[str]:
     try:
         return [field.name for field in describe(cls).fields]
     except Exception:
-        return list(cls._fields)
+        return list(cls._declared_fields)
 
 
 def _data(value: Any) -> Any:

@@ -12,7 +12,7 @@ from tickwright.scripts.participant import GIVEN_NAMES
 from tickwright.world.component import Component
 
 _ENGINE_NAMES = frozenset(
-    {*GIVEN_NAMES, "_entity", "_script_record", "_script_number", "_system_owner", "_system_number"}
+    {*GIVEN_NAMES, "_attached_to", "_script_record", "_script_number", "_system_owner", "_system_number"}
 )
 _ABSENT = object()
 
@@ -75,8 +75,8 @@ class ObjectWatcher:
     def of_component(cls, owner: int, prefix: str, part: Component) -> ObjectWatcher:
         """Watch what one of the engine's components says that it simulates."""
         held = vars(part)
-        is_plain = all(held.get(name, _ABSENT) is value for name, value in part._state())
-        return cls(owner, prefix, lambda: dict(part._state()), gate=held if is_plain else None)
+        is_plain = all(held.get(name, _ABSENT) is value for name, value in part._simulated_state())
+        return cls(owner, prefix, lambda: dict(part._simulated_state()), gate=held if is_plain else None)
 
     def look(self, ledger: Ledger, prints: Fingerprints) -> None:
         values, earlier, changing = self.read(), self._values, self.changing

@@ -147,7 +147,7 @@ class SceneTracker:
             values["entities"] = self._count
         if self._count <= _CROWD * self._reach.objects:
             for subsystem in self._world.subsystems.values():
-                values.update(islice(subsystem.state(), self._reach.objects))
+                values.update(islice(subsystem._simulated_state(), self._reach.objects))
         return values
 
     def _follow_world(self) -> None:
@@ -159,7 +159,7 @@ class SceneTracker:
             self._note_lives()
         for kind in world.kinds.all[self._kinds :]:
             for cls in kind.types:
-                if cls._stored and (cls, self._reach.rows) not in self._groups:
+                if cls._stored_fields and (cls, self._reach.rows) not in self._groups:
                     self._add_columns(cls)
         self._kinds = len(world.kinds.all)
         for members in self._groups.values():
@@ -186,7 +186,7 @@ class SceneTracker:
     def _add_columns(self, cls: type[Component]) -> None:
         for limit in (self._reach.rows, self._reach.objects):
             self._groups[cls, limit] = Members(self._world, (cls,), self.base, limit)
-        for name, stored in cls._stored.items():
+        for name, stored in cls._stored_fields.items():
             members = self._groups[cls, self._reach.rows if stored.is_numeric else self._reach.objects]
             read = partial(_read, stored.column(self._world), members)
             to_numbers = None if stored.is_numeric else self._fingerprint_all
@@ -239,7 +239,10 @@ class SceneTracker:
             prefix = f"{name}." if counts[name] == 1 else f"{name}[{counts[name]}]."
             if isinstance(part, Script):
                 yield ObjectWatcher.of_game_object(owner, prefix, part)
-            elif isinstance(part, ObjectComponent) and type(part)._state is not Component._state:
+            elif (
+                isinstance(part, ObjectComponent)
+                and type(part)._simulated_state is not Component._simulated_state
+            ):
                 yield ObjectWatcher.of_component(owner, prefix, part)
 
 

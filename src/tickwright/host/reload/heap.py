@@ -98,7 +98,7 @@ def _steps(rerun: Rerun, cls: type, has_run: HasRun) -> Iterator[tuple[str, Call
 def _defaults(body: dict[str, Any]) -> dict[str, Callable[[], Any]]:
     """Return what makes each default that objects hold a copy of, as opposed to reading it off the class."""
     makers: dict[str, Callable[[], Any]] = {}
-    if not body.get("_stored"):
+    if not body.get("_stored_fields"):
         for field in body.get("_mutable_defaults", ()):
             makers[field.name] = partial(copy.deepcopy, field.default)
     for field in body.get("__dataclass_fields__", {}).values():

@@ -85,9 +85,9 @@ def _update_world(world: World, rerun: Rerun) -> None:
         if cls in present:
             rows = indices_of(world.rows_with(cls))
             rows = rows[[cls in world.kinds.all[n].types for n in world.kind_numbers.array[rows].tolist()]]
-            for name, stored in vars(cls).get("_stored", {}).items():
-                _move_column(world, rows, before["_stored"].get(name), stored)
-            for stored in before.get("_stored", {}).values():
+            for name, stored in vars(cls).get("_stored_fields", {}).items():
+                _move_column(world, rows, before["_stored_fields"].get(name), stored)
+            for stored in before.get("_stored_fields", {}).values():
                 world.columns.pop(stored, None)
 
 
