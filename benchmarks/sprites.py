@@ -148,13 +148,19 @@ def churning(count: int) -> Local:
 def run(quick: bool) -> list[Row]:
     rounds, update = 2 if quick else 15, "pygame-ce Group.update"
     system, scripts = by_system(COUNT), by_scripts(COUNT)
-    with remote(f"{PYGAME}:moving", COUNT) as peer:
-        system_ms, scripts_ms, peer_ms = race(system, scripts, peer, rounds=rounds, frames=30)
+    with remote(f"{PYGAME}:moving", COUNT) as peer, remote(f"{PYGAME}:moving", COUNT, True) as vectors:
+        system_ms, scripts_ms, peer_ms, vectors_ms = race(
+            system, scripts, peer, vectors, rounds=rounds, frames=30
+        )
+        require_same("vectors", scripts, vectors)
         require_same("system", system, peer)
         require_same("scripts", scripts, peer)
     rows = [
         Row("20,000 sprites moved by a system", system_ms, "ms", peer_ms, update, at_most=1 / 20),
         Row("20,000 sprites, each moved by a script", scripts_ms, "ms", peer_ms, update, at_most=0.8),
+        Row(
+            "20,000 sprites, each moved by a script", scripts_ms, "ms", vectors_ms, f"{update}, with Vector2"
+        ),
     ]
     skipping, plain = by_fixed_scripts(COUNT, 6), by_fixed_scripts(COUNT, 0)
     ours, theirs = race(skipping, plain, rounds=rounds, frames=28)

@@ -22,6 +22,20 @@ class Mover(pygame.sprite.Sprite):
         self.rect.move_ip(self.vx * dt, self.vy * dt)
 
 
+class VectorMover(Mover):
+    """The longer way, with a vector beside the rectangle, that keeps positions in 64 bits as ours are."""
+
+    def __init__(
+        self, image: pygame.Surface, position: list[float], velocity: list[float], *groups: object
+    ) -> None:
+        super().__init__(image, position, velocity, *groups)
+        self.position, self.velocity = pygame.Vector2(position), pygame.Vector2(velocity)
+
+    def update(self, dt: float) -> None:
+        self.position += self.velocity * dt
+        self.rect.center = self.position
+
+
 class Still(pygame.sprite.Sprite):
     def __init__(self, image: pygame.Surface, position: list[float], *groups: object) -> None:
         super().__init__(*groups)
@@ -29,10 +43,10 @@ class Still(pygame.sprite.Sprite):
         self.rect = image.get_frect(center=position)
 
 
-def moving(count: int) -> Local:
+def moving(count: int, with_vectors: bool = False) -> Local:
     image, group = pygame.Surface((work.SPRITE, work.SPRITE)), pygame.sprite.Group()
     for position, velocity in zip(*(array.tolist() for array in work.movers(count)), strict=True):
-        Mover(image, position, velocity, group)
+        (VectorMover if with_vectors else Mover)(image, position, velocity, group)
     return Local(lambda: group.update(work.DELTA), lambda: [sprite.rect.center for sprite in group])
 
 
