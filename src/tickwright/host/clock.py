@@ -7,7 +7,7 @@ from queue import Empty, SimpleQueue
 from typing import Protocol
 
 MIN_SPIN = 0.0002
-MAX_SPIN = 0.0005
+MAX_SPIN = 0.001
 
 # On Windows a wait that can be interrupted is good to a millisecond or two, and `sleep` is much better.
 _COARSE = 0.002 if sys.platform == "win32" else 0.0
@@ -29,7 +29,7 @@ class Clock(Protocol):
 class RealClock:
     """Sleeps until shortly before an exact deadline and spins for the rest.
 
-    The spin is as long as sleeps have lately overshot, and at most 3% of a 60 Hz frame.
+    The spin is as long as sleeps have lately overshot, and at most 6% of a 60 Hz frame.
     """
 
     def __init__(self) -> None:

@@ -8,7 +8,8 @@ import struct
 import threading
 from collections import deque
 from collections.abc import Callable
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
+from time import perf_counter
 from typing import Any
 
 import msgspec
@@ -17,12 +18,15 @@ import numpy as np
 from tickwright.core.faults import logger
 from tickwright.crossing.data import decode, encode
 from tickwright.crossing.names import Names
+from tickwright.frame.likeness import looks_the_same
 from tickwright.frame.packet import Packet
 from tickwright.frame.wire import FrameDecoder, FrameEncoder
 from tickwright.host.channel import CLOSED, Channel, Mailbox, Message
 
 FRAMES_IN_FLIGHT = 3
 FLUSH_SECONDS = 0.25
+STILL_SECONDS = 0.1
+"""A frame that looks like the last one sent waits this long, which lets an idle window sleep."""
 
 _HEADER = struct.Struct("<BQ")
 _MESSAGES, _PICTURE, _RECEIPT = range(3)
@@ -48,6 +52,9 @@ class SocketChannel(Channel):
         self._names = Names(trusted=True)
         self._mail = Mailbox()
         self._frame: deque[Packet] = deque(maxlen=1)
+        self._held_back: Packet | None = None
+        self._last_sent: Packet | None = None
+        self._last_sent_at = 0.0
         self._bell: SimpleQueue[None] = SimpleQueue()
         self._closing = False
         # Each counter is written by one thread only.
@@ -108,7 +115,8 @@ class SocketChannel(Channel):
         encoder = FrameEncoder()
         try:
             while not self._closing:
-                self._bell.get()
+                with contextlib.suppress(Empty):
+                    self._bell.get(timeout=None if self._held_back is None else STILL_SECONDS)
                 self._send_parts(self._gather(encoder))
             self._send_parts(self._messages())
         except OSError:
@@ -125,11 +133,22 @@ class SocketChannel(Channel):
         if self._frames_sent - self._receipts_received >= FRAMES_IN_FLIGHT:
             return parts
         parts += self._messages()
-        if self._frame:
+        if (packet := self._next_frame()) is not None:
             self._frames_sent += 1
-            for message in encoder.encode(self._frame.pop()):
+            for message in encoder.encode(packet):
                 parts += [_HEADER.pack(_PICTURE, sum(map(len, message))), *message]
         return parts
+
+    def _next_frame(self) -> Packet | None:
+        packet, self._held_back = self._frame.pop() if self._frame else self._held_back, None
+        if packet is None:
+            return None
+        now = perf_counter()
+        if now - self._last_sent_at < STILL_SECONDS and looks_the_same(packet, self._last_sent):
+            self._held_back = packet
+            return None
+        self._last_sent, self._last_sent_at = packet, now
+        return packet
 
     def _messages(self) -> list[bytes | memoryview]:
         if not self._mail:

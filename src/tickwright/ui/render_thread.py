@@ -5,14 +5,13 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
-from msgspec import Struct
-from msgspec.structs import astuple, replace
 from numpy.typing import NDArray
 
-from tickwright.frame.packet import Box, Packet, Polygon, ScenePacket, Sprites
+from tickwright.frame.likeness import looks_the_same
+from tickwright.frame.packet import Box, Packet, ScenePacket
 from tickwright.frame.viewport import Viewport
 from tickwright.renderers import create_renderer
 from tickwright.ui.refresh import DEFAULT_RATE
@@ -24,7 +23,6 @@ Pixels = NDArray[np.uint8]
 
 # A little faster than the display, so that a frame which came late does not leave every later one waiting.
 _HEADROOM = 1.1
-_HOLDS_ARRAYS = (Packet, ScenePacket, Sprites, Polygon)
 
 
 class Draws(Protocol):
@@ -43,25 +41,6 @@ def warm_renderer(name: str) -> Draws:
     renderer = create_renderer(name)
     renderer.render(Packet(Viewport.of(None, 8, 8), [ScenePacket(items=[Box(0, 0, 4, 4)])]))
     return renderer
-
-
-def looks_the_same(new: Packet, old: Packet | None) -> bool:
-    """Tell whether two frames must give the same picture."""
-    return old is not None and _equal(replace(new, number=old.number), old)
-
-
-def _equal(a: Any, b: Any) -> bool:
-    if a is b:
-        return True
-    if type(a) is not type(b):
-        return False
-    if isinstance(a, np.ndarray):
-        return bool(a.shape == b.shape and a.dtype == b.dtype and a.tobytes() == b.tobytes())
-    if isinstance(a, Struct) and isinstance(a, _HOLDS_ARRAYS):
-        return all(map(_equal, astuple(a), astuple(b)))
-    if isinstance(a, list):
-        return len(a) == len(b) and all(map(_equal, a, b))
-    return bool(a == b)
 
 
 class RenderThread:
