@@ -45,14 +45,19 @@ class Probe:
 class Wiring:
     """A rule's state on an entity, and what its bricks may ask while they run."""
 
+    __slots__ = (
+        "age", "board", "bricks", "continuous", "entity", "firings", "is_on", "last_fired", "last_on",
+        "number", "other", "probes", "rule",
+    )  # fmt: skip
+
     def __init__(self, board: Board, bricks: Bricks, rule: Rule, number: int) -> None:
         self.board = board
         self.bricks = bricks
         self.entity = bricks.entity
         self.rule = rule
         self.number = number
-        self.probes = [Probe(sensor) for sensor in rule.sensors]
-        self.continuous = [actuator for actuator in rule.actuators if actuator._continuous]
+        self.probes = tuple(Probe(sensor) for sensor in rule.sensors)
+        self.continuous = tuple(actuator for actuator in rule.actuators if actuator._continuous)
         self.last_on = self.last_fired = NEVER
         self.reset()
 

@@ -99,7 +99,7 @@ class TilePainter(Painter):
             left, top, right, bottom = window
             area = Rect(left * width, top * height, (right - left) * width, (bottom - top) * height)
             if self._slants is None:
-                self._show(chunks_touching(self._palette.grid, self._chunks, area))
+                self._show(chunks_touching(self._palette.grid, self._chunks, area), style)
             elif (blocks := self._slants.touching(area)) != self._blocks:
                 self._exchange(blocks, style)
         return super().items(view, style, milliseconds)
@@ -113,18 +113,18 @@ class TilePainter(Painter):
             self._style = None
         self._blocks = blocks
 
-    def _show(self, keys: list[ChunkKey]) -> None:
+    def _show(self, keys: list[ChunkKey], style: Style) -> None:
         if keys and self._overhang.interleaves and not self._centered:
             if len(self._joined) > 2 * len(keys) or not set(keys).issubset(self._joined):
                 self._joined = keys
                 tiles = tiles_of({key: self._chunks[key] for key in keys})
                 self._blocks = [TileBlock(self._palette, tiles, centered=False)]
+            self._style = None
         else:
             self._joined = []
-            self._blocks = [self._block(key) for key in self._palette.grid.chunk_order(keys)]
+            self._exchange([self._block(key) for key in self._palette.grid.chunk_order(keys)], style)
             if len(self._built) > len(keys) + _MAX_BUILT_BLOCKS:
                 self._built = {key: self._built[key] for key in keys if key in self._built}
-        self._style = None
 
     def _block(self, key: ChunkKey) -> TileBlock:
         block = self._prebuilt.get(key) or self._built.get(key)
@@ -190,6 +190,10 @@ def chunks_touching(grid: Grid, present: Collection[ChunkKey], area: Rect) -> li
         )
     else:
         keys = [(x, y) for y in range(y0, y1 + 1) for x in range(x0, x1 + 1) if (x, y) in present]
+    if grid.is_rectangular:  # the same test as below, without making a rectangle for each
+        right, bottom = area.right / (grid.width * CHUNK), area.bottom / (grid.height * CHUNK)
+        left, top = area.x / (grid.width * CHUNK) - 1, area.y / (grid.height * CHUNK) - 1
+        return [key for key in keys if left < key[0] < right and top < key[1] < bottom]
     return [key for key in keys if area.overlaps(grid.bounds((key[0] * CHUNK, key[1] * CHUNK, CHUNK, CHUNK)))]
 
 
