@@ -2,15 +2,16 @@
 
 import argparse
 import dataclasses
-import importlib
 import json
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks.harness import Row
+from benchmarks.harness import Row, measure
 
 
 def topics() -> list[str]:
@@ -43,7 +44,9 @@ def main() -> int:
         parser.error(f"there is no benchmark {min(unknown)!r}; choose from {', '.join(topics())}")
     console, results = Console(width=None if sys.stdout.isatty() else 160), {}
     for topic in options.topics or topics():
-        results[topic] = importlib.import_module(f"benchmarks.{topic}").run(options.quick)
+        # A fresh process for each, as the peers get: the heap that one leaves behind slows the next.
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            results[topic] = pool.submit(measure, topic, options.quick).result()
         console.print(table_of(topic, results[topic]))
         if options.json:
             data = {name: [dataclasses.asdict(row) for row in rows] for name, rows in results.items()}

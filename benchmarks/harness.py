@@ -1,5 +1,6 @@
 """What every benchmark shares: the row that it reports, and a way to time two sides in turn."""
 
+import importlib
 import json
 import os
 import statistics
@@ -123,9 +124,12 @@ def require_same(name: str, first: Side, second: Side, tolerance: float = 1e-6) 
         raise AssertionError(f"{name}: the sides did different work\n{ours}\n{theirs}")
 
 
-def _serve(reference: str, args: str) -> None:
-    import importlib
+def measure(topic: str, quick: bool) -> list[Row]:
+    """Run the benchmark in one module of this package."""
+    return list(importlib.import_module(f"benchmarks.{topic}").run(quick))
 
+
+def _serve(reference: str, args: str) -> None:
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # libraries greet on standard output
     module, _, function = reference.partition(":")

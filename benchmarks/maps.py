@@ -1,9 +1,7 @@
 """Tiled maps: scrolling over a million cells, and loading them beside a running game."""
 
 import itertools
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +9,11 @@ from PIL import Image
 
 import tickwright as tw
 from benchmarks.harness import Local, Row, race
+from tickwright.host.clock import RealClock
+from tickwright.host.collector import Collector
+from tickwright.host.loop import Loop
+from tickwright.host.pacer import Pacer
+from tickwright.host.tuning import short_switch_interval
 
 SCREEN = (80, 45)
 MILLION = (1000, 1000)
@@ -53,22 +56,25 @@ def scrolling(game: tw.Game, path: Path) -> Local:
 
 def longest_gap(path: Path) -> float:
     """Return the longest time between two frames, in intervals, from asking for a level to playing it."""
-    with tw.Game() as game:
+    with tw.Game(tw.Settings(vsync=False, max_frames_per_second=60)) as game, short_switch_interval():
         game.scene.spawn(tw.RigidBody(), tw.BoxCollider(8, 8))
         game.tick(INTERVAL)
 
         async def enter() -> None:
+            await tw.next_frame()
             await game.assets.load_async(path)
             game.scene.load_map(path)
             await tw.wait_steps(10)
 
-        starts = [time.perf_counter()]
-        entering = game.start_routine(enter())
-        while not entering.done():
-            time.sleep(max(0.0, starts[-1] + INTERVAL - time.perf_counter()))
-            starts.append(time.perf_counter())
-            game.tick(INTERVAL)
-        entering.result()
+        starts: list[float] = []
+        loop = Loop(game, Pacer(game.settings, game.pacing), RealClock())  # the player's loop, with no window
+        loop.after_frame.append(lambda profile: starts.append(profile.start))
+        loop.collector = Collector()
+        loop.collector.start()
+        game.start_routine(enter())._on_done(lambda _task: game.quit())
+        loop.run()
+        loop.collector.stop()
+        assert not game._faults.count and game.scene.maps
     return float(np.diff(starts).max()) / INTERVAL
 
 
@@ -85,12 +91,7 @@ def run(quick: bool) -> list[Row]:
         paths = [write_level(folder, size, layout=HEXAGONS) for size in (MILLION, HEXAGON_SCREEN)]
         hexagons, few = race_scrolling(*paths, quick)
         path = write_level(folder, MILLION, objects=200)
-        switch_interval = sys.getswitchinterval()
-        sys.setswitchinterval(0.0002)  # as every host does
-        try:
-            gap = max(longest_gap(path) for _ in range(1 if quick else 3))
-        finally:
-            sys.setswitchinterval(switch_interval)
+        gap = max(longest_gap(path) for _ in range(1 if quick else 3))
     return [
         Row("A map of a million cells, scrolling", ours, "ms", peer, "a map of one screen", at_most=1.2),
         Row("A million hexagons, scrolling", hexagons, "ms", few, "a map of one screen", at_most=1.2),

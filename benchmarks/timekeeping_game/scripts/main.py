@@ -10,6 +10,8 @@ from phases import Phase
 
 import tickwright as tw
 
+FRAMES = []  # not on the script, where the flight recorder would hash this log as game state
+
 
 class Timekeeper(tw.Script):
     def on_start(self):
@@ -17,7 +19,6 @@ class Timekeeper(tw.Script):
         self.crowd = self.scene.spawn_many(places, tw.Sprite(size=(12, 12), color="#5ad1ff"))
         self.phase = tw.ViewState(self.game.ui, Phase("start"))
         self.typed = ""
-        self.frames = []
 
     def fixed_update(self):
         self.crowd.positions = (self.crowd.positions + np.array((2, 0))) % 1280
@@ -29,7 +30,7 @@ class Timekeeper(tw.Script):
         if self.typed.endswith("."):
             self.begin(self.typed[:-1])
             self.typed = ""
-        self.frames.append((self.phase.value.name, perf_counter(), self.time.step_count))
+        FRAMES.append((self.phase.value.name, perf_counter(), self.time.step_count))
 
     def begin(self, name):
         self.phase.publish(Phase(name))
@@ -41,7 +42,7 @@ class Timekeeper(tw.Script):
             self.game.quit()
 
     def on_destroy(self):
-        Path(os.environ["TIMEKEEPING_FRAMES"]).write_text(json.dumps(self.frames))
+        Path(os.environ["TIMEKEEPING_FRAMES"]).write_text(json.dumps(FRAMES))
 
 
 def build(scene):
