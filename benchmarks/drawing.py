@@ -44,5 +44,7 @@ def run(quick: bool) -> list[Row]:
     ours, peer, on_cpu = map(statistics.median, zip(*rounds, strict=True))
     return [
         Row("20,000 moving sprites: frames shown", ours, "a second", peer, "Arcade", at_least=1.5),
-        Row('The same with `renderer="cpu"`', on_cpu, "a second", peer, "Arcade", note="not the default"),
+        Row(
+            "20,000 moving sprites, CPU renderer", on_cpu, "a second", peer, "Arcade", note="not the default"
+        ),
     ]

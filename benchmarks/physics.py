@@ -96,9 +96,9 @@ def run(quick: bool) -> list[Row]:
             at_most=1.4,
             note="from its second second on",
         ),
-        Row("Its first 20 steps, falling", falling, "ms", bare_falling, same, at_most=1.4),
+        Row("The pile's first 20 steps, falling", falling, "ms", bare_falling, same, at_most=1.4),
         Row(
-            "The pile again",
+            "A pile of 1,000 bodies",
             ours,
             "ms",
             default,
