@@ -31,6 +31,9 @@ def hashes(*, with_attachment):
             if frame % 25 == 0:
                 crates[frame % 2].move(3, -5)
                 crates[2].get(tw.RigidBody).velocity = 900, 50
+            if frame % 7 == 0:
+                crates[1].get(tw.RigidBody).apply_force((400, -900), crates[1].position + (2, 0))
+            crates[3].get(tw.RigidBody).damping = 2.0 if 50 < frame < 70 else 0.0
             game.tick(1 / 60)
             found.append(game.state_hash())
         return found

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, overload
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_new = tuple.__new__  # skips the Python frame of a NamedTuple's own __new__
+new_tuple = tuple.__new__
+"""`new_tuple(Vec2, (x, y))` skips the Python frame of a NamedTuple's own `__new__`."""
 _NUMBERS = (float, int)
 
 
@@ -36,7 +37,7 @@ class Vec2(NamedTuple):
     def __add__(self, other: Any) -> Any:
         if type(other) is not Vec2 and getattr(other, "ndim", 1) > 1:
             return NotImplemented
-        return _new(Vec2, (self.x + other[0], self.y + other[1]))
+        return new_tuple(Vec2, (self.x + other[0], self.y + other[1]))
 
     def __radd__(self, other: VecLike) -> Vec2:
         return self + other
@@ -48,7 +49,7 @@ class Vec2(NamedTuple):
     def __sub__(self, other: Any) -> Any:
         if type(other) is not Vec2 and getattr(other, "ndim", 1) > 1:
             return NotImplemented
-        return _new(Vec2, (self.x - other[0], self.y - other[1]))
+        return new_tuple(Vec2, (self.x - other[0], self.y - other[1]))
 
     def __rsub__(self, other: VecLike) -> Vec2:
         return Vec2(other[0] - self.x, other[1] - self.y)
@@ -59,7 +60,7 @@ class Vec2(NamedTuple):
     def __mul__(self, factor: NDArray[Any]) -> Any: ...
     def __mul__(self, factor: Any) -> Any:
         if type(factor) in _NUMBERS or not _dimensions(factor):
-            return _new(Vec2, (self.x * factor, self.y * factor))
+            return new_tuple(Vec2, (self.x * factor, self.y * factor))
         if _dimensions(factor) > 1:
             return NotImplemented
         x, y = factor
@@ -74,7 +75,7 @@ class Vec2(NamedTuple):
     def __truediv__(self, divisor: NDArray[Any]) -> Any: ...
     def __truediv__(self, divisor: Any) -> Any:
         if type(divisor) in _NUMBERS or not _dimensions(divisor):
-            return _new(Vec2, (self.x / divisor, self.y / divisor))
+            return new_tuple(Vec2, (self.x / divisor, self.y / divisor))
         if _dimensions(divisor) > 1:
             return NotImplemented
         x, y = divisor

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from numpy.typing import NDArray
 
 from tickwright.core.errors import suggest
-from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.core.vec2 import Vec2, VecLike, new_tuple
 from tickwright.physics import checks
 from tickwright.physics.character import CharacterController, refuse_dynamic_character
 from tickwright.physics.setting import PhysicsComponent, Setting
@@ -82,7 +82,7 @@ class RigidBody(PhysicsComponent):
         if self._attached_to is None:
             return Vec2(*self._values["velocity"])
         view, row = self._columns.velocity.view, self._attached_to._live_row()
-        return Vec2(view[2 * row], view[2 * row + 1])
+        return new_tuple(Vec2, (view[2 * row], view[2 * row + 1]))
 
     @velocity.setter
     def velocity(self, velocity: VecLike) -> None:
@@ -204,5 +204,9 @@ class RigidBody(PhysicsComponent):
 
     def _simulated_state(self) -> Iterator[tuple[str, object]]:
         yield from super()._simulated_state()
-        for name in _COLUMNS:
-            yield name, getattr(self, name)
+        columns, row = self._columns, self.entity._live_row()
+        yield "velocity", self.velocity
+        yield "angular_velocity", columns.angular_velocity.view[row]
+        yield "gravity_scale", columns.gravity_scale.view[row]
+        yield "damping", columns.damping.view[row]
+        yield "angular_damping", columns.angular_damping.view[row]

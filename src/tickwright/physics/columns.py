@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 NONE, ATTACHED, STATIC, MOVER, KINEMATIC, CHARACTER, DYNAMIC = range(7)
 """The roles. An attached entity's colliders belong to an ancestor's body. A mover is a static collider
 that game code has moved."""
+FARTHEST = 1e15
+"""A position, velocity or force beyond this cannot be used."""
 
 
 class Columns:

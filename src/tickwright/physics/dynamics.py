@@ -13,9 +13,9 @@ from pymunk.space import SolverMode
 
 from tickwright.core.vec2 import Vec2
 from tickwright.physics import checks, few
-from tickwright.physics.columns import CHARACTER, DYNAMIC, KINEMATIC, MOVER
+from tickwright.physics.columns import CHARACTER, DYNAMIC, FARTHEST, KINEMATIC, MOVER
 from tickwright.physics.sweep import Sweep
-from tickwright.physics.tracker import FARTHEST, place_child
+from tickwright.physics.tracker import place_child
 from tickwright.world.column import NO_ROWS, Rows, gather, rows_from
 
 if TYPE_CHECKING:
@@ -34,8 +34,6 @@ CROWD = 256
 """From this many dynamic bodies on, the processor's vector instructions solve contacts. They work in another
 order, so smaller scenes, which gain nothing, keep the solver that every machine has."""
 _SOLVER_BUDGET, _FEWEST_PASSES, _MOST_PASSES = 4000, 10, 80
-_SMALL_KICK = 0.05
-"""A change of velocity that makes less than this many pixels of difference to a step is not examined."""
 
 
 class Dynamics:
@@ -56,6 +54,8 @@ class Dynamics:
         self._key = (-1, -1)
         self._indices: NDArray[np.intp] = np.empty(0, np.intp)
         self._rows: Rows = NO_ROWS
+        self._few: list[int] = []
+        """The rows again, if they are few enough to be taken one at a time."""
         self._slots: NDArray[np.intp] = np.empty(0, np.intp)
         """Where each body stands in pymunk's batches."""
         self._roles: NDArray[np.int8] = np.empty(0, np.int8)
@@ -76,6 +76,26 @@ class Dynamics:
             simulation.space.step(seconds)
             return
         is_calm = self._counts() == self._left[:3] and self._signature() == self._left
+        if not is_calm and self._few and (values := few.begin(simulation, self._few, seconds)):
+            both = np.array(values).reshape(-1, 9)
+            self.sweep.shorten(self._indices, self._roles, both[:, _POSITION], both[:, _VELOCITY], seconds)
+            self._send_all(both)
+        else:
+            self._begin(is_calm, seconds)
+        if self._gravity is not simulation.physics._gravity:
+            self._gravity = simulation.space.gravity = simulation.physics._gravity
+        simulation.space.step(seconds)
+        self._reader.clear()
+        batch.get_space_bodies(simulation.space, _READ, self._reader)
+        state = self._incoming.take(self._slots, axis=0)
+        if not (self._few and few.store(simulation, self._few, state.tolist(), seconds)):
+            self._store(state, seconds)
+        simulation.tracker.accept()
+        self._state, self._left = state, self._signature()
+        self.moves += 1
+
+    def _begin(self, is_calm: bool, seconds: float) -> None:
+        """Tell pymunk what has changed. `is_calm` says that the game has touched no body."""
         state, pushes = (self._state, np.zeros((len(self._state), 3))) if is_calm else self._gather()
         if len(self._others) < len(state):
             is_calm &= not self._apply_drag_and_gravity(state, pushes, seconds)
@@ -90,19 +110,7 @@ class Dynamics:
         if is_calm and 16 * (len(self._others) + len(stopped)) <= len(state):
             self._send_some(state, [*self._others.tolist(), *stopped])
         else:
-            self._outgoing[self._slots] = np.concatenate((state, pushes), axis=1)
-            batch.set_space_bodies(simulation.space, _WRITTEN, self._writer)
-            self.columns.stale.array[self._rows] = simulation.tracker.is_stale = False
-        if self._gravity is not simulation.physics._gravity:
-            self._gravity = simulation.space.gravity = simulation.physics._gravity
-        simulation.space.step(seconds)
-        self._reader.clear()
-        batch.get_space_bodies(simulation.space, _READ, self._reader)
-        state = self._incoming.take(self._slots, axis=0)
-        self._store(state, seconds)
-        simulation.tracker.accept()
-        self._state, self._left = state, self._signature()
-        self.moves += 1
+            self._send_all(np.concatenate((state, pushes), axis=1))
 
     def _counts(self) -> tuple[object, ...]:
         return self._key, self.simulation.tracker.moves, self.simulation.rigs.version
@@ -111,6 +119,11 @@ class Dynamics:
         """Return what is the same before a step as after the last one if the game has touched no body."""
         moving = self.columns.velocity, self.columns.angular_velocity, self.columns.force
         return *self._counts(), *[gather(column.array, self._rows).tobytes() for column in moving]
+
+    def _send_all(self, both: Floats) -> None:
+        self._outgoing[self._slots] = both
+        batch.set_space_bodies(self.simulation.space, _WRITTEN, self._writer)
+        self.columns.stale.array[self._rows] = self.simulation.tracker.is_stale = False
 
     def _send_some(self, state: Floats, indices: list[int]) -> None:
         for index in indices:
@@ -130,6 +143,7 @@ class Dynamics:
         alive = world.kind_numbers.array[: world.used] != 0
         self._indices = (alive & (columns.role.array[: world.used] >= MOVER)).nonzero()[0]
         self._rows = rows_from(self._indices)
+        self._few = self._indices.tolist() if len(self._indices) <= few.LIMIT else []
         self._roles = columns.role.array[self._indices]
         self._others = (self._roles != DYNAMIC).nonzero()[0]
         self._has_motion = bool((self._roles != CHARACTER).any())
@@ -157,15 +171,12 @@ class Dynamics:
     def _gather(self) -> tuple[Floats, Floats]:
         """Return the state as the columns have it, and take the forces and torques."""
         columns, rows = self.columns, self._rows
-        if len(self._indices) <= few.LIMIT:
-            both = np.array(few.gather(self.simulation, self._indices.tolist())).reshape(-1, 9)
-        else:
-            both, pose = np.empty((len(self._indices), 9)), gather(columns.pose.array, rows)
-            np.radians(pose[:, 2], out=both[:, _ANGLE])
-            _pairs(both[:, _POSITION])[:] = _pairs(pose[:, :2])
-            _pairs(both[:, _VELOCITY])[:] = _pairs(gather(columns.velocity.array, rows))
-            np.radians(gather(columns.angular_velocity.array, rows), out=both[:, _SPIN])
-            both[:, 6:] = gather(columns.force.array, rows)
+        both, pose = np.empty((len(self._indices), 9)), gather(columns.pose.array, rows)
+        np.radians(pose[:, 2], out=both[:, _ANGLE])
+        _pairs(both[:, _POSITION])[:] = _pairs(pose[:, :2])
+        _pairs(both[:, _VELOCITY])[:] = _pairs(gather(columns.velocity.array, rows))
+        np.radians(gather(columns.angular_velocity.array, rows), out=both[:, _SPIN])
+        both[:, 6:] = gather(columns.force.array, rows)
         columns.force.array[rows] = 0
         if not _is_modest(both):
             for index in _unusable(both[:, 3:]):
@@ -213,9 +224,9 @@ class Dynamics:
         columns = self.columns
         solved = gather(columns.solved.array, self._rows)
         change = np.abs(gather(columns.velocity.array, self._rows) - solved)
-        if change.max() * seconds <= _SMALL_KICK:
+        if change.max() * seconds <= few.SMALL_KICK:
             return
-        kicked = (change.max(axis=1) * seconds > _SMALL_KICK) & (self._roles == DYNAMIC)
+        kicked = (change.max(axis=1) * seconds > few.SMALL_KICK) & (self._roles == DYNAMIC)
         for index in kicked.nonzero()[0].tolist():
             body = self._rig(index).body
             contacts: list[tuple[pymunk.Vec2d, pymunk.Vec2d]] = []
@@ -256,11 +267,6 @@ class Dynamics:
 
     def _store(self, result: Floats, seconds: float) -> None:
         world, columns, rows, others = self.world, self.columns, self._rows, self._others
-        is_usable = _is_modest(result)
-        has_parents = world.child_count and np.count_nonzero(gather(world.parents.array, rows) >= 0)
-        if len(result) <= few.LIMIT and is_usable and not has_parents:
-            few.store(self.simulation, self._indices.tolist(), result.tolist(), seconds)
-            return
         pose = np.empty((len(result), 3))
         _pairs(pose[:, :2])[:] = _pairs(result[:, _POSITION])
         np.multiply(result[:, _ANGLE], _DEGREES, out=pose[:, 2])
@@ -270,14 +276,14 @@ class Dynamics:
             velocity[others], spin[others] = columns.velocity.array[at], columns.angular_velocity.array[at]
             travel = np.column_stack((velocity[others], spin[others])) * seconds
             pose[others] = columns.pose.array[at, :3] + travel * (self._roles[others] == KINEMATIC)[:, None]
-        if not is_usable:
+        if not _is_modest(result):
             for index in _unusable(result):
                 self._halt(index, "was thrown out of the world by its forces or joints")
                 pose[index], velocity[index], spin[index] = columns.pose.array[self._indices[index], :3], 0, 0
                 self.simulation.rigs.discard(self._rig(index))
         _pairs(columns.velocity.array)[rows] = _pairs(columns.solved.array)[rows] = _pairs(velocity)
         columns.angular_velocity.array[rows] = spin
-        if has_parents:
+        if world.child_count and np.count_nonzero(gather(world.parents.array, rows) >= 0):
             self._store_with_parents(pose)
         else:
             _pairs(world.positions.array)[rows], world.rotations.array[rows] = _pairs(pose[:, :2]), pose[:, 2]

@@ -1,6 +1,6 @@
 """The arithmetic of a step for a few bodies, one at a time, which costs less than starting NumPy.
 
-Each function gives the very numbers of its counterpart in `Dynamics`.
+These give the very numbers that the arrays of `Dynamics` do.
 """
 
 from __future__ import annotations
@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from tickwright.physics.columns import CHARACTER, DYNAMIC, KINEMATIC
+from tickwright.physics.columns import CHARACTER, DYNAMIC, FARTHEST, KINEMATIC
 
 if TYPE_CHECKING:
     from tickwright.physics.simulation import Simulation
@@ -17,16 +17,45 @@ LIMIT = 16
 """The most bodies that count as a few."""
 LONGEST_SHOVE = 64.0
 """A collider that game code moves farther than this in one step has jumped there, and shoves nothing."""
+SMALL_KICK = 0.05
+"""A change of velocity that makes less than this many pixels of difference to a step is not examined."""
+_AT_REST = (0.0,) * 9
 
 
-def gather(simulation: Simulation, rows: list[int]) -> list[float]:
-    """Return the state and the pushes of each body, end to end."""
+def begin(simulation: Simulation, rows: list[int], seconds: float) -> list[float] | None:
+    """Return the state and the pushes with which each body begins a step, end to end.
+
+    Return None, with nothing done, if a body has drag, its own gravity, a kick or an unusable number.
+    """
     columns, values = simulation.columns, list[float]()
-    poses, velocities, spins = columns.pose.view, columns.velocity.view, columns.angular_velocity.view
+    roles, poses, forces = columns.role.view, columns.pose.view, columns.force.view
+    velocities, solved, spins = columns.velocity.view, columns.solved.view, columns.angular_velocity.view
+    driven, is_pushed = [], False
     for row in rows:
-        values += math.radians(poses[5 * row + 2]), poses[5 * row], poses[5 * row + 1]
-        values += velocities[2 * row], velocities[2 * row + 1], math.radians(spins[row])
-        values += columns.force.view[3 * row : 3 * row + 3]
+        vx, vy, spin = velocities[2 * row], velocities[2 * row + 1], spins[row]
+        fx, fy, torque = forces[3 * row], forces[3 * row + 1], forces[3 * row + 2]
+        if fx or fy or torque:
+            is_pushed = True
+        if not math.hypot(vx, vy, spin, fx, fy, torque) <= FARTHEST:
+            return None
+        if (
+            columns.damping.view[row]
+            or columns.angular_damping.view[row]
+            or columns.gravity_scale.view[row] != 1
+        ):
+            return None
+        if roles[row] != DYNAMIC:
+            driven.append((row, len(values)))
+            values += _AT_REST
+        elif max(abs(vx - solved[2 * row]), abs(vy - solved[2 * row + 1])) * seconds <= SMALL_KICK:
+            angle, x, y = math.radians(poses[5 * row + 2]), poses[5 * row], poses[5 * row + 1]
+            values += angle, x, y, vx, vy, math.radians(spin), fx, fy, torque
+        else:
+            return None
+    if is_pushed:
+        columns.force.array[rows] = 0
+    for row, at in driven:
+        values[at : at + 6] = drive(simulation, row, seconds)
     return values
 
 
@@ -34,14 +63,15 @@ def drive(simulation: Simulation, row: int, seconds: float) -> tuple[float, ...]
     """Return the state with which a body that is not dynamic begins a step."""
     columns = simulation.columns
     role = columns.role.view[row]
-    x, y, angle = columns.pose.view[5 * row : 5 * row + 3]
+    poses, stepped = columns.pose.view, columns.stepped.view
+    x, y, angle = poses[5 * row], poses[5 * row + 1], poses[5 * row + 2]
     if role == CHARACTER:
         return 0.0, x, y, 0.0, 0.0, 0.0
     vx = vy = spin = 0.0
     if role == KINEMATIC:
         (vx, vy), spin = columns.velocity.view[2 * row : 2 * row + 2], columns.angular_velocity.view[row]
-    from_x, from_y, from_angle = columns.stepped.view[3 * row : 3 * row + 3]
-    dx, dy, turn = x - from_x, y - from_y, (angle - from_angle + 180) % 360 - 180
+    dx, dy = x - stepped[3 * row], y - stepped[3 * row + 1]
+    turn = (angle - stepped[3 * row + 2] + 180) % 360 - 180
     if (dx or dy or turn) and math.hypot(dx, dy) <= LONGEST_SHOVE:  # not so for the NaN of a new body
         rig = simulation.rigs.members[simulation.world.ids.view[row]].rig
         if not rig.take_teleport():
@@ -50,9 +80,16 @@ def drive(simulation: Simulation, row: int, seconds: float) -> tuple[float, ...]
     return math.radians(angle), x, y, vx, vy, math.radians(spin)
 
 
-def store(simulation: Simulation, rows: list[int], results: list[list[float]], seconds: float) -> None:
-    """Write what a step has found into the columns of bodies that have no parents."""
+def store(simulation: Simulation, rows: list[int], results: list[list[float]], seconds: float) -> bool:
+    """Write what a step has found into the columns.
+
+    Return False, with nothing done, if a body has a parent or an unusable number.
+    """
     world, columns = simulation.world, simulation.columns
+    parents = world.parents.view
+    for row, result in zip(rows, results, strict=True):
+        if parents[row] >= 0 or not math.hypot(*result) <= FARTHEST:
+            return False
     roles, poses, stepped = columns.role.view, columns.pose.view, columns.stepped.view
     velocities, solved, spins = columns.velocity.view, columns.solved.view, columns.angular_velocity.view
     for row, (angle, x, y, vx, vy, spin) in zip(rows, results, strict=True):
@@ -67,3 +104,4 @@ def store(simulation: Simulation, rows: list[int], results: list[list[float]], s
         world.xs[row] = poses[5 * row] = stepped[3 * row] = x
         world.ys[row] = poses[5 * row + 1] = stepped[3 * row + 1] = y
         world.rotations.view[row] = poses[5 * row + 2] = stepped[3 * row + 2] = angle
+    return True

@@ -153,7 +153,7 @@ class Physics(Subsystem):
         if self._gravity != (0, 980):
             yield "gravity", self._gravity
         if self._simulation is not None and self._simulation.pairs.entered:
-            yield "contacts", sorted(self._simulation.pairs.entered)
+            yield "contacts", tuple(sorted(self._simulation.pairs.entered))
 
     def _begin_step(self) -> None:
         """Build what was spawned between steps, as a query would have, so that queries change nothing."""

@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 
 from tickwright.core.vec2 import Vec2
 from tickwright.physics import few
-from tickwright.physics.columns import ATTACHED, CHARACTER, STATIC
+from tickwright.physics.columns import ATTACHED, CHARACTER, FARTHEST, STATIC
 from tickwright.world.column import NO_ROWS, Rows, gather, rows_from
 
 if TYPE_CHECKING:
     from tickwright.physics.simulation import Simulation
     from tickwright.world.entity import Entity
 
-FARTHEST = 1e15
 _ROUNDING = 1e-6
 _FINELY = 1e6
 """Within this distance, moving a body changes the places of its attachments by less than the rounding."""
@@ -146,7 +145,7 @@ class Tracker:
             return False
         now = world.positions.raw[16 * start : 16 * span.stop]
         differs = np.frombuffer(positions, np.complex128) != np.frombuffer(now, np.complex128)
-        if rotations != world.rotations.raw[8 * start : 8 * span.stop]:
+        if rotations != (turns := world.rotations.raw[8 * start : 8 * span.stop]):
             if has_attached:
                 return False
             differs |= np.frombuffer(rotations) != world.rotations.array[span]
@@ -168,7 +167,7 @@ class Tracker:
             poses[5 * row], poses[5 * row + 1], poses[5 * row + 2] = x, y, angle
             columns.stale.view[row] = self.is_stale = True
         self.moves += bool(moved)
-        self._copy_columns()
+        positions[:], rotations[:] = now, turns
         return True
 
     def _restructure(self) -> None:
