@@ -84,7 +84,7 @@ class Stage(Subsystem):
     def _simulated_state(self) -> Iterator[tuple[str, object]]:
         for level in self.maps:
             for layer in level.layers:
-                for name, value in layer._simulated_state():
+                for name, value in layer._simulated_state() if layer._digests else ():
                     yield f"{level.path}: {name}", value
 
     def _load_area(self, left: float, top: float, right: float, bottom: float) -> None:

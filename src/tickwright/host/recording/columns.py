@@ -28,13 +28,9 @@ def _hashes(values: NDArray[Any]) -> NDArray[np.int64]:
     words: Any = values.view(np.uint64) if values.itemsize == 8 else values.astype(np.uint64)
     mixed = words >> _HALF
     mixed ^= words
-    hashes = (
-        mixed[:, 0] * _MULTIPLIERS[0] + mixed[:, 1] * _MULTIPLIERS[1]
-        if mixed.ndim == 2
-        else mixed * _MULTIPLIERS[0]
-    )
+    hashes: NDArray[Any] = mixed @ _MULTIPLIERS if mixed.ndim == 2 else mixed * _MULTIPLIERS[0]
     hashes >>= _TOP
-    return np.asarray(hashes).view(np.int64)
+    return hashes.view(np.int64)
 
 
 class Members:
@@ -91,6 +87,7 @@ class ColumnWatcher:
         read: Callable[[], NDArray[Any]],
         to_numbers: Callable[[NDArray[Any]], NDArray[Any]] | None = None,
         *,
+        zero: int = 0,
         is_listed: bool = True,
     ) -> None:
         self.field = field
@@ -98,6 +95,8 @@ class ColumnWatcher:
         self.read = read
         """Return the members' values."""
         self._to_numbers = to_numbers
+        self._zero = zero
+        """The value that counts as nothing."""
         self._is_listed = is_listed
         self._changes = 0
         self._seen = b""
@@ -114,7 +113,7 @@ class ColumnWatcher:
         elif seen == self._seen:
             return
         self._seen = seen
-        hashes = _hashes(values)
+        hashes = _hashes(values - self._zero if self._zero else values)
         self._book(ledger, members.moments(hashes))
         if self._is_listed:
             self._note(ledger, hashes - self._hashes)

@@ -69,6 +69,8 @@ class Fingerprints:
     def of(self, value: object) -> int:
         """Return a value's hash. A sequence that is too long counts by its length and its last items."""
         self.can_change = False
+        if type(value) is float:
+            return of_float(value) % PRIME
         try:
             return self._of(value, self._room if self.allowance > 0 else 0, 0) % PRIME
         except Exception:  # another thread is changing it, or a class of the game's is unusual

@@ -82,6 +82,8 @@ class ObjectWatcher:
         values, earlier, changing = self.read(), self._values, self.changing
         if self.gate is not None:
             self.seen = values if self._kind else self.gate.copy()
+        elif self._is_listed and not changing and _are_equal(values, earlier):
+            return
         self._values = values
         for name, value in values.items():
             if value is not earlier.get(name, _ABSENT) or (name in changing and prints.allowance > 0):
@@ -123,6 +125,13 @@ class ObjectWatcher:
             ledger.add(self.owner, entry[0], change)
             if self._is_listed:
                 ledger.note(self.owner, entry[0], change)
+
+
+def _are_equal(values: dict[str, Any], earlier: dict[str, Any]) -> bool:
+    try:
+        return values == earlier
+    except Exception:  # NumPy arrays do not compare to a plain yes or no
+        return False
 
 
 def look_at_all(watchers: Iterable[ObjectWatcher], ledger: Ledger, prints: Fingerprints) -> None:

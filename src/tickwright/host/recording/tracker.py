@@ -107,9 +107,7 @@ class SceneTracker:
         self.columns = [
             ColumnWatcher("position", everyone, partial(_read, world.positions, everyone)),
             ColumnWatcher("rotation", everyone, partial(_read, world.rotations, everyone)),
-            ColumnWatcher(
-                "scale", everyone, partial(_read, world.scales, everyone), lambda scales: scales - 1
-            ),
+            ColumnWatcher("scale", everyone, partial(_read, world.scales, everyone), zero=1),
         ]
         self._existence = ColumnWatcher(EXISTS, everyone, lambda: np.ones_like(everyone.ids), is_listed=False)
         self._own = ObjectWatcher(self.base, "", self._read_scene)
