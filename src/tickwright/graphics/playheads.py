@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_right
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
@@ -14,6 +15,7 @@ from tickwright.assets.sheet import Animation, SpriteSheet
 from tickwright.frame.looks import LOOK
 from tickwright.graphics.pictures import NO_TRIM, source_of, trim_of
 from tickwright.graphics.sprite_store import SpriteStore
+from tickwright.graphics.style import PICTURE, RECORD
 from tickwright.world.column import gather
 from tickwright.world.subsystem import Subsystem
 
@@ -26,6 +28,8 @@ NEARLY = 1e-6
 
 _FEW = 4
 """This many pictures are changed for less one at a time than as arrays."""
+_FEW_PLAYING = 24
+"""The same for adding to their times."""
 
 _STEP = np.dtype(
     [
@@ -49,6 +53,8 @@ class Reel:
         self.images: NDArray[Any] = np.zeros(0, object)
         self.marks: NDArray[np.float64] = np.zeros(0)
         """When each step ends on the time line."""
+        self.pictures: list[bytes] = []
+        """How each step's look begins: texture, source and size."""
         self._store = store
         self._by_sheet: WeakKeyDictionary[SpriteSheet, dict[str, int]] = WeakKeyDictionary()
         self._by_content: dict[tuple[object, ...], int] = {}
@@ -77,6 +83,7 @@ class Reel:
         steps = [(end, i, *picture) for end, i, picture in zip(ends, animation.frames, pictures, strict=True)]
         self.clips = np.append(self.clips, np.array([(start, ends[-1], first, first + len(ends) - 1)], _CLIP))
         self.steps = np.append(self.steps, np.array(steps, _STEP))
+        self.pictures += [PICTURE.pack(texture, *source, *size) for texture, source, size, _ in pictures]
         self.images = np.append(self.images, np.array(images, object))
         self.marks = np.append(self.marks, start + np.array(ends))
 
@@ -117,6 +124,9 @@ class Playheads(Subsystem):
         if self.layout != self.world.layout:
             self.layout, self._rows = self.world.layout, self.speeds.array[: self.world.used].nonzero()[0]
         rows = self._rows
+        if len(rows) <= _FEW_PLAYING:
+            self._advance_few(rows.tolist(), seconds)
+            return
         times = gather(self.times.array, rows) + gather(self.speeds.array, rows) * seconds
         self.times.array[rows] = times
         over = rows[times + NEARLY >= gather(self.dues.array, rows)]
@@ -133,6 +143,13 @@ class Playheads(Subsystem):
         self.scene.game.assets._stop_watching(self._reloaded)
         self.reel = Reel(self.store)
 
+    def _advance_few(self, rows: list[int], seconds: float) -> None:
+        times, speeds, dues = self.times.view, self.speeds.view, self.dues.view
+        for row in rows:
+            time = times[row] = times[row] + speeds[row] * seconds
+            if time + NEARLY >= dues[row]:
+                self._turn_page(row)
+
     def _turn_page(self, row: int) -> None:
         """Do for one row what `_turn_pages` does for many."""
         reel, store = self.reel, self.store
@@ -144,14 +161,12 @@ class Playheads(Subsystem):
         ended = laps > 0 and not self.loops.view[row]
         self.passes.view[row] += 1 if ended else int(laps)
         time = self.times.view[row] = self.times.view[row] - laps * length
-        found = last if ended else min(int(reel.marks.searchsorted(start + time + NEARLY, "right")), last)
-        end, index, texture, source, size, trim = reel.steps.item(found)
+        found = last if ended else min(bisect_right(reel.marks.data, start + time + NEARLY), last)
+        end, index, _, _, _, trim = reel.steps.item(found)
         self.dues.view[row], self.indices.view[row] = math.inf if ended else end, index
 
-        look = store.looks.array.view(LOOK)[row]
-        look["texture"], look["source"] = texture, source
-        if not store.sized_column().view[row]:
-            look["size"] = size
+        picture = reel.pictures[found][: -8 if store.sized_column().view[row] else None]
+        store.looks.raw[row * RECORD.size : row * RECORD.size + len(picture)] = picture
         store.frame_column().array[row] = reel.images[found]
         if store.trims:
             store.trims.array[row] = trim

@@ -9,7 +9,7 @@ from threading import get_ident
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tickwright.core.errors import DestroyedError
-from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.core.vec2 import Vec2, VecLike, new_tuple
 from tickwright.world.component import Component, already_attached
 
 if TYPE_CHECKING:
@@ -125,7 +125,7 @@ class Entity:
     def position(self) -> Vec2:
         """The simulated position."""
         world, row = self._world, self._live_row()
-        return Vec2(world.xs[row], world.ys[row])
+        return new_tuple(Vec2, (world.xs[row], world.ys[row]))
 
     @position.setter
     def position(self, position: VecLike) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.core.vec2 import Vec2
+from tickwright.core.vec2 import Vec2, new_tuple
 from tickwright.world.column import Rows, gather
 
 if TYPE_CHECKING:
@@ -47,7 +47,10 @@ class Poses:
         self._any_chosen = False
         self._version = -1
         self._span: slice | None = None
-        self._plain: NDArray[np.bool_] | None = None
+        self._smooth: NDArray[np.bool_] | bool = True
+        """Which rows of the span are interpolated. The others never get an "after"."""
+        self._begun_at: int | None = None
+        """The version at the start of the step, unless some row has been forgotten since."""
         self._is_active = False
         self._is_turning = False
 
@@ -55,6 +58,7 @@ class Poses:
         if span := self._smooth_span():
             self._before.array[span] = self._world.positions.array[span]
             self._turn_before.array[span] = self._world.rotations.array[span]
+        self._begun_at = self._version
 
     def end_step(self) -> None:
         span = self._smooth_span()
@@ -62,16 +66,13 @@ class Poses:
         if span is None:
             return
         positions, rotations = self._world.positions.array[span], self._world.rotations.array[span]
-        before, turn_before = self._before.array[span], self._turn_before.array[span]
-        still = np.isnan(turn_before)
-        if self._plain is not None:
-            still |= self._plain
-        if np.count_nonzero(still):
-            np.copyto(_points(before), _points(positions), where=still)
-            np.copyto(turn_before, rotations, where=still)
-        self._after.array[span] = positions
-        self._turn_after.array[span] = rotations
-        self._is_turning = bool(np.count_nonzero(turn_before != rotations))
+        turn_before = self._turn_before.array[span]
+        if self._begun_at != self._version and np.count_nonzero(fresh := np.isnan(turn_before)):
+            np.copyto(_points(self._before.array[span]), _points(positions), where=fresh)
+            np.copyto(turn_before, rotations, where=fresh)
+        np.copyto(_points(self._after.array[span]), _points(positions), where=self._smooth)
+        np.copyto(self._turn_after.array[span], rotations, where=self._smooth)
+        self._is_turning = turn_before.tobytes() != rotations.tobytes()
 
     def snap(self, row: int) -> None:
         """Forget where a row came from, so that it is not drawn on its way here."""
@@ -84,6 +85,7 @@ class Poses:
     def forget(self, rows: Rows | int) -> None:
         """Treat rows as if they had just been spawned."""
         self._after.array[rows] = self._turn_after.array[rows] = self._turn_before.array[rows] = np.nan
+        self._begun_at = None
 
     def choose(self, rows: Rows | int, interpolate: bool) -> None:
         """Turn interpolation on or off for rows, whatever their components."""
@@ -91,10 +93,10 @@ class Poses:
         if not interpolate:
             self.forget(rows)
         self._any_chosen = True
-        self._version = -1
+        self._version, self._begun_at = -1, None
 
     def _smooth_span(self) -> slice | None:
-        """Return the rows from the first interpolated one to the last. `_plain` marks those that are not."""
+        """Return the rows from the first interpolated one to the last."""
         world = self._world
         if self._version != world.version:
             self._version, self._span = world.version, None
@@ -107,7 +109,7 @@ class Poses:
                 rows = smooth.nonzero()[0]
                 if len(rows):
                     self._span = span = slice(int(rows[0]), int(rows[-1]) + 1)
-                    self._plain = ~smooth[span] if len(rows) < span.stop - span.start else None
+                    self._smooth = smooth[span] if len(rows) < span.stop - span.start else True
         return self._span
 
     def in_world(self, rows: Rows, *, interpolated: bool) -> Pose:
@@ -159,7 +161,7 @@ class Poses:
         """Return one row's position, rotation and scale in world space, without NumPy's overhead."""
         world = self._world
         x, y, rotation = world.xs[row], world.ys[row], world.rotations.view[row]
-        scale = Vec2(world.scales.view[2 * row], world.scales.view[2 * row + 1])
+        scale = new_tuple(Vec2, (world.scales.view[2 * row], world.scales.view[2 * row + 1]))
         if interpolated and self._is_active:
             before, after, rest = self._before.view, self._after.view, 1.0 - self.alpha
             if x == after[2 * row] and y == after[2 * row + 1]:
@@ -168,7 +170,7 @@ class Poses:
                 rotation += ((self._turn_before.view[row] - rotation + 180.0) % 360.0 - 180.0) * rest
         parent = world.parents.view[row]
         if parent < 0:
-            return Vec2(x, y), rotation, scale
+            return new_tuple(Vec2, (x, y)), rotation, scale
         origin, turn, stretch = self.of_row(parent, interpolated=interpolated)
         return (
             origin + Vec2(x * stretch.x, y * stretch.y).rotated(turn),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from threading import get_ident
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -79,8 +79,9 @@ class World:
 
     def subsystem(self, cls: type[_S]) -> _S:
         """Return this world's subsystem of a class, making it on first use."""
-        if cls not in self.subsystems:
-            self.subsystems[cls] = cls(self.scene)
+        found: Any = self.subsystems.get(cls)
+        if found is None:
+            found = self.subsystems[cls] = cls(self.scene)
             ordered = sorted(self.subsystems.values(), key=lambda subsystem: subsystem._hook_order)
             for hook in _HOOKS:
                 name = f"_on_{hook}"
@@ -88,7 +89,7 @@ class World:
                 self.hooks[hook] = tuple(
                     getattr(s, name) for s in ordered if getattr(type(s), name) is not plain
                 )
-        return cast(_S, self.subsystems[cls])
+        return found  # type: ignore[no-any-return]  # `cast` is a call, and most components come by here
 
     def spawn(
         self, parts: tuple[Component, ...], name: str, position: VecLike, parent: Entity | None
