@@ -98,3 +98,29 @@ def test_a_batch_can_be_interpolated(game):
     game.every_steps(1, lambda: batch.positions.__iadd__((4, 0)))
     game.tick(1.5 / 60)
     assert [drawn(entity) for entity in batch] == pytest.approx([2, 12])
+
+
+def test_a_plain_entity_between_smooth_ones_is_drawn_where_it_is(game):
+    first, middle, last = (game.scene.spawn(Walker()) for _ in range(3))
+    game.tick(1.5 / 60)
+    middle.interpolate = False
+    game.tick(1 / 60)
+    assert [drawn(entity) for entity in (first, middle, last)] == pytest.approx([3, 4, 3])
+    middle.interpolate = True
+    assert drawn(middle) == 4
+    game.tick(1 / 60)
+    assert drawn(middle) == pytest.approx(5)
+
+
+def test_an_entity_that_turns_smooth_within_a_step_does_not_streak(game):
+    entity = game.scene.spawn()
+
+    def launch():
+        entity.move(50, 0)
+        entity.interpolate = True
+
+    game.every_steps(1, launch)
+    game.tick(1.5 / 60)
+    assert drawn(entity) == 50
+    game.tick(1 / 60)
+    assert drawn(entity) == pytest.approx(75)

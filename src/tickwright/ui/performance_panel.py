@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from time import perf_counter
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from tickwright.core.profiler import FrameProfile
 from tickwright.core.settings import Settings
 from tickwright.ui import theme
 from tickwright.ui.performance import Summary, intervals, summarize
+from tickwright.ui.readout import LEFT, RIGHT, Readout, in_ms
 
 _REDRAW_INTERVAL = 0.25
 _HISTORY = 2000
@@ -20,15 +21,9 @@ _WIDTH, _MARGIN, _GAP, _LINE, _GRAPH, _WARNING = 424, 12, 16, 16, 56, 54
 _INNER = _WIDTH - 2 * _MARGIN
 _COLUMN = (_INNER - _GAP) / 2
 _MAX_SYSTEMS, _MAX_OTHERS = 16, 8
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 Row = tuple[str, float | None]
 """A marker and its time, or with None a heading."""
-
-
-def _ms(seconds: float) -> str:
-    return f"{seconds * 1000:.2f} ms"
 
 
 def _tint(color: str, alpha: int) -> QColor:
@@ -44,8 +39,11 @@ def _section(heading: str, markers: list[tuple[str, float]], limit: int) -> list
     return [(heading, None), *rows] if rows else []
 
 
-class PerformancePanel(QWidget):
+class PerformancePanel(Readout):
     """Shows where the game's time goes. It redraws four times a second, so that it costs little itself."""
+
+    _text_size = 11
+    _elision = Qt.TextElideMode.ElideMiddle
 
     def __init__(self, settings: Settings, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -84,11 +82,11 @@ class PerformancePanel(QWidget):
     def _redraw(self, summary: Summary, history: list[FrameProfile], shown_rate: float) -> None:
         figures = [
             ("Fixed steps a frame", f"{summary.steps_per_frame:.2f}", False),
-            ("Script time", _ms(summary.script_time), False),
+            ("Script time", in_ms(summary.script_time), False),
             ("Fixed steps a second", f"{summary.steps_per_second:.0f}", False),
             ("Garbage collections", str(summary.collections), False),
-            ("Dropped time", _ms(summary.dropped_time), summary.dropped_time > 0),
-            ("Render time", _ms(self.render_time), self.render_time > 1 / self.refresh_rate),
+            ("Dropped time", in_ms(summary.dropped_time), summary.dropped_time > 0),
+            ("Render time", in_ms(self.render_time), self.render_time > 1 / self.refresh_rate),
             ("Skipped renders", str(summary.skipped_renders), summary.skipped_renders > 0),
             ("New pictures a second", f"{shown_rate:.0f}", False),
         ]
@@ -115,7 +113,7 @@ class PerformancePanel(QWidget):
             for index, (name, value, is_bad) in enumerate(figures):
                 area = QRectF(index % 2 * (_COLUMN + _GAP), index // 2 * _LINE, _COLUMN, _LINE)
                 self._text(painter, area, name, theme.MUTED)
-                self._text(painter, area, value, theme.BAD if is_bad else theme.TEXT, _RIGHT)
+                self._text(painter, area, value, theme.BAD if is_bad else theme.TEXT, RIGHT)
             painter.translate(0, len(figures) // 2 * _LINE + 8)
             self._draw_markers(painter, 0, left, summary.mean_time)
             self._draw_markers(painter, _COLUMN + _GAP, right, summary.mean_time)
@@ -131,8 +129,8 @@ class PerformancePanel(QWidget):
         area = QRectF(0, 0, _INNER, 22)
         color = theme.BAD if summary.warning else theme.GOOD
         self._text(painter, area, f"{summary.frames_per_second:.1f} fps", color, size=18, bold=True)
-        work = f"work {_ms(summary.mean_time)} a frame, worst {_ms(summary.worst_time)}"
-        self._text(painter, area, work, theme.TEXT, _RIGHT)
+        work = f"work {in_ms(summary.mean_time)} a frame, worst {in_ms(summary.worst_time)}"
+        self._text(painter, area, work, theme.TEXT, RIGHT)
         painter.translate(0, 28)
 
     def _draw_graph(self, painter: QPainter, history: list[FrameProfile]) -> None:
@@ -163,7 +161,7 @@ class PerformancePanel(QWidget):
         painter.drawRoundedRect(area, 6, 6)
         painter.setPen(QColor(theme.TEXT))
         painter.setFont(self._font(11, bold=False))
-        painter.drawText(area.adjusted(8, 0, -8, 0), int(_LEFT) | int(Qt.TextFlag.TextWordWrap), warning)
+        painter.drawText(area.adjusted(8, 0, -8, 0), int(LEFT) | int(Qt.TextFlag.TextWordWrap), warning)
         painter.translate(0, _WARNING + 8)
 
     def _draw_markers(self, painter: QPainter, x: float, rows: list[Row], whole: float) -> None:
@@ -175,26 +173,4 @@ class PerformancePanel(QWidget):
             share = min(time / whole, 1) if whole > 0 else 0
             painter.fillRect(QRectF(x, area.top() + 1, _COLUMN * share, _LINE - 2), _tint(theme.ACCENT, 45))
             self._text(painter, area.adjusted(0, 0, -56, 0), name, theme.MUTED)
-            self._text(painter, area, _ms(time), theme.TEXT, _RIGHT)
-
-    def _font(self, size: int, *, bold: bool) -> QFont:
-        font = QFont(self.font())
-        font.setPixelSize(size)
-        font.setBold(bold)
-        return font
-
-    def _text(
-        self,
-        painter: QPainter,
-        area: QRectF,
-        text: str,
-        color: str,
-        align: Qt.AlignmentFlag = _LEFT,
-        *,
-        size: int = 11,
-        bold: bool = False,
-    ) -> None:
-        painter.setFont(self._font(size, bold=bold))
-        painter.setPen(QColor(color))
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(area.width()))
-        painter.drawText(area, int(align), text)
+            self._text(painter, area, in_ms(time), theme.TEXT, RIGHT)

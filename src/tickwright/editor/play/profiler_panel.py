@@ -6,19 +6,17 @@ from collections import deque
 from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from tickwright.core.profiler import FrameProfile
 from tickwright.core.settings import Settings
 from tickwright.editor.look import theme
 from tickwright.ui.performance import STEPS, Summary, summarize
+from tickwright.ui.readout import RIGHT, Readout, in_ms
 
 HISTORY = 240
 _REDRAW_MILLISECONDS = 200
 _MARGIN, _LINE, _HEAD = 12, 18, 48
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _GROUPS = (
     ("Fixed steps", theme.ACCENT, ("FixedUpdate",)),
     ("Update", theme.GOOD, ("PreUpdate", "Update", "LateUpdate")),
@@ -28,7 +26,7 @@ _GROUPS = (
 _COLORS = {step: color for _, color, steps in _GROUPS for step in steps}
 
 
-class ProfilerPanel(QWidget):
+class ProfilerPanel(Readout):
     """Sums up the last second, or the frame under the pointer. It keeps its figures after a play."""
 
     def __init__(self) -> None:
@@ -91,10 +89,10 @@ class ProfilerPanel(QWidget):
         figures = [
             ("frames a second", f"{summary.frames_per_second:.1f}", False),
             ("steps a second", f"{summary.steps_per_second:.0f}", bool(summary.warning)),
-            ("mean work", _ms(summary.mean_time), False),
-            ("worst frame", _ms(summary.worst_time), summary.worst_time > self._budget),
-            ("in scripts", _ms(summary.script_time), False),
-            ("dropped", _ms(summary.dropped_time), summary.dropped_time > 0),
+            ("mean work", in_ms(summary.mean_time), False),
+            ("worst frame", in_ms(summary.worst_time), summary.worst_time > self._budget),
+            ("in scripts", in_ms(summary.script_time), False),
+            ("dropped", in_ms(summary.dropped_time), summary.dropped_time > 0),
             ("collections", str(summary.collections), False),
         ][: max(int(area.width() // 96), 1)]
         width = area.width() / len(figures)
@@ -132,7 +130,7 @@ class ProfilerPanel(QWidget):
         level = area.bottom() - top * scale
         painter.setPen(QPen(theme.faded(theme.TEXT, 70), 1, Qt.PenStyle.DashLine))
         painter.drawLine(QPointF(area.left(), level), QPointF(area.right(), level))
-        self._text(painter, QRectF(area.left() + 5, level - 15, 80, 14), _ms(top), theme.MUTED, size=10)
+        self._text(painter, QRectF(area.left() + 5, level - 15, 80, 14), in_ms(top), theme.MUTED, size=10)
         painter.setClipping(False)
         return picked
 
@@ -156,27 +154,4 @@ class ProfilerPanel(QWidget):
             bar = QRectF(line.left(), line.top() + 2, line.width() * share, _LINE - 3)
             painter.fillRect(bar, theme.faded(color, 70))
             self._text(painter, line.adjusted(5, 0, -62, 0), name, theme.TEXT)
-            self._text(painter, line, _ms(time), theme.MUTED, _RIGHT)
-
-    def _text(
-        self,
-        painter: QPainter,
-        area: QRectF,
-        text: str,
-        color: str,
-        align: Qt.AlignmentFlag = _LEFT,
-        *,
-        size: int = 12,
-        bold: bool = False,
-    ) -> None:
-        font = QFont(self.font())
-        font.setPixelSize(size)
-        font.setBold(bold)
-        painter.setFont(font)
-        painter.setPen(QColor(color))
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
-        painter.drawText(area, int(align), text)
-
-
-def _ms(seconds: float) -> str:
-    return f"{seconds * 1000:.2f} ms"
+            self._text(painter, line, in_ms(time), theme.MUTED, RIGHT)
