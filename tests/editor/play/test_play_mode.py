@@ -139,3 +139,17 @@ def test_a_rewind_that_differs_names_the_field(playing):
     assert playing.rewind(frame).frame == frame
     playing.wait(lambda: playing.said("did not come to the state", "warning"))
     assert "luck" in playing.said("did not come to the state")[0]
+
+
+def test_the_first_error_of_a_play_brings_the_console_forward(playing):
+    window = playing.window
+    playing.start()
+    playing.wait(lambda: playing.said("started at"))
+    assert not window.console.isVisible()
+    playing.tap(Qt.Key.Key_E)
+    playing.wait(lambda: playing.said("oops", "error"))
+    assert window.console.isVisible() and playing.mode.panel.isVisible()
+    window.show_panel(window.bricks)
+    playing.tap(Qt.Key.Key_E)
+    playing.wait(lambda: len(playing.said("oops", "error")) == 2)
+    assert window.bricks.isVisible()

@@ -61,9 +61,10 @@ class PlayMode(QObject):
         self._window = window
         self._modules: GameModules | None = None
         self._was_paused = False
+        self._has_shown_error = False
         self._while_playing = ExitStack()
         self._log = _Forward(self._logged.emit)
-        self._logged.connect(window.console.write)
+        self._logged.connect(self._say)
         self._add_controls()
         window.add_panel(self.panel, "Game", "game", "center")
         window.add_panel(self.profiler, "Profiler", "profiler", "bottom")
@@ -103,8 +104,9 @@ class PlayMode(QObject):
             self._window.show_panel(console)
             return
         console.write(f"Playing {settings.start_scene if is_own_start else order.scene_name}.", "note")
+        self._has_shown_error = False
         play.changed.connect(self._refresh)
-        play.said.connect(console.write)
+        play.said.connect(self._say)
         play.ended.connect(self._on_ended)
         play.gone.connect(play.deleteLater)
         logger.addHandler(self._log)
@@ -204,6 +206,13 @@ class PlayMode(QObject):
             if frame != play.timeline.frame:
                 play.rewind(frame)
             self._change(is_paused=self._was_paused)
+
+    def _say(self, text: str, level: str) -> None:
+        """Only a play's first error brings the console forward, so that another panel can stay in front."""
+        self._window.console.write(text, level)
+        if level == "error" and not self._has_shown_error:
+            self._has_shown_error = True
+            self._window.show_panel(self._window.console)
 
     def _on_ended(self, has_failed: bool) -> None:
         window = self._window
