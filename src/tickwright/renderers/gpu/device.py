@@ -12,6 +12,7 @@ import wgpu
 from numpy.typing import NDArray
 
 from tickwright.core.errors import TickwrightError
+from tickwright.renderers.gpu.c_types import quicken_lookups
 
 _PREFERENCE = ["DiscreteGPU", "IntegratedGPU", "VirtualGPU", "Unknown", "CPU"]
 
@@ -28,6 +29,7 @@ def open_device() -> tuple[wgpu.GPUDevice, str]:
         finally:
             del os.environ["XDG_RUNTIME_DIR"]
 
+    quicken_lookups()
     # wgpu's OpenGL backend would fight Qt for the context. The choice can be made only once in a process.
     with contextlib.suppress(RuntimeError):
         set_instance_extras(backends=["Primary"])
