@@ -31,7 +31,7 @@ class Presenter:
         self.viewport = Viewport.of(settings.view, settings.window_width, settings.window_height)
         self.is_seen = True
         """False while a replay hurries by: only game code draws, and nothing is published."""
-        self._clear_color: Color | None = None
+        self._clear_color = Color.parse(settings.clear_color)
         self._packet = Packet(self.viewport)
 
     def resize(self, event: Resized) -> None:
@@ -41,9 +41,8 @@ class Presenter:
 
     def begin(self) -> None:
         game = self._game
-        color = self._clear_color = self._clear_color or Color.parse(game.settings.clear_color)
         nearest = game.settings.texture_filter == "nearest"
-        self._packet = Packet(self.viewport, [], game.time.frame_count, color, nearest)
+        self._packet = Packet(self.viewport, [], game.time.frame_count, self._clear_color, nearest)
 
     def begin_scene(self, scene: Scene) -> None:
         """Open drawing for a scene, with its camera and its sprites."""
