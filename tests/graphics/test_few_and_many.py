@@ -39,5 +39,9 @@ def walk(game):
 
 def test_animators(game, monkeypatch):
     singly = walk(game)
+    assert len(set(singly)) == 4
+    monkeypatch.setattr(playheads, "_FEW_PLAYING", 0)
+    assert walk(game) == singly
     monkeypatch.setattr(playheads, "_FEW", 0)
-    assert walk(game) == singly and len(set(singly)) == 4
+    monkeypatch.delattr(playheads.Playheads, "_turn_page")
+    assert walk(game) == singly
