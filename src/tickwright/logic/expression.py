@@ -27,7 +27,7 @@ _TOKEN = re.compile(
 )
 _SYNONYMS = {"&&": "and", "||": "or", "!": "not", "=": "=="}
 _KEYWORDS = ("and", "or", "not", "true", "false")
-_COMPARISONS = {
+COMPARISONS = {
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -179,13 +179,13 @@ class _Parser:
         return lambda get: not inner(get)
 
     def _comparison(self) -> Program:
-        first, rest = self._chain(self._sum, *_COMPARISONS)
+        first, rest = self._chain(self._sum, *COMPARISONS)
 
         def compare(get: Lookup) -> bool:
             left = first(get)
             for sign, term in rest:
                 right = term(get)
-                if not _COMPARISONS[sign](left, right):
+                if not COMPARISONS[sign](left, right):
                     return False
                 left = right
             return True

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import operator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.input.keys import Key, MouseButton
 from tickwright.logic.brick import Sensor
+from tickwright.logic.expression import COMPARISONS
 from tickwright.logic.picking import is_under_pointer
 
 if TYPE_CHECKING:
@@ -29,14 +29,6 @@ __all__ = [
     "Sensor",
 ]
 
-_TESTS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _PUSHED = 0.35  # under the 0.707 that each half of a diagonal has
 _FARTHEST = 1e9
@@ -240,7 +232,7 @@ class Property(Sensor):
                 raise TypeError(
                     f"{self.property} is {value!r:.40}, and only one of it and {self.value!r} is text"
                 )
-            return bool(_TESTS[self.test](value, self.value))
+            return bool(COMPARISONS[self.test](value, self.value))
         changed = probe.memory is not None and probe.memory != value
         probe.memory = value
         probe.events = [None] * changed
