@@ -35,8 +35,6 @@ class Link:
         """Set when the window is up."""
         self.window_failed = False
         """Whether the game's code raised an error in the window, where it was logged."""
-        self.window_quit = False
-        """Whether the window asked the game to end, as opposed to dying."""
         self._loop = loop
         self._game = game = loop.game
         self._channel = channel
@@ -159,7 +157,6 @@ class Link:
     def _dispatch(self, message: Message) -> None:
         name = message.name
         if name in (CLOSED, "quit"):
-            self.window_quit |= name == "quit"
             self._on_end()
             return
         data = self._channel.unpack(message.payload)
