@@ -204,9 +204,5 @@ class RigidBody(PhysicsComponent):
 
     def _simulated_state(self) -> Iterator[tuple[str, object]]:
         yield from super()._simulated_state()
-        columns, row = self._columns, self.entity._live_row()
-        yield "velocity", self.velocity
-        yield "angular_velocity", columns.angular_velocity.view[row]
-        yield "gravity_scale", columns.gravity_scale.view[row]
-        yield "damping", columns.damping.view[row]
-        yield "angular_damping", columns.angular_damping.view[row]
+        for name in _COLUMNS:
+            yield name, getattr(self, name)

@@ -31,7 +31,7 @@ class PhysicsComponent(ObjectComponent):
         """Raise if a setting, good in itself, cannot be used here."""
 
     def _simulated_state(self) -> Iterator[tuple[str, object]]:
-        return iter([item for item in vars(self).items() if item[0][0] != "_"])
+        return ((name, value) for name, value in vars(self).items() if not name.startswith("_"))
 
 
 class Setting(Generic[_Read, _Written]):
