@@ -128,3 +128,11 @@ def test_a_missing_file_fails_the_spawn_and_a_bad_change_keeps_the_old_file(game
     with pytest.raises(tw.AssetError):
         source.path = "nowhere.wav"
     assert source.path == tone
+
+
+def test_stop_effects_spares_the_music(game, tone):
+    music = game.audio.play_music(tone)
+    effects = [game.audio.play(tone), game.audio.play(tone, loop=True)]
+    game.audio.stop_effects()
+    steps(game)
+    assert [voice.is_playing for voice in (music, *effects)] == [True, False, False]

@@ -89,7 +89,9 @@ def test_services(game):
 
     with pytest.raises(LookupError, match="no Score service"):
         game.get_service(Score)
+    assert not game.has_service(Score)
     score = game.add_service(HighScore())
+    assert game.has_service(Score)
     game.scenes.replace(game.scene, lambda scene: None)
     assert game.get_service(Score) is score and game.get_service(tw.FramePacing) is game.pacing
     game.get_service(tw.GameLifetime).quit()

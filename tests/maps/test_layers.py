@@ -56,6 +56,8 @@ def test_reading_tiles(level):
     assert (lava.tileset, lava.id, lava.gid, lava.class_name) == ("tiles", 1, 2, "Lava")
     assert lava.properties == {"biome": "cave", "damage": 2}
     assert lava == level.tile("Lava") == level.tile(1, "tiles") != ground[1, 1] == lava.flipped(x=True)
+    turned = lava.flipped(y=True, diagonal=True)
+    assert (lava.flip_diagonal, turned.flip_diagonal, turned.flip_y, turned.gid) == (False, True, True, 2)
     assert [ground[1, 0], ground[-1, 0], ground[400, 0]] == [None] * 3
     assert [cell for cell, _ in ground.tiles("Lava")] == [(2, 0), (1, 1)]
     assert len(list(ground.tiles())) == 7
