@@ -32,7 +32,7 @@ def first_picture(desktop: x11.Desktop, scratch: Path) -> float:
     start = time.perf_counter()
     program = desktop.tickwright("demo", env={"XDG_DATA_HOME": str(scratch)})
     x, y, _, _ = desktop.window("Lamplighter", program).geometry
-    program.wait_until(lambda: desktop.screenshot((x + MOON[0], y + MOON[1], 1, 1)).min() > 180, "the moon")
+    program.wait_until(lambda: min(desktop.pixel(x + MOON[0], y + MOON[1])) > 180, "the moon")
     seconds = time.perf_counter() - start
     desktop.reset()
     return seconds

@@ -22,7 +22,7 @@ def frames_shown(desktop: x11.Desktop, python: Path | str, module: str, *argumen
     x, y, _, _ = window.geometry
     changes, last, end = [], None, time.perf_counter() + SECONDS
     while (now := time.perf_counter()) < end:
-        if (blue := desktop.screenshot((x + 20, y + 20, 1, 1))[0, 0, 2]) != last:
+        if (blue := desktop.pixel(x + 20, y + 20)[2]) != last:
             changes.append(now)
             last = blue
         time.sleep(0.004)

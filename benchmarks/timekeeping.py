@@ -97,7 +97,7 @@ class Play:
             start = time.perf_counter()
             key.set(down)
             x11.wait_until(
-                lambda down=down: (desktop.screenshot((x + 30, y + 30, 1, 1))[0, 0, 1] > 127) == down,
+                lambda down=down: (desktop.pixel(x + 30, y + 30)[1] > 127) == down,
                 "the key to show",
                 every=0.001,
             )

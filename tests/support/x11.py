@@ -28,6 +28,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image, ImageGrab
 
 TIMEOUT = float(os.environ.get("X11_TEST_TIMEOUT", 45))
 _TOOLS = ("Xvfb", "openbox", "xdotool", "wmctrl")
@@ -221,8 +222,6 @@ class Window:
         return self.desktop.screenshot(self.geometry)
 
     def save(self, path):
-        from PIL import Image
-
         Image.fromarray(self.screenshot()).save(path)
 
     def wait_for(self, test, what="a picture"):
@@ -312,13 +311,21 @@ class Desktop:
         return window
 
     def screenshot(self, area=None):
-        """Return the screen, or an (x, y, width, height) area of it, as an RGB array."""
+        """Return the screen, or an (x, y, width, height) area of it, as an RGB array.
+
+        The server takes it, between two of its clients' requests. Its memory, read directly, can hold
+        the top of one picture and the bottom of another.
+        """
+        x, y, width, height = area or (0, 0, *self.size)
+        box = max(x, 0), max(y, 0), min(x + width, self.size[0]), min(y + height, self.size[1])
+        return np.array(ImageGrab.grab(box, xdisplay=self.name))
+
+    def pixel(self, x, y):
+        """Return one RGB pixel from the server's memory, which costs the programs being timed nothing."""
         memory = np.memmap(self._path / "Xvfb_screen0", np.uint8, "r")
         header = struct.unpack(">25I", memory[:100].tobytes())  # the XWD format
-        start, height, stride = header[0] + header[19] * 12, header[5], header[12]
-        screen = memory[start : start + height * stride].reshape(height, -1, 4)
-        x, y, width, height = area or (0, 0, *self.size)
-        return np.array(screen[max(y, 0) : y + height, max(x, 0) : x + width, 2::-1], order="C")
+        start = header[0] + header[19] * 12 + y * header[12] + x * 4
+        return tuple(memory[start : start + 3].tolist())[::-1]
 
     def reset(self):
         """Kill the programs, let go of keys and wait for the windows to go."""
