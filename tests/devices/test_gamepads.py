@@ -1,4 +1,5 @@
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -105,9 +106,18 @@ def test_a_second_window_finds_the_pads_and_gets_the_same_events(sdl, gamepads):
     assert (other.poll(), gamepads.poll()) == ([], [GamepadButtonChanged(0, GamepadButton.B, False)])
 
 
-def test_ctrl_c_still_interrupts(gamepads):
-    with pytest.raises(KeyboardInterrupt):
-        signal.raise_signal(signal.SIGINT)
+@pytest.mark.skipif(sys.platform == "win32", reason="an exit status names no signal there")
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_sdl_takes_no_signal_for_itself(number, monkeypatch):
+    monkeypatch.delenv("SDL_NO_SIGNAL_HANDLERS", raising=False)
+    program = f"""
+import signal
+from tickwright.devices.gamepads import start_sdl
+signal.signal({number:d}, signal.SIG_DFL)  # SDL takes only those that have no handler
+start_sdl()
+signal.raise_signal({number:d})
+"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == -number
 
 
 def test_without_sdl_there_are_no_gamepads(monkeypatch):
