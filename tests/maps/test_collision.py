@@ -253,6 +253,7 @@ def test_queries_between_steps_leave_a_large_map_s_simulation_as_it_is(tmp_path,
             x, y = self.random.uniform(0, 768), self.random.uniform(0, 768)
             self.scene.physics.query_point((x, y))
             self.scene.physics.raycast((x, y), (y, x))
+            self.scene.physics.touching(self.random.choice(self.scene.query(tw.CircleCollider)))
 
     monkeypatch.setattr(stage, "SHAPES_AHEAD", 2)
     rows = np.where(np.random.default_rng(1).random((96, 96)) < 0.3, WALL, 0).tolist()
@@ -263,6 +264,7 @@ def test_queries_between_steps_leave_a_large_map_s_simulation_as_it_is(tmp_path,
             level = game.scene.load_map(path)
             starts = [(20 * i + 3, 100 + i) for i in range(12)]
             boxes = game.scene.spawn_many(starts, tw.RigidBody(velocity=(300, 0)), tw.BoxCollider(5, 5))
+            game.scene.spawn_many([(700, 60 * i) for i in range(12)], tw.CircleCollider(9, trigger=True))
             game.scene.spawn(Looker(enabled=looks))
             Driver(game).run(fps // 2, fps)
             results.add((boxes.positions.tobytes(), len(level.layers[0]._shapes.pending)))
@@ -281,6 +283,14 @@ def test_queries_follow_changes_to_tiles_that_no_body_has_come_near(game, load, 
     assert box.y == pytest.approx(6, abs=0.5)
     ground[42, 1] = None
     assert not is_solid(game, 340, 12)
+
+
+def test_touching_sees_tiles_that_no_body_has_come_near(game, load, monkeypatch):
+    monkeypatch.setattr(stage, "SHAPES_AHEAD", 0)
+    load(layer([[0] * 64, [WALL, 0] * 32], properties(collision_layer="ground")), size=(64, 2))
+    sunk, clear = (game.scene.spawn(tw.CircleCollider(2), position=(x, 12)) for x in (324, 332))
+    assert [each.name for each in game.scene.physics.touching(sunk, mask=["ground"])] == ["Ground"]
+    assert game.scene.physics.touching(clear) == []
 
 
 def test_the_first_query_of_a_map_finds_its_collision_layers(game, load):

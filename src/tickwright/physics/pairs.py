@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import pymunk
@@ -10,7 +10,7 @@ import pymunk
 from tickwright.core.vec2 import Vec2
 from tickwright.physics.columns import CHARACTER
 from tickwright.physics.contacts import Contact
-from tickwright.physics.convex import Point
+from tickwright.physics.convex import Bounds, Point
 from tickwright.physics.parts import OVERLAP, WATCHED, Part
 
 if TYPE_CHECKING:
@@ -117,12 +117,10 @@ class Pairs:
             self._confirmed.add(key)
         return key in self.entered or key in self._new
 
-    def neighbours(self, part: Part) -> Iterator[Part]:
-        """Yield the parts that touch one."""
+    def neighbours(self, part: Part, near: Callable[[Bounds, int], list[Part]]) -> Iterator[Part]:
+        """Yield the parts that touch one, of those that `near` finds in a box and on some layers."""
         left, top, right, bottom = part.placed().bounds()
-        for other in self.simulation.rigs.near(
-            (left - NEAR, top - NEAR, right + NEAR, bottom + NEAR), part.mask
-        ):
+        for other in near((left - NEAR, top - NEAR, right + NEAR, bottom + NEAR), part.mask):
             if in_contact(part, other) and not part.rig.is_joined_to(other.rig):
                 yield other
 
@@ -215,7 +213,7 @@ class Pairs:
             return False
         smaller = min(members[key[0]], members[key[1]], key=lambda m: sum(map(len, m.groups.values())))
         for part in list(smaller.parts()):
-            for other in self.neighbours(part):
+            for other in self.neighbours(part, self.simulation.rigs.near):
                 if key_of(part, other) == key:
                     pair.latest = part, other
                     return True

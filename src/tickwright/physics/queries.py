@@ -105,7 +105,9 @@ class Query:
         own = [
             p for p in member.rig.parts() if p.entity is entity or (p.rig.entity is entity and not p.trigger)
         ]
-        met = [(part, other) for part in own for other in pairs.neighbours(part)]
+        for part in own:
+            self._load(_swept(part.placed().bounds(), Vec2(), Vec2()))
+        met = [(part, other) for part in own for other in pairs.neighbours(part, self._loaded_near)]
         for a, b, *_ in pairs.crossed:
             met += [
                 (part, other) for part, other in ((a, b), (b, a)) if part in own and other.entity.is_alive
@@ -117,15 +119,16 @@ class Query:
         )
 
     def _near(self, bounds: Bounds) -> list[Part]:
-        rigs, preview = self.simulation.rigs, self.simulation.preview
         self._load(bounds)
-        parts = rigs.loaded_near(bounds, self.mask)
+        return [part for part in self._loaded_near(bounds, self.mask) if self._sees(part)]
+
+    def _loaded_near(self, bounds: Bounds, mask: int) -> list[Part]:
+        rigs, preview = self.simulation.rigs, self.simulation.preview
+        parts = rigs.loaded_near(bounds, mask)
         if preview.groups:
-            parts += [
-                shape.part for shape in preview.space.bb_query(pymunk.BB(*bounds), rigs.filter(self.mask))
-            ]
+            parts += [shape.part for shape in preview.space.bb_query(pymunk.BB(*bounds), rigs.filter(mask))]
             parts.sort(key=lambda part: (part.entity.id, part.serial))
-        return [part for part in parts if self._sees(part)]
+        return parts
 
     def _load(self, bounds: Bounds) -> None:
         physics = self.simulation.physics
