@@ -98,6 +98,17 @@ def test_it_rests_on_a_slope_and_slides_off_one_too_steep_to_climb(game, shape):
     assert sliding.y == approx(92) and character.is_on_wall and character.is_grounded
 
 
+@pytest.mark.parametrize("far_speed", [None, 20])
+def test_a_wall_that_it_slid_past_is_forgotten_whatever_moves_elsewhere(game, far_speed):
+    block(game.scene, 6, 0, 20, 20)
+    if far_speed:
+        platform(game.scene, 5000, (far_speed, 0), "kinematic")
+    entity, character = hero(game.scene, 0, 18, top_down=True)
+    entity.add(Each(lambda _: character.move(1, 30)))
+    run(game, 1)
+    assert entity.position == approx((0, 40)) and not character.is_on_wall
+
+
 def test_it_can_stand_between_two_steep_sides(game):
     ramp(game.scene, (-30, 0), (0, 100), (-30, 100))
     ramp(game.scene, (30, 0), (0, 100), (30, 100))

@@ -87,7 +87,11 @@ class Pilot:
         """Be carried and pushed by what has moved, even if the game does not call `move`."""
         ground = self.walker.ground
         is_calm = self._seen == self.simulation.stamp()
-        if self._part is None or (is_calm and not (ground and ground.block.soft)):
+        if self._part is None:
+            return
+        if is_calm and not (ground and ground.block.soft):
+            self.walker.met = []
+            self.walker.check_flags()
             return
         self.simulation.tracker.index()
         if self._catch_up(0.0, 0.0) and ground:
