@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import struct
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -30,6 +31,7 @@ _WRITTEN = _READ | _FIELDS.FORCE | _FIELDS.TORQUE
 _ANGLE, _POSITION, _VELOCITY, _SPIN = 0, slice(1, 3), slice(3, 5), 5
 _DEGREES = 180 / math.pi
 _POSE = np.dtype((np.void, 24))
+_START, _RESULT = struct.Struct("9d"), struct.Struct("6d")
 CROWD = 256
 """From this many dynamic bodies on, the processor's vector instructions solve contacts. They work in another
 order, so smaller scenes, which gain nothing, keep the solver that every machine has."""
@@ -46,8 +48,6 @@ class Dynamics:
         self.sweep = Sweep(simulation)
         self.moves = 0
         """Counts the steps in which something other than a character may have moved."""
-        self._state: Floats = np.empty((0, 6))
-        """The angle, position, velocity and spin of each, as pymunk had them after the last step."""
         self._plain_tuning: list[bytes] = []
         """The columns of drag and gravity, when they were last found to hold only defaults."""
         self._left: tuple[object, ...] = ()
@@ -58,11 +58,14 @@ class Dynamics:
         """The rows again, if they are few enough to be taken one at a time."""
         self._slots: NDArray[np.intp] = np.empty(0, np.intp)
         """Where each body stands in pymunk's batches."""
+        self._few_slots: list[int] = []
         self._roles: NDArray[np.int8] = np.empty(0, np.int8)
         self._others: NDArray[np.intp] = np.empty(0, np.intp)
         """The bodies that are not dynamic."""
         self._outgoing: Floats = np.empty((0, 9))
         self._incoming: Floats = np.empty((0, 6))
+        self._sent = self._received = memoryview(b"")
+        """The memory of those two."""
         self._gravity: Vec2 | None = None
         self._has_motion = False
         """Some body is not a character."""
@@ -76,10 +79,8 @@ class Dynamics:
             simulation.space.step(seconds)
             return
         is_calm = self._counts() == self._left[:3] and self._signature() == self._left
-        if not is_calm and self._few and (values := few.begin(simulation, self._few, seconds)):
-            both = np.array(values).reshape(-1, 9)
-            self.sweep.shorten(self._indices, self._roles, both[:, _POSITION], both[:, _VELOCITY], seconds)
-            self._send_all(both)
+        if not is_calm and self._few and (states := few.begin(simulation, self._few, seconds)):
+            self._send_few(states, seconds)
         else:
             self._begin(is_calm, seconds)
         if self._gravity is not simulation.physics._gravity:
@@ -87,16 +88,20 @@ class Dynamics:
         simulation.space.step(seconds)
         self._reader.clear()
         batch.get_space_bodies(simulation.space, _READ, self._reader)
-        state = self._incoming.take(self._slots, axis=0)
-        if not (self._few and few.store(simulation, self._few, state.tolist(), seconds)):
-            self._store(state, seconds)
+        results = [_RESULT.unpack_from(self._received, _RESULT.size * slot) for slot in self._few_slots]
+        if not (results and few.store(simulation, self._few, results, seconds)):
+            self._store(self._last_state(), seconds)
         simulation.tracker.accept()
-        self._state, self._left = state, self._signature()
+        self._left = self._signature()
         self.moves += 1
+
+    def _last_state(self) -> Floats:
+        """Return the angle, position, velocity and spin of each, as pymunk had them after the last step."""
+        return self._incoming.take(self._slots, axis=0)
 
     def _begin(self, is_calm: bool, seconds: float) -> None:
         """Tell pymunk what has changed. `is_calm` says that the game has touched no body."""
-        state, pushes = (self._state, np.zeros((len(self._state), 3))) if is_calm else self._gather()
+        state, pushes = (self._last_state(), np.zeros((len(self._slots), 3))) if is_calm else self._gather()
         if len(self._others) < len(state):
             is_calm &= not self._apply_drag_and_gravity(state, pushes, seconds)
             if not is_calm:
@@ -104,13 +109,16 @@ class Dynamics:
         if len(self._others):
             self._drive_others(state, seconds)
             pushes[self._others] = 0
-        stopped = self.sweep.shorten(
-            self._indices, self._roles, state[:, _POSITION], state[:, _VELOCITY], seconds
-        )
+        is_slow = self._few and self.sweep.are_slow(self._few, state.tolist(), seconds)
+        stopped = [] if is_slow else self._shorten(state, seconds)
         if is_calm and 16 * (len(self._others) + len(stopped)) <= len(state):
             self._send_some(state, [*self._others.tolist(), *stopped])
         else:
             self._send_all(np.concatenate((state, pushes), axis=1))
+
+    def _shorten(self, state: Floats, seconds: float) -> list[int]:
+        starts, velocities = state[:, _POSITION], state[:, _VELOCITY]
+        return self.sweep.shorten(self._indices, self._roles, starts, velocities, seconds)
 
     def _counts(self) -> tuple[object, ...]:
         return self._key, self.simulation.tracker.moves, self.simulation.rigs.version
@@ -124,6 +132,20 @@ class Dynamics:
         self._outgoing[self._slots] = both
         batch.set_space_bodies(self.simulation.space, _WRITTEN, self._writer)
         self.columns.stale.array[self._rows] = self.simulation.tracker.is_stale = False
+
+    def _send_few(self, states: list[few.State], seconds: float) -> None:
+        simulation = self.simulation
+        if not self.sweep.are_slow(self._few, states, seconds):
+            both = np.array(states)
+            self._shorten(both, seconds)
+            self._send_all(both)
+            return
+        stale = self.columns.stale.view
+        for row, slot, state in zip(self._few, self._few_slots, states, strict=True):
+            _START.pack_into(self._sent, _START.size * slot, *state)
+            stale[row] = False
+        batch.set_space_bodies(simulation.space, _WRITTEN, self._writer)
+        simulation.tracker.is_stale = False
 
     def _send_some(self, state: Floats, indices: list[int]) -> None:
         for index in indices:
@@ -152,6 +174,7 @@ class Dynamics:
         room = len(self.simulation.space.bodies) + 8
         handles = np.zeros(room, np.uintp)
         self._incoming, self._outgoing = np.zeros((room, 6)), np.zeros((room, 9))
+        self._received, self._sent = self._incoming.data, self._outgoing.data
         self._writer.set_float_buf(self._outgoing)
         self._reader.set_float_buf(self._incoming)
         self._reader.set_int_buf(handles)
@@ -159,6 +182,7 @@ class Dynamics:
         batch.get_space_bodies(self.simulation.space, _FIELDS.BODY_ID, self._reader)
         order = handles.argsort()
         self._slots = order[np.searchsorted(handles[order], columns.handle.array[self._indices])]
+        self._few_slots = self._slots.tolist() if self._few else []
 
     def _choose_solver(self, bodies: int) -> None:
         """Few bodies can afford many passes over their contacts, which is what keeps a stack standing."""

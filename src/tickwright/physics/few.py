@@ -6,7 +6,7 @@ These give the very numbers that the arrays of `Dynamics` do.
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from tickwright.physics.columns import CHARACTER, DYNAMIC, FARTHEST, KINEMATIC
 
@@ -19,18 +19,27 @@ LONGEST_SHOVE = 64.0
 """A collider that game code moves farther than this in one step has jumped there, and shoves nothing."""
 SMALL_KICK = 0.05
 """A change of velocity that makes less than this many pixels of difference to a step is not examined."""
-_AT_REST = (0.0,) * 9
+_NO_PUSH = 0.0, 0.0, 0.0
+
+State: TypeAlias = tuple[float, ...]
+"""A body as pymunk's batches have it: angle, position, velocity and spin, then perhaps force and torque."""
 
 
-def begin(simulation: Simulation, rows: list[int], seconds: float) -> list[float] | None:
-    """Return the state and the pushes with which each body begins a step, end to end.
+def begin(simulation: Simulation, rows: list[int], seconds: float) -> list[State] | None:
+    """Return the state and the pushes with which each body begins a step.
 
     Return None, with nothing done, if a body has drag, its own gravity, a kick or an unusable number.
     """
-    columns, values = simulation.columns, list[float]()
+    columns = simulation.columns
     roles, poses, forces = columns.role.view, columns.pose.view, columns.force.view
     velocities, solved, spins = columns.velocity.view, columns.solved.view, columns.angular_velocity.view
-    driven, is_pushed = [], False
+    drags, turn_drags, weights = (
+        columns.damping.view,
+        columns.angular_damping.view,
+        columns.gravity_scale.view,
+    )
+    dynamic: dict[int, State] = {}
+    is_pushed = False
     for row in rows:
         vx, vy, spin = velocities[2 * row], velocities[2 * row + 1], spins[row]
         fx, fy, torque = forces[3 * row], forces[3 * row + 1], forces[3 * row + 2]
@@ -38,28 +47,19 @@ def begin(simulation: Simulation, rows: list[int], seconds: float) -> list[float
             is_pushed = True
         if not math.hypot(vx, vy, spin, fx, fy, torque) <= FARTHEST:
             return None
-        if (
-            columns.damping.view[row]
-            or columns.angular_damping.view[row]
-            or columns.gravity_scale.view[row] != 1
-        ):
+        if drags[row] or turn_drags[row] or weights[row] != 1:
             return None
-        if roles[row] != DYNAMIC:
-            driven.append((row, len(values)))
-            values += _AT_REST
-        elif max(abs(vx - solved[2 * row]), abs(vy - solved[2 * row + 1])) * seconds <= SMALL_KICK:
+        if roles[row] == DYNAMIC:
+            if not max(abs(vx - solved[2 * row]), abs(vy - solved[2 * row + 1])) * seconds <= SMALL_KICK:
+                return None
             angle, x, y = math.radians(poses[5 * row + 2]), poses[5 * row], poses[5 * row + 1]
-            values += angle, x, y, vx, vy, math.radians(spin), fx, fy, torque
-        else:
-            return None
+            dynamic[row] = angle, x, y, vx, vy, math.radians(spin), fx, fy, torque
     if is_pushed:
         columns.force.array[rows] = 0
-    for row, at in driven:
-        values[at : at + 6] = drive(simulation, row, seconds)
-    return values
+    return [dynamic.get(row) or drive(simulation, row, seconds) + _NO_PUSH for row in rows]
 
 
-def drive(simulation: Simulation, row: int, seconds: float) -> tuple[float, ...]:
+def drive(simulation: Simulation, row: int, seconds: float) -> State:
     """Return the state with which a body that is not dynamic begins a step."""
     columns = simulation.columns
     role = columns.role.view[row]
@@ -80,7 +80,7 @@ def drive(simulation: Simulation, row: int, seconds: float) -> tuple[float, ...]
     return math.radians(angle), x, y, vx, vy, math.radians(spin)
 
 
-def store(simulation: Simulation, rows: list[int], results: list[list[float]], seconds: float) -> bool:
+def store(simulation: Simulation, rows: list[int], results: list[State], seconds: float) -> bool:
     """Write what a step has found into the columns.
 
     Return False, with nothing done, if a body has a parent or an unusable number.

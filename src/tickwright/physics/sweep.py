@@ -78,8 +78,6 @@ class Sweep:
             self._reach = np.asfortranarray(self.simulation.columns.reach.array.take(rows, axis=0))
             self._safe = _SAFE * self._reach[:, 0]
         is_streaming, reach = bool(self.simulation.physics._streams), self._reach
-        if not is_streaming and len(rows) <= few.LIMIT and self._are_slow(roles, velocities, seconds):
-            return []
         # Laid out by columns, so that each operation is a few long loops and not many short ones.
         motions = np.multiply(velocities.T, seconds, order="C").T
         squares = motions * motions
@@ -102,14 +100,16 @@ class Sweep:
                 self._examine(index, other, part)
         return self._stop(roles, seconds)
 
-    def _are_slow(self, roles: NDArray[np.int8], velocities: Floats, seconds: float) -> bool:
-        for role, safe, (vx, vy) in zip(
-            roles.tolist(), self._safe.tolist(), velocities.tolist(), strict=True
-        ):
-            dx, dy = vx * seconds, vy * seconds
-            if math.sqrt(dx * dx + dy * dy) > (min(safe, _CRISP) if role == DYNAMIC else safe):
+    def are_slow(self, rows: list[int], states: list[few.State], seconds: float) -> bool:
+        """Tell, for a few bodies, that `shorten` would have nothing to do."""
+        columns = self.simulation.columns
+        roles, reach = columns.role.view, columns.reach.view
+        for row, state in zip(rows, states, strict=True):
+            dx, dy = state[3] * seconds, state[4] * seconds
+            travel = math.sqrt(dx * dx + dy * dy)
+            if travel > _SAFE * reach[2 * row] or (travel > _CRISP and roles[row] == DYNAMIC):
                 return False
-        return True
+        return not self.simulation.physics._streams
 
     def _rig(self, index: int) -> Rig:
         return self.rigs.members[self.simulation.world.ids.view[self._rows[index]]].rig

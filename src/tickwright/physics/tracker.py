@@ -66,7 +66,8 @@ class Tracker:
                 rig = rigs.members[self.world.ids.view[row]].rig
                 x, y, angle = rig.pose()
                 if rig.role > STATIC:
-                    rig.body.angle = math.radians(angle)
+                    if rig.body.angle != (radians := math.radians(angle)):
+                        rig.body.angle = radians
                     rig.body.position = x, y
                     rigs.space.reindex_shapes_for_body(rig.body)
             stale[self._rows] = False
