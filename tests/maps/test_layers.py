@@ -204,6 +204,23 @@ def test_animated_tiles_follow_game_time(game, tmp_path):
     assert color_at(game, 4, 4) == COLORS[1]
 
 
+def test_animated_objects_go_on_when_one_is_destroyed_changed_or_given_another_image(game, tmp_path):
+    things = objects(*(thing(n + 1, gid=1, x=8 * n, y=8) for n in range(5)))
+    sheet = tileset(tile(0, tiled.animation((1, 100), (2, 100))))
+    level = game.scene.load_map(write_map(tmp_path, things, tilesets=sheet, size=(5, 1)))
+    assert color_at(game, 4, 4) == COLORS[1]
+    gone, replaced, raised, stripped, _ = (each.entity for each in level.objects)
+    gone.destroy()
+    replaced.get(tw.Sprite).image = None
+    raised.get(tw.Sprite).pivot += (0, -1)
+    stripped.remove(stripped.get(tw.Sprite))
+    for color in (COLORS[2], COLORS[1]):
+        Driver(game).run(5)
+        shown = [color_at(game, 4, 4), *map(tuple, Driver(game).screenshot()[4, 12:40:8, :3].tolist())]
+        assert shown == [(0, 0, 0), (255, 255, 255), (0, 0, 0), (0, 0, 0), color]
+        assert tuple(Driver(game).screenshot()[12, 20, :3]) == color
+
+
 def test_parallax_counts_from_the_middle_of_the_view(game, tmp_path):
     content = layer([[1]], parallaxx=0.5, parallaxy=0), objects(thing(1, gid=1, y=8), parallaxx=0.25)
     level = game.scene.load_map(write_map(tmp_path, *content, parallaxoriginx=20, parallaxoriginy=10))

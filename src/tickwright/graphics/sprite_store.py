@@ -86,18 +86,30 @@ class SpriteStore(Subsystem):
 
     def restyle(self, row: int, style: Style, *, resize: bool = False) -> None:
         """Change a row's image or region. Its size follows if the style has none, or with `resize`."""
-        image = (self.frames and self.frames.view[row]) or self._image_of(style)
+        self._restyle([row], style, (self.frames and self.frames.view[row]) or self._image_of(style), resize)
+
+    def restyle_alike(self, rows: list[int], style: Style) -> None:
+        """Do as `restyle` does for rows that get the same style."""
+        if self.frames:
+            for row in [row for row in rows if self.frames.view[row]]:
+                self.restyle(row, style)
+            rows = [row for row in rows if not self.frames.view[row]]
+        self._restyle(rows, style, self._image_of(style), False)
+
+    def _restyle(self, rows: list[int], style: Style, image: Image | None, resize: bool) -> None:
         packed = PICTURE.pack(*self._picture(image, style))
         if style.size is not None and not resize:
             packed = packed[:-8]
-        start = row * RECORD.size
-        self.looks.raw[start : start + len(packed)] = packed
-        self.styles.view[row] = style
-        if self.frames:
-            self.sized_column().view[row] = style.size is not None
+        looks, styles = self.looks.raw, self.styles.view
+        sized = self.sized_column().view if self.frames else None
+        for row in rows:
+            looks[row * RECORD.size : row * RECORD.size + len(packed)] = packed
+            styles[row] = style
+            if sized is not None:
+                sized[row] = style.size is not None
         trim = NO_TRIM if image is None else trim_of(image)
         if self.trims or trim != NO_TRIM:
-            self.trim_column().array[row] = trim
+            self.trim_column().array[rows] = trim
         self.is_stale = True
 
     def show_frame(self, row: int, frame: Image | None) -> None:

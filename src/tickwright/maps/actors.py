@@ -21,6 +21,7 @@ from tickwright.maps.placed import Placed
 from tickwright.maps.script_fields import Maker, Mismatch
 from tickwright.maps.solids import Solid, bounds_of
 from tickwright.maps.tiled.model import FLIP_X, FLIP_Y
+from tickwright.maps.troupe import Troupe, troupes_of
 from tickwright.physics.colliders import BoxCollider, CircleCollider, Collider, PolygonCollider
 from tickwright.physics.terrain import Terrain
 from tickwright.world.component import Component
@@ -39,7 +40,7 @@ class Actors:
         self._owner = owner
         self._classes = classes
         self._spawn = spawn
-        self._animated: list[tuple[MapObject, object]] = []
+        self._troupes: list[Troupe] = []
         self._due = math.inf
 
     def cast(self, layers: Sequence[MapLayer], before: Sequence[MapObject]) -> None:
@@ -72,7 +73,7 @@ class Actors:
             layer._objects = tuple([kept.get(each, each) for each in layer._objects])
             _stage_the_rest(layer)
         tiles = (kept.get(each, each) for each in everything if each._placed.data.cell)
-        self._animated = [(each, each._sprite.image) for each in tiles if each._sprite and _is_animated(each)]
+        self._troupes = troupes_of(tiles)
         self._due = 0.0
 
     def dismiss(self, objects: Sequence[MapObject]) -> None:
@@ -86,16 +87,8 @@ class Actors:
         if milliseconds < self._due:
             return
         self._due = math.inf
-        animated, self._animated = self._animated, []
-        for each, shown in animated:
-            palette = each._layer._palette
-            cycle = palette.kind(each._placed.data.cell).cycle
-            if cycle and (sprite := _live(each, each._sprite)) and sprite.image is shown:
-                gid, due = cycle.at(milliseconds)
-                if (image := palette.kind(gid).image) is not shown:
-                    sprite.image = image
-                self._animated.append((each, image))
-                self._due = min(self._due, due)
+        for troupe in self._troupes:
+            self._due = min(self._due, troupe.show(milliseconds))
 
     def restyle(self, layer: MapLayer) -> None:
         """Show a layer's sprites and texts as it now is."""
@@ -168,10 +161,6 @@ def _needs_entity(each: MapObject, referred_to: bool) -> bool:
     if each.shape in ("tile", "text"):
         return referred_to or not each._layer._prepared.options.get("scenery")
     return referred_to or bool(each.name or each.class_name)
-
-
-def _is_animated(each: MapObject) -> bool:
-    return each._layer._palette.kind(each._placed.data.cell).cycle is not None
 
 
 def _live(each: MapObject, part: Any) -> Any:
