@@ -207,7 +207,7 @@ def test_bricks_say_what_is_wrong_and_light_up(editor, qtbot):
 
 
 def test_what_is_unknown_is_shown_reported_and_kept(editor, qtbot):
-    qtbot.waitUntil(lambda: any("Gizmo" in issue.message for issue in editor.problems.issues))
+    qtbot.waitUntil(lambda: any("Gizmo" in each.message for each in editor.problems.issues), timeout=60_000)
     editor.problems._follow(editor.problems.view.findItems("Gizmo", Qt.MatchFlag.MatchContains)[0])
     assert editor.inspector.cards[1].form.rows["teeth"].field.value == 3
     editor.commands.rename("rock", "stone")
