@@ -15,7 +15,7 @@ from tickwright.assets.sheet import Animation, SpriteSheet
 from tickwright.frame.looks import LOOK
 from tickwright.graphics.pictures import NO_TRIM, source_of, trim_of
 from tickwright.graphics.sprite_store import SpriteStore
-from tickwright.graphics.style import PICTURE, RECORD
+from tickwright.graphics.style import PICTURE, RECORD, SIZE_AT
 from tickwright.world.column import gather
 from tickwright.world.subsystem import Subsystem
 
@@ -165,7 +165,7 @@ class Playheads(Subsystem):
         end, index, _, _, _, trim = reel.steps.item(found)
         self.dues.view[row], self.indices.view[row] = math.inf if ended else end, index
 
-        picture = reel.pictures[found][: -8 if store.sized_column().view[row] else None]
+        picture = reel.pictures[found][: SIZE_AT if store.sized_column().view[row] else None]
         store.looks.raw[row * RECORD.size : row * RECORD.size + len(picture)] = picture
         store.frame_column().array[row] = reel.images[found]
         if store.trims:

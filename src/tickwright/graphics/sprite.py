@@ -17,10 +17,10 @@ from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.style import (
     FLAGS_AT,
     LAYER_AT,
-    PICTURE,
     PIVOT_AT,
     PLAIN_SIZE,
     RECORD,
+    SIZE_AT,
     TINT_AT,
     Style,
     shared_styles,
@@ -44,7 +44,6 @@ if TYPE_CHECKING:
 
 _STRIDE = RECORD.size
 _PAIR, _TINT, _WHOLE = struct.Struct("<2f"), struct.Struct("4B"), struct.Struct("<i")
-_SIZE_AT = PICTURE.size - _PAIR.size
 
 
 class _Switch:
@@ -162,7 +161,7 @@ class Sprite(Component):
         """
         style = self._current()
         if self._attached_to is not None:
-            return self._pair(_SIZE_AT, style.size)
+            return self._pair(SIZE_AT, style.size)
         if style.size is None and isinstance(style.image, str) and style.region is None:
             raise AttributeError(f"the size of {style.image!r} is known once the sprite is on an entity")
         whole = style.image.size if isinstance(style.image, Image) else PLAIN_SIZE

@@ -13,7 +13,7 @@ from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, Looks
 from tickwright.frame.packet import Sprites
 from tickwright.frame.resources import Texture
 from tickwright.graphics.pictures import NO_TRIM, find_image, source_of, trim_of
-from tickwright.graphics.style import PICTURE, PLAIN_SIZE, RECORD, Style
+from tickwright.graphics.style import PICTURE, PLAIN_SIZE, RECORD, SIZE_AT, Style
 from tickwright.world.column import NO_ROWS, Column, Rows, count_of, gather, indices_of, rows_from
 from tickwright.world.subsystem import Subsystem
 
@@ -99,7 +99,7 @@ class SpriteStore(Subsystem):
     def _restyle(self, rows: list[int], style: Style, image: Image | None, resize: bool) -> None:
         packed = PICTURE.pack(*self._picture(image, style))
         if style.size is not None and not resize:
-            packed = packed[:-8]
+            packed = packed[:SIZE_AT]
         looks, styles = self.looks.raw, self.styles.view
         sized = self.sized_column().view if self.frames else None
         for row in rows:

@@ -30,7 +30,9 @@ PICTURE = struct.Struct("<I4H2f")
 """How a record begins: texture, source and size."""
 assert RECORD.size == LOOK.itemsize
 _FIELDS: Any = LOOK.fields
-PIVOT_AT, TINT_AT, LAYER_AT, FLAGS_AT = (_FIELDS[name][1] for name in ("pivot", "tint", "layer", "flags"))
+SIZE_AT, PIVOT_AT, TINT_AT, LAYER_AT, FLAGS_AT = (
+    _FIELDS[name][1] for name in ("size", "pivot", "tint", "layer", "flags")
+)
 
 
 class Style(Struct, frozen=True, eq=False, gc=False):
