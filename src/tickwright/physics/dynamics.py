@@ -64,8 +64,6 @@ class Dynamics:
         """The bodies that are not dynamic."""
         self._outgoing: Floats = np.empty((0, 9))
         self._incoming: Floats = np.empty((0, 6))
-        self._sent = self._received = memoryview(b"")
-        """The memory of those two."""
         self._gravity: Vec2 | None = None
         self._has_motion = False
         """Some body is not a character."""
@@ -88,7 +86,8 @@ class Dynamics:
         simulation.space.step(seconds)
         self._reader.clear()
         batch.get_space_bodies(simulation.space, _READ, self._reader)
-        results = [_RESULT.unpack_from(self._received, _RESULT.size * slot) for slot in self._few_slots]
+        received = self._incoming.data
+        results = [_RESULT.unpack_from(received, _RESULT.size * slot) for slot in self._few_slots]
         if not (results and few.store(simulation, self._few, results, seconds)):
             self._store(self._last_state(), seconds)
         simulation.tracker.accept()
@@ -140,9 +139,9 @@ class Dynamics:
             self._shorten(both, seconds)
             self._send_all(both)
             return
-        stale = self.columns.stale.view
+        sent, stale = self._outgoing.data, self.columns.stale.view
         for row, slot, state in zip(self._few, self._few_slots, states, strict=True):
-            _START.pack_into(self._sent, _START.size * slot, *state)
+            _START.pack_into(sent, _START.size * slot, *state)
             stale[row] = False
         batch.set_space_bodies(simulation.space, _WRITTEN, self._writer)
         simulation.tracker.is_stale = False
@@ -174,7 +173,6 @@ class Dynamics:
         room = len(self.simulation.space.bodies) + 8
         handles = np.zeros(room, np.uintp)
         self._incoming, self._outgoing = np.zeros((room, 6)), np.zeros((room, 9))
-        self._received, self._sent = self._incoming.data, self._outgoing.data
         self._writer.set_float_buf(self._outgoing)
         self._reader.set_float_buf(self._incoming)
         self._reader.set_int_buf(handles)

@@ -102,6 +102,8 @@ class Sweep:
 
     def are_slow(self, rows: list[int], states: list[few.State], seconds: float) -> bool:
         """Tell, for a few bodies, that `shorten` would have nothing to do."""
+        if self.simulation.physics._streams:
+            return False
         columns = self.simulation.columns
         roles, reach = columns.role.view, columns.reach.view
         for row, state in zip(rows, states, strict=True):
@@ -109,7 +111,7 @@ class Sweep:
             travel = math.sqrt(dx * dx + dy * dy)
             if travel > _SAFE * reach[2 * row] or (travel > _CRISP and roles[row] == DYNAMIC):
                 return False
-        return not self.simulation.physics._streams
+        return True
 
     def _rig(self, index: int) -> Rig:
         return self.rigs.members[self.simulation.world.ids.view[self._rows[index]]].rig
