@@ -105,9 +105,7 @@ class Query:
         own = [
             p for p in member.rig.parts() if p.entity is entity or (p.rig.entity is entity and not p.trigger)
         ]
-        for part in own:
-            self._load(_swept(part.placed().bounds(), Vec2(), Vec2()))
-        met = [(part, other) for part in own for other in pairs.neighbours(part, self._loaded_near)]
+        met = [(part, other) for part in own for other in pairs.neighbours(part, self._around)]
         for a, b, *_ in pairs.crossed:
             met += [
                 (part, other) for part, other in ((a, b), (b, a)) if part in own and other.entity.is_alive
@@ -119,11 +117,13 @@ class Query:
         )
 
     def _near(self, bounds: Bounds) -> list[Part]:
-        self._load(bounds)
-        return [part for part in self._loaded_near(bounds, self.mask) if self._sees(part)]
+        return [part for part in self._around(bounds) if self._sees(part)]
 
-    def _loaded_near(self, bounds: Bounds, mask: int) -> list[Part]:
+    def _around(self, bounds: Bounds, mask: int | None = None) -> list[Part]:
+        """Return the parts in a box, on some layers or else on the query's own, which loading may add to."""
         rigs, preview = self.simulation.rigs, self.simulation.preview
+        self._load(bounds)
+        mask = self.mask if mask is None else mask
         parts = rigs.loaded_near(bounds, mask)
         if preview.groups:
             parts += [shape.part for shape in preview.space.bb_query(pymunk.BB(*bounds), rigs.filter(mask))]
