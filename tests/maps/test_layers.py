@@ -221,6 +221,16 @@ def test_animated_objects_go_on_when_one_is_destroyed_changed_or_given_another_i
         assert tuple(Driver(game).screenshot()[12, 20, :3]) == color
 
 
+def test_an_animator_draws_over_an_animated_object(game, tmp_path):
+    things = objects(thing(1, gid=1, y=8), thing(2, gid=1, x=8, y=8))
+    sheet = tileset(tile(0, tiled.animation((1, 100), (2, 100))))
+    level = game.scene.load_map(write_map(tmp_path, things, tilesets=sheet))
+    still = tw.SpriteSheet.from_grid(game.assets.load(tmp_path / "tiles.png"), (8, 8), {"still": [3]}, fps=1)
+    level.objects[0].entity.add(tw.Animator(still, "still"))
+    Driver(game).run(6)
+    assert (color_at(game, 4, 4), color_at(game, 12, 4)) == (COLORS[3], COLORS[2])
+
+
 def test_parallax_counts_from_the_middle_of_the_view(game, tmp_path):
     content = layer([[1]], parallaxx=0.5, parallaxy=0), objects(thing(1, gid=1, y=8), parallaxx=0.25)
     level = game.scene.load_map(write_map(tmp_path, *content, parallaxoriginx=20, parallaxoriginy=10))
