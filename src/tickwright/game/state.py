@@ -64,6 +64,7 @@ def component_state(part: Component) -> Iterator[tuple[str, object]]:
     """Yield a script's public attributes, or what an engine component says that it simulates."""
     if not isinstance(part, Script):
         yield from part._simulated_state()
+        yield from part._computed_state().items()
         return
     yield "enabled", part.enabled
     for name in sorted({*part._declared_fields, *vars(part)}):

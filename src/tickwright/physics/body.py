@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
 from numpy.typing import NDArray
@@ -202,7 +201,12 @@ class RigidBody(PhysicsComponent):
         array: NDArray[Any] = getattr(world.subsystem(Physics)._columns, field).array
         return array
 
-    def _simulated_state(self) -> Iterator[tuple[str, object]]:
-        yield from super()._simulated_state()
-        for name in _COLUMNS:
-            yield name, getattr(self, name)
+    def _computed_state(self) -> dict[str, object]:
+        columns, row = self._columns, self.entity._row
+        return {
+            "velocity": self.velocity,
+            "angular_velocity": columns.angular_velocity.view[row],
+            "gravity_scale": columns.gravity_scale.view[row],
+            "damping": columns.damping.view[row],
+            "angular_damping": columns.angular_damping.view[row],
+        }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, NoReturn
 
 from tickwright.core.vec2 import Vec2
@@ -132,7 +131,10 @@ class CharacterController(PhysicsComponent):
         physics._columns.is_body.view[entity._row] += change
         physics._changed[entity.id] = entity
 
-    def _simulated_state(self) -> Iterator[tuple[str, object]]:
-        yield from super()._simulated_state()
-        for name in ("is_grounded", "is_on_wall", "is_on_ceiling", "is_crushed"):
-            yield name, getattr(self, name)
+    def _computed_state(self) -> dict[str, object]:
+        return {
+            "is_grounded": self.is_grounded,
+            "is_on_wall": self.is_on_wall,
+            "is_on_ceiling": self.is_on_ceiling,
+            "is_crushed": self.is_crushed,
+        }

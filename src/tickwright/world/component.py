@@ -150,6 +150,10 @@ class Component:
         """Yield the name and value of all simulated state that is not in a `StoredField`, for hashing."""
         return iter(())
 
+    def _computed_state(self) -> dict[str, object]:
+        """Return more of that: what no attribute of its own holds, and so must be read in every frame."""
+        return {}
+
 
 class ObjectComponent(Component):
     """A component that is an ordinary Python object, one for each entity. Its fields are attributes."""

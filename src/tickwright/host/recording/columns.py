@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.host.recording.ledger import LISTED_OWNERS, PRIME, Ledger
+from tickwright.host.recording.ledger import LISTED_OWNERS, PRIME, Ledger, field_number
 from tickwright.world.column import NO_ROWS, Rows, gather
 from tickwright.world.world import World
 
@@ -16,6 +16,8 @@ _MULTIPLIERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
 _HALF, _TOP = np.uint64(32), np.uint64(40)
 _BLOCK = 1 << 14
 """So many products of two 24-bit numbers fit into a sum of 64 bits."""
+_MOST_KEPT = 1024
+"""The hashes of a longer column take too much memory to wait for a table."""
 _NOTHING: NDArray[np.int64] = np.zeros(0, np.int64)
 
 
@@ -28,9 +30,32 @@ def _hashes(values: NDArray[Any]) -> NDArray[np.int64]:
     words: Any = values.view(np.uint64) if values.itemsize == 8 else values.astype(np.uint64)
     mixed = words >> _HALF
     mixed ^= words
-    hashes: NDArray[Any] = mixed @ _MULTIPLIERS if mixed.ndim == 2 else mixed * _MULTIPLIERS[0]
+    hashes: NDArray[Any] = mixed.dot(_MULTIPLIERS) if mixed.ndim == 2 else mixed * _MULTIPLIERS[0]
     hashes >>= _TOP
     return hashes.view(np.int64)
+
+
+def _moments(powers: NDArray[np.int64], hashes: NDArray[np.int64]) -> list[int]:
+    """Return the sums of h, h*e and h*e*e."""
+    if len(hashes) <= _BLOCK:
+        return list(powers.dot(hashes).tolist())
+    blocks = [slice(start, start + _BLOCK) for start in range(0, len(hashes), _BLOCK)]
+    sums = [(powers[:, block] @ hashes[block]).tolist() for block in blocks]
+    return [sum(column) for column in zip(*sums, strict=True)]
+
+
+def _note_changes(
+    ledger: Ledger, field: str, powers: NDArray[np.int64], old: NDArray[np.int64], new: NDArray[np.int64]
+) -> None:
+    changes, owners = new - old, powers[1]
+    changed = changes.nonzero()[0]
+    listed = changed[:LISTED_OWNERS]
+    for owner, change in zip(owners[listed].tolist(), changes[listed].tolist(), strict=True):
+        ledger.note(owner, field, change)
+    if len(changed) > LISTED_OWNERS:
+        changes[listed] = 0
+        plain, by_owner, _ = _moments(powers, changes)
+        ledger.note_rest(field, int(owners[changed[LISTED_OWNERS]]), plain + by_owner)
 
 
 class Members:
@@ -39,10 +64,11 @@ class Members:
     def __init__(self, world: World, types: tuple[type, ...], base: int, limit: int) -> None:
         self.rows: Rows = NO_ROWS
         self.ids = self.owners = self.earlier_ids = _NOTHING
+        self.powers = np.zeros((3, 0), np.int64)
+        """1, e and e*e for each owner e."""
         self.changes = 0
         """Counts the times that an entity has come or gone."""
         self._world, self._types, self._base, self._limit = world, types, base, limit
-        self._weights = np.zeros((3, 0), np.int64)
         self._places: tuple[NDArray[np.intp], NDArray[np.bool_]] | None = None
 
     def refresh(self) -> bool:
@@ -53,7 +79,7 @@ class Members:
             return False
         self.earlier_ids, self.ids = self.ids, ids.copy()
         self.owners = (ids + self._base) % PRIME
-        self._weights = np.array([np.ones_like(ids), self.owners, self.owners * self.owners % PRIME])
+        self.powers = np.array([np.ones_like(ids), self.owners, self.owners * self.owners % PRIME])
         self._places = None
         if len(self.earlier_ids):
             places = self.earlier_ids.searchsorted(ids)
@@ -67,14 +93,6 @@ class Members:
             return np.zeros_like(self.ids)
         places, stayed = self._places
         return earlier.take(places, mode="clip") * stayed
-
-    def moments(self, hashes: NDArray[np.int64]) -> list[int]:
-        """Return the sums of h, h*e and h*e*e."""
-        if len(hashes) <= _BLOCK:
-            return list((self._weights @ hashes).tolist())
-        blocks = [slice(start, start + _BLOCK) for start in range(0, len(hashes), _BLOCK)]
-        sums = [(self._weights[:, block] @ hashes[block]).tolist() for block in blocks]
-        return [sum(column) for column in zip(*sums, strict=True)]
 
 
 class ColumnWatcher:
@@ -94,6 +112,7 @@ class ColumnWatcher:
         self.members = members
         self.read = read
         """Return the members' values."""
+        self._number = field_number(field)
         self._to_numbers = to_numbers
         self._zero = zero
         """The value that counts as nothing."""
@@ -114,9 +133,11 @@ class ColumnWatcher:
             return
         self._seen = seen
         hashes = _hashes(values - self._zero if self._zero else values)
-        self._book(ledger, members.moments(hashes))
+        self._book(ledger, _moments(members.powers, hashes))
         if self._is_listed:
-            self._note(ledger, hashes - self._hashes)
+            ledger.postpone(_note_changes, self.field, members.powers, self._hashes, hashes)
+            if len(hashes) > _MOST_KEPT:
+                ledger.catch_up()
         self._hashes = hashes
 
     def leave(self, ledger: Ledger) -> None:
@@ -124,16 +145,5 @@ class ColumnWatcher:
 
     def _book(self, ledger: Ledger, moments: list[int]) -> None:
         (a, b, c), (old_a, old_b, old_c) = moments, self._moments
-        ledger.add_column(self.field, a - old_a, b - old_b, c - old_c)
+        ledger.add_column(self._number, a - old_a, b - old_b, c - old_c)
         self._moments = moments
-
-    def _note(self, ledger: Ledger, changes: NDArray[np.int64]) -> None:
-        changed, owners = changes.nonzero()[0], self.members.owners
-        listed = changed[:LISTED_OWNERS]
-        note, field = ledger.note, self.field
-        for owner, change in zip(owners[listed].tolist(), changes[listed].tolist(), strict=True):
-            note(owner, field, change)
-        if len(changed) > LISTED_OWNERS:
-            changes[listed] = 0
-            plain, by_owner, _ = self.members.moments(changes)
-            ledger.note_rest(field, int(owners[changed[LISTED_OWNERS]]), plain + by_owner)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
-from tickwright.host.recording.ledger import EXISTS, GAME, PRIME, TABLE_FRAMES, field_number, signature
+from tickwright.host.recording.ledger import EXISTS, GAME, PRIME, field_number, place_of, signature
 from tickwright.host.recording.model import Life, Sums, Table, Trail, printable
 from tickwright.host.recording.tracker import Tracker, label_of
 
@@ -155,7 +155,7 @@ class Inquiry:
 
     def _suspects(self, recorded: Table, replayed: Table) -> tuple[list[_Key], list[str]]:
         """Return the keys that differ and had changed by this frame, and the fields that differ elsewhere."""
-        place = (self.frame - 1) % TABLE_FRAMES if self.frame else 0
+        place = place_of(self.frame)
         sides = [{printable(trail.field): trail for trail in table.trails} for table in (recorded, replayed)]
         suspects, unlisted = [], []
         for field in sorted({*sides[0], *sides[1]}):

@@ -9,6 +9,8 @@ from __future__ import annotations
 
 import functools
 import zlib
+from collections.abc import Callable
+from typing import Any
 
 from tickwright.host.recording.model import Life, Sums, Table, Trail, printable
 
@@ -22,6 +24,10 @@ LISTED_OWNERS = 32
 
 _NO_CUT = 1 << 31
 _LIVES, _FIRST_LIVES = 64, 1024
+_LANE = 96
+"""The four sums lie side by side in one integer, this many bits each, so that one product adds to all."""
+_ONE_LANE = (1 << _LANE) - 1
+_MOST_POSTPONED = 4096
 
 
 def scene_base(number: int) -> int:
@@ -40,14 +46,24 @@ def signature(owner: int, field: str) -> Sums:
     return 1, owner, number, (owner + number) ** 2 % PRIME
 
 
+def weight_of(owner: int, field: str) -> int:
+    """Return a field's signature in the form that `Ledger.add` takes."""
+    return _side_by_side(*signature(owner, field))
+
+
+def _side_by_side(plain: int, by_owner: int, by_field: int, by_both: int) -> int:
+    return plain | by_owner << _LANE | by_field << 2 * _LANE | by_both << 3 * _LANE
+
+
 class Ledger:
     """The sums, and the changes that have led to them since the last table."""
 
     def __init__(self) -> None:
         self.frame = 0
+        self._sums = 0
+        self._postponed: list[tuple[int, Callable[..., None], tuple[Any, ...]]] = []
         self._weight = 1
         self._place = 0
-        self._plain = self._by_owner = self._by_field = self._by_both = 0
         self._trails: dict[str, dict[int, list[int]]] = {}
         self._unlisted: dict[str, int] = {}
         self._cuts: dict[str, int] = {}
@@ -56,35 +72,49 @@ class Ledger:
 
     @property
     def sums(self) -> Sums:
-        return self._plain % PRIME, self._by_owner % PRIME, self._by_field % PRIME, self._by_both % PRIME
+        sums = self._sums
+        return (
+            (sums & _ONE_LANE) % PRIME,
+            (sums >> _LANE & _ONE_LANE) % PRIME,
+            (sums >> 2 * _LANE & _ONE_LANE) % PRIME,
+            (sums >> 3 * _LANE) % PRIME,
+        )
 
     def begin(self, frame: int) -> None:
         """Begin a frame's changes. The one after a table's last frame begins the next table."""
         self.frame = frame
-        self._weight = pow(frame + 2, 5, PRIME)
-        self._place = (frame - 1) % TABLE_FRAMES if frame else 0
-        if not self._place:
-            self._trails, self._unlisted, self._cuts = {}, {}, {}
+        if not place_of(frame):
+            self._postponed, self._trails, self._unlisted, self._cuts = [], {}, {}, {}
             self._lives, self._lives_cut = [], _NO_CUT
+        elif len(self._postponed) > _MOST_POSTPONED:
+            self.catch_up()
 
-    def add(self, owner: int, field: str, change: int) -> None:
-        """Add the change in the hash of one owner's field."""
-        number = field_number(field)
-        self._plain += change
-        self._by_owner += change * owner
-        self._by_field += change * number
-        self._by_both += change * (owner + number) ** 2
+    def add(self, weight: int, change: int) -> None:
+        """Add the change in the hash of one owner's field, given by its `weight_of`."""
+        self._sums += change % PRIME * weight
 
-    def add_column(self, field: str, plain: int, by_owner: int, by_square: int) -> None:
-        """Add the changes in a field's sums of h, h*e and h*e*e over many owners."""
-        number = field_number(field)
-        self._plain += plain
-        self._by_owner += by_owner
-        self._by_field += plain * number
-        self._by_both += by_square + 2 * number * by_owner + number * number * plain
+    def add_column(self, number: int, plain: int, by_owner: int, by_square: int) -> None:
+        """Add the changes in the sums of h, h*e and h*e*e over many owners of the field with this number."""
+        by_both = by_square + 2 * number * by_owner + number * number * plain
+        self._sums += _side_by_side(plain % PRIME, by_owner % PRIME, plain * number % PRIME, by_both % PRIME)
+
+    def postpone(self, take_notes: Callable[..., None], *arguments: object) -> None:
+        """Have `take_notes(ledger, *arguments)` note this frame's changes once a table may need them.
+
+        A replay that matches its recording asks for no table, and so never pays for one.
+        """
+        self._postponed.append((self.frame, take_notes, arguments))
+
+    def catch_up(self) -> None:
+        """Take the notes that were postponed."""
+        postponed, self._postponed, noted = self._postponed, [], None
+        for frame, take_notes, arguments in postponed:
+            if frame != noted:
+                noted, self._place, self._weight = frame, place_of(frame), pow(frame + 2, 5, PRIME)
+            take_notes(self, *arguments)
 
     def note(self, owner: int, field: str, change: int) -> None:
-        """Remember a change for the next table."""
+        """Remember a change for the next table. This and `note_rest` are called through `postpone`."""
         trail = self._trails.get(field)
         if trail is None:
             trail = self._trails[field] = {}
@@ -110,6 +140,7 @@ class Ledger:
 
     def table(self) -> Table:
         """Return the table of the frames since the last whole one."""
+        self.catch_up()
         trails = []
         for field, trail in sorted(self._trails.items()):
             total = self._unlisted.get(field, 0) + sum(mark[1] * (e + 1) for e, mark in trail.items())
@@ -122,3 +153,8 @@ class Ledger:
             )
             trails.append(Trail(field, total % PRIME & 0xFFFF, cut, owners, marks))
         return Table(trails, list(self._lives), self._lives_cut)
+
+
+def place_of(frame: int) -> int:
+    """Return where a frame stands in its table. Frame 0 has a table to itself."""
+    return (frame - 1) % TABLE_FRAMES if frame else 0

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import compress, repeat
+from operator import is_not
 from typing import Any
 
 from tickwright.host.recording.fingerprint import Fingerprints, slots_of
-from tickwright.host.recording.ledger import PRIME, Ledger
+from tickwright.host.recording.ledger import PRIME, Ledger, weight_of
 from tickwright.host.recording.model import printable
 from tickwright.scripts.participant import GIVEN_NAMES
 from tickwright.world.component import Component
@@ -15,6 +17,18 @@ _ENGINE_NAMES = frozenset(
     {*GIVEN_NAMES, "_attached_to", "_script_record", "_script_number", "_system_owner", "_system_number"}
 )
 _ABSENT = object()
+_ALWAYS_ABSENT = repeat(_ABSENT)
+
+
+class _Field:
+    __slots__ = ("hash", "name", "weight", "zero")
+
+    def __init__(self, owner: int, name: str, zero: int) -> None:
+        self.name = name
+        self.weight = weight_of(owner, name)
+        self.hash = 0
+        self.zero = zero
+        """The hash of its default, which counts as 0."""
 
 
 class ObjectWatcher:
@@ -54,8 +68,7 @@ class ObjectWatcher:
         self._kind = kind
         self._is_listed = kind is not None
         self._values: dict[str, Any] = {}
-        self._fields: dict[str, list[Any]] = {}
-        """For each name: its field, its hash, and the hash of its default, which counts as 0."""
+        self._fields: dict[str, _Field] = {}
 
     @classmethod
     def of_game_object(cls, owner: int, prefix: str, thing: Any) -> ObjectWatcher:
@@ -72,11 +85,13 @@ class ObjectWatcher:
         )
 
     @classmethod
-    def of_component(cls, owner: int, prefix: str, part: Component) -> ObjectWatcher:
+    def of_component(cls, owner: int, prefix: str, part: Component) -> Iterator[ObjectWatcher]:
         """Watch what one of the engine's components says that it simulates."""
         held = vars(part)
         is_plain = all(held.get(name, _ABSENT) is value for name, value in part._simulated_state())
-        return cls(owner, prefix, lambda: dict(part._simulated_state()), gate=held if is_plain else None)
+        yield cls(owner, prefix, lambda: dict(part._simulated_state()), gate=held if is_plain else None)
+        if part._computed_state():
+            yield cls(owner, prefix, part._computed_state)
 
     def look(self, ledger: Ledger, prints: Fingerprints) -> None:
         values, earlier, changing = self.read(), self._values, self.changing
@@ -85,28 +100,33 @@ class ObjectWatcher:
         elif self._is_listed and not changing and _are_equal(values, earlier):
             return
         self._values = values
-        for name, value in values.items():
-            if value is not earlier.get(name, _ABSENT) or (name in changing and prints.allowance > 0):
-                self._book(ledger, prints, name, value)
+        if changing:
+            for name, value in values.items():
+                if value is not earlier.get(name, _ABSENT) or (name in changing and prints.allowance > 0):
+                    self._book(ledger, prints, name, value)
+        else:  # the same, with no Python code run for the values that have stayed
+            are_new = map(is_not, values.values(), map(earlier.get, values, _ALWAYS_ABSENT))
+            for name in compress(values, are_new):
+                self._book(ledger, prints, name, values[name])
         if not earlier.keys() <= values.keys():
             for name in [name for name in earlier if name not in values and name in self._fields]:
-                field, old, _ = self._fields.pop(name)
+                field = self._fields.pop(name)
                 changing.pop(name, None)
-                ledger.add(self.owner, field, -old)
-                ledger.note(self.owner, field, -old)
+                ledger.add(field.weight, -field.hash)
+                ledger.postpone(Ledger.note, self.owner, field.name, -field.hash)
         self._is_listed = True
 
     def leave(self, ledger: Ledger) -> None:
-        for field, old, _ in self._fields.values():
-            ledger.add(self.owner, field, -old)
+        for field in self._fields.values():
+            ledger.add(field.weight, -field.hash)
 
     def values(self) -> Iterable[tuple[str, object]]:
         """Yield each field with its value as of the last look."""
-        return ((entry[0], self._values[name]) for name, entry in self._fields.items())
+        return ((field.name, self._values[name]) for name, field in self._fields.items())
 
     def _book(self, ledger: Ledger, prints: Fingerprints, name: str, value: object) -> None:
-        entry = self._fields.get(name)
-        if entry is None:
+        field = self._fields.get(name)
+        if field is None:
             if self._kind is not None and name in _ENGINE_NAMES:
                 return
             shown = (
@@ -114,17 +134,17 @@ class ObjectWatcher:
             )
             default = getattr(self._kind, shown, 0) if self._kind and isinstance(shown, str) else 0
             zero = prints.of(default) if isinstance(default, float | int | str | None) else 0
-            entry = self._fields[name] = [printable(f"{self._prefix}{shown}"), 0, zero]
-        new = (prints.of(value) - entry[2]) % PRIME
+            field = self._fields[name] = _Field(self.owner, printable(f"{self._prefix}{shown}"), zero)
+        new = (prints.of(value) - field.zero) % PRIME
         if prints.can_change:
             self.changing[name] = None
         elif self.changing:
             self.changing.pop(name, None)
-        if change := new - entry[1]:
-            entry[1] = new
-            ledger.add(self.owner, entry[0], change)
+        if change := new - field.hash:
+            field.hash = new
+            ledger.add(field.weight, change)
             if self._is_listed:
-                ledger.note(self.owner, entry[0], change)
+                ledger.postpone(Ledger.note, self.owner, field.name, change)
 
 
 def _are_equal(values: dict[str, Any], earlier: dict[str, Any]) -> bool:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tickwright.host.recording.columns import ColumnWatcher, Members, first_rows
 from tickwright.host.recording.fingerprint import Fingerprints, is_game_class
-from tickwright.host.recording.ledger import EXISTS, GAME, PRIME, TABLE_FRAMES, Ledger, scene_base
+from tickwright.host.recording.ledger import EXISTS, GAME, PRIME, TABLE_FRAMES, Ledger, scene_base, weight_of
 from tickwright.host.recording.model import Reach, Sums, Table
 from tickwright.host.recording.objects import ObjectWatcher, look_at_all
 from tickwright.scripts.script import Script
@@ -71,7 +71,8 @@ class Tracker:
         return ledger.sums
 
     def whole_table(self) -> Table | None:
-        """Return the table that ends with this frame, if one does."""
+        """Return the table that ends with this frame, if one does. Ask in every frame, to spread the work."""
+        self.ledger.catch_up()
         return None if self.ledger.frame % TABLE_FRAMES else self.ledger.table()
 
     def _read_game(self) -> dict[str, Any]:
@@ -135,7 +136,7 @@ class SceneTracker:
         self._note_own_life(False)
 
     def _note_own_life(self, is_born: bool) -> None:
-        self._ledger.add(self.base, EXISTS, 1 if is_born else -1)
+        self._ledger.add(weight_of(self.base, EXISTS), 1 if is_born else -1)
         if self._ledger.has_room_for_lives(1):
             self._ledger.note_life(self.base, is_born, f"the scene '{self.scene.name}'")
 
@@ -241,7 +242,7 @@ class SceneTracker:
                 isinstance(part, ObjectComponent)
                 and type(part)._simulated_state is not Component._simulated_state
             ):
-                yield ObjectWatcher.of_component(owner, prefix, part)
+                yield from ObjectWatcher.of_component(owner, prefix, part)
 
 
 def _read(column: Column, members: Members) -> NDArray[Any]:
