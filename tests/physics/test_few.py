@@ -42,6 +42,6 @@ def hashes(*, with_attachment):
 def test_one_at_a_time_and_as_arrays_agree(monkeypatch):
     singly = [hashes(with_attachment=choice) for choice in (False, True)]
     monkeypatch.setattr(few, "LIMIT", 0)
-    monkeypatch.setattr(Tracker, "_follow_few", lambda self: False)
+    monkeypatch.setattr(Tracker, "_follow_few", lambda self, noted: False)
     assert [hashes(with_attachment=choice) for choice in (False, True)] == singly
     assert len(set(singly[0])) == 120

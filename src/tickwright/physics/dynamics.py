@@ -17,7 +17,7 @@ from tickwright.physics import checks, few
 from tickwright.physics.columns import CHARACTER, DYNAMIC, FARTHEST, KINEMATIC, MOVER
 from tickwright.physics.sweep import Sweep
 from tickwright.physics.tracker import place_child
-from tickwright.world.column import NO_ROWS, Rows, gather, rows_from
+from tickwright.world.column import NO_ROWS, Column, Rows, gather, rows_from
 
 if TYPE_CHECKING:
     from tickwright.physics.parts import Rig
@@ -50,7 +50,8 @@ class Dynamics:
         """Counts the steps in which something other than a character may have moved."""
         self._plain_tuning: list[bytes] = []
         """The columns of drag and gravity, when they were last found to hold only defaults."""
-        self._left: tuple[object, ...] = ()
+        self._left_counts: tuple[object, ...] = ()
+        self._left_spins = b""
         self._key = (-1, -1)
         self._indices: NDArray[np.intp] = np.empty(0, np.intp)
         self._rows: Rows = NO_ROWS
@@ -76,7 +77,7 @@ class Dynamics:
             simulation.tracker.index()
             simulation.space.step(seconds)
             return
-        is_calm = self._counts() == self._left[:3] and self._signature() == self._left
+        is_calm = self._counts() == self._left_counts and self._has_same_motion()
         if not is_calm and self._few and (states := few.begin(simulation, self._few, seconds)):
             self._send_few(states, seconds)
         else:
@@ -91,7 +92,7 @@ class Dynamics:
         if not (results and few.store(simulation, self._few, results, seconds)):
             self._store(self._last_state(), seconds)
         simulation.tracker.accept()
-        self._left = self._signature()
+        self._left_counts, self._left_spins = self._counts(), self._bytes_of(self.columns.angular_velocity)
         self.moves += 1
 
     def _last_state(self) -> Floats:
@@ -122,10 +123,17 @@ class Dynamics:
     def _counts(self) -> tuple[object, ...]:
         return self._key, self.simulation.tracker.moves, self.simulation.rigs.version
 
-    def _signature(self) -> tuple[object, ...]:
-        """Return what is the same before a step as after the last one if the game has touched no body."""
-        moving = self.columns.velocity, self.columns.angular_velocity, self.columns.force
-        return *self._counts(), *[gather(column.array, self._rows).tobytes() for column in moving]
+    def _has_same_motion(self) -> bool:
+        """Tell that the game has given no body a velocity, a spin or a force since the last step."""
+        columns = self.columns
+        return (
+            self._bytes_of(columns.velocity) == self._bytes_of(columns.solved)
+            and self._bytes_of(columns.angular_velocity) == self._left_spins
+            and self._bytes_of(columns.force) == bytes(24 * len(self._indices))
+        )
+
+    def _bytes_of(self, column: Column) -> bytes:
+        return gather(column.array, self._rows).tobytes()
 
     def _send_all(self, both: Floats) -> None:
         self._outgoing[self._slots] = both
@@ -225,7 +233,7 @@ class Dynamics:
     def _apply_drag_and_gravity(self, state: Floats, pushes: Floats, seconds: float) -> bool:
         """Return whether any body has drag or a gravity of its own."""
         columns = self.columns.damping, self.columns.angular_damping, self.columns.gravity_scale
-        tuning = [gather(column.array, self._rows).tobytes() for column in columns]
+        tuning = [self._bytes_of(column) for column in columns]
         if tuning == self._plain_tuning:
             return False
         if (damping := self._tuning("damping", 0.0, 0.0)) is not None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import struct
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from tickwright.core.vec2 import Vec2
 from tickwright.physics import few
 from tickwright.physics.columns import ATTACHED, CHARACTER, FARTHEST, STATIC
+from tickwright.physics.noted import Noted
 from tickwright.world.column import NO_ROWS, Rows, gather, rows_from
 
 if TYPE_CHECKING:
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 _ROUNDING = 1e-6
 _FINELY = 1e6
 """Within this distance, moving a body changes the places of its attachments by less than the rounding."""
-_PAIR = struct.Struct("2d")
 
 
 class Tracker:
@@ -44,7 +43,7 @@ class Tracker:
         self._owners: NDArray[np.intp] = np.empty(0, np.intp)
         self._span: slice | None = None
         """The rows whose bytes are compared first, unless they are mostly others'."""
-        self._copies: list[bytearray] = []
+        self._noted: Noted | None = None
         self._has_nested = False
         self._listening = bytearray()
 
@@ -52,7 +51,10 @@ class Tracker:
         physics = self.physics
         if physics._changed or self._version != self.world.version:
             self._restructure()
-        if not (self._is_unchanged() or self._follow_few()):
+        if self._noted is None:
+            if len(self._indices):
+                self._compare()
+        elif not (self._noted.is_current() or self._follow_few(self._noted)):
             self._compare()
         if physics._changed_groups:
             self.simulation.rigs.replace_groups()
@@ -61,8 +63,9 @@ class Tracker:
         """Tell pymunk where moved bodies are, for its queries. A step does that in bulk instead."""
         if self.is_stale:
             self.is_stale = False
-            stale, rigs = self.columns.stale.array, self.simulation.rigs
-            for row in self._indices[gather(stale, self._rows)].tolist():
+            stale, rigs = self.columns.stale, self.simulation.rigs
+            for row in self._indices[gather(stale.array, self._rows)].tolist():
+                stale.view[row] = False
                 rig = rigs.members[self.world.ids.view[row]].rig
                 x, y, angle = rig.pose()
                 if rig.role > STATIC:
@@ -70,7 +73,6 @@ class Tracker:
                         rig.body.angle = radians
                     rig.body.position = x, y
                     rigs.space.reindex_shapes_for_body(rig.body)
-            stale[self._rows] = False
 
     def accept(self) -> None:
         """Take what a step has written as known, unless it has also moved bodies through their parents."""
@@ -94,8 +96,8 @@ class Tracker:
             self.columns.pose.array[row, :2] = world.simulated(slice(row, row + 1)).positions[0]
             return
         world.xs[row], world.ys[row] = x, y
-        if self._copies and self._span and not self._has_nested:
-            _PAIR.pack_into(self._copies[0], 16 * (row - self._span.start), x, y)
+        if self._noted is not None and not self._has_nested:
+            self._noted.note_position(row, x, y)
 
     def world_pose(self, entity: Entity) -> tuple[float, ...]:
         """Return x, y, rotation and scale in the world, after mending a transform that cannot be used."""
@@ -123,39 +125,15 @@ class Tracker:
                 culprit.teleport(*good[:2])
             culprit = culprit.parent
 
-    def _is_unchanged(self) -> bool:
-        span, world = self._span, self.world
-        if span is None or not self._copies:
-            return not len(self._indices)
-        start, stop = span.start, span.stop
-        positions, rotations, scales = self._copies
-        return bool(
-            positions == world.positions.raw[16 * start : 16 * stop]
-            and rotations == world.rotations.raw[8 * start : 8 * stop]
-            and scales == world.scales.raw[16 * start : 16 * stop]
-        )
-
-    def _follow_few(self) -> bool:
+    def _follow_few(self, noted: Noted) -> bool:
         """Follow a few bodies that were simply moved. Return False, with nothing done, for anything else."""
-        span, world, columns = self._span, self.world, self.columns
-        if span is None or not self._copies or self._has_nested:
-            return False
-        positions, rotations, scales = self._copies
-        start, has_attached = span.start, len(self._attached)
-        if scales != world.scales.raw[16 * start : 16 * span.stop]:
-            return False
-        now = world.positions.raw[16 * start : 16 * span.stop]
-        differs = np.frombuffer(positions, np.complex128) != np.frombuffer(now, np.complex128)
-        if rotations != (turns := world.rotations.raw[8 * start : 8 * span.stop]):
-            if has_attached:
-                return False
-            differs |= np.frombuffer(rotations) != world.rotations.array[span]
-        found = differs.nonzero()[0]
-        if len(found) > 2 * few.LIMIT:
+        world, columns, has_attached = self.world, self.columns, len(self._attached)
+        found = None if self._has_nested else noted.moved(or_turned=not has_attached)
+        if found is None or len(found) > 2 * few.LIMIT:
             return False
         moved, limit = [], _FINELY if has_attached else FARTHEST
         for index in found.tolist():
-            row = start + index
+            row = noted.start + index
             if has_attached and world.parents.view[row] >= 0:
                 return False
             if (role := columns.role.view[row]) and world.kind_numbers.view[row]:
@@ -168,7 +146,7 @@ class Tracker:
             poses[5 * row], poses[5 * row + 1], poses[5 * row + 2] = x, y, angle
             columns.stale.view[row] = self.is_stale = True
         self.moves += bool(moved)
-        positions[:], rotations[:] = now, turns
+        noted.note_all()
         return True
 
     def _restructure(self) -> None:
@@ -190,7 +168,7 @@ class Tracker:
         self._indices, self._rows = rows, rows_from(rows)
         self._attached = (owners != rows).nonzero()[0]
         self._owners = np.searchsorted(rows, owners[self._attached])
-        self._copies, self._span, self._has_nested = [], None, False
+        self._noted, self._span, self._has_nested = None, None, False
         if len(rows):
             first, last = int(rows[0]), int(rows[-1])
             above = world.parents.array[rows]
@@ -234,13 +212,10 @@ class Tracker:
         self._copy_columns()
 
     def _copy_columns(self) -> None:
-        if span := self._span:
-            world, start, stop = self.world, span.start, span.stop
-            self._copies = [
-                bytearray(world.positions.raw[16 * start : 16 * stop]),
-                bytearray(world.rotations.raw[8 * start : 8 * stop]),
-                bytearray(world.scales.raw[16 * start : 16 * stop]),
-            ]
+        if self._noted is not None:
+            self._noted.note_all()
+        elif self._span is not None:
+            self._noted = Noted(self.world, self._span)
 
     def _relate(self, now: NDArray[np.float64], known: NDArray[np.float64]) -> None:
         """Turn the poses of attached entities into ones relative to their bodies."""

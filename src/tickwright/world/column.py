@@ -31,7 +31,7 @@ def indices_of(rows: Rows) -> NDArray[np.intp]:
 
 def gather(array: NDArray[Any], rows: Rows) -> NDArray[Any]:
     """Return `array[rows]`, by the quickest way: a view for a slice, otherwise a copy."""
-    return array[rows] if isinstance(rows, slice) else array.take(rows, axis=0)
+    return array[rows] if isinstance(rows, slice) else array.take(rows, 0)
 
 
 class Column:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.core.vec2 import Vec2, new_tuple
-from tickwright.world.column import Rows, gather
+from tickwright.world.column import Column, Rows, gather
 
 if TYPE_CHECKING:
     from tickwright.world.world import World
@@ -25,6 +25,16 @@ class Pose(NamedTuple):
 def _points(pairs: NDArray[np.float64]) -> NDArray[np.complex128]:
     """View (n, 2) as n complex numbers, which compare and select both axes at once."""
     return pairs.view(np.complex128)[:, 0]
+
+
+class _Trace:
+    """Views of one column over a span of rows: as it is, and as it was before and after the last step."""
+
+    __slots__ = ("after", "before", "now")
+
+    def __init__(self, span: slice, now: Column, before: Column, after: Column) -> None:
+        views = [column.array[span] for column in (now, before, after)]
+        self.now, self.before, self.after = views if now.array.ndim == 1 else map(_points, views)
 
 
 class Poses:
@@ -47,32 +57,34 @@ class Poses:
         self._any_chosen = False
         self._version = -1
         self._span: slice | None = None
-        self._smooth: NDArray[np.bool_] | bool = True
-        """Which rows of the span are interpolated. The others never get an "after"."""
+        self._traces: tuple[_Trace, ...] = ()
+        self._smooth: NDArray[np.bool_] | None = None
+        """Which rows of the span are interpolated, unless all are. The others never get an "after"."""
         self._begun_at: int | None = None
         """The version at the start of the step, unless some row has been forgotten since."""
         self._is_active = False
         self._is_turning = False
 
     def begin_step(self) -> None:
-        if span := self._smooth_span():
-            self._before.array[span] = self._world.positions.array[span]
-            self._turn_before.array[span] = self._world.rotations.array[span]
+        if self._smooth_span():
+            for trace in self._traces:
+                trace.before[...] = trace.now
         self._begun_at = self._version
 
     def end_step(self) -> None:
-        span = self._smooth_span()
-        self._is_active = span is not None
-        if span is None:
+        self._is_active = self._smooth_span() is not None
+        if not self._is_active:
             return
-        positions, rotations = self._world.positions.array[span], self._world.rotations.array[span]
-        turn_before = self._turn_before.array[span]
-        if self._begun_at != self._version and np.count_nonzero(fresh := np.isnan(turn_before)):
-            np.copyto(_points(self._before.array[span]), _points(positions), where=fresh)
-            np.copyto(turn_before, rotations, where=fresh)
-        np.copyto(_points(self._after.array[span]), _points(positions), where=self._smooth)
-        np.copyto(self._turn_after.array[span], rotations, where=self._smooth)
-        self._is_turning = turn_before.tobytes() != rotations.tobytes()
+        _, turns = self._traces
+        if self._begun_at != self._version and np.count_nonzero(fresh := np.isnan(turns.before)):
+            for trace in self._traces:
+                np.putmask(trace.before, fresh, trace.now)
+        for trace in self._traces:
+            if self._smooth is None:
+                trace.after[...] = trace.now
+            else:
+                np.putmask(trace.after, self._smooth, trace.now)
+        self._is_turning = turns.before.tobytes() != turns.now.tobytes()
 
     def snap(self, row: int) -> None:
         """Forget where a row came from, so that it is not drawn on its way here."""
@@ -99,7 +111,7 @@ class Poses:
         """Return the rows from the first interpolated one to the last."""
         world = self._world
         if self._version != world.version:
-            self._version, self._span = world.version, None
+            self._version, self._span, self._traces = world.version, None, ()
             by_kind = [kind.interpolates for kind in world.kinds.all]
             if self._any_chosen or any(by_kind):
                 kinds, choices = world.kind_numbers.array[: world.used], self.choices.array[: world.used]
@@ -109,7 +121,11 @@ class Poses:
                 rows = smooth.nonzero()[0]
                 if len(rows):
                     self._span = span = slice(int(rows[0]), int(rows[-1]) + 1)
-                    self._smooth = smooth[span] if len(rows) < span.stop - span.start else True
+                    self._smooth = smooth[span] if len(rows) < span.stop - span.start else None
+                    self._traces = (
+                        _Trace(span, world.positions, self._before, self._after),
+                        _Trace(span, world.rotations, self._turn_before, self._turn_after),
+                    )
         return self._span
 
     def in_world(self, rows: Rows, *, interpolated: bool) -> Pose:
