@@ -7,7 +7,7 @@ import random
 from typing import TYPE_CHECKING
 
 from tickwright.core.rect import Rect, RectLike
-from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.core.vec2 import Vec2, VecLike, new_tuple
 from tickwright.frame.packet import CameraView
 from tickwright.graphics.values import to_length, to_number, to_positive, to_rect, to_vector
 from tickwright.world.entity import Entity
@@ -29,24 +29,27 @@ class _Following:
         self.teleports = -1 if jump else target._teleports()
 
     def advance(self, position: Vec2, seconds: float) -> Vec2:
-        aim, before = self.target.drawn_position + self.offset, self.goal
-        if not math.isfinite(aim.x + aim.y):
+        (x, y), (before_x, before_y) = position, self.goal
+        aim_x, aim_y = aim = self.target.drawn_position + self.offset
+        if not math.isfinite(aim_x + aim_y):
             return position
         teleports = self.target._teleports()
         if teleports != self.teleports:
             self.teleports, self.goal = teleports, aim
             return aim
-        goal = self.goal = Vec2(
-            _clamp(before.x, aim.x - self.dead_zone.x / 2, aim.x + self.dead_zone.x / 2),
-            _clamp(before.y, aim.y - self.dead_zone.y / 2, aim.y + self.dead_zone.y / 2),
-        )
+        across, down = self.dead_zone
+        goal_x = _clamp(before_x, aim_x - across / 2, aim_x + across / 2)
+        goal_y = _clamp(before_y, aim_y - down / 2, aim_y + down / 2)
+        self.goal = new_tuple(Vec2, (goal_x, goal_y))
         if not self.smoothing:
-            return goal
+            return self.goal
         span = seconds / self.smoothing
         if not span:
             return position
         closed = -math.expm1(-span)
-        return position + (before - position) * closed + (goal - before) * (1 - closed / span)
+        x = x + (before_x - x) * closed + (goal_x - before_x) * (1 - closed / span)
+        y = y + (before_y - y) * closed + (goal_y - before_y) * (1 - closed / span)
+        return new_tuple(Vec2, (x, y))
 
 
 class _Shake:
@@ -95,11 +98,9 @@ class Camera:
         position = self._position or Vec2(*self._scene.game._presenter.viewport.home)
         if self._bounds is None:
             return position
-        (left, top, width, height), half = self._bounds, self._half_extent()
-        return Vec2(
-            _clamp(position.x, left + half.x, left + width - half.x),
-            _clamp(position.y, top + half.y, top + height - half.y),
-        )
+        (left, top, width, height), (across, down) = self._bounds, self._half_extent()
+        x = _clamp(position.x, left + across, left + width - across)
+        return new_tuple(Vec2, (x, _clamp(position.y, top + down, top + height - down)))
 
     @position.setter
     def position(self, position: VecLike) -> None:
@@ -220,11 +221,13 @@ class Camera:
         viewport = self._scene.game._presenter.viewport
         x, y = viewport.width / 2 / self._zoom, viewport.height / 2 / self._zoom
         if not self._rotation:
-            return Vec2(x, y)
+            return new_tuple(Vec2, (x, y))
         cos, sin = map(abs, Vec2.from_angle(self._rotation))
         return Vec2(x * cos + y * sin, x * sin + y * cos)
 
 
 def _clamp(value: float, low: float, high: float) -> float:
     """Keep a value in a range. A range that is inside out gives its middle."""
-    return min(max(value, low), high) if low <= high else (low + high) / 2
+    if low <= high:
+        return low if value < low else high if value > high else value
+    return (low + high) / 2

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import math
 import random
+import struct
+from array import array
+from operator import add, mul
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -41,6 +44,7 @@ RECIPE = np.dtype(
         ("drag", "f8"),
     ]
 )
+_RECIPE = struct.Struct("2dq2dq17d")
 # The rows of the particles' table, which has a column for each particle.
 _ORIGIN, _VELOCITY, _GRAVITY = slice(0, 2), slice(2, 4), slice(4, 6)
 _DRAG, _LIFE, _ROTATION, _SPIN = 6, 7, 8, 9
@@ -71,10 +75,14 @@ class ParticlePool(Subsystem):
         self._deaths: NDArray[np.float64] = np.zeros(0)
         self._slots: NDArray[np.int32] = np.zeros(0, np.int32)
         self._used = 0
+        self._flowing: list[int] | None = None
+        """The slots that have a rate, or None if they must be found again."""
+        self._may_owe_bursts = False
         self._layout = self.world.layout
         self._reloads = scene.game.assets._reloads
         seed = random.Random(f"particles {scene.game.seed}/{scene._number}").getrandbits(128)
         self._random = np.random.default_rng(seed)
+        self._take_views()
 
     def add(self, emitter: ParticleEmitter) -> int:
         """Give an emitter a slot."""
@@ -82,6 +90,7 @@ class ParticlePool(Subsystem):
         slot = int(free[0]) if len(free) else self._grow()
         self.recipes[slot] = np.zeros((), RECIPE)
         self.recipes["row"][slot] = emitter.entity._row
+        self.recipes["burst"][slot], self._may_owe_bursts = emitter.burst, True
         self.emitters[slot], self.changed[slot] = emitter, None
         return slot
 
@@ -89,6 +98,7 @@ class ParticlePool(Subsystem):
         """Let a slot's emitter go, after the burst that it still owes. Its particles live on."""
         self.emit(slot, 0)
         self.recipes["row"][slot], self.recipes["rate"][slot] = -1, 0.0
+        self._flowing = None
         del self.emitters[slot]
 
     def emit(self, slot: int, count: int) -> None:
@@ -116,12 +126,15 @@ class ParticlePool(Subsystem):
         self._refresh()
         recipes = self.recipes
         self.now += seconds
-        if seconds and (flowing := recipes["rate"].nonzero()[0]).size:
-            self._flow(flowing, seconds)
-        if (bursting := recipes["burst"].nonzero()[0]).size:
+        if self._flowing is None:
+            self._flowing = recipes["rate"].nonzero()[0].tolist()
+        if seconds and self._flowing:
+            self._flow(self._flowing, seconds)
+        if self._may_owe_bursts and (bursting := recipes["burst"].nonzero()[0]).size:
             counts = recipes["burst"][bursting]
             recipes["burst"] = 0
             self._make(bursting, counts, None)
+        self._may_owe_bursts = False
         self.scene.game.profiler._record("Particles", start)
 
     def _on_draw(self, frame: Frame) -> None:
@@ -144,7 +157,15 @@ class ParticlePool(Subsystem):
             table = getattr(self, name)
             setattr(self, name, np.concatenate([table, np.zeros((used + 1, *table.shape[1:]), table.dtype)]))
         self.recipes["row"][used:] = -1
+        self._take_views()
         return used
+
+    def _take_views(self) -> None:
+        """Follow new tables with the memoryviews through which single numbers are read and written."""
+        views: list[Any] = [self.recipes[name].data for name in ("rate", "owed", "until")]
+        self._rates, self._debts, self._untils = views
+        self._recipe_bytes = self.recipes.view(np.uint8).data
+        self._cells: Any = self._table.reshape(-1).data
 
     def _refresh(self) -> None:
         """Bring the tables up to date with the emitters' attributes and rows."""
@@ -154,13 +175,14 @@ class ParticlePool(Subsystem):
             self._layout = self.world.layout
             self.recipes["row"][list(self.emitters)] = [each.entity._row for each in self.emitters.values()]
         while self.changed:
-            slot, _ = self.changed.popitem()
+            (slot, _), self._flowing = self.changed.popitem(), None
             self.emitters[slot]._describe(self, slot)
 
-    def _flow(self, slots: NDArray[np.intp], seconds: float) -> None:
+    def _flow(self, flowing: list[int], seconds: float) -> None:
         """Make what the rates call for, each as old as if it had been made at its own moment in the frame."""
-        if len(slots) <= 4 * _FEW and self._trickle(slots.tolist(), seconds):
+        if len(flowing) <= 4 * _FEW and self._trickle(flowing, seconds):
             return
+        slots = np.array(flowing)
         rates = self.recipes["rate"][slots]
         owed = self.recipes["owed"][slots] + rates * seconds
         whole = np.floor(owed + rates * _NEARLY)
@@ -172,26 +194,29 @@ class ParticlePool(Subsystem):
 
     def _trickle(self, slots: list[int], seconds: float) -> bool:
         """Do as `_flow` does for a few particles. Return False, with nothing done, if more are due."""
-        rates, debts = self.recipes["rate"], self.recipes["owed"]
+        rates, debts = self._rates, self._debts
         due, total = [], 0.0
         for slot in slots:
-            rate = rates.item(slot)
-            owed = debts.item(slot) + rate * seconds
+            rate = rates[slot]
+            owed = debts[slot] + rate * seconds
             count = (owed + rate * _NEARLY) // 1
             due.append((slot, rate, owed - count, count))
-            total += abs(count)
-        if not total <= min(_FEW, len(self._deaths) - self._used):
+            if count:
+                total += abs(count)
+        if not (total <= _FEW and total <= len(self._deaths) - self._used):
             return False
         for slot, rate, owed, count in due:
             debts[slot] = owed
-            for later in reversed(range(int(count))):
-                self._make_one(slot, max((later + owed) / rate, 0.0))
+            while (count := count - 1) >= 0:
+                self._make_one(slot, max((count + owed) / rate, 0.0))
         return True
 
     def _make_one(self, slot: int, age: float) -> None:
-        _, _, _, until, longest, row, low, spread, gravity, drag = self.recipes.item(slot)
-        self.recipes["until"][slot] = max(until, self.now + longest)
-        life, speed, direction, rotation, spin, x, y = (low + spread * self._random.random(7)).tolist()
+        recipe = _RECIPE.unpack_from(self._recipe_bytes, slot * _RECIPE.size)
+        (until, longest, row), lows, spreads, pull = recipe[3:6], recipe[6:13], recipe[13:20], recipe[20:]
+        self._untils[slot] = max(until, self.now + longest)
+        chosen = map(add, lows, map(mul, spreads, self._random.random(7).tolist()))
+        life, speed, direction, rotation, spin, x, y = chosen
         place, turn, (scale_x, scale_y) = self.world.poses.of_row(row, interpolated=True)
         aim = math.radians(direction)
         origin = complex(x * scale_x, y * scale_y)
@@ -203,7 +228,7 @@ class ParticlePool(Subsystem):
             origin, velocity = origin * spun, velocity * spun
         new = self._used
         start = origin.real + place.x, origin.imag + place.y, velocity.real, velocity.imag
-        self._table[:, new] = *start, *gravity.tolist(), drag, life, rotation, spin
+        self._cells[new :: len(self._deaths)] = array("f", (*start, *pull, life, rotation, spin))
         self._deaths[new], self._slots[new] = life + (self.now - age), slot
         self._used += 1
 
@@ -247,6 +272,7 @@ class ParticlePool(Subsystem):
             new = np.zeros((*old.shape[:-1], capacity), old.dtype)
             new[..., :used] = old.take(alive, axis=-1)
             setattr(self, name, new)
+        self._take_views()
 
     def _item(self, alive: NDArray[np.intp]) -> Sprites:
         """Return the living, each emitter's together and oldest first."""

@@ -188,9 +188,7 @@ class ParticleEmitter(ObjectComponent):
 
     def _on_attached(self, entity: Entity) -> None:
         self._picture()
-        pool = self._pool()
-        self._slot = pool.add(self)
-        pool.recipes["burst"][self._slot] = self.burst
+        self._slot = self._pool().add(self)
 
     def _before_detach(self, entity: Entity) -> None:
         self._pool().emit(self._slot, 0)  # the burst that it owes, while it still has its parent
