@@ -55,6 +55,8 @@ class Reel:
         """When each step ends on the time line."""
         self.pictures: list[bytes] = []
         """How each step's look begins: texture, source and size."""
+        self.singly: list[tuple[float, int, tuple[float, ...]]] = []
+        """Each step's end, index and trim again, to be read without NumPy."""
         self._store = store
         self._by_sheet: WeakKeyDictionary[SpriteSheet, dict[str, int]] = WeakKeyDictionary()
         self._by_content: dict[tuple[object, ...], int] = {}
@@ -84,6 +86,7 @@ class Reel:
         self.clips = np.append(self.clips, np.array([(start, ends[-1], first, first + len(ends) - 1)], _CLIP))
         self.steps = np.append(self.steps, np.array(steps, _STEP))
         self.pictures += [PICTURE.pack(texture, *source, *size) for texture, source, size, _ in pictures]
+        self.singly += zip(ends, animation.frames, [picture[3] for picture in pictures], strict=True)
         self.images = np.append(self.images, np.array(images, object))
         self.marks = np.append(self.marks, start + np.array(ends))
 
@@ -162,7 +165,7 @@ class Playheads(Subsystem):
         self.passes.view[row] += 1 if ended else int(laps)
         time = self.times.view[row] = self.times.view[row] - laps * length
         found = last if ended else min(bisect_right(reel.marks.data, start + time + NEARLY), last)
-        end, index, _, _, _, trim = reel.steps.item(found)
+        end, index, trim = reel.singly[found]
         self.dues.view[row], self.indices.view[row] = math.inf if ended else end, index
 
         picture = reel.pictures[found][: SIZE_AT if store.sized_column().view[row] else None]

@@ -60,11 +60,13 @@ def to_positive(value: Any, name: str) -> float:
 
 def to_amount(value: Any, name: str) -> float:
     """Return a number from 0 up. Less counts as 0, because an easing may overshoot on its way there."""
-    return max(to_number(value, name), 0.0)
+    number = to_number(value, name)
+    return 0.0 if number < 0 else number
 
 
 def to_opacity(value: Any, name: str = "opacity") -> float:
-    return min(to_amount(value, name), 1.0)
+    amount = to_amount(value, name)
+    return 1.0 if amount > 1 else amount
 
 
 def to_vector(value: Any, name: str) -> Vec2:

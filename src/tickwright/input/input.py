@@ -176,15 +176,6 @@ class Input(Controls):
             recent.append(burst)
         return recent[::-1]
 
-    @property
-    def _span(self) -> int:
-        """How many steps the running `fixed_update` covers: it sees the presses of all of them."""
-        return self._presses.span
-
-    @_span.setter
-    def _span(self, steps: int) -> None:
-        self._presses.span = steps
-
     def _begin_frame(self, arrived: Iterable[events.InputEvent], stopped: bool) -> None:
         """Apply a frame's events. `stopped`: the game is paused, and this frame runs no step."""
         now = self._presses

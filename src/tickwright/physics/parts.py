@@ -93,6 +93,7 @@ class Part:
         "is_heard",
         "mask",
         "one_way",
+        "order",
         "outline",
         "rig",
         "serial",
@@ -106,6 +107,8 @@ class Part:
     ) -> None:
         self.serial = serial
         self.entity = member.entity
+        self.order = member.entity._id, serial
+        """Sorts parts, oldest entity first."""
         self.rig = rig = member.rig
         self.is_heard = member.is_heard
         self.collider = None if isinstance(source, Piece) else source

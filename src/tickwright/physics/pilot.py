@@ -44,6 +44,7 @@ class Pilot:
         self._ride: tuple[Entity, tuple[float, float, float], int] | None = None
         """The ground, its pose and its count of teleports, as they were when it last stood there."""
         self._reach = (_MARGIN, _MARGIN)
+        self._max_slope = math.nan
         self._seen = -1
         self._is_reshaped = True
         self._teleports = rig.entity._teleports()
@@ -119,8 +120,9 @@ class Pilot:
         walker, controller = self.walker, self._controller
         assert controller is not None
         walker.step_height = controller.step_height
-        walker.level = math.cos(math.radians(controller.max_slope)) - 1e-9
-        walker.steepest = math.tan(math.radians(controller.max_slope))
+        if self._max_slope != controller.max_slope:
+            self._max_slope, slope = controller.max_slope, math.radians(controller.max_slope)
+            walker.level, walker.steepest = math.cos(slope) - 1e-9, math.tan(slope)
         x, y, _ = self.rig.pose()
         is_placed = abs(x - walker.x) + abs(y - walker.y) > 1e-9 or math.isnan(walker.x)
         if is_placed and self._teleports != self.rig.entity._teleports():

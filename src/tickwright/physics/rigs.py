@@ -6,6 +6,7 @@ import functools
 import itertools
 import math
 from collections.abc import Hashable, Iterable, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import pymunk
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 _ROLES = {"dynamic": DYNAMIC, "kinematic": KINEMATIC, "static": STATIC}
 _SMALLEST = 1e-3
 """A part that is scaled to less than this, in pixels, is left out."""
+_ORDER = attrgetter("order")
 _GOLDEN = (math.sqrt(5) - 1) / 2
 _BARE_RADIUS = 8.0
 """A body with no solid collider turns like a disc of this radius."""
@@ -64,7 +66,7 @@ class Rigs:
         """The same, without making maps load anything."""
         parts: list[Part] = [s.part for s in self.space.bb_query(pymunk.BB(*bounds), self.filter(mask))]
         if len(parts) > 1:
-            parts.sort(key=lambda part: (part.entity._id, part.serial))
+            parts.sort(key=_ORDER)
         return parts
 
     def filter(self, mask: int) -> pymunk.ShapeFilter:

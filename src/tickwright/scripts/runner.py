@@ -117,7 +117,7 @@ class ScriptRunner:
             self._last_step = step
         if not schedule:
             return
-        game = self._game
+        game, presses = self._game, self._game.input._presses
         totals: dict[str, float] = {}
         period, step_length = 1, game._clock.step_length
         began = since = perf_counter()
@@ -125,7 +125,7 @@ class ScriptRunner:
             if run.period != period:
                 period = run.period
                 game.time.delta_time = period * step_length
-            game.input._span = run.first[1] if run.first[0] == step else period
+            presses.span = run.first[1] if run.first[0] == step else period
             calls = iter(run.calls)
             while True:
                 try:
@@ -142,7 +142,7 @@ class ScriptRunner:
             now = perf_counter()
             totals[run.marker] = totals.get(run.marker, 0.0) + now - since
             since = now
-        game.input._span = 1
+        presses.span = 1
         if period != 1:
             game.time.delta_time = step_length
         profile = game.profiler._current

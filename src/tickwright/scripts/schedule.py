@@ -72,6 +72,8 @@ class Schedule:
         self.passes += 1
         if self.is_stale:
             self._lay_out()
+        if len(self._runs) == 1 and 1 in self._runs:  # no script skips steps
+            return self._runs[1][0]
         found = [runs for period, by_offset in self._runs.items() if (runs := by_offset.get(step % period))]
         if len(found) == 1:
             return found[0]

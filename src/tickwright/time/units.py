@@ -11,7 +11,7 @@ _LONGEST = 1e12
 
 def to_units(seconds: float) -> int:
     """Convert seconds. Infinity becomes a time that never comes."""
-    return round(min(float(seconds), _LONGEST) * 1e18)
+    return round((_LONGEST if seconds > _LONGEST else float(seconds)) * 1e18)
 
 
 def checked_duration(seconds: float, what: str) -> int:

@@ -27,14 +27,19 @@ def _points(pairs: NDArray[np.float64]) -> NDArray[np.complex128]:
     return pairs.view(np.complex128)[:, 0]
 
 
+def _numbers(column: Column, span: slice) -> NDArray[Any]:
+    """View some rows as one number each."""
+    rows = column.array[span]
+    return rows if rows.ndim == 1 else _points(rows)
+
+
 class _Trace:
     """Views of one column over a span of rows: as it is, and as it was before and after the last step."""
 
     __slots__ = ("after", "before", "now")
 
     def __init__(self, span: slice, now: Column, before: Column, after: Column) -> None:
-        views = [column.array[span] for column in (now, before, after)]
-        self.now, self.before, self.after = views if now.array.ndim == 1 else map(_points, views)
+        self.now, self.before, self.after = _numbers(now, span), _numbers(before, span), _numbers(after, span)
 
 
 class Poses:

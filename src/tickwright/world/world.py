@@ -64,6 +64,8 @@ class World:
         self.ids = self.column("id", np.int64)
         self.poses = Poses(self)
         self.subsystems: dict[type[Subsystem], Subsystem] = {}
+        self.stateful: list[Subsystem] = []
+        """The subsystems that have a `_simulated_state` of their own."""
         self.hooks: dict[str, tuple[Callable[..., None], ...]] = dict.fromkeys(_HOOKS, ())
         self._id_offset = 1
         self._matches: dict[tuple[type, ...], tuple[int, NDArray[np.bool_], Rows]] = {}
@@ -82,6 +84,8 @@ class World:
         found: Any = self.subsystems.get(cls)
         if found is None:
             found = self.subsystems[cls] = cls(self.scene)
+            if cls._simulated_state is not Subsystem._simulated_state:
+                self.stateful.append(found)
             ordered = sorted(self.subsystems.values(), key=lambda subsystem: subsystem._hook_order)
             for hook in _HOOKS:
                 name = f"_on_{hook}"

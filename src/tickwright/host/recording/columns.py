@@ -13,7 +13,7 @@ from tickwright.world.column import NO_ROWS, Rows, gather
 from tickwright.world.world import World
 
 _MULTIPLIERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
-_HALF, _TOP = np.uint64(32), np.uint64(40)
+_HALF, _TOP = np.array(32, np.uint64), np.array(40, np.uint64)  # NumPy would convert scalars at each use
 _BLOCK = 1 << 14
 """So many products of two 24-bit numbers fit into a sum of 64 bits."""
 _MOST_KEPT = 1024

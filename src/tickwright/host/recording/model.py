@@ -178,7 +178,7 @@ class Recording:
     @property
     def length(self) -> int:
         """The number of the last frame."""
-        return max(len(self.frames) - 1, 0)
+        return len(self.frames) - 1 if self.frames else 0
 
     @property
     def gaps(self) -> list[tuple[int, str]]:

@@ -91,8 +91,6 @@ class Replay:
         """The number of the last frame that has run."""
         self.divergence: Divergence | None = None
         """Set in the first frame that differs. It may gain detail during the next 60."""
-        self.was_partial = False
-        """Whether some entities have been beyond the recording's reach."""
         self._tracker = Tracker(game, recording.header.reach)
         self._feed = game._inbox.tap = Feed(game, recording)
         self._inquiry: Inquiry | None = None
@@ -119,6 +117,11 @@ class Replay:
 
     def close(self) -> None:
         self.game.close()
+
+    @property
+    def was_partial(self) -> bool:
+        """Whether some entities have been beyond the recording's reach."""
+        return self._tracker.was_partial
 
     @property
     def is_over(self) -> bool:
@@ -186,7 +189,6 @@ class Replay:
     def _check(self) -> None:
         tracker, recorded = self._tracker, self.recording.frames[self.frame]
         sums = tracker.look()
-        self.was_partial = self.was_partial or tracker.is_partial
         if self.divergence is None and sums != recorded.sums:
             self._inquiry = Inquiry(tracker, recorded.sums, self._earlier_labels())
             self._conclude(self._inquiry.conclude())

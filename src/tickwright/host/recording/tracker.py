@@ -42,16 +42,13 @@ class Tracker:
         self.ledger = Ledger()
         self.scenes: dict[Scene, SceneTracker] = {}
         self.watchers = [ObjectWatcher(GAME, "", self._read_game)]
+        self.was_partial = False
+        """Whether some entities have been beyond the reach."""
         self._game = game
         self._reach = reach
         self._prints = Fingerprints(reach.items)
         self._active: tuple[Scene, ...] = ()
         self._services = 0
-
-    @property
-    def is_partial(self) -> bool:
-        """Whether some entities are beyond the reach now."""
-        return any(scene.is_partial for scene in self.scenes.values())
 
     def look(self) -> Sums:
         """Take in the frame that has just ended, and return the sums."""
@@ -67,6 +64,7 @@ class Tracker:
             self._services = len(game._services.all)
         for scene in self.scenes.values():
             scene.look()
+            self.was_partial |= scene.is_partial
         look_at_all(self.watchers, ledger, self._prints)
         return ledger.sums
 
@@ -145,7 +143,7 @@ class SceneTracker:
         if self._count > self._reach.rows:
             values["entities"] = self._count
         if self._count <= _CROWD * self._reach.objects:
-            for subsystem in self._world.subsystems.values():
+            for subsystem in self._world.stateful:
                 values.update(islice(subsystem._simulated_state(), self._reach.objects))
         return values
 
