@@ -37,6 +37,15 @@ def test_the_rate_is_exact(game, fps):
     assert emitter.count == 20
 
 
+def test_an_emitter_that_starts_late_flows(game):
+    emitter = spawn(game, rate=10, lifetime=9, emitting=False)
+    run(game, 30)
+    emitter.emitting = True
+    late = spawn(game, rate=20, lifetime=9)
+    run(game, 60)
+    assert (emitter.count, late.count) == (10, 20)
+
+
 @pytest.mark.parametrize(
     ("drag", "expected"),
     [(0, (105, 30)), (2, (5 + 50 * (1 - math.exp(-2)), 5 + 25 * (1 - (1 - math.exp(-2)) / 2)))],

@@ -329,6 +329,24 @@ def test_bad_values_are_refused_at_once(make, words):
         make()
 
 
+def test_a_spin_given_between_quiet_steps_turns_the_body(game):
+    box = crate(game.scene, (0, 0))
+    run(game, 5)
+    box.get(tw.RigidBody).angular_velocity = 60
+    run(game, 30)
+    assert box.rotation == approx(30)
+
+
+@pytest.mark.parametrize(
+    "name", ["velocity", "angular_velocity", "gravity_scale", "damping", "angular_damping"]
+)
+def test_the_state_hash_covers_a_bodys_columns(game, name):
+    body = crate(game.scene, (0, 0)).get(tw.RigidBody)
+    before = game.state_hash()
+    setattr(body, name, (3, 0) if name == "velocity" else 3)
+    assert game.state_hash() != before
+
+
 def test_too_many_layers_are_refused_and_leave_nothing(game):
     for index in range(29):
         game.scene.spawn(tw.CircleCollider(1, layer=f"layer {index}"))

@@ -376,3 +376,23 @@ def test_it_never_ends_inside_a_wall_nor_leaves_a_closed_room(shape, top_down, w
             overlaps = scene.physics._simulation.space.shape_query(probe)
             assert [found.shape.part.entity for found in overlaps] == [entity]
             assert abs(entity.x) < 200 and abs(entity.y) < 200
+
+
+def test_max_slope_can_change_during_play(game):
+    floor(game.scene)
+    game.scene.spawn(tw.PolygonCollider([(0, 100), (100, 0), (100, 100)]))
+    character = tw.CharacterController(max_slope=30)
+    hero = game.scene.spawn(character, tw.BoxCollider(12, 16), Runner(60), position=(-20, 92))
+    run(game, 40)
+    assert hero.position == approx((-6, 92), abs=0.1)
+    character.max_slope = 50
+    run(game, 40)
+    assert hero.y < 60 and character.is_grounded
+
+
+def test_a_childs_collider_turns_with_a_character(game):
+    hero = game.scene.spawn(tw.CharacterController(), tw.BoxCollider(12, 16))
+    sword = game.scene.spawn(tw.BoxCollider(4, 4, trigger=True), parent=hero, position=(30, 0))
+    run(game, 2)
+    hero.rotation = 90
+    assert game.scene.physics.query_point((0, 30)) == [sword]
