@@ -30,7 +30,7 @@ def _hashes(values: NDArray[Any]) -> NDArray[np.int64]:
     words: Any = values.view(np.uint64) if values.itemsize == 8 else values.astype(np.uint64)
     mixed = words >> _HALF
     mixed ^= words
-    hashes: NDArray[Any] = mixed.dot(_MULTIPLIERS) if mixed.ndim == 2 else mixed * _MULTIPLIERS[0]
+    hashes: NDArray[Any] = mixed @ _MULTIPLIERS if mixed.ndim == 2 else mixed * _MULTIPLIERS[0]
     hashes >>= _TOP
     return hashes.view(np.int64)
 
