@@ -79,7 +79,7 @@ def test_it_makes_those_of_the_kept_recording():
 
 
 def test_only_so_many_notes_wait(tmp_path, monkeypatch):
-    monkeypatch.setattr(ledger, "_MOST_POSTPONED", 10)
+    monkeypatch.setattr(ledger, "_MOST_POSTPONED", 30)
     with replaying(recorded(tmp_path, 3)) as replay:
         replay.run_to(59)
         assert len(replay._tracker.ledger._postponed) < 20

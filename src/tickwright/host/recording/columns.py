@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,6 @@ _MULTIPLIERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
 _HALF, _TOP = np.array(32, np.uint64), np.array(40, np.uint64)  # NumPy would convert scalars at each use
 _BLOCK = 1 << 14
 """So many products of two 24-bit numbers fit into a sum of 64 bits."""
-_MOST_KEPT = 1024
-"""The hashes of a longer column take too much memory to wait for a table."""
 _NOTHING: NDArray[np.int64] = np.zeros(0, np.int64)
 
 
@@ -50,8 +49,7 @@ def _note_changes(
     changes, owners = new - old, powers[1]
     changed = changes.nonzero()[0]
     listed = changed[:LISTED_OWNERS]
-    for owner, change in zip(owners[listed].tolist(), changes[listed].tolist(), strict=True):
-        ledger.note(owner, field, change)
+    ledger.note(zip(owners[listed].tolist(), repeat(field), changes[listed].tolist()))
     if len(changed) > LISTED_OWNERS:
         changes[listed] = 0
         plain, by_owner, _ = _moments(powers, changes)
@@ -135,9 +133,7 @@ class ColumnWatcher:
         hashes = _hashes(values - self._zero if self._zero else values)
         self._book(ledger, _moments(members.powers, hashes))
         if self._is_listed:
-            ledger.postpone(_note_changes, self.field, members.powers, self._hashes, hashes)
-            if len(hashes) > _MOST_KEPT:
-                ledger.catch_up()
+            ledger.postpone(len(hashes), _note_changes, self.field, members.powers, self._hashes, hashes)
         self._hashes = hashes
 
     def leave(self, ledger: Ledger) -> None:

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import functools
 import zlib
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
 
 from tickwright.host.recording.model import Life, Sums, Table, Trail, printable
 
@@ -27,7 +27,10 @@ _LIVES, _FIRST_LIVES = 64, 1024
 _LANE = 96
 """The four sums lie side by side in one integer, this many bits each, so that one product adds to all."""
 _ONE_LANE = (1 << _LANE) - 1
-_MOST_POSTPONED = 4096
+_MOST_POSTPONED = 50_000
+
+Change: TypeAlias = tuple[int, str, int]
+"""An owner, a field, and the difference in its hash."""
 
 
 def scene_base(number: int) -> int:
@@ -62,6 +65,7 @@ class Ledger:
         self.frame = 0
         self._sums = 0
         self._postponed: list[tuple[int, Callable[..., None], tuple[Any, ...]]] = []
+        self._backlog = 0
         self._weight = 1
         self._place = 0
         self._trails: dict[str, dict[int, list[int]]] = {}
@@ -85,9 +89,7 @@ class Ledger:
         self.frame = frame
         if not place_of(frame):
             self._postponed, self._trails, self._unlisted, self._cuts = [], {}, {}, {}
-            self._lives, self._lives_cut = [], _NO_CUT
-        elif len(self._postponed) > _MOST_POSTPONED:
-            self.catch_up()
+            self._lives, self._lives_cut, self._backlog = [], _NO_CUT, 0
 
     def add(self, weight: int, change: int) -> None:
         """Add the change in the hash of one owner's field, given by its `weight_of`."""
@@ -98,31 +100,37 @@ class Ledger:
         by_both = by_square + 2 * number * by_owner + number * number * plain
         self._sums += _side_by_side(plain % PRIME, by_owner % PRIME, plain * number % PRIME, by_both % PRIME)
 
-    def postpone(self, take_notes: Callable[..., None], *arguments: object) -> None:
+    def postpone(self, size: int, take_notes: Callable[..., None], *arguments: object) -> None:
         """Have `take_notes(ledger, *arguments)` note this frame's changes once a table may need them.
 
-        A replay that matches its recording asks for no table, and so never pays for one.
+        A replay that matches its recording asks for no table, and so never pays for one. `size` counts
+        the values in the arguments, of which only so many are kept waiting.
         """
         self._postponed.append((self.frame, take_notes, arguments))
+        self._backlog += size
+        if self._backlog > _MOST_POSTPONED:
+            self.catch_up()
 
     def catch_up(self) -> None:
         """Take the notes that were postponed."""
-        postponed, self._postponed, noted = self._postponed, [], None
+        postponed, self._postponed, self._backlog, noted = self._postponed, [], 0, None
         for frame, take_notes, arguments in postponed:
             if frame != noted:
                 noted, self._place, self._weight = frame, place_of(frame), pow(frame + 2, 5, PRIME)
             take_notes(self, *arguments)
 
-    def note(self, owner: int, field: str, change: int) -> None:
-        """Remember a change for the next table. This and `note_rest` are called through `postpone`."""
-        trail = self._trails.get(field)
-        if trail is None:
-            trail = self._trails[field] = {}
-        mark = trail.get(owner)
-        if mark is None:
-            trail[owner] = [self._place, change * self._weight]
-        else:
-            mark[1] += change * self._weight
+    def note(self, changes: Iterable[Change]) -> None:
+        """Remember changes for the next table. This and `note_rest` are called through `postpone`."""
+        trails, weight = self._trails, self._weight
+        for owner, field, change in changes:
+            trail = trails.get(field)
+            if trail is None:
+                trail = trails[field] = {}
+            mark = trail.get(owner)
+            if mark is None:
+                trail[owner] = [self._place, change * weight]
+            else:
+                mark[1] += change * weight
 
     def note_rest(self, field: str, cut: int, by_owner: int) -> None:
         """Remember that the owners from `cut` up changed too, by this sum of change*(e+1)."""

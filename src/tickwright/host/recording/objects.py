@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import compress, repeat
-from operator import is_not
 from typing import Any
 
 from tickwright.host.recording.fingerprint import Fingerprints, slots_of
-from tickwright.host.recording.ledger import PRIME, Ledger, weight_of
+from tickwright.host.recording.ledger import PRIME, Change, Ledger, weight_of
 from tickwright.host.recording.model import printable
 from tickwright.scripts.participant import GIVEN_NAMES
 from tickwright.world.component import Component
@@ -17,7 +15,6 @@ _ENGINE_NAMES = frozenset(
     {*GIVEN_NAMES, "_attached_to", "_script_record", "_script_number", "_system_owner", "_system_number"}
 )
 _ABSENT = object()
-_ALWAYS_ABSENT = repeat(_ABSENT)
 
 
 class _Field:
@@ -93,27 +90,23 @@ class ObjectWatcher:
         if part._computed_state():
             yield cls(owner, prefix, part._computed_state)
 
-    def look(self, ledger: Ledger, prints: Fingerprints) -> None:
+    def look(self, ledger: Ledger, prints: Fingerprints, changes: list[Change]) -> None:
+        """Bring the sums up to date, and append what a table should list to `changes`."""
         values, earlier, changing = self.read(), self._values, self.changing
         if self.gate is not None:
             self.seen = values if self._kind else self.gate.copy()
         elif self._is_listed and not changing and _are_equal(values, earlier):
             return
         self._values = values
-        if changing:
-            for name, value in values.items():
-                if value is not earlier.get(name, _ABSENT) or (name in changing and prints.allowance > 0):
-                    self._book(ledger, prints, name, value)
-        else:  # the same, with no Python code run for the values that have stayed
-            are_new = map(is_not, values.values(), map(earlier.get, values, _ALWAYS_ABSENT))
-            for name in compress(values, are_new):
-                self._book(ledger, prints, name, values[name])
+        for name, value in values.items():
+            if value is not earlier.get(name, _ABSENT) or (name in changing and prints.allowance > 0):
+                self._book(ledger, prints, changes, name, value)
         if not earlier.keys() <= values.keys():
             for name in [name for name in earlier if name not in values and name in self._fields]:
                 field = self._fields.pop(name)
                 changing.pop(name, None)
                 ledger.add(field.weight, -field.hash)
-                ledger.postpone(Ledger.note, self.owner, field.name, -field.hash)
+                changes.append((self.owner, field.name, -field.hash))
         self._is_listed = True
 
     def leave(self, ledger: Ledger) -> None:
@@ -124,7 +117,9 @@ class ObjectWatcher:
         """Yield each field with its value as of the last look."""
         return ((field.name, self._values[name]) for name, field in self._fields.items())
 
-    def _book(self, ledger: Ledger, prints: Fingerprints, name: str, value: object) -> None:
+    def _book(
+        self, ledger: Ledger, prints: Fingerprints, changes: list[Change], name: str, value: object
+    ) -> None:
         field = self._fields.get(name)
         if field is None:
             if self._kind is not None and name in _ENGINE_NAMES:
@@ -144,7 +139,7 @@ class ObjectWatcher:
             field.hash = new
             ledger.add(field.weight, change)
             if self._is_listed:
-                ledger.postpone(Ledger.note, self.owner, field.name, change)
+                changes.append((self.owner, field.name, change))
 
 
 def _are_equal(values: dict[str, Any], earlier: dict[str, Any]) -> bool:
@@ -155,10 +150,13 @@ def _are_equal(values: dict[str, Any], earlier: dict[str, Any]) -> bool:
 
 
 def look_at_all(watchers: Iterable[ObjectWatcher], ledger: Ledger, prints: Fingerprints) -> None:
+    changes: list[Change] = []
     for watcher in watchers:
         try:
             if not watcher.changing and watcher.gate == watcher.seen:
                 continue
         except Exception:  # NumPy arrays do not compare to a plain yes or no
             pass
-        watcher.look(ledger, prints)
+        watcher.look(ledger, prints, changes)
+    if changes:
+        ledger.postpone(len(changes), Ledger.note, changes)
