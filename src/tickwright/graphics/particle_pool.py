@@ -45,6 +45,7 @@ RECIPE = np.dtype(
     ]
 )
 _RECIPE = struct.Struct("2dq2dq17d")
+"""A record of `RECIPE`, as flat numbers."""
 # The rows of the particles' table, which has a column for each particle.
 _ORIGIN, _VELOCITY, _GRAVITY = slice(0, 2), slice(2, 4), slice(4, 6)
 _DRAG, _LIFE, _ROTATION, _SPIN = 6, 7, 8, 9
@@ -175,7 +176,8 @@ class ParticlePool(Subsystem):
             self._layout = self.world.layout
             self.recipes["row"][list(self.emitters)] = [each.entity._row for each in self.emitters.values()]
         while self.changed:
-            (slot, _), self._flowing = self.changed.popitem(), None
+            slot, _ = self.changed.popitem()
+            self._flowing = None
             self.emitters[slot]._describe(self, slot)
 
     def _flow(self, flowing: list[int], seconds: float) -> None:

@@ -112,6 +112,10 @@ class Poses:
         self._any_chosen = True
         self._version, self._begun_at = -1, None
 
+    def close(self) -> None:
+        """Let go of the columns' arrays, since a game may keep an entity of a scene that has ended."""
+        self._version, self._traces = -1, ()
+
     def _smooth_span(self) -> slice | None:
         """Return the rows from the first interpolated one to the last."""
         world = self._world

@@ -238,6 +238,7 @@ class World:
         for close in self.hooks["close"]:
             close()
         self.hooks = dict.fromkeys(_HOOKS, ())
+        self.poses.close()
         self._make_room(0)
 
     def verify_open(self, what: str) -> None:
