@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes.util
 import itertools
 import os
+import sys
 import warnings
 from typing import Any, ClassVar
 
@@ -25,12 +27,29 @@ _BUTTONS = tuple(GamepadButton)[:-2]
 _STICKS = _AXES[:4]
 
 
+def _import_bundled_sdl() -> None:
+    """Import PySDL2 without its search for the system's SDL, which it makes even when it has its own.
+
+    On Linux that search runs the C compiler several times, and Ctrl+C then leaves the compiler's files.
+    """
+    search = ctypes.util.find_library
+    ctypes.util.find_library = lambda name: None if name.startswith("SDL2") else search(name)
+    try:
+        import sdl2  # noqa: F401
+    finally:
+        ctypes.util.find_library = search
+        if "sdl2.dll" in sys.modules:  # it has kept the function, for SDL's other libraries
+            vars(sys.modules["sdl2.dll"])["find_library"] = search
+
+
 def start_sdl() -> Any:
     """Start SDL's gamepad support, and nothing else of SDL. Returns the module."""
     # SDL would otherwise take Ctrl+C for itself.
     os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # it announces which binaries it uses
+        with contextlib.suppress(ImportError):  # the next import then searches the system
+            _import_bundled_sdl()
         import sdl2
     sdl2.SDL_SetHint(b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", b"1")  # the window is Qt's, not SDL's
     sdl2.SDL_SetHint(b"SDL_GAMECONTROLLER_USE_BUTTON_LABELS", b"0")  # A is the lowest button on every pad

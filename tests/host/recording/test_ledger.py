@@ -1,4 +1,4 @@
-"""The sums follow the format's formulas, and a replay's tables, which it makes late, are the recorded ones."""
+"""The sums follow the format's formulas, and the tables that a replay makes late are the recorded ones."""
 
 import random
 from pathlib import Path
