@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import os
 import signal
 import socket
+import struct
 import sys
 import threading
 from collections.abc import Callable, Iterator
 
 _ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+_SENDER = struct.Struct("3i")
+"""A process's id, user and group."""
 
 
 @contextlib.contextmanager
@@ -25,12 +29,14 @@ def catch_endings(first: Callable[[int], None], second: Callable[[int], None]) -
         return
     reader, writer = socket.socketpair()
     writer.setblocking(False)
+    if sys.platform == "linux":
+        reader.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, True)
 
     def listen() -> None:
         handler = first
-        while number := reader.recv(1):
-            if number[0] in _ENDINGS:
-                handler(number[0])
+        for number in _own_signals(reader):
+            if number in _ENDINGS:
+                handler(number)
                 handler = second
 
     def rearm(number: int, _frame: object) -> None:
@@ -47,9 +53,28 @@ def catch_endings(first: Callable[[int], None], second: Callable[[int], None]) -
         for number, old in old_handlers.items():
             signal.signal(number, signal.SIG_DFL if old is None else old)
         signal.set_wakeup_fd(old_wakeup)
+        writer.shutdown(socket.SHUT_WR)  # closing is not enough while a forked child has a copy
         writer.close()
         listener.join()
         reader.close()
+
+
+def _own_signals(reader: socket.socket) -> Iterator[int]:
+    """Yield the numbers that Python's handler writes, until the socket is closed.
+
+    A forked child inherits the handler and the socket, and would make one Ctrl+C count as two. Libraries
+    fork too, as they start. Only Linux tells who wrote.
+    """
+    if sys.platform != "linux":
+        while number := reader.recv(1):
+            yield number[0]
+        return
+    while True:
+        number, details, _, _ = reader.recvmsg(1, socket.CMSG_SPACE(_SENDER.size))
+        if not number:
+            return
+        if all(_SENDER.unpack(sender)[0] in (os.getpid(), 0) for _, _, sender in details):  # 0 is unknown
+            yield number[0]
 
 
 def _catch_only_once(number: int) -> None:
