@@ -203,19 +203,19 @@ class ParticlePool(Subsystem):
             owed = debts[slot] + rate * seconds
             count = (owed + rate * _NEARLY) // 1
             due.append((slot, rate, owed - count, count))
-            if count:
-                total += abs(count)
-        if not (total <= _FEW and total <= len(self._deaths) - self._used):
+            total += abs(count)
+        if not total <= min(_FEW, len(self._deaths) - self._used):
             return False
         for slot, rate, owed, count in due:
             debts[slot] = owed
-            while (count := count - 1) >= 0:
-                self._make_one(slot, max((count + owed) / rate, 0.0))
+            for later in reversed(range(int(count))):
+                self._make_one(slot, max((later + owed) / rate, 0.0))
         return True
 
     def _make_one(self, slot: int, age: float) -> None:
         recipe = _RECIPE.unpack_from(self._recipe_bytes, slot * _RECIPE.size)
-        (until, longest, row), lows, spreads, pull = recipe[3:6], recipe[6:13], recipe[13:20], recipe[20:]
+        until, longest, row = recipe[3:6]
+        lows, spreads, gravity, drag = recipe[6:13], recipe[13:20], recipe[20:22], recipe[22]
         self._untils[slot] = max(until, self.now + longest)
         chosen = map(add, lows, map(mul, spreads, self._random.random(7).tolist()))
         life, speed, direction, rotation, spin, x, y = chosen
@@ -230,7 +230,7 @@ class ParticlePool(Subsystem):
             origin, velocity = origin * spun, velocity * spun
         new = self._used
         start = origin.real + place.x, origin.imag + place.y, velocity.real, velocity.imag
-        self._cells[new :: len(self._deaths)] = array("f", (*start, *pull, life, rotation, spin))
+        self._cells[new :: len(self._deaths)] = array("f", (*start, *gravity, drag, life, rotation, spin))
         self._deaths[new], self._slots[new] = life + (self.now - age), slot
         self._used += 1
 

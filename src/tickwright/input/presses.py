@@ -26,6 +26,7 @@ class Presses:
         self.frame = 0
         self.step = 0
         self.span = 1
+        """How many steps the running `fixed_update` covers: it sees the presses of all of them."""
         self.in_step = False
         self.stopped = False
         self._hidden: list[Switch] = []

@@ -127,7 +127,7 @@ class Query:
         parts = rigs.loaded_near(bounds, mask)
         if preview.groups:
             parts += [shape.part for shape in preview.space.bb_query(pymunk.BB(*bounds), rigs.filter(mask))]
-            parts.sort(key=lambda part: (part.entity.id, part.serial))
+            parts.sort(key=lambda part: part.order)
         return parts
 
     def _load(self, bounds: Bounds) -> None:

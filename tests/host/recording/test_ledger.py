@@ -42,7 +42,7 @@ def test_the_sums_of_many_changes_of_either_sign():
         if source.random() < 0.5:
             book.add(weight_of(e, field), h)
         else:
-            book.add_column(f, h, h * e, h * e * e)
+            book.add_column(field, h, h * e, h * e * e)
         expected = [a + h * b for a, b in zip(expected, (1, e, f, (e + f) ** 2), strict=True)]
         assert book.sums == tuple(total % PRIME for total in expected)
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.host.recording.ledger import LISTED_OWNERS, PRIME, Ledger, field_number
+from tickwright.host.recording.ledger import LISTED_OWNERS, PRIME, Ledger
 from tickwright.world.column import NO_ROWS, Rows, gather
 from tickwright.world.world import World
 
@@ -110,7 +110,6 @@ class ColumnWatcher:
         self.members = members
         self.read = read
         """Return the members' values."""
-        self._number = field_number(field)
         self._to_numbers = to_numbers
         self._zero = zero
         """The value that counts as nothing."""
@@ -141,5 +140,5 @@ class ColumnWatcher:
 
     def _book(self, ledger: Ledger, moments: list[int]) -> None:
         (a, b, c), (old_a, old_b, old_c) = moments, self._moments
-        ledger.add_column(self._number, a - old_a, b - old_b, c - old_c)
+        ledger.add_column(self.field, a - old_a, b - old_b, c - old_c)
         self._moments = moments

@@ -95,8 +95,9 @@ class Ledger:
         """Add the change in the hash of one owner's field, given by its `weight_of`."""
         self._sums += change % PRIME * weight
 
-    def add_column(self, number: int, plain: int, by_owner: int, by_square: int) -> None:
-        """Add the changes in the sums of h, h*e and h*e*e over many owners of the field with this number."""
+    def add_column(self, field: str, plain: int, by_owner: int, by_square: int) -> None:
+        """Add the changes in a field's sums of h, h*e and h*e*e over many owners."""
+        number = field_number(field)
         by_both = by_square + 2 * number * by_owner + number * number * plain
         self._sums += _side_by_side(plain % PRIME, by_owner % PRIME, plain * number % PRIME, by_both % PRIME)
 
