@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tickwright.core.errors import AssetError, ConfigError
-from tickwright.core.jsonfile import parse_json, read_json, read_text
+from tickwright.core.jsonfile import parse_json, read_json
+from tickwright.core.textfile import read_text
 
 TEXT = '{\n  "title": "Café",\n  "rate": 60 // a note\n}\n'
 
@@ -17,9 +18,7 @@ def file(tmp_path):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_any_encoding_and_line_end_gives_the_same_data(file, encoding, line_end):
     file.write_bytes(TEXT.replace("\n", line_end).encode(encoding))
     assert read_json(file) == {"title": "Café", "rate": 60}

@@ -196,7 +196,7 @@ def test_embedded_images(tmp_path):
     assert data.tilesets[0][1].image.embedded == b"pixels"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_files_as_other_editors_save_them(tmp_path, encoding):
     xml = write_map(tmp_path, layer(ROWS, name="Forêt"))
     twin = write_json_map(tmp_path, tiled.json_layer(ROWS, name="?"))

@@ -13,7 +13,7 @@ from tickwright.analyzer.json_places import Lines, open_json, report_unreadable
 from tickwright.analyzer.report import Place, Report
 from tickwright.assets.files import MAX_FILE_BYTES, check_file, locate
 from tickwright.core.errors import AssetError, ConfigError
-from tickwright.core.jsonfile import read_text
+from tickwright.core.textfile import read_text
 from tickwright.maps.tiled.document import looks_like_map
 from tickwright.maps.tiled.reader import read_map
 

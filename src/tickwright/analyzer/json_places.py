@@ -12,7 +12,8 @@ from typing import Any
 from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError
 from tickwright.core.fields import fold
-from tickwright.core.jsonfile import is_comment_key, parse_json, read_text
+from tickwright.core.jsonfile import is_comment_key, parse_json
+from tickwright.core.textfile import read_text
 
 _TOKEN = re.compile(
     r"""//[^\n]*|\#[^\n]*|/\*.*?\*/|("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[\[\]{}]|[^\s,:\[\]{}/#"']+)""",

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from tickwright.assets.files import MAX_FILE_BYTES, check_file, display_name, locate
 from tickwright.core.errors import AssetError
-from tickwright.core.jsonfile import decode_text, parse_json
+from tickwright.core.jsonfile import parse_json
 from tickwright.core.revisions import revised
+from tickwright.core.textfile import decode_text
 
 if TYPE_CHECKING:
     from tickwright.assets.cache import Cache, Entry

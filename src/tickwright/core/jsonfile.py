@@ -1,26 +1,17 @@
-"""Reading text and JSON files as people and their editors save them."""
+"""Reading JSON files as people and their editors save them."""
 
-import codecs
 import os
 import re
-import stat
 from typing import Any
 
 import pyjson5
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.revisions import revised
+from tickwright.core.textfile import MAX_BYTES, read_text
 
-MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 64
 
 _REFUSE: Any = object()
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # An unclosed string or comment matches too, so that no text is searched twice.
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 _COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
@@ -44,47 +35,6 @@ class _Mistake(Exception):
 def is_comment_key(key: str) -> bool:
     """Tell whether a key is a note for people or editors, such as "$schema", "_comment" or "//"."""
     return key.startswith(("$", "//", "#")) or key.strip("_").lower() in ("comment", "comments", "")
-
-
-def read_text(
-    path: str | os.PathLike[str], *, max_bytes: int = MAX_BYTES, error: type[Exception] = ConfigError
-) -> str:
-    """Return a file's text with "\\n" line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252.
-
-    Raises `error`, naming the file and the cause, when it is missing, unreadable, too large or not text.
-    """
-    name = os.fspath(path)
-    try:
-        mode = os.stat(name).st_mode
-        if not stat.S_ISREG(mode):
-            raise error(f"{name}: this is {'a folder' if stat.S_ISDIR(mode) else 'a device'}, not a file")
-        with open(name, "rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > max_bytes
-            data = b"" if too_large else file.read()
-    except (FileNotFoundError, NotADirectoryError):
-        raise error(f"{name}: there is no such file") from None
-    except OSError as problem:
-        raise error(f"{name}: cannot be read: {problem.strerror}") from None
-    if too_large:
-        size = f"{max_bytes / 2**20:g} MB" if max_bytes >= 2**20 else f"{max_bytes:,} bytes"
-        raise error(f"{name}: the file is larger than the limit of {size}")
-    return decode_text(revised(name, data), name, error=error)
-
-
-def decode_text(data: bytes, source: str, *, error: type[Exception] = ConfigError) -> str:
-    """Decode a file's bytes as `read_text` does. `source` names them in errors."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and len(data) > 1 and (data[0] == 0) != (data[1] == 0):
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            raise error(f"{source}: this is not text, or is {encoding.upper()} cut short") from None
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    if "\0" in text:
-        raise error(f"{source}: this is not a text file, or it is damaged (it holds zero bytes)")
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_json(

@@ -10,7 +10,8 @@ from pathlib import Path
 from tickwright.core.atomic import write_atomically
 from tickwright.core.errors import ConfigError
 from tickwright.core.faults import logger
-from tickwright.core.jsonfile import parse_json, read_text
+from tickwright.core.jsonfile import parse_json
+from tickwright.core.textfile import read_text
 
 MAX_SAVE_BYTES = 64 * 2**20
 

@@ -11,7 +11,8 @@ from typing import Any
 
 from tickwright.core.errors import ConfigError
 from tickwright.core.fields import Number, fold, read_value, show
-from tickwright.core.jsonfile import is_comment_key, parse_json, read_text
+from tickwright.core.jsonfile import is_comment_key, parse_json
+from tickwright.core.textfile import read_text
 from tickwright.game.scene_file_model import (
     FORMAT_VERSION,
     MAX_DEPTH,

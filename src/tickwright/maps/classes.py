@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.jsonfile import read_text
+from tickwright.core.textfile import read_text
 from tickwright.maps.map_object import MapObject
 from tickwright.maps.script_fields import Mismatch
 from tickwright.maps.tiled.properties import plain_name

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from tickwright.core.errors import AssetError
-from tickwright.core.jsonfile import parse_json, read_text
+from tickwright.core.jsonfile import parse_json
+from tickwright.core.textfile import read_text
 from tickwright.maps.tiled.cells import Csv
 from tickwright.maps.tiled.fields import Fields, brief
 from tickwright.maps.tiled.limits import MAX_DEPTH, MAX_FILE_BYTES
