@@ -9,7 +9,7 @@ from tickwright.core.settings import FIELDS, VIEW_FIELDS, Settings, View, object
 
 DEFAULTS = {
     "fixedUpdateRate": 60,
-    "maxFixedStepsPerFrame": 5,
+    "maxFixedStepsPerFrame": None,
     "vSync": True,
     "maxFramesPerSecond": 0,
     "pauseWhenInactive": False,

@@ -201,6 +201,24 @@ class ListOf:
         return tuple(self.item.read(item) for item in items)
 
 
+@dataclass(frozen=True)
+class OrNone:
+    """A value of some kind, or null for one that is left unset."""
+
+    kind: Kind
+
+    @property
+    def allowed(self) -> str:
+        return self.kind.allowed
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        return {"anyOf": [self.kind.schema, {"type": "null"}]}
+
+    def read(self, value: Any) -> Any:
+        return None if value is None else self.kind.read(value)
+
+
 def read_value(kind: Kind, value: Any, where: str) -> Any:
     """Read a value, or raise `ConfigError` that says `where` it is and what is allowed."""
     try:

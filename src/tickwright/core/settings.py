@@ -14,6 +14,7 @@ from tickwright.core.fields import (
     Kind,
     ListOf,
     Number,
+    OrNone,
     Reference,
     Text,
     read_object,
@@ -124,8 +125,9 @@ FIELDS = (
     Field(
         "max_fixed_steps_per_frame",
         "maxFixedStepsPerFrame",
-        Number(1, 10000, whole=True),
-        "The most fixed steps that one frame runs. The rest are dropped.",
+        OrNone(Number(1, 10000, whole=True)),
+        "The most fixed steps that one frame runs. The rest are dropped. "
+        "Unset, it is 5 at the default rate and speed, and grows with both.",
     ),
     Field("vsync", "vSync", Flag(), "Run one frame for each refresh of the display."),
     Field(
@@ -200,7 +202,7 @@ class Settings:
     """
 
     fixed_update_rate: float = 60
-    max_fixed_steps_per_frame: int = 5
+    max_fixed_steps_per_frame: int | None = None
     vsync: bool = True
     max_frames_per_second: float = 0
     pause_when_inactive: bool = False

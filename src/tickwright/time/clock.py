@@ -1,21 +1,26 @@
 """Turns the seconds of each frame into game time and fixed steps."""
 
+import math
 from fractions import Fraction
 
 from tickwright.time.game_time import GameTime
 from tickwright.time.units import MICROSECOND, SECOND, to_units
 
 LONGEST_FRAME = 0.25
+USUAL_CAP = 5
+"""The most steps in a frame at the usual rate and speed: a frame of up to 1/12 s loses no time."""
+USUAL_RATE = 60
 
 
 class Clock:
     """Keeps a `GameTime` current. It reads no real clock.
 
     The accumulator counts in units of which a step is a whole number, whatever the rate.
-    With `is_by_ticks` every frame is one step long, whatever it is told.
+    With `is_by_ticks` every frame is one step long, whatever it is told. Without `max_steps`, the cap on
+    a frame's steps grows with the rate and the time scale.
     """
 
-    def __init__(self, rate: float, max_steps: int, *, is_by_ticks: bool = False) -> None:
+    def __init__(self, rate: float, max_steps: int | None, *, is_by_ticks: bool = False) -> None:
         exact = Fraction(rate).limit_denominator(10**6)
         self.time = GameTime()
         self.rate = rate
@@ -47,7 +52,7 @@ class Clock:
         time.unscaled_delta_time = unscaled
         time.unscaled_total_time = self.unscaled / SECOND
         self.end_steps()
-        return 1 if forced_step else self._fill(delta)
+        return 1 if forced_step else self._fill(delta, scale)
 
     def begin_step(self) -> None:
         time = self.time
@@ -59,12 +64,13 @@ class Clock:
         self.time.delta_time = self._frame_delta
         self.time.total_time = self.scaled / SECOND
 
-    def _fill(self, delta: int) -> int:
+    def _fill(self, delta: int, scale: float) -> int:
         self._accumulator += delta * self._gain
         due = (self._accumulator + MICROSECOND * self._gain) // self._step
         self._accumulator -= due * self._step
         self.time.interpolation = max(self._accumulator, 0) / self._step
-        if due > self._max_steps:
-            self._dropped_steps += due - self._max_steps
+        cap = self._max_steps or math.ceil(USUAL_CAP * max(self.rate * scale / USUAL_RATE, 1))
+        if due > cap:
+            self._dropped_steps += due - cap
             self.time.dropped_time = self._dropped_steps / self.rate
-        return min(due, self._max_steps)
+        return min(due, cap)
