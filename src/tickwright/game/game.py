@@ -39,7 +39,7 @@ from tickwright.routines.owner import Owner
 from tickwright.routines.scheduler import Scheduler
 from tickwright.routines.scope import Scope
 from tickwright.routines.starter import Starter
-from tickwright.time.clock import Clock
+from tickwright.time.clock import MAX_TIME_SCALE, Clock
 from tickwright.time.game_time import GameTime
 
 _T = TypeVar("_T")
@@ -214,14 +214,14 @@ class Game(Starter):
 
     @property
     def time_scale(self) -> float:
-        """Game seconds for each real second. A change acts on the next frame."""
+        """Game seconds for each real second, from 0 to 1,000. A change acts on the next frame."""
         return self._time_scale
 
     @time_scale.setter
     def time_scale(self, scale: float) -> None:
         self._access.verify("Setting time_scale")
-        if not 0 <= scale < math.inf:
-            raise ValueError(f"time_scale must be a finite number from 0 up, not {scale!r}")
+        if not 0 <= scale <= MAX_TIME_SCALE:
+            raise ValueError(f"time_scale must be a number from 0 to {MAX_TIME_SCALE:,}, not {scale!r}")
         self._time_scale = float(scale)
 
     @property

@@ -44,9 +44,14 @@ class _Group(Task[Any]):
 
     def _member_done(self, member: Task[Any]) -> None:
         self._left -= 1
+        scheduler = self._waiter._holder.scheduler
         if self._is_race or not member._is_finished():
+            scheduler.hand_lateness(member, self)
             self._settle(member._status, member._outcome)
         elif not self._left:
+            late = [task for task in self._members if task in scheduler.lateness]
+            if member in late:  # of those that ended in this frame, the least late ended last
+                scheduler.hand_lateness(min(late, key=lambda task: scheduler.lateness[task].time), self)
             self._finish([task.result() for task in self._members])
 
     def _abandoned_by(self, routine: Routine[Any]) -> None:

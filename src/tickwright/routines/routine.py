@@ -70,6 +70,7 @@ class Routine(Task[_T]):
         self._awaited: Task[Any] | None = None
         self._is_cancelling = False
         owner.hold(self)
+        owner.scheduler.hand_lateness(owner.scheduler.current, self)
 
     def cancel(self) -> None:
         """Throw `Cancelled` into it now, or at its next `await` if it is the one that asks."""
@@ -133,6 +134,7 @@ class Routine(Task[_T]):
     def _task_done(self, task: Task[Any]) -> None:
         if task._untold_error() is None:
             self._awaited = None
+        self._holder.scheduler.hand_lateness(task, self)
         self._holder.scheduler.wake(self)
 
     def _throw_cancelled(self) -> None:

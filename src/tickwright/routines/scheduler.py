@@ -6,18 +6,27 @@ import itertools
 from collections import deque
 from collections.abc import Callable
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tickwright.core.faults import Faults
 from tickwright.crossing.access import Access
 from tickwright.routines.routine import NEXT_FRAME, Routine
 from tickwright.routines.scope import SCALED, UNSCALED, DueQueue, Scope
 from tickwright.time.clock import Clock
+from tickwright.time.units import MICROSECOND
 
 if TYPE_CHECKING:
     from tickwright.routines.jobs import Jobs
+    from tickwright.routines.task import Task
     from tickwright.routines.timer import Timer
     from tickwright.routines.tween import Tween
+
+
+class Lateness(NamedTuple):
+    """How long before the frame's time a wait or a tween really ended, and by which clock."""
+
+    clock: int
+    time: int
 
 
 class Scheduler:
@@ -45,8 +54,12 @@ class Scheduler:
         self.new_tweens: list[Tween] = []
         self.tween_of: dict[tuple[int, str], Tween] = {}
         """The tween that has each attribute, by the identity of its target. Only looked up, never walked."""
+        self.idle_tweens: list[DueQueue[Tween]] = [DueQueue(SCALED), DueQueue(UNSCALED)]
+        """Tweens that newer ones have taken over from, which only wait for their end."""
+        self.lateness: dict[Task[Any], Lateness] = {}
+        """Of the tasks that this Scheduling step ends or resumes. What they begin next makes up for it."""
         self._clock = clock
-        self._times = (0, 0)
+        self._times = self._times_before = self._times_before_that = (0, 0)
         self._frozen: list[Scope] = []
         self._due: list[Routine[Any]] = []
         self._also_due: list[Routine[Any]] = []
@@ -56,6 +69,25 @@ class Scheduler:
     def now(self, scope: Scope, clock: int) -> int:
         """Return the frame's time as a scope has lived it."""
         return self._times[clock] - scope.missed[clock]
+
+    def start_time(self, scope: Scope, clock: int, starter: Task[Any] | None) -> int:
+        """Return the time from which a wait or a tween counts: when what `starter` awaited really ended."""
+        late = self.lateness.get(starter) if self.lateness and starter is not None else None
+        return self.now(scope, clock) - (late.time if late is not None and late.clock == clock else 0)
+
+    def note_late(self, task: Task[Any], clock: int, time: int) -> None:
+        """Note that a task was due `time` ago. A loop of waits shorter than a frame runs up no debt."""
+        if time > MICROSECOND:
+            self.lateness[task] = Lateness(
+                clock, min(time, self._times[clock] - self._times_before_that[clock])
+            )
+
+    def hand_lateness(self, giver: Task[Any] | None, taker: Task[Any]) -> None:
+        """Make a task as late as the one that starts or wakes it."""
+        if giver in self.lateness:
+            self.lateness[taker] = self.lateness[giver]
+        elif self.lateness:
+            self.lateness.pop(taker, None)
 
     def set_frozen(self, scope: Scope, frozen: bool) -> None:
         if frozen != scope.is_frozen:
@@ -69,6 +101,7 @@ class Scheduler:
     def begin_frame(self) -> None:
         """Pick what is due before any game code runs, so that no wait ends in the frame in which it began."""
         before, self._times = self._times, (self._clock.scaled, self._clock.unscaled)
+        self._times_before_that, self._times_before = self._times_before, before
         for scope in self._frozen:
             for clock in (SCALED, UNSCALED):
                 scope.missed[clock] += self._times[clock] - before[clock]
@@ -77,11 +110,18 @@ class Scheduler:
         self._also_due += self._woken
         self.polling.clear()
         self._woken.clear()
-        for queue, now in zip(self.sleepers, self._times, strict=True):
-            while queue.heap and (routine := queue.pop(now)):
-                self._also_due.append(routine)
         self._tweens += self.new_tweens
         self.new_tweens.clear()
+        running = len(self._tweens)
+        for clock, now in enumerate(self._times):
+            sleepers, idle = self.sleepers[clock], self.idle_tweens[clock]
+            while sleepers.heap and (routine := sleepers.pop(now)):
+                self._also_due.append(routine)
+                self.note_late(routine, clock, sleepers.overdue)
+            while idle.heap and (tween := idle.pop(now)):
+                self._tweens.append(tween)
+        if len(self._tweens) > running:
+            self._tweens.sort(key=attrgetter("_order"))
 
     def run_woken(self) -> None:
         """Resume the routines whose awaited task has just ended."""
@@ -106,10 +146,12 @@ class Scheduler:
             self._run_timers()
             self.run_woken()
         if self._tweens:
-            for tween in self._tweens:
-                tween._advance()
-            self._tweens = [tween for tween in self._tweens if not tween.done()]
+            self._tweens = [tween for tween in self._tweens if tween._advance()]
             self.run_woken()
+        if self.lateness:
+            self.lateness.clear()
+            for tween in tuple(self.new_tweens):
+                tween._catch_up()
 
     @staticmethod
     def run_step(scope: Scope) -> None:

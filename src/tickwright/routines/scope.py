@@ -23,7 +23,7 @@ class Scope:
         self.step_bias = 0
         """1 while scripts start outside a fixed step. Whether they start in the next step or just before it
         depends on the frame rate, so what they begin then counts from that step either way."""
-        self.step_queue: DueQueue[Sleeper] = DueQueue(STEPS)
+        self.step_queue: DueQueue[StepSleeper] = DueQueue(STEPS)
 
 
 class Sleeper(Protocol):
@@ -32,6 +32,8 @@ class Sleeper(Protocol):
 
     def done(self) -> bool: ...
 
+
+class StepSleeper(Sleeper, Protocol):
     def _run_due(self) -> None: ...
 
 
@@ -41,10 +43,12 @@ _S = TypeVar("_S", bound=Sleeper)
 class DueQueue(Generic[_S]):
     """A heap by due time. What sleeps in it costs nothing, and suspending a scene does not visit it."""
 
-    __slots__ = ("_clock", "_prune_at", "_slack", "heap")
+    __slots__ = ("_clock", "_prune_at", "_slack", "heap", "overdue")
 
     def __init__(self, clock: int) -> None:
         self.heap: list[tuple[int, int, int, _S]] = []
+        self.overdue = 0
+        """How long ago the one that was last popped fell due."""
         self._clock = clock
         self._slack = 0 if clock == STEPS else MICROSECOND
         self._prune_at = 64
@@ -66,6 +70,7 @@ class DueQueue(Generic[_S]):
             if sleeper.done():
                 continue
             if sleeper._scope.missed[self._clock] == missed:
+                self.overdue = now - due
                 return sleeper
             self.push(due - missed, sleeper)
         return None

@@ -20,6 +20,10 @@ from tickwright.world.component import Component
 from tickwright.world.entity import Entity
 from tickwright.world.world import World
 
+_AXES = {"position": ("x", "y"), "world_position": ("x", "y")}
+"""The attributes of an entity that are made of others."""
+_HALVINGS = 16
+
 
 def _path(start: Any, to: Any, label: str) -> tuple[Callable[[float], object], object]:
     """Return the value as a function of progress, and the exact value at the end."""
@@ -52,7 +56,7 @@ class Tween(Task[None]):
         unscaled: bool,
     ) -> None:
         super().__init__()
-        self._has_attribute = False
+        self._held: list[str] = []
         scheduler = owner.scheduler
         self._label = f"{type(target).__name__}.{attribute}"
         if not callable(easing):
@@ -64,9 +68,11 @@ class Tween(Task[None]):
         self._easing = easing
         self._site = call_site()
         self._clock = UNSCALED if unscaled else SCALED
-        self._began = scheduler.now(owner.scope, self._clock)
-        self._elapsed = 0
+        self._scope = owner.scope
+        self._order = next(scheduler.orders)
         self._maker = scheduler.current
+        self._began = scheduler.start_time(owner.scope, self._clock, self._maker)
+        self._elapsed = 0
         stored = target._stored_fields.get(attribute) if isinstance(target, Component) else None
         self._is_whole = stored is not None and stored.kind == "int"
         entity = target._attached_to if isinstance(target, Component) else target
@@ -80,44 +86,92 @@ class Tween(Task[None]):
             self._entity._more().watchers[self] = self.cancel
         owner.hold(self)
         scheduler.new_tweens.append(self)
-        self._key, self._tween_of = (id(target), attribute), scheduler.tween_of
-        if not self.done():
-            if (earlier := self._tween_of.get(self._key)) is not None:
-                earlier._has_attribute = False  # it runs out its time, so that whoever awaits it goes on
-            self._tween_of[self._key] = self
-            self._has_attribute = True
+        self._tween_of = scheduler.tween_of
+        self._axes = _AXES.get(attribute, (attribute,)) if isinstance(target, Entity) else (attribute,)
+        for axis in self._axes if not self.done() else ():
+            if (earlier := self._tween_of.get((id(target), axis))) is not None:
+                earlier._held.remove(axis)  # it runs out its time, so that whoever awaits it goes on
+            self._tween_of[id(target), axis] = self
+            self._held.append(axis)
 
-    def _advance(self) -> None:
+    def _advance(self) -> bool:
+        """Bring it to the frame's time, and tell whether it needs the next frame too."""
         owner = self._owner
         if owner is None or owner.scope.is_frozen:
-            return
+            return not self.done()
+        if self._has_lost_target():
+            self.cancel()
+            return False
+        scheduler = owner.scheduler
+        elapsed = scheduler.now(owner.scope, self._clock) - self._began
+        if elapsed + MICROSECOND >= self._duration:
+            self._show(self._duration)
+            if self._duration:
+                scheduler.note_late(self, self._clock, elapsed - self._duration)
+            self._finish(None)
+        elif not self._held:
+            scheduler.idle_tweens[self._clock].push(self._began + self._duration, self)
+            return False
+        elif elapsed != self._elapsed:
+            self._show(elapsed)
+        return not self.done()
+
+    def _catch_up(self) -> None:
+        """Show the part that lies before the frame in which it was made, so that a chain does not stutter."""
+        if self._owner is not None and not self._has_lost_target():
+            elapsed = self._owner.scheduler.now(self._scope, self._clock) - self._began
+            if 0 < elapsed < self._duration:
+                self._show(elapsed)
+
+    def _has_lost_target(self) -> bool:
+        """Tell whether its component was removed, or its scene was."""
         target: Any = self._target
-        if (self._is_part and target._attached_to is not self._entity) or (
-            self._world and self._world.is_closed
-        ):
-            self.cancel()  # its component was removed, or its scene was
-            return
-        elapsed = owner.scheduler.now(owner.scope, self._clock) - self._began
+        is_removed = self._is_part and target._attached_to is not self._entity
+        return is_removed or (self._world is not None and self._world.is_closed)
+
+    def _show(self, elapsed: int) -> None:
+        owner, self._elapsed = self._owner, elapsed
         try:
-            if elapsed + MICROSECOND >= self._duration:
-                if self._has_attribute:
-                    setattr(self._target, self._attribute, self._end)
-                self._finish(None)
-            elif elapsed != self._elapsed and self._has_attribute:
-                self._elapsed = elapsed
-                value: Any = self._value_at(self._easing(elapsed / self._duration))
-                setattr(self._target, self._attribute, round(value) if self._is_whole else value)
+            if elapsed == self._duration:
+                self._set(self._end)
+            else:
+                self._move_to(self._easing(elapsed / self._duration))
         except GAME_ERRORS as error:
-            if not self._fail(error):
+            if not self._fail(error) and owner is not None:
                 owner.scheduler.faults.report(error, f"The tween of {self._label} by {owner}", self._site)
+
+    def _move_to(self, progress: float) -> None:
+        """Where a curve overshoots what the attribute takes, go as far as it does take."""
+        try:
+            self._set(self._value_at(progress))
+        except ValueError:
+            if not (progress < 0 or progress > 1):
+                raise
+            taken, refused = float(progress > 1), progress
+            self._set(self._end if taken else self._value_at(0))
+            for _ in range(_HALVINGS):
+                middle = (taken + refused) / 2
+                try:
+                    self._set(self._value_at(middle))
+                    taken = middle
+                except ValueError:
+                    refused = middle
+
+    def _set(self, value: Any) -> None:
+        if len(self._held) == len(self._axes):
+            setattr(self._target, self._attribute, round(value) if self._is_whole else value)
+        elif self._held:
+            parts = zip(self._axes, value, getattr(self._target, self._attribute), strict=True)
+            mixed = [new if axis in self._held else present for axis, new, present in parts]
+            setattr(self._target, self._attribute, Vec2(*mixed))
 
     def _abandoned_by(self, routine: Routine[Any]) -> None:
         if routine is self._maker:
             self.cancel()
 
     def _release(self) -> None:
-        if self._has_attribute:
-            del self._tween_of[self._key]
+        while self._held:
+            del self._tween_of[id(self._target), self._held.pop()]
         if self._entity is not None:
             self._entity._more().watchers.pop(self, None)
         self._target = self._maker = self._entity = self._world = None

@@ -32,9 +32,8 @@ class _Wait(Request):
 
     def _begin(self, routine: Routine[Any]) -> None:
         scheduler = routine._holder.scheduler
-        scheduler.sleepers[self._clock].push(
-            scheduler.now(routine._scope, self._clock) + self._length, routine
-        )
+        began = scheduler.start_time(routine._scope, self._clock, routine)
+        scheduler.sleepers[self._clock].push(began + self._length, routine)
 
 
 class _WaitSteps(_Wait):
@@ -64,12 +63,17 @@ def next_frame() -> Awaitable[None]:
 
 def wait(seconds: float) -> Awaitable[None]:
     """Resume after this much game time, in the Scheduling step of a later frame."""
-    return _Wait(SCALED, checked_duration(seconds, "A wait"))
+    return _wait(SCALED, seconds)
 
 
 def wait_realtime(seconds: float) -> Awaitable[None]:
     """Resume after this much unscaled time, which goes on while the game is paused."""
-    return _Wait(UNSCALED, checked_duration(seconds, "A wait"))
+    return _wait(UNSCALED, seconds)
+
+
+def _wait(clock: int, seconds: float) -> Awaitable[None]:
+    length = checked_duration(seconds, "A wait")
+    return _Wait(clock, length) if length else _NEXT_FRAME
 
 
 def wait_until(predicate: Callable[[], object]) -> Awaitable[None]:

@@ -7,6 +7,8 @@ from tickwright.time.game_time import GameTime
 from tickwright.time.units import MICROSECOND, SECOND, to_units
 
 LONGEST_FRAME = 0.25
+MAX_TIME_SCALE = 1000
+"""A frame's steps and timer calls grow with the time scale, so only a limit keeps a frame finite."""
 USUAL_CAP = 5
 """The most steps in a frame at the usual rate and speed: a frame of up to 1/12 s loses no time."""
 USUAL_RATE = 60
