@@ -140,7 +140,7 @@ def test_prefab_cycles_and_explosions_are_refused(game):
     write(game.folder, "0.json", {"children": [{}] * 400})
     write(game.folder, "1.json", {"children": [{"prefab": "0.json"}] * 4})
     with pytest.MonkeyPatch.context() as patch, pytest.raises(tw.ConfigError, match="more entities"):
-        patch.setattr("tickwright.game.scene_file_prefabs.MAX_ENTITIES", 3000)
+        patch.setattr("tickwright.game.scene_file_extent.MAX_ENTITIES", 3000)
         load(game, {"prefab": "1.json"}, {"prefab": "1.json"})
 
 

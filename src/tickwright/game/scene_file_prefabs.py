@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from tickwright.core.errors import AssetError, ConfigError
 from tickwright.core.fields import fold
+from tickwright.game.scene_file_extent import Extent, Prefabs, normal_path
 from tickwright.game.scene_file_model import (
-    MAX_DEPTH,
-    MAX_ENTITIES,
     ComponentData,
     EntityData,
     Override,
@@ -19,8 +17,6 @@ from tickwright.game.scene_file_model import (
     reference_in,
 )
 from tickwright.logic.frozen import Frozen
-
-MAX_PREFAB_DEPTH = 16
 
 Report = Callable[[str, str, bool], None]
 """Takes an entity's id, a message, and whether that keeps the scene from loading."""
@@ -35,7 +31,7 @@ def expand_prefabs(
 ) -> SceneDocument:
     """Return a document without instances. An entity from inside a prefab gets the id "instance/inner".
 
-    `read` returns the document at a path. A missing prefab, a cycle or too many entities raise
+    `read` returns the document at a path. A missing prefab, a cycle or a scene past the limits raise
     `ConfigError`; given `report`, they go there and the instance stays as a bare entity.
     """
     expander = _Expander(source, read, report)
@@ -51,66 +47,43 @@ def root_of(prefab: SceneDocument, source: str) -> EntityData:
     return prefab.entities[0]
 
 
-def normal_path(path: str) -> str:
-    """Return the one spelling of a path in the game folder."""
-    return posixpath.normpath(path.replace("\\", "/"))
-
-
 class _Expander:
     def __init__(self, source: str, read: Callable[[str], SceneDocument], report: Report | None) -> None:
-        self._chain = [normal_path(source)]
-        self._read = read
+        self._source = normal_path(source)
+        self._prefabs = Prefabs(self._source, lambda path: root_of(read(path), path))
         self._report = report
-        self._roots: dict[str, tuple[EntityData, int, int]] = {}
-        self._count = 0
-        self._deepest = 0
+        self._roots: dict[str, EntityData] = {}
+        self._total = Extent()
 
     def entity(self, entity: EntityData, depth: int) -> EntityData:
-        self._count += 1
-        self._deepest = max(self._deepest, depth)
+        """Expand an entity of the scene itself. An instance is measured before any of it is made."""
+        self._total = self._total.beside(Extent(entities=1))
         if not entity.prefab and not entity.children:
             return entity
         entity = replace(entity, children=tuple(self.entity(child, depth + 1) for child in entity.children))
         if not entity.prefab:
             return entity
-        count = self._count
         try:
-            return self._laid_over(self._root(normal_path(entity.prefab), depth), entity)
+            added = self._prefabs.added_by(entity)
+            total = self._total.beside(added._replace(height=depth + added.height))
+            self._total = total.checked(normal_path(entity.prefab))
         except (ConfigError, AssetError) as error:
-            if len(self._chain) > 1:
-                raise
             message = f"its prefab cannot be used: {error}"
             if self._report is None:
-                raise ConfigError(
-                    f"{self._chain[0]}: entity {entity.name or entity.id!r}: {message}"
-                ) from None
+                raise ConfigError(f"{self._source}: entity {entity.name or entity.id!r}: {message}") from None
             self._report(entity.id, message, True)
-            self._count = count
             return replace(entity, prefab="", overrides=())
+        return self._instance(entity)
 
-    def _root(self, path: str, depth: int) -> EntityData:
-        if path in self._chain:
-            raise ConfigError(f"prefabs contain each other: {' -> '.join([*self._chain, path])}.")
-        if len(self._chain) > MAX_PREFAB_DEPTH:
-            raise ConfigError(f"{path}: prefabs are nested deeper than the limit of {MAX_PREFAB_DEPTH}.")
+    def _inside_prefab(self, entity: EntityData) -> EntityData:
+        entity = replace(entity, children=tuple(map(self._inside_prefab, entity.children)))
+        return self._instance(entity) if entity.prefab else entity
+
+    def _instance(self, entity: EntityData) -> EntityData:
+        path = normal_path(entity.prefab)
         if path not in self._roots:
-            count, deepest = self._count, self._deepest
-            self._deepest = depth
-            self._chain.append(path)
-            try:
-                root = self.entity(root_of(self._read(path), path), depth)
-                self._roots[path] = (root, self._count - count - 1, self._deepest - depth)
-            finally:
-                self._chain.pop()
-                self._count, self._deepest = count, deepest
-        root, below, height = self._roots[path]
-        self._count += below
-        self._deepest = max(self._deepest, depth + height)
-        if self._count > MAX_ENTITIES:
-            raise ConfigError(f"{path}: with it there are more entities than the limit of {MAX_ENTITIES:,}.")
-        if depth + height > MAX_DEPTH:
-            raise ConfigError(f"{path}: with it entities are nested deeper than the limit of {MAX_DEPTH}.")
-        return root
+            self._roots[path] = self._inside_prefab(self._prefabs.roots[path])
+        return self._laid_over(self._roots[path], entity)
 
     def _laid_over(self, prefab: EntityData, instance: EntityData) -> EntityData:
         def rename(id: str) -> str:
