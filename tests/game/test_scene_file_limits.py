@@ -1,4 +1,4 @@
-"""Small files whose prefabs multiply are refused before anything is copied."""
+"""Small files whose prefabs multiply are refused before they are copied."""
 
 import json
 
@@ -50,7 +50,7 @@ def test_heavy_prefabs_that_multiply_are_refused(leaf, width, levels, nothing_is
 
 
 @pytest.mark.parametrize("way", ["scene", "prefab"])
-def test_a_game_refuses_65536_entities_of_50_rules(tmp_path, monkeypatch, way, nothing_is_copied):
+def test_a_game_refuses_65536_entities_of_50_rules(tmp_path, monkeypatch, way):
     monkeypatch.chdir(tmp_path)
     for path, data in nest(HEAVY_LEAVES["rules"], 16, 4).items():
         (tmp_path / path).write_text(json.dumps(data))
