@@ -11,8 +11,9 @@ from pathlib import Path
 
 from tickwright.analyzer.json_places import Lines, open_json, report_unreadable
 from tickwright.analyzer.report import Place, Report
-from tickwright.assets.files import MAX_FILE_BYTES, check_file, locate
+from tickwright.assets.files import MAX_FILE_BYTES, check_file
 from tickwright.core.errors import AssetError, ConfigError
+from tickwright.core.paths import locate
 from tickwright.core.textfile import read_text
 from tickwright.maps.tiled.document import looks_like_map
 from tickwright.maps.tiled.reader import read_map

@@ -16,6 +16,7 @@ from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError
 from tickwright.core.faults import logger
 from tickwright.core.fields import fold
+from tickwright.core.paths import locate
 from tickwright.core.settings import MAX_CONFIG_BYTES, Settings
 from tickwright.game.folder import SETTINGS_FILE, read_input_profile, read_settings
 from tickwright.input.profile import InputProfile
@@ -78,7 +79,7 @@ def check_config(report: Report) -> Config:
 
 
 def _check_profile(name: str, named_at: Place, report: Report) -> dict[str, str] | None:
-    file = report.folder / name
+    file = locate(report.folder, name)
     if not os.path.lexists(file):
         if name == Settings.input_profile:
             is_misplaced = _report_misplaced(

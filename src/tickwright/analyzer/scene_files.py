@@ -14,6 +14,7 @@ from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.fields import fold
 from tickwright.core.jsonfile import is_comment_key
+from tickwright.core.paths import locate
 from tickwright.game.scene_file_model import MAX_DEPTH, SceneDocument
 from tickwright.game.scene_file_plan import Plan
 from tickwright.game.scene_file_prefabs import root_of
@@ -76,7 +77,7 @@ class SceneFiles:
 
     def _read_prefab(self, path: str) -> SceneDocument:
         """A prefab's own mistakes are reported in its own file, before those of what uses it."""
-        file = self._report.folder / path
+        file = locate(self._report.folder, path, error=ConfigError)
         document = read_scene(file, path) if file not in self._documents else self._documents[file]
         if document is None:
             raise ConfigError(f"{path} cannot be read")

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from tickwright.assets.files import locate
 from tickwright.assets.image import MAX_IMAGE_SIDE, Image
 from tickwright.assets.loader import Loader, Source, register
 from tickwright.assets.sheet import Animation, SpriteSheet
 from tickwright.core.errors import suggest
+from tickwright.core.paths import locate
 
 MAX_SHEET_BYTES = 16 * 2**20
 MAX_FRAMES = 16_384

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 from weakref import WeakValueDictionary
 
 from tickwright.assets.cache import Cache, Entry
-from tickwright.assets.files import locate
 from tickwright.assets.loader import Source, loader_of
+from tickwright.core.paths import locate
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game

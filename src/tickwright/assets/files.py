@@ -1,4 +1,4 @@
-"""Finding an asset's file, and saying what is wrong when it cannot be read."""
+"""Saying what is wrong when an asset's file cannot be read."""
 
 import difflib
 import os
@@ -9,16 +9,6 @@ from tickwright.core.errors import AssetError
 
 MAX_FILE_BYTES = 256 * 2**20
 _MAX_NAMES_COMPARED = 2000
-
-
-def locate(folder: Path, path: str | os.PathLike[str]) -> Path:
-    """Return the absolute path that `path`, with either slash, means from `folder`."""
-    if not isinstance(path, str | os.PathLike):
-        raise TypeError(f"an asset's path is text such as 'art/hero.png', not {path!r}")
-    text = os.fspath(path).replace("\\", "/")
-    if not text.strip() or "\0" in text:
-        raise AssetError(f"{text!r} is not the name of a file")
-    return Path(os.path.abspath(folder / text))
 
 
 def display_name(folder: Path, path: Path) -> str:

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from tickwright.assets.files import MAX_FILE_BYTES, check_file, display_name, locate
+from tickwright.assets.files import MAX_FILE_BYTES, check_file, display_name
 from tickwright.core.errors import AssetError
 from tickwright.core.jsonfile import parse_json
+from tickwright.core.paths import locate
 from tickwright.core.revisions import revised
 from tickwright.core.textfile import decode_text
 

@@ -14,6 +14,7 @@ from tickwright.core.color import Color
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.faults import logger
 from tickwright.core.jsonfile import is_comment_key
+from tickwright.core.paths import lone_backslash
 
 _HEX_COLOR = re.compile(r"#(?:[0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
 _CONTROL = re.compile(r"[\x00-\x1f]")
@@ -226,7 +227,11 @@ def read_value(kind: Kind, value: Any, where: str) -> Any:
     except ConfigError:
         raise
     except (ValueError, TypeError, OverflowError):
-        hint = suggest(value[:60], kind.words) if isinstance(kind, Choice) and isinstance(value, str) else ""
+        hint = ""
+        if isinstance(kind, Choice) and isinstance(value, str):
+            hint = suggest(value[:60], kind.words)
+        elif isinstance(kind, Reference) and isinstance(value, str):
+            hint = lone_backslash(value)
         raise ConfigError(f"{where} is {show(value)}, but must be {kind.allowed}.{hint}") from None
 
 

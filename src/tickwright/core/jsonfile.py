@@ -7,6 +7,7 @@ from typing import Any
 import pyjson5
 
 from tickwright.core.errors import ConfigError
+from tickwright.core.paths import BACKSLASH_CURE
 from tickwright.core.textfile import MAX_BYTES, read_text
 
 MAX_DEPTH = 64
@@ -99,7 +100,7 @@ def _blank_comment(match: re.Match[str]) -> str:
 def _check_escapes(string: str, position: int) -> None:
     for escape in _ESCAPE.finditer(string):
         if len(escape[1]) == 1 and escape[1] not in "\"'\\/bfnrt\n":
-            cause = f"\\{escape[1]} is not an escape. In a path write / or \\\\ in place of \\"
+            cause = f"\\{escape[1]} is not an escape, but a lone backslash. {BACKSLASH_CURE}"
             raise _Mistake(position + escape.start(), cause)
 
 

@@ -9,6 +9,7 @@ from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.faults import logger
 from tickwright.core.jsonfile import read_json
 from tickwright.core.modules import ROOTS, GameModules
+from tickwright.core.paths import locate
 from tickwright.core.settings import MAX_CONFIG_BYTES, Settings
 from tickwright.input.profile import InputProfile
 
@@ -44,7 +45,7 @@ def read_settings(folder: Path) -> Settings:
 
 def read_input_profile(folder: Path, settings: Settings) -> InputProfile:
     """Read the file that `inputProfile` names. Only the default one may be missing."""
-    file = folder / settings.input_profile
+    file = locate(folder, settings.input_profile, error=ConfigError)
     if settings.input_profile == Settings.input_profile:
         return InputProfile.load(file) if _exists(file) else InputProfile()
     if not os.path.lexists(file):
@@ -126,7 +127,7 @@ class GameFolder:
             if not callable(build):
                 raise ConfigError(f"{where} must be a function that takes the scene, but is not callable.")
             return build
-        file = self.path / reference
+        file = locate(self.path, reference, error=ConfigError)
         if file.suffix != ".py" and os.path.isfile(file):
             return file
         if file.suffix == ".py" or self.modules.provides(reference):

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from tickwright.assets.files import display_name, locate
+from tickwright.assets.files import display_name
 from tickwright.assets.loader import Loader, Source, register
 from tickwright.core.errors import AssetError, ConfigError
 from tickwright.core.faults import logger, origin_of
 from tickwright.core.fields import fold
+from tickwright.core.paths import locate
 from tickwright.core.vec2 import VecLike
 from tickwright.game.scene_file_model import SceneDocument
 from tickwright.game.scene_file_plan import Part, Plan

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tickwright.core.atomic import write_atomically
 from tickwright.core.errors import ConfigError, TickwrightError
+from tickwright.core.paths import locate
 from tickwright.game.scene_file_model import SceneDocument
 from tickwright.game.scene_file_reader import MAX_BYTES, read_scene
 from tickwright.game.scene_file_writer import dump_scene
@@ -20,7 +21,7 @@ class SceneStore:
 
     def __init__(self, folder: Path, path: str) -> None:
         self.path = path
-        self.file = folder / path
+        self.file = locate(folder, path, error=ConfigError)
         self.seen: bytes | None = None
         """The contents as last read or written; None if there was no file."""
         self._as_read: dict[str, bytes] = {}

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from tickwright.core.errors import ConfigError
+from tickwright.core.paths import locate
 from tickwright.core.settings import Settings
 from tickwright.editor.model.history import History, State, Step
 from tickwright.editor.model.outline import Outline
@@ -79,7 +80,7 @@ class Session(QObject):
     def read_prefab(self, path: str) -> SceneDocument:
         if path not in self._prefabs:
             try:
-                self._prefabs[path] = read_scene(self.folder / path, path)
+                self._prefabs[path] = read_scene(locate(self.folder, path, error=ConfigError), path)
             except ConfigError as error:
                 self._prefabs[path] = str(error)
         if isinstance(found := self._prefabs[path], str):

@@ -13,6 +13,7 @@ from urllib.parse import unquote
 
 from tickwright.core.color import Color
 from tickwright.core.errors import AssetError, suggest
+from tickwright.core.paths import locate, lone_backslash
 from tickwright.core.vec2 import Vec2
 from tickwright.maps.tiled.limits import MAX_PIXEL
 
@@ -116,9 +117,10 @@ class Fields:
         text = self.text(key, None).replace("\\", "/")
         if text.startswith("file:///"):
             text = unquote(text.removeprefix("file:///" if os.name == "nt" else "file://"))
-        if not text or "\0" in text:
-            raise self._refusal(key, "the path of a file")
-        return Path(os.path.normpath(self.file.parent / text))
+        try:
+            return locate(self.file.parent, text)
+        except AssetError:
+            raise self._refusal(key, "the path of a file", lone_backslash(text)) from None
 
     def _get(self, key: str, default: object) -> Any:
         value = self.values.get(key)
