@@ -1,16 +1,14 @@
 import pytest
 
-from tickwright.core.errors import TickwrightError
 from tickwright.renderers import create_renderer
+from tickwright.renderers.gpu.device import find_adapters
+from tickwright.renderers.gpu.renderer import GpuRenderer
 
 
 @pytest.fixture(scope="module")
 def gpu():
-    try:
-        renderer = create_renderer("gpu")
-    except TickwrightError as error:
-        pytest.skip(str(error))
-    with renderer:
+    """The bare renderer: a failure fails the test, where `create_renderer` would go on."""
+    with GpuRenderer(find_adapters()[0]) as renderer:
         yield renderer
 
 

@@ -1,11 +1,13 @@
 """Textures on the card. Small ones share the pages of one array, so that they never split a draw call.
 
 On a page each texture has a rim that repeats its edge. For a part of a texture, the shader keeps its samples
-inside that part.
+inside that part. A texture that is larger than the device takes is cut into pieces, each a page with a rim of
+its neighbours' pixels.
 """
 
 from __future__ import annotations
 
+import math
 import weakref
 from collections import deque
 from typing import NamedTuple
@@ -15,7 +17,7 @@ import wgpu
 
 from tickwright.frame.resources import Texture
 from tickwright.renderers.gpu.shelves import Room, Shelves
-from tickwright.renderers.renderer import premultiply
+from tickwright.renderers.renderer import Pixels, premultiply
 
 # Not a power of two: with one, a software driver finds every row in the same few cache lines.
 PAGE_SIDE = 2080
@@ -38,7 +40,10 @@ class Sheet:
 
 
 class Slot(NamedTuple):
-    """Where a texture is. `sheet` is a key of `Atlas.sheets`, and 0 for the shared pages."""
+    """Where a texture is. `sheet` is a key of `Atlas.sheets`, and 0 for the shared pages.
+
+    On a sheet of its own, `page` is how many pieces lie side by side, or 0 for a texture that is whole.
+    """
 
     sheet: int
     page: int
@@ -59,6 +64,7 @@ class Atlas:
         self._places: dict[int, tuple[weakref.ref[Texture], Room | None]] = {}
         self._dead: deque[int] = deque()
         self._uploads = 0
+        self._largest: int = device.limits["max-texture-dimension-2d"]
 
     def slot(self, texture: Texture) -> Slot:
         """Return a texture's place, which holds for as long as it lives."""
@@ -87,24 +93,41 @@ class Atlas:
         alphas = texture.pixels[..., 3]
         alpha = OPAQUE if alphas.min() == 255 else SOFT if (alphas + np.uint8(1) > 1).any() else CUT_OUT
         room = self.shelves.take(width + 2, height + 2) if max(width, height) <= LARGEST_SHARED else None
-        pixels, rim = premultiply(texture.pixels), 0 if room is None else 1
-        if room is None:
-            self.sheets[number] = Sheet(self._device, self._layout, (width, height, 1))
-            slot = Slot(number, 0, 0, 0, alpha)
-        else:
+        pixels = premultiply(texture.pixels)
+        if room is not None:
             if room.shelf.page >= self.sheets[0].texture.size[2]:
                 self._resize(room.shelf.page + 1)
-            slot = Slot(0, room.shelf.page, room.x + rim, room.shelf.y + rim, alpha)
-            pixels = np.pad(pixels.view(np.uint32)[..., 0], rim, "edge").view(np.uint8)
-            width, height = width + 2, height + 2
+            self._write(0, (room.x, room.shelf.y, room.shelf.page), _padded(pixels, 1, 1))
+            slot = Slot(0, room.shelf.page, room.x + 1, room.shelf.y + 1, alpha)
+        elif max(width, height) <= self._largest:
+            self.sheets[number] = Sheet(self._device, self._layout, (width, height, 1))
+            self._write(number, (0, 0, 0), pixels)
+            slot = Slot(number, 0, 0, 0, alpha)
+        else:
+            slot = Slot(number, self._upload_pieces(number, pixels), 0, 0, alpha)
         self._places[number] = weakref.ref(texture, lambda _: dead.append(number)), room
+        return slot
+
+    def _upload_pieces(self, sheet: int, pixels: Pixels) -> int:
+        """Fill a new sheet with equal pieces, row by row, and return how many are in a row."""
+        height, width = pixels.shape[:2]
+        columns, rows = (math.ceil(side / (self._largest - 2)) for side in (width, height))
+        across, down = math.ceil(width / columns), math.ceil(height / rows)
+        self.sheets[sheet] = Sheet(self._device, self._layout, (across + 2, down + 2, columns * rows))
+        padded = _padded(pixels, columns * across - width + 1, rows * down - height + 1)
+        for page in range(columns * rows):
+            left, top = page % columns * across, page // columns * down
+            self._write(sheet, (0, 0, page), padded[top : top + down + 2, left : left + across + 2])
+        return columns
+
+    def _write(self, sheet: int, origin: tuple[int, int, int], pixels: Pixels) -> None:
+        height, width = pixels.shape[:2]
         self._device.queue.write_texture(
-            {"texture": self.sheets[slot.sheet].texture, "origin": (slot.x - rim, slot.y - rim, slot.page)},
-            pixels,
+            {"texture": self.sheets[sheet].texture, "origin": origin},
+            np.ascontiguousarray(pixels),
             {"bytes_per_row": width * 4},
             (width, height, 1),
         )
-        return slot
 
     def _resize(self, pages: int) -> None:
         old = self.sheets[0].texture
@@ -118,3 +141,8 @@ class Atlas:
             )
         self._device.queue.submit([encoder.finish()])
         old.destroy()
+
+
+def _padded(pixels: Pixels, right: int, below: int) -> Pixels:
+    """Return pixels with their edges repeated: once on the left and above, and as asked elsewhere."""
+    return np.pad(pixels.view(np.uint32), ((1, below), (1, right), (0, 0)), "edge").view(np.uint8)

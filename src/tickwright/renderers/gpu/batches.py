@@ -58,7 +58,9 @@ def batch(quads: Quads, atlas: Atlas, lit: bool) -> tuple[NDArray[np.float32], l
         )
         part = quads.source[2] * quads.source[3] != texels
         needs[shrunk | part | (quads.color != 0xFFFFFFFF) | (flags & looks.ADDITIVE != 0)] |= EXTRAS
-        needs[sheets > 0] |= OWN_SHEET
+        if sheets.any():
+            needs[sheets > 0] |= OWN_SHEET
+            needs[(sheets > 0) & (pages > 0)] |= pipelines.PIECES | EXTRAS
     if not pictures.all():
         needs[flags & rows.SOLID != 0] = pipelines.SOLID | EXTRAS
         needs[flags & rows.BOX != 0] = pipelines.BOX | BLEND | EXTRAS

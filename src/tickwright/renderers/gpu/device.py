@@ -17,15 +17,15 @@ from tickwright.renderers.gpu.c_types import quicken_lookups
 _PREFERENCE = ["DiscreteGPU", "IntegratedGPU", "VirtualGPU", "Unknown", "CPU"]
 
 
-def open_device() -> tuple[wgpu.GPUDevice, str]:
-    """Return the best device and its description."""
+def find_adapters() -> list[wgpu.GPUAdapter]:
+    """Return the graphics cards and software drivers, the best first. There is at least one."""
     from wgpu.backends.wgpu_native.extras import set_instance_extras
 
     if sys.platform == "linux" and not os.environ.get("XDG_RUNTIME_DIR"):
         # Mesa looks there for a Wayland socket, and prints errors when it is not set.
         os.environ["XDG_RUNTIME_DIR"] = os.path.join(tempfile.gettempdir(), "tickwright-no-runtime-dir")
         try:
-            return open_device()
+            return find_adapters()
         finally:
             del os.environ["XDG_RUNTIME_DIR"]
 
@@ -41,8 +41,7 @@ def open_device() -> tuple[wgpu.GPUDevice, str]:
     if not adapters:
         raise TickwrightError("no Vulkan, Metal or Direct3D 12 device was found")
     ranks = {kind: rank for rank, kind in enumerate(_PREFERENCE)}
-    adapter = min(adapters, key=lambda adapter: ranks.get(adapter.info["adapter_type"], ranks["Unknown"]))
-    return adapter.request_device_sync(), f"{adapter.info['device']} ({adapter.info['backend_type']})"
+    return sorted(adapters, key=lambda adapter: ranks.get(adapter.info["adapter_type"], ranks["Unknown"]))
 
 
 class Stream:

@@ -16,7 +16,8 @@ from tickwright.renderers.gpu.atlas import PAGE_SIDE
 from tickwright.renderers.transform import ROUNDING
 
 # What a draw call can need. EXTRAS is a colour and a clamp, which a whole, untinted texture does without.
-NEAREST, LINEAR, SOLID, BOX, POLYGON, HOLES, BLEND, LIGHT, EXTRAS, OWN_SHEET = (1 << bit for bit in range(10))
+NEAREST, LINEAR, SOLID, BOX, POLYGON, HOLES, BLEND, LIGHT, EXTRAS = (1 << bit for bit in range(9))
+OWN_SHEET, PIECES = 1 << 9, 1 << 10
 
 # Not sRGB, so that colours blend as they do in QPainter. Mesa's software driver fills rectangles only in
 # BGRA, so the picture is that, drawn with red and blue exchanged: its bytes read as RGBA.
@@ -86,6 +87,7 @@ class Pipelines:
                 "LIGHT": LIGHT,
                 "EXTRAS": EXTRAS,
                 "OWN_SHEET": OWN_SHEET,
+                "PIECES": PIECES,
             }
             constants = {f"HAS_{name}": str(bool(needs & bits)).lower() for name, bits in switches.items()}
             for name in ("FLIP_X", "FLIP_Y", "TRANSPOSE", "ADDITIVE", "UNLIT", "NEAREST"):

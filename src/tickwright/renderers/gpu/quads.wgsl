@@ -116,12 +116,19 @@ fn polygon_coverage(pixel: vec2f, probe: vec2f, facts: vec4f) -> f32 {
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
     let flags = u32(i32(in.whole.x));
-    let page = i32(in.whole.y);
+    var page = i32(in.whole.y);
     var color = select(vec4f(1.0), in.color, HAS_EXTRAS);
     if HAS_PICTURE {
         var at = in.at;
         if HAS_EXTRAS {
             at = clamp(at, in.facts.xy, in.facts.zw);
+        }
+        if HAS_PIECES {
+            // `page` is the number of pieces in a row. See atlas.py.
+            let size = page_size();
+            let piece = floor(at * size / (size - 2.0));
+            at = (at * size - piece * (size - 2.0) + 1.0) / size;
+            page = i32(piece.y) * page + i32(piece.x);
         }
         var texel: vec4f;
         if HAS_LINEAR {

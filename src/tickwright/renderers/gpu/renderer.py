@@ -11,11 +11,10 @@ import numpy as np
 import wgpu
 from numpy.typing import NDArray
 
-from tickwright.core.errors import TickwrightError
 from tickwright.frame.looks import ADDITIVE, NEAREST, UNLIT
 from tickwright.renderers.gpu.atlas import Atlas
 from tickwright.renderers.gpu.batches import Call, batch
-from tickwright.renderers.gpu.device import Stream, open_device
+from tickwright.renderers.gpu.device import Stream
 from tickwright.renderers.gpu.lights import LightMaps
 from tickwright.renderers.gpu.pipelines import BLEND, DRAW_BYTES, EXTRAS, FORMAT, LIGHT, Pipelines, settled
 from tickwright.renderers.gpu.polygons import Edges
@@ -43,20 +42,16 @@ class GpuRenderer(Renderer):
 
     name = "gpu"
 
-    def __init__(self) -> None:
+    def __init__(self, adapter: wgpu.GPUAdapter) -> None:
         super().__init__()
-        self._device, self.description = open_device()
+        self.description = f"{adapter.info['device']} ({adapter.info['backend_type']})"
+        self._device = adapter.request_device_sync()
         self._card: _Card | None = _Card(self._device)
         self.draw_calls = 0
 
     def _draw(self, plan: Plan) -> Pixels:
         assert self._card is not None
-        try:
-            pixels, self.draw_calls = self._card.draw(plan)
-        except wgpu.GPUError as error:
-            raise TickwrightError(
-                f"The graphics card could not draw: {' '.join(str(error).split())}"
-            ) from error
+        pixels, self.draw_calls = self._card.draw(plan)
         return pixels
 
     def _close(self) -> None:
