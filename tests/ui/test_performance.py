@@ -2,6 +2,7 @@ import pytest
 
 from tickwright.core.profiler import FrameProfile
 from tickwright.core.settings import Settings
+from tickwright.ui import performance_panel, theme
 from tickwright.ui.performance import STEPS, summarize
 from tickwright.ui.performance_panel import PerformancePanel
 
@@ -54,3 +55,20 @@ def test_the_panel_makes_room_for_a_warning(qtbot):
         panel.add(frames(100, 60, dropped_time=dropped))
         heights.append(panel.grab().height())
     assert heights[1] > heights[0] > 200
+
+
+@pytest.mark.parametrize(
+    ("game_rate", "shown", "lags"),
+    [(58, 13, True), (60, 40, True), (60, 58, False), (30, 29, False), (500, 60, False)],
+)
+def test_the_rate_that_the_player_sees_comes_first(qtbot, monkeypatch, game_rate, shown, lags):
+    panel, texts = PerformancePanel(Settings()), []
+    qtbot.addWidget(panel)
+    monkeypatch.setattr(panel, "_text", lambda _painter, _area, *text, **_: texts.append(text[:2]))
+    for second in range(3):
+        monkeypatch.setattr(performance_panel, "perf_counter", lambda now=second: now)
+        texts.clear()
+        panel.frames_shown = shown * second
+        panel.add(frames(game_rate, game_rate, start=second))
+    assert texts[0] == (f"{shown} fps shown", theme.BAD if lags else theme.GOOD)
+    assert (f"only {shown} of the game's {game_rate} frames" in panel.summary.warning) == lags

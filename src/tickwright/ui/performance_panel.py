@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from dataclasses import replace
 from time import perf_counter
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -11,10 +12,11 @@ from PySide6.QtWidgets import QWidget
 from tickwright.core.profiler import FrameProfile
 from tickwright.core.settings import Settings
 from tickwright.ui import theme
-from tickwright.ui.performance import Summary, intervals, summarize
+from tickwright.ui.performance import SPAN, Summary, intervals, summarize
 from tickwright.ui.readout import LEFT, RIGHT, Readout, in_ms
 
 _REDRAW_INTERVAL = 0.25
+_KEEPING_UP = 0.85
 _HISTORY = 2000
 _BARS = 200
 _WIDTH, _MARGIN, _GAP, _LINE, _GRAPH, _WARNING = 424, 12, 16, 16, 56, 54
@@ -51,35 +53,50 @@ class PerformancePanel(Readout):
         self.summary: Summary | None = None
         self.renderer = ""
         self.render_time = 0.0
-        self.pictures_shown = 0
+        self.frames_shown = 0
+        """How many of the game's frames the player has seen so far."""
+        self.shown_rate: float | None = None
         self.refresh_rate = 60.0
         self._settings = settings
         self._history: deque[FrameProfile] = deque(maxlen=_HISTORY)
         self._picture = QPixmap()
-        self._drawn = (float("-inf"), 0)
+        self._counts: deque[tuple[float, int]] = deque(maxlen=round(SPAN / _REDRAW_INTERVAL) + 1)
 
     def clear(self) -> None:
         """Forget the frames so far."""
         self._history.clear()
-        self._drawn = (float("-inf"), 0)
+        self._counts.clear()
 
     def add(self, profiles: Iterable[FrameProfile]) -> None:
         """Take in new frames, oldest first."""
         self._history.extend(profiles)
-        now, (then, shown) = perf_counter(), self._drawn
-        if self._history and now - then >= _REDRAW_INTERVAL:
-            self._drawn = (now, self.pictures_shown)
+        now, counts = perf_counter(), self._counts
+        if self._history and (not counts or now - counts[-1][0] >= _REDRAW_INTERVAL):
+            counts.append((now, self.frames_shown))
+            then, shown = counts[0]
+            self.shown_rate = (self.frames_shown - shown) / (now - then) if len(counts) > 1 else None
             history = list(self._history)
             settings = self._settings
             self.summary = summarize(history, settings.fixed_update_rate, settings.loop_mode == "ticks")
-            self._redraw(self.summary, history, (self.pictures_shown - shown) / (now - then))
+            if not self.summary.warning and (lag := self._lag(self.summary.frames_per_second)):
+                self.summary = replace(self.summary, warning=lag)
+            self._redraw(self.summary, history)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawPixmap(self.rect(), self._picture)
 
-    def _redraw(self, summary: Summary, history: list[FrameProfile], shown_rate: float) -> None:
+    def _lag(self, game_rate: float) -> str:
+        """Return a warning if the window shows clearly fewer frames than the game and the display allow."""
+        if self.shown_rate is None or self.shown_rate >= _KEEPING_UP * min(game_rate, self.refresh_rate) - 1:
+            return ""
+        return (
+            f"The window shows only {self.shown_rate:.0f} of the game's {game_rate:.0f} frames a second. "
+            f"Drawing one takes {in_ms(self.render_time)}."
+        )
+
+    def _redraw(self, summary: Summary, history: list[FrameProfile]) -> None:
         figures = [
             ("Fixed steps a frame", f"{summary.steps_per_frame:.2f}", False),
             ("Script time", in_ms(summary.script_time), False),
@@ -88,7 +105,7 @@ class PerformancePanel(Readout):
             ("Dropped time", in_ms(summary.dropped_time), summary.dropped_time > 0),
             ("Render time", in_ms(self.render_time), self.render_time > 1 / self.refresh_rate),
             ("Skipped renders", str(summary.skipped_renders), summary.skipped_renders > 0),
-            ("New pictures a second", f"{shown_rate:.0f}", False),
+            ("Game frames a second", f"{summary.frames_per_second:.1f}", False),
         ]
         left = _section("STEPS", summary.steps, len(summary.steps))
         right = _section("SYSTEMS", summary.systems, _MAX_SYSTEMS)
@@ -128,7 +145,8 @@ class PerformancePanel(Readout):
     def _draw_head(self, painter: QPainter, summary: Summary) -> None:
         area = QRectF(0, 0, _INNER, 22)
         color = theme.BAD if summary.warning else theme.GOOD
-        self._text(painter, area, f"{summary.frames_per_second:.1f} fps", color, size=18, bold=True)
+        rate = "…" if self.shown_rate is None else f"{self.shown_rate:.0f}"
+        self._text(painter, area, f"{rate} fps shown", color, size=18, bold=True)
         work = f"work {in_ms(summary.mean_time)} a frame, worst {in_ms(summary.worst_time)}"
         self._text(painter, area, work, theme.TEXT, RIGHT)
         painter.translate(0, 28)

@@ -59,6 +59,8 @@ class RenderThread:
         self.failure: Exception | None = None
         self.render_time = 0.0
         self.rendered = 0
+        self.unchanged = 0
+        """How many frames needed no drawing, as the last picture showed them."""
         self._frames = frames
         self._make = make
         self._notify = notify
@@ -122,6 +124,7 @@ class RenderThread:
             allowed = max(allowed, start - interval) + interval
             try:
                 if looks_the_same(packet, shown):
+                    self.unchanged += 1
                     continue
                 shown = packet
                 self._pictures[:] = [renderer.render(packet)]
