@@ -19,18 +19,17 @@ defaults:
 
 jobs:
   linux:
-    name: Lint and test on Linux, Python ${{ matrix.python }}
+    name: Lint and test on Linux, on the oldest and the newest Python
     runs-on: ubuntu-latest
     timeout-minutes: 30
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3.13"]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: ${{ matrix.python }}
+          # The last one is the default, and the first is for `./dev newest`.
+          python-version: |
+            3.15
+            3.11
           cache: pip
       - run: .ci/run
 
