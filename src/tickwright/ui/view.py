@@ -294,7 +294,7 @@ class GameView(QWidget):
             presenter = "OpenGL" if self.surface.uses_opengl else "a timer"
             panel.renderer = f"{renderer.description}; {self.surface.rate:.4g} Hz by {presenter}"
             panel.render_time = self.render_thread.render_time
-            panel.pictures_shown = self.surface.pictures_shown
+            panel.frames_shown = self.surface.pictures_shown + self.render_thread.unchanged
             panel.refresh_rate = self.surface.rate
             panel.add(profiles)
 
