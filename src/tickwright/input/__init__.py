@@ -3,6 +3,6 @@
 from tickwright.input.binding import Binding
 from tickwright.input.controls import Gamepad
 from tickwright.input.input import Input
-from tickwright.input.keys import GamepadAxis, GamepadButton, Key, MouseButton
+from tickwright.input.keys import GamepadAxis, GamepadButton, Key, MouseButton, Place
 
-__all__ = ["Binding", "Gamepad", "GamepadAxis", "GamepadButton", "Input", "Key", "MouseButton"]
+__all__ = ["Binding", "Gamepad", "GamepadAxis", "GamepadButton", "Input", "Key", "MouseButton", "Place"]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
 from tickwright.core.errors import ConfigError
 from tickwright.core.fields import Choice, Flag, Number, fold, read_object, read_value, show
-from tickwright.input.keys import MODIFIER_SIDES, Button, GamepadAxis, GamepadButton, Key, MouseButton
+from tickwright.input.keys import MODIFIER_SIDES, Button, GamepadAxis, GamepadButton, Key, MouseButton, Place
 
 MAX_GAMEPADS = 16
 DEAD_ZONE = 0.2
@@ -39,7 +39,7 @@ _MODIFIERS = tuple(key for both, sides in MODIFIER_SIDES.items() for key in (bot
 
 @dataclass(frozen=True)
 class Binding:
-    """One way to drive an action. Make one with the class methods; `str()` gives a label such as "Ctrl+S".
+    """One way to drive an action. Make one with the class methods; `str()` gives a name such as "Ctrl+S".
 
     Controls are enum members or their names. `pad` ties a binding to one gamepad; otherwise any will do.
     """
@@ -58,9 +58,9 @@ class Binding:
         object.__setattr__(self, "invert", read_value(Flag(), self.invert, "invert"))
 
     @classmethod
-    def key(cls, key: Key | str, *modifiers: Key | str) -> Binding:
-        """A key, which counts only while all the modifiers (Shift, Ctrl, Alt, Meta) are down too."""
-        return cls("key", (Key.parse(key),), _modifiers(modifiers))
+    def key(cls, key: Key | Place | str, *modifiers: Key | str) -> Binding:
+        """A key or a place, which counts only while all the modifiers (Shift, Ctrl, Alt, Meta) are down."""
+        return cls("key", (parse_key(key),), _modifiers(modifiers))
 
     @classmethod
     def mouse(cls, button: MouseButton | str, *modifiers: Key | str) -> Binding:
@@ -115,9 +115,12 @@ class Binding:
         return cls("gamepadStick", _STICKS[read_value(STICK, stick, "stick")], (), pad, dead_zone, invert)
 
     def __str__(self) -> str:
+        return self._text(name_of)
+
+    def _text(self, name: Callable[[Button | GamepadAxis], str]) -> str:
         if self.type == "gamepadStick":
             return f"Gamepad{self._stick.title()}Stick"
-        return "".join(f"{key.value}+" for key in self.modifiers) + "/".join(map(name_of, self.controls))
+        return "".join(f"{key.value}+" for key in self.modifiers) + "/".join(map(name, self.controls))
 
     @property
     def _stick(self) -> str:
@@ -153,14 +156,21 @@ _MAKERS: dict[str, Any] = {
 
 
 def name_of(control: Button | GamepadAxis) -> str:
-    """Return a name that says which device a control is on: "A", "MouseLeft", "GamepadA"."""
-    device = "" if isinstance(control, Key) else "Mouse" if isinstance(control, MouseButton) else "Gamepad"
-    return device + str(control.value)
+    """Return a name that says which device a control is on: "A", "PlaceA", "MouseLeft", "GamepadA"."""
+    if isinstance(control, Key | Place):
+        return control.value
+    return ("Mouse" if isinstance(control, MouseButton) else "Gamepad") + control.value
+
+
+def parse_key(name: object) -> Key | Place:
+    """Return the key that has this name, or the place if the name begins with "Place"."""
+    is_place = isinstance(name, Place) or (isinstance(name, str) and fold(name).startswith("place"))
+    return Place.parse(name) if is_place else Key.parse(name)
 
 
 def parse_button(name: object) -> Button:
     """Return the key, or else the mouse or gamepad button, that has this name. Undoes `name_of`."""
-    if isinstance(name, Key | MouseButton | GamepadButton):
+    if isinstance(name, Button):
         return name
     word = fold(name) if isinstance(name, str) else ""
     if word.startswith("mouse"):
@@ -169,7 +179,7 @@ def parse_button(name: object) -> Button:
         return GamepadButton.parse(word.removeprefix("gamepad"))
     if word.startswith("dpad") or word.endswith(("shoulder", "trigger", "stick")):
         return GamepadButton.parse(name)
-    return Key.parse(name)
+    return parse_key(name)
 
 
 def _modifiers(names: Any) -> tuple[Key, ...]:
@@ -193,7 +203,7 @@ def _from_name(name: object) -> Binding:
         with contextlib.suppress(ConfigError):
             modifiers, name = _modifiers(chord[1]), chord[2]
     button = parse_button(name)
-    if isinstance(button, Key):
+    if isinstance(button, Key | Place):
         return Binding.key(button, *modifiers)
     if isinstance(button, MouseButton):
         return Binding.mouse(button, *modifiers)

@@ -8,15 +8,15 @@ from collections.abc import Iterable, Mapping
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.fields import show
 from tickwright.core.vec2 import Vec2
-from tickwright.input.binding import Binding
+from tickwright.input.binding import Binding, parse_key
 from tickwright.input.held import Held, is_pushed
-from tickwright.input.keys import MODIFIER_SIDES, Button, GamepadAxis, GamepadButton, Key, MouseButton
+from tickwright.input.keys import Button, GamepadAxis, GamepadButton, Key, MouseButton, Place
 from tickwright.input.presses import Presses, Switch
 from tickwright.input.profile import Action
+from tickwright.input.reads import Reads
 
-_BUTTONS: tuple[Button, ...] = (*Key, *MouseButton, *GamepadButton)
+_BUTTONS: tuple[Button, ...] = (*Key, *Place, *MouseButton, *GamepadButton)
 _AXES = {axis: Action("axis", (Binding.gamepad_axis(axis),)) for axis in GamepadAxis}
-_EITHER_SIDE: dict[object, Key] = {side: both for both, sides in MODIFIER_SIDES.items() for side in sides}
 
 
 class Controls:
@@ -26,6 +26,7 @@ class Controls:
         self._presses = presses
         self._actions = actions
         self._held = Held()
+        self._reads = Reads(presses, actions)
         self._switches: dict[Button | str, Switch] = {button: Switch() for button in _BUTTONS}
         self._axes: dict[str | GamepadAxis, float] = dict.fromkeys(_AXES, 0.0)
         self._vectors: dict[str, Vec2] = {}
@@ -35,9 +36,12 @@ class Controls:
     def is_down(self, control: Button | str) -> bool:
         """Tell whether a key, button or action is held. A stick holds an action from half way out."""
         try:
-            return self._switches[control].down
+            switch = self._switches[control]
         except KeyError:
             raise self._unknown(control) from None
+        self._reads.controls.add(control)
+        self._reads.polled.add(control)
+        return switch.down
 
     def was_pressed(self, control: Button | str) -> bool:
         """Tell whether a key, button or action has just gone down.
@@ -50,6 +54,7 @@ class Controls:
             switch = self._switches[control]
         except KeyError:
             raise self._unknown(control) from None
+        self._reads.controls.add(control)
         now = self._presses
         if now.in_step:
             return switch.pressed_step > now.step - now.span
@@ -61,6 +66,7 @@ class Controls:
             switch = self._switches[control]
         except KeyError:
             raise self._unknown(control) from None
+        self._reads.controls.add(control)
         now = self._presses
         if now.in_step:
             return switch.released_step > now.step - now.span
@@ -69,23 +75,27 @@ class Controls:
     def axis(self, name: str | GamepadAxis) -> float:
         """Return an axis action's value, from -1 to 1, or a button action's, from 0 to 1."""
         try:
-            return self._axes[name]
+            value = self._axes[name]
         except KeyError:
             raise self._not_of_kind(name, "axis") from None
+        self._reads.polled.add(name)
+        return value
 
     def vector(self, name: str) -> Vec2:
         """Return a vector action's value. Up is -y, and no direction is longer than 1."""
         try:
-            return self._vectors[name]
+            value = self._vectors[name]
         except KeyError:
             raise self._not_of_kind(name, "vector") from None
+        self._reads.polled.add(name)
+        return value
 
     def _unknown(self, name: object) -> ConfigError:
         if not isinstance(name, str):
             return ConfigError(f"{show(name)} is not a key, a button or the name of an action.")
         hint = suggest(name, self._actions)
         with contextlib.suppress(ConfigError):
-            hint += f" For the key, write tw.{Key.parse(name)!r}."
+            hint += f" For the key, write tw.{parse_key(name)!r}."
         hint = hint or " Actions come from config/input.json or from input.define()."
         return ConfigError(f"There is no action {name!r}.{hint}")
 
@@ -113,17 +123,17 @@ class Controls:
             for binding in self._actions[name].bindings:
                 for control in (*binding.controls, *binding.modifiers):
                     self._driven_by.setdefault(control, {})[name] = None
+                    self._reads.controls.add(control)
 
     def _update(self, changed: Iterable[Button | GamepadAxis]) -> None:
         """Bring controls that have changed together, and the actions that they drive, up to date."""
         names: dict[str, None] = {}
-        for source in changed:
-            for control in (source, _EITHER_SIDE[source]) if source in _EITHER_SIDE else (source,):
-                if isinstance(control, GamepadAxis):
-                    self._axes[control] = self._held.read(_AXES[control])[0]
-                elif self._switches[control].down != self._held.is_down(control):
-                    self._presses.flip(self._switches[control])
-                names.update(self._driven_by.get(control, ()))
+        for control in changed:
+            if isinstance(control, GamepadAxis):
+                self._axes[control] = self._held.read(_AXES[control])[0]
+            elif self._switches[control].down != self._held.is_down(control):
+                self._presses.flip(self._switches[control])
+            names.update(self._driven_by.get(control, ()))
         for name in names:
             self._update_action(name)
 

@@ -4,7 +4,8 @@ from typing import TypeAlias
 
 import msgspec
 
-from tickwright.input.keys import GamepadAxis, GamepadButton, Key, MouseButton
+from tickwright.input.keys import EITHER_SIDE, GamepadAxis, GamepadButton, Key, MouseButton, Place
+from tickwright.input.layout import US_PLACES
 
 
 class _Event(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -16,6 +17,35 @@ class KeyChanged(_Event, frozen=True, tag="key"):
 
     key: Key
     down: bool
+
+    @property
+    def names(self) -> tuple[Key | Place, ...]:
+        """The key, and then its place or the modifier of which it is one side. They tell keys apart."""
+        other = US_PLACES.get(self.key) or EITHER_SIDE.get(self.key)
+        return (self.key,) if other is None else (self.key, other)
+
+
+class MovedKeyChanged(KeyChanged, frozen=True, tag="moved_key"):
+    """The same, of a key that does not lie where a US keyboard has it."""
+
+    place: Place
+
+    @property
+    def names(self) -> tuple[Key | Place, ...]:
+        return self.key, self.place
+
+
+def key_changed(key: Key, place: Place | None, down: bool) -> KeyChanged:
+    """Return the event of a key at a place, which is None if it has none or it is not known."""
+    if place is None or place is US_PLACES.get(key):
+        return KeyChanged(key, down)
+    return MovedKeyChanged(key, down, place)
+
+
+class LayoutChanged(_Event, frozen=True, tag="layout"):
+    """The keyboard's layout: what is printed at each place that differs from a US keyboard."""
+
+    labels: dict[Place, str]
 
 
 class TextTyped(_Event, frozen=True, tag="text"):
@@ -90,6 +120,8 @@ class Resized(_Event, frozen=True, tag="resize"):
 
 InputEvent: TypeAlias = (
     KeyChanged
+    | MovedKeyChanged
+    | LayoutChanged
     | TextTyped
     | PointerMoved
     | MouseButtonChanged

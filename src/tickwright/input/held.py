@@ -1,10 +1,15 @@
 """What is physically held at this moment, and what that makes an action read."""
 
 import math
+from collections.abc import Mapping
+from typing import TypeAlias
 
 from tickwright.input.binding import Binding
-from tickwright.input.keys import MODIFIER_SIDES, Button, GamepadAxis, GamepadButton, Key, MouseButton
+from tickwright.input.keys import EITHER_SIDE, Button, GamepadAxis, GamepadButton, Key
 from tickwright.input.profile import Action
+
+Chord: TypeAlias = tuple[Key, ...]
+"""The modifiers of a binding."""
 
 TRIGGERS = {
     GamepadAxis.LEFT_TRIGGER: GamepadButton.LEFT_TRIGGER,
@@ -21,20 +26,38 @@ def _clamp(value: float) -> float:
     return max(-1.0, min(1.0, value))
 
 
+def _demands(chord: Chord) -> set[Key]:
+    return {*chord, *(EITHER_SIDE.get(key, key) for key in chord)}
+
+
 class Held:
     """The raw state of a set of devices: all of them for `Input`, one for a `Gamepad`."""
 
     def __init__(self) -> None:
-        self.keys: dict[Key | MouseButton, None] = {}
+        self.keys: dict[tuple[Button, ...], set[Chord]] = {}
+        """Each held key or mouse button, by all its names, with its chords that lost to a closer one."""
         self.pads: dict[int, dict[GamepadButton | GamepadAxis, float]] = {}
 
     def is_down(self, button: Button | GamepadAxis, pad: int | None = None) -> bool:
         """Tell whether a button is held. A gamepad's counts on any pad, unless `pad` names one."""
         if isinstance(button, GamepadButton | GamepadAxis):
             return any(values.get(button) for values in self._pads(pad))
-        if isinstance(button, Key) and button in MODIFIER_SIDES:
-            return any(key in self.keys for key in (button, *MODIFIER_SIDES[button]))
-        return button in self.keys
+        return any(button in names for names in self.keys)
+
+    def match(self, pressed: tuple[Button, ...], chords: Mapping[object, set[Chord]]) -> list[Button]:
+        """After a press, put out each chord that a closer one on its key beats. Returns the keys affected.
+
+        A chord stays out until its key is let go, so that lifting Shift first does not fire Ctrl+Z. A binding
+        without modifiers can lose only as its own key goes down, so that Shift never ends a walk.
+        """
+        affected: list[Button] = []
+        for names, lost in self.keys.items():
+            met = [c for name in names for c in chords.get(name, ()) if all(map(self.is_down, c))]
+            rivals = met if names == pressed else filter(None, met)
+            if beaten := {c for c in rivals if any(_demands(c) < _demands(other) for other in met)}:
+                lost |= beaten
+                affected += names
+        return affected
 
     def read(self, action: Action) -> tuple[float, float]:
         """Return an action's value: x alone for a button or an axis, and never longer than 1."""
@@ -56,12 +79,16 @@ class Held:
     def _read(self, binding: Binding) -> tuple[float, float]:
         if binding.type in ("gamepadAxis", "gamepadStick"):
             return self._read_analogue(binding)
+        if binding.type in ("key", "mouse"):
+            key, chord = binding.controls[0], binding.modifiers
+            is_held = any(key in names and chord not in lost for names, lost in self.keys.items())
+            return float(is_held and all(map(self.is_down, chord))), 0.0
         held = [float(self.is_down(control, binding.pad)) for control in binding.controls]
         if binding.type == "axis":
             return held[1] - held[0], 0.0
         if binding.type == "vector":
             return held[3] - held[2], held[1] - held[0]
-        return (held[0] if all(map(self.is_down, binding.modifiers)) else 0.0), 0.0
+        return held[0], 0.0
 
     def _read_analogue(self, binding: Binding) -> tuple[float, float]:
         """Read the pad that is pushed furthest."""

@@ -12,12 +12,15 @@ from tickwright.core.errors import ConfigError
 from tickwright.core.fields import read_value
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.input import events
-from tickwright.input.binding import MAX_GAMEPADS, PAD, Binding, BindingLike
+from tickwright.input.binding import MAX_GAMEPADS, PAD, Binding, BindingLike, name_of, read_binding
 from tickwright.input.controls import Controls, Gamepad
-from tickwright.input.held import TRIGGERS, is_pushed
-from tickwright.input.keys import Button, GamepadAxis, GamepadButton, Key, MouseButton
+from tickwright.input.held import TRIGGERS, Chord, is_pushed
+from tickwright.input.keys import Button, GamepadAxis, GamepadButton, Key, Place
+from tickwright.input.layout import US_PLACES, Layout, label_at
 from tickwright.input.presses import Presses
 from tickwright.input.profile import MAX_ACTIONS, Action, ActionKind, InputProfile, make_action
+from tickwright.input.reads import Reads
+from tickwright.input.rebinding import Change, read_changes, write_changes
 
 _REMEMBERED_FRAMES = 4096
 
@@ -30,7 +33,8 @@ class _Burst:
     step: int
     wheel: Vec2 = field(default_factory=Vec2)
     text: str = ""
-    buttons: list[Button] = field(default_factory=list)
+    buttons: list[tuple[Button, ...]] = field(default_factory=list)
+    """Each press, by all its names."""
 
 
 class Input(Controls):
@@ -54,6 +58,9 @@ class Input(Controls):
         self._focused = True
         self._pads: dict[int, Gamepad] = {}
         self._rebound: dict[str, None] = {}
+        self._for_later: dict[str, Change] = {}  # imported before their actions are defined
+        self._chords: dict[object, set[Chord]] | None = None
+        self._layout: Layout = {}
         self._burst = _Burst(-1, 0)
         self._step_bursts: deque[_Burst] = deque(maxlen=_REMEMBERED_FRAMES)
 
@@ -83,12 +90,22 @@ class Input(Controls):
     @property
     def text(self) -> str:
         """The characters that were just typed. Like a press, each shows in one frame and one fixed step."""
-        return "".join(burst.text for burst in self._bursts())
+        typed = [burst for burst in self._bursts() if burst.text]
+        self._reads.wants_text = True
+        self._reads.text_frames.update(burst.frame for burst in typed)
+        return "".join(burst.text for burst in typed)
 
     @property
     def pressed(self) -> tuple[Button, ...]:
         """The keys and buttons that were just pressed, in order: for "press any key", and for rebinding."""
-        return tuple(button for burst in self._bursts() for button in burst.buttons)
+        return tuple(names[0] for names in self._read_presses())
+
+    @property
+    def pressed_by_place(self) -> tuple[Button, ...]:
+        """Like `pressed`, with a `Place` for each key that has one: for rebinding movement."""
+        return tuple(
+            names[-1] if isinstance(names[-1], Place) else names[0] for names in self._read_presses()
+        )
 
     @property
     def has_focus(self) -> bool:
@@ -115,18 +132,26 @@ class Input(Controls):
     def define(self, name: str, *bindings: BindingLike, kind: ActionKind | None = None) -> None:
         """Make an action, or replace one, as `input.json` would. `kind` follows from the bindings.
 
-        Defining an action again in the same way changes nothing, so it never undoes a player's rebinding.
+        It never undoes a player's rebinding, unless the action's kind changes.
         """
         action = make_action(name, kind, bindings)
         if name not in self._defaults and len(self._defaults) >= MAX_ACTIONS:
             raise ConfigError(f"Cannot define {name!r}: the limit is {MAX_ACTIONS} actions.")
         if self._defaults.get(name) != action:
+            change = self._for_later.pop(name, None) or self._change(name)
             self._defaults[name] = action
-            self._bind({name: action})
+            self._bind({name: change.over(action) if change else action})
 
     def bindings(self, name: str) -> tuple[Binding, ...]:
         """Return what drives an action now."""
         return self._action(name).bindings
+
+    def label(self, binding: BindingLike) -> str:
+        """Return a binding, or one key or button, as the player knows it: `Place.W` is "Z" on AZERTY.
+
+        The layout arrives as input does, so ask where you draw, not while the scene is built.
+        """
+        return read_binding(binding, "label()")._text(self._label)
 
     def rebind(self, name: str, *bindings: BindingLike) -> None:
         """Replace all of an action's bindings, from the next frame on.
@@ -138,21 +163,37 @@ class Input(Controls):
 
     def reset_bindings(self) -> None:
         """Undo all rebinding."""
+        self._for_later.clear()
         self._bind(self._defaults)
 
     def export_bindings(self) -> dict[str, Any]:
-        """Return all actions as the plain data of an `input.json`, ready for `game.storage`."""
-        return InputProfile(self._bound).to_data()
+        """Return what the player has changed, as plain data for `game.storage`."""
+        changes = {name: change for name in self._bound if (change := self._change(name))}
+        return write_changes(self._for_later | changes)
 
     def import_bindings(self, data: Mapping[str, Any]) -> None:
         """Rebind from what `export_bindings` gave. Bad data raises `ConfigError` and changes nothing.
 
-        Actions that the game no longer has, or whose kind has changed, are passed over, so old saves fit.
+        What the player left alone follows the game's present defaults, and so does an action whose kind has
+        changed. A change to an action that the game does not have waits for `define`.
         """
-        saved = InputProfile.from_data(data).actions
-        self._bind(
-            {n: new for n, old in self._bound.items() if (new := saved.get(n)) and new.kind == old.kind}
-        )
+        version, changes = read_changes(data)
+        if version > 1:
+            self.reset_bindings()
+        self._for_later |= {name: change for name, change in changes.items() if name not in self._defaults}
+        self._bind({name: changes[name].over(old) for name, old in self._defaults.items() if name in changes})
+
+    def _change(self, name: str) -> Change | None:
+        if self._bound.get(name) == self._defaults.get(name):
+            return None
+        return Change.between(self._defaults[name], self._bound[name])
+
+    def _label(self, control: Button | GamepadAxis) -> str:
+        if isinstance(control, Place):
+            return label_at(control, self._layout)
+        if isinstance(control, Key) and control in US_PLACES:
+            return label_at(US_PLACES[control], {})
+        return name_of(control)
 
     def _action(self, name: str) -> Action:
         if name not in self._bound:
@@ -161,9 +202,24 @@ class Input(Controls):
 
     def _bind(self, actions: Mapping[str, Action]) -> None:
         self._bound.update(actions)
+        self._chords = None
         self._rebound.update(dict.fromkeys(actions))
         for controls in (self, *self._pads.values()):
             controls._index(actions)
+
+    def _bound_chords(self) -> dict[object, set[Chord]]:
+        """Return the modifiers with which each key and mouse button is bound."""
+        if self._chords is None:
+            self._chords = {}
+            for action in self._bound.values():
+                for binding in action.bindings:
+                    self._chords.setdefault(binding.controls[0], set()).add(binding.modifiers)
+        return self._chords
+
+    def _read_presses(self) -> list[tuple[Button, ...]]:
+        bursts = [burst for burst in self._bursts() if burst.buttons]
+        self._reads.pressed_frames.update(burst.frame for burst in bursts)
+        return [names for burst in bursts for names in burst.buttons]
 
     def _bursts(self) -> list[_Burst]:
         now = self._presses
@@ -211,10 +267,10 @@ class Input(Controls):
         match event:
             case events.PointerMoved(x, y) if math.isfinite(x + y):
                 self._pointer = Vec2(x, y)
-            case events.KeyChanged(button, down):
-                self._set_key(button, down)
+            case events.KeyChanged(_, down):
+                self._set_key(event.names, down)
             case events.MouseButtonChanged(button, down):
-                self._set_key(button, down)
+                self._set_key((button,), down)
             case events.GamepadAxisMoved(pad, axis, value) if math.isfinite(value):
                 self._set_pad(pad, axis, max(-1.0, min(1.0, value)))
             case events.GamepadButtonChanged(pad, button, down):
@@ -223,6 +279,8 @@ class Input(Controls):
                 self._this_burst().wheel += (x, y)
             case events.TextTyped(text):
                 self._this_burst().text += text
+            case events.LayoutChanged(labels):
+                self._layout = labels
             case events.GamepadConnected(pad, name) if 0 <= pad < MAX_GAMEPADS:
                 gamepad = self.gamepad(pad)
                 gamepad._connected, gamepad._name = True, name
@@ -236,16 +294,17 @@ class Input(Controls):
                 if not focused:
                     self._release_all()
 
-    def _set_key(self, button: Key | MouseButton, down: bool) -> None:
+    def _set_key(self, names: tuple[Button, ...], down: bool) -> None:
         held = self._held.keys
-        if down == (button in held):
+        if down == (names in held):
             return
         if down:
-            held[button] = None
-            self._this_burst().buttons.append(button)
+            held[names] = set()
+            self._this_burst().buttons.append(names)
+            self._update([*names, *self._held.match(names, self._bound_chords())])
         else:
-            del held[button]
-        self._update([button])
+            del held[names]
+            self._update(names)
 
     def _set_pad(self, pad: int, control: GamepadButton | GamepadAxis, value: float) -> None:
         # A gamepad reports to every program, whichever has the focus.
@@ -259,7 +318,7 @@ class Input(Controls):
             changes[trigger] = float(is_pushed(value, bool(values.get(trigger))))
         for changed, amount in changes.items():
             if isinstance(changed, GamepadButton) and amount and not values.get(changed):
-                self._this_burst().buttons.append(changed)
+                self._this_burst().buttons.append((changed,))
         values.update(changes)
         gamepad._update(changes)
         self._update(changes)
@@ -267,9 +326,14 @@ class Input(Controls):
     def _release_all(self) -> None:
         """Let go of everything at once: one by one, two opposed keys would press their axis on the way."""
         held = self._held
-        released = [*held.keys, *(control for values in held.pads.values() for control in values)]
+        released = [control for group in (*held.keys, *held.pads.values()) for control in group]
         held.keys.clear()
         held.pads.clear()
         self._update(released)
         for number, gamepad in self._pads.items():
             gamepad._release_pad(number)
+
+
+def reads_of(input: Input) -> Reads:
+    """Return what game code has read of the keyboard. It is for hosts, and no part of what games see."""
+    return input._reads

@@ -29,7 +29,7 @@ class _Control(Enum):
 
 
 class Key(_Control):
-    """A key of the keyboard. Its `value` is its name in `input.json`.
+    """A key of the keyboard, by what is printed on it. Its `value` is its name in `input.json`.
 
     `D0` to `D9` are the digits above the letters, and `PLUS` is the key that also carries "=". `SHIFT`,
     `CTRL`, `ALT` and `META` are down while the key on either side is.
@@ -157,6 +157,62 @@ class Key(_Control):
     NUMPAD_ENTER = "NumpadEnter"
 
 
+class Place(_Control):
+    """A key by where it lies, named after the key that a US keyboard has there.
+
+    `Place.W` is the key marked Z on a French keyboard and "," on a Dvorak one. Only letters, digits and
+    punctuation move between layouts, so only they have places. `input.label` gives the printed name.
+    """
+
+    A = "PlaceA"
+    B = "PlaceB"
+    C = "PlaceC"
+    D = "PlaceD"
+    E = "PlaceE"
+    F = "PlaceF"
+    G = "PlaceG"
+    H = "PlaceH"
+    I = "PlaceI"  # noqa: E741
+    J = "PlaceJ"
+    K = "PlaceK"
+    L = "PlaceL"
+    M = "PlaceM"
+    N = "PlaceN"
+    O = "PlaceO"  # noqa: E741
+    P = "PlaceP"
+    Q = "PlaceQ"
+    R = "PlaceR"
+    S = "PlaceS"
+    T = "PlaceT"
+    U = "PlaceU"
+    V = "PlaceV"
+    W = "PlaceW"
+    X = "PlaceX"
+    Y = "PlaceY"
+    Z = "PlaceZ"
+    D0 = "PlaceD0"
+    D1 = "PlaceD1"
+    D2 = "PlaceD2"
+    D3 = "PlaceD3"
+    D4 = "PlaceD4"
+    D5 = "PlaceD5"
+    D6 = "PlaceD6"
+    D7 = "PlaceD7"
+    D8 = "PlaceD8"
+    D9 = "PlaceD9"
+    MINUS = "PlaceMinus"
+    PLUS = "PlacePlus"
+    COMMA = "PlaceComma"
+    PERIOD = "PlacePeriod"
+    SLASH = "PlaceSlash"
+    BACKSLASH = "PlaceBackslash"
+    SEMICOLON = "PlaceSemicolon"
+    APOSTROPHE = "PlaceApostrophe"
+    BACKQUOTE = "PlaceBackquote"
+    LEFT_BRACKET = "PlaceLeftBracket"
+    RIGHT_BRACKET = "PlaceRightBracket"
+
+
 class MouseButton(_Control):
     """A button of the mouse."""
 
@@ -203,7 +259,7 @@ class GamepadAxis(_Control):
     RIGHT_TRIGGER = "RightTrigger"
 
 
-Button: TypeAlias = Key | MouseButton | GamepadButton
+Button: TypeAlias = Key | Place | MouseButton | GamepadButton
 
 MODIFIER_SIDES = {
     Key.SHIFT: (Key.LEFT_SHIFT, Key.RIGHT_SHIFT),
@@ -211,6 +267,7 @@ MODIFIER_SIDES = {
     Key.ALT: (Key.LEFT_ALT, Key.RIGHT_ALT),
     Key.META: (Key.LEFT_META, Key.RIGHT_META),
 }
+EITHER_SIDE = {side: both for both, sides in MODIFIER_SIDES.items() for side in sides}
 
 
 def _key_aliases() -> dict[str, str]:
@@ -304,8 +361,16 @@ _AXIS_ALIASES = _TRIGGER_ALIASES | {
     "RightX": "rightstickx",
     "RightY": "rightsticky",
 }
+_KEY_NAMES = _names(Key, _key_aliases()) | {" ": "Space"}
+_PLACE_NAMES = {
+    prefix + name: f"Place{key}"
+    for name, key in _KEY_NAMES.items()
+    if Key(key).name in Place.__members__
+    for prefix in ("", "place")
+}
 _NAMES: dict[type[_Control], tuple[str, dict[str, str]]] = {
-    Key: ("key", _names(Key, _key_aliases()) | {" ": "Space"}),
+    Key: ("key", _KEY_NAMES),
+    Place: ("place of a letter, a digit or a punctuation mark", _PLACE_NAMES),
     MouseButton: ("mouse button", _names(MouseButton, _MOUSE_ALIASES)),
     GamepadButton: ("gamepad button", _names(GamepadButton, _GAMEPAD_ALIASES)),
     GamepadAxis: ("gamepad axis", _names(GamepadAxis, _AXIS_ALIASES)),

@@ -9,17 +9,20 @@ import numbers
 import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from tickwright.core.errors import ConfigError, GameClosedError
 from tickwright.core.faults import name_of
+from tickwright.core.fields import Choice, read_value
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.crossing.commands import require_command
 from tickwright.crossing.data import decode, encode
 from tickwright.crossing.names import Names
 from tickwright.input import events
-from tickwright.input.keys import Button, GamepadAxis, Key, MouseButton
-from tickwright.testing.gestures import Hold, event_for, hold_for, is_on_gamepad
+from tickwright.input.binding import parse_key
+from tickwright.input.keys import Button, GamepadAxis, MouseButton
+from tickwright.input.layout import KNOWN_LAYOUTS, Layout
+from tickwright.testing.gestures import Hold, event_for, hold_for, is_on_gamepad, physical
 
 if TYPE_CHECKING:
     import numpy as np
@@ -40,6 +43,7 @@ class Driver:
     def __init__(self, game: Game) -> None:
         self.game = game
         self._holds: dict[tuple[object, int], Hold] = {}
+        self._layout: Layout = {}
         self._error: BaseException | None = None
         self._is_running = False
         self._renderer: Renderer | None = None
@@ -48,7 +52,7 @@ class Driver:
     def press(
         self, control: Button | GamepadAxis | str, value: float | VecLike = 1.0, *, pad: int | None = None
     ) -> None:
-        """Hold a key, a button, a gamepad's axis or an action until `release`.
+        """Hold a key, a place, a button, a gamepad's axis or an action until `release`.
 
         An action is worked through the first of its bindings that can give `value`: `press("Run", -1)`,
         `press("Move", (0, -1))`. With `pad`, that is one of its gamepad bindings, on that gamepad.
@@ -62,14 +66,15 @@ class Driver:
         control = self._control(control)
         if isinstance(control, str):
             self._hold(control, pad or 0, {})
-            controls = [part for binding in self.game.input.bindings(control) for part in binding.controls]
+            bindings = self.game.input.bindings(control)
+            controls = [physical(part, self._layout) for binding in bindings for part in binding.controls]
             held = [part for part in controls if self._holds.get((part, pad or 0))]
         else:
             held = [control]
         for part in held:
             for hold in self._holds.values():
                 hold.pop((part, pad or 0), None)
-            self._put(event_for(part, pad or 0, 0))
+            self._put(event_for(part, pad or 0, 0, self._layout))
 
     def tap(self, control: Button | str, *, pad: int | None = None) -> None:
         """Press and release within the next frame."""
@@ -92,6 +97,14 @@ class Driver:
     def type_text(self, text: str) -> None:
         """Type characters, which show in `input.text`. No key is pressed."""
         self._put(events.TextTyped(text))
+
+    def set_layout(self, name: Literal["qwerty", "azerty", "dvorak"]) -> None:
+        """Change the keyboard, which starts as "qwerty". All that is held is let go."""
+        layout = KNOWN_LAYOUTS[read_value(Choice(tuple(KNOWN_LAYOUTS)), name, "The layout")]
+        for control, pad in tuple(self._holds):
+            self._hold(control, pad, {})
+        self._layout = layout
+        self._put(events.LayoutChanged(dict(layout)))
 
     def focus(self, focused: bool) -> None:
         """Bring the window to the front, or send it to the background, which releases everything."""
@@ -193,10 +206,12 @@ class Driver:
 
     def _control(self, control: Button | GamepadAxis | str) -> Button | GamepadAxis | str:
         """Check a control. Text that names no action may name a key."""
-        if isinstance(control, Button | GamepadAxis) or control in self.game.input.actions:
+        if isinstance(control, Button | GamepadAxis):
+            return physical(control, self._layout)
+        if control in self.game.input.actions:
             return control
         with contextlib.suppress(ConfigError):
-            return Key.parse(control)
+            return physical(parse_key(control), self._layout)
         raise self.game.input._unknown(control)
 
     def _hold_for(self, control: Button | GamepadAxis | str, value: Any, pad: int | None) -> Hold:
@@ -207,7 +222,7 @@ class Driver:
         for binding in self.game.input.bindings(control):
             fits = pad is None or (is_on_gamepad(binding) and binding.pad in (None, pad))
             if fits and (hold := hold_for(binding, wanted, number)) is not None:
-                return hold
+                return {(physical(part, self._layout), n): amount for (part, n), amount in hold.items()}
         where = "" if pad is None else f" on gamepad {pad}"
         raise ConfigError(f"The action {control!r} has no binding that can give {value!r}{where}.")
 
@@ -215,7 +230,7 @@ class Driver:
         old = self._holds.pop((control, pad), {})
         for part in reversed(old):
             if part not in new and not any(part in other for other in self._holds.values()):
-                self._put(event_for(*part, 0))
+                self._put(event_for(*part, 0, self._layout))
         for part, amount in new.items():
-            self._put(event_for(*part, amount))
+            self._put(event_for(*part, amount, self._layout))
         self._holds[control, pad] = new

@@ -8,11 +8,12 @@ from tickwright.input.events import (
     GamepadAxisMoved,
     GamepadButtonChanged,
     InputEvent,
-    KeyChanged,
     MouseButtonChanged,
+    key_changed,
 )
 from tickwright.input.held import TRIGGERS
-from tickwright.input.keys import MODIFIER_SIDES, Button, GamepadAxis, GamepadButton, Key, MouseButton
+from tickwright.input.keys import MODIFIER_SIDES, Button, GamepadAxis, GamepadButton, Key, MouseButton, Place
+from tickwright.input.layout import Layout, key_at, place_of
 
 Hold = dict[tuple[Button | GamepadAxis, int], float]
 """How far each control is pushed, by the control and the number of its gamepad."""
@@ -20,10 +21,19 @@ Hold = dict[tuple[Button | GamepadAxis, int], float]
 _TRIGGER_AXES = {button: axis for axis, button in TRIGGERS.items()}
 
 
-def event_for(control: Button | GamepadAxis, pad: int, amount: float) -> InputEvent:
+def physical(control: Button | GamepadAxis, layout: Layout) -> Button | GamepadAxis:
+    """Return one name for a key, whether it was named by its letter or by its place."""
+    return key_at(control, layout) if isinstance(control, Place) else control
+
+
+def event_for(control: Button | GamepadAxis, pad: int, amount: float, layout: Layout) -> InputEvent:
     """Return the event that puts a control at `amount`, where 0 is let go."""
+    if isinstance(control, Place):
+        return key_changed(key_at(control, layout), control, bool(amount))
     if isinstance(control, Key):
-        return KeyChanged(MODIFIER_SIDES.get(control, (control,))[0], bool(amount))
+        return key_changed(
+            MODIFIER_SIDES.get(control, (control,))[0], place_of(control, layout), bool(amount)
+        )
     if isinstance(control, MouseButton):
         return MouseButtonChanged(control, bool(amount))
     if isinstance(control, GamepadAxis):
