@@ -108,7 +108,7 @@ def test_a_file_typed_by_hand_is_understood_and_its_comments_survive():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{"version": 2, "entities": 5}', "newer Tickwright, in format 2"),
+        ('{"version": 3, "entities": 5}', "newer Tickwright, in format 3"),
         ('{"version": 0}', "version is 0"),
         ("[]", "must be an object"),
         ('{"tilesets": []}', "Tiled map"),

@@ -9,7 +9,8 @@ from typing import Any
 
 from tickwright.logic.frozen import EMPTY, Frozen, freeze
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 2 adds an instance's "rule_changes". A file that has none is written as version 1."""
 MAX_ENTITIES = 100_000
 MAX_DEPTH = 50
 

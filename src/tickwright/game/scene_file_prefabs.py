@@ -16,10 +16,13 @@ from tickwright.game.scene_file_model import (
     SceneDocument,
     reference_in,
 )
+from tickwright.game.scene_file_rules import CHANGES, changes_in, listed, with_changes
 from tickwright.logic.frozen import Frozen
 
 Report = Callable[[str, str, bool], None]
 """Takes an entity's id, a message, and whether that keeps the scene from loading."""
+Warn = Callable[[str], None]
+Parts = tuple[ComponentData, ...]
 
 
 def expand_prefabs(
@@ -89,16 +92,19 @@ class _Expander:
         def rename(id: str) -> str:
             return instance.id if id == prefab.id else f"{instance.id}/{id}"
 
+        def warn(message: str) -> None:
+            if self._report:
+                self._report(instance.id, message, False)
+
         root = prefab.renamed(rename)
         if instance.overrides:
             ids = {entity.id for entity in root.walk()}
             overrides: dict[str, list[Override]] = {}
             for override in instance.overrides:
                 overrides.setdefault(rename(override.target), []).append(override)
-                if self._report and rename(override.target) not in ids:
-                    message = f"it overrides {override.target!r}, which is not in {instance.prefab}."
-                    self._report(instance.id, message, False)
-            root = _overridden(root, overrides)
+                if rename(override.target) not in ids:
+                    warn(f"it overrides {override.target!r}, which is not in {instance.prefab}.")
+            root = _overridden(root, overrides, warn)
         return replace(
             root,
             name=instance.name or root.name,
@@ -106,35 +112,43 @@ class _Expander:
             rotation=root.rotation + instance.rotation,
             scale=(root.scale[0] * instance.scale[0], root.scale[1] * instance.scale[1]),
             skipped_ticks=instance.skipped_ticks or root.skipped_ticks,
-            components=_merged(root.components, instance.components),
+            components=_merged(root.components, instance.components, warn),
             children=root.children + instance.children,
             extra=Frozen({**root.extra, **instance.extra}),
         )
 
 
-def _overridden(entity: EntityData, overrides: dict[str, list[Override]]) -> EntityData:
+def _overridden(entity: EntityData, overrides: dict[str, list[Override]], warn: Warn) -> EntityData:
     for override in overrides.get(entity.id, ()):
         given = {key: getattr(override, key) for key in ("name", "position", "rotation", "scale")}
         entity = replace(
             entity,
-            components=_merged(entity.components, override.components),
+            components=_merged(entity.components, override.components, warn),
             **{key: value for key, value in given.items() if value is not None},
         )
-    return replace(entity, children=tuple(_overridden(child, overrides) for child in entity.children))
+    return replace(entity, children=tuple(_overridden(child, overrides, warn) for child in entity.children))
 
 
-def _merged(base: tuple[ComponentData, ...], changes: tuple[ComponentData, ...]) -> tuple[ComponentData, ...]:
+def _merged(base: Parts, changes: Parts, warn: Warn) -> Parts:
     """Lay the nth change of each type over the nth component of that type, and add the rest."""
     parts = list(base)
     untouched = list(range(len(base)))
     for change in changes:
         at = next((at for at in untouched if fold(base[at].type) == fold(change.type)), None)
         if at is None:
+            at = len(parts)
             parts.append(change)
-            continue
-        untouched.remove(at)
-        for name, value in change.fields.items():
-            parts[at] = parts[at].with_field(name, _merged_value(parts[at].fields.lookup(name), value))
+        else:
+            untouched.remove(at)
+            for name, value in change.fields.items():
+                parts[at] = parts[at].with_field(name, _merged_value(parts[at].fields.lookup(name), value))
+        if fold(change.type) == "bricks":
+            parts[at] = parts[at].without_field(CHANGES)
+        if rule_changes := changes_in(change):
+            rules, unused = with_changes(listed(parts[at].fields.lookup("rules")), rule_changes)
+            parts[at] = parts[at].with_field("rules", rules)
+            for each in unused:
+                warn(f"one of its {CHANGES!r} is kept and ignored: {each.why}.")
     return tuple(parts)
 
 

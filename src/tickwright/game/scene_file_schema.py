@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tickwright.game.scene_file_model import FORMAT_VERSION
+from tickwright.game.scene_file_rules import CHANGES
 from tickwright.game.scene_file_types import CAMERA_FIELDS, SCENE_FIELDS, brick_types, engine_components
 from tickwright.logic.catalogue import FieldInfo, TypeInfo
 from tickwright.logic.frozen import thaw
@@ -40,7 +41,7 @@ def scene_schema() -> dict[str, Any]:
         "actuators": _list_of("actuator"),
     }
     scene = {
-        "version": {"const": FORMAT_VERSION},
+        "version": {"type": "integer", "minimum": 1, "maximum": FORMAT_VERSION},
         **_properties(SCENE_FIELDS),
         "camera": _object(_properties(CAMERA_FIELDS)),
         "systems": {"type": "array", "items": {"properties": {"type": _OWN_TYPE}, "required": ["type"]}},
@@ -56,6 +57,14 @@ def scene_schema() -> dict[str, Any]:
             # No field is required of a component, since an instance gives only those that it changes.
             "component": _one_of(engine_components().values(), _OWN_TYPE),
             "rule": _object(rule),
+            "rule_change": _change(
+                "rule",
+                _object({key: {} for key in ("name", "states", "controller")}),
+                sensors=_list_of("sensor_change"),
+                actuators=_list_of("actuator_change"),
+            ),
+            "sensor_change": _change("sensor", {"type": "object"}),
+            "actuator_change": _change("actuator", {"type": "object"}),
             **{family[:-1]: _one_of(types.values()) for family, types in bricks.items()},
         },
     }
@@ -63,6 +72,16 @@ def scene_schema() -> dict[str, Any]:
 
 def _list_of(name: str) -> dict[str, Any]:
     return {"type": "array", "items": {"$ref": f"#/$defs/{name}"}}
+
+
+def _change(item: str, values: dict[str, Any], **lists: Any) -> dict[str, Any]:
+    forms = [
+        {"change": TEXT.schema, "set": values, **lists},
+        {"add": {"$ref": f"#/$defs/{item}"}},
+        {"remove": TEXT.schema},
+        {"order": {"type": "array", "items": TEXT.schema}},
+    ]
+    return {"anyOf": [_object(form) | {"required": list(form)[:1]} for form in forms]}
 
 
 def _object(properties: dict[str, Any]) -> dict[str, Any]:
@@ -85,6 +104,8 @@ def _one_of(types: Iterable[TypeInfo], other: dict[str, Any] | None = None) -> d
     for info in types:
         names.append({"const": info.name, "description": info.summary})
         fields = _object({"type": {}, **_properties(info.fields)})
+        if info.name == "Bricks":
+            fields["properties"][CHANGES] = _list_of("rule_change")
         if other is None:
             fields["required"] = [field.name for field in info.fields if field.required]
         cases.append({"if": {"properties": {"type": {"const": info.name}}}, "then": fields})

@@ -15,10 +15,11 @@ from tickwright.game.scene_file_model import (
     Override,
     SceneDocument,
 )
+from tickwright.game.scene_file_rules import CHANGES, changes_in
 
 _WIDTH = 110
 _BLANK = EntityData("")
-_SPREAD = ("entities", "children", "components", "systems", "overrides", "rules")
+_SPREAD = ("entities", "children", "components", "systems", "overrides", "rules", CHANGES)
 """Lists that always get a line for each item, so that adding one is one hunk of a diff."""
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(", ", ": ")).encode
 
@@ -36,10 +37,18 @@ def dump_scene(document: SceneDocument) -> str:
 
 def scene_to_data(document: SceneDocument) -> dict[str, Any]:
     """Return a document as JSON data."""
-    data = {"version": FORMAT_VERSION, **document.settings}
+    data = {"version": _version_for(document), **document.settings}
     if document.systems:
         data["systems"] = [_component(system) for system in document.systems]
     return data | {"entities": [_entity(entity) for entity in document.entities]}
+
+
+def _version_for(document: SceneDocument) -> int:
+    """Return the oldest format that can hold a document, so that earlier releases open what they can."""
+    holders: list[EntityData | Override] = []
+    for entity in document.walk():
+        holders += (entity, *entity.overrides) if entity.prefab else ()
+    return FORMAT_VERSION if any(changes_in(part) for each in holders for part in each.components) else 1
 
 
 def _entity(entity: EntityData) -> dict[str, Any]:
