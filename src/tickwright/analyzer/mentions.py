@@ -16,7 +16,7 @@ from tickwright.analyzer.values import Activation, Text, path_of
 from tickwright.analyzer.visit import argument
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.settings import FIELDS, Settings
-from tickwright.input.keys import Key
+from tickwright.input.binding import parse_key
 
 Kind: TypeAlias = Literal["asset", "scene", "prefab", "controller"]
 
@@ -139,7 +139,7 @@ class Mentions:
             if name not in kinds:
                 hint = suggest(name, [*kinds, *sorted(self._defined)])
                 with contextlib.suppress(ConfigError):
-                    hint += f" For the key, write tw.{Key.parse(name)!r}."
+                    hint += f" For the key, write tw.{parse_key(name)!r}."
                 hint = hint or " Add it to config/input.json, or make it with input.define()."
                 self._report.add(place, "TW504", f"There is no action {name!r}.{hint}", name)
             elif kinds[name] not in _FITS.get(method, (kinds[name],)):

@@ -11,7 +11,7 @@ from tickwright.core.fields import Flag
 from tickwright.core.settings import FIELDS, Settings, object_schema
 from tickwright.game.scene_file_schema import scene_schema
 from tickwright.input import binding, profile
-from tickwright.input.keys import _NAMES, MODIFIER_SIDES, GamepadAxis, GamepadButton, Key, MouseButton
+from tickwright.input.keys import _NAMES, MODIFIER_SIDES, GamepadAxis, GamepadButton, Key, MouseButton, Place
 
 FOLDER = ".schemas"
 
@@ -81,7 +81,7 @@ def input_schema() -> Schema:
         "title": "Tickwright input",
         **_closed({"type": "object", "properties": {"actions": actions}}),
         "$defs": {
-            "key": _names(Key),
+            "key": {"anyOf": [_names(Key), _names(Place)]},
             "button": {"anyOf": [_ref("key"), {"enum": buttons}]},
             "binding": {
                 "if": {"type": "object"},
@@ -121,7 +121,7 @@ def _closed(schema: Schema) -> Schema:
     return schema | {"patternProperties": _NOTES, "additionalProperties": False}
 
 
-def _names(kind: type[Key | MouseButton | GamepadButton | GamepadAxis]) -> Schema:
+def _names(kind: type[Key | Place | MouseButton | GamepadButton | GamepadAxis]) -> Schema:
     """The proper names are offered. Aliases and other letter cases pass, as they are written so often."""
     words = ("".join(map(_either_case, name)) for name in sorted(_NAMES[kind][1]))
     others = {"type": "string", "pattern": f"^({'|'.join(words)})$"}

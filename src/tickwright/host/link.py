@@ -19,6 +19,7 @@ from tickwright.crossing.names import NotDataError
 from tickwright.host.channel import CLOSED, Channel, Message
 from tickwright.host.loop import Loop
 from tickwright.host.port import WindowState, snapshot_key
+from tickwright.input.input import reads_of
 
 PROFILE_PERIOD = 0.05
 _PROFILE_BATCHES = 80
@@ -43,6 +44,7 @@ class Link:
         self._state: tuple[str, bool, bool, float] | None = None
         self._profiles: list[FrameProfile] | None = None
         self._batches = 0
+        self._is_typing = False
         self._unsendable: set[type] = set()
         game.ui._attach(self)
         game._presenter.on_publish.append(self._send_frame)
@@ -124,6 +126,9 @@ class Link:
 
     def _after_frame(self, profile: FrameProfile) -> None:
         self.send_state()
+        if (is_typing := reads_of(self._game.input).is_typing(profile.start)) != self._is_typing:
+            self._is_typing = is_typing
+            self.send("typing", is_typing, newest_only=True)
         if self._profiles is not None:
             self._profiles.append(profile)
             if profile.start - self._profiles[0].start >= PROFILE_PERIOD:

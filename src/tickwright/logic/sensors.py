@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.input.keys import Key, MouseButton
+from tickwright.input.keys import Button, Key, MouseButton
+from tickwright.input.layout import US_PLACES
 from tickwright.logic.brick import Sensor
 from tickwright.logic.expression import COMPARISONS
 from tickwright.logic.picking import is_under_pointer
@@ -34,7 +35,7 @@ _PUSHED = 0.35  # under the 0.707 that each half of a diagonal has
 _FARTHEST = 1e9
 
 
-def _button(wiring: Wiring, probe: Probe, control: Key | MouseButton | str) -> bool:
+def _button(wiring: Wiring, probe: Probe, control: Button | str) -> bool:
     input = wiring.board.input
     if input.was_pressed(control):
         probe.events = [None]
@@ -79,11 +80,17 @@ class Delay(Sensor):
 
 @dataclass(frozen=True)
 class Keyboard(Sensor):
-    """On while a key is held. With no key, on in each tick in which any key is pressed."""
+    """On while a key is held. With no key, on in each tick in which any key is pressed.
+
+    With `by_place` it is the key that lies where a US keyboard has `key`, whatever is printed on it.
+    """
 
     key: Key | str | None = None
+    by_place: bool = False
 
     def _sense(self, wiring: Wiring, probe: Probe) -> bool:
+        if self.by_place and self.key in US_PLACES:
+            return _button(wiring, probe, US_PLACES[Key(self.key)])
         if self.key is not None:
             return _button(wiring, probe, self.key)
         if any(isinstance(button, Key) for button in wiring.board.input.pressed):
