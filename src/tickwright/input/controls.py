@@ -57,7 +57,7 @@ class Controls:
         self._reads.controls.add(control)
         now = self._presses
         if now.in_step:
-            return switch.pressed_step > now.step - now.span
+            return switch.pressed_step > self._reads.last_seen_step()
         return switch.pressed_frame == now.frame
 
     def was_released(self, control: Button | str) -> bool:
@@ -69,7 +69,7 @@ class Controls:
         self._reads.controls.add(control)
         now = self._presses
         if now.in_step:
-            return switch.released_step > now.step - now.span
+            return switch.released_step > self._reads.last_seen_step()
         return switch.released_frame == now.frame
 
     def axis(self, name: str | GamepadAxis) -> float:

@@ -151,6 +151,8 @@ class Input(Controls):
 
         The layout arrives as input does, so ask where you draw, not while the scene is built.
         """
+        if isinstance(binding, Key | Place):
+            return self._label(binding)
         return read_binding(binding, "label()")._text(self._label)
 
     def rebind(self, name: str, *bindings: BindingLike) -> None:
@@ -225,9 +227,9 @@ class Input(Controls):
         now = self._presses
         if not now.in_step:
             return [self._burst] if self._burst.frame == now.frame else []
-        recent = []
+        recent, seen = [], self._reads.last_seen_step()
         for burst in reversed(self._step_bursts):
-            if burst.step <= now.step - now.span:
+            if burst.step <= seen:
                 break
             recent.append(burst)
         return recent[::-1]

@@ -27,6 +27,8 @@ class Reads:
         """What was lately asked for as held, as a game does to steer."""
         self.text_frames: set[int] = set()
         self.pressed_frames: set[int] = set()
+        self.span = 1
+        """The most fixed steps that one question has looked back over."""
         self.wants_text = False
         """Whether `text` was lately read, be it empty."""
         self._presses = presses
@@ -40,9 +42,26 @@ class Reads:
         return self._presses.frame
 
     @property
+    def step(self) -> int:
+        """The number of the fixed step that began last."""
+        return self._presses.step
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether this frame's input is hidden from fixed steps by a pause."""
+        return self._presses.stopped
+
+    @property
     def count(self) -> int:
         """Grows whenever `covers` may have become true for an earlier event."""
-        return len(self.controls) + len(self.text_frames) + len(self.pressed_frames)
+        return len(self.controls) + len(self.text_frames) + len(self.pressed_frames) + self.span
+
+    def last_seen_step(self) -> int:
+        """Return the last step before those that a question in this step looks back over."""
+        now = self._presses
+        if now.span > self.span:
+            self.span = now.span
+        return now.step - now.span
 
     def covers(self, event: InputEvent, frame: int) -> bool:
         """Tell whether an event that arrived in a frame can have shown in an answer so far."""
