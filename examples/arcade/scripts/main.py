@@ -2,7 +2,7 @@
 
 from flying import Flight
 from rock import Rock, RockBroke, RockEscaped
-from shared import HEIGHT, WIDTH, Options, RestartAsked, Score, Screen
+from shared import HEIGHT, WIDTH, Letters, Options, RestartAsked, Score, Screen
 from ship import Ship, ShipHit
 from sky import Sky
 
@@ -23,6 +23,7 @@ class Referee(tw.Script):
         self.score = tw.ViewState(self.game.ui, self.current_score())
         self.screen = tw.ViewState(self.game.ui, self.current_screen())
         self.options = tw.ViewState(self.game.ui, self.current_options())
+        self.letters = tw.ViewState(self.game.ui, self.current_letters())
         self.subscribe(RockBroke, self.on_rock_broke)
         self.subscribe(RockEscaped, lambda _: self.set_streak(0))
         self.subscribe(ShipHit, self.on_ship_hit)
@@ -48,6 +49,7 @@ class Referee(tw.Script):
         self.score.publish(self.current_score())
         self.screen.publish(self.current_screen())
         self.options.publish(self.current_options())
+        self.letters.publish(self.current_letters())
 
     def on_destroy(self) -> None:
         self.game.storage.save("best", self.best)
@@ -83,6 +85,9 @@ class Referee(tw.Script):
 
     def current_screen(self) -> Screen:
         return Screen("over" if self.is_over else "paused" if self.game.is_paused else "playing")
+
+    def current_letters(self) -> Letters:
+        return Letters("".join(self.input.label(f"Place{letter}") for letter in "WASD"))
 
     def current_options(self) -> Options:
         game = self.game

@@ -23,6 +23,13 @@ class Screen:
 
 
 @dataclass(frozen=True)
+class Letters:
+    """What this keyboard has in the place of WASD."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Options:
     vsync: bool
     frame_limit: int

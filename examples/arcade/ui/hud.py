@@ -2,11 +2,12 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel
-from shared import Score
+from shared import Letters, Score
 
 from tickwright.ui import Overlay
 
 Align = Qt.AlignmentFlag
+KEYS = "Arrows or {} fly   ·   Space fires   ·   Esc pauses   ·   F3 shows performance"
 
 
 class Hud(Overlay):
@@ -21,10 +22,11 @@ class Hud(Overlay):
         self.wave = self.add_label(0, 1, Align.AlignHCenter, "font-size: 20px; font-weight: 700")
         self.streak = self.add_label(1, 1, Align.AlignHCenter, "color: #ffe066")
         self.lives = self.add_label(0, 2, Align.AlignRight, "font-size: 26px; color: #5ad1ff")
-        keys = QLabel("Arrows or WASD fly   ·   Space fires   ·   Esc pauses   ·   F3 shows performance")
+        keys = QLabel()
         keys.setObjectName("hint")
         self.grid.addWidget(keys, 3, 0, 1, 3, Align.AlignHCenter)
         self.watch(Score, self.show_score)
+        self.watch(Letters, lambda letters: keys.setText(KEYS.format(letters.text)))
 
     def add_label(self, row: int, column: int, align: Align, style: str) -> QLabel:
         label = QLabel()

@@ -78,7 +78,9 @@ class Puzzle(tw.Script):
             praise = "Perfect!" if moves <= par else "All in bloom!"
             frame.text(f"{praise}  Press Enter", (160, 160), GOLD, size=10, align="center", screen=True)
         else:
-            keys = "Push each pot onto a sunny spot\nArrows move  ·  Z undoes  ·  R restarts  ·  Esc quits"
+            undo, restart = (self.input.label(self.input.bindings(name)[0]) for name in ("Undo", "Restart"))
+            keys = "Push each pot onto a sunny spot\n"
+            keys += f"Arrows move  ·  {undo} undoes  ·  {restart} restarts  ·  Esc quits"
             frame.text(keys, (160, 159), MOSS, size=6, align="center", line_spacing=1.2, screen=True)
 
 

@@ -9,7 +9,7 @@ from tickwright.core.settings import Settings
 from tickwright.core.vec2 import Vec2
 from tickwright.game.game import Game
 from tickwright.graphics.frame import Frame
-from tickwright.input.keys import Key, MouseButton
+from tickwright.input.keys import Key, MouseButton, Place
 from tickwright.maps.load import load_map
 from tickwright.maps.tile_map import TileMap
 from tickwright.scripts.script import Script
@@ -21,12 +21,12 @@ _MAX_CELLS_ACROSS = 512
 _MAX_OUTLINES = 2000
 _BAR = 30
 _MARK, _DARK = "#ffd45e", "#12141ac8"
-_HELP = "Drag: pan    Wheel: zoom    F: fit    1: actual size    O: objects    R: reload"
+_HELP = "Drag: pan    Wheel: zoom    {}: fit    1: actual size    {}: objects    {}: reload"
 _PAN_KEYS = {
-    (-1, 0): (Key.LEFT, Key.A),
-    (1, 0): (Key.RIGHT, Key.D),
-    (0, -1): (Key.UP, Key.W),
-    (0, 1): (Key.DOWN, Key.S),
+    (-1, 0): (Key.LEFT, Place.A),
+    (1, 0): (Key.RIGHT, Place.D),
+    (0, -1): (Key.UP, Place.W),
+    (0, 1): (Key.DOWN, Place.S),
 }
 
 
@@ -57,9 +57,9 @@ class Viewer(Script):
         controls, camera = self.input, self.scene.camera
         if controls.was_pressed(Key.ESCAPE):
             self.game.quit()
-        if controls.was_pressed(Key.R):
+        if controls.was_pressed(Place.R):
             self._reload()
-        self._shows_outlines ^= controls.was_pressed(Key.O)
+        self._shows_outlines ^= controls.was_pressed(Place.O)
         before = camera.position, camera.zoom
         self._pan()
         middle, pointer = self.game._presenter.viewport.size / 2, controls.pointer_screen
@@ -70,7 +70,7 @@ class Viewer(Script):
         if controls.wheel.y:
             self._zoom(camera.zoom * _ZOOM_STEP ** max(-20.0, min(20.0, controls.wheel.y)), pointer)
         moved = (camera.position, camera.zoom) != before
-        self._is_fitted = controls.was_pressed(Key.F) or (self._is_fitted and not moved)
+        self._is_fitted = controls.was_pressed(Place.F) or (self._is_fitted and not moved)
         if self._is_fitted:
             self._fit()
 
@@ -82,8 +82,9 @@ class Viewer(Script):
         color, y = "#ff8f8f" if self._problem else "#f2f4f8", height - _BAR / 2
         frame.rect((0, height - _BAR, width, _BAR), "#12141aee", screen=True)
         frame.text(status, (12, y), color, size=14, pivot=(0, 0.5), screen=True)
-        if frame.measure_text(status + _HELP, size=14).x < width - 48:
-            frame.text(_HELP, (width - 12, y), "#9aa3b2", size=14, pivot=(1, 0.5), screen=True)
+        keys = _HELP.format(*map(self.input.label, (Place.F, Place.O, Place.R)))
+        if frame.measure_text(status + keys, size=14).x < width - 48:
+            frame.text(keys, (width - 12, y), "#9aa3b2", size=14, pivot=(1, 0.5), screen=True)
 
     def _pan(self) -> None:
         controls, camera = self.input, self.scene.camera

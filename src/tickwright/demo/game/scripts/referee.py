@@ -9,7 +9,7 @@ from flames import Lantern
 from happenings import GoalReached, HeroFell, HintChanged, LanternLit, SparkTaken
 from hero import Hero
 from options import current
-from shared import RestartAsked, Result, Screen, Status
+from shared import Letters, RestartAsked, Result, Screen, Status
 from things import Spark
 
 import tickwright as tw
@@ -72,6 +72,7 @@ class Referee(tw.Script):
         self.status = tw.ViewState(self.game.ui, self.current_status())
         self.screen = tw.ViewState(self.game.ui, self.current_screen())
         self.options = tw.ViewState(self.game.ui, current(self.game))
+        self.letters = tw.ViewState(self.game.ui, self.current_letters())
         self.subscribe(SparkTaken, self.on_spark_taken)
         self.subscribe(LanternLit, self.on_lantern_lit)
         self.subscribe(HeroFell, self.on_hero_fell)
@@ -101,6 +102,8 @@ class Referee(tw.Script):
                 self.game.quit()
             elif self.input.was_pressed("Restart"):
                 self.restart()
+        if not self.steps:
+            self.letters.publish(self.current_letters())
         self.status.publish(self.current_status())
         self.screen.publish(self.current_screen())
 
@@ -157,6 +160,9 @@ class Referee(tw.Script):
     def current_status(self) -> Status:
         counts = self.sparks, self.all_sparks, self.lanterns, self.all_lanterns
         return Status(self.title, *counts, int(self.seconds), self.hint)
+
+    def current_letters(self) -> Letters:
+        return Letters("".join(self.input.label(f"Place{letter}") for letter in "WASD"))
 
     def current_screen(self) -> Screen:
         if self.is_finished:

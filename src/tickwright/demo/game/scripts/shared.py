@@ -25,6 +25,13 @@ class Screen:
 
 
 @dataclass(frozen=True)
+class Letters:
+    """What this keyboard has in the place of WASD."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Result:
     """A finished journey. `best` is the shortest time so far, this one included."""
 

@@ -1,15 +1,17 @@
 """The counters, the clock, the signs' hints, and the title that the first move dismisses."""
 
+from html import escape
+
 from look import STYLE, label, picture
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
-from shared import Screen, Status, clock
+from shared import Letters, Screen, Status, clock
 
 from tickwright.ui import Overlay
 
 Align = Qt.AlignmentFlag
 KEYS = " &nbsp;·&nbsp; ".join(
-    ("<b>Arrows</b> or <b>WASD</b> run", "<b>Space</b> jumps", "<b>Esc</b> pauses, then <b>Q</b> quits")
+    ("<b>Arrows</b> or <b>{}</b> run", "<b>Space</b> jumps", "<b>Esc</b> pauses, then <b>Q</b> quits")
 )
 
 
@@ -18,7 +20,7 @@ class Hud(Overlay):
         super().__init__()
         self.setStyleSheet(STYLE)
         self.sparks, self.lanterns, self.time = (label(style="count") for _ in range(3))
-        self.place, self.hint, self.keys = label(style="hint"), label(style="note"), label(KEYS, "note")
+        self.place, self.hint, self.keys = label(style="hint"), label(style="note"), label(style="note")
 
         self.bar = QWidget()
         row = QHBoxLayout(self.bar)
@@ -48,6 +50,7 @@ class Hud(Overlay):
             widget.hide()
         self.watch(Status, self.show_status)
         self.watch(Screen, self.show_screen)
+        self.watch(Letters, lambda letters: self.keys.setText(KEYS.format(escape(letters.text))))
 
     def show_status(self, status: Status) -> None:
         self.sparks.setText(f"{status.sparks}/{status.all_sparks}")
