@@ -71,6 +71,7 @@ class Gamepads:
     def __init__(self) -> None:
         self._pads: dict[int, tuple[int, Any]] = {}  # SDL's id: our number, SDL's handle
         self._events: list[InputEvent] = []
+        self._unmapped: set[str] = set()
         self._sdl: Any = None
         try:
             self._sdl = start_sdl()
@@ -108,7 +109,7 @@ class Gamepads:
             with contextlib.suppress(LookupError):  # a paddle or a touchpad, or a pad that is gone
                 pad, button = self._pads[event.cbutton.which][0], _BUTTONS[event.cbutton.button]
                 self._events.append(GamepadButtonChanged(pad, button, bool(event.cbutton.state)))
-        elif kind == sdl.SDL_CONTROLLERDEVICEADDED:
+        elif kind in (sdl.SDL_JOYDEVICEADDED, sdl.SDL_CONTROLLERDEVICEADDED):
             self._connect_new()
         elif kind == sdl.SDL_CONTROLLERDEVICEREMOVED and event.cdevice.which in self._pads:
             pad, handle = self._pads.pop(event.cdevice.which)
@@ -132,15 +133,27 @@ class Gamepads:
         sdl = self._sdl
         for index in range(sdl.SDL_NumJoysticks()):
             identity = sdl.SDL_JoystickGetDeviceInstanceID(index)
-            if (
-                identity in self._pads
-                or len(self._pads) == MAX_GAMEPADS
-                or not sdl.SDL_IsGameController(index)
-            ):
+            if identity in self._pads or len(self._pads) == MAX_GAMEPADS:
                 continue
-            if handle := sdl.SDL_GameControllerOpen(index):
+            if not sdl.SDL_IsGameController(index):
+                self._explain_unmapped(index)
+            elif handle := sdl.SDL_GameControllerOpen(index):
                 taken = [pad for pad, _ in self._pads.values()]
                 pad = next(number for number in itertools.count() if number not in taken)
                 self._pads[identity] = (pad, handle)
                 name = sdl.SDL_GameControllerName(handle) or b""
                 self._events.append(GamepadConnected(pad, name.decode(errors="replace")))
+
+    def _explain_unmapped(self, index: int) -> None:
+        """Say how to make a device work, once for each model."""
+        guid = bytes(self._sdl.SDL_JoystickGetDeviceGUID(index).data).hex()
+        if guid not in self._unmapped:
+            self._unmapped.add(guid)
+            logger.warning(
+                "The gamepad %r is ignored, because SDL has no mapping for it. To add one, find its line "
+                "(its GUID is %s) at https://github.com/mdqinc/SDL_GameControllerDB, or make one with a tool "
+                "listed there. Put that line in the environment variable SDL_GAMECONTROLLERCONFIG, and start "
+                "the game again.",
+                (self._sdl.SDL_JoystickNameForIndex(index) or b"").decode(errors="replace"),
+                guid,
+            )

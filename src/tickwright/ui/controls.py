@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
@@ -13,17 +14,18 @@ from tickwright.input.events import (
     FocusChanged,
     GamepadButtonChanged,
     InputEvent,
-    KeyChanged,
+    LayoutChanged,
     MouseButtonChanged,
     PointerMoved,
-    TextTyped,
     WheelTurned,
 )
-from tickwright.input.keys import GamepadButton, MouseButton
+from tickwright.input.keys import GamepadButton, MouseButton, Place
 from tickwright.ui.key_repeat import KeyRepeat
 from tickwright.ui.keyboard import Keyboard, Stroke
 from tickwright.ui.layer import OverlayLayer
 from tickwright.ui.menus import MenuKeys, send_key
+from tickwright.ui.system_layout import system_layout
+from tickwright.ui.typed_text import TypedText
 
 _BUTTONS = {
     Qt.MouseButton.LeftButton: MouseButton.LEFT,
@@ -40,11 +42,8 @@ _MENU_BUTTONS = {
     GamepadButton.A: Qt.Key.Key_Return,
 }
 _NOTCH = 120
-_CTRL, _ALT, _META = (
-    Qt.KeyboardModifier.ControlModifier,
-    Qt.KeyboardModifier.AltModifier,
-    Qt.KeyboardModifier.MetaModifier,
-)
+_ALT_TURNS_THE_WHEEL = ("xcb", "windows")
+"""Where Qt reports the wheel as turning sideways while Alt is held."""
 
 
 class Controls(QObject):
@@ -58,10 +57,13 @@ class Controls(QObject):
         super().__init__(view)
         self.focused = True
         self.key_repeat = KeyRepeat(self)
+        self.text = TypedText(view, send)
         self._view = view
         self._layer = layer
         self._send = send
-        self._keyboard = Keyboard()
+        self._keyboard = Keyboard(sys.platform, send)
+        self._layout: dict[Place, str] = {}
+        self._symbols: dict[int, int] = {}
         self._buttons: list[MouseButton] = []
         self._pointer: PointerMoved | None = None
         self._menu_keys = MenuKeys(self)
@@ -74,16 +76,23 @@ class Controls(QObject):
     def key_pressed(self, event: QKeyEvent) -> None:
         if self._from_gamepad:
             return
-        if not event.isAutoRepeat() and (key := self._keyboard.press(Stroke.of(event))):
-            self._send(KeyChanged(key, True))
-        # Windows reports AltGr as Ctrl and Alt together.
-        is_shortcut = event.modifiers() & (_CTRL | _ALT | _META) in (_CTRL, _META)
-        if (text := event.text()) and text.isprintable() and not is_shortcut:
-            self._send(TextTyped(text))
+        if not event.isAutoRepeat():
+            stroke = Stroke.of(event)
+            self._notice_layout(stroke)
+            self._keyboard.press(stroke)
+        self.text.key_pressed(event)
 
     def key_released(self, event: QKeyEvent) -> None:
-        if not event.isAutoRepeat() and (key := self._keyboard.release(Stroke.of(event))):
-            self._send(KeyChanged(key, False))
+        if self._keyboard.is_toggle(stroke := Stroke.of(event)):
+            self._keyboard.press(stroke)
+        elif not event.isAutoRepeat():
+            self._keyboard.release(stroke)
+
+    def send_layout(self) -> None:
+        """Tell the game what is printed on the keys, if that has changed."""
+        if (layout := system_layout()) != self._layout:
+            self._layout = layout
+            self._send(LayoutChanged(layout))
 
     def pointer_moved(self, point: QPointF) -> None:
         moved = PointerMoved(point.x(), point.y())
@@ -110,6 +119,9 @@ class Controls(QObject):
 
     def wheel_turned(self, event: QWheelEvent) -> None:
         turn = event.angleDelta()
+        with_alt = event.modifiers() & Qt.KeyboardModifier.AltModifier
+        if with_alt and QApplication.platformName() in _ALT_TURNS_THE_WHEEL:
+            turn = turn.transposed()
         if not turn.isNull() and not self._layer.is_solid_at(event.position().toPoint()):
             self.pointer_moved(event.position())
             self._send(WheelTurned(-turn.x() / _NOTCH, turn.y() / _NOTCH))
@@ -135,11 +147,14 @@ class Controls(QObject):
             self.focused = focused
             self._release_all()
             self._send(FocusChanged(focused))
+            if focused:
+                self.send_layout()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
         if isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyRelease:
-            self.key_released(event)
+            if not event.isAutoRepeat():
+                self._keyboard.release(Stroke.of(event))
         elif isinstance(event, QMouseEvent | QWheelEvent) and self._view.isVisible():
             point = self._view.mapFrom(self._view.window(), event.position())
             is_dragging = kind == QEvent.Type.MouseMove and event.buttons() != Qt.MouseButton.NoButton
@@ -153,9 +168,15 @@ class Controls(QObject):
                 self.pointer_moved(point)
         return False
 
+    def _notice_layout(self, stroke: Stroke) -> None:
+        """Qt does not announce a change of layout on every system, but a key then has another symbol."""
+        if stroke.code is not None and not stroke.shifted and self._symbols.get(stroke.code) != stroke.symbol:
+            self._symbols[stroke.code] = stroke.symbol
+            self.send_layout()
+
     def _release_all(self) -> None:
-        for key in self._keyboard.release_all():
-            self._send(KeyChanged(key, False))
+        self._keyboard.release_all()
+        self.text.forget()
         while self._buttons:
             self._send(MouseButtonChanged(self._buttons.pop(0), False))
 

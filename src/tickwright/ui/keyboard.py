@@ -1,16 +1,19 @@
-"""Which `Key` a Qt key event means.
+"""Which `Key` and `Place` a Qt key event means.
 
 A letter is what the layout prints on the key, or its place on a US keyboard where the layout is not Latin.
 Digits, the keypad and modifiers go by place, so Shift and Num Lock never change what a key is.
 """
 
 import sys
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from tickwright.input.keys import Key
+from tickwright.input.events import KeyChanged, key_changed
+from tickwright.input.keys import Key, Place
+from tickwright.input.layout import US_PLACES
 
 
 def _qt(name: str) -> int:
@@ -73,6 +76,7 @@ _PC = _rows(
         16: "Q W E R T Y U I O P [ ]",
         29: "LeftCtrl A S D F G H J K L ; ' ` LeftShift \\ Z X C V B N M , . / RightShift",
         56: "LeftAlt",
+        86: "\\",  # the extra key beside a European keyboard's left Shift
     }
 )
 _LINUX = _PC | _rows({97: "RightCtrl", 100: "RightAlt", 125: "LeftMeta RightMeta"})
@@ -83,11 +87,13 @@ _MAC = _rows(
         11: "B Q W E R Y T 1 2 3 4 6 5 = 9 7 - 8 0 ] O U [ I P",
         37: "L J ' K ; \\ , / N M .",
         50: "`",
+        10: "`",  # the extra key of a European keyboard
         54: "RightMeta LeftMeta LeftShift",
         58: "LeftAlt LeftCtrl RightShift RightAlt RightCtrl",
     }
 )
-_X11_OFFSET = 8
+_XKB = {code + 8: key for code, key in _LINUX.items()}  # X11 and Wayland
+_CODES = {"win32": _WINDOWS, "darwin": _MAC}
 
 
 class Stroke(NamedTuple):
@@ -112,44 +118,88 @@ class Stroke(NamedTuple):
         )
 
 
-def _place(code: int | None, platform: str) -> Key | None:
-    if code is None:
-        return None
-    if platform == "darwin":
-        return _MAC.get(code)
-    return _WINDOWS.get(code) if platform == "win32" else _LINUX.get(code - _X11_OFFSET)
+def _us_key(code: int | None, platform: str) -> Key | None:
+    """Return the key that has this code on a US keyboard."""
+    return None if code is None else _CODES.get(platform, _XKB).get(code)
+
+
+def place_codes(platform: str) -> dict[int, Place]:
+    """Return the native code of each place."""
+    codes = {key: code for code, key in reversed(_CODES.get(platform, _XKB).items())}
+    return {codes[key]: place for key, place in US_PLACES.items()}
+
+
+class _Held(NamedTuple):
+    key: Key
+    place: Place | None
+    symbol: int
 
 
 class Keyboard:
-    """Names keys, and remembers which are held: a key goes up under the name with which it went down."""
+    """Names keys and reports them: a key goes up under the name with which it went down.
 
-    def __init__(self, platform: str = sys.platform) -> None:
+    It makes up for the releases that Windows and macOS leave out.
+    """
+
+    def __init__(
+        self, platform: str = sys.platform, send: Callable[[KeyChanged], None] = lambda event: None
+    ) -> None:
         self._platform = platform
-        self._held: dict[int | Key | None, Key] = {}
+        self._send = send
+        self._held: dict[int | Key | None, _Held] = {}
         self._unshifted: dict[int | None, Key] = {}
 
     def press(self, stroke: Stroke) -> Key | None:
-        """Return the key that went down, or None if it is unknown or already down."""
+        """Report a press, and return its key, or None if that is unknown or already down."""
         key = self.name(stroke)
-        identity = key if stroke.code is None else stroke.code
-        if key is None or identity in self._held:
+        if key is None:
             return None
-        self._held[identity] = key
+        identity = key if stroke.code is None else stroke.code
+        if identity in self._held:
+            if self._platform != "darwin":
+                return None
+            self._let_go([identity])  # it was let go under Command, unreported
+        place = US_PLACES.get(_us_key(stroke.code, self._platform) or key)
+        self._held[identity] = _Held(key, place, stroke.symbol)
+        self._send(key_changed(key, place, True))
+        if self.is_toggle(stroke):
+            self._let_go([identity])
         return key
 
     def release(self, stroke: Stroke) -> Key | None:
-        """Return the key that went up, or None if it was not down."""
-        return self._held.pop(self.name(stroke) if stroke.code is None else stroke.code, None)
+        """Report a release, and return its key, or None if that was not down."""
+        identity = self.name(stroke) if stroke.code is None else stroke.code
+        own = self._held.get(identity)
+        self._let_go([i for i, held in self._held.items() if i == identity or self._implies(stroke, held)])
+        return own and own.key
 
-    def release_all(self) -> list[Key]:
-        """Forget the held keys and return them, in the order in which they went down."""
-        held, self._held = self._held, {}
-        return list(held.values())
+    def release_all(self) -> None:
+        """Report every held key as let go, in the order in which they went down."""
+        self._let_go(list(self._held))
+
+    def is_toggle(self, stroke: Stroke) -> bool:
+        """Tell Caps Lock on macOS, which Qt calls pressed when its light goes on, and released when off."""
+        return self._platform == "darwin" and stroke.symbol == Qt.Key.Key_CapsLock
+
+    def _implies(self, released: Stroke, held: _Held) -> bool:
+        """Tell whether a release is also the only word of another key's."""
+        if self._platform == "win32":  # of two Shifts, only the last to go up is reported
+            return released.symbol == held.symbol == Qt.Key.Key_Shift
+        if self._platform != "darwin":
+            return False
+        if held.symbol in _MODIFIERS:  # there that holds for every pair
+            return released.symbol == held.symbol
+        # What is let go under Command, which Qt calls Control, may never be reported.
+        return released.symbol == Qt.Key.Key_Control
+
+    def _let_go(self, identities: list[int | Key | None]) -> None:
+        for key, place, _ in map(self._held.pop, identities):
+            self._send(key_changed(key, place, False))
 
     def name(self, stroke: Stroke) -> Key | None:
         """Return the key of a stroke, or None if games have no name for it."""
         symbol = stroke.symbol
-        place = _place(stroke.code, self._platform)
+        place = _us_key(stroke.code, self._platform)
         if stroke.keypad:
             if symbol in _KEYPAD:
                 return _KEYPAD[symbol]

@@ -10,9 +10,9 @@ _MARGIN = 20
 
 
 class Toast(QLabel):
-    """Shows a line at the bottom of its parent for a few seconds. It takes no input."""
+    """Shows a line at the bottom of its parent for a few seconds, unless it `stays`. It takes no input."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, *, stays: bool = False) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setTextFormat(Qt.TextFormat.PlainText)
@@ -24,7 +24,8 @@ class Toast(QLabel):
         self.hide()
         self._parent = parent
         self._timer = QTimer(self, singleShot=True, interval=_MILLISECONDS)
-        self._timer.timeout.connect(self.hide)
+        if not stays:
+            self._timer.timeout.connect(self.hide)
 
     def say(self, message: str) -> None:
         self.ensurePolished()

@@ -4,10 +4,19 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent, QWindow
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QInputMethodEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QResizeEvent,
+    QWheelEvent,
+    QWindow,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 from shiboken6 import isValid
 
@@ -104,6 +113,7 @@ class GameView(QWidget):
         self.port.on_profiles.append(self._on_profiles)
         self.port.on_ended.append(self._end)
         self.port.on("say", self.toast.say)
+        self.port.on("typing", self.controls.text.use_input_method)
         load_qt_types()
         self.render_thread.start()
         self.port.start(lambda: self._emit("_mail_arrived"))
@@ -160,6 +170,14 @@ class GameView(QWidget):
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         self.controls.key_released(event)
         event.setAccepted(self.takes_input)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        self.controls.text.composed(event)
+
+    def inputMethodQuery(self, query: Qt.InputMethodQuery) -> Any:
+        if query == Qt.InputMethodQuery.ImCursorRectangle:  # an input method lists its choices beside this
+            return self.controls.text.caret()
+        return super().inputMethodQuery(query)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.controls.button_pressed(event)
@@ -249,6 +267,7 @@ class GameView(QWidget):
             return
         self._ready = True
         self._send_size()
+        self.controls.send_layout()
         self.port.ready()
         QTimer.singleShot(_FOCUS_GRACE_MILLISECONDS, self, self._end_focus_grace)
 
