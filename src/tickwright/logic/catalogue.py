@@ -39,7 +39,7 @@ from tickwright.logic.values import (
 )
 from tickwright.world.component import Component
 from tickwright.world.entity import Entity
-from tickwright.world.fields import REQUIRED, declared_fields
+from tickwright.world.fields import REQUIRED, declared_fields, parameters_of
 
 _UNSUPPORTED = ValueType("unsupported")
 _PLAIN: dict[Any, ValueType] = {
@@ -148,12 +148,12 @@ def _engine_fields(cls: type) -> tuple[FieldInfo, ...]:
 
 def _fields_of(cls: type) -> tuple[FieldInfo, ...]:
     own_engine = cls.__module__.startswith("tickwright.")
-    names = _Names()
+    names = dict(_USUAL_NAMES)
     for base in reversed(cls.__mro__):
         names.update(getattr(sys.modules.get(base.__module__), "__dict__", {}))
     init = getattr(cls, "__init__")  # noqa: B009
     names.update(getattr(init, "__globals__", {}))
-    parameters = list(inspect.signature(init).parameters.values())[1:] if init is not object.__init__ else []
+    parameters = parameters_of(init)[1:] if init is not object.__init__ else []
     takes_any = init is Component.__init__ or any(p.kind is p.VAR_KEYWORD for p in parameters)
     declared = declared_fields(cls)
     factories = (
@@ -190,19 +190,22 @@ def _fields_of(cls: type) -> tuple[FieldInfo, ...]:
     return tuple(fields)
 
 
-class _Names(dict[str, Any]):
-    def __missing__(self, name: str) -> Any:
-        return _USUAL_NAMES.get(name, _Names)
+class _Unknown(dict[str, Any]):
+    """Stands for a name that only type checkers can see. As a `dict`, it can be subscripted."""
 
 
-def _resolved(annotation: Any, default: Any, names: _Names) -> Any:
+def _resolved(annotation: Any, default: Any, names: dict[str, Any]) -> Any:
     if annotation is REQUIRED:
         return Any if default in (None, REQUIRED) else type(default)
     try:
         holder = types.SimpleNamespace(__annotations__={"field": annotation})
         return typing.get_type_hints(holder, {}, names)["field"]
+    except NameError as error:
+        if error.name is None or error.name in names:
+            return _Unknown
+        return _resolved(annotation, default, {**names, error.name: _Unknown})
     except Exception:  # an annotation is any expression
-        return _Names
+        return _Unknown
 
 
 def type_of(annotation: Any) -> ValueType:

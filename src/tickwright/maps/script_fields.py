@@ -5,13 +5,12 @@ from __future__ import annotations
 import dataclasses
 import difflib
 import enum
-import inspect
 import logging
 import sys
 import types
 import typing
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 from tickwright.core.color import Color
@@ -21,10 +20,12 @@ from tickwright.maps.tiled.fields import brief, parse_color
 from tickwright.maps.tiled.model import ObjectId, Properties
 from tickwright.maps.tiled.properties import plain_name
 from tickwright.world.entity import Entity
-from tickwright.world.fields import REQUIRED, Field, declared_fields
+from tickwright.world.fields import REQUIRED, Field, declared_fields, parameters_of
 
 _log = logging.getLogger("tickwright")
 _NOT_MEANT = (ValueError, TypeError, KeyError, OverflowError)
+_USUAL_NAMES = {cls.__name__: cls for cls in (Entity, MapObject, Vec2, Color, Path, Sequence, Mapping)}
+"""For names that a module imports only for type checkers."""
 
 
 class Mismatch(Exception):
@@ -190,7 +191,7 @@ def _recipe_of(cls: type) -> tuple[dict[str, Field], frozenset[str]]:
     """Return a class's fields by plain name, with evaluated annotations, and those it is called with."""
     fields = {} if issubclass(cls, tuple) else declared_fields(cls)
     keywords: set[str] = set()
-    for parameter in inspect.signature(cls).parameters.values():
+    for parameter in parameters_of(cls):
         if parameter.kind is parameter.VAR_KEYWORD:
             keywords.update(name for name, field in fields.items() if field.default is not REQUIRED)
         elif parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
@@ -208,9 +209,9 @@ def _evaluate(cls: type, field: Field) -> Any:
         return type(field.default) if isinstance(field.default, int | float | str) else Any
     holder = type("Holder", (), {"__annotations__": {"value": field.annotation}})
     for base in cls.__mro__:
-        module = sys.modules.get(base.__module__)
+        module, names = sys.modules.get(base.__module__), {**_USUAL_NAMES, **vars(base)}
         try:
-            return typing.get_type_hints(holder, dict(vars(base)), vars(module) if module else {})["value"]
+            return typing.get_type_hints(holder, names, vars(module) if module else {})["value"]
         except (NameError, AttributeError, TypeError, SyntaxError):
             continue
     return Any

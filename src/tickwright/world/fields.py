@@ -3,11 +3,14 @@
 import dataclasses
 import inspect
 import re
-from typing import Any, Final, NamedTuple
+import sys
+from collections.abc import Callable
+from typing import Any, Final, NamedTuple, TypeVar
 
 REQUIRED: Final[Any] = inspect.Parameter.empty
 """The default of a field that has none."""
 
+_T = TypeVar("_T")
 _CLASS_VARIABLE = re.compile(r"(\w+\.)?ClassVar\b")
 
 
@@ -24,7 +27,7 @@ def declared_fields(cls: type) -> dict[str, Field]:
     annotations: dict[str, Any] = {}
     for base in reversed(cls.__mro__):
         if not vars(base).get("_hides_fields"):
-            annotations.update(_annotations_of(base))
+            annotations.update(_read_annotated(inspect.get_annotations, base, "format"))
     return {
         name: Field(name, annotation, _default_of(cls, name))
         for name, annotation in annotations.items()
@@ -32,14 +35,21 @@ def declared_fields(cls: type) -> dict[str, Field]:
     }
 
 
-def _annotations_of(cls: type) -> dict[str, Any]:
-    try:
-        return dict(inspect.get_annotations(cls))
-    except NameError:  # Python 3.14 evaluates annotations here, and one may name a class defined later.
-        import importlib
+def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    """Return the parameters of a function or a class. An annotation may be a string, as a field's may."""
+    return list(_read_annotated(inspect.signature, function, "annotation_format").parameters.values())
 
-        library = importlib.import_module("annotationlib")
-        return dict(library.get_annotations(cls, format=library.Format.STRING))
+
+def _read_annotated(read: Callable[..., _T], owner: Any, format_keyword: str) -> _T:
+    """Python 3.14 evaluates annotations as they are read, and one may name what only type checkers see."""
+    try:
+        return read(owner)
+    except Exception:
+        if sys.version_info >= (3, 14):
+            import annotationlib
+
+            return read(owner, **{format_keyword: annotationlib.Format.STRING})
+        raise
 
 
 def _default_of(cls: type, name: str) -> Any:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
+import sys
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-_ATTRIBUTES = ("__code__", "__defaults__", "__kwdefaults__", "__annotations__", "__doc__")
+# From Python 3.14, reading `__annotations__` evaluates them, which fails for a name imported only for typing.
+_ANNOTATIONS = "__annotate__" if sys.version_info >= (3, 14) else "__annotations__"
+_ATTRIBUTES = ("__code__", "__defaults__", "__kwdefaults__", _ANNOTATIONS, "__doc__")
 _MISSING: Any = object()
 
 
@@ -57,8 +59,7 @@ class FunctionPatcher:
             if (value := contents(theirs)) is not _MISSING and contents(ours) is not _MISSING:
                 self._set(ours, "cell_contents", self.merge(ours.cell_contents, value))
         for name in _ATTRIBUTES:
-            with contextlib.suppress(NameError):  # Python 3.14 evaluates annotations when they are read
-                self._set(old, name, getattr(new, name))
+            self._set(old, name, getattr(new, name))
         marks = {name: value for name, value in vars(old).items() if name != "_tickwright_command"}
         self._set(old, "__dict__", marks | {k: self.merge(marks.get(k), v) for k, v in vars(new).items()})
         return old
