@@ -125,14 +125,15 @@ class StaggeredGrid(_SlantedGrid):
 
     def __init__(self, data: MapData) -> None:
         super().__init__(data)
-        self.width -= self.width % 2
-        self.height -= self.height % 2
         self._columns_shift = data.stagger_x
         self._parity = int(data.stagger_even)
         self._side = data.hex_side
-        along, self._pitch = (self.width, self.height) if data.stagger_x else (self.height, self.width)
+        along, across = self._swap(self.width, self.height)
+        # As in Tiled from 1.10.1, a cell loses a pixel where its two halves could not be equal.
+        self._pitch = across - across % 2
         self._tip = int((along - self._side) / 2)
         self._stride = self._tip + self._side
+        self.width, self.height = self._swap(self._stride + self._tip, self._pitch)
 
     @property
     def lattice(self) -> tuple[float, float]:
