@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from importlib.util import decode_source
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.textfile import read_text
+from tickwright.core.textfile import read_bytes
 from tickwright.maps.map_object import MapObject
 from tickwright.maps.script_fields import Mismatch
 from tickwright.maps.tiled.properties import plain_name
@@ -68,8 +69,8 @@ class Classes:
                 if not parts or not all(part.isidentifier() for part in parts):
                     continue
                 try:
-                    names = _DEFINITION.findall(read_text(path))
-                except ConfigError:
+                    names = _DEFINITION.findall(decode_source(read_bytes(path)))
+                except (ConfigError, SyntaxError, UnicodeError, LookupError):
                     continue  # a broken link, or not text: nothing could import it either
                 for name in dict.fromkeys(names):
                     reference = f"{'.'.join(parts)}:{name}"

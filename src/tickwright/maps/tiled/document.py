@@ -10,12 +10,13 @@ from typing import Any
 
 from tickwright.core.errors import AssetError
 from tickwright.core.jsonfile import parse_json
-from tickwright.core.textfile import read_text
+from tickwright.core.textfile import decode_text, read_bytes, read_text
 from tickwright.maps.tiled.cells import Csv
 from tickwright.maps.tiled.fields import Fields, brief
 from tickwright.maps.tiled.limits import MAX_DEPTH, MAX_FILE_BYTES
 from tickwright.maps.tiled.xml_document import parse_xml
 
+_DECLARES_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,200}encoding\s*=\s*["'](?!utf)""", re.IGNORECASE)
 _FIRST = re.compile(r"\S")
 _CELL_LIST = re.compile(r'"data"\s*:\s*\[(?=\s*\d)')
 _NUMBERS = re.compile(r"[\d,\s]*")
@@ -29,14 +30,9 @@ _TELLING_KEYS = {"map": ("layers", "tilesets"), "tileset": ("image", "tiles"), "
 
 def read_document(path: Path, kind: str) -> Fields:
     """Read a file that has to be a "map", a "tileset" or a "template"."""
-    text = read_text(path, max_bytes=MAX_FILE_BYTES, error=AssetError)
-    first = _FIRST.search(text)
-    if first is None:
-        raise AssetError(f"{path}: the file is empty")
-    if first[0] not in "<{/#":
-        cause = f"it is neither XML nor a JSON object, but begins with {text[first.start() :][:12]!r}"
-        raise AssetError(f"{path}: this is not a Tiled {kind}: {cause}")
-    document = Fields(parse_xml(text, path) if first[0] == "<" else _parse_json(text, path), path, "")
+    document = Fields(
+        _parse(read_bytes(path, max_bytes=MAX_FILE_BYTES, error=AssetError), path, kind), path, ""
+    )
     found = document.text("type").lower() or next(
         (name for name, keys in _TELLING_KEYS.items() if any(key in document for key in keys)), ""
     )
@@ -59,6 +55,19 @@ def looks_like_map(path: Path) -> bool:
                     return True
     text = read_text(path, max_bytes=MAX_FILE_BYTES, error=AssetError)
     return all(key.search(text) for key in _MAP_KEYS)
+
+
+def _parse(data: bytes, path: Path, kind: str) -> Any:
+    if _DECLARES_ENCODING.match(data) and not data.isascii():
+        return parse_xml(data, path)
+    # A text editor leaves the declaration of UTF-8 as it is, whatever it saves the file as.
+    text = decode_text(data, str(path), error=AssetError)
+    first = _FIRST.search(text)
+    if first is None:
+        raise AssetError(f"{path}: the file is empty")
+    if first[0] not in "<{/#":
+        raise AssetError(f"{path}: this is not a Tiled {kind}: it is neither XML nor a JSON object")
+    return parse_xml(text, path) if first[0] == "<" else _parse_json(text, path)
 
 
 def _parse_json(text: str, path: Path) -> Any:

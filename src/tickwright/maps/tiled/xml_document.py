@@ -27,8 +27,11 @@ _LISTS = {
 _SINGLES = frozenset({"tileset", "object", "objectgroup", "tileoffset", "grid"})
 
 
-def parse_xml(text: str, path: Path) -> dict[str, Any]:
-    """Parse a map, a tileset or a template. The result's "type" is the name of the root element."""
+def parse_xml(content: bytes | str, path: Path) -> dict[str, Any]:
+    """Parse a map, a tileset or a template. The result's "type" is the name of the root element.
+
+    Bytes are read in the encoding that they declare.
+    """
     builder = _Builder()
     parser = expat.ParserCreate()
     parser.buffer_text = True
@@ -36,17 +39,20 @@ def parse_xml(text: str, path: Path) -> dict[str, Any]:
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.characters
     parser.EntityDeclHandler = parser.AttlistDeclHandler = _refuse_declaration
-    first = text.index("<")
+    body = content.lstrip()
     try:
-        for start in range(first, len(text), _PIECE):
-            parser.Parse(text[start : start + _PIECE], False)
-        parser.Parse("", True)
-    except (expat.ExpatError, ValueError) as error:
+        for start in range(0, len(body), _PIECE):
+            parser.Parse(body[start : start + _PIECE], False)
+        parser.Parse(body[:0], True)
+    except (expat.ExpatError, ValueError, LookupError) as error:
         cause = str(error)
         if isinstance(error, expat.ExpatError):
             ended = expat.ErrorString(error.code) in ("no element found", "unclosed token")
             cause = "the XML is cut short" if ended else f"damaged XML: {expat.ErrorString(error.code)}"
-        line = parser.CurrentLineNumber + text.count("\n", 0, first)
+        if "encoding" in cause:
+            cause = f"it cannot be read in the encoding that it declares ({cause}). Save it as UTF-8"
+        blank_lines = len(content[: len(content) - len(body) + 1].splitlines()) - 1
+        line = parser.CurrentLineNumber + blank_lines
         raise AssetError(f"{path}: line {line}: {cause}") from None
     return builder.root
 
