@@ -54,7 +54,7 @@ def read_scene(path: str | os.PathLike[str], source: str | None = None) -> Scene
 def parse_scene(text: str, source: str = "the scene") -> SceneDocument:
     """Read a scene file's text. `//` comments move to the key "_comments", so that saving keeps them."""
     data = parse_json(text, source, empty={}, max_depth=2 * MAX_DEPTH + 24)
-    comments = [said for line, block in _COMMENT.findall(text) if (said := (line or block).strip())]
+    comments = [said for line, block in _COMMENT.findall(text) if (said := (line or block).strip(" \t\n"))]
     if comments and isinstance(data, dict):
         earlier = data.get("_comments", [])
         data["_comments"] = [*(earlier if isinstance(earlier, list) else [earlier]), *comments]
