@@ -1,3 +1,4 @@
+import re
 import signal
 import subprocess
 import sys
@@ -125,3 +126,21 @@ def test_without_sdl_there_are_no_gamepads(monkeypatch):
     gamepads = Gamepads()
     assert gamepads.poll() == []
     gamepads.close()
+
+
+def test_a_pad_without_a_mapping_is_explained_once_and_works_as_explained(sdl, gamepads, caplog, monkeypatch):
+    for _ in range(2):
+        sdl.SDL_JoystickAttachVirtual(sdl.SDL_JOYSTICK_TYPE_UNKNOWN, 2, 4, 0)
+        assert gamepads.poll() == []
+    (message,) = caplog.messages
+    assert "'Virtual Joystick'" in message and "SDL_GAMECONTROLLERCONFIG" in message
+    guid = re.search("[0-9a-f]{32}", message)[0]
+    program = """
+from tickwright.devices.gamepads import Gamepads, start_sdl
+gamepads, sdl = Gamepads(), start_sdl()
+sdl.SDL_JoystickAttachVirtual(sdl.SDL_JOYSTICK_TYPE_UNKNOWN, 2, 4, 0)
+print(gamepads.poll()[0])
+"""
+    monkeypatch.setenv("SDL_GAMECONTROLLERCONFIG", f"{guid},Mapped,a:b0,b:b1,")
+    output = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert "GamepadConnected(pad=0, name='Mapped')" in output

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.fields import show
+from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2
 from tickwright.input.binding import Binding, parse_key
 from tickwright.input.held import Held, is_pushed
@@ -19,7 +20,7 @@ _BUTTONS: tuple[Button, ...] = (*Key, *Place, *MouseButton, *GamepadButton)
 _AXES = {axis: Action("axis", (Binding.gamepad_axis(axis),)) for axis in GamepadAxis}
 
 
-class Controls:
+class Controls(Sealed):
     """Buttons and actions as a set of devices drives them. Answers are constant during a frame."""
 
     def __init__(self, presses: Presses, actions: Mapping[str, Action]) -> None:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from tickwright.core.errors import ConfigError, GameClosedError
 from tickwright.core.faults import name_of
 from tickwright.core.fields import Choice, read_value
+from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.crossing.commands import require_command
 from tickwright.crossing.data import decode, encode
@@ -34,11 +35,13 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 
 
-class Driver:
+class Driver(Sealed):
     """Plays a game as a player and a window would, on a clock that the test controls.
 
     Input is queued as device events, which the next frame sees. Places are in the window, in logical pixels.
     """
+
+    game: Game
 
     def __init__(self, game: Game) -> None:
         self.game = game

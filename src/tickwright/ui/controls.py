@@ -78,8 +78,8 @@ class Controls(QObject):
             return
         if not event.isAutoRepeat():
             stroke = Stroke.of(event)
-            self._notice_layout(stroke)
             self._keyboard.press(stroke)
+            self._notice_layout(stroke)
         self.text.key_pressed(event)
 
     def key_released(self, event: QKeyEvent) -> None:
