@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from tickwright.assets.files import MAX_FILE_BYTES, check_file, display_name
 from tickwright.core.errors import AssetError
 from tickwright.core.jsonfile import parse_json
-from tickwright.core.paths import locate
+from tickwright.core.paths import is_inside, locate
 from tickwright.core.revisions import revised
 from tickwright.core.textfile import decode_text
 
@@ -102,7 +102,8 @@ class Source:
         """Return the file as JSON, read as leniently as the settings are."""
         if not self._json:
             text = decode_text(self.read_bytes(), self.name, error=AssetError)
-            self._json.append(parse_json(text, self.name, error=AssetError))
+            quotes = is_inside(self.folder, self.path)
+            self._json.append(parse_json(text, self.name, error=AssetError, quotes=quotes))
         return self._json[0]
 
     def beside(self, path: str | os.PathLike[str], max_bytes: int = MAX_FILE_BYTES) -> Source:

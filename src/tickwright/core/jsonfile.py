@@ -63,8 +63,12 @@ def parse_json(
     empty: Any = _REFUSE,
     max_depth: int = MAX_DEPTH,
     error: type[Exception] = ConfigError,
+    quotes: bool = True,
 ) -> Any:
-    """Parse text as `read_json` does. `source` names it in errors."""
+    """Parse text as `read_json` does. `source` names it in errors.
+
+    Without `quotes` an error shows none of the text, as befits a file outside the game folder.
+    """
     try:
         if "/" in text or "#" in text:
             text = _STRING_OR_COMMENT.sub(_blank_comment, text)
@@ -80,7 +84,8 @@ def parse_json(
     except _Mistake as mistake:
         column = mistake.position - text.rfind("\n", 0, mistake.position)
         line = _line_of(text, mistake.position)
-        raise error(f"{source}, line {line}, column {column}: {mistake.cause}") from None
+        cause = mistake.cause if quotes else "this is not JSON. A file outside the game folder is not quoted"
+        raise error(f"{source}, line {line}, column {column}: {cause}") from None
     return data
 
 

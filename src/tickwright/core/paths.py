@@ -32,6 +32,11 @@ def locate(folder: Path, path: str | os.PathLike[str], *, error: type[Exception]
     return file
 
 
+def is_inside(folder: Path, file: Path) -> bool:
+    """Tell whether a file lies in a folder, wherever links lead."""
+    return Path(os.path.realpath(file)).is_relative_to(os.path.realpath(folder))
+
+
 def lone_backslash(text: str) -> str:
     """Return sentences for a message if a backslash in a path was read as an escape, or else ""."""
     found = _CONTROL.search(text)
