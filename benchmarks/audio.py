@@ -1,6 +1,5 @@
 """Whether sound keeps up beside a game that leaves no time over, on miniaudio's real-time null device."""
 
-import sys
 import time
 from collections.abc import Callable
 
@@ -9,7 +8,7 @@ from benchmarks.harness import ROOT, Row
 from tickwright.audio.audio import MAX_EFFECTS
 from tickwright.audio.mixer import BLOCK_FRAMES, RATE, Mixer
 from tickwright.devices.audio import open_output
-from tickwright.host.tuning import SWITCH_INTERVAL
+from tickwright.host.tuning import short_switch_interval
 
 SOUNDS = ROOT / "tests" / "audio" / "sounds"
 FRAME = 1 / 60
@@ -33,23 +32,26 @@ def one_long_call(seconds: float) -> Callable[[], object]:
 
 
 def underruns(seconds: float, first: Callable[[], object]) -> int:
-    before = sys.getswitchinterval()
-    sys.setswitchinterval(SWITCH_INTERVAL)
-    with noisy_game() as game:
+    """Count the device's gaps while each frame calls `first` and then spins to its end."""
+    with short_switch_interval(), noisy_game() as game:
         output = open_output(game, backends=["null"])
         try:
-            assert output.is_open
-            for _ in range(round(seconds / FRAME)):
-                end = time.perf_counter() + FRAME
+            give_up = time.perf_counter() + 30
+            while not output.seconds_heard:
+                assert time.perf_counter() < give_up, "no sound reached the device"
+                time.sleep(0.01)
+            heard, began = output.seconds_heard, time.perf_counter()
+            while (now := time.perf_counter()) < began + seconds:
                 game.tick(FRAME)
                 first()
-                while time.perf_counter() < end:
+                while time.perf_counter() < now + FRAME:
                     pass
             assert len(game.audio.effects) == MAX_EFFECTS
-            return output.underruns
         finally:
             output.close()
-            sys.setswitchinterval(before)
+    # A device that fell silent, or whose process died, would count no gap at all.
+    assert output.underruns or output.seconds_heard - heard > 0.95 * seconds, "the sound stopped"
+    return output.underruns
 
 
 def block_milliseconds(blocks: int) -> float:
@@ -63,8 +65,16 @@ def block_milliseconds(blocks: int) -> float:
 def run(quick: bool) -> list[Row]:
     seconds = 2 if quick else 20
     note = f"{MAX_EFFECTS} effects and streamed music for {seconds} s, on the null device"
+    burdens = {
+        "Python for the whole frame": int,
+        "The same, 10 ms of it in one C call": one_long_call(0.01),
+        "The same, with a C call of 500 ms": one_long_call(0.5),
+    }
+    rows = [
+        Row(name, underruns(seconds, burden), "underruns", at_most=0, note=note)
+        for name, burden in burdens.items()
+    ]
     return [
-        Row("Python for the whole frame", underruns(seconds, int), "underruns", at_most=0, note=note),
-        Row("The same, 10 ms of it in one C call", underruns(seconds, one_long_call(0.01)), "underruns"),
+        *rows,
         Row(f"Mixing {BLOCK_FRAMES / RATE * 1000:g} ms of it", block_milliseconds(50 * seconds), "ms"),
     ]

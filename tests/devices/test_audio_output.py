@@ -1,12 +1,16 @@
+import math
 import threading
+from contextlib import closing
 
 import miniaudio
 import numpy as np
 import pytest
 from support.sounds import largest_step, sine, sound_of
+from support.x11 import wait_until
 
 from tickwright.audio.mixer import Mixer
-from tickwright.devices.audio import FIRST_LEAD, MIN_LEAD, Feed, open_output
+from tickwright.devices import speaker as speakers
+from tickwright.devices.speaker import FIRST_LEAD, MIN_LEAD, Feed, Speaker
 
 TONE = sound_of(sine(phase=np.pi / 2))
 
@@ -82,7 +86,7 @@ def test_a_device_plays_on_after_errors_and_closes_without_a_trace(game, monkeyp
     monkeypatch.setattr(Mixer, "mix", failing_mix)
     monkeypatch.setattr(Feed, "take", failing_take)
     voice = game.audio.play_music(TONE)
-    output = open_output(game, backends=["null"])
+    output = Speaker(game.audio._cues, ["null"])
     try:
         assert output.is_open
         assert heard.wait(10)
@@ -94,16 +98,72 @@ def test_a_device_plays_on_after_errors_and_closes_without_a_trace(game, monkeyp
     assert "tickwright-mixer" not in [thread.name for thread in threading.enumerate()]
 
 
-def test_with_no_device_the_game_runs_silently_and_says_so_once(game, monkeypatch, caplog):
-    def no_device(*args, **options):
-        assert miniaudio.Backend.NULL not in options["backends"]
-        raise miniaudio.MiniaudioError("failed to init device")
+@pytest.fixture
+def devices(monkeypatch):
+    """The devices that were opened, all null ones. While `absent` is set there is none to open."""
 
-    monkeypatch.setattr(miniaudio, "PlaybackDevice", no_device)
-    output = open_output(game)
-    voice = game.audio.play(TONE)
-    game.tick(0.25)
-    output.mute()
-    output.close()
-    assert (output.is_open, voice.position) == (False, 0.25)
+    class Devices(list):
+        absent = False
+        refusals = 0
+
+    opened, open_device = Devices(), miniaudio.PlaybackDevice
+
+    def open_null(*args, **options):
+        assert miniaudio.Backend.NULL not in options["backends"]
+        if opened.absent:
+            opened.refusals += 1
+            raise miniaudio.MiniaudioError("failed to init device")
+        opened.append(open_device(*args, **options | {"backends": [miniaudio.Backend.NULL]}))
+        return opened[-1]
+
+    monkeypatch.setattr(miniaudio, "PlaybackDevice", open_null)
+    monkeypatch.setattr(speakers, "RETRY_SECONDS", 0.01)
+    return opened
+
+
+def hear_more(speaker):
+    enough = speaker.seconds_heard + 0.05
+    wait_until(lambda: speaker.seconds_heard > enough, "sound")
+
+
+def test_with_no_device_the_game_runs_silently_and_says_so_once_and_one_that_comes_is_used(
+    game, devices, caplog
+):
+    devices.absent = True
+    with closing(Speaker(game.audio._cues)) as speaker:
+        voice = game.audio.play(TONE, loop=True)
+        game.tick(0.25)
+        wait_until(lambda: devices.refusals > 2, "more tries")
+        assert (speaker.is_open, voice.position) == (False, 0.25)
+        devices.absent = False
+        hear_more(speaker)
+        assert speaker.is_open
     assert caplog.messages == ["No audio device was found, so the game runs silently."]
+
+
+def test_a_device_that_is_stopped_and_started_plays_on(game, devices, monkeypatch):
+    monkeypatch.setattr(speakers, "_WAITS_WHILE_STOPPED", math.inf)
+    game.audio.play_music(TONE)
+    with closing(Speaker(game.audio._cues)) as speaker:
+        hear_more(speaker)
+        for _ in range(3):
+            assert miniaudio.lib.ma_device_stop(devices[0]._device) == miniaudio.lib.MA_SUCCESS
+            assert miniaudio.lib.ma_device_start(devices[0]._device) == miniaudio.lib.MA_SUCCESS
+            hear_more(speaker)
+    assert len(devices) == 1
+
+
+@pytest.mark.parametrize("loss", ["stops", "asks for nothing"])
+def test_a_device_that_is_lost_is_opened_again_when_it_comes_back(game, devices, monkeypatch, loss):
+    game.audio.play_music(TONE)
+    with closing(Speaker(game.audio._cues)) as speaker:
+        hear_more(speaker)
+        monkeypatch.setattr(speakers, "_WAIT_SECONDS", 0.02)
+        devices.absent = True
+        if loss == "stops":
+            miniaudio.lib.ma_device_stop(devices[0]._device)
+        else:
+            devices[0].callback_generator = None
+        wait_until(lambda: not speaker.is_open, "the loss to be seen")
+        devices.absent = False
+        hear_more(speaker)

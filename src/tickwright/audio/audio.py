@@ -22,8 +22,8 @@ MAX_EFFECTS = 32
 MAX_MUSIC = 4
 """The current track, and those still fading out under it."""
 MAX_BUSES = 64
-
-_RING_OUT_SECONDS = 0.5
+RING_OUT_SECONDS = 0.5
+"""The mixer starts a sound a little after its frame did, so one that has ended stays cued this long."""
 
 SoundLike = str | os.PathLike[str] | Sound
 
@@ -42,7 +42,6 @@ class Audio:
         self._effects: dict[Voice, None] = {}
         self._tracks: dict[Voice, None] = {}
         self._music: Voice | None = None
-        # The mixer starts a sound a little after its frame did, so one that has ended stays cued a while.
         self._ringing: deque[tuple[float, Voice]] = deque()
         self._now = 0.0
         self._buses = {name: Bus(name, self._describe_all) for name in ("master", "effects", "music")}
@@ -158,7 +157,7 @@ class Audio:
         if len(self._ringing) >= MAX_EFFECTS:
             del self._cues[self._ringing.popleft()[1]._cue]
         # A copy, because the handle is stale and what is done to it must not be heard.
-        self._ringing.append((self._now + _RING_OUT_SECONDS, voice._echo()))
+        self._ringing.append((self._now + RING_OUT_SECONDS, voice._echo()))
 
     def _describe_all(self) -> None:
         master = self._master._gain

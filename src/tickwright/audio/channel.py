@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,51 +11,64 @@ from tickwright.audio.sound import FRAME_BYTES, Sound
 from tickwright.core.errors import AssetError
 from tickwright.core.faults import logger
 
-EDGE_FRAMES = 192
-"""A sound that begins or ends away from zero is eased over this many of its frames."""
+RISE_FRAMES, FALL_FRAMES = 64, 192
+"""A sound that begins or ends away from zero is eased over this many frames of the output, at any speed."""
 
 _QUIET = 0.004
-_RISE = np.linspace(0, 1, EDGE_FRAMES, endpoint=False, dtype=np.float32)[:, None]
 
 
 def _frames_of(data: bytes | memoryview) -> np.ndarray:
     return np.frombuffer(data, np.float32).reshape(-1, 2)
 
 
-def _tape(sound: Sound, start: int, loop: bool) -> Iterator[bytes | memoryview]:
+def _fall(count: int) -> np.ndarray:
+    return np.linspace(1, 0, count, endpoint=False, dtype=np.float32)[:, None]
+
+
+def _eased_in(chunk: bytes | memoryview, count: int) -> bytes | memoryview:
+    """Take the step from silence out of a sound's first `count` frames, and leave its attack.
+
+    Only what lies within the size of that step is faded in, so a hit that rises from a small first sample
+    is whole. Less is faded where little follows, as a tick is nothing but its start.
+    """
+    step = abs(_frames_of(chunk[:FRAME_BYTES])[0])
+    if step.max() <= _QUIET:
+        return chunk
+    frames = _frames_of(chunk).copy()
+    count = min(count, len(frames) // 2)
+    step = np.minimum(step, 2 * abs(frames[count:]).max(axis=0))
+    frames[:count] -= frames[:count].clip(-step, step) * _fall(count)
+    return frames.tobytes()
+
+
+def _tape(sound: Sound, start: int, loop: bool, speed: float) -> Iterator[bytes | memoryview]:
     """Yield all that will be heard of a sound: eased in, repeated if it loops, and eased out."""
     last: bytes | memoryview = b""
     try:
         while True:
             heard = False
             for chunk in sound._chunks(start):
-                if not last and abs(_frames_of(chunk[:FRAME_BYTES])).max() > _QUIET:
-                    head = _frames_of(chunk[: EDGE_FRAMES * FRAME_BYTES])
-                    last = (head * _RISE[: len(head)]).tobytes()
-                    yield last
-                    chunk = chunk[len(last) :]
                 heard = True
-                if chunk:
-                    last = chunk
-                    yield chunk
+                last = chunk if last else _eased_in(chunk, math.ceil(RISE_FRAMES * speed))
+                yield last
             if not loop or not (heard or start):
                 break
             start = 0
     except AssetError as error:
         logger.warning("%s The rest of it is silent.", error)
     if last:
-        yield (_frames_of(last[-FRAME_BYTES:]) * _RISE[::-1]).tobytes()
+        yield (_frames_of(last[-FRAME_BYTES:]) * _fall(math.ceil(FALL_FRAMES * speed))).tobytes()
 
 
 class Channel:
-    """Hands out a sound's frames in order, at any speed. It only slices bytes, so it keeps the GIL."""
+    """Hands out a sound's frames in order, at any speed."""
 
-    def __init__(self, sound: Sound, position: float, loop: bool) -> None:
+    def __init__(self, sound: Sound, position: float, loop: bool, speed: float) -> None:
         self.gains = (0.0, 0.0)
         """The gains with which the last block ended."""
-        self.speed = 1.0
+        self.speed = speed
         self.has_ended = False
-        self._tape = _tape(sound, round(position * sound.sample_rate), loop)
+        self._tape = _tape(sound, round(position * sound.sample_rate), loop, speed)
         self._ahead = memoryview(b"")
         self._fraction = 0.0
 

@@ -11,8 +11,8 @@ from tickwright.audio.sound import Sound
 class Cue:
     """One sound as the game last described it.
 
-    Only the game thread writes, each field in one assignment, and the mixer reads whenever it likes. So
-    there is no lock to wait on and no queue to fill, and nothing flows back from the device to the game.
+    Only the game thread writes, each field in one assignment, and whoever plays it reads at any time.
+    So there is no lock to wait on and no queue to fill, and nothing flows back from the device to the game.
     """
 
     sound: Sound

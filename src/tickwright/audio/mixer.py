@@ -23,18 +23,17 @@ _RAMP = np.stack([np.ones_like(_COUNT), np.minimum((_COUNT + 1) / BLOCK_FRAMES, 
 
 
 class Mixer:
-    """Plays a game's cues as 48 kHz stereo. One thread calls `mix`; any may call `mute`.
+    """Plays a game's cues as 48 kHz stereo. One thread calls `mix`; any may call `mute` and `rejoin`.
 
-    Each NumPy call on a block gives up the GIL, and a busy game hands it back only after a switch interval.
-    So all voices go through the same few calls together, however many there are and however long the block.
+    All voices go through the same few NumPy calls together, however many there are.
     """
 
     def __init__(self, cues: Cues) -> None:
         self._cues = cues
         self._channels: dict[Cue, Channel] = {}
         self._muted = False
-        self._mutes = 0
-        self._mutes_seen = 0
+        self._rejoins = 0
+        self._rejoins_seen = 0
         self._joining = True
         self._limit = 1.0
         self._indices = _COUNT
@@ -42,7 +41,12 @@ class Mixer:
     def mute(self, muted: bool) -> None:
         """Fall silent, or pick every sound up where frame time has taken it meanwhile."""
         self._muted = muted
-        self._mutes += muted
+        if muted:
+            self.rejoin()
+
+    def rejoin(self) -> None:
+        """Ease every sound out, and pick it up again where frame time has taken it."""
+        self._rejoins += 1
 
     def mix(self, blocks: int = 1) -> NDArray[np.float32]:
         """Return the next `blocks` blocks (20 at most) as an array of (frames, 2), within -1..1."""
@@ -74,9 +78,9 @@ class Mixer:
 
     def _follow(self) -> list[tuple[Channel, tuple[float, float]]]:
         """Open and drop channels to match the cues. Return those that move, with the gains to reach."""
-        mutes = self._mutes
-        silenced = self._muted or mutes != self._mutes_seen
-        self._mutes_seen = mutes
+        rejoins = self._rejoins
+        silenced = self._muted or rejoins != self._rejoins_seen
+        self._rejoins_seen = rejoins
         cues = {} if silenced else self._cues.copy()
         moving = []
         for cue in [cue for cue in self._channels if cue not in cues]:
@@ -84,16 +88,16 @@ class Mixer:
             if not channel.has_ended and channel.gains != _SILENT:
                 moving.append((channel, _SILENT))
         for cue in cues:
-            paused = cue.paused
+            paused, speed = cue.paused, cue.pitch * cue.sound.sample_rate / RATE
             if cue not in self._channels:
                 if paused and not self._joining:
                     continue
-                opened = Channel(cue.sound, cue.position if self._joining else cue.start, cue.loop)
+                opened = Channel(cue.sound, cue.position if self._joining else cue.start, cue.loop, speed)
                 opened.gains = _SILENT if self._joining and cue.position else cue.gains
                 self._channels[cue] = opened
             channel = self._channels[cue]
             if not channel.has_ended and not (paused and channel.gains == _SILENT):
-                channel.speed = cue.pitch * cue.sound.sample_rate / RATE
+                channel.speed = speed
                 moving.append((channel, _SILENT if paused else cue.gains))
         self._joining = silenced
         return moving

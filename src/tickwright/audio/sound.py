@@ -26,7 +26,7 @@ _CHUNK_FRAMES = 4096
 _UNKNOWN_WAV_SIZE = 0x7FFF_0000  # recorders that write to a pipe give a size of about 2 or 4 GiB
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
 class Sound:
     """A loaded WAV, OGG, FLAC or MP3 file. A short one is held decoded; a long one is decoded as it plays."""
 
