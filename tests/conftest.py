@@ -4,6 +4,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# Earlier releases' recordings are played by tests that first unpack their games.
+collect_ignore_glob = ["released/*.twrec"]
 
 settings.register_profile(
     "quick",

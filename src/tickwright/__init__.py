@@ -31,7 +31,7 @@ from tickwright.game.scenes import Scenes
 from tickwright.game.services import FramePacing, GameLifetime
 from tickwright.game.storage import Storage
 from tickwright.graphics import Animator, Camera, Frame, Light, ParticleEmitter, ShadowCaster, Sprite, Text
-from tickwright.input import Binding, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton
+from tickwright.input import Binding, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton, Place
 from tickwright.maps import MapLayer, MapObject, Tile, TileMap
 from tickwright.physics import (
     BoxCollider,
@@ -116,6 +116,7 @@ __all__ = [
     "ParticleEmitter",
     "Phase",
     "Physics",
+    "Place",
     "PolygonCollider",
     "Profiler",
     "Rect",
