@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import io
 import math
 from pathlib import Path
 
@@ -12,9 +11,11 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tickwright.core.errors import AssetError, TickwrightError
+from tickwright.core.picture_files import PictureOutput
 from tickwright.core.rect import Rect
 from tickwright.frame.packet import CameraView, Packet, ScenePacket
 from tickwright.frame.viewport import Viewport
+from tickwright.game.folder import SETTINGS_FILE
 from tickwright.game.game import Game
 from tickwright.maps.load import load_map
 from tickwright.maps.tile_map import TileMap
@@ -28,23 +29,18 @@ def save_picture(map_file: Path, output: Path, background: bool) -> tuple[int, i
     """Save a map as a PNG file, and return its size."""
     if output.suffix.lower() != ".png":
         raise TickwrightError(f"{output}: a screenshot is a PNG file, so its name must end in .png")
+    file = PictureOutput(output, game_folder=_game_folder_of(map_file), make_folder=True)
     with Game() as game:
         level = load_map(game.scene, map_file, spawn=False)
-        if output.resolve() in (file.resolve() for file in game.assets._files()):
-            raise TickwrightError(
-                f"{output}: the map uses this image; save the screenshot under another name"
-            )
         if not background:
             level.background = None
         picture = Image.fromarray(draw_map(level))
-    encoded = io.BytesIO()
-    picture.save(encoded, "PNG")
-    try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_bytes(encoded.getbuffer())
-    except OSError as error:
-        raise TickwrightError(f"{output}: cannot be written: {error.strerror}") from None
+        file.save(picture, in_use=game.assets._files())
     return picture.size
+
+
+def _game_folder_of(map_file: Path) -> Path | None:
+    return next((folder for folder in map_file.resolve().parents if (folder / SETTINGS_FILE).exists()), None)
 
 
 def draw_map(level: TileMap, renderer_name: str = "cpu") -> NDArray[np.uint8]:

@@ -14,9 +14,13 @@ from tickwright.core.atomic import write_atomically
 from tickwright.core.errors import ConfigError, TickwrightError
 from tickwright.core.faults import logger
 from tickwright.core.jsonfile import read_json
+from tickwright.core.outputs import Kind, Output
+from tickwright.core.textfile import decode, read_bytes
 
 _OPENING = re.compile(r"(?:\s|(?://|#)[^\r\n]*+|/\*.*?\*/)*+\{(?P<gap>\s*+)(?P<end>\}?)", re.DOTALL)
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_SCHEMA = Kind("Tickwright schema", rb"\s*\{.*Written by 'tickwright schemas'")
+_MARKS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
+"""The encoding that writes text back as it was after each byte-order mark."""
 _MAX_BYTES = 32 << 20
 
 
@@ -29,19 +33,17 @@ def schemas(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The game
     files = dict(_described_files(root))
     if not files and not (root / "scripts").is_dir():
         raise TickwrightError(f"{folder} is no game folder: it has no config/game.json, scenes or scripts.")
-    try:
-        texts = {root / path: text for path, text in schema_files().items()}
-        for path in texts:
-            if path.exists() and b"tickwright schemas" not in path.read_bytes():
-                raise TickwrightError(f"{path} is not one of Tickwright's, so nothing was written.")
-        for path, text in texts.items():
-            write_atomically(path, text)
-        typer.echo(f"Wrote the schemas to {folder / FOLDER}")
-        for file, kind in files.items():
-            if _name_schema(file, Path(os.path.relpath(root / schema_path(kind), file.parent)).as_posix()):
+    texts = {Output(root / path, _SCHEMA, make_folder=True): text for path, text in schema_files().items()}
+    for output, text in texts.items():
+        output.write(text)
+    typer.echo(f"Wrote the schemas to {folder / FOLDER}")
+    for file, kind in files.items():
+        reference = Path(os.path.relpath(root / schema_path(kind), file.parent)).as_posix()
+        try:
+            if _name_schema(file, reference):
                 typer.echo(f'Added "$schema" to {folder / file.relative_to(root)}')
-    except OSError as error:
-        raise TickwrightError(f"{error.filename}: {error.strerror}.") from None
+        except OSError as error:
+            raise TickwrightError(f"{file}: {error.strerror}.") from None
 
 
 def _described_files(root: Path) -> Iterator[tuple[Path, str]]:
@@ -74,10 +76,9 @@ def _name_schema(file: Path, reference: str) -> bool:
         return False
     if not isinstance(data, dict) or "$schema" in data:
         return False
-    raw = file.read_bytes()
+    raw = read_bytes(file, max_bytes=_MAX_BYTES)
+    text, encoding = decode(raw, str(file))
     mark = next((mark for mark in _MARKS if raw.startswith(mark)), b"")
-    encoding = _MARKS.get(mark, "utf-8")
-    text = raw[len(mark) :].decode(encoding, "surrogateescape")
     key = f'"$schema": "{reference}"'
     if opening := _OPENING.match(text):
         gap, at = opening["gap"], opening.start("gap")
@@ -87,5 +88,5 @@ def _name_schema(file: Path, reference: str) -> bool:
     else:
         logger.warning("Add %s to %s by hand.", key, file)
         return False
-    write_atomically(file, mark + text.encode(encoding, "surrogateescape"))
+    write_atomically(file, mark + text.encode(_MARKS.get(mark, encoding)))
     return True

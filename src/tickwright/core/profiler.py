@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from threading import current_thread, get_ident
 from time import perf_counter
 
 HISTORY_FRAMES = 240
@@ -24,12 +25,14 @@ class FrameProfile:
     rendered: bool = True
     spans: list[tuple[str, float, float]] = field(default_factory=list)
     """Each marker's name, start and end, in the order in which they ended."""
+    thread_spans: list[tuple[tuple[int, str], str, float, float]] = field(default_factory=list)
+    """The same for other threads than the game's, each after its thread's id and name."""
 
     @property
     def markers(self) -> dict[str, float]:
-        """The total time under each marker."""
+        """The total time under each marker, on all threads."""
         totals: dict[str, float] = {}
-        for name, start, end in self.spans:
+        for name, start, end in (*self.spans, *(span[1:] for span in self.thread_spans)):
             totals[name] = totals.get(name, 0.0) + end - start
         return totals
 
@@ -48,6 +51,7 @@ class Profiler:
         self._listeners: list[Callable[[FrameProfile], None]] = []
         self._collecting_since = 0.0
         self._in_frame = False
+        self._thread = 0
 
     @contextmanager
     def measure(self, name: str) -> Iterator[None]:
@@ -61,13 +65,15 @@ class Profiler:
     def _record(self, name: str, start: float) -> float:
         """End a marker that began at `start`, and return the time now."""
         end = perf_counter()
-        if self._in_frame:
+        if self._in_frame and get_ident() == self._thread:
             self._current.spans.append((name, start, end))
+        elif self._in_frame:
+            self._current.thread_spans.append(((get_ident(), current_thread().name), name, start, end))
         return end
 
     def _begin_frame(self) -> FrameProfile:
         self._current = FrameProfile(start=perf_counter())
-        self._in_frame = True
+        self._in_frame, self._thread = True, get_ident()
         self._collecting_since = self._current.start
         gc.callbacks.append(self._on_collection)
         return self._current

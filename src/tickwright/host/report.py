@@ -6,8 +6,10 @@ import math
 from collections import Counter
 from typing import Any
 
+from tickwright.core.outputs import Kind
 from tickwright.core.profiler import FrameProfile
 
+REPORT = Kind("report", rb'\s*\{(?=.*"fixedStepsPerFrame"\s*:)(?=.*"frameMs"\s*:)')
 MAX_MARKERS = 1000
 PERCENTILES = (50, 90, 95, 99)
 

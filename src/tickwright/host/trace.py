@@ -7,27 +7,28 @@ from typing import Any
 
 import msgspec
 
-from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
+from tickwright.core.outputs import Kind, Output
 from tickwright.core.profiler import FrameProfile
 
+TRACE = Kind("trace", rb'\s*\{.*"traceEvents"\s*:\s*\[')
 MAX_BYTES = 500_000_000
 
+_BUFFER_BYTES = 256 * 1024
 _THREAD = {"pid": 1, "tid": 1}
 
 
 class Trace:
-    """Writes frames to a file as they come, so its memory does not grow. It is what `--trace` writes."""
+    """What `--trace` writes. Frames go to a draft as they come, so its memory does not grow."""
 
     def __init__(self, path: Path, title: str) -> None:
-        self._path = path
+        self._output = Output(path, TRACE)
         self._origin: float | None = None
         self._size = 0
         self._error: OSError | None = None
-        try:
-            self._file = path.open("wb", buffering=256 * 1024)
-        except OSError as error:
-            raise TickwrightError(f"{path}: the trace cannot be written: {error.strerror}") from None
+        self._tracks: dict[tuple[int, str], int] = {}
+        self._buffer = bytearray()
+        self._draft = self._output.open()
         names = [
             {"name": "process_name", "ph": "M", **_THREAD, "args": {"name": title}},
             {"name": "thread_name", "ph": "M", **_THREAD, "args": {"name": "Game thread"}},
@@ -35,7 +36,7 @@ class Trace:
         self._write(b'{"displayTimeUnit":"ms","traceEvents":' + msgspec.json.encode(names)[:-1])
 
     def add(self, profile: FrameProfile) -> None:
-        if self._size >= MAX_BYTES:
+        if self._size >= MAX_BYTES or self._error is not None:
             return
         if self._origin is None:
             self._origin = profile.start
@@ -49,23 +50,33 @@ class Trace:
             "Script time (ms)": round(profile.script_time * 1000, 3),
         }
         events = [frame, *(self._span(*span) for span in spans)]
+        for thread, name, start, end in sorted(profile.thread_spans, key=lambda span: (span[2], -span[3])):
+            if thread not in self._tracks:
+                self._tracks[thread] = track = len(self._tracks) + 2
+                events.append(
+                    {"name": "thread_name", "ph": "M", **_THREAD, "tid": track, "args": {"name": thread[1]}}
+                )
+            events.append(self._span(name, start, end) | {"tid": self._tracks[thread]})
         events += [
             {"name": name, "ph": "C", "ts": frame["ts"], **_THREAD, "args": {"value": value}}
             for name, value in counters.items()
         ]
         self._write(b",\n" + msgspec.json.encode(events)[1:-1])
         if self._size >= MAX_BYTES:
-            logger.warning("%s has reached its size limit; later frames are left out.", self._path)
+            logger.warning("%s has reached its size limit; later frames are left out.", self._output.path)
 
     def close(self) -> None:
-        """Finish the file. Raises if any of it could not be written."""
-        self._write(b"]}\n")
+        """Put the file in its place. Raises, and leaves the old one, if any of it could not be written."""
         try:
-            self._file.close()
+            if self._error is not None:
+                raise self._error
+            self._draft.write(bytes(self._buffer) + b"]}\n")
+            self._output.check()
+            self._draft.commit()
         except OSError as error:
-            self._error = error
-        if self._error is not None:
-            raise TickwrightError(f"{self._path}: the trace cannot be written: {self._error.strerror}")
+            raise self._output.failure(error) from None
+        finally:
+            self._draft.discard()
 
     def _span(self, name: str, start: float, end: float) -> dict[str, Any]:
         # Whole microseconds: rounding each end the same way keeps an inner span inside its outer one.
@@ -74,8 +85,12 @@ class Trace:
         return {"name": name, "ph": "X", "ts": first, "dur": last - first, **_THREAD}
 
     def _write(self, data: bytes) -> None:
-        if self._error is None:
+        self._size += len(data)
+        self._buffer += data
+        if len(self._buffer) >= _BUFFER_BYTES:
             try:
-                self._size += self._file.write(data)
+                self._draft.write(bytes(self._buffer))
             except OSError as error:
                 self._error = error
+                self._draft.discard()  # the game may need the room
+            self._buffer.clear()

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import io
+import contextlib
 import os
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tickwright.core.atomic import write_atomically
+from tickwright.core.errors import TickwrightError
+from tickwright.core.picture_files import PictureOutput
 
 _MARK = (255, 0, 160, 255)
 
@@ -36,8 +37,9 @@ def assert_same_picture(
         raise ValueError(f"tolerance is from 0 to 255 and share from 0 to 1, not {tolerance!r} and {share!r}")
     actual_file, diff_file = path.with_suffix(".actual.png"), path.with_suffix(".diff.png")
     problem, difference = _compare(actual, path, tolerance, share)
-    actual_file.unlink(missing_ok=True)
-    diff_file.unlink(missing_ok=True)
+    for earlier in filter(Path.exists, (actual_file, diff_file)):
+        with contextlib.suppress(TickwrightError):  # a file of another kind stays
+            PictureOutput(earlier).path.unlink()
     if problem and update:
         _save(path, actual)
     elif problem:
@@ -95,6 +97,4 @@ def _rgba(picture: ArrayLike) -> NDArray[np.uint8]:
 def _save(path: Path, pixels: NDArray[np.uint8]) -> None:
     from PIL import Image
 
-    data = io.BytesIO()
-    Image.fromarray(pixels).save(data, "PNG")
-    write_atomically(path, data.getvalue())
+    PictureOutput(path, make_folder=True).save(Image.fromarray(pixels))

@@ -1,12 +1,16 @@
 """Where the pictures that players take are kept."""
 
 import itertools
-import re
+import os
 from datetime import datetime
 from pathlib import Path
 
 import platformdirs
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImage, QImageWriter
+
+from tickwright.core.atomic import write_atomically
+from tickwright.core.file_names import name_from
 
 
 def save_screenshot(picture: QImage, title: str) -> Path:
@@ -14,18 +18,13 @@ def save_screenshot(picture: QImage, title: str) -> Path:
 
     Raises `OSError` if it cannot, and then leaves no file.
     """
-    name = re.sub(r"\W+", "-", title).strip("-")[:60] or "Tickwright"
-    folder = platformdirs.user_pictures_path() / name
-    folder.mkdir(parents=True, exist_ok=True)
-    stem = f"{name}-{datetime.now():%Y%m%d-%H%M%S}"
-    for number in itertools.count(1):
-        path = folder / (f"{stem}.png" if number == 1 else f"{stem}-{number}.png")
-        try:
-            path.touch(exist_ok=False)
-        except FileExistsError:
-            continue
-        break
-    if not picture.save(str(path)):
-        path.unlink()
-        raise OSError(f"{path} could not be written")
+    name = name_from(title)
+    stem = platformdirs.user_pictures_path() / name / f"{name}-{datetime.now():%Y%m%d-%H%M%S}"
+    paths = (Path(f"{stem}.png" if number == 1 else f"{stem}-{number}.png") for number in itertools.count(1))
+    encoded = QBuffer()
+    writer = QImageWriter(encoded, b"png")
+    if not writer.write(picture):
+        raise OSError(writer.errorString())
+    path = next(itertools.filterfalse(os.path.lexists, paths))
+    write_atomically(path, bytes(encoded.data().data()))
     return path

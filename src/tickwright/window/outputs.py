@@ -2,34 +2,45 @@
 
 from __future__ import annotations
 
-import io
 import json
 import logging
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from tickwright.core.atomic import write_atomically
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
+from tickwright.core.outputs import Output
+from tickwright.core.picture_files import PictureOutput
 from tickwright.frame.packet import Packet
-from tickwright.host.report import Report
+from tickwright.host.report import REPORT, Report
 from tickwright.host.session import Session
-from tickwright.host.trace import Trace
+from tickwright.host.trace import TRACE, Trace
 
-_PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".bmp": "BMP"}
+if TYPE_CHECKING:
+    from PIL import Image
+
+_SCREENSHOT_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".bmp")
 
 
 class Outputs:
     """Checks its paths when it is made, so that a long run is not lost to a typing mistake."""
 
-    def __init__(self, screenshot: Path | None, report: Path | None, trace: Path | None) -> None:
-        self._screenshot = screenshot and writable(screenshot, "screenshot")
-        self._report_path = report and writable(report, "report")
-        self._trace_path = trace and writable(trace, "trace")
-        if screenshot is not None and screenshot.suffix.lower() not in _PICTURE_FORMATS:
+    def __init__(
+        self,
+        screenshot: Path | None,
+        report: Path | None,
+        trace: Path | None,
+        game_folder: Path | None = None,
+    ) -> None:
+        if screenshot is not None and screenshot.suffix.lower() not in _SCREENSHOT_ENDINGS:
             raise TickwrightError(f"{screenshot}: a screenshot's name ends in .png, .jpg, .webp or .bmp.")
-        paths = [path for path in (self._screenshot, self._report_path, self._trace_path) if path]
-        if len(set(paths)) < len(paths):
+        self._screenshot = screenshot and PictureOutput(screenshot, game_folder=game_folder)
+        self._report_file = report and Output(report, REPORT)
+        self._trace_file = trace and Output(trace, TRACE)
+        files = (self._screenshot, self._report_file, self._trace_file)
+        self.real_paths = [file.real_path for file in files if file]
+        if len(set(self.real_paths)) < len(self.real_paths):
             raise TickwrightError("The screenshot, the report and the trace each need a file of their own.")
         self._report = Report()
         self._trace: Trace | None = None
@@ -38,28 +49,29 @@ class Outputs:
     def follow(self, session: Session) -> None:
         """Begin to take in a session's frames. Nothing is touched before the game has loaded."""
         self._loaded = True
-        if self._report_path is not None:
+        if self._report_file is not None:
             session.loop.after_frame.append(self._report.add)
-        if self._trace_path is not None:
-            self._trace = Trace(self._trace_path, session.game.settings.title)
+        if self._trace_file is not None:
+            self._trace = Trace(self._trace_file.path, session.game.settings.title)
             session.loop.after_frame.append(self._trace.add)
 
     def write(self, session: Session, renderer: str) -> None:
         """Finish every file after the run. One that fails does not cost the others."""
         game = session.game
         try:
-            if self._report_path is not None and self._loaded:
+            if self._report_file is not None and self._loaded:
                 summary = self._report.summary() | {"errors": game._faults.count}
-                _write(self._report_path, json.dumps(summary, indent=2) + "\n", "report")
+                self._report_file.write(json.dumps(summary, indent=2) + "\n")
         finally:
             try:
                 if self._trace is not None:
                     self._trace.close()
             finally:
                 if self._screenshot is not None and (packet := game._presenter.frames.latest) is not None:
-                    _save_picture(self._screenshot, packet, renderer, quiet=session.link is not None)
+                    picture = _draw(packet, renderer, quiet=session.link is not None)
+                    self._screenshot.save(picture, in_use=game.assets._files())
                 elif self._screenshot is not None and self._loaded:
-                    logger.warning("No frame was drawn, so %s was not written.", self._screenshot)
+                    logger.warning("No frame was drawn, so %s was not written.", self._screenshot.path)
 
 
 def writable(path: Path, what: str) -> Path:
@@ -76,17 +88,7 @@ def writable(path: Path, what: str) -> Path:
     raise TickwrightError(f"{path}: the {what} cannot be written: {problem}.")
 
 
-def _write(path: Path, data: bytes | str, what: str) -> None:
-    try:
-        if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device must not be replaced
-            path.write_bytes(data.encode() if isinstance(data, str) else data)
-        else:
-            write_atomically(path, data)
-    except OSError as error:
-        raise TickwrightError(f"{path}: the {what} cannot be written: {error.strerror}.") from None
-
-
-def _save_picture(path: Path, packet: Packet, renderer_name: str, *, quiet: bool) -> None:
+def _draw(packet: Packet, renderer_name: str, *, quiet: bool) -> Image.Image:
     from PIL import Image
 
     from tickwright.renderers import create_renderer
@@ -99,10 +101,6 @@ def _save_picture(path: Path, packet: Packet, renderer_name: str, *, quiet: bool
     finally:
         logger.setLevel(level)
     try:
-        picture = Image.fromarray(renderer.render(packet))
+        return Image.fromarray(renderer.render(packet))
     finally:
         renderer.close()
-    kind = _PICTURE_FORMATS[path.suffix.lower()]
-    data = io.BytesIO()
-    (picture if kind == "PNG" else picture.convert("RGB")).save(data, kind)
-    _write(path, data.getvalue(), "screenshot")

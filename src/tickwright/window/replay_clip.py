@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import math
 from collections.abc import Iterator
 from contextlib import closing
@@ -10,13 +9,12 @@ from pathlib import Path
 
 from PIL import Image
 
-from tickwright.core.atomic import write_atomically
 from tickwright.core.errors import TickwrightError
+from tickwright.core.picture_files import PictureOutput
 from tickwright.host.recording.model import Recording
 from tickwright.host.recording.replay import Replay
 from tickwright.host.recording.timeline import Timeline
 from tickwright.renderers import Renderer, create_renderer
-from tickwright.window.outputs import writable
 from tickwright.window.replay import fitted
 
 DEFAULT_SECONDS = 10.0
@@ -34,7 +32,7 @@ class Clip:
     ) -> None:
         if path.suffix.lower() != ".gif":
             raise TickwrightError(f"{path}: a clip's name ends in .gif.")
-        self._path = writable(path, "clip")
+        self._path = PictureOutput(path).path
         self._renderer = renderer
         self._timeline = timeline = Timeline(recording)
         if start is not None and start >= timeline.seconds:
@@ -52,18 +50,17 @@ class Clip:
 
     def film(self, replay: Replay) -> str:
         """Run a started replay to the clip's end, save the clip, and return what to say of it."""
+        file = PictureOutput(self._path, game_folder=replay.game.folder)
         with closing(create_renderer(self._renderer or replay.game.settings.renderer)) as renderer:
             pictures = list(self._pictures(replay, renderer))
         if not pictures:
             raise TickwrightError(f"No frame was drawn by {self._end:.2f} s, so there is no clip.")
         durations = [1000 // PICTURES_A_SECOND] * (len(pictures) - 1) + [_LAST_PICTURE_MILLISECONDS]
-        data = io.BytesIO()
-        pictures[0].save(data, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0)
-        try:
-            write_atomically(self._path, data.getvalue())
-        except OSError as error:
-            raise TickwrightError(f"{self._path}: the clip cannot be written: {error.strerror}.") from None
-        return f"Saved {self._path}: the play from {self._start:.2f} s to {self._end:.2f} s."
+        in_use = replay.game.assets._files()
+        file.save(
+            pictures[0], in_use=in_use, save_all=True, append_images=pictures[1:], duration=durations, loop=0
+        )
+        return f"Saved {file.path}: the play from {self._start:.2f} s to {self._end:.2f} s."
 
     def _pictures(self, replay: Replay, renderer: Renderer) -> Iterator[Image.Image]:
         size: tuple[int, int] | None = None
