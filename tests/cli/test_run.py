@@ -142,11 +142,12 @@ def test_a_bad_call_is_status_2(command, arguments):
 
 
 def test_a_game_that_fails_to_load_leaves_earlier_files_alone(command, tmp_path):
-    for name in ("r.json", "t.json"):
-        (tmp_path / name).write_text("earlier")
+    flags = ("--headless", "--frames", "1", "--report", "r.json", "--trace", "t.json")
+    assert command("run", write_game(tmp_path / "good", "def build(scene): pass"), *flags)[0] == 0
+    earlier = [(tmp_path / name).read_text() for name in ("r.json", "t.json")]
     folder = write_game(tmp_path / "game", "def build(scene): 1 / 0")
-    assert command("run", folder, "--headless", "--report", "r.json", "--trace", "t.json")[0] == 1
-    assert {(tmp_path / name).read_text() for name in ("r.json", "t.json")} == {"earlier"}
+    assert command("run", folder, *flags)[0] == 1
+    assert [(tmp_path / name).read_text() for name in ("r.json", "t.json")] == earlier
 
 
 def test_with_no_display_the_demo_plays_itself_and_saves_a_picture(command, tmp_path, monkeypatch):

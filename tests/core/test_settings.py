@@ -18,6 +18,7 @@ DEFAULTS = {
     "maxSkippedRenders": 5,
     "startScene": "main:build",
     "overlays": [],
+    "id": "",
     "title": "Tickwright",
     "windowWidth": 1280,
     "windowHeight": 720,

@@ -129,7 +129,8 @@ def test_a_name_cannot_leave_the_folder(storage, name):
 
 
 def test_a_title_cannot_leave_the_users_folder():
-    assert save_folder("../Café: Run!").parts[-3:] == ("games", "Café-Run", "saves")
+    games, name, saves = save_folder("../Café: Run!").parts[-3:]
+    assert (games, name.partition("~")[0], saves) == ("games", "Café-Run", "saves")
 
 
 def test_the_interpreter_waits_for_a_save_even_if_the_game_is_never_closed(tmp_path):

@@ -4,6 +4,7 @@ import contextlib
 import importlib.util
 import json
 import os
+import secrets
 import shlex
 import subprocess
 from pathlib import Path
@@ -12,12 +13,13 @@ from typing import Annotated
 import typer
 
 from tickwright.core.errors import TickwrightError, suggest
+from tickwright.core.file_names import name_from
 
 TEMPLATES = Path(__file__).parent / "templates"
 NAMES = ("minimal", "platformer", "bricks")
 
 _SHARED = "shared"
-_TITLE = "GAME_TITLE"
+_TITLE, _ID = b"GAME_TITLE", b"GAME_ID"
 _RENAMED = {"gitignore": ".gitignore"}
 """Under its real name it would act on the engine's own repository and wheel."""
 _OPTIONAL = (".gitignore", "README.md")
@@ -61,6 +63,7 @@ def template_files(name: str, title: str) -> dict[str, bytes]:
     """Return the files of a new game, by their paths in its folder."""
     from tickwright.game.schemas import schema_files
 
+    game_id = f"{name_from(title).lower()}-{secrets.token_hex(4)}"
     files = {}
     for root in (TEMPLATES / _SHARED, TEMPLATES / name):
         for file in sorted(filter(Path.is_file, root.rglob("*"))):
@@ -69,7 +72,7 @@ def template_files(name: str, title: str) -> dict[str, bytes]:
                 written = json.dumps(title, ensure_ascii=False)[1:-1] if file.suffix == ".json" else title
                 data = file.read_bytes()
                 if file.suffix in (".json", ".md"):
-                    data = data.replace(_TITLE.encode(), written.encode())
+                    data = data.replace(_ID, game_id.encode()).replace(_TITLE, written.encode())
                 files[_RENAMED.get(file.name, path.as_posix())] = data
     return files | schema_files()
 

@@ -162,6 +162,13 @@ FIELDS = (
         ListOf(Reference('a class such as "hud:Hud"', "[^:]+:[^:]+"), 64),
         'The overlay classes ("module:Class"), from bottom to top.',
     ),
+    Field(
+        "id",
+        "id",
+        Text(),
+        "What tells this game from all others, and names the folder of its saves. Never change it. "
+        "By default, the title.",
+    ),
     Field("title", "title", Text(), "The window's title. By default, the game folder's name."),
     Field("window_width", "windowWidth", _SIZE, "The window's width at the start, in logical pixels."),
     Field("window_height", "windowHeight", _SIZE, "The window's height at the start, in logical pixels."),
@@ -211,6 +218,7 @@ class Settings:
     max_skipped_renders: int = 5
     start_scene: str = "main:build"
     overlays: tuple[str, ...] = ()
+    id: str = ""
     title: str = "Tickwright"
     window_width: int = 1280
     window_height: int = 720

@@ -1,5 +1,6 @@
 """A game folder: its settings, its actions and its code."""
 
+import dataclasses
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +12,7 @@ from tickwright.core.jsonfile import read_json
 from tickwright.core.modules import ROOTS, GameModules
 from tickwright.core.paths import locate
 from tickwright.core.settings import MAX_CONFIG_BYTES, Settings
+from tickwright.game.identity import Identity
 from tickwright.input.profile import InputProfile
 
 SETTINGS_FILE = "config/game.json"
@@ -37,10 +39,22 @@ def find_folder(path: str | os.PathLike[str]) -> Path:
 
 def read_settings(folder: Path) -> Settings:
     """Read a folder's `config/game.json`, which may be missing. Runs and imports nothing."""
+    return _read_settings(folder)[0]
+
+
+def read_identity(folder: Path) -> Identity:
+    """Return which game a folder holds. Runs and imports nothing."""
+    settings, has_title = _read_settings(folder)
+    return Identity(settings, folder, has_title=has_title)
+
+
+def _read_settings(folder: Path) -> tuple[Settings, bool]:
+    """Return the settings, and whether they give a title or the folder's name stands in for one."""
     file = folder / SETTINGS_FILE
     data = read_json(file, empty={}, max_bytes=MAX_CONFIG_BYTES) if _exists(file) else {}
-    title = "".join(filter(str.isprintable, folder.name)).strip() or Settings.title
-    return Settings.from_data(data, str(file), title=title)
+    settings = Settings.from_data(data, str(file), title="")
+    name = "".join(filter(str.isprintable, folder.name)).strip() or Settings.title
+    return dataclasses.replace(settings, title=settings.title or name), bool(settings.title)
 
 
 def read_input_profile(folder: Path, settings: Settings) -> InputProfile:
@@ -72,7 +86,7 @@ class GameFolder:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = find_folder(path)
-        self.settings = read_settings(self.path)
+        self.settings, self.has_title = _read_settings(self.path)
         self.input_profile = read_input_profile(self.path, self.settings)
         self.modules = GameModules.open(self.path)
         self._open = True

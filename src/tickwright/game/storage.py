@@ -6,11 +6,14 @@ import json
 import os
 import re
 import unicodedata
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tickwright.core.settings import Settings
+from tickwright.game.identity import Identity
 from tickwright.game.save_files import MAX_SAVE_BYTES, SaveFiles
 
 if TYPE_CHECKING:
@@ -21,17 +24,21 @@ MAX_NAME_LENGTH = 60
 _NAME = re.compile(r"\w[\w .-]*")
 
 
-def user_folder(title: str) -> Path:
-    """Return the folder, among the user's own data, of the game with this title. Nothing is created."""
-    import platformdirs
-
-    name = re.sub(r"[^\w-]+", "-", unicodedata.normalize("NFC", title)).strip("-")[:MAX_NAME_LENGTH]
-    return platformdirs.user_data_path("tickwright", appauthor=False) / "games" / (name or "game")
+def user_folder(game: Game | str) -> Path:
+    """Return the absolute path of a game's own folder among the user's data. Nothing is created."""
+    return (Identity(Settings(title=game)) if isinstance(game, str) else game.storage._identity).folder
 
 
-def save_folder(title: str) -> Path:
-    """Return where the game with this title keeps its saves."""
-    return user_folder(title) / "saves"
+def save_folder(game: Game | str) -> Path:
+    """Return where a game keeps its saves."""
+    return user_folder(game) / "saves"
+
+
+def keep_saves(game: Game) -> None:
+    """Keep a game's saves in the user's folder. A host calls it before the start scene is built."""
+    identity = game.storage._identity
+    identity.remember_place()
+    game.storage._use_folder(identity.folder / "saves")
 
 
 def _checked(name: str) -> str:
@@ -107,6 +114,16 @@ class Storage:
 
     def _read(self, name: str) -> str | None:
         return None if self._files is None else self._files.read(name)
+
+    @cached_property
+    def _identity(self) -> Identity:
+        """Which game this is. `tw.run` sets it, as only it knows the game's script."""
+        settings, folder = self._game.settings, self._game._folder
+        return (
+            Identity(settings)
+            if folder is None
+            else Identity(settings, folder.path, has_title=folder.has_title)
+        )
 
     def _use_folder(self, path: str | os.PathLike[str]) -> None:
         """Keep saves in this folder from now on. A host calls it before the start scene is built.

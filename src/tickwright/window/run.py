@@ -13,6 +13,7 @@ from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
 from tickwright.core.settings import Settings
 from tickwright.game.game import Game
+from tickwright.game.identity import Identity
 from tickwright.game.scene import Scene
 
 
@@ -44,7 +45,8 @@ def run(
     if not isinstance(game_settings, Settings):
         raise TypeError(f"settings must be a tw.Settings, not {settings!r}")
     script = _script_of(build)
-    if script is not None and game_settings.title == Settings.title:
+    has_title = game_settings.title != Settings.title
+    if script is not None and not has_title:
         game_settings = dataclasses.replace(game_settings, title=script.stem)
     folder = Path.cwd() if script is None else script.parent
     options = PlayOptions(
@@ -58,6 +60,7 @@ def run(
     )
     with contextlib.chdir(folder):
         game = Game(game_settings, seed=options.pick_seed())
+    game.storage._identity = Identity(game_settings, script or folder, has_title=has_title)
     try:
         status = play(game, options, load=lambda: game._build_start(build))
     except TickwrightError as error:
