@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tickwright.core.faults import Faults, site_for
+from tickwright.core.sealed import Sealed
 
 if TYPE_CHECKING:
     from tickwright.crossing.access import Access
@@ -33,7 +34,7 @@ class Subscription:
             self._on_cancel.pop()()
 
 
-class Events:
+class Events(Sealed):
     """Delivers events to the handlers of their class and of its bases, in order of subscription.
 
     It is `game.events`. A handler that fails is logged, and the others still run.

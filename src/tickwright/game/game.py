@@ -17,6 +17,7 @@ from tickwright.audio.audio import Audio
 from tickwright.core.errors import GameClosedError
 from tickwright.core.faults import Faults
 from tickwright.core.profiler import Profiler
+from tickwright.core.sealed import Sealed
 from tickwright.core.settings import Settings
 from tickwright.core.vec2 import Vec2
 from tickwright.crossing.access import Access
@@ -47,7 +48,7 @@ _Args = TypeVarTuple("_Args")
 _DEFAULT_SETTINGS = Settings()
 
 
-class Game(Starter):
+class Game(Starter, Sealed):
     """One play of a game. It starts with one empty scene and opens no window, thread or device.
 
     Something outside calls `tick`: the player, a test, a replay. The same seed and the same ticks and

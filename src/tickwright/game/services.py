@@ -4,6 +4,7 @@ import math
 from typing import TypeVar
 
 from tickwright.core.errors import suggest
+from tickwright.core.sealed import Sealed
 
 _T = TypeVar("_T")
 
@@ -36,8 +37,10 @@ class Services:
         return service
 
 
-class FramePacing:
+class FramePacing(Sealed):
     """How often frames run in a window. A change acts from the next frame. It is `game.pacing`."""
+
+    _settable = ("vsync",)
 
     def __init__(self, vsync: bool, max_frames_per_second: float) -> None:
         self.vsync = vsync
@@ -56,7 +59,7 @@ class FramePacing:
         self._limit = limit
 
 
-class GameLifetime:
+class GameLifetime(Sealed):
     """The way to end a game, for code that is given services and not the game."""
 
     def __init__(self) -> None:

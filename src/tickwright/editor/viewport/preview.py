@@ -10,6 +10,7 @@ from tickwright.assets.assets import Assets
 from tickwright.core.color import Color
 from tickwright.core.errors import TickwrightError
 from tickwright.core.rect import Rect
+from tickwright.core.sealed import put
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.project import Project
@@ -39,8 +40,8 @@ class Preview:
 
     def _open(self) -> None:
         self.game = Game(replace(self._project.session.settings, view=None))
-        self.game.folder = self._project.folder
-        self.game.assets = Assets(self.game)
+        put(self.game, "folder", self._project.folder)
+        put(self.game, "assets", Assets(self.game))
         self.game.is_paused = True
         self.game.scene.camera.pixel_snap = False
         self._made: dict[str, tuple[EntityData, str | None, Entity]] = {}
