@@ -51,6 +51,7 @@ class Jobs:
         self._inbox = inbox
         self._folder = folder
         self._numbers = itertools.count(1)
+        self._watch_numbers = itertools.count(-1, -1)
         self._threads = ThreadPool()
         self._processes: ProcessPool | None = None
         self._asyncio: AsyncioThread | None = None
@@ -76,6 +77,34 @@ class Jobs:
         job: Job[_T] = Job(next(self._numbers), name_of(coroutine), False)
         self._admit(job, partial(self._on_asyncio, job, coroutine), coroutine.close)
         return job
+
+    def watch(self, label: str, future: Future[_T]) -> Job[_T]:
+        """Deliver the outcome of work that is already under way, and that cancelling does not stop.
+
+        Such jobs count down from -1, so the game's own jobs keep the numbers that recordings know them by.
+        """
+        job: Job[_T] = Job(next(self._watch_numbers), label, False)
+        self._admit(
+            job, partial(future.add_done_callback, lambda _: self._run(job, future.result)), lambda: None
+        )
+        return job
+
+    def head_start(self, work: Callable[[], _T]) -> Callable[[], _T]:
+        """Begin work on the pool, and return a function that waits for its result.
+
+        It is no job: the game cannot tell when it ends, so a recording needs nothing of it.
+        """
+        future: Future[_T] = Future()
+
+        def run() -> None:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(work())
+                except BaseException as error:
+                    future.set_exception(error)
+
+        self._threads.run(run)
+        return lambda: work() if future.cancel() else future.result()  # the pool may have been full
 
     def find(self, number: int) -> Job[Any] | None:
         """Return the job of this number, unless it is done."""

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Callable
 from operator import attrgetter, length_hint
 from time import perf_counter
 from typing import TYPE_CHECKING
 
 from tickwright.core.faults import GAME_ERRORS, definition_of, logger
+from tickwright.core.sealed import put
+from tickwright.core.work import CALLBACK, GLANCE, Effort, Work
 from tickwright.scripts.record import CREATED, ENDING, FAILURES_TO_DISABLE, NEW, STARTED, Record
 from tickwright.scripts.schedule import Schedule
 from tickwright.scripts.script import PHASE_METHODS, Script
@@ -110,6 +113,27 @@ class ScriptRunner:
         profiler = self._game.profiler
         profiler._current.script_time += profiler._record("Scripts/(starting)", began) - began
 
+    def effort_to_prepare(self) -> float:
+        """Return what `prepare_gradually` would cost."""
+        return sum(_effort_of(record, "on_create") + _effort_of(record, "on_start") for record in self._new)
+
+    def prepare_gradually(self) -> Work[None]:
+        """Do what `prepare` does outside a step, in a scene that does not run meanwhile."""
+        new, self._new = self._new, []
+        yield from self._each(new, self._create, "on_create")
+        unstarted, self._unstarted = sorted(self._unstarted, key=attrgetter("number")), []
+        yield from self._each(unstarted, self._start, "on_start")
+
+    def _each(self, records: list[Record], action: Callable[[Record], None], method: str) -> Work[None]:
+        scope = self._scene._scope
+        for record in records:
+            yield _effort_of(record, method)
+            scope.step_bias = 1
+            try:
+                action(record)
+            finally:
+                scope.step_bias = 0
+
     def run(self, method: str, frame: Frame | None = None) -> None:
         """Call one update method on every script that is due."""
         schedule, step = self._schedules[method], self._scene._scope.steps
@@ -124,7 +148,7 @@ class ScriptRunner:
         for run in schedule.due(step):
             if run.period != period:
                 period = run.period
-                game.time.delta_time = period * step_length
+                put(game.time, "delta_time", period * step_length)
             presses.span = run.first[1] if run.first[0] == step else period
             calls = iter(run.calls)
             while True:
@@ -144,7 +168,7 @@ class ScriptRunner:
             since = now
         presses.span = 1
         if period != 1:
-            game.time.delta_time = step_length
+            put(game.time, "delta_time", step_length)
         profile = game.profiler._current
         profile.script_time += since - began
         for marker, seconds in totals.items():  # classes may alternate; each is shown as one stretch
@@ -231,3 +255,7 @@ class ScriptRunner:
             logger.warning("%s failed %d times running, so the script is disabled.", where, count)
             script.enabled = False
             record.is_broken = True
+
+
+def _effort_of(record: Record, method: str) -> Effort:
+    return CALLBACK if record.stage < ENDING and method in record.script._overridden else GLANCE
