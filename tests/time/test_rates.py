@@ -59,3 +59,9 @@ def test_a_time_scale_past_the_limit_is_refused(game, scale):
         game.time_scale = scale
     game.tick(0.01)
     assert len(calls) == 100
+
+
+@pytest.mark.parametrize(("name", "cause"), [("delta_time", "read-only"), ("time_scale", "no attribute")])
+def test_only_the_engine_sets_the_time(game, name, cause):
+    with pytest.raises(AttributeError, match=cause):
+        setattr(game.time, name, 2)

@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 
+from tickwright.core.sealed import put
 from tickwright.time.game_time import GameTime
 from tickwright.time.units import MICROSECOND, SECOND, to_units
 
@@ -50,29 +51,29 @@ class Clock:
         delta = to_units(self._frame_delta)
         self.scaled += delta
         self.unscaled += to_units(unscaled)
-        time.frame_count += 1
-        time.unscaled_delta_time = unscaled
-        time.unscaled_total_time = self.unscaled / SECOND
+        put(time, "frame_count", time.frame_count + 1)
+        put(time, "unscaled_delta_time", unscaled)
+        put(time, "unscaled_total_time", self.unscaled / SECOND)
         self.end_steps()
         return 1 if forced_step else self._fill(delta, scale)
 
     def begin_step(self) -> None:
         time = self.time
-        time.step_count += 1
-        time.delta_time = self.step_length
-        time.total_time = time.step_count / self.rate
+        put(time, "step_count", time.step_count + 1)
+        put(time, "delta_time", self.step_length)
+        put(time, "total_time", time.step_count / self.rate)
 
     def end_steps(self) -> None:
-        self.time.delta_time = self._frame_delta
-        self.time.total_time = self.scaled / SECOND
+        put(self.time, "delta_time", self._frame_delta)
+        put(self.time, "total_time", self.scaled / SECOND)
 
     def _fill(self, delta: int, scale: float) -> int:
         self._accumulator += delta * self._gain
         due = (self._accumulator + MICROSECOND * self._gain) // self._step
         self._accumulator -= due * self._step
-        self.time.interpolation = max(self._accumulator, 0) / self._step
+        put(self.time, "interpolation", max(self._accumulator, 0) / self._step)
         cap = self._max_steps or math.ceil(USUAL_CAP * max(self.rate * scale / USUAL_RATE, 1))
         if due > cap:
             self._dropped_steps += due - cap
-            self.time.dropped_time = self._dropped_steps / self.rate
+            put(self.time, "dropped_time", self._dropped_steps / self.rate)
         return min(due, cap)

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from tickwright.core.sealed import Sealed
+
 
 @dataclass(slots=True, eq=False)
-class GameTime:
+class GameTime(Sealed):
     """The time of the current frame, or of the current fixed step while one runs. Only the engine sets it."""
 
     delta_time: float = 0.0
