@@ -1,17 +1,20 @@
 """`run --record`, the flight recorder and `replay`, as commands."""
 
+import os
 import re
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PIL import Image
+from support.game_folders import write_folder
 from support.recordings import file_of, make_game, recording, replaying
 
+import tickwright as tw
 from tickwright.cli.app import main
-from tickwright.game.storage import save_folder, user_folder
-from tickwright.host.recording import flight
+from tickwright.host.recording import flight, model
 from tickwright.host.recording.reader import read_recording
 from tickwright.input.events import KeyChanged
 from tickwright.input.keys import Key
@@ -33,6 +36,7 @@ SMALL = {"config/game.json": '{"windowWidth": 128, "windowHeight": 40, "renderer
 @pytest.fixture(autouse=True)
 def _own_user_folder(tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "my data"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "my state"))
     caplog.set_level("INFO", "tickwright")
 
 
@@ -52,7 +56,7 @@ def game_that(tmp_path, action):
 
 
 def flights():
-    return sorted((user_folder("game") / "recordings").glob("*"))
+    return sorted(Path(os.environ["XDG_STATE_HOME"]).rglob("*.twrec"))
 
 
 def test_record_and_verify(tmp_path, command):
@@ -61,7 +65,7 @@ def test_record_and_verify(tmp_path, command):
     status, output = command("replay", folder, file, "--headless")
     assert status == 0 and "90 frames (1.50 s) replayed, and all match" in output
     assert read_recording(file).ending.state_hash in output
-    assert not save_folder("game").exists() and not flights()
+    assert not (tmp_path / "my data").exists() and not flights()
 
 
 def test_unseeded_random_is_caught_at_its_frame_by_name(tmp_path, command):
@@ -89,10 +93,11 @@ def test_a_frame_that_never_ended_is_left_out(tmp_path, command):
 
 
 def test_a_game_that_does_not_load_leaves_an_older_recording_alone(tmp_path, command):
-    (tmp_path / "f").write_text("older")
+    older = model.MAGIC + b"older"
+    (tmp_path / "f").write_bytes(older)
     folder = make_game(tmp_path, "def build(scene): 1 / 0")
     assert command("run", folder, "--headless", "--record", tmp_path / "f")[0] == 1
-    assert (tmp_path / "f").read_text() == "older"
+    assert (tmp_path / "f").read_bytes() == older
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
@@ -106,6 +111,7 @@ def test_a_full_disk_is_reported_and_the_game_goes_on(tmp_path, command):
     [
         ("run GAME --headless --record nowhere/f", "there is no folder nowhere"),
         ("run GAME --headless --record f.json --report f.json", "a file of its own"),
+        ("run GAME --headless --record game/scripts/main.py", "not a recording"),
         ("replay GAME missing --headless", "no such recording"),
         ("replay GAME GAME --headless", "is a folder"),
         ("replay FILE GAME", "The game folder comes first"),
@@ -133,6 +139,42 @@ def test_the_flight_recorder_saves_a_failure_and_prints_what_replays_it(tmp_path
     assert status == 1 and "ZeroDivisionError" in output and "all match" in output and "2 times" in output
 
 
+def test_failing_headless_runs_leave_the_players_files_alone(tmp_path, command, monkeypatch):
+    monkeypatch.setattr(flight, "KEPT_FILES", 2)
+    folder = game_that(tmp_path, "1 / 0")
+    with tw.Game.load(folder) as game:
+        players = flight.flight_folder(game, headless=False)
+    write_folder(
+        players, {f"{kind}-2020010{n}-1.twrec": "mine" for kind in ("error", "play") for n in (1, 2)}
+    )
+    before = sorted((tmp_path / "my data").rglob("*"))
+    for seed in range(4):
+        monkeypatch.setattr(os, "getpid", lambda seed=seed: seed)
+        assert command("run", folder, "--headless", "--frames", 41)[0] == 1
+    assert sorted((tmp_path / "my data").rglob("*")) == before and len(flights()) == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+@pytest.mark.parametrize("room", [0, 100, 2000, 6000])
+def test_an_earlier_recording_stays_when_the_disk_fills(tmp_path, command, room):
+    import resource
+
+    folder, file = game_that(tmp_path, "pass"), tmp_path / "out" / "f"
+    file.parent.mkdir()
+    command("run", folder, "--headless", "--frames", 5, "--record", file)
+    earlier, limits = file.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    arguments = [sys.executable, "-m", "tickwright", "run", folder, "--headless", "--record", file]
+    done = subprocess.run(
+        arguments,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1])),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 2 and "File too large" in done.stderr and "ran 600 frames" in done.stdout
+    assert file.read_bytes() == earlier and os.listdir(file.parent) == ["f"]
+
+
 def test_the_flight_recorder_can_be_turned_off(tmp_path, command, monkeypatch):
     folder = game_that(tmp_path, "1 / 0")
     command("run", folder, "--headless", "--frames", 41, "--no-flight-recorder")
@@ -156,8 +198,8 @@ def play_with_key(folder, frames, presses):
 def test_the_key_saves_and_old_files_are_pruned(tmp_path, monkeypatch):
     monkeypatch.setattr(flight, "KEPT_FILES", 2)
     folder = game_that(tmp_path, "pass")
-    (user_folder("game") / "recordings").mkdir(parents=True)
-    (user_folder("game") / "recordings" / "a-keeper.twrec").touch()
+    play_with_key(folder, 2, (1,))
+    flights()[0].rename(flights()[0].with_name("a-keeper.twrec"))
     assert play_with_key(folder, 120, (4, 8, 99)) == 0
     keeper, *saved = flights()
     assert keeper.name == "a-keeper.twrec"

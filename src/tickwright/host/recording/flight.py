@@ -15,6 +15,7 @@ from tickwright.core.atomic import write_atomically
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
 from tickwright.core.profiler import FrameProfile
+from tickwright.game.game import Game
 from tickwright.game.storage import user_folder
 from tickwright.host.channel import LocalChannel
 from tickwright.host.recording.model import FULL, LIGHT, SUFFIX, UiKind
@@ -42,6 +43,16 @@ def record_session(session: Session, path: Path | None, *, flight: bool = True) 
         _SessionRecorder(session, path)
 
 
+def flight_folder(game: Game, *, headless: bool) -> Path:
+    """Return where the flight recorder saves. Headless runs come by the dozen, and keep apart from plays."""
+    import platformdirs
+
+    own = user_folder(game)
+    if headless:
+        return platformdirs.user_state_path("tickwright", appauthor=False).absolute() / "headless" / own.name
+    return own / "recordings"
+
+
 def ui_kind(session: Session) -> UiKind:
     if session.link is None:
         return "none"
@@ -60,8 +71,8 @@ class _SessionRecorder:
     def __init__(self, session: Session, path: Path | None) -> None:
         self._session = session
         self._game = session.game
-        self._folder = user_folder(self._game.settings.title) / "recordings"
         self._is_live = session.link is not None
+        self._folder = flight_folder(self._game, headless=not self._is_live)
         if path is None:
             self._tape = Tape(max_bytes=FLIGHT_BYTES)
         else:
@@ -105,7 +116,7 @@ class _SessionRecorder:
             self._save(is_failure=True)
         self._recorder.close(has_loaded=self._has_loaded)
         if self._tape.has_failed and self._session.error is None:
-            raise TickwrightError(f"{self._tape.path} does not hold the whole play.")
+            raise TickwrightError(f"The play is not recorded whole in {self._tape.path}.")
 
     def _save(self, *, is_failure: bool) -> None:
         assert self._recorder is not None
@@ -122,7 +133,7 @@ class _SessionRecorder:
         earlier = self._failure_file if is_failure else None
         path = earlier or self._new_path("error" if is_failure else "play")
         try:
-            write_atomically(path, data)
+            write_atomically(path, data, private=True)
         except OSError as error:
             logger.warning("The play so far cannot be saved as %s: %s.", path, error.strerror)
             return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
@@ -9,12 +10,15 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 from msgspec import Meta, Struct
 
 from tickwright.core.errors import TickwrightError
+from tickwright.core.outputs import Kind
+from tickwright.core.terminal import as_text
 from tickwright.input.events import InputEvent
 
 SUFFIX = ".twrec"
 VERSION = 1
 MAGIC = b"\x89TWREC\r\n"
 TRAILER = b"\x89TWEND\r\n"
+RECORDING = Kind("recording", re.escape(MAGIC), is_private=True)
 
 MAX_HEADER_BYTES = 16 << 20
 MAX_FILE_BYTES = 256 << 20
@@ -187,6 +191,6 @@ class Recording:
 
 
 def printable(text: str, longest: int = 300) -> str:
-    """Return text that is safe to store and to show in a terminal."""
+    """Return one short line that is safe to store and to show in a terminal."""
     text = text if len(text) <= longest else text[: longest - 3] + "..."
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return as_text(text).replace("\n", "\\n").replace("\t", "\\t")

@@ -8,10 +8,10 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
 import msgspec
 
+from tickwright.core.atomic import Draft
 from tickwright.core.faults import logger
 from tickwright.host.recording import model
 from tickwright.host.recording.encoder import Encoder, encode_header
@@ -26,7 +26,8 @@ class Tape:
     """Takes frames from the game thread and keeps them in a file, or without a path in memory.
 
     With `at_once` each frame is written before `put` returns, which suits a game that keeps no real time.
-    A tape that is full, or cannot be written, keeps what it has and takes no more.
+    A tape that is full keeps what it has and takes no more. So does one that cannot be written, unless it
+    was to replace an earlier file: that one then stays.
     """
 
     def __init__(
@@ -48,7 +49,7 @@ class Tape:
         self._header: Header | None = None
         self._encoder = Encoder()
         self._memory = bytearray()
-        self._file: BinaryIO | None = None
+        self._file: Draft | None = None
         self._waiting: deque[Frame | Callable[[], object]] = deque()
         self._closing = threading.Event()
         self._thread: threading.Thread | None = None
@@ -87,7 +88,7 @@ class Tape:
     def fail(self, cause: str) -> None:
         """Take no more frames, and say why."""
         self.is_stopped = self.has_failed = True
-        logger.error("%s ends here, as %s.", self.path or "The flight recording", cause)
+        logger.error("Recording%s ends here, as %s.", f" to {self.path}" if self.path else "", cause)
 
     def _run(self) -> None:
         while not self._closing.wait(FLUSH_SECONDS):
@@ -142,22 +143,26 @@ class Tape:
 
     def _finish(self, ending: Ending) -> None:
         if self._file is not None:
-            self._write(self._end(ending))
-            self._file.close()
+            self._write(self._end(ending), is_last=True)
 
-    def _write(self, data: bytes) -> None:
+    def _write(self, data: bytes, *, is_last: bool = False) -> None:
         if self.path is None:
             self._memory += data
         elif data and self._is_writable:
             try:
                 if self._file is None:
-                    self._file = self.path.open("wb", buffering=0)
-                    data = self._start() + data
-                while data:
-                    data = data[self._file.write(data) :]
+                    self._file = Draft(self.path, private=True)
+                    self._file.write(self._start() + data)
+                    self._file.publish()
+                else:
+                    self._file.write(data)
+                if is_last:
+                    self._file.commit()
             except OSError as error:
+                if self._file is not None:
+                    self._file.discard()
                 self._is_writable = False
-                self.fail(f"it cannot be written: {error.strerror}")
+                self.fail(f"it cannot be written: {error.strerror}. An earlier file stays as it was")
 
 
 def _may_be_large(frame: Frame) -> bool:
