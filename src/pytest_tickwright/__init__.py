@@ -118,11 +118,20 @@ def game_folder(request: pytest.FixtureRequest) -> Path | None:
 
 @pytest.fixture
 def game(request: pytest.FixtureRequest, game_folder: Path | None) -> Iterator[Game]:
-    """A Tickwright game with its start scene built, or an empty one if there is no `game_folder`."""
+    """A Tickwright game with its start scene built, or an empty one if there is no `game_folder`.
+
+    As in the player, the game's folder is the working directory until the game is closed.
+    """
     from tickwright import Game
+    from tickwright.core.workdir import working_in
+    from tickwright.game.folder import find_folder
 
     seed = _marked(request).get("seed", 0)
-    with Game(seed=seed) if game_folder is None else Game.load(game_folder, seed=seed) as made:
+    folder = None if game_folder is None else find_folder(game_folder)
+    with (
+        working_in(folder or Path()),
+        Game(seed=seed) if folder is None else Game.load(folder, seed=seed) as made,
+    ):
         yield made
 
 

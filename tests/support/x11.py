@@ -273,6 +273,7 @@ class Desktop:
         """The environment in which a program opens its windows here."""
         env = {**os.environ, "DISPLAY": self.name, "QT_QPA_PLATFORM": "xcb"}
         env.pop("WAYLAND_DISPLAY", None)
+        env["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"  # or Qt starts a bus, which outlives the program
         if env.pop("PYTHONDONTWRITEBYTECODE", None):
             # Compiling every library anew would be most of a test's time. The source tree stays clean.
             env["PYTHONPYCACHEPREFIX"] = os.path.join(tempfile.gettempdir(), f"tickwright-pyc-{os.getuid()}")

@@ -11,6 +11,7 @@ import typer
 
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
+from tickwright.core.terminal import say
 from tickwright.host.logs import log_to_terminal
 
 COMMANDS = (
@@ -68,7 +69,7 @@ def _tickwright(
     if version:
         from importlib import metadata
 
-        typer.echo(f"tickwright {metadata.version('tickwright')}")
+        say(f"tickwright {metadata.version('tickwright')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        typer.echo(context.get_help())
+        say(context.get_help())

@@ -10,6 +10,7 @@ import typer
 from tickwright.cli import flags
 from tickwright.cli.run import summarize
 from tickwright.core.faults import logger
+from tickwright.core.terminal import say
 
 if TYPE_CHECKING:
     from tickwright.host.pacer import Beat
@@ -56,7 +57,7 @@ def demo(
     )
     status = play_folder(FOLDER, options, *([_autoplay, summarize] if headless else []))
     if headless and screenshot is not None and screenshot.exists():
-        typer.echo(f"Saved a picture of the last frame: {screenshot.absolute()}")
+        say(f"Saved a picture of the last frame: {screenshot.absolute()}")
     raise typer.Exit(status)
 
 

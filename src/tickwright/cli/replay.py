@@ -11,6 +11,8 @@ import typer
 from tickwright.cli import flags
 from tickwright.core.errors import AssetError, ConfigError, TickwrightError
 from tickwright.core.faults import GAME_ERRORS, logger
+from tickwright.core.terminal import say
+from tickwright.core.workdir import working_in
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -72,7 +74,8 @@ def _check(folder: Path, recording: Recording, film: Callable[[Replay], str] | N
     from tickwright.host.recording.replay import Replay, open_game
     from tickwright.host.recording.verdict import verdict
 
-    with open_game(folder, recording) as game:
+    game = open_game(folder, recording)
+    with working_in(game.folder), game:
         played = Replay(game, recording)
         try:
             played.start()
@@ -82,8 +85,8 @@ def _check(folder: Path, recording: Recording, film: Callable[[Replay], str] | N
             game._faults.report(error, "Loading the game")
             return 1
         if film is not None:
-            typer.echo(film(played))
+            say(film(played))
         if film is None or played.divergence is not None:
             played.verify()
-        typer.echo(verdict(played))
+        say(verdict(played))
     return 1 if played.divergence is not None or game._faults.count else 0

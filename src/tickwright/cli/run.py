@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tickwright.cli import flags
+from tickwright.core.terminal import say
 
 if TYPE_CHECKING:
     from tickwright.host.session import Session
@@ -59,16 +60,16 @@ def run(
 def summarize(session: Session) -> None:
     """Have a headless run say what it did, as there was nothing to see."""
 
-    def say() -> None:
+    def summary() -> None:
         game, errors = session.game, session.game._faults.count
         if session.loop.frames:
-            typer.echo(
+            say(
                 f"{game.settings.title}: ran {_count(session.loop.frames, 'frame')} and "
                 f"{_count(game.time.step_count, 'fixed step')} "
                 f"({game.time.total_time:.2f} s of game time) with {_count(errors, 'error')}."
             )
 
-    session.on_finish.append(say)
+    session.on_finish.append(summary)
 
 
 def _count(number: int, noun: str) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tickwright.core.errors import TickwrightError
+from tickwright.core.terminal import say
 
 
 def view(
@@ -22,7 +23,7 @@ def view(
 
     if screenshot is not None:
         width, height = map_picture.save_picture(map_file, screenshot, background)
-        typer.echo(f"Saved {screenshot} ({width}x{height})")
+        say(f"Saved {screenshot} ({width}x{height})")
         return
     from tickwright.window.player import PlayOptions, play
 

@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import signal
 import sys
 from typing import NoReturn
 
 CHILD_FLAG = "--tickwright-child"
+_PR_SET_PDEATHSIG = 1
 
 
 def child_command(module: str) -> list[str]:
@@ -18,6 +20,18 @@ def child_command(module: str) -> list[str]:
     if getattr(sys, "frozen", False):
         return [sys.executable, CHILD_FLAG, module]
     return [sys.executable, "-P", "-m", module]
+
+
+def die_with_parent() -> None:
+    """In a child, have Linux kill this process when the thread that started it ends.
+
+    That works while the child is stopped, or while native code holds its interpreter for good. The child
+    must still watch its link to the parent, which may have died already, and for other systems.
+    """
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
 
 
 def exit_now(status: int) -> NoReturn:

@@ -11,8 +11,21 @@ from pathlib import Path
 from types import CodeType, CoroutineType, FrameType
 
 from tickwright.core.errors import Cancelled
+from tickwright.core.terminal import as_text
+
+
+def _keep_as_text(record: logging.LogRecord) -> bool:
+    """Messages quote paths and errors from anywhere. Whichever handler shows them, no terminal obeys them."""
+    message = record.getMessage()
+    if (text := as_text(message)) != message:
+        record.msg, record.args = text, None
+    if record.exc_info:
+        record.exc_text = as_text(logging.Formatter().formatException(record.exc_info))
+    return True
+
 
 logger = logging.getLogger("tickwright")
+logger.addFilter(_keep_as_text)
 
 GAME_ERRORS = (Exception, Cancelled)
 """What game code may raise without ending the frame. Ctrl+C and `sys.exit` pass through."""

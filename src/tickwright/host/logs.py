@@ -10,6 +10,7 @@ from typing import TextIO
 
 from tickwright.core.errors import AssetError, ConfigError
 from tickwright.core.faults import is_game_code, logger
+from tickwright.core.terminal import as_text, tolerate_any_text
 
 FULL_TRACEBACKS = "TICKWRIGHT_DEBUG"
 """The environment variable that keeps the engine's own frames in tracebacks."""
@@ -35,11 +36,12 @@ class TerminalHandler(logging.Handler):
         if coloured:
             label = f"\x1b[1;{_COLOURS.get(record.levelno, 36)}m{label}\x1b[0m"
         error = record.exc_info[1] if record.exc_info else None
-        return f"{label} {record.getMessage()}\n{'' if error is None else describe_frames(error)}"
+        return f"{label} {record.getMessage()}\n{'' if error is None else as_text(describe_frames(error))}"
 
 
 def log_to_terminal() -> None:
     """Show the engine's log on standard error, unless the program has set up logging of its own."""
+    tolerate_any_text()
     if not logger.hasHandlers():
         logger.addHandler(TerminalHandler())
         logger.setLevel(logging.INFO)

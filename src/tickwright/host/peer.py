@@ -7,21 +7,17 @@ is left behind. The child learns of its end, and gets a greeting, through its st
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import os
-import signal
 import socket
 import subprocess
 import sys
 from typing import Any
 
-from tickwright.core.child import child_command
+from tickwright.core.child import child_command, die_with_parent
 from tickwright.core.errors import TickwrightError
 from tickwright.crossing.data import decode, encode
 from tickwright.crossing.names import DataError, Names
 from tickwright.host.socket_channel import SocketChannel
-
-_PR_SET_PDEATHSIG = 1
 
 
 class Peer:
@@ -51,7 +47,7 @@ class Peer:
                 self.process = subprocess.Popen(child_command(module), stdin=subprocess.PIPE, **options)
             assert self.process.stdin is not None
             with contextlib.suppress(OSError), self.process.stdin as pipe:
-                pipe.write(encode((handle, greeting), Names(trusted=True)))
+                pipe.write(encode((os.getpid(), handle, greeting), Names(trusted=True)))
         self.channel = SocketChannel(ours)
 
     def close(self, timeout: float = 1.0) -> int | None:
@@ -71,19 +67,20 @@ class Peer:
 
 def join_parent() -> tuple[SocketChannel, Any]:
     """In a child that `Peer` started, return its end of the link and the greeting."""
+    die_with_parent()
+    orphaned = SystemExit("This process is started by the engine, and its parent has gone.")
     try:
         with open(0, "rb", closefd=False) as pipe:
-            handle, greeting = decode(pipe.read(), Names(trusted=True))
+            parent, handle, greeting = decode(pipe.read(), Names(trusted=True))
     except DataError:
-        raise SystemExit("This process is started by the engine, and its parent has gone.") from None
+        raise orphaned from None
+    if sys.platform == "linux" and os.getppid() != parent:
+        raise orphaned
     if sys.platform == "win32":
         connection = socket.fromshare(handle)
     else:
         connection = socket.socket(fileno=handle)
     connection.set_inheritable(False)
-    if sys.platform == "linux":
-        # A child that is stopped when its parent is killed must wake up to notice.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGCONT))
     return SocketChannel(connection), greeting
 
 

@@ -13,6 +13,7 @@ import threading
 from collections.abc import Callable, Iterator
 
 _ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+_HANG_UP = getattr(signal, "SIGHUP", None)
 _SENDER = struct.Struct("3i")
 """A process's id, user and group."""
 
@@ -23,6 +24,9 @@ def catch_endings(first: Callable[[int], None], second: Callable[[int], None]) -
 
     They run on a thread of their own, so they work while the main thread is inside Qt. Anywhere but on
     the main thread this does nothing, as signals there are somebody else's business.
+
+    A terminal that is closed may send SIGHUP twice, so that signal only ever calls `first`. Under `nohup`
+    it stays ignored.
     """
     if threading.current_thread() is not threading.main_thread():
         yield
@@ -32,10 +36,16 @@ def catch_endings(first: Callable[[int], None], second: Callable[[int], None]) -
     if sys.platform == "linux":
         reader.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, True)
 
+    hang_ups = [_HANG_UP] if _HANG_UP and signal.getsignal(_HANG_UP) != signal.SIG_IGN else []
+    terminals = [output for output in (1, 2) if os.isatty(output)]
+
     def listen() -> None:
         handler = first
         for number in _own_signals(reader):
-            if number in _ENDINGS:
+            if number in hang_ups:
+                _discard_if_gone(terminals)
+                first(number)
+            elif number in _ENDINGS:
                 handler(number)
                 handler = second
 
@@ -45,7 +55,7 @@ def catch_endings(first: Callable[[int], None], second: Callable[[int], None]) -
     listener = threading.Thread(target=listen, name="tickwright-signals", daemon=True)
     listener.start()
     old_wakeup = signal.set_wakeup_fd(writer.fileno(), warn_on_full_buffer=False)
-    old_handlers = {number: signal.signal(number, rearm) for number in _ENDINGS}
+    old_handlers = {number: signal.signal(number, rearm) for number in _ENDINGS + hang_ups}
     _catch_only_once(signal.SIGINT)
     try:
         yield
@@ -57,6 +67,14 @@ def catch_endings(first: Callable[[int], None], second: Callable[[int], None]) -
         writer.close()
         listener.join()
         reader.close()
+
+
+def _discard_if_gone(terminals: list[int]) -> None:
+    """Writing to a closed terminal raises, so a `print` in `on_destroy` would cost the save after it."""
+    with open(os.devnull, "wb") as nowhere:
+        for output in terminals:
+            if not os.isatty(output):
+                os.dup2(nowhere.fileno(), output)
 
 
 def _own_signals(reader: socket.socket) -> Iterator[int]:

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
-import os
-import sys
-from collections.abc import Callable
+import contextlib
+import re
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEventLoop, QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import (
+    QEventLoop,
+    QMessageLogContext,
+    QTimer,
+    QtMsgType,
+    qFormatLogMessage,
+    qInstallMessageHandler,
+)
 from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
 
+from tickwright.core.child import exit_now
+from tickwright.core.terminal import say
 from tickwright.window.game_window import GameWindow
 
 if TYPE_CHECKING:
@@ -18,6 +27,7 @@ if TYPE_CHECKING:
 
 _FONT_PIXELS = 15
 _SIGNAL_MILLISECONDS = 200
+_DISPLAY_LOST = re.compile(r"The (X11|Wayland) connection (broke|experienced a fatal error)")
 
 
 def application() -> QApplication:
@@ -34,9 +44,8 @@ def application() -> QApplication:
         heard.append(" ".join(message.split()))
         if kind == QtMsgType.QtFatalMsg:
             cause = heard[0].rstrip(".")
-            print(f"Cannot open a window: {cause}. Use --headless to run without one.", file=sys.stderr)
-            sys.stderr.flush()
-            os._exit(2)
+            say(f"Cannot open a window: {cause}. Use --headless to run without one.", err=True)
+            exit_now(2)
 
     previous = qInstallMessageHandler(listen)
     try:
@@ -48,6 +57,25 @@ def application() -> QApplication:
     font.setPixelSize(_FONT_PIXELS)
     made.setFont(font)
     return made
+
+
+@contextlib.contextmanager
+def last_words(finish: Callable[[str], object]) -> Iterator[None]:
+    """Call `finish` with the cause when Qt is about to end the process, as it does when the display is lost.
+
+    Qt gives no sign of that but its message, and raises nothing.
+    """
+
+    def listen(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg or _DISPLAY_LOST.match(message):
+            finish(message)
+        say(qFormatLogMessage(kind, context, message), err=True)
+
+    previous = qInstallMessageHandler(listen)
+    try:
+        yield
+    finally:
+        qInstallMessageHandler(previous)
 
 
 def run_window(port: Port, decorate: Callable[[GameWindow], None] | None = None) -> None:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import sys
 import threading
 import time
+from pathlib import Path
 from typing import NoReturn
 
 from tickwright.core.child import exit_now
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
 from tickwright.core.modules import GameModules
+from tickwright.core.workdir import working_in
 from tickwright.host.logs import log_to_terminal
 from tickwright.host.peer import join_parent
 from tickwright.host.socket_channel import SocketChannel
@@ -33,7 +35,7 @@ def main() -> NoReturn:
             GameModules.open(launch.folder)
         if launch.import_path is not None:
             sys.path.append(str(launch.import_path))
-        with short_switch_interval():
+        with short_switch_interval(), working_in(launch.folder or launch.import_path or Path()):
             show_window(channel, launch)
     except TickwrightError as error:
         logger.error("%s", error)

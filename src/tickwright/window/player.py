@@ -16,18 +16,21 @@ from typing import NoReturn
 from tickwright.core.child import exit_now
 from tickwright.core.errors import AssetError, ConfigError, TickwrightError
 from tickwright.core.faults import logger, origin_of
+from tickwright.core.outputs import Output
+from tickwright.core.workdir import working_in
 from tickwright.game.folder import GameFolder
 from tickwright.game.game import Game
-from tickwright.game.storage import save_folder
+from tickwright.game.storage import keep_saves
 from tickwright.host.channel import Channel, LocalChannel
 from tickwright.host.logs import log_to_terminal
 from tickwright.host.peer import Peer
 from tickwright.host.recording.flight import record_session
+from tickwright.host.recording.model import RECORDING
 from tickwright.host.session import Session
 from tickwright.host.signals import catch_endings
 from tickwright.window.display import require_display
 from tickwright.window.launch import Launch, import_ui_commands, show_window
-from tickwright.window.outputs import Outputs, writable
+from tickwright.window.outputs import Outputs
 
 HEADLESS_FRAMES = 600
 SIGNAL_PATIENCE = 0.5
@@ -86,6 +89,11 @@ def play(game: Game, options: PlayOptions, *hooks: Hook, load: Callable[[], obje
         return _Player(game, options).run(hooks, load)
 
 
+def _wait_for(session: Session) -> None:
+    while not session.join(0.25):  # Windows runs signal handlers only between waits
+        pass
+
+
 class _Player:
     def __init__(self, game: Game, options: PlayOptions) -> None:
         self._game = game
@@ -94,10 +102,9 @@ class _Player:
         settings = dataclasses.replace(game.settings, renderer=renderer)  # type: ignore[arg-type]
         folder = None if game._folder is None else game.folder
         self._launch = Launch(settings, folder, options.import_path, options.decorate)
-        self._outputs = Outputs(options.screenshot, options.report, options.trace)
-        self._record = options.record and writable(options.record, "recording")
-        others = (options.screenshot, options.report, options.trace)
-        if self._record in [path.absolute() for path in others if path]:
+        self._outputs = Outputs(options.screenshot, options.report, options.trace, game.folder)
+        self._record = options.record and Output(options.record, RECORDING)
+        if self._record is not None and self._record.real_path in self._outputs.real_paths:
             raise TickwrightError(f"{options.record}: the recording needs a file of its own.")
         self._cleanup = contextlib.ExitStack()
         self._peer: Peer | None = None
@@ -108,17 +115,17 @@ class _Player:
     def run(self, hooks: Sequence[Hook], load: Callable[[], object] | None) -> int:
         with self._cleanup:
             session = self._assemble(hooks, load)
+            self._cleanup.enter_context(working_in(self._game.folder))
             with catch_endings(lambda number: self._interrupt(session, number), self._abandon):
                 session.start()
                 try:
                     if self._window_end is not None:
-                        show_window(self._window_end, self._launch)
+                        self._show_window(self._window_end, session)
                 except BaseException:
                     session.stop()
                     raise
                 finally:
-                    while not session.join(0.25):  # Windows runs signal handlers only between waits
-                        pass
+                    _wait_for(session)
                 if (
                     self._peer is not None
                     and isinstance(session.error, Exception)
@@ -136,7 +143,7 @@ class _Player:
         session = Session(game, None if options.headless else self._open_window(), max_frames=frames)
         session.on_stuck = self._abandon
         if not options.headless and options.keep_saves:
-            game.storage._use_folder(save_folder(game.settings.title))
+            keep_saves(game)
         if load is not None:
             session.on_load.append(load)
         if self._peer is not None and game._folder is not None:
@@ -144,7 +151,7 @@ class _Player:
         if not options.headless and not options.mute:
             session.on_load.append(self._open_audio)
         session.on_load.append(lambda: self._outputs.follow(session))
-        record_session(session, self._record, flight=options.flight_recorder)
+        record_session(session, self._record and self._record.path, flight=options.flight_recorder)
         for hook in hooks:
             hook(session)
         return session
@@ -164,6 +171,22 @@ class _Player:
             ) from None
         self._cleanup.callback(self._close_window, self._peer)
         return self._peer.channel
+
+    def _show_window(self, channel: Channel, session: Session) -> None:
+        from tickwright.window.app import last_words
+
+        def close_in_order(cause: str) -> NoReturn:
+            try:
+                logger.error("The window is lost, so the game ends. %s", cause)
+                session.stop()
+                _wait_for(session)
+                self._cleanup.close()
+                self._outputs.write(session, "cpu")
+            finally:
+                self._abandon()
+
+        with last_words(close_in_order):
+            show_window(channel, self._launch)
 
     def _close_window(self, peer: Peer) -> None:
         status = peer.close()
