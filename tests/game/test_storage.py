@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import tickwright as tw
-from tickwright.game import save_files
+from tickwright.game.save_files import SaveFiles
 from tickwright.game.storage import save_folder
 
 
@@ -22,12 +22,16 @@ def files(folder):
     return {file.name: file.read_text() for file in folder.iterdir()}
 
 
+def text(data):
+    return json.dumps({"tickwrightSave": 1, "data": data})
+
+
 def test_without_a_host_saves_are_copies_in_memory(game):
     data = {"at": tw.Vec2(1, 2), "seen": np.arange(2), "coins": np.int32(3), 4: []}
     game.storage.save("slot", data)
     data[4].append("later")
     game.storage.load("slot")["coins"] = 0
-    assert game.storage.load("slot") == {"at": [1, 2], "seen": [0, 1], "coins": 3, "4": []}
+    assert game.storage.load("slot") == {"at": [1, 2], "seen": [0, 1], "coins": 3, 4: []}
     game.storage.save("slot", None)
     assert game.storage.load("slot", "default") is None
     game.storage.delete("slot")
@@ -54,18 +58,18 @@ def test_a_host_that_comes_late_overwrites_nothing(game, tmp_path):
     game.storage._use_folder(tmp_path)
     assert game.storage.load("old") == 9
     game.close()
-    assert files(tmp_path) == {"old.json": "9", "new.json": "0"}
+    assert files(tmp_path) == {"old.json": "9", "new.json": text(0)}
 
 
 def test_a_stuck_disk_blocks_no_frame_and_the_newest_save_wins(game, storage, tmp_path, monkeypatch):
     entered, free, written = threading.Event(), threading.Event(), []
 
-    def slow(path, text):
+    def slow(_files, changes):
         entered.set()
         free.wait()
-        written.append(text)
+        written.append(changes["n"])
 
-    monkeypatch.setattr(save_files, "write_atomically", slow)
+    monkeypatch.setattr(SaveFiles, "write", slow)
     storage.save("n", 0)
     entered.wait()
     for n in (1, 2, 3):
@@ -74,7 +78,7 @@ def test_a_stuck_disk_blocks_no_frame_and_the_newest_save_wins(game, storage, tm
     seen = storage.load("n"), list(written)
     free.set()
     game.close()
-    assert (seen, written) == ((3, []), ["0", "3"])
+    assert (seen, written) == ((3, []), [text(0), text(3)])
 
 
 @pytest.mark.parametrize("damage", ['{"level": 9', "", "\0\0\0\0", "[" * 5000], ids=len)
@@ -89,7 +93,7 @@ def test_a_damaged_save_is_kept(game, storage, tmp_path, caplog, damage, first):
     storage.save("slot", 1)
     game.close()
     assert files(tmp_path) == {
-        "slot.json": "1",
+        "slot.json": text(1),
         "slot.json.damaged-1": "earlier",
         "slot.json.damaged-2": damage,
     }
@@ -106,12 +110,13 @@ def test_a_failed_write_is_logged_and_tried_again_at_exit(game, tmp_path, caplog
     blocked.write_text("a file where the folder should be")
     game.storage._use_folder(blocked)
     game.storage.save("slot", 1)
-    game.storage._close()
-    assert len(caplog.messages) == 1 and "slot.json could not be written" in caplog.text
+    game._jobs.wait_idle()
+    game.tick(1 / 60)
+    assert len(caplog.messages) == 1 and f"'slot' could not be written to {blocked}" in caplog.text
     assert game.storage.load("slot") == 1
     blocked.unlink()
     game.close()
-    assert files(blocked) == {"slot.json": "1"}
+    assert files(blocked) == {"slot.json": text(1)}
 
 
 @pytest.mark.parametrize(("data", "error"), [({1, 2}, TypeError), ([math.inf], ValueError)])
@@ -122,7 +127,7 @@ def test_what_json_cannot_hold_is_refused_and_loses_nothing(storage, data, error
     assert storage.load("slot") == "good"
 
 
-@pytest.mark.parametrize("name", ["", "../out", "a/b", "a\\b", ".hidden", "x" * 61, 3])
+@pytest.mark.parametrize("name", ["", "../out", "a/b", "a\\b", ".hidden", "x" * 61, "\U00010400" * 60, 3])
 def test_a_name_cannot_leave_the_folder(storage, name):
     with pytest.raises(ValueError, match="cannot name a save"):
         storage.save(name, 1)
@@ -142,4 +147,4 @@ def test_the_interpreter_waits_for_a_save_even_if_the_game_is_never_closed(tmp_p
         game.storage.save("slot", {"level": 2})
     """
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True, timeout=60)
-    assert json.loads((tmp_path / "slot.json").read_text()) == {"level": 2}
+    assert json.loads((tmp_path / "slot.json").read_text())["data"] == {"level": 2}

@@ -14,6 +14,7 @@ import typer
 
 from tickwright.core.errors import TickwrightError, suggest
 from tickwright.core.file_names import name_from
+from tickwright.core.terminal import say
 
 TEMPLATES = Path(__file__).parent / "templates"
 NAMES = ("minimal", "platformer", "bricks")
@@ -51,12 +52,12 @@ def new(
         "tickwright check .": "look for mistakes",
         "tickwright export . --output dist": "build it for a friend",
     }
-    typer.echo(f"Made {title} from the {name} template. Next:\n")
+    say(f"Made {title} from the {name} template. Next:\n")
     if folder.resolve() != Path.cwd():
         place = str(folder)
-        typer.echo(f"  cd {subprocess.list2cmdline([place]) if os.name == 'nt' else shlex.quote(place)}")
+        say(f"  cd {subprocess.list2cmdline([place]) if os.name == 'nt' else shlex.quote(place)}")
     for command, purpose in steps.items():
-        typer.echo(f"  {command:<36}# {purpose}")
+        say(f"  {command:<36}# {purpose}")
 
 
 def template_files(name: str, title: str) -> dict[str, bytes]:

@@ -15,6 +15,7 @@ from tickwright.core.errors import ConfigError, TickwrightError
 from tickwright.core.faults import logger
 from tickwright.core.jsonfile import read_json
 from tickwright.core.outputs import Kind, Output
+from tickwright.core.terminal import say
 from tickwright.core.textfile import decode, read_bytes
 
 _OPENING = re.compile(r"(?:\s|(?://|#)[^\r\n]*+|/\*.*?\*/)*+\{(?P<gap>\s*+)(?P<end>\}?)", re.DOTALL)
@@ -36,12 +37,12 @@ def schemas(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The game
     texts = {Output(root / path, _SCHEMA, make_folder=True): text for path, text in schema_files().items()}
     for output, text in texts.items():
         output.write(text)
-    typer.echo(f"Wrote the schemas to {folder / FOLDER}")
+    say(f"Wrote the schemas to {folder / FOLDER}")
     for file, kind in files.items():
         reference = Path(os.path.relpath(root / schema_path(kind), file.parent)).as_posix()
         try:
             if _name_schema(file, reference):
-                typer.echo(f'Added "$schema" to {folder / file.relative_to(root)}')
+                say(f'Added "$schema" to {folder / file.relative_to(root)}')
         except OSError as error:
             raise TickwrightError(f"{file}: {error.strerror}.") from None
 

@@ -16,6 +16,10 @@ class AssetError(TickwrightError):
     """An image, font, sound, sheet or map is missing, damaged or too large. Names the file and the cause."""
 
 
+class SaveError(TickwrightError, OSError):
+    """A save cannot be read or written, and its file is as it was. Names the file and the cause."""
+
+
 class WrongThreadError(TickwrightError, RuntimeError):
     """Something that belongs to the game thread was used from another thread."""
 

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import unicodedata
-from functools import cached_property
+from collections import Counter
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from tickwright.core.errors import SaveError
+from tickwright.core.faults import logger
+from tickwright.core.sealed import Sealed
 from tickwright.core.settings import Settings
 from tickwright.game.identity import Identity
-from tickwright.game.save_files import MAX_SAVE_BYTES, SaveFiles
+from tickwright.game.save_files import MAX_FILE_NAME_BYTES, SaveFiles, file_name
+from tickwright.game.save_format import dump_save, load_save
+from tickwright.game.save_writer import SaveWriter
+from tickwright.routines.task import Task
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
@@ -22,11 +28,22 @@ if TYPE_CHECKING:
 MAX_NAME_LENGTH = 60
 
 _NAME = re.compile(r"\w[\w .-]*")
+_UNREADABLE = "!"
+"""Begins the text that stands for a save which cannot be read, so that a recording keeps the error."""
+
+
+@dataclass(frozen=True, slots=True)
+class SaveFailed:
+    """An event: what one frame saved or deleted has not reached the disk."""
+
+    names: tuple[str, ...]
+    message: str
+    """Names the folder and the cause."""
 
 
 def user_folder(game: Game | str) -> Path:
-    """Return the absolute path of a game's own folder among the user's data. Nothing is created."""
-    return (Identity(Settings(title=game)) if isinstance(game, str) else game.storage._identity).folder
+    """Return the folder, among the user's own data, of a game or of an id or a title. Nothing is created."""
+    return (Identity(Settings(id=game)) if isinstance(game, str) else game.storage._identity).folder
 
 
 def save_folder(game: Game | str) -> Path:
@@ -38,105 +55,160 @@ def keep_saves(game: Game) -> None:
     """Keep a game's saves in the user's folder. A host calls it before the start scene is built."""
     identity = game.storage._identity
     identity.remember_place()
-    game.storage._use_folder(identity.folder / "saves")
+    game.storage._use_folder(save_folder(game), identity.earlier_saves())
 
 
 def _checked(name: str) -> str:
     if isinstance(name, str):
         name = unicodedata.normalize("NFC", name)
         if len(name) <= MAX_NAME_LENGTH and _NAME.fullmatch(name):
-            return name
+            if name.isascii() or len(file_name(name).encode()) <= MAX_FILE_NAME_BYTES:
+                return name
+            raise ValueError(f"{name!r} cannot name a save: it is too long for a file's name.")
     raise ValueError(
         f"{name!r} cannot name a save. Use 1 to {MAX_NAME_LENGTH} letters, digits, spaces, '_', '-' and '.', "
         "beginning with a letter or a digit."
     )
 
 
-def _plain(value: object) -> object:
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    raise TypeError(f"a {type(value).__name__} is not JSON data")
-
-
-class Storage:
+class Storage(Sealed):
     """`game.storage`: JSON data that outlives the game.
 
     In the player it is kept in the user's folder. In tests, headless runs and replays it lives in memory.
-    Data comes back as JSON holds it: tuples as lists, and the keys of a dictionary as text.
+    Tuples come back as lists. A dictionary's keys come back as they were: text, numbers or tuples of them.
     """
 
     def __init__(self, game: Game) -> None:
         self._game = game
         self._known: dict[str, str | None] = {}
-        self._files: SaveFiles | None = None
+        self._changes: dict[str, str | None] = {}
+        """What the running frame has saved, or deleted with None."""
+        self._tasks: list[Task[None]] = []
+        self._failed_reads: Counter[str] = Counter()
+        self._is_failing = False
+        self._writer: SaveWriter | None = None
 
     def load(self, name: str, default: Any = None) -> Any:
         """Return a copy of what was last saved under `name`, or `default`.
 
         Only the first call for a name reads the disk. A damaged file is moved aside, never overwritten;
-        that is logged, and gives `default`.
+        that is logged, and gives `default`. A file that cannot be read stays, and raises `SaveError`.
         """
         name = _checked(name)
-        if name not in self._known:
-            self._known[name] = self._game._inbox.tap.read_save(name, lambda: self._read(name))
-        text = self._known[name]
-        return default if text is None else json.loads(text)
+        if name not in self._changes and name not in self._known:
+            self._known[name] = self._read_through_inbox(name)
+        text = self._changes[name] if name in self._changes else self._known[name]
+        return default if text is None else load_save(text)
 
-    def save(self, name: str, data: Any) -> None:
-        """Keep `data` as it is now. The file is written in the background, whole or not at all.
+    def save(self, name: str, data: Any) -> Task[None]:
+        """Keep `data` as it is now. What one frame saves is written in the background, all of it or none.
 
-        What JSON cannot hold raises `TypeError` or `ValueError` at once, and the earlier save stays.
+        Awaiting the task waits for the disk, and raises `SaveError` if that fails. What JSON cannot hold
+        raises `TypeError` or `ValueError` at once, and the earlier save stays.
         """
         name = _checked(name)
         try:
-            text = json.dumps(data, allow_nan=False, default=_plain)
+            text = dump_save(data)
         except TypeError as error:
             hint = "Use dictionaries, lists, text, numbers, True, False and None."
             raise TypeError(f"Cannot save {name!r}: {error}. {hint}") from None
         except ValueError as error:
             raise ValueError(f"Cannot save {name!r}: {error}.") from None
-        except RecursionError:
-            raise ValueError(f"Cannot save {name!r}: the data is nested too deeply.") from None
-        if len(text) > MAX_SAVE_BYTES:
-            raise ValueError(
-                f"Cannot save {name!r}: it is larger than the limit of {MAX_SAVE_BYTES >> 20} MB."
-            )
-        self._put(name, text)
+        return self._change(name, text)
 
-    def delete(self, name: str) -> None:
-        """Remove a save. It is no error if there is none."""
-        self._put(_checked(name), None)
+    def delete(self, name: str) -> Task[None]:
+        """Remove a save, together with the frame's other changes. It is no error if there is none."""
+        return self._change(_checked(name), None)
 
-    def _put(self, name: str, text: str | None) -> None:
-        self._known[name] = text
-        if self._files is not None:
-            self._files.write(name, text)
+    def _read_through_inbox(self, name: str) -> str | None:
+        failures = self._failed_reads[name]
+        key = f"{name}/{failures}" if failures else name  # a recording has one answer for each key
+        text = self._game._inbox.tap.read_save(key, partial(self._read, name))
+        if text is not None and text.startswith(_UNREADABLE):
+            self._failed_reads[name] += 1
+            raise SaveError(text.removeprefix(_UNREADABLE))
+        return text
 
     def _read(self, name: str) -> str | None:
-        return None if self._files is None else self._files.read(name)
+        try:
+            return None if self._writer is None else self._writer.files.read(name)
+        except SaveError as error:
+            return f"{_UNREADABLE}{error}"
+
+    def _change(self, name: str, text: str | None) -> Task[None]:
+        task: Task[None] = Task()
+        if not self._game.is_game_thread:  # a worker belongs to no frame, and can afford to wait
+            if problem := self._write({name: text}).result():
+                raise SaveError(problem)
+            task._finish(None)
+            return task
+        self._changes[name] = text
+        self._tasks.append(task)
+        if not self._game._inbox.is_game_code_running or self._game._is_closed:
+            self._commit()
+        return task
+
+    def _commit(self) -> None:
+        """Send the changes of a frame to the disk. Their outcome comes back through the inbox."""
+        if self._changes:
+            changes, tasks, self._changes, self._tasks = self._changes, self._tasks, {}, []
+            job = self._game._jobs.watch("game.storage", self._write(changes))
+            job._on_done(partial(self._settle, tuple(changes), tasks))
+
+    def _roll_back(self) -> None:
+        """Forget the changes of a frame that was interrupted, as they may be only half of what it meant."""
+        if self._changes:
+            logger.warning("The frame was interrupted, so it has not saved %s.", ", ".join(self._changes))
+        tasks, self._changes, self._tasks = self._tasks, {}, []
+        for task in tasks:
+            task.cancel()
+
+    def _write(self, changes: dict[str, str | None]) -> Future[str]:
+        self._known.update(changes)
+        if self._writer is not None:
+            return self._writer.write(changes)
+        done: Future[str] = Future()
+        done.set_result("")
+        return done
+
+    def _settle(self, names: tuple[str, ...], tasks: list[Task[None]], job: Task[str]) -> None:
+        if job.cancelled():
+            for task in tasks:
+                task.cancel()
+        elif problem := job.result():
+            error = SaveError(problem)
+            if not self._is_failing:  # once for a run of failures, as a game may save in every frame
+                self._game._faults.report(error, "Saving")
+            self._is_failing = True
+            for task in tasks:
+                task._fail(error)
+            self._game.events.publish(SaveFailed(names, problem))
+        else:
+            self._is_failing = False
+            for task in tasks:
+                task._finish(None)
 
     @cached_property
     def _identity(self) -> Identity:
         """Which game this is. `tw.run` sets it, as only it knows the game's script."""
         settings, folder = self._game.settings, self._game._folder
-        return (
-            Identity(settings)
-            if folder is None
-            else Identity(settings, folder.path, has_title=folder.has_title)
-        )
+        if folder is None:
+            return Identity(settings)
+        return Identity(settings, folder.path, has_title=folder.has_title)
 
-    def _use_folder(self, path: str | os.PathLike[str]) -> None:
-        """Keep saves in this folder from now on. A host calls it before the start scene is built.
+    def _use_folder(self, path: str | os.PathLike[str], earlier: Path | None = None) -> None:
+        """Keep saves in this folder from now on.
 
         What was saved in memory until now is carried over, but never in place of a save that is there.
         """
-        self._files = SaveFiles(Path(path).absolute())
-        earlier, self._known = self._known, {}
-        for name, text in earlier.items():
-            if text is not None and self._files.read(name) is None:
-                self._put(name, text)
+        self._writer = SaveWriter(SaveFiles(Path(path).absolute(), earlier))
+        in_memory, self._known = self._known, {}
+        for name, text in in_memory.items():
+            if text is not None and self._read(name) is None:
+                self._change(name, text)
 
     def _close(self) -> None:
-        """Wait until everything is on the disk."""
-        if self._files is not None:
-            self._files.flush()
+        """Wait until everything is on the disk, and count it as an error if that cannot be."""
+        self._commit()
+        if self._writer is not None and (problem := self._writer.flush()):
+            self._game._faults.report(SaveError(problem), "The last attempt to save")

@@ -15,7 +15,7 @@ from tickwright.core.faults import logger
 from tickwright.devices.audio import open_output
 from tickwright.game.folder import GameFolder
 from tickwright.game.game import Game
-from tickwright.game.storage import save_folder
+from tickwright.game.storage import keep_saves
 from tickwright.host.session import Session
 from tickwright.ui.view import GameView
 
@@ -80,7 +80,7 @@ class GameWidget(QWidget):
         try:
             self._game.verify_access()
             if self._game is not game:
-                self._game.storage._use_folder(save_folder(self._game.settings.title))
+                keep_saves(self._game)
                 self._game._build_start()
             if self._game._folder is not None:
                 self._game._folder.activate()

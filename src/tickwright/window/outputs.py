@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import logging
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -72,20 +71,6 @@ class Outputs:
                     self._screenshot.save(picture, in_use=game.assets._files())
                 elif self._screenshot is not None and self._loaded:
                     logger.warning("No frame was drawn, so %s was not written.", self._screenshot.path)
-
-
-def writable(path: Path, what: str) -> Path:
-    """Return the absolute path of a file to write later, or raise if it plainly cannot be written."""
-    full = path.absolute()
-    if os.path.isdir(full):
-        problem = "it is a folder"
-    elif not os.path.isdir(full.parent):
-        problem = f"there is no folder {path.parent}"
-    elif not os.access(full if os.path.exists(full) else full.parent, os.W_OK):
-        problem = "permission is denied"
-    else:
-        return full
-    raise TickwrightError(f"{path}: the {what} cannot be written: {problem}.")
 
 
 def _draw(packet: Packet, renderer_name: str, *, quiet: bool) -> Image.Image:
