@@ -13,6 +13,7 @@ from tickwright.core.errors import (
     ConfigError,
     DestroyedError,
     GameClosedError,
+    SaveError,
     TickwrightError,
     WrongThreadError,
 )
@@ -29,7 +30,7 @@ from tickwright.game.game import Game
 from tickwright.game.scene import Scene
 from tickwright.game.scenes import Scenes
 from tickwright.game.services import FramePacing, GameLifetime
-from tickwright.game.storage import Storage
+from tickwright.game.storage import SaveFailed, Storage
 from tickwright.graphics import Animator, Camera, Frame, Light, ParticleEmitter, ShadowCaster, Sprite, Text
 from tickwright.input import Binding, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton, Place
 from tickwright.maps import MapLayer, MapObject, Tile, TileMap
@@ -122,6 +123,8 @@ __all__ = [
     "Rect",
     "RectLike",
     "RigidBody",
+    "SaveError",
+    "SaveFailed",
     "Scene",
     "Scenes",
     "Script",

@@ -160,8 +160,12 @@ class Game(Starter, Sealed):
         self._is_ticking = self._inbox.is_game_code_running = True
         try:
             self._loop.run_frame(float(seconds), render)
+        except KeyboardInterrupt:
+            self.storage._roll_back()
+            raise
         finally:
             self._is_ticking = self._inbox.is_game_code_running = False
+            self.storage._commit()
 
     def close(self) -> None:
         """Destroy every scene, cancel what is pending, and finish saving. A second call does nothing."""
@@ -293,6 +297,7 @@ class Game(Starter, Sealed):
                 self.scenes._apply()
         finally:
             self._inbox.is_game_code_running = False
+            self.storage._commit()
 
     def _command(self, function: Callable[..., _T], data: tuple[object, ...]) -> Invocation[_T]:
         """Queue `function(game, *data)` for the next Continuations step, from any thread."""
