@@ -1,7 +1,11 @@
 import json
+import os
 import queue
+import sys
 import threading
+from pathlib import Path
 
+import pytest
 from support.art import BLUE, RED, sheet_data, shown_color, write_image, write_sheet
 from support.sounds import sine, wav_bytes
 from support.tiled import layer, write_map
@@ -96,3 +100,23 @@ def test_a_session_reloads_between_frames_and_its_recording_says_so(tmp_path):
         session.stop()
     assert look.seen == {("old", "old"), ("new", "new")}
     assert "hot reload of scripts/main.py" in cautions(read_recording(tmp_path / "play.twrec"))[0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+@pytest.mark.parametrize("is_there_at_first", [False, True])
+def test_the_watcher_outlives_names_that_are_not_utf8(tmp_path, is_there_at_first):
+    if is_there_at_first:
+        (tmp_path / os.fsdecode(b"\xe9t\xe9")).mkdir()
+    told = queue.SimpleQueue()
+    watcher = Watcher(tmp_path, told.put)
+    watcher.start()
+    try:
+        assert told.get(timeout=30) == []
+        for number, make in enumerate((Path.touch, Path.mkdir, Path.touch)):
+            make(tmp_path / os.fsdecode(b"caf\xe9%d" % number))
+            (file := tmp_path / f"saved with it {number}.py").touch()
+            while file not in (paths := told.get(timeout=30)):
+                pass
+            assert all(path.name.startswith("saved") for path in paths if path != tmp_path)
+    finally:
+        watcher.close()
