@@ -12,7 +12,7 @@ from tickwright.core.errors import ConfigError
 from tickwright.core.jsonfile import read_json
 from tickwright.editor.model import edits, parts, rules, starters
 from tickwright.editor.model.parts import UNSET, Slot
-from tickwright.editor.model.scene_store import ConflictError
+from tickwright.editor.model.replacement import ConflictError
 from tickwright.editor.model.session import Session
 from tickwright.editor.model.start_scene import set_start_scene
 from tickwright.game.scene_file_model import ComponentData

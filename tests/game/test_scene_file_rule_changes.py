@@ -139,8 +139,8 @@ def test_every_key_outlives_edits_of_the_prefab_that_keep_ids(rules, data):
     marked = [r | {"actuators": [b | {"mark": b["_comment"]} for b in r["actuators"]]} for r in first]
     changes, saved = changes_between(first, freeze(marked)), freeze(rules)
     for _ in range(2):
-        known = tagged(saved)
-        saved = untagged(edited(data.draw, known), known)
+        now = tagged(saved)
+        saved = untagged(edited(data.draw, now), data.draw(st.sampled_from([first, now])))
     for each in with_changes(saved, changes)[0]:
         for brick in each.get("actuators", ()):
             assert "_comment" not in brick or brick.get("mark") == brick["_comment"]

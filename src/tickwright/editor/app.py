@@ -30,7 +30,7 @@ def run_editor(folder: Path) -> int:
         window.console.write("".join(traceback.format_exception(error)), "error")
 
     sys.excepthook = show_error
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         signal.signal(number, lambda number, _frame: app.exit(128 + number))
     # Python's signal handlers run only when Python does.
     pulse = QTimer(window, interval=_SIGNAL_MILLISECONDS)

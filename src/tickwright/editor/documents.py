@@ -8,15 +8,21 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
-from tickwright.core.errors import ConfigError
+from tickwright.core.errors import AssetError, ConfigError
+from tickwright.core.paths import locate
+from tickwright.core.settings import Settings
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import pixmap
 from tickwright.editor.model import edits
+from tickwright.editor.model.history import Write
 from tickwright.editor.model.project import Project
 from tickwright.editor.model.recovery import Recovery
-from tickwright.editor.model.scene_store import ConflictError, SceneStore
+from tickwright.editor.model.replacement import ConflictError, Replacement
+from tickwright.editor.model.scene_store import SceneStore
 from tickwright.editor.model.start_scene import set_start_scene
 from tickwright.game.scene_file_model import EntityData, SceneDocument, new_id
+
+_DESTRUCTIVE = ("Replace", "Overwrite", "Discard")
 
 
 class Dialogs:
@@ -26,14 +32,14 @@ class Dialogs:
         self._parent = parent
 
     def choose(self, text: str, *answers: str) -> str:
-        """Return the answer given. The first is the default, and closing the box gives the last."""
+        """Return the answer given. Enter gives the first, unless that loses data; Escape gives the last."""
         box = QMessageBox(self._parent)
         box.setWindowTitle("Tickwright")
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setText(text)
         box.setIconPixmap(pixmap("warning", theme.WARNING, 36))
         buttons = [box.addButton(f"&{answer}", QMessageBox.ButtonRole.ActionRole) for answer in answers]
-        box.setDefaultButton(buttons[0])
+        box.setDefaultButton(buttons[-1 if answers[0] in _DESTRUCTIVE else 0])
         box.setEscapeButton(buttons[-1])
         box.exec()
         box.deleteLater()
@@ -53,7 +59,6 @@ class Documents(QObject):
 
     said = Signal(str, str)
     """A message and its level in the console."""
-    disk_differs = Signal(bool)
 
     def __init__(self, project: Project, parent: QWidget) -> None:
         super().__init__(parent)
@@ -62,7 +67,7 @@ class Documents(QObject):
         self.recovery = Recovery(self._session)
         self.recovery.failed.connect(lambda text: self.said.emit(text, "error"))
         project.library.changed.connect(self._notice)
-        self._session.file_changed.connect(lambda: self.disk_differs.emit(False))
+        self._session.wrote.connect(self._tell_of)
 
     def open_first(self) -> str:
         """Open the start scene, or else any scene. Return what to tell someone who gets an empty one."""
@@ -90,9 +95,15 @@ class Documents(QObject):
         return None
 
     def may_leave(self) -> bool:
-        if not self._session.is_dirty:
+        session = self._session
+        self._follow_disk()
+        if not session.is_dirty:
             return True
-        text = f"Save the changes to {self._session.path or 'the new scene'}?"
+        text = f"Save the changes to {session.path or 'the new scene'}?"
+        if session.disk == "gone":
+            text = f"{session.path} has been moved or deleted, so this may be its only copy. Save it?"
+        elif not session.has_edits:
+            text = f"{session.path} has changed on disk and cannot be read. Save the scene as it is here?"
         answer = self.dialogs.choose(text, "Save", "Discard", "Cancel")
         return answer == "Discard" or (answer == "Save" and self.save())
 
@@ -103,8 +114,11 @@ class Documents(QObject):
     def new_prefab(self) -> None:
         if self.may_leave() and (path := self._ask_path("New prefab", "prefabs/thing.json")):
             root = EntityData(new_id(), Path(path).stem)
-            if self._write(path, SceneDocument((root,))):
+            if written := self._write(SceneStore(self._project.folder, path), SceneDocument((root,))):
                 self._session.open(path)
+                if written.other is not None:
+                    self._session.record_write(f"Replace {path}", Write(written))
+                self._project.library.refresh()
                 self._session.select([root.id])
 
     def open(self, path: str) -> None:
@@ -120,7 +134,6 @@ class Documents(QObject):
                 self._session.reload()
         except ConfigError as error:
             self.said.emit(str(error), "error")
-            self.disk_differs.emit(True)
 
     def save(self) -> bool:
         return self._save(self._session.path, overwrite=False) if self._session.path else self.save_as()
@@ -132,24 +145,38 @@ class Documents(QObject):
         path = self._ask_path("Save as", self._session.path or first)
         return bool(path) and self._save(path, overwrite=True)
 
+    def save_as_utf8(self) -> None:
+        """Take the guesses of Windows-1252 as the file's text."""
+        path = self._session.path or ""
+        try:
+            self._session.save_over(SceneStore(self._project.folder, path))
+        except OSError as error:
+            self._fail(f"{path} cannot be saved: {error.strerror}.")
+
     def make_prefab(self) -> None:
         session, id = self._session, self._session.current
         if id is None or id not in session.outline.written:
             return session.refused.emit("Select an entity of this scene to make a prefab of.")
         stem = re.sub(r"\W+", "_", session.outline.entities[id].name) or "thing"
         path = self._ask_path("Make prefab", f"prefabs/{stem}.json")
-        if path and path in (session.path, *(each.prefab for each in session.outline.written[id].walk())):
+        if path and (path == session.path or path in session.outline.prefabs_in(id)):
             self._fail(f"{path} would then contain itself. Choose another name.")
-        elif path and self._write(path, edits.prefab_from(session.outline, id)):
-            session.edit("Make prefab", lambda outline: edits.become_instance(outline, id, path))
+        elif path and (
+            written := self._write(session.store_at(path), edits.prefab_from(session.outline, id))
+        ):
+            session.record_write(
+                "Make prefab", Write(written), edits.become_instance(session.outline, id, path)
+            )
         return None
 
-    def make_start_scene(self) -> None:
+    def make_start_scene(self, *, is_a_step: bool = True) -> None:
         if self._session.path or self.save():
             try:
-                set_start_scene(self._project.folder, self._session.path or "")
+                written = set_start_scene(self._project.folder, self._session.path or "")
             except ConfigError as error:
                 return self._fail(str(error))
+            if is_a_step and written.other != written.present:
+                self._session.record_write("Set as start scene", Write(written))
             self._project.library.refresh()
             self.said.emit(f"The game now starts with {self._session.path}.", "note")
         return None
@@ -175,17 +202,22 @@ class Documents(QObject):
         start = session.settings.start_scene
         has_start = start.partition(":")[0] in self._project.catalogue.files or start in library.files
         if not has_start and not session.is_prefab and library.paths("scene") == [path]:
-            self.make_start_scene()
+            # Naming a game's first scene displaces no choice, so undo goes on to the scene's own edits.
+            self.make_start_scene(is_a_step=start != Settings().start_scene)
         return True
 
-    def _write(self, path: str, document: SceneDocument) -> bool:
+    def _write(self, store: SceneStore, document: SceneDocument) -> Replacement | None:
         try:
-            SceneStore(self._project.folder, path).save(document, overwrite=True)
+            return Replacement(self._project.folder, store.path, store.encoded(document))
         except OSError as error:
-            self._fail(f"{path} cannot be saved: {error.strerror}.")
-            return False
+            self._fail(f"{store.path} cannot be saved: {error.strerror}.")
+            return None
+
+    def _tell_of(self, written: Replacement) -> None:
+        did = "Wrote" if written.is_done else "Removed" if written.present is None else "Restored"
+        kept = f" What it held is kept in {written.copy}." if written.copy else ""
+        self.said.emit(f"{did} {written.path}.{kept}", "note")
         self._project.library.refresh()
-        return True
 
     def _ask_path(self, title: str, suggestion: str) -> str:
         """Return a path in the game folder that is free, or that the user has agreed to replace."""
@@ -194,9 +226,9 @@ class Documents(QObject):
             return ""
         name = name if "/" in name else f"{Path(suggestion).parent}/{name}"
         try:
-            file = (folder / (name if name.lower().endswith(".json") else name + ".json")).resolve()
+            file = locate(folder, name if name.lower().endswith(".json") else name + ".json").resolve()
             path, exists = file.relative_to(folder).as_posix(), file.exists()
-        except (OSError, ValueError):
+        except (OSError, ValueError, AssetError):
             self._fail(f"{name} is not a path inside the game folder, {folder}.")
             return ""
         if exists and self.dialogs.choose(f"{path} exists. Replace it?", "Replace", "Cancel") != "Replace":
@@ -205,11 +237,13 @@ class Documents(QObject):
 
     def _notice(self, paths: list[str]) -> None:
         store = self._session.store
-        if store is not None and store.path in paths and store.has_changed:
-            if self._session.is_dirty:
-                self.disk_differs.emit(True)
-            else:
-                self.reload()
+        if store is not None and any(store.file == self._project.folder / path for path in paths):
+            self._follow_disk()
+
+    def _follow_disk(self) -> None:
+        self._session.look_at_disk()
+        if self._session.disk == "changed" and not self._session.has_edits:
+            self.reload()
 
     def _fail(self, message: str) -> None:
         self.said.emit(message, "error")

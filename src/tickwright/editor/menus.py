@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QToolBar
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon, symbol_of
-from tickwright.editor.look.widgets import action, tool, with_menu
+from tickwright.editor.look.widgets import action, plain_caption, tool, with_menu
 from tickwright.editor.model.starters import PRESETS
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class Menus(QObject):
             (self.redo, "Redo", session.history.undone),
         ):
             each.setEnabled(bool(steps))
-            each.setText(f"{word}: {steps[-1].label}" if steps else word)
+            each.setText(plain_caption(f"{word}: {steps[-1].label}") if steps else word)
         for each in (*self._of_selection, self._of_prefabs[0]):
             each.setEnabled(bool(session.selection))
         written = session.outline.written.get(session.current or "")
@@ -100,9 +100,7 @@ class Menus(QObject):
         menu.clear()
         for kind, color in (("scene", theme.TEXT), ("prefab", theme.PREFAB)):
             for path in self._window.project.library.paths(kind):
-                action(
-                    menu, path.replace("&", "&&"), partial(self._window.documents.open, path), "", kind, color
-                )
+                action(menu, path, partial(self._window.documents.open, path), "", kind, color)
             menu.addSeparator()
         if not self._window.project.library.paths("scene", "prefab"):
             menu.addAction("No scenes have been saved yet").setEnabled(False)

@@ -8,18 +8,20 @@ from typing import Any, Literal
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices
-from PySide6.QtWidgets import QFrame, QMainWindow, QSizePolicy, QSplitter, QTabWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QSizePolicy, QSplitter, QTabWidget, QToolBar, QWidget
 
+from tickwright.core.paths import locate
 from tickwright.editor.bricks.panel import BricksPanel
 from tickwright.editor.documents import Documents
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon
-from tickwright.editor.look.widgets import button, column, label, picture, row
+from tickwright.editor.look.widgets import column, label
 from tickwright.editor.menus import Menus
 from tickwright.editor.model.commands import Commands
 from tickwright.editor.model.places import state_folder
 from tickwright.editor.model.project import Project
 from tickwright.editor.panels.assets import AssetsPanel
+from tickwright.editor.panels.banner import Banner
 from tickwright.editor.panels.console import Console
 from tickwright.editor.panels.inspector import Inspector
 from tickwright.editor.panels.problems import ProblemsPanel
@@ -47,6 +49,7 @@ class EditorWindow(QMainWindow):
         self.tree = TreePanel(self.session, self.commands)
         self.assets = AssetsPanel(project)
         self.viewport = ViewportPanel(project, self.commands)
+        project.implied = self.viewport.stage.preview.implied
         self.inspector = Inspector(project, self.commands, self._size_of)
         self.bricks = BricksPanel(project)
         self.console = Console(project.folder)
@@ -97,7 +100,7 @@ class EditorWindow(QMainWindow):
         elif kind in ("scene", "prefab", "other"):
             self.documents.open(path)
         else:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(self.session.folder / path))
+            QDesktopServices.openUrl(QUrl.fromLocalFile(locate(self.session.folder, path)))
 
     def shut_down(self, *, keep_unsaved: bool = False) -> None:
         """End threads and processes, asking nothing."""
@@ -136,11 +139,7 @@ class EditorWindow(QMainWindow):
         whole = _split(across, {left: 258, middle: 850, areas["right"]: 310})
         whole.setStretchFactor(1, 1)
         self._splitters = {"left": left, "middle": middle, "whole": whole}
-        self.banner = QFrame()
-        self.banner.setObjectName("banner")
-        notice = label("This file has changed on disk. Saving will ask before it replaces that.")
-        answers = button("Load from disk", self.documents.reload), button("Keep mine", self.banner.hide)
-        row(picture("warning", theme.WARNING), notice, None, *answers, on=self.banner, margin=6, spacing=8)
+        self.banner = Banner(self.session, self.documents)
         self.setCentralWidget(QWidget())
         box = column(self.banner, on=self.centralWidget())
         box.addWidget(whole, 1)
@@ -169,7 +168,6 @@ class EditorWindow(QMainWindow):
             signal.connect(self._show_title)
         self.session.refused.connect(self.report)
         self.documents.said.connect(self.report)
-        self.documents.disk_differs.connect(self.banner.setVisible)
         self.console.link_clicked.connect(self.show_source)
         self.problems.source_wanted.connect(self.show_source)
         self.problems.counted.connect(self._show_count)
@@ -180,7 +178,8 @@ class EditorWindow(QMainWindow):
     def _show_title(self) -> None:
         session = self.session
         name = (session.path or "New scene") + "*" * session.is_dirty
-        self.setWindowTitle(f"{session.settings.title} - {name} - Tickwright")
+        title = f"{session.settings.title} - {name} - Tickwright"
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))  # Qt's placeholder for a changed document
         self._place.setText(
             name + ("   ·   start scene  " if session.path == session.settings.start_scene else "  ")
         )

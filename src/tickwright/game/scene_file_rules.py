@@ -64,14 +64,10 @@ def tagged(rules: Items) -> Items:
 
 def untagged(rules: Items, known: Items = ()) -> Items:
     """Return tagged rules with only the "$id"s by which those of the tagged rules `known` are still found."""
-    earlier = {rule[ID]: rule for rule in known}
-    bare = [
-        _with_lists(
-            rule,
-            {key: _untagged(_list(rule, key), _list(earlier.get(rule[ID], EMPTY), key)) for key in LISTS},
-        )
-        for rule in rules
-    ]
+    earlier, find, bare = {rule[ID]: rule for rule in known}, _Finder(known).find, []
+    for rule in rules:
+        was = earlier.get(find(rule[ID]), EMPTY)
+        bare.append(_with_lists(rule, {key: _untagged(_list(rule, key), _list(was, key)) for key in LISTS}))
     return _untagged(bare, known)
 
 
@@ -180,14 +176,14 @@ def _tagged(items: Sequence[Any]) -> Items:
 
 
 def _untagged(items: Sequence[Frozen], known: Items) -> Items:
-    wanted = {item[ID] for item in known}
+    find = _Finder(known).find
     kept: set[str] = set()
     while True:  # an "$id" that is kept can change the computed keys of the others
         bare = tuple(item if item[ID] in kept else item.without(ID) for item in items)
         lost = {
             item[ID]
             for item, computed in zip(items, _tagged(bare), strict=True)
-            if item[ID] in wanted and not _stands_for(computed[ID], item[ID])
+            if find(item[ID]) and not _stands_for(computed[ID], item[ID])
         }
         if not lost:
             return bare

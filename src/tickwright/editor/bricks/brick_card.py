@@ -13,11 +13,24 @@ from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
 from tickwright.editor.fields.base import as_text
 from tickwright.editor.fields.form import Form, with_strays
 from tickwright.editor.look import theme
-from tickwright.editor.look.widgets import action, column, label, picture, row, tool, with_menu
+from tickwright.editor.look.widgets import (
+    action,
+    column,
+    label,
+    mark,
+    picture,
+    plain_tip,
+    revert_button,
+    row,
+    tool,
+    with_menu,
+)
 from tickwright.editor.model import rules
 from tickwright.editor.model.commands import packed
 from tickwright.editor.model.parts import UNSET
-from tickwright.logic.frozen import EMPTY
+from tickwright.editor.model.rule_list import original
+from tickwright.game.scene_file_rules import ID, Items, as_object, differences
+from tickwright.logic.frozen import EMPTY, Frozen
 
 if TYPE_CHECKING:
     from tickwright.editor.bricks.panel import BricksPanel
@@ -30,7 +43,9 @@ PORT_HEIGHT = 15
 def offer_bricks(menu: QMenu, family: str, choose: Any) -> None:
     for info in rules.kinds(family).values():
         call = partial(choose, rules.new_brick(info))
-        action(menu, info.name, call, "", family.removesuffix("s"), COLORS[family]).setToolTip(info.summary)
+        action(menu, info.name, call, "", family.removesuffix("s"), COLORS[family]).setToolTip(
+            plain_tip(info.summary)
+        )
 
 
 class _Summary(QLabel):
@@ -51,15 +66,19 @@ class BrickCard(QWidget):
     def __init__(self, panel: BricksPanel, spot: rules.Spot, brick: Any) -> None:
         super().__init__()
         self._panel, self.spot, self._brick = panel, spot, EMPTY
+        self._inherited: Items | None = None
+        self._original: Frozen | None = None
         self._info = rules.info_of(spot.family, brick)
         self.form: Form | None = None
         self.is_lit = False
         self._pressed: QPointF | None = None
         self.summary, self.mistake = _Summary(), label("", "error", wrap=True)
-        name = label(str(rules.as_object(brick).lookup("type"))[:24], "heading")
-        name.setToolTip(self._info.summary if self._info else "")
+        name = self.name = label(str(as_object(brick).lookup("type"))[:24], "heading")
+        name.setToolTip(plain_tip(self._info.summary) if self._info else "")
         header = row(picture(spot.family.removesuffix("s"), COLORS[spot.family]), name, spacing=6)
         header.addWidget(self.summary, 1)
+        self.revert = revert_button("Revert this brick to the prefab's", self._revert)
+        header.addWidget(self.revert)
         if spot.family == "controller":
             self.button = with_menu(tool("down", "Choose the controller"), self._offer)
         else:
@@ -70,9 +89,11 @@ class BrickCard(QWidget):
         self._box.setContentsMargins(9, 4, 5, 4)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_brick(self, brick: Any) -> None:
-        self._brick = rules.as_object(brick)
-        given = self._brick.without("type")
+    def show_brick(self, brick: Any, inherited: Items | None) -> None:
+        """`inherited` are the bricks of its family in the prefab's rule, if its rule is a prefab's."""
+        self._brick, self._inherited = as_object(brick), inherited
+        own = self._compare(inherited)
+        given = self._brick.without("type").without(ID)
         words = [
             key
             if value is True and key != "value"
@@ -96,9 +117,27 @@ class BrickCard(QWidget):
             self._box.insertWidget(1, self.form)
             QTimer.singleShot(30, self, partial(self._panel.area.ensureWidgetVisible, self, 0, 0))
         if self.form is not None:
-            self.form.show_values(given)
+            self.form.show_values(given, own)
             self.form.setVisible(is_open)
         self.update()
+
+    def _compare(self, inherited: Items | None) -> Frozen | None:
+        """Mark the brick if it is not as in the prefab, and return the values that differ from there."""
+        if inherited is None:
+            self._original = None
+        elif self.spot.family == "controller":
+            self._original = as_object(inherited[0])
+        else:
+            self._original = original(self._brick, inherited)
+        own = None if self._original is None else differences(self._original, self._brick)
+        mark(self.name, "overridden", inherited is not None and own != EMPTY)
+        self.revert.setVisible(bool(own))
+        if own and own.lookup("type"):  # another controller, with fields of its own
+            return None
+        return own
+
+    def _revert(self) -> None:
+        self._panel.change("Revert brick", lambda old: rules.spliced(old, self.spot, 1, self._original))
 
     def _offer(self, menu: QMenu) -> None:
         offer_bricks(menu, "controller", partial(self._replace, "Set controller"))
@@ -108,10 +147,10 @@ class BrickCard(QWidget):
         self._panel.change(what, lambda old: rules.spliced(old, self.spot, 1, *new))
 
     def _set(self, name: str, value: Any) -> None:
-        brick = self._brick.without(name) if value is UNSET else self._brick.with_item(name, value)
-        self._panel.change(
-            f"Set {name}", lambda old: rules.spliced(old, self.spot, 1, brick), (self.spot, name)
-        )
+        if value is UNSET and self._original is not None:
+            value = self._original.lookup(name, UNSET)
+        change = partial(rules.with_field, spot=self.spot, name=name, value=value)
+        self._panel.change(f"Set {name}", change, (self.spot, name))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = event.position() if event.position().y() < 2 * PORT_HEIGHT or not self.form else None
@@ -129,7 +168,7 @@ class BrickCard(QWidget):
         if self._pressed is not None:
             self._pressed = None
             self._panel.opened ^= {self.spot}
-            self.show_brick(self._brick)
+            self.show_brick(self._brick, self._inherited)
 
     def paintEvent(self, event: object) -> None:
         color = theme.GOOD if self.is_lit else theme.BAD if self.mistake.text() else COLORS[self.spot.family]

@@ -8,21 +8,20 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from tickwright.editor.bricks.prefab_notes import PrefabNotes
 from tickwright.editor.bricks.rule_card import RuleCard, shape_of
 from tickwright.editor.fields.base import as_text
 from tickwright.editor.fields.form import Form
 from tickwright.editor.look.widgets import button, column, discard, label, row, tool
 from tickwright.editor.model import parts, rules
-from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.project import Project
-from tickwright.game.scene_file_model import ComponentData, SceneDocument
+from tickwright.editor.model.rule_list import BRICKS, RuleList
+from tickwright.game.scene_file_model import SceneDocument
 from tickwright.game.scene_file_types import engine_components
-from tickwright.logic.bricks import MAX_RULES
 from tickwright.logic.frozen import EMPTY, Frozen
 
 PAGE = 20
 """Rules are shown this many at a time."""
-_SLOT = parts.Slot("Bricks")
 
 
 class BricksPanel(QWidget):
@@ -47,8 +46,9 @@ class BricksPanel(QWidget):
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setMargin(30)
         self._more = button("Show more rules", self._show_more)
+        self.notes = PrefabNotes(self)
         page, self._stack = QWidget(), column(spacing=6)
-        column(self.form, self._hint, self._stack, self._more, None, on=page, spacing=6)
+        column(self.form, self.notes, self._hint, self._stack, self._more, None, on=page, spacing=6)
         self.area = QScrollArea(widgetResizable=True)
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.area.setWidget(page)
@@ -56,6 +56,7 @@ class BricksPanel(QWidget):
         header.setContentsMargins(4, 0, 0, 0)
         column(header, self.area, on=self, margin=6)
         self._session.changed.connect(self.refresh)
+        self._session.refused.connect(self.refresh)
         self._session.selection_changed.connect(self.refresh)
 
     def showEvent(self, event: object) -> None:
@@ -69,8 +70,11 @@ class BricksPanel(QWidget):
             self._id, self._limit, self.opened = id, PAGE, set()
             self._keep(0)
             self.live.clear()
-        fields = _SLOT.fields_in(parts.shown(outline, id)) if id else EMPTY
-        given = rules.listed(fields.lookup("rules"))
+        fields = BRICKS.fields_in(parts.shown(outline, id)) if id else EMPTY
+        listing = RuleList(outline, id) if id else None
+        given = listing.shown if listing else ()
+        inherited = listing.inherited if listing and listing.follows else None
+        self.notes.show_list(listing)
         self._keep(len(given))
         for at, rule in enumerate(given[: self._limit]):
             if at == len(self.cards) or self.cards[at].shape != shape_of(rule):
@@ -79,10 +83,10 @@ class BricksPanel(QWidget):
                     discard(old)
                 self.cards[at : at + 1] = [RuleCard(self, at, rule)]
                 self._stack.insertWidget(at, self.cards[at])
-            self.cards[at].show_rule(rule)
+            self.cards[at].show_rule(rule, inherited)
         self.title.setText(outline.name_of(id)[:40] if id else "")
         self.form.setVisible(id is not None and self._memory.isChecked())
-        self.form.show_values(fields)
+        self.form.show_values(fields, parts.overridden(outline, id, BRICKS))
         self.adder.setEnabled(id is not None)
         self._memory.setEnabled(id is not None)
         self._more.setVisible(len(given) > self._limit)
@@ -95,14 +99,14 @@ class BricksPanel(QWidget):
 
     def change(self, what: str, change: Callable[[rules.Rules], rules.Rules], merge: Hashable = None) -> None:
         """Edit the rules of the entity that is shown."""
-        old = rules.listed(_SLOT.fields_in(parts.shown(self._session.outline, self._id)).lookup("rules"))
+        saved = self._session.saved if self._session.is_prefab else None
+        self.edit(what, lambda listing: listing.changed(change, saved), merge)
 
-        def new() -> Any:
-            if len(made := change(old)) > MAX_RULES:
-                raise ValueError(f"An entity has at most {MAX_RULES:,} rules.")
-            return made
-
-        self._edit(what, "rules", new, merge)
+    def edit(self, what: str, change: Callable[[RuleList], SceneDocument], merge: Hashable = None) -> None:
+        if (id := self._id) is not None:
+            self._session.edit(
+                what, lambda outline: change(RuleList(outline, id)), merge=merge and (id, merge)
+            )
 
     def add_rule(self) -> None:
         self.change("Add rule", lambda old: (*old, Frozen(sensors=(), controller=Frozen(type="And"))))
@@ -120,18 +124,7 @@ class BricksPanel(QWidget):
         self.live.setText("    ".join([*words, as_text(dict(live.get("properties") or {}))])[:140].strip())
 
     def _set(self, name: str, value: Any) -> None:
-        self._edit(f"Set {name}", name, lambda: value, name)
-
-    def _edit(self, what: str, name: str, value: Callable[[], Any], merge: Hashable) -> None:
-        id = self._id
-
-        def change(outline: Outline) -> SceneDocument:
-            if _SLOT.among(parts.shown(outline, id)) is None:
-                return parts.add(outline, [id], ComponentData("Bricks").with_field(name, value()))
-            return parts.set_fields(outline, [id], _SLOT, {name: value()})
-
-        if id is not None:
-            self._session.edit(what, change, merge=merge and (id, merge))
+        self.edit(f"Set {name}", lambda listing: listing.with_fields({name: value}), name)
 
     def _keep(self, count: int) -> None:
         while len(self.cards) > count:

@@ -15,9 +15,12 @@ from tickwright.editor.bricks.brick_card import BRICK_MIME, COLORS, PORT_HEIGHT,
 from tickwright.editor.fields.base import as_text, on_edit
 from tickwright.editor.fields.plain import TextField
 from tickwright.editor.look import theme
-from tickwright.editor.look.widgets import action, column, label, row, tool, with_menu
+from tickwright.editor.look.widgets import action, column, label, revert_button, row, tool, with_menu
 from tickwright.editor.model import rules
 from tickwright.editor.model.commands import unpacked
+from tickwright.editor.model.rule_list import original
+from tickwright.game.scene_file_rules import Items, as_object, changes_between, listed
+from tickwright.logic.frozen import Frozen
 from tickwright.logic.rule import MAX_BRICKS
 
 if TYPE_CHECKING:
@@ -26,7 +29,7 @@ if TYPE_CHECKING:
 
 def shape_of(rule: Any) -> list[list[Any]]:
     """Return what decides which widgets a rule needs."""
-    return [[rules.as_object(b).lookup("type") for b in rules.bricks_of(rule, f)] for f in rules.FAMILIES]
+    return [[as_object(b).lookup("type") for b in rules.bricks_of(rule, f)] for f in rules.FAMILIES]
 
 
 class _Words(TextField):
@@ -40,6 +43,7 @@ class RuleCard(QFrame):
         self.setObjectName("card")
         self._panel, self._number, self.shape = panel, number, shape_of(rule)
         self._rule: Any = None
+        self._original: Frozen | None = None
         self.name, self.states = TextField(), _Words(words=partial(panel.project.suggestions, "", "states"))
         self.name.line.setObjectName("title")
         self.name.line.setPlaceholderText(f"Rule {number + 1}")
@@ -50,8 +54,12 @@ class RuleCard(QFrame):
             on_edit(field, partial(self._set, key))
             field.finished.connect(panel.project.session.seal)
         self.asleep = label("", "muted")
+        self.tag = label("", "overridden")
+        self.revert = revert_button("Revert this rule to the prefab's", self._revert)
         header = row(
             self.asleep,
+            self.tag,
+            self.revert,
             label("  in", "muted"),
             self.states,
             with_menu(tool("more", "More for this rule"), self._fill),
@@ -76,22 +84,32 @@ class RuleCard(QFrame):
             holder.setLayout(stack)
             holder.setSizePolicy(holder.sizePolicy().Policy.Ignored, holder.sizePolicy().Policy.Preferred)
             grid.addWidget(holder, 0, at)
-            is_plain = family == "controller" and len(rules.as_object(given[0])) < 2
+            is_plain = family == "controller" and len(as_object(given[0])) < 2
             grid.setColumnStretch(at, (2 if is_plain else 6) if family == "controller" else 4)
             for card in cards:
                 card.installEventFilter(self)
         column(header, grid, on=self, spacing=3).setContentsMargins(8, 5, 8, 5)
         self.setAcceptDrops(True)
 
-    def show_rule(self, rule: Any) -> None:
-        if rule is self._rule:
+    def show_rule(self, rule: Any, inherited: Items | None) -> None:
+        """`inherited` are the prefab's rules, if the entity follows one."""
+        if rule is self._rule and inherited is None:
             return
         self._rule = rule
-        self.name.set_value(as_text(rules.as_object(rule).lookup("name") or ""))
-        self.states.set_value(rules.listed(rules.as_object(rule).lookup("states")))
+        was = self._original = None if inherited is None else original(rule, inherited)
+        is_changed = was is not None and bool(changes_between((was,), (rule,)))
+        is_added = inherited is not None and was is None
+        self.tag.setText("differs from the prefab" if is_changed else "not in the prefab" if is_added else "")
+        self.revert.setVisible(is_changed)
+        self.name.set_value(as_text(as_object(rule).lookup("name") or ""))
+        self.states.set_value(listed(as_object(rule).lookup("states")))
         for family, cards in self.bricks.items():
             for card, brick in zip(cards, rules.bricks_of(rule, family), strict=False):
-                card.show_brick(brick)
+                card.show_brick(brick, None if was is None else rules.bricks_of(was, family))
+
+    def _revert(self) -> None:
+        at, was = self._number, self._original
+        self._panel.change("Revert rule", lambda old: (*old[:at], was, *old[at + 1 :]))
 
     def light(self, activity: Sequence[Any] | None) -> None:
         """Take a `RuleActivity`, or None when nothing runs."""

@@ -20,6 +20,7 @@ from tickwright.editor.fields.plain import (
     NumberField,
     ScalarField,
     TextField,
+    parse_number,
 )
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import action, column, discard, label, row, tool, with_menu
@@ -30,6 +31,7 @@ from tickwright.logic.values import ValueType
 MAX_ROWS = 64
 """A longer list is edited as text."""
 _FINE = ("scale", "pivot", "opacity", "zoom", "volume", "pitch", "friction", "bounce", "chance", "intensity")
+_STARTS = {("HingeJoint", "limits"): (-180, 180), ("SliderJoint", "limits"): (-100, 100)}
 _AXES = {"x": theme.BAD, "y": theme.GOOD, "w": theme.MUTED, "h": theme.MUTED}
 
 
@@ -52,7 +54,7 @@ def field_for(kind: ValueType, place: Place) -> Field:
         case "color":
             return ColorField(kind.optional, place.project.session.give_up)
         case "vector" | "rect":
-            return VectorField("xy" if kind.kind == "vector" else "xywh", kind.optional, step)
+            return VectorField(kind, place, step)
         case "entity":
             return EntityField(place)
         case "list" | "tuple" | "mapping":
@@ -73,11 +75,15 @@ def field_for(kind: ValueType, place: Place) -> Field:
 
 
 class VectorField(Field):
-    """Two or four numbers. If it is optional, emptying one empties all."""
+    """Two or four numbers. If it is optional, emptying one empties all, and typing one fills the others."""
 
-    def __init__(self, axes: str, optional: bool, step: float = 1) -> None:
+    def __init__(self, kind: ValueType, place: Place, step: float = 1) -> None:
         super().__init__()
-        self.axes = [NumberField(optional, step=step) for _ in axes]
+        self._kind, self._place = kind, place
+        axes = "xy" if kind.kind == "vector" else "xywh"
+        self.axes = [NumberField(kind.optional, step=step) for _ in axes]
+        self._emptied: tuple[Any, ...] | None = None
+        """What it held before a run of typing emptied it."""
         self.touched = 0
         """The axis that was edited last."""
         grid = QGridLayout(self)
@@ -92,17 +98,42 @@ class VectorField(Field):
             grid.setColumnStretch(at % 2, 1)
             on_edit(axis, partial(self._set, at))
             axis.finished.connect(self.finished)
+        self.finished.connect(self._forget)
+
+    def set_value(self, value: Any) -> None:
+        super().set_value(value)
+        if value is None:
+            implied = self._place.project.implied(self._place.project.session.current, *self._place[1:])
+            for at, axis in enumerate(self.axes):
+                axis.show_implied(implied and implied[at])
 
     def display(self, value: Any) -> None:
-        items = list(value.values() if isinstance(value, dict) else value if isinstance(value, tuple) else ())
+        items = value if isinstance(value, tuple) else ()
+        if isinstance(value, dict) and _fits(self._kind, value):
+            items = self._kind.read(value, "")
         for at, axis in enumerate(self.axes):
             axis.set_value(items[at] if at < len(items) else None)
 
+    def starting_value(self, id: str | None) -> tuple[Any, ...]:
+        """Return what the other axes become when one is typed into an entity's unset field."""
+        implied = self._place.project.implied(id, *self._place[1:])
+        start = implied or _STARTS.get(self._place[1:]) or blank(self._kind)
+        return tuple(parse_number(str(number)) for number in start)
+
     def _set(self, at: int, number: float | None) -> None:
         self.touched = at
-        items = tuple(number if axis.value is None else axis.value for axis in self.axes)
-        self.display(None if number is None else items)
-        self.offer(None if number is None else items)
+        if number is None:
+            if isinstance(self.value, tuple) and len(self.value) == len(self.axes):
+                self._emptied = self.value
+            value = None
+        else:
+            rest = self._emptied or self.starting_value(self._place.project.session.current)
+            value = tuple(rest[n] if axis.value is None else axis.value for n, axis in enumerate(self.axes))
+        self.display(value)
+        self.offer(value)
+
+    def _forget(self) -> None:
+        self._emptied = None
 
 
 class UnionField(Field):

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
 from tickwright.core.errors import ConfigError
 from tickwright.editor.fields.base import Field, Place, as_text, on_edit
 from tickwright.editor.fields.compound import field_for
-from tickwright.editor.look.widgets import label, mark, tool
+from tickwright.editor.look.widgets import label, mark, plain_tip, tool
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.project import Project
 from tickwright.logic.catalogue import FieldInfo, field_named
@@ -56,7 +56,7 @@ class Form(QWidget):
         for at, info in enumerate(fields):
             name = label(info.name.replace("_", " ").capitalize(), "field")
             name.setFixedSize(indent, 24)
-            name.setToolTip(f"{info.name}: {info.type.allowed}")
+            name.setToolTip(plain_tip(f"{info.name}: {info.type.allowed}"))
             field = field_for(info.type, Place(project, owner, info.name))
             field.setAccessibleName(info.name)
             on_edit(field, partial(setter, info.name))

@@ -43,7 +43,7 @@ class PathField(TextField):
         action(menu, "None", partial(self.commit, None if self.optional else ""), "", "close", theme.MUTED)
         paths = self._library.paths(*self._kinds)
         for path in paths[:_MENU_LENGTH]:
-            action(menu, path.replace("&", "&&"), partial(self.commit, path))
+            action(menu, path, partial(self.commit, path))
         if len(paths) > _MENU_LENGTH:
             menu.addAction(f"Type to search {len(paths) - _MENU_LENGTH} more").setEnabled(False)
 

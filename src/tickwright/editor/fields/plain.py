@@ -120,11 +120,17 @@ class _Dial(Line):
 class NumberField(TextField):
     def __init__(self, optional: bool = False, *, whole: bool = False, step: float = 1) -> None:
         self._whole, self._step = whole, 1 if whole else step
+        self._implied = 0.0
         super().__init__(optional, line=_Dial(self))
 
     @property
     def number(self) -> float:
-        return self.value if type(self.value) in (int, float) else 0
+        return self.value if type(self.value) in (int, float) else self._implied
+
+    def show_implied(self, number: float | None) -> None:
+        """Show faintly what being empty stands for. A drag starts from there."""
+        self._implied = number or 0.0
+        self.line.setPlaceholderText("none" if number is None else as_text(number))
 
     def turn(self, start: float, steps: int) -> None:
         with contextlib.suppress(ValueError, OverflowError):

@@ -59,7 +59,7 @@ QLabel#error {{ color: {BAD}; }}
 QLabel#warning {{ color: {WARNING}; }}
 QLabel#field {{ color: {MUTED}; }}
 QLabel#field[given="true"] {{ color: {TEXT}; }}
-QLabel#field[overridden="true"] {{ color: {PREFAB}; }}
+QLabel#field[overridden="true"], QLabel#heading[overridden="true"], QLabel#overridden {{ color: {PREFAB}; }}
 QFrame#card {{ background: {CARD}; border-radius: 7px; }}
 QFrame#banner {{ background: #3a3220; }}
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -52,7 +53,7 @@ def _filled(layout: _Box, parts: tuple[Part, ...], margin: int, spacing: int) ->
 
 
 def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
-    """Return a label of plain text. `style` is muted, heading, live, warning or error."""
+    """Return a label of plain text. `style` is muted, heading, live, overridden, warning or error."""
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
@@ -61,6 +62,17 @@ def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
         made.setWordWrap(True)
         made.setMinimumWidth(40)
     return made
+
+
+def plain_tip(text: str) -> str:
+    """Return a tooltip that shows a text as it is. Qt reads one that looks like HTML as HTML."""
+    is_plain = "<" not in text and "&" not in text
+    return text if is_plain else f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def plain_caption(text: str) -> str:
+    """Return a text for a menu or a button, where & would mark a key and a tab would begin a shortcut."""
+    return text.replace("&", "&&").replace("\t", " ")
 
 
 def picture(name: str, color: str = theme.MUTED, size: int = 16) -> QLabel:
@@ -75,14 +87,22 @@ def tool(name: str, tip: str, call: Callable[[], object] | None = None, text: st
     """Return a flat button with an icon."""
     made = QToolButton()
     made.setIcon(icon(name, theme.MUTED))
-    made.setToolTip(tip)
+    made.setToolTip(plain_tip(tip))
     made.setAccessibleName(tip)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if text:
-        made.setText(text)
+        made.setText(plain_caption(text))
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     if call:
         made.clicked.connect(lambda: call())
+    return made
+
+
+def revert_button(tip: str, call: Callable[[], object]) -> QToolButton:
+    """Return the button that marks an override and gives it up."""
+    made = tool("undo", tip, call)
+    made.setIcon(icon("undo", theme.PREFAB))
+    made.setFixedSize(22, 22)
     return made
 
 
@@ -120,7 +140,7 @@ def action(
     color: str = theme.TEXT,
 ) -> QAction:
     """Add an action to a widget or a menu. `keys` are shortcuts, with "; " between them."""
-    made = QAction(text, owner)
+    made = QAction(plain_caption(text), owner)
     if symbol:
         made.setIcon(icon(symbol, color))
     if keys:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from tickwright.editor.model.replacement import Replacement
+from tickwright.editor.model.scene_store import SceneStore
 from tickwright.game.scene_file_model import SceneDocument
 
 MAX_STEPS = 10_000
@@ -15,10 +18,20 @@ class State(NamedTuple):
     selection: tuple[str, ...]
 
 
+@dataclass
+class Write:
+    """A file that a step has written."""
+
+    replacement: Replacement
+    home: tuple[SceneStore | None, SceneDocument] | None = None
+    """If the open scene was saved over it: the scene's file and saved document on the step's other side."""
+
+
 class Step(NamedTuple):
     label: str
     before: State
     after: State
+    write: Write | None = None
 
 
 class History:
@@ -48,15 +61,15 @@ class History:
     def seal(self) -> None:
         self._open = None
 
-    def undo(self) -> State:
+    def undo(self) -> Step:
         self.seal()
         self.undone.append(self.done.pop())
-        return self.undone[-1].before
+        return self.undone[-1]
 
-    def redo(self) -> State:
+    def redo(self) -> Step:
         self.seal()
         self.done.append(self.undone.pop())
-        return self.done[-1].after
+        return self.done[-1]
 
     def drop(self) -> State:
         """Take back the last step, leaving nothing to redo."""

@@ -28,13 +28,19 @@ _BY_SUFFIX = {
     ".tsj": "other",
     ".json": "other",
 }
-_MARK = re.compile(rb"""["']?\b(entities|frames|tilesets|layers)["']?\s*:""", re.IGNORECASE)
-_BY_MARK = {b"entities": "scene", b"frames": "sheet", b"tilesets": "map", b"layers": "map"}
+_MARK = re.compile(rb"""["']?\b(entities|frames|textures|tilesets|layers)["']?\s*:""", re.IGNORECASE)
+_BY_MARK = {
+    b"entities": "scene",
+    b"frames": "sheet",
+    b"textures": "sheet",
+    b"tilesets": "map",
+    b"layers": "map",
+}
 
 
 class Asset(NamedTuple):
     kind: str
-    """image, sheet, sound, map, font, script, scene, prefab or other."""
+    """image, sheet, sound, map, font, script, scene, prefab or other; misnamed if its name is not UTF-8."""
     stamp: tuple[int, int]
 
 
@@ -51,6 +57,8 @@ def scan(folder: Path, known: Mapping[str, Asset]) -> dict[str, Asset]:
         for name in sorted(files):
             file, path = os.path.join(root, name), prefix + name
             kind = _BY_SUFFIX.get(os.path.splitext(name)[1].lower())
+            if kind and (shown := os.fsencode(path).decode(errors="backslashreplace")) != path:
+                path, kind = shown, "misnamed"
             try:
                 if kind and name[0] != "." and os.path.isfile(file):
                     status = os.stat(file)
@@ -66,7 +74,7 @@ def scan(folder: Path, known: Mapping[str, Asset]) -> dict[str, Asset]:
 
 def _kind(file: str, path: str, usual: str) -> str:
     folders = path.lower().split("/")[:-1]
-    if not path.lower().endswith(".json") or folders[:1] == ["config"]:
+    if usual != "other" or not path.lower().endswith(".json") or folders[:1] == ["config"]:
         return usual
     with open(file, "rb") as source:
         mark = _MARK.search(source.read(_PEEK_BYTES))

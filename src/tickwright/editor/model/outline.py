@@ -100,6 +100,17 @@ class Outline:
         bare = self.expand(EntityData(instance.id, prefab=instance.prefab))
         return next((entity for entity in bare.walk() if entity.id == id), None)
 
+    def prefabs_in(self, id: str) -> set[str]:
+        """Return the prefabs that a written entity and its children use, however deep they are nested."""
+        paths: set[str] = set()
+
+        def read(path: str) -> SceneDocument:
+            paths.add(path)
+            return self.read(path)
+
+        expand_prefabs(SceneDocument((self.written[id],)), read, source=self.source, report=lambda *_: None)
+        return paths
+
     def pose(self, id: str | None) -> Pose:
         """Return an entity's place in the world. None is the world itself."""
         if id is not None and id not in self._poses:

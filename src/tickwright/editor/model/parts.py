@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tickwright.core.fields import fold
 from tickwright.editor.model import edits
 from tickwright.editor.model.outline import Outline
-from tickwright.game.scene_file_model import ComponentData, SceneDocument
+from tickwright.game.scene_file_model import ComponentData, SceneDocument, reference_in
 from tickwright.game.scene_file_reader import MAX_COMPONENTS
+from tickwright.game.scene_file_rules import is_same
 from tickwright.logic.frozen import EMPTY, Frozen
 
 Parts = tuple[ComponentData, ...]
+Values = Mapping[str, Any] | Callable[[str | None], Mapping[str, Any]]
+"""Fields by name, or what gives them for each entity."""
 UNSET: Any = object()
 """As a field's value: leave it out of the file."""
 
@@ -48,6 +51,11 @@ def own(outline: Outline, id: str | None) -> Parts:
     if id is None:
         return outline.document.systems
     return (outline.written[id] if id in outline.written else edits.override_of(outline, id)).components
+
+
+def overridden(outline: Outline, id: str | None, slot: Slot) -> Frozen | None:
+    """Return the fields that this file changes in a prefab's component, or None if it is no prefab's."""
+    return slot.fields_in(own(outline, id)) if slot.among(inherited(outline, id)) is not None else None
 
 
 def inherited(outline: Outline, id: str | None) -> Parts:
@@ -89,22 +97,33 @@ def shift(outline: Outline, id: str | None, slot: Slot, by: int) -> SceneDocumen
     return _with(outline, {id: tuple(parts)})
 
 
-def set_fields(
-    outline: Outline, ids: Iterable[str | None], slot: Slot, values: Mapping[str, Any]
-) -> SceneDocument:
+def set_fields(outline: Outline, ids: Iterable[str | None], slot: Slot, values: Values) -> SceneDocument:
     """Set fields of a component in entities that have it. `UNSET` goes back to the prefab or the default."""
     changes = {}
     for id in ids:
         parts = list(_reaching(own(outline, id), slot))
         at = slot.among(parts)
         assert at is not None
-        for name, value in values.items():
+        base = slot.fields_in(inherited(outline, id))
+        for name, whole in (values(id) if callable(values) else values).items():
+            value = _own_part(base.lookup(name), whole)
             parts[at] = parts[at].without_field(name) if value is UNSET else parts[at].with_field(name, value)
         is_last = slot._replace(nth=slot.nth + 1).among(parts) is None
         if not parts[at].fields and is_last and slot.among(inherited(outline, id)) is not None:
             del parts[at]
         changes[id] = tuple(parts)
     return _with(outline, changes)
+
+
+def _own_part(base: Any, value: Any) -> Any:
+    """An object is laid over the prefab's key by key, so an instance gives only the keys that differ."""
+    if not isinstance(base, dict) or not isinstance(value, dict) or reference_in(value) is not None:
+        return value
+    for key in base:
+        if key not in value:
+            raise ValueError(f"{key!r} is the prefab's. Open the prefab, or unpack the instance.")
+    own = {key: item for key, item in value.items() if key not in base or not is_same(base[key], item)}
+    return own or UNSET
 
 
 def _reaching(parts: Parts, slot: Slot) -> Parts:

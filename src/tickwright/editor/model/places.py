@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import platformdirs
+from PySide6.QtCore import QLockFile
 
 
 def state_folder(game: Path | None = None) -> Path:
@@ -13,3 +14,10 @@ def state_folder(game: Path | None = None) -> Path:
     if game is None:
         return folder
     return folder / f"{game.name[:40]}-{hashlib.sha256(os.fsencode(game)).hexdigest()[:12]}"
+
+
+def lock_at(file: Path) -> QLockFile:
+    """Return a lock that holds for as long as the process that takes it lives."""
+    lock = QLockFile(str(file))
+    lock.setStaleLockTime(0)
+    return lock

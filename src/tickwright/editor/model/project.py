@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from tickwright.assets.cache import Cache
+from tickwright.assets.sheet import SpriteSheet
 from tickwright.core.errors import TickwrightError
 from tickwright.core.fields import fold
-from tickwright.core.jsonfile import read_json
+from tickwright.core.paths import locate
 from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.library import Library
 from tickwright.editor.model.parts import Slot
 from tickwright.editor.model.session import Session
 from tickwright.game.folder import SETTINGS_FILE, read_input_profile
 from tickwright.logic.frozen import freeze
+
+Implied = Callable[[str | None, str, str], Sequence[float] | None]
+"""Takes an entity, a type and one of its fields. Returns what is in force while that is unset."""
 
 _FILES = {
     "image": ("image",),
@@ -46,12 +52,18 @@ class Project(QObject):
         self.folder = self.session.folder
         self.library = Library(self.folder)
         self.catalogue = Catalogue(self.library)
+        self.implied: Implied = lambda _id, _owner, _field: None
         self.library.changed.connect(self._follow)
         self.catalogue.refresh()
 
     def close(self) -> None:
         self.library.close()
         self.catalogue.helper.stop()
+
+    def sheet(self, path: str) -> SpriteSheet:
+        """Read a sprite sheet as the game does, or raise `AssetError`."""
+        sheet: SpriteSheet = Cache(self.folder).get(locate(self.folder, path), SpriteSheet).value
+        return sheet
 
     def suggestions(self, owner: str, field: str) -> list[str]:
         """Return what a text field of a component or a brick is likely to hold."""
@@ -69,7 +81,7 @@ class Project(QObject):
                 return list(read_input_profile(self.folder, self.session.settings).to_data()["actions"])
             if field == "animation":
                 sheet = Slot("Animator").fields_in(entities[self.session.current or ""].components)["sheet"]
-                return [str(tag["name"]) for tag in read_json(self.folder / sheet)["meta"]["frameTags"]]
+                return list(self.sheet(sheet).animations)
         words: set[str] = set()
         if field in ("property", "state", "states", "subject"):
             for entity in entities.values():

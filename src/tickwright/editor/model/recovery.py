@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import hashlib
 import json
 import uuid
@@ -10,11 +11,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from tickwright.core.atomic import write_atomically
 from tickwright.core.errors import ConfigError
-from tickwright.editor.model.places import state_folder
+from tickwright.editor.model.places import lock_at, state_folder
 from tickwright.editor.model.scene_store import SceneStore
 from tickwright.editor.model.session import Session
 from tickwright.game.scene_file_model import SceneDocument
@@ -31,17 +32,12 @@ class Draft(NamedTuple):
     path: str | None
     base: str
     """A digest of the scene file that the work began from."""
+    guessed: str
     document: SceneDocument
 
 
 def _digest(data: bytes | None) -> str:
     return hashlib.sha256(data or b"").hexdigest()
-
-
-def _lock_for(file: Path) -> QLockFile:
-    lock = QLockFile(str(file.with_suffix(".lock")))
-    lock.setStaleLockTime(0)
-    return lock
 
 
 class Recovery(QObject):
@@ -56,7 +52,7 @@ class Recovery(QObject):
         self.file = self._folder / f"unsaved-{uuid.uuid4().hex[:12]}.json"
         with contextlib.suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-        self._lock = _lock_for(self.file)
+        self._lock = lock_at(self.file.with_suffix(".lock"))
         self._lock.tryLock(0)
         self._has_failed = self._is_closed = False
         self._writer = ThreadPoolExecutor(1, "editor recovery")
@@ -69,11 +65,12 @@ class Recovery(QObject):
         """Return what crashed editors left, newest first."""
         found = []
         for file in self._folder.glob("unsaved-*.json"):
-            lock = _lock_for(file)
+            lock = lock_at(file.with_suffix(".lock"))
             if file != self.file and lock.tryLock(0):
                 with contextlib.suppress(OSError, ValueError, LookupError, TypeError, ConfigError):
                     data = json.loads(file.read_bytes())
-                    draft = Draft(file, data["path"], data["base"], scene_from_data(data["scene"]))
+                    document = scene_from_data(data["scene"])
+                    draft = Draft(file, data["path"], data["base"], data.get("guessed", ""), document)
                     found.append((file.stat().st_mtime, draft))
                 lock.unlock()
         return [draft for _, draft in sorted(found, key=lambda pair: -pair[0])]
@@ -87,6 +84,7 @@ class Recovery(QObject):
                 saved = store.load()
             if _digest(store.seen) != draft.base:
                 store.seen = None
+            store.guessed = draft.guessed or store.guessed
         self._session.start(saved, store)
         self._session.edit("Recover unsaved work", lambda _: draft.document)
         if self.flush():
@@ -100,9 +98,8 @@ class Recovery(QObject):
         self._timer.stop()
         session = self._session
         if not self._is_closed:
-            seen = session.store.seen if session.store else None
             self._writer.submit(
-                self._store, session.document if session.is_dirty else None, session.path, seen
+                self._store, session.document if session.is_dirty else None, copy.copy(session.store)
             )
 
     def flush(self) -> bool:
@@ -118,19 +115,25 @@ class Recovery(QObject):
             self._is_closed = True
             self._writer.shutdown()
             if not keep:
-                self._store(None, None, None)
+                self._store(None, None)
             self._lock.unlock()
 
     def _soon(self) -> None:
         if not self._timer.isActive():
             self._timer.start()
 
-    def _store(self, document: SceneDocument | None, path: str | None, seen: bytes | None) -> None:
+    def _store(self, document: SceneDocument | None, store: SceneStore | None) -> None:
         try:
             if document is None:
                 self.file.unlink(missing_ok=True)
             else:
-                data = {"path": path, "base": _digest(seen), "scene": scene_to_data(document)}
+                path, seen, guessed = (store.path, store.seen, store.guessed) if store else (None, None, "")
+                data = {
+                    "path": path,
+                    "base": _digest(seen),
+                    "guessed": guessed,
+                    "scene": scene_to_data(document),
+                }
                 write_atomically(self.file, json.dumps(data))
             self._has_failed = False
         except OSError as error:

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from tickwright.core.errors import ConfigError
 from tickwright.core.fields import fold
+from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.starters import blank
+from tickwright.game.scene_file_rules import ID, as_object, listed
 from tickwright.game.scene_file_types import brick_types
 from tickwright.logic.brick import Actuator, Brick, Controller, Sensor
 from tickwright.logic.catalogue import TypeInfo
@@ -23,15 +25,6 @@ class Spot(NamedTuple):
     rule: int
     family: str
     at: int = 0
-
-
-def listed(value: Any) -> tuple[Any, ...]:
-    return value if isinstance(value, tuple) else () if value is None else (value,)
-
-
-def as_object(value: Any) -> Frozen:
-    """A brick may be written as its bare name."""
-    return value if isinstance(value, Frozen) else Frozen({"type": value})
 
 
 def bricks_of(rule: Any, family: str) -> tuple[Any, ...]:
@@ -81,9 +74,17 @@ def spliced(rules: Rules, spot: Spot, removed: int, *added: Any) -> Rules:
     return with_key(rules, spot.rule, spot.family, bricks)
 
 
+def with_field(rules: Rules, spot: Spot, name: str, value: Any) -> Rules:
+    """Set a field of a brick, or leave it out if the value is `UNSET`."""
+    brick = as_object(bricks_of(rules[spot.rule], spot.family)[spot.at])
+    return spliced(rules, spot, 1, brick.without(name) if value is UNSET else brick.with_item(name, value))
+
+
 def rewired(rules: Rules, source: Spot, target: Spot, *, copy: bool = False) -> Rules:
     """Move or copy a brick to stand before another, in any rule."""
     brick = bricks_of(rules[source.rule], source.family)[source.at]
+    if isinstance(brick, Frozen) and (copy or source.rule != target.rule):
+        brick = brick.without(ID)
     if not copy:
         rules = spliced(rules, source, 1)
         if source.rule == target.rule and source.at < target.at:

@@ -1,29 +1,31 @@
-"""One scene file on disk, and the rule that what the editor has not read is never replaced unasked."""
+"""One scene file on disk: what the editor last saw in it, and how its text is encoded."""
 
 from __future__ import annotations
 
+import json
+import re
 from pathlib import Path
 
-from tickwright.core.atomic import write_atomically
-from tickwright.core.errors import ConfigError, TickwrightError
+from tickwright.core.errors import ConfigError
 from tickwright.core.paths import locate
+from tickwright.core.textfile import decode
 from tickwright.game.scene_file_model import SceneDocument
 from tickwright.game.scene_file_reader import MAX_BYTES, read_scene
 from tickwright.game.scene_file_writer import dump_scene
 
-
-class ConflictError(TickwrightError):
-    """The file is not as the editor last saw it."""
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 class SceneStore:
     """`path` starts from the game folder."""
 
-    def __init__(self, folder: Path, path: str) -> None:
+    def __init__(self, folder: Path, path: str, guessed: str = "") -> None:
         self.path = path
         self.file = locate(folder, path, error=ConfigError)
         self.seen: bytes | None = None
         """The contents as last read or written; None if there was no file."""
+        self.guessed = guessed
+        """In a file that is not UTF-8, the characters that Windows-1252 made of its bytes beyond ASCII."""
         self._as_read: dict[str, bytes] = {}
 
     def load(self) -> SceneDocument:
@@ -32,6 +34,7 @@ class SceneStore:
         document = read_scene(self.file, self.path)
         if before is None or before != self.on_disk():
             raise ConfigError(f"{self.path} changed while it was being read. Open it again.")
+        self.guessed = _guessed_in(before, self.path)
         self.seen = self._as_read[dump_scene(document)] = before
         return document
 
@@ -44,18 +47,23 @@ class SceneStore:
         except OSError:
             return b"\0unreadable"
 
-    @property
-    def has_changed(self) -> bool:
-        """Whether something else has written the file. One that is gone has nothing to lose."""
-        return self.on_disk() not in (self.seen, None)
+    def encoded(self, document: SceneDocument) -> bytes:
+        """Return what to write. A document that is as it was read gets its old bytes, comments and layout.
 
-    def save(self, document: SceneDocument, *, overwrite: bool = False) -> None:
-        """Write a document. One that is as it was read gets its old bytes back, comments and layout too."""
-        if self.has_changed and not overwrite:
-            raise ConflictError(f"{self.path} has been changed by another program.")
+        The true encoding of a file that is not UTF-8 is unknown. So guessed characters become the bytes
+        that they came from, and all others become escapes, which mean the same in any encoding.
+        """
         text = dump_scene(document)
-        data = self._as_read.get(text, text.encode())
+        if text in self._as_read:
+            return self._as_read[text]
+        if self.guessed:
+            text = _NOT_ASCII.sub(lambda c: c[0] if c[0] in self.guessed else json.dumps(c[0])[1:-1], text)
+        data = text.encode("cp1252" if self.guessed else "utf_8")
         if len(data) > MAX_BYTES:
             raise OSError(0, f"a scene file holds at most {MAX_BYTES >> 20} MB")
-        write_atomically(self.file, data)
-        self.seen = data
+        return data
+
+
+def _guessed_in(data: bytes, path: str) -> str:
+    text, encoding = decode(data, path)
+    return "".join(sorted(set(_NOT_ASCII.findall(text)))) if encoding == "cp1252" else ""

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
+from tickwright.core.atomic import write_atomically
 from tickwright.core.errors import ConfigError
 from tickwright.core.paths import locate
 from tickwright.core.settings import Settings
-from tickwright.editor.model.history import History, State, Step
+from tickwright.editor.model.history import History, State, Step, Write
 from tickwright.editor.model.outline import Outline
+from tickwright.editor.model.replacement import ConflictError, Replacement
 from tickwright.editor.model.scene_store import SceneStore
 from tickwright.game.folder import find_folder, read_settings
+from tickwright.game.scene_file_extent import normal_path
 from tickwright.game.scene_file_model import SceneDocument
 from tickwright.game.scene_file_reader import read_scene
 from tickwright.game.scene_file_writer import dump_scene
@@ -29,7 +34,9 @@ class Session(QObject):
     """The document is another, or a prefab that it uses is."""
     selection_changed = Signal()
     file_changed = Signal()
-    """Another file is open, or this one has been saved."""
+    """Another file is open, or this one has been saved, or has changed on disk."""
+    wrote = Signal(object)
+    """With the `Replacement` that has been done, undone or redone."""
     opened = Signal()
     settings_changed = Signal()
     refused = Signal(str)
@@ -42,10 +49,12 @@ class Session(QObject):
         )
         self.settings_error = ""
         self.store: SceneStore | None = None
+        self.disk: Literal["same", "changed", "gone"] = "same"
+        """What `look_at_disk` last found of the open file."""
         self.history = History()
         self.selection: tuple[str, ...] = ()
         self._prefabs: dict[str, SceneDocument | str] = {}
-        self._saved = self.document = SceneDocument()
+        self.saved = self.document = SceneDocument()
         self.outline = Outline(self.document, self.read_prefab)
         self.reload_settings()
 
@@ -55,8 +64,13 @@ class Session(QObject):
         return self.store.path if self.store else None
 
     @property
+    def has_edits(self) -> bool:
+        return self.document is not self.saved
+
+    @property
     def is_dirty(self) -> bool:
-        return self.document is not self._saved
+        """Whether closing would lose something: edits, or a scene that its file does not hold any more."""
+        return self.has_edits or self.disk != "same"
 
     @property
     def is_prefab(self) -> bool:
@@ -99,27 +113,56 @@ class Session(QObject):
 
     def start(self, document: SceneDocument, store: SceneStore | None = None) -> None:
         """Begin editing a document, with no history."""
-        self.store, self.history, self._saved, self._prefabs = store, History(), document, {}
+        self.store, self.history, self.saved, self._prefabs = store, History(), document, {}
         self._show(State(document, ()), fresh=True)
-        self.file_changed.emit()
+        self.look_at_disk()
         self.opened.emit()
+
+    def look_at_disk(self) -> None:
+        """Compare the open file with what was last read from it or written to it."""
+        found, seen = (self.store.on_disk(), self.store.seen) if self.store else (b"", b"")
+        self.disk = "gone" if found is None else "same" if found == seen else "changed"
+        self.file_changed.emit()
 
     def reload(self) -> None:
         """Take what is on disk, as a step that can be undone. Raises `ConfigError`."""
         assert self.store is not None
         document = self.store.load()
         self.edit("Reload from disk", lambda _: document)
-        self._saved = self.document
-        self.file_changed.emit()
+        self.saved = self.document
+        self.look_at_disk()
+
+    def store_at(self, path: str) -> SceneStore:
+        """Return a store for another file that is to hold text from the open one."""
+        return SceneStore(self.folder, path, self.store.guessed if self.store else "")
 
     def save(self, path: str | None = None, *, overwrite: bool = False) -> None:
         """Write the document, under a new name if one is given. Raises `ConflictError` or `OSError`."""
-        store = self.store if path in (None, self.path) else SceneStore(self.folder, path or "")
+        store = self.store if path in (None, self.path) else self.store_at(path or "")
         assert store is not None
-        store.save(self.document, overwrite=overwrite)
-        self.store, self._saved = store, self.document
+        if store.on_disk() not in (store.seen, None):
+            if not overwrite:
+                raise ConflictError(store.path)
+            return self.save_over(copy.copy(store))
+        data = store.encoded(self.document)
+        write_atomically(store.file, data)
+        self.store, self.saved, store.seen = store, self.document, data
         self.history.seal()
-        self.file_changed.emit()
+        return self.look_at_disk()
+
+    def save_over(self, store: SceneStore) -> None:
+        """Save in place of what a file holds, as a step that can be undone. Raises `OSError`."""
+        store.seen = store.encoded(self.document)
+        write = Write(Replacement(self.folder, store.path, store.seen), (self.store, self.saved))
+        self.store, self.saved = store, self.document
+        self.record_write(f"Replace {store.path}", write)
+
+    def record_write(self, label: str, write: Write, document: SceneDocument | None = None) -> None:
+        """Make one step of a file that has been written and of the document that goes with it."""
+        before = State(self.document, self.selection)
+        after = before._replace(document=document or self.document)
+        self.history.record(Step(label, before, after, write))
+        self._show_written(after, write)
 
     def edit(
         self, label: str, change: Edit, *, merge: Hashable = None, select: Iterable[str] | None = None
@@ -151,11 +194,13 @@ class Session(QObject):
 
     def undo(self) -> None:
         if self.history.done:
-            self._show(self.history.undo())
+            step = self.history.undo()
+            self._go_to(step.before, step.write, is_done=False)
 
     def redo(self) -> None:
         if self.history.undone:
-            self._show(self.history.redo())
+            step = self.history.redo()
+            self._go_to(step.after, step.write, is_done=True)
 
     def select(self, ids: Iterable[str]) -> None:
         """Select entities. One inside a prefab has the id "instance/inner"."""
@@ -164,6 +209,39 @@ class Session(QObject):
             self.selection = selection
             self.history.seal()
             self.selection_changed.emit()
+
+    def _go_to(self, state: State, write: Write | None, *, is_done: bool) -> None:
+        if write is not None and write.replacement.is_done != is_done and self._swap(write):
+            self._show_written(state, write)
+        else:
+            self._show(state)
+
+    def _swap(self, write: Write) -> bool:
+        """Undo or redo the writing of a file, and return whether that could be done."""
+        replacement = write.replacement
+        used = (normal_path(entity.prefab) for entity in self.saved.walk())
+        if replacement.other is None and replacement.path in used:
+            self.refused.emit(f"{replacement.path} stays, because the saved scene uses it.")
+            return False
+        if self.store is not None and self.store.file == replacement.file:
+            replacement.present = self.store.seen  # it may have been saved again
+        try:
+            replacement.swap()
+        except (ConflictError, OSError) as error:
+            cause = f"{error.strerror}." if isinstance(error, OSError) else error
+            kept = f" Its earlier contents are in {replacement.copy}." if replacement.copy else ""
+            self.refused.emit(f"{replacement.path} is left as it is: {cause}{kept}")
+            return False
+        if write.home is not None:
+            write.home, (self.store, self.saved) = (self.store, self.saved), write.home
+        return True
+
+    def _show_written(self, state: State, write: Write) -> None:
+        self._prefabs = {}
+        self.reload_settings()
+        self._show(state, fresh=True)
+        self.look_at_disk()
+        self.wrote.emit(write.replacement)
 
     def _show(self, state: State, *, fresh: bool = False) -> None:
         self.document = state.document

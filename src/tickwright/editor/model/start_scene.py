@@ -2,35 +2,39 @@
 
 from __future__ import annotations
 
+import codecs
 import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from tickwright.core.atomic import write_atomically
 from tickwright.core.errors import ConfigError
 from tickwright.core.fields import fold
 from tickwright.core.jsonfile import parse_json
+from tickwright.core.textfile import decode, read_bytes
+from tickwright.editor.model.replacement import Replacement
 from tickwright.game.folder import SETTINGS_FILE
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _TOKEN = re.compile(rf"(?://|#)[^\n]*+|/\*.*?\*/|({_STRING}|\w+|\S)", re.DOTALL)
 
 
-def set_start_scene(folder: Path, path: str) -> None:
+def set_start_scene(folder: Path, path: str) -> Replacement:
     """Write the setting. If that cannot be done safely, `ConfigError` says what to change by hand."""
     file, value = folder / SETTINGS_FILE, json.dumps(path)
     try:
-        text = file.read_bytes().decode() if file.exists() else ""
-        old = parse_json(text.lstrip("\ufeff"), SETTINGS_FILE, empty={})
+        data = read_bytes(file) if file.exists() else b""
+        text, encoding = decode(data, SETTINGS_FILE)
+        old = parse_json(text, SETTINGS_FILE, empty={})
         if not isinstance(old, dict):
             raise ConfigError("it does not hold an object")
         key = next((key for key in old if fold(key) == "startscene"), "startScene")
         for new in _attempts(text, value):
-            if parse_json(new.lstrip("\ufeff"), SETTINGS_FILE) == old | {key: path}:
-                return write_atomically(file, new)
+            if parse_json(new, SETTINGS_FILE) == old | {key: path}:
+                mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+                return Replacement(folder, SETTINGS_FILE, mark + new.encode(encoding))
         raise ConfigError("its layout is unusual")
-    except (ConfigError, OSError, UnicodeError) as error:
+    except (ConfigError, OSError) as error:
         raise ConfigError(
             f'{SETTINGS_FILE} was left as it is ({str(error).rstrip(".")}). Set "startScene": {value} in it.'
         ) from None

@@ -12,11 +12,11 @@ from PySide6.QtGui import QColor, QIcon, QImage, QImageReader, QPainter, QPixmap
 from PySide6.QtWidgets import QListView, QWidget
 
 from tickwright.core.errors import TickwrightError
-from tickwright.core.jsonfile import read_json
+from tickwright.core.paths import locate
 from tickwright.editor.fields.plain import Combo
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import pixmap
-from tickwright.editor.look.widgets import column, label, row, search_box
+from tickwright.editor.look.widgets import column, label, plain_tip, row, search_box
 from tickwright.editor.model.commands import ASSETS_MIME, packed
 from tickwright.editor.model.project import Project
 
@@ -38,16 +38,15 @@ def _picture(project: Project, path: str, kind: str) -> QImage:
     """Return an image, a sheet's first frame, or what a prefab's top entity shows. It is null if none."""
     with contextlib.suppress(TickwrightError, LookupError, TypeError, AttributeError, OverflowError):
         if kind == "image":
-            reader = QImageReader(str(project.folder / path))
+            reader = QImageReader(str(locate(project.folder, path)))
+            reader.setAutoTransform(True)
             return (
                 reader.read() if reader.size().width() * reader.size().height() <= _MAX_PIXELS else QImage()
             )
         if kind == "sheet":
-            data = read_json(project.folder / path)
-            frames = data["frames"]
-            box = (list(frames.values()) if isinstance(frames, dict) else frames)[0]["frame"]
-            whole = _picture(project, str(PurePosixPath(path).parent / data["meta"]["image"]), "image")
-            return whole.copy(QRect(*(box[key] for key in "xywh")).intersected(whole.rect()))
+            pixels = project.sheet(path).frames[0].pixels
+            height, width = pixels.shape[:2]
+            return QImage(pixels.tobytes(), width, height, QImage.Format.Format_RGBA8888).copy()
         for part in project.session.read_prefab(path).entities[0].components if kind == "prefab" else ():
             for key in ("image", "sheet"):
                 if name := part.fields.lookup(key):
@@ -104,7 +103,7 @@ class _Files(QAbstractListModel):
             return QSize(74, 78)
         texts: dict[int, str] = {
             Qt.ItemDataRole.DisplayRole: PurePosixPath(path).stem,
-            Qt.ItemDataRole.ToolTipRole: path,
+            Qt.ItemDataRole.ToolTipRole: plain_tip(path),
         }
         return texts.get(role)
 

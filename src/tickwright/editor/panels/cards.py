@@ -8,10 +8,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
+from tickwright.editor.fields.compound import VectorField
 from tickwright.editor.fields.form import Form, with_strays
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon, symbol_of
-from tickwright.editor.look.widgets import action, button, column, label, row, tool, with_menu
+from tickwright.editor.look.widgets import action, button, column, label, plain_tip, row, tool, with_menu
 from tickwright.editor.model import parts
 from tickwright.editor.model.project import Project
 from tickwright.logic.catalogue import FieldInfo
@@ -50,7 +51,7 @@ class PartCard(Card):
             why = project.catalogue.why_missing(slot.type, role)
             self.box.addWidget(label(f"{why} It is kept in the file.", "warning", wrap=True))
         else:
-            self.title.setToolTip(info.summary or slot.type)
+            self.title.setToolTip(plain_tip(info.summary or slot.type))
         self.form = Form(
             project, slot.type, [f for f in fields if f.name != "rules" or ":" in slot.type], self._set
         )
@@ -60,13 +61,24 @@ class PartCard(Card):
 
     def refresh(self) -> None:
         outline, id = self._session.outline, self._ids[-1]
-        is_inherited = self.slot.among(parts.inherited(outline, id)) is not None
-        own = self.slot.fields_in(parts.own(outline, id)) if is_inherited else None
+        own = parts.overridden(outline, id, self.slot)
         self.form.show_values(self.slot.fields_in(parts.shown(outline, id)), own)
 
     def _set(self, name: str, value: Any) -> None:
         ids = [id for id in self._ids if id is None or id in self._session.outline.entities]
-        change = partial(parts.set_fields, ids=ids, slot=self.slot, values={name: value})
+        field = self.form.rows[name].field
+
+        def values(id: str | None) -> dict[str, Any]:
+            if not isinstance(field, VectorField) or not isinstance(value, tuple) or id == ids[-1]:
+                return {name: value}
+            old = self.slot.fields_in(parts.shown(self._session.outline, id)).lookup(name)
+            old = old or self.form.rows[name].info.default
+            if not isinstance(old, tuple) or len(old) != len(value):
+                old = field.starting_value(id)
+            # Each of several entities keeps its other axes.
+            return {name: tuple((value if at == field.touched else old)[at] for at in range(len(value)))}
+
+        change = partial(parts.set_fields, ids=ids, slot=self.slot, values=values)
         self._session.edit(f"Set {name}", change, merge=(*ids, self.slot, name))
 
     def _fill(self, menu: QMenu) -> None:

@@ -15,7 +15,7 @@ from tickwright.editor.fields.compound import VectorField
 from tickwright.editor.fields.form import Form, with_strays
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import symbol_of
-from tickwright.editor.look.widgets import action, button, column, discard, label, row, with_menu
+from tickwright.editor.look.widgets import action, button, column, discard, label, plain_tip, row, with_menu
 from tickwright.editor.model import edits, parts, starters
 from tickwright.editor.model.commands import ASSETS_MIME, Commands, unpacked
 from tickwright.editor.model.outline import Outline
@@ -57,6 +57,7 @@ class Inspector(QScrollArea):
         self.setAcceptDrops(True)
         self._session.changed.connect(self.refresh)
         self._session.selection_changed.connect(self.refresh)
+        self._session.refused.connect(self.refresh)
         project.catalogue.changed.connect(self.refresh)
         self.refresh()
 
@@ -187,7 +188,7 @@ class Inspector(QScrollArea):
             if info.name == next(iter(own), None):
                 menu.addSeparator()
             item = action(home, info.name, partial(self.add, info), "", *symbol_of(info.name))
-            item.setToolTip(info.summary)
+            item.setToolTip(plain_tip(info.summary))
             item.setEnabled(not (info.name in present and info.name in starters.SINGLE))
         if not own:
             menu.addSeparator()

@@ -69,6 +69,7 @@ class ProblemsPanel(QWidget):
         self._session.changed.connect(self._scene_timer.start)
         self._session.settings_changed.connect(self._show)
         project.catalogue.changed.connect(self._show)
+        project.library.changed.connect(self._show)
         project.library.changed.connect(lambda _paths: self._folder_timer.start())
         self._folder_timer.start()
 
@@ -122,6 +123,8 @@ class ProblemsPanel(QWidget):
                     issues.append(Issue(f"entity {outline.name_of(id)!r}: {why}", False, entity=id))
         for name, (cause, file, line) in catalogue.failures.items():
             issues.append(Issue(f"{name} cannot be imported: {cause}", True, file, line))
+        for path in self._project.library.paths("misnamed"):
+            issues.append(Issue(f"{path} is left out of Assets, as its name is not UTF-8. Rename it.", False))
         # The open scene's saved copy is older than what was checked above.
         return issues + [
             issue for issue in self._of_folder if issue.file != session.path or not session.is_dirty

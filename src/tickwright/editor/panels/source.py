@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import os
 import shlex
 from pathlib import Path
@@ -10,10 +11,12 @@ from PySide6.QtCore import QProcess, Qt, QUrl
 from PySide6.QtGui import QColor, QDesktopServices, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QTextEdit, QWidget
 
+from tickwright.core.errors import ConfigError
+from tickwright.core.textfile import read_bytes, read_text
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import button, column, label, row
 
-MAX_BYTES = 2**21
+MAX_BYTES = 2**23
 _GOTO = ("--goto", "{file}:{line}")
 _ARGUMENTS = {
     **dict.fromkeys(("code", "codium", "code-insiders", "cursor"), _GOTO),
@@ -51,6 +54,18 @@ def show_source(parent: QWidget, file: Path, line: int = 1) -> None:
     SourceWindow(parent, file, line).show()
 
 
+def _text_of(file: Path) -> str:
+    """Return a file's text as the game reads it, or else why it cannot be read."""
+    try:
+        if file.suffix == ".py":
+            return importlib.util.decode_source(read_bytes(file, max_bytes=MAX_BYTES))
+        return read_text(file, max_bytes=MAX_BYTES)
+    except ConfigError as error:
+        return str(error)
+    except (SyntaxError, UnicodeError) as error:
+        return f"{file}: Python cannot decode it: {error}. Save it as UTF-8"
+
+
 class SourceWindow(QDialog):
     """A file to read, with one line marked."""
 
@@ -58,11 +73,7 @@ class SourceWindow(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"{file.name}:{line}")
-        try:
-            with file.open("rb") as source:
-                lines = source.read(MAX_BYTES).decode("utf-8-sig", "replace").split("\n")
-        except OSError as error:
-            lines = [f"{file} cannot be read: {error.strerror}"]
+        lines = _text_of(file).split("\n")
         self.text = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(theme.fixed_font())
         self.text.setPlainText("\n".join(f"{at:5}  {text.rstrip()}" for at, text in enumerate(lines, 1)))

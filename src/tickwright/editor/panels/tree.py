@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QTreeView, QWidget
 
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon, pixmap, symbol_of
-from tickwright.editor.look.widgets import column, row, search_box, tool
+from tickwright.editor.look.widgets import column, plain_tip, row, search_box, tool
 from tickwright.editor.model.commands import ASSETS_MIME, ENTITIES_MIME, Commands, packed, unpacked
 from tickwright.editor.model.session import Session
 
@@ -112,9 +112,8 @@ class TreeModel(QAbstractItemModel):
         if role == _ROLE.ForegroundRole and (written is None or written.prefab):
             return QColor(theme.PREFAB if written else theme.MUTED)
         if role == _ROLE.ToolTipRole:
-            return ", ".join(
-                filter(None, [written.prefab if written else "", *(c.type for c in entity.components)])
-            )
+            words = [written.prefab if written else "", *(part.type for part in entity.components)]
+            return plain_tip(", ".join(filter(None, words)))
         return None
 
     def setData(self, index: Any, value: Any, role: int = 0) -> bool:

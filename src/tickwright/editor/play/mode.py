@@ -21,6 +21,7 @@ from tickwright.editor.play.messages import Control, Order
 from tickwright.editor.play.output import describe_record
 from tickwright.editor.play.play import Play, Stage
 from tickwright.editor.play.profiler_panel import ProfilerPanel
+from tickwright.editor.play.scratch import sweep
 from tickwright.game.folder import read_settings
 from tickwright.game.scene_file_writer import dump_scene
 from tickwright.host.port import Port
@@ -65,6 +66,7 @@ class PlayMode(QObject):
         self._while_playing = ExitStack()
         self._log = _Forward(self._logged.emit)
         self._logged.connect(self._say)
+        sweep()
         self._add_controls()
         window.add_panel(self.panel, "Game", "game", "center")
         window.add_panel(self.profiler, "Profiler", "profiler", "bottom")

@@ -5,10 +5,7 @@ from __future__ import annotations
 import contextlib
 import enum
 import itertools
-import shutil
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -16,6 +13,7 @@ from tickwright.core.settings import Settings
 from tickwright.editor.play import messages
 from tickwright.editor.play.messages import Control, Order, Reload, Status
 from tickwright.editor.play.process import GameProcess, describe_exit
+from tickwright.editor.play.scratch import Scratch
 from tickwright.editor.play.timeline import Timeline
 from tickwright.host.port import Port
 
@@ -52,7 +50,8 @@ class Play(QObject):
         self._settings = settings
         self._show = show
         self._numbers = itertools.count()
-        self._folder = Path(tempfile.mkdtemp(prefix="tickwright-play-"))
+        self._scratch = Scratch()
+        self._folder = self._scratch.path
 
     def start(self) -> None:
         self._launch(self.timeline.order(self.control))
@@ -159,7 +158,7 @@ class Play(QObject):
     def _tidy(self) -> None:
         """Delete the recordings that no rewind can need."""
         if self.stage is Stage.OVER and not self._processes:
-            shutil.rmtree(self._folder, ignore_errors=True)
+            self._scratch.remove()
             self.gone.emit()
             return
         needed = {self.timeline.source, *(process.tape for process in self._processes)}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -82,7 +83,8 @@ class GameProcess(QObject):
             self._timer.stop()
             self._peer.channel.close()
             for file in self._files:
-                file.unlink(missing_ok=True)
+                with contextlib.suppress(OSError):  # on Windows, the game's workers may hold the log open
+                    file.unlink()
             self.exited.emit(self, status)
         elif self._ending is not None:
             self._ending += POLL_SECONDS

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from tickwright.assets.assets import Assets
+from tickwright.assets.image import Image
 from tickwright.core.color import Color
 from tickwright.core.errors import TickwrightError
+from tickwright.core.fields import fold
 from tickwright.core.rect import Rect
 from tickwright.core.sealed import put
 from tickwright.core.vec2 import Vec2
@@ -102,6 +105,24 @@ class Preview:
         """Return the size of what the game shows, in units."""
         settings = self._project.session.settings
         return Viewport.of(settings.view, settings.window_width, settings.window_height).size
+
+    def implied(self, id: str | None, owner: str, field: str) -> Sequence[float] | None:
+        """Return the numbers that an unset field of an entity or of the camera stands for, if any."""
+        match fold(owner), field:
+            case "camera:", "position":
+                return self.screen() / 2
+            case ("camera:", "bounds") | ("motion", "within"):
+                self.sync()
+                return self.map.bounds if self.map else Rect(0, 0, *self.screen())
+            case ("sprite", "size" | "region") | ("shadowcaster", "size") if id is not None:
+                self.sync()
+                entity = self._made[id][2]
+                sprite = entity.get(Sprite) if entity.has(Sprite) else Sprite()
+                if field == "size":
+                    return sprite.size
+                image = self.game.assets.load(sprite.image) if isinstance(sprite.image, str) else None
+                return Rect(0, 0, *(image.size if isinstance(image, Image) else sprite.size))
+        return None
 
     def _apply_settings(self, outline: Outline) -> None:
         settings, self._ambient = outline.document.settings, Color.parse("white")

@@ -1,0 +1,63 @@
+"""Writing a file in a way that can be taken back."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+from pathlib import Path
+
+from tickwright.core.atomic import write_atomically
+from tickwright.core.errors import ConfigError, TickwrightError
+from tickwright.core.paths import locate
+from tickwright.editor.model.places import state_folder
+
+MAX_COPIES = 100
+
+
+class ConflictError(TickwrightError):
+    """The file is not as the editor last saw it."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(f"{path} has been changed by another program.")
+
+
+class Replacement:
+    """Writes a file as it is made, or raises `OSError`. It remembers what was there, or that nothing was.
+
+    History ends when another file is opened, so whatever is displaced is also copied to the editor's folder.
+    """
+
+    def __init__(self, folder: Path, path: str, data: bytes) -> None:
+        self.path = path
+        self.file = locate(folder, path, error=ConfigError)
+        self.is_done = False
+        self.copy: Path | None = None
+        """Where the contents that were displaced last are kept."""
+        self.present = self._read()
+        self.other: bytes | None = data
+        self._copies = state_folder(folder) / "replaced"
+        self.swap()
+
+    def swap(self) -> None:
+        """Undo it, or do it again. A file that has changed meanwhile stays, and raises `ConflictError`."""
+        found = self._read()
+        if found not in (self.present, None):
+            raise ConflictError(self.path)
+        self.copy = None if found is None else self._keep(found)
+        if self.other is None:
+            self.file.unlink(missing_ok=True)
+        else:
+            write_atomically(self.file, self.other)
+        self.present, self.other, self.is_done = self.other, self.present, not self.is_done
+
+    def _read(self) -> bytes | None:
+        return self.file.read_bytes() if self.file.is_file() else None
+
+    def _keep(self, data: bytes) -> Path | None:
+        copy = self._copies / f"{self.file.stem[:40]}-{hashlib.sha256(data).hexdigest()[:8]}.json"
+        with contextlib.suppress(OSError):  # undo does not need the copy
+            write_atomically(copy, data)
+            for old in sorted(self._copies.iterdir(), key=lambda file: file.stat().st_mtime)[:-MAX_COPIES]:
+                old.unlink()
+            return copy
+        return None

@@ -1,0 +1,48 @@
+"""The strip that says what is the matter with the open file."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QFrame
+
+from tickwright.editor.documents import Documents
+from tickwright.editor.look import theme
+from tickwright.editor.look.widgets import button, label, picture, row
+from tickwright.editor.model.session import Session
+
+
+class Banner(QFrame):
+    """It follows the session, so it goes when its cause does. Once dismissed, it waits for other news."""
+
+    def __init__(self, session: Session, documents: Documents) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self._session = session
+        self.notice = label(wrap=True)
+        self._cures = {
+            "changed": button("Load from disk", documents.reload),
+            "gone": button("Save it again", documents.save),
+            "encoding": button("Save as UTF-8", documents.save_as_utf8),
+        }
+        self._dismiss = button("Dismiss", self.hide)
+        box = row(picture("warning", theme.WARNING), *self._cures.values(), self._dismiss, on=self, spacing=8)
+        box.insertWidget(1, self.notice, 1)
+        box.setContentsMargins(10, 6, 6, 6)
+        session.file_changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        session = self._session
+        is_guessed = session.store is not None and bool(session.store.guessed)
+        matter = "encoding" if session.disk == "same" and is_guessed else session.disk
+        text = {
+            "changed": f"{session.path} has changed on disk. Saving will ask before it replaces that.",
+            "gone": f"{session.path} has been moved or deleted, so this may be its only copy.",
+            "encoding": f"{session.path} is not UTF-8, so it is read as Windows-1252. Saving keeps its "
+            "bytes. If its text looks right, save it as UTF-8; if not, convert it in a text editor.",
+        }.get(matter, "")
+        if text != self.notice.text():
+            self.notice.setText(text)
+            self._dismiss.setText("Keep mine" if matter == "changed" else "Dismiss")
+            for cause, cure in self._cures.items():
+                cure.setVisible(cause == matter)
+            self.setVisible(bool(text))
