@@ -1,15 +1,20 @@
 """Keys by place and by letter, on several layouts."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 import tickwright as tw
 from tickwright.input import Key, Place
+from tickwright.input.events import LayoutChanged
 from tickwright.input.layout import KNOWN_LAYOUTS, key_at
 from tickwright.input.profile import InputProfile
+from tickwright.logic import Bricks, Rule, actuators, sensors
 from tickwright.testing import Driver
 
+ROOT = Path(__file__).parents[2]
+BUNDLED = sorted(path for top in ("examples", "src") for path in (ROOT / top).rglob("config/input.json"))
 WASD = {"qwerty": "WASD", "azerty": "ZQSD", "dvorak": ",AOE"}
 
 
@@ -73,6 +78,36 @@ def test_a_place_that_the_player_chose_stays_where_it_is_on_another_layout(drive
     driver.tap(Key.Q)
     driver.run()
     assert input.was_pressed("Undo")
+
+
+def test_a_key_is_labelled_by_what_is_printed_on_it(driver):
+    german = {Place.RIGHT_BRACKET: "+", Place.SLASH: "-", Place.LEFT_BRACKET: "Ü", Place.Y: "Z", Place.Z: "Y"}
+    driver.game._inbox.input.put(LayoutChanged(german))
+    driver.run()
+    names = ["Ctrl+Plus", "Minus", "LeftBracket", "Slash", "Z", "D1", "Space", "MouseLeft"]
+    assert list(map(driver.game.input.label, names)) == ["Ctrl++", "-", "Ü", "Slash", "Z", "1", *names[6:]]
+
+
+def test_a_keyboard_sensor_goes_by_letter_or_by_place(driver):
+    movers = []
+    for data in ({"key": "W"}, {"key": "W", "by_place": True}, {"key": "Space", "by_place": True}):
+        rule = Rule([sensors.Keyboard(**data)], [actuators.Motion(move=(1, 0))])
+        movers.append(driver.game.scene.spawn(Bricks([rule])))
+    driver.set_layout("azerty")
+    for key, moved in ((Key.Z, [0, 1, 0]), (Key.W, [1, 1, 0]), (Key.SPACE, [1, 1, 1])):
+        driver.tap(key)
+        driver.run(3)
+        assert [mover.x for mover in movers] == moved
+
+
+@pytest.mark.parametrize("layout", WASD)
+@pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.parents[1].name)
+def test_the_bundled_games_move_by_place_and_no_letter_of_theirs_lies_on_such_a_place(path, layout):
+    actions = InputProfile.load(path).actions
+    used = {control for action in actions.values() for b in action.bindings for control in b.controls}
+    assert {Place.A, Place.D} <= used
+    shared = used & {key_at(place, KNOWN_LAYOUTS[layout]) for place in used & set(Place)}
+    assert shared <= {Key.Q}  # the demo's Quit, which acts only in its menus
 
 
 def test_changing_the_layout_lets_go(driver):

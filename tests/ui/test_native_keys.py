@@ -5,8 +5,8 @@ from itertools import permutations
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QInputMethodEvent, QInputMethodQueryEvent, QKeyEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QInputMethodEvent, QInputMethodQueryEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 import tickwright as tw
@@ -108,6 +108,26 @@ def test_each_systems_codes_give_the_place_of_a_french_key(machine, platform, co
         machine.key(False, ord(letter), code)
         assert not machine.input.is_down(place)
     assert len(keyboard.place_codes(platform)) == len(Place)
+
+
+@pytest.mark.parametrize(
+    ("system", "delta", "wheel"),
+    [
+        ("windows", (120, 0), (0, 1)),
+        ("wayland", (-120, 0), (0, -1)),
+        ("wayland", (0, -120), (0, -1)),
+        ("cocoa", (120, 0), (-1, 0)),
+    ],
+)
+def test_the_wheel_with_alt_held(machine, monkeypatch, system, delta, wheel):
+    machine = machine("linux")
+    monkeypatch.setattr(controls, "QApplication", SimpleNamespace(platformName=lambda: system))
+    held = Qt.MouseButton.NoButton, Qt.KeyboardModifier.AltModifier
+    event = QWheelEvent(
+        QPointF(), QPointF(), QPoint(), QPoint(*delta), *held, Qt.ScrollPhase.NoScrollPhase, False
+    )
+    machine.send(event)
+    assert machine.input.wheel == wheel
 
 
 def test_an_input_methods_draft_is_shown_as_text_and_only_its_result_is_typed(machine):

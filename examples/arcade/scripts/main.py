@@ -87,7 +87,7 @@ class Referee(tw.Script):
         return Screen("over" if self.is_over else "paused" if self.game.is_paused else "playing")
 
     def current_letters(self) -> Letters:
-        return Letters("".join(self.input.label(f"Place{letter}") for letter in "WASD"))
+        return Letters("".join(self.input.label(tw.Place[letter]) for letter in "WASD"))
 
     def current_options(self) -> Options:
         game = self.game

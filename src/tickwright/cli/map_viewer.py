@@ -22,7 +22,7 @@ _MAX_OUTLINES = 2000
 _BAR = 30
 _MARK, _DARK = "#ffd45e", "#12141ac8"
 _HELP = "Drag: pan    Wheel: zoom    {}: fit    1: actual size    {}: objects    {}: reload"
-_PAN_KEYS = {
+_PAN_KEYS: dict[tuple[int, int], tuple[Key, Place]] = {
     (-1, 0): (Key.LEFT, Place.A),
     (1, 0): (Key.RIGHT, Place.D),
     (0, -1): (Key.UP, Place.W),

@@ -158,8 +158,8 @@ _MAKERS: dict[str, Any] = {
 def name_of(control: Button | GamepadAxis) -> str:
     """Return a name that says which device a control is on: "A", "PlaceA", "MouseLeft", "GamepadA"."""
     if isinstance(control, Key | Place):
-        return control.value
-    return ("Mouse" if isinstance(control, MouseButton) else "Gamepad") + control.value
+        return str(control.value)
+    return ("Mouse" if isinstance(control, MouseButton) else "Gamepad") + str(control.value)
 
 
 def parse_key(name: object) -> Key | Place:

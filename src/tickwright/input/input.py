@@ -16,7 +16,7 @@ from tickwright.input.binding import MAX_GAMEPADS, PAD, Binding, BindingLike, na
 from tickwright.input.controls import Controls, Gamepad
 from tickwright.input.held import TRIGGERS, Chord, is_pushed
 from tickwright.input.keys import Button, GamepadAxis, GamepadButton, Key, Place
-from tickwright.input.layout import US_PLACES, Layout, label_at
+from tickwright.input.layout import Layout, label_of
 from tickwright.input.presses import Presses
 from tickwright.input.profile import MAX_ACTIONS, Action, ActionKind, InputProfile, make_action
 from tickwright.input.reads import Reads
@@ -191,11 +191,7 @@ class Input(Controls):
         return Change.between(self._defaults[name], self._bound[name])
 
     def _label(self, control: Button | GamepadAxis) -> str:
-        if isinstance(control, Place):
-            return label_at(control, self._layout)
-        if isinstance(control, Key) and control in US_PLACES:
-            return label_at(US_PLACES[control], {})
-        return name_of(control)
+        return label_of(control, self._layout) if isinstance(control, Key | Place) else name_of(control)
 
     def _action(self, name: str) -> Action:
         if name not in self._bound:

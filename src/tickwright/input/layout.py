@@ -12,6 +12,7 @@ US_KEYS = {place: Key[place.name] for place in Place}
 US_PLACES = {key: place for place, key in US_KEYS.items()}
 
 _US_LABELS = {Place.parse(mark): mark for mark in "1234567890-=QWERTYUIOP[]ASDFGHJKL;'`\\ZXCVBNM,./"}
+_KEYS_BY_LABEL = {mark: US_KEYS[place] for place, mark in _US_LABELS.items()} | {"+": Key.PLUS}
 
 
 def _relabelled(us: str, printed: str) -> Layout:
@@ -32,9 +33,18 @@ def label_at(place: Place, layout: Layout) -> str:
 
 def key_at(place: Place, layout: Layout) -> Key:
     """Return the key at a place: the one printed there or, if that is no `Key`, a US keyboard's."""
-    return next((US_KEYS[at] for at, mark in _US_LABELS.items() if mark == layout.get(place)), US_KEYS[place])
+    return _KEYS_BY_LABEL.get(label_at(place, layout), US_KEYS[place])
 
 
 def place_of(key: Key, layout: Layout) -> Place | None:
     """Return where a key lies, or None for one such as Space, which no layout moves."""
-    return next((place for place in Place if key_at(place, layout) is key), None)
+    moved = (place for place, mark in layout.items() if _KEYS_BY_LABEL.get(mark) is key)
+    return next(moved, US_PLACES.get(key))
+
+
+def label_of(control: Key | Place, layout: Layout) -> str:
+    """Return what is printed on a key, or its name if the layout has no such key."""
+    if isinstance(control, Place):
+        return label_at(control, layout)
+    place = place_of(control, layout)
+    return label_at(place, layout) if place and key_at(place, layout) is control else str(control.value)

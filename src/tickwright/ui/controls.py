@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QWidget
 from shiboken6 import isValid
@@ -42,8 +42,15 @@ _MENU_BUTTONS = {
     GamepadButton.A: Qt.Key.Key_Return,
 }
 _NOTCH = 120
-_ALT_TURNS_THE_WHEEL = ("xcb", "windows")
-"""Where Qt reports the wheel as turning sideways while Alt is held."""
+
+
+def _turn_of(event: QWheelEvent) -> QPoint:
+    """Return how the wheel turned. With Alt held, Qt calls a turn sideways everywhere but on macOS."""
+    turn, platform = event.angleDelta(), QApplication.platformName()
+    if platform == "cocoa" or not event.modifiers() & Qt.KeyboardModifier.AltModifier:
+        return turn
+    # On X11 it always swaps the axes. On Wayland only some of its versions do.
+    return turn.transposed() if platform == "xcb" or not turn.y() else turn
 
 
 class Controls(QObject):
@@ -118,10 +125,7 @@ class Controls(QObject):
             QTimer.singleShot(0, self, self._take_keyboard_back)
 
     def wheel_turned(self, event: QWheelEvent) -> None:
-        turn = event.angleDelta()
-        with_alt = event.modifiers() & Qt.KeyboardModifier.AltModifier
-        if with_alt and QApplication.platformName() in _ALT_TURNS_THE_WHEEL:
-            turn = turn.transposed()
+        turn = _turn_of(event)
         if not turn.isNull() and not self._layer.is_solid_at(event.position().toPoint()):
             self.pointer_moved(event.position())
             self._send(WheelTurned(-turn.x() / _NOTCH, turn.y() / _NOTCH))

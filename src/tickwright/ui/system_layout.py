@@ -37,7 +37,8 @@ def _ask_x11(codes: Iterable[int]) -> dict[int, str]:
 
 
 def _ask_windows(codes: Iterable[int]) -> dict[int, str]:
-    assert sys.platform == "win32"
+    if sys.platform != "win32":
+        return {}
     convert = ctypes.windll.user32.MapVirtualKeyW
     keys = {code: convert(code, _WINDOWS_CODE_TO_KEY) for code in codes}
     # The high bits mark a dead key.
