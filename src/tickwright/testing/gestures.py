@@ -31,9 +31,8 @@ def event_for(control: Button | GamepadAxis, pad: int, amount: float, layout: La
     if isinstance(control, Place):
         return key_changed(key_at(control, layout), control, bool(amount))
     if isinstance(control, Key):
-        return key_changed(
-            MODIFIER_SIDES.get(control, (control,))[0], place_of(control, layout), bool(amount)
-        )
+        key = MODIFIER_SIDES.get(control, (control,))[0]
+        return key_changed(key, place_of(key, layout), bool(amount))
     if isinstance(control, MouseButton):
         return MouseButtonChanged(control, bool(amount))
     if isinstance(control, GamepadAxis):

@@ -37,9 +37,7 @@ def _ask_x11(codes: Iterable[int]) -> dict[int, str]:
 
 
 def _ask_windows(codes: Iterable[int]) -> dict[int, str]:
-    if sys.platform != "win32":
-        return {}
-    convert = ctypes.windll.user32.MapVirtualKeyW
+    convert = ctypes.CDLL("user32").MapVirtualKeyW
     keys = {code: convert(code, _WINDOWS_CODE_TO_KEY) for code in codes}
     # The high bits mark a dead key.
     return {code: chr(convert(key, _WINDOWS_KEY_TO_CHARACTER) & 0xFFFF) for code, key in keys.items()}
