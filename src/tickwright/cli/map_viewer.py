@@ -9,7 +9,7 @@ from tickwright.core.settings import Settings
 from tickwright.core.vec2 import Vec2
 from tickwright.game.game import Game
 from tickwright.graphics.frame import Frame
-from tickwright.input.keys import Key, MouseButton, Place
+from tickwright.input.keys import Button, Key, MouseButton, Place
 from tickwright.maps.load import load_map
 from tickwright.maps.tile_map import TileMap
 from tickwright.scripts.script import Script
@@ -22,7 +22,7 @@ _MAX_OUTLINES = 2000
 _BAR = 30
 _MARK, _DARK = "#ffd45e", "#12141ac8"
 _HELP = "Drag: pan    Wheel: zoom    {}: fit    1: actual size    {}: objects    {}: reload"
-_PAN_KEYS: dict[tuple[int, int], tuple[Key, Place]] = {
+_PAN_KEYS: dict[tuple[int, int], tuple[Button, ...]] = {
     (-1, 0): (Key.LEFT, Place.A),
     (1, 0): (Key.RIGHT, Place.D),
     (0, -1): (Key.UP, Place.W),
