@@ -41,6 +41,7 @@ class Sprites(_Item):
     `positions` is (n, 2), `rotations` (n,) and `scales` (n, 2), or (n,) for even scaling. A negative scale
     mirrors about the pivot. `looks` has n rows, or one for all; `tints`, (n, 4) bytes, replaces their tints.
     `textures` holds at least those that the looks name; a look whose texture is not there is left out.
+    `shears`, (n,), slant the y axes as `Placement.shear` does. Y_SORT goes by `sort_ys`, (n,), if given.
     """
 
     positions: Floats
@@ -49,6 +50,8 @@ class Sprites(_Item):
     rotations: Floats | None = None
     scales: Floats | None = None
     tints: NDArray[np.uint8] | None = None
+    shears: Floats | None = None
+    sort_ys: Floats | None = None
 
 
 class Stamp(_Item):
@@ -130,6 +133,7 @@ class Text(_Item):
 
     `size` is the font's em in units, and None is the built-in font. Lines wrap at `wrap` units when that is
     above 0. `align` places the lines within the block, and `line_spacing` multiplies the font's own.
+    `shear` and `sort_y` are as for `Sprites`.
     """
 
     text: str
@@ -146,6 +150,8 @@ class Text(_Item):
     scale: tuple[float, float] = (1.0, 1.0)
     layer: int = 0
     flags: int = 0
+    shear: float = 0.0
+    sort_y: float | None = None
 
 
 class ChunkDraw(_Item):

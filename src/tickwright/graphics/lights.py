@@ -69,7 +69,7 @@ class Light(Placed[packet.Light]):
         return world.subsystem(Lighting).lights
 
     def _item(
-        self, x: float, y: float, rotation: float, scale_x: float, scale_y: float
+        self, x: float, y: float, rotation: float, scale_x: float, scale_y: float, shear: float
     ) -> packet.Light | None:
         if not (self.visible and self.radius and self.intensity and self.cone):
             return None
@@ -130,13 +130,13 @@ class ShadowCaster(Placed[packet.Floats]):
         return [Vec2((x - pivot.x) * size.x, (y - pivot.y) * size.y) for x, y in corners]
 
     def _item(
-        self, x: float, y: float, rotation: float, scale_x: float, scale_y: float
+        self, x: float, y: float, rotation: float, scale_x: float, scale_y: float, shear: float
     ) -> packet.Floats | None:
         outline = self._outline() if self.enabled else ()
         if not outline or not math.isfinite(x + y + rotation + scale_x + scale_y):
             return None
         turn, origin = complex(*Vec2.from_angle(rotation)), complex(x, y)
-        ends = [complex(point.x * scale_x, point.y * scale_y) * turn + origin for point in outline]
+        ends = [complex(u * scale_x + v * shear, v * scale_y) * turn + origin for u, v in outline]
         edges = list(zip(ends, [*ends[1:], ends[0]], strict=True))
         return np.array(edges[:1] if len(ends) == 2 else edges, np.complex64).view(np.float32)
 

@@ -219,9 +219,9 @@ class ParticlePool(Subsystem):
         self._untils[slot] = max(until, self.now + longest)
         chosen = map(add, lows, map(mul, spreads, self._random.random(7).tolist()))
         life, speed, direction, rotation, spin, x, y = chosen
-        place, turn, (scale_x, scale_y) = self.world.poses.of_row(row, interpolated=True)
+        place, turn, (scale_x, scale_y), shear = self.world.poses.placement(row, interpolated=True)
         aim = math.radians(direction)
-        origin = complex(x * scale_x, y * scale_y)
+        origin = complex(x * scale_x + y * shear, y * scale_y)
         velocity = speed * complex(
             math.cos(aim) * math.copysign(1, scale_x), math.sin(aim) * math.copysign(1, scale_y)
         )
@@ -242,7 +242,8 @@ class ParticlePool(Subsystem):
             counts, wanted = np.diff(np.minimum(counts.cumsum(), room), prepend=0), room
         own = self.recipes.take(slots)
         self.recipes["until"][slots] = np.maximum(own["until"], self.now + own["longest"])
-        places, turns, scales = (a.repeat(counts, 0) for a in self.world.drawn(own["row"].astype(np.intp)))
+        pose = self.world.drawn(own["row"].astype(np.intp))
+        places, turns, scales = (array.repeat(counts, 0) for array in pose[:3])
         recipes = own.repeat(counts)
         chosen = (recipes["low"] + recipes["range"] * self._random.random((wanted, 7))).T
         lives, speeds, directions = chosen[0], chosen[1], np.radians(chosen[2])
@@ -250,6 +251,8 @@ class ParticlePool(Subsystem):
         new = slice(self._used, self._used + wanted)
         made = self._table[:, new]
         made[_ORIGIN] = chosen[5:] * scales.T
+        if pose.shears is not None:
+            made[0] += chosen[6] * pose.shears.repeat(counts)
         made[_VELOCITY] = np.cos(directions), np.sin(directions)
         made[_VELOCITY] *= np.copysign(1.0, scales.T) * speeds
         if turns.any():

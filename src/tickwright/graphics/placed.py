@@ -24,7 +24,9 @@ class Placed(ObjectComponent, Generic[_Item]):
     def _roster_in(self, world: World) -> Roster[_Item]:
         raise NotImplementedError
 
-    def _item(self, x: float, y: float, rotation: float, scale_x: float, scale_y: float) -> _Item | None:
+    def _item(
+        self, x: float, y: float, rotation: float, scale_x: float, scale_y: float, shear: float
+    ) -> _Item | None:
         """Return what to draw at a pose, or None."""
         raise NotImplementedError
 
@@ -54,8 +56,8 @@ class Roster(Generic[_Item]):
         self.changed: dict[Placed[_Item], None] = {}
         self.layout = -1
         self._order: list[Placed[_Item]] = []
-        self._rows: NDArray[np.intp] = np.zeros(0, np.intp)
-        self._poses: NDArray[Any] = np.zeros((0, 5))
+        self.rows: NDArray[np.intp] = np.zeros(0, np.intp)
+        self._poses: NDArray[Any] = np.zeros((0, 6))
         self._items: list[_Item] = []
 
     def touch_all(self) -> None:
@@ -67,7 +69,8 @@ class Roster(Generic[_Item]):
             self._rearrange()
         if not self._order:
             return self._items
-        poses = np.column_stack(self.world.drawn(self._rows))
+        pose = self.world.drawn(self.rows)
+        poses = np.column_stack((*pose[:3], np.zeros(len(self.rows)) if pose.shears is None else pose.shears))
         stale = (poses != self._poses).any(axis=1)
         if self.changed:
             stale |= np.fromiter(map(self.changed.__contains__, self._order), np.bool_, len(stale))
@@ -84,7 +87,7 @@ class Roster(Generic[_Item]):
         """Follow members that came, went or changed rows. The others keep their items."""
         before = {member: index for index, member in enumerate(self._order)}
         self.layout, self._order = self.world.layout, list(self.members)
-        self._rows = np.array([member.entity._row for member in self._order], np.intp)
-        poses = np.concatenate([self._poses, np.full((1, 5), np.nan)])
+        self.rows = np.array([member.entity._row for member in self._order], np.intp)
+        poses = np.concatenate([self._poses, np.full((1, 6), np.nan)])
         self._poses = poses[[before.get(member, -1) for member in self._order]]
         self._items = [item for item in self.members.values() if item is not None]

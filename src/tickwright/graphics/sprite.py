@@ -126,7 +126,9 @@ class Sprite(Component):
     flip_y = _Switch(FLIP_Y)
     """Mirror the picture top to bottom, within its rectangle."""
     y_sort = _Switch(Y_SORT)
-    """Among such sprites of its layer, be in front of those whose entities are higher up."""
+    """Among such sprites of its layer, be in front of those whose entities are higher up.
+
+    Sprites and texts below it that have no `y_sort` of their own sort with it."""
     visible = _Switch(HIDDEN, inverted=True)
     """Whether it is drawn. It does not affect the entity's children."""
     lit = _Switch(UNLIT, inverted=True)

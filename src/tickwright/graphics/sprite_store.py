@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tickwright.assets.image import Image
 from tickwright.core.errors import AssetError, suggest
-from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, Looks
+from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, Y_SORT, Looks
 from tickwright.frame.packet import Sprites
 from tickwright.frame.resources import Texture
 from tickwright.graphics.pictures import NO_TRIM, find_image, source_of, trim_of
@@ -47,12 +47,16 @@ class SpriteStore(Subsystem):
         self.switches: dict[int, Column] = {}
         """Flags that a batch has asked for as booleans. They override the looks' own."""
         self.is_stale = True
+        self.has_y_sort = False
+        """Whether any sprite had `y_sort` when they were last published."""
         self._is_exposed = False
         self._version = -1
         self._kept: dict[int, Texture] = {}
         self._loose: dict[int, Texture] = {}
         self._loose_before = 0
         self._rows: Rows = NO_ROWS
+        self._sorted_by: NDArray[np.intp] | None = None
+        """For each of those rows, the row by whose y it sorts, unless that is its own for all."""
         self._published: tuple[Looks, tuple[Texture, ...]] = (np.zeros(0, LOOK), ())
         scene.game.assets._on_reload.append(self._reloaded)
 
@@ -128,6 +132,7 @@ class SpriteStore(Subsystem):
         for flag, column in self.switches.items():
             column.array[row] = flag == HIDDEN
         self.styles.view[row] = None
+        self.looks.array.view(LOOK)["flags"][row] = 0
 
     def opacity_column(self) -> Column:
         self.opacities = self.opacities or self.world.column("sprite opacity", np.float64, (), 1.0)
@@ -176,11 +181,22 @@ class SpriteStore(Subsystem):
         looks, textures = self._published
         if not len(looks):
             return None
-        positions, rotations, scales = self.world.drawn(self._rows)
-        single = np.float32
+        positions, rotations, scales, shears = self.world.drawn(self._rows)
+        single, by = np.float32, self._sorted_by
         return Sprites(
-            positions.astype(single), looks, textures, rotations.astype(single), scales.astype(single)
+            *(positions.astype(single), looks, textures, rotations.astype(single), scales.astype(single)),
+            shears=None if shears is None else shears.astype(single),
+            sort_ys=None if by is None else self.world.drawn(by).positions[:, 1].astype(single),
         )
+
+    def wearers(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Return, for each row, the nearest one at or above it whose sprite has `y_sort`, or else -1."""
+        flags, wearers = self.looks.array.view(LOOK)["flags"], rows.copy()
+        seeking = np.arange(len(rows))
+        while len(seeking := seeking[flags[wearers[seeking]] & Y_SORT == 0]):
+            wearers[seeking] = self.world.parents.array[wearers[seeking]]
+            seeking = seeking[wearers[seeking] >= 0]
+        return wearers
 
     def _switched(self) -> int:
         return sum(self.switches)
@@ -216,19 +232,32 @@ class SpriteStore(Subsystem):
         self.is_stale, self._version = False, self.world.version
         if len(self._loose) > self._loose_before:
             self._drop_unused()
-        if HIDDEN in self.switches:
-            shown = gather(self.switches[HIDDEN].array, rows)
-        else:
-            shown = self.looks.array.view(LOOK)["flags"][rows] & HIDDEN == 0
+        flags = self.looks.array.view(LOOK)["flags"][rows]
+        self.has_y_sort = bool(np.bitwise_or.reduce(flags) & Y_SORT)
+        shown = gather(self.switches[HIDDEN].array, rows) if HIDDEN in self.switches else flags & HIDDEN == 0
         if not shown.all():
             rows = rows_from(indices_of(rows)[shown])
-        self._rows = rows
+        self._rows, self._sorted_by = rows, None
+        worn = self._join_wearers() if self.has_y_sort and self.world.child_count else None
+        rows = self._rows
         records = gather(self.looks.array, rows)
         looks = (records.copy() if isinstance(rows, slice) else records).view(LOOK)
         if count_of(rows):
             self._fold_in(looks, rows)
+        if worn is not None:
+            looks["flags"][worn] |= Y_SORT
         looks.flags.writeable = False
         self._published = looks, (*self._kept.values(), *self._loose.values())
+
+    def _join_wearers(self) -> NDArray[np.bool_]:
+        """Put sprites beside their wearers, so that nothing comes between them. Tell which sort by y."""
+        rows = indices_of(self._rows)
+        wearers = self.wearers(rows)
+        by = np.where(wearers < 0, rows, wearers)
+        order = by.argsort(kind="stable")
+        if (by != rows).any():
+            self._rows, self._sorted_by = rows[order], by[order]
+        return wearers[order] >= 0
 
     def _fold_in(self, looks: Looks, rows: Rows) -> None:
         flags = looks["flags"]

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+from msgspec.structs import replace
+
 from tickwright.assets.font import Font
 from tickwright.core.color import ColorLike
 from tickwright.core.vec2 import Vec2, VecLike
@@ -14,6 +17,7 @@ from tickwright.frame.text import measure
 from tickwright.graphics import values
 from tickwright.graphics.pictures import find_font
 from tickwright.graphics.placed import Placed, Roster
+from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.values import Align, Blend, Checked
 from tickwright.world.subsystem import Subsystem
 
@@ -102,7 +106,7 @@ class Text(Placed[packet.Text]):
         super()._changed()
 
     def _item(
-        self, x: float, y: float, rotation: float, scale_x: float, scale_y: float
+        self, x: float, y: float, rotation: float, scale_x: float, scale_y: float, shear: float
     ) -> packet.Text | None:
         if not (self.visible and self.text):
             return None
@@ -110,7 +114,7 @@ class Text(Placed[packet.Text]):
         return packet.Text(
             *(self.text, x, y, self.size, self._font_data(), values.faded(self.color, self.opacity)),
             *(self.align, self.wrap, self.line_spacing, self.pivot, rotation, (scale_x, scale_y)),
-            *(self.layer, flags),
+            *(self.layer, flags, shear),
         )
 
 
@@ -126,4 +130,16 @@ class _Texts(Subsystem):
         if self._reloads != self.scene.game.assets._reloads:
             self._reloads = self.scene.game.assets._reloads
             self.roster.touch_all()
-        frame._scene.items.extend(self.roster.items())
+        frame._scene.items.extend(self._sorted_with_wearers(self.roster.items()))
+
+    def _sorted_with_wearers(self, items: list[packet.Text]) -> list[packet.Text]:
+        world = self.scene._world
+        if not (items and SpriteStore in world.subsystems and world.subsystem(SpriteStore).has_y_sort):
+            return items
+        wearers = world.subsystem(SpriteStore).wearers(self.roster.rows)
+        heights = world.drawn(wearers).positions[:, 1].astype(np.float32).tolist()
+        return [
+            item if wearer < 0 or item.flags & Y_SORT else replace(item, flags=item.flags | Y_SORT, sort_y=y)
+            for item, wearer, y in zip(self.roster.members.values(), wearers.tolist(), heights, strict=True)
+            if item is not None
+        ]

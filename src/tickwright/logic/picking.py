@@ -19,14 +19,14 @@ def is_under_pointer(entity: Entity) -> bool:
     in_world = scene.camera.screen_to_world(on_screen)
     if entity.has(Collider):
         return entity in scene.physics.query_point(in_world)
-    position, rotation, scale = entity._world.poses.of_row(entity._row, interpolated=False)
-    if not (scale[0] and scale[1]):
+    placement = entity._placement()
+    if not all(placement.scale):
         return False
     for part in entity.components:
         if isinstance(part, Sprite | Text) and part.visible:
             width, height = part.size if isinstance(part, Sprite) else part.measure()
-            x, y = ((on_screen if part.screen else in_world) - position).rotated(-rotation)
-            x, y = x / scale[0] + part.pivot[0] * width, y / scale[1] + part.pivot[1] * height
+            x, y = placement.to_local(on_screen if part.screen else in_world)
+            x, y = x + part.pivot[0] * width, y + part.pivot[1] * height
             if 0 <= x <= width and 0 <= y <= height:
                 return True
     return False

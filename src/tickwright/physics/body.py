@@ -177,10 +177,16 @@ class RigidBody(PhysicsComponent):
         ):
             refuse_dynamic_character(self._attached_to)
 
+    def _changes(self, entity: Entity, name: str, value: object) -> None:
+        if name == "kind":
+            entity._world.poses.rigid.view[entity._row] += (value != "static") - (self.kind != "static")
+        super()._changes(entity, name, value)
+
     def _on_attached(self, entity: Entity) -> None:
         self._check("kind", self.kind)
         self._columns: Columns = entity._world.subsystem(Physics)._columns
         self._columns.is_body.view[entity._row] += 1
+        entity._world.poses.rigid.view[entity._row] += self.kind != "static"
         for name in _COLUMNS:
             self._write(name, self._values[name])
         super()._on_attached(entity)
@@ -191,6 +197,7 @@ class RigidBody(PhysicsComponent):
     def _on_detached(self, entity: Entity) -> None:
         columns, row = self._columns, entity._row
         columns.is_body.view[row] -= 1
+        entity._world.poses.rigid.view[row] -= self.kind != "static"
         columns.velocity.array[row] = columns.angular_velocity.array[row] = columns.force.array[row] = 0
         super()._on_detached(entity)
 

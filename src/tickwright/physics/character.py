@@ -129,6 +129,7 @@ class CharacterController(PhysicsComponent):
     def _count(self, entity: Entity, change: int) -> None:
         physics = entity._world.subsystem(Physics)
         physics._columns.is_body.view[entity._row] += change
+        entity._world.poses.rigid.view[entity._row] += change
         physics._changed[entity.id] = entity
 
     def _computed_state(self) -> dict[str, object]:

@@ -73,14 +73,17 @@ class Convex(NamedTuple):
         points = [(px * cos - py * sin + x, px * sin + py * cos + y) for px, py in self.points]
         return Convex(tuple(points), self.radius)
 
-    def scaled(self, x: float, y: float) -> Convex:
+    def scaled(self, x: float, y: float, shear: float = 0.0) -> Convex:
         """Return this outline stretched. Round ends that are stretched unevenly become corners."""
-        if x == y == 1:
+        if x == y == 1 and not shear:
             return self
-        if self.radius and not math.isclose(abs(x), abs(y)):
+        core = [(px * x + py * shear, py * y) for px, py in self.points]
+        if self.radius and (shear or not math.isclose(abs(x), abs(y))):
             rim = Convex.ellipse(2 * self.radius * abs(x), 2 * self.radius * abs(y)).points
-            return Convex(hull((px * x + rx, py * y + ry) for px, py in self.points for rx, ry in rim))
-        return Convex(hull((px * x, py * y) for px, py in self.points), self.radius * abs(x))
+            return Convex(
+                hull((px + rx + ry * shear / (y or 1), py + ry) for px, py in core for rx, ry in rim)
+            )
+        return Convex(hull(core), self.radius * abs(x))
 
     def bounds(self) -> Bounds:
         xs, ys = zip(*self.points, strict=True)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import pymunk
 
 from tickwright.core.errors import suggest
+from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.physics import checks
 from tickwright.physics.columns import DYNAMIC, STATIC
@@ -152,7 +153,8 @@ class Links:
 
     def _in_world(self, entity: Entity, point: VecLike) -> Vec2:
         x, y, angle, scale_x, scale_y = self.simulation.tracker.world_pose(entity)
-        return Vec2(point[0] * scale_x, point[1] * scale_y).rotated(angle) + Vec2(x, y)
+        shear = self.simulation.tracker.shear(entity)
+        return Placement(Vec2(x, y), angle, Vec2(scale_x, scale_y), shear).to_world(point)
 
 
 def _constraints(

@@ -243,15 +243,16 @@ class Rigs:
     def _make_parts(self, member: Member, source: Collider | Piece, outlines: Iterable[Convex]) -> list[Part]:
         row, rig = member.entity._row, member.rig
         x, y, angle, scale_x, scale_y = self.columns.pose.view[5 * row : 5 * row + 5]
+        shear = self.simulation.tracker.shear(member.entity)
         parts = []
         for outline in outlines:
-            if scale_x != 1 or scale_y != 1:
+            if scale_x != 1 or scale_y != 1 or shear:
                 left, top, right, bottom = outline.bounds()
                 width, height = (right - left) * abs(scale_x), (bottom - top) * abs(scale_y)
                 is_line = len(outline.points) == 2 and not outline.radius
                 if (math.hypot(width, height) if is_line else min(width, height)) < _SMALLEST:
                     continue
-                outline = outline.scaled(scale_x, scale_y)
+                outline = outline.scaled(scale_x, scale_y, shear)
             if member.entity is not rig.entity:
                 outline = outline.placed(x, y, angle)
             part = Part(next(self._serials), member, source, outline, self.simulation.physics._layers)

@@ -27,6 +27,10 @@ class PhysicsComponent(ObjectComponent):
     def _announce(self, physics: Physics, entity: Entity) -> None:
         physics._changed[entity.id] = entity
 
+    def _changes(self, entity: Entity, name: str, value: object) -> None:
+        """Hear that a setting is about to get another value."""
+        self._announce(entity._world.subsystem(Physics), entity)
+
     def _check(self, name: str, value: object) -> None:
         """Raise if a setting, good in itself, cannot be used here."""
 
@@ -58,5 +62,5 @@ class Setting(Generic[_Read, _Written]):
             entity._live_row()
         component._check(self._name, checked)
         if entity is not None and values[self._name] != checked:
-            component._announce(entity._world.subsystem(Physics), entity)
+            component._changes(entity, self._name, checked)
         values[self._name] = checked

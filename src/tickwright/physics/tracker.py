@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.core.vec2 import Vec2
 from tickwright.physics import few
 from tickwright.physics.columns import ATTACHED, CHARACTER, FARTHEST, STATIC
 from tickwright.physics.noted import Noted
@@ -109,6 +108,11 @@ class Tracker:
         position, angle, scale = self.world.poses.of_row(entity._row, interpolated=False)
         return tuple(min(max(value, -FARTHEST), FARTHEST) for value in (*position, angle, *scale))
 
+    def shear(self, entity: Entity) -> float:
+        """Return the shear that goes with `world_pose`, or 0 where it is only rounding or cannot be used."""
+        shear = 0.0 if entity.parent is None else entity._placement().shear
+        return shear if 1e-9 < abs(shear) <= FARTHEST else 0.0
+
     def _mend(self, entity: Entity) -> None:
         culprit: Entity | None = entity
         while culprit is not None:
@@ -202,7 +206,7 @@ class Tracker:
         world, columns = self.world, self.columns
         now = np.empty((len(self._indices), 5))
         with np.errstate(all="ignore"):
-            now[:, :2], now[:, 2], now[:, 3:] = world.simulated(self._rows)
+            now[:, :2], now[:, 2], now[:, 3:] = world.simulated(self._rows)[:3]
             known = gather(columns.pose.array, self._rows)
             if len(self._attached):
                 self._relate(now, known)
@@ -257,9 +261,8 @@ class Tracker:
 def place_child(entity: Entity, x: float, y: float, angle: float | None = None) -> None:
     """Give an entity that has a parent a place in the world."""
     assert entity.parent is not None
-    origin, turn, stretch = entity._world.poses.of_row(entity.parent._row, interpolated=False)
-    offset = (Vec2(x, y) - origin).rotated(-turn)
-    if stretch.x and stretch.y:
-        entity.position = offset.x / stretch.x, offset.y / stretch.y
+    parent = entity.parent._placement()
+    if parent.scale.x and parent.scale.y:
+        entity.position = parent.to_local((x, y))
     if angle is not None:
-        entity.rotation = turn - angle if stretch.x * stretch.y < 0 else angle - turn
+        entity.rotation = parent.handedness * (angle - parent.rotation)

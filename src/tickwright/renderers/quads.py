@@ -101,12 +101,13 @@ def resolve(table: rows.Table, textures: dict[int, Texture], nearest: bool) -> Q
 
     shape = np.zeros((6, len(flags)))
     width, height = table[rows.WIDTH], table[rows.HEIGHT]
+    slant = table[rows.SLANT]
     if table[rows.ROTATION].any():
         angle = np.radians(table[rows.ROTATION])
         cos, sin = np.cos(angle), np.sin(angle)
-        shape[2:] = width * cos, width * sin, -height * sin, height * cos
+        shape[2:] = width * cos, width * sin, slant * cos - height * sin, slant * sin + height * cos
     else:
-        shape[2], shape[5] = width, height
+        shape[2], shape[4], shape[5] = width, slant, height
     shape[:2] = table[: rows.Y + 1] - table[rows.PIVOT_X] * shape[2:4] - table[rows.PIVOT_Y] * shape[4:]
 
     sized = (width * height != 0) & (np.abs(shape).sum(axis=0) < _FARTHEST)

@@ -9,7 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.frame.looks import SCREEN, Y_SORT
-from tickwright.frame.packet import Box, ChunkDraw, Circle, Item, Line, Polygon, Rgba, Sprites, Stamp, Text
+from tickwright.frame.packet import (
+    Box,
+    ChunkDraw,
+    Circle,
+    Floats,
+    Item,
+    Line,
+    Polygon,
+    Rgba,
+    Sprites,
+    Stamp,
+    Text,
+)
 from tickwright.frame.resources import Texture
 from tickwright.renderers.glyphs import TextRaster
 from tickwright.renderers.transform import Transform
@@ -17,9 +29,10 @@ from tickwright.renderers.transform import Transform
 Table: TypeAlias = NDArray[np.float64]
 
 # The fields of a table. SOURCE is four: texels for a picture; radius and stroke for a box.
+# SLANT is how far the bottom edge lies to the right of the top edge, before the rotation.
 X, Y, ROTATION, WIDTH, HEIGHT, PIVOT_X, PIVOT_Y, SOURCE = range(8)
-COLOR, LAYER, FLAGS, REFERENCE = range(11, 15)
-_FIELDS = 15
+COLOR, LAYER, FLAGS, REFERENCE, SLANT = range(11, 16)
+_FIELDS = 16
 
 # Flags of the renderers' own, beside those of `frame.looks`. What has no kind is a picture.
 SOLID = 1 << 12
@@ -43,6 +56,8 @@ class Rows:
     def __init__(self, items: list[Item], text: TextRaster, world: Transform, screen: Transform) -> None:
         self.textures: dict[int, Texture] = {}
         self.extras: list[Polygon | ChunkDraw] = []
+        self._sort_ys: list[tuple[int | slice, float | Floats]] = []
+        """The columns that sort by another y than their own."""
         batches: list[tuple[int, Sprites]] = []
         singles: list[tuple[float, ...]] = []
         places: list[int] = []
@@ -51,10 +66,15 @@ class Rows:
             if isinstance(item, Sprites):
                 batches.append((count, item))
                 self.textures.update((texture.id, texture) for texture in item.textures)
+                if item.sort_ys is not None:
+                    self._sort_ys.append((slice(count, count + len(item.positions)), item.sort_ys))
                 count += len(item.positions)
             elif isinstance(item, Text):
                 for piece in text.stamps(item, screen if item.flags & SCREEN else world):
-                    singles.append(self._single(piece, WHOLE))
+                    slant = item.shear and item.shear * piece.height / (item.scale[1] or 1)
+                    singles.append(self._single(piece, WHOLE, slant))
+                    if item.sort_y is not None:
+                        self._sort_ys.append((count, item.sort_y))
                     places.append(count)
                     count += 1
             else:
@@ -79,14 +99,17 @@ class Rows:
             _, firsts, groups = np.unique(layers[by_y], return_index=True, return_inverse=True)
             places = np.arange(len(flags))
             places[by_y] = by_y[firsts][groups]
-            table = table.take(np.lexsort((table[Y], places, layers)), axis=1)
+            heights = table[Y].copy()
+            for columns, values in self._sort_ys:
+                heights[columns] = values
+            table = table.take(np.lexsort((heights, places, layers)), axis=1)
         elif (layers[1:] < layers[:-1]).any():
             table = table.take(layers.argsort(kind="stable"), axis=1)
         split = len(flags) - np.count_nonzero(on_screen)
         return table[:, :split], table[:, split:]
 
     def _single(
-        self, item: Stamp | Box | Circle | Line | Polygon | ChunkDraw, kind: int
+        self, item: Stamp | Box | Circle | Line | Polygon | ChunkDraw, kind: int, slant: float = 0.0
     ) -> tuple[float, ...]:
         reference = 0
         shape: tuple[float, ...]
@@ -114,7 +137,7 @@ class Rows:
                 sorts = item.flags & Y_SORT and len(item.points)
                 kind, y = POLYGON, float(item.points[:, 1].max()) if sorts else 0
             shape = _box(0, y, 0, 0, 0, 0, 0)
-        return (*shape, pack(item.color), item.layer, item.flags & _GIVEN | kind, reference)
+        return (*shape, pack(item.color), item.layer, item.flags & _GIVEN | kind, reference, slant)
 
 
 def table_of(sprites: Sprites) -> Table:
@@ -137,6 +160,7 @@ def _fill(table: Table, sprites: Sprites) -> None:
     table[WIDTH : HEIGHT + 1] = looks["size"].T
     if sprites.scales is not None:
         table[WIDTH : HEIGHT + 1] *= sprites.scales.T
+    table[SLANT] = 0 if sprites.shears is None else looks["size"][:, 1] * sprites.shears
     table[PIVOT_X : PIVOT_Y + 1] = looks["pivot"].T
     table[SOURCE : SOURCE + 4] = looks["source"].T
     tints = looks["tint"] if sprites.tints is None else np.ascontiguousarray(sprites.tints, np.uint8)

@@ -9,6 +9,7 @@ from threading import get_ident
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tickwright.core.errors import DestroyedError
+from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2, VecLike, new_tuple
 from tickwright.world.component import Component, already_attached
 
@@ -168,13 +169,18 @@ class Entity:
 
     @property
     def world_position(self) -> Vec2:
-        """The simulated position with the parents' transforms applied."""
-        return self._world.poses.of_row(self._live_row(), interpolated=False)[0]
+        """The simulated position with the parents' transforms applied. Setting it changes `position`."""
+        return self._world.poses.placement(self._live_row(), interpolated=False).position
+
+    @world_position.setter
+    def world_position(self, position: VecLike) -> None:
+        parent = self.parent
+        self.position = position if parent is None else parent._placement().to_local(position)
 
     @property
     def drawn_position(self) -> Vec2:
         """Where in the world it is drawn this frame. See `interpolate`."""
-        return self._world.poses.of_row(self._live_row(), interpolated=True)[0]
+        return self._world.poses.placement(self._live_row(), interpolated=True).position
 
     @property
     def interpolate(self) -> bool:
@@ -203,7 +209,10 @@ class Entity:
 
     @property
     def parent(self) -> Entity | None:
-        """The entity that it moves with and is destroyed with. Setting it keeps the relative position."""
+        """The entity that it moves with and is destroyed with.
+
+        Setting it keeps the relative position. `reparent` keeps the place in the world.
+        """
         self._live_row()
         return self._extras.parent if self._extras else None
 
@@ -212,6 +221,8 @@ class Entity:
         row = self._live_row()
         if parent is not None:
             self._check_parent(parent)
+        if parent is not self.parent:
+            self._world.poses.forget(row)  # where it was a step ago was relative to the other parent
         self._leave_parent()
         if parent is not None:
             self._more().parent = parent
@@ -219,6 +230,16 @@ class Entity:
             self._world.parents.view[row] = parent._row
             self._world.child_count += 1
         self._world.version += 1
+
+    def reparent(self, parent: Entity | None) -> None:
+        """Change `parent`, and keep the position, rotation and scale that it has in the world."""
+        placement = self._placement()
+        if parent is self.parent:
+            return
+        self.parent = parent
+        if parent is not None:
+            placement = parent._placement().relative(placement, self._world.poses.rigid.view[self._row] != 0)
+        self.position, self.rotation, self.scale = placement[:3]
 
     @property
     def children(self) -> tuple[Entity, ...]:
@@ -361,6 +382,9 @@ class Entity:
             del namesakes[self._id]
             if not namesakes:
                 del self._world.names[self._name]
+
+    def _placement(self) -> Placement:
+        return self._world.poses.placement(self._live_row(), interpolated=False)
 
     def _teleports(self) -> int:
         """Count its and its ancestors' teleports; a camera that follows it jumps when this changes."""

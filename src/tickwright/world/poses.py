@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2, new_tuple
 from tickwright.world.column import Column, Rows, gather
 
@@ -15,11 +16,13 @@ if TYPE_CHECKING:
 
 
 class Pose(NamedTuple):
-    """The transforms of some rows: (n, 2), (n,) in degrees, and (n, 2)."""
+    """The transforms of some rows: (n, 2), (n,) in degrees, (n, 2) and (n,). See `Placement`."""
 
     positions: NDArray[np.float64]
     rotations: NDArray[np.float64]
     scales: NDArray[np.float64]
+    shears: NDArray[np.float64] | None = None
+    """None when no row has one."""
 
 
 def _points(pairs: NDArray[np.float64]) -> NDArray[np.complex128]:
@@ -55,6 +58,8 @@ class Poses:
         """How far the frame is past the last step. It holds still while the scene is suspended."""
         self.choices = world.column("interpolate", np.int8)
         """1 or -1 where `entity.interpolate` was set, 0 where the components decide."""
+        self.rigid = world.column("rigid", np.int8)
+        """Above 0 where physics moves a row, whose shape must then not change as it turns."""
         self._before = world.column("before", np.float64, (2,), np.nan)
         self._after = world.column("after", np.float64, (2,), np.nan)
         self._turn_before = world.column("turn before", np.float64, (), np.nan)
@@ -145,18 +150,15 @@ class Poses:
         below = (parents >= 0).nonzero()[0]
         if not len(below):
             return pose
-        positions, rotations, scales = (array.copy() for array in pose)
-        above = parents[below].astype(np.intp)
-        while len(below):
-            parent = self._local(above, interpolated)
-            turned = _points(positions[below] * parent.scales) * np.exp(1j * np.radians(parent.rotations))
-            _points(positions)[below] = turned + _points(parent.positions)
-            mirrored = parent.scales[:, 0] * parent.scales[:, 1] < 0
-            rotations[below] = parent.rotations + np.where(mirrored, -rotations[below], rotations[below])
-            scales[below] *= parent.scales
-            above = self._world.parents.array[above].astype(np.intp)
-            below, above = below[above >= 0], above[above >= 0]
-        return Pose(positions, rotations, scales)
+        own = Pose(*(array.take(below, 0) for array in pose[:3]))
+        above = self.in_world(parents[below].astype(np.intp), interpolated=interpolated)
+        children = _children(above, own, gather(self.rigid.array, rows)[below] != 0)
+        shears = None if children.shears is None else np.zeros(len(parents))
+        pose = Pose(pose.positions.copy(), pose.rotations.copy(), pose.scales.copy(), shears)
+        for array, values in zip(pose, children, strict=True):
+            if array is not None:
+                array[below] = values
+        return pose
 
     def _local(self, rows: Rows, interpolated: bool) -> Pose:
         world = self._world
@@ -183,7 +185,11 @@ class Poses:
         return not isinstance(rows, slice) or (rows.start < span.stop and span.start < rows.stop)
 
     def of_row(self, row: int, *, interpolated: bool) -> tuple[Vec2, float, Vec2]:
-        """Return one row's position, rotation and scale in world space, without NumPy's overhead."""
+        """Return one row's position, rotation and scale in world space, for what cannot be sheared."""
+        return self.placement(row, interpolated=interpolated)[:3]
+
+    def placement(self, row: int, *, interpolated: bool) -> Placement:
+        """Return one row's transform in world space, without NumPy's overhead."""
         world = self._world
         x, y, rotation = world.xs[row], world.ys[row], world.rotations.view[row]
         scale = new_tuple(Vec2, (world.scales.view[2 * row], world.scales.view[2 * row + 1]))
@@ -195,10 +201,37 @@ class Poses:
                 rotation += ((self._turn_before.view[row] - rotation + 180.0) % 360.0 - 180.0) * rest
         parent = world.parents.view[row]
         if parent < 0:
-            return new_tuple(Vec2, (x, y)), rotation, scale
-        origin, turn, stretch = self.of_row(parent, interpolated=interpolated)
-        return (
-            origin + Vec2(x * stretch.x, y * stretch.y).rotated(turn),
-            turn + (-rotation if stretch.x * stretch.y < 0 else rotation),
-            Vec2(scale.x * stretch.x, scale.y * stretch.y),
-        )
+            return new_tuple(Placement, (new_tuple(Vec2, (x, y)), rotation, scale, 0.0))
+        above = self.placement(parent, interpolated=interpolated)
+        return above.child((x, y), rotation, scale, self.rigid.view[row] != 0)
+
+
+def _children(parents: Pose, own: Pose, is_rigid: NDArray[np.bool_]) -> Pose:
+    """Do what `Placement.child` does, for many."""
+    across, down = parents.scales.T
+    slants = np.zeros(len(across)) if parents.shears is None else parents.shears
+
+    def stretched(points: NDArray[np.complex128]) -> NDArray[np.complex128]:
+        return _points(np.column_stack((points.real * across + points.imag * slants, points.imag * down)))
+
+    places = stretched(_points(own.positions)) * _unit(parents.rotations) + _points(parents.positions)
+    turns = np.where(across * down < 0, -own.rotations, own.rotations)
+    scales, shears = parents.scales, np.where(is_rigid, 0.0, slants)
+    bent = (own.rotations != 0) & ~is_rigid & ((slants != 0) | (np.abs(across) != np.abs(down)))
+    if bent.any():
+        axis, signs = _unit(own.rotations), np.copysign(1.0, across)
+        first = stretched(axis) * signs
+        turns = np.where(bent, turns + (np.angle(first, deg=True) - turns + 180.0) % 360.0 - 180.0, turns)
+        second = stretched(axis * 1j) * _unit(-turns)
+        scales = np.where(bent[:, None], np.column_stack((np.abs(first) * signs, second.imag)), scales)
+        shears = np.where(bent, second.real, shears)
+    return Pose(
+        places.view(np.float64).reshape(-1, 2),
+        parents.rotations + turns,
+        scales * own.scales,
+        shears * own.scales[:, 1] if shears.any() else None,
+    )
+
+
+def _unit(degrees: NDArray[np.float64]) -> NDArray[np.complex128]:
+    return np.exp(1j * np.radians(degrees))
