@@ -22,6 +22,8 @@ class FunctionPatcher:
         """Those that now do something else, as opposed to having moved in their file."""
         self.inner_code: dict[int, tuple[CodeType, CodeType]] = {}
         """The old and the new code of lambdas and nested functions, by the id of the old."""
+        self.unpaired: list[CodeType] = []
+        """The old code of lambdas and nested functions for which no new code was found."""
         self._undo = undo
         self._seen: dict[FunctionType, FunctionType] = {}
 
@@ -65,11 +67,13 @@ class FunctionPatcher:
         return old
 
     def _pair_inner(self, before: CodeType, after: CodeType) -> None:
-        """Match the functions inside two versions of one, where name, order and signature leave no doubt."""
-        olds, news = _by_signature(before), _by_signature(after)
-        for signature, group in olds.items():
-            if len(group) == len(news.get(signature, ())):
-                for old, new in zip(group, news[signature], strict=True):
+        """Match the functions inside two versions of one, where signature, body and order leave no doubt."""
+        news = _by_signature(after)
+        for signature, olds in _by_signature(before).items():
+            for old, new in _paired(olds, news.get(signature, [])):
+                if new is None:
+                    self.unpaired.append(old)
+                else:
                     self.inner_code[id(old)] = (old, new)
                     self._pair_inner(old, new)
 
@@ -135,6 +139,20 @@ def _by_signature(code: CodeType) -> dict[object, list[CodeType]]:
             shape = (inner.co_argcount, inner.co_kwonlyargcount, inner.co_flags)
             groups.setdefault((inner.co_name, inner.co_freevars, shape), []).append(inner)
     return groups
+
+
+def _paired(olds: list[CodeType], news: list[CodeType]) -> Iterator[tuple[CodeType, CodeType | None]]:
+    """Pair code with what is in its place, unless that is another's: it has moved, or some came or went."""
+    was, now = ([repr(_meaning(code)) for code in group] for group in (olds, news))
+    if len(was) == len(now) and all(
+        old == new or new not in was or (old not in now and now.count(new) > 1)
+        for old, new in zip(was, now, strict=True)
+    ):
+        yield from zip(olds, news, strict=True)
+        return
+    # Of the others, only those that are unchanged can be told for certain.
+    for code, meaning in zip(olds, was, strict=True):
+        yield code, news[now.index(meaning)] if meaning in now else None
 
 
 def _forwarding_code(like: CodeType) -> CodeType:

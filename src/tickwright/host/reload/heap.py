@@ -29,7 +29,7 @@ def update_closures(rerun: Rerun) -> None:
     """Give lambdas and nested functions that are already made their new code."""
     pairs = rerun.functions.inner_code
     stale = [old for old, new in pairs.values() if old is not new]
-    for holder in _referrers(stale):
+    for holder in referrers(stale):
         if isinstance(holder, FunctionType) and id(holder.__code__) in pairs:
             holder.__code__ = pairs[id(holder.__code__)][1]
 
@@ -68,7 +68,7 @@ def update_objects(rerun: Rerun, has_run: HasRun) -> None:
     for cls in family:
         children: list[type] = type.__subclasses__(cls)
         family += [child for child in children if child not in family]
-    for holder in _referrers(family):
+    for holder in referrers(family):
         for cls in reversed(type(holder).__mro__):
             for name, step in tuple(steps.get(cls, ())):
                 try:
@@ -164,7 +164,7 @@ def _swap(container: Any, kept: dict[int, Any]) -> None:
         (container.extend if isinstance(container, list) else container.update)(items)
 
 
-def _referrers(targets: list[Any]) -> list[Any]:
+def referrers(targets: list[Any]) -> list[Any]:
     """Return what refers to any of some objects. The collector's frozen objects are searched too."""
     if not targets:
         return []

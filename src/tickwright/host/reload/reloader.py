@@ -15,6 +15,7 @@ from tickwright.game.game import Game
 from tickwright.host.recording.model import printable
 from tickwright.host.recording.recorder import Recorder
 from tickwright.host.reload.code import CodeReloader
+from tickwright.host.reload.leftovers import warn_of_leftovers
 from tickwright.host.reload.scenes import update_game
 from tickwright.host.reload.watcher import Watcher
 from tickwright.host.session import Session
@@ -77,6 +78,7 @@ class Reloader:
         self._refused = {}
         self._problems.pop(None, None)
         update_game(self._game, rerun)
+        warn_of_leftovers(rerun)
         return list(changed)
 
     def _reload_assets(self, paths: list[Path]) -> list[Path]:
