@@ -198,6 +198,7 @@ def test_a_scene_that_is_not_utf8_is_named_and_keeps_its_bytes(open_editor, tmp_
     window = open_editor(tmp_path)
     said = window.banner.notice.text()
     assert window.banner.isVisible() and "scenes/main.json" in said and "Windows-1252" in said
+    assert (said, "warning") in window.console.lines
     window.commands.rename("b", "Ёж ñ 🦔")
     assert window.documents.save() and file.read_bytes().count(words) == 2
     assert read_scene(file).find("b").name == "Ёж ñ 🦔"

@@ -67,6 +67,7 @@ class Documents(QObject):
         self.recovery = Recovery(self._session)
         self.recovery.failed.connect(lambda text: self.said.emit(text, "error"))
         project.library.changed.connect(self._notice)
+        self._session.opened.connect(self._tell_of_encoding)
         self._session.wrote.connect(self._tell_of)
 
     def open_first(self) -> str:
@@ -212,6 +213,10 @@ class Documents(QObject):
         except OSError as error:
             self._fail(f"{store.path} cannot be saved: {error.strerror}.")
             return None
+
+    def _tell_of_encoding(self) -> None:
+        if notice := self._session.encoding_notice:
+            self.said.emit(notice, "warning")
 
     def _tell_of(self, written: Replacement) -> None:
         did = "Wrote" if written.is_done else "Removed" if written.present is None else "Restored"

@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from tickwright.core.child import die_with_parent
 from tickwright.core.modules import GameModules
 from tickwright.logic.catalogue import describe
 from tickwright.logic.values import ValueType
@@ -79,6 +80,7 @@ def _end_with_the_editor(pipe: int) -> None:
 
 
 def main() -> None:
+    die_with_parent()
     threading.Thread(target=_end_with_the_editor, args=(os.dup(0),), daemon=True).start()
     answers, nowhere = os.fdopen(os.dup(1), "w"), os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)

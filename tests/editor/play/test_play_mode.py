@@ -153,3 +153,17 @@ def test_the_first_error_of_a_play_brings_the_console_forward(playing):
     playing.tap(Qt.Key.Key_E)
     playing.wait(lambda: len(playing.said("oops", "error")) == 2)
     assert window.bricks.isVisible()
+
+
+def test_a_play_works_in_the_game_folder_and_ends_though_its_log_is_held_open(playing, monkeypatch):
+    def refuse(path, missing_ok=False):
+        raise PermissionError(path)
+
+    (playing.folder / "levels.txt").write_text("three levels")
+    with (playing.folder / "scripts/walker.py").open("a") as file:
+        file.write("print(open('levels.txt').read())")
+    playing.start()
+    playing.wait(lambda: playing.said("three levels", "info"))
+    monkeypatch.setattr(type(playing.folder), "unlink", refuse)
+    playing.mode.stop()
+    playing.wait(lambda: not playing.mode.findChildren(Play))

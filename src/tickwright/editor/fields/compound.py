@@ -32,6 +32,8 @@ MAX_ROWS = 64
 """A longer list is edited as text."""
 _FINE = ("scale", "pivot", "opacity", "zoom", "volume", "pitch", "friction", "bounce", "chance", "intensity")
 _STARTS = {("HingeJoint", "limits"): (-180, 180), ("SliderJoint", "limits"): (-100, 100)}
+_NO_LIMIT = ("bounds", "within")
+"""Unset, these hold nothing in, though typing starts from the map or the screen."""
 _AXES = {"x": theme.BAD, "y": theme.GOOD, "w": theme.MUTED, "h": theme.MUTED}
 
 
@@ -102,7 +104,7 @@ class VectorField(Field):
 
     def set_value(self, value: Any) -> None:
         super().set_value(value)
-        if value is None:
+        if value is None and self._place.name not in _NO_LIMIT:
             implied = self._place.project.implied(self._place.project.session.current, *self._place[1:])
             for at, axis in enumerate(self.axes):
                 axis.show_implied(implied and implied[at])

@@ -73,6 +73,16 @@ class Session(QObject):
         return self.has_edits or self.disk != "same"
 
     @property
+    def encoding_notice(self) -> str:
+        """What to say of an open file whose encoding is a guess."""
+        if self.store is None or not self.store.guessed:
+            return ""
+        return (
+            f"{self.path} is not UTF-8, so it is read as Windows-1252. Saving keeps its bytes. "
+            "If its text looks right, save it as UTF-8; if not, convert it in a text editor."
+        )
+
+    @property
     def is_prefab(self) -> bool:
         return "prefabs" in (self.path or "").lower().split("/")[:-1]
 

@@ -32,14 +32,12 @@ class Banner(QFrame):
 
     def _refresh(self) -> None:
         session = self._session
-        is_guessed = session.store is not None and bool(session.store.guessed)
-        matter = "encoding" if session.disk == "same" and is_guessed else session.disk
+        matter = "encoding" if session.disk == "same" else session.disk
         text = {
             "changed": f"{session.path} has changed on disk. Saving will ask before it replaces that.",
             "gone": f"{session.path} has been moved or deleted, so this may be its only copy.",
-            "encoding": f"{session.path} is not UTF-8, so it is read as Windows-1252. Saving keeps its "
-            "bytes. If its text looks right, save it as UTF-8; if not, convert it in a text editor.",
-        }.get(matter, "")
+            "encoding": session.encoding_notice,
+        }[matter]
         if text != self.notice.text():
             self.notice.setText(text)
             self._dismiss.setText("Keep mine" if matter == "changed" else "Dismiss")

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import faulthandler
 import logging
 import os
-import signal
-import sys
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,12 +14,11 @@ import msgspec
 from tickwright.core.child import exit_now
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger, origin_of
+from tickwright.core.workdir import working_in
 from tickwright.editor.play import messages
 from tickwright.editor.play.director import Director
 from tickwright.editor.play.output import describe_record
 from tickwright.host.peer import join_parent
-
-_PR_SET_PDEATHSIG = 1
 
 
 class _ConsoleHandler(logging.Handler):
@@ -37,24 +33,22 @@ def main() -> NoReturn:
     """Play what the editor has ordered."""
     # Threads that the game has started must not keep the process.
     channel, order_file = join_parent()
-    if sys.platform == "linux":  # even native code that never lets go of the interpreter is ended
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
     faulthandler.enable(all_threads=False)
     logger.addHandler(_ConsoleHandler())
     logger.setLevel(logging.INFO)
     logger.propagate = False
-    try:
-        director = Director(
-            msgspec.msgpack.decode(Path(order_file).read_bytes(), type=messages.Order), channel
-        )
-    except TickwrightError as error:
-        logger.error("%s", error)
-        exit_now(messages.NOT_LOADED)
-    session = director.session
-    session.on_stuck = lambda: exit_now(messages.FAILED)
-    session.start()
-    session.join()
-    exit_now(_report(director, session.error))
+    order = msgspec.msgpack.decode(Path(order_file).read_bytes(), type=messages.Order)
+    with working_in(Path(order.folder)):
+        try:
+            director = Director(order, channel)
+        except TickwrightError as error:
+            logger.error("%s", error)
+            exit_now(messages.NOT_LOADED)
+        session = director.session
+        session.on_stuck = lambda: exit_now(messages.FAILED)
+        session.start()
+        session.join()
+        exit_now(_report(director, session.error))
 
 
 def _report(director: Director, error: BaseException | None) -> int:
