@@ -50,7 +50,7 @@ def in_a_window(desktop: x11.Desktop, scratch: Path, renderer: str, seconds: flo
     counts = np.array(re.findall(r"^shown (\S+) (\d+)$", program.output, re.MULTILINE), float)
     span, pictures = np.ptp(counts[(times[first] <= counts[:, 0]) & (counts[:, 0] <= times[last])], axis=0)
     rate = (steps[last] - steps[first]) / (times[last] - times[first])
-    gaps, changing = np.diff(times) / INTERVAL, (phases == "change")[1:]
+    gaps, changing = np.diff(times) / INTERVAL, np.isin(phases, ("build", "change"))[1:]
     busy = changing & loading[:-1]
     if not busy.any():
         raise AssertionError("no level was loading in the background")
@@ -64,7 +64,12 @@ def in_a_window(desktop: x11.Desktop, scratch: Path, renderer: str, seconds: flo
             at_most=2.5,
             note=f"the load spanned {busy.sum()} frames",
         ),
-        Row(f"Longest gap as one level replaces another ({renderer})", gaps[changing].max(), "intervals"),
+        Row(
+            f"Longest gap as one level replaces another ({renderer})",
+            gaps[changing].max(),
+            "intervals",
+            at_most=1.5,
+        ),
     ]
 
 

@@ -67,7 +67,9 @@ class Timing(Watcher):
         game, played = self.game, self.game.time.unscaled_total_time
         if self.levels:
             self.phase = "change"
-            self.remaining -= game.assets.progress == 1
+            self.remaining -= game.assets.progress == 1 and self.scene.is_ready
+        elif game.scenes._offstage:
+            self.phase = "build"
         elif played > WARM_UP + self.amount and self.phase == "play":
             self.phase = "leave"
             hero, gate = self.scene.find("hero"), self.scene.find("gate")

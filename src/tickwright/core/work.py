@@ -16,7 +16,7 @@ class Effort(float):
     """What a piece of work costs. One is about as much as spawning a sprite."""
 
 
-SLICE = Effort(80)
+SLICE = Effort(60)
 """About two milliseconds of a slow processor."""
 GLANCE = Effort(0.2)
 ENTITY = Effort(1)

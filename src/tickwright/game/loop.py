@@ -52,8 +52,8 @@ class Loop:
                 now = perf_counter()
                 profile.spans.append((name, since, now))
                 since = now
-            if game.scenes._changes:
-                game.scenes._apply()
+            if game.scenes._changes or game.scenes._slicers:
+                game.scenes._end_frame()
                 game.profiler._record("SceneChanges", since)
             game._inbox.tap.end_frame()
         finally:
@@ -133,8 +133,8 @@ class Loop:
                 scene._step()
         for scene in running:
             scene._world.poses.end_step()
-        if len(game.scenes._changes) > earlier_changes:
-            game.scenes._apply(earlier_changes)
+        if len(game.scenes._changes) > earlier_changes or game.scenes._slicers:
+            game.scenes._end_step(earlier_changes)
 
     def _late_update(self) -> None:
         self._in_each_scene(Scene._late_update)
@@ -148,9 +148,10 @@ class Loop:
         presenter.begin()
         try:
             for scene in game.scenes._active:
-                presenter.begin_scene(scene)
-                scene._draw(presenter.frame)
-                presenter.end_scene(scene)
+                if scene._is_ready:
+                    presenter.begin_scene(scene)
+                    scene._draw(presenter.frame)
+                    presenter.end_scene(scene)
         finally:
             presenter.end(game.scenes._darkness if game.scenes._fades else 0.0)
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,9 +13,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tickwright.core.color import Color, ColorLike
+from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import VecLike
+from tickwright.core.work import ENTITY, SLICE, Work
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.lights import Lighting
+from tickwright.physics.ahead import catch_up, effort_to_catch_up
 from tickwright.physics.space import Physics
 from tickwright.routines.owner import Owner
 from tickwright.routines.scope import Scope
@@ -29,7 +33,7 @@ from tickwright.world.world import World
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
-    from tickwright.game.scenes import Build
+    from tickwright.game.scene_build import Build
     from tickwright.graphics import Frame
     from tickwright.maps import TileMap
     from tickwright.maps.classes import Factory
@@ -38,14 +42,24 @@ _C = TypeVar("_C", bound="Component")
 _S = TypeVar("_S", bound=System)
 
 
-class Scene(Starter):
+class Scene(Sealed, Starter):
     """A level, a menu or a backdrop. `game.scene` is the first; `game.scenes` makes others."""
+
+    game: Game
+    name: str
+    camera: Camera
+    """What the scene is drawn through."""
+    _settable = ("name",)
 
     def __init__(self, game: Game, name: str, number: int) -> None:
         self.game = game
         self.name = name
         self._number = number
         self._build: Build | None = None
+        self._is_ready = True
+        self._is_suspended = self._is_closing = False
+        self._waits = 0
+        """How many changes of scene it is waiting for."""
         self._scope = Scope()
         self._owner = Owner(game._scheduler, self._scope, f"the scene {name!r}")
         self._world = World(self, game._access)
@@ -53,7 +67,6 @@ class Scene(Starter):
         self._systems = SystemRunner(self)
         self._queries: dict[tuple[type, ...], Batch] = {}
         self.camera = Camera(self)
-        """What the scene is drawn through."""
 
     def __repr__(self) -> str:
         return f"<Scene {self.name!r}>"
@@ -158,6 +171,23 @@ class Scene(Starter):
 
         return load_map(self, path, position=position, classes=classes, solid=solid, spawn=spawn)
 
+    def load_map_gradually(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        position: VecLike = (0, 0),
+        classes: Mapping[str, Factory | None] | None = None,
+        solid: Iterable[str] = (),
+        spawn: bool = True,
+    ) -> Work[TileMap]:
+        """Like `load_map`, over several frames: `level = yield from scene.load_map_gradually(path)`.
+
+        It is for a function that is given to `game.scenes.replace`.
+        """
+        from tickwright.maps.load import load_map_gradually
+
+        return load_map_gradually(self, path, position=position, classes=classes, solid=solid, spawn=spawn)
+
     @property
     def maps(self) -> tuple[TileMap, ...]:
         """The maps that it has loaded, oldest first."""
@@ -166,9 +196,14 @@ class Scene(Starter):
         return loaded_maps(self)
 
     @property
+    def is_ready(self) -> bool:
+        """False while `scenes.replace` is building it and starting its scripts. It neither runs nor shows."""
+        return self._is_ready
+
+    @property
     def is_suspended(self) -> bool:
         """True between `suspend` and `resume`."""
-        return self._scope.is_frozen
+        return self._is_suspended
 
     def suspend(self) -> None:
         """Freeze its logic, physics, routines and sounds. It is still drawn."""
@@ -180,10 +215,33 @@ class Scene(Starter):
 
     def _set_suspended(self, suspended: bool) -> None:
         self._world.verify_open("Suspending or resuming")
-        if suspended != self._scope.is_frozen:
-            self.game._scheduler.set_frozen(self._scope, suspended)
+        if suspended != self._is_suspended:
+            self._is_suspended = suspended
+            self._update_freeze()
             for hook in self._world.hooks["suspend" if suspended else "resume"]:
                 hook()
+
+    def _update_freeze(self) -> None:
+        is_frozen = (self._is_suspended or self._waits > 0) and not self._world.is_closed
+        self.game._scheduler.set_frozen(self._scope, is_frozen)
+
+    @contextmanager
+    def _waiting(self) -> Iterator[None]:
+        """Stop its time without suspending it: its sounds go on, and `resume` cannot start it."""
+        self._waits += 1
+        self._update_freeze()
+        try:
+            yield
+        finally:
+            self._waits -= 1
+            self._update_freeze()
+
+    @contextmanager
+    def _unready(self) -> Iterator[None]:
+        self._is_ready = False
+        with self._waiting():
+            yield
+        self._is_ready = True
 
     def _task_owner(self) -> Owner:
         return self._owner
@@ -236,11 +294,31 @@ class Scene(Starter):
             if not self._scope.is_frozen:
                 self.game._faults.call(hook)
 
+    def _start_gradually(self) -> Work[None]:
+        """Start its scripts and make its colliders, unless the first step can without delay."""
+        if self._scripts.effort_to_prepare() + effort_to_catch_up(self._world) > SLICE:
+            yield from self._scripts.prepare_gradually()
+            yield from catch_up(self._world)
+
+    def _close_gradually(self) -> Work[None]:
+        """Do what `_close` does, in the same order."""
+        try:
+            self._owner.close()
+            self._systems.close()
+            for _row, entity in sorted(self._world.handles.items()):
+                yield ENTITY
+                entity.destroy()
+            yield from catch_up(self._world)
+        finally:
+            self._close()
+
     def _close(self) -> None:
-        if self._owner.is_closed:
+        if self._is_closing:
             return
+        self._is_closing = True
         self._owner.close()
         self._systems.close()
         self._world.close()
-        self.game._scheduler.set_frozen(self._scope, False)
+        self._is_suspended = False
+        self._update_freeze()
         self.game.assets._release(self)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tickwright.assets.files import display_name
@@ -14,8 +16,9 @@ from tickwright.core.faults import logger, origin_of
 from tickwright.core.fields import fold
 from tickwright.core.paths import locate
 from tickwright.core.vec2 import VecLike
+from tickwright.core.work import ENTITY, GLANCE, Work, finish
 from tickwright.game.scene_file_model import SceneDocument
-from tickwright.game.scene_file_plan import Part, Plan
+from tickwright.game.scene_file_plan import Part, Plan, effort_of
 from tickwright.game.scene_file_prefabs import root_of
 from tickwright.game.scene_file_reader import MAX_BYTES, read_scene
 from tickwright.logic.own_code import resolve_own
@@ -23,6 +26,8 @@ from tickwright.world.component import Component
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
+    from tickwright.assets.cache import Entry
+    from tickwright.game.game import Game
     from tickwright.game.scene import Scene
     from tickwright.world.entity import Entity
 
@@ -52,13 +57,48 @@ def load_scene(scene: Scene, path: str | os.PathLike[str]) -> dict[str, Entity]:
     """
     file = locate(scene.game.folder, path)
     source = display_name(scene.game.folder, file)
-    return build_scene(scene, read_scene(file, source), source)
+    return build_scene(scene, read_scene(file, source, folder=scene.game.folder), source)
 
 
 def build_scene(scene: Scene, document: SceneDocument, source: str = "the scene") -> dict[str, Entity]:
     """Fill a scene from a document that need not have been saved, as `load_scene` does."""
-    plan = _checked_plan(scene, document, source)
-    entities = spawn_plan(scene, plan)
+    return finish(_build(scene, _checked_plan(scene, document, source)))
+
+
+def read_scene_ahead(game: Game, file: Path) -> Callable[[Scene], Work[None]]:
+    """Begin to read a file and what it names on the pool, and return a gradual `load_scene` for it."""
+    result = game._jobs.head_start(partial(_read_ahead, game, file))
+
+    def build(scene: Scene) -> Work[None]:
+        plan, entries = result()
+        for entry in entries:
+            game.assets._hold(scene, entry)
+        yield from plan.resolve()
+        _report(plan)
+        yield from _build(scene, plan)
+
+    return build
+
+
+def _read_ahead(game: Game, file: Path) -> tuple[Plan, list[Entry]]:
+    entries: list[Entry] = []
+
+    def read(path: str, kind: type | None = SceneDocument) -> Any:
+        entries.append(game.assets._read(path, kind))
+        return entries[-1].value
+
+    source = display_name(game.folder, file)
+    plan = Plan(read_scene(file, source, folder=game.folder), source, game._folder, read, resolves=False)
+    parts = [part for entity in plan.expanded.walk() for part in entity.components if ":" not in part.type]
+    values = [*plan.settings.values(), *(value for part in parts for value in part.fields.values())]
+    for text in dict.fromkeys(value for value in values if isinstance(value, str) and "." in value):
+        with suppress(AssetError, ConfigError):  # it was no path, or the error comes up again in the build
+            read(text.partition("#")[0], None)
+    return plan, entries
+
+
+def _build(scene: Scene, plan: Plan) -> Work[dict[str, Entity]]:
+    entities = yield from _spawn_plan(scene, plan, None)
     scene._world.subsystem(SceneFiles).entities.update(entities)
     return entities
 
@@ -78,11 +118,15 @@ def spawn_prefab(
         root = root_of(game.assets._use(scene, path, SceneDocument), source)
         plan = _checked_plan(scene, SceneDocument((root,)), source)
         files.prefabs[key] = (game.assets._reloads, plan)
-    return next(iter(_spawn_nodes(scene, plan, position, parent).values()))
+    return next(iter(finish(_spawn_nodes(scene, plan, position, parent)).values()))
 
 
 def spawn_plan(scene: Scene, plan: Plan, failures: list[Exception] | None = None) -> dict[str, Entity]:
     """Fill a scene from a plan. Given `failures`, whatever cannot be made goes there and the rest is made."""
+    return finish(_spawn_plan(scene, plan, failures))
+
+
+def _spawn_plan(scene: Scene, plan: Plan, failures: list[Exception] | None) -> Work[dict[str, Entity]]:
     settings, camera = plan.settings, dict(plan.camera)
     with _blame(plan.source, failures):
         if "gravity" in settings:
@@ -90,8 +134,8 @@ def spawn_plan(scene: Scene, plan: Plan, failures: list[Exception] | None = None
         if "ambient_light" in settings:
             scene.ambient_light = settings["ambient_light"]
         if settings.get("map"):
-            scene.load_map(settings["map"])
-    entities = _spawn_nodes(scene, plan, None, None, failures)
+            yield from scene.load_map_gradually(settings["map"])
+    entities = yield from _spawn_nodes(scene, plan, None, None, failures)
     with _blame(f"{plan.source}: camera", failures):
         for name in ("position", "zoom", "rotation", "bounds"):
             if (value := camera.pop(name, None)) is not None:
@@ -115,11 +159,12 @@ def _spawn_nodes(
     position: VecLike | None,
     parent: Entity | None,
     failures: list[Exception] | None = None,
-) -> dict[str, Entity]:
+) -> Work[dict[str, Entity]]:
     spawned: list[Entity] = []
     referring: list[tuple[Any, Part, str]] = []
     try:
         for data, above, parts, where in plan.nodes:
+            yield ENTITY
             at = data.position if position is None or above >= 0 else position
             entity = scene.spawn(name=data.name, position=at, parent=spawned[above] if above >= 0 else parent)
             spawned.append(entity)
@@ -129,6 +174,7 @@ def _spawn_nodes(
                 entity.skipped_ticks = data.skipped_ticks
             # Sprites first: an Animator would otherwise make its own.
             for part in sorted(parts, key=lambda part: part.info.name != "Sprite"):
+                yield effort_of(part.values)
                 try:
                     component = entity.add(_made(part))
                 except Exception:
@@ -139,6 +185,7 @@ def _spawn_nodes(
                         referring.append((component, part, where))
         entities = {node.data.id: entity for node, entity in zip(plan.nodes, spawned, strict=True)}
         for component, part, where in referring:
+            yield GLANCE
             with _blame(f"{where}: {part.info.name}", failures):
                 _refer(component, part, entities)
     except BaseException:
@@ -183,17 +230,22 @@ def _blame(where: str, failures: list[Exception] | None) -> Iterator[None]:
 def _checked_plan(scene: Scene, document: SceneDocument, source: str) -> Plan:
     game = scene.game
     plan = Plan(document, source, game._folder, lambda path: game.assets._use(scene, path, SceneDocument))
+    _report(plan)
+    return plan
+
+
+def _report(plan: Plan) -> None:
+    """Log a plan's warnings, and raise its first error."""
     warnings = list(dict.fromkeys(problem.message for problem in plan.problems if not problem.is_error))
     for warning in warnings[:MAX_WARNINGS]:
         logger.warning("%s", warning)
     if len(warnings) > MAX_WARNINGS:
-        logger.warning("%s has %d more warnings.", source, len(warnings) - MAX_WARNINGS)
+        logger.warning("%s has %d more warnings.", plan.source, len(warnings) - MAX_WARNINGS)
     if plan.failures:
         raise plan.failures[0]
     for problem in plan.problems:
         if problem.is_error:
             raise ConfigError(problem.message)
-    return plan
 
 
 def _has_new_code(scene: Scene, plan: Plan) -> bool:
@@ -214,7 +266,7 @@ def _is_scene(source: Source) -> bool:
 
 
 def _read(source: Source) -> SceneDocument:
-    return read_scene(source.path, source.name)
+    return read_scene(source.path, source.name, folder=source.folder)
 
 
 register(Loader(SceneDocument, "a scene", (".json",), _read, claims=_is_scene, max_bytes=MAX_BYTES))

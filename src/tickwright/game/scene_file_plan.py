@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.jsonfile import is_comment_key
+from tickwright.core.paths import locate
+from tickwright.core.work import CLASS, COMPONENT, GLANCE, Effort, Work, finish
 from tickwright.game.scene_file_model import ComponentData, EntityData, SceneDocument
 from tickwright.game.scene_file_prefabs import expand_prefabs
 from tickwright.game.scene_file_reader import ENTITY_KEYS, OVERRIDE_KEYS, SCENE_KEYS, read_scene
@@ -53,7 +55,8 @@ class Node(NamedTuple):
 class Plan:
     """A document with its prefabs expanded, its classes found and its values read.
 
-    With `imports` False the game's own classes are neither imported nor checked.
+    With `imports` False the game's own classes are neither imported nor checked. With `resolves` False it
+    runs no game code, so any thread may make it, and `resolve` is left to be done.
     """
 
     def __init__(
@@ -64,6 +67,7 @@ class Plan:
         read: Callable[[str], SceneDocument],
         *,
         imports: bool = True,
+        resolves: bool = True,
     ) -> None:
         self.source = source
         self.problems = [Problem(f"{source}: {notice}") for notice in document.notices]
@@ -80,8 +84,8 @@ class Plan:
                 self._unknown_keys(
                     override.extra, OVERRIDE_KEYS, f"{self._where(entity)}: an override", entity.id
                 )
-        expanded = expand_prefabs(document, read, source=source, report=self._prefab_problem)
-        self._ids = {entity.id for entity in expanded.walk()}
+        self.expanded = expand_prefabs(document, read, source=source, report=self._prefab_problem)
+        self._ids = {entity.id for entity in self.expanded.walk()}
 
         known = Frozen({k: v for k, v in document.settings.items() if field_named(SCENE_FIELDS, k)})
         unknown = Frozen({k: v for k, v in document.settings.items() if k not in known})
@@ -89,9 +93,18 @@ class Plan:
         self.settings = self._values(SCENE_FIELDS, known, source, None) or {}
         camera = freeze(self.settings.pop("camera", {}))
         self.camera = self._values(CAMERA_FIELDS, camera, f"{source}: camera", None) or {}
-        self.systems = [p for data in document.systems if (p := self._part(data, "system", source, None))]
-        for entity in expanded.entities:
-            self._add(entity, -1)
+        self.systems: list[Part] = []
+        if resolves:
+            finish(self.resolve())
+
+    def resolve(self) -> Work[None]:
+        """Find the classes and read the values, which fills `systems` and `nodes`."""
+        for data in self.expanded.systems:
+            yield CLASS
+            if part := self._part(data, "system", self.source, None):
+                self.systems.append(part)
+        for entity in self.expanded.entities:
+            yield from self._add(entity, -1)
 
     def _where(self, entity: EntityData) -> str:
         return f"{self.source}: entity {(entity.name or entity.id)[:60]!r}"
@@ -108,19 +121,22 @@ class Plan:
                 hint = suggest(key[:60], keys)
                 self._note(f"{where} has an unknown key, {key[:60]!r}, which is kept and ignored.{hint}", id)
 
-    def _add(self, entity: EntityData, parent: int) -> None:
+    def _add(self, entity: EntityData, parent: int) -> Work[None]:
+        yield GLANCE
         where = self._where(entity)
         self._unknown_keys(entity.extra, ENTITY_KEYS, where, entity.id)
         if entity.overrides:
             self._note(f"{where} has overrides but no prefab, so they are kept and ignored.", entity.id)
         for data in entity.components:
             if id(data) not in self._parts:  # the instances of a prefab share what they do not change
+                is_new_class = ":" in data.type and (data.type, "component") not in self.own_types
+                yield CLASS if is_new_class else effort_of(data.fields)
                 self._parts[id(data)] = self._part(data, "component", where, entity.id)
         parts = [self._parts[id(data)] for data in entity.components]
         self.nodes.append(Node(entity, parent, tuple(part for part in parts if part), where))
         index = len(self.nodes) - 1
         for child in entity.children:
-            self._add(child, index)
+            yield from self._add(child, index)
 
     def _part(self, data: ComponentData, role: Role, where: str, id: str | None) -> Part | None:
         is_own = ":" in data.type
@@ -175,10 +191,18 @@ class Plan:
         return values
 
 
+def effort_of(fields: Mapping[str, Any]) -> Effort:
+    """Return what it costs to read or to make a component with these fields."""
+    rules = fields.get("rules")
+    return Effort(COMPONENT * (1 + len(rules))) if isinstance(rules, list | tuple) else COMPONENT
+
+
 def check_scene(
     document: SceneDocument, folder: GameFolder, source: str = "the scene", *, imports: bool = True
 ) -> list[Problem]:
     """Return all that is wrong in a document, without spawning it. Prefabs are read from `folder`."""
-    return Plan(
-        document, source, folder, lambda path: read_scene(folder.path / path, path), imports=imports
-    ).problems
+
+    def read(path: str) -> SceneDocument:
+        return read_scene(locate(folder.path, path), path, folder=folder.path)
+
+    return Plan(document, source, folder, read, imports=imports).problems

@@ -7,12 +7,14 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from tickwright.core.errors import ConfigError
 from tickwright.core.fields import Number, fold, read_value, show
 from tickwright.core.jsonfile import is_comment_key, parse_json
-from tickwright.core.textfile import read_text
+from tickwright.core.paths import is_inside
+from tickwright.core.textfile import decode_text, read_bytes
 from tickwright.game.scene_file_model import (
     FORMAT_VERSION,
     MAX_DEPTH,
@@ -41,19 +43,28 @@ _COMMENT = re.compile(
 )
 
 
-def read_scene(path: str | os.PathLike[str], source: str | None = None) -> SceneDocument:
-    """Read a scene or prefab file, or raise `ConfigError`. `source` is what messages call the file."""
+def read_scene(
+    path: str | os.PathLike[str], source: str | None = None, *, folder: Path | None = None
+) -> SceneDocument:
+    """Read a scene or prefab file, or raise `ConfigError`. `source` is what messages call the file.
+
+    They do not quote a file that is outside the game's `folder` and is not JSON.
+    """
     source = source or os.fspath(path)
     try:
-        text = read_text(path, max_bytes=MAX_BYTES)
+        data = read_bytes(path, max_bytes=MAX_BYTES)
     except ConfigError as error:
         raise ConfigError(str(error).replace(os.fspath(path), source, 1)) from None
-    return parse_scene(text, source)
+    return parse_scene(
+        decode_text(data, source), source, quotes=folder is None or is_inside(folder, Path(path))
+    )
 
 
-def parse_scene(text: str, source: str = "the scene") -> SceneDocument:
+def parse_scene(text: str, source: str = "the scene", *, quotes: bool = True) -> SceneDocument:
     """Read a scene file's text. `//` comments move to the key "_comments", so that saving keeps them."""
-    data = parse_json(text, source, empty={}, max_depth=2 * MAX_DEPTH + 24)
+    data = parse_json(text, source, empty={}, max_depth=2 * MAX_DEPTH + 24, quotes=quotes)
+    if not quotes and not isinstance(data, dict):  # a file that holds only a PIN is valid JSON
+        raise ConfigError(f"{source}: this is not a scene file, which is an object, {{...}}.")
     comments = [said for line, block in _COMMENT.findall(text) if (said := (line or block).strip(" \t\n"))]
     if comments and isinstance(data, dict):
         earlier = data.get("_comments", [])

@@ -2,29 +2,27 @@
 
 from __future__ import annotations
 
-import inspect
 import itertools
-import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, overload
+from typing import TYPE_CHECKING, overload
 
-from tickwright.core.errors import ConfigError, DestroyedError
+from tickwright.core.errors import Cancelled, DestroyedError
 from tickwright.core.faults import call_site
+from tickwright.core.sealed import Sealed
+from tickwright.core.work import COMPONENT, Effort, Slicer, Work, finish
 from tickwright.game.scene import Scene
-from tickwright.maps.load import build_map_scene, is_map
+from tickwright.game.scene_build import Build as Build
+from tickwright.game.scene_build import begin_build, read_ahead
 from tickwright.routines.task import Task
 from tickwright.time.units import checked_duration
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
 
-Build: TypeAlias = Callable[[Scene], object] | str | os.PathLike[str]
-"""What fills a scene: a function that takes it, "module:function", a scene file or a Tiled map."""
 
-
-class Scenes(Sequence[Scene]):
+class Scenes(Sealed, Sequence[Scene]):
     """The active scenes, from the bottom one up. It is `game.scenes`, and reads like a list.
 
     A change asked for in a fixed step acts at that step's end, any other at the frame's end, or at once
@@ -37,6 +35,11 @@ class Scenes(Sequence[Scene]):
         self._main = Scene(game, "main", next(self._numbers))
         self._active: tuple[Scene, ...] = (self._main,)
         self._arriving: list[Scene] = []
+        self._offstage: list[Scene] = []
+        """Scenes that a replacement is building, or is taking apart."""
+        self._slicers: dict[Slicer, bool] = {}
+        """The replacements that are spread out, and whether each goes on with steps rather than frames."""
+        self._is_in_step = False
         self._changes: list[Callable[[], None]] = []
         self._replacing: dict[Scene, Task[Scene]] = {}
         self._fades: list[_Fade] = []
@@ -75,7 +78,9 @@ class Scenes(Sequence[Scene]):
         if not isinstance(name, str):
             raise TypeError(f"a scene's name comes first, as in scenes.add('menu', build), not {name!r}")
         with self._game._running_game_code():
-            scene = self._make(name, build)
+            with self._making(name) as scene:
+                if build is not None:
+                    self._fill(scene, build)
             self._arriving.append(scene)
             self._changes.append(partial(self._insert, scene, background))
         return scene
@@ -90,6 +95,8 @@ class Scenes(Sequence[Scene]):
         """Put a new scene in the place of another, and give the new one to whoever awaits this.
 
         With `fade`, the picture goes to black and back in that many unscaled seconds, changing halfway.
+        A generator function is spread over several frames, and so is a file when there is a fade.
+
         The change belongs to the game, so it outlives the script that asked. If building fails, the old
         scene goes on and the error is raised where this is awaited, or else logged. Asking again while a
         scene is being replaced gives the change that is under way.
@@ -105,8 +112,13 @@ class Scenes(Sequence[Scene]):
             if is_faded:
                 self._game.start_routine(self._replace_with_fade(task, scene, build, fade))
             else:
-                self._changes.append(partial(self._swap, task, scene, build))
+                self._changes.append(partial(self._begin, self._swap(task, scene, build, build)))
         return task
+
+    @property
+    def _alive(self) -> tuple[Scene, ...]:
+        """Every scene that has entities, active or not."""
+        return (*self._offstage, *self._active, *self._arriving)
 
     @property
     def _darkness(self) -> float:
@@ -115,16 +127,15 @@ class Scenes(Sequence[Scene]):
     async def _replace_with_fade(self, task: _Replacement, old: Scene, build: Build, seconds: float) -> None:
         game, fade = self._game, _Fade()
         self._fades.append(fade)
-        swapped = _Replacement(task.site)
+        swapped = task.swap = _Replacement(task.site)
         try:
-            is_map_file = isinstance(build, str | os.PathLike) and is_map(game.folder / build)
-            loading = game.assets.load_async(build) if is_map_file else None  # type: ignore[arg-type]
+            fill, loading = read_ahead(game, build)
             loaded = _ended(loading) if loading else None  # an error comes up again when the scene is built
             await game.tween(fade, "darkness", to=1.0, duration=seconds / 2, unscaled=True)
             if loaded is not None:
                 await loaded
             self._changes.append(
-                partial(self._swap, swapped, old, build) if not task.done() else swapped.cancel
+                partial(self._begin, self._in_the_dark(self._swap(swapped, old, build, fill)))
             )
             await _ended(swapped)
             await game.tween(fade, "darkness", to=0.0, duration=seconds / 2, unscaled=True)
@@ -135,13 +146,24 @@ class Scenes(Sequence[Scene]):
             self._fades.remove(fade)
             task.cancel()
 
-    def _swap(self, task: _Replacement, old: Scene, build: Build) -> None:
-        if task.done():
-            return
+    def _in_the_dark(self, work: Work[None]) -> Work[None]:
+        """Keep every scene waiting, so that none plays on unseen or meets one that is half made."""
+        with ExitStack() as stack:
+            for scene in self._active:
+                stack.enter_context(scene._waiting())
+            yield from work
+
+    def _swap(self, task: _Replacement, old: Scene, build: Build, fill: Build) -> Work[None]:
+        """Replace a scene. It yields only if `fill`, which stands for `build`, is a generator function."""
         try:
-            if old not in self._active:
-                raise DestroyedError(f"the scene {old.name!r} was removed, so it cannot be replaced")
-            new = self._make(old.name, build)
+            self._verify_wanted(task, old)
+            with self._making(old.name) as new, self._backstage(new), new._unready():
+                new._build = build
+                if (work := begin_build(new, fill)) is not None:
+                    yield from self._while_wanted(work, task, old, new)
+        except Cancelled:
+            task.cancel()
+            return
         except Exception as error:
             self._fail(task, old, error)
             return
@@ -149,8 +171,32 @@ class Scenes(Sequence[Scene]):
         if old is self._main:
             self._main = new
         self._replacing.pop(old, None)
-        old._close()
+        if work is None:
+            old._close()
+        else:
+            with new._unready():
+                with self._backstage(old), old._waiting():
+                    yield from old._close_gradually()
+                yield from new._start_gradually()
         task._finish(new)
+
+    def _while_wanted(self, work: Work[None], task: _Replacement, old: Scene, new: Scene) -> Work[None]:
+        with closing(work):
+            for request in work:
+                yield request
+                self._verify_wanted(task, old)
+                while isinstance(request, Task) and not request.done():
+                    yield None
+                    self._verify_wanted(task, old)
+        yield Effort(COMPONENT * len(new._world.handles))  # a recording hashes all of it when it is active
+        self._verify_wanted(task, old)
+        new._world.verify_open("Replacing a scene")
+
+    def _verify_wanted(self, task: _Replacement, old: Scene) -> None:
+        if task.done():
+            raise Cancelled
+        if old not in self._active:
+            raise DestroyedError(f"the scene {old.name!r} was removed, so it cannot be replaced")
 
     def _fail(self, task: _Replacement, old: Scene, error: Exception) -> None:
         if not task._fail(error):
@@ -165,31 +211,27 @@ class Scenes(Sequence[Scene]):
         self._active = tuple(other for other in self._active if other is not scene)
         scene._close()
 
-    def _make(self, name: str, build: Build | None) -> Scene:
+    @contextmanager
+    def _making(self, name: str) -> Iterator[Scene]:
         scene = Scene(self._game, name, next(self._numbers))
         try:
-            if build is not None:
-                self._fill(scene, build)
+            yield scene
         except BaseException:
             scene._close()
             raise
-        return scene
+
+    @contextmanager
+    def _backstage(self, scene: Scene) -> Iterator[None]:
+        self._offstage.append(scene)
+        try:
+            yield
+        finally:
+            self._offstage.remove(scene)
 
     def _fill(self, scene: Scene, build: Build) -> None:
-        game = self._game
         scene._build = build
-        outer, game._building = game._building, scene
-        try:
-            if isinstance(build, str) and ":" in build and not Path(build).is_absolute():
-                if game._folder is None:
-                    raise ConfigError(f"{build!r} names a function in a game folder, but this game has none")
-                build = game._folder.resolve(build)
-            if isinstance(build, str | os.PathLike):
-                _load_file(scene, build)
-            elif inspect.iscoroutine(result := build(scene)):
-                scene.start_routine(result)
-        finally:
-            game._building = outer
+        if (work := begin_build(scene, build)) is not None:
+            finish(work)
 
     def _check(self, scene: Scene, what: str) -> None:
         self._game._verify_open(what)
@@ -203,9 +245,35 @@ class Scenes(Sequence[Scene]):
         for change in changes:
             change()
 
+    def _end_step(self, start: int) -> None:
+        """Go on with what steps have begun, and then make the changes that this one asked for."""
+        self._is_in_step = True
+        try:
+            self._advance(by_steps=True)
+            self._apply(start)
+        finally:
+            self._is_in_step = False
+
+    def _end_frame(self) -> None:
+        self._advance(by_steps=False)
+        if not self._game.time.delta_time:  # no step will come, and a scene that waits cannot unpause
+            self._advance(by_steps=True)
+        self._apply()
+
+    def _begin(self, work: Work[None]) -> None:
+        if (slicer := Slicer(work)).advance():
+            self._slicers[slicer] = self._is_in_step
+
+    def _advance(self, *, by_steps: bool) -> None:
+        for slicer in [each for each, is_by_steps in self._slicers.items() if is_by_steps == by_steps]:
+            if not slicer.advance():
+                del self._slicers[slicer]
+
     def _close(self) -> None:
         self._changes.clear()
-        for scene in (*self._active, *self._arriving):
+        while self._slicers:
+            self._slicers.popitem()[0].work.close()
+        for scene in self._alive:
             scene._close()
         self._active = ()
 
@@ -216,6 +284,12 @@ class _Replacement(Task[Scene]):
     def __init__(self, site: str) -> None:
         super().__init__()
         self.site = site
+        self.swap: _Replacement | None = None
+        """The part that is done in the dark, if there is a fade."""
+
+    def _release(self) -> None:
+        if self.swap is not None:
+            self.swap.cancel()
 
 
 class _Fade:
@@ -227,12 +301,3 @@ def _ended(task: Task[object]) -> Task[None]:
     ended: Task[None] = Task()
     task._on_done(lambda _task: ended._finish(None))
     return ended
-
-
-def _load_file(scene: Scene, path: str | os.PathLike[str]) -> None:
-    if is_map(scene.game.folder / path):
-        build_map_scene(scene, path)
-    else:
-        from tickwright.game.scene_file import load_scene
-
-        load_scene(scene, path)

@@ -11,7 +11,7 @@ from time import perf_counter
 from tickwright.host.tuning import small_collections
 
 SLOW_COLLECTION = 0.002
-AFFORDABLE_SWEEP = 0.020
+AFFORDABLE_SWEEP = 0.004
 MAX_UNSWEPT_SCENES = 8
 MAX_UNSWEPT_BLOCKS = 3_000_000
 
@@ -21,7 +21,7 @@ class Collector:
 
     Everything is frozen after loading, and again whenever a full collection has become slow. Frozen
     objects are still freed by reference counting, but cycles among them need a *sweep*, which walks the
-    whole heap. One follows the removal of a scene if it fits in about a frame. A longer one is put off
+    whole heap. One follows the removal of a scene if the frame has room for it. A longer one is put off
     until the game is paused, eight scenes have gone, or the heap has since grown by half.
     """
 

@@ -51,7 +51,7 @@ class Loop:
     def run(self) -> None:
         """Run until `finished`, on the game thread."""
         clock = self._clock
-        self._scenes = tuple(self.game.scenes)
+        self._scenes = self.game.scenes._alive
         while not self.finished:
             if self._calls:
                 self.run_calls()
@@ -100,7 +100,7 @@ class Loop:
         self._clock.wake()
 
     def _collect(self, collector: Collector, profile: FrameProfile) -> None:
-        scenes = tuple(self.game.scenes)
+        scenes = self.game.scenes._alive
         removed = 0 if scenes == self._scenes else sum(scene not in scenes for scene in self._scenes)
         self._scenes = scenes
         start = perf_counter()

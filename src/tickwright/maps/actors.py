@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tickwright.core.color import Color
 from tickwright.core.errors import AssetError
 from tickwright.core.vec2 import Vec2
+from tickwright.core.work import CALLBACK, CLASS, COMPONENT, ENTITY, GLANCE, Work
 from tickwright.frame import looks
 from tickwright.graphics.lights import MAX_CASTER_POINTS, ShadowCaster
 from tickwright.graphics.sprite import Sprite
@@ -43,14 +44,18 @@ class Actors:
         self._troupes: list[Troupe] = []
         self._due = math.inf
 
-    def cast(self, layers: Sequence[MapLayer], before: Sequence[MapObject]) -> None:
+    def cast(self, layers: Sequence[MapLayer], before: Sequence[MapObject]) -> Work[None]:
         """Give layers their objects and those their entities, or raise and leave the scene as it was.
 
         An object that is just as it was `before` a reload keeps its entity, alive or not.
         """
         classes = Classes(self._owner.scene.game, self._classes)
         for layer in layers:
-            layer._objects = tuple([MapObject(layer, placed) for placed in layer._prepared.objects])
+            made = []
+            for placed in layer._prepared.objects:
+                yield GLANCE
+                made.append(MapObject(layer, placed))
+            layer._objects = tuple(made)
         everything = [each for layer in layers for each in layer._objects]
         old = {each.id: each for each in before if each._attached_to is not None and each.id}
         kept = {each: old.pop(each.id) for each in everything if each.id in old and _same(old[each.id], each)}
@@ -59,12 +64,13 @@ class Actors:
         wanted: list[MapObject] = []
         referred = {number for layer in layers for number in layer._prepared.referred}
         for each in everything if self._spawn else ():
+            yield classes.effort_to_find(each.class_name)
             factory = self._factory_of(each, classes) if each.class_name and each not in kept else None
             if factory is not None:
                 scripted.append((each, factory))
             if each not in kept and (factory is not None or _needs_entity(each, each.id in referred)):
                 wanted.append(each)
-        self._spawn_all(wanted, scripted, Maker(self._owner.path, by_id.get))
+        yield from self._spawn_all(wanted, scripted, Maker(self._owner.path, by_id.get))
         survivors = set(kept.values())
         self.dismiss([each for each in before if each not in survivors])
         for fresh, survivor in kept.items():
@@ -105,12 +111,14 @@ class Actors:
 
     def _spawn_all(
         self, wanted: Sequence[MapObject], scripted: Sequence[tuple[MapObject, Factory]], maker: Maker
-    ) -> None:
+    ) -> Work[None]:
         """Make every entity before any script, so that a script's fields can refer to any of them."""
         scene, made = self._owner.scene, []
         patterns: dict[Hashable, Sprite] = {}
+        met: set[object] = set()
         try:
             for each in wanted:
+                yield CALLBACK if each._placed.solids else COMPONENT
                 entity = scene.spawn(
                     each, *_components_of(each, patterns), name=each.name, position=each.position
                 )
@@ -119,11 +127,15 @@ class Actors:
                 if each._text is not None:
                     entity.position = _text_anchor(each)
             for each, factory in scripted:
+                yield COMPONENT if each.class_name in met else CLASS
+                met.add(each.class_name)
                 result = maker.make(factory, each.properties) if isinstance(factory, type) else factory(each)
                 parts = [] if result is None else [result] if isinstance(result, Component) else list(result)
                 made.append((each, parts))
             for each, parts in made:
                 for part in parts:
+                    yield ENTITY if type(part) in met else CLASS
+                    met.add(type(part))
                     each.entity.add(part)
         except BaseException as problem:
             self.dismiss(wanted)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from tickwright.core.errors import ConfigError
 from tickwright.core.textfile import read_bytes
+from tickwright.core.work import COMPONENT, GLANCE, SLICE, Effort
 from tickwright.maps.map_object import MapObject
 from tickwright.maps.script_fields import Mismatch
 from tickwright.maps.tiled.properties import plain_name
@@ -34,6 +35,12 @@ class Classes:
         self._given = {plain_name(name): factory for name, factory in given.items()}
         self._found: dict[str, Factory | None] = dict(given)
         self._definitions: dict[str, list[str]] | None = None
+
+    def effort_to_find(self, name: str) -> Effort:
+        """Return what `find` would cost. The first search reads every script."""
+        if not name or name in self._found or plain_name(name) in self._given or self._folder is None:
+            return GLANCE
+        return SLICE if self._definitions is None else COMPONENT
 
     def find(self, name: str) -> Factory | None:
         """Return what makes the script for a class of object, or None if nothing does."""

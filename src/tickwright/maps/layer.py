@@ -13,6 +13,7 @@ import numpy as np
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.errors import DestroyedError
 from tickwright.core.rect import Rect
+from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.frame import looks
 from tickwright.maps.collision import LayerShapes, TileShapes
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 Cell = tuple[int, int]
 
 
-class MapLayer:
+class MapLayer(Sealed):
     """A layer of tiles, of objects or of one image. What its groups say is folded into it.
 
     `layer[x, y]` is the `Tile` in a cell, or None for an empty cell or one outside the map. Assign a

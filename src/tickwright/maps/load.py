@@ -6,10 +6,11 @@ import math
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tickwright.core.errors import AssetError
 from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.core.work import Work, finish
 from tickwright.maps.classes import Factory
 from tickwright.maps.prepared import PreparedMap
 from tickwright.maps.stage import Stage
@@ -21,7 +22,12 @@ if TYPE_CHECKING:
     from tickwright.game.scene import Scene
 
 
-def load_map(
+def load_map(scene: Scene, path: str | os.PathLike[str], **options: Any) -> TileMap:
+    """Do all of `load_map_gradually` now."""
+    return finish(load_map_gradually(scene, path, **options))
+
+
+def load_map_gradually(
     scene: Scene,
     path: str | os.PathLike[str],
     *,
@@ -29,7 +35,7 @@ def load_map(
     classes: Mapping[str, Factory | None] | None = None,
     solid: Iterable[str] = (),
     spawn: bool = True,
-) -> TileMap:
+) -> Work[TileMap]:
     """Put a Tiled map in a scene, or raise `AssetError` and leave the scene as it was."""
     scene._world.verify_open("Loading a map")
     x, y = position
@@ -44,6 +50,7 @@ def load_map(
     entry = scene.game.assets._entry(path, PreparedMap)
     names = (solid,) if isinstance(solid, str) else tuple(solid)
     level = TileMap(scene, entry, Vec2(x, y), dict(classes or {}), names, spawn)
+    yield from level._open()
     scene.game.assets._claim(entry)
     return level
 
@@ -63,8 +70,8 @@ def is_map(path: str | os.PathLike[str]) -> bool:
         return False
 
 
-def build_map_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
+def build_map_scene(scene: Scene, path: str | os.PathLike[str]) -> Work[None]:
     """Make a scene that is nothing but a map, with the camera kept inside it."""
-    level = load_map(scene, path)
+    level = yield from load_map_gradually(scene, path)
     if not level._prepared.data.infinite:
         scene.camera.bounds = level.bounds

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.core.rect import Rect
+from tickwright.core.work import finish
 from tickwright.graphics.lights import Lighting
 from tickwright.maps.collision import LayerShapes
 from tickwright.maps.prepared import PreparedMap
@@ -103,4 +104,4 @@ class Stage(Subsystem):
     def _reloaded(self, asset: Any) -> None:
         for level in tuple(self.maps):
             if isinstance(asset, PreparedMap) and asset.data.path == level._prepared.data.path:
-                level._adopt(asset)
+                finish(level._adopt(asset))

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.errors import AssetError, DestroyedError, suggest
 from tickwright.core.rect import Rect
+from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2
+from tickwright.core.work import Work
 from tickwright.frame.looks import UNLIT
 from tickwright.frame.packet import Box, Item
 from tickwright.maps.actors import Actors
@@ -30,7 +32,7 @@ BACKGROUND_LAYER = -2_000_000
 _DUE = 1e-3  # milliseconds: a frame of an animation that is this near its end has ended
 
 
-class TileMap:
+class TileMap(Sealed):
     """What `scene.load_map` returns. It is drawn, animated and solid until `unload` or the scene's end.
 
     Its layers are drawn ten sprite layers apart, and unless one has a `draw_layer` property, all of them
@@ -58,8 +60,6 @@ class TileMap:
         self._has_parallax = True
         self._is_closed = False
         self._actors = Actors(self, classes, spawn)
-        self._adopt(prepared)
-        self._stage.maps.append(self)
 
     def __repr__(self) -> str:
         return f"map {self.path!r}"
@@ -200,14 +200,21 @@ class TileMap:
         if self._is_closed:
             raise DestroyedError(f"{what} is not possible in {self}, which was unloaded")
 
-    def _adopt(self, prepared: PreparedMap) -> None:
+    def _open(self) -> Work[None]:
+        """Put it in its scene."""
+        yield from self._adopt(self._prepared)
+        while self._entry.value is not self._prepared:  # the file was reloaded meanwhile
+            yield from self._adopt(self._entry.value)
+        self._stage.maps.append(self)
+
+    def _adopt(self, prepared: PreparedMap) -> Work[None]:
         """Show a map that was just read, in place of what was shown. If this raises, nothing has changed."""
         sources = self._with_solid(prepared)
         fresh = [MapLayer(self, prepared, *pair) for pair in zip(sources, _draw_layers(sources), strict=True)]
         before, self._layers = self._layers, tuple(fresh)
         earlier, self._prepared = self._prepared, prepared
         try:
-            self._actors.cast(fresh, [each for layer in before for each in layer.objects])
+            yield from self._actors.cast(fresh, [each for layer in before for each in layer.objects])
         except BaseException:
             self._layers, self._prepared = before, earlier
             raise

@@ -31,7 +31,7 @@ def update_game(game: Game, rerun: Rerun) -> None:
     if game._jobs._processes is not None:
         game._jobs._processes.renew()
     with game._running_game_code():
-        scenes = list(game.scenes)
+        scenes = game.scenes._alive
         for scene in scenes:
             _update_world(scene._world, rerun)
         update_objects(rerun, _has_run)

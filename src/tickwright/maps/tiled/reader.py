@@ -51,12 +51,13 @@ _TOP = LayerData(
 
 def read_map(path: Path, root: Path) -> MapData:
     """Read a map, or raise `AssetError`. Paths in its properties become relative to `root`."""
-    return _Reader(read_document(path, "map"), root).read()
+    return _Reader(read_document(path, "map", root), root).read()
 
 
 class _Reader:
     def __init__(self, fields: Fields, root: Path) -> None:
         self._map = fields
+        self._root = root
         self._files = [fields.file]
         self._project = Project(root, self._open_project(root))
         self._tilesets: list[tuple[int, TilesetData]] = []
@@ -114,7 +115,7 @@ class _Reader:
     def _open(self, user: Fields, key: str, kind: str) -> Fields:
         path = user.path(key)
         try:
-            document = read_document(path, kind)
+            document = read_document(path, kind, self._root)
         except AssetError as error:
             raise AssetError(f"{error} (a {kind} of {user.file})") from None
         self._files.append(path)

@@ -22,6 +22,8 @@ def autoplay(driver: Driver) -> Frames:
     while True:
         yield
         scene = driver.game.scene
+        if not scene.is_ready:
+            continue
         player = Player(driver, scene.query(Hero)[0].get(Hero))
         for _ in player.play(scene.maps[0].layer("Autoplay").objects):
             yield

@@ -1,11 +1,13 @@
 """Lamplighter: carry the flame through the wood, and light the beacon on the hill."""
 
+from collections.abc import Iterator
+
 import options
 from referee import Journey, build_level
 
 import tickwright as tw
 
 
-def build(scene: tw.Scene) -> None:
+def build(scene: tw.Scene) -> Iterator[object]:
     options.restore(scene.game)
-    build_level(scene, Journey())
+    yield from build_level(scene, Journey())

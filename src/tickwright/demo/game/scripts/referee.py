@@ -1,6 +1,7 @@
 """Building a level, keeping the score, and going on to the next."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -39,8 +40,9 @@ class Journey:
     falls: int = 0
 
 
-def build_level(scene: tw.Scene, journey: Journey) -> None:
-    level = scene.load_map(LEVELS[journey.level])
+def build_level(scene: tw.Scene, journey: Journey) -> Iterator[object]:
+    """A generator, so that `scenes.replace` spreads it over several steps."""
+    level = yield from scene.load_map_gradually(LEVELS[journey.level])
     for path in (*PICTURES, *(f"sounds/{name}.wav" for name in SOUNDS)):
         scene.game.assets.load(path)  # now, so that the level before hands them over and play reads no file
     scene.game.audio.play_music(MUSIC[journey.level], fade=2)
@@ -79,7 +81,10 @@ class Referee(tw.Script):
         self.subscribe(HintChanged, self.on_hint_changed)
         self.subscribe(GoalReached, self.on_goal_reached)
         self.subscribe(RestartAsked, lambda _: self.restart())
+        self.start_routine(self.read_next_level())
 
+    async def read_next_level(self) -> None:
+        await tw.wait_steps(FADE_STEPS)  # the first frames of a level have enough to do
         following = (self.journey.level + 1) % len(LEVELS)
         self.game.assets.load_async(LEVELS[following])
         self.game.assets.load_async(MUSIC[following])

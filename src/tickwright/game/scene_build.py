@@ -1,0 +1,99 @@
+"""Filling a scene from whatever `scenes.add` and `scenes.replace` were given."""
+
+from __future__ import annotations
+
+import inspect
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from tickwright.core.errors import AssetError, ConfigError
+from tickwright.core.paths import locate
+from tickwright.core.work import Effort, Work, finish
+from tickwright.game.scene import Scene
+from tickwright.maps.load import build_map_scene, is_map
+from tickwright.routines.task import Task
+
+if TYPE_CHECKING:
+    from tickwright.game.game import Game
+
+Build: TypeAlias = Callable[[Scene], object] | str | os.PathLike[str]
+"""What fills a scene: a function that takes it, "module:function", a scene file or a Tiled map."""
+
+
+def begin_build(scene: Scene, build: Build) -> Work[None] | None:
+    """Fill a scene. For a generator function, return the work that will instead."""
+    game = scene.game
+    with _building(scene):
+        if _names_function(build):
+            if game._folder is None:
+                raise ConfigError(f"{build!r} names a function in a game folder, but this game has none")
+            build = game._folder.resolve(str(build))
+        if isinstance(build, str | os.PathLike):
+            _load_file(scene, build)
+        elif inspect.isgenerator(result := build(scene)):
+            return _as_build(scene, result)
+        elif inspect.iscoroutine(result):
+            scene.start_routine(result)
+    return None
+
+
+def read_ahead(game: Game, build: Build) -> tuple[Build, Task[Any] | None]:
+    """Begin to read a file in the background, and return a generator function that builds from it.
+
+    A map comes with the task that reads it. What is not a file is returned as it is.
+    """
+    if not isinstance(build, str | os.PathLike) or _names_function(build):
+        return build, None
+    try:
+        file = locate(game.folder, build)
+    except AssetError:
+        return build, None  # the error comes up again when the scene is built
+    if is_map(file):
+        return partial(build_map_scene, path=build), game.assets.load_async(build)
+    from tickwright.game.scene_file import read_scene_ahead
+
+    return read_scene_ahead(game, file), None
+
+
+def _names_function(build: Build) -> bool:
+    return isinstance(build, str) and ":" in build and not Path(build).is_absolute()
+
+
+def _load_file(scene: Scene, path: str | os.PathLike[str]) -> None:
+    if is_map(locate(scene.game.folder, path)):
+        finish(build_map_scene(scene, path))
+    else:
+        from tickwright.game.scene_file import load_scene
+
+        load_scene(scene, path)
+
+
+def _as_build(scene: Scene, work: Work[Any]) -> Work[None]:
+    with closing(work):
+        while True:
+            try:
+                with _building(scene):
+                    request = next(work)
+            except StopIteration:
+                return
+            if not (request is None or isinstance(request, Effort | Task)):
+                raise TypeError(
+                    f"a function that builds a scene yields nothing, or a task to wait for, not {request!r}. "
+                    "To load a map, write: level = yield from scene.load_map_gradually(path)"
+                )
+            yield request
+
+
+@contextmanager
+def _building(scene: Scene) -> Iterator[None]:
+    """Let the scene keep the assets that are loaded meanwhile."""
+    game = scene.game
+    outer, game._building = game._building, scene
+    try:
+        yield
+    finally:
+        game._building = outer
