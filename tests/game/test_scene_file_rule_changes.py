@@ -96,6 +96,12 @@ def test_a_key_does_not_depend_on_how_a_rule_is_written():
     assert not unused and made[0]["Actuators"][0]["Move"] == (99, 0)
 
 
+def test_a_change_is_read_as_leniently_as_the_rest_of_a_file():
+    typed = {"Change": "Go", "_comment": "faster", "Actuators": {"CHANGE": "Motion", "Set": {"Move": [9, 0]}}}
+    made, unused = with_changes(freeze([rule(1, name="Go")]), freeze([typed]))
+    assert not unused and moves(made) == [9]
+
+
 small_rules = st.lists(
     st.fixed_dictionaries(
         {"actuators": st.lists(st.builds(dict, type=st.sampled_from("AB"), n=st.integers(0, 1)), max_size=3)},

@@ -219,16 +219,15 @@ def _changed(items: Items, changes: Items, what: str) -> tuple[Items, list[Unuse
     inherited, unused = _Finder(items), []
     made = {item[ID]: item for item in items}
     added, order = [], ()
-    for change in changes:
-        keys = {key for key in change if not is_comment_key(key)} if isinstance(change, Frozen) else set()
-        if (
-            not keys
-            or not any(keys <= form for form in _FORMS)
-            or not isinstance(change.get("set", EMPTY), Frozen)
-        ):
+    for written in changes:
+        given = written.items() if isinstance(written, Frozen) else ()
+        change = Frozen({fold(key): value for key, value in given if not is_comment_key(key)})
+        keys = set(change)
+        is_form = any(keys <= form for form in _FORMS) and isinstance(change.get("set", EMPTY), Frozen)
+        if not keys or not is_form:
             forms = '"add", "remove", "order", or "change" with "set", "sensors" or "actuators"'
             unused.append(
-                Unused(change, f"{show(change)} is no change to a {what}, which has one of {forms}")
+                Unused(written, f"{show(written)} is no change to a {what}, which has one of {forms}")
             )
         elif "add" in keys:
             added.append(as_object(change["add"]))
@@ -236,7 +235,7 @@ def _changed(items: Items, changes: Items, what: str) -> tuple[Items, list[Unuse
             order = listed(change["order"])
         elif (key := inherited.find(target := change.get("remove", change.get("change")))) not in made:
             if "remove" not in keys:
-                unused.append(Unused(change, f"the prefab has no {what} {show(target)}, or several"))
+                unused.append(Unused(written, f"the prefab has no {what} {show(target)}, or several"))
         elif "remove" in keys:
             del made[key]
         else:
