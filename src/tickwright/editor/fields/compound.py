@@ -107,7 +107,7 @@ class VectorField(Field):
         if value is None and self._place.name not in _NO_LIMIT:
             implied = self._place.project.implied(self._place.project.session.current, *self._place[1:])
             for at, axis in enumerate(self.axes):
-                axis.show_implied(implied and implied[at])
+                axis.show_implied(implied[at] if implied else None)
 
     def display(self, value: Any) -> None:
         items = value if isinstance(value, tuple) else ()

@@ -9,9 +9,10 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from tickwright.core.errors import ConfigError
+from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.model import edits, parts, starters
-from tickwright.editor.model.outline import Outline, Pose
+from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.project import Project
 from tickwright.game.scene_file_model import EntityData, SceneDocument
 from tickwright.game.scene_file_reader import parse_scene
@@ -80,7 +81,10 @@ class Commands:
             return
         beside = session.current and session.current.partition("/")[0]
         parent = self._home(session.outline.parents[beside] if beside else None)
-        made = [edits.placed(entity, Pose(), session.outline.pose(parent)) for entity in entities]
+        made = [
+            edits.placed(session.outline, each, Placement(), session.outline.pose(parent))
+            for each in entities
+        ]
         session.edit("Paste", lambda outline: edits.add(outline, made, parent), select=[e.id for e in made])
 
     def move(self, ids: Sequence[str], parent: str | None, before: str | None = None) -> None:

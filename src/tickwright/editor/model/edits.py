@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tickwright.editor.model.outline import Outline, Pose
+from tickwright.core.placement import Placement
+from tickwright.editor.model.outline import Outline, below, is_rigid
 from tickwright.game.scene_file_model import (
     MAX_DEPTH,
     MAX_ENTITIES,
@@ -137,18 +138,15 @@ def detached(outline: Outline, ids: Iterable[str]) -> Entities:
     return tuple(_carried(outline, id, as_written(outline, id), None) for id in outline.topmost(ids))
 
 
-def placed(entity: EntityData, source: Pose, target: Pose) -> EntityData:
-    """Return an entity under another parent's pose, at the same place in the world."""
+def placed(outline: Outline, entity: EntityData, source: Placement, target: Placement) -> EntityData:
+    """Return an entity under another parent, at the same place in the world."""
     if source == target:
         return entity
-    world = source.below(entity)
-    x, y = target.to_local(world.position)
-    return replace(
-        entity,
-        position=(tidy(x), tidy(y)),
-        rotation=tidy((world.rotation - target.rotation) * target.handedness),
-        scale=(tidy(world.scale.x / (target.scale.x or 1)), tidy(world.scale.y / (target.scale.y or 1))),
-    )
+    whole = outline.expand(replace(entity, children=()))  # a prefab adds its own rotation and scale
+    (x, y), rotation, scale, _ = target.relative(below(source, whole), is_rigid(whole))
+    across, down = (tidy(entity.scale[at] * scale[at] / (whole.scale[at] or 1)) for at in (0, 1))
+    turn = tidy(entity.rotation + rotation - whole.rotation)
+    return replace(entity, position=(tidy(x), tidy(y)), rotation=turn, scale=(across, down))
 
 
 def duplicate(outline: Outline, made: Mapping[str, EntityData]) -> SceneDocument:
@@ -206,7 +204,7 @@ def _renamed(document: SceneDocument, ids: Mapping[str, str]) -> SceneDocument:
 
 
 def _carried(outline: Outline, id: str, entity: EntityData, parent: str | None) -> EntityData:
-    return placed(entity, outline.pose(outline.parents[id]), outline.pose(parent))
+    return placed(outline, entity, outline.pose(outline.parents[id]), outline.pose(parent))
 
 
 def _height(entity: EntityData) -> int:

@@ -4,39 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
-from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.core.fields import fold
+from tickwright.core.placement import Placement
 from tickwright.game.scene_file_model import MAX_ENTITIES, EntityData, SceneDocument
 from tickwright.game.scene_file_prefabs import Report, expand_prefabs
 
 
-class Pose(NamedTuple):
-    """A place in the world. Poses combine as the engine's entities do."""
+def is_rigid(entity: EntityData) -> bool:
+    """Tell whether physics moves an entity, which then keeps its shape as it turns in a stretched parent."""
+    return any(
+        fold(part.type) == "charactercontroller"
+        or (fold(part.type) == "rigidbody" and fold(str(part.fields.lookup("kind"))) != "static")
+        for part in entity.components
+    )
 
-    position: Vec2 = Vec2()
-    rotation: float = 0.0
-    scale: Vec2 = Vec2(1, 1)
 
-    @property
-    def handedness(self) -> int:
-        return -1 if self.scale.x * self.scale.y < 0 else 1
-
-    def to_world(self, point: VecLike) -> Vec2:
-        stretched = Vec2(point[0] * self.scale.x, point[1] * self.scale.y)
-        return self.position + (stretched.rotated(self.rotation) if self.rotation else stretched)
-
-    def to_local(self, point: VecLike) -> Vec2:
-        away = (Vec2(point[0], point[1]) - self.position).rotated(-self.rotation)
-        return Vec2(away.x / (self.scale.x or 1), away.y / (self.scale.y or 1))
-
-    def below(self, entity: EntityData) -> Pose:
-        """Return the pose of a child."""
-        return Pose(
-            self.to_world(entity.position),
-            self.rotation + self.handedness * entity.rotation,
-            Vec2(self.scale.x * entity.scale[0], self.scale.y * entity.scale[1]),
-        )
+def below(parent: Placement, entity: EntityData) -> Placement:
+    """Return where a child is in the world."""
+    return parent.child(entity.position, entity.rotation, entity.scale, is_rigid(entity))
 
 
 class Outline:
@@ -59,7 +45,7 @@ class Outline:
         self.parents: dict[str, str | None] = {}
         self._earlier = previous._instances if previous else {}
         self._instances: dict[str, tuple[EntityData, EntityData, int]] = {}
-        self._poses: dict[str | None, Pose] = {None: Pose()}
+        self._poses: dict[str | None, Placement] = {None: Placement()}
         self._room = MAX_ENTITIES
         self.roots = tuple(map(self._expanded, document.entities))
         self._earlier = {}
@@ -111,10 +97,10 @@ class Outline:
         expand_prefabs(SceneDocument((self.written[id],)), read, source=self.source, report=lambda *_: None)
         return paths
 
-    def pose(self, id: str | None) -> Pose:
+    def pose(self, id: str | None) -> Placement:
         """Return an entity's place in the world. None is the world itself."""
         if id is not None and id not in self._poses:
-            self._poses[id] = self.pose(self.parents[id]).below(self.entities[id])
+            self._poses[id] = below(self.pose(self.parents[id]), self.entities[id])
         return self._poses[id]
 
     def ancestors(self, id: str) -> Iterator[str]:

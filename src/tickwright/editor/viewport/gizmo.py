@@ -12,7 +12,7 @@ from tickwright.core.vec2 import Vec2
 from tickwright.editor.look import theme
 from tickwright.editor.model import edits
 from tickwright.editor.model.edits import tidy
-from tickwright.editor.model.outline import Outline
+from tickwright.editor.model.outline import Outline, is_rigid
 from tickwright.editor.viewport.shapes import point
 
 REACH = 64
@@ -111,7 +111,9 @@ class Drag:
         if self.tool == "move" or len(self._ids) > 1:
             values["position"] = position
         if self.tool == "rotate":
-            values["rotation"] = tidy(entity.rotation + turn * parent.handedness)
+            pose, whole = outline.pose(id), outline.entities[id]
+            turned = parent.relative(pose._replace(rotation=pose.rotation + turn), is_rigid(whole))
+            values["rotation"] = tidy(entity.rotation + turned.rotation - whole.rotation)
         if self.tool == "scale":
             values["scale"] = (tidy(entity.scale[0] * stretch.x), tidy(entity.scale[1] * stretch.y))
         return values

@@ -15,7 +15,7 @@ from tickwright.core.fields import fold
 from tickwright.core.rect import Rect
 from tickwright.core.sealed import put
 from tickwright.core.vec2 import Vec2
-from tickwright.editor.model.outline import Outline
+from tickwright.editor.model.outline import Outline, is_rigid
 from tickwright.editor.model.project import Project
 from tickwright.frame.viewport import Viewport
 from tickwright.game.game import Game
@@ -141,6 +141,7 @@ class Preview:
     def _dress(self, entity: Entity, data: EntityData) -> None:
         for component in reversed(entity.components):
             entity.remove(component)
+        entity._world.poses.rigid.view[entity._row] = is_rigid(data)  # as its body would, were that made
         self.boxes.pop(data.id, None)
         self.failures.pop(data.id, None)
         found = [(self._project.catalogue.find(part.type), part) for part in data.components]

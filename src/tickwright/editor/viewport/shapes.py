@@ -8,8 +8,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath, QPolygonF, QTransform
 
 from tickwright.core.errors import ConfigError
+from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.editor.model.outline import Outline, Pose
+from tickwright.editor.model.outline import Outline
 from tickwright.game.scene_file_model import ComponentData
 from tickwright.game.scene_file_types import CAMERA_FIELDS, engine_components
 from tickwright.logic.catalogue import FieldInfo, read_fields
@@ -20,8 +21,9 @@ def point(at: VecLike) -> QPointF:
     return QPointF(at[0], at[1])
 
 
-def transform_of(pose: Pose) -> QTransform:
-    return QTransform().translate(*pose.position).rotate(pose.rotation).scale(*pose.scale)
+def transform_of(pose: Placement) -> QTransform:
+    stretch = QTransform(pose.scale.x, 0, pose.shear, pose.scale.y, 0, 0)
+    return stretch * QTransform().translate(*pose.position).rotate(pose.rotation)
 
 
 def values_of(fields: tuple[FieldInfo, ...], given: Any) -> dict[str, Any] | None:
@@ -64,5 +66,5 @@ def camera_frame(outline: Outline, screen: Vec2) -> QPolygonF:
         middle = Vec2(
             *(min(max(v, a), b) if a <= b else (a + b) / 2 for v, (a, b) in zip(middle, ranges, strict=True))
         )
-    place = transform_of(Pose(middle, camera["rotation"], Vec2(1 / zoom, 1 / zoom)))
+    place = transform_of(Placement(middle, camera["rotation"], Vec2(1 / zoom, 1 / zoom)))
     return place.map(QPolygonF(QRectF(-screen.x / 2, -screen.y / 2, screen.x, screen.y)))
