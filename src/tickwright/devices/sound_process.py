@@ -6,7 +6,6 @@ name miniaudio backends. It ends when its input does, or its parent.
 
 from __future__ import annotations
 
-import ctypes
 import gc
 import logging
 import os
@@ -21,7 +20,7 @@ from typing import TYPE_CHECKING, NoReturn
 import msgspec
 
 from tickwright.audio.wire import CueReader, Muting
-from tickwright.core.child import exit_now
+from tickwright.core.child import die_with_parent, exit_now
 from tickwright.core.faults import logger
 from tickwright.host.tuning import short_switch_interval
 
@@ -29,8 +28,6 @@ if TYPE_CHECKING:
     from tickwright.devices.speaker import Speaker
 
 REPORT_SECONDS = 0.25
-
-_PR_SET_PDEATHSIG = 1
 
 
 class Report(msgspec.Struct):
@@ -81,9 +78,8 @@ def main() -> NoReturn:
     """Play until the game closes this process's input."""
     from tickwright.devices.speaker import Speaker
 
+    die_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the game, which then ends this process
-    if sys.platform == "linux":  # if it is stopped when the game is killed, it must wake up to notice
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGCONT))
     reporter = _Reporter()
     logger.addHandler(reporter)
     gc.freeze()
