@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-import io
-import struct
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tickwright.assets.loader import Loader, Source, register
+from tickwright.assets.image_file import decode_image
+from tickwright.assets.loader import Loader, register
 from tickwright.core.rect import RectLike
 from tickwright.core.vec2 import Vec2
 from tickwright.frame.resources import MAX_TEXTURE_SIDE, Texture
 
 MAX_IMAGE_SIDE = MAX_TEXTURE_SIDE
 MAX_GRID_CELLS = 65_536
-
-_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TGA")
 
 
 class Image:
@@ -124,50 +119,22 @@ class Image:
             part._source, part._offset = (0, 0, 0, 0), (0, 0)
         return part
 
+    @classmethod
+    def _stacked(cls, layers: list[Image]) -> Image:
+        """Return pictures laid over each other, the first lowest."""
+        from PIL import Image as Pillow
+
+        canvas = Pillow.new("RGBA", (layers[0].width, layers[0].height))
+        for layer in layers:
+            x, y, width, height = layer._source
+            if width:
+                stored = layer._texture.pixels[y : y + height, x : x + width]
+                canvas.alpha_composite(Pillow.fromarray(stored), layer._offset)
+        return cls(Texture(np.asarray(canvas)))
+
     def _refresh(self, fresh: Image) -> None:
         for name in ("width", "height", "_own", "_whole", "_source", "_offset"):
             setattr(self, name, getattr(fresh, name))
-
-
-def decode_image(source: Source) -> NDArray[np.uint8]:
-    """Return a file's picture as RGBA bytes. Its size is checked before any pixel is decoded."""
-    from PIL import Image as Pillow
-    from PIL import ImageOps, UnidentifiedImageError
-
-    data = source.read_bytes()
-    limit = f"the limit is {MAX_IMAGE_SIDE} pixels on each side"
-    try:
-        # Pillow would warn of a huge PNG before giving its size.
-        if data.startswith(b"\x89PNG") and data[12:16] == b"IHDR":
-            width, height = struct.unpack_from(">II", data, 16)
-            if max(width, height) > MAX_IMAGE_SIDE:
-                raise source.error(f"is too large: {width}x{height}, and {limit}")
-        with Pillow.open(io.BytesIO(data), formats=_FORMATS) as picture:
-            if max(picture.size) > MAX_IMAGE_SIDE:
-                raise source.error(f"is too large: {picture.width}x{picture.height}, and {limit}")
-            picture.load()
-            if picture.format == "JPEG":
-                ImageOps.exif_transpose(picture, in_place=True)
-            if picture.mode.startswith("I"):
-                return _from_deep_grey(np.asarray(picture), picture.info.get("transparency", -1))
-            return np.asarray(picture.convert("RGBA"))
-    except Pillow.DecompressionBombError:
-        raise source.error(f"is too large: {limit}") from None
-    except UnidentifiedImageError:
-        if data.startswith(b"version https://git-lfs"):
-            raise source.error("is a Git LFS pointer, not the image; run 'git lfs pull'") from None
-        cause = f"is damaged, or is not one of {', '.join(_FORMATS)}" if data else "is empty"
-        raise source.error(cause) from None
-    except (OSError, ValueError, SyntaxError, EOFError, struct.error) as error:
-        raise source.error(f"is damaged: {error}") from None
-
-
-def _from_deep_grey(grey: NDArray[Any], transparent: int) -> NDArray[np.uint8]:
-    """Scale 16-bit grey, which Pillow would clip to white."""
-    rgba = np.empty((*grey.shape, 4), np.uint8)
-    rgba[..., :3] = (grey >> 8)[..., None]
-    rgba[..., 3] = np.where(grey == transparent, 0, 255)
-    return rgba
 
 
 register(

@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from tickwright.assets.files import display_name
-from tickwright.assets.image import Image, decode_image
+from tickwright.assets.image import Image
+from tickwright.assets.image_file import decode_image
 from tickwright.assets.loader import Loader, Source, register
 from tickwright.core.errors import AssetError
 from tickwright.core.rect import Rect
