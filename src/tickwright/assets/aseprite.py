@@ -1,203 +1,214 @@
-"""Reading the JSON that Aseprite exports with a sheet, in its hash and its array form."""
+"""Which entries of an Aseprite export make each frame, and which frames each tag shows.
+
+Aseprite writes a tag's range in the sprite's own frame numbers, whatever it leaves out of the sheet or puts
+in twice. Only the entries' names say what they are.
+"""
 
 from __future__ import annotations
 
-import math
-import os
-import re
-from typing import Any
+from bisect import bisect_left
+from collections import Counter
+from typing import NamedTuple
 
-import numpy as np
-
-from tickwright.assets.image import MAX_IMAGE_SIDE, Image
-from tickwright.assets.loader import Loader, Source, register
-from tickwright.assets.sheet import Animation, SpriteSheet
+from tickwright.assets.frame_names import Label, read_label
+from tickwright.assets.sheet_fields import Fields, plain
 from tickwright.core.errors import suggest
-from tickwright.core.paths import locate
 
-MAX_SHEET_BYTES = 16 * 2**20
-MAX_FRAMES = 16_384
 MAX_SHOWN_FRAMES = 1_000_000
-DEFAULT_MILLISECONDS = 100
+
+_LAST_FRAME = 65_535
 _DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
 
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name).lower()
-
-
-class _Fields:
-    """One JSON object, whose keys may be in any letter case, and which knows its place for messages."""
-
-    def __init__(self, source: Source, data: Any, place: str) -> None:
-        if not isinstance(data, dict):
-            raise source.error(f"{place} must be an object, not {data!r:.40}")
-        self.source, self.place = source, place
-        self._values = {_plain(key): value for key, value in data.items()}
-
-    def get(self, key: str) -> Any:
-        return self._values.get(_plain(key))
-
-    def object(self, key: str) -> _Fields:
-        if self.get(key) is None:
-            raise self.source.error(f"{self.place} has no {key!r}")
-        return _Fields(self.source, self.get(key), f"{key!r} of {self.place}")
-
-    def objects(self, key: str, each: str) -> list[_Fields]:
-        items = self.get(key) or []
-        if not isinstance(items, list) or len(items) > MAX_FRAMES:
-            raise self.source.error(f"{key!r} of {self.place} must be a list of at most {MAX_FRAMES:,}")
-        return [_Fields(self.source, item, f"{each} {index}") for index, item in enumerate(items)]
-
-    def number(self, key: str, low: float, high: float, default: float | None = None) -> float:
-        given = self.get(key)
-        if given is None or given == "":
-            if default is None:
-                raise self.source.error(f"{self.place} has no {key!r}")
-            return default
-        try:
-            value = math.nan if isinstance(given, bool) else float(given)
-        except (TypeError, ValueError, OverflowError):
-            value = math.nan
-        if not low <= value <= high:
-            raise self.source.error(
-                f"{key!r} of {self.place} must be a number from {low:,} to {high:,}, not {given!r:.40}"
-            )
-        return value
-
-    def whole(self, key: str, low: int, high: int, default: int | None = None) -> int:
-        value = self.number(key, low, high, default)
-        if value != int(value):
-            raise self.source.error(f"{key!r} of {self.place} must be a whole number, not {value}")
-        return int(value)
-
-    def flag(self, key: str) -> bool:
-        text = str(self.get(key)).strip().lower()
-        if text not in ("true", "1", "false", "0", "none"):
-            raise self.source.error(f"{key!r} of {self.place} must be true or false")
-        return text in ("true", "1")
-
-    def text(self, key: str, default: str | None = None) -> str:
-        given = self.get(key)
-        if given is None or given == "":
-            given = default
-        if isinstance(given, bool) or not isinstance(given, str | int):
-            raise self.source.error(f"{self.place} needs {key!r}, as text")
-        return str(given)
-
-    def point(self, low: int = 0) -> tuple[int, int]:
-        return self.whole("x", low, MAX_IMAGE_SIDE), self.whole("y", low, MAX_IMAGE_SIDE)
-
-    def size(self) -> tuple[int, int]:
-        return self.whole("w", 1, MAX_IMAGE_SIDE), self.whole("h", 1, MAX_IMAGE_SIDE)
+_Places = dict[int, int]
+"""Indices in the sheet, by frame numbers of the sprite."""
 
 
-def _is_sheet(source: Source) -> bool:
-    data = source.read_json()
-    return isinstance(data, dict) and any(_plain(key) == "frames" for key in data)
+class Timeline(NamedTuple):
+    stacks: list[list[int]]
+    """For each frame of the sheet, the entries that make it, lowest layer first."""
+    animations: dict[str, tuple[list[int], bool]]
+    """For each tag that has frames in the sheet, their order and whether it loops."""
+    places: list[tuple[int, int]]
+    """Pairs of a frame's number in the sprite and its index in the sheet, in order."""
+
+    def first_from(self, number: int) -> int | None:
+        """Return the index in the sheet of the sprite's frame `number`, or else of the next that it has."""
+        at = bisect_left(self.places, (number, 0))
+        return self.places[at][1] if at < len(self.places) else None
 
 
-def _read(source: Source) -> SpriteSheet:
-    if source.path.suffix.lower() != ".json" or not _is_sheet(source):
-        raise source.error("is not a sprite sheet: that is JSON with 'frames', as Aseprite exports it")
-    root = _Fields(source, source.read_json(), "the sheet")
-    meta = _Fields(source, root.get("meta") or {}, "'meta'")
-    named = _named_frames(root)
-    image = source.load(_image_path(meta), Image)
-    frames = [_frame(fields, image) for _, fields in named]
-    seconds = [fields.number("duration", 1, 3_600_000, DEFAULT_MILLISECONDS) / 1000 for _, fields in named]
-    regions = {name: frame for (name, _), frame in zip(named, frames, strict=True)}
-    for fields in meta.objects("slices", "slice"):
-        if (region := _slice(fields, frames)) is not None:
-            regions[fields.text("name")] = region
-    sheet = SpriteSheet(frames, _animations(meta, seconds), regions)
-    sheet._name = source.name
-    return sheet
-
-
-def _named_frames(root: _Fields) -> list[tuple[str, _Fields]]:
-    frames = root.get("frames")
-    if not isinstance(frames, dict | list) or not 0 < len(frames) <= MAX_FRAMES:
-        raise root.source.error(f"'frames' must be a list or an object of 1 to {MAX_FRAMES:,} frames")
-    if isinstance(frames, list):
-        listed = root.objects("frames", "frame")
-        return [(fields.text("filename", str(index)), fields) for index, fields in enumerate(listed)]
-    return [(name, _Fields(root.source, frames[name], f"frame {name!r}")) for name in _in_order(list(frames))]
-
-
-def _in_order(names: list[str]) -> list[str]:
-    """Undo a tool's sorting of keys: names that differ only in a number go by that number."""
-    parts = [re.fullmatch(r"(.*?)(\d{1,9})(\D*)", name) if len(name) < 500 else None for name in names]
-    numbered = [part for part in parts if part]
-    if len(numbered) == len(names) and len({(part[1], part[3]) for part in numbered}) == 1:
-        return [part[0] for part in sorted(numbered, key=lambda part: int(part[2]))]
-    return names
-
-
-def _image_path(meta: _Fields) -> str:
-    """Aseprite often writes a path of the artist's machine, so the image is also sought beside the sheet."""
-    sheet = meta.source.path
-    written = meta.text("image", sheet.stem + ".png").strip().replace("\\", "/")
-    beside = written.rpartition("/")[2]
-    is_absolute = re.match(r"/|[A-Za-z]:", written)
-    for candidate in (beside, written) if is_absolute else (written, beside):
-        if candidate and os.path.isfile(locate(sheet.parent, candidate)):
-            return candidate
-    return beside if is_absolute and beside else written
-
-
-def _frame(fields: _Fields, image: Image) -> Image:
-    box = fields.object("frame")
-    (x, y), (width, height) = box.point(), box.size()
-    turned = fields.flag("rotated")
+def read_timeline(names: list[str], meta: Fields) -> Timeline:
+    """Tell the frames and the animations of a sheet whose entries have these names."""
+    tags, tag_fields = _read_tags(meta)
+    layers = {layer.text("name", ""): layer for layer in meta.objects("layers", "layer")}
+    is_aseprite = any(app in str(meta.get("app")).lower() for app in ("aseprite", "libresprite"))
     try:
-        frame = image.region((x, y, height, width) if turned else (x, y, width, height))
+        cels = [read_label(name, tags, layers, is_aseprite) for name in names]
     except ValueError as error:
-        raise fields.source.error(f"{fields.place}: {error}") from None
-    if turned:
-        frame = Image.from_array(np.rot90(frame.pixels))
-    if fields.get("spriteSourceSize") is None or fields.get("sourceSize") is None:
-        return frame
-    offset = fields.object("spriteSourceSize").point(-MAX_IMAGE_SIDE)
-    return frame._untrimmed(offset, fields.object("sourceSize").size())
+        raise meta.source.error(str(error)) from None
+    stacks = _stacks(cels, meta)
+    labels = [cels[stack[0]] for stack in stacks]
+    if by_tag := _by_tag_names(labels, tags):
+        places = {number: index for shown in by_tag.values() for number, index in shown.items()}
+    else:
+        places = _by_numbers(labels, tags, meta, is_aseprite)
+        by_tag = dict.fromkeys(tags, places)
+    if len(stacks) < len(cels):
+        numbers = {index: number for shown in (places, *by_tag.values()) for number, index in shown.items()}
+        _sort_layers(stacks, cels, layers, numbers)
+
+    animations = {}
+    for name, shown in by_tag.items():
+        if frames := [shown[number] for number in tags[name] if number in shown]:
+            repeat = _repeat(tag_fields[name])
+            animations[name] = (_order(tag_fields[name], frames, repeat), not repeat)
+    return Timeline(stacks, animations, sorted(places.items()))
 
 
-def _slice(fields: _Fields, frames: list[Image]) -> Image | None:
-    """Return what a slice's first key covers. A slice that leaves the canvas, as a hit box may, has none."""
-    for key in fields.objects("keys", f"{fields.place}, key")[:1]:
-        bounds = key.object("bounds")
-        index = key.whole("frame", 0, 2**31, 0)
-        x, y, width, height = (bounds.whole(name, -(2**31), 2**31) for name in "xywh")
-        try:
-            return frames[index].region((x, y, width, height))
-        except (ValueError, IndexError):
-            return None
-    return None
-
-
-def _animations(meta: _Fields, seconds: list[float]) -> dict[str, Animation]:
-    animations: dict[str, Animation] = {}
+def _read_tags(meta: Fields) -> tuple[dict[str, range], dict[str, Fields]]:
+    """Return each tag's frames in the sprite, and its fields. Of two with one name, the first counts."""
+    tags: dict[str, range] = {}
+    tag_fields: dict[str, Fields] = {}
     room = MAX_SHOWN_FRAMES
     for tag in meta.objects("frameTags", "tag"):
         name = tag.text("name")
         tag.place = f"tag {name!r}"
-        first = tag.whole("from", 0, len(seconds) - 1)
-        last = tag.whole("to", first, len(seconds) - 1)
-        repeat = tag.whole("repeat", 0, 65_535, 0)
-        room -= (last - first + 1) * (repeat or 2)
+        first = tag.whole("from", 0, _LAST_FRAME)
+        frames = range(first, tag.whole("to", first, _LAST_FRAME) + 1)
+        room -= len(frames) * (_repeat(tag) or 2)
         if room < 0:
             raise tag.source.error(f"its tags, with repeats, show more than {MAX_SHOWN_FRAMES:,} frames")
-        order = _order(tag, list(range(first, last + 1)), repeat)
-        animation = Animation(tuple(order), tuple(seconds[index] for index in order), loop=not repeat)
-        animations.setdefault(name, animation)
-    return animations or {"default": Animation(tuple(range(len(seconds))), tuple(seconds))}
+        tags.setdefault(name, frames)
+        tag_fields.setdefault(name, tag)
+    return tags, tag_fields
 
 
-def _order(tag: _Fields, frames: list[int], repeat: int) -> list[int]:
+def _repeat(tag: Fields) -> int:
+    return tag.whole("repeat", 0, 65_535, 0)
+
+
+def _stacks(cels: list[Label], meta: Fields) -> list[list[int]]:
+    """Gather the entries that are layers of one frame. Without Split Layers each is a frame."""
+    layers = {cel.layer for cel in cels}
+    if None in layers or len(layers) < 2:
+        return [[index] for index in range(len(cels))]
+    runs: dict[tuple[str, str | None], dict[int, dict[str | None, int]]] = {}
+    for index, cel in enumerate(cels):
+        stack = runs.setdefault((cel.title, cel.tag), {}).setdefault(cel.number or 0, {})
+        if stack.setdefault(cel.layer, index) != index:
+            raise meta.source.error(
+                f"its layers are split, and the names do not tell the frames of {cel.layer!r} apart. "
+                "Give each layer a name of its own, and keep {frame} in the export's Item Filename"
+            )
+    return [list(run[number].values()) for run in runs.values() for number in sorted(run)]
+
+
+def _sort_layers(
+    stacks: list[list[int]], cels: list[Label], layers: dict[str, Fields], numbers: dict[int, int]
+) -> None:
+    """Put each stack in the order of the sprite's layers, in which a cel's z-index moves it up or down."""
+    heights = {name: height for height, name in enumerate(layers)}
+    moves = {
+        (name, cel.whole("frame", 0, _LAST_FRAME)): cel.whole("zIndex", -(2**15), 2**15, 0)
+        for name, layer in layers.items()
+        for cel in layer.objects("cels", f"layer {name!r}, cel")
+    }
+    for index, stack in enumerate(stacks):
+        by_name = {cels[entry].layer or "": entry for entry in stack}
+        if not by_name.keys() <= layers.keys():
+            continue  # the export lists no layers, and its own order is theirs
+        move = {name: moves.get((name, numbers.get(index, -1)), 0) for name in by_name}
+        names = [name for *_, name in sorted((heights[name] + z, z, name) for name, z in move.items())]
+        stack[:] = [by_name[name] for name in names]
+        for name in names[1:]:
+            if plain(mode := layers[name].text("blendMode", "normal")) != "normal":
+                raise layers[name].source.error(
+                    f"its layers are split, and {name!r} has the blend mode {mode!r}, which only Aseprite "
+                    "can put together. Export it without Split Layers"
+                )
+
+
+def _by_tag_names(labels: list[Label], tags: dict[str, range]) -> dict[str, _Places]:
+    """Return the frames of each tag that was exported, if the names have tags and they are needed."""
+    named = [(index, label, label.tag) for index, label in enumerate(labels) if label.tag in tags]
+    is_in_place = _frames_tagged(tags) <= len(labels) and all(
+        index in tags[tag or ""] and not label.has_usual_tag for index, label, tag in named
+    )
+    if is_in_place:
+        return {}
+    titles: dict[str, str] = {}
+    own: dict[str, _Places] = {}
+    for index, label, tag in named:
+        assert tag is not None
+        if titles.setdefault(tag, label.title) == label.title:
+            frames = own.setdefault(tag, {})
+            frames.setdefault(len(frames) if label.number is None else label.number, index)
+    sprites: dict[str, _Places] = {title: {} for title in titles.values()}
+    for tag, frames in own.items():
+        # A name counts from the start of its tag or of the sprite, from 0 or from 1.
+        span, low, high = tags[tag], min(frames), max(frames)
+        shifts = [n for n in (span.start, 0, span.start - 1, -1) if low + n in span and high + n in span]
+        if not shifts:
+            return {}  # the word in the names is the sprite's title, say, and no tag
+        own[tag] = {number + shifts[0]: index for number, index in frames.items()}
+        sprites[titles[tag]].update(own[tag])
+    exported = {number for tag in own for number in tags[tag]} if len(sprites) == 1 else set()
+    shown = {}
+    for tag, span in tags.items():
+        if tag in own or exported.issuperset(span):  # a tag that lies inside another came along with it
+            sprite = sprites[titles[tag]] if tag in own else next(iter(sprites.values()))
+            shown[tag] = {number: sprite[number] for number in span if number in sprite} | own.get(tag, {})
+    return shown
+
+
+def _by_numbers(labels: list[Label], tags: dict[str, range], meta: Fields, is_aseprite: bool) -> _Places:
+    """Return the sprite's frames by the numbers in their names, or by their places if none is left out."""
+    count, tagged = len(labels), _frames_tagged(tags)
+    places = {label.number: index for index, label in enumerate(labels) if label.number is not None}
+    titles = Counter(label.title for label in labels)
+    is_usual = all(label.has_usual_number and not label.has_usual_tag for label in labels)
+    if len(titles) == 1 and len(places) == count:
+        first, last = min(places), max(places)
+        has_gaps = last - first >= count
+        if tagged <= count:
+            counts_from_one = first == 1 and tagged == count
+            lacks_first = is_usual and 0 < first < tagged and not counts_from_one
+            are_true = labels[0].is_aseprite and (has_gaps or lacks_first)
+        else:
+            # An export of chosen frames numbers them from 0 again, and so looks like one that only lacks its
+            # last frames. It is taken for that if it reaches into every tag and is as long as none.
+            lacks_last = is_aseprite and all(tag.start <= last and len(tag) != count for tag in tags.values())
+            is_one_tag = first > 0 and range(first, last + 1) in tags.values()
+            are_true = (
+                last >= tagged - 1 or is_one_tag or (is_usual and (has_gaps or first > 0 or lacks_last))
+            )
+        if are_true:
+            return places
+    elif is_usual and len(titles) > 1 and 0 < tagged <= max(titles.values()):
+        raise meta.source.error(
+            "it holds several sprites, and does not tell which of them each tag belongs to. "
+            "Export it with Split Tags, or each sprite to a sheet of its own"
+        )
+    for name, tag in tags.items():
+        if tag.stop > count:
+            raise meta.source.error(
+                f"'to' of tag {name!r} must be a number from 0 to {count - 1}, not {tag[-1]}. If the export "
+                "left frames out, the names of the others do not tell which. Export all frames without "
+                "Ignore Empty, or put #{tag} {tagframe} in the Item Filename"
+            )
+    return {index: index for index in range(count)}
+
+
+def _frames_tagged(tags: dict[str, range]) -> int:
+    """Return how many frames the sprite has at least."""
+    return max((tag.stop for tag in tags.values()), default=0)
+
+
+def _order(tag: Fields, frames: list[int], repeat: int) -> list[int]:
     """Return one cycle of a tag, or all of its passes. As in Aseprite, each way of a ping-pong is a pass."""
     written = tag.text("direction", "forward")
-    direction = _plain(written)
-    if direction not in map(_plain, _DIRECTIONS):
+    direction = plain(written)
+    if direction not in map(plain, _DIRECTIONS):
         raise tag.source.error(
             f"{tag.place} has the direction {written!r}, not one of {', '.join(_DIRECTIONS)}."
             + suggest(written, _DIRECTIONS)
@@ -213,8 +224,3 @@ def _order(tag: _Fields, frames: list[int], repeat: int) -> list[int]:
         order += frames[1:]
         frames.reverse()
     return order
-
-
-register(
-    Loader(SpriteSheet, "a sprite sheet", (".json",), _read, _is_sheet, SpriteSheet._refresh, MAX_SHEET_BYTES)
-)
