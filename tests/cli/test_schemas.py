@@ -131,6 +131,18 @@ def test_an_existing_game_gains_the_key_and_nothing_else_changes(tmp_path):
     assert tw.Settings.load(settings).title == "Été"
 
 
+@pytest.mark.parametrize(
+    ("mark", "encoding"), [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-be"), ("", "cp1252")]
+)
+def test_a_file_keeps_its_encoding(tmp_path, mark, encoding):
+    write_folder(tmp_path, {"config/game.json": ""})
+    settings = tmp_path / "config/game.json"
+    settings.write_bytes(f'{mark}// 5 €\r\n{{"title": "Été"}}\r\n'.encode(encoding))
+    assert command("schemas", tmp_path) == 0
+    key = '"$schema": "../.schemas/game.schema.json"'
+    assert settings.read_bytes() == f'{mark}// 5 €\r\n{{{key}, "title": "Été"}}\r\n'.encode(encoding)
+
+
 def test_a_schema_of_someone_elses_is_not_replaced(tmp_path):
     write_folder(tmp_path, {"config/game.json": "{}", ".schemas/scene.schema.json": "{}"})
     assert command("schemas", tmp_path) == 2

@@ -63,10 +63,10 @@ class SaveFiles:
         try:
             folder = self._earlier if self._earlier and not _exists(self.folder) else self.folder
             content = _content(folder, file)
+        except SaveError:
+            raise
         except OSError as error:
-            raise SaveError(
-                f"{error.filename}: cannot be read: {error.strerror}" if error.errno else str(error)
-            ) from None
+            raise SaveError(f"{self.folder / file}: cannot be read: {error.strerror}") from None
         if content is None:
             return None
         try:
@@ -193,10 +193,10 @@ def _content(folder: Path, file: str) -> bytes | None:
     ready = folder / _READY / file
     for path in filter(_exists, (ready, folder / file)):
         try:
-            content = read_bytes(path, max_bytes=MAX_SAVE_BYTES, error=SaveError)
-        except SaveError:
-            if _exists(path):
-                raise
+            content = read_bytes(path, max_bytes=MAX_SAVE_BYTES)
+        except ConfigError as error:
+            if _exists(path):  # or else a writer has just moved it
+                raise SaveError(str(error)) from None
         else:
             return None if path is ready and not content else content
     return None

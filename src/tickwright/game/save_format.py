@@ -55,7 +55,7 @@ def checked_text(content: bytes, source: str) -> str:
         version = save[_VERSION_KEY]
         if isinstance(version, int) and version > VERSION:
             raise SaveError(f"{source}: it was saved by a newer version of the game, in format {version}")
-        if version != VERSION or "data" not in save:
+        if version not in (VERSION, str(VERSION)) or "data" not in save:
             raise ConfigError(f'{source}: it must be {{"{_VERSION_KEY}": {VERSION}, "data": ...}}')
     return text
 

@@ -1,7 +1,6 @@
 """Where the pictures that players take are kept."""
 
 import itertools
-import os
 from datetime import datetime
 from pathlib import Path
 
@@ -25,6 +24,20 @@ def save_screenshot(picture: QImage, title: str) -> Path:
     writer = QImageWriter(encoded, b"png")
     if not writer.write(picture):
         raise OSError(writer.errorString())
-    path = next(itertools.filterfalse(os.path.lexists, paths))
-    write_atomically(path, bytes(encoded.data().data()))
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    path = next(filter(_claim, paths))
+    try:
+        write_atomically(path, bytes(encoded.data().data()))
+    except OSError:
+        path.unlink()
+        raise
     return path
+
+
+def _claim(path: Path) -> bool:
+    """Make an empty file unless one is there, as other threads may be looking for a name too."""
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    return True

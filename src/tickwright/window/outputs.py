@@ -43,11 +43,14 @@ class Outputs:
             raise TickwrightError("The screenshot, the report and the trace each need a file of their own.")
         self._report = Report()
         self._trace: Trace | None = None
+        self._art: list[Path] = []
         self._loaded = False
 
     def follow(self, session: Session) -> None:
         """Begin to take in a session's frames. Nothing is touched before the game has loaded."""
         self._loaded = True
+        if self._screenshot is not None:
+            session.on_finish.append(lambda: self._art.extend(session.game.assets._files()))
         if self._report_file is not None:
             session.loop.after_frame.append(self._report.add)
         if self._trace_file is not None:
@@ -68,7 +71,7 @@ class Outputs:
             finally:
                 if self._screenshot is not None and (packet := game._presenter.frames.latest) is not None:
                     picture = _draw(packet, renderer, quiet=session.link is not None)
-                    self._screenshot.save(picture, in_use=game.assets._files())
+                    self._screenshot.save(picture, in_use=self._art)
                 elif self._screenshot is not None and self._loaded:
                     logger.warning("No frame was drawn, so %s was not written.", self._screenshot.path)
 
