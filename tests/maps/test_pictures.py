@@ -1,19 +1,14 @@
 """Whole maps as pictures: exact values, and the same maps beside Tiled's own rasteriser."""
 
-import os
-import shutil
-import subprocess
-
 import numpy as np
 import pytest
-from PIL import Image
 from support import tiled
+from support.map_pictures import differences, picture_of, random_rows, rasterised
 from support.tiled import (
     COLORS,
     FLIP_DIAGONAL,
     FLIP_X,
     FLIP_Y,
-    SAMPLES,
     TURN_120,
     element,
     layer,
@@ -30,21 +25,6 @@ from tickwright.testing import Driver
 
 FLIPS = [x | y | d for d in (0, FLIP_DIAGONAL) for y in (0, FLIP_Y) for x in (0, FLIP_X)]
 ORDERS = ["right-down", "right-up", "left-down", "left-up"]
-needs_tiled = pytest.mark.skipif(not shutil.which("tmxrasterizer"), reason="Tiled is not installed")
-needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the sample files are absent")
-
-
-def picture_of(path, spawn=False):
-    with tw.Game() as game:
-        level = game.scene.load_map(path, spawn=spawn)
-        level.background = None
-        return map_picture.draw_map(level)
-
-
-def random_rows(width, height, flips=(0,)):
-    random = np.random.default_rng(7)
-    gids = random.integers(0, 5, (height, width))
-    return np.where(gids, gids | random.choice(flips, (height, width)), 0).tolist()
 
 
 def sheet(folder, width, height, *children, **attributes):
@@ -128,22 +108,6 @@ FIXTURES = {
 }
 
 
-def rasterised(path, folder):
-    output = folder / "reference.png"
-    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
-    environment.pop("QT_PLUGIN_PATH", None)
-    subprocess.run(["tmxrasterizer", path, output], env=environment, check=True, capture_output=True)
-    return np.asarray(Image.open(output).convert("RGBA"))
-
-
-def differences(ours, theirs):
-    """Mark the pixels that differ by more than rounding."""
-    assert ours.shape == theirs.shape
-    ours, theirs = (np.dstack([p[..., :3] * (p[..., 3:] / 255), p[..., 3]]) for p in (ours, theirs))
-    return np.abs(ours - theirs).max(axis=2) > 2.5
-
-
-@needs_tiled
 @pytest.mark.parametrize("name", FIXTURES)
 def test_our_maps_look_as_tiled_draws_them(tmp_path, name):
     path = FIXTURES[name](tmp_path)
@@ -152,53 +116,6 @@ def test_our_maps_look_as_tiled_draws_them(tmp_path, name):
     if name == "infinite isometric":  # Tiled 1.8 puts the frame of such a map off to one side
         ours, theirs = (picture[:, picture.any(axis=(0, 2))] for picture in (ours, theirs))
     assert not differences(ours, theirs).any()
-
-
-def sample_maps():
-    return sorted(path for path in SAMPLES.rglob("*") if path.suffix == ".tmx" or path.name == "map.json")
-
-
-BROKEN = {
-    "unknown_type/map.json": "'type' is 'faketype'",
-    "json_invalid_tileset/map.json": "tileset.garbage: this is not a Tiled tileset",
-    "b64_zstd/map.json": "png: there is no such file",
-    "b64_zstd/map.tmx": "png: there is no such file",
-}
-
-
-def short(path):
-    return f"{path.parent.name}/{path.name}"
-
-
-@needs_samples
-@pytest.mark.parametrize("path", sample_maps(), ids=short)
-def test_other_peoples_maps_open_or_say_why_not(game, path):
-    if short(path) in BROKEN:
-        with pytest.raises(tw.AssetError, match=BROKEN[short(path)]):
-            game.scene.load_map(path)
-    else:
-        level = game.scene.load_map(path)
-        game.tick(1 / 60)
-        assert level.bounds.width > 0
-        assert len(game.scene.query(tw.Sprite)) == sum(
-            each.shape == "tile" and each.layer.parallax == (1, 1) for each in level.objects
-        )
-
-
-@needs_samples
-@needs_tiled
-@pytest.mark.parametrize(
-    "folder",
-    ["all_layer_types", "b64", "b64_gzip", "b64_zlib", "infinite_map", "infinite_map_b64", "hexagonal"],
-)
-def test_other_peoples_maps_look_as_tiled_draws_them(tmp_path, folder):
-    twin, original = (path for path in sample_maps() if path.parent.name == folder)
-    # Tiled 1.8 does not read the repeat of an image layer from JSON.
-    references = {original: original, twin: original if folder == "all_layer_types" else twin}
-    for path, reference in references.items():
-        wrong = differences(picture_of(path), rasterised(reference, tmp_path))
-        wrong[38:94, 45:118] &= folder.startswith(("infinite", "hex"))  # where Tiled outlines a rectangle
-        assert not wrong.any()
 
 
 @pytest.mark.parametrize("flips", FLIPS)
