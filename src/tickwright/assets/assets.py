@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 from tickwright.assets.cache import Cache, Entry
 from tickwright.assets.loader import Source, loader_of
 from tickwright.core.paths import locate
+from tickwright.core.sealed import Sealed
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
@@ -21,7 +22,7 @@ T = TypeVar("T")
 AssetPath = str | os.PathLike[str]
 
 
-class Assets:
+class Assets(Sealed):
     """Loads files, once each. It is `game.assets`.
 
     Paths start from the game folder and may use either slash. A file that is missing, damaged or too

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from tickwright.assets.loader import Loader, Source, register
+from tickwright.core.sealed import Sealed
 from tickwright.frame.resources import FontData
 from tickwright.frame.text import load_font
 
 MAX_FONT_BYTES = 64 * 2**20
 
 
-class Font:
+class Font(Sealed):
     """A typeface, at every size. Get one from `assets.load`; whatever takes a font also takes its path."""
 
     def __init__(self, data: FontData) -> None:

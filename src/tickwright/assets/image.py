@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from tickwright.assets.image_file import decode_image
 from tickwright.assets.loader import Loader, register
 from tickwright.core.rect import RectLike
+from tickwright.core.sealed import Sealed, put
 from tickwright.core.vec2 import Vec2
 from tickwright.frame.resources import MAX_TEXTURE_SIDE, Texture
 
@@ -15,7 +16,7 @@ MAX_IMAGE_SIDE = MAX_TEXTURE_SIDE
 MAX_GRID_CELLS = 65_536
 
 
-class Image:
+class Image(Sealed):
     """A picture that game code cannot change. Get one from `assets.load` or `Image.from_array`.
 
     Parts cut with `region` and `grid` share their pixels with the whole, and are drawn together with it.
@@ -23,10 +24,14 @@ class Image:
 
     __slots__ = ("__weakref__", "_offset", "_own", "_source", "_whole", "height", "width")
 
+    width: int
+    height: int
+
     def __init__(self, texture: Texture) -> None:
         if not isinstance(texture, Texture):
             raise TypeError("an Image comes from game.assets.load(path) or Image.from_array(pixels)")
-        self.width, self.height = texture.width, texture.height
+        put(self, "width", texture.width)
+        put(self, "height", texture.height)
         self._own: Texture | None = texture
         self._whole: Image | None = None
         self._source = (0, 0, texture.width, texture.height)
@@ -110,7 +115,8 @@ class Image:
         left, top = max(offset[0], 0), max(offset[1], 0)
         right, bottom = min(offset[0] + width, size[0]), min(offset[1] + height, size[1])
         part = Image.__new__(Image)
-        part.width, part.height = size
+        put(part, "width", size[0])
+        put(part, "height", size[1])
         part._own, part._whole = None, self._whole or self
         if left < right and top < bottom:
             part._source = (x + left - offset[0], y + top - offset[1], right - left, bottom - top)
@@ -134,7 +140,7 @@ class Image:
 
     def _refresh(self, fresh: Image) -> None:
         for name in ("width", "height", "_own", "_whole", "_source", "_offset"):
-            setattr(self, name, getattr(fresh, name))
+            put(self, name, getattr(fresh, name))
 
 
 register(

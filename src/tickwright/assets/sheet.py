@@ -9,6 +9,7 @@ from itertools import accumulate
 
 from tickwright.assets.image import Image
 from tickwright.core.errors import suggest
+from tickwright.core.sealed import Sealed
 
 MIN_FRAME_SECONDS = 0.001
 
@@ -37,11 +38,13 @@ class Animation:
         return list(accumulate(self.durations))
 
 
-class SpriteSheet:
+class SpriteSheet(Sealed):
     """Frames and named animations: an Aseprite export from `assets.load`, or a grid from `from_grid`.
 
     `sheet[3]` is a frame by index, and `sheet["coin"]` a frame or a slice by name.
     """
+
+    _settable = ("animations", "frames", "regions")
 
     def __init__(
         self,

@@ -65,7 +65,7 @@ def _read(source: Source) -> SpriteSheet:
     orders = timeline.animations or _listed_animations(root, names, timeline)
     animations = {
         name: Animation(tuple(order), tuple(seconds[index] for index in order), loop)
-        for name, (order, loop) in (orders or {"default": (range(len(frames)), True)}).items()
+        for name, (order, loop) in (orders or {"default": (list(range(len(frames))), True)}).items()
     }
     sheet = SpriteSheet(frames, animations, regions)
     sheet._name = source.name

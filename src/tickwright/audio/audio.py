@@ -13,6 +13,7 @@ from tickwright.audio.sound import Sound
 from tickwright.audio.stage import Stage
 from tickwright.audio.voice import Voice
 from tickwright.core.errors import suggest
+from tickwright.core.sealed import Sealed
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
@@ -28,7 +29,7 @@ RING_OUT_SECONDS = 0.5
 SoundLike = str | os.PathLike[str] | Sound
 
 
-class Audio:
+class Audio(Sealed):
     """Plays effects and music. It is `game.audio`, and belongs to the game thread.
 
     Voices run on the frames' unscaled time, so they go on while the game is paused. Nothing here depends

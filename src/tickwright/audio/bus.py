@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tickwright.audio.level import Level
+from tickwright.core.sealed import Sealed
 
 
-class Bus:
+class Bus(Sealed):
     """A volume over a group of voices, from `game.audio.bus(name)`. "master" is over all other buses."""
+
+    name: str
 
     def __init__(self, name: str, changed: Callable[[], None]) -> None:
         self.name = name

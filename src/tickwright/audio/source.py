@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tickwright.audio.level import MAX_PITCH, MAX_SECONDS, MAX_VOLUME, MIN_PITCH, checked
 from tickwright.audio.sound import Sound
 from tickwright.audio.stage import Stage
+from tickwright.core.sealed import Sealed
 from tickwright.world.component import ObjectComponent
 
 if TYPE_CHECKING:
@@ -17,13 +18,15 @@ if TYPE_CHECKING:
 _FAR = 1e9
 
 
-class SoundSource(ObjectComponent):
+class SoundSource(Sealed, ObjectComponent):
     """A sound at an entity, heard from the scene's camera.
 
     It is at full volume within `near` pixels of the camera and silent beyond `far`, and pans to the side
     on which it lies. It starts, stops and follows its entity in the sound part of each fixed step. When the
     entity goes, a loop stops and a single playing finishes where it was.
     """
+
+    _settable = ("autoplay", "loop")
 
     def __init__(
         self,

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from tickwright.audio.bus import Bus
 from tickwright.audio.cue import Cue
 from tickwright.audio.level import DUE, MAX_PITCH, MIN_PITCH, Level, checked
+from tickwright.core.sealed import Sealed
 
 if TYPE_CHECKING:
     from tickwright.audio.audio import Audio
     from tickwright.audio.stage import Stage
 
 
-class Voice:
+class Voice(Sealed):
     """A handle on one playing of a sound, from `game.audio.play` or `play_music`.
 
     All that it reports follows the frames' unscaled time and never the device, so it reads the same with
