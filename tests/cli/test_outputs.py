@@ -1,8 +1,10 @@
 """One rule for every file that a user asks for: it replaces only its own kind, whole or not at all."""
 
 import gc
+import itertools
 import json
 import os
+import random
 import subprocess
 import sys
 import threading
@@ -17,6 +19,7 @@ from tickwright.cli import main
 from tickwright.core.atomic import Draft, write_atomically
 from tickwright.core.errors import TickwrightError
 from tickwright.core.file_names import name_from
+from tickwright.core.profiler import FrameProfile
 from tickwright.host.trace import Trace
 from tickwright.testing.pictures import assert_same_picture
 
@@ -210,6 +213,23 @@ def test_a_published_draft_can_be_read_and_still_taken_back(tmp_path, ending, le
 )
 def test_the_folder_of_a_players_screenshots_can_be_made_on_every_system(title, name):
     assert name_from(title) == name
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_spans_of_every_track_nest_and_none_is_left_out(tmp_path, seed):
+    generator = random.Random(seed)
+    spans = [(f"Span {n}", *sorted(generator.randrange(30) / 1000 for _ in "ab")) for n in range(20)]
+    trace = Trace(tmp_path / "trace.json", "Trial")
+    trace.add(
+        FrameProfile(duration=0.03, spans=spans[:14], thread_spans=[((7, "Worker"), *s) for s in spans[14:]])
+    )
+    trace.close()
+    events = [e for e in json.loads((tmp_path / "trace.json").read_text())["traceEvents"] if e["ph"] == "X"]
+    assert sorted((e["name"], e["ts"]) for e in events[1:]) == sorted(
+        (n, round(t * 1e6)) for n, t, _ in spans
+    )
+    for a, b in itertools.permutations(events, 2):
+        assert a["tid"] != b["tid"] or not a["ts"] < b["ts"] < a["ts"] + a["dur"] < b["ts"] + b["dur"]
 
 
 def test_a_trace_has_a_track_for_each_thread(game, tmp_path):

@@ -114,7 +114,7 @@ class Level(enum.IntEnum):
 @pytest.mark.parametrize(
     "data",
     [
-        {1: 900},
+        *({key: 900} for key in (1, -1, 0.5, 1e300, -1e-300, True, False, None, "=", '="', (), Level.CAVE)),
         {1: "number", "1": "text", "=1": "marked", 1.5: "float", "1.5": "text", -(2**70): "huge"},
         {None: 0, "null": 1, True: 2, "true": 3},
         {(1, 2): "wall", ((0, "a"), None): "nested", tw.Vec2(3, 4.5): "vector"},

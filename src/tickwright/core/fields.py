@@ -164,7 +164,7 @@ class Reference:
 class Colour:
     """A colour, kept as "#rrggbb" text."""
 
-    allowed = 'a colour such as "#1e90ff", "navy" or [30, 144, 255]'
+    allowed = 'a colour such as "#1e90ff", "navy" or [30, 144, 255], whose numbers run from 0 to 255'
 
     @property
     def schema(self) -> dict[str, Any]:

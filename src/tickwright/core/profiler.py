@@ -1,11 +1,11 @@
 """Where the time of each frame goes."""
 
 import gc
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from threading import current_thread, get_ident
 from time import perf_counter
 
 HISTORY_FRAMES = 240
@@ -37,6 +37,14 @@ class FrameProfile:
         return totals
 
 
+def _this_thread() -> tuple[int, str]:
+    """Return this thread's id and name. `current_thread` would register a native thread for good."""
+    number = threading.get_ident()
+    return number, next(
+        (each.name for each in threading.enumerate() if each.ident == number), "Native thread"
+    )
+
+
 class Profiler:
     """Times every frame, always. It is `game.profiler`.
 
@@ -65,15 +73,15 @@ class Profiler:
     def _record(self, name: str, start: float) -> float:
         """End a marker that began at `start`, and return the time now."""
         end = perf_counter()
-        if self._in_frame and get_ident() == self._thread:
+        if self._in_frame and threading.get_ident() == self._thread:
             self._current.spans.append((name, start, end))
         elif self._in_frame:
-            self._current.thread_spans.append(((get_ident(), current_thread().name), name, start, end))
+            self._current.thread_spans.append((_this_thread(), name, start, end))
         return end
 
     def _begin_frame(self) -> FrameProfile:
         self._current = FrameProfile(start=perf_counter())
-        self._in_frame, self._thread = True, get_ident()
+        self._in_frame, self._thread = True, threading.get_ident()
         self._collecting_since = self._current.start
         gc.callbacks.append(self._on_collection)
         return self._current

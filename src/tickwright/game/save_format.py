@@ -6,6 +6,7 @@ After "=", a key is itself JSON. A text without the version is from before there
 """
 
 import json
+import re
 from typing import Any
 
 import numpy as np
@@ -19,12 +20,14 @@ MAX_SAVE_BYTES = 64 * 2**20
 
 _VERSION_KEY = "tickwrightSave"
 _SCALARS = frozenset({str, int, float, bool, type(None)})
+_DOUBTFUL_KEY = re.compile(r'"(?:=|(?:-?\d[\d.e+-]*|true|false|null)": )')
+"""What `json` makes of a key that is not text, or text that could be taken for one that is marked."""
 
 
 def dump_save(data: Any) -> str:
     """Return the text of a save. Raises `TypeError` or `ValueError` with the cause."""
     try:
-        text = json.dumps({_VERSION_KEY: VERSION, "data": _plain(data)}, allow_nan=False)
+        text = _dump_if_keys_are_text(data) or _dump(_plain(data))
     except RecursionError:
         raise ValueError("the data holds itself, or is nested too deeply") from None
     if len(text) > MAX_SAVE_BYTES:
@@ -58,6 +61,19 @@ def checked_text(content: bytes, source: str) -> str:
         if version not in (VERSION, str(VERSION)) or "data" not in save:
             raise ConfigError(f'{source}: it must be {{"{_VERSION_KEY}": {VERSION}, "data": ...}}')
     return text
+
+
+def _dump(data: Any) -> str:
+    return json.dumps({_VERSION_KEY: VERSION, "data": data}, allow_nan=False, default=_plain)
+
+
+def _dump_if_keys_are_text(data: Any) -> str | None:
+    """Spare most saves the walk of `_plain`, which takes the game thread twice as long as writing them."""
+    try:
+        text = _dump(data)
+    except (TypeError, ValueError):
+        return None
+    return None if _DOUBTFUL_KEY.search(text) else text
 
 
 def _has_version(save: object) -> bool:

@@ -62,6 +62,8 @@ class SaveWriter:
                     self._changes = changes | self._changes
                 names = ", ".join(map(repr, list(changes)[:5])) + (", ..." if len(changes) > 5 else "")
                 cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
-                outcome.set_result(f"{names} could not be written to {self.files.folder}: {cause}")
+                outcome.set_result(
+                    f"The save of {names} could not be written to {self.files.folder}: {cause}"
+                )
             else:
                 outcome.set_result("")

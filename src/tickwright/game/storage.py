@@ -176,17 +176,21 @@ class Storage(Sealed):
             for task in tasks:
                 task.cancel()
         elif problem := job.result():
-            error = SaveError(problem)
             if not self._is_failing:  # once for a run of failures, as a game may save in every frame
-                self._game._faults.report(error, "Saving")
+                self._report(f"{problem}. It will be tried again.")
             self._is_failing = True
             for task in tasks:
-                task._fail(error)
+                task._fail(SaveError(problem))
             self._game.events.publish(SaveFailed(names, problem))
         else:
             self._is_failing = False
             for task in tasks:
                 task._finish(None)
+
+    def _report(self, message: str) -> None:
+        """Log an error, and let it count in the exit status even if the game deals with it."""
+        logger.error("%s", message)
+        self._game._faults.count += 1
 
     @cached_property
     def _identity(self) -> Identity:
@@ -211,4 +215,4 @@ class Storage(Sealed):
         """Wait until everything is on the disk, and count it as an error if that cannot be."""
         self._commit()
         if self._writer is not None and (problem := self._writer.flush()):
-            self._game._faults.report(SaveError(problem), "The last attempt to save")
+            self._report(f"{problem}. That was the last attempt.")

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +19,7 @@ MAX_BYTES = 500_000_000
 
 _BUFFER_BYTES = 256 * 1024
 _THREAD = {"pid": 1, "tid": 1}
+_GAME_THREAD = (0, "Game thread")
 
 
 class Trace:
@@ -26,12 +30,13 @@ class Trace:
         self._origin: float | None = None
         self._size = 0
         self._error: OSError | None = None
-        self._tracks: dict[tuple[int, str], int] = {}
+        self._tracks: dict[tuple[tuple[int, str], int], int] = {(_GAME_THREAD, 0): 1}
+        """The number of the track for each thread and lane."""
         self._buffer = bytearray()
         self._draft = self._output.open()
         names = [
             {"name": "process_name", "ph": "M", **_THREAD, "args": {"name": title}},
-            {"name": "thread_name", "ph": "M", **_THREAD, "args": {"name": "Game thread"}},
+            _track_name(1, _GAME_THREAD[1]),
         ]
         self._write(b'{"displayTimeUnit":"ms","traceEvents":' + msgspec.json.encode(names)[:-1])
 
@@ -42,21 +47,13 @@ class Trace:
             self._origin = profile.start
         frame = self._span("Frame", profile.start, profile.start + profile.duration)
         frame["args"] = {"frame": profile.frame, "rendered": profile.rendered}
-        # Outer spans come before those inside them, which is how a viewer nests ones that start together.
-        spans = sorted(profile.spans, key=lambda span: (span[1], -span[2]))
         counters = {
             "Fixed steps": profile.fixed_steps,
             "Dropped time (ms)": profile.dropped_time * 1000,
             "Script time (ms)": round(profile.script_time * 1000, 3),
         }
-        events = [frame, *(self._span(*span) for span in spans)]
-        for thread, name, start, end in sorted(profile.thread_spans, key=lambda span: (span[2], -span[3])):
-            if thread not in self._tracks:
-                self._tracks[thread] = track = len(self._tracks) + 2
-                events.append(
-                    {"name": "thread_name", "ph": "M", **_THREAD, "tid": track, "args": {"name": thread[1]}}
-                )
-            events.append(self._span(name, start, end) | {"tid": self._tracks[thread]})
+        spans = [(_GAME_THREAD, *span) for span in profile.spans] + profile.thread_spans
+        events = [frame, *self._on_tracks(spans)]
         events += [
             {"name": name, "ph": "C", "ts": frame["ts"], **_THREAD, "args": {"value": value}}
             for name, value in counters.items()
@@ -78,6 +75,29 @@ class Trace:
         finally:
             self._draft.discard()
 
+    def _on_tracks(self, spans: list[tuple[tuple[int, str], str, float, float]]) -> Iterator[dict[str, Any]]:
+        """Yield the events of spans. A viewer needs those of a track to nest, so some take a further lane.
+
+        Scripts whose classes alternate are shown as one stretch for each class, which other spans can cross.
+        """
+        open_ends: defaultdict[tuple[tuple[int, str], int], list[int]] = defaultdict(list)
+        # Outer spans come before those inside them, which is how a viewer nests ones that start together.
+        for thread, name, start, end in sorted(spans, key=lambda span: (span[2], -span[3])):
+            event = self._span(name, start, end)
+            first, last = event["ts"], event["ts"] + event["dur"]
+            for lane in itertools.count():
+                ends = open_ends[thread, lane]
+                while ends and ends[-1] <= first:
+                    ends.pop()
+                if not ends or last <= ends[-1]:
+                    break
+            ends.append(last)
+            if (thread, lane) not in self._tracks:
+                self._tracks[thread, lane] = len(self._tracks) + 1
+                yield _track_name(len(self._tracks), thread[1] + (", overlapping" if lane else ""))
+            event["tid"] = self._tracks[thread, lane]
+            yield event
+
     def _span(self, name: str, start: float, end: float) -> dict[str, Any]:
         # Whole microseconds: rounding each end the same way keeps an inner span inside its outer one.
         origin = self._origin or 0.0
@@ -94,3 +114,7 @@ class Trace:
                 self._error = error
                 self._draft.discard()  # the game may need the room
             self._buffer.clear()
+
+
+def _track_name(track: int, name: str) -> dict[str, Any]:
+    return {"name": "thread_name", "ph": "M", **_THREAD, "tid": track, "args": {"name": name}}

@@ -43,8 +43,8 @@ def summarize(history: Sequence[FrameProfile], fixed_rate: float, ticks_mode: bo
     elapsed = frames[-1].start - frames[0].start
     totals: dict[str, float] = {}
     for frame in frames:
-        for name, start, end in frame.spans:
-            totals[name] = totals.get(name, 0.0) + (end - start) / count
+        for name, seconds in frame.markers.items():
+            totals[name] = totals.get(name, 0.0) + seconds / count
     by_cost = sorted(totals.items(), key=lambda marker: -marker[1])
     parts = [marker for marker in by_cost if marker[0] not in STEPS]
     rate = (count - 1) / elapsed if elapsed > 0 else 0.0
