@@ -415,6 +415,11 @@ def test_in_memory_a_save_is_done_in_the_next_frame(game):
     assert frames == [2, 3, 4]
 
 
+def test_saving_takes_no_number_from_the_jobs_that_recordings_name(game):
+    in_a_frame(game, slot=1)
+    assert game._jobs.submit(abs, 1).number == 1
+
+
 HEARER = """
 LOG = []
 

@@ -34,9 +34,9 @@ class Outputs:
     ) -> None:
         if screenshot is not None and screenshot.suffix.lower() not in _SCREENSHOT_ENDINGS:
             raise TickwrightError(f"{screenshot}: a screenshot's name ends in .png, .jpg, .webp or .bmp.")
-        self._screenshot = screenshot and PictureOutput(screenshot, game_folder=game_folder)
-        self._report_file = report and Output(report, REPORT)
-        self._trace_file = trace and Output(trace, TRACE)
+        self._screenshot = PictureOutput(screenshot, game_folder=game_folder) if screenshot else None
+        self._report_file = Output(report, REPORT) if report else None
+        self._trace_file = Output(trace, TRACE) if trace else None
         files = (self._screenshot, self._report_file, self._trace_file)
         self.real_paths = [file.real_path for file in files if file]
         if len(set(self.real_paths)) < len(self.real_paths):
