@@ -15,6 +15,7 @@ from support.art import sheet_data, write_sheet
 from support.editor_game import editor, open_editor  # noqa: F401
 from support.game_folders import write_folder
 
+from tickwright.core.errors import ConfigError
 from tickwright.editor.panels.assets import _picture
 from tickwright.game.scene_file_model import ComponentData, EntityData, SceneDocument
 
@@ -136,3 +137,10 @@ def test_a_file_whose_name_is_not_utf8_is_told_of(editor, name):
     assert editor.assets.files.paths == [*before, "art/new.png"]
     shown = name.decode(errors="backslashreplace")
     assert any(shown in issue.message for issue in editor.problems.issues)
+
+
+def test_a_prefab_outside_the_game_folder_is_not_quoted(editor, tmp_path_factory):
+    (file := tmp_path_factory.mktemp("outside") / "notes.txt").write_text("hunter2")
+    with pytest.raises(ConfigError) as caught:
+        editor.session.read_prefab(str(file))
+    assert "notes.txt" in str(caught.value) and "hunter2" not in str(caught.value)

@@ -56,7 +56,7 @@ class Replacement:
     def _keep(self, data: bytes) -> Path | None:
         copy = self._copies / f"{self.file.stem[:40]}-{hashlib.sha256(data).hexdigest()[:8]}.json"
         with contextlib.suppress(OSError):  # undo does not need the copy
-            write_atomically(copy, data)
+            write_atomically(copy, data, private=True)
             for old in sorted(self._copies.iterdir(), key=lambda file: file.stat().st_mtime)[:-MAX_COPIES]:
                 old.unlink()
             return copy

@@ -104,7 +104,8 @@ class Session(QObject):
     def read_prefab(self, path: str) -> SceneDocument:
         if path not in self._prefabs:
             try:
-                self._prefabs[path] = read_scene(locate(self.folder, path, error=ConfigError), path)
+                file = locate(self.folder, path, error=ConfigError)
+                self._prefabs[path] = read_scene(file, path, folder=self.folder)
             except ConfigError as error:
                 self._prefabs[path] = str(error)
         if isinstance(found := self._prefabs[path], str):
