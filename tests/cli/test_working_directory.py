@@ -64,7 +64,7 @@ def test_run_and_replay(python, tmp_path):
     flags = "--frames 4000000 --record a.twrec --report r.json --screenshot s.png"
     output = python("-m", "tickwright", "run", "../game", "--headless", *flags.split())
     assert all(f"{where} right" in output for where in EVERYWHERE)
-    for flags in (["--gif", "c.gif", "--to", "0.1"], ["--headless"]):
+    for flags in (["--gif", "c.gif", "--to", "0.1"], ["--headless", "--update"]):
         assert "destroyed right" in python("-m", "tickwright", "replay", "../game", "a.twrec", *flags)
     made = {"a.twrec", "r.json", "s.png", "c.gif"}
     assert made <= set(os.listdir(tmp_path / "here")) and not made & set(os.listdir(tmp_path / "game"))

@@ -3,10 +3,14 @@
 import contextlib
 import textwrap
 
+import msgspec
+import pytest
 from support.game_folders import write_folder
 
 import tickwright as tw
+from tickwright.cli.app import main
 from tickwright.game.folder import GameFolder
+from tickwright.host.recording.encoder import Encoder, encode_header
 from tickwright.host.recording.model import FULL
 from tickwright.host.recording.reader import read_recording
 from tickwright.host.recording.recorder import Recorder
@@ -40,6 +44,19 @@ def recording(folder, *, seed=0, saves=None, tape=None, reach=FULL, **options):
             recorder.close()
 
 
+@pytest.fixture
+def command(capsys, caplog):
+    """Runs the command line in this process, and returns its status and all that it said."""
+
+    def run(*arguments):
+        caplog.clear()
+        with pytest.raises(SystemExit) as ended:
+            main([str(argument) for argument in arguments])
+        return ended.value.code, "".join(capsys.readouterr()) + "\n".join(caplog.messages)
+
+    return run
+
+
 def file_of(folder):
     return folder.parent / "play.twrec"
 
@@ -49,6 +66,16 @@ def replaying(folder, path=None):
     with contextlib.closing(GameFolder(folder)) as opened:
         opened.modules.forget()
     return Replay.open(folder, read_recording(path or file_of(folder)))
+
+
+def age(path):
+    """Make a recording one from another engine, whose hashes differ from frame 3 on."""
+    played, encoder = read_recording(path), Encoder()
+    header = msgspec.structs.replace(played.header, versions={"tickwright": "1.0.0"})
+    frames = [*played.frames[:3], *(frame._replace(sums=(1, 2, 3, 4)) for frame in played.frames[3:])]
+    path.write_bytes(
+        encode_header(header) + b"".join(map(encoder.frame, frames)) + encoder.ending(played.ending)
+    )
 
 
 def main_of(game):

@@ -9,7 +9,7 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
-from support.recordings import file_of, make_game, recording
+from support.recordings import age, file_of, make_game, recording
 
 from tickwright.testing import assert_same_picture
 
@@ -68,13 +68,16 @@ def test_a_game_with_tests_pictures_and_recordings_under_xdist(tmp_path):
             driver.press(key)
             driver.run(2)
         shutil.move(file_of(folder), folder / "tests/recordings" / name)
+    age(shutil.copy(folder / "tests/recordings/walk.twrec", folder / "tests/recordings/old.twrec"))
     output = run_pytest(folder, "-n", "2", "--update-pictures")
     assert sorted(re.findall(r"^(PASSED|FAILED|ERROR) tests/(\S+)", output, re.MULTILINE)) == [
+        ("FAILED", "recordings/old.twrec::replay"),
         ("FAILED", "recordings/turn.rec::replay"),
         ("PASSED", "recordings/walk.twrec::replay"),
         *(("PASSED", f"test_game.py::test_{name}") for name in ("fixtures", "mark", "picture")),
     ], output
     assert "Diverged at frame 3: entity 'hero' (#1), field rotation" in output
+    assert "The engine changed" in output and "old.twrec --headless --update" in output
     assert Image.open(folder / "tests/pictures/start.png").getpixel((4, 4)) == (255, 0, 0, 255)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,7 +16,7 @@ from tickwright.core.terminal import say
 from tickwright.core.workdir import working_in
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     from tickwright.host.recording.model import Recording
     from tickwright.host.recording.replay import Replay
@@ -26,6 +27,9 @@ def replay(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording of that game.")],
     headless: Annotated[
         bool, typer.Option("--headless", help="No window: check every frame against the recording.")
+    ] = False,
+    update: Annotated[
+        bool, typer.Option("--update", help="With --headless: write today's hashes for the same input.")
     ] = False,
     gif: Annotated[
         Path | None, typer.Option("--gif", metavar="F.gif", help="No window: save a clip of the play.")
@@ -45,6 +49,8 @@ def replay(
     from tickwright.host.recording.reader import read_recording
     from tickwright.host.recording.replay import cautions
 
+    if update and (gif is not None or not headless):
+        raise TickwrightError("--update goes with --headless alone.")
     if end is not None and gif is None:
         raise TickwrightError("--to says where a clip ends, so it needs --gif.")
     if start is not None and gif is None and headless:
@@ -54,6 +60,8 @@ def replay(
     if folder.is_file() and file.is_dir():
         raise TickwrightError(f"The game folder comes first: tickwright replay {file} {folder}")
     recording = read_recording(file)
+    if update:
+        raise typer.Exit(_update(folder, recording))
     for caution in cautions(recording):
         logger.warning("%s", caution)
     if gif is not None:
@@ -71,8 +79,31 @@ def replay(
 
 def _check(folder: Path, recording: Recording, film: Callable[[Replay], str] | None) -> int:
     """Replay without a window, say how it went, and return the exit status."""
-    from tickwright.host.recording.replay import Replay, open_game
     from tickwright.host.recording.verdict import verdict
+
+    with _started(folder, recording) as played:
+        if film is not None:
+            say(film(played))
+        if film is None or played.divergence is not None:
+            played.verify()
+        say(verdict(played))
+    return 1 if played.divergence is not None or played.game._faults.count else 0
+
+
+def _update(folder: Path, recording: Recording) -> int:
+    from tickwright.core.outputs import Output
+    from tickwright.host.recording.model import RECORDING
+    from tickwright.host.recording.update import update
+
+    file = Output(recording.path, RECORDING)
+    with _started(folder, recording) as played:
+        say(update(played, file))
+    return 1 if played.game._faults.count else 0
+
+
+@contextmanager
+def _started(folder: Path, recording: Recording) -> Iterator[Replay]:
+    from tickwright.host.recording.replay import Replay, open_game
 
     game = open_game(folder, recording)
     with working_in(game.folder), game:
@@ -83,10 +114,5 @@ def _check(folder: Path, recording: Recording, film: Callable[[Replay], str] | N
             raise
         except GAME_ERRORS as error:
             game._faults.report(error, "Loading the game")
-            return 1
-        if film is not None:
-            say(film(played))
-        if film is None or played.divergence is not None:
-            played.verify()
-        say(verdict(played))
-    return 1 if played.divergence is not None or game._faults.count else 0
+            raise typer.Exit(1) from None
+        yield played

@@ -22,11 +22,14 @@ import numpy as np
 from tickwright.core.color import Color
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
+from tickwright.crossing.items import count_items
 from tickwright.crossing.names import DataError, Names, NotDataError
 
 MAX_BYTES = 64 * 1024 * 1024
 MAX_ITEMS = 2_000_000
 MAX_DEPTH = 64
+READ_ALLOWANCE = 4
+"""Tags, class names and field names count as items in reading, and not in writing."""
 
 WHAT_IS_DATA = (
     "Data is None, numbers, text, bytes, paths, dates, enums, NumPy arrays, "
@@ -78,6 +81,9 @@ def decode(data: bytes | bytearray | memoryview, names: Names) -> Any:
     """Return the value that `encode` wrote. Whatever else the bytes hold raises `DataError`."""
     if len(data) > MAX_BYTES:
         raise DataError(f"the data takes {len(data):,} bytes, and the limit is {MAX_BYTES:,}")
+    most = MAX_ITEMS * READ_ALLOWANCE
+    if len(data) > most and count_items(data, most) > most:
+        raise DataError(f"the data has more than {MAX_ITEMS:,} items")
     try:
         return _Reader(names).read(msgspec.msgpack.decode(data), 0)
     except DataError:
@@ -136,6 +142,8 @@ class _Writer:
         return self._write_object(value, depth)
 
     def _write_object(self, value: Any, depth: int) -> object:
+        if isinstance(value, np.ndarray) and type(value) is not np.ndarray:
+            value = value.copy()  # a batch's array becomes a plain one; other subclasses stay what they are
         kind: type = type(value)
         if isinstance(value, enum.Enum):
             member = value.value if isinstance(value, enum.Flag) else value.name
@@ -202,13 +210,8 @@ def _text(value: str) -> object:
 class _Reader:
     def __init__(self, names: Names) -> None:
         self._names = names
-        self._items = 0
 
     def read(self, node: Any, depth: int) -> Any:
-        # Tags, class names and field names count here and not in writing, hence the allowance.
-        self._items += 1
-        if self._items > 4 * MAX_ITEMS:
-            raise DataError(f"the data has more than {MAX_ITEMS:,} items")
         if node is None or type(node) in (int, float, str, bool, bytes):
             return node
         if type(node) is not list or not node or type(node[0]) is not int:

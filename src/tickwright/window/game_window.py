@@ -32,7 +32,7 @@ class GameWindow(QWidget):
         self.box.setContentsMargins(0, 0, 0, 0)
         self.box.setSpacing(0)
         self.box.addWidget(self.view, 1)
-        self.setWindowTitle(port.state.title)
+        self._show_title(port.state.title)
         self.setWindowIcon(window_icon(port.folder))
         port.on_state.append(self._on_state)
 
@@ -61,7 +61,7 @@ class GameWindow(QWidget):
     def _on_state(self, state: WindowState) -> None:
         asked = state.fullscreen != self._wished
         self._wished = state.fullscreen
-        self.setWindowTitle(state.title)
+        self._show_title(state.title)
         if asked:
             self._known = state.fullscreen
             self._set_fullscreen(state.fullscreen)
@@ -69,3 +69,6 @@ class GameWindow(QWidget):
     def _set_fullscreen(self, fullscreen: bool) -> None:
         if fullscreen != self.isFullScreen():
             self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _show_title(self, title: str) -> None:
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))  # Qt takes a single one for a placeholder

@@ -17,6 +17,7 @@ from tickwright.host.pacer import Beat
 from tickwright.host.recording.deck import Deck, DeckState
 from tickwright.host.recording.model import Recording
 from tickwright.host.recording.replay import recorded_settings
+from tickwright.host.recording.verdict import explain
 from tickwright.host.session import Session
 from tickwright.input.events import Resized
 from tickwright.window.player import GAME_FAILED, PlayOptions, play
@@ -169,4 +170,4 @@ class _Projector:
 
     def _report(self) -> None:
         if self._deck is not None and self._deck.divergence is not None:
-            logger.error("%s", self._deck.divergence)
+            logger.error("%s", explain(self._deck.divergence, self._recording, self._stage.folder))

@@ -10,16 +10,16 @@ from pathlib import Path
 import pytest
 from PIL import Image
 from support.game_folders import write_folder
-from support.recordings import file_of, make_game, recording, replaying
+from support.recordings import command, file_of, make_game, recording, replaying  # noqa: F401
 
 import tickwright as tw
-from tickwright.cli.app import main
 from tickwright.host.recording import flight, model
 from tickwright.host.recording.reader import read_recording
 from tickwright.input.events import KeyChanged
 from tickwright.input.keys import Key
 from tickwright.window.player import PlayOptions, play_folder
 
+# ruff: noqa: F811
 GAME = """
     class Mover(tw.Script):
         def update(self):
@@ -38,17 +38,6 @@ def _own_user_folder(tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "my data"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "my state"))
     caplog.set_level("INFO", "tickwright")
-
-
-@pytest.fixture
-def command(capsys, caplog):
-    def run(*arguments):
-        caplog.clear()
-        with pytest.raises(SystemExit) as ended:
-            main([str(argument) for argument in arguments])
-        return ended.value.code, "".join(capsys.readouterr()) + "\n".join(caplog.messages)
-
-    return run
 
 
 def game_that(tmp_path, action):

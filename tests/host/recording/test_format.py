@@ -74,7 +74,7 @@ def test_no_changed_byte_goes_unnoticed():
     [
         (b"", "is empty"),
         (b"\x80\x04cos\nsystem\n", "is not a Tickwright recording"),
-        (BYTES[:8] + b"\x02" + BYTES[9:], "format 2, from a newer Tickwright"),
+        (BYTES[:8] + b"\x03" + BYTES[9:], "format 3, from a newer Tickwright"),
         (BYTES + b"more", "more follows its end"),
         (file_with([]), "before its first frame"),
         (file_with([Frame(float("nan"), True, True, model.NO_SUMS, None)]), "not a number"),

@@ -9,7 +9,8 @@ import zlib
 import msgspec
 
 from tickwright.host.recording import model
-from tickwright.host.recording.model import Ending, Frame, Header
+from tickwright.host.recording.limits import Allowance
+from tickwright.host.recording.model import Ending, Extras, Frame, Header
 
 
 def encode_header(header: Header) -> bytes:
@@ -22,9 +23,11 @@ def encode_header(header: Header) -> bytes:
 class Encoder:
     """Turns frames into records. Each can be read as soon as it is whole, given those before it."""
 
-    def __init__(self) -> None:
-        self.unpacked = 0
-        """How many bytes have gone into the compressor."""
+    def __init__(self, allowance: Allowance | None = None) -> None:
+        self.size = 0
+        """The bytes of the records so far."""
+        self.allowance = allowance
+        """If there is one, a frame that is beyond it raises `LimitError` and is left out."""
         self._deflate = zlib.compressobj(6, zlib.DEFLATED, -15)
         self._crc = 0
         self._seconds = 0.0
@@ -32,6 +35,7 @@ class Encoder:
 
     def frame(self, frame: Frame) -> bytes:
         """Return the record of the next frame."""
+        packed = b"" if frame.extras is None else self._pack(frame.extras)
         flags, body = self._encode_seconds(frame.seconds)
         flags |= model.FRAME
         flags |= 0 if frame.render else model.NOT_RENDERED
@@ -42,12 +46,12 @@ class Encoder:
             body += (a | b << 24 | c << 48 | d << 72).to_bytes(12, "little")
         if frame.extras is not None:
             flags |= model.HAS_EXTRAS
-            body += self._pack(frame.extras)
-        return self._seal(bytes([flags]) + body)
+        return self._seal(bytes([flags]) + body + packed)
 
     def ending(self, ending: Ending) -> bytes:
         """Return what would end the file here. More frames may be encoded in its place."""
         twin = self.fork()
+        twin.allowance = None
         record = twin._seal(bytes([model.END]) + twin._pack(ending))
         return record + struct.pack("<I", twin._crc) + model.TRAILER
 
@@ -67,9 +71,11 @@ class Encoder:
         self._seconds = seconds
         return model.EXACT_SECONDS, struct.pack("<d", seconds)
 
-    def _pack(self, value: msgspec.Struct) -> bytes:
+    def _pack(self, value: Extras | Ending) -> bytes:
         plain = msgspec.msgpack.encode(value)
-        self.unpacked += len(plain)
+        if self.allowance is not None:
+            self.allowance.admit(plain)
+            self.allowance.spend(value, len(plain), self.size)
         packed = self._deflate.compress(plain) + self._deflate.flush(zlib.Z_SYNC_FLUSH)
         packed = packed.removesuffix(model.SYNC_MARK)
         size, length = len(packed), bytearray()
@@ -80,4 +86,5 @@ class Encoder:
 
     def _seal(self, record: bytes) -> bytes:
         self._crc = zlib.crc32(record, self._crc)
+        self.size += len(record) + 1
         return record + bytes([self._crc & 0xFF])

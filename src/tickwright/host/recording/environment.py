@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from tickwright.core.modules import ROOTS
-from tickwright.host.recording.model import printable
+from tickwright.host.recording.model import VERSION, Recording, printable
 
 _LIBRARIES = ("tickwright", "numpy", "pymunk")
 
@@ -40,6 +40,15 @@ def mismatches(recorded: dict[str, str]) -> list[str]:
         for name, version in versions().items()
         if recorded.get(name, version) != version
     ]
+
+
+def engine_change(recording: Recording) -> str:
+    """Say which other Tickwright made a recording, or return "" if it was this one."""
+    here = versions().get("tickwright")
+    then = recording.header.versions.get("tickwright", here)
+    if then != here:
+        return f"from Tickwright {printable(str(then), 40)} to {here}"
+    return "" if recording.version == VERSION else "since this was recorded"
 
 
 def code_digest(folder: Path) -> str:

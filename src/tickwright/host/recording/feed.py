@@ -14,6 +14,7 @@ from tickwright.crossing.names import DataError, Names
 from tickwright.host.recording import model
 from tickwright.host.recording.failures import rebuild_failure
 from tickwright.host.recording.model import Extras, Frame, Recording
+from tickwright.host.recording.outcomes import Outcomes
 from tickwright.input.events import InputEvent
 from tickwright.routines.jobs import Job
 
@@ -32,15 +33,19 @@ class Feed(Tap):
         self.frame: Frame = recording.frames[0]
         self.trouble = ""
         """The first recorded thing that the game could not be given."""
+        self.has_diverged = False
+        self.outcomes = Outcomes(recording)
+        self.calls: list[model.Call] = []
+        """This frame's calls, with the numbers that the jobs have in this play."""
         self.early: dict[int, Arrival] = {}
         """The outcomes of work that was done again, until their frames come."""
         self._game = game
         self._names = Names(game.folder)
         self._extras = _NOTHING
         self._saves: dict[str, bytes | None] = {}
-        for frame in recording.frames:
+        for frame in reversed(recording.frames):
             if frame.extras is not None:
-                self._saves = frame.extras.saves | self._saves if frame.extras.saves else self._saves
+                self._saves |= frame.extras.saves
 
     def begin_frame(self, start: FrameStart) -> FrameStart:
         game, frame = self._game, self.frame
@@ -51,9 +56,11 @@ class Feed(Tap):
         return FrameStart(frame.seconds, frame.render, frame.is_focused)
 
     def continuations(self, items: list[Continuation]) -> list[Continuation]:
-        if not items and not self._extras.calls:
+        self.calls = self.outcomes.renumber(self._extras.calls, has_diverged=self.has_diverged)
+        if not items and not self.calls:
             return items
-        return list(self._merge(self._own_posts(items), self._extras.calls, self._call))
+        calls = [call for call in self.calls if getattr(call, "job", None) != model.NO_JOB]
+        return list(self._merge(self._own_posts(items), calls, self._call))
 
     def input(self, events: list[InputEvent]) -> list[InputEvent]:
         return self._extras.input
@@ -67,6 +74,7 @@ class Feed(Tap):
         )
 
     def start_job(self, job: Job[Any]) -> bool:
+        self.outcomes.note_start(job)
         return job.is_repeatable
 
     def read_save(self, name: str, read: Callable[[], _T]) -> Any:
@@ -101,7 +109,7 @@ class Feed(Tap):
                 self._game._invoker.refuse(item)
         return own
 
-    def _call(self, call: model.Command | model.Result | model.Failure | model.Rerun) -> Continuation:
+    def _call(self, call: model.Command | model.Outcome) -> Continuation:
         game = self._game
         if isinstance(call, model.Command):
             function: Any = self._names.find(call.name)
@@ -111,12 +119,9 @@ class Feed(Tap):
             # A command's error went to whoever sent it, and was a failure only if nobody was waiting.
             return Post(function, (game, *data), future=None if self._extras.errors else Invocation())
         job = game._jobs.find(call.job)
-        if job is None:
-            raise DataError(f"background job {call.job} ended here, but the game is not waiting for it")
+        assert job is not None
         if isinstance(call, model.Rerun):
             return self._run_again(job)
-        if job.is_repeatable:
-            raise DataError(f"background job {call.job} was not {job.label} in the recording")
         if isinstance(call, model.Result):
             return Arrival(job, decode(call.data, self._names))
         return Arrival(job, error=rebuild_failure(call, self._names))

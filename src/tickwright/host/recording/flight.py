@@ -31,6 +31,12 @@ KEPT_FILES = 20
 SWITCH = "TICKWRIGHT_FLIGHT_RECORDER"
 """The environment variable that turns the flight recorder off when it is 0."""
 
+_CONTENTS = (
+    "The file is private to you. It holds the keys, the typed text and the saves that the game read, "
+    "the use of the mouse and gamepads, and what menus and background work gave the game."
+)
+_CONTENTS_IN_SHORT = "It holds the input, typed text and saves that the game read."
+
 
 def record_session(session: Session, path: Path | None, *, flight: bool = True) -> None:
     """Record a session that has not started: into `path`, or without one by the flight recorder.
@@ -151,9 +157,9 @@ class _SessionRecorder:
         what = "The play so far is saved"
         if self._tape.is_stopped:
             what = f"The recorder stopped, so only the play's first {self._tape.frames - 1} frames are saved"
-        logger.info("%s. To watch it:\n  %s", what, replay_command(self._game.folder, path))
+        logger.info("%s. %s To watch it:\n  %s", what, _CONTENTS, replay_command(self._game.folder, path))
         if self._session.link is not None:
-            self._session.link.send("say", f"Saved the play so far: {path}")
+            self._session.link.send("say", f"Saved the play so far: {path}\n{_CONTENTS_IN_SHORT}")
 
     def _prune(self) -> None:
         for kind in ("error", "play"):

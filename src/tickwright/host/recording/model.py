@@ -15,7 +15,7 @@ from tickwright.core.terminal import as_text
 from tickwright.input.events import InputEvent
 
 SUFFIX = ".twrec"
-VERSION = 1
+VERSION = 2
 MAGIC = b"\x89TWREC\r\n"
 TRAILER = b"\x89TWEND\r\n"
 RECORDING = Kind("recording", re.escape(MAGIC), is_private=True)
@@ -99,8 +99,22 @@ class Rerun(_Entry, frozen=True, tag="rerun"):
     job: int
 
 
-Call: TypeAlias = _Count | Command | Result | Failure | Rerun
+Outcome: TypeAlias = Result | Failure | Rerun
+NO_JOB = 0
+"""The job of an outcome that the game did not wait for when the recording was updated."""
+Call: TypeAlias = _Count | Command | Outcome
 """A number stands for that many of game code's own posts, which a replay makes again."""
+
+
+class LateInput(_Entry, frozen=True):
+    """An event of an earlier frame, which the game has only now read."""
+
+    frame: _Count
+    place: _Count
+    """How many of the events in that frame's `input` came before it."""
+    order: _Count
+    """Sorts the late events of one place."""
+    event: InputEvent
 
 
 class Control(_Entry, frozen=True):
@@ -145,6 +159,8 @@ class Extras(Struct, omit_defaults=True):
     """What only some frames have."""
 
     input: list[InputEvent] = []
+    late: list[LateInput] = []
+    """Only in a file: reading puts each event back into its frame."""
     calls: list[Call] = []
     events: list[_Count | bytes] = []
     saves: dict[str, bytes | None] = {}
@@ -178,6 +194,7 @@ class Recording:
     header: Header
     frames: list[Frame]
     ending: Ending | None
+    version: int = VERSION
 
     @property
     def length(self) -> int:

@@ -13,9 +13,19 @@ from typing import TypeVar
 import msgspec
 
 from tickwright.host.recording import model
-from tickwright.host.recording.model import Ending, Extras, Frame, Header, Recording, RecordingError
+from tickwright.host.recording.limits import Allowance, LimitError
+from tickwright.host.recording.model import (
+    Ending,
+    Extras,
+    Frame,
+    Header,
+    LateInput,
+    Recording,
+    RecordingError,
+)
 
-_T = TypeVar("_T")
+_T = TypeVar("_T", Extras, Ending)
+_PIECE_BYTES = 8 << 20
 _PREAMBLE = len(model.MAGIC) + 6
 
 
@@ -47,19 +57,25 @@ def parse_recording(data: bytes, path: Path) -> Recording:
         raise RecordingError(
             f"{path} is {'not a Tickwright recording' if data else 'empty, not a recording'}."
         )
-    header, start = _read_header(data, path)
+    version, header, start = _read_header(data, path)
     body = _Body(data, start)
     try:
         ending = body.read()
+        body.put_back_late_input()
     except _Damage as damage:
         where = f"after frame {len(body.frames) - 1}" if body.frames else "before its first frame"
         raise RecordingError(f"{path} is damaged {where}: {damage}.") from None
+    except LimitError as error:
+        raise RecordingError(f"{path} is too large to open: {error}.") from None
+    except MemoryError:
+        body.frames.clear()
+        raise RecordingError(f"{path} is too large to open: there is not enough memory.") from None
     if not body.frames:
         raise RecordingError(f"{path} ends before its first frame, so there is nothing to play.")
-    return Recording(path, header, body.frames, ending)
+    return Recording(path, header, body.frames, ending, version)
 
 
-def _read_header(data: bytes, path: Path) -> tuple[Header, int]:
+def _read_header(data: bytes, path: Path) -> tuple[int, Header, int]:
     cut_short = RecordingError(f"{path} is damaged: it ends inside its header.")
     if len(data) < _PREAMBLE:
         raise cut_short
@@ -75,7 +91,7 @@ def _read_header(data: bytes, path: Path) -> tuple[Header, int]:
     if not version or size > model.MAX_HEADER_BYTES or _u32(data, end) != zlib.crc32(data[:end]):
         raise RecordingError(f"{path} is damaged: its header does not match its checksum.")
     try:
-        return msgspec.json.decode(data[_PREAMBLE:end], type=Header), end + 4
+        return version, msgspec.json.decode(data[_PREAMBLE:end], type=Header), end + 4
     except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
         raise RecordingError(f"{path} is damaged: in its header, {model.printable(str(error))}.") from None
 
@@ -101,7 +117,8 @@ class _Body:
         self._at = start
         self._crc = 0
         self._inflate = zlib.decompressobj(-15)
-        self._room = model.MAX_UNPACKED_BYTES
+        self._allowance = Allowance()
+        self._late: dict[int, list[LateInput]] = {}
         self._seconds = 0.0
         self._sums = model.NO_SUMS
 
@@ -115,12 +132,20 @@ class _Body:
                 if flags & (model.FRAME | model.END) != model.FRAME:
                     raise _Damage("a record is of no known kind")
                 if len(self.frames) > model.MAX_FRAMES:
-                    raise _Damage(f"it has more than the limit of {model.MAX_FRAMES:,} frames")
+                    raise LimitError(f"it has more than the limit of {model.MAX_FRAMES:,} frames")
                 self.frames.append(self._read_frame(start, flags))
         except _CutShort:
             if self._is_finished:
                 raise _Damage("a record runs past the end of the file") from None
             return None
+
+    def put_back_late_input(self) -> None:
+        for number, late in self._late.items():
+            extras = self.frames[number].extras or Extras()
+            placed = [((entry.place, 0, entry.order), entry.event) for entry in late]
+            placed += [((place, 1, 0), event) for place, event in enumerate(extras.input)]
+            extras.input = [event for _, event in sorted(placed, key=lambda pair: pair[0])]
+            self.frames[number] = self.frames[number]._replace(extras=extras)
 
     def _read_frame(self, start: int, flags: int) -> Frame:
         kind = flags & 3
@@ -135,6 +160,11 @@ class _Body:
         if math.isnan(seconds):
             raise _Damage("a frame's length is not a number")
         extras = None if packed is None else self._unpack(packed, Extras)
+        while extras and extras.late:
+            entry = extras.late.pop()
+            if entry.frame >= len(self.frames):
+                raise _Damage("an event belongs to no earlier frame")
+            self._late.setdefault(entry.frame, []).append(entry)
         return Frame(
             seconds, not flags & model.NOT_RENDERED, not flags & model.NOT_FOCUSED, self._sums, extras
         )
@@ -170,10 +200,19 @@ class _Body:
 
     def _unpack(self, packed: bytes, kind: type[_T]) -> _T:
         try:
-            plain = self._inflate.decompress(packed + model.SYNC_MARK, self._room + 1)
-            self._room -= len(plain)
-            if self._room < 0:
-                raise _Damage(f"it unpacks to more than the limit of {model.MAX_UNPACKED_BYTES >> 20} MB")
-            return msgspec.msgpack.decode(plain, type=kind)
+            plain = self._unpack_bytes(packed + model.SYNC_MARK)
+            value = msgspec.msgpack.decode(plain, type=kind)
         except (zlib.error, msgspec.MsgspecError, RecursionError, UnicodeError) as error:
             raise _Damage(model.printable(str(error))) from None
+        self._allowance.spend(value, len(plain), self._at)
+        return value
+
+    def _unpack_bytes(self, packed: bytes) -> bytearray:
+        """Unpack in pieces, so that most of what is too large is refused by its beginning."""
+        plain = bytearray(piece := self._inflate.decompress(packed, _PIECE_BYTES))
+        if len(piece) == _PIECE_BYTES:
+            self._allowance.admit(plain)
+        while len(piece) == _PIECE_BYTES and len(plain) <= model.MAX_UNPACKED_BYTES:
+            plain += (piece := self._inflate.decompress(self._inflate.unconsumed_tail, _PIECE_BYTES))
+        self._allowance.admit(plain)
+        return plain

@@ -1,4 +1,4 @@
-"""Recording: a tap on a game's inbox that writes down all that passes."""
+"""Recording: a tap on a game's inbox that writes down all that reaches the game."""
 
 from __future__ import annotations
 
@@ -17,7 +17,9 @@ from tickwright.host.recording.failures import describe_failure
 from tickwright.host.recording.model import Call, Control, Ending, Extras, Frame, Header, Reach, UiKind
 from tickwright.host.recording.tape import Tape
 from tickwright.host.recording.tracker import Tracker
+from tickwright.host.recording.unread import Sieve
 from tickwright.input.events import InputEvent, TextTyped
+from tickwright.input.input import reads_of
 from tickwright.input.profile import InputProfile
 
 if TYPE_CHECKING:
@@ -63,6 +65,7 @@ class Recorder(Tap):
         recorder._join(game, tape, header, tracker, rounds)
         for frame in frames:
             tape.put(frame)
+            recorder._sieve.skip(frame.extras.input if frame.extras else ())
         recorder._has_begun = True
         return recorder
 
@@ -76,6 +79,8 @@ class Recorder(Tap):
         self._has_begun = self._is_in_frame = self._is_closed = False
         self._start = FrameStart(0.0, True, True)
         self._extras: Extras | None = None
+        self._input: list[InputEvent] = []
+        self._sieve = Sieve(reads_of(game.input))
         self._control = _control_of(game)
         self._errors = game._faults.count
         self._last_seconds = self._carry = 0.0
@@ -131,7 +136,7 @@ class Recorder(Tap):
             self.on_input(events)
         if events and self._is_in_frame:
             events = [_whole_text(event) if isinstance(event, TextTyped) else event for event in events]
-            self._more().input = list(events)
+            self._input = list(events)
         return events
 
     def events(self, items: list[Enqueued]) -> list[Enqueued]:
@@ -165,6 +170,9 @@ class Recorder(Tap):
             self.tape.put(partial(self.tape.fail, f"the state cannot be hashed: {error!r}"))
             game._inbox.tap = Tap()
             return
+        (kept, late), self._input = self._sieve.sift(self._input), []
+        if kept or late:
+            self._more().input, self._more().late = kept, late
         if (table := self._tracker.whole_table()) is not None:
             self._more().table = table
         if game._faults.count != self._errors:

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
+import msgspec
+
 from tickwright.core.errors import ConfigError
 from tickwright.core.settings import Settings
 from tickwright.crossing.names import DataError, Names
@@ -15,11 +17,19 @@ from tickwright.crossing.ui import UiThread
 from tickwright.game.folder import GameFolder
 from tickwright.game.game import Game
 from tickwright.host.recording.divergence import Divergence, Inquiry
-from tickwright.host.recording.environment import mismatches
+from tickwright.host.recording.environment import engine_change, mismatches
 from tickwright.host.recording.feed import Feed
 from tickwright.host.recording.ledger import TABLE_FRAMES
 from tickwright.host.recording.mirror import UiMirror
-from tickwright.host.recording.model import Recording, RecordingError, printable
+from tickwright.host.recording.model import (
+    NO_SUMS,
+    Ending,
+    Extras,
+    Frame,
+    Recording,
+    RecordingError,
+    printable,
+)
 from tickwright.host.recording.recorder import Recorder
 from tickwright.host.recording.tape import Tape
 from tickwright.host.recording.tracker import Tracker
@@ -95,6 +105,8 @@ class Replay:
         self._feed = game._inbox.tap = Feed(game, recording)
         self._inquiry: Inquiry | None = None
         self._has_stopped = False
+        self._sums = NO_SUMS
+        self._errors_before = 0
         self._window = window or game.ui._thread
         game.ui._attach(UiMirror(game, recording.header.ui, self._window))
 
@@ -127,6 +139,11 @@ class Replay:
     def is_over(self) -> bool:
         return self._has_stopped or self.frame >= self.recording.length
 
+    @property
+    def obstacle(self) -> str:
+        """Why the game could not be given all of the input so far, or ""."""
+        return "the game called sys.exit" if self._has_stopped else self._feed.trouble
+
     def start(self) -> None:
         """Build the start scene, which is frame 0."""
         self.game._build_start()
@@ -138,12 +155,14 @@ class Replay:
             raise IndexError("the recording has no more frames")
         self.frame += 1
         self._feed.frame = frame = self.recording.frames[self.frame]
+        self._feed.has_diverged = self.divergence is not None
+        self._errors_before = self.game._faults.count
         self.game._presenter.is_seen = is_seen
         try:
             self.game.tick(frame.seconds, render=frame.render)
         except SystemExit:
             self._has_stopped = True
-            self.divergence = self.divergence or Divergence(self.frame, cause="the game called sys.exit")
+            self.divergence = self.divergence or Divergence(self.frame, cause=self.obstacle)
         else:
             self._check()
         finally:
@@ -166,10 +185,29 @@ class Replay:
                 progress(self.frame)
 
     def verify(self) -> Divergence | None:
-        """Run to the end, or until a divergence is named as well as it can be."""
-        while not self.is_over and (self.divergence is None or self._inquiry is not None):
+        """Run to the end, or until a divergence is named as well as it can be.
+
+        A recording from another engine is expected to differ, and always runs to the end.
+        """
+        goes_on = bool(engine_change(self.recording))
+        while not self.is_over and (goes_on or self.divergence is None or self._inquiry is not None):
             self.step(is_seen=False)
         return self.divergence
+
+    def as_played(self) -> Frame:
+        """Return the frame that has just run as this play would be recorded. Ask after every frame."""
+        recorded = self.recording.frames[self.frame]
+        extras = msgspec.structs.replace(
+            recorded.extras or Extras(),
+            calls=self._feed.calls + (self._feed.outcomes.unclaimed() if self.is_over else []),
+            errors=self.game._faults.count - self._errors_before,
+            table=self._tracker.whole_table(),
+        )
+        return recorded._replace(sums=self._sums, extras=None if extras == Extras() else extras)
+
+    def ending(self) -> Ending:
+        """Return what would end a recording of this play at the frame that has just run."""
+        return Ending(self._tracker.ledger.table(), self.game.state_hash())
 
     def go_live(self, tape: Tape, *, rounds: bool = False) -> Recorder:
         """Let the world outside in again, and record on: the tape gets the frames so far and all new ones.
@@ -188,12 +226,12 @@ class Replay:
 
     def _check(self) -> None:
         tracker, recorded = self._tracker, self.recording.frames[self.frame]
-        sums = tracker.look()
+        sums = self._sums = tracker.look()
         if self.divergence is None and sums != recorded.sums:
             self._inquiry = Inquiry(tracker, recorded.sums, self._earlier_labels())
             self._conclude(self._inquiry.conclude())
-        elif self.divergence is None and self._feed.trouble:
-            self.divergence = Divergence(self.frame, cause=self._feed.trouble)
+        elif self.divergence is None and self._trouble():
+            self.divergence = Divergence(self.frame, cause=self._trouble())
         ending = self.recording.ending if self.frame == self.recording.length else None
         table = (recorded.extras.table if recorded.extras else None) or (ending.table if ending else None)
         if self._inquiry is not None and table is not None:
@@ -203,11 +241,14 @@ class Replay:
             cause = "the final state differs, in something that is not compared in each frame"
             self.divergence = Divergence(self.frame, cause=cause)
 
+    def _trouble(self) -> str:
+        return self._feed.trouble or self._feed.outcomes.trouble
+
     def _earlier_labels(self) -> dict[int, str]:
         """Return what entities were called when they were made, for those that the replay has destroyed."""
         tables = [frame.extras.table for frame in self.recording.frames[: self.frame] if frame.extras]
         return {life.owner: life.label for table in tables if table for life in table.lives if life.label}
 
     def _conclude(self, divergence: Divergence) -> None:
-        cause = self._feed.trouble if self.divergence is None else self.divergence.cause
+        cause = self._trouble() if self.divergence is None else self.divergence.cause
         self.divergence = dataclasses.replace(divergence, cause=cause)

@@ -16,10 +16,12 @@ from tickwright.core.faults import logger
 from tickwright.host.recording import model
 from tickwright.host.recording.encoder import Encoder, encode_header
 from tickwright.host.recording.environment import versions
+from tickwright.host.recording.limits import Allowance, LimitError
 from tickwright.host.recording.model import Ending, Frame, Header
 
 FLUSH_SECONDS = 0.1
 _ROOM_FOR_ENDS = 1 << 20
+_SHARE_OF_LIMITS = 0.95
 
 
 class Tape:
@@ -45,9 +47,8 @@ class Tape:
         self._is_writable = True
         self._at_once = at_once
         self._max_bytes = max_bytes
-        self._size = 0
         self._header: Header | None = None
-        self._encoder = Encoder()
+        self._encoder = Encoder(Allowance(_SHARE_OF_LIMITS))
         self._memory = bytearray()
         self._file: Draft | None = None
         self._waiting: deque[Frame | Callable[[], object]] = deque()
@@ -110,23 +111,23 @@ class Tape:
     def _encode(self, frame: Frame) -> bytes:
         # A frame with extras cannot be taken back out of the compressor, so its state is kept.
         before = self._encoder.fork() if frame.extras is not None and _may_be_large(frame) else None
-        if before is None and self._is_full(0):
+        if before is None and self._is_full():
             return self._stop()
         try:
             record = self._encoder.frame(frame)
+        except LimitError:
+            return self._stop()
         except (TypeError, ValueError, OverflowError) as error:
             self.fail(f"a frame cannot be stored: {error}")
             return b""
-        if before is not None and self._is_full(len(record)):
+        if before is not None and self._is_full():
             self._encoder = before
             return self._stop()
-        self._size += len(record)
         self.frames += 1
         return record
 
-    def _is_full(self, more: int) -> bool:
-        unpacked = self._encoder.unpacked > model.MAX_UNPACKED_BYTES - _ROOM_FOR_ENDS
-        return unpacked or self._size + more > self._max_bytes or self.frames > model.MAX_FRAMES
+    def _is_full(self) -> bool:
+        return self._encoder.size > self._max_bytes or self.frames > model.MAX_FRAMES
 
     def _stop(self) -> bytes:
         self.is_stopped = True

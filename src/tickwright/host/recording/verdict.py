@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
-from tickwright.host.recording.environment import code_digest, mismatches
+from pathlib import Path
+
+from tickwright.host.recording.divergence import Divergence
+from tickwright.host.recording.environment import code_digest, engine_change, mismatches
+from tickwright.host.recording.flight import replay_command
+from tickwright.host.recording.model import Recording
 from tickwright.host.recording.replay import Replay
 from tickwright.host.recording.timeline import Timeline
 
@@ -15,11 +20,13 @@ _USUAL_CAUSES = (
 def verdict(replay: Replay) -> str:
     """Describe the frames that have been replayed: the divergence and its likely cause, or the match."""
     recording, game = replay.recording, replay.game
-    if replay.divergence is not None:
-        return f"{replay.divergence}\n{_likely_cause(replay, replay.divergence.frame)}"
     seconds = Timeline(recording).seconds_at(replay.frame)
     frames = f"{replay.frame} frame{'' if replay.frame == 1 else 's'}"
-    text = f"{recording.path}: {frames} ({seconds:.2f} s) replayed, and all match the recording."
+    text = f"{recording.path}: {frames} ({seconds:.2f} s) replayed"
+    if replay.divergence is not None:
+        report = explain(replay.divergence, recording, game.folder)
+        return f"{text}.\n{report}" if engine_change(recording) else report
+    text += ", and all match the recording."
     if replay.is_over:
         text += f" State hash: {game.state_hash()}."
     if errors := game._faults.count:
@@ -33,12 +40,21 @@ def verdict(replay: Replay) -> str:
     return text
 
 
-def _likely_cause(replay: Replay, frame: int) -> str:
-    header = replay.recording.header
-    if any(number <= frame for number, _ in replay.recording.gaps):
-        return "By then something had reached the game that could not be recorded."
-    if header.code and header.code != code_digest(replay.game.folder):
-        return "The game's code is not what it was when this was recorded."
-    if mismatches(header.versions):
-        return "The platform or a library is not what it was when this was recorded."
-    return _USUAL_CAUSES
+def explain(divergence: Divergence, recording: Recording, folder: Path) -> str:
+    """Describe a divergence and its likely cause."""
+    header = recording.header
+    if change := engine_change(recording):
+        cause = (
+            f"The engine changed {change}, so the recording's hashes no longer apply. "
+            "To write today's hashes for the same input:\n"
+            f"  {replay_command(folder, recording.path)} --headless --update"
+        )
+    elif any(number <= divergence.frame for number, _ in recording.gaps):
+        cause = "By then something had reached the game that could not be recorded."
+    elif header.code and header.code != code_digest(folder):
+        cause = "The game's code is not what it was when this was recorded."
+    elif mismatches(header.versions):
+        cause = "The platform or a library is not what it was when this was recorded."
+    else:
+        cause = _USUAL_CAUSES
+    return f"{divergence}\n{cause}"
