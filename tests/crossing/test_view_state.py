@@ -103,3 +103,10 @@ async def waits(game):
 def test_only_a_plain_module_level_function_is_a_command(function):
     with pytest.raises(TypeError, match="cannot be a command"):
         tw.command(function)
+
+
+def test_a_misspelled_attribute_is_an_error(game):
+    with pytest.raises(AttributeError, match="Did you mean 'title'"):
+        game.ui.titel = "Level 2"
+    with pytest.raises(AttributeError, match="read-only"):
+        tw.ViewState[int](game.ui, 1).value = 2

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, TypeVarTuple
 
 from tickwright.core.faults import name_of, site_for
+from tickwright.core.sealed import Sealed
 from tickwright.crossing.commands import command
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class UiThread(Protocol):
         """Make `snapshot` the newest of its type, for overlays."""
 
 
-class Ui:
+class Ui(Sealed):
     """The way from the game to the UI thread. It is `game.ui`, and works with no window too."""
 
     def __init__(self, game: Game) -> None:

@@ -14,6 +14,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 import numpy as np
 
+from tickwright.core.sealed import Sealed
 from tickwright.crossing.data import MAX_DEPTH, field_names
 from tickwright.crossing.ui import Ui
 
@@ -26,7 +27,7 @@ _SCALARS = (
 )
 
 
-class ViewState(Generic[T]):
+class ViewState(Sealed, Generic[T]):
     """The newest snapshot of something that the UI shows, such as a score.
 
     A snapshot cannot change in place: it is a number, text, an enum, or a tuple, frozenset, NamedTuple,
@@ -78,7 +79,7 @@ class ViewState(Generic[T]):
         return ViewSubscription(self, key)
 
 
-class ViewSubscription:
+class ViewSubscription(Sealed):
     """What `ViewState.subscribe` returns."""
 
     def __init__(self, state: ViewState[Any], key: int) -> None:

@@ -103,7 +103,7 @@ class _Player:
         folder = None if game._folder is None else game.folder
         self._launch = Launch(settings, folder, options.import_path, options.decorate)
         self._outputs = Outputs(options.screenshot, options.report, options.trace, game.folder)
-        self._record = options.record and Output(options.record, RECORDING)
+        self._record = Output(options.record, RECORDING) if options.record else None
         if self._record is not None and self._record.real_path in self._outputs.real_paths:
             raise TickwrightError(f"{options.record}: the recording needs a file of its own.")
         self._cleanup = contextlib.ExitStack()
@@ -151,7 +151,7 @@ class _Player:
         if not options.headless and not options.mute:
             session.on_load.append(self._open_audio)
         session.on_load.append(lambda: self._outputs.follow(session))
-        record_session(session, self._record and self._record.path, flight=options.flight_recorder)
+        record_session(session, self._record.path if self._record else None, flight=options.flight_recorder)
         for hook in hooks:
             hook(session)
         return session
