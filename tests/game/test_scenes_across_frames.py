@@ -196,6 +196,7 @@ def test_it_replays(folder, build, fade):
     with recording(folder) as driver:
         driver.post(main_of(driver.game).go, build, fade)
         for fps in [60, 144, 30] * 40:
+            driver.game._jobs.wait_idle()
             driver.run(1, fps)
         played = main_of(driver.game).LOG[:], driver.game.state_hash()
     assert played[0][-1][0] == "draw"
@@ -356,3 +357,41 @@ def test_bodies_that_were_made_ahead_keep_what_is_attached_to_them(game):
     assert not scene.physics._changed
     run(game, 60)
     assert [body.y for body in scene.query(tw.RigidBody)] == pytest.approx([20] * 30, abs=0.5)
+    assert change(game, build, 0) is not scene
+
+
+def test_the_shapes_of_an_old_map_go_a_few_at_a_time(game, folder, monkeypatch):
+    write_map(folder, layer([[1, 0] * 160], properties(solid=True)), name="posts.tmx", size=(320, 1))
+    game.scene.load_map("posts.tmx")
+    run(game, 10)
+    dropped, drop = Counter(), Rigs._drop_parts
+
+    def counted(rigs, parts):
+        dropped[game.time.frame_count] += len(parts := list(parts))
+        drop(rigs, parts)
+
+    monkeypatch.setattr(Rigs, "_drop_parts", counted)
+    change(game, "level.json", 0.1)
+    assert dropped.total() == 160 and max(dropped.values()) <= 80
+
+
+def test_scripts_may_query_destroy_and_change_parents_as_they_start(game, caplog):
+    def on_create(self):
+        number = self.entity.id
+        if number % 5 == 0:
+            self.scene.physics.raycast((0, 0), (9, 9))
+        body = self.scene.spawn(tw.RigidBody(), tw.CircleCollider(2), position=(50 * number, 0))
+        earlier, self.entity.parent = self.entity.parent, body
+        if number % 3 == 0:
+            earlier.destroy()
+
+    def build(scene):
+        for _ in range(20):
+            scene.spawn(tw.BoxCollider(4, 4), script(on_create=on_create), parent=scene.spawn(tw.RigidBody()))
+        yield
+
+    for _ in range(2):
+        scene = change(game, build, 0)
+        run(game, 10)
+        assert all(entity.world_position.y > 10 for entity in scene.query(tw.Script))
+    assert not caplog.records

@@ -18,7 +18,7 @@ from tickwright.core.vec2 import VecLike
 from tickwright.core.work import ENTITY, SLICE, Work
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.lights import Lighting
-from tickwright.physics.ahead import catch_up, effort_to_catch_up
+from tickwright.physics.ahead import drop_shapes, effort_to_make_shapes, make_shapes
 from tickwright.physics.space import Physics
 from tickwright.routines.owner import Owner
 from tickwright.routines.scope import Scope
@@ -296,9 +296,9 @@ class Scene(Sealed, Starter):
 
     def _start_gradually(self) -> Work[None]:
         """Start its scripts and make its colliders, unless the first step can without delay."""
-        if self._scripts.effort_to_prepare() + effort_to_catch_up(self._world) > SLICE:
+        if self._scripts.effort_to_prepare() + effort_to_make_shapes(self._world) > SLICE:
             yield from self._scripts.prepare_gradually()
-            yield from catch_up(self._world)
+            yield from make_shapes(self._world)
 
     def _close_gradually(self) -> Work[None]:
         """Do what `_close` does, in the same order."""
@@ -308,7 +308,7 @@ class Scene(Sealed, Starter):
             for _row, entity in sorted(self._world.handles.items()):
                 yield ENTITY
                 entity.destroy()
-            yield from catch_up(self._world)
+            yield from drop_shapes(self._world)
         finally:
             self._close()
 

@@ -42,7 +42,7 @@ def begin_build(scene: Scene, build: Build) -> Work[None] | None:
 
 
 def read_ahead(game: Game, build: Build) -> tuple[Build, Task[Any] | None]:
-    """Begin to read a file in the background, and return a generator function that builds from it.
+    """Begin to read a file in the background, and return a function that gradually builds from it.
 
     A map comes with the task that reads it. What is not a file is returned as it is.
     """
@@ -54,9 +54,14 @@ def read_ahead(game: Game, build: Build) -> tuple[Build, Task[Any] | None]:
         return build, None  # the error comes up again when the scene is built
     if is_map(file):
         return partial(build_map_scene, path=build), game.assets.load_async(build)
-    from tickwright.game.scene_file import read_scene_ahead
+    result = game._jobs.head_start(partial(_read_scene_file, game, file))
+    return lambda scene: result()(scene), None
 
-    return read_scene_ahead(game, file), None
+
+def _read_scene_file(game: Game, file: Path) -> Callable[[Scene], Work[None]]:
+    from tickwright.game.scene_file import read_scene_ahead  # slow enough to delay a frame
+
+    return read_scene_ahead(game, file)
 
 
 def _names_function(build: Build) -> bool:

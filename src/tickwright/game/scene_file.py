@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +21,7 @@ from tickwright.game.scene_file_model import SceneDocument
 from tickwright.game.scene_file_plan import Part, Plan, effort_of
 from tickwright.game.scene_file_prefabs import root_of
 from tickwright.game.scene_file_reader import MAX_BYTES, read_scene
+from tickwright.game.scene_file_types import engine_components
 from tickwright.logic.own_code import resolve_own
 from tickwright.world.component import Component
 from tickwright.world.subsystem import Subsystem
@@ -66,21 +67,7 @@ def build_scene(scene: Scene, document: SceneDocument, source: str = "the scene"
 
 
 def read_scene_ahead(game: Game, file: Path) -> Callable[[Scene], Work[None]]:
-    """Begin to read a file and what it names on the pool, and return a gradual `load_scene` for it."""
-    result = game._jobs.head_start(partial(_read_ahead, game, file))
-
-    def build(scene: Scene) -> Work[None]:
-        plan, entries = result()
-        for entry in entries:
-            game.assets._hold(scene, entry)
-        yield from plan.resolve()
-        _report(plan)
-        yield from _build(scene, plan)
-
-    return build
-
-
-def _read_ahead(game: Game, file: Path) -> tuple[Plan, list[Entry]]:
+    """Read a file and what it names, on any thread, and return a gradual `load_scene` for it."""
     entries: list[Entry] = []
 
     def read(path: str, kind: type | None = SceneDocument) -> Any:
@@ -94,7 +81,18 @@ def _read_ahead(game: Game, file: Path) -> tuple[Plan, list[Entry]]:
     for text in dict.fromkeys(value for value in values if isinstance(value, str) and "." in value):
         with suppress(AssetError, ConfigError):  # it was no path, or the error comes up again in the build
             read(text.partition("#")[0], None)
-    return plan, entries
+    engine_components()  # this and the import are slow the first time
+    if any("collider" in kind.lower() for kind in {part.type for part in parts}):
+        importlib.import_module("tickwright.physics.simulation")
+
+    def build(scene: Scene) -> Work[None]:
+        for entry in entries:
+            game.assets._hold(scene, entry)
+        yield from plan.resolve()
+        _report(plan)
+        yield from _build(scene, plan)
+
+    return build
 
 
 def _build(scene: Scene, plan: Plan) -> Work[dict[str, Entity]]:

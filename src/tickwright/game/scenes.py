@@ -154,7 +154,7 @@ class Scenes(Sealed, Sequence[Scene]):
             yield from work
 
     def _swap(self, task: _Replacement, old: Scene, build: Build, fill: Build) -> Work[None]:
-        """Replace a scene. It yields only if `fill`, which stands for `build`, is a generator function."""
+        """Replace a scene. It yields only if `fill`, which stands for `build`, returns a generator."""
         try:
             self._verify_wanted(task, old)
             with self._making(old.name) as new, self._backstage(new), new._unready():

@@ -11,18 +11,17 @@ if TYPE_CHECKING:
     from tickwright.world.entity import Entity
     from tickwright.world.world import World
 
-_BATCH = 4
 _GOLDEN = (5**0.5 - 1) / 2
 
 
-def effort_to_catch_up(world: World) -> float:
-    """Return what `catch_up` would cost."""
+def effort_to_make_shapes(world: World) -> float:
+    """Return what `make_shapes` would cost."""
     physics = world.subsystems.get(Physics)
     return COLLIDER * len(physics._changed) if isinstance(physics, Physics) else 0
 
 
-def catch_up(world: World) -> Work[None]:
-    """Do for the entities that came and went what the next step would otherwise do all at once."""
+def make_shapes(world: World) -> Work[None]:
+    """Do for the entities that are new to physics what the next step would otherwise do all at once."""
     physics = world.subsystems.get(Physics)
     if not isinstance(physics, Physics):
         return
@@ -30,14 +29,28 @@ def catch_up(world: World) -> Work[None]:
 
     def turn(entity: Entity) -> tuple[int, float]:
         """Bodies come before what is attached to them. Walls in a row would unbalance Chipmunk's tree."""
-        is_in_order = not entity.is_alive or is_body.view[entity._row]
-        return (0, entity.id) if is_in_order else (1, entity.id * _GOLDEN % 1)
+        return (0, entity.id) if is_body.view[entity._row] else (1, entity.id * _GOLDEN % 1)
 
-    waiting = sorted(physics._changed.values(), key=turn)
-    for start in range(0, len(waiting), _BATCH):
-        batch = waiting[start : start + _BATCH]
-        yield Effort(sum(COLLIDER if entity.is_alive else ENTITY for entity in batch))
-        # A query in between has done the rest, and closing the scene has made it needless.
-        changed = {entity.id: entity for entity in batch if physics._changed.pop(entity.id, None) is not None}
-        if changed:
-            physics._loaded().rigs.rebuild(changed)
+    for entity in sorted((each for each in physics._changed.values() if each.is_alive), key=turn):
+        yield COLLIDER
+        if entity.is_alive and entity.id in physics._changed:  # game code may have run since
+            rigs = physics._loaded().rigs
+            owner = rigs._owner(entity)
+            if entity.id not in rigs.members and (owner is entity or owner.id not in physics._changed):
+                rigs.rebuild({entity.id: physics._changed.pop(entity.id)})
+
+
+def drop_shapes(world: World) -> Work[None]:
+    """Empty the simulation of a scene whose entities have been destroyed."""
+    physics = world.subsystems.get(Physics)
+    if not isinstance(physics, Physics) or physics._simulation is None:
+        return
+    rigs = physics._simulation.rigs
+    for member in list(rigs.members.values()):
+        while len(member.groups) > 1:  # a layer of a map is one entity, with thousands of shapes
+            _key, parts = member.groups.popitem()
+            rigs._drop_parts(parts)
+            yield Effort(ENTITY * len(parts))
+        if member.rig.entity is member.entity and rigs.members.get(member.entity.id) is member:
+            rigs._drop_rig(member.rig)
+            yield ENTITY
