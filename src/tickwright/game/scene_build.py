@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
+from types import GeneratorType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from tickwright.core.errors import AssetError, ConfigError
@@ -34,7 +35,7 @@ def begin_build(scene: Scene, build: Build) -> Work[None] | None:
             build = game._folder.resolve(str(build))
         if isinstance(build, str | os.PathLike):
             _load_file(scene, build)
-        elif inspect.isgenerator(result := build(scene)):
+        elif isinstance(result := build(scene), GeneratorType):
             return _as_build(scene, result)
         elif inspect.iscoroutine(result):
             scene.start_routine(result)

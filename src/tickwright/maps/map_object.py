@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tickwright.core.rect import Rect
+from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2
 from tickwright.maps.placed import Placed
 from tickwright.maps.solids import bounds_of
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from tickwright.maps.tile_map import TileMap
 
 
-class MapObject(ObjectComponent):
+class MapObject(ObjectComponent, Sealed):
     """An object as the map has it, in world coordinates. It does not follow its entity.
 
     An object that becomes an entity is a component of it: `self.entity.get(tw.MapObject)`.
