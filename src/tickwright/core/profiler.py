@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import perf_counter
 
+from tickwright.core.sealed import Sealed, put
+
 HISTORY_FRAMES = 240
 
 
@@ -45,21 +47,23 @@ def _this_thread() -> tuple[int, str]:
     )
 
 
-class Profiler:
+class Profiler(Sealed):
     """Times every frame, always. It is `game.profiler`.
 
     There is a marker for each step of the frame, `Scripts/{class}`, `Systems/{class}` and
     `GarbageCollection`. These are real times, so game logic that reads them cannot be replayed.
     """
 
+    frames: deque[FrameProfile]
+    """The last 240 frames, oldest first."""
+
     def __init__(self) -> None:
-        self.frames: deque[FrameProfile] = deque(maxlen=HISTORY_FRAMES)
-        """The last 240 frames, oldest first."""
+        self.frames = deque(maxlen=HISTORY_FRAMES)
         self._current = FrameProfile()
         self._listeners: list[Callable[[FrameProfile], None]] = []
         self._collecting_since = 0.0
-        self._in_frame = False
-        self._thread = 0
+        self._thread: int | None = None
+        """The id of the thread that is running a frame."""
 
     @contextmanager
     def measure(self, name: str) -> Iterator[None]:
@@ -73,22 +77,21 @@ class Profiler:
     def _record(self, name: str, start: float) -> float:
         """End a marker that began at `start`, and return the time now."""
         end = perf_counter()
-        if self._in_frame and threading.get_ident() == self._thread:
+        if threading.get_ident() == self._thread:
             self._current.spans.append((name, start, end))
-        elif self._in_frame:
+        elif self._thread is not None:
             self._current.thread_spans.append((_this_thread(), name, start, end))
         return end
 
     def _begin_frame(self) -> FrameProfile:
-        self._current = FrameProfile(start=perf_counter())
-        self._in_frame, self._thread = True, threading.get_ident()
-        self._collecting_since = self._current.start
+        put(self, "_current", FrameProfile(start=perf_counter()))
+        put(self, "_thread", threading.get_ident())
         gc.callbacks.append(self._on_collection)
         return self._current
 
     def _end_frame(self) -> None:
         gc.callbacks.remove(self._on_collection)
-        self._in_frame = False
+        put(self, "_thread", None)
         profile = self._current
         profile.duration = perf_counter() - profile.start
         self.frames.append(profile)
@@ -100,4 +103,4 @@ class Profiler:
             self._collecting_since = perf_counter()
         else:
             self._current.collections += 1
-            self._record("GarbageCollection", self._collecting_since)
+            self._record("GarbageCollection", max(self._collecting_since, self._current.start))
