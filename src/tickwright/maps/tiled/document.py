@@ -18,7 +18,7 @@ from tickwright.maps.tiled.limits import MAX_DEPTH, MAX_FILE_BYTES
 from tickwright.maps.tiled.xml_document import parse_xml
 
 _DECLARES_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,200}encoding\s*=\s*["'](?!utf)""", re.IGNORECASE)
-_TILED_KEY = re.compile(rb'"(?:tilewidth|layers)"\s*:|"type"\s*:\s*"(?:map|tileset|template)"')
+_TILED_KEY = re.compile(r'"(?:tilewidth|layers)"\s*:|"type"\s*:\s*"(?:map|tileset|template)"')
 _FIRST = re.compile(r"\S")
 _CELL_LIST = re.compile(r'"data"\s*:\s*\[(?=\s*\d)')
 _NUMBERS = re.compile(r"[\d,\s]*")
@@ -33,8 +33,7 @@ _TELLING_KEYS = {"map": ("layers", "tilesets"), "tileset": ("image", "tiles"), "
 def read_document(path: Path, kind: str, folder: Path) -> Fields:
     """Read a file that has to be a "map", a "tileset" or a "template", for the game in `folder`."""
     data = read_bytes(path, max_bytes=MAX_FILE_BYTES, error=AssetError)
-    may_quote = is_inside(folder, path) or bool(_TILED_KEY.search(data))
-    document = Fields(_parse(data, path, kind, may_quote), path, "")
+    document = Fields(_parse(data, path, kind, folder), path, "")
     found = document.text("type").lower() or next(
         (name for name, keys in _TELLING_KEYS.items() if any(key in document for key in keys)), ""
     )
@@ -59,7 +58,7 @@ def looks_like_map(path: Path) -> bool:
     return all(key.search(text) for key in _MAP_KEYS)
 
 
-def _parse(data: bytes, path: Path, kind: str, quotes: bool) -> Any:
+def _parse(data: bytes, path: Path, kind: str, folder: Path) -> Any:
     if _DECLARES_ENCODING.match(data) and not data.isascii():
         return parse_xml(data, path)
     # A text editor leaves the declaration of UTF-8 as it is, whatever it saves the file as.
@@ -69,10 +68,10 @@ def _parse(data: bytes, path: Path, kind: str, quotes: bool) -> Any:
         raise AssetError(f"{path}: the file is empty")
     if first[0] not in "<{/#":
         raise AssetError(f"{path}: this is not a Tiled {kind}: it is neither XML nor a JSON object")
-    return parse_xml(text, path) if first[0] == "<" else _parse_json(text, path, quotes)
+    return parse_xml(text, path) if first[0] == "<" else _parse_json(text, path, folder)
 
 
-def _parse_json(text: str, path: Path, quotes: bool) -> Any:
+def _parse_json(text: str, path: Path, folder: Path) -> Any:
     """Parse JSON without holding the GIL for long.
 
     Lists of cells, which are nearly all of a large file, are taken out first and decoded later in pieces,
@@ -95,6 +94,7 @@ def _parse_json(text: str, path: Path, quotes: bool) -> Any:
     try:
         return json.loads(_without_cell_lists(text, lists), object_pairs_hook=make_object)
     except (ValueError, IndexError, RecursionError):
+        quotes = is_inside(folder, path) or bool(_TILED_KEY.search(text))
         return parse_json(text, str(path), max_depth=3 * MAX_DEPTH + 8, error=AssetError, quotes=quotes)
 
 
