@@ -15,6 +15,7 @@ from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.logic import mail
 from tickwright.logic.brick import Actuator
 from tickwright.logic.expression import calculate, checked_value, compile_expression, compile_template
+from tickwright.logic.wiring import OTHER
 from tickwright.physics.body import RigidBody
 from tickwright.physics.character import CharacterController
 
@@ -48,8 +49,6 @@ __all__ = [
 ]
 
 MAX_SPAWN_COUNT = 1000
-MAX_MEMBERS = 100_000
-"""Spawning stops at this many entities with bricks, so a prefab that spawns itself cannot fill memory."""
 
 
 @dataclass(frozen=True)
@@ -261,16 +260,25 @@ class Spawn(_Aimed):
         if not 1 <= self.count <= MAX_SPAWN_COUNT or self.lifetime < 0:
             raise ValueError(f"count is from 1 to {MAX_SPAWN_COUNT}, and lifetime is 0 or more")
 
+    def _wants(self, wiring: Wiring) -> tuple[str, int]:
+        named = self.target and self.target != OTHER
+        places = len(wiring.entity._world.names.get(self.target, ())) if named else 1
+        return self.prefab, self.count * places * len(wiring.firings)
+
+    def _act(self, wiring: Wiring) -> None:
+        wiring.board.growth.check(self.prefab)
+        super()._act(wiring)
+
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         board = wiring.board
         origin, rotation, _ = entity._world.poses.of_row(entity._row, interpolated=False)
         for _index in range(self.count):
-            if len(board.members) >= MAX_MEMBERS:
-                raise OverflowError(f"the scene has {MAX_MEMBERS:,} entities with bricks, which is the limit")
+            board.growth.check(self.prefab)
             offset = Vec2(*[board.random.uniform(-most, most) for most in self.spread]) + self.offset
             made = board.scene.spawn_prefab(
                 self.prefab, position=origin + offset.rotated(rotation * self.local)
             )
+            board.growth.note(self.prefab, made)
             if self.local:
                 made.rotation += rotation
                 if made.has(RigidBody):

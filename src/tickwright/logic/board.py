@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tickwright.logic.growth import Growth
 from tickwright.logic.mail import Mailbox, Message
 from tickwright.physics.space import Physics
 from tickwright.world.subsystem import Subsystem
@@ -34,6 +35,7 @@ class Board(Subsystem):
         self.random = random.Random(f"bricks {scene.game.seed}/{scene._number}")
         self.members: dict[int, Bricks] = {}
         self.mail = Mailbox()
+        self.growth = Growth(self.members)
         self.tick = 0
         self._doomed: dict[int, list[Entity]] = {}
         self._failures: set[tuple[Brick, type]] = set()
@@ -54,6 +56,7 @@ class Board(Subsystem):
                     due.append(wiring)
         self._contacts = None
         self._grids.clear()
+        self.growth.begin(due)
         for wiring in due:
             wiring.act(tick)
         for entity in self._doomed.pop(tick, ()):

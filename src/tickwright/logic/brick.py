@@ -123,5 +123,9 @@ class Actuator(Brick):
     _continuous: ClassVar[bool] = False
     """It acts on every tick in which its rule is on, and not only when that fires."""
 
+    def _wants(self, wiring: Wiring) -> tuple[str, int] | None:
+        """Return the prefab that it will spawn in this tick, and how many of it."""
+        return None
+
     def _act(self, wiring: Wiring) -> None:
         raise NotImplementedError

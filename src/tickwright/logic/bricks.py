@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from tickwright.core.sealed import Sealed
 from tickwright.logic.board import Board
 from tickwright.logic.expression import checked_value
 from tickwright.logic.rule import Rule
@@ -29,7 +30,7 @@ class RuleActivity(NamedTuple):
     """Whether each actuator acted."""
 
 
-class Bricks(ObjectComponent):
+class Bricks(ObjectComponent, Sealed):
     """Rules that run in the logic part of each fixed step, before scripts, with their properties and state.
 
     In a tick all of a scene's sensors look first and all actuators act after, so no rule sees what another
@@ -38,6 +39,7 @@ class Bricks(ObjectComponent):
 
     _is_one_per_entity = True
     _interpolates = True
+    _settable = ("state",)
 
     def __init__(
         self,

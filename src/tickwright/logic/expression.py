@@ -103,6 +103,19 @@ def compile_template(text: str) -> Program:
     return lambda get: "".join([p if isinstance(p, str) else _shown(p[0](get), p[1]) for p in pieces])
 
 
+def names_in_expression(text: str) -> list[tuple[str, str]]:
+    """Return what a valid expression reads, each as the arguments of a `Lookup`."""
+    parser = _Parser(text)
+    parser.whole()
+    return parser.names
+
+
+def names_in_template(text: str) -> list[tuple[str, str]]:
+    """Return what the expressions in a valid text read."""
+    inside = (match[1] for match in _PLACEHOLDER.finditer(text) if match[1] is not None)
+    return [name for expression in inside for name in names_in_expression(expression)]
+
+
 def _shown(value: Value, style: str) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
@@ -129,6 +142,7 @@ class _Parser:
         self._tokens.append(("end", "", len(text)))
         self._at = 0
         self._depth = 0
+        self.names: list[tuple[str, str]] = []
 
     def whole(self) -> Program:
         program = self._either()
@@ -232,11 +246,13 @@ class _Parser:
 
     def _name(self, word: str) -> Program:
         if not self._take("."):
+            self.names.append(("", word))
             return lambda get: get("", word)
         kind, member, _ = self._tokens[self._at]
         if kind != "name":
             raise self._expected("the name of a property")
         self._at += 1
+        self.names.append((word, member))
         return lambda get: get(word, member)
 
     def _call(self, name: str) -> Program:

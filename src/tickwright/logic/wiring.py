@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 OTHER = "@other"
 NEVER = -(2**62)
-_BUILT_IN = ("x", "y", "rotation", "name", "state")
+BUILT_IN = ("x", "y", "rotation", "name", "state")
 
 
 class Probe:
@@ -166,9 +166,9 @@ class Wiring:
         properties = bricks.properties if bricks else {}
         if name in properties:
             return properties[name]
-        if name in _BUILT_IN:
+        if name in BUILT_IN:
             return (bricks.state if bricks else "") if name == "state" else getattr(entity, name)
-        raise LookupError(f"{entity} has no property {name!r}.{suggest(name, [*properties, *_BUILT_IN])}")
+        raise LookupError(f"{entity} has no property {name!r}.{suggest(name, [*properties, *BUILT_IN])}")
 
     def _failed(self, brick: Brick, error: Exception) -> None:
         if self.board.is_first_failure(brick, error):
