@@ -2,31 +2,23 @@
 
 from __future__ import annotations
 
-import html
-import json
+import glob
 import os
-import re
 import unicodedata
 from pathlib import Path
 
-from tickwright.analyzer.json_places import Lines, open_json, report_unreadable
+from tickwright.analyzer.json_places import open_json, report_unreadable
 from tickwright.analyzer.report import Place, Report
+from tickwright.analyzer.tiled_files import names_in
 from tickwright.assets.files import MAX_FILE_BYTES, check_file
+from tickwright.assets.sheet_file import image_path
 from tickwright.core.errors import AssetError, ConfigError
 from tickwright.core.paths import locate
-from tickwright.core.textfile import read_text
 from tickwright.maps.tiled.document import looks_like_map
 from tickwright.maps.tiled.reader import read_map
 
 MAPS = (".tmx", ".tmj")
 _TILED = (*MAPS, ".tsx", ".tsj", ".tx", ".tj", ".json", ".xml")
-_IN_XML = re.compile(
-    r"""<!--.*?-->|<(?:tileset|image|object)\b[^>]*?\s(?:source|template)\s*=\s*(["'])(.*?)\1""", re.S
-)
-_IN_JSON = re.compile(
-    r'"properties"\s*:\s*[\[{](?:[^"\]}]++|"(?:[^"\\]|\\.)*+"|}\s*,\s*(?={))*+'
-    r'|"(?:image|source|template)"\s*:\s*(")((?:[^"\\]|\\.)*+)"'
-)
 
 
 def _folded(name: str) -> str:
@@ -37,25 +29,30 @@ class AssetFiles:
     def __init__(self, report: Report) -> None:
         self._report = report
         self._folder = report.folder
-        self._listings: dict[Path, list[str]] = {}
+        self._listings: dict[Path, tuple[set[str], dict[str, str]]] = {}
         self._opened: dict[Path, bool] = {}
+        self.object_names: set[str] = set()
+        """The names of the objects in all maps, which their entities get."""
 
     def find(self, path: str, place: Place, base: Path | None = None) -> Path | None:
         """Return the file that a path names from `base` or the game folder, or report it and return None."""
         try:
             file = locate(base or self._folder, path)
+            self._report.named.append((path, file, place))
             spelled = self._as_spelled(file)
             if unicodedata.normalize("NFC", str(spelled)) != unicodedata.normalize("NFC", str(file)):
                 right = Path(os.path.relpath(spelled, base or self._folder)).as_posix()
                 message = (
                     f"{path!r} is not in the file's letter case, so Linux will not find it. Write {right!r}."
                 )
-                self._report.add(place, "TW506", message, path)
+                self._report.add(place, "TW506", message, path, breaks=True)
                 return None
+            if not os.path.lexists(file) and not self._report.may_hint():
+                raise AssetError(f"{self._report.name(file)}: there is no such file.")
             check_file(self._folder, file)
         except (AssetError, ValueError) as error:
             message = str(error).replace(f"Paths start from {self._folder}", "Add it, or correct the path.")
-            self._report.add(place, "TW505", message, path)
+            self._report.add(place, "TW505", message, path, breaks=True)
             return None
         return file
 
@@ -65,9 +62,8 @@ class AssetFiles:
         file = self.find(path, place)
         if file is not None and self.is_map(file):
             self.check_map(file)
-        elif file is not None and file.suffix.lower() == ".json" and file not in self._opened:
-            self._opened[file] = True
-            self._check_sheet(file)
+        elif file is not None and file.suffix.lower() == ".json":
+            self.check_sheet(file)
 
     def is_map(self, file: Path) -> bool:
         try:
@@ -78,7 +74,8 @@ class AssetFiles:
     def check_map(self, file: Path) -> None:
         if file not in self._opened and self._check_names_in(file, 0):
             try:
-                read_map(file, self._folder)
+                layers = read_map(file, self._folder).layers
+                self.object_names.update(each.name for layer in layers for each in layer.objects)
             except (AssetError, ConfigError) as error:
                 report_unreadable(file, error, "TW507", self._report)
 
@@ -90,15 +87,12 @@ class AssetFiles:
         for part in file.relative_to(self._folder).parts:
             if found not in self._listings:
                 try:
-                    self._listings[found] = sorted(os.listdir(found))
+                    listed = sorted(os.listdir(found), reverse=True)
                 except OSError:
                     return file
-            names = self._listings[found]
-            same = (
-                part
-                if part in names
-                else next((each for each in names if _folded(each) == _folded(part)), "")
-            )
+                self._listings[found] = set(listed), {_folded(name): name for name in listed}
+            exact, by_folded = self._listings[found]
+            same = part if part in exact else by_folded.get(_folded(part))
             if not same:
                 return file
             found /= same
@@ -110,42 +104,32 @@ class AssetFiles:
             return self._opened.get(file, True)
         self._opened[file] = True
         try:
-            text = read_text(file, max_bytes=MAX_FILE_BYTES, error=AssetError)
+            names = names_in(file, self._report)
         except AssetError as error:
             report_unreadable(file, error, "TW507", self._report)
             self._opened[file] = False
             return False
-        self._report.comments(file, text)
-        lines, is_xml = Lines(file, text), text.lstrip().startswith("<")
-        for match in (_IN_XML if is_xml else _IN_JSON).finditer(text):
-            path = html.unescape(match[2] or "") if is_xml else _unescaped(match[2] or "")
-            if path and not path.startswith(("data:", "file:", ":", "qrc:")):
-                needed = self.find(path, lines.place(match.start(1)), file.parent)
+        for kind, text, place in names:
+            if kind == "class":
+                self._report.map_classes.setdefault(text, []).append(place)
+            elif kind == "value" and "." in text:
+                self._report.maybe_named.append((glob.escape(text), place))
+            elif kind == "file" and text and not text.startswith(("data:", "file:", ":", "qrc:")):
+                needed = self.find(text, place, file.parent)
                 if needed is None or (
                     needed.suffix.lower() in _TILED and not self._check_names_in(needed, depth + 1)
                 ):
                     self._opened[file] = False
         return self._opened[file]
 
-    def _check_sheet(self, file: Path) -> None:
-        opened = open_json(file, "TW507", self._report, MAX_FILE_BYTES)
-        meta = opened.root.get("meta") if opened else None
-        if opened is None or meta is None or opened.root.get("frames") is None:
+    def check_sheet(self, file: Path) -> None:
+        if file in self._opened:
             return
-        written = meta.text("image").replace("\\", "/") or f"{file.stem}.png"
-        beside = written.rpartition("/")[2]
-        # As in the engine, the image may lie beside the sheet, wherever the artist's machine had it.
-        is_absolute = re.match(r"/|[A-Za-z]:", written)
-        use_beside = is_absolute or (
-            os.path.isfile(file.parent / beside) and not os.path.isfile(file.parent / written)
-        )
-        self.find(
-            beside if use_beside else written, opened.place((meta.get("image") or meta).offset), file.parent
-        )
-
-
-def _unescaped(text: str) -> str:
-    try:
-        return str(json.loads(f'"{text}"'))
-    except ValueError:
-        return text
+        self._opened[file] = True
+        if opened := open_json(file, "TW507", self._report, MAX_FILE_BYTES):
+            root = opened.root
+            about = [root.get("meta")] if root.get("frames") else root.items("textures")
+            for each in about:
+                if each and (each.key or each.get("frames")):
+                    place = opened.place((each.get("image") or each).offset)
+                    self.find(image_path(file, each.text("image")), place, file.parent)

@@ -6,19 +6,26 @@ import os
 from pathlib import Path
 
 from tickwright.analyzer import contexts
+from tickwright.analyzer.animations import Animations
 from tickwright.analyzer.asset_files import MAPS, AssetFiles
+from tickwright.analyzer.bricks import BrickCheck
+from tickwright.analyzer.bricks_in_code import BricksInCode
 from tickwright.analyzer.config import Config, check_config
 from tickwright.analyzer.entries import Entries
 from tickwright.analyzer.finding import Finding
 from tickwright.analyzer.inference import Inference
 from tickwright.analyzer.library import OVERLAY
+from tickwright.analyzer.map_classes import check_map_classes
 from tickwright.analyzer.mentions import Kind, Mentions
-from tickwright.analyzer.project import Project, files_below
+from tickwright.analyzer.project import Project, files_below, holds
+from tickwright.analyzer.provided import Provided
 from tickwright.analyzer.reach import Reach
 from tickwright.analyzer.references import References
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.rules import Rules
 from tickwright.analyzer.scene_files import SceneFiles
+from tickwright.analyzer.setters import Setters
+from tickwright.analyzer.written_paths import find_written_paths
 from tickwright.core.errors import ConfigError
 from tickwright.game.folder import SETTINGS_FILE, find_folder
 
@@ -39,17 +46,36 @@ def check_folder(path: str | os.PathLike[str]) -> list[Finding]:
     return report.findings()
 
 
+def survey(copy: Path, folder: Path) -> Report:
+    """Check a copy of some of a folder's files, and also gather all that may name a file."""
+    report = Report(copy, folder)
+    check = _Check(Project(report), report)
+    check.run()
+    find_written_paths(check.inference, report)
+    return report
+
+
 class _Check:
     def __init__(self, project: Project, report: Report) -> None:
         self._project = project
         self._report = report
-        inference = Inference(project)
+        self.inference = inference = Inference(project)
         self._mentions = Mentions(inference, report)
-        reach = Reach(inference, Rules(inference, report, self._mentions))
+        self._provided = Provided(inference)
+        self._animations = Animations(inference, report, self._provided)
+        self._bricks = BricksInCode(inference)
+        observers = (
+            self._mentions,
+            self._provided,
+            self._animations,
+            self._bricks,
+            Setters(inference, report),
+        )
+        reach = Reach(inference, Rules(inference, report, [each.check for each in observers]))
         self._entries = Entries(inference, reach, report)
         self._references = References(inference, reach, report)
         self._assets = AssetFiles(report)
-        self._scenes = SceneFiles(report, self._assets, self._references, self._mentions)
+        self._scenes = SceneFiles(report, self._assets, self._references, self._mentions, self._animations)
 
     def run(self) -> None:
         folder = self._report.folder
@@ -62,6 +88,13 @@ class _Check:
                 self._assets.check_map(file)
             else:
                 self._scenes.check(file, if_a_scene=True)
+        for file in files_below(folder, ".json"):  # the game may load these by computed paths
+            if holds(file, b'"entities"', b'"components"') or holds(file, b'"entities"', b'"prefab"'):
+                self._scenes.check(file, if_a_scene=True)
+            elif holds(file, b'"tiledversion"') and self._assets.is_map(file):
+                self._assets.check_map(file)
+            elif holds(file, b'"frames"', b'"image"'):
+                self._assets.check_sheet(file)
         for file in files_below(folder, *MAPS):
             self._assets.check_map(file)
         # Code names files, and files name more code.
@@ -71,8 +104,21 @@ class _Check:
             self._entries.follow()
             if not self._mentions.files:
                 break
-        if config.actions is not None and not self._project.has_unreadable_code:
-            self._mentions.check_actions(config.actions)
+        if not self._project.has_unreadable_code:  # which might provide what seems to be missing
+            if config.actions is not None:
+                self._mentions.check_actions(config.actions)
+            self._check_names()
+
+    def _check_names(self) -> None:
+        classes = self.inference.classes
+        self._provided.names.known |= self._assets.object_names
+        bases = {base for cls in classes.all() for base in classes.library_bases(cls)}
+        self._provided.components |= bases
+        if self._scenes.are_all_read:
+            holders = [*self._scenes.holders, *self._bricks.holders]
+            BrickCheck(holders, self._report, self._provided, self._animations).run()
+        self._animations.finish()
+        check_map_classes(self.inference, self._references, self._report)
 
     def _start_scene(self, config: Config) -> None:
         if config.start_scene is None or self._project.is_standalone:

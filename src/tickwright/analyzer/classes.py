@@ -30,8 +30,7 @@ class Classes:
 
     def all(self) -> list[Scope]:
         """Return every class of the game."""
-        scopes = (scope for module in self._inference.project.modules for scope in module.scopes.values())
-        return [scope for scope in scopes if isinstance(scope.node, ast.ClassDef)]
+        return [scope for module in self._inference.project.modules for scope in module.classes]
 
     def lineage(self, cls: Scope) -> list[Scope | str]:
         """Return a class and its bases in the order of look-up: a library's by path, an unknown one as ""."""
@@ -174,4 +173,5 @@ class Classes:
             elif isinstance(owner, Instance) and own and inference.lookup(own, at) == receiver:
                 at = inference.activation(store.scope, {own: replace(owner, made=None)})
             found.append((store, at))
-        return found
+        # `self.entity.add(...)` looks like filling a set, but gives no attribute its value.
+        return found if any(each.how != "append" for each, _ in found) else []

@@ -30,6 +30,11 @@ CODES = {
     "TW505": "A missing asset",
     "TW506": "An asset's path in the wrong letter case",
     "TW507": "A map or sprite sheet that cannot be read",
+    "TW508": "A brick that relies on an entity, a property or a component that is not there",
+    "TW509": "An unknown animation",
+    "TW510": "A misspelt class in a map",
+    "TW601": "An attribute or an argument that an engine object does not take",
+    "TW602": "A value that is not a colour",
 }
 """Every code and what it stands for. A code never changes its meaning."""
 

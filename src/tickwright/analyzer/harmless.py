@@ -7,11 +7,13 @@ import ast
 from tickwright.analyzer import hazards
 from tickwright.analyzer.inference import Inference
 from tickwright.analyzer.library import FILE
+from tickwright.analyzer.scopes import attributes_in
 from tickwright.analyzer.values import Activation, Function, Instance, Value, path_of
 from tickwright.analyzer.visit import Visit, argument
 
 _TIMEOUT_AT = {"select.select": 3, "concurrent.futures.wait": 1, "queue.Queue().get": 1}
 _CAUGHT = ("AssetError", "ConfigError", "TickwrightError", "Exception")
+_ASKING = ("exists", "is_file", "isfile", "is_dir", "isdir", "actions")
 _TAKE_BUFFERS = ("numpy.", "PIL.", "zipfile.", "wave.", "gzip.", "bz2.", "lzma.", "xml.")
 
 
@@ -102,22 +104,24 @@ def is_unrepeatable_random(path: str, call: ast.Call | None) -> bool:
     return path in hazards.RANDOM or (module == "numpy.random" and name.islower() and "(" not in name)
 
 
-def is_optional(node: ast.AST, at: Activation) -> bool:
-    """Tell whether the code is ready for a file or an action to be missing."""
+def is_optional(
+    node: ast.AST, at: Activation, errors: tuple[str, ...] = (), asking: tuple[str, ...] = _ASKING
+) -> bool:
+    """Tell whether the code is ready for a file or a name to be missing.
+
+    It is if it catches one of the engine's errors or of `errors`, or tests an attribute in `asking`.
+    """
     quote = at.scope.module.source.quote
     for parent, child in at.scope.module.around(node):
         if isinstance(parent, ast.Try) and child in parent.body:
             for handler in parent.handlers:
                 caught = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
-                if any(each is None or quote(each).endswith(_CAUGHT) for each in caught):
+                if any(each is None or quote(each).endswith(_CAUGHT + errors) for each in caught):
                     return True
         if isinstance(parent, ast.With) and any(
             "suppress" in quote(each.context_expr) for each in parent.items
         ):
             return True
-    tests = (each.test for each in ast.walk(at.scope.node) if isinstance(each, ast.If | ast.IfExp))
-    return at.scope.is_function and any(
-        getattr(each, "attr", "") in ("exists", "is_file", "isfile", "actions")
-        for test in tests
-        for each in ast.walk(test)
-    )
+        if isinstance(parent, ast.If | ast.IfExp) and attributes_in(parent.test).intersection(asking):
+            return True
+    return at.scope.is_function and not at.scope.tested.isdisjoint(asking)

@@ -6,6 +6,7 @@ import bisect
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError
 from tickwright.core.fields import fold
 from tickwright.core.jsonfile import is_comment_key, parse_json
+from tickwright.core.paths import is_inside
 from tickwright.core.textfile import read_text
 
 _TOKEN = re.compile(
@@ -36,8 +38,23 @@ class Node:
 
     def get(self, key: str) -> Node | None:
         """Return an object's value for a key in any spelling."""
-        named = [child for child in self.children if child.key and fold(child.key) == fold(key)]
-        return next((child for child in named if child.key == key), named[0] if named else None)
+        return self._by_key.get(key) or self._by_folded_key.get(fold(key))
+
+    def find(self, text: str) -> Node | None:
+        """Return the first value at or below this one that is some text."""
+        return self._by_text.get(text)
+
+    @cached_property
+    def _by_key(self) -> dict[str, Node]:
+        return {child.key: child for child in reversed(self.children) if child.key}
+
+    @cached_property
+    def _by_folded_key(self) -> dict[str, Node]:
+        return {fold(child.key): child for child in reversed(self.children) if child.key}
+
+    @cached_property
+    def _by_text(self) -> dict[str, Node]:
+        return {each.data: each for each in reversed([*self.walk()]) if isinstance(each.data, str)}
 
     def items(self, key: str) -> list[Node]:
         """Return the items of the list at a key. A lone item needs no brackets."""
@@ -70,9 +87,9 @@ class Lines:
 class JsonFile(Lines):
     """A file's data, with the place of every value."""
 
-    def __init__(self, file: Path, text: str, max_depth: int = 64) -> None:
+    def __init__(self, file: Path, text: str, max_depth: int = 64, *, quotes: bool = True) -> None:
         super().__init__(file, text)
-        self.data = parse_json(text, str(file), empty={}, max_depth=max_depth)
+        self.data = parse_json(text, str(file), empty={}, max_depth=max_depth, quotes=quotes)
         tokens = ((match[1], match.start()) for match in _TOKEN.finditer(text) if match[1])
         self.root = _node(self.data, next(tokens, ("", 0)), tokens)
 
@@ -103,9 +120,7 @@ def _named(node: Node, word: str, is_quoted: bool) -> Node | None:
         return found.get("type") if is_quoted else found
     if is_quoted:
         actions = node.get("actions")
-        return (actions and actions.get(word)) or next(
-            (each for each in node.walk() if each.data == word), None
-        )
+        return (actions and actions.get(word)) or node.find(word)
     return None
 
 
@@ -138,9 +153,9 @@ def without_file(message: str, file: Path) -> str:
 def report_unreadable(file: Path, error: Exception, code: str, report: Report) -> None:
     """Report a file that could not be read, at the line that the error names if it names one."""
     if line := _LINE.match(str(error).removeprefix(str(file))):
-        report.add(Place(file, int(line[1]), int(line[2] or 1)), code, line.string[line.end() :])
+        report.add(Place(file, int(line[1]), int(line[2] or 1)), code, line.string[line.end() :], breaks=True)
     else:
-        report.add(Place(file), code, without_file(str(error), file))
+        report.add(Place(file), code, without_file(str(error), file), breaks=True)
 
 
 def open_json(file: Path, code: str, report: Report, max_bytes: int, max_depth: int = 64) -> JsonFile | None:
@@ -148,7 +163,7 @@ def open_json(file: Path, code: str, report: Report, max_bytes: int, max_depth: 
     try:
         text = read_text(file, max_bytes=max_bytes)
         report.comments(file, text)
-        return JsonFile(file, text, max_depth)
+        return JsonFile(file, text, max_depth, quotes=is_inside(report.folder, file))
     except ConfigError as error:
         report_unreadable(file, error, code, report)
         return None

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
+import tickwright
+import tickwright.logic
 from tickwright.analyzer.values import Items, Outside, Value
 
 SCRIPT, SYSTEM, COMPONENT, OVERLAY = "tw.Script", "tw.System", "tw.Component", "tw.ui.Overlay"
@@ -121,3 +124,15 @@ def imported(name: str) -> Value:
     """Return a library's module."""
     top, dot, rest = name.partition(".")
     return outside(_SAME_AS.get(top, top) + dot + rest)
+
+
+@cache
+def engine_object(path: str) -> object:
+    """Return the class or function of the engine that a path leads to, or None. An object gives its class."""
+    top, *names = path.split(".")
+    found: object = tickwright if top == "tw" and names[:1] not in (["ui"], ["testing"]) else None
+    for name in names:
+        found = getattr(found, name.removesuffix("()"), None) if found else None
+        if name.endswith("()") and not isinstance(found, type):
+            return None
+    return found

@@ -36,7 +36,8 @@ _FILES: dict[str, tuple[int | None, str, Kind]] = {
             *each("tw.Assets()", "load load_async"),
             *each("tw.Audio()", "play play_music"),
             *each(_BRICKS, "Sound Music"),
-            *("tw.SoundSource", "tw.Scene().load_map"),
+            *each("tw.Scene()", "load_map load_map_gradually"),
+            "tw.SoundSource",
         ],
         (0, "path", "asset"),
     ),
@@ -69,7 +70,13 @@ class Mentions:
         self._defined: set[str] = set()
         self._defines_others = False
 
-    def call(self, call: ast.Call, at: Activation) -> None:
+    def check(self, node: ast.AST, at: Activation) -> None:
+        if isinstance(node, ast.Call):
+            self._call(node, at)
+        elif isinstance(node, ast.Attribute):
+            self._store(node, at)
+
+    def _call(self, call: ast.Call, at: Activation) -> None:
         callee = self._inference.value(call.func, at)
         path = path_of(callee)
         if path in _ACTIONS:
@@ -89,7 +96,7 @@ class Mentions:
         elif path == "tw.Settings":
             self._settings(call, at)
 
-    def store(self, node: ast.Attribute, at: Activation) -> None:
+    def _store(self, node: ast.Attribute, at: Activation) -> None:
         parent = at.scope.module.parents.get(node)
         if isinstance(parent, ast.Assign) and isinstance(node.ctx, ast.Store):
             owner = path_of(self._inference.value(node.value, at))
@@ -132,12 +139,13 @@ class Mentions:
 
     def check_actions(self, kinds: dict[str, str]) -> None:
         """Report the actions that neither the input profile nor a call of `define` gives."""
+        known = [*kinds, *sorted(self._defined)]
         for written, method, place in self.actions:
             name = written if written in kinds else unicodedata.normalize("NFC", written)
             if name in self._defined or written in self._defined or self._defines_others:
                 continue
             if name not in kinds:
-                hint = suggest(name, [*kinds, *sorted(self._defined)])
+                hint = self._report.suggest(name, known)
                 with contextlib.suppress(ConfigError):
                     hint += f" For the key, write tw.{parse_key(name)!r}."
                 hint = hint or " Add it to config/input.json, or make it with input.define()."

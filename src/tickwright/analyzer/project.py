@@ -16,6 +16,7 @@ from tickwright.core.errors import ConfigError
 from tickwright.core.modules import ROOTS, GameModules
 
 _NOT_THE_GAME = frozenset({"tests", "test", "tools", "build", "dist", "venv", "node_modules", "__pycache__"})
+_OTHER_FOLDERS = ("pyvenv.cfg", ".tickwright-export.json")
 _TESTING = ("pytest.", "unittest.", "tickwright.testing.")
 
 
@@ -27,11 +28,19 @@ def files_below(folder: Path, *suffixes: str, everywhere: bool = False) -> Itera
             for name in folders
             if not name.startswith(".")
             and (everywhere or name not in _NOT_THE_GAME)
-            and not os.path.exists(Path(parent, name, "pyvenv.cfg"))
+            and not any(os.path.exists(Path(parent, name, mark)) for mark in _OTHER_FOLDERS)
         )
         for name in sorted(names):
             if name.lower().endswith(suffixes) and name[0] != "." and os.path.isfile(Path(parent, name)):
                 yield Path(parent, name)
+
+
+def holds(file: Path, *words: bytes) -> bool:
+    """Tell, without parsing it, whether all of some words are in the first megabytes of a file."""
+    with contextlib.suppress(OSError), file.open("rb") as opened:
+        head = opened.read(MAX_SOURCE_BYTES).replace(b"\0", b"")
+        return all(word in head for word in words)
+    return False
 
 
 def _is_test_or_tool(name: str) -> bool:
@@ -113,9 +122,7 @@ class Project:
                 self.files.setdefault(".".join(parts), file)
 
     def _is_entry(self, file: Path) -> bool:
-        with contextlib.suppress(OSError), file.open("rb") as opened:
-            return file.parent == self._report.folder and b"tickwright" in opened.read(MAX_SOURCE_BYTES)
-        return False
+        return file.parent == self._report.folder and holds(file, b"tickwright")
 
     def _parse(self, name: str) -> ModuleCode | None:
         if name not in self._read:

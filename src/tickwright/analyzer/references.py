@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import glob
 
 from tickwright.analyzer.contexts import STARTUP, Handover
 from tickwright.analyzer.inference import Inference
@@ -11,7 +12,6 @@ from tickwright.analyzer.reach import Reach
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.scopes import Scope
 from tickwright.analyzer.values import Class, Function, Instance, Items, Module, Text, Value
-from tickwright.core.errors import suggest
 from tickwright.core.modules import ROOTS
 
 
@@ -40,7 +40,7 @@ class References:
         is_sure = all(base.startswith(("tw.Script", "tw.System", "PySide6.")) for base in known)
         if is_sure and isinstance(found, Class | Function | Text | Items | Module):
             names = " or ".join(bases).replace("tw.ui.", "tickwright.ui.")
-            self._report.add(place, code, f"{reference!r} is not a subclass of {names}.")
+            self._report.add(place, code, f"{reference!r} is not a subclass of {names}.", breaks=True)
         return None
 
     def fields(self, cls: Scope) -> list[str] | None:
@@ -71,16 +71,18 @@ class References:
         elif bare != name:
             problem = f'modules go without their folder and ".py". Write "{bare}:{path}".'
         elif not project.has(name):
-            problem = f"there is no scripts/{name.replace('.', '/')}.py.{suggest(name, project.files)}"
+            file = f"{name.replace('.', '/')}.py"
+            self._report.maybe_named += [(f"{root}/{glob.escape(file)}", place) for root in ROOTS]
+            problem = f"there is no scripts/{file}.{self._report.suggest(name, project.files)}"
         elif module := project.load(name):
             first, *rest = path.split(".")
             found = self._inference.attribute(Module(name), first)
             names = module.top.names
             if found is None and first not in names and not module.stars and "__getattr__" not in names:
-                hint = suggest(first, names) or " Define it there."
+                hint = self._report.suggest(first, names) or " Define it there."
                 problem = f"{self._report.name(module.source.file)} has no {first!r}.{hint}"
             for attribute in rest:
                 found = self._inference.attribute(found, attribute)
         if problem:
-            self._report.add(place, code, f"{reference!r}: {problem}")
+            self._report.add(place, code, f"{reference!r}: {problem}", breaks=True)
         return found

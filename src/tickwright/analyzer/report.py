@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from tickwright.analyzer.finding import Finding
+from tickwright.core.errors import suggest
+
+MAX_HINTS = 50
+"""Looking for a like name compares with all names, so only so many findings get such a hint."""
 
 _NOQA = re.compile(r"(?:#|//|<!--)\s*noqa\b(?:\s*:\s*([A-Z]+\d+(?:[\s,]+[A-Z]+\d+)*))?", re.IGNORECASE)
 
@@ -27,17 +32,38 @@ class Report:
     def __init__(self, folder: Path, given: Path) -> None:
         self.folder = folder
         self._given = given
-        self._found: dict[tuple[Path, int, int, str, str], tuple[Place, str]] = {}
+        self._found: dict[tuple[Path, int, int, str, str], tuple[Place, str, bool]] = {}
         self._silenced: dict[tuple[Path, int], set[str]] = {}
+        self._hints = 0
+        self.named: list[tuple[str, Path, Place]] = []
+        """Each path that the engine is given: as it is written, the file that it means, and its place."""
+        self.maybe_named: list[tuple[str, Place]] = []
+        """Other text that may be a path, as a pattern for `glob`."""
+        self.map_classes: dict[str, list[Place]] = {}
+        """The classes that maps give their objects and tiles."""
 
     def name(self, file: Path) -> str:
         """Return a file's path from the game folder."""
         return file.relative_to(self.folder).as_posix() if file.is_relative_to(self.folder) else str(file)
 
-    def add(self, place: Place, code: str, message: str, subject: str = "") -> None:
-        """Note a finding, unless that place has one with the same code and subject."""
+    def add(self, place: Place, code: str, message: str, subject: str = "", *, breaks: bool = False) -> None:
+        """Note a finding, unless that place has one with the same code and subject.
+
+        `breaks` is for one that keeps a part of the game from loading.
+        """
         message = " ".join(message.replace(f"{self.folder}{os.sep}", "").splitlines())
-        self._found.setdefault((place.file, place.line, place.column, code, subject), (place, message))
+        self._found.setdefault(
+            (place.file, place.line, place.column, code, subject), (place, message, breaks)
+        )
+
+    def may_hint(self) -> bool:
+        """Tell whether to look for what may have been meant."""
+        self._hints += 1
+        return self._hints <= MAX_HINTS
+
+    def suggest(self, name: str, known: Iterable[str]) -> str:
+        """Like `errors.suggest`, for as long as hints are given."""
+        return suggest(name, known) if self.may_hint() else ""
 
     def comment(self, file: Path, line: int, text: str) -> None:
         """Take note of a comment, which may say `noqa`."""
@@ -51,13 +77,14 @@ class Report:
             for number, line in enumerate(text.split("\n"), 1):
                 self.comment(file, number, line)
 
-    def findings(self) -> list[Finding]:
-        """Return what was found, by file, line and column."""
+    def is_silenced(self, place: Place, code: str) -> bool:
+        lines = (place.line, place.last_line)
+        return any(self._silenced.get((place.file, line), set()) & {code, "all"} for line in lines)
+
+    def findings(self, *, breaking: bool = False) -> list[Finding]:
+        """Return what was found, or only what keeps something from loading, by file, line and column."""
         return sorted(
             Finding(self._given / self.name(file), line, column, code, message)
-            for (file, line, column, code, _), (place, message) in self._found.items()
-            if not any(
-                self._silenced.get((file, number), set()) & {code, "all"}
-                for number in (line, place.last_line)
-            )
+            for (file, line, column, code, _), (place, message, breaks) in self._found.items()
+            if (breaks or not breaking) and not self.is_silenced(place, code)
         )

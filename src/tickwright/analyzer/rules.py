@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Callable, Sequence
 
 from tickwright.analyzer import hazards
 from tickwright.analyzer.contexts import BACKGROUND, STARTUP, Handover
 from tickwright.analyzer.harmless import is_unrepeatable_random, returns_at_once
 from tickwright.analyzer.inference import Inference
 from tickwright.analyzer.library import OVERLAY
-from tickwright.analyzer.mentions import Mentions
 from tickwright.analyzer.report import Report
-from tickwright.analyzer.values import Coroutine, Function, Instance, Value, path_of
+from tickwright.analyzer.values import Activation, Coroutine, Function, Instance, Value, path_of
 from tickwright.analyzer.visit import Visit
 
 _HAND_OFF = "Hand it to 'await tw.in_thread(...)' in a routine"
@@ -67,13 +67,16 @@ _WORDS = {
 }
 _EVERYWHERE = ("TW201", "TW202")
 
+Observer = Callable[[ast.AST, Activation], None]
+"""A check that is shown every node, and does not mind where it runs."""
+
 
 class Rules:
-    def __init__(self, inference: Inference, report: Report, mentions: Mentions) -> None:
+    def __init__(self, inference: Inference, report: Report, observers: Sequence[Observer]) -> None:
         self._inference = inference
         self._classes = inference.classes
         self._report = report
-        self._mentions = mentions
+        self._observers = observers
 
     def _flag(self, code: str, node: ast.expr, visit: Visit, subject: str = "") -> None:
         if code in visit.context.forbids or code in _EVERYWHERE:
@@ -87,14 +90,13 @@ class Rules:
 
     def check(self, node: ast.AST, visit: Visit) -> None:
         """Report what is wrong with one node."""
+        for observe in self._observers:
+            observe(node, visit.at)
         match node:
             case ast.Call():
                 self._call(node, visit)
-                self._mentions.call(node, visit.at)
-            case ast.Attribute():
-                self._mentions.store(node, visit.at)
-                if visit.context.forbids & {"TW403", "TW404"}:
-                    self._touch(node, visit)
+            case ast.Attribute() if visit.context.forbids & {"TW403", "TW404"}:
+                self._touch(node, visit)
             case ast.Await(inner) if self._path(inner, visit).startswith(hazards.ASYNCIO_LIBRARIES):
                 self._flag("TW203", inner, visit)
             case ast.With(items):

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
+from tickwright.analyzer.animations import Animations
 from tickwright.analyzer.asset_files import AssetFiles
+from tickwright.analyzer.bricks import Holder
+from tickwright.analyzer.bricks_in_files import holders_in
 from tickwright.analyzer.json_places import JsonFile, Node, open_json, without_file
 from tickwright.analyzer.library import COMPONENT, SCRIPT, SYSTEM
 from tickwright.analyzer.mentions import Kind, Mentions
@@ -16,33 +20,58 @@ from tickwright.core.fields import fold
 from tickwright.core.jsonfile import is_comment_key
 from tickwright.core.paths import locate
 from tickwright.game.scene_file_model import MAX_DEPTH, SceneDocument
-from tickwright.game.scene_file_plan import Plan
+from tickwright.game.scene_file_plan import Plan, Problem
 from tickwright.game.scene_file_prefabs import root_of
 from tickwright.game.scene_file_reader import MAX_BYTES, read_scene, scene_from_data
 from tickwright.game.scene_file_types import engine_components
 
 _ENTITY = re.compile(r"entity (['\"])(.*?)\1:? ?")
-_BRICK_FILES: dict[tuple[str, str], tuple[str, Kind]] = {
-    ("actuators", "sound"): ("path", "asset"),
-    ("actuators", "music"): ("path", "asset"),
-    ("actuators", "spawn"): ("prefab", "prefab"),
-    ("actuators", "scene"): ("path", "scene"),
-    ("controller", "python"): ("function", "controller"),
+_BRICK_FILES: dict[str, tuple[str, Kind]] = {
+    "sound": ("path", "asset"),
+    "music": ("path", "asset"),
+    "spawn": ("prefab", "prefab"),
+    "scene": ("path", "scene"),
+    "python": ("function", "controller"),
 }
+
+
+class _Entities:
+    """Finds a file's entities by what messages call them."""
+
+    def __init__(self, root: Node) -> None:
+        self.all = list(self._below(root.items("entities")))
+        self.by_id: dict[str, Node] = {}
+        self.by_label = {each.text(key)[:60]: each for each in reversed(self.all) for key in ("id", "name")}
+
+    def _below(self, nodes: list[Node]) -> Iterator[Node]:
+        for node in nodes:
+            yield node
+            yield from self._below(node.items("children"))
 
 
 class SceneFiles:
     """The engine's own reader and `Plan` judge each file. They import nothing of the game."""
 
     def __init__(
-        self, report: Report, assets: AssetFiles, references: References, mentions: Mentions
+        self,
+        report: Report,
+        assets: AssetFiles,
+        references: References,
+        mentions: Mentions,
+        animations: Animations,
     ) -> None:
         self._report = report
         self._assets = assets
         self._references = references
         self._mentions = mentions
+        self._animations = animations
         self._documents: dict[Path, SceneDocument | None] = {}
-        self._said: dict[Path, set[str]] = {}
+        self._said: dict[str, set[Path]] = {}
+        self.holders: list[Holder] = []
+
+    @property
+    def are_all_read(self) -> bool:
+        return all(self._documents.values())
 
     def check(self, file: Path, *, if_a_scene: bool = False) -> SceneDocument | None:
         """Check a file once. With `if_a_scene`, JSON with no entities is taken for the game's own data."""
@@ -54,14 +83,18 @@ class SceneFiles:
         self._documents[file] = None
         if opened is None:
             return None
+        entities = _Entities(opened.root)
         try:
             document = self._documents[file] = scene_from_data(opened.data, str(file))
         except ConfigError as error:
-            self._complain(opened, str(error), None)
+            self._complain(opened, Problem(str(error), is_error=True), entities)
             return None
-        self._names(opened)
-        for problem in Plan(document, str(file), None, self._read_prefab, imports=False).problems:
-            self._complain(opened, problem.message, problem.entity)
+        self._names(opened, entities.all)
+        entities.by_id = {data.id: node for data, node in zip(document.walk(), entities.all, strict=False)}
+        plan = Plan(document, str(file), None, self._read_prefab, imports=False)
+        for problem in plan.problems:
+            self._complain(opened, problem, entities)
+        self.holders += holders_in(opened, document, plan, entities.by_id, self._animations)
         return document
 
     def check_prefab(self, path: str, place: Place) -> None:
@@ -70,7 +103,7 @@ class SceneFiles:
             try:
                 root_of(document, path)
             except ConfigError as error:
-                self._report.add(place, "TW503", str(error))
+                self._report.add(place, "TW503", str(error), breaks=True)
 
     def _holds_entities(self, root: Node) -> bool:
         return any(fold(child.key) == "entities" for child in root.children)
@@ -78,49 +111,41 @@ class SceneFiles:
     def _read_prefab(self, path: str) -> SceneDocument:
         """A prefab's own mistakes are reported in its own file, before those of what uses it."""
         file = locate(self._report.folder, path, error=ConfigError)
-        document = read_scene(file, path) if file not in self._documents else self._documents[file]
+        document = (
+            read_scene(file, path, folder=self._report.folder)
+            if file not in self._documents
+            else self._documents[file]
+        )
         if document is None:
             raise ConfigError(f"{path} cannot be read")
         self.check(file)
         return document
 
-    def _complain(self, opened: JsonFile, message: str, id: str | None) -> None:
-        message = without_file(message, opened.file)
+    def _complain(self, opened: JsonFile, problem: Problem, entities: _Entities) -> None:
+        message = without_file(problem.message, opened.file)
         named = _ENTITY.match(message)
         rest = message[named.end() :] if named else message
-        entities = self._entities(opened.root)
-        entity = next((each for each in entities if id and each.text("id") == id), None)
-        if entity is None and named:
-            alike = [each for each in entities if named[2] in (each.text("name")[:60], each.text("id")[:60])]
-            unnamed = [each for each in entities if each.get("id") is None]
-            by_number = (
-                unnamed[int(id) - 1 : int(id)]
-                if id and id.isdecimal() and len(unnamed) == len(entities)
-                else []
-            )
-            entity = next(iter(by_number or alike), None)
+        entity = entities.by_id.get(problem.entity or "") or (
+            entities.by_label.get(named[2]) if named else None
+        )
         if (
             rest.startswith("its prefab cannot be used")
             and "contain each other" not in rest
             and "limit of" not in rest
         ):
             return  # told at the path, or in the prefab
-        is_inherited = any(rest in said for file, said in self._said.items() if file != opened.file)
-        self._said.setdefault(opened.file, set()).add(rest)
-        if not (is_inherited and entity and entity.text("prefab")):
+        told_in = self._said.setdefault(rest, set())
+        told_in.add(opened.file)
+        if not (len(told_in) > 1 and entity and entity.text("prefab")):
             place = opened.place_of(rest if entity else message, entity)
-            self._report.add(place, "TW503", message, subject=rest)
+            self._report.add(place, "TW503", message, subject=rest, breaks=problem.is_error)
 
-    def _entities(self, node: Node) -> list[Node]:
-        below = (*node.items("entities"), *node.items("children"))
-        return [each for child in below for each in (child, *self._entities(child))]
-
-    def _names(self, opened: JsonFile) -> None:
+    def _names(self, opened: JsonFile, entities: list[Node]) -> None:
         for key in ("map", "music"):
             self._mention(opened, opened.root, key, "asset")
         for system in opened.root.items("systems"):
             self._own_type(opened, system, SYSTEM)
-        for entity in self._entities(opened.root):
+        for entity in entities:
             self._mention(opened, entity, "prefab", "prefab")
             for holder in (entity, *entity.items("overrides")):
                 for component in holder.items("components"):
@@ -137,18 +162,14 @@ class SceneFiles:
         for field in info.fields if info else ():
             if field.type.kind == "path":
                 self._mention(opened, component, field.name, "asset")
-        for rule in component.items("rules") if written == "bricks" else ():
-            for (family, name), (key, kind) in _BRICK_FILES.items():
-                for brick in rule.items(family):
-                    if fold(brick.text("type")) == name:
-                        self._mention(opened, brick, key, kind)
-            for sensor in rule.items("sensors"):
-                if (
-                    fold(sensor.text("type")) == "action"
-                    and (node := sensor.get("action"))
-                    and sensor.text("action")
-                ):
-                    self._mentions.actions.append((node.data, "is_down", opened.place(node.offset)))
+        for node in component.walk() if written == "bricks" else ():
+            # An instance's change to a brick is {"change": "Sound#3fa2c1", "set": {...}}.
+            brick = node.get("set") or node
+            kind = fold(brick.text("type") or node.text("change").partition("#")[0])
+            if kind in _BRICK_FILES:
+                self._mention(opened, brick, *_BRICK_FILES[kind])
+            elif kind == "action" and (action := brick.get("action")) and brick.text("action"):
+                self._mentions.actions.append((action.data, "is_down", opened.place(action.offset)))
 
     def _own_type(self, opened: JsonFile, part: Node, *bases: str) -> None:
         named = part.get("type") or part

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from tickwright.analyzer.source import Source
@@ -24,6 +25,10 @@ def start(node: ast.AST) -> Position:
 
 def end(node: ast.AST) -> Position:
     return getattr(node, "end_lineno", 0), getattr(node, "end_col_offset", 0)
+
+
+def attributes_in(node: ast.AST) -> set[str]:
+    return {each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute)}
 
 
 @dataclass(eq=False)
@@ -76,6 +81,12 @@ class Scope:
             return []
         return [each.arg for each in (*self.node.args.posonlyargs, *self.node.args.args)]
 
+    @cached_property
+    def tested(self) -> set[str]:
+        """The attributes that the conditions in it use."""
+        tests = (each.test for each in ast.walk(self.node) if isinstance(each, ast.If | ast.IfExp))
+        return {name for test in tests for name in attributes_in(test)}
+
     @property
     def body(self) -> list[ast.AST]:
         return [self.node.body] if isinstance(self.node, ast.Lambda) else [*self.node.body]
@@ -101,6 +112,7 @@ class ModuleCode:
             children = list(self._children(node, scope, block_end))
             self.parents.update((child, node) for child, _, _ in children)
             pending += reversed(children)
+        self.classes = [scope for node, scope in self.scopes.items() if isinstance(node, ast.ClassDef)]
 
     def around(self, node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
         """Yield each node that holds `node` within its function, with the child that leads to it."""

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import importlib.util
 import io
+import re
 import tokenize
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
 from tickwright.analyzer.report import Place, Report
+from tickwright.core.errors import ConfigError
+from tickwright.core.textfile import read_bytes
 
 MAX_SOURCE_BYTES = 4 * 2**20
+_AFTER_CODING = re.compile(rb"\A((?:#.*\n)?#.*?coding[:=][ \t]*[-\w.]+)[^\r\n#]*")
+"""Python runs a file whose coding line goes on in that encoding, but `decode_source` refuses it."""
 
 
 @dataclass(eq=False)
@@ -61,27 +67,23 @@ def read_source(file: Path, report: Report) -> Source | None:
 
 def _text_of(file: Path) -> str:
     try:
-        if file.stat().st_size > MAX_SOURCE_BYTES:
-            raise _Unreadable(
-                "This file is over the limit of 4 MB and is not checked. Move its data to a file."
-            )
-        data = file.read_bytes()
-    except OSError as error:
-        raise _Unreadable(f"This file cannot be read: {error.strerror}.") from None
+        data = read_bytes(file, max_bytes=MAX_SOURCE_BYTES)
+    except ConfigError as error:
+        raise _Unreadable(f"This file is not checked: {str(error).removeprefix(f'{file}: ')}.") from None
     if b"\0" in data:
         raise _Unreadable("This file is UTF-16 or is not text, so Python cannot read it. Save it as UTF-8.")
-    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
-        as_utf8 = data.decode(errors="replace").encode()
-        return data.decode(tokenize.detect_encoding(io.BytesIO(as_utf8).readline)[0])
-    except UnicodeDecodeError as error:
-        before = error.object[: error.start]
-        column = len(before.rpartition(b"\n")[2].decode(errors="replace")) + 1
-        cause = f"Python cannot read this character as {error.encoding.upper()}. Save the file as UTF-8."
-        raise _Unreadable(cause, before.count(b"\n") + 1, column) from None
-    except (SyntaxError, LookupError, UnicodeError):
-        cause = "Python cannot use the encoding that this file declares. Save it as UTF-8, without that line."
-        raise _Unreadable(cause) from None
+        return importlib.util.decode_source(_AFTER_CODING.sub(rb"\1", data, count=1))
+    except (SyntaxError, LookupError, UnicodeError) as error:
+        cause = error.__context__ or error
+        if not isinstance(cause, UnicodeDecodeError):
+            raise _Unreadable(
+                "Python cannot use the encoding that this file declares. Save it as UTF-8, without that line."
+            ) from None
+        lines = (data[: data.find(cause.object) + cause.start] + b"?").splitlines()
+        column = sum(byte & 0xC0 != 0x80 for byte in lines[-1])
+        problem = f"Python cannot read this character as {cause.encoding.upper()}. Save the file as UTF-8."
+        raise _Unreadable(problem, len(lines), column) from None
 
 
 def _parse(text: str) -> ast.Module:

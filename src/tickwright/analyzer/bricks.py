@@ -1,0 +1,218 @@
+"""Checking that the entities, properties and components which bricks rely on are there."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tickwright.analyzer.animations import Animations
+from tickwright.analyzer.provided import Provided
+from tickwright.analyzer.report import Place, Report
+from tickwright.logic import actuators, controllers, sensors
+from tickwright.logic.brick import Brick
+from tickwright.logic.expression import names_in_expression, names_in_template
+from tickwright.logic.rule import Rule
+from tickwright.logic.wiring import BUILT_IN, OTHER
+
+_COMPONENTS: dict[type[Brick], str] = {
+    actuators.Velocity: "RigidBody",
+    actuators.Animation: "Animator",
+    actuators.Text: "Text",
+    actuators.Sound: "SoundSource",
+    **dict.fromkeys((actuators.SetProperty, actuators.ComputeProperty, actuators.State), "Bricks"),
+}
+
+
+@dataclass
+class Parts:
+    """What an entity has, or what any of several has."""
+
+    components: set[str] = field(default_factory=set)
+    properties: set[str] = field(default_factory=set)
+    sheets: set[str] = field(default_factory=set)
+    is_whole: bool = True
+    """False if it may have components that are not listed."""
+
+    def take(self, other: Parts) -> Parts:
+        self.components |= other.components
+        self.properties |= other.properties
+        self.sheets |= other.sheets
+        self.is_whole &= other.is_whole
+        return self
+
+
+@dataclass
+class Holder:
+    """An entity as a file or the code describes it."""
+
+    name: str
+    parts: Parts
+    rules: Sequence[Rule]
+    place_of: Callable[[int, Brick, str], Place]
+    """Takes a rule's number, one of its bricks and a field's name."""
+    scene: Path | None = None
+    """None for an entity of a prefab or of the code, which may turn up in any scene."""
+    is_instance: bool = False
+
+
+class BrickCheck:
+    """Gathers every entity first, since a brick may rely on what another file provides."""
+
+    def __init__(
+        self, holders: Sequence[Holder], report: Report, provided: Provided, animations: Animations
+    ) -> None:
+        self._report = report
+        self._provided = provided
+        self._animations = animations
+        self._holders = holders
+        self._named: defaultdict[Path | None, defaultdict[str, Parts]] = defaultdict(
+            lambda: defaultdict(Parts)
+        )
+        self._anywhere: defaultdict[str, Parts] = defaultdict(Parts)
+        self._given: defaultdict[str, set[str]] = defaultdict(set)
+        """The properties that bricks set, by their target."""
+        self._properties: set[str] = set()
+
+    def run(self) -> None:
+        written = {rule for holder in self._holders if not holder.is_instance for rule in holder.rules}
+        instances: defaultdict[Rule, Parts] = defaultdict(Parts)
+        for holder in self._holders:
+            self._gather(holder)
+            for rule in holder.rules if holder.is_instance else ():
+                instances[rule].take(holder.parts)
+        for holder in self._holders:
+            own = Parts(properties=set(self._given.get(holder.name, ()) if holder.name else ()))
+            own.take(holder.parts)
+            for number, rule in enumerate(holder.rules):
+                if holder.is_instance and rule in written:
+                    continue  # it is judged in its prefab, with all that the prefab's instances add
+                is_shared = holder.scene is None and rule in instances
+                parts = Parts().take(own).take(instances[rule]) if is_shared else own
+                for brick in (*rule.sensors, rule.controller, *rule.actuators):
+                    judge = _Judge(self, holder, parts, rule, number, brick)
+                    for key, mistake in judge.mistakes():
+                        message = f"{type(brick).__name__} {mistake}"
+                        self._report.add(holder.place_of(number, brick, key), "TW508", message, mistake)
+
+    def _gather(self, holder: Holder) -> None:
+        for rule in holder.rules:
+            for brick in rule.actuators:
+                if isinstance(brick, actuators.SetProperty | actuators.ComputeProperty):
+                    (self._given[brick.target] if brick.target else holder.parts.properties).add(
+                        brick.property
+                    )
+                    self._properties.add(brick.property)
+        self._properties |= holder.parts.properties
+        self._named[holder.scene][holder.name].take(holder.parts)
+        self._anywhere[holder.name].take(holder.parts)
+
+    def named(self, name: str, scene: Path | None) -> list[Parts]:
+        """Return what the entities of a name have, in one scene or in any."""
+        is_bound = scene is not None and not self._provided.joins_scenes
+        pools = (self._named[scene], self._named[None]) if is_bound else (self._anywhere,)
+        found = [pool[name] for pool in pools if name in pool]
+        if name in self._provided.names:
+            found.append(Parts(is_whole=False))
+        return [*found, Parts(properties=self._given[name])] if found else []
+
+    def no_entity(self, name: str, scene: Path | None) -> str:
+        where = "this scene" if self.named(name, None) else "the game"
+        known = self._named[scene] if scene else self._anywhere
+        hint = self._report.suggest(name, known)
+        return f"names the entity {name!r}, but {where} has none of that name.{hint}"
+
+    def has_property(self, name: str, among: Sequence[Parts] | None) -> bool:
+        """Tell whether one of some entities may have a property, or with None, whether any entity may."""
+        if name in self._provided.properties or name in self._given[OTHER]:
+            return True
+        if among is None:
+            return name in self._properties or name in self._provided.first_properties
+        from_code = name in self._provided.first_properties
+        return any(name in each.properties or (from_code and not each.is_whole) for each in among)
+
+    def no_property(self, name: str, whose: str, among: Sequence[Parts] | None) -> str:
+        hint = ""
+        for known in [self._properties] if among is None else [each.properties for each in among]:
+            hint = hint or self._report.suggest(name, known)
+        hint = hint or " Give it a first value in the Bricks' properties."
+        return f"reads the property {name!r}, which {whose}.{hint}"
+
+    def has_component(self, name: str, among: Sequence[Parts]) -> bool:
+        is_added = f"tw.{'logic.' * (name == 'Bricks')}{name}" in self._provided.components
+        return is_added or any(name in each.components or not each.is_whole for each in among)
+
+    def plays(self, animation: str, among: Sequence[Parts] | None, place: Place) -> None:
+        is_sure = among is not None and all(each.is_whole for each in among)
+        sheets = {sheet for each in among or () for sheet in each.sheets} if is_sure else ()
+        self._animations.want(animation, sheets, place)
+
+
+@dataclass
+class _Judge:
+    """One brick on one entity."""
+
+    game: BrickCheck
+    holder: Holder
+    own: Parts
+    rule: Rule
+    number: int
+    brick: Brick
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        """Yield the field that each mistake is in, and the mistake."""
+        brick = self.brick
+        match brick:
+            case sensors.Collision() | sensors.Near() | sensors.Ray():
+                yield from self._entity("name", brick.name, None)
+                if brick.property:
+                    yield from self._property("property", OTHER, brick.property)
+            case sensors.Property():
+                owner, _, name = brick.property.rpartition(".")
+                yield from self._reads("property", [(owner, name)])
+            case controllers.Expression() | actuators.ComputeProperty():
+                yield from self._reads("expression", names_in_expression(brick.expression))
+            case actuators.Text():
+                yield from self._reads("text", names_in_template(brick.text))
+            case actuators.Seek() if brick.toward != "@pointer":
+                yield from self._entity("toward", brick.toward, self.holder.scene)
+            case actuators.Message():
+                yield from self._entity("to", brick.to, None)
+        target = getattr(brick, "target", "")
+        yield from self._entity("target", target, self.holder.scene)
+        among = self._among(target)
+        if among == []:
+            return
+        needed = "" if isinstance(brick, actuators.Sound) and brick.path else _COMPONENTS.get(type(brick))
+        if needed and among and not self.game.has_component(needed, among):
+            whose = f"{target!r}" if target else "its entity"
+            yield "type", f"needs a component that {whose} does not have. Add {needed} to it."
+        elif isinstance(brick, actuators.AddToProperty | actuators.ToggleProperty):
+            yield from self._property("property", target, brick.property)
+        elif isinstance(brick, actuators.Animation):
+            self.game.plays(brick.animation, among, self.holder.place_of(self.number, brick, "animation"))
+
+    def _among(self, target: str) -> list[Parts] | None:
+        """Return the entities that a target may mean, or None for any."""
+        if target == OTHER:
+            return None
+        return self.game.named(target, self.holder.scene) if target else [self.own]
+
+    def _entity(self, key: str, name: str, scene: Path | None) -> Iterator[tuple[str, str]]:
+        if name and name != OTHER and not self.game.named(name, scene):
+            yield key, self.game.no_entity(name, scene)
+
+    def _reads(self, key: str, names: Sequence[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+        labels = [sensor.label for sensor in self.rule.sensors]
+        for owner, name in names:
+            target = OTHER if owner == "other" else owner
+            yield from self._entity(key, target, self.holder.scene)
+            if name not in BUILT_IN and (owner or name not in labels):
+                yield from self._property(key, target, name)
+
+    def _property(self, key: str, target: str, name: str) -> Iterator[tuple[str, str]]:
+        among = self._among(target)
+        if among != [] and not self.game.has_property(name, among):
+            whose = "no entity has" if among is None else f"{repr(target) if target else 'its entity'} lacks"
+            yield key, self.game.no_property(name, whose, among)

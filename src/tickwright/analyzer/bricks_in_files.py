@@ -1,0 +1,67 @@
+"""Handing the entities of a scene file, with the places of their bricks, to the check of bricks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from tickwright.analyzer.animations import Animations
+from tickwright.analyzer.bricks import Holder, Parts
+from tickwright.analyzer.json_places import JsonFile, Node
+from tickwright.analyzer.report import Place
+from tickwright.core.fields import fold
+from tickwright.game.scene_file_model import SceneDocument
+from tickwright.game.scene_file_plan import Plan
+from tickwright.game.scene_file_types import engine_components
+from tickwright.logic.brick import Brick
+from tickwright.logic.rule import Rule
+
+
+def holders_in(
+    opened: JsonFile, document: SceneDocument, plan: Plan, written: Mapping[str, Node], animations: Animations
+) -> Iterator[Holder]:
+    """Yield each entity, with its prefab laid under it. `written` has the file's entities by id."""
+    scene = None if len(document.entities) == 1 and not document.systems else opened.file
+    instances = {entity.id for entity in document.walk() if entity.prefab}
+    names = {fold(name): name for name in engine_components()}
+    for node in plan.nodes:
+        id = node.data.id.partition("/")[0]
+        entity = written[id]
+        values = {part.info.name: part.values for part in node.parts}
+        parts = Parts({names.get(fold(each.type), "") for each in node.data.components})
+        parts.properties.update(values.get("Bricks", {}).get("properties") or ())
+        parts.is_whole = "Bricks" in values or "Bricks" not in parts.components
+        if animator := values.get("Animator"):
+            parts.sheets.add(animator["sheet"])
+            if found := _given(entity, "animation", animator.get("animation")):
+                animations.want(found.data, [animator["sheet"]], opened.place(found.offset), at_once=True)
+        rules = values.get("Bricks", {}).get("rules", ())
+        lists = (each.items("rules") for each in entity.items("components") if id == node.data.id)
+        listed = next(filter(None, lists), [])
+        place_of = partial(_place_of, opened, entity, rules, listed if len(listed) == len(rules) else [])
+        yield Holder(node.data.name, parts, rules, place_of, scene, id in instances)
+
+
+def _place_of(
+    opened: JsonFile, entity: Node, rules: list[Rule], listed: list[Node], number: int, brick: Brick, key: str
+) -> Place:
+    if not listed:  # an instance has changed its prefab's rules
+        found = _given(entity, key, type(brick).__name__ if key == "type" else getattr(brick, key))
+        return opened.place((found or entity).offset)
+    rule, node = rules[number], listed[number]
+    bricks = (*rule.sensors, *rule.actuators)
+    pairs = zip(bricks, (*node.items("sensors"), *node.items("actuators")), strict=False)
+    node = next((each for one, each in pairs if one is brick), node.get("controller") or node)
+    return opened.place((node.get(key) or node).offset)
+
+
+def _given(entity: Node, key: str, value: object) -> Node | None:
+    """Return where an entity's own text, without its children, gives a field a value."""
+    below = (
+        each for part in ("components", "overrides") for item in entity.items(part) for each in item.walk()
+    )
+    return (
+        next((each for each in below if each.data == value and fold(each.key) == key), None)
+        if value
+        else None
+    )

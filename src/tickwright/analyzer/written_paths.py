@@ -1,0 +1,182 @@
+"""Any text in a game's code and data that may be a path. Only an export asks, since only there it matters."""
+
+from __future__ import annotations
+
+import ast
+import glob
+import re
+from collections.abc import Iterator
+
+from tickwright.analyzer.harmless import is_optional
+from tickwright.analyzer.inference import Inference
+from tickwright.analyzer.json_places import Lines
+from tickwright.analyzer.origins import origin
+from tickwright.analyzer.project import files_below
+from tickwright.analyzer.report import Place, Report
+from tickwright.analyzer.scopes import ModuleCode
+from tickwright.analyzer.values import Activation, path_of
+from tickwright.analyzer.visit import argument
+from tickwright.core.errors import ConfigError
+from tickwright.core.jsonfile import is_comment_key
+from tickwright.core.modules import ROOTS
+from tickwright.core.textfile import read_text
+
+_MAX_DEPTH = 16
+_PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-\d.]*[sdi]")
+_JOINS = frozenset({"os.path.join", "pathlib.Path", "pathlib.PurePath"})
+_KEEPS = frozenset({"str", "os.fspath", "os.path.abspath", "os.path.realpath", "os.path.normpath"})
+_TAKE_PATHS = frozenset({"open", "os.listdir", "os.scandir", "os.walk", "glob.glob"})
+_ONLY_WRITE_OR_ASK = frozenset(
+    "write_text write_bytes touch mkdir makedirs unlink remove exists is_file is_dir isfile isdir".split()
+)
+_MISSING = ("OSError", "IOError", "FileNotFoundError", "ImportError", "ModuleNotFoundError")
+_IN_JSON = re.compile(
+    r'(?:"((?:[^"\\\n]|\\.)*+)"\s*:\s*)?"((?:[^"\\\n]|\\.)*+)"(?!\s*:)|"(?:[^"\\\n]|\\.)*+"'
+)
+_NOT_THE_GAMES_OWN = re.compile(r'"(frames|tilewidth)"\s*:')
+
+
+def find_written_paths(inference: Inference, report: Report) -> None:
+    """Add to the report's `maybe_named` what the code and the JSON files spell."""
+    for module in list(inference.project.modules):
+        _InCode(inference, report, module).find()
+    for file in files_below(report.folder, ".json", everywhere=True):
+        try:
+            text = read_text(file)
+        except ConfigError:
+            continue
+        if not _NOT_THE_GAMES_OWN.search(text):  # sheets and maps also name the artist's files
+            report.comments(file, text)
+            lines = Lines(file, text)
+            for match in _IN_JSON.finditer(text):
+                if "." in (match[2] or "") and not is_comment_key(match[1] or "item"):
+                    report.maybe_named.append((glob.escape(match[2]), lines.place(match.start(2) - 1)))
+
+
+class _InCode:
+    def __init__(self, inference: Inference, report: Report, module: ModuleCode) -> None:
+        self._inference = inference
+        self._report = report
+        self._module = module
+        names = (node for node in module.parents if isinstance(node, ast.Name | ast.Attribute))
+        self._used = {_name(node) for node in names if isinstance(node.ctx, ast.Load)}
+
+    def find(self) -> None:
+        for scope in self._module.scopes.values():
+            at = self._inference.activation(scope)
+            arguments = getattr(scope.node, "args", None)
+            pending = [*scope.body, *([arguments] if arguments else ())]
+            while pending:
+                node = pending.pop()
+                if node not in self._module.scopes and not self._takes(node, at):
+                    pending += ast.iter_child_nodes(node)
+
+    def _takes(self, node: ast.AST, at: Activation) -> bool:
+        """Note what a node spells, and tell whether that was all of it."""
+        match node:
+            case ast.Import() | ast.ImportFrom():
+                start = (
+                    f"{self._inference.project.origin(node, self._module)}."
+                    if isinstance(node, ast.ImportFrom)
+                    else ""
+                )
+                for alias in node.names:
+                    self._import(start + glob.escape(alias.name).replace("[*]", "__init__"), node, at)
+            case ast.Call(called, [name, *_]) if _name(called) in ("import_module", "__import__"):
+                self._import(self._spelled(name, at), node, at)
+            case ast.Expr(ast.Constant()) | ast.If(ast.Name("TYPE_CHECKING"), _, []):
+                pass
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, value) if value:
+                # A constant is judged where it is used, since that may be ready to miss the file.
+                return (
+                    _name(target) in self._used
+                    and origin(self._inference, target, at)[0] is value
+                    and self._spelled(value, at) != "*"
+                )
+            case ast.expr() if (spelled := self._spelled(node, at)) != "*":
+                if not self._is_only_written(node) and not is_optional(node, at, _MISSING):
+                    parent = self._module.parents[node]
+                    is_opened = isinstance(parent, ast.Call) and self._path(parent.func, at) in _TAKE_PATHS
+                    self._note(f"./{spelled}" if is_opened and "/" not in spelled else spelled, node)
+            case _:
+                return False
+        return True
+
+    def _import(self, module: str, node: ast.stmt | ast.expr, at: Activation) -> None:
+        parts = module.split(".")
+        for end in (
+            range(1, len(parts) + 1) if not is_optional(node, at, _MISSING) and parts[0] != "*" else ()
+        ):
+            for root in ROOTS:
+                for ending in (".py", "/__init__.py", "/"):
+                    self._note(f"{root}/{'/'.join(parts[:end])}{ending}", node)
+
+    def _note(self, pattern: str, node: ast.stmt | ast.expr) -> None:
+        if "." in pattern or "/" in pattern:
+            place: Place = self._module.source.place(node)
+            self._report.maybe_named.append((pattern, place))
+
+    def _path(self, node: ast.expr, at: Activation) -> str:
+        return path_of(self._inference.value(node, at))
+
+    def _is_only_written(self, node: ast.expr) -> bool:
+        parent = self._module.parents[node]
+        call = self._module.parents[parent] if isinstance(parent, ast.Attribute) else parent
+        if not isinstance(call, ast.Call):
+            return False
+        mode = getattr(argument(call, int(call is parent), "mode"), "value", "")
+        is_write = _name(call.func) == "open" and isinstance(mode, str) and mode.startswith(("w", "a", "x"))
+        return is_write or _name(call.func) in _ONLY_WRITE_OR_ASK
+
+    def _spelled(self, node: ast.expr, at: Activation, depth: int = 0) -> str:
+        """Return the path that an expression spells, as a pattern with `*` for whatever is computed."""
+        if depth > _MAX_DEPTH:
+            return "*"
+        node, at = origin(self._inference, node, at)
+
+        def each(*nodes: ast.expr) -> Iterator[str]:
+            return (self._spelled(part, at, depth + 1) for part in nodes)
+
+        def joined(*nodes: ast.expr) -> str:
+            parts = list(each(*nodes))
+            return "/".join(parts if parts[0].startswith(("/", "*")) else [".", *parts])
+
+        found = "*"
+        match node:
+            case ast.Constant(str(text)) if len(text) < 1024:
+                found = glob.escape(text.replace("\\", "/"))
+            case ast.Name("__file__"):
+                found = glob.escape(f"./{self._report.name(at.scope.module.source.file)}")
+            case ast.JoinedStr(parts):
+                found = "".join(each(*parts))
+            case ast.FormattedValue(inner, _, None):
+                found = "".join(each(inner))
+            case ast.BinOp(left, ast.Add(), right):
+                found = "".join(each(left, right))
+            case ast.BinOp(left, ast.Div(), right):
+                found = joined(left, right)
+            case ast.BinOp(form, ast.Mod()) | ast.Call(ast.Attribute(form, "format")):
+                found = _PLACEHOLDER.sub("*", "".join(each(form)))
+            case ast.Attribute(inner, "parent"):
+                found = joined(inner) + "/.."
+            case ast.Subscript(ast.Attribute(inner, "parents"), ast.Constant(int(up))) if up < _MAX_DEPTH:
+                found = joined(inner) + "/.." * (up + 1)
+            case ast.Call(ast.Attribute(inner, "resolve" | "absolute" | "joinpath"), parts):
+                found = joined(inner, *parts)
+            case ast.Call(ast.Attribute(inner, "with_name"), [name]):
+                found = f"{joined(inner)}/../{''.join(each(name))}"
+            case ast.Call(ast.Attribute(inner, "glob"), [name]) if self._path(inner, at) != "glob":
+                found = joined(inner, name).replace("[*]", "*")
+            case ast.Call(called, [first, *rest]):
+                path = self._path(called, at)
+                if path in _JOINS:
+                    found = joined(first, *rest)
+                elif path in _KEEPS or path == "glob.glob":
+                    found = "".join(each(first)).replace("[*]", "*")
+                elif path == "os.path.dirname":
+                    found = joined(first) + "/.."
+        return re.sub(r"\*+", "*", found) if found.strip("*/.") or "*" not in found else "*"
+
+
+def _name(node: ast.expr) -> str:
+    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
