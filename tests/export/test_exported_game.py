@@ -17,7 +17,7 @@ from tickwright.export.output import files_below
 pytestmark = pytest.mark.timeout(900)
 
 GAME = {
-    "config/game.json": '{"windowWidth": 320, "windowHeight": 200, "overlays": ["hud:Hud"]}',
+    "config/game.json": '{"id": "lac", "windowWidth": 320, "windowHeight": 200, "overlays": ["hud:Hud"]}',
     "scripts/main.py": """
         import json
         import os
@@ -40,7 +40,8 @@ GAME = {
                 self.game.storage.save("plays", plays)
                 self.game.audio.play("sounds/pièce.wav")
                 pid, numbers, value = await tw.in_process(work, [3, 1, 2])
-                print("play", plays, pid != os.getpid(), numbers, value, flush=True)
+                level = open("levels.txt").read()
+                print("play", plays, pid != os.getpid(), numbers, value, level, flush=True)
 
             def update(self):
                 if self.input.was_pressed(tw.Key.X):
@@ -65,6 +66,8 @@ GAME = {
                 print("SDL from", start_sdl().get_dll_file(), flush=True)
     """,
     "tests/test_secret.py": "import pytest",
+    "levels.txt": "meadow",
+    "prod.env": "",
 }
 
 
@@ -88,9 +91,21 @@ def check_contents(out):
     tools = ("tickwright.editor", "tickwright.analyzer", "tickwright.demo", "pytest", "PyInstaller")
     assert [name for name in modules if name.startswith(tools)] == []
     files = list(files_below(out))
-    unwanted = ("test_secret", "Qt6Qml", "Qt6Quick", "Qt6Pdf", "translations", "readline", "direct_url")
+    unwanted = (
+        "test_secret",
+        "prod.env",
+        "Qt6Qml",
+        "Qt6Quick",
+        "Qt6Pdf",
+        "translations",
+        "readline",
+        "direct_url",
+    )
     assert [name for name in files if any(word in name for word in unwanted)] == []
     assert [name for name in files if not (out / name).exists()] == []
+    if sys.platform == "linux" and Path.home() in Path(sys.base_prefix).parents:
+        home = os.fsencode(sys.base_prefix)
+        assert [name for name in files if home in (out / name).read_bytes()] == []
     owners = {path.name.lower() for path in (out / "licenses").iterdir()}
     assert {"python", "tickwright", "numpy", "pymunk", "wgpu", "sortedcontainers", "shiboken6"} <= owners
 
@@ -125,7 +140,7 @@ def test_an_export_is_the_whole_player(desktop, exported, tmp_path):  # noqa: F8
         window = desktop.window("au lac", program)
         window.wait_for_color((255, 0, 0))
         window.wait_for_color((0, 255, 0))
-        program.wait_for_output(rf"play {play} True \[1, 2, 3\] 1")
+        program.wait_for_output(rf"play {play} True \[1, 2, 3\] 1\S* meadow")
         program.wait_for_output("SDL from .*/_internal/")
         assert (window.pid == program.pid) == ("--single-process" in flags)
         assert "error" not in program.output

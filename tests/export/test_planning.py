@@ -15,17 +15,15 @@ from tickwright.export.imports import Import, find_imports
 from tickwright.export.layout import MANIFEST, SUFFIX, program_name
 from tickwright.export.licenses import find_parts, write_licenses
 from tickwright.export.recipe import make_recipe
-from tickwright.game.folder import read_settings
-
-posix_only = pytest.mark.skipif(os.name == "nt", reason="makes symbolic links")
+from tickwright.game.folder import read_identity, read_settings
 
 
 def shipped(folder, *exclude):
-    return list(map(str, list_game_files(folder, folder / "out", exclude)))
+    return list(map(str, list_game_files(folder, folder / "out", exclude).shipped))
 
 
 def imports_of(folder, files):
-    return find_imports(write_folder(folder, files), list_game_files(folder, folder / "out"))
+    return find_imports(write_folder(folder, files), list_game_files(folder, folder / "out").shipped)
 
 
 @pytest.mark.parametrize(
@@ -48,23 +46,16 @@ def test_only_the_games_own_files_are_shipped(tmp_path):
 def test_exclude_takes_names_and_paths_and_warns_of_a_miss(tmp_path, caplog):
     write_folder(tmp_path, dict.fromkeys(["art/a.png", "art/a.psd", "art/raw/b.png", "raw/c.png"], ""))
     assert shipped(tmp_path, "*.psd", "./art/raw/", "*.xcf") == ["art/a.png", "raw/c.png"]
-    assert [record.args[0] for record in caplog.records] == ["*.xcf"]
+    assert [record.args[:2] for record in caplog.records] == [("--exclude", "*.xcf")]
 
 
-@posix_only
-def test_links_are_followed_but_not_in_circles(tmp_path, caplog):
-    folder = write_folder(tmp_path / "game", {"scripts/main.py": ""})
-    write_folder(tmp_path / "art", {"hero.png": ""})
-    for name, target in {"art": "../art", "scripts/up": "..", "all": "..", "broken": "nowhere"}.items():
-        (folder / name).symlink_to(target)
-    assert shipped(folder) == ["art/hero.png", "scripts/main.py"]
-    assert "broken" in caplog.text
-
-
-def test_a_game_titled_by_its_folder_keeps_the_title_and_so_its_saves(tmp_path):
-    folder = write_folder(tmp_path / "Night Run", {"config/game.json": '{"windowWidth": 320}'})
-    copy_game(folder, list_game_files(folder, tmp_path / "out"), read_settings(folder), tmp_path / "_game")
-    assert read_settings(tmp_path / "_game") == tw.Settings(title="Night Run", window_width=320)
+@pytest.mark.parametrize("settings", ["", '"title": "Night Run",', '"id": "night-run-1",'])
+def test_a_build_keeps_the_games_title_and_its_saves_wherever_it_lies(tmp_path, settings):
+    folder = write_folder(tmp_path / "Night Run", {"config/game.json": f'{{{settings} "windowWidth": 320}}'})
+    copy_game(list_game_files(folder, tmp_path / "out"), tmp_path / "_game")
+    moved = (tmp_path / "_game").rename(tmp_path / "elsewhere")
+    assert (read_settings(moved).title, read_settings(moved).window_width) == ("Night Run", 320)
+    assert read_identity(moved).folder == read_identity(folder).folder
 
 
 def test_imports_are_found_wherever_they_stand(tmp_path):

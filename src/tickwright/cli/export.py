@@ -7,6 +7,7 @@ import typer
 
 from tickwright.cli import flags
 from tickwright.core.faults import logger
+from tickwright.core.terminal import say
 
 
 def export(
@@ -25,6 +26,13 @@ def export(
         list[str] | None,
         typer.Option("--exclude", metavar="PATTERN", help="Leave out files of the game, such as '*.psd'."),
     ] = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option("--keep", metavar="PATTERN", help="Ship a file or a folder that would be left out."),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List the files and try the game, but build nothing.")
+    ] = False,
 ) -> None:
     """Build a stand-alone game, which runs on this kind of system without Python."""
     from tickwright.export.build import GameFailedError, export_game
@@ -35,11 +43,16 @@ def export(
             output,
             include=include or (),
             exclude=exclude or (),
-            say=lambda step: typer.echo(f"{step}..."),
+            keep=keep or (),
+            dry_run=dry_run,
+            say=say,
         )
     except GameFailedError as error:
         logger.error("%s", error)
         raise typer.Exit(1) from None
+    if program is None:
+        say("The game is ready to export.")
+        return
     size = sum(file.lstat().st_size for file in program.parent.rglob("*"))
-    typer.echo(f"Exported to {program.parent} ({size / 1e6:.0f} MB). Share the whole folder; the game is")
-    typer.echo(f"  {program}")
+    say(f"Exported to {program.parent} ({size / 1e6:.0f} MB). Share the whole folder; the game is")
+    say(f"  {program}")

@@ -2,9 +2,7 @@
 
 import importlib.util
 import json
-import os
 import shutil
-import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +10,10 @@ from pathlib import Path
 import msgspec
 
 from tickwright.core.errors import TickwrightError
+from tickwright.export.home import mask_home
 from tickwright.export.imports import Import
+from tickwright.export.layout import LIBRARIES
+from tickwright.export.processes import run_helper
 from tickwright.export.recipe import ENTRY, Recipe
 
 RECIPE = "recipe.json"
@@ -52,23 +53,12 @@ def freeze(recipe: Recipe, imports: Sequence[Import], work: Path) -> tuple[Path,
     (work / f"{GAME_IMPORTS}.py").write_text("\n".join(statements) + "\n", "utf-8")
     (work / "game.spec").write_text(_SPEC, "utf-8")
     options = ["--noconfirm", "--log-level=WARN", "--distpath=dist", "--workpath=steps"]
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", "PyInstaller", *options, "game.spec"],
-        cwd=work,
-        env={**os.environ, **absolute_import_path(), "PYINSTALLER_CONFIG_DIR": str(work / "cache")},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        errors="replace",
-        check=False,
+    command = [sys.executable, "-P", "-m", "PyInstaller", *options, "game.spec"]
+    status, log = run_helper(
+        command, work, {"PYINSTALLER_CONFIG_DIR": str(work / "cache"), "TMPDIR": str(work)}
     )
-    if done.returncode:
-        said = "\n".join(f"  {line}" for line in done.stdout.strip().splitlines()[-_LOG_LINES:])
-        raise TickwrightError(f"PyInstaller failed with status {done.returncode}. Its last words:\n{said}")
+    if status:
+        said = "\n".join(f"  {line}" for line in log.splitlines()[-_LOG_LINES:])
+        raise TickwrightError(f"PyInstaller failed with status {status}. Its last words:\n{said}")
+    mask_home(work / "dist" / BUILD / LIBRARIES)
     return work / "dist" / BUILD, list(map(Path, json.loads((work / SOURCES).read_text("utf-8"))))
-
-
-def absolute_import_path() -> dict[str, str]:
-    """Return `PYTHONPATH` as a process with another working directory needs it."""
-    entries = [entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
-    return {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, entries))} if entries else {}

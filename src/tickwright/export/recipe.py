@@ -12,11 +12,12 @@ from tickwright.export.imports import Import
 
 ENGINE = Path(__file__).parent.parent
 ENTRY = "tickwright.cli.standalone"
+TRIAL = "tickwright.export.trial"
 
 _TOOLS = ("editor", "analyzer", "demo", "host.reload")
 """The parts of the engine that only a game's author uses."""
 _ONLY_IF_IMPORTED = ("cli", "export", "testing", "__main__")
-_NOT_FOR_PLAYING = frozenset({"rich", "watchfiles"})
+_NOT_FOR_PLAYING = frozenset({"pathspec", "rich", "watchfiles"})
 _NEVER_UNASKED = ("readline", "PyQt5", "PyQt6", "PySide2", "PIL.ImageTk", "PIL.AvifImagePlugin", "PIL._avif")
 """Among them is readline, whose library would put the whole build under the GPL."""
 _UNUSED_BY_THE_ENGINE = (
@@ -64,7 +65,7 @@ def make_recipe(imports: Sequence[Import], include: Sequence[str] = ()) -> Recip
     asked = [f"{wanted.module}.{name}." for wanted in imports for name in wanted.names or ("",)]
     excluded = [name for name in excluded if not any(one.startswith(f"{name}.") for one in asked)]
     return Recipe(
-        modules=[ENTRY, *_engine_modules(), "font_roboto", "sdl2dll", "_cffi_backend"],
+        modules=[ENTRY, TRIAL, *_engine_modules(), "font_roboto", "sdl2dll", "_cffi_backend"],
         excluded=sorted(set(excluded) - {"tickwright"}),
         whole=list(include),
         with_data=sorted({*libraries, *(name for name in owners if owners[name] <= required)}),

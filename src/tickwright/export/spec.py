@@ -11,6 +11,7 @@ from PyInstaller.utils import hooks
 
 from tickwright.export import trim
 from tickwright.export.freeze import BUILD, GAME_IMPORTS, PROGRAM, RECIPE, SCRIPT, SOURCES
+from tickwright.export.home import without_home
 from tickwright.export.layout import LIBRARIES
 from tickwright.export.recipe import ENGINE, Recipe
 
@@ -52,7 +53,7 @@ def assemble(work: Path) -> None:
         binaries = trim.without_orphans(files, trim.linked_libraries) + links
     dropped = [entry for entry in found.binaries if entry not in binaries]
     entries = trim.without_dead_links(binaries + trim.without_unused(found.datas, kept), dropped)
-    pure = [entry for entry in found.pure if entry[0] != GAME_IMPORTS]
+    pure = [_masked(entry, work) for entry in found.pure if entry[0] != GAME_IMPORTS]
 
     # Without a locale, as when started by a service, Python would take file names for ASCII.
     options = [] if sys.platform == "win32" else [("X utf8", None, "OPTION")]
@@ -72,3 +73,12 @@ def assemble(work: Path) -> None:
     sources = {source for _, source, kind in (*pure, *entries) if kind != "SYMLINK" and source != "-"}
     own = (source for source in sources if source and not Path(source).is_relative_to(work))
     (work / SOURCES).write_text(json.dumps(sorted(own)), "utf-8")
+
+
+def _masked(module: trim.Entry, work: Path) -> trim.Entry:
+    """Python's record of how it was built is a module, which is compressed into the program."""
+    name, source, kind = module
+    if not name.startswith("_sysconfigdata"):
+        return module
+    (work / f"{name}.py").write_bytes(without_home(Path(source).read_bytes()))
+    return name, str(work / f"{name}.py"), kind

@@ -1,0 +1,78 @@
+"""Running an export's helper processes, so that none outlives an export that is stopped."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from tickwright.core.child import die_with_parent
+
+_ENDINGS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
+]
+
+
+@contextlib.contextmanager
+def exit_on_signal() -> Iterator[Callable[[], None]]:
+    """Turn the first Ctrl+C, SIGTERM or SIGHUP into `SystemExit`, so that `finally` blocks run.
+
+    It gives a function after which signals are ignored, for work that must not stop half done.
+    """
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [each for each in _ENDINGS if is_main and signal.getsignal(each) not in (signal.SIG_IGN, None)]
+
+    def ignore() -> None:
+        for number in numbers:
+            signal.signal(number, signal.SIG_IGN)
+
+    def end(number: int, _frame: object) -> NoReturn:
+        ignore()
+        sys.exit(128 + number)
+
+    earlier = {number: signal.signal(number, end) for number in numbers}
+    try:
+        yield ignore
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+
+def run_helper(
+    command: Sequence[str], cwd: Path, env: Mapping[str, str], timeout: float | None = None
+) -> tuple[int, str]:
+    """Return a command's status and its error output. However this ends, so does all that it started."""
+    paths = [os.path.abspath(entry) for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
+    log = cwd / "errors.log"
+    with log.open("wb") as errors:
+        process = subprocess.Popen(
+            command,
+            cwd=cwd,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(paths), "PYTHONIOENCODING": "utf-8", **env},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
+            start_new_session=True,
+            preexec_fn=die_with_parent if sys.platform == "linux" else None,
+        )
+        try:
+            status = process.wait(timeout)
+        finally:
+            _kill_with_children(process)
+            process.wait()
+    return status, log.read_text("utf-8", "replace").strip()
+
+
+def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform == "win32":
+        if process.poll() is None:
+            subprocess.run(
+                ["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False
+            )
+    else:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
