@@ -156,6 +156,18 @@ def test_frames_after_the_last_tag_do_not_hide_that_empty_ones_were_left_out(gam
         assert_shows(game.assets.load(export(tags=tags, empty=empty)), tags, empty)
 
 
+def test_tags_that_the_exporter_has_moved_past_empty_frames_are_not_moved_again(game):
+    moved = [{"name": "idle", "from": 0, "to": 1}, {"name": "walk", "from": 2, "to": 6}]
+    sheet = game.assets.load(export(empty=[1], meta={"version": "1.2.16", "frameTags": moved}))
+    assert_shows(sheet, {"idle": (0, 2), "walk": (3, 7)}, [1])
+
+
+def test_tags_written_by_hand_go_by_their_numbers_whatever_the_frames_are_called(game):
+    frames = packed_frames("idle_0", "jump_0", "jump_1", "jump_2")
+    data = {"frames": frames, "meta": {"frameTags": [{"name": "jump", "from": 0, "to": 2}]}}
+    assert game.assets.load(write_sheet(data)).animations["jump"].frames == (0, 1, 2)
+
+
 def test_split_layers_keep_their_names_and_make_the_default_animation_and_slices(game):
     slices = [{"name": "top", "keys": [{"frame": 0, "bounds": {"x": 0, "y": 0, "w": 8, "h": 4}}]}]
     path = export(tags={}, split_layers=True, empty=[0], meta={"slices": slices, "layers": []})

@@ -41,7 +41,7 @@ def read_timeline(names: list[str], meta: Fields) -> Timeline:
     """Tell the frames and the animations of a sheet whose entries have these names."""
     tags, tag_fields = _read_tags(meta)
     layers = {layer.text("name", ""): layer for layer in meta.objects("layers", "layer")}
-    is_aseprite = any(app in str(meta.get("app")).lower() for app in ("aseprite", "libresprite"))
+    is_aseprite = _is_from_aseprite(meta)
     try:
         cels = [read_label(name, tags, layers, is_aseprite) for name in names]
     except ValueError as error:
@@ -51,7 +51,7 @@ def read_timeline(names: list[str], meta: Fields) -> Timeline:
     if by_tag := _by_tag_names(labels, tags):
         places = {number: index for shown in by_tag.values() for number, index in shown.items()}
     else:
-        places = _by_numbers(labels, tags, meta, is_aseprite)
+        places = _by_numbers(labels, tags, meta)
         by_tag = dict.fromkeys(tags, places)
     if len(stacks) < len(cels):
         numbers = {index: number for shown in (places, *by_tag.values()) for number, index in shown.items()}
@@ -129,17 +129,19 @@ def _sort_layers(
 
 
 def _by_tag_names(labels: list[Label], tags: dict[str, range]) -> dict[str, _Places]:
-    """Return the frames of each tag that was exported, if the names have tags and they are needed."""
-    named = [(index, label, label.tag) for index, label in enumerate(labels) if label.tag in tags]
-    is_in_place = _frames_tagged(tags) <= len(labels) and all(
-        index in tags[tag or ""] and not label.has_usual_tag for index, label, tag in named
+    """Return the frames of each tag that was exported, or nothing if the names' tags do not decide it."""
+    named = [
+        (index, label, label.tag) for index, label in enumerate(labels) if label.tag and label.tag in tags
+    ]
+    is_in_place = all(
+        not label.is_aseprite or (index in tags[tag] and not label.has_usual_tag)
+        for index, label, tag in named
     )
-    if is_in_place:
+    if is_in_place and _frames_tagged(tags) <= len(labels):
         return {}
     titles: dict[str, str] = {}
     own: dict[str, _Places] = {}
     for index, label, tag in named:
-        assert tag is not None
         if titles.setdefault(tag, label.title) == label.title:
             frames = own.setdefault(tag, {})
             frames.setdefault(len(frames) if label.number is None else label.number, index)
@@ -161,30 +163,16 @@ def _by_tag_names(labels: list[Label], tags: dict[str, range]) -> dict[str, _Pla
     return shown
 
 
-def _by_numbers(labels: list[Label], tags: dict[str, range], meta: Fields, is_aseprite: bool) -> _Places:
+def _by_numbers(labels: list[Label], tags: dict[str, range], meta: Fields) -> _Places:
     """Return the sprite's frames by the numbers in their names, or by their places if none is left out."""
-    count, tagged = len(labels), _frames_tagged(tags)
+    count = len(labels)
     places = {label.number: index for index, label in enumerate(labels) if label.number is not None}
     titles = Counter(label.title for label in labels)
     is_usual = all(label.has_usual_number and not label.has_usual_tag for label in labels)
     if len(titles) == 1 and len(places) == count:
-        first, last = min(places), max(places)
-        has_gaps = last - first >= count
-        if tagged <= count:
-            counts_from_one = first == 1 and tagged == count
-            lacks_first = is_usual and 0 < first < tagged and not counts_from_one
-            are_true = labels[0].is_aseprite and (has_gaps or lacks_first)
-        else:
-            # An export of chosen frames numbers them from 0 again, and so looks like one that only lacks its
-            # last frames. It is taken for that if it reaches into every tag and is as long as none.
-            lacks_last = is_aseprite and all(tag.start <= last and len(tag) != count for tag in tags.values())
-            is_one_tag = first > 0 and range(first, last + 1) in tags.values()
-            are_true = (
-                last >= tagged - 1 or is_one_tag or (is_usual and (has_gaps or first > 0 or lacks_last))
-            )
-        if are_true:
+        if _are_the_sprites(sorted(places), tags, meta, is_usual, labels[0].is_aseprite):
             return places
-    elif is_usual and len(titles) > 1 and 0 < tagged <= max(titles.values()):
+    elif is_usual and len(titles) > 1 and 0 < _frames_tagged(tags) <= max(titles.values()):
         raise meta.source.error(
             "it holds several sprites, and does not tell which of them each tag belongs to. "
             "Export it with Split Tags, or each sprite to a sheet of its own"
@@ -197,6 +185,30 @@ def _by_numbers(labels: list[Label], tags: dict[str, range], meta: Fields, is_as
                 "Ignore Empty, or put #{tag} {tagframe} in the Item Filename"
             )
     return {index: index for index in range(count)}
+
+
+def _are_the_sprites(
+    numbers: list[int], tags: dict[str, range], meta: Fields, is_usual: bool, is_aseprite: bool
+) -> bool:
+    """Tell whether the numbers in the names show that frames were left out, and which."""
+    count, tagged, first, last = len(numbers), _frames_tagged(tags), numbers[0], numbers[-1]
+    has_gaps = last - first >= count
+    if tagged <= count:  # the tags fit the sheet as it is
+        if tagged == count and str(meta.get("version")).startswith("1.2."):
+            return False  # some releases of 1.2 move the tags past empty frames themselves
+        counts_from_one = first == 1 and tagged == count
+        lacks_first = is_usual and 0 < first < tagged and not counts_from_one
+        return is_aseprite and (has_gaps or lacks_first)
+    spans_the_tags = last >= tagged - 1
+    is_one_tag = first > 0 and range(first, last + 1) in tags.values()
+    # An export of chosen frames numbers them from 0 again, and so looks like one that only lacks its last
+    # frames. It is taken for that if it reaches into every tag and is as long as none.
+    lacks_last = _is_from_aseprite(meta) and all(t.start <= last and len(t) != count for t in tags.values())
+    return spans_the_tags or is_one_tag or (is_usual and (has_gaps or first > 0 or lacks_last))
+
+
+def _is_from_aseprite(meta: Fields) -> bool:
+    return any(app in str(meta.get("app")).lower() for app in ("aseprite", "libresprite"))
 
 
 def _frames_tagged(tags: dict[str, range]) -> int:

@@ -54,7 +54,7 @@ def _read(source: Source) -> SpriteSheet:
     timeline = read_timeline(names, meta)
     copier = _Copier(source)
     cels = [_cel(fields, image, copier) for _, fields, image in listed]
-    frames = [copier.stacked([cels[index] for index in stack]) for stack in timeline.stacks]
+    frames = copier.stacked([[cels[index] for index in stack] for stack in timeline.stacks])
     milliseconds = [fields.number("duration", 1, 3_600_000, DEFAULT_MILLISECONDS) for _, fields, _ in listed]
     seconds = [milliseconds[stack[0]] / 1000 for stack in timeline.stacks]
 
@@ -119,12 +119,13 @@ class _Copier:
         self._spend(frame.width * frame.height)
         return Image.from_array(np.rot90(frame.pixels))
 
-    def stacked(self, layers: list[Image]) -> Image:
-        if len(layers) == 1:
-            return layers[0]
-        canvas = layers[0].width * layers[0].height
-        self._spend(canvas + sum(layer._source[2] * layer._source[3] for layer in layers))
-        return Image._stacked(layers)
+    def stacked(self, stacks: list[list[Image]]) -> list[Image]:
+        """Put the layers of each frame together."""
+        for layers in stacks:
+            if len(layers) > 1:
+                canvas = layers[0].width * layers[0].height
+                self._spend(canvas + sum(layer._source[2] * layer._source[3] for layer in layers))
+        return [Image._stacked(layers) if len(layers) > 1 else layers[0] for layers in stacks]
 
     def _spend(self, pixels: int) -> None:
         self._room -= pixels

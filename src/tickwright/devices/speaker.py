@@ -147,10 +147,6 @@ class Speaker:
     def mute(self, muted: bool = True) -> None:
         self._mixer.mute(muted)
 
-    def rejoin(self) -> None:
-        """Drop what is playing, and pick each sound up where frame time has taken it."""
-        self._mixer.rejoin()
-
     def close(self) -> None:
         self._mixer.mute(True)
         self._closing.set()
