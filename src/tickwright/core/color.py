@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from numbers import Integral
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from tickwright.core.errors import suggest
 
@@ -23,6 +27,7 @@ class Color(NamedTuple):
             return _from_text(value)
         try:
             if len(value) in (3, 4) and all(0 <= channel <= 255 for channel in value):
+                refuse_fractions(value)
                 return Color(*(round(channel) for channel in value))
         except TypeError:
             pass
@@ -45,6 +50,43 @@ class Color(NamedTuple):
 
 
 ColorLike: TypeAlias = Color | str | tuple[int, int, int] | tuple[int, int, int, int]
+
+
+def refuse_fractions(channels: Any) -> None:
+    """Raise if three or four numbers were meant to run from 0 to 1, and would silently give black.
+
+    A computed fade passes through such values too, on its way to 0. So a colour counts as meant that way
+    only if it looks typed: its largest channel is exactly 1.0, or none has more than three decimals and the
+    largest is not a round share of 255, as 0.51 is.
+    """
+    red_green_blue = channels[:3]
+    if not 0 <= max(red_green_blue) <= 1 or all(isinstance(channel, Integral) for channel in red_green_blue):
+        return
+    lit = [float(channel) for channel in (channels if max(channels) <= 1 else red_green_blue)]
+    is_short = all(round(channel, 3) == channel for channel in lit)
+    if max(lit) == 1 or (is_short and round(max(lit) * 1000) % 51):
+        meant = tuple(
+            _channel(channel * 255 if channel <= 1 else channel) for channel in map(float, channels)
+        )
+        raise ValueError(
+            f"the colour {tuple(map(float, channels))} would be black, since channels run from 0 to 255 and "
+            f"not from 0 to 1: write {meant} or {Color(*meant).hex!r}"
+        )
+
+
+def refuse_fractions_in(colors: ArrayLike) -> None:
+    """Do the same for an array of colours, by the brightest of them."""
+    array = np.asarray(colors)
+    if array.dtype.kind == "f" and array.size and array.shape[-1:] in ((3,), (4,)):
+        rows = array.reshape(-1, array.shape[-1])
+        brightest = rows[rows[:, :3].argmax() // 3]
+        if brightest[:3].any():  # Black with a fading alpha is an array of floats too.
+            refuse_fractions(brightest)
+
+
+def is_nearly_black(color: Color) -> bool:
+    """Tell whether the same numbers might be refused as floats, which a cache would not tell apart."""
+    return max(color[:3]) <= 1 and 1 in color
 
 
 def _channel(value: float) -> int:

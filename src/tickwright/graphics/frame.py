@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from tickwright.assets.font import Font
 from tickwright.assets.image import Image
-from tickwright.core.color import ColorLike
+from tickwright.core.color import ColorLike, refuse_fractions_in
 from tickwright.core.rect import RectLike
+from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.frame import packet
 from tickwright.frame.looks import FLIP_X, FLIP_Y, new_looks
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
 MAX_POLYGON_POINTS = 100_000
 
 
-class Frame:
+class Frame(Sealed):
     """What `Script.draw` is handed and a PreRender system has as `self.frame`. It lasts one frame.
 
     Positions are in the scene's world, or on the screen with `screen=True`, which is drawn above the world
@@ -112,6 +113,7 @@ class Frame:
         if scales is not None:
             item.scales = _each(scales, (count, 2) if np.ndim(scales) == 2 else (count,), "scales")
         if colors is not None:
+            refuse_fractions_in(colors)
             item.tints = np.fmin(np.fmax(_each(colors, (count, 4), "colors"), 0), 255).astype(np.uint8)
         if count:
             self._scene.items.append(item)

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from tickwright.assets.image import Image
-from tickwright.core.color import Color
+from tickwright.core.color import Color, is_nearly_black
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
 from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, Y_SORT
@@ -69,7 +69,7 @@ def style_from(arguments: tuple[Any, ...]) -> Style:
         to_layer(layer, "Sprite.layer"),
         flags | (FLIP_X if flip_x else 0) | (FLIP_Y if flip_y else 0),
     )
-    if not isinstance(image, Image):
+    if not isinstance(image, Image) and not is_nearly_black(style.color):
         if len(shared_styles) >= _MAX_SHARED:
             shared_styles.clear()
         try:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any, Generic, Literal, Protocol, Self, TypeAlias, TypeVar, overload
 
 from tickwright.assets.font import Font
 from tickwright.assets.image import Image
-from tickwright.core.color import Color, ColorLike
+from tickwright.core.color import Color, ColorLike, is_nearly_black
 from tickwright.core.errors import suggest
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
@@ -27,14 +26,22 @@ _Read = TypeVar("_Read")
 _Written = TypeVar("_Written")
 _Text = TypeVar("_Text", bound=str)
 
-_parse_color = lru_cache(maxsize=4096)(Color.parse)
+_MAX_COLORS = 4096
+_colors: dict[ColorLike, Color] = {}
 
 
 def to_color(value: ColorLike, name: str = "color") -> Color:
     try:
-        return _parse_color(value)
+        return _colors[value]
+    except KeyError:
+        color = Color.parse(value)
     except TypeError:
         return Color.parse(value)
+    if len(_colors) >= _MAX_COLORS:
+        _colors.clear()
+    if not is_nearly_black(color):
+        _colors[value] = color
+    return color
 
 
 def to_number(value: Any, name: str) -> float:
