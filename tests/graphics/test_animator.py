@@ -168,3 +168,40 @@ def test_an_unknown_name_suggests_the_nearest_and_changes_nothing(game, animator
     with pytest.raises(ValueError, match="no animation"):
         game.scene.spawn(tw.Animator("art/hero.json", "fly"))
     assert len(game.scene.query()) == 1
+
+
+def frames_seen(game, animator, count, fps=60):
+    seen = []
+    for _ in range(count):
+        seen.append(animator.frame)
+        run(game, 1, fps)
+    return seen
+
+
+@pytest.mark.parametrize("count", [1, 30])
+@pytest.mark.parametrize(("speed", "fps"), [(-1, 60), (-2, 120), (-0.5, 30)])
+def test_a_negative_speed_plays_backwards(game, speed, fps, count):
+    batch = game.scene.spawn_many(np.zeros((count, 2)), tw.Animator(write_sheet(), "walk", speed=speed))
+    assert shown_color(game) == YELLOW
+    assert frames_seen(game, batch[-1].get(tw.Animator), 48, fps) == ([3] * 6 + [2] * 12 + [1] * 6) * 2
+
+
+@pytest.mark.parametrize("is_set_first", [True, False])
+def test_a_backward_pass_ends_on_the_first_frame(game, animator, is_set_first):
+    animator.speed = -1 if is_set_first else 1
+    routine = game.start_routine(animator.play("walk", loop=False))
+    animator.speed = -1
+    assert frames_until_done(game, routine) == 24
+    assert (routine.result(), animator.is_playing, shown_color(game)) == (True, False, GREEN)
+
+
+@pytest.mark.parametrize("played", [3, 6, 10, 20])
+def test_changing_the_sign_turns_round_where_it_is(game, animator, played):
+    animator.play("walk", loop=False)
+    forward = frames_seen(game, animator, played)
+    animator.speed = 0
+    run(game, 5)
+    animator.speed = -1
+    run(game, 1)
+    assert frames_seen(game, animator, played - 1) == forward[::-1][1:]
+    assert not animator.is_playing and animator.frame == 1

@@ -165,3 +165,31 @@ def test_a_suspended_scene_holds_its_camera(game):
     game.scene.suspend()
     run(game, 5)
     assert game.scene.camera.position == before != (640, 360)
+
+
+@pytest.mark.parametrize(("zoom", "rotation"), [(1, 0), (3, 0), (2, 30)])
+@pytest.mark.parametrize("corner", [(0, 0), (4000, 0), (4000, 3000), (650, 365)])
+def test_a_shake_stays_in_bounds(game, corner, zoom, rotation):
+    camera, seen = game.scene.camera, set()
+    camera.bounds, camera.position, camera.zoom, camera.rotation = (0, 0, 4000, 3000), corner, zoom, rotation
+    camera.shake(40, 0.5)
+    for _ in range(30):
+        run(game, 1)
+        shown, view = camera.visible_rect, published(game).camera
+        assert min(shown.x, shown.y, 4000 - shown.right, 3000 - shown.bottom) > -1e-9
+        assert (view.x, view.y) == pytest.approx(shown.center)
+        seen.add((view.x, view.y))
+    assert len(seen) > 5
+
+
+@pytest.mark.parametrize("fps", [30, 144])
+@pytest.mark.parametrize("time_scale", [0, 0.1, 1, 4])
+def test_an_unscaled_follow_keeps_up_at_any_time_scale(game, time_scale, fps):
+    class Hero(tw.Script):
+        def update(self):
+            self.entity.move(200 * self.time.unscaled_delta_time, 0)
+
+    hero, game.time_scale = game.scene.spawn(Hero()), time_scale
+    game.scene.camera.follow(hero, smoothing=0.15, unscaled=True)
+    run(game, 2 * fps, fps)
+    assert hero.x - game.scene.camera.position.x == pytest.approx(200 * 0.15, abs=0.01)

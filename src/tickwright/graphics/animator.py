@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from tickwright.assets.sheet import SpriteSheet
 from tickwright.core.errors import Cancelled
-from tickwright.graphics.playheads import Playheads
+from tickwright.core.sealed import Sealed
+from tickwright.graphics.playheads import Playheads, played
 from tickwright.graphics.sprite import Sprite
-from tickwright.graphics.values import to_amount
+from tickwright.graphics.values import to_number
 from tickwright.routines.waits import wait_until
 from tickwright.world.component import ObjectComponent
 
@@ -48,7 +49,7 @@ class _Pass:
         return (self._animator._passes() if passes is None else passes) >= self._number
 
 
-class Animator(ObjectComponent):
+class Animator(ObjectComponent, Sealed):
     """Shows a sheet's frames on the entity's `Sprite`, and adds a sprite if there is none.
 
     `sheet` is the path of an Aseprite export or a `SpriteSheet`. `animation` plays from the start; without
@@ -66,7 +67,8 @@ class Animator(ObjectComponent):
         speed: float = 1.0,
     ) -> None:
         self._given = _to_sheet(sheet)
-        self._name, self._loop, self._speed = animation or None, loop, to_amount(speed, "Animator.speed")
+        self._name, self._loop, self._speed = animation or None, loop, to_number(speed, "Animator.speed")
+        self._is_backward = self._speed < 0
         self._run = _Run()
 
     @property
@@ -110,18 +112,22 @@ class Animator(ObjectComponent):
 
     @property
     def speed(self) -> float:
-        """How many times as fast as the sheet says. 0 holds the picture."""
+        """How many times as fast as the sheet says. 0 holds the picture, and below 0 it plays backwards."""
         return self._speed
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        self._speed = to_amount(speed, "Animator.speed")
+        self._speed = to_number(speed, "Animator.speed")
+        turns_round = self._speed != 0 and (self._speed < 0) != self._is_backward
+        self._is_backward ^= turns_round
         if self._attached_to is not None:
             heads, row = self._heads(), self._attached_to._row
             heads.catch_up()
             if not heads.speeds.view[row]:
                 heads.layout = -1
-            heads.speeds.view[row] = self._speed
+            heads.speeds.view[row] = abs(self._speed)
+            if turns_round and self.is_playing:
+                self._turn_round()
 
     @property
     def frame(self) -> int:
@@ -172,7 +178,7 @@ class Animator(ObjectComponent):
 
     def _on_attached(self, entity: Entity) -> None:
         sheet = self._load(entity, self._given)
-        first = 0 if self._name is None else sheet._animation(self._name).frames[0]
+        first = 0 if self._name is None else played(sheet, self._name, self._is_backward).frames[0]
         heads = entity._world.subsystem(Playheads)
         heads.catch_up()
         sprite = entity.get(Sprite) if entity.has(Sprite) else entity.add(Sprite())
@@ -233,11 +239,27 @@ class Animator(ObjectComponent):
             self._show(0)
             return
         sheet = self._sheet()
-        animation = sheet._animation(self._name)
-        heads.clips.view[row] = heads.reel.clip(sheet, self._name)
+        animation = played(sheet, self._name, self._is_backward)
+        heads.clips.view[row] = heads.reel.clip(sheet, self._name, self._is_backward)
         heads.dues.view[row] = animation.durations[0]
         heads.loops.view[row] = animation.loop if self._loop is None else bool(self._loop)
         self._show(animation.frames[0])
+
+    def _turn_round(self) -> None:
+        """Go on from the same moment in the other direction, or from the other end if it has not begun."""
+        heads, row = self._heads(), self.entity._row
+        if heads.times.view[row] == 0 and heads.passes.view[row] == 0:
+            self._start()
+        else:
+            self._find_clip()
+            heads.times.view[row] = heads.reel.clips["length"][heads.clips.view[row]] - heads.times.view[row]
+
+    def _find_clip(self) -> None:
+        """Look the animation up again, and have the next frame choose the picture."""
+        heads, row = self._heads(), self.entity._row
+        assert self._name is not None
+        heads.clips.view[row] = heads.reel.clip(self._sheet(), self._name, self._is_backward)
+        heads.dues.view[row] = 0.0
 
     def _show(self, index: int) -> None:
         heads, row = self._heads(), self.entity._row
@@ -250,7 +272,7 @@ class Animator(ObjectComponent):
         if self._name not in sheet.animations:
             self.stop()
         elif self._name is not None and heads.dues.view[row] != math.inf:
-            heads.clips.view[row], heads.dues.view[row] = heads.reel.clip(sheet, self._name), 0.0
+            self._find_clip()
         self._show(min(heads.indices.view[row], len(sheet) - 1))
 
 

@@ -7,6 +7,7 @@ import random
 from typing import TYPE_CHECKING
 
 from tickwright.core.rect import Rect, RectLike
+from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike, new_tuple
 from tickwright.frame.packet import CameraView
 from tickwright.graphics.values import to_length, to_number, to_positive, to_rect, to_vector
@@ -25,6 +26,7 @@ class _Following:
 
     def __init__(self, target: Entity, smoothing: float, offset: Vec2, dead_zone: Vec2, jump: bool) -> None:
         self.target, self.smoothing, self.offset, self.dead_zone = target, smoothing, offset, dead_zone
+        self.is_unscaled = False
         self.goal = target.drawn_position + offset
         self.teleports = -1 if jump else target._teleports()
 
@@ -67,7 +69,7 @@ class _Shake:
         return Vec2(2 * a + b, 2 * c + d) * (self.strength * (1 - self.age / self.duration) / 3)
 
 
-class Camera:
+class Camera(Sealed):
     """Looks at a scene. It is `scene.camera`.
 
     Until it is moved it looks at the middle of the view, so that the world and the screen coincide.
@@ -78,6 +80,7 @@ class Camera:
         *("__weakref__", "_bounds", "_following", "_jolt", "_position", "_random"),
         *("_rotation", "_scene", "_shakes", "_zoom", "pixel_snap"),
     )
+    _settable = ("pixel_snap",)
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
@@ -95,12 +98,7 @@ class Camera:
     @property
     def position(self) -> Vec2:
         """The point of the world in the middle of the screen, kept within `bounds`, without the shake."""
-        position = self._position or Vec2(*self._scene.game._presenter.viewport.home)
-        if self._bounds is None:
-            return position
-        (left, top, width, height), (across, down) = self._bounds, self._half_extent()
-        x = _clamp(position.x, left + across, left + width - across)
-        return new_tuple(Vec2, (x, _clamp(position.y, top + down, top + height - down)))
+        return self._within_bounds(self._position or Vec2(*self._scene.game._presenter.viewport.home))
 
     @position.setter
     def position(self, position: VecLike) -> None:
@@ -142,7 +140,7 @@ class Camera:
     @property
     def visible_rect(self) -> Rect:
         """The smallest upright rectangle of the world that holds all that is shown."""
-        middle, half = self.position + self._jolt, self._half_extent()
+        middle, half = self._shaken(), self._half_extent()
         return Rect(middle.x - half.x, middle.y - half.y, 2 * half.x, 2 * half.y)
 
     def follow(
@@ -153,11 +151,13 @@ class Camera:
         offset: VecLike = (0, 0),
         dead_zone: VecLike = (0, 0),
         jump: bool = True,
+        unscaled: bool = False,
     ) -> None:
         """Keep an entity's drawn position, plus `offset`, in the middle. None stops that, as its end does.
 
         The camera trails by `smoothing` seconds, and holds still while the entity is in a box of the size
         `dead_zone`. It jumps when the entity teleports, and to a new target unless `jump` is false.
+        With `unscaled` the seconds are real ones, for an entity that moves while time is slowed or paused.
         """
         if target is None:
             self._following = None
@@ -170,6 +170,7 @@ class Camera:
         following = _Following(
             target, to_length(smoothing, "smoothing"), to_vector(offset, "offset"), zone, jump
         )
+        following.is_unscaled = bool(unscaled)
         if self._following is not None and self._following.target is target:
             following.goal, following.teleports = self._following.goal, self._following.teleports
         elif jump:
@@ -177,9 +178,9 @@ class Camera:
         self._following = following
 
     def shake(self, strength: float = 6.0, duration: float = 0.3, *, frequency: float = 18.0) -> None:
-        """Shake by up to `strength` units of the world on each axis, fading out. Shakes add up.
+        """Shake by up to `strength` units of the world on each axis, fading out, within `bounds`.
 
-        It draws on a generator of its own, and changes neither `position` nor the conversions.
+        Shakes add up. They draw on a generator of their own, and change neither `position` nor conversions.
         """
         self._random = self._random or random.Random(f"shake {self._scene.game.seed}")
         strength, duration = to_length(strength, "strength"), to_length(duration, "duration")
@@ -200,20 +201,31 @@ class Camera:
 
     @property
     def _view(self) -> CameraView:
-        (x, y), jolt = self.position, self._jolt
-        return CameraView(x + jolt.x, y + jolt.y, self._zoom, self._rotation, bool(self.pixel_snap))
+        x, y = self._shaken()
+        return CameraView(x, y, self._zoom, self._rotation, bool(self.pixel_snap))
+
+    def _shaken(self) -> Vec2:
+        return self.position if self._jolt is _STILL else self._within_bounds(self.position + self._jolt)
+
+    def _within_bounds(self, position: Vec2) -> Vec2:
+        if self._bounds is None:
+            return position
+        (left, top, width, height), (across, down) = self._bounds, self._half_extent()
+        x = _clamp(position.x, left + across, left + width - across)
+        return new_tuple(Vec2, (x, _clamp(position.y, top + down, top + height - down)))
 
     def _update(self) -> None:
         if self._following is None and not self._shakes:
             return
-        seconds = self._scene.game.time.delta_time
+        time = self._scene.game.time
         if self.target is None:
             self._following = None
         if self._following is not None:
+            seconds = time.unscaled_delta_time if self._following.is_unscaled else time.delta_time
             self._position = self._following.advance(self._position or self.position, seconds)
-        if self._shakes and seconds:
+        if self._shakes and time.delta_time:
             for shake in self._shakes:
-                shake.age += seconds
+                shake.age += time.delta_time
             self._shakes = [shake for shake in self._shakes if shake.age < shake.duration - 1e-6]
             self._jolt = sum((shake.offset() for shake in self._shakes), _STILL)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
@@ -44,6 +45,14 @@ _STEP = np.dtype(
 _CLIP = np.dtype([("start", "f8"), ("length", "f8"), ("first", "i8"), ("last", "i8")])
 
 
+def played(sheet: SpriteSheet, name: str, is_backward: bool) -> Animation:
+    """Return an animation in the order in which it is shown."""
+    animation = sheet._animation(name)
+    if is_backward:
+        return replace(animation, frames=animation.frames[::-1], durations=animation.durations[::-1])
+    return animation
+
+
 class Reel:
     """Every animation that a scene has played, end to end on one time line, so one search serves them all."""
 
@@ -58,22 +67,22 @@ class Reel:
         self.singly: list[tuple[float, int, tuple[float, ...]]] = []
         """Each step's end, index and trim again, to be read without NumPy."""
         self._store = store
-        self._by_sheet: WeakKeyDictionary[SpriteSheet, dict[str, int]] = WeakKeyDictionary()
+        self._by_sheet: WeakKeyDictionary[SpriteSheet, dict[tuple[str, bool], int]] = WeakKeyDictionary()
         self._by_content: dict[tuple[object, ...], int] = {}
 
-    def clip(self, sheet: SpriteSheet, name: str) -> int:
-        """Return the number of an animation. Sheets that were cut alike share it."""
+    def clip(self, sheet: SpriteSheet, name: str, is_backward: bool) -> int:
+        """Return the number of an animation, or of its reverse. Sheets that were cut alike share it."""
         known = self._by_sheet.setdefault(sheet, {})
-        if name not in known:
-            animation = sheet._animation(name)
+        if (name, is_backward) not in known:
+            animation = played(sheet, name, is_backward)
             images = [sheet.frames[index] for index in animation.frames]
             pictures = [(image._texture.id, source_of(image), image.size, trim_of(image)) for image in images]
             content = (animation, *pictures)
             if content not in self._by_content:
                 self._by_content[content] = len(self.clips)
                 self._append(animation, images, pictures)
-            known[name] = self._by_content[content]
-        return known[name]
+            known[name, is_backward] = self._by_content[content]
+        return known[name, is_backward]
 
     def _append(self, animation: Animation, images: list[Image], pictures: list[Any]) -> None:
         for image in images:
@@ -104,6 +113,7 @@ class Playheads(Subsystem):
         self.dues = world.column("animation due", np.float64, (), np.inf)
         """The time at which the picture shown is over. Infinite while nothing plays."""
         self.speeds = world.column("animation speed", np.float64)
+        """Never negative: what plays backwards has a reversed clip."""
         self.clips = world.column("animation clip", np.int32)
         self.indices = world.column("animation frame", np.int32)
         self.passes = world.column("animation passes", np.int64)
