@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from tickwright.world.batch import Batch
 from tickwright.world.entity import Entity
 
+MAX_PAIRS = 10_000_000
 _AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
 _FARTHEST_CELL = 2.0**52
 
@@ -17,7 +18,8 @@ def overlaps(a: Batch | Entity, b: Batch | Entity, distance: float) -> NDArray[n
 
     Pairs are sorted, and distances are between world positions. Given the same batch twice, it returns
     each pair once, with i < j. The time grows with the entities and the pairs found, not with their product.
-    An entity counts as a batch of one.
+    An entity counts as a batch of one. It raises `ValueError` if more than 10,000,000 pairs are close enough
+    to need comparing, which is within two or three times `distance`.
     """
     if not 0 <= distance < math.inf:
         raise ValueError(f"the distance must be a finite number from 0 up, not {distance!r}")
@@ -62,6 +64,11 @@ def _near(
     keys = keys[candidates]
     found = counts[keys]
     ends = np.cumsum(found)
+    if len(ends) and ends[-1] > MAX_PAIRS:
+        raise ValueError(
+            f"overlaps would compare {ends[-1]:,} pairs that lie close together, and the limit is "
+            f"{MAX_PAIRS:,}; use a smaller distance, or spread the entities out"
+        )
     i = np.repeat(candidates, found)
     j = owners[np.arange(len(i)) + np.repeat(np.cumsum(counts)[keys] - ends, found)]
     with np.errstate(invalid="ignore", over="ignore"):
