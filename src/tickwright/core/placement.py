@@ -27,7 +27,8 @@ class Placement(NamedTuple):
 
     def to_world(self, point: VecLike) -> Vec2:
         """Return where one of its own points is in the world."""
-        return self.position + self._stretched(point).rotated(self.rotation)
+        stretched = self._stretched(point)
+        return self.position + (stretched.rotated(self.rotation) if self.rotation else stretched)
 
     def to_local(self, point: VecLike) -> Vec2:
         """Return a point of the world as one of its own. An axis of scale 0 counts as one of scale 1."""

@@ -1,6 +1,7 @@
 """One rule for setting an engine object's attribute: it takes effect, or it is an error that says why."""
 
 import inspect
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -14,6 +15,7 @@ _OTHER_WORDS = {
     "anchor": ("pivot",),
     "angle": ("rotation", "entity.rotation"),
     "elasticity": ("bounce",),
+    "font_size": ("size",),
     "height": ("size",),
     "origin": ("pivot",),
     "position": ("entity.position",),
@@ -42,24 +44,28 @@ class Sealed:
 
     _settable: ClassVar[tuple[str, ...]] = ()
     """The plain attributes that games may set. Those of the base classes count too."""
-    _allowed: ClassVar[set[str]]
-    """The names that have passed the rule for this class, so that each is judged once."""
+    _setters: ClassVar[dict[str, Callable[[Any, Any], None] | None]]
+    """The names that have passed the rule for this class, each with its descriptor's setter if it has one."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        cls._allowed = set()
+        cls._setters = {}
 
     if not TYPE_CHECKING:  # a type checker that saw this method would accept every name
 
         def __setattr__(self, name, value):
-            if name not in self._allowed:
+            setter = self._setters.get(name)
+            if setter:
+                setter(self, value)
+                return
+            if name not in self._setters:
                 _admit(self, name)
             put(self, name, value)
 
 
 def refusal(cls: type, name: str) -> str | None:
     """Return the error message for setting `name` on an instance of a class, or None if it can be set."""
-    if not issubclass(cls, Sealed) or _is_open(cls, name):
+    if Sealed not in cls.__mro__ or _is_open(cls, name):
         return None
     if callable(getattr(cls, name, None)):
         return f"{cls.__name__}.{name} is a method: call it, as in {name}(...). It cannot be replaced."
@@ -72,11 +78,17 @@ def refusal(cls: type, name: str) -> str | None:
 
 
 def _admit(target: Sealed, name: str) -> None:
-    cls = type(target)
+    cls: Any = type(target)
     if _is_open(cls, name):
-        cls._allowed.add(name)
+        cls._setters[name] = _setter(cls, name) if _is_the_engines(cls) else None
     elif name not in _plain_names(cls) or hasattr(target, name):
         raise AttributeError(refusal(cls, name))
+
+
+def _setter(cls: type, name: str) -> Any:
+    """Return what `put` would call in the end. Calling it directly wins back the time that the rule takes."""
+    member = inspect.getattr_static(cls, name, None)
+    return member.fset if isinstance(member, property) else getattr(member, "__set__", None)
 
 
 def _is_open(cls: type, name: str) -> bool:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tickwright.assets.image import Image
 from tickwright.core.color import Color, ColorLike
+from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import VecLike
 from tickwright.graphics import values
 from tickwright.graphics.particle_pool import MAX_PARTICLES, RAMP_STEPS, ParticlePool
@@ -96,7 +97,7 @@ def _dot(shape: Shape) -> Image:
     return Image.from_array(pixels, smooth=True)
 
 
-class ParticleEmitter(ObjectComponent):
+class ParticleEmitter(ObjectComponent, Sealed):
     """Makes `rate` particles a second at its entity, and `burst` of them when it is spawned.
 
     Particles are only for show: they stay where they were made, outlive the emitter, run on game time and

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.core.sealed import Sealed
 from tickwright.world.component import ObjectComponent
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 _Item = TypeVar("_Item")
 
 
-class Placed(ObjectComponent, Generic[_Item]):
+class Placed(ObjectComponent, Sealed, Generic[_Item]):
     """A component whose item is made again only when it has changed or its entity has moved."""
 
     _roster: Roster[_Item] | None = None

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from tickwright.core.color import Color
+from tickwright.core.sealed import put
 from tickwright.frame.packet import Packet, ScenePacket
 from tickwright.frame.triple import TripleBuffer
 from tickwright.frame.viewport import Viewport
@@ -48,18 +49,18 @@ class Presenter:
         """Open drawing for a scene, with its camera and its sprites."""
         target, world = ScenePacket(scene.camera._view), scene._world
         self._packet.scenes.append(target)
-        self.frame._drawing = scene, target
+        put(self.frame, "_drawing", (scene, target))
         if self.is_seen and SpriteStore in world.subsystems:
             sprites = world.subsystem(SpriteStore).item(world.rows_with(Sprite))
             if sprites is not None:
                 target.items.append(sprites)
 
     def end_scene(self, scene: Scene) -> None:
-        self.frame._drawing = None
+        put(self.frame, "_drawing", None)
 
     def end(self, fade: float = 0.0) -> None:
         """Close drawing, and cover everything with black of this opacity."""
-        self.frame._drawing = None
+        put(self.frame, "_drawing", None)
         self._packet.fade = fade
 
     def publish(self) -> None:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tickwright.assets.image import Image
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.rect import Rect, RectLike
+from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.frame.looks import ADDITIVE, FLIP_X, FLIP_Y, HIDDEN, SCREEN, UNLIT, Y_SORT
 from tickwright.graphics.sprite_store import SpriteStore
@@ -84,13 +85,15 @@ class _Switch:
             store.is_stale = True
 
 
-class Sprite(Component):
+class Sprite(Component, Sealed):
     """An image or a plain rectangle, centred on its entity, which turns and scales it.
 
     Every argument is also an attribute that can be set at any time, and tweened if it is a number, a vector
     or a colour. A path is loaded when the sprite joins an entity, which raises `AssetError` if that fails.
     `batch.column(Sprite, field)` reaches color, opacity, size, pivot, layer, flip_x, flip_y and visible.
     """
+
+    __slots__ = ("_style",)
 
     _style: Style
     """Its values while it is on no entity. On one, the scene's columns hold them."""
@@ -115,7 +118,7 @@ class Sprite(Component):
     ) -> None:
         given = image, size, color, opacity, flip_x, flip_y, pivot, layer, y_sort, blend, region, visible, lit, screen  # fmt: skip  # noqa: E501
         try:
-            self._style = shared_styles[given]
+            _put_style(self, shared_styles[given])
             return
         except (KeyError, TypeError):
             pass
@@ -308,3 +311,7 @@ class Sprite(Component):
             store, row = self._place()
             layout.pack_into(store.looks.raw, row * _STRIDE + at, *parts)
             store.is_stale = True
+
+
+_put_style = vars(Sprite)["_style"].__set__
+"""Quicker than `put`."""

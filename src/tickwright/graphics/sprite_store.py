@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from tickwright.assets.image import Image
 from tickwright.core.errors import AssetError, suggest
 from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, Y_SORT, Looks
-from tickwright.frame.packet import Sprites
+from tickwright.frame.packet import Floats, Sprites
 from tickwright.frame.resources import Texture
 from tickwright.graphics.pictures import NO_TRIM, find_image, source_of, trim_of
 from tickwright.graphics.style import PICTURE, PLAIN_SIZE, RECORD, SIZE_AT, Style
@@ -24,6 +25,14 @@ SWITCHES = {"flip_x": FLIP_X, "flip_y": FLIP_Y, "visible": HIDDEN}
 _LOOK_FIELDS = {"color": "tint", "size": "size", "pivot": "pivot", "layer": "layer"}
 _MAX_RECORDS = 4096
 _BYTES = np.dtype((np.void, LOOK.itemsize))
+
+
+@lru_cache(maxsize=4)
+def _unscaled(count: int) -> Floats:
+    """Return scales of 1. They are read-only, so they cross to the window once and not in every frame."""
+    scales = np.ones((count, 2), np.float32)
+    scales.flags.writeable = False
+    return scales
 
 
 class SpriteStore(Subsystem):
@@ -183,11 +192,13 @@ class SpriteStore(Subsystem):
             return None
         positions, rotations, scales, shears = self.world.drawn(self._rows)
         single, by = np.float32, self._sorted_by
-        return Sprites(
-            *(positions.astype(single), looks, textures, rotations.astype(single), scales.astype(single)),
-            shears=None if shears is None else shears.astype(single),
-            sort_ys=None if by is None else self.world.drawn(by).positions[:, 1].astype(single),
-        )
+        item = Sprites(positions.astype(single), looks, textures, rotations.astype(single))
+        item.scales = scales.astype(single) if self.world.is_scaled else _unscaled(len(looks))
+        if shears is not None:
+            item.shears = shears.astype(single)
+        if by is not None:
+            item.sort_ys = self.world.drawn(by).positions[:, 1].astype(single)
+        return item
 
     def wearers(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
         """Return, for each row, the nearest one at or above it whose sprite has `y_sort`, or else -1."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
+from tickwright.core.sealed import Sealed
 from tickwright.physics.space import Physics
 from tickwright.world.component import ObjectComponent
 
@@ -15,7 +16,7 @@ _Read = TypeVar("_Read")
 _Written = TypeVar("_Written")
 
 
-class PhysicsComponent(ObjectComponent):
+class PhysicsComponent(ObjectComponent, Sealed):
     """A component that tells its scene's physics whenever it comes, goes or changes."""
 
     def _on_attached(self, entity: Entity) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.physics import checks
 from tickwright.physics.columns import Columns
@@ -24,13 +25,15 @@ if TYPE_CHECKING:
     from tickwright.world.entity import Entity
 
 
-class Physics(Subsystem):
+class Physics(Subsystem, Sealed):
     """`scene.physics`: gravity, queries and the debug view. It steps after each fixed step's logic.
 
     Queries see the scene as it is now, with what was spawned, moved or destroyed a moment ago. Each takes
     a `mask` of layers (all by default), whether to see `triggers`, and an entity to `ignore` with
     everything that is part of its body. Lists of entities are in the order in which those were made.
     """
+
+    _settable = ("debug",)
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)

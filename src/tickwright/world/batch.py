@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tickwright.core.sealed import Sealed
+from tickwright.world.batch_array import BatchArray
 from tickwright.world.column import NO_ROWS, Rows, count_of, gather, indices_of, rows_from
 from tickwright.world.component import Component
 from tickwright.world.entity import Entity
-from tickwright.world.scattered import Scattered
 
 if TYPE_CHECKING:
     from tickwright.world.world import World
 
 
-class Batch:
+class Batch(Sealed):
     """Entities in the order in which they were made. `scene.spawn_many` and `scene.query` give one.
 
     A batch can be kept: it loses the entities that are destroyed, and a query gains new matches.
-    Writing into its arrays changes the entities. An array holds only until the next spawn or destroy,
-    so ask for it each time, and `.copy()` what you want to remember.
+    Its arrays, and their slices, show and change the entities that it had when they were asked for,
+    for as long as they are kept. So `.copy()` what you want to remember.
     """
 
     __slots__ = ("_cached", "_ids", "_types", "_version", "_where", "_world")
@@ -61,7 +62,7 @@ class Batch:
     @property
     def positions(self) -> NDArray[np.float64]:
         """An (n, 2) array."""
-        return self._read(self._world.positions.array)
+        return self._read(lambda: self._world.positions.array)
 
     @positions.setter
     def positions(self, values: ArrayLike) -> None:
@@ -70,7 +71,7 @@ class Batch:
     @property
     def rotations(self) -> NDArray[np.float64]:
         """An (n,) array of degrees."""
-        return self._read(self._world.rotations.array)
+        return self._read(lambda: self._world.rotations.array)
 
     @rotations.setter
     def rotations(self, values: ArrayLike) -> None:
@@ -79,10 +80,12 @@ class Batch:
     @property
     def scales(self) -> NDArray[np.float64]:
         """An (n, 2) array."""
-        return self._read(self._world.scales.array)
+        self._world.is_scaled = True
+        return self._read(lambda: self._world.scales.array)
 
     @scales.setter
     def scales(self, values: ArrayLike) -> None:
+        self._world.is_scaled = True
         self._write(self._world.scales.array, values)
 
     def column(self, component_type: type[Component], field: str) -> NDArray[Any]:
@@ -90,7 +93,8 @@ class Batch:
         self._rows()
         if component_type not in self._where:
             self._where[component_type] = self._class_on_all(component_type)
-        return self._read(self._where[component_type]._column_for_batch(self._world, field))
+        owner = self._where[component_type]
+        return self._read(lambda: owner._column_for_batch(self._world, field))
 
     def set_interpolate(self, interpolate: bool) -> None:
         """Set `interpolate` on the entities that it has now: for a batch that is moved in fixed steps."""
@@ -136,18 +140,12 @@ class Batch:
             raise TypeError(f"this batch mixes {names}, which have separate columns; query for each of them")
         return classes[0] if classes else wanted
 
-    def _read(self, column: NDArray[Any]) -> NDArray[Any]:
-        rows = self._rows()
-        return column[rows] if isinstance(rows, slice) else Scattered.of(column, rows)
+    def _read(self, find: Callable[[], NDArray[Any]]) -> NDArray[Any]:
+        return BatchArray.of(self._world, find, self._rows())
 
     def _write(self, column: NDArray[Any], values: Any) -> None:
         rows = self._rows()
-        source = values._source if isinstance(values, Scattered) else None
-        is_stored_already = (  # as by `batch.positions += ...`
-            source is not None
-            and source.column is column
-            and source.rows is rows
-            and (values.shape, values.strides) == (source.copy.shape, source.copy.strides)
-        )
-        if not is_stored_already:
+        if not isinstance(values, BatchArray):
             column[rows] = values
+        elif not values.is_all_of(column, rows):  # as after `batch.positions += ...`
+            column[rows] = values.copy()

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.core.errors import suggest
+from tickwright.core.sealed import put
 from tickwright.world.fields import REQUIRED, Field, admit_engine_attributes, declared_fields
 from tickwright.world.stored_field import StoredField
 
@@ -122,7 +123,7 @@ class Component:
     def _view_in_batch(cls, entity: Entity) -> Self:
         """Make the object through which one entity of a batch is reached. Only for components in columns."""
         view = cls.__new__(cls)
-        view._attached_to = entity
+        put(view, "_attached_to", entity)
         return view
 
     @classmethod

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from tickwright.core.errors import DestroyedError
 from tickwright.core.placement import Placement
+from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike, new_tuple
 from tickwright.world.component import Component, already_attached
 
@@ -47,23 +48,32 @@ def checked_skipped_ticks(value: Any) -> int:
     return int(float(value))
 
 
-class Entity:
+class EntitySlots:
+    """An entity while it is being filled in, when `Sealed` would make that several times as slow."""
+
+    __slots__ = ("__weakref__", "_extras", "_id", "_kind", "_name", "_parts", "_row", "_world")
+
+    _world: World
+    _row: int
+    _id: int
+    _kind: Kind
+    _parts: tuple[Component, ...]
+    _name: str
+    _extras: Extras | None
+
+
+put_row, _put_parts = (vars(EntitySlots)[name].__set__ for name in ("_row", "_parts"))
+"""Quicker than `put`."""
+
+
+class Entity(EntitySlots, Sealed):
     """A thing in a scene: a transform and some components. `scene.spawn` makes one.
 
     `x`, `y`, `position`, `rotation` and `scale` are relative to the parent, if there is one. After
     `destroy`, only `is_alive`, `name`, `id`, `scene` and `destroy` work; the rest raises `DestroyedError`.
     """
 
-    __slots__ = ("__weakref__", "_extras", "_id", "_kind", "_name", "_parts", "_row", "_world")
-
-    def __init__(self, world: World, row: int, number: int, kind: Kind, parts: tuple[Component, ...]) -> None:
-        self._world = world
-        self._row = row
-        self._id = number
-        self._kind = kind
-        self._parts = parts
-        self._name = ""
-        self._extras: Extras | None = None
+    __slots__ = ()
 
     def __repr__(self) -> str:
         return f"entity {self._name!r}" if self._name else f"entity #{self._id}"
@@ -108,7 +118,10 @@ class Entity:
 
     @x.setter
     def x(self, x: float) -> None:
-        self._world.xs[self._live_row()] = x
+        try:
+            self._world.xs[self._row] = x
+        except IndexError:
+            raise self._destroyed() from None
 
     @property
     def y(self) -> float:
@@ -120,7 +133,10 @@ class Entity:
 
     @y.setter
     def y(self, y: float) -> None:
-        self._world.ys[self._live_row()] = y
+        try:
+            self._world.ys[self._row] = y
+        except IndexError:
+            raise self._destroyed() from None
 
     @property
     def position(self) -> Vec2:
@@ -130,8 +146,11 @@ class Entity:
 
     @position.setter
     def position(self, position: VecLike) -> None:
-        world, row = self._world, self._live_row()
-        world.xs[row], world.ys[row] = position
+        world, row = self._world, self._row
+        try:
+            world.xs[row], world.ys[row] = position
+        except IndexError:
+            raise self._destroyed() from None
 
     @property
     def rotation(self) -> float:
@@ -140,7 +159,10 @@ class Entity:
 
     @rotation.setter
     def rotation(self, degrees: float) -> None:
-        self._world.rotations.view[self._live_row()] = degrees
+        try:
+            self._world.rotations.view[self._row] = degrees
+        except IndexError:
+            raise self._destroyed() from None
 
     @property
     def scale(self) -> Vec2:
@@ -151,6 +173,7 @@ class Entity:
     @scale.setter
     def scale(self, scale: float | VecLike) -> None:
         self._world.scales.array[self._live_row()] = scale
+        self._world.is_scaled = True
 
     def move(self, dx: float, dy: float) -> None:
         """Add to the position."""
@@ -315,8 +338,8 @@ class Entity:
         del world.handles[self._row]
         world.kind_numbers.view[self._row] = 0
         world.version += 1
-        self._row = _GONE
-        self._parts = ()
+        put_row(self, _GONE)
+        _put_parts(self, ())
 
     def _wind_down(self) -> bool:
         """Run the game code that destruction calls for. False if that is already under way."""

@@ -150,9 +150,11 @@ class Poses:
         below = (parents >= 0).nonzero()[0]
         if not len(below):
             return pose
-        own = Pose(*(array.take(below, 0) for array in pose[:3]))
+        own = Pose(pose.positions.take(below, 0), pose.rotations[below], pose.scales.take(below, 0))
         above = self.in_world(parents[below].astype(np.intp), interpolated=interpolated)
-        children = _children(above, own, gather(self.rigid.array, rows)[below] != 0)
+        children = _children(above, own)
+        if above.shears is not None or np.count_nonzero(own.rotations):
+            children = _sheared(children, above, own, gather(self.rigid.array, rows)[below] != 0)
         shears = None if children.shears is None else np.zeros(len(parents))
         pose = Pose(pose.positions.copy(), pose.rotations.copy(), pose.scales.copy(), shears)
         for array, values in zip(pose, children, strict=True):
@@ -206,31 +208,47 @@ class Poses:
         return above.child((x, y), rotation, scale, self.rigid.view[row] != 0)
 
 
-def _children(parents: Pose, own: Pose, is_rigid: NDArray[np.bool_]) -> Pose:
-    """Do what `Placement.child` does, for many."""
-    across, down = parents.scales.T
-    slants = np.zeros(len(across)) if parents.shears is None else parents.shears
-
-    def stretched(points: NDArray[np.complex128]) -> NDArray[np.complex128]:
-        return _points(np.column_stack((points.real * across + points.imag * slants, points.imag * down)))
-
-    places = stretched(_points(own.positions)) * _unit(parents.rotations) + _points(parents.positions)
-    turns = np.where(across * down < 0, -own.rotations, own.rotations)
-    scales, shears = parents.scales, np.where(is_rigid, 0.0, slants)
-    bent = (own.rotations != 0) & ~is_rigid & ((slants != 0) | (np.abs(across) != np.abs(down)))
-    if bent.any():
-        axis, signs = _unit(own.rotations), np.copysign(1.0, across)
-        first = stretched(axis) * signs
-        turns = np.where(bent, turns + (np.angle(first, deg=True) - turns + 180.0) % 360.0 - 180.0, turns)
-        second = stretched(axis * 1j) * _unit(-turns)
-        scales = np.where(bent[:, None], np.column_stack((np.abs(first) * signs, second.imag)), scales)
-        shears = np.where(bent, second.real, shears)
-    return Pose(
-        places.view(np.float64).reshape(-1, 2),
-        parents.rotations + turns,
-        scales * own.scales,
-        shears * own.scales[:, 1] if shears.any() else None,
+def _children(parents: Pose, own: Pose) -> Pose:
+    """Do what `Placement.child` does for many, as if all were rigid."""
+    places = _stretched(parents, _points(own.positions)) * _unit(parents.rotations) + _points(
+        parents.positions
     )
+    turns = np.where(parents.scales[:, 0] * parents.scales[:, 1] < 0, -own.rotations, own.rotations)
+    return Pose(_pairs(places), parents.rotations + turns, parents.scales * own.scales)
+
+
+def _sheared(children: Pose, parents: Pose, own: Pose, is_rigid: NDArray[np.bool_]) -> Pose:
+    """Correct the children that are not rigid and whose parents are stretched unevenly."""
+    across, down = parents.scales.T
+    is_uneven = np.abs(across) != np.abs(down)
+    bent = ~is_rigid & (is_uneven if parents.shears is None else is_uneven | (parents.shears != 0))
+    if not bent.any():
+        return children
+    axis, signs = _unit(own.rotations), np.copysign(1.0, across)
+    first = _stretched(parents, axis) * signs
+    turns = children.rotations - parents.rotations
+    mended = (np.angle(first, deg=True) - turns + 180.0) % 360.0 - 180.0
+    second = _stretched(parents, axis * 1j) * _unit(-turns - mended)
+    scales = np.column_stack((np.abs(first) * signs, second.imag)) * own.scales
+    shears = np.where(bent, second.real * own.scales[:, 1], 0.0)
+    bent &= own.rotations != 0  # The others keep their exact numbers.
+    return Pose(
+        children.positions,
+        np.where(bent, children.rotations + mended, children.rotations),
+        np.where(bent[:, None], scales, children.scales),
+        shears,
+    )
+
+
+def _stretched(parents: Pose, points: NDArray[np.complex128]) -> NDArray[np.complex128]:
+    pairs = _pairs(points) * parents.scales
+    if parents.shears is not None:
+        pairs[:, 0] += points.imag * parents.shears
+    return _points(pairs)
+
+
+def _pairs(points: NDArray[np.complex128]) -> NDArray[np.float64]:
+    return points.view(np.float64).reshape(-1, 2)
 
 
 def _unit(degrees: NDArray[np.float64]) -> NDArray[np.complex128]:

@@ -20,6 +20,8 @@ class Subsystem:
     _hook_order: ClassVar[int] = 0
     """Among subsystems with the same hook, lower runs first; ties go to the one made first."""
 
+    scene: Scene
+
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
 

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from tickwright.core.errors import DestroyedError
+from tickwright.core.sealed import put
 from tickwright.core.vec2 import VecLike
 from tickwright.crossing.access import Access
 from tickwright.world.column import Column, Rows, count_of, rows_from
 from tickwright.world.component import Component, already_attached
-from tickwright.world.entity import Entity
+from tickwright.world.entity import Entity, EntitySlots, put_row
 from tickwright.world.kind import Kinds
 from tickwright.world.poses import Pose, Poses
 from tickwright.world.subsystem import Subsystem
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from tickwright.game.scene import Scene
 
 _S = TypeVar("_S", bound=Subsystem)
-_new = object.__new__
 _FIRST_CAPACITY = 256
 _ROOMY_CAPACITY = 4096
 """A table that keeps filling up grows to this however few entities live, so that it is seldom repacked."""
@@ -56,6 +56,8 @@ class World:
         """The entities that have an object, by row. Those of a batch get one when it is asked for."""
         self.names: dict[str, dict[int, Entity]] = {}
         self.child_count = 0
+        self.is_scaled = False
+        """Whether game code has ever had the chance to change a scale."""
         self.positions = self.column("position", np.float64, (2,))
         self.rotations = self.column("rotation", np.float64)
         self.scales = self.column("scale", np.float64, (2,), 1.0)
@@ -118,10 +120,11 @@ class World:
         self.used = row + 1
         self.version += 1
         self.kind_numbers.view[row] = kind.number
-        entity = self.handles[row] = _new(Entity)  # `Entity.__init__`, written out: a tenth of a spawn
+        entity: Any = EntitySlots()  # as in `entity_at`; a call to share this would be a tenth of a spawn
         entity._world, entity._row, entity._id = self, row, row + self._id_offset
         entity._kind, entity._parts = kind, parts
-        entity._name, entity._extras = "", None
+        entity._name, entity._extras, entity.__class__ = "", None, Entity
+        self.handles[row] = entity
         attached = 0
         try:
             if name:
@@ -131,13 +134,13 @@ class World:
             for part in parts:
                 if part._attached_to is not None:
                     raise already_attached(part)
-                part._attached_to = entity
+                put(part, "_attached_to", entity)
                 part._on_attached(entity)
                 attached += 1
         except BaseException:
             entity._undo_spawn(attached)
             raise
-        return entity
+        return entity  # type: ignore[no-any-return]
 
     def spawn_many(self, positions: NDArray[np.float64], parts: tuple[Component, ...]) -> tuple[int, int]:
         """Make an entity for each position, and return the first of their ids and the one past the last."""
@@ -178,12 +181,14 @@ class World:
 
     def entity_at(self, row: int) -> Entity:
         """Return the entity in a live row."""
-        entity = self.handles.get(row)
-        if entity is None:
+        if row not in self.handles:
             kind = self.kinds.all[self.kind_numbers.view[row]]
-            entity = self.handles[row] = Entity(self, row, self.ids.view[row], kind, ())
-            entity._parts = tuple([cls._view_in_batch(entity) for cls in kind.types])
-        return entity
+            entity: Any = EntitySlots()
+            entity._world, entity._row, entity._id = self, row, self.ids.view[row]
+            entity._kind, entity._parts = kind, tuple([cls._view_in_batch(entity) for cls in kind.types])
+            entity._name, entity._extras, entity.__class__ = "", None, Entity
+            self.handles[row] = entity
+        return self.handles[row]
 
     def entity_with_id(self, number: int) -> Entity | None:
         """Return the live entity that has this id, if there is one."""
@@ -267,7 +272,7 @@ class World:
         entities = list(self.handles.values())
         rows = new_rows[np.fromiter(self.handles, np.intp, len(entities))].tolist()
         for entity, row in zip(entities, rows, strict=True):
-            entity._row = row
+            put_row(entity, row)
         self.handles = dict(zip(rows, entities, strict=True))
         if self.child_count:
             parents = self.parents.array[:live]
