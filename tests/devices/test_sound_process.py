@@ -55,6 +55,15 @@ def test_the_device_is_fed_while_the_game_holds_its_interpreter(output):
     assert output.seconds_heard - heard > 0.5
 
 
+def test_a_gap_at_the_device_is_counted(output):
+    before = output.underruns
+    output.process.send_signal(signal.SIGSTOP)
+    wait_until(lambda: state_of(output.process.pid) == "T", "the stop")
+    threading.Event().wait(0.1)  # longer than the device's buffer
+    output.process.send_signal(signal.SIGCONT)
+    wait_until(lambda: output.underruns > before, "the underrun")
+
+
 def test_closing_ends_the_process_and_its_threads_and_may_be_repeated(game, output):
     output.close()
     output.close()
