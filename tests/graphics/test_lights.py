@@ -57,3 +57,19 @@ def test_caster_shapes(game, night):
     assert len(published(game).occluders[0]) == 1
     with pytest.raises(ValueError, match="needs a size"):
         night.spawn(tw.ShadowCaster())
+
+
+def test_a_caster_follows_its_sprite_while_its_entity_stands_still(game, night):
+    night.spawn(tw.Light(500))
+    crate = night.spawn(tw.Sprite(size=(10, 10)), tw.ShadowCaster(), position=(100, 100))
+
+    def right_edge():
+        return [edges[:, 0].max() for edges in published(game).occluders]
+
+    assert right_edge() == [105]
+    crate.get(tw.Sprite).size = (30, 10)
+    assert right_edge() == [115]
+    night.query(tw.Sprite).column(tw.Sprite, "pivot")[:] = 0
+    assert right_edge() == [130]
+    crate.remove(tw.Sprite)
+    assert right_edge() == []

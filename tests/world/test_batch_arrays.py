@@ -6,6 +6,7 @@ import random
 
 import numpy as np
 import pytest
+from support.art import published
 
 import tickwright as tw
 from tickwright.crossing import data
@@ -108,6 +109,22 @@ def test_a_column_of_objects_holds_the_objects_themselves(batch):
     notes, column = [1, 2], batch.column(A, "notes")
     column[1] = notes
     assert batch[1].get(A).notes is notes is column[1]
+    column[2] = frozen = np.frombuffer(bytes(16))
+    assert column[2] is frozen
+
+
+def test_a_kept_array_is_drawn_where_its_entities_are(game, batch):
+    p = batch.positions
+
+    class Painter(tw.Script):
+        def draw(self, frame):
+            frame.sprites(None, p)
+
+    game.scene.spawn(Painter())
+    batch[0].x = 100
+    assert published(game).items[-1].positions[0, 0] == 100
+    p += tw.Vec2(1, 2)
+    assert batch[0].position == (101, 2)
 
 
 def test_a_loop_over_single_entities_moves_no_more_than_it_reaches(game, monkeypatch):

@@ -34,6 +34,7 @@ from tickwright.graphics.values import (
     to_opacity,
     to_vector,
 )
+from tickwright.world.batch_array import up_to_date
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
@@ -308,7 +309,7 @@ class Frame(Sealed):
 
 
 def _points(points: ArrayLike, name: str) -> packet.Floats:
-    array = np.array(points, np.float32)
+    array = np.array(up_to_date(points), np.float32)
     if array.size and (array.ndim != 2 or array.shape[1] != 2):
         raise ValueError(f"{name} are pairs of numbers, shaped (n, 2), not {array.shape}")
     return array.reshape(-1, 2)
@@ -324,7 +325,7 @@ def _path(points: ArrayLike) -> packet.Floats:
 def _each(values: ArrayLike, shape: tuple[int, ...], name: str) -> packet.Floats:
     array = np.empty(shape, np.float32)
     try:
-        array[...] = values
+        array[...] = up_to_date(values)
     except ValueError:
         raise ValueError(f"{name} must be numbers shaped {shape}, not {np.shape(values)}") from None
     return array

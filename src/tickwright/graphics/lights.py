@@ -14,9 +14,11 @@ from tickwright.core.color import Color, ColorLike
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.frame import packet
+from tickwright.frame.looks import LOOK
 from tickwright.graphics import values
 from tickwright.graphics.placed import Placed, Roster
 from tickwright.graphics.sprite import Sprite
+from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.values import WHITE, Checked
 from tickwright.world.subsystem import Subsystem
 
@@ -97,7 +99,7 @@ class ShadowCaster(Placed[packet.Floats]):
     """A shape that stops light, and moves, turns and scales with its entity.
 
     It is the polygon through `points` (two make a thin wall), or else a centred box of `size`. With
-    neither, it is the rectangle that the entity's sprite has when the entity appears or moves.
+    neither, it is the rectangle of the entity's sprite.
     """
 
     size = Checked(_to_size)
@@ -191,7 +193,22 @@ class Lighting(Subsystem):
         found = [np.asarray(source(reach), np.float32) for source in self.occluder_sources]
         target.occluders.extend(segments for segments in (self._caster_edges(), *found) if len(segments))
 
+    def _follow_sprites(self) -> None:
+        """Notice the casters whose sprites have another size or pivot than in the last frame."""
+        rows, world = self.casters.rows(), self.scene._world
+        if not len(rows) or SpriteStore not in world.subsystems:
+            return
+        looks = world.subsystem(SpriteStore).looks.array.take(rows).view(LOOK)
+        boxes, known = (
+            np.hstack((looks["size"], looks["pivot"])),
+            world.column("caster box", np.float32, (4,)),
+        )
+        if len(changed := (boxes != known.array[rows]).any(axis=1).nonzero()[0]):
+            self.casters.touch(changed.tolist())
+            known.array[rows] = boxes
+
     def _caster_edges(self) -> packet.Floats:
+        self._follow_sprites()
         shapes = self.casters.items()
         if self._edges[0] is not shapes:
             edges = np.concatenate(shapes) if shapes else np.zeros((0, 4), np.float32)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
@@ -57,21 +58,29 @@ class Roster(Generic[_Item]):
         self.changed: dict[Placed[_Item], None] = {}
         self.layout = -1
         self._order: list[Placed[_Item]] = []
-        self.rows: NDArray[np.intp] = np.zeros(0, np.intp)
+        self._rows: NDArray[np.intp] = np.zeros(0, np.intp)
         self._poses: NDArray[Any] = np.zeros((0, 6))
         self._items: list[_Item] = []
+
+    def touch(self, indices: Iterable[int]) -> None:
+        """Have the items of some members made again."""
+        self.changed.update((self._order[index], None) for index in indices)
 
     def touch_all(self) -> None:
         self.changed = dict.fromkeys(self.members)
 
-    def items(self) -> list[_Item]:
-        """Return the items for this frame. The list is the same one for as long as nothing changes."""
+    def rows(self) -> NDArray[np.intp]:
+        """Return the members' rows, in their order."""
         if self.layout != self.world.layout:
             self._rearrange()
-        if not self._order:
+        return self._rows
+
+    def items(self) -> list[_Item]:
+        """Return the items for this frame. The list is the same one for as long as nothing changes."""
+        if not len(rows := self.rows()):
             return self._items
-        pose = self.world.drawn(self.rows)
-        poses = np.column_stack((*pose[:3], np.zeros(len(self.rows)) if pose.shears is None else pose.shears))
+        pose = self.world.drawn(rows)
+        poses = np.column_stack((*pose[:3], np.zeros(len(rows)) if pose.shears is None else pose.shears))
         stale = (poses != self._poses).any(axis=1)
         if self.changed:
             stale |= np.fromiter(map(self.changed.__contains__, self._order), np.bool_, len(stale))
@@ -88,7 +97,7 @@ class Roster(Generic[_Item]):
         """Follow members that came, went or changed rows. The others keep their items."""
         before = {member: index for index, member in enumerate(self._order)}
         self.layout, self._order = self.world.layout, list(self.members)
-        self.rows = np.array([member.entity._row for member in self._order], np.intp)
+        self._rows = np.array([member.entity._row for member in self._order], np.intp)
         poses = np.concatenate([self._poses, np.full((1, 6), np.nan)])
         self._poses = poses[[before.get(member, -1) for member in self._order]]
         self._items = [item for item in self.members.values() if item is not None]

@@ -141,7 +141,7 @@ class SpriteStore(Subsystem):
         for flag, column in self.switches.items():
             column.array[row] = flag == HIDDEN
         self.styles.view[row] = None
-        self.looks.array.view(LOOK)["flags"][row] = 0
+        self.looks.raw[row * RECORD.size : (row + 1) * RECORD.size] = bytes(RECORD.size)
 
     def opacity_column(self) -> Column:
         self.opacities = self.opacities or self.world.column("sprite opacity", np.float64, (), 1.0)

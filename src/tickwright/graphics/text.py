@@ -136,7 +136,7 @@ class _Texts(Subsystem):
         world = self.scene._world
         if not (items and SpriteStore in world.subsystems and world.subsystem(SpriteStore).has_y_sort):
             return items
-        wearers = world.subsystem(SpriteStore).wearers(self.roster.rows)
+        wearers = world.subsystem(SpriteStore).wearers(self.roster.rows())
         heights = world.drawn(wearers).positions[:, 1].astype(np.float32).tolist()
         return [
             item if wearer < 0 or item.flags & Y_SORT else replace(item, flags=item.flags | Y_SORT, sort_y=y)

@@ -124,14 +124,14 @@ class BatchArray(np.ndarray[Any, Any]):
         plain = _view(self, np.ndarray)
         if self._link is not None:
             self._link.load(plain, key)
-        return _like(self, plain[_loaded(key)])
+        return _like(self, plain[up_to_date(key)])
 
     def __setitem__(self, key: Any, value: Any) -> None:
         if self.dtype == np.uint8:  # Only colours are kept as bytes.
             refuse_fractions_in(value)
         plain, link = _opened(self), self._link
         part = link.load(plain, key) if link else None
-        plain[_loaded(key)] = _loaded(value) if type(value) is BatchArray else value
+        plain[up_to_date(key)] = up_to_date(value) if type(value) is BatchArray else value
         if link:
             link.store(part)
 
@@ -142,11 +142,11 @@ class BatchArray(np.ndarray[Any, Any]):
 
     @property
     def flat(self) -> Any:
-        return _loaded(self).flat
+        return up_to_date(self).flat
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         if method == "__call__" and not options:  # Plain arithmetic is most calls, and writes nothing.
-            return ufunc(*map(_loaded, inputs))
+            return ufunc(*map(up_to_date, inputs))
         return _call(getattr(ufunc, method), inputs, options, writes_first=method == "at")
 
     def __array_function__(
@@ -165,12 +165,12 @@ def _linked(plain: NDArray[Any], link: _Link | None) -> BatchArray:
 def _like(source: Any, result: Any) -> Any:
     """Return a result that is a view of a batch's array as such an array too. Only views are read-only."""
     if type(result) is np.ndarray and not result.flags.writeable and type(source) is BatchArray:
-        return _linked(result, source._link)
+        return _linked(result, source._link) if result.dtype == source.dtype else result  # or a stored object
     return result
 
 
-def _loaded(value: Any) -> Any:
-    """Return an argument with each batch's array in it as an ordinary one, which is up to date."""
+def up_to_date(value: Any) -> Any:
+    """Return an argument with each batch's array in it as an ordinary one, for code that reads raw memory."""
     kind = type(value)
     if kind is BatchArray:
         plain = _view(value, np.ndarray)
@@ -178,7 +178,7 @@ def _loaded(value: Any) -> Any:
             value._link.load(plain)
         return plain
     if (kind is tuple or kind is list) and BatchArray in map(type, value):
-        return kind(map(_loaded, value))
+        return kind(map(up_to_date, value))
     return value
 
 
@@ -200,7 +200,7 @@ def _call(func: Any, args: tuple[Any, ...], options: Mapping[str, Any], writes_f
         for target, plain in written:
             if value is target:
                 return plain
-        return tuple(map(given, value)) if value is targets else _loaded(value)
+        return tuple(map(given, value)) if value is targets else up_to_date(value)
 
     result = func(*map(given, args), **{name: given(value) for name, value in options.items()})
     for link, part in loads:
@@ -214,13 +214,13 @@ def _call(func: Any, args: tuple[Any, ...], options: Mapping[str, Any], writes_f
 def _forward_in_place(name: str) -> None:
     method = getattr(np.ndarray, name)
 
-    def operate(self: BatchArray, other: Any) -> BatchArray:
+    def operate(self: BatchArray, other: Any) -> Any:
         plain, link = _opened(self), self._link
         part = link.load(plain) if link else None
-        method(plain, _loaded(other))
+        result = method(plain, up_to_date(other))
         if link:
             link.store(part)
-        return self
+        return self if result is plain else result
 
     setattr(BatchArray, name, operate)
 
