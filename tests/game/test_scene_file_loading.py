@@ -301,3 +301,15 @@ def test_the_python_form_of_a_rule_and_its_data_are_the_same_rule():
     data["sensors"][0]["tap"] = 3
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(data, schema)
+
+
+@pytest.mark.parametrize("unscaled", [False, True])
+def test_a_camera_can_follow_on_unscaled_time(game, unscaled):
+    camera = {"follow": {"entity": "hero"}, "smoothing": 0.05, "unscaled": unscaled}
+    scene = load(game, {"id": "hero", "name": "hero"}, camera=camera)
+    game.time_scale = 0
+    game.tick(0.1)
+    scene.find("hero").move(100, 0)
+    for _ in range(10):
+        game.tick(0.1)
+    assert scene.camera.position.x == pytest.approx(100 * unscaled, abs=1)

@@ -27,6 +27,7 @@ from tickwright.scripts.runner import ScriptRunner
 from tickwright.scripts.system import Order, Phase, System
 from tickwright.scripts.systems import SystemRunner
 from tickwright.world.batch import Batch
+from tickwright.world.batch_array import up_to_date
 from tickwright.world.component import Component
 from tickwright.world.entity import Entity
 from tickwright.world.world import World
@@ -98,7 +99,7 @@ class Scene(Sealed, Starter):
 
     def spawn_many(self, positions: ArrayLike, *components: Component) -> Batch:
         """Make an entity at each row of an (n, 2) array, each with its own copy of the components."""
-        points = np.asarray(positions, np.float64)
+        points = np.asarray(up_to_date(positions), np.float64)
         if points.size and (points.ndim != 2 or points.shape[1] != 2):
             raise ValueError(f"spawn_many takes positions of shape (n, 2), not {points.shape}")
         return Batch(self._world, ids=self._world.spawn_many(points.reshape(-1, 2), components))

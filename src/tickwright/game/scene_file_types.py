@@ -12,7 +12,7 @@ from tickwright.logic.brick import Actuator, Brick, Controller, Sensor
 from tickwright.logic.bricks import Bricks
 from tickwright.logic.catalogue import FieldInfo, TypeInfo, describe
 from tickwright.logic.own_code import resolve_own
-from tickwright.logic.values import ANY, COLOR, NUMBER, PATH, RECT, VECTOR, ValueType
+from tickwright.logic.values import ANY, COLOR, FLAG, NUMBER, PATH, RECT, VECTOR, ValueType
 from tickwright.scripts.system import System
 from tickwright.world.component import Component
 
@@ -37,6 +37,7 @@ CAMERA_FIELDS = (
     FieldInfo("smoothing", NUMBER, 0),
     FieldInfo("offset", VECTOR, (0, 0)),
     FieldInfo("dead_zone", VECTOR, (0, 0)),
+    FieldInfo("unscaled", FLAG, False),
 )
 _BASES: dict[Role, type] = {"component": Component, "system": System}
 
