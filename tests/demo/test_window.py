@@ -30,7 +30,9 @@ def test_it_is_played_and_set_up_and_left_with_the_keyboard(desktop, tmp_path): 
     window.tap("Down", "Return", "Left", "Left")
     saves = tmp_path / "tickwright"
     window.wait_until(
-        lambda: any(json.loads(file.read_text())["music"] == 0.8 for file in saves.rglob("options.json")),
+        lambda: any(
+            json.loads(file.read_text())["data"]["music"] == 0.8 for file in saves.rglob("options.json")
+        ),
         "the volume to be saved",
     )
     window.tap("Escape", "q")
