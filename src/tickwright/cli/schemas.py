@@ -15,6 +15,7 @@ from tickwright.core.errors import ConfigError, TickwrightError
 from tickwright.core.faults import logger
 from tickwright.core.jsonfile import read_json
 from tickwright.core.outputs import Kind, Output
+from tickwright.core.paths import locate
 from tickwright.core.terminal import say
 from tickwright.core.textfile import decode, read_bytes
 
@@ -52,7 +53,7 @@ def _described_files(root: Path) -> Iterator[tuple[Path, str]]:
     from tickwright.export.layout import MANIFEST
     from tickwright.game.folder import SETTINGS_FILE, read_settings
 
-    named = {root / SETTINGS_FILE: "game", root / read_settings(root).input_profile: "input"}
+    named = {root / SETTINGS_FILE: "game", locate(root, read_settings(root).input_profile): "input"}
     for place, folders, names in os.walk(root):
         if MANIFEST in names or "pyvenv.cfg" in names:
             folders.clear()
