@@ -92,6 +92,17 @@ def test_spawn_places_turns_and_expires(game):
     assert not shot.is_alive
 
 
+@pytest.mark.parametrize(("rotation", "scale"), [(0, (1, 1)), (90, (1, 1)), (0, (-2, 2)), (30, (3, 1))])
+def test_seek_goes_the_right_way_under_any_parent(game, rotation, scale):
+    game.scene.spawn(name="goal", position=(30, 40))
+    parent = game.scene.spawn()
+    parent.rotation, parent.scale = rotation, scale
+    seeker = act(game, actuators.Seek("goal", 5, face=True), parent=parent, ticks=2)
+    assert seeker.world_position == pytest.approx((6, 8), abs=1e-4)
+    nose = game.scene.spawn(parent=seeker, position=(1, 0))
+    assert (nose.world_position - seeker.world_position).normalized() == pytest.approx((0.6, 0.8), abs=1e-4)
+
+
 def test_spawn_spreads_many(game):
     act(game, actuators.Spawn("prefabs/burst.json", spread=(50, 0), count=20))
     places = game.scene.query(tw.ParticleEmitter).positions

@@ -136,7 +136,13 @@ class Seek(Actuator):
             places = [other.world_position for other in wiring.targets(self.toward) if other is not entity]
         way = min(places, key=here.distance_to, default=here) - here
         if way.length:
-            _move(entity, way.normalized() * min(self.speed, way.length))
+            step, parent = way.normalized() * min(self.speed, way.length), entity.parent
+            if parent is not None:  # its position and its rotation are relative to that
+                way = parent._placement().to_local(here + way) - entity.position
+            if parent is None or entity.has(CharacterController):
+                _move(entity, step)
+            else:
+                entity.world_position = here + step
             if self.face:
                 entity.rotation = way.angle
 
