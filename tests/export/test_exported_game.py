@@ -17,7 +17,7 @@ from tickwright.export.output import files_below
 pytestmark = pytest.mark.timeout(900)
 
 GAME = {
-    "config/game.json": '{"id": "lac", "windowWidth": 320, "windowHeight": 200, "overlays": ["hud:Hud"]}',
+    "config/game.json": '{"windowWidth": 320, "windowHeight": 200, "overlays": ["hud:Hud"]}',
     "scripts/main.py": """
         import json
         import os
@@ -79,7 +79,7 @@ def export(folder, output):
 
 def bare(program, home, desktop):  # noqa: F811
     """The command that runs a program with no Python on the path, and hardly any environment."""
-    mark = 'TICKWRIGHT_TEST_PROGRAM="$TICKWRIGHT_TEST_PROGRAM"'
+    mark = 'TICKWRIGHT_TEST_PROGRAM="$TICKWRIGHT_TEST_PROGRAM" DBUS_SESSION_BUS_ADDRESS=disabled:'
     return "sh", "-c", f'exec env -i {mark} "$@"', "sh", f"HOME={home}", f"DISPLAY={desktop.name}", program
 
 

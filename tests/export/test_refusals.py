@@ -132,6 +132,12 @@ def test_art_behind_a_link_is_asked_for_by_the_link(tmp_path):
     assert obstacles(tmp_path, later("tw.Sprite('art/a.png')"), keep=["art"]) == []
 
 
+@pytest.mark.parametrize("name", ["config/game.json", "config/input.json", "maps/game.tiled-project"])
+def test_files_that_the_engine_reads_unasked_are_needed(tmp_path, name):
+    [said] = obstacles(tmp_path, {"config/game.json": '{"title": "A"}', name: "{}", ".gitignore": name})
+    assert said.endswith(f"--keep {name}.")
+
+
 def test_what_a_game_can_do_without_stops_nothing(tmp_path):
     code = later(
         '"""Made by tools/table.csv"""',

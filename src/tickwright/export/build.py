@@ -66,7 +66,7 @@ def export_game(
         for line in files.listing():
             say(line)
         if not (identity := read_identity(folder)).is_named:
-            logger.warning(_NO_ID, identity.id)
+            say(_NO_ID % identity.id)
         imports = find_imports(folder, files.shipped)
         for wanted in imports:
             if not wanted.is_optional and not wanted.is_installed:

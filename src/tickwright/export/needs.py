@@ -12,23 +12,32 @@ from pathlib import Path, PurePosixPath
 
 from tickwright.analyzer.check import survey
 from tickwright.analyzer.report import Place, Report
+from tickwright.core.settings import Settings
 from tickwright.export.game_files import EXCLUDED, LINKED, GameFiles
 from tickwright.export.private import LITTER
+from tickwright.game.folder import SETTINGS_FILE
 from tickwright.maps.tiled.properties import plain_name
 
 
 def find_obstacles(files: GameFiles, copy: Path) -> list[str]:
     """Return a line for each, with its place and its cure. `copy` is a folder of the shipped files."""
     report = survey(copy, files.folder)
-    found = {
-        (each.path, each.line): f"{each.path}:{each.line}: {each.message}"
-        for each in report.findings(breaking=True)
-    }
-    for place, problem in _absent(files, report):
+    found = {(each.path, each.line): [each.message] for each in report.findings(breaking=True)}
+    absent: dict[tuple[Path, int], list[str]] = {}
+    for place, problem in dict.fromkeys(_absent(files, report)):
         if problem and not report.is_silenced(place, "TW505"):
-            file = files.folder / report.name(place.file)
-            found[file, place.line] = f"{file}:{place.line}: {problem}"
-    return [found[key] for key in sorted(found)]
+            absent.setdefault((files.folder / report.name(place.file), place.line), []).append(problem)
+    lines = sorted((found | absent).items())  # a file that is left out is not also reported as missing
+    said = [f"{file}:{line}: {each}" for (file, line), problems in lines for each in dict.fromkeys(problems)]
+    return [*_unnamed(files), *said]
+
+
+def _unnamed(files: GameFiles) -> Iterator[str]:
+    """The engine reads these files without being told to, and would take defaults in their place."""
+    projects = (path for path in files.left_out if path.suffix == ".tiled-project")
+    for path in (PurePosixPath(SETTINGS_FILE), PurePosixPath(Settings.input_profile), *projects):
+        if files.why_left_out(path) != EXCLUDED and (problem := _left_out(files, path)):
+            yield problem
 
 
 def _absent(files: GameFiles, report: Report) -> Iterator[tuple[Place, str]]:
