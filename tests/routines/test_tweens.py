@@ -216,3 +216,14 @@ def test_at_time_scale_0_it_stands_still_and_then_goes_on(game):
     game.time_scale = 1
     run(game, 40)
     assert (target.x, tween.done()) == (60, True)
+
+
+@pytest.mark.parametrize(
+    ("older", "newer", "end"), [("world_position", "position", 3), ("position", "world_position", -7)]
+)
+def test_the_newer_wins_between_a_local_and_a_world_position(game, older, newer, end):
+    child = game.scene.spawn(parent=game.scene.spawn(position=(10, 10)))
+    game.tween(child, older, to=(100, 100), duration=2)
+    game.tween(child, newer, to=(3, 3), duration=1)
+    run(game, 150)
+    assert child.position == (end, end)

@@ -111,3 +111,30 @@ def test_scripts_of_a_batch_share_no_list_or_array(game):
     first.velocity += 1
     assert second.points == []
     assert second.velocity.tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("method", ["update", "fixed_update", "late_update", "draw"])
+@pytest.mark.parametrize("has_own", [True, False])
+def test_a_script_switches_states_by_assigning_a_method(game, method, has_own):
+    log = []
+    code = f"""
+class Base(tw.Script):
+    def on_start(self):
+        self.{method} = self.walk
+
+    def walk(self, *frame):
+        log.append("walk")
+
+        def tire():
+            self.{method} = lambda *frame: log.append("rest")
+
+        tire()
+
+class Walker(Base):
+    {f"def {method}(self, *frame): log.append('own')" if has_own else "pass"}
+"""
+    exec(code, names := {"tw": tw, "log": log})
+    game.scene.spawn(names["Walker"]())
+    for _ in range(3):
+        game.tick(1 / 60)
+    assert log == ["walk", "rest", "rest"]

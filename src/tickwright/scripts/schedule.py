@@ -65,7 +65,7 @@ class Schedule:
         """Put a script's method in its place, or take it out, as it is enabled or not."""
         assert record.places is not None
         run, index = record.places[self.method]
-        run.calls[index] = getattr(record.script, self.method) if record.is_active else idle
+        run.calls[index] = self._call_of(record)
 
     def due(self, step: int) -> list[Run]:
         """Begin a pass, and return its runs in the order in which their scripts were made."""
@@ -81,6 +81,15 @@ class Schedule:
 
     def __bool__(self) -> bool:
         return bool(self._runs)
+
+    def _call_of(self, record: Record) -> Callable[..., object]:
+        script, method = record.script, self.method
+        if not record.is_active:
+            return idle
+        if method in script._assigned:
+            return lambda *arguments: getattr(script, method)(*arguments)
+        call: Callable[..., object] = getattr(script, method)
+        return call
 
     def _lay_out(self) -> None:
         self._runs, self._last_run, self._holes, self.is_stale = {}, None, 0, False
@@ -105,6 +114,6 @@ class Schedule:
         if record.places is None:
             record.places = {}
         record.places[self.method] = (run, len(run.calls))
-        run.calls.append(getattr(script, self.method) if record.is_active else idle)
+        run.calls.append(self._call_of(record))
         run.records.append(record)
         self._last_number = record.number

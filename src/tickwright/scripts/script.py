@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import dis
 import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, cast
@@ -22,6 +23,21 @@ if TYPE_CHECKING:
 PHASE_METHODS = ("fixed_update", "update", "late_update", "draw")
 CONTACT_METHODS = ("on_collision_enter", "on_collision_exit", "on_trigger_enter", "on_trigger_exit")
 METHODS = ("on_create", "on_enable", "on_start", *PHASE_METHODS, "on_disable", "on_destroy", *CONTACT_METHODS)
+
+
+def _assigned_methods(cls: type) -> frozenset[str]:
+    """Read from a class's code which of `METHODS` it assigns. Watching for that would slow every write."""
+    bodies = [vars(base).values() for base in cls.__mro__ if not base.__module__.startswith("tickwright.")]
+    codes = [value.__code__ for body in bodies for value in body if inspect.isfunction(value)]
+    for code in codes:  # grows by the functions inside
+        codes += filter(inspect.iscode, code.co_consts)
+    return frozenset(
+        step.argval
+        for code in codes
+        if any(name in METHODS for name in code.co_names)
+        for step in dis.get_instructions(code)
+        if step.opname == "STORE_ATTR" and step.argval in METHODS
+    )
 
 
 class _Switch:
@@ -60,6 +76,8 @@ class Script(ObjectComponent, Participant):
 
     _sets_entity = True
     _overridden: ClassVar[frozenset[str]] = frozenset()
+    _assigned: ClassVar[frozenset[str]] = frozenset()
+    """The methods that its own code replaces on an instance, as in `self.update = self.walk`."""
     _phase_methods: ClassVar[tuple[str, ...]] = ()
     _hears_contacts: ClassVar[bool] = False
 
@@ -141,7 +159,8 @@ class Script(ObjectComponent, Participant):
 
     @classmethod
     def _learn_methods(cls) -> None:
-        cls._overridden = frozenset(
+        cls._assigned = _assigned_methods(cls)
+        cls._overridden = cls._assigned.union(
             name for name in METHODS if getattr(cls, name) is not getattr(Script, name)
         )
         cls._phase_methods = tuple(name for name in PHASE_METHODS if name in cls._overridden)

@@ -110,7 +110,7 @@ class Atlas:
 
     def _upload_pieces(self, sheet: int, pixels: Pixels) -> int:
         """Fill a new sheet with equal pieces, row by row, and return how many are in a row."""
-        height, width = pixels.shape[:2]
+        height, width = map(int, pixels.shape[:2])
         columns, rows = (math.ceil(side / (self._largest - 2)) for side in (width, height))
         across, down = math.ceil(width / columns), math.ceil(height / rows)
         self.sheets[sheet] = Sheet(self._device, self._layout, (across + 2, down + 2, columns * rows))
