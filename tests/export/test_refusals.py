@@ -59,6 +59,8 @@ def brick(kind, **fields):
         (later("(Path(__file__).parent.parent / 'tools' / 'table.csv').read_text()"), "tools/table.csv"),
         (later("(scene.game.folder / 'scores.txt').read_text()"), "scores.txt"),
         (later("name = 'scores.txt'", "print(open(name))"), "scores.txt"),
+        (later("print('Best: ' + open('scores.txt').read())"), "scores.txt"),
+        (later("if os.path.exists('mods'): pass", "open('scores.txt')"), "scores.txt"),
         (later("os.listdir('made')"), "made"),
         (later("glob.glob('made/*.png')"), "made/a.png"),
         (later("import local"), "scripts/local.py"),

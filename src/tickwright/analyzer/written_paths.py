@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import ast
 import glob
+import posixpath
 import re
 from collections.abc import Iterator
+from itertools import accumulate, product
 
 from tickwright.analyzer.harmless import is_optional
 from tickwright.analyzer.inference import Inference
@@ -26,9 +28,8 @@ _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-\d.]*[sdi]")
 _JOINS = frozenset({"os.path.join", "pathlib.Path", "pathlib.PurePath"})
 _KEEPS = frozenset({"str", "os.fspath", "os.path.abspath", "os.path.realpath", "os.path.normpath"})
 _TAKE_PATHS = frozenset({"open", "os.listdir", "os.scandir", "os.walk", "glob.glob"})
-_ONLY_WRITE_OR_ASK = frozenset(
-    "write_text write_bytes touch mkdir makedirs unlink remove exists is_file is_dir isfile isdir".split()
-)
+_WRITE = frozenset({"write_text", "write_bytes", "touch", "mkdir", "makedirs", "unlink", "remove"})
+_ASK = frozenset({"exists", "is_file", "is_dir", "isfile", "isdir"})
 _MISSING = ("OSError", "IOError", "FileNotFoundError", "ImportError", "ModuleNotFoundError")
 _IN_JSON = re.compile(
     r'(?:"((?:[^"\\\n]|\\.)*+)"\s*:\s*)?"((?:[^"\\\n]|\\.)*+)"(?!\s*:)|"(?:[^"\\\n]|\\.)*+"'
@@ -60,73 +61,75 @@ class _InCode:
         self._module = module
         names = (node for node in module.parents if isinstance(node, ast.Name | ast.Attribute))
         self._used = {_name(node) for node in names if isinstance(node.ctx, ast.Load)}
+        self._found: list[tuple[str, Place]] = []
+        self._asked_for: set[str] = set()
+        """The paths of which the module asks whether they exist."""
 
     def find(self) -> None:
         for scope in self._module.scopes.values():
             at = self._inference.activation(scope)
             arguments = getattr(scope.node, "args", None)
-            pending = [*scope.body, *([arguments] if arguments else ())]
+            pending = [(node, False) for node in (*scope.body, *([arguments] if arguments else ()))]
             while pending:
-                node = pending.pop()
-                if node not in self._module.scopes and not self._takes(node, at):
-                    pending += ast.iter_child_nodes(node)
+                node, is_judged = pending.pop()
+                if node in self._module.scopes or _never_runs(node):
+                    continue
+                if isinstance(node, ast.expr):
+                    spelled = self._spelled(node, at)
+                    if spelled != "*" and not is_judged:
+                        self._path_in_use(spelled, node, at)
+                    is_judged = spelled != "*"  # and so are its parts
+                else:
+                    is_judged = self._is_constant(node, at) or (is_judged and not isinstance(node, ast.stmt))
+                for module in self._imported(node, at):
+                    self._import(module, node, at)
+                pending += [(child, is_judged) for child in ast.iter_child_nodes(node)]
+        self._report.maybe_named += [each for each in self._found if _bare(each[0]) not in self._asked_for]
 
-    def _takes(self, node: ast.AST, at: Activation) -> bool:
-        """Note what a node spells, and tell whether that was all of it."""
+    def _is_constant(self, node: ast.AST, at: Activation) -> bool:
+        """A constant is judged where it is used, since that may be ready to miss the file."""
         match node:
-            case ast.Import() | ast.ImportFrom():
-                start = (
-                    f"{self._inference.project.origin(node, self._module)}."
-                    if isinstance(node, ast.ImportFrom)
-                    else ""
-                )
-                for alias in node.names:
-                    self._import(start + glob.escape(alias.name).replace("[*]", "__init__"), node, at)
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, value):
+                return _name(target) in self._used and origin(self._inference, target, at)[0] is value
+        return False
+
+    def _path_in_use(self, spelled: str, node: ast.expr, at: Activation) -> None:
+        parent = self._module.parents[node]
+        call = self._module.parents[parent] if isinstance(parent, ast.Attribute) else parent
+        if isinstance(call, ast.Call):
+            called, mode = _name(call.func), getattr(argument(call, int(call is parent), "mode"), "value", "")
+            if called in _ASK:
+                self._asked_for.add(_bare(spelled))
+            if called in _WRITE or (called == "open" and str(mode).startswith(("w", "a", "x"))):
+                return
+            if "/" not in spelled and self._path(call.func, at) in _TAKE_PATHS:
+                spelled = f"./{spelled}"
+        if "." in spelled or "/" in spelled:
+            self._note(spelled, node, at)
+
+    def _imported(self, node: ast.AST, at: Activation) -> list[str]:
+        match node:
+            case ast.Import(names):
+                return [each.name for each in names]
+            case ast.ImportFrom(names=names):
+                package = self._inference.project.origin(node, self._module)
+                return [package if each.name == "*" else f"{package}.{each.name}" for each in names]
             case ast.Call(called, [name, *_]) if _name(called) in ("import_module", "__import__"):
-                self._import(self._spelled(name, at), node, at)
-            case ast.Expr(ast.Constant()) | ast.If(ast.Name("TYPE_CHECKING"), _, []):
-                pass
-            case ast.Assign([target], value) | ast.AnnAssign(target, _, value) if value:
-                # A constant is judged where it is used, since that may be ready to miss the file.
-                return (
-                    _name(target) in self._used
-                    and origin(self._inference, target, at)[0] is value
-                    and self._spelled(value, at) != "*"
-                )
-            case ast.expr() if (spelled := self._spelled(node, at)) != "*":
-                if not self._is_only_written(node) and not is_optional(node, at, _MISSING):
-                    parent = self._module.parents[node]
-                    is_opened = isinstance(parent, ast.Call) and self._path(parent.func, at) in _TAKE_PATHS
-                    self._note(f"./{spelled}" if is_opened and "/" not in spelled else spelled, node)
-            case _:
-                return False
-        return True
+                return [spelled for spelled in [self._spelled(name, at)] if not spelled.startswith("*")]
+        return []
 
-    def _import(self, module: str, node: ast.stmt | ast.expr, at: Activation) -> None:
-        parts = module.split(".")
-        for end in (
-            range(1, len(parts) + 1) if not is_optional(node, at, _MISSING) and parts[0] != "*" else ()
-        ):
-            for root in ROOTS:
-                for ending in (".py", "/__init__.py", "/"):
-                    self._note(f"{root}/{'/'.join(parts[:end])}{ending}", node)
+    def _import(self, module: str, node: ast.AST, at: Activation) -> None:
+        assert isinstance(node, ast.stmt | ast.expr)
+        paths = accumulate(module.split("."), posixpath.join)
+        for root, path, ending in product(ROOTS, paths, (".py", "/__init__.py", "/")):
+            self._note(f"{root}/{path}{ending}", node, at)
 
-    def _note(self, pattern: str, node: ast.stmt | ast.expr) -> None:
-        if "." in pattern or "/" in pattern:
-            place: Place = self._module.source.place(node)
-            self._report.maybe_named.append((pattern, place))
+    def _note(self, pattern: str, node: ast.stmt | ast.expr, at: Activation) -> None:
+        if not is_optional(node, at, _MISSING, asking=()):
+            self._found.append((pattern, self._module.source.place(node)))
 
     def _path(self, node: ast.expr, at: Activation) -> str:
         return path_of(self._inference.value(node, at))
-
-    def _is_only_written(self, node: ast.expr) -> bool:
-        parent = self._module.parents[node]
-        call = self._module.parents[parent] if isinstance(parent, ast.Attribute) else parent
-        if not isinstance(call, ast.Call):
-            return False
-        mode = getattr(argument(call, int(call is parent), "mode"), "value", "")
-        is_write = _name(call.func) == "open" and isinstance(mode, str) and mode.startswith(("w", "a", "x"))
-        return is_write or _name(call.func) in _ONLY_WRITE_OR_ASK
 
     def _spelled(self, node: ast.expr, at: Activation, depth: int = 0) -> str:
         """Return the path that an expression spells, as a pattern with `*` for whatever is computed."""
@@ -176,6 +179,17 @@ class _InCode:
                 elif path == "os.path.dirname":
                     found = joined(first) + "/.."
         return re.sub(r"\*+", "*", found) if found.strip("*/.") or "*" not in found else "*"
+
+
+def _never_runs(node: ast.AST) -> bool:
+    match node:
+        case ast.Expr(ast.Constant()) | ast.If(ast.Name("TYPE_CHECKING"), _, []):
+            return True
+    return False
+
+
+def _bare(pattern: str) -> str:
+    return posixpath.normpath(pattern.removeprefix("*/"))
 
 
 def _name(node: ast.expr) -> str:
