@@ -5,13 +5,11 @@ The reader refuses what is beyond these limits, and the recorder stops before th
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from tickwright.crossing import data
 from tickwright.crossing.items import count_items
 from tickwright.game.save_files import MAX_SAVE_BYTES
 from tickwright.host.recording import model
-from tickwright.host.recording.model import Command, Ending, Extras, Failure, Result
+from tickwright.host.recording.model import Ending, Extras, Rerun
 
 MAX_ITEMS = 4_000_000
 """In one packed value, not counting what its data holds."""
@@ -47,14 +45,15 @@ class Allowance:
         self._unpacked += size
         self._structure += size
         if isinstance(value, Extras) and (value.calls or value.events or value.saves):
-            self._structure -= _check_data(list(_data_of(value))) + _check_saves(value)
+            self._structure -= _check_data(_data_of(value)) + _check_saves(value)
         if self._structure > FREE_STRUCTURE_BYTES * self._share + STRUCTURE_RATIO * file_bytes:
             raise LimitError(f"it unpacks to more than the limit of {STRUCTURE_RATIO} times its size")
 
 
-def _data_of(extras: Extras) -> Iterator[bytes]:
-    yield from (call.data for call in extras.calls if isinstance(call, Command | Result | Failure))
-    yield from (event for event in extras.events if isinstance(event, bytes))
+def _data_of(extras: Extras) -> list[bytes]:
+    calls = [call for call in extras.calls if not isinstance(call, int)]
+    events = [event for event in extras.events if not isinstance(event, int)]
+    return [call.data for call in calls if not isinstance(call, Rerun)] + events
 
 
 def _check_data(values: list[bytes]) -> int:
