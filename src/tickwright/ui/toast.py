@@ -10,7 +10,7 @@ _MARGIN = 20
 
 
 class Toast(QLabel):
-    """Shows a line at the bottom of its parent for a few seconds, unless it `stays`. It takes no input."""
+    """Shows a line or two at the bottom of its parent for a few seconds, unless it `stays`. It takes no input."""
 
     def __init__(self, parent: QWidget, *, stays: bool = False) -> None:
         super().__init__(parent)
@@ -30,7 +30,8 @@ class Toast(QLabel):
     def say(self, message: str) -> None:
         self.ensurePolished()
         room = self._parent.width() - 2 * _MARGIN
-        self.setText(self.fontMetrics().elidedText(message, Qt.TextElideMode.ElideMiddle, room - 36))
+        fit, middle = self.fontMetrics().elidedText, Qt.TextElideMode.ElideMiddle
+        self.setText("\n".join(fit(line, middle, room - 36) for line in message.split("\n")))
         self.adjustSize()
         self.move((self._parent.width() - self.width()) // 2, self._parent.height() - self.height() - _MARGIN)
         self.show()
