@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from tickwright.crossing import data
 from tickwright.crossing.items import count_items
-from tickwright.game.save_files import MAX_SAVE_BYTES
+from tickwright.game.save_format import MAX_SAVE_BYTES
 from tickwright.host.recording import model
 from tickwright.host.recording.model import Ending, Extras, Rerun
 
