@@ -10,7 +10,7 @@ _MARGIN = 20
 
 
 class Toast(QLabel):
-    """Shows a line or two at the bottom of its parent for a few seconds, unless it `stays`. It takes no input."""
+    """Shows text at the bottom of its parent for a few seconds, unless it `stays`. It takes no input."""
 
     def __init__(self, parent: QWidget, *, stays: bool = False) -> None:
         super().__init__(parent)

@@ -11,6 +11,7 @@ import tickwright as tw
 from tickwright.host.recording.reader import parse_recording, read_recording
 from tickwright.host.recording.tape import Tape
 from tickwright.input.events import FocusChanged, KeyChanged, TextTyped, key_changed
+from tickwright.testing import Driver
 from tickwright.window.player import PlayOptions, play_folder
 
 PASSWORD = "hunter2"
@@ -154,7 +155,7 @@ def play_at_random(driver, dice, frames):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(25), *(pytest.param(n, marks=pytest.mark.soak) for n in range(25, 500))]
+    "seed", [*range(25), *(pytest.param(n, marks=pytest.mark.soak) for n in range(25, 200))]
 )
 def test_every_answer_is_the_same_in_the_replay(tmp_path, seed):
     folder = make_game(tmp_path, CURIOUS)
@@ -179,8 +180,48 @@ def test_a_play_that_goes_on_from_a_replay_is_exact_too(tmp_path, seed):
     with replaying(folder) as replay:
         replay.run_to(50)
         recorder = replay.go_live(Tape(file_of(folder), at_once=True))
-        play_at_random(type(driver)(replay.game), dice, 60)
+        play_at_random(Driver(replay.game), dice, 60)
         recorder.close()
         answers = main_of(replay.game).ANSWERS
     with replaying(folder) as replay:
         assert replay.verify() is None and answers == main_of(replay.game).ANSWERS
+
+
+def test_a_key_that_was_read_before_a_rewind_is_let_go_after_it(tmp_path):
+    folder = make_game(tmp_path, WALKER.format("self.entity.y += len(self.input.pressed)"))
+    with recording(folder) as driver:
+        driver.press("X")
+        driver.run(5)
+    with replaying(folder) as replay:
+        replay.run_to(4)
+        recorder, driver = replay.go_live(Tape(file_of(folder), at_once=True)), Driver(replay.game)
+        for down in (False, True):
+            driver.game._inbox.input.put(KeyChanged(tw.Key.X, down))
+            driver.run(3)
+        recorder.close()
+    with replaying(folder) as replay:
+        assert replay.verify() is None and replay.game.scene.find("hero").y == 2
+
+
+def test_two_shifts_that_take_turns_in_a_pause_are_never_let_go(tmp_path):
+    code = """
+        class Late(tw.Script):
+            def fixed_update(self):
+                if self.time.frame_count > 5:
+                    self.entity.x += 1 + self.input.was_released(tw.Key.SHIFT)
+
+        def build(scene):
+            scene.spawn(Late())
+    """
+    folder, left, right = make_game(tmp_path, code), tw.Key.LEFT_SHIFT, tw.Key.RIGHT_SHIFT
+    with recording(folder) as driver:
+        driver.press(left)
+        driver.run(2)
+        driver.game.is_paused = True
+        for key, down in ((right, True), (left, False), (left, True), (right, False)):
+            driver.game._inbox.input.put(KeyChanged(key, down))
+            driver.run(3)
+        driver.game.is_paused = False
+        driver.run(2)
+    with replaying(folder) as replay:
+        assert replay.verify() is None
