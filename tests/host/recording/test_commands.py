@@ -108,6 +108,7 @@ def test_a_full_disk_is_reported_and_the_game_goes_on(tmp_path, command):
         ("replay nothing FILE --headless", "no such game folder"),
         ("replay GAME FILE --gif a.mp4", "ends in .gif"),
         ("replay GAME FILE --gif a.gif --from 9", "past the end"),
+        ("replay GAME FILE --update", "goes with --headless"),
         ("replay GAME FILE --to 1", "needs --gif"),
     ],
 )

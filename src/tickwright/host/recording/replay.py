@@ -11,6 +11,7 @@ from typing import Self
 import msgspec
 
 from tickwright.core.errors import ConfigError
+from tickwright.core.paths import locate
 from tickwright.core.settings import Settings
 from tickwright.crossing.names import DataError, Names
 from tickwright.crossing.ui import UiThread
@@ -66,7 +67,8 @@ def _require_own(start_scene: str, folder: Path, recording: Recording) -> None:
         if ":" in start_scene and not start_scene.startswith("tickwright."):
             Names(folder).find(start_scene)
             return
-        if (file := (folder / start_scene).resolve()).is_relative_to(folder) and file.is_file():
+        file = locate(folder, start_scene, error=ValueError).resolve()
+        if file.is_relative_to(folder) and file.is_file():
             return
     except (DataError, OSError, ValueError):
         pass
