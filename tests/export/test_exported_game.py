@@ -1,5 +1,6 @@
 """One real export, moved and then played with an empty environment."""
 
+import json
 import os
 import subprocess
 import sys
@@ -151,7 +152,7 @@ def test_an_export_is_the_whole_player(desktop, exported, tmp_path):  # noqa: F8
         assert program.wait() == (1 if play == 2 else 0), program.output
         program.wait_until_all_gone()
 
-    assert [file.read_text().strip() for file in tmp_path.glob(".local/**/plays.json")] == ["2"]
+    assert [json.loads(file.read_bytes())["data"] for file in tmp_path.glob(".local/**/plays.json")] == [2]
     [recording] = tmp_path.glob(".local/**/*.twrec")
     for player in (
         command + ("replay",),
