@@ -13,7 +13,7 @@ from tickwright.audio.sound import Sound
 from tickwright.audio.stage import Stage
 from tickwright.audio.voice import Voice
 from tickwright.core.errors import suggest
-from tickwright.core.sealed import Sealed
+from tickwright.core.sealed import Sealed, put
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
@@ -169,7 +169,7 @@ class Audio(Sealed):
 
     def _update(self, unscaled_delta: float) -> None:
         """The frame's Audio step: fades advance, and voices that have finished are recycled."""
-        self._now += unscaled_delta
+        put(self, "_now", self._now + unscaled_delta)
         faded = False
         for bus in self._buses.values():
             faded |= bus._level.advance(unscaled_delta)

@@ -17,7 +17,7 @@ from tickwright.audio.audio import Audio
 from tickwright.core.errors import GameClosedError
 from tickwright.core.faults import Faults
 from tickwright.core.profiler import Profiler
-from tickwright.core.sealed import Sealed
+from tickwright.core.sealed import Sealed, put
 from tickwright.core.settings import Settings
 from tickwright.core.vec2 import Vec2
 from tickwright.crossing.access import Access
@@ -157,14 +157,16 @@ class Game(Starter, Sealed):
             raise ValueError("the seconds of a frame cannot be NaN")
         if self._folder is not None:
             self._folder.activate()
-        self._is_ticking = self._inbox.is_game_code_running = True
+        put(self, "_is_ticking", True)
+        self._inbox.is_game_code_running = True
         try:
             self._loop.run_frame(float(seconds), render)
         except KeyboardInterrupt:
             self.storage._roll_back()
             raise
         finally:
-            self._is_ticking = self._inbox.is_game_code_running = False
+            put(self, "_is_ticking", False)
+            self._inbox.is_game_code_running = False
             self.storage._commit()
 
     def close(self) -> None:

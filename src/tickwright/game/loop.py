@@ -69,7 +69,9 @@ class Loop:
     def _advance_time(self, start: FrameStart) -> None:
         game = self._game
         is_held = game._is_paused or (game.settings.pause_when_inactive and not start.is_focused)
-        single_step, game._wants_one_step = game._wants_one_step and is_held, False
+        single_step = game._wants_one_step and is_held
+        if game._wants_one_step:
+            game._wants_one_step = False
         self._steps = game._clock.advance(
             start.seconds, 0.0 if is_held else game._time_scale, forced_step=single_step
         )
@@ -151,7 +153,6 @@ class Loop:
                 if scene._is_ready:
                     presenter.begin_scene(scene)
                     scene._draw(presenter.frame)
-                    presenter.end_scene(scene)
         finally:
             presenter.end(game.scenes._darkness if game.scenes._fades else 0.0)
 

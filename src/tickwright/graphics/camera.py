@@ -98,7 +98,9 @@ class Camera(Sealed):
     @property
     def position(self) -> Vec2:
         """The point of the world in the middle of the screen, kept within `bounds`, without the shake."""
-        return self._within_bounds(self._position or Vec2(*self._scene.game._presenter.viewport.home))
+        return self._within_bounds(
+            self._position or new_tuple(Vec2, self._scene.game._presenter.viewport.home)
+        )
 
     @position.setter
     def position(self, position: VecLike) -> None:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Presenter:
-    """PreRender is `begin`, then `begin_scene` and `end_scene` around each scene's drawing, then `end`."""
+    """PreRender is `begin`, then `begin_scene` before each scene's drawing, then `end`."""
 
     def __init__(self, game: Game) -> None:
         settings = game.settings
@@ -54,9 +54,6 @@ class Presenter:
             sprites = world.subsystem(SpriteStore).item(world.rows_with(Sprite))
             if sprites is not None:
                 target.items.append(sprites)
-
-    def end_scene(self, scene: Scene) -> None:
-        put(self.frame, "_drawing", None)
 
     def end(self, fade: float = 0.0) -> None:
         """Close drawing, and cover everything with black of this opacity."""

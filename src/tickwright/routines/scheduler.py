@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import itertools
 from collections import deque
 from collections.abc import Callable
@@ -112,16 +113,13 @@ class Scheduler:
         self._woken.clear()
         self._tweens += self.new_tweens
         self.new_tweens.clear()
-        running = len(self._tweens)
-        for clock, now in enumerate(self._times):
-            sleepers, idle = self.sleepers[clock], self.idle_tweens[clock]
+        for clock in (SCALED, UNSCALED):
+            sleepers, idle, now = self.sleepers[clock], self.idle_tweens[clock], self._times[clock]
             while sleepers.heap and (routine := sleepers.pop(now)):
                 self._also_due.append(routine)
                 self.note_late(routine, clock, sleepers.overdue)
             while idle.heap and (tween := idle.pop(now)):
-                self._tweens.append(tween)
-        if len(self._tweens) > running:
-            self._tweens.sort(key=attrgetter("_order"))
+                bisect.insort(self._tweens, tween, key=attrgetter("_order"))
 
     def run_woken(self) -> None:
         """Resume the routines whose awaited task has just ended."""

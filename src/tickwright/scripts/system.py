@@ -23,6 +23,8 @@ class Phase(enum.Enum):
     LATE_UPDATE = "LateUpdate"
     PRE_RENDER = "PreRender"
 
+    __hash__ = object.__hash__  # An enum's own is Python code, and every frame looks each phase up.
+
 
 class System(Participant):
     """Code that runs once in its phase, usually over a batch. Add it with `scene.add_system`.

@@ -72,6 +72,8 @@ class Clock:
         due = (self._accumulator + MICROSECOND * self._gain) // self._step
         self._accumulator -= due * self._step
         put(self.time, "interpolation", max(self._accumulator, 0) / self._step)
+        if due <= 1:
+            return due
         cap = self._max_steps or math.ceil(USUAL_CAP * max(self.rate * scale / USUAL_RATE, 1))
         if due > cap:
             self._dropped_steps += due - cap

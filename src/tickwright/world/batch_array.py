@@ -157,7 +157,7 @@ class BatchArray(np.ndarray[Any, Any]):
 
 def _linked(plain: NDArray[Any], link: _Link | None) -> BatchArray:
     array = _view(plain, BatchArray)
-    array.setflags(write=False)
+    array.setflags(False)  # `write`, which as a keyword takes three times as long
     array._link = link
     return array
 
@@ -185,7 +185,7 @@ def up_to_date(value: Any) -> Any:
 def _opened(array: BatchArray) -> NDArray[Any]:
     """Return a batch's array as an ordinary one that can be written."""
     plain = _view(array, np.ndarray)
-    plain.setflags(write=True)
+    plain.setflags(True)
     return plain
 
 

@@ -271,8 +271,7 @@ class World:
     def _renumber(self, new_rows: NDArray[Any], live: int) -> None:
         entities = list(self.handles.values())
         rows = new_rows[np.fromiter(self.handles, np.intp, len(entities))].tolist()
-        for entity, row in zip(entities, rows, strict=True):
-            put_row(entity, row)
+        list(map(put_row, entities, rows))
         self.handles = dict(zip(rows, entities, strict=True))
         if self.child_count:
             parents = self.parents.array[:live]
