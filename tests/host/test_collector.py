@@ -52,6 +52,16 @@ def test_what_was_loaded_or_made_collections_slow_is_no_longer_walked(start):
     assert len(gc.get_objects()) < 1000
 
 
+def test_what_a_load_makes_is_frozen_frame_by_frame_but_its_garbage_is_not(start):
+    collector, loaded = start(1e-6), []
+    for _ in range(5):
+        loaded += [[] for _ in range(500)]
+        garbage = weakref.ref(Knot())
+        collector.after_frame(0, False, loading=True)
+        assert len(gc.get_objects()) < 100
+        assert garbage() is None
+
+
 def test_a_removed_scene_does_not_leak_its_frozen_cycles(game, start):
     class Holder(tw.Script):
         def __init__(self):

@@ -19,10 +19,11 @@ MAX_UNSWEPT_BLOCKS = 3_000_000
 class Collector:
     """Freezes long-lived objects, so that Python's collector walks only recent ones.
 
-    Everything is frozen after loading, and again whenever a full collection has become slow. Frozen
-    objects are still freed by reference counting, but cycles among them need a *sweep*, which walks the
-    whole heap. One follows the removal of a scene if the frame has room for it. A longer one is put off
-    until the game is paused, eight scenes have gone, or the heap has since grown by half.
+    Everything is frozen after loading, after each frame in which more is loading, and whenever a full
+    collection has become slow. Frozen objects are still freed by reference counting, but cycles among them
+    need a *sweep*, which walks the whole heap. One follows the removal of a scene if the frame has room for
+    it. A longer one is put off until the game is paused, eight scenes have gone, or the heap has since grown
+    by half.
     """
 
     def __init__(self, clock: Callable[[], float] = perf_counter) -> None:
@@ -47,11 +48,11 @@ class Collector:
         """Put the collector back as it was."""
         self._undo.close()
 
-    def after_frame(self, removed_scenes: int, paused: bool) -> bool:
+    def after_frame(self, removed_scenes: int, paused: bool, loading: bool = False) -> bool:
         """Do what is due between two frames, and tell whether that was a sweep."""
         if not gc.isenabled():
             return False
-        if self._slow or removed_scenes:
+        if self._slow or removed_scenes or loading:
             self._blocks = sys.getallocatedblocks()
         if removed_scenes and not self._removed:
             self._blocks_at_removal = self._blocks
@@ -59,7 +60,9 @@ class Collector:
         if self._sweep_is_due(paused):
             self._sweep()
             return True
-        if self._slow:
+        if loading:  # what a level is made of would pile up, and make some later collection slow
+            gc.collect()
+        if self._slow or loading:
             self._freeze()
         return False
 

@@ -104,7 +104,8 @@ class Loop:
         removed = 0 if scenes == self._scenes else sum(scene not in scenes for scene in self._scenes)
         self._scenes = scenes
         start = perf_counter()
-        if collector.after_frame(removed, self.game.is_paused):
+        is_loading = bool(self.game.scenes._slicers) or self.game.assets.progress < 1
+        if collector.after_frame(removed, self.game.is_paused, is_loading):
             end = perf_counter()
             profile.spans.append(("GarbageCollection", start, end))
             profile.collections += 1

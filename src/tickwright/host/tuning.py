@@ -13,6 +13,7 @@ SWITCH_INTERVAL = 0.0002
 
 _OLDEST_THRESHOLD = 3
 _NICENESS = -5
+_WINDOW_NICENESS = 5
 _THREAD_PRIORITY_ABOVE_NORMAL = 1
 _QOS_CLASS_USER_INTERACTIVE = 0x21
 
@@ -68,6 +69,15 @@ def small_collections() -> Iterator[None]:
     finally:
         gc.set_threshold(*before)
         gc.unfreeze()
+
+
+def give_way_to_game() -> None:
+    """Lower the priority of the window's process, so that drawing on every core does not delay a frame.
+
+    It is for Linux, which lets few users raise the game's. Threads that start later inherit it.
+    """
+    if sys.platform == "linux":
+        os.nice(_WINDOW_NICENESS)
 
 
 def raise_thread_priority() -> bool:

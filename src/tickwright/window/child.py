@@ -16,7 +16,7 @@ from tickwright.core.workdir import working_in
 from tickwright.host.logs import log_to_terminal
 from tickwright.host.peer import join_parent
 from tickwright.host.socket_channel import SocketChannel
-from tickwright.host.tuning import short_switch_interval
+from tickwright.host.tuning import give_way_to_game, short_switch_interval
 from tickwright.window.launch import Launch, show_window
 
 ORPHAN_SECONDS = 1.0
@@ -26,6 +26,7 @@ def main() -> NoReturn:
     """Run the window. The exit status is 2 if it could not be opened, and 1 if it failed later."""
     # The game waits for this process, and taking Qt and a graphics driver apart is slow and can crash.
     log_to_terminal()
+    give_way_to_game()
     channel, launch = join_parent()
     assert isinstance(launch, Launch)
     threading.Thread(target=_end_with_game, args=(channel,), name="tickwright-orphan", daemon=True).start()
