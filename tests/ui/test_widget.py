@@ -94,3 +94,32 @@ def test_stopping_before_it_is_shown_closes_the_game(qtbot):
 def test_a_missing_folder_is_refused(qapp, tmp_path):
     with pytest.raises(tw.ConfigError, match="absent"):
         GameWidget(tmp_path / "absent")
+
+
+class Counter(tw.Script):
+    def on_start(self):
+        self.plays = self.game.storage.load("plays", 0) + 1
+        self.game.storage.save("plays", self.plays)
+        self.game.quit()
+
+
+def count_a_play(qtbot, game):
+    game.scene.spawn(counter := Counter())
+    qtbot.addWidget(widget := GameWidget(game, mute=True))
+    with qtbot.waitSignal(widget.finished, timeout=PATIENCE):
+        widget.show()
+    return counter.plays
+
+
+@pytest.mark.parametrize("naming", [{}, {"id": "embedded"}, {"title": "Embedded too"}])
+def test_a_game_that_the_application_built_keeps_its_saves(qtbot, caplog, naming, tmp_path, monkeypatch):
+    for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path))
+    settings = tw.Settings(renderer="cpu", **naming)
+    assert [count_a_play(qtbot, tw.Game(settings)) for _ in range(2)] == [1, 2]
+
+    early = tw.Game(settings)
+    early.storage.load("plays")
+    assert count_a_play(qtbot, early) == 1
+    assert "saves are not kept" in caplog.text
+    assert count_a_play(qtbot, tw.Game(settings)) == 3

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 import unicodedata
 from collections import Counter
 from concurrent.futures import Future
@@ -69,6 +70,23 @@ def _checked(name: str) -> str:
         f"{name!r} cannot name a save. Use 1 to {MAX_NAME_LENGTH} letters, digits, spaces, '_', '-' and '.', "
         "beginning with a letter or a digit."
     )
+
+
+def keep_saves_of_built(game: Game) -> None:
+    """Do the same for a game that a program has built. With no name or folder, it is known by that program.
+
+    One that has used its storage already has not seen the player's saves, and must not write over them.
+    """
+    if game.storage._known:
+        logger.warning(
+            "This game's saves are not kept, since it used game.storage before it was given to a window. "
+            "Give the game's folder instead, or use storage from on_start on."
+        )
+        return
+    if game._folder is None:
+        has_title = game.settings.title != Settings.title
+        game.storage._identity = Identity(game.settings, Path(sys.argv[0]).resolve(), has_title=has_title)
+    keep_saves(game)
 
 
 class Storage(Sealed):

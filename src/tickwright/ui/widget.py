@@ -15,7 +15,7 @@ from tickwright.core.faults import logger
 from tickwright.devices.audio import open_output
 from tickwright.game.folder import GameFolder
 from tickwright.game.game import Game
-from tickwright.game.storage import keep_saves
+from tickwright.game.storage import keep_saves, keep_saves_of_built
 from tickwright.host.session import Session
 from tickwright.ui.view import GameView
 
@@ -62,9 +62,8 @@ class GameWidget(QWidget):
     `game.post`, `game.invoke_async` and `game.events.enqueue`. The widget closes the game when the game
     quits, on `stop()`, and when the widget is closed or deleted or the application ends.
 
-    A folder is played as `tickwright run` plays it, with a fresh seed and saves in the user's folder; a
-    `Game` keeps its seed, and its saves in memory. A folder that cannot be loaded, or a wrong
-    overlay name, raises `ConfigError`.
+    A folder is played as `tickwright run` plays it, with a fresh seed; a `Game` keeps its seed. Saves go
+    to the user's folder. A folder that cannot be loaded, or a wrong overlay name, raises `ConfigError`.
     """
 
     finished = Signal()
@@ -79,7 +78,9 @@ class GameWidget(QWidget):
         )
         try:
             self._game.verify_access()
-            if self._game is not game:
+            if self._game is game:
+                keep_saves_of_built(self._game)
+            else:
                 keep_saves(self._game)
                 self._game._build_start()
             if self._game._folder is not None:
