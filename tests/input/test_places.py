@@ -37,7 +37,7 @@ def test_the_same_four_places_move_on_every_layout_and_show_their_printed_names(
         assert input.label(input.pressed_by_place[0]) == input.label(input.pressed[0]) == mark
         driver.release("Move")
     up, left, down, right = WASD[layout]
-    assert input.label(input.bindings("Move")[0]) == f"{up}/{down}/{left}/{right}"
+    assert input.label(input.bindings("Move")[0]) == f"{up}/{left}/{down}/{right}"
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,9 @@ from tickwright.core.terminal import say
 def export(
     folder: flags.Folder,
     output: Annotated[
-        Path,
+        Path | None,
         typer.Option("--output", "-o", metavar="OUT", help="A new or empty folder, or an earlier export."),
-    ],
+    ] = None,
     include: Annotated[
         list[str] | None,
         typer.Option(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
@@ -40,6 +41,7 @@ def open_output(game: Game, *, backends: Sequence[str] | None = None) -> Output:
     It may be called at any time and from any thread: sounds in progress are picked up where they are.
     `backends` names miniaudio backends to try; "null" plays to nowhere in real time.
     """
+    importlib.import_module("miniaudio")  # It decodes files too, and would delay the first sound's frame.
     if getattr(sys, "frozen", False) and "tickwright.cli.standalone" not in sys.modules:
         # An application that `tickwright export` did not freeze has no interpreter to start, only itself.
         from tickwright.devices.speaker import Speaker

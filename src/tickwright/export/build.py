@@ -42,7 +42,7 @@ class GameFailedError(TickwrightError):
 
 def export_game(
     folder: Path,
-    output: Path,
+    output: Path | None,
     *,
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
@@ -52,15 +52,18 @@ def export_game(
 ) -> Path | None:
     """Build a game into `output` and return its program. On `TickwrightError` no export there was lost.
 
-    A dry run lists the files and tries the game, builds nothing and returns None.
+    A dry run lists the files and tries the game, builds nothing and returns None. It needs no `output`.
     """
-    output = output.resolve()
+    if output is None and not dry_run:
+        raise TickwrightError("Say where the export goes, as in --output dist.")
+    output = output and output.resolve()
     try:
         folder = find_folder(folder)
         require_tools()
         settings = read_settings(folder)
         read_input_profile(folder, settings)
-        check_output(folder, output)
+        if output is not None:
+            check_output(folder, output)
         _check_modules(folder, include)
         files = list_game_files(folder, output, exclude, keep)
         for line in files.listing():
@@ -79,7 +82,7 @@ def export_game(
             copy = work / "trial" / GAME
             copy_game(files, copy)
             _try_as_shipped(files, copy)
-            if dry_run:
+            if dry_run or output is None:
                 return None
 
             say("Bundling Python, the engine and the libraries, which takes a minute or so...")

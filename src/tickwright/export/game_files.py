@@ -74,7 +74,7 @@ def _composed(name: str) -> str:
 
 
 def list_game_files(
-    folder: Path, output: Path, exclude: Sequence[str] = (), keep: Sequence[str] = ()
+    folder: Path, output: Path | None, exclude: Sequence[str] = (), keep: Sequence[str] = ()
 ) -> GameFiles:
     """Sort a game's files into those to ship and those to leave out. Both folders are resolved.
 

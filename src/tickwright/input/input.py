@@ -153,7 +153,11 @@ class Input(Controls):
         """
         if isinstance(binding, Key | Place):
             return self._label(binding)
-        return read_binding(binding, "label()")._text(self._label)
+        read = read_binding(binding, "label()")
+        if read.type == "vector":
+            up, down, left, right = map(self._label, read.controls)
+            return f"{up}/{left}/{down}/{right}"
+        return read._text(self._label)
 
     def rebind(self, name: str, *bindings: BindingLike) -> None:
         """Replace all of an action's bindings, from the next frame on.
