@@ -2,9 +2,10 @@ import datetime
 import http
 import math
 import sys
+import zoneinfo
 from decimal import Decimal
 from fractions import Fraction
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import msgspec
 import numpy as np
@@ -31,6 +32,8 @@ VALUES = [
     *(Path("art/hero.png"), Fraction(1, 3), Decimal("1.10"), np.float32(1.5), np.bool_(True)),
     *(datetime.date(2001, 2, 3), datetime.time(4, 5), datetime.timedelta(-1, 2, 3)),
     datetime.datetime(2001, 2, 3, 4, tzinfo=datetime.UTC),
+    datetime.datetime(2001, 2, 3, fold=1, tzinfo=datetime.timezone(datetime.timedelta(hours=1), "CET")),
+    *(PurePosixPath("a/b"), PureWindowsPath("c:/a")),
     tw.Settings(view=tw.View(320, 180), overlays=("hud:Hud",)),
 ]
 
@@ -72,6 +75,26 @@ def test_an_array_comes_back_writable_with_its_type_and_shape(array):
     back = round_trip(array)
     np.testing.assert_array_equal(back, array, strict=True)
     assert back.flags.writeable
+
+
+def test_a_moment_keeps_its_time_zone():
+    if "Europe/Paris" not in zoneinfo.available_timezones():
+        pytest.skip("this system has no time zones")
+    winter = datetime.datetime(2001, 2, 3, tzinfo=zoneinfo.ZoneInfo("Europe/Paris"))
+    assert round_trip(winter).replace(month=7).tzname() == "CEST"
+
+
+@pytest.mark.parametrize(
+    ("tree", "value"),
+    [
+        ([14, "a/b"], Path("a/b")),
+        ([22, "04:05:00"], datetime.time(4, 5)),
+        ([23, "2001-02-03T00:00:00+00:00"], datetime.datetime(2001, 2, 3, tzinfo=datetime.UTC)),
+        ([0, [2, 1, 2], [ARRAY, "|u1", b"\1\2", 2, 1]], [{1, 2}, np.array([[1], [2]], "u1")]),
+    ],
+)
+def test_what_version_1_wrote_is_read(tree, value):
+    assert repr(decode(msgspec.msgpack.encode(tree), NAMES)) == repr(value)
 
 
 def test_equal_sets_give_equal_bytes():
@@ -119,10 +142,11 @@ def test_what_is_not_data_is_named(value, words):
 
 
 def test_limits_hold_both_ways(monkeypatch):
-    ring = []
-    ring.append(ring)
-    with pytest.raises(NotDataError, match="contains itself"):
-        encode(ring, NAMES)
+    tower = ()
+    for _ in range(data.MAX_DEPTH):
+        tower = (tower,)
+    with pytest.raises(NotDataError, match="nested more than 64 deep"):
+        encode(tower, NAMES)
     deepest = 1
     for _ in range(data.MAX_DEPTH):
         deepest = [deepest]
@@ -190,7 +214,8 @@ def test_only_modules_inside_the_game_folder_are_imported(tmp_path, monkeypatch)
     assert "other_coins" not in sys.modules
 
 
-WHOLE = encode([*VALUES, np.arange(4)], NAMES)
+GRID = np.arange(4)
+WHOLE = encode([*VALUES, GRID, GRID[::-2], VALUES[12:20]], NAMES)
 
 
 @settings(max_examples=200)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from tickwright.core.faults import call_site
 from tickwright.crossing.access import Access
+from tickwright.crossing.data.sets import with_ordered_sets
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -56,11 +57,18 @@ class Post:
 
 @dataclass(slots=True, eq=False)
 class Arrival:
-    """The outcome of background work."""
+    """The outcome of background work. Make it on the thread that did the work."""
 
     job: Job[Any]
     value: Any = None
     error: BaseException | None = None
+
+    def __post_init__(self) -> None:
+        if self.error is not None:
+            args, _ = with_ordered_sets((self.error.args, vars(self.error)), self.job.given)
+            BaseException.__init__(self.error, *args)  # its class may refuse assignments
+        elif not self.job.is_repeatable:
+            self.value = with_ordered_sets(self.value, self.job.given)
 
 
 @dataclass(slots=True, eq=False)
@@ -73,6 +81,8 @@ class Enqueued:
 
     def __post_init__(self) -> None:
         self.site = "" if self.is_internal else call_site()
+        if not self.is_internal:
+            self.event = with_ordered_sets(self.event)
 
 
 class FrameStart(NamedTuple):

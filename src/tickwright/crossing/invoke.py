@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 from tickwright.core.errors import GameClosedError
 from tickwright.core.faults import GAME_ERRORS, Faults, call_site, name_of, site_for
 from tickwright.crossing.access import Access
+from tickwright.crossing.commands import is_command
+from tickwright.crossing.data.sets import with_ordered_sets
 from tickwright.crossing.inbox import Inbox, Post
 
 _T = TypeVar("_T")
@@ -89,6 +91,8 @@ class Invoker:
     def _queue(self, post: Post) -> None:
         if not callable(post.function):
             raise TypeError(f"give the function itself and then its arguments, not {post.function!r}")
+        if not post.is_internal and is_command(post.function):
+            post.args = with_ordered_sets(post.args)
         is_wanted = not post.is_internal and self._inbox.tap.wants_sites
         post.site = call_site() if is_wanted else site_for(post.function)
         with self._lock:

@@ -15,7 +15,8 @@ import msgspec
 import numpy as np
 
 from tickwright.core.sealed import Sealed
-from tickwright.crossing.data import MAX_DEPTH, field_names
+from tickwright.crossing.data import MAX_DEPTH
+from tickwright.crossing.data.parts import field_names
 from tickwright.crossing.ui import Ui
 
 T = TypeVar("T")

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from tickwright.core.errors import Cancelled
 from tickwright.core.faults import name_of
+from tickwright.crossing.data.given import NOTHING, Given, given_to
 from tickwright.crossing.inbox import Arrival, Inbox
 from tickwright.routines.task import Task
 from tickwright.routines.workers import AsyncioThread, ThreadPool
@@ -25,7 +26,7 @@ _T = TypeVar("_T")
 class Job(Task[_T]):
     """One piece of background work. Cancelling keeps it from starting, or drops its result."""
 
-    __slots__ = ("_future", "is_repeatable", "label", "number", "site")
+    __slots__ = ("_future", "given", "is_repeatable", "label", "number", "site")
 
     def __init__(self, number: int, label: str, is_repeatable: bool) -> None:
         super().__init__()
@@ -36,6 +37,8 @@ class Job(Task[_T]):
         """Running it again gives the same result, so a recording needs only the frame of its arrival."""
         self.site = ""
         """The file and line of the game code that asked for it, if that is known."""
+        self.given = NOTHING
+        """The game's objects that the work could reach when it started."""
         self._future: Future[Any] | None = None
 
     def _release(self) -> None:
@@ -64,17 +67,19 @@ class Jobs:
 
     def submit(self, function: Callable[..., _T], *args: Any, repeatable: bool = False) -> Job[_T]:
         """Run `function(*args)` on the pool."""
-        return self._on_pool(name_of(function), partial(function, *args), repeatable)
+        work = partial(function, *args)
+        return self._on_pool(name_of(function), work, repeatable, NOTHING if repeatable else given_to(work))
 
     def submit_to_process(self, function: Callable[..., _T], *args: Any) -> Job[_T]:
         if self._processes is None:
             from tickwright.routines.processes import ProcessPool
 
             self._processes = ProcessPool(self._folder)
-        return self._on_pool(name_of(function), partial(self._processes.call, function, args), False)
+        return self._on_pool(name_of(function), partial(self._processes.call, function, args), False, NOTHING)
 
     def submit_to_asyncio(self, coroutine: Coroutine[Any, Any, _T]) -> Job[_T]:
         job: Job[_T] = Job(next(self._numbers), name_of(coroutine), False)
+        job.given = given_to(coroutine)
         self._admit(job, partial(self._on_asyncio, job, coroutine), coroutine.close)
         return job
 
@@ -146,8 +151,9 @@ class Jobs:
             if workers is not None:
                 workers.close()
 
-    def _on_pool(self, label: str, work: Callable[[], _T], repeatable: bool) -> Job[_T]:
+    def _on_pool(self, label: str, work: Callable[[], _T], repeatable: bool, given: Given) -> Job[_T]:
         job: Job[_T] = Job(next(self._numbers), label, repeatable)
+        job.given = given
         self._admit(job, partial(self._threads.run, partial(self._run, job, work)), lambda: None)
         return job
 

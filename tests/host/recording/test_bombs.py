@@ -15,8 +15,9 @@ from hypothesis import strategies as st
 from support.recordings import file_of, make_game, recording, replaying
 
 from tickwright.crossing.data import decode, encode
+from tickwright.crossing.data.tags import BYTEARRAY, GRAPH, LIST, REFERENCE, SAME, SET, TUPLE, VIEW
 from tickwright.crossing.items import count_items
-from tickwright.crossing.names import DataError, Names
+from tickwright.crossing.names import DataError, Names, NotDataError
 from tickwright.host.recording import limits, model
 from tickwright.host.recording.encoder import Encoder, encode_header
 from tickwright.host.recording.model import Ending, Extras, Frame, RecordingError
@@ -104,6 +105,49 @@ def test_data_is_counted_before_it_is_decoded(monkeypatch):
     monkeypatch.setattr(msgspec.msgpack, "decode", None)
     with pytest.raises(DataError, match="more than 2,000,000 items"):
         decode(data_of(MANY, b"\x90"), Names())
+
+
+def doubling(tag, last):
+    """Return 60 entries, each of which holds the next one twice."""
+    return [*([tag, [REFERENCE, n], [REFERENCE, n]] for n in range(1, 60)), last]
+
+
+def view(shape, strides, offset=0):
+    return [VIEW, "|u1", 0, offset, True, [TUPLE, *shape], [TUPLE, *strides]]
+
+
+FIRST = [REFERENCE, 0]
+REFERENCE_BOMBS = {
+    "doubling": ([GRAPH, FIRST, *doubling(LIST, [LIST])], "limit"),
+    "behind a cycle": (
+        [GRAPH, [REFERENCE, 60], *doubling(LIST, [LIST]), [LIST, [REFERENCE, 60], FIRST]],
+        "limit",
+    ),
+    "text": ([GRAPH, [LIST, *[FIRST] * 1000], [LIST, "a" * 100_000]], "limit"),
+    "broadcast": ([GRAPH, view([10**6, 10**6], [0, 0]), [BYTEARRAY, b"a"]], "limit"),
+    "many views": ([GRAPH, [LIST, *[view([10**5], [1])] * 1000], [BYTEARRAY, bytes(10**5)]], "limit"),
+    "hashing": ([GRAPH, [SET, FIRST], *doubling(TUPLE, [LIST, FIRST])], "a tuple is in the table"),
+    "short spelling": ([LIST, [SAME, 0, [TUPLE, 1, 2]], [SAME, 0, [TUPLE]]], "two uses of one object differ"),
+    "after its memory": ([GRAPH, view([2], [1]), [BYTEARRAY, b"a"]], "outside its memory"),
+    "before its memory": ([GRAPH, view([2], [-1]), [BYTEARRAY, b"ab"]], "outside its memory"),
+    "no memory": ([GRAPH, view([8], [1]), [BYTEARRAY, b""]], "outside its memory"),
+    "no entry": ([LIST, FIRST], "does not have"),
+}
+
+
+@pytest.mark.parametrize("name", REFERENCE_BOMBS)
+def test_references_do_not_get_round_the_limits(name):
+    tree, words = REFERENCE_BOMBS[name]
+    with pytest.raises(DataError, match=words):
+        decode(msgspec.msgpack.encode(tree), Names())
+
+
+def test_references_are_not_written_if_they_would_not_be_read():
+    value = []
+    for _ in range(60):
+        value = [value, value]
+    with pytest.raises(NotDataError, match="limit of 8,000,000 items"):
+        encode(value, Names())
 
 
 def test_large_saves_and_results_open():

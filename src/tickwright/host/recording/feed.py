@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from tickwright.crossing.commands import is_command
 from tickwright.crossing.data import decode
+from tickwright.crossing.data.sets import with_ordered_sets
 from tickwright.crossing.inbox import Arrival, Continuation, Enqueued, FrameStart, Post, Tap
 from tickwright.crossing.invoke import Invocation
 from tickwright.crossing.names import DataError, Names
@@ -113,7 +114,7 @@ class Feed(Tap):
         game = self._game
         if isinstance(call, model.Command):
             function: Any = self._names.find(call.name)
-            data = decode(call.data, self._names)
+            data = with_ordered_sets(decode(call.data, self._names))
             if not is_command(function) or type(data) is not tuple:
                 raise DataError(f"{call.name!r} is not a command")
             # A command's error went to whoever sent it, and was a failure only if nobody was waiting.
@@ -123,7 +124,7 @@ class Feed(Tap):
         if isinstance(call, model.Rerun):
             return self._run_again(job)
         if isinstance(call, model.Result):
-            return Arrival(job, decode(call.data, self._names))
+            return Arrival(job, decode(call.data, self._names, job.given.objects))
         return Arrival(job, error=rebuild_failure(call, self._names))
 
     def _run_again(self, job: Job[Any]) -> Arrival:

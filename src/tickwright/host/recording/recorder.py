@@ -220,7 +220,7 @@ class Recorder(Tap):
             return model.Rerun(job.number)
         try:
             if arrival.error is None:
-                return model.Result(job.number, encode(arrival.value, self._names))
+                return model.Result(job.number, encode(arrival.value, self._names, job.given.objects))
             failure, lost = describe_failure(job.number, arrival.error, self._names)
         except NotDataError as error:
             self._gap(
