@@ -6,7 +6,7 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from types import CodeType, CoroutineType, FrameType
 
@@ -31,21 +31,38 @@ GAME_ERRORS = (Exception, Cancelled)
 """What game code may raise without ending the frame. Ctrl+C and `sys.exit` pass through."""
 
 _ENGINE = Path(__file__).parent.parent
-_BUNDLED_GAMES = (str(_ENGINE / "demo" / "game"),)
 _BUNDLE: str | None = getattr(sys, "_MEIPASS", None)
 """Where a stand-alone build keeps Python, the engine and the libraries."""
-_LIBRARIES = (
-    str(_ENGINE) + os.sep,
-    "<",
-    *(sysconfig.get_path(kind) + os.sep for kind in ("stdlib", "purelib", "platlib")),
+
+
+def _spellings(*paths: str | Path) -> set[str]:
+    """Return paths as they are given and as they really are. Homebrew, uv and Nix reach Python by links."""
+    return {os.path.normcase(form(path)) for path in paths for form in (os.path.abspath, os.path.realpath)}
+
+
+def _prefixes(*folders: str | Path) -> tuple[str, ...]:
+    return tuple(folder + os.sep for folder in _spellings(*folders))
+
+
+_BUNDLED_GAMES = _prefixes(_ENGINE / "demo" / "game")
+_LIBRARIES = _prefixes(
+    _ENGINE,
+    os.path.dirname(traceback.__file__),
+    *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")),
+    *(folder for folder in sys.path if os.path.basename(folder) in ("site-packages", "dist-packages")),
 )
 
 
+@lru_cache(maxsize=4096)
 def is_game_code(filename: str) -> bool:
     """Tell whether a source file is the game's own, not the engine's or a library's."""
     if _BUNDLE is not None:  # bundled code has a relative path in tracebacks
         return os.path.isabs(filename) and not filename.startswith(_BUNDLE + os.sep)
-    return filename.startswith(_BUNDLED_GAMES) or not filename.startswith(_LIBRARIES)
+    if filename.startswith("<"):
+        return False
+    return all(
+        path.startswith(_BUNDLED_GAMES) or not path.startswith(_LIBRARIES) for path in _spellings(filename)
+    )
 
 
 def _first_in_game(frames: Iterable[tuple[FrameType, int]]) -> str:

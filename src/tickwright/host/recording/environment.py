@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from tickwright.core.modules import ROOTS
+from tickwright.host.recording import arithmetic
 from tickwright.host.recording.model import VERSION, Recording, printable
 
 _LIBRARIES = ("tickwright", "numpy", "pymunk")
@@ -16,7 +17,7 @@ _LIBRARIES = ("tickwright", "numpy", "pymunk")
 
 @functools.cache
 def versions() -> dict[str, str]:
-    """Return the platform, and the versions of Python and of the libraries that compute the state."""
+    """Return the platform, the versions of Python and of the libraries, and how this machine computes."""
     import platform
     from importlib import metadata
 
@@ -24,7 +25,7 @@ def versions() -> dict[str, str]:
     for name in _LIBRARIES:
         with contextlib.suppress(metadata.PackageNotFoundError):
             found[name] = metadata.version(name)
-    return found | {"solver": _solver()}
+    return found | {"solver": _solver(), "arithmetic": arithmetic.digests()}
 
 
 def _solver() -> str:
@@ -38,8 +39,14 @@ def mismatches(recorded: dict[str, str]) -> list[str]:
     return [
         f"{name} {printable(recorded[name], 40)} (here {version})"
         for name, version in versions().items()
-        if recorded.get(name, version) != version
+        if recorded.get(name, version) != version and name != "arithmetic"
     ]
+
+
+def other_arithmetic(recorded: dict[str, str]) -> list[str]:
+    """Return what computes other last bits here than on the machine that made a recording."""
+    solver = ["the physics solver"] if recorded.get("solver", _solver()) != _solver() else []
+    return arithmetic.differing(recorded.get("arithmetic", "")) + solver
 
 
 def engine_change(recording: Recording) -> str:

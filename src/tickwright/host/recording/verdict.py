@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from tickwright.host.recording.divergence import Divergence
-from tickwright.host.recording.environment import code_digest, engine_change, mismatches
+from tickwright.host.recording.environment import code_digest, engine_change, mismatches, other_arithmetic
 from tickwright.host.recording.flight import replay_command
 from tickwright.host.recording.model import Recording
 from tickwright.host.recording.replay import Replay
@@ -43,16 +43,23 @@ def verdict(replay: Replay) -> str:
 def explain(divergence: Divergence, recording: Recording, folder: Path) -> str:
     """Describe a divergence and its likely cause."""
     header = recording.header
+    update = f"  {replay_command(folder, recording.path)} --headless --update"
     if change := engine_change(recording):
         cause = (
             f"The engine changed {change}, so the recording's hashes no longer apply. "
-            "To write today's hashes for the same input:\n"
-            f"  {replay_command(folder, recording.path)} --headless --update"
+            f"To write today's hashes for the same input:\n{update}"
         )
     elif any(number <= divergence.frame for number, _ in recording.gaps):
         cause = "By then something had reached the game that could not be recorded."
     elif header.code and header.code != code_digest(folder):
         cause = "The game's code is not what it was when this was recorded."
+    elif functions := other_arithmetic(header.versions):
+        cause = (
+            "This machine's arithmetic differs from that of the one that recorded this, in the last bits of "
+            f"{', '.join(functions)}. The processor, the system and the libraries decide those, so the game "
+            "may be without fault. Replay it where it was recorded, or write this machine's hashes for the "
+            f"same input:\n{update}"
+        )
     elif mismatches(header.versions):
         cause = "The platform or a library is not what it was when this was recorded."
     else:
