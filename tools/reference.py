@@ -24,9 +24,19 @@ MODULES = (
     "tickwright.logic.sensors",
     "tickwright.logic.controllers",
     "tickwright.logic.actuators",
+    "tickwright.extend",
     "tickwright.testing",
 )
 _OPERATORS = {f"__{name}__" for name in ("await", "contains", "enter", "getitem", "iter", "len", "setitem")}
+_WITH_HOOKS = ("Subsystem", "Sensor", "Controller", "Actuator")
+"""Their members are for subclasses to override, and are not listed again for the engine's own subclasses."""
+_ONLY = {
+    "tickwright.logic.wiring.Probe": ("memory", "other", "events"),
+    "tickwright.state.declaration.State": (),
+    "tickwright.state.declaration.Attributes": (),
+    "tickwright.logic.wiring.Wiring": ("entity", "other", "scene", "random", "targets"),
+}
+"""The public members of classes whose others are shared only within the engine."""
 _QT_OVERRIDE = re.compile(r"[a-z]+[A-Z]")
 _HEAD = """# Reference
 
@@ -59,7 +69,8 @@ def members(cls: Any) -> dict[str, Any]:
         for name, member in owner.members.items():
             if name in _OPERATORS or not (name.startswith("_") or _QT_OVERRIDE.match(name)):
                 shown.setdefault(name, member)
-    return shown
+    hooks = {name for base in cls.mro() if base.name in _WITH_HOOKS for name in members(base)} - {"scene"}
+    return {name: shown[name] for name in _ONLY.get(cls.path, shown) if name not in hooks}
 
 
 def signature(function: Any, *, typed: bool) -> str:
@@ -97,7 +108,9 @@ def _is_made_by_engine(cls: Any) -> bool:
     made = """Animation Assets Audio Batch Bus Camera Contact Entity Events Font Frame FramePacing
         FrameProfile GameLifetime GameTime Gamepad Hit Image Input MapLayer MapObject Physics Profiler
         Scene Scenes Sound SpriteSheet Storage Subscription Task Tile TileMap Ui Voice"""
-    return cls.name in made.split() and not cls.path.startswith("tickwright.logic")
+    return cls.name in ("Probe", "Wiring") or (
+        cls.name in made.split() and not cls.path.startswith("tickwright.logic")
+    )
 
 
 def promises() -> list[str]:

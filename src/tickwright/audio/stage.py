@@ -37,7 +37,7 @@ class Stage(Subsystem):
         self._rows = np.empty(0, np.intp)
         self._reach = np.empty((0, 4))
 
-    def _on_sound(self) -> None:
+    def on_sound(self) -> None:
         requests, self.requests = self.requests, {}
         for source, fade in requests.items():
             self._silence(source, fade)
@@ -48,15 +48,15 @@ class Stage(Subsystem):
         if self._active:
             self._place_all()
 
-    def _on_suspend(self) -> None:
+    def on_suspend(self) -> None:
         self.is_frozen = True
         self.audio._describe_all()
 
-    def _on_resume(self) -> None:
+    def on_resume(self) -> None:
         self.is_frozen = False
         self.audio._describe_all()
 
-    def _on_close(self) -> None:
+    def on_close(self) -> None:
         for voice in [voice for voice in self.audio._voices if voice._stage is self]:
             voice._stage = None
             if voice._cue.loop or self.is_frozen:

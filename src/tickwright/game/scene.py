@@ -30,6 +30,7 @@ from tickwright.world.batch import Batch
 from tickwright.world.batch_array import up_to_date
 from tickwright.world.component import Component
 from tickwright.world.entity import Entity
+from tickwright.world.subsystem import Subsystem
 from tickwright.world.world import World
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
 
 _C = TypeVar("_C", bound="Component")
 _S = TypeVar("_S", bound=System)
+_U = TypeVar("_U", bound=Subsystem)
 
 
 class Scene(Sealed, Starter):
@@ -154,6 +156,14 @@ class Scene(Sealed, Starter):
         self._world.verify_open("Removing a system")
         self._systems.remove(system)
 
+    def subsystem(self, subsystem_type: type[_U]) -> _U:
+        """Return the scene's one subsystem of a class, which is made on first use."""
+        if not (isinstance(subsystem_type, type) and issubclass(subsystem_type, Subsystem)):
+            raise TypeError(f"give a subclass of tickwright.extend.Subsystem, not {subsystem_type!r}")
+        if subsystem_type not in self._world.subsystems:
+            self._world.verify_open("Making a subsystem")
+        return self._world.subsystem(subsystem_type)
+
     def load_map(
         self,
         path: str | os.PathLike[str],
@@ -220,7 +230,7 @@ class Scene(Sealed, Starter):
             self._is_suspended = suspended
             self._update_freeze()
             for hook in self._world.hooks["suspend" if suspended else "resume"]:
-                hook()
+                self.game._faults.call(hook)
 
     def _update_freeze(self) -> None:
         is_frozen = (self._is_suspended or self._waits > 0) and not self._world.is_closed
@@ -276,10 +286,8 @@ class Scene(Sealed, Starter):
         self._run_hooks("animate")
 
     def _draw(self, frame: Frame) -> None:
-        # The debug view brings the simulation up to date, so a replay may not leave it out.
-        if self.game._presenter.is_seen or (Physics in self._world.subsystems and self.physics.debug):
-            for hook in self._world.hooks["draw"]:
-                self.game._faults.call(hook, frame)
+        for hook in self._world.hooks["draw" if self.game._presenter.is_seen else "unseen"]:
+            self.game._faults.call(hook, frame)
         self._run(Phase.PRE_RENDER, "draw", frame)
 
     def _run(self, phase: Phase, method: str, frame: Any = None) -> None:

@@ -45,7 +45,7 @@ class SceneFiles(Subsystem):
         """The entities from `load_scene`, by their ids in the file. Some may have been destroyed since."""
         self.prefabs: dict[str, tuple[int, Plan]] = {}
 
-    def _on_close(self) -> None:
+    def on_close(self) -> None:
         self.entities.clear()
         self.prefabs.clear()
 

@@ -146,7 +146,8 @@ class ShadowCaster(Placed[packet.Floats]):
 class Lighting(Subsystem):
     """A scene's ambient light, lights and occluders. With a white ambient light it costs nothing."""
 
-    _hook_order = 30
+    order = 30
+    only_shows = True
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
@@ -166,7 +167,7 @@ class Lighting(Subsystem):
     def ambient(self, color: ColorLike) -> None:
         self._ambient = values.to_color(color)
 
-    def _on_draw(self, frame: Frame) -> None:
+    def on_draw(self, frame: Frame) -> None:
         if self._ambient[:3] == WHITE[:3]:
             return
         start, target = perf_counter(), frame._scene

@@ -59,7 +59,8 @@ class ParticlePool(Subsystem):
     and drawing are one pass over all emitters. The dead stay in the table until it is full.
     """
 
-    _hook_order = 10
+    order = 10
+    only_shows = True
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
@@ -120,7 +121,7 @@ class ParticlePool(Subsystem):
         self.recipes["burst"][slot] = 0
         self._deaths[self._slots == slot] = self.now
 
-    def _on_animate(self) -> None:
+    def on_animate(self) -> None:
         if not (self.emitters or self._used):
             return
         start, seconds = perf_counter(), self.scene.game.time.delta_time
@@ -138,7 +139,7 @@ class ParticlePool(Subsystem):
         self._may_owe_bursts = False
         self.scene.game.profiler._record("Particles", start)
 
-    def _on_draw(self, frame: Frame) -> None:
+    def on_draw(self, frame: Frame) -> None:
         if not self._used:
             return
         start = perf_counter()
@@ -149,7 +150,7 @@ class ParticlePool(Subsystem):
             self._used = 0
         self.scene.game.profiler._record("Particles", start)
 
-    def _on_close(self) -> None:
+    def on_close(self) -> None:
         self.textures.clear()
 
     def _grow(self) -> int:

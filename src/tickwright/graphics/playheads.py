@@ -123,7 +123,7 @@ class Playheads(Subsystem):
         self.layout = -1
         scene.game.assets._on_reload.append(self._reloaded)
 
-    def _on_animate(self) -> None:
+    def on_animate(self) -> None:
         self.catch_up()
 
     def catch_up(self) -> None:
@@ -149,10 +149,10 @@ class Playheads(Subsystem):
             for row in over.tolist():
                 self._turn_page(row)
 
-    def _on_resume(self) -> None:
+    def on_resume(self) -> None:
         self._frame = self.scene.game.time.frame_count
 
-    def _on_close(self) -> None:
+    def on_close(self) -> None:
         self.scene.game.assets._stop_watching(self._reloaded)
         self.reel = Reel(self.store)
 

@@ -69,7 +69,7 @@ class SpriteStore(Subsystem):
         self._published: tuple[Looks, tuple[Texture, ...]] = (np.zeros(0, LOOK), ())
         scene.game.assets._on_reload.append(self._reloaded)
 
-    def _on_close(self) -> None:
+    def on_close(self) -> None:
         self.scene.game.assets._stop_watching(self._reloaded)
         self._kept, self._loose, self._published = {}, {}, (np.zeros(0, LOOK), ())
 

@@ -119,14 +119,15 @@ class Text(Placed[packet.Text]):
 
 
 class _Texts(Subsystem):
-    _hook_order = 20
+    order = 20
+    only_shows = True
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self.roster: Roster[packet.Text] = Roster(scene._world)
         self._reloads = scene.game.assets._reloads
 
-    def _on_draw(self, frame: Frame) -> None:
+    def on_draw(self, frame: Frame) -> None:
         if self._reloads != self.scene.game.assets._reloads:
             self._reloads = self.scene.game.assets._reloads
             self.roster.touch_all()

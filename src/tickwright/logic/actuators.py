@@ -57,7 +57,7 @@ class _Aimed(Actuator):
 
     target: str = field(default="", kw_only=True)
 
-    def _act(self, wiring: Wiring) -> None:
+    def act(self, wiring: Wiring) -> None:
         for entity in wiring.targets(self.target) if self.target else (wiring.entity,):
             if entity.is_alive:
                 self._act_on(entity, wiring)
@@ -101,7 +101,7 @@ class Motion(_Aimed):
     local: bool = False
     within: RectLike | None = None
 
-    _continuous = True
+    continuous = True
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         if self.turn:
@@ -125,9 +125,9 @@ class Seek(Actuator):
     speed: float = 1.0
     face: bool = False
 
-    _continuous = True
+    continuous = True
 
-    def _act(self, wiring: Wiring) -> None:
+    def act(self, wiring: Wiring) -> None:
         entity = wiring.entity
         here = entity.world_position
         if self.toward == "@pointer":
@@ -182,7 +182,7 @@ class SetProperty(_Aimed):
     property: str
     value: bool | int | float | str = True
 
-    def _check(self) -> None:
+    def check(self) -> None:
         checked_value(self.value)
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
@@ -219,7 +219,7 @@ class ComputeProperty(_Aimed):
     property: str
     expression: str
 
-    def _check(self) -> None:
+    def check(self) -> None:
         compile_expression(self.expression)
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
@@ -244,7 +244,7 @@ class Message(Actuator):
     subject: str
     to: str = ""
 
-    def _act(self, wiring: Wiring) -> None:
+    def act(self, wiring: Wiring) -> None:
         wiring.board.scene.game.events.publish(mail.Message(self.subject, self.to, wiring.entity))
 
 
@@ -262,7 +262,7 @@ class Spawn(_Aimed):
     lifetime: int = 0
     local: bool = False
 
-    def _check(self) -> None:
+    def check(self) -> None:
         if not 1 <= self.count <= MAX_SPAWN_COUNT or self.lifetime < 0:
             raise ValueError(f"count is from 1 to {MAX_SPAWN_COUNT}, and lifetime is 0 or more")
 
@@ -271,9 +271,9 @@ class Spawn(_Aimed):
         places = len(wiring.entity._world.names.get(self.target, ())) if named else 1
         return self.prefab, self.count * places * len(wiring.firings)
 
-    def _act(self, wiring: Wiring) -> None:
+    def act(self, wiring: Wiring) -> None:
         wiring.board.growth.check(self.prefab)
-        super()._act(wiring)
+        super().act(wiring)
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         board = wiring.board
@@ -313,12 +313,12 @@ class Scene(Actuator):
     name: str = ""
     fade: float = 0.0
 
-    def _check(self) -> None:
+    def check(self) -> None:
         checked("fade", self.fade, 0, MAX_SECONDS)
         if bool(self.path) != (self.action in ("replace", "add")):
             raise ValueError('"replace" and "add" need a path, and the other actions take none')
 
-    def _act(self, wiring: Wiring) -> None:
+    def act(self, wiring: Wiring) -> None:
         own = wiring.board.scene
         scenes = own.game.scenes
         if self.action == "add":
@@ -357,14 +357,14 @@ class Sound(Actuator):
     vary: float = 0.0
     stop: bool = False
 
-    def _check(self) -> None:
+    def check(self) -> None:
         checked("volume", self.volume, 0, MAX_VOLUME)
         checked("pitch", self.pitch, MIN_PITCH, MAX_PITCH)
         checked("vary", self.vary, 0, min(self.pitch - MIN_PITCH, MAX_PITCH - self.pitch))
         if self.path and self.stop:
             raise ValueError("stop is for the entity's SoundSource, so it takes no path")
 
-    def _act(self, wiring: Wiring) -> None:
+    def act(self, wiring: Wiring) -> None:
         board = wiring.board
         if self.path:
             pitch = self.pitch + (board.random.uniform(-self.vary, self.vary) if self.vary else 0)
@@ -383,11 +383,11 @@ class Music(Actuator):
     fade: float = 0.0
     volume: float = 1.0
 
-    def _check(self) -> None:
+    def check(self) -> None:
         checked("fade", self.fade, 0, MAX_SECONDS)
         checked("volume", self.volume, 0, MAX_VOLUME)
 
-    def _act(self, wiring: Wiring) -> None:
+    def act(self, wiring: Wiring) -> None:
         audio = wiring.board.scene.game.audio
         if self.path:
             audio.play_music(self.path, self.fade, volume=self.volume)
@@ -430,9 +430,9 @@ class Text(_Aimed):
 
     text: str
 
-    _continuous = True
+    continuous = True
 
-    def _check(self) -> None:
+    def check(self) -> None:
         compile_template(self.text)
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
@@ -448,7 +448,7 @@ class Shake(Actuator):
     strength: float = 6.0
     duration: float = 0.3
 
-    def _act(self, wiring: Wiring) -> None:
+    def act(self, wiring: Wiring) -> None:
         wiring.board.scene.camera.shake(self.strength, self.duration)
 
 
@@ -456,5 +456,5 @@ class Shake(Actuator):
 class Quit(Actuator):
     """Ends the game after this frame. In the editor it ends play mode."""
 
-    def _act(self, wiring: Wiring) -> None:
+    def act(self, wiring: Wiring) -> None:
         wiring.board.scene.game.quit()

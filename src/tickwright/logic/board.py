@@ -43,7 +43,7 @@ class Board(Subsystem):
         self._grids: dict[tuple[str, str, float], _Grid] = {}
         self._subscription = scene.game.events.subscribe(Message, self._receive)
 
-    def _on_logic(self) -> None:
+    def on_logic(self) -> None:
         start = perf_counter()
         self.tick = tick = self.tick + 1
         self.mail.deliver()
@@ -63,7 +63,7 @@ class Board(Subsystem):
             entity.destroy()
         self.scene.game.profiler._record("Bricks", start)
 
-    def _on_close(self) -> None:
+    def on_close(self) -> None:
         self._subscription.cancel()
         self._doomed.clear()
         self.mail = Mailbox()

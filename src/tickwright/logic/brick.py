@@ -36,9 +36,9 @@ class Brick:
             if not callable(value):
                 checked = info.type.read(_loosely(value), f"{type(self).__name__}: {info.name}")
                 object.__setattr__(self, info.name, checked)
-        self._check()
+        self.check()
 
-    def _check(self) -> None:
+    def check(self) -> None:
         """Raise `ValueError` for values that have the right types and cannot be meant."""
 
     def _to_data(self) -> dict[str, Any]:
@@ -102,8 +102,8 @@ class Sensor(Brick):
         if self.skipped_ticks is not None:
             checked_skipped_ticks(self.skipped_ticks)
 
-    def _sense(self, wiring: Wiring, probe: Probe) -> bool:
-        """Tell whether the condition holds. Each thing that has just happened is added to `probe.events`."""
+    def sense(self, wiring: Wiring, probe: Probe) -> bool:
+        """Tell whether the condition holds. What has just happened goes into `probe.events`."""
         raise NotImplementedError
 
 
@@ -111,8 +111,11 @@ class Sensor(Brick):
 class Controller(Brick):
     """Decides from a rule's sensors whether the rule is on."""
 
-    def _decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
-        """`stirred` says that a sensor has changed or pulsed, or that the rule has just become live."""
+    def decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
+        """Tell whether the rule is on, given whether each of its sensors is.
+
+        `stirred` says that a sensor has changed or pulsed, or that the rule has just become live.
+        """
         raise NotImplementedError
 
 
@@ -120,12 +123,13 @@ class Controller(Brick):
 class Actuator(Brick):
     """Does something when its rule fires."""
 
-    _continuous: ClassVar[bool] = False
+    continuous: ClassVar[bool] = False
     """It acts on every tick in which its rule is on, and not only when that fires."""
 
     def _wants(self, wiring: Wiring) -> tuple[str, int] | None:
         """Return the prefab that it will spawn in this tick, and how many of it."""
         return None
 
-    def _act(self, wiring: Wiring) -> None:
+    def act(self, wiring: Wiring) -> None:
+        """Do it, once for each time that the rule fires."""
         raise NotImplementedError

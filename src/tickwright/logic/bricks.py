@@ -88,7 +88,7 @@ class Bricks(ObjectComponent, Sealed):
                 tuple(probe.last_on > since for probe in wiring.probes),
                 wiring.last_on > since,
                 tuple(
-                    (wiring.last_on if actuator._continuous else wiring.last_fired) > since
+                    (wiring.last_on if actuator.continuous else wiring.last_fired) > since
                     for actuator in wiring.rule.actuators
                 ),
             )

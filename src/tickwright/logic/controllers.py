@@ -21,7 +21,7 @@ __all__ = ["And", "Controller", "Expression", "Nand", "Nor", "Or", "Python", "Xn
 class And(Controller):
     """On while every sensor is on."""
 
-    def _decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
+    def decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
         return all(levels)
 
 
@@ -29,7 +29,7 @@ class And(Controller):
 class Or(Controller):
     """On while any sensor is on."""
 
-    def _decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
+    def decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
         return any(levels)
 
 
@@ -37,7 +37,7 @@ class Or(Controller):
 class Nand(Controller):
     """On unless every sensor is on."""
 
-    def _decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
+    def decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
         return not all(levels)
 
 
@@ -45,7 +45,7 @@ class Nand(Controller):
 class Nor(Controller):
     """On while no sensor is on."""
 
-    def _decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
+    def decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
         return not any(levels)
 
 
@@ -53,7 +53,7 @@ class Nor(Controller):
 class Xor(Controller):
     """On while exactly one sensor is on."""
 
-    def _decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
+    def decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
         return sum(levels) == 1
 
 
@@ -61,7 +61,7 @@ class Xor(Controller):
 class Xnor(Controller):
     """On unless exactly one sensor is on."""
 
-    def _decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
+    def decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
         return sum(levels) != 1
 
 
@@ -74,10 +74,10 @@ class Expression(Controller):
 
     expression: str
 
-    def _check(self) -> None:
+    def check(self) -> None:
         compile_expression(self.expression)
 
-    def _decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
+    def decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
         for sensor, level in zip(wiring.rule.sensors, levels, strict=True):
             if not level and not sensor.label:
                 return False
@@ -94,7 +94,7 @@ class Python(Controller):
 
     function: str | Callable[[Entity, tuple[bool, ...]], object]
 
-    def _decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
+    def decide(self, wiring: Wiring, levels: list[bool], stirred: bool) -> bool:
         if not stirred:
             return wiring.is_on
         function = self.function

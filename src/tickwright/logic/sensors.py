@@ -48,7 +48,7 @@ def _button(wiring: Wiring, probe: Probe, control: Button | str) -> bool:
 class Always(Sensor):
     """Always on: its rule fires once on becoming live, and with `pulse` on every tick."""
 
-    def _sense(self, wiring: Wiring, probe: Probe) -> bool:
+    def sense(self, wiring: Wiring, probe: Probe) -> bool:
         return True
 
 
@@ -63,11 +63,11 @@ class Delay(Sensor):
     duration: int = 0
     repeat: bool = False
 
-    def _check(self) -> None:
+    def check(self) -> None:
         if self.ticks < 1 or self.duration < 0:
             raise ValueError("a delay's ticks are 1 or more, and its duration is 0 or more")
 
-    def _sense(self, wiring: Wiring, probe: Probe) -> bool:
+    def sense(self, wiring: Wiring, probe: Probe) -> bool:
         since = wiring.age + 1 - self.ticks
         if since < 0:
             return False
@@ -88,7 +88,7 @@ class Keyboard(Sensor):
     key: Key | str | None = None
     by_place: bool = False
 
-    def _sense(self, wiring: Wiring, probe: Probe) -> bool:
+    def sense(self, wiring: Wiring, probe: Probe) -> bool:
         if self.by_place and self.key in US_PLACES:
             return _button(wiring, probe, US_PLACES[Key(self.key)])
         if self.key is not None:
@@ -105,7 +105,7 @@ class Action(Sensor):
     action: str
     direction: Literal["any", "left", "right", "up", "down"] = "any"
 
-    def _sense(self, wiring: Wiring, probe: Probe) -> bool:
+    def sense(self, wiring: Wiring, probe: Probe) -> bool:
         if self.direction == "any":
             return _button(wiring, probe, self.action)
         input, (x, y) = wiring.board.input, _DIRECTIONS[self.direction]
@@ -125,7 +125,7 @@ class Mouse(Sensor):
     event: Literal["left", "right", "middle", "wheel_up", "wheel_down", "move", "hover"] = "left"
     over: bool = False
 
-    def _sense(self, wiring: Wiring, probe: Probe) -> bool:
+    def sense(self, wiring: Wiring, probe: Probe) -> bool:
         input = wiring.board.input
         if self.event == "hover":
             return is_under_pointer(wiring.entity)
@@ -157,7 +157,7 @@ class Collision(Sensor):
     name: str = ""
     property: str = ""
 
-    def _sense(self, wiring: Wiring, probe: Probe) -> bool:
+    def sense(self, wiring: Wiring, probe: Probe) -> bool:
         board = wiring.board
         touched = [e for e in board.touching(wiring.entity) if board.matches(e, self.name, self.property)]
         before = frozenset(probe.memory or ())
@@ -179,11 +179,11 @@ class Near(Sensor):
     property: str = ""
     reset_distance: float = 0.0
 
-    def _check(self) -> None:
+    def check(self) -> None:
         if not (0 <= self.distance <= _FARTHEST and 0 <= self.reset_distance <= _FARTHEST):
             raise ValueError(f"a distance is from 0 to {_FARTHEST:g}")
 
-    def _sense(self, wiring: Wiring, probe: Probe) -> bool:
+    def sense(self, wiring: Wiring, probe: Probe) -> bool:
         reach = max(self.distance, self.reset_distance) if probe.memory else self.distance
         probe.other = wiring.board.near(wiring.entity, reach, self.name, self.property)
         probe.memory = probe.other is not None
@@ -204,13 +204,13 @@ class Ray(Sensor):
     local: bool = True
     x_ray: bool = False
 
-    def _check(self) -> None:
+    def check(self) -> None:
         if not Vec2(*self.direction).length or not 0 < self.distance <= _FARTHEST:
             raise ValueError(
                 f"a ray needs a direction other than [0, 0] and a distance above 0, up to {_FARTHEST:g}"
             )
 
-    def _sense(self, wiring: Wiring, probe: Probe) -> bool:
+    def sense(self, wiring: Wiring, probe: Probe) -> bool:
         entity, board = wiring.entity, wiring.board
         start, rotation, _ = entity._world.poses.of_row(entity._row, interpolated=False)
         end = start + Vec2(*self.direction).normalized().rotated(rotation * self.local) * self.distance
@@ -231,7 +231,7 @@ class Property(Sensor):
     test: Literal["==", "!=", "<", "<=", ">", ">=", "changed"] = "=="
     value: bool | int | float | str = True
 
-    def _sense(self, wiring: Wiring, probe: Probe) -> bool:
+    def sense(self, wiring: Wiring, probe: Probe) -> bool:
         owner, _, name = self.property.rpartition(".")
         value = wiring.value(owner, name)
         if self.test != "changed":
@@ -255,7 +255,7 @@ class Message(Sensor):
 
     subject: str = ""
 
-    def _sense(self, wiring: Wiring, probe: Probe) -> bool:
+    def sense(self, wiring: Wiring, probe: Probe) -> bool:
         probe.events = wiring.board.mail.senders(self.subject, wiring.entity.name)
         return bool(probe.events)
 
@@ -266,11 +266,11 @@ class Random(Sensor):
 
     chance: float = 0.5
 
-    def _check(self) -> None:
+    def check(self) -> None:
         if not 0 <= self.chance <= 1:
             raise ValueError(f"a chance is from 0 to 1, not {self.chance:g}")
 
-    def _sense(self, wiring: Wiring, probe: Probe) -> bool:
+    def sense(self, wiring: Wiring, probe: Probe) -> bool:
         if wiring.age % (wiring.skipped_ticks(self) + 1) or wiring.board.random.random() >= self.chance:
             return False
         probe.events = [None]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 from tickwright.core.errors import suggest
 
 if TYPE_CHECKING:
+    from tickwright.game.scene import Scene
     from tickwright.logic.board import Board
     from tickwright.logic.brick import Actuator, Brick, Sensor
     from tickwright.logic.bricks import Bricks
@@ -20,9 +22,16 @@ BUILT_IN = ("x", "y", "rotation", "name", "state")
 
 
 class Probe:
-    """What one sensor has seen."""
+    """What one sensor has seen on one entity."""
 
     __slots__ = ("events", "holds", "is_left_over", "is_on", "last_on", "memory", "other", "sensor", "wait")
+
+    memory: Any
+    """The sensor's own, as plain data. It is None whenever the rule becomes live."""
+    other: Entity | None
+    """The entity that the sensor has found, which becomes the rule's "@other"."""
+    events: Sequence[Entity | None]
+    """Set it to what has happened in this tick, as entities or None. Each sends a pulse."""
 
     def __init__(self, sensor: Sensor) -> None:
         self.sensor = sensor
@@ -34,10 +43,8 @@ class Probe:
         """The condition, after `invert` and before `tap`."""
         self.is_on = False
         self.wait = 0
-        self.memory: Any = None
-        """The sensor's own, as plain data."""
-        self.other: Entity | None = None
-        self.events: Sequence[Entity | None] = ()
+        self.memory = self.other = None
+        self.events = ()
         self.is_left_over = False
         """A button is down from before. That turns a rule that has just become live on, without firing it."""
 
@@ -50,6 +57,11 @@ class Wiring:
         "number", "other", "probes", "rule",
     )  # fmt: skip
 
+    entity: Entity
+    """The entity that has the rule."""
+    other: Entity | None
+    """The entity that the rule's sensors have found."""
+
     def __init__(self, board: Board, bricks: Bricks, rule: Rule, number: int) -> None:
         self.board = board
         self.bricks = bricks
@@ -57,7 +69,7 @@ class Wiring:
         self.rule = rule
         self.number = number
         self.probes = tuple(Probe(sensor) for sensor in rule.sensors)
-        self.continuous = tuple(actuator for actuator in rule.actuators if actuator._continuous)
+        self.continuous = tuple(actuator for actuator in rule.actuators if actuator.continuous)
         self.last_on = self.last_fired = NEVER
         self.reset()
 
@@ -66,9 +78,19 @@ class Wiring:
         """How many ticks it had been live before this one."""
         self.is_on = False
         self.firings: Sequence[Entity | None] = ()
-        self.other: Entity | None = None
+        self.other = None
         for probe in self.probes:
             probe.reset()
+
+    @property
+    def scene(self) -> Scene:
+        """The entity's scene."""
+        return self.board.scene
+
+    @property
+    def random(self) -> Random:
+        """The seeded generator that the scene's bricks share."""
+        return self.board.random
 
     def skipped_ticks(self, sensor: Sensor) -> int:
         return self.entity.skipped_ticks if sensor.skipped_ticks is None else sensor.skipped_ticks
@@ -84,7 +106,7 @@ class Wiring:
             for probe in self.probes:
                 brick = sensor = probe.sensor
                 probe.events, probe.is_left_over = (), False
-                holds = sensor._sense(self, probe) != sensor.invert
+                holds = sensor.sense(self, probe) != sensor.invert
                 sent: Sequence[Entity | None] = ()
                 if holds:
                     if probe.events and not sensor.invert:
@@ -106,7 +128,7 @@ class Wiring:
                 probe.holds, probe.is_on = holds, is_on
                 levels.append(is_on)
             brick = self.rule.controller
-            is_on = brick._decide(self, levels, stirred)
+            is_on = brick.decide(self, levels, stirred)
         except Exception as error:
             self._failed(brick, error)
             is_on = False
@@ -134,9 +156,9 @@ class Wiring:
 
     def _run(self, actuators: Sequence[Actuator], again: bool) -> None:
         for actuator in actuators:
-            if self.bricks._board is not None and not (again and actuator._continuous):
+            if self.bricks._board is not None and not (again and actuator.continuous):
                 try:
-                    actuator._act(self)
+                    actuator.act(self)
                 except Exception as error:
                     self._failed(actuator, error)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +29,8 @@ SHAPES_AHEAD = 4096
 class Stage(Subsystem):
     """The maps of one scene: it draws and animates them, and gives physics their shapes as it needs them."""
 
-    _hook_order: ClassVar[int] = -100
+    order = -100
+    only_shows = True
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
@@ -53,7 +54,7 @@ class Stage(Subsystem):
                 self._casts_shadows = True
                 self.scene._world.subsystem(Lighting).occluder_sources.append(self._edges)
 
-    def _on_physics(self) -> None:
+    def on_physics(self) -> None:
         if not self._feeding:
             return
         until = min(self._ahead + SHAPES_PER_STEP, SHAPES_AHEAD)
@@ -66,17 +67,17 @@ class Stage(Subsystem):
             self._ahead = 0
             self.scene._world.subsystem(Physics)._streams.remove(self._load_area)
 
-    def _on_animate(self) -> None:
+    def on_animate(self) -> None:
         milliseconds = self.scene.game.time.delta_time * 1000
         for level in self.maps:
             level._advance(milliseconds)
 
-    def _on_draw(self, frame: Frame) -> None:
+    def on_draw(self, frame: Frame) -> None:
         view = self.scene.camera.visible_rect
         for level in self.maps:
             level._draw(frame._scene.items, view)
 
-    def _on_close(self) -> None:
+    def on_close(self) -> None:
         self.scene.game.assets._stop_watching(self._reloaded)
         for level in tuple(self.maps):
             level._close()

@@ -33,6 +33,7 @@ class Physics(Subsystem, Sealed):
     everything that is part of its body. Lists of entities are in the order in which those were made.
     """
 
+    scene: Scene
     _settable = ("debug",)
 
     def __init__(self, scene: Scene) -> None:
@@ -131,19 +132,19 @@ class Physics(Subsystem, Sealed):
             raise ValueError(f"{entity} is in another scene; ask that scene's physics.")
         return self._query(mask, triggers, entity).touching(entity)
 
-    def _on_physics(self) -> None:
+    def on_physics(self) -> None:
         if self._simulation is not None or self._changed or self._changed_joints:
             start = perf_counter()
             self._loaded().step(1 / self.scene.game.settings.fixed_update_rate)
             self.scene.game.profiler._record("Physics", start)
 
-    def _on_draw(self, frame: Frame) -> None:
+    def on_draw(self, frame: Frame) -> None:
         if self.debug:
             from tickwright.physics.debug import draw_debug
 
             draw_debug(self._ready(), frame)
 
-    def _on_close(self) -> None:
+    def on_close(self) -> None:
         if self._simulation is not None:
             self._simulation.close()
         self._simulation = None

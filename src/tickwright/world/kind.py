@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from tickwright.world.component import Component
+from tickwright.world.declaration import declaration_of
+from tickwright.world.subsystem import Subsystem
 
 
 class Kind:
@@ -26,7 +30,8 @@ class Kind:
 class Kinds:
     """Numbers each kind once. Number 0 marks a row that holds no entity."""
 
-    def __init__(self) -> None:
+    def __init__(self, make_subsystem: Callable[[type[Subsystem]], object]) -> None:
+        self._make_subsystem = make_subsystem
         self.bare = Kind(1, ())
         self.all = [Kind(0, ()), self.bare]
 
@@ -44,11 +49,17 @@ class Kinds:
             kind = self._with_type(kind, cls)
         return kind
 
+    def equip(self, cls: type[Component]) -> None:
+        """Make the subsystem that a component declares, if it does and the scene has none yet."""
+        if subsystem := declaration_of(cls).subsystem:
+            self._make_subsystem(subsystem)
+
     def _with_type(self, kind: Kind, cls: type[Component]) -> Kind:
         if cls not in kind.next:
             if cls._is_one_per_entity and cls in kind.types:
                 raise ValueError(f"an entity can have only one {cls.__name__}; put the other on a child")
             cls._make_ready()
+            self.equip(cls)
             kind.next[cls] = Kind(len(self.all), (*kind.types, cls))
             self.all.append(kind.next[cls])
         return kind.next[cls]

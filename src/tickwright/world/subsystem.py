@@ -1,4 +1,4 @@
-"""How a feature of the engine takes part in a scene."""
+"""How a feature of the engine, or of a plug-in, takes part in a scene."""
 
 from __future__ import annotations
 
@@ -11,42 +11,44 @@ if TYPE_CHECKING:
 
 
 class Subsystem:
-    """One for each scene that uses the feature, made by `world.subsystem(Type)` on first use.
+    """A feature's share of one scene. `scene.subsystem(Type)` makes it on first use.
 
-    The scene calls only the methods that a subclass overrides, so unused features cost nothing.
-    The hooks are private names because `Physics`, a subclass, is public.
+    Override the hooks that you need; the others cost nothing. An error in one is logged and the frame
+    goes on. A subclass with its own `__init__` takes the scene and passes it to this one.
     """
 
-    _hook_order: ClassVar[int] = 0
+    order: ClassVar[int] = 0
     """Among subsystems with the same hook, lower runs first; ties go to the one made first."""
+    only_shows: ClassVar[bool] = False
+    """Promises that `on_draw` changes nothing, so that a replay which nobody watches may leave it out."""
 
     scene: Scene
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
 
-    def _on_logic(self) -> None:
+    def on_logic(self) -> None:
         """Run in each fixed step, before the scripts."""
 
-    def _on_physics(self) -> None:
+    def on_physics(self) -> None:
         """Run in each fixed step, after the scripts and systems."""
 
-    def _on_sound(self) -> None:
+    def on_sound(self) -> None:
         """Run last in each fixed step."""
 
-    def _on_animate(self) -> None:
+    def on_animate(self) -> None:
         """Run once a frame after LateUpdate, unless the scene is suspended."""
 
-    def _on_draw(self, frame: Frame) -> None:
+    def on_draw(self, frame: Frame) -> None:
         """Run in PreRender, before the scripts, even while the scene is suspended."""
 
-    def _on_suspend(self) -> None:
+    def on_suspend(self) -> None:
         """Run when the scene is suspended."""
 
-    def _on_resume(self) -> None:
+    def on_resume(self) -> None:
         """Run when the scene is resumed."""
 
-    def _on_close(self) -> None:
+    def on_close(self) -> None:
         """Run when the scene is removed, after its entities are destroyed."""
 
     def _simulated_state(self) -> Iterator[tuple[str, object]]:

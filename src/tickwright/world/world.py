@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -50,7 +51,7 @@ class World:
         self.is_closed = False
         self.held: list[Entity] | None = None
         """While this is a list, `destroy` only appends to it: both parties of a contact are told of it."""
-        self.kinds = Kinds()
+        self.kinds = Kinds(self.subsystem)
         self.columns: dict[Hashable, Column] = {}
         self.handles: dict[int, Entity] = {}
         """The entities that have an object, by row. Those of a batch get one when it is asked for."""
@@ -68,7 +69,8 @@ class World:
         self.subsystems: dict[type[Subsystem], Subsystem] = {}
         self.stateful: list[Subsystem] = []
         """The subsystems that have a `_simulated_state` of their own."""
-        self.hooks: dict[str, tuple[Callable[..., None], ...]] = dict.fromkeys(_HOOKS, ())
+        self.hooks: dict[str, tuple[Callable[..., None], ...]] = defaultdict(tuple)
+        """The hooks in order, by name. "unseen" has the draw hooks that must never be left out."""
         self._id_offset = 1
         self._matches: dict[tuple[type, ...], tuple[int, NDArray[np.bool_], Rows]] = {}
         self._prepare_unused_rows()
@@ -88,14 +90,18 @@ class World:
             found = self.subsystems[cls] = cls(self.scene)
             if cls._simulated_state is not Subsystem._simulated_state:
                 self.stateful.append(found)
-            ordered = sorted(self.subsystems.values(), key=lambda subsystem: subsystem._hook_order)
-            for hook in _HOOKS:
-                name = f"_on_{hook}"
-                plain = getattr(Subsystem, name)
-                self.hooks[hook] = tuple(
-                    getattr(s, name) for s in ordered if getattr(type(s), name) is not plain
-                )
+            self.find_hooks()
         return found  # type: ignore[no-any-return]  # `cast` is a call, and most components come by here
+
+    def find_hooks(self) -> None:
+        """List the hooks that the subsystems override."""
+        ordered = sorted(self.subsystems.values(), key=lambda subsystem: subsystem.order)
+        for hook in _HOOKS:
+            name = f"on_{hook}"
+            having = [each for each in ordered if getattr(type(each), name) is not getattr(Subsystem, name)]
+            self.hooks[hook] = tuple(getattr(each, name) for each in having)
+            if hook == "draw":
+                self.hooks["unseen"] = tuple(each.on_draw for each in having if not each.only_shows)
 
     def spawn(
         self, parts: tuple[Component, ...], name: str, position: VecLike, parent: Entity | None
@@ -241,8 +247,8 @@ class World:
         self.kind_numbers.array[:] = 0
         self.version += 1
         for close in self.hooks["close"]:
-            close()
-        self.hooks = dict.fromkeys(_HOOKS, ())
+            self.scene.game._faults.call(close)
+        self.hooks.clear()
         self.poses.close()
         self._make_room(0)
 

@@ -80,9 +80,11 @@ def _update_world(world: World, rerun: Rerun) -> None:
         kind.interpolates = any(cls._interpolates for cls in kind.types)
     if isinstance(files := world.subsystems.get(SceneFiles), SceneFiles):
         files.prefabs.clear()
+    world.find_hooks()
     present = {cls for kind in world.kinds.all for cls in kind.types}
     for cls, before in rerun.classes.before.items():
         if cls in present:
+            world.kinds.equip(cls)
             rows = indices_of(world.rows_with(cls))
             rows = rows[[cls in world.kinds.all[n].types for n in world.kind_numbers.array[rows].tolist()]]
             for name, stored in vars(cls).get("_stored_fields", {}).items():
