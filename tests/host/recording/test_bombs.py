@@ -124,6 +124,7 @@ REFERENCE_BOMBS = {
         "limit",
     ),
     "text": ([GRAPH, [LIST, *[FIRST] * 1000], [LIST, "a" * 100_000]], "limit"),
+    "entries": ([GRAPH, None, *[[LIST]] * 500_001], "limit of 500,000 shared objects"),
     "broadcast": ([GRAPH, view([10**6, 10**6], [0, 0]), [BYTEARRAY, b"a"]], "limit"),
     "many views": ([GRAPH, [LIST, *[view([10**5], [1])] * 1000], [BYTEARRAY, bytes(10**5)]], "limit"),
     "hashing": ([GRAPH, [SET, FIRST], *doubling(TUPLE, [LIST, FIRST])], "a tuple is in the table"),

@@ -32,7 +32,7 @@ class Reader:
         self._names = names
         self._most_spelled_out = most_spelled_out
         self._objects: dict[int, dict[int, Any]] = {tags.REFERENCE: {}, tags.GIVEN: dict(enumerate(given))}
-        self._same: dict[int, tuple[bytes, object]] = {}
+        self._same: dict[int, tuple[object, object]] = {}
 
     def value_of(self, tree: Any) -> Any:
         """Return the value, or raise any error."""
@@ -96,10 +96,9 @@ class Reader:
 
     def _read_same(self, number: int, node: Any, depth: int) -> object:
         """Each use spells the object out, so that none can stand for more than the limits have counted."""
-        spelling = msgspec.msgpack.encode(node)
         if number not in self._same and tags.tag_of(node) != tags.SAME:
-            self._same[number] = spelling, self._read(node, depth)
-        if self._same[number][0] != spelling:
+            self._same[number] = node, self._read(node, depth)
+        elif msgspec.msgpack.encode(self._same[number][0]) != msgspec.msgpack.encode(node):
             raise DataError("the data is damaged: two uses of one object differ")
         return self._same[number][1]
 

@@ -10,6 +10,7 @@ import numpy as np
 from tickwright.crossing.data import tags
 from tickwright.crossing.names import DataError
 
+MAX_ENTRIES = 500_000
 _BYTES_PER_ITEM = 8
 
 
@@ -19,6 +20,8 @@ def plan(root: Any, table: list[Any], most: int) -> list[int]:
     A reference to one of them counts as all that it stands for, and more than `most` items raise `DataError`.
     The other entries have no size when spelled out, and count once.
     """
+    if len(table) > MAX_ENTRIES:
+        raise DataError(f"it has more than the limit of {MAX_ENTRIES:,} shared objects")
     surveys = [_survey(node) for node in (*table, root)]
     sorter = graphlib.TopologicalSorter({number: links for number, (_, links) in enumerate(surveys)})
     with contextlib.suppress(graphlib.CycleError):  # it still gives all that no cycle holds up

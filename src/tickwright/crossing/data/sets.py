@@ -64,12 +64,13 @@ class _Replacer:
                 if items := self._changed(holder.copy(), 0):
                     holder[:] = items
             elif type(holder) is dict:
-                keys, values = list(holder), list(holder.values())
+                pairs = holder.copy()
+                keys, values = list(pairs), list(pairs.values())
                 new_keys, new_values = self._changed(keys, 0), self._changed(values, 0)
                 if new_keys:
                     holder.clear()
                 if new_keys or new_values:
-                    holder.update(zip(new_keys or keys, new_values or values, strict=False))
+                    holder.update(zip(new_keys or keys, new_values or values, strict=True))
             else:
                 for name, old in attributes_of(holder).items():
                     if (new := self._replace(old, 0)) is not old:
