@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _FAR = 1e9
 
 
-class SoundSource(Sealed, ObjectComponent):
+class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"}):
     """A sound at an entity, heard from the scene's camera.
 
     It is at full volume within `near` pixels of the camera and silent beyond `far`, and pans to the side

@@ -49,7 +49,7 @@ class _Pass:
         return (self._animator._passes() if passes is None else passes) >= self._number
 
 
-class Animator(ObjectComponent, Sealed):
+class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"}):
     """Shows a sheet's frames on the entity's `Sprite`, and adds a sprite if there is none.
 
     `sheet` is the path of an Aseprite export or a `SpriteSheet`. `animation` plays from the start; without

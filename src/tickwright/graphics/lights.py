@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 MAX_CASTER_POINTS = 1024
 
 
-class Light(Placed[packet.Light]):
+class Light(Placed[packet.Light], icon="light"):
     """A light at its entity. It shows once `scene.ambient_light` is darker than white.
 
     At distance d it adds `color * intensity * (1 - d / radius) ** falloff` to the ambient light. A `cone`
@@ -95,7 +95,7 @@ def _to_points(value: Sequence[VecLike] | None, name: str) -> tuple[Vec2, ...] |
     return None if value is None else tuple(values.to_vector(point, f"each of {name}") for point in value)
 
 
-class ShadowCaster(Placed[packet.Floats]):
+class ShadowCaster(Placed[packet.Floats], icon="shadow"):
     """A shape that stops light, and moves, turns and scales with its entity.
 
     It is the polygon through `points` (two make a thin wall), or else a centred box of `size`. With

@@ -97,7 +97,7 @@ def _dot(shape: Shape) -> Image:
     return Image.from_array(pixels, smooth=True)
 
 
-class ParticleEmitter(ObjectComponent, Sealed):
+class ParticleEmitter(ObjectComponent, Sealed, icon="particles", assets={"image": "image"}):
     """Makes `rate` particles a second at its entity, and `burst` of them when it is spawned.
 
     Particles are only for show: they stay where they were made, outlive the emitter, run on game time and

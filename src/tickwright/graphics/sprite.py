@@ -85,7 +85,7 @@ class _Switch:
             store.is_stale = True
 
 
-class Sprite(Component, Sealed):
+class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
     """An image or a plain rectangle, centred on its entity, which turns and scales it.
 
     Every argument is also an attribute that can be set at any time, and tweened if it is a number, a vector

@@ -32,7 +32,7 @@ def _to_text(value: object, name: str) -> str:
     return str(value)
 
 
-class Text(Placed[packet.Text]):
+class Text(Placed[packet.Text], icon="text", assets={"font": "font"}):
     """Text, centred on its entity unless `pivot` says otherwise, which turns and scales it.
 
     `font` is a TTF or OTF file, or None for the built-in one, and `size` its em. Lines end at "\\n", and

@@ -30,7 +30,7 @@ class RuleActivity(NamedTuple):
     """Whether each actuator acted."""
 
 
-class Bricks(ObjectComponent, Sealed):
+class Bricks(ObjectComponent, Sealed, icon="bricks"):
     """Rules that run in the logic part of each fixed step, before scripts, with their properties and state.
 
     In a tick all of a scene's sensors look first and all actuators act after, so no rule sees what another

@@ -37,7 +37,7 @@ def _mass(name: str, value: float) -> float:
     return checks.number(name, value, 1e-6)
 
 
-class RigidBody(PhysicsComponent):
+class RigidBody(PhysicsComponent, icon="body"):
     """Lets physics move an entity, with its colliders and those of its children.
 
     A dynamic body falls, is pushed and bounces. A kinematic one goes at its `velocity` whatever is in the

@@ -23,7 +23,7 @@ def refuse_dynamic_character(entity: Entity) -> NoReturn:
     raise ValueError(f"{entity} cannot have both a CharacterController and a dynamic RigidBody; remove one.")
 
 
-class CharacterController(PhysicsComponent):
+class CharacterController(PhysicsComponent, icon="character"):
     """Moves an entity's collider through the world without ever entering it.
 
     The game owns the velocity and gravity, and calls `move` once a step. The character walks on slopes up

@@ -22,7 +22,7 @@ def _corners(name: str, points: Sequence[VecLike]) -> tuple[Vec2, ...]:
     return tuple(checks.pair(name, point) for point in points)
 
 
-class Collider(PhysicsComponent):
+class Collider(PhysicsComponent, icon="collider", group="Colliders", abstract=True):
     """The base of all colliders. One with no `RigidBody` on its entity or an ancestor is static.
 
     It is centred on the entity, plus `offset`, and turns and scales with it. A `trigger` blocks nothing

@@ -29,7 +29,7 @@ def _speed(name: str, value: float | None) -> float | None:
     return None if value is None else checks.number(name, value)
 
 
-class Joint(PhysicsComponent):
+class Joint(PhysicsComponent, icon="joint", group="Joints", abstract=True):
     """The base of all joints. It ties its entity to `other`: an entity, its name, or `None` for the world.
 
     It takes hold at the next step, from where the two then are, and acts while at least one is a dynamic

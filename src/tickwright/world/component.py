@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 
 from tickwright.core.errors import suggest
 from tickwright.core.sealed import put
+from tickwright.world.declaration import AssetKind, declare
 from tickwright.world.fields import REQUIRED, Field, admit_engine_attributes, declared_fields
 from tickwright.world.stored_field import StoredField
+from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
     from tickwright.world.entity import Entity
@@ -34,6 +36,7 @@ class Component:
     Each field is a column of the scene. Those declared `float`, `int`, `bool` or `Vec2` are NumPy
     numbers that a system reads and writes for a whole batch with `batch.column(Type, "field")`.
     An instance belongs to one entity; given to `spawn_many`, it is the pattern for all of them.
+    The class statement takes the keywords `assets`, `icon`, `group`, `subsystem` and `abstract`.
     """
 
     # The members below are how the engine's own components plug into a world.
@@ -52,8 +55,18 @@ class Component:
     _attached_to: Entity | None = None
     """Set just before `_on_attached`. It stays set when the entity is destroyed, so that later use raises."""
 
-    def __init_subclass__(cls, **options: Any) -> None:
+    def __init_subclass__(
+        cls,
+        *,
+        assets: Mapping[str, AssetKind] | None = None,
+        icon: str | None = None,
+        group: str | None = None,
+        subsystem: type[Subsystem] | None = None,
+        abstract: bool = False,
+        **options: Any,
+    ) -> None:
         super().__init_subclass__(**options)
+        declare(cls, assets, icon=icon, group=group, subsystem=subsystem, abstract=abstract)
         cls._declared_fields = declared_fields(cls)
         fields = cls._declared_fields.values()
         cls._mutable_defaults = tuple(f for f in fields if isinstance(f.default, list | dict | set))
