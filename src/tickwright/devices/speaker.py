@@ -194,6 +194,8 @@ class Speaker:
         waits = 0
         while not self._closing.is_set():
             waits = 0 if self._fill_when_wanted(_WAIT_SECONDS) else waits + 1
+            if not device.running:  # miniaudio 1.70 forgets it only after `stop_callback`
+                device.callback_generator = callback
             if waits >= (_WAITS_WHILE_RUNNING if device.running else _WAITS_WHILE_STOPPED):
                 return
         for _ in range(self._feed.lead + DEVICE_PERIODS + 1):  # until the muted block has been played

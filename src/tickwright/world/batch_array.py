@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from tickwright.world.world import World
 
 _view = np.ndarray.view
+_set_writeable: Any = np.ndarray.setflags
+"""Its first argument is `write`, which as a keyword takes over twice as long."""
 _WRITE_INTO_FIRST = (np.copyto, np.put, np.putmask, np.place, np.put_along_axis, np.fill_diagonal)
 _WRITING_METHODS = "fill partition put sort".split()
 _READING_METHODS = """
@@ -157,7 +159,7 @@ class BatchArray(np.ndarray[Any, Any]):
 
 def _linked(plain: NDArray[Any], link: _Link | None) -> BatchArray:
     array = _view(plain, BatchArray)
-    array.setflags(False)  # `write`, which as a keyword takes three times as long
+    _set_writeable(array, False)
     array._link = link
     return array
 
@@ -185,7 +187,7 @@ def up_to_date(value: Any) -> Any:
 def _opened(array: BatchArray) -> NDArray[Any]:
     """Return a batch's array as an ordinary one that can be written."""
     plain = _view(array, np.ndarray)
-    plain.setflags(True)
+    _set_writeable(plain, True)
     return plain
 
 
