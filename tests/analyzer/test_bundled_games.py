@@ -17,7 +17,7 @@ GAMES = sorted(
     for folder in REPO.glob(pattern)
     if (folder / "config").is_dir() or (folder / "scripts").is_dir()
 )
-PUBLIC = {"tickwright", "tickwright.ui", "tickwright.logic", "tickwright.testing"}
+PUBLIC = {"tickwright", "tickwright.ui", "tickwright.logic", "tickwright.extend", "tickwright.testing"}
 each_game = pytest.mark.parametrize("game", GAMES, ids=lambda game: game.relative_to(REPO).as_posix())
 
 
@@ -65,6 +65,11 @@ def test_check_finds_nothing(game):
 @each_game
 def test_only_public_names_are_used(game):
     assert private_uses(sorted(game.rglob("*.py"))) == []
+
+
+def test_the_example_plugin_uses_only_public_names():
+    files = sorted((REPO / "examples/health").rglob("*.py"))
+    assert files and private_uses(files) == []
 
 
 def test_private_names_would_be_noticed(tmp_path):

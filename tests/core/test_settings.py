@@ -18,6 +18,7 @@ DEFAULTS = {
     "maxSkippedRenders": 5,
     "startScene": "main:build",
     "overlays": [],
+    "plugins": [],
     "id": "",
     "title": "Tickwright",
     "windowWidth": 1280,

@@ -15,7 +15,7 @@ from tickwright.editor.model.commands import ASSETS_MIME, ENTITIES_MIME, packed
 from tickwright.editor.panels.console import places_in
 from tickwright.editor.panels.source import SourceWindow, editor_command
 from tickwright.game.scene_file_model import ComponentData, EntityData, SceneDocument
-from tickwright.game.scene_file_types import brick_types, engine_components
+from tickwright.game.scene_file_types import engine_types
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -149,7 +149,7 @@ def test_typing_is_one_step_and_bad_text_is_none(editor, qtbot):
 
 def test_every_component_and_brick_can_be_added(editor):
     session = editor.session
-    for name, info in engine_components().items():
+    for name, info in engine_types().items():
         session.select(["hat"])
         editor.inspector.add(info)
         assert editor.inspector.cards[0].slot.type == name
@@ -157,7 +157,7 @@ def test_every_component_and_brick_can_be_added(editor):
         session.undo()
     editor.bricks.add_rule()
     for family in ("sensors", "actuators"):
-        for name, info in brick_types()[family].items():
+        for name, info in engine_types(family.removesuffix("s")).items():
             choose(editor.bricks.cards[0].adders[family], name)
             (card,) = editor.bricks.cards[0].bricks[family]
             assert list(card.form.rows if card.form else ()) == [field.name for field in info.fields]
@@ -241,12 +241,10 @@ def test_values_that_cannot_be_meant_are_shown_and_kept(editor, stage, junk):
         return {field.name: junk for field in info.fields}
 
     rule = {
-        "sensors": [{"type": "Property", **filled(brick_types()["sensors"]["Property"])}, junk],
+        "sensors": [{"type": "Property", **filled(engine_types("sensor")["Property"])}, junk],
         "name": junk,
     }
-    kinds = [
-        engine_components()[name] for name in ("Sprite", "ParticleEmitter", "PolygonCollider", "WeldJoint")
-    ]
+    kinds = [engine_types()[name] for name in ("Sprite", "ParticleEmitter", "PolygonCollider", "WeldJoint")]
     parts = [ComponentData(info.name, filled(info)) for info in kinds]
     parts.append(ComponentData("Bricks", {"rules": [rule | {"controller": junk}, junk], "properties": junk}))
     document = SceneDocument((EntityData("odd", scale=(0, 1e300), components=tuple(parts)),))

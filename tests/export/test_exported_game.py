@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 from support.game_folders import write_folder
+from support.plugins import site  # noqa: F401
 from support.x11 import desktop, x11  # noqa: F401
 
 from tickwright.cli.demo import FOLDER as DEMO
@@ -18,7 +19,14 @@ from tickwright.export.output import files_below
 pytestmark = pytest.mark.timeout(900)
 
 GAME = {
-    "config/game.json": '{"windowWidth": 320, "windowHeight": 200, "overlays": ["hud:Hud"]}',
+    "config/game.json": """
+        {"windowWidth": 320, "windowHeight": 200, "overlays": ["hud:Hud"], "plugins": ["tickwright_health"]}
+    """,
+    # No code imports the plug-in. Its bar, in #6be585, shows only if its brick and its subsystem have run.
+    "prefabs/crate.json": """{"entities": [{"position": [40, 100], "components": [
+        {"type": "tickwright_health:Health", "hurt_sound": "sounds/pièce.wav"},
+        {"type": "Bricks", "rules": [{"sensors": "Always", "actuators": "tickwright_health:Hurt"}]}
+    ]}]}""",
     "scripts/main.py": """
         import json
         import os
@@ -51,6 +59,7 @@ GAME = {
                     self.game.quit()
 
         def build(scene):
+            scene.spawn_prefab("prefabs/crate.json")
             scene.spawn(tw.Sprite(color="#ff0000"), tw.BoxCollider(32, 32), position=(160, 100))
             scene.spawn(tw.Text("Été"), tw.RigidBody(), tw.CircleCollider(8), Probe(), position=(160, 40))
     """,
@@ -88,7 +97,7 @@ def check_contents(out):
     from PyInstaller.archive.readers import pkg_archive_contents
 
     modules = set(pkg_archive_contents(out / f"été-au-lac{SUFFIX}"))
-    assert {"tickwright.window.child", "sortedcontainers", "colorsys"} <= modules
+    assert {"tickwright.window.child", "sortedcontainers", "colorsys", "tickwright_health"} <= modules
     tools = ("tickwright.editor", "tickwright.analyzer", "tickwright.demo", "pytest", "PyInstaller")
     assert [name for name in modules if name.startswith(tools)] == []
     files = list(files_below(out))
@@ -112,7 +121,7 @@ def check_contents(out):
 
 
 @pytest.fixture
-def exported(tmp_path):
+def exported(tmp_path, site):  # noqa: F811
     folder = write_folder(tmp_path / "Été au lac", GAME)
     (folder / "sounds").mkdir()
     sound = Path(__file__).parents[2] / "docs/sample/sounds/coin.wav"
@@ -141,6 +150,7 @@ def test_an_export_is_the_whole_player(desktop, exported, tmp_path):  # noqa: F8
         window = desktop.window("au lac", program)
         window.wait_for_color((255, 0, 0))
         window.wait_for_color((0, 255, 0))
+        window.wait_for_color((0x6B, 0xE5, 0x85))
         program.wait_for_output(rf"play {play} True \[1, 2, 3\] 1\S* meadow")
         program.wait_for_output("SDL from .*/_internal/")
         assert (window.pid == program.pid) == ("--single-process" in flags)

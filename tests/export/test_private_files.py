@@ -72,7 +72,10 @@ def test_a_games_own_data_ships(tmp_path):
     assert sort(write_folder(tmp_path, files)) == (sorted(files, key=lambda name: name.split("/")), {})
 
 
-@pytest.mark.parametrize("game", [DEMO, *sorted((Path(__file__).parents[2] / "examples").glob("*/"))])
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.mark.parametrize("game", [DEMO, *sorted(each.parent for each in EXAMPLES.rglob("config"))])
 def test_the_bundled_games_lose_nothing_that_they_play_with(game):
     assert {Path(name).name for name in sort(game.resolve())[1]} <= {"README.md", "__pycache__"}
 

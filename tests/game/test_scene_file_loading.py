@@ -10,7 +10,7 @@ from tickwright.game.scene_file import spawn_plan
 from tickwright.game.scene_file_plan import Plan, check_scene
 from tickwright.game.scene_file_reader import read_scene, scene_from_data
 from tickwright.game.scene_file_schema import scene_schema
-from tickwright.game.scene_file_types import brick_types, engine_components, find_type, game_types
+from tickwright.game.scene_file_types import ROLES, engine_types, find_type, game_types
 from tickwright.game.scene_file_writer import dump_scene
 from tickwright.logic import Bricks, Rule, actuators, controllers, sensors
 from tickwright.logic.values import to_data
@@ -271,11 +271,11 @@ def test_the_catalogue_describes_fields_from_annotations(game):
         ("sprite", "unsupported", None),
         ("type", "text", "hero"),
     ]
-    assert engine_components()["RigidBody"].field("kind").type.choices[:2] == ("dynamic", "kinematic")
+    assert engine_types()["RigidBody"].field("kind").type.choices[:2] == ("dynamic", "kinematic")
 
 
 def test_every_engine_field_can_be_written_in_a_file_and_its_default_read_back():
-    for family in (engine_components(), *brick_types().values()):
+    for family in map(engine_types, ROLES):
         for info in family.values():
             assert info.summary
             for field in info.fields:

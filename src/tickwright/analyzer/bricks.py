@@ -15,14 +15,7 @@ from tickwright.logic.brick import Brick
 from tickwright.logic.expression import names_in_expression, names_in_template
 from tickwright.logic.rule import Rule
 from tickwright.logic.wiring import BUILT_IN, OTHER
-
-_COMPONENTS: dict[type[Brick], str] = {
-    actuators.Velocity: "RigidBody",
-    actuators.Animation: "Animator",
-    actuators.Text: "Text",
-    actuators.Sound: "SoundSource",
-    **dict.fromkeys((actuators.SetProperty, actuators.ComputeProperty, actuators.State), "Bricks"),
-}
+from tickwright.world.declaration import traits_of
 
 
 @dataclass
@@ -140,7 +133,8 @@ class BrickCheck:
         return f"reads the property {name!r}, which {whose}.{hint}"
 
     def has_component(self, name: str, among: Sequence[Parts]) -> bool:
-        is_added = f"tw.{'logic.' * (name == 'Bricks')}{name}" in self._provided.components
+        path = name.replace(":", ".") if ":" in name else f"tw.{'logic.' * (name == 'Bricks')}{name}"
+        is_added = path in self._provided.components
         return is_added or any(name in each.components or not each.is_whole for each in among)
 
     def plays(self, animation: str, among: Sequence[Parts] | None, place: Place) -> None:
@@ -179,12 +173,12 @@ class _Judge:
                 yield from self._entity("toward", brick.toward, self.holder.scene)
             case actuators.Message():
                 yield from self._entity("to", brick.to, None)
-        target = getattr(brick, "target", "")
+        target = brick.target if hasattr(brick, "target") and isinstance(brick.target, str) else ""
         yield from self._entity("target", target, self.holder.scene)
         among = self._among(target)
         if among == []:
             return
-        needed = "" if isinstance(brick, actuators.Sound) and brick.path else _COMPONENTS.get(type(brick))
+        needed = "" if isinstance(brick, actuators.Sound) and brick.path else traits_of(type(brick)).needs
         if needed and among and not self.game.has_component(needed, among):
             whose = f"{target!r}" if target else "its entity"
             yield "type", f"needs a component that {whose} does not have. Add {needed} to it."

@@ -12,7 +12,7 @@ from tickwright.analyzer.report import Place
 from tickwright.core.fields import fold
 from tickwright.game.scene_file_model import SceneDocument
 from tickwright.game.scene_file_plan import Plan
-from tickwright.game.scene_file_types import engine_components
+from tickwright.game.scene_file_types import engine_types
 from tickwright.logic.brick import Brick
 from tickwright.logic.rule import Rule
 
@@ -23,12 +23,12 @@ def holders_in(
     """Yield each entity, with its prefab laid under it. `written` has the file's entities by id."""
     scene = None if len(document.entities) == 1 and not document.systems else opened.file
     instances = {entity.id for entity in document.walk() if entity.prefab}
-    names = {fold(name): name for name in engine_components()}
+    names = {fold(name): name for name in engine_types()}
     for node in plan.nodes:
         id = node.data.id.partition("/")[0]
         entity = written[id]
         values = {part.info.name: part.values for part in node.parts}
-        parts = Parts({names.get(fold(each.type), "") for each in node.data.components})
+        parts = Parts({names.get(fold(each.type), each.type) for each in node.data.components})
         parts.properties.update(values.get("Bricks", {}).get("properties") or ())
         parts.is_whole = "Bricks" in values or "Bricks" not in parts.components
         if animator := values.get("Animator"):

@@ -17,6 +17,7 @@ from tickwright.analyzer.inference import Inference
 from tickwright.analyzer.library import OVERLAY
 from tickwright.analyzer.map_classes import check_map_classes
 from tickwright.analyzer.mentions import Kind, Mentions
+from tickwright.analyzer.plugins import PluginClasses
 from tickwright.analyzer.project import Project, files_below, holds
 from tickwright.analyzer.provided import Provided
 from tickwright.analyzer.reach import Reach
@@ -33,7 +34,8 @@ from tickwright.game.folder import SETTINGS_FILE, find_folder
 def check_folder(path: str | os.PathLike[str]) -> list[Finding]:
     """Return the mistakes in a game folder, by file and line. None of its code is run or imported.
 
-    Raises `ConfigError` only if there is no game at `path`: a file that cannot be read is a finding.
+    The plug-ins that it lists are imported. Raises `ConfigError` only if there is no game at `path`:
+    a file that cannot be read is a finding.
     """
     report = Report(find_folder(path), Path(path))
     project = Project(report)
@@ -60,7 +62,10 @@ class _Check:
         self._project = project
         self._report = report
         self.inference = inference = Inference(project)
-        self._mentions = Mentions(inference, report)
+        self._config = check_config(report)
+        installed = [each for each in self._config.plugins if not project.has(each[0].partition(".")[0])]
+        plugins = PluginClasses(report, installed)
+        self._mentions = Mentions(inference, report, plugins)
         self._provided = Provided(inference)
         self._animations = Animations(inference, report, self._provided)
         self._bricks = BricksInCode(inference)
@@ -73,13 +78,12 @@ class _Check:
         )
         reach = Reach(inference, Rules(inference, report, [each.check for each in observers]))
         self._entries = Entries(inference, reach, report)
-        self._references = References(inference, reach, report)
+        self._references = References(inference, reach, report, plugins)
         self._assets = AssetFiles(report)
         self._scenes = SceneFiles(report, self._assets, self._references, self._mentions, self._animations)
 
     def run(self) -> None:
-        folder = self._report.folder
-        config = check_config(self._report)
+        folder, config = self._report.folder, self._config
         self._start_scene(config)
         for reference, place in config.overlays:
             self._references.subclass(reference, place, "TW501", OVERLAY)

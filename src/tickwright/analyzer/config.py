@@ -29,6 +29,7 @@ class Config:
     start_scene: tuple[str, Place | None] | None = (Settings.start_scene, None)
     """With no place when it is the default."""
     overlays: list[tuple[str, Place]] = field(default_factory=list)
+    plugins: list[tuple[str, Place]] = field(default_factory=list)
     actions: dict[str, str] | None = field(default_factory=dict)
     """The kind of each action, "" if it is in doubt. None when even the names are."""
 
@@ -60,15 +61,16 @@ def check_config(report: Report) -> Config:
     if not os.path.lexists(file):
         _report_misplaced(lambda: read_settings(report.folder), "TW501", report)
     elif (opened := open_json(file, "TW501", report, MAX_CONFIG_BYTES)) is None:
-        return Config(None, [], None)
+        return Config(None, actions=None)
     else:
         good = _check_parts(opened, Settings.from_data, ("view",), "TW501", report)
         if node := opened.root.get("startScene"):
             given = good.get(node.key)
             config.start_scene = (given.start_scene, opened.place(node.offset)) if given else None
-        if (node := opened.root.get("overlays")) and node.key in good:
-            places = [opened.place(item.offset) for item in opened.root.items("overlays")]
-            config.overlays = list(zip(good[node.key].overlays, places, strict=False))
+        for key, listed in (("overlays", config.overlays), ("plugins", config.plugins)):
+            if (node := opened.root.get(key)) and node.key in good:
+                places = [opened.place(item.offset) for item in opened.root.items(key)]
+                listed += zip(getattr(good[node.key], key), places, strict=False)
         if node := opened.root.get("inputProfile"):
             if node.key not in good:
                 config.actions = None

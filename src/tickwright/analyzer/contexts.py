@@ -53,6 +53,17 @@ SCRIPT_CALLBACKS = {
     "on_disable": ENDING,
     **SYSTEM_CALLBACKS,
 }
+EXTENSION_CALLBACKS = {
+    "tw.extend.Subsystem": {
+        **dict.fromkeys(("on_logic", "on_physics", "on_sound"), STEP),
+        "on_animate": EACH_FRAME,
+        "on_draw": DRAW,
+        "on_close": ENDING,
+    },
+    "tw.extend.Sensor": {"sense": STEP},
+    "tw.extend.Controller": {"decide": STEP},
+    "tw.extend.Actuator": {"act": STEP},
+}
 PHASES = {
     **dict.fromkeys(each("tw.Phase", "PRE_UPDATE UPDATE LATE_UPDATE"), EACH_FRAME),
     "tw.Phase.FIXED_UPDATE": STEP,

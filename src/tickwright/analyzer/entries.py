@@ -58,6 +58,8 @@ class Entries:
             callbacks = contexts.SCRIPT_CALLBACKS
         elif SYSTEM in bases:
             callbacks = {"update": self._phase(cls), **contexts.SYSTEM_CALLBACKS}
+        elif extended := contexts.EXTENSION_CALLBACKS.keys() & bases:
+            callbacks = contexts.EXTENSION_CALLBACKS[min(extended)]
         elif OVERLAY in bases:
             callbacks = {name: contexts.UI for each in self._classes.own_lineage(cls) for name in each.names}
         elif "threading.Thread" in bases or "multiprocessing.Process" in bases:

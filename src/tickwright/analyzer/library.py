@@ -8,6 +8,7 @@ from functools import cache
 import tickwright
 import tickwright.logic
 from tickwright.analyzer.values import Items, Outside, Value
+from tickwright.core.plugins import offered_by
 
 SCRIPT, SYSTEM, COMPONENT, OVERLAY = "tw.Script", "tw.System", "tw.Component", "tw.ui.Overlay"
 PATH, FUTURE, FILE = "pathlib.Path()", "concurrent.futures.Future()", "open()"
@@ -26,11 +27,11 @@ def _giving(result: str, prefixes: str, names: str) -> dict[str, str]:
 PARTICIPANTS = "tw.Script() tw.System()"
 STARTERS = f"{PARTICIPANTS} tw.Game() tw.Scene()"
 EXECUTOR, POOL = "concurrent.futures.Executor()", "multiprocessing.Pool()"
-COMPONENTS = (
-    "tw.Sprite() tw.Text() tw.Animator() tw.ParticleEmitter() tw.Light() tw.ShadowCaster() tw.RigidBody() "
-    "tw.Collider() tw.BoxCollider() tw.CircleCollider() tw.CapsuleCollider() tw.PolygonCollider() "
-    "tw.CharacterController() tw.SoundSource() tw.Joint() tw.HingeJoint() tw.DistanceJoint() "
-    "tw.SpringJoint() tw.SliderJoint() tw.WeldJoint() tw.logic.Bricks() tw.Component()"
+COMPONENTS = " ".join(
+    f"{prefix}.{name}()"
+    for prefix, package in (("tw", tickwright), ("tw.logic", tickwright.logic))
+    for name, cls in offered_by(package).items()
+    if issubclass(cls, tickwright.Component)
 )
 
 _SAME_AS = {
@@ -64,9 +65,9 @@ _SAME_AS = {
     **_giving("asyncio.Loop()", "asyncio", "get_event_loop() get_running_loop() new_event_loop()"),
     **_giving("tw.Game()", f"{PARTICIPANTS} tw.Scene()", "game"),
     **_giving("tw.Game()", "tw.Game", "load()"),
-    **_giving("tw.Scene()", f"{PARTICIPANTS} tw.Game() tw.Entity()", "scene"),
+    **_giving("tw.Scene()", f"{PARTICIPANTS} tw.Game() tw.Entity() tw.extend.Subsystem()", "scene"),
     **_giving("tw.Scene()", "tw.Scenes()", "add() find()"),
-    **_giving("tw.Entity()", f"tw.Script() {COMPONENTS}", "entity"),
+    **_giving("tw.Entity()", COMPONENTS, "entity"),
     **_giving("tw.Entity()", "tw.Scene()", "spawn() spawn_prefab() find()"),
     **_giving("tw.Entity()", "tw.Entity()", "parent"),
     **_giving("tw.Entity()", "tw.Contact()", "other"),
@@ -98,6 +99,7 @@ BY_TYPE = frozenset(
         "tw.Entity().get",
         "tw.Scene().get",
         "tw.Scene().get_system",
+        "tw.Scene().subsystem",
         *each(f"{PARTICIPANTS} tw.Game()", "get_service"),
     }
 )
@@ -109,7 +111,7 @@ CALLBACK_PARAMETERS = {
     **dict.fromkeys(("on_collision_enter", "on_collision_exit"), "tw.Contact()"),
     **dict.fromkeys(("on_trigger_enter", "on_trigger_exit"), "tw.Entity()"),
 }
-_DEFINING_MODULE = re.compile(r"^tw\.(?!ui\.|logic\.|testing\.|easing\.)(?:[a-z_]+\.)+(?=[A-Z])")
+_DEFINING_MODULE = re.compile(r"^tw\.(?!ui\.|logic\.|testing\.|easing\.|extend\.)(?:[a-z_]+\.)+(?=[A-Z])")
 
 
 def outside(path: str) -> Value:

@@ -25,9 +25,14 @@ def check_map_classes(inference: Inference, references: References, report: Repo
         by_initial.setdefault(plain_name(script)[:1], []).append(script)
     for name, places in report.map_classes.items():
         plain = plain_name(name)
+        plugins, module = references.plugins, name.partition(":")[0]
+        if plugins.listed.allows(name):
+            for place in places:
+                plugins.named(name, "component", place, "TW510")
+            continue
         if plain in taken:
             continue
-        if inference.project.has(name.partition(":")[0]) and ":" in name:
+        if ":" in name and (inference.project.has(module) or plugins.listed.advice(module)):
             for place in places:
                 references.subclass(name, place, "TW510", SCRIPT, COMPONENT)
         elif meant := next((s for s in by_initial.get(plain[:1], ()) if _is_slip(plain, plain_name(s))), ""):

@@ -11,17 +11,19 @@ from tickwright.analyzer.config import complaints
 from tickwright.analyzer.harmless import is_optional
 from tickwright.analyzer.inference import Inference
 from tickwright.analyzer.library import each
+from tickwright.analyzer.plugins import PluginClasses
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.values import Activation, Text, path_of
 from tickwright.analyzer.visit import argument
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.settings import FIELDS, Settings
 from tickwright.input.binding import parse_key
+from tickwright.world.declaration import traits_of
+from tickwright.world.fields import parameters_of
 
 Kind: TypeAlias = Literal["asset", "scene", "prefab", "controller"]
 
 _INPUTS = "tw.Input() tw.Gamepad()"
-_BRICKS = "tw.logic.actuators"
 _ACTIONS = {
     **dict.fromkeys(each(_INPUTS, "is_down was_pressed was_released"), "control"),
     **dict.fromkeys(each(_INPUTS, "axis vector") + each("tw.Input()", "bindings rebind"), "name"),
@@ -29,38 +31,31 @@ _ACTIONS = {
 }
 _FITS = {"axis": ("axis", "button", ""), "vector": ("vector", "")}
 _FILES: dict[str, tuple[int | None, str, Kind]] = {
-    **dict.fromkeys(["tw.Sprite", *each("tw.Frame()", "sprite sprites")], (0, "image", "asset")),
-    **dict.fromkeys(["tw.Text", *each("tw.Frame()", "text measure_text")], (None, "font", "asset")),
+    **dict.fromkeys(each("tw.Frame()", "sprite sprites"), (0, "image", "asset")),
+    **dict.fromkeys(each("tw.Frame()", "text measure_text"), (None, "font", "asset")),
     **dict.fromkeys(
         [
             *each("tw.Assets()", "load load_async"),
             *each("tw.Audio()", "play play_music"),
-            *each(_BRICKS, "Sound Music"),
             *each("tw.Scene()", "load_map load_map_gradually"),
-            "tw.SoundSource",
         ],
         (0, "path", "asset"),
     ),
-    "tw.Animator": (0, "sheet", "asset"),
-    "tw.ParticleEmitter": (None, "image", "asset"),
     "tw.Scene().spawn_prefab": (0, "path", "prefab"),
-    f"{_BRICKS}.Spawn": (0, "prefab", "prefab"),
-    f"{_BRICKS}.Scene": (1, "path", "scene"),
     **dict.fromkeys(each("tw.Scenes()", "add replace"), (1, "build", "scene")),
     "tw.logic.controllers.Python": (0, "function", "controller"),
 }
-_FILE_ATTRIBUTES = frozenset(
-    {
-        *each("tw.Sprite() tw.ParticleEmitter()", "image"),
-        "tw.Text().font",
-        "tw.Animator().sheet",
-        "tw.SoundSource().path",
-    }
-)
+"""The functions that take a file. Components and bricks declare theirs."""
+
+
+def kind_of(asset: str) -> Kind:
+    """Return how to check the kind of file that a class has declared."""
+    return "prefab" if asset == "prefab" else "scene" if asset == "scene" else "asset"
 
 
 class Mentions:
-    def __init__(self, inference: Inference, report: Report) -> None:
+    def __init__(self, inference: Inference, report: Report, plugins: PluginClasses) -> None:
+        self._plugins = plugins
         self._inference = inference
         self._report = report
         self.files: list[tuple[Kind, str, Place]] = []
@@ -85,6 +80,13 @@ class Mentions:
         elif path in _FILES:
             position, keyword, kind = _FILES[path]
             self.files += [(kind, *text) for text in self._texts(argument(call, position, keyword), at)]
+        elif (cls := self._plugins.at(path)) and (assets := traits_of(cls).assets):
+            places = {
+                p.name: n for n, p in enumerate(parameters_of(cls)) if p.kind is p.POSITIONAL_OR_KEYWORD
+            }
+            for name, asset in assets.items():
+                given = argument(call, places.get(name), name)
+                self.files += [(kind_of(asset), *text) for text in self._texts(given, at)]
         elif (
             path == "tw.Input().define"
             or (callee is None and getattr(call.func, "attr", "") == "define")
@@ -99,9 +101,9 @@ class Mentions:
     def _store(self, node: ast.Attribute, at: Activation) -> None:
         parent = at.scope.module.parents.get(node)
         if isinstance(parent, ast.Assign) and isinstance(node.ctx, ast.Store):
-            owner = path_of(self._inference.value(node.value, at))
-            if f"{owner}.{node.attr}" in _FILE_ATTRIBUTES:
-                self.files += [("asset", *text) for text in self._texts(parent.value, at)]
+            cls = self._plugins.at(path_of(self._inference.value(node.value, at)))
+            if cls and (asset := traits_of(cls).assets.get(node.attr)):
+                self.files += [(kind_of(asset), *text) for text in self._texts(parent.value, at)]
 
     def _texts(self, node: ast.expr | None, at: Activation) -> list[tuple[str, Place]]:
         value = self._inference.value(node, at)

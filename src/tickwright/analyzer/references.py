@@ -8,6 +8,7 @@ import glob
 from tickwright.analyzer.contexts import STARTUP, Handover
 from tickwright.analyzer.inference import Inference
 from tickwright.analyzer.library import outside
+from tickwright.analyzer.plugins import PluginClasses
 from tickwright.analyzer.reach import Reach
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.scopes import Scope
@@ -16,7 +17,8 @@ from tickwright.core.modules import ROOTS
 
 
 class References:
-    def __init__(self, inference: Inference, reach: Reach, report: Report) -> None:
+    def __init__(self, inference: Inference, reach: Reach, report: Report, plugins: PluginClasses) -> None:
+        self.plugins = plugins
         self._inference = inference
         self._reach = reach
         self._report = report
@@ -39,7 +41,7 @@ class References:
             return found.scope if set(known) <= set(bases) else None
         is_sure = all(base.startswith(("tw.Script", "tw.System", "PySide6.")) for base in known)
         if is_sure and isinstance(found, Class | Function | Text | Items | Module):
-            names = " or ".join(bases).replace("tw.ui.", "tickwright.ui.")
+            names = " or ".join(bases).replace("tw.ui.", "tickwright.ui.").replace("tw.ext", "tickwright.ext")
             self._report.add(place, code, f"{reference!r} is not a subclass of {names}.", breaks=True)
         return None
 
@@ -59,6 +61,18 @@ class References:
             names += [*init.scope.parameters[1:], *(each.arg for each in init.scope.node.args.kwonlyargs)]
         return [*names, "enabled", "skipped_ticks", "phase", "before", "after"]
 
+    def assets(self, cls: Scope) -> dict[str, str]:
+        """Return the asset fields that one of the game's classes declares, as far as they are written out."""
+        found = {}
+        for each in reversed(self._inference.classes.own_lineage(cls)):
+            for keyword in getattr(each.node, "keywords", ()):
+                if keyword.arg == "assets" and isinstance(keyword.value, ast.Dict):
+                    for pair in zip(keyword.value.keys, keyword.value.values, strict=True):
+                        match pair:
+                            case ast.Constant(str(name)), ast.Constant(str(kind)):
+                                found[name] = kind
+        return found
+
     def _find(self, reference: str, place: Place, code: str) -> Value:
         project = self._inference.project
         name, _, path = (part.strip() for part in reference.partition(":"))
@@ -73,7 +87,8 @@ class References:
         elif not project.has(name):
             file = f"{name.replace('.', '/')}.py"
             self._report.maybe_named += [(f"{root}/{glob.escape(file)}", place) for root in ROOTS]
-            problem = f"there is no scripts/{file}.{self._report.suggest(name, project.files)}"
+            hint = self.plugins.listed.advice(name) or self._report.suggest(name, project.files)
+            problem = f"there is no scripts/{file}.{hint}"
         elif module := project.load(name):
             first, *rest = path.split(".")
             found = self._inference.attribute(Module(name), first)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from tickwright.analyzer.animations import Animations
@@ -12,7 +12,7 @@ from tickwright.analyzer.bricks import Holder
 from tickwright.analyzer.bricks_in_files import holders_in
 from tickwright.analyzer.json_places import JsonFile, Node, open_json, without_file
 from tickwright.analyzer.library import COMPONENT, SCRIPT, SYSTEM
-from tickwright.analyzer.mentions import Kind, Mentions
+from tickwright.analyzer.mentions import Kind, Mentions, kind_of
 from tickwright.analyzer.references import References
 from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError, suggest
@@ -23,16 +23,12 @@ from tickwright.game.scene_file_model import MAX_DEPTH, SceneDocument
 from tickwright.game.scene_file_plan import Plan, Problem
 from tickwright.game.scene_file_prefabs import root_of
 from tickwright.game.scene_file_reader import MAX_BYTES, read_scene, scene_from_data
-from tickwright.game.scene_file_types import engine_components
+from tickwright.game.scene_file_types import Role, engine_type
+from tickwright.world.declaration import traits_of
 
 _ENTITY = re.compile(r"entity (['\"])(.*?)\1:? ?")
-_BRICK_FILES: dict[str, tuple[str, Kind]] = {
-    "sound": ("path", "asset"),
-    "music": ("path", "asset"),
-    "spawn": ("prefab", "prefab"),
-    "scene": ("path", "scene"),
-    "python": ("function", "controller"),
-}
+_BASES: dict[Role, tuple[str, ...]] = {"component": (SCRIPT, COMPONENT), "system": (SYSTEM,)}
+_BRICKS: dict[str, Role] = {"sensors": "sensor", "controller": "controller", "actuators": "actuator"}
 
 
 class _Entities:
@@ -91,7 +87,8 @@ class SceneFiles:
             return None
         self._names(opened, entities.all)
         entities.by_id = {data.id: node for data, node in zip(document.walk(), entities.all, strict=False)}
-        plan = Plan(document, str(file), None, self._read_prefab, imports=False)
+        plugins = self._references.plugins.working
+        plan = Plan(document, str(file), None, self._read_prefab, imports=False, plugins=plugins)
         for problem in plan.problems:
             self._complain(opened, problem, entities)
         self.holders += holders_in(opened, document, plan, entities.by_id, self._animations)
@@ -144,7 +141,7 @@ class SceneFiles:
         for key in ("map", "music"):
             self._mention(opened, opened.root, key, "asset")
         for system in opened.root.items("systems"):
-            self._own_type(opened, system, SYSTEM)
+            self._part(opened, system, "system")
         for entity in entities:
             self._mention(opened, entity, "prefab", "prefab")
             for holder in (entity, *entity.items("overrides")):
@@ -152,35 +149,53 @@ class SceneFiles:
                     self._component(opened, component)
 
     def _mention(self, opened: JsonFile, holder: Node, key: str, kind: Kind) -> None:
-        if (node := holder.get(key)) and holder.text(key):
-            self._mentions.files.append((kind, holder.text(key), opened.place(node.offset)))
+        for node in holder.items(key):
+            if isinstance(node.data, str) and node.data.strip():
+                self._mentions.files.append((kind, node.data.strip(), opened.place(node.offset)))
 
     def _component(self, opened: JsonFile, component: Node) -> None:
-        self._own_type(opened, component, SCRIPT, COMPONENT)
-        written = fold(component.text("type"))
-        info = next((info for name, info in engine_components().items() if fold(name) == written), None)
-        for field in info.fields if info else ():
-            if field.type.kind == "path":
-                self._mention(opened, component, field.name, "asset")
-        for node in component.walk() if written == "bricks" else ():
-            # An instance's change to a brick is {"change": "Sound#3fa2c1", "set": {...}}.
-            brick = node.get("set") or node
-            kind = fold(brick.text("type") or node.text("change").partition("#")[0])
-            if kind in _BRICK_FILES:
-                self._mention(opened, brick, *_BRICK_FILES[kind])
-            elif kind == "action" and (action := brick.get("action")) and brick.text("action"):
-                self._mentions.actions.append((action.data, "is_down", opened.place(action.offset)))
+        self._part(opened, component, "component")
+        for node in component.walk() if fold(component.text("type")) == "bricks" else ():
+            for key, role in _BRICKS.items():
+                for item in node.items(key):
+                    self._brick(opened, item, role)
 
-    def _own_type(self, opened: JsonFile, part: Node, *bases: str) -> None:
+    def _brick(self, opened: JsonFile, item: Node, role: Role) -> None:
+        # An instance's change to a brick is {"change": "Sound#3fa2c1", "set": {...}}, or {"add": {...}}.
+        brick = item.get("set") or item.get("add") or item
+        name = fold(self._part(opened, brick, role, item.text("change").partition("#")[0]))
+        if name == "python":
+            self._mention(opened, brick, "function", "controller")
+        elif name == "action" and (action := brick.get("action")) and brick.text("action"):
+            self._mentions.actions.append((action.data, "is_down", opened.place(action.offset)))
+
+    def _part(self, opened: JsonFile, part: Node, role: Role, inherited: str = "") -> str:
+        """Check the class and the files that a component, a system or a brick names. Returns its type."""
         named = part.get("type") or part
-        if not isinstance(named.data, str) or ":" not in named.data:
-            return
-        cls = self._references.subclass(named.data, opened.place(named.offset), "TW503", *bases)
-        fields = self._references.fields(cls) if cls else None
+        name = named.data.strip() if isinstance(named.data, str) else inherited
+        place, plugins = opened.place(named.offset), self._references.plugins
+        assets: Mapping[str, str] = {}
+        if ":" not in name:
+            if info := engine_type(name, role):
+                assets = traits_of(info.cls).assets
+        elif plugins.listed.allows(name):
+            if plugged := plugins.named(name, role, place, "TW503"):
+                assets = traits_of(plugged).assets
+        elif own := self._references.subclass(
+            name, place, "TW503", *_BASES.get(role, [f"tw.extend.{role.title()}"])
+        ):
+            assets = self._references.assets(own)
+            if role in _BASES:
+                self._own_fields(opened, part, name, self._references.fields(own))
+        for field, asset in assets.items():
+            self._mention(opened, part, field, kind_of(asset))
+        return name
+
+    def _own_fields(self, opened: JsonFile, part: Node, name: str, fields: list[str] | None) -> None:
         for given in part.children if fields is not None else ():
             known = ["type", *(fields or ())]
             if fold(given.key) not in map(fold, known) and not is_comment_key(given.key):
-                message = f"{named.data} has no field {given.key[:60]!r}, so it is ignored."
+                message = f"{name} has no field {given.key[:60]!r}, so it is ignored."
                 self._report.add(
                     opened.place(given.key_offset), "TW503", message + suggest(given.key[:60], known)
                 )

@@ -28,14 +28,15 @@ _MAX_BYTES = 32 << 20
 
 def schemas(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The game folder.")] = Path()) -> None:
     """Write or refresh a game's JSON Schemas, and name them in its files, for completion in text editors."""
-    from tickwright.game.folder import find_folder
+    from tickwright.game.folder import find_folder, read_plugins
     from tickwright.game.schemas import FOLDER, schema_files, schema_path
 
     root = find_folder(folder)
     files = dict(_described_files(root))
     if not files and not (root / "scripts").is_dir():
         raise TickwrightError(f"{folder} is no game folder: it has no config/game.json, scenes or scripts.")
-    texts = {Output(root / path, _SCHEMA, make_folder=True): text for path, text in schema_files().items()}
+    written = schema_files(read_plugins(root).classes())
+    texts = {Output(root / path, _SCHEMA, make_folder=True): text for path, text in written.items()}
     for output, text in texts.items():
         output.write(text)
     say(f"Wrote the schemas to {folder / FOLDER}")

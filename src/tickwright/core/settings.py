@@ -72,6 +72,7 @@ def _write(source: object, fields: tuple[Field, ...]) -> dict[str, Any]:
 
 
 _SIZE = Number(1, 16384, whole=True)
+_PACKAGE = r"[A-Za-z]\w*(\.[A-Za-z]\w*)*"
 
 VIEW_FIELDS = (
     Field("width", "width", _SIZE, "The width that the game is designed for, in units."),
@@ -163,6 +164,12 @@ FIELDS = (
         'The overlay classes ("module:Class"), from bottom to top.',
     ),
     Field(
+        "plugins",
+        "plugins",
+        ListOf(Reference('the name that imports a package, such as "tickwright_health"', _PACKAGE), 64),
+        'The installed packages whose components and bricks the game\'s files may name, as "package:Class".',
+    ),
+    Field(
         "id",
         "id",
         Text(),
@@ -218,6 +225,7 @@ class Settings:
     max_skipped_renders: int = 5
     start_scene: str = "main:build"
     overlays: tuple[str, ...] = ()
+    plugins: tuple[str, ...] = ()
     id: str = ""
     title: str = "Tickwright"
     window_width: int = 1280

@@ -1,6 +1,7 @@
 """The child process that imports or checks a game's code for the editor, which never does so itself.
 
-Its arguments are the game folder and then "check", or "describe" and the modules. It answers in JSON lines.
+Its arguments are the game folder and then "check", or "describe" and the modules, which are the game's own or
+its plug-ins. It answers in JSON lines.
 """
 
 from __future__ import annotations
@@ -16,15 +17,20 @@ from typing import Any
 
 from tickwright.core.child import die_with_parent
 from tickwright.core.modules import GameModules
+from tickwright.core.plugins import load_plugin
+from tickwright.game.scene_file_types import role_of
 from tickwright.logic.catalogue import describe
 from tickwright.logic.values import ValueType
-from tickwright.scripts.system import System
-from tickwright.world.component import Component
 
 
 def _type_data(kind: ValueType) -> list[Any]:
     choices = [choice for choice in kind.choices if isinstance(choice, str | int | float)]
-    return [kind.kind, kind.optional, choices, [_type_data(option) for option in kind.options]]
+    return [kind.kind, kind.optional, choices, [_type_data(option) for option in kind.options], kind.asset]
+
+
+def _own(modules: GameModules, name: str) -> dict[str, Any]:
+    members = list(vars(modules.load(name)).items())
+    return {key: each for key, each in members if key[0] != "_" and getattr(each, "__module__", None) == name}
 
 
 def _described(folder: Path, names: list[str]) -> Iterator[dict[str, Any]]:
@@ -33,14 +39,13 @@ def _described(folder: Path, names: list[str]) -> Iterator[dict[str, Any]]:
     for name in names:
         yield {"begin": name}
         try:
-            for key, cls in list(vars(modules.load(name)).items()):
-                if key[0] == "_" or getattr(cls, "__module__", None) != name:
-                    continue
-                if isinstance(cls, type) and issubclass(cls, Component | System):
+            for key, cls in (_own(modules, name) if modules.provides(name) else load_plugin(name)).items():
+                if isinstance(cls, type) and (role := role_of(cls)):
                     info = describe(cls)
                     yield {
                         "type": f"{name}:{key}",
-                        "role": "system" if issubclass(cls, System) else "component",
+                        "role": role,
+                        "looks": [info.icon, info.group, info.is_single],
                         "summary": info.summary,
                         "fields": [[f.name, _type_data(f.type), f.default, f.required] for f in info.fields],
                     }

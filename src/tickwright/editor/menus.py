@@ -13,6 +13,7 @@ from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon, symbol_of
 from tickwright.editor.look.widgets import action, plain_caption, tool, with_menu
 from tickwright.editor.model.starters import PRESETS
+from tickwright.game.scene_file_types import engine_types
 
 if TYPE_CHECKING:
     from tickwright.editor.window import EditorWindow
@@ -107,7 +108,7 @@ class Menus(QObject):
 
     def _offer_entities(self, menu: QMenu, parent: str | None = None, at: Vec2 | None = None) -> None:
         for name, parts in PRESETS.items():
-            symbol = symbol_of(parts[-1][0]) if parts else ("entity", theme.MUTED)
+            symbol = symbol_of(engine_types()[parts[-1][0]].icon) if parts else ("entity", theme.MUTED)
             action(menu, name, partial(self._window.commands.add, name, parent, at), "", *symbol)
 
     def _menu(self) -> QMenu:

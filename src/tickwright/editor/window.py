@@ -46,7 +46,7 @@ class EditorWindow(QMainWindow):
         self.session = project.session
         self.commands = Commands(project)
         self.documents = Documents(project, self)
-        self.tree = TreePanel(self.session, self.commands)
+        self.tree = TreePanel(self.session, self.commands, self.project.catalogue)
         self.assets = AssetsPanel(project)
         self.viewport = ViewportPanel(project, self.commands)
         project.implied = self.viewport.stage.preview.implied

@@ -18,7 +18,14 @@ from tickwright.export.needs import find_obstacles
 from tickwright.export.output import check_output, install
 from tickwright.export.processes import exit_on_signal, run_helper
 from tickwright.export.recipe import TRIAL, make_recipe
-from tickwright.game.folder import find_folder, read_identity, read_input_profile, read_settings
+from tickwright.game.folder import (
+    SETTINGS_FILE,
+    find_folder,
+    read_identity,
+    read_input_profile,
+    read_plugins,
+    read_settings,
+)
 
 TRIAL_SECONDS = 300
 MAX_OBSTACLES_SHOWN = 30
@@ -62,6 +69,7 @@ def export_game(
         require_tools()
         settings = read_settings(folder)
         read_input_profile(folder, settings)
+        plugins = read_plugins(folder)
         if output is not None:
             check_output(folder, output)
         _check_modules(folder, include)
@@ -71,6 +79,7 @@ def export_game(
         if not (identity := read_identity(folder)).is_named:
             say(_NO_ID % identity.id)
         imports = find_imports(folder, files.shipped)
+        imports += [Import(name, (), str(folder / SETTINGS_FILE)) for name in plugins.names]
         for wanted in imports:
             if not wanted.is_optional and not wanted.is_installed:
                 logger.warning(

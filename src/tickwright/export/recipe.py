@@ -52,8 +52,9 @@ def make_recipe(imports: Sequence[Import], include: Sequence[str] = ()) -> Recip
     packages -= {*sys.stdlib_module_names, "tickwright"}
     libraries = sorted(name for name in packages if not owners.get(name, set()) & engine)
     chosen = [owner for name in libraries for owner in sorted(owners.get(name, ()))]
-    required = _with_requirements(chosen, with_extras=False) - engine
-    needed = engine | _with_requirements(chosen, with_extras=True)
+    # A plug-in requires the engine, and players need neither its tools nor its extras for that.
+    required = _with_requirements(chosen, with_extras=False, without=["tickwright"]) - engine
+    needed = engine | _with_requirements(chosen, with_extras=True, without=["tickwright"])
 
     excluded = [f"tickwright.{name}" for name in _TOOLS] + list(_NEVER_UNASKED)
     if not libraries and not any(map(_may_need_more, imports)):

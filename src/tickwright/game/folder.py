@@ -11,6 +11,7 @@ from tickwright.core.faults import logger
 from tickwright.core.jsonfile import read_json
 from tickwright.core.modules import ROOTS, GameModules
 from tickwright.core.paths import locate
+from tickwright.core.plugins import Plugins, why_unusable
 from tickwright.core.settings import MAX_CONFIG_BYTES, Settings
 from tickwright.game.identity import Identity
 from tickwright.input.profile import InputProfile
@@ -57,6 +58,22 @@ def _read_settings(folder: Path) -> tuple[Settings, bool]:
     return dataclasses.replace(settings, title=settings.title or name), bool(settings.title)
 
 
+def read_plugins(folder: Path) -> Plugins:
+    """Return the plug-ins that a folder's own `game.json` allows. Runs and imports nothing."""
+    return _plugins_in(folder, read_settings(folder))
+
+
+def _plugins_in(folder: Path, settings: Settings) -> Plugins:
+    """A package in `scripts/` is the game's own code, listed or not."""
+    own = GameModules(folder)
+    if settings.plugins:
+        own.scan()
+    plugins = Plugins(name for name in settings.plugins if not own.provides(name))
+    for problem in filter(None, map(why_unusable, plugins.names)):
+        raise ConfigError(f"{folder / SETTINGS_FILE}: {problem}")
+    return plugins
+
+
 def read_input_profile(folder: Path, settings: Settings) -> InputProfile:
     """Read the file that `inputProfile` names. Only the default one may be missing."""
     file = locate(folder, settings.input_profile, error=ConfigError)
@@ -88,6 +105,8 @@ class GameFolder:
         self.path = find_folder(path)
         self.settings, self.has_title = _read_settings(self.path)
         self.input_profile = read_input_profile(self.path, self.settings)
+        self.plugins = _plugins_in(self.path, self.settings)
+        """From the folder alone, whatever settings a recording brings."""
         self.modules = GameModules.open(self.path)
         self._open = True
 
@@ -117,7 +136,7 @@ class GameFolder:
             )
         absent = f"{where}: there is no scripts/{name.replace('.', '/')}.py in {self.path}."
         if not self.modules.provides(name):
-            raise ConfigError(absent + suggest(name, self.modules.names))
+            raise ConfigError(absent + (self.plugins.advice(name) or suggest(name, self.modules.names)))
         try:
             found: Any = self.modules.load(name)
         except ModuleNotFoundError as error:

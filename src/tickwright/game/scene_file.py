@@ -15,15 +15,14 @@ from tickwright.core.errors import AssetError, ConfigError
 from tickwright.core.faults import logger, origin_of
 from tickwright.core.fields import fold
 from tickwright.core.paths import locate
+from tickwright.core.plugins import Plugins
 from tickwright.core.vec2 import VecLike
 from tickwright.core.work import ENTITY, GLANCE, Work, finish
 from tickwright.game.scene_file_model import SceneDocument
 from tickwright.game.scene_file_plan import Part, Plan, effort_of
 from tickwright.game.scene_file_prefabs import root_of
 from tickwright.game.scene_file_reader import MAX_BYTES, read_scene
-from tickwright.game.scene_file_types import engine_components
-from tickwright.logic.own_code import resolve_own
-from tickwright.world.component import Component
+from tickwright.game.scene_file_types import ROLES, engine_types, find_class
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
@@ -76,12 +75,14 @@ def read_scene_ahead(game: Game, file: Path) -> Callable[[Scene], Work[None]]:
 
     source = display_name(game.folder, file)
     plan = Plan(read_scene(file, source, folder=game.folder), source, game._folder, read, resolves=False)
-    parts = [part for entity in plan.expanded.walk() for part in entity.components if ":" not in part.type]
+    plugins = game._folder.plugins if game._folder else Plugins()
+    parts = [part for entity in plan.expanded.walk() for part in entity.components]
+    parts = [part for part in parts if ":" not in part.type or plugins.allows(part.type)]
     values = [*plan.settings.values(), *(value for part in parts for value in part.fields.values())]
     for text in dict.fromkeys(value for value in values if isinstance(value, str) and "." in value):
         with suppress(AssetError, ConfigError):  # it was no path, or the error comes up again in the build
             read(text.partition("#")[0], None)
-    engine_components()  # this and the import are slow the first time
+    engine_types()  # this and the import are slow the first time
     if any("collider" in kind.lower() for kind in {part.type for part in parts}):
         importlib.import_module("tickwright.physics.simulation")
 
@@ -248,12 +249,12 @@ def _report(plan: Plan) -> None:
 
 def _has_new_code(scene: Scene, plan: Plan) -> bool:
     """Tell whether a class that a plan names has been reloaded, or has come or gone."""
-    for (name, _role), info in plan.own_types.items():
+    for (name, role), info in plan.own_types.items():
         try:
-            cls = resolve_own(scene.game._folder, name, name)
+            cls = find_class(name, scene.game._folder)
         except ConfigError:
             cls = None
-        if (cls is not info.cls) if info else isinstance(cls, type) and issubclass(cls, Component):
+        if (cls is not info.cls) if info else isinstance(cls, type) and issubclass(cls, ROLES[role]):
             return True
     return False
 

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.jsonfile import is_comment_key
 from tickwright.core.paths import locate
+from tickwright.core.plugins import Plugins
 from tickwright.core.work import CLASS, COMPONENT, GLANCE, Effort, Work, finish
 from tickwright.game.scene_file_model import ComponentData, EntityData, SceneDocument
 from tickwright.game.scene_file_prefabs import expand_prefabs
 from tickwright.game.scene_file_reader import ENTITY_KEYS, OVERRIDE_KEYS, SCENE_KEYS, read_scene
-from tickwright.game.scene_file_types import CAMERA_FIELDS, SCENE_FIELDS, Role, find_type
+from tickwright.game.scene_file_types import CAMERA_FIELDS, ROLES, SCENE_FIELDS, Role, find_type
+from tickwright.logic.brick import Brick
 from tickwright.logic.catalogue import FieldInfo, TypeInfo, field_named, read_fields
 from tickwright.logic.controllers import Python
 from tickwright.logic.frozen import Frozen, freeze
 from tickwright.logic.own_code import resolve_own
+from tickwright.logic.rule import Rule
 from tickwright.logic.values import Reference
 
 if TYPE_CHECKING:
@@ -55,8 +59,9 @@ class Node(NamedTuple):
 class Plan:
     """A document with its prefabs expanded, its classes found and its values read.
 
-    With `imports` False the game's own classes are neither imported nor checked. With `resolves` False it
-    runs no game code, so any thread may make it, and `resolve` is left to be done.
+    With `imports` False the game's own classes are neither imported nor checked, and those of `plugins`
+    are checked if they are found. With `resolves` False it runs no game code, so any thread may make it, and
+    `resolve` is left to be done.
     """
 
     def __init__(
@@ -68,6 +73,7 @@ class Plan:
         *,
         imports: bool = True,
         resolves: bool = True,
+        plugins: Plugins | None = None,
     ) -> None:
         self.source = source
         self.problems = [Problem(f"{source}: {notice}") for notice in document.notices]
@@ -77,6 +83,7 @@ class Plan:
         self.own_types: dict[tuple[str, Role], TypeInfo | None] = {}
         self._folder = folder
         self._imports = imports
+        self._plugins = plugins
         self._parts: dict[int, Part | None] = {}
         self._places = {entity.id: self._where(entity) for entity in document.walk()}
         for entity in document.walk():
@@ -138,24 +145,41 @@ class Plan:
         for child in entity.children:
             yield from self._add(child, index)
 
-    def _part(self, data: ComponentData, role: Role, where: str, id: str | None) -> Part | None:
-        is_own = ":" in data.type
-        if is_own and not self._imports:
+    def _type(self, name: str, role: Role, where: str, id: str | None) -> TypeInfo | None:
+        """Raises `ConfigError` if there is no such class. Gives None if that cannot be told."""
+        if ":" not in name:
+            return find_type(name, None, role)
+        if not (self._imports or (self._plugins and self._plugins.allows(name))):
             return None
-        info = None
         try:
-            info = self.own_types.get((data.type, role)) or find_type(data.type, self._folder, role)
-        except ConfigError as error:
-            self._note(f"{where}: {error} It is kept in the file and left out of the scene.", id)
+            if not self.own_types.setdefault((name, role), None):
+                self.own_types[name, role] = find_type(name, self._folder, role, self._plugins)
+        except ConfigError:
+            if self._imports:
+                raise
         except Exception as error:
             self.failures.append(error)
-            self._note(
-                f"{where}: {data.type!r} cannot be imported: {type(error).__name__}: {error}", id, True
-            )
-        if is_own:
-            self.own_types[data.type, role] = info
-        values = self._values(info.fields, data.fields, f"{where}: {info.name}", id) if info else None
-        if info is None or values is None:
+            self._note(f"{where}: {name!r} cannot be imported: {type(error).__name__}: {error}", id, True)
+        return self.own_types[name, role]
+
+    def _brick(self, where: str, id: str | None, name: str, family: type[Brick]) -> type[Brick] | None:
+        info = self._type(name, next(role for role, base in ROLES.items() if base is family), where, id)
+        return info.cls if info else None
+
+    def _part(self, data: ComponentData, role: Role, where: str, id: str | None) -> Part | None:
+        try:
+            info = self._type(data.type, role, where, id)
+        except ConfigError as error:
+            self._note(f"{where}: {error} It is kept in the file and left out of the scene.", id)
+            return None
+        if info is None:
+            return None
+        fields = info.fields
+        if info.name == "Bricks":
+            make = partial(Rule._from_data, find=partial(self._brick, where, id))
+            fields = (replace(fields[0], type=fields[0].type.changed(("rule",), make=make)), *fields[1:])
+        values = self._values(fields, data.fields, f"{where}: {info.name}", id)
+        if values is None:
             return None
         if info.name == "Bricks" and self._imports:
             self._check_functions(values, where, id)

@@ -2,22 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tickwright.game.scene_file_model import FORMAT_VERSION
 from tickwright.game.scene_file_rules import CHANGES
-from tickwright.game.scene_file_types import CAMERA_FIELDS, SCENE_FIELDS, brick_types, engine_components
-from tickwright.logic.catalogue import FieldInfo, TypeInfo
+from tickwright.game.scene_file_types import (
+    CAMERA_FIELDS,
+    ROLES,
+    SCENE_FIELDS,
+    Role,
+    engine_types,
+    types_among,
+)
+from tickwright.logic.catalogue import FieldInfo
 from tickwright.logic.frozen import thaw
 from tickwright.logic.values import NUMBER, TEXT, VECTOR
 
 _OWN_TYPE = {"type": "string", "pattern": "^[^:]+:[^:]+$"}
 
 
-def scene_schema() -> dict[str, Any]:
-    """Return the schema of the form in which scenes are saved. The reader itself accepts more."""
-    bricks = brick_types()
+def scene_schema(plugged: Mapping[str, type] | None = None) -> dict[str, Any]:
+    """Return the schema of the form in which scenes are saved. The reader itself accepts more.
+
+    `plugged` has the classes of the game's plug-ins.
+    """
     placed = {
         "name": TEXT.schema,
         "position": VECTOR.schema,
@@ -44,7 +53,7 @@ def scene_schema() -> dict[str, Any]:
         "version": {"type": "integer", "minimum": 1, "maximum": FORMAT_VERSION},
         **_properties(SCENE_FIELDS),
         "camera": _object(_properties(CAMERA_FIELDS)),
-        "systems": {"type": "array", "items": {"properties": {"type": _OWN_TYPE}, "required": ["type"]}},
+        "systems": _list_of("system"),
         "entities": _list_of("entity"),
     }
     return {
@@ -54,8 +63,6 @@ def scene_schema() -> dict[str, Any]:
         "$defs": {
             "entity": _object(entity),
             "override": _object({"target": TEXT.schema, **placed}) | {"required": ["target"]},
-            # No field is required of a component, since an instance gives only those that it changes.
-            "component": _one_of(engine_components().values(), _OWN_TYPE),
             "rule": _object(rule),
             "rule_change": _change(
                 "rule",
@@ -65,7 +72,7 @@ def scene_schema() -> dict[str, Any]:
             ),
             "sensor_change": _change("sensor", {"type": "object"}),
             "actuator_change": _change("actuator", {"type": "object"}),
-            **{family[:-1]: _one_of(types.values()) for family, types in bricks.items()},
+            **{role: _one_of(role, plugged or {}) for role in ROLES},
         },
     }
 
@@ -98,15 +105,16 @@ def _properties(fields: Iterable[FieldInfo]) -> dict[str, Any]:
     return {f.name: f.type.schema | ({} if f.required else {"default": thaw(f.default)}) for f in fields}
 
 
-def _one_of(types: Iterable[TypeInfo], other: dict[str, Any] | None = None) -> dict[str, Any]:
-    names: list[dict[str, Any]] = [other] if other else []
+def _one_of(role: Role, plugged: Mapping[str, type]) -> dict[str, Any]:
+    names: list[dict[str, Any]] = [_OWN_TYPE]
     cases = []
-    for info in types:
+    for info in (engine_types(role) | types_among(plugged, role)).values():
         names.append({"const": info.name, "description": info.summary})
         fields = _object({"type": {}, **_properties(info.fields)})
         if info.name == "Bricks":
             fields["properties"][CHANGES] = _list_of("rule_change")
-        if other is None:
+        if role != "component":  # an instance gives only the fields of a component that it changes
             fields["required"] = [field.name for field in info.fields if field.required]
         cases.append({"if": {"properties": {"type": {"const": info.name}}}, "then": fields})
-    return {"type": "object", "properties": {"type": {"anyOf": names}}, "required": ["type"], "allOf": cases}
+    schema = {"type": "object", "properties": {"type": {"anyOf": names}}, "required": ["type"]}
+    return schema | ({"allOf": cases} if cases else {})

@@ -1,32 +1,43 @@
-"""What a scene file can name: engine components, bricks, settings, and the game's own classes."""
+"""What a scene file can name: settings, and the classes of the engine, of plug-ins and of the game."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
-from tickwright import audio, graphics, physics
+from tickwright import audio, graphics, logic, physics
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.fields import fold
+from tickwright.core.plugins import Plugins, offered_by
 from tickwright.logic.brick import Actuator, Brick, Controller, Sensor
-from tickwright.logic.bricks import Bricks
 from tickwright.logic.catalogue import FieldInfo, TypeInfo, describe
 from tickwright.logic.own_code import resolve_own
-from tickwright.logic.values import ANY, COLOR, FLAG, NUMBER, PATH, RECT, VECTOR, ValueType
+from tickwright.logic.values import ANY, COLOR, FLAG, NUMBER, RECT, VECTOR, ValueType
 from tickwright.scripts.system import System
 from tickwright.world.component import Component
+from tickwright.world.declaration import traits_of
+from tickwright.world.fields import declared_fields
 
 if TYPE_CHECKING:
     from tickwright.game.folder import GameFolder
 
-Role = Literal["component", "system"]
+Role = Literal["component", "system", "sensor", "controller", "actuator"]
+ROLES: dict[Role, type] = {
+    "component": Component,
+    "system": System,
+    "sensor": Sensor,
+    "controller": Controller,
+    "actuator": Actuator,
+}
+_BUILT_IN_PLUGINS = (graphics, physics, audio, logic)
 
 SCENE_FIELDS = (
     FieldInfo("camera", ValueType("mapping", options=(ANY,)), {}),
     FieldInfo("gravity", VECTOR, (0, 980)),
     FieldInfo("ambient_light", COLOR, "#ffffff"),
-    FieldInfo("map", PATH, ""),
-    FieldInfo("music", PATH, ""),
+    FieldInfo("map", ValueType("path", asset="map"), ""),
+    FieldInfo("music", ValueType("path", asset="sound"), ""),
 )
 CAMERA_FIELDS = (
     FieldInfo("position", ValueType("vector", optional=True)),
@@ -39,41 +50,61 @@ CAMERA_FIELDS = (
     FieldInfo("dead_zone", VECTOR, (0, 0)),
     FieldInfo("unscaled", FLAG, False),
 )
-_BASES: dict[Role, type] = {"component": Component, "system": System}
+
+
+def role_of(cls: type) -> Role | None:
+    """Return what a file can use a class as, if anything."""
+    roles = (role for role, base in ROLES.items() if issubclass(cls, base))
+    return None if traits_of(cls).abstract else next(roles, None)
+
+
+def types_among(classes: Mapping[str, type], role: Role) -> dict[str, TypeInfo]:
+    """Describe those of some classes that have a role, under the same names."""
+    return {name: describe(cls, name) for name, cls in classes.items() if role_of(cls) == role}
 
 
 @cache
-def engine_components() -> dict[str, TypeInfo]:
-    """Return the engine's components by name."""
-    classes = [getattr(package, name) for package in (graphics, physics, audio) for name in package.__all__]
-    usable = [c for c in (*classes, Bricks) if isinstance(c, type) and issubclass(c, Component)]
-    return {c.__name__: describe(c) for c in usable if c not in (physics.Collider, physics.Joint)}
+def engine_types(role: Role = "component") -> dict[str, TypeInfo]:
+    """Return the engine's components, or one family of its bricks, by name."""
+    if issubclass(base := ROLES[role], Brick):
+        return types_among(base._kinds, role)
+    return types_among({k: c for each in _BUILT_IN_PLUGINS for k, c in offered_by(each).items()}, role)
 
 
-@cache
-def brick_types() -> dict[str, dict[str, TypeInfo]]:
-    """Return the bricks by name, under "sensors", "controllers" and "actuators"."""
-    families: dict[str, type[Brick]] = {"sensors": Sensor, "controllers": Controller, "actuators": Actuator}
-    return {key: {name: describe(c) for name, c in family._kinds.items()} for key, family in families.items()}
+def engine_type(name: str, role: Role = "component") -> TypeInfo | None:
+    """Return one of them by any spelling of its name."""
+    known = engine_types(role)
+    return known.get(name) or next((info for key, info in known.items() if fold(key) == fold(name)), None)
 
 
-def find_type(name: str, folder: GameFolder | None, role: Role = "component") -> TypeInfo:
+def find_class(name: str, folder: GameFolder | None, plugins: Plugins | None = None) -> object:
+    """Return what "module:Class" names in a plug-in or in the game. `plugins` default to the folder's."""
+    plugins = plugins or (folder.plugins if folder else Plugins())
+    return plugins.find(name) if plugins.allows(name) else resolve_own(folder, name, repr(name))
+
+
+def find_type(
+    name: str, folder: GameFolder | None, role: Role = "component", plugins: Plugins | None = None
+) -> TypeInfo:
     """Describe "Sprite" or "module:Class". Raises `ConfigError` if there is none or it has another role.
 
-    The game's module is imported, and whatever it raises passes through.
+    The module is imported, and whatever it raises passes through.
     """
-    if ":" in name:
-        cls = resolve_own(folder, name, repr(name))
-        if not isinstance(cls, type) or not issubclass(cls, _BASES[role]):
-            bases = "tw.System" if role == "system" else "tw.Script or tw.Component"
-            raise ConfigError(f"{name!r} is not a subclass of {bases}.")
-        return describe(cls, name)
-    known = engine_components() if role == "component" else {}
-    found = known.get(name) or next((info for key, info in known.items() if fold(key) == fold(name)), None)
-    if found is None:
-        hint = suggest(name[:60], known) or ' The game\'s own are written "module:Class".'
+    if ":" not in name:
+        if found := engine_type(name, role):
+            return found
+        hint = suggest(name[:60], engine_types(role)) or ' The game\'s own are written "module:Class".'
         raise ConfigError(f"there is no {role} {name[:60]!r}.{hint}")
-    return found
+    cls = find_class(name, folder, plugins)
+    if not isinstance(cls, type) or not issubclass(cls, ROLES[role]):
+        bases = {"component": "tw.Script or tw.Component", "system": "tw.System"}
+        base = bases.get(role, f"tickwright.extend.{role.title()}")
+        raise ConfigError(f"{name!r} is not a subclass of {base}.")
+    if traits_of(cls).abstract:
+        raise ConfigError(f"{name!r} is only a base of other classes. Name one of those.")
+    if issubclass(cls, Brick) and declared_fields(cls).keys() - cls.__dataclass_fields__.keys():
+        raise ConfigError(f"{name!r} has fields, so its class needs @dataclass(frozen=True).")
+    return describe(cls, name)
 
 
 def game_types(
@@ -97,7 +128,7 @@ def game_types(
         for key, cls in vars(module).items():
             if (
                 isinstance(cls, type)
-                and issubclass(cls, _BASES[role])
+                and issubclass(cls, ROLES[role])
                 and cls.__module__ == name
                 and key[0] != "_"
             ):

@@ -4,7 +4,7 @@ They describe the proper spelling, for completion in text editors. The readers a
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from tickwright.core.fields import Flag
@@ -101,15 +101,16 @@ def schema_path(kind: str) -> str:
     return f"{FOLDER}/{kind}.schema.json"
 
 
-def schema_files() -> dict[str, bytes]:
-    """Return the text of each schema, by its path in a game folder."""
+def schema_files(plugged: Mapping[str, type] | None = None) -> dict[str, bytes]:
+    """Return the text of each schema, by its path in a game folder. `plugged` has its plug-ins' classes."""
     head = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "$comment": "Written by 'tickwright schemas'.",
         "allowComments": True,
         "allowTrailingCommas": True,
     }
-    texts = {kind: json.dumps(head | make(), indent=1) + "\n" for kind, make in SCHEMAS.items()}
+    makers = SCHEMAS | {"scene": lambda: scene_schema(plugged)}
+    texts = {kind: json.dumps(head | make(), indent=1) + "\n" for kind, make in makers.items()}
     return {schema_path(kind): text.encode() for kind, text in texts.items()}
 
 

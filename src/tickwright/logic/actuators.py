@@ -148,7 +148,7 @@ class Seek(Actuator):
 
 
 @dataclass(frozen=True)
-class Velocity(_Aimed):
+class Velocity(_Aimed, needs="RigidBody"):
     """Sets a RigidBody's velocity in pixels a second, or with `add` adds to it. An axis left out is kept."""
 
     x: float | None = None
@@ -176,7 +176,7 @@ class Teleport(_Aimed):
 
 
 @dataclass(frozen=True)
-class SetProperty(_Aimed):
+class SetProperty(_Aimed, needs="Bricks"):
     """Gives a property a value, making it if there is none."""
 
     property: str
@@ -213,7 +213,7 @@ class ToggleProperty(_Aimed):
 
 
 @dataclass(frozen=True)
-class ComputeProperty(_Aimed):
+class ComputeProperty(_Aimed, needs="Bricks"):
     """Gives a property the value of an expression, such as "max(best, score)"."""
 
     property: str
@@ -228,7 +228,7 @@ class ComputeProperty(_Aimed):
 
 
 @dataclass(frozen=True)
-class State(_Aimed):
+class State(_Aimed, needs="Bricks"):
     """Changes the state, and so which rules are live from the next tick on."""
 
     state: str
@@ -249,7 +249,7 @@ class Message(Actuator):
 
 
 @dataclass(frozen=True)
-class Spawn(_Aimed):
+class Spawn(_Aimed, assets={"prefab": "prefab"}):
     """Spawns a prefab at an entity, plus `offset` and a random amount of up to `spread` either way.
 
     With `local` the offset and the new entity turn with that entity. `lifetime` is in ticks; 0 is for ever.
@@ -302,7 +302,7 @@ class Destroy(_Aimed):
 
 
 @dataclass(frozen=True)
-class Scene(Actuator):
+class Scene(Actuator, assets={"path": "scene"}):
     """Restarts, replaces, removes, suspends or resumes the scene called `name` ("": its own), or adds one.
 
     "replace" and "add" load the file at `path`. An added scene is called `name`, or else after its file.
@@ -345,7 +345,7 @@ class Scene(Actuator):
 
 
 @dataclass(frozen=True)
-class Sound(Actuator):
+class Sound(Actuator, assets={"path": "sound"}, needs="SoundSource"):
     """Plays a sound file, with its pitch off by a random amount of up to `vary`.
 
     With no path it plays the entity's SoundSource, or with `stop` stops that.
@@ -376,7 +376,7 @@ class Sound(Actuator):
 
 
 @dataclass(frozen=True)
-class Music(Actuator):
+class Music(Actuator, assets={"path": "sound"}):
     """Cross-fades to other music. With no path it fades the music out."""
 
     path: str = ""
@@ -396,7 +396,7 @@ class Music(Actuator):
 
 
 @dataclass(frozen=True)
-class Animation(_Aimed):
+class Animation(_Aimed, needs="Animator"):
     """Plays one of an Animator's animations. With no name it stops the Animator."""
 
     animation: str = ""
@@ -425,7 +425,7 @@ class Visibility(_Aimed):
 
 
 @dataclass(frozen=True)
-class Text(_Aimed):
+class Text(_Aimed, needs="Text"):
     """Keeps a Text showing `text` while its rule is on. Braces hold expressions: "Score {score}"."""
 
     text: str

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.fields import fold, show
 from tickwright.logic.catalogue import describe, read_fields
-from tickwright.logic.frozen import freeze
+from tickwright.logic.frozen import Frozen, freeze
 from tickwright.logic.values import to_data
+from tickwright.world.declaration import AssetKind, declare
 from tickwright.world.entity import checked_skipped_ticks
 
 if TYPE_CHECKING:
     from tickwright.logic.wiring import Probe, Wiring
+
+FindBrick: TypeAlias = Callable[[str, type["Brick"]], type["Brick"] | None]
+"""Takes "module:Class" and a family. Raises `ConfigError` if there is none; gives None if it cannot tell."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,14 @@ class Brick:
     _kinds: ClassVar[dict[str, type[Brick]]]
     """The engine's bricks of one family, by the name that files give them."""
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(
+        cls,
+        *,
+        assets: Mapping[str, AssetKind] | None = None,
+        needs: str | None = None,
+        abstract: bool = False,
+    ) -> None:
+        declare(cls, assets, needs=needs, abstract=abstract)
         if Brick in cls.__bases__:
             cls._kinds = {}
         elif cls.__module__.startswith("tickwright.") and not cls.__name__.startswith("_"):
@@ -35,7 +46,7 @@ class Brick:
             value = getattr(self, info.name)
             if not callable(value):
                 checked = info.type.read(_loosely(value), f"{type(self).__name__}: {info.name}")
-                object.__setattr__(self, info.name, checked)
+                object.__setattr__(self, info.name, _immutable(checked))
         self.check()
 
     def check(self) -> None:
@@ -54,25 +65,39 @@ class Brick:
         return data
 
     @classmethod
-    def _read(cls, data: Any, where: str, warnings: list[str]) -> Any:
+    def _read(cls, data: Any, where: str, warnings: list[str], find: FindBrick | None = None) -> Any:
         """Return the brick of this family that a file describes, or warn and return None if unknown."""
         data = freeze({"type": data} if isinstance(data, str) else data)
         if not isinstance(data, Mapping) or not isinstance(name := freeze(data).lookup("type"), str):
             raise ConfigError(f'{where} is {show(data)}, but must be an object with a "type".')
         kind = next((kind for known, kind in cls._kinds.items() if fold(known) == fold(name)), None)
-        if kind is None:
+        if find and ":" in name:
+            try:
+                kind = find(name.strip(), cls)
+            except ConfigError as error:
+                warnings.append(f"{where}: {error} The rule never runs.")
+                return None
+            if kind is None:
+                return cls()  # a stand-in, so that the rest of the rule can still be checked
+        elif kind is None:
             warnings.append(
                 f"{where}: there is no {cls.__name__.lower()} {name[:60]!r}, so the rule never runs."
                 + suggest(name[:60], cls._kinds)
             )
             return None
-        info = describe(kind)
+        info = describe(kind, name if ":" in name else None)
         where = f"{where} ({info.name})"
         values = read_fields(info.fields, freeze(data).without("type"), where, warnings)
         try:
             return kind(**values)
         except ValueError as error:
             raise ConfigError(f"{where}: {error}") from None
+
+
+def _immutable(value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return tuple(map(_immutable, value))
+    return Frozen({key: _immutable(item) for key, item in value.items()}) if type(value) is dict else value
 
 
 def _loosely(value: Any) -> Any:

@@ -38,6 +38,7 @@ from tickwright.logic.values import (
     to_data,
 )
 from tickwright.world.component import Component
+from tickwright.world.declaration import traits_of
 from tickwright.world.entity import Entity
 from tickwright.world.fields import REQUIRED, declared_fields, parameters_of
 
@@ -65,7 +66,6 @@ _USUAL_NAMES = {
     "ColorLike": ColorLike,
 }
 """For names that a module imports only for type checkers."""
-_PATH_NAMES = ("path", "image", "font", "sheet", "prefab")
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,10 @@ class TypeInfo:
     name: str
     cls: type
     fields: tuple[FieldInfo, ...]
+    icon: str
+    group: str
+    is_single: bool
+    """An entity can have only one."""
 
     @property
     def summary(self) -> str:
@@ -138,7 +142,8 @@ def describe(cls: type, name: str | None = None) -> TypeInfo:
     """Describe a class: the parameters of its own `__init__`, and then its public annotated fields."""
     # A game's classes are read anew each time, since a reload may have changed them.
     read = _engine_fields if cls.__module__.startswith("tickwright.") else _fields_of
-    return TypeInfo(name or cls.__name__, cls, read(cls))
+    declared, is_single = traits_of(cls), issubclass(cls, Component) and cls._is_one_per_entity
+    return TypeInfo(name or cls.__name__, cls, read(cls), declared.icon, declared.group, is_single)
 
 
 @cache
@@ -179,7 +184,9 @@ def _fields_of(cls: type) -> tuple[FieldInfo, ...]:
     fields = []
     for name, (annotation, default, is_argument) in found.items():
         kind = type_of(_resolved(annotation, default, names))
-        if kind.kind == "text" and ((own_engine and name in _PATH_NAMES) or name.endswith("path")):
+        if asset := traits_of(cls).assets.get(name):
+            kind = kind.changed(("text", "path"), kind="path", asset=asset)
+        elif kind.kind == "text" and name.endswith("path"):
             kind = replace(kind, kind="path")
         data = None
         with suppress(TypeError):

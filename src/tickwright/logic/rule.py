@@ -11,7 +11,7 @@ from tickwright.core.fields import fold, show
 from tickwright.core.jsonfile import is_comment_key
 from tickwright.logic import actuators as _actuators  # noqa: F401  (defining bricks lets files name them)
 from tickwright.logic import sensors as _sensors  # noqa: F401
-from tickwright.logic.brick import Actuator, Brick, Controller, Sensor
+from tickwright.logic.brick import Actuator, Brick, Controller, FindBrick, Sensor
 from tickwright.logic.controllers import And
 from tickwright.logic.frozen import Frozen, freeze, thaw
 from tickwright.logic.values import ANY, TEXT, ValueType
@@ -69,7 +69,7 @@ class Rule:
         return {key: value for key, value in data.items() if value}
 
     @classmethod
-    def _from_data(cls, data: Any, where: str, warnings: list[str]) -> Rule:
+    def _from_data(cls, data: Any, where: str, warnings: list[str], find: FindBrick | None = None) -> Rule:
         if not isinstance(data, Mapping):
             raise ConfigError(f"{where} is {show(data)}, but must be an object with sensors and actuators.")
         given: Frozen = freeze(data)
@@ -82,12 +82,16 @@ class Rule:
             items = _BRICKS.read(given.lookup(key) or (), f"{where}: {key}")
             if len(items) > MAX_BRICKS:
                 raise ConfigError(f"{where} has {len(items)} {key}, and the limit is {MAX_BRICKS}.")
-            return [family._read(item, f"{where}: {key}[{at}]", warnings) for at, item in enumerate(items)]
+            return [
+                family._read(item, f"{where}: {key}[{at}]", warnings, find) for at, item in enumerate(items)
+            ]
 
         name = TEXT.read(given.lookup("name") or "", f"{where}: name")
         states = _STATES.read(given.lookup("states") or (), f"{where}: states")
         sensors, actuators = bricks("sensors", Sensor), bricks("actuators", Actuator)
-        controller = Controller._read(given.lookup("controller") or "And", f"{where}: controller", warnings)
+        controller = Controller._read(
+            given.lookup("controller") or "And", f"{where}: controller", warnings, find
+        )
         if None in (*sensors, *actuators, controller):
             return cls((), (), name=name, _unknown=given)
         return cls(sensors, actuators, controller, states, name)

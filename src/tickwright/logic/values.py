@@ -6,7 +6,7 @@ import enum
 import math
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from tickwright.core.color import Color
@@ -62,6 +62,8 @@ class ValueType:
     """A "union"'s alternatives, a "tuple"'s items, or the one item type of a "list" or "mapping"."""
     make: Callable[..., Any] | None = None
     """Turns what was read into what the code takes: an enum, or the kind of list."""
+    asset: str = ""
+    """For "path", the kind of file that the class has declared."""
 
     @property
     def allowed(self) -> str:
@@ -72,6 +74,12 @@ class ValueType:
         if self.kind == "union":
             return ", or ".join(option.allowed for option in self.options)
         return f"a list of {len(self.options)} items" if self.kind == "tuple" else _ALLOWED[self.kind]
+
+    def changed(self, kinds: tuple[Kind, ...], **changes: Any) -> ValueType:
+        """Return a copy with changes to whatever in it, at any depth, is of one of some kinds."""
+        if self.kind in kinds:
+            return replace(self, **changes)
+        return replace(self, options=tuple(option.changed(kinds, **changes) for option in self.options))
 
     def read(self, value: Any, where: str, warnings: list[str] | None = None) -> Any:
         """Return a file's value as the code takes it, or raise `ConfigError` that says what is allowed."""

@@ -8,12 +8,15 @@ from importlib.util import decode_source
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from tickwright.core.errors import ConfigError
+from tickwright.core.faults import logger
+from tickwright.core.plugins import Plugins
 from tickwright.core.textfile import read_bytes
 from tickwright.core.work import COMPONENT, GLANCE, SLICE, Effort
 from tickwright.maps.map_object import MapObject
 from tickwright.maps.script_fields import Mismatch
 from tickwright.maps.tiled.properties import plain_name
 from tickwright.world.component import Component
+from tickwright.world.declaration import traits_of
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
@@ -23,8 +26,18 @@ Factory: TypeAlias = type[Component] | Callable[[MapObject], Component | Iterabl
 _DEFINITION = re.compile(r"^class[ \t]+(\w+)", re.MULTILINE)
 
 
+def _plugged(plugins: Plugins, name: str) -> type[Component]:
+    try:
+        cls = plugins.find(name)
+    except ConfigError as error:
+        raise Mismatch(str(error)) from None
+    if not issubclass(cls, Component) or traits_of(cls).abstract:
+        raise Mismatch(f"its class {name!r} is not a component that an entity can have")
+    return cls
+
+
 class Classes:
-    """Looks a name up among the given classes, and then among the scripts of the game folder.
+    """Looks a name up among the given classes, and then among the game's plug-ins and its scripts.
 
     Letter case, spaces and underscores do not matter. Only a module that defines a class of the name is
     imported.
@@ -52,7 +65,12 @@ class Classes:
     def _search(self, name: str) -> Factory | None:
         if self._folder is None:
             return None
+        plugins = self._folder.plugins
+        if plugins.allows(name):
+            return _plugged(plugins, name)
         references = self._defined().get(plain_name(name), [])
+        if ":" in name and not references and (advice := plugins.advice(name.partition(":")[0])):
+            logger.warning("A map's class %r names no script.%s", name[:100], advice)
         classes: dict[Any, str] = {}
         for reference in references:
             value = self._folder.resolve(reference)

@@ -18,7 +18,7 @@ _ICON = re.compile(r"[a-z]+|M[A-Za-z\d\s,.+-]+")
 
 
 @dataclass(frozen=True)
-class Declaration:
+class Traits:
     """Scene files, maps, the editor, `check`, the schemas and export know a class by this and its fields."""
 
     assets: Mapping[str, AssetKind] = field(default_factory=dict)
@@ -35,17 +35,17 @@ class Declaration:
     """It is only a base of other classes. Subclasses do not inherit this."""
 
 
-_PLAIN = Declaration()
+_PLAIN = Traits()
 
 
-def declaration_of(cls: type) -> Declaration:
+def traits_of(cls: type) -> Traits:
     """Return what a class and its bases have declared."""
-    return getattr(cls, "_declaration", _PLAIN)
+    return getattr(cls, "_traits", _PLAIN)
 
 
 def declare(cls: type, assets: Mapping[str, AssetKind] | None, **keywords: Any) -> None:
     """Check the keywords of a class statement, and add those that are not None to what the bases declare."""
-    inherited = declaration_of(cls)
+    inherited = traits_of(cls)
     given = {key: value for key, value in keywords.items() if value is not None}
     if assets is not None:
         _check_assets(cls, assets)
@@ -57,7 +57,7 @@ def declare(cls: type, assets: Mapping[str, AssetKind] | None, **keywords: Any) 
         raise TypeError(f'{cls.__name__}: group and needs are text, as in needs="RigidBody".')
     if made.subsystem and not (isinstance(made.subsystem, type) and issubclass(made.subsystem, Subsystem)):
         raise TypeError(f"{cls.__name__}: subsystem is a subclass of Subsystem, not {made.subsystem!r}.")
-    setattr(cls, "_declaration", made)  # noqa: B010
+    setattr(cls, "_traits", made)  # noqa: B010
 
 
 def _check_assets(cls: type, assets: Mapping[str, AssetKind]) -> None:

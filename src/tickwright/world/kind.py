@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tickwright.world.component import Component
-from tickwright.world.declaration import declaration_of
+from tickwright.world.declaration import traits_of
 from tickwright.world.subsystem import Subsystem
 
 
@@ -51,7 +51,7 @@ class Kinds:
 
     def equip(self, cls: type[Component]) -> None:
         """Make the subsystem that a component declares, if it does and the scene has none yet."""
-        if subsystem := declaration_of(cls).subsystem:
+        if subsystem := traits_of(cls).subsystem:
             self._make_subsystem(subsystem)
 
     def _with_type(self, kind: Kind, cls: type[Component]) -> Kind:

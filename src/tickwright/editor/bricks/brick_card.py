@@ -26,6 +26,7 @@ from tickwright.editor.look.widgets import (
     with_menu,
 )
 from tickwright.editor.model import rules
+from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.commands import packed
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.rule_list import original
@@ -40,8 +41,8 @@ COLORS = {"sensors": theme.ACCENT, "controller": theme.PREFAB, "actuators": "#ff
 PORT_HEIGHT = 15
 
 
-def offer_bricks(menu: QMenu, family: str, choose: Any) -> None:
-    for info in rules.kinds(family).values():
+def offer_bricks(menu: QMenu, catalogue: Catalogue, family: str, choose: Any) -> None:
+    for info in catalogue.offered(rules.FAMILIES[family]).values():
         call = partial(choose, rules.new_brick(info))
         action(menu, info.name, call, "", family.removesuffix("s"), COLORS[family]).setToolTip(
             plain_tip(info.summary)
@@ -68,12 +69,12 @@ class BrickCard(QWidget):
         self._panel, self.spot, self._brick = panel, spot, EMPTY
         self._inherited: Items | None = None
         self._original: Frozen | None = None
-        self._info = rules.info_of(spot.family, brick)
+        self._info = rules.info_of(panel.project.catalogue, spot.family, brick)
         self.form: Form | None = None
         self.is_lit = False
         self._pressed: QPointF | None = None
         self.summary, self.mistake = _Summary(), label("", "error", wrap=True)
-        name = self.name = label(str(as_object(brick).lookup("type"))[:24], "heading")
+        name = self.name = label(str(as_object(brick).lookup("type")).rpartition(":")[2][:24], "heading")
         name.setToolTip(plain_tip(self._info.summary) if self._info else "")
         header = row(picture(spot.family.removesuffix("s"), COLORS[spot.family]), name, spacing=6)
         header.addWidget(self.summary, 1)
@@ -104,7 +105,7 @@ class BrickCard(QWidget):
             for is_named in [not (self._info and self._info.fields and key == self._info.fields[0].name)]
         ]
         self.summary.setText("  ·  ".join(words)[:200].replace("\n", " "))
-        self.mistake.setText(rules.mistake_in(self.spot.family, brick))
+        self.mistake.setText(rules.mistake_in(self._panel.project.catalogue, self.spot.family, brick))
         self.mistake.setVisible(bool(self.mistake.text()))
         fields = with_strays(self._info.fields if self._info else (), given)
         is_open = self.spot in self._panel.opened and bool(fields)
@@ -140,7 +141,9 @@ class BrickCard(QWidget):
         self._panel.change("Revert brick", lambda old: rules.spliced(old, self.spot, 1, self._original))
 
     def _offer(self, menu: QMenu) -> None:
-        offer_bricks(menu, "controller", partial(self._replace, "Set controller"))
+        offer_bricks(
+            menu, self._panel.project.catalogue, "controller", partial(self._replace, "Set controller")
+        )
 
     def _replace(self, what: str, *new: Any) -> None:
         self._panel.opened = {self.spot} if new else set()

@@ -17,7 +17,7 @@ from tickwright.editor.model import parts, rules
 from tickwright.editor.model.project import Project
 from tickwright.editor.model.rule_list import BRICKS, RuleList
 from tickwright.game.scene_file_model import SceneDocument
-from tickwright.game.scene_file_types import engine_components
+from tickwright.game.scene_file_types import engine_types
 from tickwright.logic.frozen import EMPTY, Frozen
 
 PAGE = 20
@@ -39,7 +39,7 @@ class BricksPanel(QWidget):
         self.adder = tool("add", "Add a rule", self.add_rule, "Add rule")
         self._memory = tool("sliders", "Show the first state and the properties", text="Properties")
         self._memory.setCheckable(True)
-        self.form = Form(project, "Bricks", engine_components()["Bricks"].fields[1:], self._set)
+        self.form = Form(project, "Bricks", engine_types()["Bricks"].fields[1:], self._set)
         self.form.setMaximumWidth(460)
         self._memory.toggled.connect(self.refresh)
         self._hint = label("", "muted", wrap=True)
@@ -57,6 +57,7 @@ class BricksPanel(QWidget):
         column(header, self.area, on=self, margin=6)
         self._session.changed.connect(self.refresh)
         self._session.refused.connect(self.refresh)
+        project.catalogue.changed.connect(self.refresh)
         self._session.selection_changed.connect(self.refresh)
 
     def showEvent(self, event: object) -> None:
@@ -77,7 +78,7 @@ class BricksPanel(QWidget):
         self.notes.show_list(listing)
         self._keep(len(given))
         for at, rule in enumerate(given[: self._limit]):
-            if at == len(self.cards) or self.cards[at].shape != shape_of(rule):
+            if at == len(self.cards) or self.cards[at].shape != shape_of(self.project.catalogue, rule):
                 for old in self.cards[at : at + 1]:
                     self._stack.removeWidget(old)
                     discard(old)

@@ -17,6 +17,7 @@ from tickwright.editor.fields.plain import TextField
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import action, column, label, revert_button, row, tool, with_menu
 from tickwright.editor.model import rules
+from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.commands import unpacked
 from tickwright.editor.model.rule_list import original
 from tickwright.game.scene_file_rules import Items, as_object, changes_between, listed
@@ -27,9 +28,15 @@ if TYPE_CHECKING:
     from tickwright.editor.bricks.panel import BricksPanel
 
 
-def shape_of(rule: Any) -> list[list[Any]]:
+def shape_of(catalogue: Catalogue, rule: Any) -> list[list[Any]]:
     """Return what decides which widgets a rule needs."""
-    return [[as_object(b).lookup("type") for b in rules.bricks_of(rule, f)] for f in rules.FAMILIES]
+
+    def layout(family: str, brick: Any) -> object:
+        info = rules.info_of(catalogue, family, brick)
+        details = info.fields if info else rules.mistake_in(catalogue, family, brick)
+        return as_object(brick).lookup("type"), details
+
+    return [[layout(family, brick) for brick in rules.bricks_of(rule, family)] for family in rules.FAMILIES]
 
 
 class _Words(TextField):
@@ -41,7 +48,7 @@ class RuleCard(QFrame):
     def __init__(self, panel: BricksPanel, number: int, rule: Any) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._panel, self._number, self.shape = panel, number, shape_of(rule)
+        self._panel, self._number, self.shape = panel, number, shape_of(panel.project.catalogue, rule)
         self._rule: Any = None
         self._original: Frozen | None = None
         self.name, self.states = TextField(), _Words(words=partial(panel.project.suggestions, "", "states"))
@@ -76,7 +83,12 @@ class RuleCard(QFrame):
             if family != "controller":
                 adder = tool("add", f"Add to the {family}", text=family[:-1].capitalize())
                 adder.setStyleSheet(f"QToolButton {{ color: {theme.MUTED}; padding: 1px 5px }}")
-                menu = partial(offer_bricks, family=family, choose=partial(self._add, family))
+                menu = partial(
+                    offer_bricks,
+                    catalogue=panel.project.catalogue,
+                    family=family,
+                    choose=partial(self._add, family),
+                )
                 self.adders[family] = with_menu(adder, menu)
                 stack.addLayout(row(adder, None))
             stack.addStretch(1)

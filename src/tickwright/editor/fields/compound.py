@@ -50,7 +50,7 @@ def field_for(kind: ValueType, place: Place) -> Field:
         case "text":
             return TextField(kind.optional, partial(place.project.suggestions, place.owner, place.name))
         case "path":
-            return PathField(kind.optional, place)
+            return PathField(kind.optional, kind.asset, place)
         case "choice":
             return ChoiceField(kind, "any key" if place.owner == "Keyboard" else "none")
         case "color":

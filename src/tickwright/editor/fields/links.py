@@ -21,8 +21,8 @@ _MENU_LENGTH = 40
 
 
 class PathField(TextField):
-    def __init__(self, optional: bool, place: Place) -> None:
-        self._library, self._kinds = place.project.library, file_kinds(place.owner, place.name)
+    def __init__(self, optional: bool, asset: str, place: Place) -> None:
+        self._library, self._kinds = place.project.library, file_kinds(asset or place.name)
         super().__init__(optional, partial(self._library.paths, *self._kinds))
         self.line.setPlaceholderText("drop a file")
         self.box.addWidget(with_menu(tool("folder", "Choose a file"), self._list))

@@ -89,25 +89,21 @@ _PATHS = {
     "clock": _ring(12, 12, 8.5) + "M12 7v5l3.5 2",
 }
 _FILLED = ("play", "pause", "step", "stop", "rewind")
-_BY_TYPE = {
-    "Sprite": ("sprite", theme.ACCENT),
-    "Animator": ("sheet", theme.ACCENT),
-    "Text": ("text", theme.ACCENT),
-    "Light": ("light", theme.WARNING),
-    "ShadowCaster": ("shadow", theme.WARNING),
-    "ParticleEmitter": ("particles", theme.WARNING),
-    "SoundSource": ("sound", "#f590c8"),
-    "RigidBody": ("body", theme.GOOD),
-    "CharacterController": ("character", theme.GOOD),
-    "Bricks": ("bricks", "#ffa657"),
+_COLORS = {
+    **dict.fromkeys(("sprite", "sheet", "text"), theme.ACCENT),
+    **dict.fromkeys(("light", "shadow", "particles", "warning"), theme.WARNING),
+    **dict.fromkeys(("body", "character", "collider", "joint"), theme.GOOD),
+    "sound": "#f590c8",
+    "bricks": "#ffa657",
 }
 
 
 @cache
 def pixmap(name: str, color: str = theme.TEXT, size: int = 16, weight: float = 1.8) -> QPixmap:
     """Return an icon's picture, sharp on screens of up to twice the usual density."""
+    path = name if name.startswith("M") else _PATHS[name]
     source = (
-        f'<svg viewBox="0 0 24 24"><path d="{_PATHS[name]}" fill="{color if name in _FILLED else "none"}" '
+        f'<svg viewBox="0 0 24 24"><path d="{path}" fill="{color if name in _FILLED else "none"}" '
         f'stroke="{color}" stroke-width="{weight}" stroke-linecap="round" stroke-linejoin="round"/></svg>'
     )
     made = QPixmap(2 * size, 2 * size)
@@ -120,7 +116,7 @@ def pixmap(name: str, color: str = theme.TEXT, size: int = 16, weight: float = 1
 
 @cache
 def icon(name: str, color: str = theme.TEXT) -> QIcon:
-    """Return an icon by name."""
+    """Return an icon by its name, or by a path of its own."""
     made = QIcon()
     for size in (16, 18, 32):
         made.addPixmap(pixmap(name, color, size))
@@ -129,10 +125,7 @@ def icon(name: str, color: str = theme.TEXT) -> QIcon:
     return made
 
 
-def symbol_of(type_name: str) -> tuple[str, str]:
-    """Return the name and colour of the icon for a type of component."""
-    if ":" in type_name:
-        return "script", "#56d4dd"
-    if type_name.endswith(("Collider", "Joint")):
-        return "joint" if type_name.endswith("Joint") else "collider", theme.GOOD
-    return _BY_TYPE.get(type_name, ("warning", theme.WARNING))
+def symbol_of(declared: str) -> tuple[str, str]:
+    """Return the icon and the colour for a component that has declared an icon."""
+    is_known = declared in _PATHS or declared.startswith("M")
+    return declared if is_known else "script", _COLORS.get(declared, "#56d4dd")

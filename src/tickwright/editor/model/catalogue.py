@@ -1,4 +1,4 @@
-"""The classes that a scene can name. The game's own are described by a child process."""
+"""The classes that a scene can name. Those of the game and its plug-ins are described by a child process."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from tickwright.core.errors import suggest
-from tickwright.core.fields import fold
+from tickwright.core.plugins import Plugins
 from tickwright.editor.model.helper import Helper
 from tickwright.editor.model.library import Library
-from tickwright.game.scene_file_types import engine_components
+from tickwright.game.folder import SETTINGS_FILE
+from tickwright.game.scene_file_types import ROLES, Role, engine_type, engine_types
 from tickwright.logic.catalogue import FieldInfo, TypeInfo
 from tickwright.logic.frozen import freeze
 from tickwright.logic.values import ValueType
@@ -42,7 +43,8 @@ class Catalogue(QObject):
     def __init__(self, library: Library) -> None:
         super().__init__()
         self._library = library
-        self.own: dict[str, dict[str, TypeInfo]] = {"component": {}, "system": {}}
+        self.own: dict[Role, dict[str, TypeInfo]] = {role: {} for role in ROLES}
+        self.plugins = Plugins()
         self.functions: list[str] = []
         self.failures: dict[str, Failure] = {}
         self.files: dict[str, str] = {}
@@ -59,32 +61,39 @@ class Catalogue(QObject):
         return not self.helper.is_running
 
     def refresh(self) -> None:
-        """Read the game's scripts again. What is known stays until that is done."""
+        """Read the game's scripts and plug-ins again. What is known stays until that is done."""
         self.files = {name: path for path in self._library.paths("script") if (name := module_of(path))}
-        self._waiting, self._importing, self._heard = list(self.files), None, []
+        self._waiting = list(dict.fromkeys([*self.plugins.names, *self.files]))
+        self._importing, self._heard = None, []
         self._start()
 
-    def find(self, name: str, role: str = "component") -> TypeInfo | None:
-        if ":" in name:
-            return self.own[role].get(name)
-        known = engine_components() if role == "component" else {}
-        return known.get(name) or next((each for key, each in known.items() if fold(key) == fold(name)), None)
+    def offered(self, role: Role) -> dict[str, TypeInfo]:
+        """Return every class of a role: the engine's, then the plug-ins', then the game's."""
+        return engine_types(role) | self.own[role]
 
-    def classes_in(self, path: str, role: str = "component") -> list[TypeInfo]:
+    def find(self, name: str, role: Role = "component") -> TypeInfo | None:
+        return self.own[role].get(name) if ":" in name else engine_type(name, role)
+
+    def icon_of(self, name: str) -> str:
+        """Return the icon of a type of component, found or not."""
+        return info.icon if (info := self.find(name)) else "script" if ":" in name else "warning"
+
+    def classes_in(self, path: str, role: Role = "component") -> list[TypeInfo]:
         return [info for name, info in self.own[role].items() if name.partition(":")[0] == module_of(path)]
 
-    def why_missing(self, name: str, role: str = "component") -> str:
+    def why_missing(self, name: str, role: Role = "component") -> str:
         """Say why `find` has nothing."""
         module, colon, cls = name.partition(":")
         if not colon:
-            return f"There is no {role} {name!r}.{suggest(name[:60], engine_components())}"
-        if module not in self.files:
-            return f"There is no scripts/{module.replace('.', '/')}.py."
+            return f"There is no {role} {name!r}.{suggest(name[:60], engine_types(role))}"
+        if module not in self.files and module not in self.plugins.names:
+            return f"There is no scripts/{module.replace('.', '/')}.py.{self.plugins.advice(module)}"
+        source = self.files.get(module, module)
         if not self.is_ready:
-            return f"Reading {self.files[module]}..."
+            return f"Reading {source}..."
         if module in self.failures:
-            return f"{self.files[module]} cannot be imported: {self.failures[module].cause}."
-        return f"{self.files[module]} has no {role} {cls!r}.{suggest(name[:60], self.own[role])}"
+            return f"{source} cannot be imported: {self.failures[module].cause.removesuffix('.')}."
+        return f"{source} has no {role} {cls!r}.{suggest(name[:60], self.own[role])}"
 
     def _start(self) -> None:
         if self._waiting:
@@ -112,16 +121,16 @@ class Catalogue(QObject):
         self._start()
 
     def _publish(self) -> None:
-        self.own, self.functions, self.failures = {"component": {}, "system": {}}, [], {}
+        self.own, self.functions, self.failures = {role: {} for role in ROLES}, [], {}
         for message in self._heard:
             if name := message.get("type"):
                 fields = [FieldInfo(n, _kind(k), freeze(d), r) for n, k, d, r in message["fields"]]
                 stand_in = type(name, (), {"__doc__": message["summary"]})
-                self.own[message["role"]][name] = TypeInfo(name, stand_in, tuple(fields))
+                self.own[message["role"]][name] = TypeInfo(name, stand_in, tuple(fields), *message["looks"])
             elif name := message.get("function"):
                 self.functions.append(name)
             elif name := message.get("failed"):
-                file = Path(message.get("file") or self.files[name])
+                file = Path(message.get("file") or self.files.get(name, SETTINGS_FILE))
                 if file.is_relative_to(self._library.folder):
                     file = file.relative_to(self._library.folder)
                 self.failures[name] = Failure(message["cause"], file.as_posix(), message.get("line") or 1)
@@ -129,5 +138,7 @@ class Catalogue(QObject):
 
 
 def _kind(data: list[Any]) -> ValueType:
-    kind, optional, choices, options = data
-    return ValueType("any" if kind == "rule" else kind, optional, tuple(choices), tuple(map(_kind, options)))
+    kind, optional, choices, options, asset = data
+    return ValueType(
+        "any" if kind == "rule" else kind, optional, tuple(choices), tuple(map(_kind, options)), asset=asset
+    )

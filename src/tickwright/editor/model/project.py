@@ -13,6 +13,7 @@ from tickwright.assets.sheet import SpriteSheet
 from tickwright.core.errors import TickwrightError
 from tickwright.core.fields import fold
 from tickwright.core.paths import locate
+from tickwright.core.plugins import Plugins
 from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.library import Library
 from tickwright.editor.model.parts import Slot
@@ -23,24 +24,12 @@ from tickwright.logic.frozen import freeze
 Implied = Callable[[str | None, str, str], Sequence[float] | None]
 """Takes an entity, a type and one of its fields. Returns what is in force while that is unset."""
 
-_FILES = {
-    "image": ("image",),
-    "sheet": ("sheet",),
-    "font": ("font",),
-    "prefab": ("prefab",),
-    "map": ("map",),
-    "music": ("sound",),
-    "SoundSource": ("sound",),
-    "Sound": ("sound",),
-    "Music": ("sound",),
-    "Scene": ("scene",),
-}
 _ALL_FILES = ("image", "sheet", "sound", "map", "font", "prefab", "scene", "other")
 
 
-def file_kinds(owner: str, field: str) -> tuple[str, ...]:
-    """Return the kinds of file that suit a field of a type."""
-    return _FILES.get(field) or _FILES.get(owner) or _ALL_FILES
+def file_kinds(asset: str) -> tuple[str, ...]:
+    """Return the kinds of file that suit a field, given the kind of asset that it has declared."""
+    return (asset,) if asset in _ALL_FILES else _ALL_FILES
 
 
 class Project(QObject):
@@ -54,7 +43,7 @@ class Project(QObject):
         self.catalogue = Catalogue(self.library)
         self.implied: Implied = lambda _id, _owner, _field: None
         self.library.changed.connect(self._follow)
-        self.catalogue.refresh()
+        self._read_classes()
 
     def close(self) -> None:
         self.library.close()
@@ -90,11 +79,15 @@ class Project(QObject):
                         _collect(freeze(part.fields), field.removesuffix("s"), words)
         return sorted(words - {""})
 
+    def _read_classes(self) -> None:
+        self.catalogue.plugins = Plugins(self.session.settings.plugins)
+        self.catalogue.refresh()
+
     def _follow(self, paths: list[str]) -> None:
         if SETTINGS_FILE in paths:
             self.session.reload_settings()
-        if any(path.endswith(".py") for path in paths):
-            self.catalogue.refresh()
+        if any(path.endswith(".py") or path == SETTINGS_FILE for path in paths):
+            self._read_classes()
         if any(path.lower().endswith(".json") and path != self.session.path for path in paths):
             self.session.reload_prefabs()
 

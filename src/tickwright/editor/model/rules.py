@@ -5,17 +5,17 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.fields import fold
+from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.starters import blank
 from tickwright.game.scene_file_rules import ID, as_object, listed
-from tickwright.game.scene_file_types import brick_types
-from tickwright.logic.brick import Actuator, Brick, Controller, Sensor
-from tickwright.logic.catalogue import TypeInfo
+from tickwright.game.scene_file_types import ROLES, Role
+from tickwright.logic.brick import Brick
+from tickwright.logic.catalogue import TypeInfo, read_fields
 from tickwright.logic.frozen import Frozen, freeze
 from tickwright.logic.rule import MAX_BRICKS
 
-FAMILIES: dict[str, type[Brick]] = {"sensors": Sensor, "controller": Controller, "actuators": Actuator}
+FAMILIES: dict[str, Role] = {"sensors": "sensor", "controller": "controller", "actuators": "actuator"}
 Rules = tuple[Any, ...]
 
 
@@ -32,13 +32,8 @@ def bricks_of(rule: Any, family: str) -> tuple[Any, ...]:
     return (given or "And",) if family == "controller" else listed(given)
 
 
-def kinds(family: str) -> dict[str, TypeInfo]:
-    return brick_types()[family.removesuffix("s") + "s"]
-
-
-def info_of(family: str, brick: Any) -> TypeInfo | None:
-    name = fold(str(as_object(brick).lookup("type")))
-    return next((info for key, info in kinds(family).items() if fold(key) == name), None)
+def info_of(catalogue: Catalogue, family: str, brick: Any) -> TypeInfo | None:
+    return catalogue.find(str(as_object(brick).lookup("type")), FAMILIES[family])
 
 
 def new_brick(info: TypeInfo) -> Frozen:
@@ -46,11 +41,18 @@ def new_brick(info: TypeInfo) -> Frozen:
     return made
 
 
-def mistake_in(family: str, brick: Any) -> str:
+def mistake_in(catalogue: Catalogue, family: str, brick: Any) -> str:
     """Return what the game would say of a brick, or nothing."""
     said: list[str] = []
+    name, base = str(as_object(brick).lookup("type")), ROLES[FAMILIES[family]]
+    assert issubclass(base, Brick)
     try:
-        FAMILIES[family]._read(brick, "", said)
+        if ":" not in name:
+            base._read(brick, "", said)
+        elif info := info_of(catalogue, family, brick):
+            read_fields(info.fields, as_object(brick).without("type"), "It", said)
+        else:
+            return catalogue.why_missing(name, FAMILIES[family])
     except ConfigError as error:
         said = [str(error)]
     text = said[0].removeprefix(f" ({as_object(brick).lookup('type')})").lstrip(": ") if said else ""

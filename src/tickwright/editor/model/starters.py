@@ -7,6 +7,7 @@ from typing import Any
 
 from tickwright.editor.model.outline import Outline
 from tickwright.game.scene_file_model import ComponentData, EntityData, new_id
+from tickwright.game.scene_file_types import engine_types
 from tickwright.logic.catalogue import TypeInfo
 from tickwright.logic.frozen import freeze
 from tickwright.logic.values import ValueType
@@ -34,8 +35,6 @@ _BLANKS: dict[str, Any] = {
     "list": (),
     "mapping": {},
 }
-SINGLE = ("Sprite", "Text", "Animator", "Bricks", "RigidBody", "CharacterController")
-"""An entity is offered only one of each of these."""
 
 
 def blank(kind: ValueType) -> Any:
@@ -56,7 +55,7 @@ def new_component(info: TypeInfo, size: tuple[float, float] = (32, 32)) -> Compo
         "radius": max(min(width, height) // 2, 1),
         "points": ((0, -height / 2), (width / 2, height / 2), (-width / 2, height / 2)),
     }
-    known = fitted if info.name.endswith("Collider") else {}
+    known = fitted if info.group == "Colliders" else {}
     fields = {field.name: known.get(field.name, blank(field.type)) for field in info.fields if field.required}
     first = next(
         (parts[0][1] for parts in PRESETS.values() if len(parts) == 1 and parts[0][0] == info.name), {}
@@ -71,10 +70,15 @@ def new_entity(preset: str, name: str) -> EntityData:
 
 def components_for(path: str, kind: str, classes: list[TypeInfo]) -> tuple[ComponentData, ...]:
     """Return the components that show or run a file. `classes` are those that a script defines."""
-    holders = {"image": ("Sprite", "image"), "sheet": ("Animator", "sheet"), "font": ("Text", "font")}
-    holders["sound"] = ("SoundSource", "path")
-    if kind in holders:
-        return (ComponentData(holders[kind][0], freeze({holders[kind][1]: path})),)
+    holders = [
+        (at, info.name, field.name)
+        for info in engine_types().values()
+        for at, field in enumerate(info.fields)
+        if field.type.asset == kind
+    ]
+    if holders:
+        _, name, key = min(holders)  # the component for which such a file comes first
+        return (ComponentData(name, freeze({key: path})),)
     if kind == "script" and classes:
         return (new_component(classes[0]),)
     if kind == "script":

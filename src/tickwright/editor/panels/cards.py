@@ -15,6 +15,7 @@ from tickwright.editor.look.icons import icon, symbol_of
 from tickwright.editor.look.widgets import action, button, column, label, plain_tip, row, tool, with_menu
 from tickwright.editor.model import parts
 from tickwright.editor.model.project import Project
+from tickwright.game.scene_file_types import Role
 from tickwright.logic.catalogue import FieldInfo
 
 
@@ -39,9 +40,9 @@ class PartCard(Card):
     def __init__(
         self, project: Project, ids: list[str | None], slot: parts.Slot, wire: Callable[[], object]
     ) -> None:
-        role = "system" if ids[-1] is None else "component"
+        role: Role = "system" if ids[-1] is None else "component"
         info = project.catalogue.find(slot.type, role)
-        symbol = symbol_of(info.name) if info else ("warning", theme.WARNING)
+        symbol = symbol_of(info.icon if info else "warning")
         super().__init__(slot.type.rpartition(":")[2], *symbol)
         self._project, self._session, self._ids, self.slot = project, project.session, ids, slot
         self.header.addWidget(with_menu(tool("more", f"More for {slot.type}"), self._fill))

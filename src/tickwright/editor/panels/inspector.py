@@ -23,7 +23,7 @@ from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.project import Project
 from tickwright.editor.panels.cards import Card, PartCard
 from tickwright.game.scene_file_model import EntityData, SceneDocument
-from tickwright.game.scene_file_types import CAMERA_FIELDS, SCENE_FIELDS, engine_components
+from tickwright.game.scene_file_types import CAMERA_FIELDS, SCENE_FIELDS, Role
 from tickwright.logic.catalogue import FieldInfo, TypeInfo
 from tickwright.logic.frozen import EMPTY, Frozen
 from tickwright.logic.values import INTEGER, NUMBER, TEXT, VECTOR
@@ -102,7 +102,8 @@ class Inspector(QScrollArea):
             card.form.show_live(same[card.slot.nth] if card.slot.nth < len(same) else {})
 
     def _layout_of(self, slot: parts.Slot, id: str | None) -> object:
-        catalogue, role = self._project.catalogue, "component" if id else "system"
+        catalogue = self._project.catalogue
+        role: Role = "component" if id else "system"
         info = catalogue.find(slot.type, role)
         given = slot.fields_in(parts.shown(self._session.outline, id))
         fields = with_strays(info.fields if info else (), given)
@@ -179,17 +180,16 @@ class Inspector(QScrollArea):
     def _offer(self, menu: QMenu) -> None:
         id = self._session.current
         present = {part.type for part in parts.shown(self._session.outline, id)}
-        own = self._project.catalogue.own["component" if id else "system"]
-        groups = {word: menu.addMenu(word + "s") for word in ("Collider", "Joint") if id}
-        for info in (*(engine_components().values() if id else ()), *own.values()):
-            home = next(
-                (g for word, g in groups.items() if info.name.endswith(word) and info.name not in own), menu
-            )
+        role: Role = "component" if id else "system"
+        own, offered = self._project.catalogue.own[role], self._project.catalogue.offered(role).values()
+        groups = {name: menu.addMenu(name) for name in dict.fromkeys(info.group for info in offered) if name}
+        for info in offered:
             if info.name == next(iter(own), None):
                 menu.addSeparator()
-            item = action(home, info.name, partial(self.add, info), "", *symbol_of(info.name))
+            home = groups.get(info.group, menu)
+            item = action(home, info.name, partial(self.add, info), "", *symbol_of(info.icon))
             item.setToolTip(plain_tip(info.summary))
-            item.setEnabled(not (info.name in present and info.name in starters.SINGLE))
+            item.setEnabled(not (info.name in present and info.is_single))
         if not own:
             menu.addSeparator()
             menu.addAction("Classes in scripts/ appear here").setEnabled(False)
@@ -199,7 +199,7 @@ class Inspector(QScrollArea):
         id, outline = self._session.current, self._session.outline
         part = starters.new_component(info, self._size_of(id) if id else (32, 32))
         ids: list[str | None] = [*self._session.selection] or [None]
-        if info.name in starters.SINGLE:
+        if info.is_single:
             ids = [each for each in ids if parts.Slot(info.name).among(parts.shown(outline, each)) is None]
         self._session.edit(f"Add {info.name}", partial(parts.add, ids=ids, part=part))
         if info.name == "Bricks":

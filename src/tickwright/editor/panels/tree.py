@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QTreeView, QWidget
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon, pixmap, symbol_of
 from tickwright.editor.look.widgets import column, plain_tip, row, search_box, tool
+from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.commands import ASSETS_MIME, ENTITIES_MIME, Commands, packed, unpacked
 from tickwright.editor.model.session import Session
 
@@ -30,9 +31,9 @@ _OPEN_ALL_UP_TO = 20
 class TreeModel(QAbstractItemModel):
     """An index's number is its entity's place in `ids`, counted from 1. The top is 0."""
 
-    def __init__(self, session: Session, commands: Commands) -> None:
+    def __init__(self, session: Session, commands: Commands, catalogue: Catalogue) -> None:
         super().__init__()
-        self._session, self._commands = session, commands
+        self._session, self._commands, self._catalogue = session, commands, catalogue
         self._outline = session.outline
         self._shape: list[tuple[str, str | None]] = []
         self.ids: list[str] = [""]
@@ -108,7 +109,13 @@ class TreeModel(QAbstractItemModel):
             if written and written.prefab:
                 return icon("prefab", theme.PREFAB)
             plain = ("group" if entity.children else "entity", theme.MUTED)
-            return icon(*(symbol_of(entity.components[0].type) if entity.components else plain))
+            return icon(
+                *(
+                    symbol_of(self._catalogue.icon_of(entity.components[0].type))
+                    if entity.components
+                    else plain
+                )
+            )
         if role == _ROLE.ForegroundRole and (written is None or written.prefab):
             return QColor(theme.PREFAB if written else theme.MUTED)
         if role == _ROLE.ToolTipRole:
@@ -184,12 +191,13 @@ class TreeView(QTreeView):
 
 
 class TreePanel(QWidget):
-    def __init__(self, session: Session, commands: Commands) -> None:
+    def __init__(self, session: Session, commands: Commands, catalogue: Catalogue) -> None:
         super().__init__()
         self._session = session
         self._open: set[str | None] = set()
         self._is_syncing = False
-        self.rows = TreeModel(session, commands)
+        self.rows = TreeModel(session, commands, catalogue)
+        catalogue.changed.connect(self.update)
         self.view = TreeView(self.rows, commands)
         self.filter = search_box("Filter entities")
         self.adder = tool("add", "Add an entity")

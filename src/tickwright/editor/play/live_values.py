@@ -66,7 +66,10 @@ class LiveValues:
                 values[name] = _data(getattr(part, name))
             except Exception:
                 continue
-        return values | {"type": cls.__name__ if is_built_in else f"{cls.__module__}:{cls.__qualname__}"}
+        plugged = self._game._folder and self._game._folder.plugins.name_of(cls)
+        return values | {
+            "type": cls.__name__ if is_built_in else plugged or f"{cls.__module__}:{cls.__qualname__}"
+        }
 
 
 def _field_names(cls: type[Component]) -> list[str]:

@@ -26,7 +26,7 @@ class Canvas(QWidget):
 
     def __init__(self, project: Project) -> None:
         super().__init__()
-        self.session = project.session
+        self.session, self.catalogue = project.session, project.catalogue
         self.preview = Preview(project)
         self.center, self.zoom, self.grid = Vec2(), 1.0, 16.0
         self.shows_grid = self.shows_colliders = self.shows_light = True
@@ -37,7 +37,7 @@ class Canvas(QWidget):
         self._drawn: tuple[object, ...] = ()
         self._is_framed = False
         self.setMinimumSize(240, 160)
-        for signal in (self.session.changed, self.session.selection_changed):
+        for signal in (self.session.changed, self.session.selection_changed, self.catalogue.changed):
             signal.connect(self.update)
         self.session.opened.connect(self.frame_all)
         self.session.settings_changed.connect(self._reload)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import pixmap, symbol_of
 from tickwright.editor.viewport.shapes import camera_frame, point, transform_of, values_of
-from tickwright.game.scene_file_types import engine_components
+from tickwright.game.scene_file_types import engine_types
 
 if TYPE_CHECKING:
     from tickwright.editor.viewport.canvas import Canvas
@@ -66,7 +66,11 @@ def paint_entities(painter: QPainter, canvas: Canvas) -> None:
         if id not in canvas.preview.boxes and icons < MAX_MARKS:
             at = view.map(point(outline.pose(id).position))
             if shown.contains(at) and not canvas.is_tucked(id):
-                name, color = symbol_of(entity.components[0].type) if entity.components else ("entity", "")
+                name, color = (
+                    symbol_of(canvas.catalogue.icon_of(entity.components[0].type))
+                    if entity.components
+                    else ("entity", "")
+                )
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(theme.faded(theme.GROUND, 190))
                 painter.drawEllipse(at, 12, 12)
@@ -85,9 +89,7 @@ def paint_selection(painter: QPainter, canvas: Canvas) -> None:
         else:
             painter.drawEllipse(at, 13, 13)
         for part in outline.entities[id].components:
-            if part.type == "Light" and (
-                light := values_of(engine_components()["Light"].fields, part.fields)
-            ):
+            if part.type == "Light" and (light := values_of(engine_types()["Light"].fields, part.fields)):
                 painter.setPen(QPen(theme.faded(theme.WARNING, 130), 1, Qt.PenStyle.DashLine))
                 if (radius := light["radius"] * canvas.zoom) < 5000:
                     painter.drawEllipse(at, radius, radius)

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from tickwright import graphics
 from tickwright.assets.assets import Assets
 from tickwright.assets.image import Image
 from tickwright.core.color import Color
 from tickwright.core.errors import TickwrightError
 from tickwright.core.fields import fold
+from tickwright.core.plugins import offered_by
 from tickwright.core.rect import Rect
 from tickwright.core.sealed import put
 from tickwright.core.vec2 import Vec2
@@ -29,7 +31,7 @@ from tickwright.renderers import create_renderer
 from tickwright.renderers.renderer import Pixels
 from tickwright.world.entity import Entity
 
-_DRAWN = ("Sprite", "Animator", "Text", "Light", "ShadowCaster", "ParticleEmitter")
+_DRAWN = offered_by(graphics)
 _SCREEN_LAYER = 1_000_000
 
 

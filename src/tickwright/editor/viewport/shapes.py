@@ -12,7 +12,7 @@ from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.editor.model.outline import Outline
 from tickwright.game.scene_file_model import ComponentData
-from tickwright.game.scene_file_types import CAMERA_FIELDS, engine_components
+from tickwright.game.scene_file_types import CAMERA_FIELDS, engine_types
 from tickwright.logic.catalogue import FieldInfo, read_fields
 from tickwright.logic.frozen import Frozen
 
@@ -37,7 +37,7 @@ def values_of(fields: tuple[FieldInfo, ...], given: Any) -> dict[str, Any] | Non
 
 def collider_path(part: ComponentData) -> QPainterPath | None:
     """Return a collider's outline in its entity's space, or None for any other component."""
-    info = engine_components().get(part.type) if part.type.endswith("Collider") else None
+    info = engine_types().get(part.type) if part.type.endswith("Collider") else None
     if info is None or (values := values_of(info.fields, part.fields)) is None:
         return None
     path = QPainterPath()
