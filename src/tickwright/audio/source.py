@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tickwright.audio.level import MAX_PITCH, MAX_SECONDS, MAX_VOLUME, MIN_PITCH, checked
 from tickwright.audio.sound import Sound
 from tickwright.audio.stage import Stage
 from tickwright.core.sealed import Sealed
+from tickwright.state.declaration import State
 from tickwright.world.component import ObjectComponent
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
     on which it lies. It starts, stops and follows its entity in the sound part of each fixed step. When the
     entity goes, a loop stops and a single playing finishes where it was.
     """
+
+    declared_state = (State("path", "_path"), State("is_on", "_is_on"))
 
     _settable = ("autoplay", "loop")
 
@@ -172,8 +174,3 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
         self._stage.leave(self)
         self._stage = self._voice = None
         self._is_on = self._is_looping = False
-
-    def _simulated_state(self) -> Iterator[tuple[str, Any]]:
-        # Not whether a single playing has ended: that follows frames, and the state follows steps.
-        yield "path", str(self._path)
-        yield "is_on", self._is_on

@@ -40,6 +40,8 @@ from tickwright.routines.owner import Owner
 from tickwright.routines.scheduler import Scheduler
 from tickwright.routines.scope import Scope
 from tickwright.routines.starter import Starter
+from tickwright.state.declaration import State
+from tickwright.state.generator import Generator
 from tickwright.time.clock import MAX_TIME_SCALE, Clock
 from tickwright.time.game_time import GameTime
 
@@ -69,6 +71,14 @@ class Game(Starter, Sealed):
     ui: Ui
     pacing: FramePacing
     profiler: Profiler
+
+    declared_state = (
+        State("step_count", "_step_count"),
+        State("is_paused", "_is_paused", clock="frames"),
+        State("time_scale", "_time_scale", clock="frames"),
+        State("random"),
+        State("tasks", "_owner"),
+    )
 
     def __init__(self, settings: Settings = _DEFAULT_SETTINGS, *, seed: int = 0) -> None:
         if not isinstance(settings, Settings):
@@ -166,7 +176,7 @@ class Game(Starter, Sealed):
             raise
         finally:
             put(self, "_is_ticking", False)
-            self._inbox.is_game_code_running = False
+            self._inbox.is_game_code_running = self._clock.is_frame_code = False
             self.storage._commit()
 
     def close(self) -> None:
@@ -217,7 +227,7 @@ class Game(Starter, Sealed):
     @cached_property
     def random(self) -> Random:
         """A generator seeded from `seed`. Scripts, systems and scenes each have their own."""
-        return Random(f"{self.seed}")
+        return Generator(f"{self.seed}", self._clock)
 
     @property
     def time_scale(self) -> float:
@@ -283,6 +293,10 @@ class Game(Starter, Sealed):
         """Return a digest of the simulated state: equal plays give equal digests at any frame rate."""
         self._access.verify("state_hash")
         return state_hash(self)
+
+    @property
+    def _step_count(self) -> int:
+        return self.time.step_count
 
     @contextmanager
     def _running_game_code(self) -> Iterator[None]:

@@ -26,6 +26,8 @@ from tickwright.routines.starter import Starter
 from tickwright.scripts.runner import ScriptRunner
 from tickwright.scripts.system import Order, Phase, System
 from tickwright.scripts.systems import SystemRunner
+from tickwright.state.declaration import State
+from tickwright.state.generator import Generator
 from tickwright.world.batch import Batch
 from tickwright.world.batch_array import up_to_date
 from tickwright.world.component import Component
@@ -47,6 +49,13 @@ _U = TypeVar("_U", bound=Subsystem)
 
 class Scene(Sealed, Starter):
     """A level, a menu or a backdrop. `game.scene` is the first; `game.scenes` makes others."""
+
+    declared_state = (
+        State("name"),
+        State("is_suspended", "_is_suspended"),
+        State("random"),
+        State("tasks", "_owner"),
+    )
 
     game: Game
     name: str
@@ -91,7 +100,7 @@ class Scene(Sealed, Starter):
     @cached_property
     def random(self) -> Random:
         """A generator seeded from the game's seed, for building the scene."""
-        return Random(f"{self.game.seed}/{self._number}")
+        return Generator(f"{self.game.seed}/{self._number}", self.game._clock)
 
     def spawn(
         self, *components: Component, name: str = "", position: VecLike = (0, 0), parent: Entity | None = None

@@ -96,10 +96,11 @@ def _as_build(scene: Scene, work: Work[Any]) -> Work[None]:
 
 @contextmanager
 def _building(scene: Scene) -> Iterator[None]:
-    """Let the scene keep the assets that are loaded meanwhile."""
+    """Let the scene keep the assets that are loaded meanwhile, and count what it does as rules."""
     game = scene.game
     outer, game._building = game._building, scene
+    was_frame_code, game._clock.is_frame_code = game._clock.is_frame_code, False
     try:
         yield
     finally:
-        game._building = outer
+        game._building, game._clock.is_frame_code = outer, was_frame_code

@@ -1,96 +1,194 @@
-"""The simulated state of a game, as named values and as one digest."""
+"""Who owns a game's state, and its digest. Each owner's class declares what its state is."""
 
 from __future__ import annotations
 
-import dataclasses
-import enum
 import hashlib
-from collections import deque
-from collections.abc import Iterator, Mapping, Set
-from typing import TYPE_CHECKING, Any
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from tickwright.core.sealed import Sealed
 from tickwright.game.scene import Scene
-from tickwright.scripts.participant import GIVEN_NAMES
-from tickwright.scripts.script import Script
-from tickwright.world.column import gather, indices_of
+from tickwright.scripts.system import Phase, System
+from tickwright.state.declaration import (
+    Attributes,
+    Declaration,
+    StateClock,
+    data_declaration,
+    is_engine_class,
+)
+from tickwright.state.values import References, RulesDescriber, packed
+from tickwright.world.column import Column, Rows, count_of, gather
 from tickwright.world.component import Component, ObjectComponent
 from tickwright.world.entity import Entity
+from tickwright.world.subsystem import Subsystem
+from tickwright.world.world import World
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
 
-_DEEPEST = 8
+_PLAIN_BASES = (Component, ObjectComponent, Subsystem, Sealed)
+
+
+def references(game: Game) -> References:
+    """Return how an owner counts in the attribute of another: by who it is, as its state counts elsewhere."""
+    return {
+        Entity: lambda entity: entity.id,
+        Component: lambda part: (_public_name(type(part)), part._attached_to and part._attached_to.id),
+        System: lambda system: type(system).__name__,
+        Subsystem: lambda subsystem: _public_name(type(subsystem)),
+        Scene: lambda scene: ascii(scene.name),
+        type(game): lambda _game: "game",
+    }
+
+
+def _public_name(kind: type) -> str:
+    """Return a class's name, unless it is one of the engine's that games do not see."""
+    return "" if is_engine_class(kind) and issubclass(kind, Subsystem) else kind.__name__
+
+
+class Owned(NamedTuple):
+    """An object that has state. `prefix` goes before the names of its values."""
+
+    prefix: str
+    owner: object
+    declaration: Declaration
+
+
+class ColumnState(NamedTuple):
+    """A value that a scene keeps for many entities at once."""
+
+    name: str
+    read: Callable[[Rows], NDArray[Any]]
+    having: tuple[type, ...] = ()
+    """The components of the entities that have it."""
+    clock: StateClock = "steps"
+    zero: int = 0
+    """The value that counts as absent."""
+    is_numeric: bool = True
+    is_structural: bool = False
+    """It changes only when `World.version` does."""
+    is_digest: bool = False
+    """Its numbers stand for something else, and tell a reader nothing."""
+
+
+class Owners:
+    """Finds the owners of state, always in the same order. It keeps what it has learned of their classes."""
+
+    def __init__(self) -> None:
+        self._declarations: dict[type, Declaration] = {}
+
+    def of_game(self, game: Game) -> Iterator[Owned]:
+        yield Owned("", game, self._declaration(type(game)))
+        for kind, service in game._services.all.items():
+            if not (declaration := data_declaration(kind)).is_empty:
+                yield Owned(f"{kind.__name__}.", service, declaration)
+
+    def of_scene(self, scene: Scene) -> Iterator[Owned]:
+        yield Owned("", scene, self._declaration(Scene))
+        yield from self._numbered([entry.system for entry in scene._systems.entries])
+
+    def of_subsystems(self, scene: Scene) -> Iterator[Owned]:
+        return self._numbered(list(scene._world.subsystems.values()))
+
+    def of_entity(self, entity: Entity) -> Iterator[Owned]:
+        return self._numbered([part for part in entity._parts if not part._in_columns])
+
+    def entity_columns(self, world: World) -> list[ColumnState]:
+        """Return the columns that every entity has."""
+        digests: list[int] = []
+
+        def components(rows: Rows) -> NDArray[Any]:
+            digests.extend(self._digest_of(kind.types) for kind in world.kinds.all[len(digests) :])
+            return np.array(digests, np.int64).take(gather(world.kind_numbers.array, rows))
+
+        def parents(rows: Rows) -> NDArray[Any]:
+            parent_rows = gather(world.parents.array, rows)
+            return np.where(parent_rows >= 0, world.ids.array.take(parent_rows), 0)
+
+        structural = partial(ColumnState, is_structural=True)
+        return [
+            ColumnState("position", partial(_read, world.positions)),
+            ColumnState("rotation", partial(_read, world.rotations)),
+            ColumnState("scale", partial(_read, world.scales), zero=1),
+            structural("parent", parents),
+            structural("components", components, is_digest=True),
+            structural("name", partial(_read_if_made, world, "name"), is_digest=True),
+            structural("skipped_ticks", partial(_read_if_made, world, "skipped_ticks")),
+        ]
+
+    def component_columns(self, world: World, kind: type[Component]) -> Iterator[ColumnState]:
+        """Yield the fields of a component that is kept in columns."""
+        for name, stored in kind._stored_fields.items():
+            state = self._declaration(kind).named.get(name)
+            if clock := state.clock if state else "steps":
+                read = partial(_read, stored.column(world))
+                yield ColumnState(f"{kind.__name__}.{name}", read, (kind,), clock, 0, stored.is_numeric)
+
+    def _digest_of(self, kinds: tuple[type[Component], ...]) -> int:
+        """Digest the classes of an entity's components, but for the engine's sprites, lights and the like."""
+        names = [kind.__name__ for kind in kinds if not self._declaration(kind).is_empty]
+        return zlib.crc32(" ".join(names).encode())
+
+    def _numbered(self, owners: list[Any]) -> Iterator[Owned]:
+        counts: dict[type, int] = {}
+        for owner in owners:
+            kind = type(owner)
+            declaration = self._declarations.get(kind) or self._declaration(kind)
+            if not declaration.is_empty:
+                count = counts[kind] = counts.get(kind, 0) + 1
+                name = _public_name(kind)
+                yield Owned(name and (f"{name}." if count == 1 else f"{name}[{count}]."), owner, declaration)
+
+    def _declaration(self, kind: type) -> Declaration:
+        if kind not in self._declarations:
+            # A class that builds on none of the engine's features counts with all of its attributes.
+            is_open = not any(is_engine_class(base) and base not in _PLAIN_BASES for base in kind.__mro__)
+            self._declarations[kind] = Declaration(kind, Attributes() if is_open else None)
+        return self._declarations[kind]
+
+
+def _read(column: Column, rows: Rows) -> NDArray[Any]:
+    return gather(column.array, rows)
+
+
+def _read_if_made(world: World, key: str, rows: Rows) -> NDArray[Any]:
+    column = world.columns.get(key)
+    return _read(column, rows) if column else np.zeros(count_of(rows), np.int64)
 
 
 def state_hash(game: Game) -> str:
-    """Digest step counts, transforms, component fields, scripts' fields and what subsystems simulate.
+    """Digest all of the state that follows fixed steps."""
+    digest, owners, describer = hashlib.blake2b(digest_size=16), Owners(), RulesDescriber(references(game))
 
-    Frame counts, cameras, pictures and sounds are left out, so that the frame rate does not show.
-    """
-    digest = hashlib.blake2b(str(game.time.step_count).encode(), digest_size=16)
+    def described(found: Iterable[Owned]) -> Iterator[bytes]:
+        for prefix, owner, declaration in found:
+            follows_frames = isinstance(owner, System) and owner.phase is not Phase.FIXED_UPDATE
+            if values := describer.of_owner(declaration, owner, only_named=follows_frames):
+                yield packed((prefix, values))
+
+    def add(place: int, parts: Iterable[bytes]) -> None:
+        for part in parts:
+            digest.update(packed(place) + part)
+
+    add(-1, described(owners.of_game(game)))
     for scene in game.scenes:
-        for name, value in scene_state(scene):
-            digest.update(f"{name}={describe(value)};".encode(errors="backslashreplace"))
+        world = scene._world
+        add(0, described(owners.of_scene(scene)))
+        add(
+            0, sorted(described(owners.of_subsystems(scene)))
+        )  # a mere look makes one, so order tells nothing
+        for _row, entity in sorted(world.handles.items()):
+            add(entity.id, described(owners.of_entity(entity)))
+        columns = [ColumnState("id", partial(_read, world.ids)), *owners.entity_columns(world)]
+        kinds = dict.fromkeys(cls for kind in world.kinds.all for cls in kind.types)
+        for cls in sorted(kinds, key=lambda cls: cls.__qualname__):
+            columns += owners.component_columns(world, cls)
+        for column in columns:
+            if column.clock == "steps" and count_of(rows := world.rows_with(*column.having)):
+                digest.update(packed((column.name, describer.of(column.read(rows)))))
     return digest.hexdigest()
-
-
-def scene_state(scene: Scene) -> Iterator[tuple[str, object]]:
-    world = scene._world
-    rows = world.rows_with()
-    yield "scene", (scene.name, scene.is_suspended)
-    yield "id", gather(world.ids.array, rows)
-    yield "position", gather(world.positions.array, rows)
-    yield "rotation", gather(world.rotations.array, rows)
-    yield "scale", gather(world.scales.array, rows)
-    classes = dict.fromkeys(cls for kind in world.kinds.all for cls in kind.types if cls._stored_fields)
-    for cls in sorted(classes, key=lambda cls: cls.__qualname__):
-        if len(having := indices_of(world.rows_with(cls))):
-            for name, stored in cls._stored_fields.items():
-                yield f"{cls.__name__}.{name}", gather(stored.column(world).array, having)
-    for _row, entity in sorted(world.handles.items()):
-        if entity.name or entity.parent is not None:
-            yield f"#{entity.id}", (entity.name, entity.parent)
-        for part in entity._parts:
-            if isinstance(part, ObjectComponent):
-                for name, value in component_state(part):
-                    yield f"#{entity.id}.{type(part).__name__}.{name}", value
-    for subsystem in sorted(world.subsystems.values(), key=lambda subsystem: type(subsystem).__name__):
-        yield from subsystem._simulated_state()
-
-
-def component_state(part: Component) -> Iterator[tuple[str, object]]:
-    """Yield a script's public attributes, or what an engine component says that it simulates."""
-    if not isinstance(part, Script):
-        yield from part._simulated_state()
-        yield from part._computed_state().items()
-        return
-    yield "enabled", part.enabled
-    for name in sorted({*part._declared_fields, *vars(part)}):
-        if not name.startswith("_") and name not in GIVEN_NAMES:
-            yield name, getattr(part, name, None)
-
-
-def describe(value: Any, depth: int = 0) -> str:
-    """Return text that is the same for equal data in any process. Other objects count by their class."""
-    if isinstance(value, enum.Enum):
-        return f"{type(value).__name__}.{value.name}"
-    if isinstance(value, np.generic):
-        value = value.item()
-    if value is None or isinstance(value, bool | int | float | complex | str | bytes):
-        return repr(value)
-    if isinstance(value, Entity):
-        return f"#{value.id}"
-    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-        return f"{value.shape}{hashlib.blake2b(value.tobytes(), digest_size=16).hexdigest()}"
-    if depth < _DEEPEST:
-        if dataclasses.is_dataclass(value) and not isinstance(value, type | Component):
-            value = [getattr(value, field.name, None) for field in dataclasses.fields(value)]
-        if isinstance(value, Mapping):
-            value = value.items()
-        if isinstance(value, Set):
-            return "{" + ",".join(sorted(describe(item, depth + 1) for item in value)) + "}"
-        if isinstance(value, list | tuple | deque | np.ndarray):
-            return "[" + ",".join(describe(item, depth + 1) for item in value) + "]"
-    return f"<{type(value).__name__}>"

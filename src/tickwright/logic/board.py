@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import math
-import random
-from collections.abc import Iterator
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -13,6 +11,8 @@ import numpy as np
 from tickwright.logic.growth import Growth
 from tickwright.logic.mail import Mailbox, Message
 from tickwright.physics.space import Physics
+from tickwright.state.declaration import State
+from tickwright.state.generator import Generator
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
@@ -29,10 +29,16 @@ _Grid = dict[tuple[float, float], list[tuple[int, float, float]]]
 class Board(Subsystem):
     """The bricks of one scene. What many sensors ask is worked out once a tick, so cost stays linear."""
 
+    declared_state = (
+        State("messages of bricks", "_messages", default=()),
+        State("lifetimes of bricks", "_lifetimes", default=()),
+        State("random of bricks", "random"),
+    )
+
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self.input = scene.game.input
-        self.random = random.Random(f"bricks {scene.game.seed}/{scene._number}")
+        self.random = Generator(f"bricks {scene.game.seed}/{scene._number}", scene.game._clock)
         self.members: dict[int, Bricks] = {}
         self.mail = Mailbox()
         self.growth = Growth(self.members)
@@ -68,9 +74,13 @@ class Board(Subsystem):
         self._doomed.clear()
         self.mail = Mailbox()
 
-    def _simulated_state(self) -> Iterator[tuple[str, object]]:
-        yield "messages", [(message.subject, message.to) for message in self.mail.waiting]
-        yield "lifetimes", [(tick - self.tick, [e.id for e in due]) for tick, due in self._doomed.items()]
+    @property
+    def _messages(self) -> tuple[Message, ...]:
+        return tuple(self.mail.waiting)
+
+    @property
+    def _lifetimes(self) -> tuple[tuple[int, tuple[Entity, ...]], ...]:
+        return tuple((tick - self.tick, tuple(due)) for tick, due in self._doomed.items())
 
     def doom(self, entity: Entity, ticks: int = 0) -> None:
         """Destroy an entity once every actuator of this tick, or of a later one, has acted."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from tickwright.core.sealed import Sealed
@@ -11,6 +11,7 @@ from tickwright.logic.expression import checked_value
 from tickwright.logic.rule import Rule
 from tickwright.logic.sensors import Collision
 from tickwright.logic.wiring import Wiring
+from tickwright.state.declaration import State
 from tickwright.world.component import ObjectComponent
 
 if TYPE_CHECKING:
@@ -36,6 +37,12 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
     In a tick all of a scene's sensors look first and all actuators act after, so no rule sees what another
     did in the same tick. A brick that raises is logged once, and the others go on.
     """
+
+    declared_state = (
+        State("state"),
+        State("properties", "_properties", has_entries=True),
+        State("rules", "_live_rules", has_entries=True),
+    )
 
     _is_one_per_entity = True
     _interpolates = True
@@ -130,10 +137,9 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
     def _twin_for_batch(self) -> Self:
         return type(self)(self._rules, self._properties, self.state)
 
-    def _simulated_state(self) -> Iterator[tuple[str, object]]:
-        yield "state", self.state
-        for name, value in self._properties.items():
-            yield f"properties.{name}", value
-        for wiring in self._live:
-            probes = [(probe.holds, probe.wait, probe.memory) for probe in wiring.probes]
-            yield f"rules.{wiring.number}", (wiring.age, wiring.is_on, probes)
+    @property
+    def _live_rules(self) -> dict[int, object]:
+        return {
+            wiring.number: (wiring.age, wiring.is_on, [(p.holds, p.wait, p.memory) for p in wiring.probes])
+            for wiring in self._live
+        }

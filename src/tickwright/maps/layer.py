@@ -242,7 +242,8 @@ class MapLayer(Sealed):
                 except (IndexError, ValueError):
                     continue  # the new map has no such cell, or no such tile
 
-    def _simulated_state(self) -> Iterator[tuple[str, object]]:
+    def _changed_chunks(self) -> Iterator[tuple[str, object]]:
+        """Yield a name and a digest for each chunk of tiles that is not as the file has it."""
         for key in sorted(self._digests):
             if self._digests[key] is None:
                 cells = self._chunks.get(key, _EMPTY)
@@ -250,7 +251,7 @@ class MapLayer(Sealed):
                     del self._digests[key]
                     continue
                 self._digests[key] = zlib.crc32(cells.astype("<u4").tobytes())
-            yield f"{self.path} tiles from ({key[0] * CHUNK}, {key[1] * CHUNK})", self._digests[key]
+            yield f"{self.path} from ({key[0] * CHUNK}, {key[1] * CHUNK})", self._digests[key]
 
     def _checked(self, cell: Cell) -> Cell:
         if self._prepared.data.kind != "tiles":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from tickwright.graphics.lights import Lighting
 from tickwright.maps.collision import LayerShapes
 from tickwright.maps.prepared import PreparedMap
 from tickwright.physics.space import Physics
+from tickwright.state.declaration import State
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ SHAPES_AHEAD = 4096
 
 class Stage(Subsystem):
     """The maps of one scene: it draws and animates them, and gives physics their shapes as it needs them."""
+
+    declared_state = (State("tiles", "_changed_tiles", has_entries=True),)
 
     order = -100
     only_shows = True
@@ -83,11 +85,15 @@ class Stage(Subsystem):
             level._close()
         self._feeding.clear()
 
-    def _simulated_state(self) -> Iterator[tuple[str, object]]:
-        for level in self.maps:
-            for layer in level.layers:
-                for name, value in layer._simulated_state() if layer._digests else ():
-                    yield f"{level.path}: {name}", value
+    @property
+    def _changed_tiles(self) -> dict[str, object]:
+        return {
+            f"{level.path}: {name}": digest
+            for level in self.maps
+            for layer in level.layers
+            if layer._digests
+            for name, digest in layer._changed_chunks()
+        }
 
     def _load_area(self, left: float, top: float, right: float, bottom: float) -> None:
         for shapes in self._feeding:

@@ -13,6 +13,7 @@ from tickwright.physics import checks
 from tickwright.physics.character import CharacterController, refuse_dynamic_character
 from tickwright.physics.setting import PhysicsComponent, Setting
 from tickwright.physics.space import Physics
+from tickwright.state.declaration import State
 
 if TYPE_CHECKING:
     from tickwright.physics.columns import Columns
@@ -44,6 +45,8 @@ class RigidBody(PhysicsComponent, icon="body"):
     way, and pushes the rest. A static one stays. Setting the entity's position puts the body there.
     Everything can be set at any time; the velocities, `gravity_scale` and the dampings are also columns.
     """
+
+    declared_state = tuple(map(State, _COLUMNS))
 
     _is_one_per_entity = True
     _interpolates = True
@@ -207,13 +210,3 @@ class RigidBody(PhysicsComponent, icon="body"):
             raise KeyError(f"RigidBody has no column {field!r}; it has {', '.join(_COLUMNS)}.")
         array: NDArray[Any] = getattr(world.subsystem(Physics)._columns, field).array
         return array
-
-    def _computed_state(self) -> dict[str, object]:
-        columns, row = self._columns, self.entity._row
-        return {
-            "velocity": self.velocity,
-            "angular_velocity": columns.angular_velocity.view[row],
-            "gravity_scale": columns.gravity_scale.view[row],
-            "damping": columns.damping.view[row],
-            "angular_damping": columns.angular_damping.view[row],
-        }

@@ -8,6 +8,7 @@ from tickwright.core.vec2 import Vec2
 from tickwright.physics import checks
 from tickwright.physics.setting import PhysicsComponent, Setting
 from tickwright.physics.space import Physics
+from tickwright.state.declaration import State
 
 if TYPE_CHECKING:
     from tickwright.physics.pilot import Pilot
@@ -31,6 +32,8 @@ class CharacterController(PhysicsComponent, icon="character"):
     and pushes dynamic bodies with up to `push_force`. With `top_down` there is no ground, and it slides
     along everything alike. Its collider stays upright when the entity turns.
     """
+
+    declared_state = tuple(map(State, ("is_grounded", "is_on_wall", "is_on_ceiling", "is_crushed")))
 
     _is_one_per_entity = True
     _interpolates = True
@@ -131,11 +134,3 @@ class CharacterController(PhysicsComponent, icon="character"):
         physics._columns.is_body.view[entity._row] += change
         entity._world.poses.rigid.view[entity._row] += change
         physics._changed[entity.id] = entity
-
-    def _computed_state(self) -> dict[str, object]:
-        return {
-            "is_grounded": self.is_grounded,
-            "is_on_wall": self.is_on_wall,
-            "is_on_ceiling": self.is_on_ceiling,
-            "is_crushed": self.is_crushed,
-        }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 from tickwright.core.vec2 import Vec2, VecLike
@@ -64,9 +63,6 @@ class Joint(PhysicsComponent, icon="joint", group="Joints", abstract=True):
 
     def _announce(self, physics: Physics, entity: Entity) -> None:
         physics._changed_joints[id(self)] = self
-
-    def _simulated_state(self) -> Iterator[tuple[str, object]]:
-        return ((name, v.id if isinstance(v, Entity) else v) for name, v in super()._simulated_state())
 
 
 class HingeJoint(Joint):

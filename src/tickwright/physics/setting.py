@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 from tickwright.core.sealed import Sealed
 from tickwright.physics.space import Physics
+from tickwright.state.declaration import Attributes
 from tickwright.world.component import ObjectComponent
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ _Written = TypeVar("_Written")
 
 class PhysicsComponent(ObjectComponent, Sealed):
     """A component that tells its scene's physics whenever it comes, goes or changes."""
+
+    declared_state = (Attributes(private=None),)
 
     def _on_attached(self, entity: Entity) -> None:
         self._announce(entity._world.subsystem(Physics), entity)
@@ -34,9 +37,6 @@ class PhysicsComponent(ObjectComponent, Sealed):
 
     def _check(self, name: str, value: object) -> None:
         """Raise if a setting, good in itself, cannot be used here."""
-
-    def _simulated_state(self) -> Iterator[tuple[str, object]]:
-        return ((name, value) for name, value in vars(self).items() if not name.startswith("_"))
 
 
 class Setting(Generic[_Read, _Written]):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.physics import checks
 from tickwright.physics.columns import Columns
 from tickwright.physics.layers import Layers
+from tickwright.state.declaration import State
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
@@ -32,6 +33,11 @@ class Physics(Subsystem, Sealed):
     a `mask` of layers (all by default), whether to see `triggers`, and an entity to `ignore` with
     everything that is part of its body. Lists of entities are in the order in which those were made.
     """
+
+    declared_state = (
+        State("gravity", "_gravity", default=(0, 980)),
+        State("contacts", "_touching", default=()),
+    )
 
     scene: Scene
     _settable = ("debug",)
@@ -152,12 +158,9 @@ class Physics(Subsystem, Sealed):
         self._changed_groups.clear()
         self._changed_joints.clear()
 
-    def _simulated_state(self) -> Iterator[tuple[str, object]]:
-        # Only what differs from a fresh one, so that merely looking at `scene.physics` changes no hash.
-        if self._gravity != (0, 980):
-            yield "gravity", self._gravity
-        if self._simulation is not None and self._simulation.pairs.entered:
-            yield "contacts", tuple(sorted(self._simulation.pairs.entered))
+    @property
+    def _touching(self) -> tuple[object, ...]:
+        return tuple(sorted(self._simulation.pairs.entered)) if self._simulation else ()
 
     def _begin_step(self) -> None:
         """Build what was spawned between steps, as a query would have, so that queries change nothing."""

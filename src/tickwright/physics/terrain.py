@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
 
 from tickwright.core.vec2 import VecLike
@@ -12,6 +12,7 @@ from tickwright.physics.convex import Convex, Point
 from tickwright.physics.polygons import decompose
 from tickwright.physics.setting import PhysicsComponent
 from tickwright.physics.space import Physics
+from tickwright.state.declaration import Attributes
 
 if TYPE_CHECKING:
     from tickwright.world.entity import Entity
@@ -82,6 +83,9 @@ def _has_area(x: float, y: float, width: float, height: float) -> bool:
 class Terrain(PhysicsComponent):
     """Groups of pieces, each of which can be replaced without touching the others."""
 
+    declared_state = (Attributes(public=None, private=None),)
+    """Nothing: pieces follow from their map, and which of them are loaded is no part of the game."""
+
     _is_one_per_entity = True
 
     def __init__(self) -> None:
@@ -108,10 +112,6 @@ class Terrain(PhysicsComponent):
         for group in self._groups.values():
             _name_layers(entity._world.subsystem(Physics), group)
         super()._on_attached(entity)
-
-    def _simulated_state(self) -> Iterator[tuple[str, object]]:
-        """Nothing: pieces follow from their map, and which of them are loaded is no part of the game."""
-        return iter(())
 
 
 def _name_layers(physics: Physics, group: Sequence[Piece]) -> None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from tickwright.core.errors import DestroyedError
+from tickwright.routines.task import OwnedTask
+from tickwright.state.declaration import Revised, State
 
 if TYPE_CHECKING:
     from tickwright.routines.scheduler import Scheduler
@@ -18,10 +20,12 @@ class Cancellable(Protocol):
     def cancel(self) -> None: ...
 
 
-class Owner:
+class Owner(Revised):
     """A script, system, scene or game, as the holder of things that end when it does."""
 
-    __slots__ = ("held", "is_closed", "label", "scheduler", "scope")
+    __slots__ = ("held", "is_closed", "label", "revision", "scheduler", "scope")
+
+    declared_state = (State("tasks", clock="frames", default=()), State("step_timers", default=()))
 
     def __init__(self, scheduler: Scheduler, scope: Scope, label: str) -> None:
         self.scheduler = scheduler
@@ -29,9 +33,24 @@ class Owner:
         self.label = label
         self.held: dict[Cancellable, None] = {}
         self.is_closed = False
+        self.revision = 0
 
     def __str__(self) -> str:
         return self.label
+
+    def __repr__(self) -> str:
+        names = [str(task) for task in self.tasks]
+        return f"{len(names)} under way, last {names[-1]}" if names else "no timer, tween or routine"
+
+    @property
+    def tasks(self) -> list[OwnedTask[Any]]:
+        """Its timers, tweens and routines, oldest first."""
+        return [task for task in self.held if isinstance(task, OwnedTask)]
+
+    @property
+    def step_timers(self) -> list[tuple[int, int]]:
+        """The first step and the interval of each timer that a rule has started with `every_steps`."""
+        return [task.steps for task in self.tasks if task.steps]
 
     def verify(self, what: str) -> None:
         self.scheduler.access.verify(what)
@@ -44,6 +63,7 @@ class Owner:
     def hold(self, task: _K) -> _K:
         task._owner = self
         self.held[task] = None
+        self.revision += 1
         return task
 
     def close(self) -> None:

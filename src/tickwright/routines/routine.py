@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 from tickwright.core.errors import Cancelled
 from tickwright.core.faults import is_handed_on, name_of
 from tickwright.routines.owner import Owner
-from tickwright.routines.task import Request, Task
+from tickwright.routines.task import OwnedTask, Request, Task
+from tickwright.state.declaration import State
 
 _T = TypeVar("_T")
 
@@ -55,10 +56,12 @@ def as_coroutine(awaitable: Awaitable[_T]) -> Coroutine[Any, Any, _T]:
     raise TypeError(f"a routine is what an 'async def' function returns, not {awaitable!r}")
 
 
-class Routine(Task[_T]):
+class Routine(OwnedTask[_T]):
     """Runs a coroutine from one `await` to the next, on the game thread."""
 
     __slots__ = ("_awaited", "_coroutine", "_holder", "_is_cancelling", "_order", "_scope", "_send")
+
+    declared_state = (State("function", "_coroutine", clock="frames"),)
 
     def __init__(self, coroutine: Coroutine[Any, Any, _T], owner: Owner) -> None:
         super().__init__()
@@ -71,6 +74,9 @@ class Routine(Task[_T]):
         self._is_cancelling = False
         owner.hold(self)
         owner.scheduler.hand_lateness(owner.scheduler.current, self)
+
+    def __str__(self) -> str:
+        return f"the routine {name_of(self._coroutine)}"
 
     def cancel(self) -> None:
         """Throw `Cancelled` into it now, or at its next `await` if it is the one that asks."""

@@ -67,6 +67,10 @@ class Scheduler:
         self._woken: deque[Routine[Any]] = deque()
         self._tweens: list[Tween] = []
 
+    @property
+    def is_frame_code(self) -> bool:
+        return self._clock.is_frame_code
+
     def now(self, scope: Scope, clock: int) -> int:
         """Return the frame's time as a scope has lived it."""
         return self._times[clock] - scope.missed[clock]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from tickwright.core.errors import Cancelled
+from tickwright.state.declaration import Revised, State
 
 if TYPE_CHECKING:
     from tickwright.routines.owner import Owner
@@ -115,7 +116,23 @@ class Task(Request, Generic[_T_co]):
         self._release()
         if self._owner is not None:
             self._owner.held.pop(self, None)
+            self._owner.revision += 1
             self._owner = None
         watchers, self._watchers = self._watchers, None
         for watcher in watchers or ():
             watcher(self)
+
+
+class OwnedTask(Task[_T_co], Revised):
+    """A timer, a tween or a routine. Its state is what it was started with, as time gives the rest."""
+
+    __slots__ = ()
+
+    declared_state = (State("status", "_status", clock="frames"),)
+
+    steps: tuple[int, int] | None = None
+    """The first step and the interval, if it is a timer that is the same at any frame rate."""
+
+    @property
+    def revision(self) -> int:  # type: ignore[override]
+        return self._status

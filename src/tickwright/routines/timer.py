@@ -9,13 +9,20 @@ from typing import Any
 from tickwright.core.faults import name_of, site_for
 from tickwright.routines.owner import Owner
 from tickwright.routines.scope import DueQueue
-from tickwright.routines.task import Task
+from tickwright.routines.task import OwnedTask
+from tickwright.state.declaration import State
 
 
-class Timer(Task[None]):
+class Timer(OwnedTask[None]):
     """Each call is due one interval after the last was due, so lateness never becomes drift."""
 
-    __slots__ = ("_action", "_due", "_interval", "_order", "_queue", "_scope", "_site")
+    __slots__ = ("_action", "_due", "_first", "_interval", "_order", "_queue", "_scope", "_site", "steps")
+
+    declared_state = (
+        State("action", "_action", clock="frames"),
+        State("first", "_first", clock="frames"),
+        State("interval", "_interval", clock="frames"),
+    )
 
     def __init__(
         self, owner: Owner, queue: DueQueue[Any], now: int, interval: int, action: Callable[[], object]
@@ -31,9 +38,14 @@ class Timer(Task[None]):
         self._order = next(owner.scheduler.orders)
         self._queue = queue
         self._interval = interval
-        self._due = now + interval
+        self._due = self._first = now + interval
+        is_rule = queue is owner.scope.step_queue and not owner.scheduler.is_frame_code
+        self.steps = (self._first, interval) if is_rule else None
         owner.hold(self)
         self._enqueue()
+
+    def __str__(self) -> str:
+        return f"a timer of {name_of(self._action)}"
 
     def _run_due(self) -> None:
         assert self._owner is not None and self._action is not None

@@ -14,7 +14,8 @@ from tickwright.core.vec2 import Vec2
 from tickwright.routines.owner import Owner
 from tickwright.routines.routine import Routine
 from tickwright.routines.scope import SCALED, UNSCALED
-from tickwright.routines.task import Task
+from tickwright.routines.task import OwnedTask
+from tickwright.state.declaration import State
 from tickwright.time.units import MICROSECOND
 from tickwright.world.component import Component
 from tickwright.world.entity import Entity
@@ -42,8 +43,18 @@ def _path(start: Any, to: Any, label: str) -> tuple[Callable[[float], object], o
     raise TypeError(f"{label} cannot be tweened from {start!r} to {to!r}: use numbers, vectors or colours")
 
 
-class Tween(Task[None]):
+class Tween(OwnedTask[None]):
     """Progress is worked out from the time at which it began, so the frame rate does not bend it."""
+
+    declared_state = (
+        State("attribute", "_label", clock="frames"),
+        State("entity", "_entity", clock="frames"),
+        State("to", "_end", clock="frames"),
+        State("began", "_began", clock="frames"),
+        State("duration", "_duration", clock="frames"),
+        State("easing", "_easing", clock="frames"),
+        State("unscaled", "_clock", clock="frames"),
+    )
 
     def __init__(
         self,
@@ -93,6 +104,9 @@ class Tween(Task[None]):
                 earlier._held.remove(axis)  # it runs out its time, so that whoever awaits it goes on
             self._tween_of[id(target), axis] = self
             self._held.append(axis)
+
+    def __str__(self) -> str:
+        return f"a tween of {self._label}"
 
     def _advance(self) -> bool:
         """Bring it to the frame's time, and tell whether it needs the next frame too."""

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from tickwright.events.bus import Subscription
 from tickwright.routines.starter import Starter
+from tickwright.state.declaration import Attributes, State
+from tickwright.state.generator import Generator
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
@@ -32,10 +34,12 @@ class Participant(Starter):
     time: GameTime
     input: Input
 
+    declared_state = (Attributes(), *(State(name, clock=None) for name in ("scene", "game", "time", "input")))
+
     @cached_property
     def random(self) -> Random:
         """Its own generator, seeded from the game's seed, so that other code cannot disturb its numbers."""
-        return Random(f"{self.game.seed}/{self.scene._number}/{self._random_name()}")
+        return Generator(f"{self.game.seed}/{self.scene._number}/{self._random_name()}", self.game._clock)
 
     def get_service(self, service_type: type[_T]) -> _T:
         """Return the game's service of this class."""

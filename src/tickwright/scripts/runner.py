@@ -99,7 +99,8 @@ class ScriptRunner:
         if not self._new and not (start and self._unstarted):
             return
         scope, began = self._scene._scope, perf_counter()
-        scope.step_bias = 0 if in_step else 1
+        clock, was_frame_code = self._game._clock, self._game._clock.is_frame_code
+        scope.step_bias, clock.is_frame_code = 0 if in_step else 1, False
         try:
             new, self._new = self._new, []
             for record in new:
@@ -109,7 +110,7 @@ class ScriptRunner:
                 for record in unstarted:
                     self._start(record)
         finally:
-            scope.step_bias = 0
+            scope.step_bias, clock.is_frame_code = 0, was_frame_code
         profiler = self._game.profiler
         profiler._current.script_time += profiler._record("Scripts/(starting)", began) - began
 
@@ -125,14 +126,14 @@ class ScriptRunner:
         yield from self._each(unstarted, self._start, "on_start")
 
     def _each(self, records: list[Record], action: Callable[[Record], None], method: str) -> Work[None]:
-        scope = self._scene._scope
+        scope, clock = self._scene._scope, self._game._clock
         for record in records:
             yield _effort_of(record, method)
-            scope.step_bias = 1
+            was_frame_code, scope.step_bias, clock.is_frame_code = clock.is_frame_code, 1, False
             try:
                 action(record)
             finally:
-                scope.step_bias = 0
+                scope.step_bias, clock.is_frame_code = 0, was_frame_code
 
     def run(self, method: str, frame: Frame | None = None) -> None:
         """Call one update method on every script that is due."""

@@ -12,6 +12,7 @@ import numpy as np
 
 from tickwright.routines.owner import Owner
 from tickwright.scripts.participant import GIVEN_NAMES, Participant, refuse_async
+from tickwright.state.declaration import State
 from tickwright.world.component import ObjectComponent
 from tickwright.world.entity import Entity, checked_skipped_ticks
 
@@ -73,6 +74,13 @@ class Script(ObjectComponent, Participant):
 
     An error in a method is logged and the frame goes on. Three running in one method disable the script.
     """
+
+    declared_state = (
+        State("enabled", "_own_enabled"),
+        State("skipped_ticks", "_own_skipped_ticks"),
+        State("tasks", "_script_owner"),
+        *(State(name, clock=None) for name in ("entity", "_script_record", "_script_number")),
+    )
 
     _sets_entity = True
     _overridden: ClassVar[frozenset[str]] = frozenset()
@@ -185,7 +193,8 @@ class Script(ObjectComponent, Participant):
 
     def _task_owner(self) -> Owner:
         if self._script_record is not None:
-            return self._script_record.owner()
+            self._script_owner = self._script_record.owner()
+            return self._script_owner
         if not hasattr(self, "entity"):
             raise RuntimeError(f"this {type(self).__name__} is not on an entity yet; do this in on_start")
         ended = Owner(self.game._scheduler, self.scene._scope, f"{type(self).__name__} on {self.entity}")

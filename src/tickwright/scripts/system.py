@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from tickwright.routines.owner import Owner
 from tickwright.scripts.participant import Participant, refuse_async
 from tickwright.scripts.script import Script
+from tickwright.state.declaration import State
 
 if TYPE_CHECKING:
     from tickwright.graphics import Frame
@@ -42,6 +43,8 @@ class System(Participant):
     """The systems, by class or instance, that it precedes. `tw.Script` stands for the phase's scripts."""
     after: Order = ()
     """The systems that it follows."""
+
+    declared_state = (State("tasks", "_system_owner"), State("_system_number", clock=None))
 
     _system_owner: Owner | None = None
 

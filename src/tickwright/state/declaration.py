@@ -50,7 +50,7 @@ class State:
         self.name = name
         self.attribute = attribute or name
         self.clock = clock
-        self.default = default
+        self.default = {} if has_entries else default
         self.has_entries = has_entries
 
 
@@ -90,12 +90,12 @@ def is_game_class(kind: type) -> bool:
 class Declaration:
     """The state of one class, gathered from it and its bases.
 
-    `others` stands in if none of them has an `Attributes`, and `fields` are attributes that count anyway.
+    `others` stands in if none of them has an `Attributes`.
     """
 
-    def __init__(self, kind: type, others: Attributes | None = None, fields: tuple[str, ...] = ()) -> None:
+    def __init__(self, kind: type, others: Attributes | None = None) -> None:
         self.kind = kind
-        named = {name: State(name) for name in fields}
+        named: dict[str, State] = {}
         for item in _declared_by(kind):
             if isinstance(item, State):
                 named[item.name] = item
@@ -116,6 +116,7 @@ class Declaration:
             state.clock and state not in self.computed for state in self.named.values()
         )
         self.is_empty = not (self.uses_dict or self.computed)
+        self._computed = [state.attribute for state in self.computed]
         self._slots = {state.attribute for state in slots}
 
     def state_of(self, attribute: str) -> State:
@@ -127,6 +128,10 @@ class Declaration:
             state = self._states[attribute] = State(name, clock=clock)
         return state
 
+    def names(self, state: State) -> bool:
+        """Tell whether the class names a value itself, and does not leave it to its `Attributes`."""
+        return state.attribute in self.named
+
     def default_of(self, state: State) -> object:
         """Return the value that counts as absent: the declared one, or else a constant of the class."""
         if state.default is not NO_DEFAULT:
@@ -136,11 +141,14 @@ class Declaration:
 
     def read_computed(self, owner: object) -> dict[str, Any]:
         """Return the values of `computed`, by attribute."""
-        return {
-            state.attribute: getattr(owner, state.attribute)
-            for state in self.computed
-            if state.attribute not in self._slots or hasattr(owner, state.attribute)
-        }
+        values = {}
+        for attribute in self._computed:
+            try:
+                values[attribute] = getattr(owner, attribute)
+            except AttributeError:
+                if attribute not in self._slots:
+                    raise
+        return values
 
     def read(self, owner: object) -> Iterator[tuple[State, Any]]:
         """Yield each value of an object's state."""

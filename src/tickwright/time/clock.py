@@ -31,6 +31,8 @@ class Clock:
         self.scaled = 0
         """All scaled time, in the units of `time.units`."""
         self.unscaled = 0
+        self.is_frame_code = False
+        """Whether the game code that is running follows frames. Steps, building and starting do not."""
         self._max_steps = max_steps
         self._is_by_ticks = is_by_ticks
         self._gain = exact.numerator
@@ -58,12 +60,13 @@ class Clock:
         return 1 if forced_step else self._fill(delta, scale)
 
     def begin_step(self) -> None:
-        time = self.time
+        time, self.is_frame_code = self.time, False
         put(time, "step_count", time.step_count + 1)
         put(time, "delta_time", self.step_length)
         put(time, "total_time", time.step_count / self.rate)
 
     def end_steps(self) -> None:
+        self.is_frame_code = True
         put(self.time, "delta_time", self._frame_delta)
         put(self.time, "total_time", self.scaled / SECOND)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tickwright.core.errors import suggest
 from tickwright.core.sealed import put
+from tickwright.state.declaration import State
 from tickwright.world.declaration import AssetKind, declare
 from tickwright.world.fields import REQUIRED, Field, admit_engine_attributes, declared_fields
 from tickwright.world.stored_field import StoredField
@@ -38,6 +39,8 @@ class Component:
     An instance belongs to one entity; given to `spawn_many`, it is the pattern for all of them.
     The class statement takes the keywords `assets`, `icon`, `group`, `subsystem` and `abstract`.
     """
+
+    declared_state = (State("_attached_to", clock=None),)
 
     # The members below are how the engine's own components plug into a world.
 
@@ -159,14 +162,6 @@ class Component:
                 if isinstance(value, list | dict | set | deque | np.ndarray):
                     object.__setattr__(twin, name, copy.copy(value))
         return twin
-
-    def _simulated_state(self) -> Iterator[tuple[str, object]]:
-        """Yield the name and value of all simulated state that is not in a `StoredField`, for hashing."""
-        return iter(())
-
-    def _computed_state(self) -> dict[str, object]:
-        """Return more of that: what no attribute of its own holds, and so must be read in every frame."""
-        return {}
 
 
 class ObjectComponent(Component):

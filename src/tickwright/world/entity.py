@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import zlib
 from collections.abc import Callable
 from numbers import Real
 from threading import get_ident
@@ -100,13 +101,15 @@ class Entity(EntitySlots, Sealed):
 
     @name.setter
     def name(self, name: str) -> None:
-        self._live_row()
+        row, world = self._live_row(), self._world
         if not isinstance(name, str):
             raise TypeError(f"an entity's name is a string, not {name!r}")
         self._forget_name()
         self._name = name
         if name:
-            self._world.names.setdefault(name, {})[self._id] = self
+            world.names.setdefault(name, {})[self._id] = self
+        world.column("name", "int64").view[row] = zlib.crc32(name.encode(errors="surrogatepass"))
+        world.version += 1
 
     @property
     def x(self) -> float:
@@ -227,7 +230,10 @@ class Entity(EntitySlots, Sealed):
     @skipped_ticks.setter
     def skipped_ticks(self, ticks: int) -> None:
         if checked_skipped_ticks(ticks) != self.skipped_ticks:
-            self._more().skipped_ticks = int(ticks)
+            self._more().skipped_ticks = self._world.column("skipped_ticks", "int64").view[self._row] = int(
+                ticks
+            )
+            self._world.version += 1
             self.scene._scripts.reschedule(self)
 
     @property

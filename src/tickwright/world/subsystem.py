@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
+
+from tickwright.state.declaration import State
 
 if TYPE_CHECKING:
     from tickwright.game.scene import Scene
@@ -16,6 +17,8 @@ class Subsystem:
     Override the hooks that you need; the others cost nothing. An error in one is logged and the frame
     goes on. A subclass with its own `__init__` takes the scene and passes it to this one.
     """
+
+    declared_state = (State("scene", clock=None),)
 
     order: ClassVar[int] = 0
     """Among subsystems with the same hook, lower runs first; ties go to the one made first."""
@@ -50,7 +53,3 @@ class Subsystem:
 
     def on_close(self) -> None:
         """Run when the scene is removed, after its entities are destroyed."""
-
-    def _simulated_state(self) -> Iterator[tuple[str, object]]:
-        """Yield the name and value (plain data or an array) of simulated state that no component holds."""
-        return iter(())

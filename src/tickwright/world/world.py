@@ -67,8 +67,6 @@ class World:
         self.ids = self.column("id", np.int64)
         self.poses = Poses(self)
         self.subsystems: dict[type[Subsystem], Subsystem] = {}
-        self.stateful: list[Subsystem] = []
-        """The subsystems that have a `_simulated_state` of their own."""
         self.hooks: dict[str, tuple[Callable[..., None], ...]] = defaultdict(tuple)
         """The hooks in order, by name. "unseen" has the draw hooks that must never be left out."""
         self._id_offset = 1
@@ -88,8 +86,6 @@ class World:
         found: Any = self.subsystems.get(cls)
         if found is None:
             found = self.subsystems[cls] = cls(self.scene)
-            if cls._simulated_state is not Subsystem._simulated_state:
-                self.stateful.append(found)
             self.find_hooks()
         return found  # type: ignore[no-any-return]  # `cast` is a call, and most components come by here
 

@@ -25,7 +25,7 @@ from tickwright.host.recording.reader import parse_recording, read_recording
 from tickwright.input.events import PointerMoved
 
 KEPT = Path(__file__).parent / "kept"
-HEADER = encode_header(read_recording(KEPT / "recordings" / "version-1.twrec").header)
+HEADER = encode_header(read_recording(KEPT / "recordings" / "version-2.twrec").header)
 PATH = Path("bomb.twrec")
 MANY = 20_000_000
 

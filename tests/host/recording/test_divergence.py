@@ -182,7 +182,7 @@ def test_the_start_scene_is_frame_0_and_changed_code_is_pointed_out(tmp_path):
 
 
 def test_hashes_depend_on_neither_the_process_nor_the_folder(tmp_path):
-    action = "walker.odd = [{'x', None, (1, 'y'), hero}, dict.fromkeys(walker.tags), float('nan'), object(), "
+    action = "walker.odd = [{'x', None, (1, 'y'), hero}, {'k': walker.tags}, float('nan'), object(), "
     action += "self.game.folder / 'art', lambda: 0, tw.Key.A, walker, set(map(str, range(5000)))]"
     folder = make_game(tmp_path, GAME.format(action=action, crowd=2))
     with recording(folder) as driver:

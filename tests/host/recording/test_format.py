@@ -24,7 +24,7 @@ from tickwright.host.recording.verdict import verdict
 from tickwright.input import events
 
 KEPT_GAME = Path(__file__).parent / "kept"
-KEPT = KEPT_GAME / "recordings" / "version-1.twrec"
+KEPT = KEPT_GAME / "earlier" / "version-1.twrec"
 PATH = Path("some.twrec")
 BYTES = KEPT.read_bytes()
 WHOLE = parse_recording(BYTES, PATH)
@@ -37,10 +37,12 @@ def file_with(frames, header=WHOLE.header):
 
 @pytest.mark.parametrize("version", range(1, model.VERSION + 1))
 def test_a_recording_of_each_format_version_still_plays(version):
-    path = KEPT.with_name(f"version-{version}.twrec")
+    [path] = KEPT_GAME.glob(f"*/version-{version}.twrec")
     assert struct.unpack_from("<H", path.read_bytes(), 8) == (version,)
     with replaying(KEPT_GAME, path) as replay:
-        assert replay.verify() is None
+        is_current = version == model.VERSION
+        assert (replay.verify() is None) == is_current
+        assert ("--update" in verdict(replay)) != is_current
         assert replay.frame == 70
         assert replay.game.scene.find("pawn").position == (35, 51)
 

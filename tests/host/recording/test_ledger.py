@@ -74,7 +74,7 @@ def test_a_replay_makes_the_recorded_tables(tmp_path, crowd):
 
 
 def test_it_makes_those_of_the_kept_recording():
-    with replaying(KEPT_GAME, KEPT_GAME / "recordings" / "version-1.twrec") as replay:
+    with replaying(KEPT_GAME, KEPT_GAME / "recordings" / "version-2.twrec") as replay:
         assert_same_tables(replay)
 
 

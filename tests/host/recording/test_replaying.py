@@ -336,9 +336,12 @@ def test_a_deck_seeks_both_ways_with_fresh_modules_and_runs_pre_render_meanwhile
 
 def test_a_state_that_cannot_be_hashed_ends_the_recording_and_not_the_game(tmp_path, caplog):
     code = """
+        from tickwright.extend import State
         class Odd(tw.BoxCollider):
-            def _simulated_state(self):
-                yield "ratio", 1 / (3 - self.entity.scene.game.time.frame_count)
+            declared_state = (State("ratio"),)
+            @property
+            def ratio(self):
+                return 1 / (3 - self.entity.scene.game.time.frame_count)
         def build(scene):
             scene.spawn(Odd(1, 1))
     """

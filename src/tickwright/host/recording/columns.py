@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.game.state import ColumnState
 from tickwright.host.recording.ledger import LISTED_OWNERS, PRIME, Ledger
 from tickwright.world.column import NO_ROWS, Rows, gather
 from tickwright.world.world import World
@@ -98,21 +99,17 @@ class ColumnWatcher:
 
     def __init__(
         self,
-        field: str,
+        column: ColumnState,
         members: Members,
-        read: Callable[[], NDArray[Any]],
         to_numbers: Callable[[NDArray[Any]], NDArray[Any]] | None = None,
         *,
-        zero: int = 0,
         is_listed: bool = True,
     ) -> None:
-        self.field = field
+        self.column = column
+        self.field = column.name
         self.members = members
-        self.read = read
-        """Return the members' values."""
         self._to_numbers = to_numbers
-        self._zero = zero
-        """The value that counts as nothing."""
+        self._zero = column.zero
         self._is_listed = is_listed
         self._changes = 0
         self._seen = b""
@@ -121,7 +118,9 @@ class ColumnWatcher:
 
     def look(self, ledger: Ledger) -> None:
         members = self.members
-        values = self.read() if self._to_numbers is None else self._to_numbers(self.read())
+        values = self.column.read(members.rows)
+        if self._to_numbers is not None:
+            values = self._to_numbers(values)
         seen = values.tobytes()
         if self._changes != members.changes:
             self._changes = members.changes

@@ -4,18 +4,42 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from itertools import combinations
+from types import FunctionType, MethodType, SimpleNamespace
 from typing import NamedTuple
 
-from tickwright.host.recording.ledger import EXISTS, GAME, PRIME, field_number, place_of, signature
+from tickwright.host.recording.ledger import (
+    BEYOND_REACH,
+    EXISTS,
+    GAME,
+    PRIME,
+    field_number,
+    place_of,
+    signature,
+)
 from tickwright.host.recording.model import Life, Sums, Table, Trail, printable
 from tickwright.host.recording.tracker import Tracker, label_of
 
 _Key = tuple[int, str]
 _SHOWN = 8
 _MOST_FOR_PAIRS, _MOST_FOR_TRIPLES = 150, 30
-_BRIEF = reprlib.Repr()
+
+
+class _Brief(reprlib.Repr):
+    def repr_instance(self, x: object, level: int) -> str:
+        """Show the parts of a dataclass or a namespace within the limits too, as its own `repr` has none."""
+        if is_dataclass(type(x)) or isinstance(x, SimpleNamespace):
+            names = [field.name for field in fields(type(x))] if is_dataclass(type(x)) else list(vars(x))
+            parts = (f"{name}={self.repr1(getattr(x, name, None), level - 1)}" for name in names[:6])
+            return f"{type(x).__name__}({', '.join(parts) if level > 0 else '...'})"
+        if isinstance(x, MethodType | FunctionType):
+            return x.__qualname__
+        return super().repr_instance(x, level)
+
+
+_BRIEF = _Brief()
+_BRIEF.maxlevel = 3
 _BRIEF.maxother = _BRIEF.maxstring = 70
 
 
@@ -72,17 +96,26 @@ class Inquiry:
         self._bases = {scene.base: scene.scene.name for scene in tracker.scenes.values()}
         self._values: dict[_Key, str] = {}
         self._columns = []
+        self._digests: set[str] = set()
         self._owners = {GAME, *self._bases}
         watchers = list(tracker.watchers)
         for scene in tracker.scenes.values():
             watchers += scene.watchers
-            self._columns += [(c.field, c.members.owners, c.read().copy()) for c in scene.columns]
+            self._columns += [
+                (c.field, c.members.owners, c.column.read(c.members.rows).copy()) for c in scene.columns
+            ]
+            self._digests.update(c.field for c in scene.columns if c.column.is_digest)
             self._owners.update(scene.columns[0].members.owners.tolist())
             for entity in scene.scene._world.handles.values():
                 self._labels[(scene.base + entity._id) % PRIME] = label_of(entity)
         for watcher in watchers:
             self._values.update(((watcher.owner, f), _BRIEF.repr(value)) for f, value in watcher.values())
-        self._fields = {EXISTS, *(key[1] for key in self._values), *(column[0] for column in self._columns)}
+        self._fields = {
+            EXISTS,
+            BEYOND_REACH,
+            *(key[1] for key in self._values),
+            *(column[0] for column in self._columns),
+        }
         self._lives = [life for life in tracker.ledger.table().lives if life.frame == self.frame]
         self._owners.update(life.owner for life in self._lives)
 
@@ -181,7 +214,7 @@ class Inquiry:
     def _difference(self, key: _Key) -> Difference:
         if key[1] == EXISTS:
             return Difference(self._name(key[0]), EXISTS, "exists on one side only")
-        value = printable(self._value(key))
+        value = "" if key[1] in self._digests else printable(self._value(key))
         return Difference(self._name(key[0]), key[1], value and f"{value} in the replay")
 
     def _name(self, owner: int, label: str | None = None) -> str:

@@ -18,6 +18,8 @@ PRIME = (1 << 24) - 3
 GAME = PRIME - 1
 """The owner of what belongs to no scene."""
 EXISTS = "exists"
+BEYOND_REACH = "entities"
+"""The field of a scene that counts its entities beyond the reach."""
 TABLE_FRAMES = 60
 LISTED_OWNERS = 32
 """How many owners a table lists for each field."""

@@ -1,22 +1,29 @@
-"""Hashing a game's state once a frame, with an effort that its reach bounds."""
+"""Hashes the game's state after each frame. `Reach` limits how many entities and items are included."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import partial
-from itertools import islice
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.game.state import ColumnState, Owned, Owners, references
 from tickwright.host.recording.columns import ColumnWatcher, Members, first_rows
-from tickwright.host.recording.fingerprint import Fingerprints, is_game_class
-from tickwright.host.recording.ledger import EXISTS, GAME, PRIME, TABLE_FRAMES, Ledger, scene_base, weight_of
+from tickwright.host.recording.ledger import (
+    BEYOND_REACH,
+    EXISTS,
+    GAME,
+    PRIME,
+    TABLE_FRAMES,
+    Ledger,
+    scene_base,
+    weight_of,
+)
 from tickwright.host.recording.model import Reach, Sums, Table
-from tickwright.host.recording.objects import ObjectWatcher, look_at_all
+from tickwright.host.recording.objects import Fingerprints, ObjectWatcher, look_at_all
 from tickwright.scripts.script import Script
-from tickwright.world.column import Column, count_of, gather, indices_of
+from tickwright.world.column import count_of, indices_of
 from tickwright.world.component import Component, ObjectComponent
 from tickwright.world.entity import Entity
 
@@ -35,18 +42,40 @@ def label_of(entity: Entity) -> str:
     return next((f"({type(part).__name__})" for part in entity._parts if isinstance(part, Script)), "")
 
 
+class _Watched:
+    """The watchers of a changing list of owners."""
+
+    def __init__(self, number: int, reach: Reach, ledger: Ledger) -> None:
+        self._number, self._reach, self._ledger = number, reach, ledger
+        self._known: dict[tuple[str, int], list[ObjectWatcher]] = {}
+
+    def follow(self, found: Iterable[Owned]) -> list[ObjectWatcher]:
+        earlier, self._known = self._known, {}
+        for owned in found:
+            key = owned.prefix, id(owned.owner)
+            self._known[key] = earlier.pop(key, None) or ObjectWatcher.all_for(
+                self._number, owned, self._reach.objects
+            )
+        for watchers in earlier.values():
+            for watcher in watchers:
+                watcher.leave(self._ledger)
+        return [watcher for watchers in self._known.values() for watcher in watchers]
+
+
 class Tracker:
     """Looks at a game after each frame. A replay must look at the same frames with the same reach."""
 
     def __init__(self, game: Game, reach: Reach) -> None:
         self.ledger = Ledger()
         self.scenes: dict[Scene, SceneTracker] = {}
-        self.watchers = [ObjectWatcher(GAME, "", self._read_game)]
+        self.watchers = list[ObjectWatcher]()
         self.was_partial = False
         """Whether some entities have been beyond the reach."""
         self._game = game
         self._reach = reach
-        self._prints = Fingerprints(reach.items)
+        self._prints = Fingerprints(references(game), reach.items)
+        self._owners = Owners()
+        self._own = _Watched(GAME, reach, self.ledger)
         self._active: tuple[Scene, ...] = ()
         self._services = 0
 
@@ -54,13 +83,11 @@ class Tracker:
         """Take in the frame that has just ended, and return the sums."""
         game, ledger = self._game, self.ledger
         ledger.begin(game.time.frame_count)
-        self._prints.begin_frame()
+        self._prints.items_read = 0
         if game.scenes._active != self._active:
             self._follow_scenes(game.scenes._active)
         if len(game._services.all) != self._services:
-            for kind, service in islice(game._services.all.items(), self._services, None):
-                if is_game_class(kind):
-                    self.watchers.append(ObjectWatcher.of_game_object(GAME, f"{kind.__name__}.", service))
+            self.watchers = self._own.follow(self._owners.of_game(game))
             self._services = len(game._services.all)
         for scene in self.scenes.values():
             scene.look()
@@ -73,56 +100,55 @@ class Tracker:
         self.ledger.catch_up()
         return None if self.ledger.frame % TABLE_FRAMES else self.ledger.table()
 
-    def _read_game(self) -> dict[str, Any]:
-        game = self._game
-        return {
-            "is_paused": game._is_paused,
-            "time_scale": game._time_scale,
-            "step_count": game.time.step_count,
-        }
-
     def _follow_scenes(self, active: tuple[Scene, ...]) -> None:
         for scene in self._active:
             if scene not in active:
                 self.scenes.pop(scene).leave()
         for scene in active:
             if scene not in self.scenes:
-                self.scenes[scene] = SceneTracker(scene, self._reach, self.ledger, self._prints)
+                self.scenes[scene] = SceneTracker(scene, self._reach, self.ledger, self._prints, self._owners)
         self._active = active
 
 
 class SceneTracker:
-    def __init__(self, scene: Scene, reach: Reach, ledger: Ledger, prints: Fingerprints) -> None:
+    def __init__(
+        self, scene: Scene, reach: Reach, ledger: Ledger, prints: Fingerprints, owners: Owners
+    ) -> None:
         self.scene = scene
         self.base = scene_base(scene._number)
         self.is_partial = False
         self._world = world = scene._world
-        self._reach, self._ledger, self._prints = reach, ledger, prints
+        self._reach, self._ledger, self._prints, self._owners = reach, ledger, prints, owners
         self._version = -1
         self._kinds = 0
         self._count = 0
         self._all = everyone = Members(world, (), self.base, reach.rows)
-        self._groups: dict[tuple[type, int], Members] = {}
-        self.columns = [
-            ColumnWatcher("position", everyone, partial(_read, world.positions, everyone)),
-            ColumnWatcher("rotation", everyone, partial(_read, world.rotations, everyone)),
-            ColumnWatcher("scale", everyone, partial(_read, world.scales, everyone), zero=1),
-        ]
-        self._existence = ColumnWatcher(EXISTS, everyone, lambda: np.ones_like(everyone.ids), is_listed=False)
-        self._own = ObjectWatcher(self.base, "", self._read_scene)
-        self._systems: dict[int, tuple[object, ObjectWatcher]] = {}
+        self._groups: dict[tuple[tuple[type, ...], int], Members] = {}
+        self._classes: set[type] = set()
+        self.columns: list[ColumnWatcher] = []
+        self._in_each_frame: list[ColumnWatcher] = []
+        self._watch_columns(owners.entity_columns(world))
+        exists = ColumnState(EXISTS, lambda _rows: np.ones_like(everyone.ids))
+        self._existence = ColumnWatcher(exists, everyone, is_listed=False)
+        self._own = _Watched(self.base, reach, ledger)
         self._entities: dict[Entity, tuple[tuple[Component, ...], list[ObjectWatcher]]] = {}
         self._entries: list[Any] = []
-        self.watchers = [self._own]
+        self._subsystems = 0
+        self.watchers: list[ObjectWatcher] = []
         self._note_own_life(True)
 
     def look(self) -> None:
-        has_changed = self._version != self._world.version
+        world = self._world
+        has_changed = self._version != world.version
         if has_changed:
             self._follow_world()
-        if has_changed or self._entries != self.scene._systems.entries:
+        if (
+            has_changed
+            or self._entries != self.scene._systems.entries
+            or self._subsystems != len(world.subsystems)
+        ):
             self._follow_objects()
-        for column in self.columns:
+        for column in self.columns if has_changed else self._in_each_frame:
             column.look(self._ledger)
         look_at_all(self.watchers, self._ledger, self._prints)
 
@@ -138,26 +164,22 @@ class SceneTracker:
         if self._ledger.has_room_for_lives(1):
             self._ledger.note_life(self.base, is_born, f"the scene '{self.scene.name}'")
 
-    def _read_scene(self) -> dict[str, Any]:
-        values: dict[str, Any] = {"is_suspended": self.scene.is_suspended}
-        if self._count > self._reach.rows:
-            values["entities"] = self._count
-        if self._count <= _CROWD * self._reach.objects:
-            for subsystem in self._world.stateful:
-                values.update(islice(subsystem._simulated_state(), self._reach.objects))
-        return values
-
     def _follow_world(self) -> None:
         world = self._world
         self._version = world.version
-        self._count = count_of(world.rows_with())
+        count, most = count_of(world.rows_with()), self._reach.rows
+        self._ledger.add(
+            weight_of(self.base, BEYOND_REACH), max(count - most, 0) - max(self._count - most, 0)
+        )
+        self._count = count
         if self._all.refresh():
             self._existence.look(self._ledger)
             self._note_lives()
         for kind in world.kinds.all[self._kinds :]:
             for cls in kind.types:
-                if cls._stored_fields and (cls, self._reach.rows) not in self._groups:
-                    self._add_columns(cls)
+                if cls not in self._classes:
+                    self._classes.add(cls)
+                    self._watch_columns(self._owners.component_columns(world, cls))
         self._kinds = len(world.kinds.all)
         for members in self._groups.values():
             members.refresh()
@@ -180,17 +202,19 @@ class SceneTracker:
             for number in gone.tolist():
                 self._ledger.note_life((self.base + number) % PRIME, False, "")
 
-    def _add_columns(self, cls: type[Component]) -> None:
-        for limit in (self._reach.rows, self._reach.objects):
-            self._groups[cls, limit] = Members(self._world, (cls,), self.base, limit)
-        for name, stored in cls._stored_fields.items():
-            members = self._groups[cls, self._reach.rows if stored.is_numeric else self._reach.objects]
-            read = partial(_read, stored.column(self._world), members)
-            to_numbers = None if stored.is_numeric else self._fingerprint_all
-            self.columns.append(ColumnWatcher(f"{cls.__name__}.{name}", members, read, to_numbers))
+    def _watch_columns(self, columns: Iterable[ColumnState]) -> None:
+        for column in columns:
+            limit = self._reach.rows if column.is_numeric else self._reach.objects
+            if column.having and (column.having, limit) not in self._groups:
+                self._groups[column.having, limit] = Members(self._world, column.having, self.base, limit)
+            members = self._groups[column.having, limit] if column.having else self._all
+            to_numbers = None if column.is_numeric else self._fingerprint_all
+            self.columns.append(ColumnWatcher(column, members, to_numbers))
+            if not column.is_structural:
+                self._in_each_frame.append(self.columns[-1])
 
     def _fingerprint_all(self, values: NDArray[Any]) -> NDArray[Any]:
-        return np.array([self._prints.of(value) for value in values.tolist()], np.int64)
+        return np.array([(self._prints.of(value) or 0) % PRIME for value in values.tolist()], np.int64)
 
     def _follow_objects(self) -> None:
         earlier, self._entities = self._entities, {}
@@ -199,24 +223,16 @@ class SceneTracker:
             if known is None or known[0] is not entity._parts:
                 for watcher in known[1] if known else ():
                     watcher.leave(self._ledger)
-                known = entity._parts, list(self._watch(entity))
+                known = entity._parts, self._watch(entity)
             self._entities[entity] = known
-        self._entries = list(self.scene._systems.entries)
-        systems, self._systems = self._systems, {}
-        for system in (entry.system for entry in self._entries):
-            prefix = f"{type(system).__name__}."
-            watched = systems.pop(id(system), None)
-            self._systems[id(system)] = watched or (
-                system,
-                ObjectWatcher.of_game_object(self.base, prefix, system),
-            )
-        for watcher in (
-            *(w for _, gone in earlier.values() for w in gone),
-            *(w for _, w in systems.values()),
-        ):
-            watcher.leave(self._ledger)
+        for _parts, watchers in earlier.values():
+            for watcher in watchers:
+                watcher.leave(self._ledger)
+        scene, owners = self.scene, self._owners
+        self._entries, self._subsystems = list(scene._systems.entries), len(self._world.subsystems)
+        subsystems = owners.of_subsystems(scene) if self._count <= _CROWD * self._reach.objects else ()
         self.watchers = [watcher for _, watchers in self._entities.values() for watcher in watchers]
-        self.watchers += [*(watcher for _, watcher in self._systems.values()), self._own]
+        self.watchers += self._own.follow([*owners.of_scene(scene), *subsystems])
 
     def _entities_in_reach(self) -> list[Entity]:
         world, limit = self._world, self._reach.objects
@@ -228,20 +244,8 @@ class SceneTracker:
             rows = list(dict.fromkeys(scripted + rows))[:limit]
         return [world.handles[row] for row in rows]
 
-    def _watch(self, entity: Entity) -> Iterator[ObjectWatcher]:
-        owner, counts = (self.base + entity._id) % PRIME, dict[str, int]()
-        for part in entity._parts:
-            name = type(part).__name__
-            counts[name] = counts.get(name, 0) + 1
-            prefix = f"{name}." if counts[name] == 1 else f"{name}[{counts[name]}]."
-            if isinstance(part, Script):
-                yield ObjectWatcher.of_game_object(owner, prefix, part)
-            elif (
-                isinstance(part, ObjectComponent)
-                and type(part)._simulated_state is not Component._simulated_state
-            ):
-                yield from ObjectWatcher.of_component(owner, prefix, part)
-
-
-def _read(column: Column, members: Members) -> NDArray[Any]:
-    return gather(column.array, members.rows)
+    def _watch(self, entity: Entity) -> list[ObjectWatcher]:
+        number, most = (self.base + entity._id) % PRIME, self._reach.objects
+        return [
+            w for owned in self._owners.of_entity(entity) for w in ObjectWatcher.all_for(number, owned, most)
+        ]

@@ -1,0 +1,75 @@
+"""The random generator of a script, a system, a scene or the game."""
+
+from __future__ import annotations
+
+import zlib
+from random import Random
+from typing import Any, Protocol
+
+from tickwright.state.declaration import Revised, State
+
+_random = Random.random
+
+
+class Running(Protocol):
+    is_frame_code: bool
+    """Whether the game code that is running now runs more often at a higher frame rate."""
+
+
+class _Nothing:
+    is_frame_code = False
+
+
+class Generator(Random, Revised):
+    """Gives the numbers of `random.Random`, and counts its draws, as reading its 2,500 bytes is slow.
+
+    It counts in `state_hash` with the draws that came before the first one by frame code. If a rule draws
+    after that, the numbers that it gets depend on the frame rate, so then the generator does not count.
+    """
+
+    declared_state = (
+        State("draws", "revision", clock="frames", default=0),
+        State("draws of rules", "_revision_by_rules", default=0),
+    )
+
+    def __init__(self, seed: str = "", running: Running | None = None) -> None:
+        Random.seed(self, seed)
+        self.revision = self._revision_by_rules = 0
+        self._running = running or _Nothing
+
+    def __repr__(self) -> str:
+        return f"<Random at {self.revision:,}>"
+
+    def random(self) -> float:
+        if self._running.is_frame_code:
+            self.revision += 2
+        else:
+            self._count(2)
+        return _random(self)
+
+    def getrandbits(self, k: int, /) -> int:
+        bits = super().getrandbits(k)
+        self._count((k + 31) // 32)
+        return bits
+
+    def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:
+        self._count(1)  # every second call uses a number that the call before it kept
+        return super().gauss(mu, sigma)
+
+    def seed(self, *args: Any, **options: Any) -> None:
+        super().seed(*args, **options)
+        self._count_jump()
+
+    def setstate(self, state: tuple[Any, ...]) -> None:
+        super().setstate(state)
+        self._count_jump()
+
+    def _count_jump(self) -> None:
+        words = self.getstate()[1]
+        self._count(zlib.crc32(repr((words[1], words[-2], words[-1])).encode()) + 1)
+
+    def _count(self, words: int) -> None:
+        before = self.revision
+        self.revision = before + words
+        if not self._running.is_frame_code:
+            self._revision_by_rules = self.revision if self._revision_by_rules == before else 0
