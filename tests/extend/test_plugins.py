@@ -74,6 +74,13 @@ def test_a_recording_cannot_allow_a_package(embers, command):
     assert "tickwright_health" not in sys.modules
 
 
+def test_a_maps_label_may_begin_like_an_installed_package(embers, caplog):
+    write_folder(embers, {"level.tmx": MAP % "rich:chest"})
+    with tw.Game.load(embers) as game:
+        game.scene.load_map("level.tmx")
+    assert (check_folder(embers), caplog.text) == ([], "")
+
+
 def test_a_package_that_is_not_listed_is_never_imported(embers, caplog):
     rewrite(embers / "config/game.json", '"plugins": ["tickwright_health"],', "")
     write_folder(embers, {"level.tmx": MAP % HEALTH})

@@ -1,4 +1,4 @@
-"""Checking the classes of a map's objects against the game's scripts."""
+"""Checking the classes of a map's objects against the game's scripts and plug-ins."""
 
 from __future__ import annotations
 
@@ -23,18 +23,21 @@ def check_map_classes(inference: Inference, references: References, report: Repo
     by_initial: dict[str, list[str]] = {}
     for script in scripts:
         by_initial.setdefault(plain_name(script)[:1], []).append(script)
+    plugins = references.plugins
     for name, places in report.map_classes.items():
         plain = plain_name(name)
-        plugins, module = references.plugins, name.partition(":")[0]
         if plugins.listed.allows(name):
             for place in places:
                 plugins.named(name, "component", place, "TW510")
             continue
         if plain in taken:
             continue
-        if ":" in name and (inference.project.has(module) or plugins.listed.advice(module)):
+        if inference.project.has(name.partition(":")[0]) and ":" in name:
             for place in places:
                 references.subclass(name, place, "TW510", SCRIPT, COMPONENT)
+        elif advice := plugins.listed.advice(name):
+            for place in places:
+                report.add(place, "TW510", f"The class {name!r} names no script.{advice}", name)
         elif meant := next((s for s in by_initial.get(plain[:1], ()) if _is_slip(plain, plain_name(s))), ""):
             message = f"The class {name!r} names no script, so its objects get none. Did you mean {meant!r}?"
             for place in places:

@@ -87,7 +87,7 @@ class References:
         elif not project.has(name):
             file = f"{name.replace('.', '/')}.py"
             self._report.maybe_named += [(f"{root}/{glob.escape(file)}", place) for root in ROOTS]
-            hint = self.plugins.listed.advice(name) or self._report.suggest(name, project.files)
+            hint = self.plugins.listed.advice(reference) or self._report.suggest(name, project.files)
             problem = f"there is no scripts/{file}.{hint}"
         elif module := project.load(name):
             first, *rest = path.split(".")

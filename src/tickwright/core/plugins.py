@@ -40,9 +40,12 @@ class Plugins:
         homes = (each for each in self.names if getattr(sys.modules.get(each), cls.__name__, None) is cls)
         return next((f"{home}:{cls.__name__}" for home in homes), None)
 
-    def advice(self, module: str) -> str:
-        """Return a sentence for a module that a file names in vain, if it may be meant as a plug-in."""
+    def advice(self, reference: str) -> str:
+        """Return a sentence for a reference that led nowhere, if it looks like a plug-in's class."""
+        module, _, name = (part.strip() for part in reference.partition(":"))
         package = module.partition(".")[0]
+        if not name[:1].isupper():
+            return ""
         if package in self.names and package != module:
             return f' A plug-in\'s classes are written "{package}:Class".'
         if package not in self.names and package.isidentifier() and not why_unusable(package):

@@ -136,7 +136,7 @@ class GameFolder:
             )
         absent = f"{where}: there is no scripts/{name.replace('.', '/')}.py in {self.path}."
         if not self.modules.provides(name):
-            raise ConfigError(absent + (self.plugins.advice(name) or suggest(name, self.modules.names)))
+            raise ConfigError(absent + (self.plugins.advice(reference) or suggest(name, self.modules.names)))
         try:
             found: Any = self.modules.load(name)
         except ModuleNotFoundError as error:

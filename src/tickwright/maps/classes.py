@@ -69,7 +69,7 @@ class Classes:
         if plugins.allows(name):
             return _plugged(plugins, name)
         references = self._defined().get(plain_name(name), [])
-        if ":" in name and not references and (advice := plugins.advice(name.partition(":")[0])):
+        if not references and (advice := plugins.advice(name)):
             logger.warning("A map's class %r names no script.%s", name[:100], advice)
         classes: dict[Any, str] = {}
         for reference in references:

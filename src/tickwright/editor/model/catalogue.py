@@ -87,7 +87,7 @@ class Catalogue(QObject):
         if not colon:
             return f"There is no {role} {name!r}.{suggest(name[:60], engine_types(role))}"
         if module not in self.files and module not in self.plugins.names:
-            return f"There is no scripts/{module.replace('.', '/')}.py.{self.plugins.advice(module)}"
+            return f"There is no scripts/{module.replace('.', '/')}.py.{self.plugins.advice(name)}"
         source = self.files.get(module, module)
         if not self.is_ready:
             return f"Reading {source}..."
