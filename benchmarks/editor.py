@@ -73,7 +73,7 @@ def _edit(folder: Path, seconds: float) -> None:
     from tickwright.editor.look import theme
     from tickwright.editor.play import attach
     from tickwright.editor.window import EditorWindow
-    from tickwright.game.scene_file_reader import scene_from_data
+    from tickwright.scene_files.reader import scene_from_data
     from tickwright.window.app import application
 
     app = application()

@@ -9,11 +9,11 @@ from PIL import Image
 
 import tickwright as tw
 from benchmarks.harness import Local, Row, race
-from tickwright.host.clock import RealClock
 from tickwright.host.collector import Collector
-from tickwright.host.loop import Loop
-from tickwright.host.pacer import Pacer
+from tickwright.host.frame_runner import Loop
 from tickwright.host.tuning import short_switch_interval
+from tickwright.pacing.pacer import Pacer
+from tickwright.pacing.wall_clock import RealClock
 
 SCREEN = (80, 45)
 MILLION = (1000, 1000)
@@ -74,7 +74,7 @@ def longest_gap(path: Path) -> float:
         game.start_routine(enter())._on_done(lambda _task: game.quit())
         loop.run()
         loop.collector.stop()
-        assert not game._faults.count and game.scene.maps
+        assert not game._runtime.faults.count and game.scene.maps
     return float(np.diff(starts).max()) / INTERVAL
 
 

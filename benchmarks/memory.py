@@ -53,7 +53,7 @@ def longest_frame(frames: int) -> tuple[float, int]:
     session.loop.after_frame.append(note)
     session.start()
     session.join()
-    assert session.error is None and not game._faults.count and len(profiles) == frames
+    assert session.error is None and not game._runtime.faults.count and len(profiles) == frames
     durations, collections = np.array(profiles).T
     return durations.max() * 1000, int(collections.sum())
 

@@ -13,10 +13,10 @@ import numpy as np
 import tickwright as tw
 from benchmarks.harness import Row
 from tickwright.cli.demo import FOLDER
-from tickwright.game.folder import GameFolder
-from tickwright.host.recording.model import FULL, LIGHT, Reach
-from tickwright.host.recording.recorder import Recorder
-from tickwright.host.recording.tape import Tape
+from tickwright.folder.game_folder import GameFolder
+from tickwright.recording.model import FULL, LIGHT, Reach
+from tickwright.recording.recorder import Recorder
+from tickwright.recording.tape import Tape
 from tickwright.testing import Driver
 
 BUDGET = 1 / 60
@@ -60,7 +60,7 @@ def record_demo(path: Path | None, reach: Reach, frames: int) -> tuple[float, fl
     noise, folder = random.Random(1), GameFolder(FOLDER)
     with tw.Game._open(folder, seed=1) as game:
         recorder = Recorder(game, Tape(path), reach=reach, rounds=True)
-        game._build_start()
+        game._runtime.build_start()
         driver, meter = Driver(game), Meter(recorder)
         moves = folder.resolve("autoplay:autoplay")(driver)
         for _ in range(frames):
@@ -70,7 +70,7 @@ def record_demo(path: Path | None, reach: Reach, frames: int) -> tuple[float, fl
             meter.end_frame()
         mean = meter.percent()
         recorder.close()
-        assert not game._faults.count, "the demo failed"
+        assert not game._runtime.faults.count, "the demo failed"
         return mean, 100 * float(np.percentile(meter.frames, 99)) / BUDGET, game.state_hash()
 
 

@@ -53,7 +53,7 @@ def ticking(game: tw.Game) -> Local:
     """Return a game as a side whose result is where its sprites are."""
 
     def result() -> object:
-        assert not game._faults.count, "game code failed"
+        assert not game._runtime.faults.count, "game code failed"
         return game.scene.query(tw.Sprite).positions.tolist()
 
     return Local(lambda: game.tick(work.DELTA), result)

@@ -8,7 +8,7 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # A run started in the background ignores Ctrl+C, and the programs that tests start would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # Earlier releases' recordings are played by tests that first unpack their games.
-collect_ignore_glob = ["released/*.twrec"]
+collect_ignore_glob = ["released/*.twrec", "recording/kept/earlier/*"]
 
 settings.register_profile(
     "quick",

@@ -123,8 +123,8 @@ def game(request: pytest.FixtureRequest, game_folder: Path | None) -> Iterator[G
     As in the player, the game's folder is the working directory until the game is closed.
     """
     from tickwright import Game
-    from tickwright.core.workdir import working_in
-    from tickwright.game.folder import find_folder
+    from tickwright.folder.game_folder import find_folder
+    from tickwright.folder.workdir import working_in
 
     seed = _marked(request).get("seed", 0)
     folder = None if game_folder is None else find_folder(game_folder)

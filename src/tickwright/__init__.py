@@ -19,7 +19,6 @@ from tickwright.core.errors import (
 )
 from tickwright.core.profiler import FrameProfile, Profiler
 from tickwright.core.rect import Rect, RectLike
-from tickwright.core.settings import Settings, View
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.crossing.commands import command
 from tickwright.crossing.invoke import Invocation
@@ -30,7 +29,6 @@ from tickwright.game.game import Game
 from tickwright.game.scene import Scene
 from tickwright.game.scenes import Scenes
 from tickwright.game.services import FramePacing, GameLifetime
-from tickwright.game.storage import SaveFailed, Storage
 from tickwright.graphics import Animator, Camera, Frame, Light, ParticleEmitter, ShadowCaster, Sprite, Text
 from tickwright.input import Binding, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton, Place
 from tickwright.maps import MapLayer, MapObject, Tile, TileMap
@@ -58,8 +56,10 @@ from tickwright.routines.groups import all_of, first_of
 from tickwright.routines.processes import WorkerError
 from tickwright.routines.task import Task
 from tickwright.routines.waits import next_frame, wait, wait_realtime, wait_steps, wait_until
+from tickwright.saves.storage import SaveFailed, Storage
 from tickwright.scripts.script import Script
 from tickwright.scripts.system import Phase, System
+from tickwright.settings import Settings, View
 from tickwright.time.game_time import GameTime
 from tickwright.window.run import run
 from tickwright.world.batch import Batch

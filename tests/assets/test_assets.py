@@ -12,7 +12,7 @@ from tickwright.assets import image as image_module
 
 
 def arrive(game):
-    assert game._jobs.wait_idle(10)
+    assert game._runtime.jobs.wait_idle(10)
     game.tick(1 / 60)
 
 
@@ -85,7 +85,7 @@ def test_load_async_decodes_on_the_pool_and_resumes_in_continuations(game, monke
         order.clear()
         game.events.enqueue("Events step")
         game.start_routine(load())
-        assert game._jobs.wait_idle(10) and order == []
+        assert game._runtime.jobs.wait_idle(10) and order == []
         run(game, 1)
         assert order == [(game.assets.load("a.png"), True), "Events step"]
     assert len(threads) == 1 and threads[0] != threading.get_ident()
@@ -101,14 +101,14 @@ def test_load_async_raises_in_the_routine_that_awaits_it(game):
     routine = game.start_routine(load())
     arrive(game)
     assert routine.result().startswith("gone.png: there is no such file")
-    assert game.assets.progress == 1 and game._faults.count == 0
+    assert game.assets.progress == 1 and game._runtime.faults.count == 0
 
 
 def test_progress_rises_only_when_a_frame_takes_the_results(game):
     assert game.assets.progress == 1
     game.assets.load_async(write_image("a.png"))
     unwanted = game.assets.load_async(write_image("b.png"))
-    assert game._jobs.wait_idle(10)
+    assert game._runtime.jobs.wait_idle(10)
     assert game.assets.progress == 0
     unwanted.cancel()
     assert game.assets.progress == 0.5

@@ -8,7 +8,7 @@ from PIL import Image
 
 import tickwright as tw
 from tickwright.analyzer import check_folder
-from tickwright.core.paths import locate
+from tickwright.files.paths import locate
 
 FORMS = [("NFC", "NFD"), ("NFD", "NFC")]
 ESCAPES = {"\t": "t", "\n": "n", "\b": "b", "\f": "f", "\r": "r"}

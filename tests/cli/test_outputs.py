@@ -16,10 +16,10 @@ from support.player_games import write_game
 
 import tickwright as tw
 from tickwright.cli import main
-from tickwright.core.atomic import Draft, write_atomically
 from tickwright.core.errors import TickwrightError
-from tickwright.core.file_names import name_from
 from tickwright.core.profiler import FrameProfile
+from tickwright.files.atomic import Draft, write_atomically
+from tickwright.files.file_names import name_from
 from tickwright.host.trace import Trace
 from tickwright.testing.pictures import assert_same_picture
 
@@ -173,7 +173,7 @@ def test_the_demo_the_schemas_and_reference_pictures_follow_the_rule(tmp_path):
 def test_drafts_are_swept_when_their_process_is_dead_and_only_then(tmp_path):
     script = """if True:
         import sys
-        from tickwright.core.atomic import Draft
+        from tickwright.files.atomic import Draft
         draft = Draft("old.txt")
         draft.write(b"half")
         print(flush=True)

@@ -10,7 +10,7 @@ import tickwright as tw
 from tickwright.cli import main
 from tickwright.cli.new import NAMES, TEMPLATES
 from tickwright.cli.schemas import _described_files
-from tickwright.core.jsonfile import read_json
+from tickwright.files.jsonfile import read_json
 from tickwright.game.schemas import SCHEMAS
 from tickwright.input.binding import KEYS, name_of, read_binding
 from tickwright.input.profile import InputProfile

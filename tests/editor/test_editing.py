@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 from support.editor_game import SCENE, write_game
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.jsonfile import read_json
 from tickwright.editor.model import edits, parts, rules, starters
 from tickwright.editor.model.parts import UNSET, Slot
 from tickwright.editor.model.replacement import ConflictError
 from tickwright.editor.model.session import Session
 from tickwright.editor.model.start_scene import set_start_scene
-from tickwright.game.scene_file_model import ComponentData
-from tickwright.game.scene_file_reader import read_scene
+from tickwright.files.jsonfile import read_json
 from tickwright.logic.frozen import freeze
+from tickwright.scene_files.model import ComponentData
+from tickwright.scene_files.reader import read_scene
 
 
 def opened(folder):

@@ -13,7 +13,7 @@ from support.editor_game import LAMP, SCENE, SETTINGS, editor, open_editor, writ
 from tickwright.editor.documents import Dialogs
 from tickwright.editor.model.places import state_folder
 from tickwright.editor.panels.source import SourceWindow
-from tickwright.game.scene_file_reader import read_scene
+from tickwright.scene_files.reader import read_scene
 
 WRITERS = ["make_prefab", "save_as", "new_prefab"]
 

@@ -14,8 +14,8 @@ from tickwright.core.vec2 import Vec2
 from tickwright.editor.model.commands import ASSETS_MIME, ENTITIES_MIME, packed
 from tickwright.editor.panels.console import places_in
 from tickwright.editor.panels.source import SourceWindow, editor_command
-from tickwright.game.scene_file_model import ComponentData, EntityData, SceneDocument
-from tickwright.game.scene_file_types import engine_types
+from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument
+from tickwright.scene_files.types import engine_types
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

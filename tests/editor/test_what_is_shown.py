@@ -17,7 +17,7 @@ from support.game_folders import write_folder
 
 from tickwright.core.errors import ConfigError
 from tickwright.editor.panels.assets import _picture
-from tickwright.game.scene_file_model import ComponentData, EntityData, SceneDocument
+from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument
 
 
 def start(editor, *entities):

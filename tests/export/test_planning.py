@@ -15,7 +15,7 @@ from tickwright.export.imports import Import, find_imports
 from tickwright.export.layout import MANIFEST, SUFFIX, program_name
 from tickwright.export.licenses import find_parts, write_licenses
 from tickwright.export.recipe import make_recipe
-from tickwright.game.folder import read_identity, read_settings
+from tickwright.folder.game_folder import read_identity, read_settings
 
 
 def shipped(folder, *exclude):

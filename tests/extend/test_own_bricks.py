@@ -6,7 +6,7 @@ import pytest
 from support.game_folders import write_folder
 
 import tickwright as tw
-from tickwright.host.reload.reloader import Reloader
+from tickwright.reload.reloader import Reloader
 
 BRICKS = """
     from dataclasses import dataclass, field

@@ -94,7 +94,7 @@ def test_an_error_in_a_hook_is_logged_and_the_others_run(hook, caplog):
 def test_an_unwatched_replay_leaves_out_only_drawing_that_changes_nothing(only_shows):
     with tw.Game() as game:
         lines = game.scene.subsystem(type("Drawn", (Diary,), {"only_shows": only_shows})).lines
-        game._presenter.is_seen = False
+        game._runtime.presenter.is_seen = False
         game.tick(1 / 60)
         assert ("Frame" in lines) != only_shows
 

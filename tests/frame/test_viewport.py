@@ -1,7 +1,7 @@
 import pytest
 
-from tickwright.core.settings import View
 from tickwright.frame.viewport import Viewport
+from tickwright.settings import View
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def test_a_fade_changes_the_scene_at_its_darkest_even_while_paused(game):
     game.scenes.replace(old, lambda scene: None, fade=0.4)
     for _ in range(5):
         game.tick(0.1)
-        seen.append((round(game._presenter._packet.fade, 6), game.scene is old))
+        seen.append((round(game._runtime.presenter._packet.fade, 6), game.scene is old))
     assert seen == [(0.5, True), (1, False), (1, False), (0.5, False), (0, False)]
 
 
@@ -82,7 +82,7 @@ def test_a_scene_that_fails_to_load_leaves_the_old_one(game, caplog, build, fade
     keeper = old.spawn()
     change = game.scenes.replace(old, build, fade=fade)
     while not change.done():
-        game._jobs.wait_idle()
+        game._runtime.jobs.wait_idle()
         run(game, 1)
     assert game.scene is old and keeper.is_alive and len(errors(caplog)) == 1 and not game.scenes._fades
 

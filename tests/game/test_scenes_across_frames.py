@@ -11,8 +11,8 @@ from support.recordings import main_of, make_game, recording, replaying
 from support.tiled import layer, objects, properties, thing, write_map, write_sheet
 
 import tickwright as tw
-from tickwright.host.reload.reloader import Reloader
 from tickwright.physics.rigs import Rigs
+from tickwright.reload.reloader import Reloader
 from tickwright.routines import workers
 
 COUNT = 120
@@ -95,7 +95,7 @@ def until(game, condition, fps=60):
     for _ in range(2000):
         if condition():
             return
-        game._jobs.wait_idle()
+        game._runtime.jobs.wait_idle()
         run(game, 1, fps)
     pytest.fail("the change never got there")
 
@@ -188,7 +188,7 @@ def test_a_scene_file_and_its_art_are_read_off_the_game_thread_and_take_no_job_n
     assert has_read.wait(30)
     until(game, task.done)
     assert readers == {"sign.json": False, "sign.png": False}
-    assert game._jobs.submit(int).number == 1
+    assert game._runtime.jobs.submit(int).number == 1
 
 
 @pytest.mark.parametrize(("build", "fade"), WAYS)
@@ -196,7 +196,7 @@ def test_it_replays(folder, build, fade):
     with recording(folder) as driver:
         driver.post(main_of(driver.game).go, build, fade)
         for fps in [60, 144, 30] * 40:
-            driver.game._jobs.wait_idle()
+            driver.game._runtime.jobs.wait_idle()
             driver.run(1, fps)
         played = main_of(driver.game).LOG[:], driver.game.state_hash()
     assert played[0][-1][0] == "draw"
@@ -321,7 +321,7 @@ def test_a_change_can_be_cut_short_in_any_frame(folder, caplog, fade, ending):
             if ending != "close":
                 until(game, task.done)
                 until(game, lambda: not game.scenes._slicers and not game.scenes._fades)
-                assert not game.scenes._offstage and not game._scheduler._frozen
+                assert not game.scenes._offstage and not game._runtime.scheduler._frozen
                 assert all(scene.is_ready for scene in game.scenes)
         counts = Counter(what for what, _, _ in log)
         assert counts["create"] == counts["destroy"]

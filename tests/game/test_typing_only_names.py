@@ -11,7 +11,7 @@ from support.game_folders import write_folder
 from support.tiled import objects, properties, thing, write_map
 
 import tickwright as tw
-from tickwright.game.scene_file_types import game_types
+from tickwright.scene_files.types import game_types
 
 HEADS = ["from __future__ import annotations", *([""] if sys.version_info >= (3, 14) else [])]
 SCRIPTS = """
@@ -75,7 +75,7 @@ def test_they_load_with_their_values(folder, file, caplog):
 
 def test_the_editor_is_told_their_fields(folder):
     with tw.Game.load(folder) as game:
-        found, failed = game_types(game._folder)
+        found, failed = game_types(game._runtime.folder)
     assert not failed
     assert list(found) == [f"things:{name}" for name in CLASSES]
     for info in found.values():

@@ -21,7 +21,7 @@ class Walker(tw.Script):
 def test_world_and_screen_coincide_until_it_moves(game):
     camera = game.scene.camera
     assert camera.screen_to_world((10, 20)) == (10, 20)
-    game._presenter.resize(Resized(801, 333, 1.5))
+    game._runtime.presenter.resize(Resized(801, 333, 1.5))
     assert camera.world_to_screen((10, 20)) == pytest.approx((10, 20))
     assert camera.visible_rect[:2] == (0, 0)
 
@@ -38,10 +38,10 @@ def test_the_pointer_on_a_hidpi_window():
     from tickwright.testing import Driver
 
     with tw.Game(tw.Settings(view=tw.View(320, 180, integer_scale=True))) as game:
-        game._inbox.input.put(Resized(1000, 600, 2.0))
+        game._runtime.inbox.input.put(Resized(1000, 600, 2.0))
         Driver(game).click(500, 300)
         run(game, 1)
-        assert game._presenter.frames.latest.viewport.scale == 6
+        assert game._runtime.presenter.frames.latest.viewport.scale == 6
         assert game.input.pointer_world == (160, 90)
 
 
@@ -58,7 +58,7 @@ def test_on_a_slow_display_sprite_and_camera_move_evenly(game):
     drawn = []
     for _ in range(1100):
         game.tick(1001 / 60000)
-        scene = game._presenter.frames.latest.scenes[0]
+        scene = game._runtime.presenter.frames.latest.scenes[0]
         drawn.append(float(scene.items[0].positions[0, 0]))
         assert scene.camera.x == pytest.approx(drawn[-1] + 5, abs=1e-3)
     assert [b - a for a, b in itertools.pairwise(drawn[1:])] == pytest.approx([2.002] * 1098, abs=5e-4)

@@ -61,7 +61,7 @@ def test_all_that_can_be_drawn_crosses_to_another_process(game):
     parts = tw.Sprite("a.png"), tw.Text("a"), tw.Light(), tw.ShadowCaster(), tw.ParticleEmitter(burst=2)
     game.scene.spawn(*parts)
     sent, decoder = published(game), FrameDecoder()
-    messages = FrameEncoder().encode(game._presenter.frames.latest)
+    messages = FrameEncoder().encode(game._runtime.presenter.frames.latest)
     received = [decoder.decode(b"".join(message)) for message in messages][-1].scenes[0]
     assert [type(item) for item in received.items] == [type(item) for item in sent.items]
     assert len(received.items) == 13 and received.lights == sent.lights != []
@@ -76,7 +76,7 @@ def test_arrays_are_copied_when_drawn(game):
 
 
 def test_text_is_measured_at_any_time(game):
-    frame = game._presenter.frame
+    frame = game._runtime.presenter.frame
     one = frame.measure_text("Hello there", size=20)
     assert frame.measure_text("Hello there", size=40) == pytest.approx(one * 2)
     wrapped = frame.measure_text("Hello there", size=20, wrap=one.x - 1)

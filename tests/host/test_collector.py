@@ -5,10 +5,10 @@ import pytest
 
 import tickwright as tw
 from tickwright.host import collector as collectors
-from tickwright.host.clock import RealClock
 from tickwright.host.collector import Collector
-from tickwright.host.loop import Loop
-from tickwright.host.pacer import Unpaced
+from tickwright.host.frame_runner import Loop
+from tickwright.pacing.pacer import Unpaced
+from tickwright.pacing.wall_clock import RealClock
 
 
 class Knot:

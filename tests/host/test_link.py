@@ -12,14 +12,14 @@ from support.crossing_types import NoCoins, Score, Won, add, fail, get_scene, no
 
 import tickwright as tw
 from tickwright.frame.resources import Texture
-from tickwright.host import channel as channels
-from tickwright.host.channel import LocalChannel, Mailbox, Message
-from tickwright.host.link import Link
-from tickwright.host.loop import Loop
-from tickwright.host.pacer import Unpaced
-from tickwright.host.port import CommandError, Port
-from tickwright.host.socket_channel import SocketChannel
+from tickwright.host.frame_runner import Loop
+from tickwright.host.window_link import Link
 from tickwright.input.events import KeyChanged
+from tickwright.link import channel as channels
+from tickwright.link.channel import LocalChannel, Mailbox, Message
+from tickwright.link.port import CommandError, Port
+from tickwright.link.socket_channel import SocketChannel
+from tickwright.pacing.pacer import Unpaced
 
 TIMEOUT = 20
 
@@ -245,7 +245,7 @@ def test_the_window_follows_title_fullscreen_and_pacing(rig):
 
 
 def test_profiles_travel_only_while_they_are_wanted(rig, monkeypatch):
-    monkeypatch.setattr("tickwright.host.link.PROFILE_PERIOD", 0)
+    monkeypatch.setattr("tickwright.host.window_link.PROFILE_PERIOD", 0)
     profiles = []
     rig.port.on_profiles.append(profiles.extend)
     rig.frame(2)
@@ -275,7 +275,7 @@ def test_a_window_that_reads_nothing_costs_no_memory_and_then_gets_the_newest(un
     game = rig.game
     game.scene.spawn_many(np.zeros((30_000, 2)), tw.Sprite(size=(4, 4)))
     state = tw.ViewState(game.ui, Score(0))
-    game._presenter.on_publish.append(lambda: packets.append(game._presenter.frames.latest))
+    game._runtime.presenter.on_publish.append(lambda: packets.append(game._runtime.presenter.frames.latest))
     alive = []
     for points in range(1, 61):
         state.publish(Score(points))

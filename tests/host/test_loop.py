@@ -9,14 +9,14 @@ import threading
 import pytest
 
 import tickwright as tw
-from tickwright.host import clock as clocks
 from tickwright.host import session as sessions
-from tickwright.host.clock import RealClock
-from tickwright.host.loop import Loop
-from tickwright.host.pacer import Pacer
+from tickwright.host.frame_runner import Loop
 from tickwright.host.session import Session
 from tickwright.host.tuning import raise_thread_priority, short_switch_interval
 from tickwright.host.watchdog import Watchdog
+from tickwright.pacing import wall_clock as clocks
+from tickwright.pacing.pacer import Pacer
+from tickwright.pacing.wall_clock import RealClock
 
 TIMEOUT = 20
 
@@ -71,7 +71,7 @@ def test_quit_ends_the_loop_after_that_frame(game):
     lifetime = game.get_service(tw.GameLifetime)
     game.scene.spawn(Each(lambda: game.time.frame_count == 3 and lifetime.quit()))
     paced(game, FakeClock()).run()
-    assert game.time.frame_count == game._presenter.frames.published == 3
+    assert game.time.frame_count == game._runtime.presenter.frames.published == 3
 
 
 def test_ticks_behind_time_skip_renders_but_the_last_frame_is_drawn():

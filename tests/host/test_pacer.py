@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 import tickwright as tw
-from tickwright.host.pacer import Pacer, Unpaced
+from tickwright.pacing.pacer import Pacer, Unpaced
 
 RATES = [60000 / 1001, 60, 120, 144, 165]
 

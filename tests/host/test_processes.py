@@ -9,7 +9,7 @@ import pytest
 from support.player_games import write_game
 from support.x11 import desktop, wait_until, x11  # noqa: F401
 
-from tickwright.host.peer import Peer
+from tickwright.link.peer import Peer
 
 pytestmark = pytest.mark.window
 
@@ -139,7 +139,7 @@ def test_a_window_that_cannot_open_is_one_message_and_status_2(start):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_any_module_can_be_the_child_and_the_socket_has_no_name(tmp_path):
     (tmp_path / "echo_peer.py").write_text(
-        "from tickwright.host.peer import join_parent\n"
+        "from tickwright.link.peer import join_parent\n"
         "channel, greeting = join_parent()\n"
         "channel.open(lambda message: None)\n"
         "channel.send('echo', greeting)\n"

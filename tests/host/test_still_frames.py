@@ -5,8 +5,8 @@ from support.x11 import wait_until
 
 from tickwright.frame.packet import Packet
 from tickwright.frame.viewport import Viewport
-from tickwright.host import socket_channel
-from tickwright.host.socket_channel import SocketChannel
+from tickwright.link import socket_channel
+from tickwright.link.socket_channel import SocketChannel
 
 
 def frame(number, fade=0.0):

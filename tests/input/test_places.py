@@ -82,7 +82,7 @@ def test_a_place_that_the_player_chose_stays_where_it_is_on_another_layout(drive
 
 def test_a_key_is_labelled_by_what_is_printed_on_it(driver):
     german = {Place.RIGHT_BRACKET: "+", Place.SLASH: "-", Place.LEFT_BRACKET: "Ü", Place.Y: "Z", Place.Z: "Y"}
-    driver.game._inbox.input.put(LayoutChanged(german))
+    driver.game._runtime.inbox.input.put(LayoutChanged(german))
     driver.run()
     names = ["Ctrl+Plus", "Minus", "LeftBracket", "Slash", "Z", "D1", "Space", "MouseLeft"]
     assert list(map(driver.game.input.label, names)) == ["Ctrl++", "-", "Ü", "Slash", "Z", "1", *names[6:]]

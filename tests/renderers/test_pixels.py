@@ -20,7 +20,6 @@ from support.pictures import (
     tiles,
 )
 
-from tickwright.core.settings import View
 from tickwright.frame.looks import ADDITIVE, FLIP_X, FLIP_Y, HIDDEN, LINEAR, SCREEN, TRANSPOSE, UNLIT, Y_SORT
 from tickwright.frame.packet import (
     Box,
@@ -36,6 +35,7 @@ from tickwright.frame.packet import (
 )
 from tickwright.frame.resources import Texture
 from tickwright.frame.text import measure
+from tickwright.settings import View
 
 
 def at(picture, x, y):

@@ -29,7 +29,7 @@ def test_results_and_errors_come_back_in_continuations(game, way):
 
     game.start_routine(work())
     for _ in range(2):
-        assert game._jobs.wait_idle(30)
+        assert game._runtime.jobs.wait_idle(30)
         game.tick(1 / 60)
     assert log == [3, (True, [])]
 
@@ -41,7 +41,7 @@ def test_the_result_of_cancelled_work_is_dropped(game, caplog):
     release.set()
     Driver(game).settle()
     game.tick(0)
-    assert handle.cancelled() and game._jobs.pending == 0 and not caplog.records
+    assert handle.cancelled() and game._runtime.jobs.pending == 0 and not caplog.records
 
 
 def test_closing_leaves_no_thread():

@@ -9,7 +9,7 @@ import pytest
 from support.game_folders import write_folder
 
 from tickwright.core.errors import GameClosedError
-from tickwright.game.folder import GameFolder
+from tickwright.folder.game_folder import GameFolder
 from tickwright.routines.processes import ProcessPool, WorkerError
 
 

@@ -246,4 +246,4 @@ def test_a_failure_in_all_of_ends_the_rest(game, caplog):
 def test_cancelled_sleepers_do_not_pile_up(game):
     for _ in range(1000):
         game.start_routine(tw.wait(1e9)).cancel()
-    assert len(game._scheduler.sleepers[0].heap) < 100
+    assert len(game._runtime.scheduler.sleepers[0].heap) < 100

@@ -126,7 +126,7 @@ def test_the_newer_tween_wins_each_axis(game, older, newer, end, newer_lasts, fp
     run(game, 4 * fps, fps)
     assert entity.position == end
     assert first.done() and not first.cancelled()
-    assert not game._scheduler.tween_of
+    assert not game._runtime.scheduler.tween_of
 
 
 @pytest.mark.parametrize("attribute", ["x", "position"])

@@ -186,7 +186,7 @@ def test_it_is_equal_at_any_frame_rate_whatever_the_effects_do():
     hashes = set()
     for rate in (20, 30, 60, 90, 144, 240):
         with play(Sparkle(), Rare(), Noisy(), Meter(), rate=rate) as game:
-            assert not game._faults.count
+            assert not game._runtime.faults.count
             hashes.add(game.state_hash())
     assert len(hashes) == 1
 
@@ -249,8 +249,8 @@ def test_the_engines_generator_gives_the_numbers_of_the_standard_one():
 
 PLAY = """
 import tickwright as tw
-from tickwright.host.recording.model import FULL
-from tickwright.host.recording.tracker import Tracker
+from tickwright.recording.model import FULL
+from tickwright.recording.tracker import Tracker
 from tickwright.logic import Bricks
 
 class Hero(tw.Script):

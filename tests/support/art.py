@@ -45,14 +45,14 @@ def run(game, frames, fps=60):
     """Tick, and fail if game code or the engine logged an error."""
     for _ in range(frames):
         game.tick(1 / fps)
-    assert game._faults.count == 0
+    assert game._runtime.faults.count == 0
 
 
 def published(game, scene=0):
     """Run a frame of no length and return what one scene put in it."""
     game.tick(0)
-    assert game._faults.count == 0
-    return game._presenter.frames.latest.scenes[scene]
+    assert game._runtime.faults.count == 0
+    return game._runtime.presenter.frames.latest.scenes[scene]
 
 
 def columns(game):

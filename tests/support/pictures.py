@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tickwright.core.settings import View
 from tickwright.frame import looks as flag
 from tickwright.frame.looks import new_looks
 from tickwright.frame.packet import (
@@ -21,6 +20,7 @@ from tickwright.frame.packet import (
 )
 from tickwright.frame.resources import Chunk, Texture
 from tickwright.frame.viewport import Viewport
+from tickwright.settings import View
 
 RED, GREEN, BLUE = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255)
 WHITE, BLACK, GOLD = (255, 255, 255, 255), (0, 0, 0, 255), (255, 200, 60, 255)

@@ -9,13 +9,13 @@ from support.game_folders import write_folder
 
 import tickwright as tw
 from tickwright.cli.app import main
-from tickwright.game.folder import GameFolder
-from tickwright.host.recording.encoder import Encoder, encode_header
-from tickwright.host.recording.model import FULL
-from tickwright.host.recording.reader import read_recording
-from tickwright.host.recording.recorder import Recorder
-from tickwright.host.recording.replay import Replay
-from tickwright.host.recording.tape import Tape
+from tickwright.folder.game_folder import GameFolder
+from tickwright.recording.encoder import Encoder, encode_header
+from tickwright.recording.model import FULL
+from tickwright.recording.reader import read_recording
+from tickwright.recording.recorder import Recorder
+from tickwright.recording.replay import Replay
+from tickwright.recording.tape import Tape
 from tickwright.testing import Driver
 
 PRELUDE = "import os, random, threading\nimport numpy as np\nimport tickwright as tw\n"
@@ -38,7 +38,7 @@ def recording(folder, *, seed=0, saves=None, tape=None, reach=FULL, **options):
             game.storage._use_folder(saves)
         recorder = Recorder(game, tape or Tape(file_of(folder), at_once=True), reach=reach, **options)
         try:
-            game._build_start()
+            game._runtime.build_start()
             yield Driver(game)
         finally:
             recorder.close()
@@ -79,4 +79,4 @@ def age(path):
 
 
 def main_of(game):
-    return game._folder.modules.load("main")
+    return game._runtime.folder.modules.load("main")

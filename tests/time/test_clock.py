@@ -124,11 +124,11 @@ def test_step_once(game):
 
 def test_focus_stops_time_without_touching_the_players_pause():
     with tw.Game(tw.Settings(pause_when_inactive=True)) as game:
-        game._inbox.input.put(FocusChanged(False))
+        game._runtime.inbox.input.put(FocusChanged(False))
         run(game, 3)
         assert (game.time.step_count, game.is_paused) == (0, False)
         game.is_paused = True
-        game._inbox.input.put(FocusChanged(True))
+        game._runtime.inbox.input.put(FocusChanged(True))
         run(game, 3)
         assert (game.time.step_count, game.is_paused) == (0, True)
         game.is_paused = False

@@ -10,9 +10,9 @@ from PySide6.QtGui import QInputMethodEvent, QInputMethodQueryEvent, QKeyEvent, 
 from PySide6.QtWidgets import QApplication
 
 import tickwright as tw
-from tickwright.host.channel import LocalChannel
-from tickwright.host.port import Port
 from tickwright.input import Key, Place
+from tickwright.link.channel import LocalChannel
+from tickwright.link.port import Port
 from tickwright.ui import controls, keyboard
 from tickwright.ui.view import GameView
 
@@ -25,7 +25,7 @@ class Machine:
     def __init__(self, qtbot, monkeypatch, game, platform):
         for module in (controls, keyboard):
             monkeypatch.setattr(module, "sys", SimpleNamespace(platform=platform))
-        monkeypatch.setattr(GameView, "_send_input", lambda _, event: game._inbox.input.put(event))
+        monkeypatch.setattr(GameView, "_send_input", lambda _, event: game._runtime.inbox.input.put(event))
         self.game, self.input, self.platform = game, game.input, platform
         self.view = GameView(Port(LocalChannel.pair()[1], tw.Settings(), None))
         qtbot.addWidget(self.view)

@@ -1,7 +1,7 @@
 import pytest
 
 from tickwright.core.profiler import FrameProfile
-from tickwright.core.settings import Settings
+from tickwright.settings import Settings
 from tickwright.ui import performance_panel, theme
 from tickwright.ui.performance import STEPS, summarize
 from tickwright.ui.performance_panel import PerformancePanel

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QFrame, QPushB
 
 import tickwright as tw
 from tickwright.core.errors import TickwrightError
-from tickwright.host.channel import LocalChannel
-from tickwright.host.port import Port, snapshot_key
 from tickwright.input import events
+from tickwright.link.channel import LocalChannel
+from tickwright.link.port import Port, snapshot_key
 from tickwright.ui import Overlay
 from tickwright.ui.view import GameView
 

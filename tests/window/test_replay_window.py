@@ -11,13 +11,13 @@ from support.recordings import file_of, make_game, recording
 from support.x11 import desktop, find_color, x11  # noqa: F401
 
 from tickwright.cli.demo import FOLDER
-from tickwright.game.storage import save_folder
-from tickwright.host.recording import model
-from tickwright.host.recording.deck import DeckState
-from tickwright.host.recording.model import RecordingError
-from tickwright.host.recording.reader import read_recording
-from tickwright.host.recording.replay import cautions
 from tickwright.input.events import FocusChanged, Resized
+from tickwright.recording import model
+from tickwright.recording.deck import DeckState
+from tickwright.recording.model import RecordingError
+from tickwright.recording.reader import read_recording
+from tickwright.recording.replay import cautions
+from tickwright.saves.storage import save_folder
 from tickwright.ui import theme
 from tickwright.window.replay_bar import ReplayBar
 

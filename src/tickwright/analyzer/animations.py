@@ -17,7 +17,7 @@ from tickwright.analyzer.visit import argument
 from tickwright.assets.cache import Cache
 from tickwright.assets.sheet import SpriteSheet
 from tickwright.core.errors import AssetError
-from tickwright.core.paths import locate
+from tickwright.files.paths import locate
 
 _ANIMATOR = "tw.Animator"
 

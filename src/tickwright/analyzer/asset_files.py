@@ -13,7 +13,7 @@ from tickwright.analyzer.tiled_files import names_in
 from tickwright.assets.files import MAX_FILE_BYTES, check_file
 from tickwright.assets.sheet_file import image_path
 from tickwright.core.errors import AssetError, ConfigError
-from tickwright.core.paths import locate
+from tickwright.files.paths import locate
 from tickwright.maps.tiled.document import looks_like_map
 from tickwright.maps.tiled.reader import read_map
 

@@ -9,12 +9,12 @@ from tickwright.analyzer.animations import Animations
 from tickwright.analyzer.bricks import Holder, Parts
 from tickwright.analyzer.json_places import JsonFile, Node
 from tickwright.analyzer.report import Place
-from tickwright.core.fields import fold
-from tickwright.game.scene_file_model import SceneDocument
-from tickwright.game.scene_file_plan import Plan
-from tickwright.game.scene_file_types import engine_types
+from tickwright.fields.kinds import fold
 from tickwright.logic.brick import Brick
 from tickwright.logic.rule import Rule
+from tickwright.scene_files.model import SceneDocument
+from tickwright.scene_files.plan import Plan
+from tickwright.scene_files.types import engine_types
 
 
 def holders_in(

@@ -28,7 +28,7 @@ from tickwright.analyzer.scene_files import SceneFiles
 from tickwright.analyzer.setters import Setters
 from tickwright.analyzer.written_paths import find_written_paths
 from tickwright.core.errors import ConfigError
-from tickwright.game.folder import SETTINGS_FILE, find_folder
+from tickwright.folder.game_folder import SETTINGS_FILE, find_folder
 
 
 def check_folder(path: str | os.PathLike[str]) -> list[Finding]:

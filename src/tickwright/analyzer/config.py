@@ -15,11 +15,11 @@ from tickwright.analyzer.json_places import JsonFile, Node, open_json, without_f
 from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError
 from tickwright.core.faults import logger
-from tickwright.core.fields import fold
-from tickwright.core.paths import locate
-from tickwright.core.settings import MAX_CONFIG_BYTES, Settings
-from tickwright.game.folder import SETTINGS_FILE, read_input_profile, read_settings
+from tickwright.fields.kinds import fold
+from tickwright.files.paths import locate
+from tickwright.folder.game_folder import SETTINGS_FILE, read_input_profile, read_settings
 from tickwright.input.profile import InputProfile
+from tickwright.settings import MAX_CONFIG_BYTES, Settings
 
 
 @dataclass

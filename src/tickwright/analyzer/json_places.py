@@ -12,10 +12,10 @@ from typing import Any
 
 from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError
-from tickwright.core.fields import fold
-from tickwright.core.jsonfile import is_comment_key, parse_json
-from tickwright.core.paths import is_inside
-from tickwright.core.textfile import read_text
+from tickwright.fields.kinds import fold
+from tickwright.files.jsonfile import is_comment_key, parse_json
+from tickwright.files.paths import is_inside
+from tickwright.files.textfile import read_text
 
 _TOKEN = re.compile(
     r"""//[^\n]*|\#[^\n]*|/\*.*?\*/|("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[\[\]{}]|[^\s,:\[\]{}/#"']+)""",

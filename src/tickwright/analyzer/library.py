@@ -8,7 +8,7 @@ from functools import cache
 import tickwright
 import tickwright.logic
 from tickwright.analyzer.values import Items, Outside, Value
-from tickwright.core.plugins import offered_by
+from tickwright.folder.plugins import offered_by
 
 SCRIPT, SYSTEM, COMPONENT, OVERLAY = "tw.Script", "tw.System", "tw.Component", "tw.ui.Overlay"
 PATH, FUTURE, FILE = "pathlib.Path()", "concurrent.futures.Future()", "open()"

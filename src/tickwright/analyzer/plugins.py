@@ -9,8 +9,8 @@ from pathlib import Path
 from tickwright.analyzer.library import engine_object
 from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError
-from tickwright.core.plugins import Plugins, load_plugin
-from tickwright.game.scene_file_types import Role, find_type
+from tickwright.folder.plugins import Plugins, load_plugin
+from tickwright.scene_files.types import Role, find_type
 
 
 class PluginClasses:

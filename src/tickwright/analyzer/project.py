@@ -13,7 +13,7 @@ from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.scopes import Binding, ModuleCode
 from tickwright.analyzer.source import MAX_SOURCE_BYTES, read_source
 from tickwright.core.errors import ConfigError
-from tickwright.core.modules import ROOTS, GameModules
+from tickwright.folder.modules import ROOTS, GameModules
 
 _NOT_THE_GAME = frozenset({"tests", "test", "tools", "build", "dist", "venv", "node_modules", "__pycache__"})
 _OTHER_FOLDERS = ("pyvenv.cfg", ".tickwright-export.json")

@@ -13,7 +13,7 @@ from tickwright.analyzer.reach import Reach
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.scopes import Scope
 from tickwright.analyzer.values import Class, Function, Instance, Items, Module, Text, Value
-from tickwright.core.modules import ROOTS
+from tickwright.folder.modules import ROOTS
 
 
 class References:

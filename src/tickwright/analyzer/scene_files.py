@@ -16,14 +16,14 @@ from tickwright.analyzer.mentions import Kind, Mentions, kind_of
 from tickwright.analyzer.references import References
 from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError, suggest
-from tickwright.core.fields import fold
-from tickwright.core.jsonfile import is_comment_key
-from tickwright.core.paths import locate
-from tickwright.game.scene_file_model import MAX_DEPTH, SceneDocument
-from tickwright.game.scene_file_plan import Plan, Problem
-from tickwright.game.scene_file_prefabs import root_of
-from tickwright.game.scene_file_reader import MAX_BYTES, read_scene, scene_from_data
-from tickwright.game.scene_file_types import Role, engine_type
+from tickwright.fields.kinds import fold
+from tickwright.files.jsonfile import is_comment_key
+from tickwright.files.paths import locate
+from tickwright.scene_files.model import MAX_DEPTH, SceneDocument
+from tickwright.scene_files.plan import Plan, Problem
+from tickwright.scene_files.prefabs import root_of
+from tickwright.scene_files.reader import MAX_BYTES, read_scene, scene_from_data
+from tickwright.scene_files.types import Role, engine_type
 from tickwright.world.declaration import traits_of
 
 _ENTITY = re.compile(r"entity (['\"])(.*?)\1:? ?")

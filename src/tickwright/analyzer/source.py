@@ -14,7 +14,7 @@ from pathlib import Path
 
 from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError
-from tickwright.core.textfile import read_bytes
+from tickwright.files.textfile import read_bytes
 
 MAX_SOURCE_BYTES = 4 * 2**20
 _AFTER_CODING = re.compile(rb"\A((?:#.*\n)?#.*?coding[:=][ \t]*[-\w.]+)[^\r\n#]*")

@@ -12,8 +12,8 @@ from tickwright.analyzer.json_places import Lines
 from tickwright.analyzer.report import Place, Report
 from tickwright.assets.files import MAX_FILE_BYTES
 from tickwright.core.errors import AssetError, ConfigError
-from tickwright.core.jsonfile import parse_json
-from tickwright.core.textfile import decode_text, read_bytes
+from tickwright.files.jsonfile import parse_json
+from tickwright.files.textfile import decode_text, read_bytes
 
 Kind = Literal["file", "class", "value"]
 

@@ -19,9 +19,9 @@ from tickwright.analyzer.scopes import ModuleCode
 from tickwright.analyzer.values import Activation, path_of
 from tickwright.analyzer.visit import argument
 from tickwright.core.errors import ConfigError
-from tickwright.core.jsonfile import is_comment_key
-from tickwright.core.modules import ROOTS
-from tickwright.core.textfile import read_text
+from tickwright.files.jsonfile import is_comment_key
+from tickwright.files.textfile import read_text
+from tickwright.folder.modules import ROOTS
 
 _MAX_DEPTH = 16
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-\d.]*[sdi]")

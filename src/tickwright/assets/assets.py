@@ -10,8 +10,8 @@ from weakref import WeakValueDictionary
 
 from tickwright.assets.cache import Cache, Entry
 from tickwright.assets.loader import Source, loader_of
-from tickwright.core.paths import locate
 from tickwright.core.sealed import Sealed
+from tickwright.files.paths import locate
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
@@ -78,7 +78,7 @@ class Assets(Sealed):
         self._game.verify_access()
         if kind is not None:
             loader_of(kind)
-        job = self._game._jobs.submit(self._read, path, kind, repeatable=True)
+        job = self._game._runtime.jobs.submit(self._read, path, kind, repeatable=True)
         if self._begun == self._ended:
             self._begun = self._ended = 0
         self._begun += 1

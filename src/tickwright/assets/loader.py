@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from tickwright.assets.files import MAX_FILE_BYTES, check_file, display_name
 from tickwright.core.errors import AssetError
-from tickwright.core.jsonfile import parse_json
-from tickwright.core.paths import is_inside, locate
-from tickwright.core.revisions import revised
-from tickwright.core.textfile import decode_text
+from tickwright.files.jsonfile import parse_json
+from tickwright.files.paths import is_inside, locate
+from tickwright.files.revisions import revised
+from tickwright.files.textfile import decode_text
 
 if TYPE_CHECKING:
     from tickwright.assets.cache import Cache, Entry

@@ -15,8 +15,8 @@ from tickwright.assets.loader import Loader, Source, register
 from tickwright.assets.sheet import Animation, SpriteSheet
 from tickwright.assets.sheet_fields import MAX_FRAMES, Fields, plain
 from tickwright.core.errors import AssetError, suggest
-from tickwright.core.jsonfile import is_comment_key
-from tickwright.core.paths import locate
+from tickwright.files.jsonfile import is_comment_key
+from tickwright.files.paths import locate
 
 MAX_SHEET_BYTES = 16 * 2**20
 MAX_COPIED_PIXELS = 2 * MAX_IMAGE_SIDE**2

@@ -11,10 +11,11 @@ from tickwright.cli import flags
 from tickwright.cli.run import summarize
 from tickwright.core.faults import logger
 from tickwright.core.terminal import say
+from tickwright.game.runtime import runtime_of
 
 if TYPE_CHECKING:
-    from tickwright.host.pacer import Beat
     from tickwright.host.session import Session
+    from tickwright.pacing.pacer import Beat
 
 FOLDER = Path(__file__).parent.parent / "demo" / "game"
 PICTURE = "tickwright-demo.png"
@@ -66,7 +67,7 @@ def _autoplay(session: Session) -> None:
     from tickwright.testing import Driver
 
     game, loop = session.game, session.loop
-    folder = game._folder
+    folder = runtime_of(game).folder
     if folder is None or not folder.modules.provides("autoplay"):
         return
 
@@ -76,7 +77,7 @@ def _autoplay(session: Session) -> None:
 
         def play_frame(beat: Beat) -> None:
             driver.settle()
-            game._faults.call(next, moves, None)
+            runtime_of(game).faults.call(next, moves, None)
             loop.tick(*beat)
 
         loop.on_beat = play_frame

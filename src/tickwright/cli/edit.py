@@ -12,7 +12,7 @@ def edit(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The game folder. It may be empty.")] = Path(),
 ) -> None:
     """Edit a game's scenes, prefabs and logic bricks, and play it."""
-    from tickwright.game.folder import find_folder
+    from tickwright.folder.game_folder import find_folder
     from tickwright.window.display import display_problem
 
     found = find_folder(folder)

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tickwright.core.errors import AssetError, TickwrightError
-from tickwright.core.picture_files import PictureOutput
 from tickwright.core.rect import Rect
+from tickwright.files.picture_files import PictureOutput
+from tickwright.folder.game_folder import SETTINGS_FILE
 from tickwright.frame.packet import CameraView, Packet, ScenePacket
 from tickwright.frame.viewport import Viewport
-from tickwright.game.folder import SETTINGS_FILE
 from tickwright.game.game import Game
 from tickwright.maps.load import load_map
 from tickwright.maps.tile_map import TileMap

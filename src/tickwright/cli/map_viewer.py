@@ -5,14 +5,15 @@ from __future__ import annotations
 from pathlib import Path
 
 from tickwright.core.errors import AssetError
-from tickwright.core.settings import Settings
 from tickwright.core.vec2 import Vec2
 from tickwright.game.game import Game
+from tickwright.game.runtime import runtime_of
 from tickwright.graphics.frame import Frame
 from tickwright.input.keys import Button, Key, MouseButton, Place
 from tickwright.maps.load import load_map
 from tickwright.maps.tile_map import TileMap
 from tickwright.scripts.script import Script
+from tickwright.settings import Settings
 
 _PAN_SPEED = 700.0  # screen units a second
 _ZOOM_STEP = 1.25
@@ -62,7 +63,7 @@ class Viewer(Script):
         self._shows_outlines ^= controls.was_pressed(Place.O)
         before = camera.position, camera.zoom
         self._pan()
-        middle, pointer = self.game._presenter.viewport.size / 2, controls.pointer_screen
+        middle, pointer = runtime_of(self.game).presenter.viewport.size / 2, controls.pointer_screen
         if controls.was_pressed(Key.D1):
             self._zoom(1.0, middle)
         if steps := controls.was_pressed(Key.PLUS) - controls.was_pressed(Key.MINUS):
@@ -105,14 +106,14 @@ class Viewer(Script):
 
     def _least_zoom(self) -> float:
         """Stop zooming out before the view holds more tiles than can be drawn at a useful rate."""
-        width = self.game._presenter.viewport.width
+        width = runtime_of(self.game).presenter.viewport.width
         return min(0.125, width / (_MAX_CELLS_ACROSS * self._level.tile_size.x))
 
     def _fit(self) -> None:
         bounds, camera, (width, height) = (
             self._level.bounds,
             self.scene.camera,
-            self.game._presenter.viewport.size,
+            runtime_of(self.game).presenter.viewport.size,
         )
         zoom = min(width / max(bounds.width, 1), (height - _BAR) / max(bounds.height, 1))
         camera.zoom = min(_MAX_ZOOM, max(self._least_zoom(), zoom // 1 or zoom))

@@ -13,8 +13,8 @@ from typing import Annotated
 import typer
 
 from tickwright.core.errors import TickwrightError, suggest
-from tickwright.core.file_names import name_from
 from tickwright.core.terminal import say
+from tickwright.files.file_names import name_from
 
 TEMPLATES = Path(__file__).parent / "templates"
 NAMES = ("minimal", "platformer", "bricks")

@@ -13,13 +13,14 @@ from tickwright.cli import flags
 from tickwright.core.errors import AssetError, ConfigError, TickwrightError
 from tickwright.core.faults import GAME_ERRORS, logger
 from tickwright.core.terminal import say
-from tickwright.core.workdir import working_in
+from tickwright.folder.workdir import working_in
+from tickwright.game.runtime import runtime_of
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from tickwright.host.recording.model import Recording
-    from tickwright.host.recording.replay import Replay
+    from tickwright.recording.model import Recording
+    from tickwright.recording.replay import Replay
 
 
 def replay(
@@ -46,8 +47,8 @@ def replay(
     mute: flags.Mute = False,
 ) -> None:
     """Watch a recording, or check that it still plays the same."""
-    from tickwright.host.recording.reader import read_recording
-    from tickwright.host.recording.replay import cautions
+    from tickwright.recording.reader import read_recording
+    from tickwright.recording.replay import cautions
 
     if update and (gif is not None or not headless):
         raise TickwrightError("--update goes with --headless alone.")
@@ -79,7 +80,7 @@ def replay(
 
 def _check(folder: Path, recording: Recording, film: Callable[[Replay], str] | None) -> int:
     """Replay without a window, say how it went, and return the exit status."""
-    from tickwright.host.recording.verdict import verdict
+    from tickwright.recording.verdict import verdict
 
     with _started(folder, recording) as played:
         if film is not None:
@@ -87,23 +88,23 @@ def _check(folder: Path, recording: Recording, film: Callable[[Replay], str] | N
         if film is None or played.divergence is not None:
             played.verify()
         say(verdict(played))
-    return 1 if played.divergence is not None or played.game._faults.count else 0
+    return 1 if played.divergence is not None or runtime_of(played.game).faults.count else 0
 
 
 def _update(folder: Path, recording: Recording) -> int:
-    from tickwright.core.outputs import Output
-    from tickwright.host.recording.model import RECORDING
-    from tickwright.host.recording.update import update
+    from tickwright.files.outputs import Output
+    from tickwright.recording.model import RECORDING
+    from tickwright.recording.update import update
 
     file = Output(recording.path, RECORDING)
     with _started(folder, recording) as played:
         say(update(played, file))
-    return 1 if played.game._faults.count else 0
+    return 1 if runtime_of(played.game).faults.count else 0
 
 
 @contextmanager
 def _started(folder: Path, recording: Recording) -> Iterator[Replay]:
-    from tickwright.host.recording.replay import Replay, open_game
+    from tickwright.recording.replay import Replay, open_game
 
     game = open_game(folder, recording)
     with working_in(game.folder), game:
@@ -113,6 +114,6 @@ def _started(folder: Path, recording: Recording) -> Iterator[Replay]:
         except (ConfigError, AssetError):
             raise
         except GAME_ERRORS as error:
-            game._faults.report(error, "Loading the game")
+            runtime_of(game).faults.report(error, "Loading the game")
             raise typer.Exit(1) from None
         yield played

@@ -8,6 +8,7 @@ import typer
 
 from tickwright.cli import flags
 from tickwright.core.terminal import say
+from tickwright.game.runtime import runtime_of
 
 if TYPE_CHECKING:
     from tickwright.host.session import Session
@@ -51,7 +52,7 @@ def run(
     )
     hooks: list[Hook] = [summarize] if headless else []
     if watch:
-        from tickwright.host.reload.reloader import reload_on_save
+        from tickwright.reload.reloader import reload_on_save
 
         hooks.append(reload_on_save)
     raise typer.Exit(play_folder(folder, options, *hooks))
@@ -61,7 +62,7 @@ def summarize(session: Session) -> None:
     """Have a headless run say what it did, as there was nothing to see."""
 
     def summary() -> None:
-        game, errors = session.game, session.game._faults.count
+        game, errors = session.game, runtime_of(session.game).faults.count
         if session.loop.frames:
             say(
                 f"{game.settings.title}: ran {_count(session.loop.frames, 'frame')} and "

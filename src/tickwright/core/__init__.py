@@ -1,1 +1,1 @@
-"""Errors, small value types, settings and the profiler."""
+"""Errors, small value types and the profiler."""

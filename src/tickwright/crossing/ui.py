@@ -82,7 +82,7 @@ class Ui(Sealed):
         self, function: Callable[..., object], args: tuple[object, ...], key: int | None = None
     ) -> None:
         if self._thread is None:
-            self._game._faults.call(function, *args, site=site_for(function))
+            self._game._runtime.faults.call(function, *args, site=site_for(function))
         else:
             self._thread.call(function, args, key)
 

@@ -9,8 +9,6 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
 from tickwright.core.errors import AssetError, ConfigError
-from tickwright.core.paths import locate
-from tickwright.core.settings import Settings
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import pixmap
 from tickwright.editor.model import edits
@@ -20,7 +18,9 @@ from tickwright.editor.model.recovery import Recovery
 from tickwright.editor.model.replacement import ConflictError, Replacement
 from tickwright.editor.model.scene_store import SceneStore
 from tickwright.editor.model.start_scene import set_start_scene
-from tickwright.game.scene_file_model import EntityData, SceneDocument, new_id
+from tickwright.files.paths import locate
+from tickwright.scene_files.model import EntityData, SceneDocument, new_id
+from tickwright.settings import Settings
 
 _DESTRUCTIVE = ("Replace", "Overwrite", "Discard")
 

@@ -16,11 +16,11 @@ from pathlib import Path
 from typing import Any
 
 from tickwright.core.child import die_with_parent
-from tickwright.core.modules import GameModules
-from tickwright.core.plugins import load_plugin
-from tickwright.game.scene_file_types import role_of
+from tickwright.folder.modules import GameModules
+from tickwright.folder.plugins import load_plugin
 from tickwright.logic.catalogue import describe
 from tickwright.logic.values import ValueType
+from tickwright.scene_files.types import role_of
 
 
 def _type_data(kind: ValueType) -> list[Any]:

@@ -13,7 +13,7 @@ from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon, symbol_of
 from tickwright.editor.look.widgets import action, plain_caption, tool, with_menu
 from tickwright.editor.model.starters import PRESETS
-from tickwright.game.scene_file_types import engine_types
+from tickwright.scene_files.types import engine_types
 
 if TYPE_CHECKING:
     from tickwright.editor.window import EditorWindow

@@ -10,7 +10,6 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QSplitter, QTabWidget, QToolBar, QWidget
 
-from tickwright.core.paths import locate
 from tickwright.editor.bricks.panel import BricksPanel
 from tickwright.editor.documents import Documents
 from tickwright.editor.look import theme
@@ -28,6 +27,7 @@ from tickwright.editor.panels.problems import ProblemsPanel
 from tickwright.editor.panels.source import show_source
 from tickwright.editor.panels.tree import TreePanel
 from tickwright.editor.viewport.panel import ViewportPanel
+from tickwright.files.paths import locate
 from tickwright.window.icon import window_icon
 
 Area = Literal["left", "lower_left", "center", "bottom", "right"]

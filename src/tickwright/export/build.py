@@ -18,7 +18,7 @@ from tickwright.export.needs import find_obstacles
 from tickwright.export.output import check_output, install
 from tickwright.export.processes import exit_on_signal, run_helper
 from tickwright.export.recipe import TRIAL, make_recipe
-from tickwright.game.folder import (
+from tickwright.folder.game_folder import (
     SETTINGS_FILE,
     find_folder,
     read_identity,

@@ -13,7 +13,7 @@ from tickwright.core.faults import logger
 from tickwright.export.home import shorten_image_path
 from tickwright.export.ignored import Ignored
 from tickwright.export.private import why_private
-from tickwright.game.folder import SETTINGS_FILE, read_identity, read_settings
+from tickwright.folder.game_folder import SETTINGS_FILE, read_identity, read_settings
 
 MAX_FILES = 200_000
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from tickwright.core.errors import TickwrightError
-from tickwright.core.textfile import read_text
+from tickwright.files.textfile import read_text
 
 
 @dataclass(frozen=True)

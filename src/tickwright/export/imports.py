@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from tickwright.core.errors import TickwrightError
-from tickwright.core.modules import ROOTS
+from tickwright.folder.modules import ROOTS
 
 
 class Import(NamedTuple):

@@ -12,11 +12,11 @@ from pathlib import Path, PurePosixPath
 
 from tickwright.analyzer.check import survey
 from tickwright.analyzer.report import Place, Report
-from tickwright.core.settings import Settings
 from tickwright.export.game_files import EXCLUDED, LINKED, GameFiles
 from tickwright.export.private import LITTER
-from tickwright.game.folder import SETTINGS_FILE
+from tickwright.folder.game_folder import SETTINGS_FILE
 from tickwright.maps.tiled.properties import plain_name
+from tickwright.settings import Settings
 
 
 def find_obstacles(files: GameFiles, copy: Path) -> list[str]:

@@ -7,10 +7,10 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from tickwright.core.atomic import write_atomically
 from tickwright.core.errors import TickwrightError
-from tickwright.core.modules import ROOTS
 from tickwright.export.layout import MANIFEST
+from tickwright.files.atomic import write_atomically
+from tickwright.folder.modules import ROOTS
 
 _INCOMING = ".tickwright-incoming"
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}

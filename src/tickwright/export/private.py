@@ -6,8 +6,8 @@ import re
 from fnmatch import translate
 from pathlib import Path, PurePosixPath
 
-from tickwright.core.modules import ROOTS
 from tickwright.export.layout import MANIFEST
+from tickwright.folder.modules import ROOTS
 
 MAX_SEARCHED_BYTES = 16 * 2**20
 

@@ -14,7 +14,7 @@ ENGINE = Path(__file__).parent.parent
 ENTRY = "tickwright.cli.standalone"
 TRIAL = "tickwright.export.trial"
 
-_TOOLS = ("editor", "analyzer", "demo", "host.reload")
+_TOOLS = ("editor", "analyzer", "demo", "reload")
 """The parts of the engine that only a game's author uses."""
 _ONLY_IF_IMPORTED = ("cli", "export", "testing", "__main__")
 _NOT_FOR_PLAYING = frozenset({"pathspec", "rich", "watchfiles"})

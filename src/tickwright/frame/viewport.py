@@ -15,7 +15,7 @@ from tickwright.core.color import Color
 from tickwright.core.vec2 import Vec2, VecLike
 
 if TYPE_CHECKING:
-    from tickwright.core.settings import View
+    from tickwright.settings import View
 
 MAX_PICTURE_SIDE = 16384
 

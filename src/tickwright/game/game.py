@@ -5,8 +5,7 @@ from __future__ import annotations
 import math
 import operator
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -15,34 +14,31 @@ from typing import Self, TypeVar, TypeVarTuple
 from tickwright.assets.assets import Assets
 from tickwright.audio.audio import Audio
 from tickwright.core.errors import GameClosedError
-from tickwright.core.faults import Faults
 from tickwright.core.profiler import Profiler
 from tickwright.core.sealed import Sealed, put
-from tickwright.core.settings import Settings
 from tickwright.core.vec2 import Vec2
-from tickwright.crossing.access import Access
-from tickwright.crossing.inbox import Enqueued, Inbox, Post
-from tickwright.crossing.invoke import Invocation, Invoker
+from tickwright.crossing.inbox import Enqueued, Post
+from tickwright.crossing.invoke import Invocation
 from tickwright.crossing.ui import Ui
 from tickwright.events.bus import Events
-from tickwright.game.folder import GameFolder
+from tickwright.folder.game_folder import GameFolder
 from tickwright.game.loop import Loop
+from tickwright.game.runtime import Runtime
 from tickwright.game.scene import Scene
-from tickwright.game.scenes import Build, Scenes
-from tickwright.game.services import FramePacing, GameLifetime, Services
+from tickwright.game.scenes import Scenes
+from tickwright.game.services import FramePacing, GameLifetime
 from tickwright.game.state import state_hash
-from tickwright.game.storage import Storage
 from tickwright.graphics.presenter import Presenter
 from tickwright.input.input import Input
 from tickwright.input.profile import InputProfile
-from tickwright.routines.jobs import Jobs
 from tickwright.routines.owner import Owner
-from tickwright.routines.scheduler import Scheduler
 from tickwright.routines.scope import Scope
 from tickwright.routines.starter import Starter
+from tickwright.saves.storage import Storage
+from tickwright.settings import Settings
 from tickwright.state.declaration import State
 from tickwright.state.generator import Generator
-from tickwright.time.clock import MAX_TIME_SCALE, Clock
+from tickwright.time.clock import MAX_TIME_SCALE
 from tickwright.time.game_time import GameTime
 
 _T = TypeVar("_T")
@@ -74,8 +70,8 @@ class Game(Starter, Sealed):
 
     declared_state = (
         State("step_count", "_step_count"),
-        State("is_paused", "_is_paused", clock="frames"),
-        State("time_scale", "_time_scale", clock="frames"),
+        State("is_paused", clock="frames"),
+        State("time_scale", clock="frames"),
         State("random"),
         State("tasks", "_owner"),
     )
@@ -90,7 +86,7 @@ class Game(Starter, Sealed):
         """Read a game folder and build its start scene. A bad folder or file raises `ConfigError`."""
         game = cls._open(GameFolder(folder), seed=seed)
         try:
-            game._build_start()
+            game._runtime.build_start()
         except BaseException:
             game.close()
             raise
@@ -107,46 +103,26 @@ class Game(Starter, Sealed):
         self.settings = settings
         self.seed = operator.index(seed)
         self.folder = folder.path if folder else Path.cwd()
-        self._folder = folder
-        self._is_paused = self._wants_one_step = self._is_ticking = self._is_closing = self._is_closed = False
-        self._time_scale = 1.0
+        self._is_ticking = self._is_closing = self._is_closed = False
         self._building: Scene | None = None
-        self._access = Access()
-        self._faults = Faults()
-        self._inbox = Inbox(self._access)
-        self._invoker = Invoker(self._inbox, self._access, self._faults)
-        self._clock = Clock(
-            settings.fixed_update_rate,
-            settings.max_fixed_steps_per_frame,
-            is_by_ticks=settings.loop_mode == "ticks",
-        )
-        self._jobs = Jobs(self._inbox, folder.path if folder else None)
-        self._scheduler = Scheduler(self._clock, self._access, self._faults, self._jobs, self._invoker.post)
+        self._runtime = Runtime(self, folder)
         self._scope = Scope()
-        self._owner = Owner(self._scheduler, self._scope, "the game")
-        self._services = Services()
+        self._owner = Owner(self._runtime.scheduler, self._scope, "the game")
         self._lifetime = self.add_service(GameLifetime())
         self.pacing = self.add_service(FramePacing(settings.vsync, settings.max_frames_per_second))
-        self.time = self._clock.time
+        self.time = self._runtime.clock.time
         self.profiler = Profiler()
-        self.events = Events(self._access, self._faults, self._enqueue)
+        self.events = Events(self._runtime.access, self._runtime.faults, self._enqueue)
         self.ui = Ui(self)
         self.storage = Storage(self)
         self.assets = Assets(self)
         self.audio = Audio(self)
-        self._presenter = Presenter(self)
+        self._runtime.presenter = Presenter(self)
         self.input = Input(
             folder.input_profile if folder else InputProfile(), self._to_screen, self._to_world
         )
         self.scenes = Scenes(self)
         self._loop = Loop(self)
-
-    def _build_start(self, build: Build | None = None) -> None:
-        with self._running_game_code():
-            if build is None:
-                assert self._folder is not None
-                build = self._folder.start_scene(self.settings.start_scene)
-            self.scenes._fill(self.scene, build)
 
     def __enter__(self) -> Self:
         return self
@@ -165,10 +141,10 @@ class Game(Starter, Sealed):
             raise RuntimeError("game.tick was called from inside a frame; a frame cannot run another")
         if math.isnan(seconds):
             raise ValueError("the seconds of a frame cannot be NaN")
-        if self._folder is not None:
-            self._folder.activate()
+        if self._runtime.folder is not None:
+            self._runtime.folder.activate()
         put(self, "_is_ticking", True)
-        self._inbox.is_game_code_running = True
+        self._runtime.inbox.is_game_code_running = True
         try:
             self._loop.run_frame(float(seconds), render)
         except KeyboardInterrupt:
@@ -176,7 +152,7 @@ class Game(Starter, Sealed):
             raise
         finally:
             put(self, "_is_ticking", False)
-            self._inbox.is_game_code_running = self._clock.is_frame_code = False
+            self._runtime.inbox.is_game_code_running = self._runtime.clock.is_frame_code = False
             self.storage._commit()
 
     def close(self) -> None:
@@ -185,11 +161,11 @@ class Game(Starter, Sealed):
             return
         if self._is_ticking:
             raise RuntimeError("a game cannot be closed during a frame; call game.quit() to end it")
-        self._access.take_over()
-        self._is_closing = self._inbox.is_game_code_running = True
+        self._runtime.access.take_over()
+        self._is_closing = self._runtime.inbox.is_game_code_running = True
         try:
-            if self._folder is not None:
-                self._folder.activate()
+            if self._runtime.folder is not None:
+                self._runtime.folder.activate()
             self.scenes._close()
             self._owner.close()
             self.scenes._close()
@@ -200,15 +176,15 @@ class Game(Starter, Sealed):
     def _release(self) -> None:
         for item in self._loop.taken:
             if isinstance(item, Post):
-                self._invoker.refuse(item)
-        self._invoker.close()
+                self._runtime.invoker.refuse(item)
+        self._runtime.invoker.close()
         self.events._close()
         self.audio._close()
         self.storage._close()
         self.assets._close()
-        self._jobs.close()
-        if self._folder is not None:
-            self._folder.close()
+        self._runtime.jobs.close()
+        if self._runtime.folder is not None:
+            self._runtime.folder.close()
 
     def quit(self) -> None:
         """End the game after this frame. Safe from any thread, and more than once."""
@@ -227,112 +203,91 @@ class Game(Starter, Sealed):
     @cached_property
     def random(self) -> Random:
         """A generator seeded from `seed`. Scripts, systems and scenes each have their own."""
-        return Generator(f"{self.seed}", self._clock)
+        return Generator(f"{self.seed}", self._runtime.clock)
 
     @property
     def time_scale(self) -> float:
         """Game seconds for each real second, from 0 to 1,000. A change acts on the next frame."""
-        return self._time_scale
+        return self._runtime.time_scale
 
     @time_scale.setter
     def time_scale(self, scale: float) -> None:
-        self._access.verify("Setting time_scale")
+        self._runtime.access.verify("Setting time_scale")
         if not 0 <= scale <= MAX_TIME_SCALE:
             raise ValueError(f"time_scale must be a number from 0 to {MAX_TIME_SCALE:,}, not {scale!r}")
-        self._time_scale = float(scale)
+        self._runtime.time_scale = float(scale)
 
     @property
     def is_paused(self) -> bool:
         """While True no fixed step runs and `delta_time` is 0. A change acts on the next frame."""
-        return self._is_paused
+        return self._runtime.is_paused
 
     @is_paused.setter
     def is_paused(self, paused: bool) -> None:
-        self._access.verify("Setting is_paused")
-        self._is_paused = bool(paused)
+        self._runtime.access.verify("Setting is_paused")
+        self._runtime.is_paused = bool(paused)
 
     def step_once(self) -> None:
         """Make the next frame of a paused game advance by exactly one fixed step."""
-        self._access.verify("step_once")
-        self._wants_one_step = True
+        self._runtime.access.verify("step_once")
+        self._runtime.wants_one_step = True
 
     def add_service(self, service: _T) -> _T:
         """Keep an object for as long as the game lives, and return it. There is one of each class."""
-        self._services.add(service)
+        self._runtime.services.add(service)
         return service
 
     def get_service(self, service_type: type[_T]) -> _T:
         """Return the service of this class or a subclass. Raises `LookupError` if there is none."""
-        return self._services.get(service_type)
+        return self._runtime.services.get(service_type)
 
     def has_service(self, service_type: type) -> bool:
         """Tell whether `get_service` would find one."""
-        return self._services.find(service_type) is not None
+        return self._runtime.services.find(service_type) is not None
 
     @property
     def is_game_thread(self) -> bool:
         """Whether the caller is on the thread that runs this game."""
-        return self._access.is_game_thread
+        return self._runtime.access.is_game_thread
 
     def verify_access(self) -> None:
         """Raise `WrongThreadError` anywhere but on the game thread."""
-        self._access.verify("This game")
+        self._runtime.access.verify("This game")
 
     def post(self, function: Callable[[*_Args], object], /, *args: *_Args) -> None:
         """Call `function(*args)` in the next Continuations step, in order. Safe from any thread."""
-        self._invoker.post(function, args)
+        self._runtime.invoker.post(function, args)
 
     def invoke_async(self, function: Callable[[*_Args], _T], /, *args: *_Args) -> Invocation[_T]:
         """Like `post`, but return a future of the result. On the game thread it runs at once.
 
         If the game closes first, the future fails with `GameClosedError`.
         """
-        return self._invoker.invoke(function, args)
+        return self._runtime.invoker.invoke(function, args)
 
     def state_hash(self) -> str:
         """Return a digest of the simulated state: equal plays give equal digests at any frame rate."""
-        self._access.verify("state_hash")
+        self._runtime.access.verify("state_hash")
         return state_hash(self)
 
     @property
     def _step_count(self) -> int:
         return self.time.step_count
 
-    @contextmanager
-    def _running_game_code(self) -> Iterator[None]:
-        """Between frames, run game code as a frame would, and then make the scene changes it asked for."""
-        if self._inbox.is_game_code_running:
-            yield
-            return
-        if self._folder is not None:
-            self._folder.activate()
-        self._inbox.is_game_code_running = True
-        try:
-            yield
-            while self.scenes._changes:
-                self.scenes._apply()
-        finally:
-            self._inbox.is_game_code_running = False
-            self.storage._commit()
-
-    def _command(self, function: Callable[..., _T], data: tuple[object, ...]) -> Invocation[_T]:
-        """Queue `function(game, *data)` for the next Continuations step, from any thread."""
-        return self._invoker.queue_command(function, (self, *data))
-
     def _verify_open(self, what: str) -> None:
         if self._is_closed:
             raise GameClosedError(f"{what} is not possible, as the game is closed")
-        self._access.verify(what)
+        self._runtime.access.verify(what)
 
     def _task_owner(self) -> Owner:
         return self._owner
 
     def _enqueue(self, event: object) -> None:
         if not self._is_closed:
-            self._inbox.events.put(Enqueued(event, self._inbox.is_caller_internal))
+            self._runtime.inbox.events.put(Enqueued(event, self._runtime.inbox.is_caller_internal))
 
     def _to_screen(self, point: Vec2) -> Vec2:
-        return self._presenter.viewport.to_screen(point)
+        return self._runtime.presenter.viewport.to_screen(point)
 
     def _to_world(self, point: Vec2) -> Vec2:
         return self.scene.camera.screen_to_world(self._to_screen(point))

@@ -30,19 +30,23 @@ class Loop:
             ("Input", self._input),
             ("Events", self._events),
             ("Audio", self._audio),
-            ("Scheduling", game._scheduler.run_frame),
+            ("Scheduling", game._runtime.scheduler.run_frame),
             ("PreUpdate", lambda: self._in_each_scene(Scene._pre_update)),
             ("FixedUpdate", self._fixed_update),
             ("Update", lambda: self._in_each_scene(Scene._update)),
             ("LateUpdate", self._late_update),
         )
-        self._all = (*self._updates, ("PreRender", self._pre_render), ("Publish", game._presenter.publish))
+        self._all = (
+            *self._updates,
+            ("PreRender", self._pre_render),
+            ("Publish", game._runtime.presenter.publish),
+        )
 
     def run_frame(self, seconds: float, render: bool) -> None:
         game = self._game
         profile, dropped = game.profiler._begin_frame(), game.time.dropped_time
         try:
-            start = game._inbox.tap.begin_frame(FrameStart(seconds, render, self._newest_focus()))
+            start = game._runtime.inbox.tap.begin_frame(FrameStart(seconds, render, self._newest_focus()))
             self._advance_time(start)
             profile.frame, profile.fixed_steps = game.time.frame_count, self._steps
             profile.dropped_time, profile.rendered = game.time.dropped_time - dropped, start.render
@@ -55,53 +59,53 @@ class Loop:
             if game.scenes._changes or game.scenes._slicers:
                 game.scenes._end_frame()
                 game.profiler._record("SceneChanges", since)
-            game._inbox.tap.end_frame()
+            game._runtime.inbox.tap.end_frame()
         finally:
             game.profiler._end_frame()
 
     def _newest_focus(self) -> bool:
-        if self._game._inbox.input:
-            for event in reversed(self._game._inbox.input.peek()):
+        if self._game._runtime.inbox.input:
+            for event in reversed(self._game._runtime.inbox.input.peek()):
                 if isinstance(event, FocusChanged):
                     return event.focused
         return self._is_focused
 
     def _advance_time(self, start: FrameStart) -> None:
         game = self._game
-        is_held = game._is_paused or (game.settings.pause_when_inactive and not start.is_focused)
-        single_step = game._wants_one_step and is_held
-        if game._wants_one_step:
-            game._wants_one_step = False
-        self._steps = game._clock.advance(
-            start.seconds, 0.0 if is_held else game._time_scale, forced_step=single_step
+        is_held = game._runtime.is_paused or (game.settings.pause_when_inactive and not start.is_focused)
+        single_step = game._runtime.wants_one_step and is_held
+        if game._runtime.wants_one_step:
+            game._runtime.wants_one_step = False
+        self._steps = game._runtime.clock.advance(
+            start.seconds, 0.0 if is_held else game._runtime.time_scale, forced_step=single_step
         )
         self._is_stopped = is_held and not single_step
-        game._scheduler.begin_frame()
+        game._runtime.scheduler.begin_frame()
 
     def _continuations(self) -> None:
         game = self._game
-        self.taken.extend(game._inbox.tap.continuations(game._inbox.continuations.take()))
+        self.taken.extend(game._runtime.inbox.tap.continuations(game._runtime.inbox.continuations.take()))
         while self.taken:
             item = self.taken.popleft()
             if isinstance(item, Post):
-                game._invoker.run(item)
+                game._runtime.invoker.run(item)
             else:
-                game._jobs.deliver(item)
-            game._scheduler.run_woken()
+                game._runtime.jobs.deliver(item)
+            game._runtime.scheduler.run_woken()
 
     def _input(self) -> None:
         game = self._game
-        events = game._inbox.tap.input(game._inbox.input.take())
+        events = game._runtime.inbox.tap.input(game._runtime.inbox.input.take())
         for event in events:
             if isinstance(event, Resized):
-                game._presenter.resize(event)
+                game._runtime.presenter.resize(event)
             elif isinstance(event, FocusChanged):
                 self._is_focused = event.focused
         game.input._begin_frame(events, self._is_stopped)
 
     def _events(self) -> None:
         game = self._game
-        for item in game._inbox.tap.events(game._inbox.events.take()):
+        for item in game._runtime.inbox.tap.events(game._runtime.inbox.events.take()):
             game.events.publish(item.event)
 
     def _audio(self) -> None:
@@ -114,7 +118,7 @@ class Loop:
                 for _ in range(self._steps):
                     self._step()
             finally:
-                game._clock.end_steps()
+                game._runtime.clock.end_steps()
                 game.input._end_steps()
         for scene in game.scenes._active:
             if not scene._scope.is_frozen:
@@ -124,12 +128,12 @@ class Loop:
         game = self._game
         earlier_changes = len(game.scenes._changes)
         running = [scene for scene in game.scenes._active if not scene._scope.is_frozen]
-        game._clock.begin_step()
+        game._runtime.clock.begin_step()
         game.input._begin_step()
         for scene in running:
             scene._world.poses.begin_step()
         game._scope.steps += 1
-        game._scheduler.run_step(game._scope)
+        game._runtime.scheduler.run_step(game._scope)
         for scene in running:
             if not scene._scope.is_frozen:
                 scene._step()
@@ -142,11 +146,11 @@ class Loop:
         self._in_each_scene(Scene._late_update)
         for scene in self._game.scenes._active:
             if not scene._scope.is_frozen:
-                self._game._faults.call(scene.camera._update)
+                self._game._runtime.faults.call(scene.camera._update)
 
     def _pre_render(self) -> None:
         game = self._game
-        presenter = game._presenter
+        presenter = game._runtime.presenter
         presenter.begin()
         try:
             for scene in game.scenes._active:

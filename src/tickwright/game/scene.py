@@ -73,12 +73,18 @@ class Scene(Sealed, Starter):
         self._waits = 0
         """How many changes of scene it is waiting for."""
         self._scope = Scope()
-        self._owner = Owner(game._scheduler, self._scope, f"the scene {name!r}")
-        self._world = World(self, game._access)
+        self._owner = Owner(game._runtime.scheduler, self._scope, f"the scene {name!r}")
+        runtime = game._runtime
+        self._world = World(
+            self, f"{game.seed}/{number}", runtime.access, runtime.faults, runtime.clock, game.profiler
+        )
+        self._world.provide(game.settings, game.input, game.events, game.assets, game.audio)
+        self._world.provide(runtime.scheduler, runtime.presenter, self._scope)
         self._scripts = ScriptRunner(self)
         self._systems = SystemRunner(self)
         self._queries: dict[tuple[type, ...], Batch] = {}
         self.camera = Camera(self)
+        self._world.provide(self._scripts, self._systems, self.camera)
 
     def __repr__(self) -> str:
         return f"<Scene {self.name!r}>"
@@ -100,7 +106,7 @@ class Scene(Sealed, Starter):
     @cached_property
     def random(self) -> Random:
         """A generator seeded from the game's seed, for building the scene."""
-        return Generator(f"{self.game.seed}/{self._number}", self.game._clock)
+        return Generator(f"{self.game.seed}/{self._number}", self.game._runtime.clock)
 
     def spawn(
         self, *components: Component, name: str = "", position: VecLike = (0, 0), parent: Entity | None = None
@@ -119,7 +125,7 @@ class Scene(Sealed, Starter):
         self, path: str | os.PathLike[str], *, position: VecLike | None = None, parent: Entity | None = None
     ) -> Entity:
         """Make the entities of a prefab file, and return their root."""
-        from tickwright.game.scene_file import spawn_prefab
+        from tickwright.scene_files.spawn import spawn_prefab
 
         return spawn_prefab(self, path, position=position, parent=parent)
 
@@ -239,11 +245,11 @@ class Scene(Sealed, Starter):
             self._is_suspended = suspended
             self._update_freeze()
             for hook in self._world.hooks["suspend" if suspended else "resume"]:
-                self.game._faults.call(hook)
+                self.game._runtime.faults.call(hook)
 
     def _update_freeze(self) -> None:
         is_frozen = (self._is_suspended or self._waits > 0) and not self._world.is_closed
-        self.game._scheduler.set_frozen(self._scope, is_frozen)
+        self.game._runtime.scheduler.set_frozen(self._scope, is_frozen)
 
     @contextmanager
     def _waiting(self) -> Iterator[None]:
@@ -272,8 +278,8 @@ class Scene(Sealed, Starter):
         scope.steps += 1
         self._scripts.prepare(start=True, in_step=True)
         if isinstance(physics := world.subsystems.get(Physics), Physics):
-            self.game._faults.call(physics._begin_step)
-        self.game._scheduler.run_step(scope)
+            self.game._runtime.faults.call(physics._begin_step)
+        self.game._runtime.scheduler.run_step(scope)
         self._run_hooks("logic")
         self._run(Phase.FIXED_UPDATE, "fixed_update")
         if world.hooks["physics"] or world.hooks["sound"]:
@@ -295,8 +301,8 @@ class Scene(Sealed, Starter):
         self._run_hooks("animate")
 
     def _draw(self, frame: Frame) -> None:
-        for hook in self._world.hooks["draw" if self.game._presenter.is_seen else "unseen"]:
-            self.game._faults.call(hook, frame)
+        for hook in self._world.hooks["draw" if self.game._runtime.presenter.is_seen else "unseen"]:
+            self.game._runtime.faults.call(hook, frame)
         self._run(Phase.PRE_RENDER, "draw", frame)
 
     def _run(self, phase: Phase, method: str, frame: Any = None) -> None:
@@ -310,7 +316,7 @@ class Scene(Sealed, Starter):
     def _run_hooks(self, name: str) -> None:
         for hook in self._world.hooks[name]:
             if not self._scope.is_frozen:
-                self.game._faults.call(hook)
+                self.game._runtime.faults.call(hook)
 
     def _start_gradually(self) -> Work[None]:
         """Start its scripts and make its colliders, unless the first step can without delay."""

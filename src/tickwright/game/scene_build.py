@@ -12,8 +12,8 @@ from types import GeneratorType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from tickwright.core.errors import AssetError, ConfigError
-from tickwright.core.paths import locate
 from tickwright.core.work import Effort, Work, finish
+from tickwright.files.paths import locate
 from tickwright.game.scene import Scene
 from tickwright.maps.load import build_map_scene, is_map
 from tickwright.routines.task import Task
@@ -30,9 +30,9 @@ def begin_build(scene: Scene, build: Build) -> Work[None] | None:
     game = scene.game
     with _building(scene):
         if _names_function(build):
-            if game._folder is None:
+            if game._runtime.folder is None:
                 raise ConfigError(f"{build!r} names a function in a game folder, but this game has none")
-            build = game._folder.resolve(str(build))
+            build = game._runtime.folder.resolve(str(build))
         if isinstance(build, str | os.PathLike):
             _load_file(scene, build)
         elif isinstance(result := build(scene), GeneratorType):
@@ -55,12 +55,12 @@ def read_ahead(game: Game, build: Build) -> tuple[Build, Task[Any] | None]:
         return build, None  # the error comes up again when the scene is built
     if is_map(file):
         return partial(build_map_scene, path=build), game.assets.load_async(build)
-    result = game._jobs.head_start(partial(_read_scene_file, game, file))
+    result = game._runtime.jobs.head_start(partial(_read_scene_file, game, file))
     return lambda scene: result()(scene), None
 
 
 def _read_scene_file(game: Game, file: Path) -> Callable[[Scene], Work[None]]:
-    from tickwright.game.scene_file import read_scene_ahead  # slow enough to delay a frame
+    from tickwright.scene_files.spawn import read_scene_ahead  # slow enough to delay a frame
 
     return read_scene_ahead(game, file)
 
@@ -73,7 +73,7 @@ def _load_file(scene: Scene, path: str | os.PathLike[str]) -> None:
     if is_map(locate(scene.game.folder, path)):
         finish(build_map_scene(scene, path))
     else:
-        from tickwright.game.scene_file import load_scene
+        from tickwright.scene_files.spawn import load_scene
 
         load_scene(scene, path)
 
@@ -99,8 +99,8 @@ def _building(scene: Scene) -> Iterator[None]:
     """Let the scene keep the assets that are loaded meanwhile, and count what it does as rules."""
     game = scene.game
     outer, game._building = game._building, scene
-    was_frame_code, game._clock.is_frame_code = game._clock.is_frame_code, False
+    was_frame_code, game._runtime.clock.is_frame_code = game._runtime.clock.is_frame_code, False
     try:
         yield
     finally:
-        game._building, game._clock.is_frame_code = outer, was_frame_code
+        game._building, game._runtime.clock.is_frame_code = outer, was_frame_code

@@ -77,7 +77,7 @@ class Scenes(Sealed, Sequence[Scene]):
         self._game._verify_open("Adding a scene")
         if not isinstance(name, str):
             raise TypeError(f"a scene's name comes first, as in scenes.add('menu', build), not {name!r}")
-        with self._game._running_game_code():
+        with self._game._runtime.running_game_code():
             with self._making(name) as scene:
                 if build is not None:
                     self._fill(scene, build)
@@ -88,7 +88,7 @@ class Scenes(Sealed, Sequence[Scene]):
     def remove(self, scene: Scene) -> None:
         """Destroy a scene and everything in it. A second call does nothing."""
         self._check(scene, "Removing a scene")
-        with self._game._running_game_code():
+        with self._game._runtime.running_game_code():
             self._changes.append(partial(self._remove, scene))
 
     def replace(self, scene: Scene, build: Build, *, fade: float = 0) -> Task[Scene]:
@@ -106,7 +106,7 @@ class Scenes(Sealed, Sequence[Scene]):
         self._replacing = {old: task for old, task in self._replacing.items() if not task.done()}
         if scene in self._replacing:
             return self._replacing[scene]
-        with self._game._running_game_code():
+        with self._game._runtime.running_game_code():
             task = _Replacement(call_site())
             self._replacing[scene] = self._game._owner.hold(task)
             if is_faded:
@@ -200,7 +200,7 @@ class Scenes(Sealed, Sequence[Scene]):
 
     def _fail(self, task: _Replacement, old: Scene, error: Exception) -> None:
         if not task._fail(error):
-            self._game._faults.report(error, f"Replacing the scene {old.name!r}", task.site)
+            self._game._runtime.faults.report(error, f"Replacing the scene {old.name!r}", task.site)
 
     def _insert(self, scene: Scene, background: bool) -> None:
         self._arriving.remove(scene)

@@ -7,11 +7,11 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from tickwright.core.fields import Flag
-from tickwright.core.settings import FIELDS, Settings, object_schema
-from tickwright.game.scene_file_schema import scene_schema
+from tickwright.fields.kinds import Flag
 from tickwright.input import binding, profile
 from tickwright.input.keys import _NAMES, MODIFIER_SIDES, GamepadAxis, GamepadButton, Key, MouseButton, Place
+from tickwright.scene_files.schema import scene_schema
+from tickwright.settings import FIELDS, Settings, object_schema
 
 FOLDER = ".schemas"
 

@@ -84,7 +84,7 @@ class Owners:
 
     def of_game(self, game: Game) -> Iterator[Owned]:
         yield Owned("", game, self._declaration(type(game)))
-        for kind, service in game._services.all.items():
+        for kind, service in game._runtime.services.all.items():
             if not (declaration := data_declaration(kind)).is_empty:
                 yield Owned(f"{kind.__name__}.", service, declaration)
 

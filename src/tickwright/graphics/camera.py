@@ -99,7 +99,7 @@ class Camera(Sealed):
     def position(self) -> Vec2:
         """The point of the world in the middle of the screen, kept within `bounds`, without the shake."""
         return self._within_bounds(
-            self._position or new_tuple(Vec2, self._scene.game._presenter.viewport.home)
+            self._position or new_tuple(Vec2, self._scene.game._runtime.presenter.viewport.home)
         )
 
     @position.setter
@@ -191,14 +191,14 @@ class Camera(Sealed):
 
     def screen_to_world(self, point: VecLike) -> Vec2:
         """Return the point of the world that is shown at a point of the screen."""
-        viewport = self._scene.game._presenter.viewport
+        viewport = self._scene.game._runtime.presenter.viewport
         away = Vec2(point[0] - viewport.width / 2, point[1] - viewport.height / 2) / self._zoom
         return self.position + (away.rotated(self._rotation) if self._rotation else away)
 
     def world_to_screen(self, point: VecLike) -> Vec2:
         """Return the point of the screen at which a point of the world is shown."""
         away = (Vec2(point[0], point[1]) - self.position) * self._zoom
-        middle = self._scene.game._presenter.viewport.size / 2
+        middle = self._scene.game._runtime.presenter.viewport.size / 2
         return middle + (away.rotated(-self._rotation) if self._rotation else away)
 
     @property
@@ -232,7 +232,7 @@ class Camera(Sealed):
             self._jolt = sum((shake.offset() for shake in self._shakes), _STILL)
 
     def _half_extent(self) -> Vec2:
-        viewport = self._scene.game._presenter.viewport
+        viewport = self._scene.game._runtime.presenter.viewport
         x, y = viewport.width / 2 / self._zoom, viewport.height / 2 / self._zoom
         if not self._rotation:
             return new_tuple(Vec2, (x, y))

@@ -58,7 +58,7 @@ class Frame(Sealed):
     @property
     def size(self) -> Vec2:
         """The width and height of the screen."""
-        return self._game._presenter.viewport.size
+        return self._game._runtime.presenter.viewport.size
 
     def sprite(
         self,
@@ -276,7 +276,7 @@ class Frame(Sealed):
         return self._open()[1]
 
     def _open(self) -> tuple[Scene, packet.ScenePacket]:
-        self._game._access.verify("Drawing")
+        self._game._runtime.access.verify("Drawing")
         if self._drawing is None:
             raise RuntimeError(
                 "drawing is possible only in PreRender: in a script's draw(frame), "

@@ -131,7 +131,7 @@ class Playheads(Subsystem):
         game = self.scene.game
         if self._frame == game.time.frame_count:
             return
-        self._frame, seconds = game.time.frame_count, game._clock._frame_delta
+        self._frame, seconds = game.time.frame_count, game._runtime.clock._frame_delta
         if not (seconds and self.members) or self.scene.is_suspended:
             return
         if self.layout != self.world.layout:

@@ -1,0 +1,1 @@
+"""Runs a game in real time, on a thread of its own."""

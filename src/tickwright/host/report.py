@@ -6,8 +6,8 @@ import math
 from collections import Counter
 from typing import Any
 
-from tickwright.core.outputs import Kind
 from tickwright.core.profiler import FrameProfile
+from tickwright.files.outputs import Kind
 
 REPORT = Kind("report", rb'\s*\{(?=.*"fixedStepsPerFrame"\s*:)(?=.*"frameMs"\s*:)')
 MAX_MARKERS = 1000

@@ -10,15 +10,16 @@ from time import perf_counter
 
 from tickwright.core.faults import call_site, logger
 from tickwright.game.game import Game
-from tickwright.host.channel import Channel, LocalChannel
-from tickwright.host.clock import RealClock
+from tickwright.game.runtime import runtime_of
 from tickwright.host.collector import Collector
-from tickwright.host.link import Link
-from tickwright.host.loop import Loop
-from tickwright.host.pacer import Pacer, Unpaced
-from tickwright.host.port import Port
+from tickwright.host.frame_runner import Loop
 from tickwright.host.tuning import raise_thread_priority, short_switch_interval
 from tickwright.host.watchdog import Watchdog
+from tickwright.host.window_link import Link
+from tickwright.link.channel import Channel, LocalChannel
+from tickwright.link.port import Port
+from tickwright.pacing.pacer import Pacer, Unpaced
+from tickwright.pacing.wall_clock import RealClock
 
 STOP_PATIENCE = 2.0
 """How long a frame may go on after `stop` before `KeyboardInterrupt` is thrown into it."""
@@ -59,7 +60,7 @@ class Session:
     def in_process(cls, game: Game, *, max_frames: int | None = None) -> tuple[Session, Port]:
         """Return a session, and the port for its window in this process."""
         game_end, window_end = LocalChannel.pair()
-        folder = None if game._folder is None else game.folder
+        folder = None if runtime_of(game).folder is None else game.folder
         return cls(game, game_end, max_frames=max_frames), Port(window_end, game.settings, folder)
 
     def start(self) -> None:
@@ -85,7 +86,7 @@ class Session:
 
     def _run(self) -> None:
         try:
-            self.game._access.take_over()
+            runtime_of(self.game).access.take_over()
             with short_switch_interval():
                 try:
                     self._attempt(self._play)

@@ -11,8 +11,8 @@ from typing import Any
 import msgspec
 
 from tickwright.core.faults import logger
-from tickwright.core.outputs import Kind, Output
 from tickwright.core.profiler import FrameProfile
+from tickwright.files.outputs import Kind, Output
 
 TRACE = Kind("trace", rb'\s*\{.*"traceEvents"\s*:\s*\[')
 MAX_BYTES = 500_000_000

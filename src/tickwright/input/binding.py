@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.fields import Choice, Flag, Number, fold, read_object, read_value, show
+from tickwright.fields.kinds import Choice, Flag, Number, fold, read_object, read_value, show
 from tickwright.input.keys import MODIFIER_SIDES, Button, GamepadAxis, GamepadButton, Key, MouseButton, Place
 
 MAX_GAMEPADS = 16

@@ -6,9 +6,9 @@ import contextlib
 from collections.abc import Iterable, Mapping
 
 from tickwright.core.errors import ConfigError, suggest
-from tickwright.core.fields import show
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2
+from tickwright.fields.kinds import show
 from tickwright.input.binding import Binding, parse_key
 from tickwright.input.held import Held, is_pushed
 from tickwright.input.keys import Button, GamepadAxis, GamepadButton, Key, MouseButton, Place

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.fields import read_value
 from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.fields.kinds import read_value
 from tickwright.input import events
 from tickwright.input.binding import MAX_GAMEPADS, PAD, Binding, BindingLike, name_of, read_binding
 from tickwright.input.controls import Controls, Gamepad

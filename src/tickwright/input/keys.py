@@ -4,7 +4,7 @@ from enum import Enum
 from typing import Self, TypeAlias
 
 from tickwright.core.errors import ConfigError, suggest
-from tickwright.core.fields import fold, show
+from tickwright.fields.kinds import fold, show
 
 
 class _Control(Enum):

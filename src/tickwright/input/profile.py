@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.fields import Choice, read_object, read_value, show
-from tickwright.core.jsonfile import is_comment_key, read_json
-from tickwright.core.settings import MAX_CONFIG_BYTES
+from tickwright.fields.kinds import Choice, read_object, read_value, show
+from tickwright.files.jsonfile import is_comment_key, read_json
 from tickwright.input.binding import Binding, read_binding
+from tickwright.settings import MAX_CONFIG_BYTES
 
 MAX_ACTIONS = 1000
 MAX_BINDINGS = 64

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.fields import Choice, Number, read_object, read_value, show
+from tickwright.fields.kinds import Choice, Number, read_object, read_value, show
 from tickwright.input.binding import Binding
 from tickwright.input.keys import Key, MouseButton, Place
 from tickwright.input.profile import MAX_BINDINGS, Action, InputProfile

@@ -38,7 +38,7 @@ class Board(Subsystem):
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self.input = scene.game.input
-        self.random = Generator(f"bricks {scene.game.seed}/{scene._number}", scene.game._clock)
+        self.random = Generator(f"bricks {scene.game.seed}/{scene._number}", scene.game._runtime.clock)
         self.members: dict[int, Bricks] = {}
         self.mail = Mailbox()
         self.growth = Growth(self.members)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from tickwright.core.errors import ConfigError, suggest
-from tickwright.core.fields import fold, show
+from tickwright.fields.kinds import fold, show
 from tickwright.logic.catalogue import describe, read_fields
 from tickwright.logic.frozen import Frozen, freeze
 from tickwright.logic.values import to_data

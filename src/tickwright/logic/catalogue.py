@@ -19,10 +19,10 @@ from typing import Any, Literal
 
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.errors import ConfigError, suggest
-from tickwright.core.fields import fold
-from tickwright.core.jsonfile import is_comment_key
 from tickwright.core.rect import Rect, RectLike
 from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.fields.kinds import fold
+from tickwright.files.jsonfile import is_comment_key
 from tickwright.logic.frozen import freeze
 from tickwright.logic.values import (
     ANY,

@@ -99,6 +99,6 @@ class Python(Controller):
             return wiring.is_on
         function = self.function
         if isinstance(function, str):
-            function = resolve_own(wiring.board.scene.game._folder, function, "the Python controller")
+            function = resolve_own(wiring.board.scene.game._runtime.folder, function, "the Python controller")
         assert not isinstance(function, str)
         return bool(function(wiring.entity, tuple(levels)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
-from tickwright.core.fields import fold
+from tickwright.fields.kinds import fold
 
 
 class Frozen(dict[str, Any]):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tickwright.core.errors import ConfigError
 
 if TYPE_CHECKING:
-    from tickwright.game.folder import GameFolder
+    from tickwright.folder.game_folder import GameFolder
 
 
 def resolve_own(folder: GameFolder | None, reference: str, where: str) -> Any:

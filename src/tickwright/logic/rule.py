@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tickwright.core.errors import ConfigError, suggest
-from tickwright.core.fields import fold, show
-from tickwright.core.jsonfile import is_comment_key
+from tickwright.fields.kinds import fold, show
+from tickwright.files.jsonfile import is_comment_key
 from tickwright.logic import actuators as _actuators  # noqa: F401  (defining bricks lets files name them)
 from tickwright.logic import sensors as _sensors  # noqa: F401
 from tickwright.logic.brick import Actuator, Brick, Controller, FindBrick, Sensor

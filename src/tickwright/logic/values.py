@@ -11,9 +11,9 @@ from typing import Any, Literal
 
 from tickwright.core.color import Color
 from tickwright.core.errors import ConfigError, suggest
-from tickwright.core.fields import Colour, Flag, fold, show
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
+from tickwright.fields.kinds import Colour, Flag, fold, show
 from tickwright.logic.frozen import thaw
 
 MAX_TEXT = 100_000

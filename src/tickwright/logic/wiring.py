@@ -196,4 +196,4 @@ class Wiring:
         if self.board.is_first_failure(brick, error):
             rule = repr(self.rule.name) if self.rule.name else self.number + 1
             where = f"{type(brick).__name__} in rule {rule} of {self.entity}"
-            self.board.scene.game._faults.report(error, where)
+            self.board.scene.game._runtime.faults.report(error, where)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from tickwright.core.errors import ConfigError
 from tickwright.core.faults import logger
-from tickwright.core.plugins import Plugins
-from tickwright.core.textfile import read_bytes
 from tickwright.core.work import COMPONENT, GLANCE, SLICE, Effort
+from tickwright.files.textfile import read_bytes
+from tickwright.folder.plugins import Plugins
 from tickwright.maps.map_object import MapObject
 from tickwright.maps.script_fields import Mismatch
 from tickwright.maps.tiled.properties import plain_name
@@ -44,7 +44,7 @@ class Classes:
     """
 
     def __init__(self, game: Game, given: Mapping[str, Factory | None]) -> None:
-        self._folder = game._folder
+        self._folder = game._runtime.folder
         self._given = {plain_name(name): factory for name, factory in given.items()}
         self._found: dict[str, Factory | None] = dict(given)
         self._definitions: dict[str, list[str]] | None = None

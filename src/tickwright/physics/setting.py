@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
 from tickwright.core.sealed import Sealed
 from tickwright.physics.space import Physics
-from tickwright.state.declaration import Attributes
+from tickwright.state.declaration import Attributes, DeclaredState
 from tickwright.world.component import ObjectComponent
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ _Written = TypeVar("_Written")
 class PhysicsComponent(ObjectComponent, Sealed):
     """A component that tells its scene's physics whenever it comes, goes or changes."""
 
-    declared_state = (Attributes(private=None),)
+    declared_state: ClassVar[DeclaredState] = (Attributes(private=None),)
 
     def _on_attached(self, entity: Entity) -> None:
         self._announce(entity._world.subsystem(Physics), entity)

@@ -58,7 +58,7 @@ class Simulation:
 
     def report(self, message: str) -> None:
         """Log a fault of the game's that was found too late to raise."""
-        self.physics.scene.game._faults.report(ValueError(message), "Physics")
+        self.physics.scene.game._runtime.faults.report(ValueError(message), "Physics")
 
     def close(self) -> None:
         self.rigs.close()

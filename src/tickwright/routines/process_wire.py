@@ -11,7 +11,7 @@ from typing import IO, Any
 
 import cloudpickle
 
-from tickwright.core.modules import GameModules
+from tickwright.folder.modules import GameModules
 
 _HEADER = 8
 

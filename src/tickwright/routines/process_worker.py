@@ -11,7 +11,7 @@ import traceback
 from collections.abc import Iterator
 from typing import IO
 
-from tickwright.core.modules import GameModules
+from tickwright.folder.modules import GameModules
 from tickwright.routines.process_wire import dumps, loads, receive, send
 
 

@@ -15,7 +15,7 @@ from typing import Any
 from tickwright.core.child import child_command
 from tickwright.core.errors import GameClosedError, TickwrightError
 from tickwright.core.faults import name_of
-from tickwright.core.modules import GameModules
+from tickwright.folder.modules import GameModules
 
 
 class WorkerError(TickwrightError, RuntimeError):

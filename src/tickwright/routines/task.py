@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
 from tickwright.core.errors import Cancelled
-from tickwright.state.declaration import Revised, State
+from tickwright.state.declaration import DeclaredState, Revised, State
 
 if TYPE_CHECKING:
     from tickwright.routines.owner import Owner
@@ -128,7 +128,7 @@ class OwnedTask(Task[_T_co], Revised):
 
     __slots__ = ()
 
-    declared_state = (State("status", "_status", clock="frames"),)
+    declared_state: ClassVar[DeclaredState] = (State("status", "_status", clock="frames"),)
 
     steps: tuple[int, int] | None = None
     """The first step and the interval, if it is a timer that is the same at any frame rate."""

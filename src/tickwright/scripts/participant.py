@@ -6,11 +6,11 @@ import inspect
 from collections.abc import Callable
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from tickwright.events.bus import Subscription
 from tickwright.routines.starter import Starter
-from tickwright.state.declaration import Attributes, State
+from tickwright.state.declaration import Attributes, DeclaredState, State
 from tickwright.state.generator import Generator
 
 if TYPE_CHECKING:
@@ -34,12 +34,17 @@ class Participant(Starter):
     time: GameTime
     input: Input
 
-    declared_state = (Attributes(), *(State(name, clock=None) for name in ("scene", "game", "time", "input")))
+    declared_state: ClassVar[DeclaredState] = (
+        Attributes(),
+        *(State(name, clock=None) for name in ("scene", "game", "time", "input")),
+    )
 
     @cached_property
     def random(self) -> Random:
         """Its own generator, seeded from the game's seed, so that other code cannot disturb its numbers."""
-        return Generator(f"{self.game.seed}/{self.scene._number}/{self._random_name()}", self.game._clock)
+        return Generator(
+            f"{self.game.seed}/{self.scene._number}/{self._random_name()}", self.game._runtime.clock
+        )
 
     def get_service(self, service_type: type[_T]) -> _T:
         """Return the game's service of this class."""

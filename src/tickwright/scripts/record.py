@@ -56,7 +56,7 @@ class Record:
         if self._owner is None:
             script = self.script
             label = f"{type(script).__name__} on {script.entity}"
-            self._owner = Owner(script.game._scheduler, script.scene._scope, label)
+            self._owner = Owner(script.game._runtime.scheduler, script.scene._scope, label)
         return self._owner
 
     def close(self) -> None:

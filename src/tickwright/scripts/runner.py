@@ -52,7 +52,7 @@ class ScriptRunner:
 
     def changed(self, record: Record) -> None:
         """Act on a script's `enabled` and `skipped_ticks`."""
-        self._game._access.verify("Changing a script's enabled or skipped_ticks")
+        self._game._runtime.access.verify("Changing a script's enabled or skipped_ticks")
         if record.stage in (CREATED, STARTED):
             self._set_active(record, record.script.enabled)
         if record.stage == STARTED:
@@ -99,7 +99,7 @@ class ScriptRunner:
         if not self._new and not (start and self._unstarted):
             return
         scope, began = self._scene._scope, perf_counter()
-        clock, was_frame_code = self._game._clock, self._game._clock.is_frame_code
+        clock, was_frame_code = self._game._runtime.clock, self._game._runtime.clock.is_frame_code
         scope.step_bias, clock.is_frame_code = 0 if in_step else 1, False
         try:
             new, self._new = self._new, []
@@ -126,7 +126,7 @@ class ScriptRunner:
         yield from self._each(unstarted, self._start, "on_start")
 
     def _each(self, records: list[Record], action: Callable[[Record], None], method: str) -> Work[None]:
-        scope, clock = self._scene._scope, self._game._clock
+        scope, clock = self._scene._scope, self._game._runtime.clock
         for record in records:
             yield _effort_of(record, method)
             was_frame_code, scope.step_bias, clock.is_frame_code = clock.is_frame_code, 1, False
@@ -144,7 +144,7 @@ class ScriptRunner:
             return
         game, presses = self._game, self._game.input._presses
         totals: dict[str, float] = {}
-        period, step_length = 1, game._clock.step_length
+        period, step_length = 1, game._runtime.clock.step_length
         began = since = perf_counter()
         for run in schedule.due(step):
             if run.period != period:
@@ -245,7 +245,7 @@ class ScriptRunner:
     def _failed(self, record: Record, method: str, error: BaseException, now: int, period: int) -> None:
         script = record.script
         where = f"{type(script).__name__}.{method} on {script.entity}"
-        self._game._faults.report(error, where, definition_of(getattr(script, method)))
+        self._game._runtime.faults.report(error, where, definition_of(getattr(script, method)))
         if method in ("on_create", "on_start"):
             record.unfinished += (method,)
         record.failures = record.failures or {}

@@ -12,7 +12,7 @@ import numpy as np
 
 from tickwright.routines.owner import Owner
 from tickwright.scripts.participant import GIVEN_NAMES, Participant, refuse_async
-from tickwright.state.declaration import State
+from tickwright.state.declaration import DeclaredState, State
 from tickwright.world.component import ObjectComponent
 from tickwright.world.entity import Entity, checked_skipped_ticks
 
@@ -75,7 +75,7 @@ class Script(ObjectComponent, Participant):
     An error in a method is logged and the frame goes on. Three running in one method disable the script.
     """
 
-    declared_state = (
+    declared_state: ClassVar[DeclaredState] = (
         State("enabled", "_own_enabled"),
         State("skipped_ticks", "_own_skipped_ticks"),
         State("tasks", "_script_owner"),
@@ -197,7 +197,9 @@ class Script(ObjectComponent, Participant):
             return self._script_owner
         if not hasattr(self, "entity"):
             raise RuntimeError(f"this {type(self).__name__} is not on an entity yet; do this in on_start")
-        ended = Owner(self.game._scheduler, self.scene._scope, f"{type(self).__name__} on {self.entity}")
+        ended = Owner(
+            self.game._runtime.scheduler, self.scene._scope, f"{type(self).__name__} on {self.entity}"
+        )
         ended.close()
         return ended
 

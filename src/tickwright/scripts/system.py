@@ -55,7 +55,7 @@ class System(Participant):
     @property
     def frame(self) -> Frame:
         """What a `PRE_RENDER` system draws into."""
-        return self.game._presenter.frame
+        return self.game._runtime.presenter.frame
 
     def on_start(self) -> None:
         """Called once, just before its first `update`."""

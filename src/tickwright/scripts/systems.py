@@ -65,7 +65,7 @@ class SystemRunner:
         admit_engine_attributes(type(system))
         system._join_scene(self._scene)
         system._system_number = next(self._numbers)
-        system._system_owner = Owner(self._scene.game._scheduler, self._scene._scope, name)
+        system._system_owner = Owner(self._scene.game._runtime.scheduler, self._scene._scope, name)
 
     def remove(self, system: System) -> None:
         entry = next((entry for entry in self.entries if entry.system is system), None)
@@ -74,7 +74,7 @@ class SystemRunner:
         entry.is_removed = True
         self._arrange(entry.phase, [other for other in self.entries if other is not entry])
         if entry.is_started:
-            self._scene.game._faults.call(system.on_destroy)
+            self._scene.game._runtime.faults.call(system.on_destroy)
         system._task_owner().close()
 
     def relearn(self) -> None:
@@ -116,7 +116,7 @@ class SystemRunner:
                     system.on_start()
                 except GAME_ERRORS as error:
                     entry.failed_to_start = True
-                    game._faults.report(error, name_of(system.on_start))
+                    game._runtime.faults.report(error, name_of(system.on_start))
             if entry.is_removed or not system.enabled:
                 continue
             try:
@@ -127,7 +127,9 @@ class SystemRunner:
             game.profiler._record(f"Systems/{entry.name}", began)
 
     def _failed(self, entry: Entry, error: BaseException) -> None:
-        self._scene.game._faults.report(error, f"{entry.name}.update", definition_of(entry.system.update))
+        self._scene.game._runtime.faults.report(
+            error, f"{entry.name}.update", definition_of(entry.system.update)
+        )
         entry.failures += 1
         if entry.failures >= FAILURES_TO_DISABLE:
             logger.warning(

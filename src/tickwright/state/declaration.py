@@ -69,6 +69,10 @@ class Attributes:
         self.private = private
 
 
+DeclaredState: TypeAlias = tuple[State | Attributes, ...]
+"""The type of `declared_state`, for a class whose subclasses declare more."""
+
+
 class Revised:
     """A value that counts its own changes, so that a recording reads it only when `revision` is another."""
 

@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from tickwright.core.errors import ConfigError, GameClosedError
 from tickwright.core.faults import name_of
-from tickwright.core.fields import Choice, read_value
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.crossing.commands import require_command
 from tickwright.crossing.data import decode, encode
 from tickwright.crossing.names import Names
+from tickwright.fields.kinds import Choice, read_value
+from tickwright.game.runtime import runtime_of
 from tickwright.input import events
 from tickwright.input.binding import parse_key
 from tickwright.input.keys import Button, GamepadAxis, MouseButton
@@ -50,7 +51,7 @@ class Driver(Sealed):
         self._error: BaseException | None = None
         self._is_running = False
         self._renderer: Renderer | None = None
-        game._faults.listeners.append(self._note)
+        runtime_of(game).faults.listeners.append(self._note)
 
     def press(
         self, control: Button | GamepadAxis | str, value: float | VecLike = 1.0, *, pad: int | None = None
@@ -133,7 +134,7 @@ class Driver(Sealed):
         """Send a `@tw.command` for the next frame as an overlay would. `data` must be data, and is copied."""
         require_command(command)
         names = Names(trusted=True)
-        sent = self.game._command(command, decode(encode(data, names), names))
+        sent = runtime_of(self.game).command(command, decode(encode(data, names), names))
         sent.add_done_callback(functools.partial(self._check_command, name_of(command)))
 
     def run(self, frames: int = 1, fps: float = 60) -> None:
@@ -170,7 +171,7 @@ class Driver(Sealed):
 
     def settle(self, timeout: float = 60) -> None:
         """Wait for all background work to finish. No frame runs: the next one delivers the results."""
-        if not self.game._jobs.wait_idle(timeout):
+        if not runtime_of(self.game).jobs.wait_idle(timeout):
             raise TimeoutError(f"background work is still running after {timeout:g} seconds")
 
     def snapshot(self, kind: type[_T]) -> _T | None:
@@ -179,7 +180,7 @@ class Driver(Sealed):
 
     def screenshot(self) -> NDArray[np.uint8]:
         """Return the last frame as a (height, width, 4) RGBA array in device pixels, without overlays."""
-        packet = self.game._presenter.frames.latest
+        packet = runtime_of(self.game).presenter.frames.latest
         if packet is None:
             raise RuntimeError("no frame has been drawn yet: call run(1) before screenshot()")
         if self._renderer is None:
@@ -190,15 +191,15 @@ class Driver(Sealed):
         return self._renderer.render(packet)
 
     def _put(self, event: events.InputEvent) -> None:
-        self.game._inbox.input.put(event)
+        runtime_of(self.game).inbox.input.put(event)
 
     def _check_command(self, name: str, sent: Future[Any]) -> None:
         error = None if sent.cancelled() else sent.exception()
         if isinstance(error, Exception) and not isinstance(error, GameClosedError):
-            self.game._faults.report(error, f"The command {name}")
+            runtime_of(self.game).faults.report(error, f"The command {name}")
 
     def _note(self, error: BaseException) -> None:
-        in_bare_tick = self.game._inbox.is_game_code_running and not self._is_running
+        in_bare_tick = runtime_of(self.game).inbox.is_game_code_running and not self._is_running
         if self._error is None and not in_bare_tick:
             self._error = error
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tickwright.core.errors import TickwrightError
-from tickwright.core.picture_files import PictureOutput
+from tickwright.files.picture_files import PictureOutput
 
 _MARK = (255, 0, 160, 255)
 

@@ -21,7 +21,7 @@ from tickwright.ui import theme
 from tickwright.ui.overlay import Overlay, building
 
 if TYPE_CHECKING:
-    from tickwright.host.port import Port
+    from tickwright.link.port import Port
 
 MAX_REPORTS = 3
 """How often one line's error in a slot or event handler is logged: a paintEvent fails on every frame."""

@@ -16,7 +16,7 @@ from tickwright.ui.routine import Pending, Routine
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
-    from tickwright.host.port import Port
+    from tickwright.link.port import Port
 
 T = TypeVar("T")
 P = ParamSpec("P")

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from tickwright.core.profiler import FrameProfile
-from tickwright.core.settings import Settings
+from tickwright.settings import Settings
 from tickwright.ui import theme
 from tickwright.ui.performance import SPAN, Summary, intervals, summarize
 from tickwright.ui.readout import LEFT, RIGHT, Readout, in_ms

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QLabel
 from shiboken6 import isValid
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.modules import GameModules
-from tickwright.host.channel import LocalChannel
-from tickwright.host.reload.code import CodeReloader
-from tickwright.host.reload.reloader import RELOAD_MESSAGE, Outcome, report_refusal
+from tickwright.folder.modules import GameModules
+from tickwright.link.channel import LocalChannel
+from tickwright.reload.code import CodeReloader
+from tickwright.reload.reloader import RELOAD_MESSAGE, Outcome, report_refusal
 from tickwright.ui import theme
 from tickwright.ui.overlay import Overlay
 from tickwright.ui.view import GameView

@@ -8,8 +8,8 @@ import platformdirs
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QImageWriter
 
-from tickwright.core.atomic import write_atomically
-from tickwright.core.file_names import name_from
+from tickwright.files.atomic import write_atomically
+from tickwright.files.file_names import name_from
 
 
 def save_screenshot(picture: QImage, title: str) -> Path:

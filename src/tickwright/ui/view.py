@@ -35,7 +35,7 @@ from tickwright.ui.surface import Surface
 from tickwright.ui.toast import Toast
 
 if TYPE_CHECKING:
-    from tickwright.host.port import Port, WindowState
+    from tickwright.link.port import Port, WindowState
 
 # A new window gets the keyboard a moment after it is shown; until then it is not "in the background".
 _FOCUS_GRACE_MILLISECONDS = 750

@@ -13,10 +13,11 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from tickwright.core.faults import logger
 from tickwright.devices.audio import open_output
-from tickwright.game.folder import GameFolder
+from tickwright.folder.game_folder import GameFolder
 from tickwright.game.game import Game
-from tickwright.game.storage import keep_saves, keep_saves_of_built
+from tickwright.game.runtime import runtime_of
 from tickwright.host.session import Session
+from tickwright.saves.storage import keep_saves, keep_saves_of_built
 from tickwright.ui.view import GameView
 
 _PATIENCE = 15.0
@@ -82,9 +83,9 @@ class GameWidget(QWidget):
                 keep_saves_of_built(self._game)
             else:
                 keep_saves(self._game)
-                self._game._build_start()
-            if self._game._folder is not None:
-                self._game._folder.activate()
+                runtime_of(self._game).build_start()
+            if folder := runtime_of(self._game).folder:
+                folder.activate()
             session, port = Session.in_process(self._game)
             self._view = GameView(port, self)
         except BaseException:

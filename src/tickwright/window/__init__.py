@@ -1,0 +1,1 @@
+"""The player, its window, and the process that the window runs in."""

@@ -23,7 +23,7 @@ from tickwright.core.terminal import say
 from tickwright.window.game_window import GameWindow
 
 if TYPE_CHECKING:
-    from tickwright.host.port import Port
+    from tickwright.link.port import Port
 
 _FONT_PIXELS = 15
 _SIGNAL_MILLISECONDS = 200

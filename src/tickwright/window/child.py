@@ -11,12 +11,12 @@ from typing import NoReturn
 from tickwright.core.child import exit_now
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
-from tickwright.core.modules import GameModules
-from tickwright.core.workdir import working_in
+from tickwright.folder.modules import GameModules
+from tickwright.folder.workdir import working_in
 from tickwright.host.logs import log_to_terminal
-from tickwright.host.peer import join_parent
-from tickwright.host.socket_channel import SocketChannel
 from tickwright.host.tuning import give_way_to_game, short_switch_interval
+from tickwright.link.peer import join_parent
+from tickwright.link.socket_channel import SocketChannel
 from tickwright.window.launch import Launch, show_window
 
 ORPHAN_SECONDS = 1.0

@@ -12,7 +12,7 @@ from tickwright.ui.view import GameView, is_fullscreen_key
 from tickwright.window.icon import window_icon
 
 if TYPE_CHECKING:
-    from tickwright.host.port import Port, WindowState
+    from tickwright.link.port import Port, WindowState
 
 
 class GameWindow(QWidget):

@@ -8,10 +8,10 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tickwright.core.settings import Settings
 from tickwright.crossing.names import Names
-from tickwright.host.channel import Channel
-from tickwright.host.port import Port
+from tickwright.link.channel import Channel
+from tickwright.link.port import Port
+from tickwright.settings import Settings
 
 _DEFINES_COMMAND = re.compile(rb"^@(\w+\.)?command\b", re.MULTILINE)
 

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
-from tickwright.core.outputs import Output
-from tickwright.core.picture_files import PictureOutput
+from tickwright.files.outputs import Output
+from tickwright.files.picture_files import PictureOutput
 from tickwright.frame.packet import Packet
+from tickwright.game.runtime import runtime_of
 from tickwright.host.report import REPORT, Report
 from tickwright.host.session import Session
 from tickwright.host.trace import TRACE, Trace
@@ -62,14 +63,17 @@ class Outputs:
         game = session.game
         try:
             if self._report_file is not None and self._loaded:
-                summary = self._report.summary() | {"errors": game._faults.count}
+                summary = self._report.summary() | {"errors": runtime_of(game).faults.count}
                 self._report_file.write(json.dumps(summary, indent=2) + "\n")
         finally:
             try:
                 if self._trace is not None:
                     self._trace.close()
             finally:
-                if self._screenshot is not None and (packet := game._presenter.frames.latest) is not None:
+                if (
+                    self._screenshot is not None
+                    and (packet := runtime_of(game).presenter.frames.latest) is not None
+                ):
                     picture = _draw(packet, renderer, quiet=session.link is not None)
                     self._screenshot.save(picture, in_use=self._art)
                 elif self._screenshot is not None and self._loaded:

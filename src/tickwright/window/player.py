@@ -16,18 +16,19 @@ from typing import NoReturn
 from tickwright.core.child import exit_now
 from tickwright.core.errors import AssetError, ConfigError, TickwrightError
 from tickwright.core.faults import logger, origin_of
-from tickwright.core.outputs import Output
-from tickwright.core.workdir import working_in
-from tickwright.game.folder import GameFolder
+from tickwright.files.outputs import Output
+from tickwright.folder.game_folder import GameFolder
+from tickwright.folder.workdir import working_in
 from tickwright.game.game import Game
-from tickwright.game.storage import keep_saves
-from tickwright.host.channel import Channel, LocalChannel
+from tickwright.game.runtime import runtime_of
+from tickwright.host.flight_recorder import record_session
 from tickwright.host.logs import log_to_terminal
-from tickwright.host.peer import Peer
-from tickwright.host.recording.flight import record_session
-from tickwright.host.recording.model import RECORDING
 from tickwright.host.session import Session
 from tickwright.host.signals import catch_endings
+from tickwright.link.channel import Channel, LocalChannel
+from tickwright.link.peer import Peer
+from tickwright.recording.model import RECORDING
+from tickwright.saves.storage import keep_saves
 from tickwright.window.display import require_display
 from tickwright.window.launch import Launch, import_ui_commands, show_window
 from tickwright.window.outputs import Outputs
@@ -75,7 +76,7 @@ def play_folder(path: str | os.PathLike[str], options: PlayOptions, *hooks: Hook
     """Load a game folder and `play` it."""
     log_to_terminal()
     game = Game._open(GameFolder(path), seed=options.pick_seed())
-    return play(game, options, *hooks, load=game._build_start)
+    return play(game, options, *hooks, load=runtime_of(game).build_start)
 
 
 def play(game: Game, options: PlayOptions, *hooks: Hook, load: Callable[[], object] | None = None) -> int:
@@ -100,7 +101,7 @@ class _Player:
         self._options = options
         renderer = options.renderer or game.settings.renderer
         settings = dataclasses.replace(game.settings, renderer=renderer)  # type: ignore[arg-type]
-        folder = None if game._folder is None else game.folder
+        folder = None if runtime_of(game).folder is None else game.folder
         self._launch = Launch(settings, folder, options.import_path, options.decorate)
         self._outputs = Outputs(options.screenshot, options.report, options.trace, game.folder)
         self._record = Output(options.record, RECORDING) if options.record else None
@@ -146,7 +147,7 @@ class _Player:
             keep_saves(game)
         if load is not None:
             session.on_load.append(load)
-        if self._peer is not None and game._folder is not None:
+        if self._peer is not None and runtime_of(game).folder is not None:
             session.on_load.append(lambda: import_ui_commands(game.folder))
         if not options.headless and not options.mute:
             session.on_load.append(self._open_audio)
@@ -211,7 +212,7 @@ class _Player:
     def _status(self, session: Session) -> int:
         if self._signal:
             return 128 + self._signal
-        error, faults, link = session.error, self._game._faults, session.link
+        error, faults, link = session.error, runtime_of(self._game).faults, session.link
         if isinstance(error, ConfigError | AssetError) or type(error) is TickwrightError:
             raise error
         if isinstance(error, SystemExit) and error.code not in (None, 0):

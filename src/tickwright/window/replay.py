@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from tickwright.core.faults import logger
+from tickwright.folder.game_folder import GameFolder
 from tickwright.frame.packet import Packet
 from tickwright.frame.viewport import MAX_PICTURE_SIDE
-from tickwright.game.folder import GameFolder
 from tickwright.game.game import Game
-from tickwright.host.pacer import Beat
-from tickwright.host.recording.deck import Deck, DeckState
-from tickwright.host.recording.model import Recording
-from tickwright.host.recording.replay import recorded_settings
-from tickwright.host.recording.verdict import explain
+from tickwright.game.runtime import runtime_of
 from tickwright.host.session import Session
 from tickwright.input.events import Resized
+from tickwright.pacing.pacer import Beat
+from tickwright.recording.deck import Deck, DeckState
+from tickwright.recording.model import Recording
+from tickwright.recording.replay import recorded_settings
+from tickwright.recording.verdict import explain
 from tickwright.window.player import GAME_FAILED, PlayOptions, play
 
 if TYPE_CHECKING:
@@ -129,7 +130,7 @@ class _Projector:
         if deck.replay.frame != before and game.profiler.frames:
             for listener in session.loop.after_frame:
                 listener(game.profiler.frames[-1])
-        packet = game._presenter.frames.latest
+        packet = runtime_of(game).presenter.frames.latest
         if deck.target is None and packet is not None:
             self._show(packet)
         if deck.state != self._state:
@@ -138,7 +139,7 @@ class _Projector:
 
     def _drain_stage(self) -> None:
         """The viewer's input and the overlays' commands go no further. The window's size is for `_show`."""
-        inbox = self._stage._inbox
+        inbox = runtime_of(self._stage).inbox
         inbox.events.take()
         inbox.continuations.take()
         for event in inbox.input.take():
@@ -148,7 +149,7 @@ class _Projector:
     def _show(self, packet: Packet) -> None:
         if packet is not self._shown[0] or self._size != self._shown[1]:
             self._shown = packet, self._size
-            presenter = self._stage._presenter
+            presenter = runtime_of(self._stage).presenter
             presenter.frames.publish(fitted(packet, *self._size))
             for callback in presenter.on_publish:
                 callback()

@@ -11,11 +11,11 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
-from tickwright.host.recording.deck import SPEEDS, DeckState
+from tickwright.recording.deck import SPEEDS, DeckState
 from tickwright.ui import theme
 
 if TYPE_CHECKING:
-    from tickwright.host.port import Port
+    from tickwright.link.port import Port
     from tickwright.window.game_window import GameWindow
 
 SKIP_SECONDS = 5.0

@@ -10,10 +10,11 @@ from pathlib import Path
 from PIL import Image
 
 from tickwright.core.errors import TickwrightError
-from tickwright.core.picture_files import PictureOutput
-from tickwright.host.recording.model import Recording
-from tickwright.host.recording.replay import Replay
-from tickwright.host.recording.timeline import Timeline
+from tickwright.files.picture_files import PictureOutput
+from tickwright.game.runtime import runtime_of
+from tickwright.recording.model import Recording
+from tickwright.recording.replay import Replay
+from tickwright.recording.timeline import Timeline
 from tickwright.renderers import Renderer, create_renderer
 from tickwright.window.replay import fitted
 
@@ -67,7 +68,7 @@ class Clip:
         count = math.floor((self._end - self._start) * PICTURES_A_SECOND + 1e-6)
         for before_end in range(count, -1, -1):
             replay.run_to(self._timeline.frame_at(self._end - before_end / PICTURES_A_SECOND))
-            packet = replay.game._presenter.frames.latest
+            packet = runtime_of(replay.game).presenter.frames.latest
             if packet is None:
                 continue
             if size is None:

@@ -11,10 +11,11 @@ from pathlib import Path
 
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
-from tickwright.core.settings import Settings
+from tickwright.folder.identity import Identity
 from tickwright.game.game import Game
-from tickwright.game.identity import Identity
+from tickwright.game.runtime import runtime_of
 from tickwright.game.scene import Scene
+from tickwright.settings import Settings
 
 
 def run(
@@ -62,7 +63,7 @@ def run(
         game = Game(game_settings, seed=options.pick_seed())
     game.storage._identity = Identity(game_settings, script or folder, has_title=has_title)
     try:
-        status = play(game, options, load=lambda: game._build_start(build))
+        status = play(game, options, load=lambda: runtime_of(game).build_start(build))
     except TickwrightError as error:
         logger.error("%s", error)
         status = BAD_INPUT

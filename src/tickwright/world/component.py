@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import copy
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from tickwright.core.errors import suggest
 from tickwright.core.sealed import put
-from tickwright.state.declaration import State
+from tickwright.state.declaration import DeclaredState, State
 from tickwright.world.declaration import AssetKind, declare
 from tickwright.world.fields import REQUIRED, Field, admit_engine_attributes, declared_fields
 from tickwright.world.stored_field import StoredField
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from tickwright.world.world import World
 
 
-def _entity_of(part: Component) -> Entity:
+def _required_entity(part: Component) -> Entity:
     """The entity that has this component."""
     if part._attached_to is None:
         raise AttributeError(f"this {type(part).__name__} is not on an entity yet; spawn or add it first")
@@ -40,7 +41,7 @@ class Component:
     The class statement takes the keywords `assets`, `icon`, `group`, `subsystem` and `abstract`.
     """
 
-    declared_state = (State("_attached_to", clock=None),)
+    declared_state: ClassVar[DeclaredState] = (State("_attached_to", clock=None),)
 
     # The members below are how the engine's own components plug into a world.
 
@@ -76,7 +77,7 @@ class Component:
         if "entity" in cls._declared_fields:
             raise TypeError(f"{cls.__name__} cannot have a field named 'entity': the engine sets that name")
         if not (cls._sets_entity or hasattr(cls, "entity") or "_is_shared_base" in vars(cls)):
-            setattr(cls, "entity", property(_entity_of))  # noqa: B010
+            setattr(cls, "entity", property(_required_entity))  # noqa: B010
         if cls._in_columns:
             cls._stored_fields = {
                 f.name: StoredField(cls, f) for f in fields if not isinstance(f.default, property)
@@ -170,6 +171,10 @@ class ObjectComponent(Component):
     _is_shared_base = True
     _in_columns = False
     _is_one_per_entity = False
+
+
+entity_of: Callable[[Component], Entity | None] = attrgetter("_attached_to")
+"""The entity that a component was added to, destroyed or not, or None."""
 
 
 def already_attached(part: Component) -> ValueError:

@@ -6,6 +6,7 @@ import sys
 import zlib
 from collections.abc import Callable
 from numbers import Real
+from operator import attrgetter
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -434,3 +435,21 @@ class Entity(EntitySlots, Sealed):
 
     def _destroyed(self) -> DestroyedError:
         return DestroyedError(f"{self} was destroyed; check is_alive before using an entity that may be gone")
+
+
+# What features need of an entity and game code does not. The getters run at the speed of C.
+
+world_of: Callable[[Entity | Scene], World] = attrgetter("_world")
+row_of: Callable[[Entity], int] = attrgetter("_row")
+"""Its row in the world's columns. That of a destroyed entity is past the end of every column."""
+parts_of: Callable[[Entity], tuple[Component, ...]] = attrgetter("_parts")
+"""Its components, or none once it is destroyed."""
+live_row = Entity._live_row
+"""Its row. Raises `DestroyedError` if it has none."""
+placement_of = Entity._placement
+teleports_of = Entity._teleports
+
+
+def watchers_of(entity: Entity) -> dict[object, Callable[[], object]]:
+    """Return what is called when an entity is destroyed, in order, by a key of the watcher's choosing."""
+    return entity._more().watchers

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from tickwright.state.declaration import State
+from tickwright.state.declaration import DeclaredState, State
 
 if TYPE_CHECKING:
     from tickwright.game.scene import Scene
     from tickwright.graphics import Frame
+    from tickwright.world.world import World
 
 
 class Subsystem:
     """A feature's share of one scene. `scene.subsystem(Type)` makes it on first use.
 
     Override the hooks that you need; the others cost nothing. An error in one is logged and the frame
-    goes on. A subclass with its own `__init__` takes the scene and passes it to this one.
+    goes on.
     """
 
-    declared_state = (State("scene", clock=None),)
+    declared_state: ClassVar[DeclaredState] = (State("scene", clock=None),)
 
     order: ClassVar[int] = 0
     """Among subsystems with the same hook, lower runs first; ties go to the one made first."""
@@ -29,6 +30,10 @@ class Subsystem:
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
+        self._world: World = scene._world
+
+    def on_open(self) -> None:
+        """Run once, when the scene first uses it."""
 
     def on_logic(self) -> None:
         """Run in each fixed step, before the scripts."""

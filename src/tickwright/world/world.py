@@ -11,9 +11,12 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from tickwright.core.errors import DestroyedError
+from tickwright.core.faults import Faults
+from tickwright.core.profiler import Profiler
 from tickwright.core.sealed import put
 from tickwright.core.vec2 import VecLike
 from tickwright.crossing.access import Access
+from tickwright.time.clock import Clock
 from tickwright.world.column import Column, Rows, count_of, rows_from
 from tickwright.world.component import Component, already_attached
 from tickwright.world.entity import Entity, EntitySlots, put_row
@@ -24,6 +27,7 @@ from tickwright.world.subsystem import Subsystem
 if TYPE_CHECKING:
     from tickwright.game.scene import Scene
 
+_T = TypeVar("_T")
 _S = TypeVar("_S", bound=Subsystem)
 _FIRST_CAPACITY = 256
 _ROOMY_CAPACITY = 4096
@@ -39,9 +43,18 @@ class World:
     replaces every array. Whoever keeps rows or arrays across game code must compare `version`.
     """
 
-    def __init__(self, scene: Scene, access: Access) -> None:
+    def __init__(
+        self, scene: Scene, seed: str, access: Access, faults: Faults, clock: Clock, profiler: Profiler
+    ) -> None:
         self.scene = scene
+        """For handing to game code. A feature takes what it needs from here and from `resource`."""
+        self.seed = seed
+        """What the scene's random generators are seeded from."""
         self.access = access
+        self.faults = faults
+        self.clock = clock
+        self.profiler = profiler
+        self._resources: dict[type, Any] = {}
         self.version = 0
         """Changes whenever an entity or a component comes or goes."""
         self.layout = 0
@@ -81,11 +94,21 @@ class World:
             self.columns[key] = Column(self.capacity, dtype, shape, default)
         return self.columns[key]
 
+    def provide(self, *resources: object) -> None:
+        """Hand the scene's features what they may need, such as the scheduler, the assets and the camera."""
+        self._resources.update((type(resource), resource) for resource in resources)
+
+    def resource(self, cls: type[_T]) -> _T:
+        """Return the object of this class that was provided."""
+        return self._resources[cls]  # type: ignore[no-any-return]
+
     def subsystem(self, cls: type[_S]) -> _S:
         """Return this world's subsystem of a class, making it on first use."""
         found: Any = self.subsystems.get(cls)
         if found is None:
-            found = self.subsystems[cls] = cls(self.scene)
+            found = cls(self.scene)
+            found.on_open()
+            self.subsystems[cls] = found
             self.find_hooks()
         return found  # type: ignore[no-any-return]  # `cast` is a call, and most components come by here
 
@@ -243,7 +266,7 @@ class World:
         self.kind_numbers.array[:] = 0
         self.version += 1
         for close in self.hooks["close"]:
-            self.scene.game._faults.call(close)
+            self.faults.call(close)
         self.hooks.clear()
         self.poses.close()
         self._make_room(0)

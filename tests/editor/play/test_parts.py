@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from tickwright.core.revisions import set_reviser
 from tickwright.editor.play import output
 from tickwright.editor.play.director import Director
 from tickwright.editor.play.messages import Control, Order
 from tickwright.editor.play.output import OutputReader
-from tickwright.host.channel import LocalChannel
-from tickwright.host.pacer import Beat
+from tickwright.files.revisions import set_reviser
+from tickwright.link.channel import LocalChannel
+from tickwright.pacing.pacer import Beat
 
 
 @pytest.fixture

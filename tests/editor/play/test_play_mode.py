@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 
 from tickwright.editor.play import process
 from tickwright.editor.play.play import Play, Stage
-from tickwright.game.storage import save_folder
+from tickwright.saves.storage import save_folder
 
 
 def test_an_unsaved_scene_is_played_paused_stepped_and_left_as_it_was(playing):

@@ -13,7 +13,7 @@ from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import button, column, discard, label, picture, row
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.rule_list import RuleList
-from tickwright.game.scene_file_rules import CHANGES, ID, Items
+from tickwright.scene_files.rule_changes import CHANGES, ID, Items
 
 if TYPE_CHECKING:
     from tickwright.editor.bricks.panel import BricksPanel

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QToolButton
 
 from tickwright.core.color import Color
 from tickwright.core.errors import ConfigError
-from tickwright.core.jsonfile import parse_json
 from tickwright.editor.fields.base import Field, Line, as_text
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import mark, row
+from tickwright.files.jsonfile import parse_json
 from tickwright.logic.frozen import freeze
 from tickwright.logic.values import COLOR, FLAG, ValueType
 

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from tickwright.core.errors import suggest
-from tickwright.core.plugins import Plugins
 from tickwright.editor.model.helper import Helper
 from tickwright.editor.model.library import Library
-from tickwright.game.folder import SETTINGS_FILE
-from tickwright.game.scene_file_types import ROLES, Role, engine_type, engine_types
+from tickwright.folder.game_folder import SETTINGS_FILE
+from tickwright.folder.plugins import Plugins
 from tickwright.logic.catalogue import FieldInfo, TypeInfo
 from tickwright.logic.frozen import freeze
 from tickwright.logic.values import ValueType
+from tickwright.scene_files.types import ROLES, Role, engine_type, engine_types
 
 IMPORT_SECONDS = 10.0
 

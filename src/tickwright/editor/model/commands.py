@@ -14,9 +14,9 @@ from tickwright.core.vec2 import Vec2
 from tickwright.editor.model import edits, parts, starters
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.project import Project
-from tickwright.game.scene_file_model import EntityData, SceneDocument
-from tickwright.game.scene_file_reader import parse_scene
-from tickwright.game.scene_file_writer import dump_scene
+from tickwright.scene_files.model import EntityData, SceneDocument
+from tickwright.scene_files.reader import parse_scene
+from tickwright.scene_files.writer import dump_scene
 
 ASSETS_MIME = "application/x-tickwright-assets"
 ENTITIES_MIME = "application/x-tickwright-entities"

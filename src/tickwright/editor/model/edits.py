@@ -9,7 +9,7 @@ from typing import Any
 
 from tickwright.core.placement import Placement
 from tickwright.editor.model.outline import Outline, below, is_rigid
-from tickwright.game.scene_file_model import (
+from tickwright.scene_files.model import (
     MAX_DEPTH,
     MAX_ENTITIES,
     ComponentData,

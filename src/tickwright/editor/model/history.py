@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tickwright.editor.model.replacement import Replacement
 from tickwright.editor.model.scene_store import SceneStore
-from tickwright.game.scene_file_model import SceneDocument
+from tickwright.scene_files.model import SceneDocument
 
 MAX_STEPS = 10_000
 

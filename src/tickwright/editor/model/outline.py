@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from tickwright.core.fields import fold
 from tickwright.core.placement import Placement
-from tickwright.game.scene_file_model import MAX_ENTITIES, EntityData, SceneDocument
-from tickwright.game.scene_file_prefabs import Report, expand_prefabs
+from tickwright.fields.kinds import fold
+from tickwright.scene_files.model import MAX_ENTITIES, EntityData, SceneDocument
+from tickwright.scene_files.prefabs import Report, expand_prefabs
 
 
 def is_rigid(entity: EntityData) -> bool:

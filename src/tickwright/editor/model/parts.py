@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tickwright.core.fields import fold
 from tickwright.editor.model import edits
 from tickwright.editor.model.outline import Outline
-from tickwright.game.scene_file_model import ComponentData, SceneDocument, reference_in
-from tickwright.game.scene_file_reader import MAX_COMPONENTS
-from tickwright.game.scene_file_rules import is_same
+from tickwright.fields.kinds import fold
 from tickwright.logic.frozen import EMPTY, Frozen
+from tickwright.scene_files.model import ComponentData, SceneDocument, reference_in
+from tickwright.scene_files.reader import MAX_COMPONENTS
+from tickwright.scene_files.rule_changes import is_same
 
 Parts = tuple[ComponentData, ...]
 Values = Mapping[str, Any] | Callable[[str | None], Mapping[str, Any]]

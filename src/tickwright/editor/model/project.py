@@ -11,14 +11,14 @@ from PySide6.QtCore import QObject
 from tickwright.assets.cache import Cache
 from tickwright.assets.sheet import SpriteSheet
 from tickwright.core.errors import TickwrightError
-from tickwright.core.fields import fold
-from tickwright.core.paths import locate
-from tickwright.core.plugins import Plugins
 from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.library import Library
 from tickwright.editor.model.parts import Slot
 from tickwright.editor.model.session import Session
-from tickwright.game.folder import SETTINGS_FILE, read_input_profile
+from tickwright.fields.kinds import fold
+from tickwright.files.paths import locate
+from tickwright.folder.game_folder import SETTINGS_FILE, read_input_profile
+from tickwright.folder.plugins import Plugins
 from tickwright.logic.frozen import freeze
 
 Implied = Callable[[str | None, str, str], Sequence[float] | None]

@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from tickwright.core.atomic import write_atomically
 from tickwright.core.errors import ConfigError
 from tickwright.editor.model.places import lock_at, state_folder
 from tickwright.editor.model.scene_store import SceneStore
 from tickwright.editor.model.session import Session
-from tickwright.game.scene_file_model import SceneDocument
-from tickwright.game.scene_file_reader import scene_from_data
-from tickwright.game.scene_file_writer import scene_to_data
+from tickwright.files.atomic import write_atomically
+from tickwright.scene_files.model import SceneDocument
+from tickwright.scene_files.reader import scene_from_data
+from tickwright.scene_files.writer import scene_to_data
 
 DELAY_SECONDS = 1.0
 

@@ -6,10 +6,10 @@ import contextlib
 import hashlib
 from pathlib import Path
 
-from tickwright.core.atomic import write_atomically
 from tickwright.core.errors import ConfigError, TickwrightError
-from tickwright.core.paths import locate
 from tickwright.editor.model.places import state_folder
+from tickwright.files.atomic import write_atomically
+from tickwright.files.paths import locate
 
 MAX_COPIES = 100
 

@@ -7,8 +7,10 @@ from collections.abc import Callable
 from tickwright.editor.model import parts
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.parts import UNSET
-from tickwright.game.scene_file_model import ComponentData, SceneDocument
-from tickwright.game.scene_file_rules import (
+from tickwright.logic.bricks import MAX_RULES
+from tickwright.logic.frozen import Frozen, freeze
+from tickwright.scene_files.model import ComponentData, SceneDocument
+from tickwright.scene_files.rule_changes import (
     CHANGES,
     ID,
     Items,
@@ -19,8 +21,6 @@ from tickwright.game.scene_file_rules import (
     untagged,
     with_changes,
 )
-from tickwright.logic.bricks import MAX_RULES
-from tickwright.logic.frozen import Frozen, freeze
 
 BRICKS = parts.Slot("Bricks")
 

@@ -7,11 +7,11 @@ import re
 from pathlib import Path
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.paths import locate
-from tickwright.core.textfile import decode
-from tickwright.game.scene_file_model import SceneDocument
-from tickwright.game.scene_file_reader import MAX_BYTES, read_scene
-from tickwright.game.scene_file_writer import dump_scene
+from tickwright.files.paths import locate
+from tickwright.files.textfile import decode
+from tickwright.scene_files.model import SceneDocument
+from tickwright.scene_files.reader import MAX_BYTES, read_scene
+from tickwright.scene_files.writer import dump_scene
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 

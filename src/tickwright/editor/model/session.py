@@ -9,19 +9,19 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
-from tickwright.core.atomic import write_atomically
 from tickwright.core.errors import ConfigError
-from tickwright.core.paths import locate
-from tickwright.core.settings import Settings
 from tickwright.editor.model.history import History, State, Step, Write
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.replacement import ConflictError, Replacement
 from tickwright.editor.model.scene_store import SceneStore
-from tickwright.game.folder import find_folder, read_settings
-from tickwright.game.scene_file_extent import normal_path
-from tickwright.game.scene_file_model import SceneDocument
-from tickwright.game.scene_file_reader import read_scene
-from tickwright.game.scene_file_writer import dump_scene
+from tickwright.files.atomic import write_atomically
+from tickwright.files.paths import locate
+from tickwright.folder.game_folder import find_folder, read_settings
+from tickwright.scene_files.extent import normal_path
+from tickwright.scene_files.model import SceneDocument
+from tickwright.scene_files.reader import read_scene
+from tickwright.scene_files.writer import dump_scene
+from tickwright.settings import Settings
 
 Edit = Callable[[Outline], SceneDocument]
 """Returns the changed document. It refuses with `ValueError`, whose message is shown."""

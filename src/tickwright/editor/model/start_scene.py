@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.fields import fold
-from tickwright.core.jsonfile import parse_json
-from tickwright.core.textfile import decode, read_bytes
 from tickwright.editor.model.replacement import Replacement
-from tickwright.game.folder import SETTINGS_FILE
+from tickwright.fields.kinds import fold
+from tickwright.files.jsonfile import parse_json
+from tickwright.files.textfile import decode, read_bytes
+from tickwright.folder.game_folder import SETTINGS_FILE
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _TOKEN = re.compile(rf"(?://|#)[^\n]*+|/\*.*?\*/|({_STRING}|\w+|\S)", re.DOTALL)

@@ -6,11 +6,11 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from tickwright.editor.model.outline import Outline
-from tickwright.game.scene_file_model import ComponentData, EntityData, new_id
-from tickwright.game.scene_file_types import engine_types
 from tickwright.logic.catalogue import TypeInfo
 from tickwright.logic.frozen import freeze
 from tickwright.logic.values import ValueType
+from tickwright.scene_files.model import ComponentData, EntityData, new_id
+from tickwright.scene_files.types import engine_types
 
 _BOX = {"width": 32, "height": 32}
 PRESETS: dict[str, tuple[tuple[str, dict[str, Any]], ...]] = {

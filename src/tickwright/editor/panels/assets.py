@@ -12,13 +12,13 @@ from PySide6.QtGui import QColor, QIcon, QImage, QImageReader, QPainter, QPixmap
 from PySide6.QtWidgets import QListView, QWidget
 
 from tickwright.core.errors import TickwrightError
-from tickwright.core.paths import locate
 from tickwright.editor.fields.plain import Combo
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import pixmap
 from tickwright.editor.look.widgets import column, label, plain_tip, row, search_box
 from tickwright.editor.model.commands import ASSETS_MIME, packed
 from tickwright.editor.model.project import Project
+from tickwright.files.paths import locate
 
 _SIDE = 104
 _MAX_PIXELS = 2**24

@@ -15,8 +15,8 @@ from tickwright.editor.look.icons import icon, symbol_of
 from tickwright.editor.look.widgets import action, button, column, label, plain_tip, row, tool, with_menu
 from tickwright.editor.model import parts
 from tickwright.editor.model.project import Project
-from tickwright.game.scene_file_types import Role
 from tickwright.logic.catalogue import FieldInfo
+from tickwright.scene_files.types import Role
 
 
 class Card(QFrame):

@@ -10,7 +10,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu, QScrollArea, QVBoxLayout, QWidget
 
-from tickwright.core.fields import fold
 from tickwright.editor.fields.compound import VectorField
 from tickwright.editor.fields.form import Form, with_strays
 from tickwright.editor.look import theme
@@ -22,11 +21,12 @@ from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.project import Project
 from tickwright.editor.panels.cards import Card, PartCard
-from tickwright.game.scene_file_model import EntityData, SceneDocument
-from tickwright.game.scene_file_types import CAMERA_FIELDS, SCENE_FIELDS, Role
+from tickwright.fields.kinds import fold
 from tickwright.logic.catalogue import FieldInfo, TypeInfo
 from tickwright.logic.frozen import EMPTY, Frozen
 from tickwright.logic.values import INTEGER, NUMBER, TEXT, VECTOR
+from tickwright.scene_files.model import EntityData, SceneDocument
+from tickwright.scene_files.types import CAMERA_FIELDS, SCENE_FIELDS, Role
 
 _BLANK = EntityData("")
 _KINDS = {"name": TEXT, "position": VECTOR, "rotation": NUMBER, "scale": VECTOR, "skipped_ticks": INTEGER}

@@ -16,8 +16,8 @@ from tickwright.editor.model.helper import Helper
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.project import Project
 from tickwright.editor.viewport.preview import Preview
-from tickwright.game.folder import SETTINGS_FILE
-from tickwright.game.scene_file_plan import Plan
+from tickwright.folder.game_folder import SETTINGS_FILE
+from tickwright.scene_files.plan import Plan
 
 MAX_SHOWN = 500
 CHECK_SECONDS = 120.0

@@ -12,9 +12,9 @@ from PySide6.QtGui import QColor, QDesktopServices, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QTextEdit, QWidget
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.textfile import read_bytes, read_text
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import button, column, label, row
+from tickwright.files.textfile import read_bytes, read_text
 
 MAX_BYTES = 2**23
 _GOTO = ("--goto", "{file}:{line}")

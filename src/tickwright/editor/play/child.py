@@ -14,11 +14,12 @@ import msgspec
 from tickwright.core.child import exit_now
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger, origin_of
-from tickwright.core.workdir import working_in
 from tickwright.editor.play import messages
 from tickwright.editor.play.director import Director
 from tickwright.editor.play.output import describe_record
-from tickwright.host.peer import join_parent
+from tickwright.folder.workdir import working_in
+from tickwright.game.runtime import runtime_of
+from tickwright.link.peer import join_parent
 
 
 class _ConsoleHandler(logging.Handler):
@@ -60,7 +61,9 @@ def _report(director: Director, error: BaseException | None) -> int:
     if isinstance(error, TickwrightError) and not origin_of(error):
         logger.error("%s", error)
     else:
-        director.game._faults.report(error, "The game" if director.has_loaded else "Loading the game")
+        runtime_of(director.game).faults.report(
+            error, "The game" if director.has_loaded else "Loading the game"
+        )
     return messages.FAILED if director.has_loaded else messages.NOT_LOADED
 
 

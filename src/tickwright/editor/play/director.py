@@ -12,28 +12,29 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from tickwright.core.faults import logger
-from tickwright.core.revisions import set_reviser
 from tickwright.editor.play import messages
 from tickwright.editor.play.live_values import LiveValues
 from tickwright.editor.play.messages import Control, Order, Reload, Status
 from tickwright.editor.play.versions import Versions
-from tickwright.game.folder import GameFolder
+from tickwright.files.revisions import set_reviser
+from tickwright.folder.game_folder import GameFolder
 from tickwright.game.game import Game
-from tickwright.game.scene_file import build_scene
-from tickwright.game.scene_file_reader import parse_scene
+from tickwright.game.runtime import runtime_of
 from tickwright.game.scenes import Build
-from tickwright.host.channel import Channel
-from tickwright.host.pacer import Beat
-from tickwright.host.recording.flight import ui_kind
-from tickwright.host.recording.model import LIGHT
-from tickwright.host.recording.reader import read_recording
-from tickwright.host.recording.recorder import Recorder
-from tickwright.host.recording.replay import Replay, open_game
-from tickwright.host.recording.tape import Tape
-from tickwright.host.reload.reloader import RELOAD_MESSAGE, Reloader
-from tickwright.host.reload.watcher import Watcher
+from tickwright.host.flight_recorder import ui_kind
 from tickwright.host.session import Session
 from tickwright.input.events import FocusChanged
+from tickwright.link.channel import Channel
+from tickwright.pacing.pacer import Beat
+from tickwright.recording.model import LIGHT
+from tickwright.recording.reader import read_recording
+from tickwright.recording.recorder import Recorder
+from tickwright.recording.replay import Replay, open_game
+from tickwright.recording.tape import Tape
+from tickwright.reload.reloader import RELOAD_MESSAGE, Reloader
+from tickwright.reload.watcher import Watcher
+from tickwright.scene_files.reader import parse_scene
+from tickwright.scene_files.spawn import build_scene
 from tickwright.window.launch import import_ui_commands
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ class Director:
         if self._recording is None:
             tape = Tape(order.tape)
             self._recorder = Recorder(game, tape, reach=LIGHT, ui=ui_kind(self.session), rounds=True)
-            game._build_start(build)
+            runtime_of(game).build_start(build)
             import_ui_commands(game.folder)
         else:
             self._rewind(Replay(game, self._recording), build)
@@ -100,7 +101,7 @@ class Director:
         reloads, told = list(order.reloads), 0.0
         self._versions.is_replaying = True
         with _silence():
-            game._build_start(build)
+            runtime_of(game).build_start(build)
             replay._check()
             import_ui_commands(game.folder)
             while not self.session.loop.stopping:
@@ -124,8 +125,8 @@ class Director:
             logger.warning("The recording ends at frame %d, so the play goes on from there.", replay.frame)
         self._recorder = replay.go_live(Tape(order.tape), rounds=True)
         # The keys that were down then are not down now.
-        game._inbox.input.put(FocusChanged(False))
-        game._inbox.input.put(FocusChanged(True))
+        runtime_of(game).inbox.input.put(FocusChanged(False))
+        runtime_of(game).inbox.input.put(FocusChanged(True))
 
     def _finish(self) -> None:
         set_reviser(None)
@@ -158,7 +159,7 @@ class Director:
     def _step(self) -> None:
         """Run the one frame in which the next fixed step falls."""
         game = self.game
-        scale, length = game.time_scale, game._clock.step_length
+        scale, length = game.time_scale, runtime_of(game).clock.step_length
         is_too_slow = scale * _LONGEST_FRAME < length or (game.settings.loop_mode == "ticks" and scale != 1)
         if is_too_slow:
             game.time_scale = 1.0

@@ -10,10 +10,11 @@ import msgspec
 import numpy as np
 
 from tickwright.game.game import Game
-from tickwright.game.scene_file import SceneFiles
+from tickwright.game.runtime import runtime_of
 from tickwright.logic.bricks import Bricks
 from tickwright.logic.catalogue import describe
 from tickwright.logic.values import to_data
+from tickwright.scene_files.spawn import SceneFiles
 from tickwright.world.component import Component
 from tickwright.world.entity import Entity
 
@@ -66,7 +67,8 @@ class LiveValues:
                 values[name] = _data(getattr(part, name))
             except Exception:
                 continue
-        plugged = self._game._folder and self._game._folder.plugins.name_of(cls)
+        folder = runtime_of(self._game).folder
+        plugged = folder and folder.plugins.name_of(cls)
         return values | {
             "type": cls.__name__ if is_built_in else plugged or f"{cls.__module__}:{cls.__qualname__}"
         }

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QComboBox
 
 from tickwright.core.errors import ConfigError
 from tickwright.core.faults import logger
-from tickwright.core.modules import GameModules
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import action
 from tickwright.editor.play.game_panel import GamePanel
@@ -22,10 +21,11 @@ from tickwright.editor.play.output import describe_record
 from tickwright.editor.play.play import Play, Stage
 from tickwright.editor.play.profiler_panel import ProfilerPanel
 from tickwright.editor.play.scratch import sweep
-from tickwright.game.folder import read_settings
-from tickwright.game.scene_file_writer import dump_scene
-from tickwright.host.port import Port
+from tickwright.folder.game_folder import read_settings
+from tickwright.folder.modules import GameModules
 from tickwright.host.tuning import short_switch_interval
+from tickwright.link.port import Port
+from tickwright.scene_files.writer import dump_scene
 from tickwright.ui.reloading import ReloadNotice
 from tickwright.ui.view import GameView
 

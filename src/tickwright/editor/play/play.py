@@ -9,13 +9,13 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from tickwright.core.settings import Settings
 from tickwright.editor.play import messages
 from tickwright.editor.play.messages import Control, Order, Reload, Status
 from tickwright.editor.play.process import GameProcess, describe_exit
 from tickwright.editor.play.scratch import Scratch
 from tickwright.editor.play.timeline import Timeline
-from tickwright.host.port import Port
+from tickwright.link.port import Port
+from tickwright.settings import Settings
 
 
 class Stage(enum.Enum):

@@ -11,11 +11,11 @@ from pathlib import Path
 import msgspec
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from tickwright.core.settings import Settings
 from tickwright.editor.play import messages
 from tickwright.editor.play.output import OutputReader
-from tickwright.host.peer import Peer
-from tickwright.host.port import Port
+from tickwright.link.peer import Peer
+from tickwright.link.port import Port
+from tickwright.settings import Settings
 
 POLL_SECONDS = 0.05
 STUCK_SECONDS = 8.0

@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from tickwright.core.profiler import FrameProfile
-from tickwright.core.settings import Settings
 from tickwright.editor.look import theme
+from tickwright.settings import Settings
 from tickwright.ui.performance import STEPS, Summary, summarize
 from tickwright.ui.readout import RIGHT, Readout, in_ms
 

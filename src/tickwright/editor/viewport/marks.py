@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import pixmap, symbol_of
 from tickwright.editor.viewport.shapes import camera_frame, point, transform_of, values_of
-from tickwright.game.scene_file_types import engine_types
+from tickwright.scene_files.types import engine_types
 
 if TYPE_CHECKING:
     from tickwright.editor.viewport.canvas import Canvas

@@ -12,16 +12,16 @@ from tickwright.assets.assets import Assets
 from tickwright.assets.image import Image
 from tickwright.core.color import Color
 from tickwright.core.errors import TickwrightError
-from tickwright.core.fields import fold
-from tickwright.core.plugins import offered_by
 from tickwright.core.rect import Rect
 from tickwright.core.sealed import put
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.model.outline import Outline, is_rigid
 from tickwright.editor.model.project import Project
+from tickwright.fields.kinds import fold
+from tickwright.folder.plugins import offered_by
 from tickwright.frame.viewport import Viewport
 from tickwright.game.game import Game
-from tickwright.game.scene_file_model import EntityData
+from tickwright.game.runtime import runtime_of
 from tickwright.graphics import Sprite, Text
 from tickwright.input.events import Resized
 from tickwright.logic.catalogue import read_fields
@@ -29,6 +29,7 @@ from tickwright.logic.values import COLOR, PATH
 from tickwright.maps import TileMap
 from tickwright.renderers import create_renderer
 from tickwright.renderers.renderer import Pixels
+from tickwright.scene_files.model import EntityData
 from tickwright.world.entity import Entity
 
 _DRAWN = offered_by(graphics)
@@ -97,11 +98,11 @@ class Preview:
     def render(self, width: int, height: int, ratio: float, center: Vec2, zoom: float, lit: bool) -> Pixels:
         self.sync()
         game = self.game
-        game._presenter.resize(Resized(width, height, ratio))
+        runtime_of(game).presenter.resize(Resized(width, height, ratio))
         game.scene.camera.position, game.scene.camera.zoom = center, zoom
         game.scene.ambient_light = self._ambient if lit else "white"
         game.tick(0)
-        return self._renderer.render(game._presenter._packet)
+        return self._renderer.render(runtime_of(game).presenter._packet)
 
     def screen(self) -> Vec2:
         """Return the size of what the game shows, in units."""

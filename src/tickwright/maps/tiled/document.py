@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from tickwright.core.errors import AssetError
-from tickwright.core.jsonfile import parse_json
-from tickwright.core.paths import is_inside
-from tickwright.core.textfile import decode_text, read_bytes, read_text
+from tickwright.files.jsonfile import parse_json
+from tickwright.files.paths import is_inside
+from tickwright.files.textfile import decode_text, read_bytes, read_text
 from tickwright.maps.tiled.cells import Csv
 from tickwright.maps.tiled.fields import Fields, brief
 from tickwright.maps.tiled.limits import MAX_DEPTH, MAX_FILE_BYTES

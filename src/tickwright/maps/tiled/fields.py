@@ -13,8 +13,8 @@ from urllib.parse import unquote
 
 from tickwright.core.color import Color
 from tickwright.core.errors import AssetError, suggest
-from tickwright.core.paths import locate, lone_backslash
 from tickwright.core.vec2 import Vec2
+from tickwright.files.paths import locate, lone_backslash
 from tickwright.maps.tiled.limits import MAX_PIXEL
 
 _HEX = re.compile(r"#?([0-9a-fA-F]{2})?([0-9a-fA-F]{6})")

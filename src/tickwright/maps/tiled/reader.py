@@ -8,8 +8,8 @@ from types import MappingProxyType
 
 from tickwright.core.color import Color
 from tickwright.core.errors import AssetError
-from tickwright.core.jsonfile import read_json
 from tickwright.core.vec2 import Vec2
+from tickwright.files.jsonfile import read_json
 from tickwright.maps.tiled import limits
 from tickwright.maps.tiled.cells import decode_cells, paste
 from tickwright.maps.tiled.document import read_document

@@ -1,0 +1,1 @@
+"""Finding, reading and writing files, each by one rule."""

@@ -1,0 +1,1 @@
+"""A game folder: its settings, its code and its plug-ins."""

@@ -1,0 +1,1 @@
+"""When frames run: real time, the display's refreshes and the frame limiter."""

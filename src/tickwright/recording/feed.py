@@ -1,0 +1,138 @@
+"""Replaying: a tap on a game's inbox that puts the recorded frame in the place of the world outside."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from tickwright.crossing.commands import is_command
+from tickwright.crossing.data import decode
+from tickwright.crossing.data.sets import with_ordered_sets
+from tickwright.crossing.inbox import Arrival, Continuation, Enqueued, FrameStart, Post, Tap
+from tickwright.crossing.invoke import Invocation
+from tickwright.crossing.names import DataError, Names
+from tickwright.game.runtime import runtime_of
+from tickwright.input.events import InputEvent
+from tickwright.recording import model
+from tickwright.recording.failures import rebuild_failure
+from tickwright.recording.model import Extras, Frame, Recording
+from tickwright.recording.outcomes import Outcomes
+from tickwright.routines.jobs import Job
+
+if TYPE_CHECKING:
+    from tickwright.game.game import Game
+
+_T = TypeVar("_T")
+_NOTHING = Extras()
+JOB_PATIENCE = 120.0
+
+
+class Feed(Tap):
+    """Set `frame` before each tick. Whatever comes from outside meanwhile is dropped."""
+
+    def __init__(self, game: Game, recording: Recording) -> None:
+        self.frame: Frame = recording.frames[0]
+        self.trouble = ""
+        """The first recorded thing that the game could not be given."""
+        self.has_diverged = False
+        self.outcomes = Outcomes(recording)
+        self.calls: list[model.Call] = []
+        """This frame's calls, with the numbers that the jobs have in this play."""
+        self.early: dict[int, Arrival] = {}
+        """The outcomes of work that was done again, until their frames come."""
+        self._game = game
+        self._names = Names(game.folder)
+        self._extras = _NOTHING
+        self._saves: dict[str, bytes | None] = {}
+        for frame in reversed(recording.frames):
+            if frame.extras is not None:
+                self._saves |= frame.extras.saves
+
+    def begin_frame(self, start: FrameStart) -> FrameStart:
+        game, frame = self._game, self.frame
+        self._extras = frame.extras or _NOTHING
+        if (control := self._extras.control) is not None:
+            runtime_of(game).is_paused, runtime_of(game).time_scale = control.is_paused, control.time_scale
+            runtime_of(game).wants_one_step = control.steps_once
+        return FrameStart(frame.seconds, frame.render, frame.is_focused)
+
+    def continuations(self, items: list[Continuation]) -> list[Continuation]:
+        self.calls = self.outcomes.renumber(self._extras.calls, has_diverged=self.has_diverged)
+        if not items and not self.calls:
+            return items
+        calls = [call for call in self.calls if getattr(call, "job", None) != model.NO_JOB]
+        return list(self._merge(self._own_posts(items), calls, self._call))
+
+    def input(self, events: list[InputEvent]) -> list[InputEvent]:
+        return self._extras.input
+
+    def events(self, items: list[Enqueued]) -> list[Enqueued]:
+        if not items and not self._extras.events:
+            return items
+        own = [item for item in items if item.is_internal]
+        return list(
+            self._merge(own, self._extras.events, lambda data: Enqueued(decode(data, self._names), False))
+        )
+
+    def start_job(self, job: Job[Any]) -> bool:
+        self.outcomes.note_start(job)
+        return job.is_repeatable
+
+    def read_save(self, name: str, read: Callable[[], _T]) -> Any:
+        data = self._saves.get(name)
+        try:
+            return None if data is None else data.decode(errors="surrogatepass")
+        except UnicodeError:
+            self.trouble = self.trouble or f"the recorded save {name!r} is not text"
+            return None
+
+    def _merge(self, own: list[_T], recorded: list[Any], rebuild: Callable[[Any], _T]) -> Iterator[_T]:
+        waiting = deque(own)
+        for entry in recorded:
+            if isinstance(entry, int):
+                yield from [waiting.popleft() for _ in range(min(entry, len(waiting)))]
+                continue
+            try:
+                yield rebuild(entry)
+            except DataError as error:
+                self.trouble = self.trouble or model.printable(str(error))
+        yield from waiting
+
+    def _own_posts(self, items: list[Continuation]) -> list[Continuation]:
+        own: list[Continuation] = []
+        for item in items:
+            if isinstance(item, Arrival):
+                if not item.job.done():
+                    self.early[item.job.number] = item
+            elif item.is_internal:
+                own.append(item)
+            else:
+                runtime_of(self._game).invoker.refuse(item)
+        return own
+
+    def _call(self, call: model.Command | model.Outcome) -> Continuation:
+        game = self._game
+        if isinstance(call, model.Command):
+            function: Any = self._names.find(call.name)
+            data = with_ordered_sets(decode(call.data, self._names))
+            if not is_command(function) or type(data) is not tuple:
+                raise DataError(f"{call.name!r} is not a command")
+            # A command's error went to whoever sent it, and was a failure only if nobody was waiting.
+            return Post(function, (game, *data), future=None if self._extras.errors else Invocation())
+        job = runtime_of(game).jobs.find(call.job)
+        assert job is not None
+        if isinstance(call, model.Rerun):
+            return self._run_again(job)
+        if isinstance(call, model.Result):
+            return Arrival(job, decode(call.data, self._names, job.given.objects))
+        return Arrival(job, error=rebuild_failure(call, self._names))
+
+    def _run_again(self, job: Job[Any]) -> Arrival:
+        game = self._game
+        runtime_of(game).jobs.release(job)
+        runtime_of(game).jobs.wait_for(job, JOB_PATIENCE)
+        self._own_posts(runtime_of(game).inbox.continuations.take())
+        if job.number not in self.early:
+            raise DataError(f"{job.label} has not finished within {JOB_PATIENCE:g} seconds")
+        return self.early.pop(job.number)

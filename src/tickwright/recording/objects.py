@@ -1,0 +1,221 @@
+"""Hashing the state that lives in Python objects. One that has not changed costs a comparison."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import compress, islice
+from operator import is_not
+from typing import Any
+
+from tickwright.game.state import Owned
+from tickwright.recording.ledger import PRIME, Change, Ledger, weight_of
+from tickwright.recording.model import printable
+from tickwright.state.declaration import NO_DEFAULT, Revised, State
+from tickwright.state.generator import Generator
+from tickwright.state.values import ABSENT, Describer, References, packed
+
+_MISSING = object()
+_NAN, _NO_DEFAULT = 7_340_033, 5_501_237
+
+
+def _of_float(value: float) -> int:
+    """Python's own hash gives equal numbers one hash, whatever their type, but confuses -1 with -2."""
+    return -1 if value == -1 else hash(value) if value == value else _NAN
+
+
+class Fingerprints(Describer):
+    """Gives values small hashes, and looks at only so many items of containers in a frame."""
+
+    def __init__(self, references: References, items_a_frame: int) -> None:
+        super().__init__(references)
+        self.items_a_frame = items_a_frame
+        self._room = max(items_a_frame // 16, 1)
+
+    def of(self, value: Any) -> int | None:
+        """Return a value's hash, or None if it counts as absent. `can_change` is then about this value."""
+        self.can_change, kind = False, type(value)
+        if kind is float:
+            return _of_float(value)
+        if kind is Generator:
+            self.can_change = True
+            return int(value.revision) or None
+        try:
+            described = self.describe(value, self._room if self.items_read < self.items_a_frame else 0)
+            if type(described) is int:
+                return described
+            return None if described is ABSENT else zlib.crc32(packed(described))
+        except Exception:  # another thread is changing it, or a class of the game's is unusual
+            return 0
+
+    def of_default(self, value: object) -> int:
+        """Return the hash that counts as 0, whatever is left of this frame's items."""
+        if value is NO_DEFAULT:
+            return _NO_DEFAULT
+        items_read, self.items_read = self.items_read, 0
+        found = self.of(value)
+        self.items_read = items_read
+        return found or 0
+
+
+class _Field:
+    __slots__ = ("hash", "name", "weight", "zero")
+
+    def __init__(self, owner: int, name: str, zero: int) -> None:
+        self.name = printable(name)
+        self.weight = weight_of(owner, self.name)
+        self.hash = 0
+        self.zero = zero
+        """The hash of its default, which counts as 0."""
+
+
+class ObjectWatcher:
+    """Keeps the ledger up to date with some of the declared values of one object."""
+
+    __slots__ = ("_fields", "_is_listed", "_keys", "_owned", "_read", "changing", "gate", "owner", "seen")
+
+    def __init__(
+        self, owner: int, owned: Owned, read: Callable[[], dict[Any, Any]], gate: dict[str, Any] | None
+    ) -> None:
+        self.owner = owner
+        self.gate = gate
+        """The object's `__dict__`, if that holds the values."""
+        self.seen: dict[Any, Any] = {}
+        """The values as of the last look."""
+        self.changing: dict[Any, int | None] = {}
+        """The values that can change in place, each with its last revision if it has one."""
+        self._owned = owned
+        self._read = read
+        self._keys: list[Any] = []
+        self._is_listed = bool(owned.declaration.others.private)
+        """Whether tables list its changes. The first values of a collider would only fill them."""
+        self._fields: dict[Any, _Field] = {}
+
+    @classmethod
+    def all_for(cls, owner: int, owned: Owned, most_entries: int) -> list[ObjectWatcher]:
+        """Return a watcher for what an object's `__dict__` holds, and one for what it computes, as needed."""
+        declaration, watchers = owned.declaration, []
+        if declaration.uses_dict and (held := getattr(owned.owner, "__dict__", None)) is not None:
+            watchers.append(cls(owner, owned, held.copy, held))
+        if with_entries := [state for state in declaration.computed if state.has_entries]:
+            watchers.append(
+                cls(owner, owned, partial(_read_entries, owned, with_entries, most_entries), None)
+            )
+        elif declaration.computed:
+            watchers.append(cls(owner, owned, partial(declaration.read_computed, owned.owner), None))
+        return watchers
+
+    def look(self, ledger: Ledger, prints: Fingerprints, changes: list[Change]) -> None:
+        """Bring the sums up to date, and append what a table should list to `changes`."""
+        values, earlier, fields = self._read(), self.seen, self._fields
+        if self.gate is None and not self.changing and self._is_listed and _are_equal(values, earlier):
+            return
+        self.seen = values
+        if (keys := list(values)) == self._keys:
+            replaced: Iterable[Any] = compress(keys, map(is_not, values.values(), earlier.values()))
+        else:
+            self._follow_keys(ledger, prints, changes, keys)
+            replaced = [key for key in keys if values[key] is not earlier.get(key, _MISSING)]
+        if self.changing:
+            replaced = dict.fromkeys([*replaced, *self._due(prints)])
+        for key in replaced:
+            if key in fields:
+                self._book(ledger, prints, changes, key, values[key])
+        self._is_listed = True
+
+    def _due(self, prints: Fingerprints) -> list[Any]:
+        """Return the keys of the values that may have changed in place."""
+        has_room, seen = prints.items_read < prints.items_a_frame, self.seen
+        return [
+            key
+            for key, revision in self.changing.items()
+            if (has_room if revision is None else getattr(seen[key], "revision", None) != revision)
+        ]
+
+    def _book(
+        self, ledger: Ledger, prints: Fingerprints, changes: list[Change], key: Any, value: Any
+    ) -> None:
+        field, kind = self._fields[key], type(value)
+        if kind is int or kind is bool:
+            found, can_change = value, False
+        elif kind is float:
+            found, can_change = _of_float(value), False
+        else:
+            found, can_change = prints.of(value), prints.can_change
+        if can_change:
+            self.changing[key] = value.revision if isinstance(value, Revised) else None
+        elif self.changing:
+            self.changing.pop(key, None)
+        new = 0 if found is None else (found - field.zero) % PRIME
+        if change := new - field.hash:
+            field.hash = new
+            ledger.add(field.weight, change)
+            if self._is_listed:
+                changes.append((self.owner, field.name, change))
+
+    def is_unrevised(self) -> bool:
+        """Tell whether all of the values that can change in place count their changes, and had none."""
+        seen = self.seen
+        for key, revision in self.changing.items():
+            if revision is None or seen[key].revision != revision:
+                return False
+        return True
+
+    def leave(self, ledger: Ledger) -> None:
+        for field in self._fields.values():
+            ledger.add(field.weight, -field.hash)
+
+    def values(self) -> Iterable[tuple[str, object]]:
+        """Yield each field with its value as of the last look."""
+        return ((field.name, self.seen[key]) for key, field in self._fields.items())
+
+    def _follow_keys(
+        self, ledger: Ledger, prints: Fingerprints, changes: list[Change], keys: list[Any]
+    ) -> None:
+        for key in [key for key in self._fields if key not in self.seen]:
+            field = self._fields.pop(key)
+            self.changing.pop(key, None)
+            ledger.add(field.weight, -field.hash)
+            changes.append((self.owner, field.name, -field.hash))
+        prefix, _, declaration = self._owned
+        for key in keys:
+            if key in self._fields:
+                continue
+            if self.gate is None and isinstance(key, tuple):
+                self._fields[key] = _Field(self.owner, f"{prefix}{key[0]}.{key[1]}", _NO_DEFAULT)
+            elif (state := declaration.state_of(key)).clock and (state in declaration.computed) == (
+                self.gate is None
+            ):
+                zero = prints.of_default(declaration.default_of(state))
+                self._fields[key] = _Field(self.owner, prefix + state.name, zero)
+        self._keys = keys
+
+
+def _read_entries(owned: Owned, states: list[State], most: int) -> dict[Any, Any]:
+    values: dict[Any, Any] = owned.declaration.read_computed(owned.owner)
+    for state in states:
+        if entries := values.pop(state.attribute):
+            for key, value in islice(entries.items(), most):
+                values[state.name, key] = value
+    return values
+
+
+def _are_equal(values: dict[str, Any], earlier: dict[str, Any]) -> bool:
+    try:
+        return values == earlier
+    except Exception:  # NumPy arrays do not compare to a plain yes or no
+        return False
+
+
+def look_at_all(watchers: Iterable[ObjectWatcher], ledger: Ledger, prints: Fingerprints) -> None:
+    changes: list[Change] = []
+    for watcher in watchers:
+        try:
+            if watcher.gate == watcher.seen and (not watcher.changing or watcher.is_unrevised()):
+                continue
+        except Exception:  # NumPy arrays do not compare to a plain yes or no
+            pass
+        watcher.look(ledger, prints, changes)
+    if changes:
+        ledger.postpone(len(changes), Ledger.note, changes)

@@ -1,0 +1,275 @@
+"""Recording: a tap on a game's inbox that writes down all that reaches the game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from tickwright.core.faults import logger, name_of
+from tickwright.crossing.commands import is_command
+from tickwright.crossing.data import encode
+from tickwright.crossing.inbox import Arrival, Continuation, Enqueued, FrameStart, Post, Tap
+from tickwright.crossing.names import Names, NotDataError
+from tickwright.game.runtime import runtime_of
+from tickwright.input.events import InputEvent, TextTyped
+from tickwright.input.input import reads_of
+from tickwright.input.profile import InputProfile
+from tickwright.recording import model
+from tickwright.recording.environment import code_digest
+from tickwright.recording.failures import describe_failure
+from tickwright.recording.model import Call, Control, Ending, Extras, Frame, Header, Reach, UiKind
+from tickwright.recording.tape import Tape
+from tickwright.recording.tracker import Tracker
+from tickwright.recording.unread import Sieve
+
+if TYPE_CHECKING:
+    from tickwright.game.game import Game
+
+_T = TypeVar("_T")
+_MOST_WARNINGS = 100
+
+
+def header_of(game: Game, reach: Reach, ui: UiKind) -> Header:
+    """Describe a game that has not begun."""
+    bindings = InputProfile(game.input._defaults).to_data()
+    code = "" if runtime_of(game).folder is None else code_digest(game.folder)
+    return Header(game.seed, game.settings.to_data(), bindings, reach, ui, code)
+
+
+def _control_of(game: Game) -> tuple[bool, float, bool]:
+    return runtime_of(game).is_paused, runtime_of(game).time_scale, runtime_of(game).wants_one_step
+
+
+class Recorder(Tap):
+    """Records a game from before its start scene is built until `close`. Use it on the game thread.
+
+    With `rounds`, a delta that differs from the one before is rounded to a microsecond before the game sees
+    it, and the rest is carried over. `ui` says where `game.ui.post` runs its functions.
+    """
+
+    wants_sites = True
+
+    def __init__(
+        self, game: Game, tape: Tape, *, reach: Reach = model.FULL, ui: UiKind = "none", rounds: bool = False
+    ) -> None:
+        if game.time.frame_count:
+            raise RuntimeError("a recording must begin before the game's first frame")
+        self._join(game, tape, header_of(game, reach, ui), Tracker(game, reach), rounds)
+
+    @classmethod
+    def after(
+        cls, game: Game, tape: Tape, header: Header, frames: Sequence[Frame], tracker: Tracker, rounds: bool
+    ) -> Recorder:
+        """Go on recording a game that has just replayed `frames`."""
+        recorder = cls.__new__(cls)
+        recorder._join(game, tape, header, tracker, rounds)
+        for frame in frames:
+            tape.put(frame)
+            recorder._sieve.skip(frame.extras.input if frame.extras else ())
+        recorder._has_begun = True
+        return recorder
+
+    def _join(self, game: Game, tape: Tape, header: Header, tracker: Tracker, rounds: bool) -> None:
+        self.tape = tape
+        self.on_input: Callable[[list[InputEvent]], object] | None = None
+        self._game = game
+        self._tracker = tracker
+        self._rounds = rounds
+        self._names = Names(game.folder)
+        self._has_begun = self._is_in_frame = self._is_closed = False
+        self._start = FrameStart(0.0, True, True)
+        self._extras: Extras | None = None
+        self._input: list[InputEvent] = []
+        self._sieve = Sieve(reads_of(game.input))
+        self._control = _control_of(game)
+        self._errors = runtime_of(game).faults.count
+        self._last_seconds = self._carry = 0.0
+        self._warned: set[str] = set()
+        tape.open(header)
+        runtime_of(game).inbox.tap = self
+
+    def ending(self) -> Ending:
+        """Return what ends a file at the last whole frame."""
+        return Ending(self._tracker.ledger.table())
+
+    def flush(self) -> None:
+        """Between frames, wait until the file holds every frame so far."""
+        self._begin()
+        self.tape.wait()
+
+    def close(self, *, has_loaded: bool = True) -> None:
+        """Finish the recording, before the game is closed. A second call does nothing."""
+        if self._is_closed:
+            return
+        self._is_closed = True
+        runtime_of(self._game).inbox.tap = Tap()
+        if has_loaded:
+            self._begin()
+        is_whole = self._has_begun and not self._is_in_frame and self.tape.path is not None
+        is_whole = is_whole and not self.tape.is_stopped
+        self.tape.close(Ending(self.ending().table, self._game.state_hash() if is_whole else ""))
+
+    def begin_frame(self, start: FrameStart) -> FrameStart:
+        self._begin()
+        if self.tape.is_stopped:
+            return start
+        if self._is_in_frame:
+            self._gap("The frame before was interrupted")
+            self._end(self._start)
+        self._is_in_frame = True
+        if (control := _control_of(self._game)) != self._control:
+            self._more().control = Control(*control)
+        if self._rounds:
+            start = FrameStart(self._rounded(start.seconds), start.render, start.is_focused)
+        self._start = start
+        return start
+
+    def continuations(self, items: list[Continuation]) -> list[Continuation]:
+        if items and self._is_in_frame:
+            calls = [1 if isinstance(item, Post) and item.is_internal else self._call(item) for item in items]
+            if merged := _merged(calls):
+                self._more().calls = merged
+        return items
+
+    def input(self, events: list[InputEvent]) -> list[InputEvent]:
+        if events and self.on_input is not None:
+            self.on_input(events)
+        if events and self._is_in_frame:
+            events = [_whole_text(event) if isinstance(event, TextTyped) else event for event in events]
+            self._input = list(events)
+        return events
+
+    def events(self, items: list[Enqueued]) -> list[Enqueued]:
+        if items and self._is_in_frame:
+            merged = _merged([1 if item.is_internal else self._event(item) for item in items])
+            if merged:
+                self._more().events = merged
+        return items
+
+    def end_frame(self) -> None:
+        if self._is_in_frame:
+            self._end(self._start)
+
+    def read_save(self, name: str, read: Callable[[], _T]) -> _T:
+        text = read()
+        self._more().saves[name] = text.encode(errors="surrogatepass") if isinstance(text, str) else None
+        return text
+
+    def _begin(self) -> None:
+        """Write frame 0, which is whatever came before the first frame."""
+        if not self._has_begun:
+            self._has_begun = True
+            self._end(FrameStart(0.0, False, True))
+
+    def _end(self, start: FrameStart) -> None:
+        game = self._game
+        try:
+            sums = self._tracker.look()
+        except Exception as error:  # a recorder must never be what ends a game
+            self._is_in_frame = False
+            self.tape.put(partial(self.tape.fail, f"the state cannot be hashed: {error!r}"))
+            runtime_of(game).inbox.tap = Tap()
+            return
+        (kept, late), self._input = self._sieve.sift(self._input), []
+        if kept or late:
+            self._more().input, self._more().late = kept, late
+        if (table := self._tracker.whole_table()) is not None:
+            self._more().table = table
+        if runtime_of(game).faults.count != self._errors:
+            self._more().errors, self._errors = (
+                runtime_of(game).faults.count - self._errors,
+                runtime_of(game).faults.count,
+            )
+        frame = Frame(start.seconds, start.render, start.is_focused, sums, self._extras)
+        self._extras, self._control, self._is_in_frame = None, _control_of(game), False
+        self.tape.put(frame)
+
+    def _more(self) -> Extras:
+        if self._extras is None:
+            self._extras = Extras()
+        return self._extras
+
+    def _rounded(self, seconds: float) -> float:
+        last, self._last_seconds = self._last_seconds, seconds
+        if seconds == last or not last or not 1e-5 < seconds < 16:
+            return seconds
+        rounded = round((seconds + self._carry) * 1e6) / 1e6
+        self._carry += seconds - rounded
+        return rounded
+
+    def _call(self, item: Continuation) -> Call:
+        if isinstance(item, Arrival):
+            return 0 if item.job.done() else self._arrival(item)
+        function = item.function
+        code = getattr(function, "__code__", None)
+        site = item.site or (f"{code.co_filename}:{code.co_firstlineno}" if code else "")
+        if not (is_command(function) and item.args and item.args[0] is self._game):
+            advice = "Return the value from tw.in_thread, enqueue an event, or post a @tw.command"
+            self._gap(
+                f"{name_of(function)}, posted from outside the game's frames, cannot be recorded",
+                site,
+                advice,
+            )
+            return 0
+        try:
+            return model.Command(self._names.name(function), encode(item.args[1:], self._names))
+        except NotDataError as error:
+            self._gap(f"The command {name_of(function)} cannot be recorded, as {error}", site)
+            return 0
+
+    def _arrival(self, arrival: Arrival) -> Call:
+        job = arrival.job
+        if job.is_repeatable:
+            return model.Rerun(job.number)
+        try:
+            if arrival.error is None:
+                return model.Result(job.number, encode(arrival.value, self._names, job.given.objects))
+            failure, lost = describe_failure(job.number, arrival.error, self._names)
+        except NotDataError as error:
+            self._gap(
+                f"The result of {job.label} cannot be recorded, as {error}",
+                job.site,
+                "A replay runs it again",
+            )
+            return model.Rerun(job.number)
+        if lost:
+            what = f"The {type(arrival.error).__name__} from {job.label}"
+            self._gap(f"{what} cannot be recorded whole: only as text, its {', '.join(lost)}", job.site)
+        return failure
+
+    def _event(self, item: Enqueued) -> int | bytes:
+        try:
+            return encode(item.event, self._names)
+        except NotDataError as error:
+            self._gap(
+                f"An event enqueued from outside the game's frames cannot be recorded, as {error}", item.site
+            )
+            return 0
+
+    def _gap(self, what: str, site: str = "", advice: str = "") -> None:
+        text = model.printable(f"{site}: {what}" if site else what, 1000)
+        if text not in self._more().gaps:
+            self._more().gaps.append(text)
+        if text not in self._warned and len(self._warned) < _MOST_WARNINGS:
+            self._warned.add(text)
+            frame = self._game.time.frame_count
+            logger.warning(
+                "%s. A replay may differ from frame %d on.%s", text, frame, advice and f" {advice}."
+            )
+
+
+def _merged(entries: list[Any]) -> list[Any]:
+    """Add up neighbouring counts. A last one goes without saying."""
+    merged: list[Any] = []
+    for entry in entries:
+        if type(entry) is int and merged and type(merged[-1]) is int:
+            merged[-1] += entry
+        elif entry != 0:
+            merged.append(entry)
+    return merged[:-1] if merged and type(merged[-1]) is int else merged
+
+
+def _whole_text(event: TextTyped) -> TextTyped:
+    """Half of a surrogate pair cannot be stored, so the game does not get it either."""
+    return TextTyped(event.text.encode(errors="replace").decode())

@@ -1,0 +1,131 @@
+"""Brings what the engine knows of a game's classes up to date after they were patched."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+from typing import Any
+
+import numpy as np
+
+from tickwright.core.faults import logger
+from tickwright.game.game import Game
+from tickwright.game.runtime import runtime_of
+from tickwright.game.scene import Scene
+from tickwright.reload.functions import is_alike
+from tickwright.reload.heap import update_objects
+from tickwright.reload.rerun import Rerun
+from tickwright.scene_files.spawn import SceneFiles
+from tickwright.scripts.record import CREATED, STARTED
+from tickwright.scripts.script import Script
+from tickwright.scripts.system import System
+from tickwright.world.column import indices_of
+from tickwright.world.fields import REQUIRED
+from tickwright.world.stored_field import StoredField
+from tickwright.world.world import World
+
+
+def update_game(game: Game, rerun: Rerun) -> None:
+    """Run it between frames, on the game thread."""
+    for old, new in rerun.classes.replaced.items():
+        _hand_over(game, old, new)
+    if processes := runtime_of(game).jobs._processes:
+        processes.renew()
+    with runtime_of(game).running_game_code():
+        scenes = game.scenes._alive
+        for scene in scenes:
+            _update_world(scene._world, rerun)
+        update_objects(rerun, _has_run)
+        for scene in scenes:
+            _update_scripts(scene)
+            scene._systems.relearn()
+
+
+def _has_run(holder: Any, method: str) -> bool:
+    if method.startswith("__"):
+        return True
+    if isinstance(holder, Script):
+        record = holder._script_record
+        stages = (STARTED,) if method == "on_start" else (CREATED, STARTED)
+        return record is not None and record.stage in stages and method not in record.unfinished
+    if isinstance(holder, System) and hasattr(holder, "scene"):
+        return any(e.system is holder and e.is_started for e in holder.scene._systems.entries)
+    return False
+
+
+def _hand_over(game: Game, old: type, new: type) -> None:
+    """Let what was filed under a class that could not be patched be found under its successor."""
+    if old in game.events._by_type:
+        game.events._by_type[new] = game.events._by_type[old]
+    logger.warning(
+        "The slots, tuple fields or bases of %s have changed, so objects made before keep the old class.",
+        new.__qualname__,
+    )
+
+
+def _update_scripts(scene: Scene) -> None:
+    world = scene._world
+    parts = [part for _, entity in sorted(world.handles.items()) for part in entity._parts]
+    scripts = [part for part in parts if isinstance(part, Script)]
+    for script in sorted(scripts, key=lambda script: script._script_number):
+        if script._script_record is not None:
+            if script._hears_contacts:
+                world.column("listens", np.bool_, (), False).view[script.entity._row] = True
+            scene._scripts.relearn(script._script_record)
+
+
+def _update_world(world: World, rerun: Rerun) -> None:
+    world._matches.clear()
+    world.version += 1
+    for kind in world.kinds.all:
+        kind.interpolates = any(cls._interpolates for cls in kind.types)
+    if isinstance(files := world.subsystems.get(SceneFiles), SceneFiles):
+        files.prefabs.clear()
+    world.find_hooks()
+    present = {cls for kind in world.kinds.all for cls in kind.types}
+    for cls, before in rerun.classes.before.items():
+        if cls in present:
+            world.kinds.equip(cls)
+            rows = indices_of(world.rows_with(cls))
+            rows = rows[[cls in world.kinds.all[n].types for n in world.kind_numbers.array[rows].tolist()]]
+            for name, stored in vars(cls).get("_stored_fields", {}).items():
+                _move_column(world, rows, before["_stored_fields"].get(name), stored)
+            for stored in before.get("_stored_fields", {}).values():
+                world.columns.pop(stored, None)
+
+
+def _move_column(world: World, rows: Any, old: StoredField | None, new: StoredField) -> None:
+    """Carry a field's values over to its new descriptor. Those still at the old default take the new."""
+    column = world.columns.get(old)
+    if old is not None and column is not None and old.kind == new.kind:
+        world.columns[new] = column
+        if old.default is not REQUIRED and not is_alike(old.default, new.default):
+            _fill(world, [row for row in rows.tolist() if _holds(column.array[row], old.default)], new)
+        return
+    _fill(world, rows.tolist(), new)
+    if column is not None:
+        array = new.column(world).array
+        for row, value in zip(rows.tolist(), column.array[rows].tolist(), strict=True):
+            with contextlib.suppress(TypeError, OverflowError):
+                array[row] = new._checked(int(value) if new.kind == "int" and value == value else value)
+
+
+def _holds(value: Any, default: Any) -> bool:
+    try:
+        return bool(np.all(value == default))
+    except Exception:
+        return False
+
+
+def _fill(world: World, rows: list[int], field: StoredField) -> None:
+    array = field.column(world).array
+    if field.default is REQUIRED:
+        return
+    if field.is_numeric:
+        with contextlib.suppress(TypeError):  # a default of the wrong type is reported at the next spawn
+            array[rows] = field._checked(field.default)
+        return
+    for row in rows:
+        array[row] = (
+            copy.copy(field.default) if isinstance(field.default, list | dict | set) else field.default
+        )

@@ -1,0 +1,1 @@
+"""Saved games, and the files that keep them."""

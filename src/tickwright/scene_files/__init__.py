@@ -1,0 +1,1 @@
+"""Scene files and prefabs: read, checked, spawned and written."""

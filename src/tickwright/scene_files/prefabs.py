@@ -1,0 +1,159 @@
+"""Replacing a document's prefab instances with the entities that they stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from tickwright.core.errors import AssetError, ConfigError
+from tickwright.fields.kinds import fold
+from tickwright.logic.frozen import Frozen
+from tickwright.scene_files.extent import Extent, Prefabs, normal_path
+from tickwright.scene_files.model import (
+    ComponentData,
+    EntityData,
+    Override,
+    SceneDocument,
+    reference_in,
+)
+from tickwright.scene_files.rule_changes import CHANGES, changes_in, listed, with_changes
+
+Report = Callable[[str, str, bool], None]
+"""Takes an entity's id, a message, and whether that keeps the scene from loading."""
+Warn = Callable[[str], None]
+Parts = tuple[ComponentData, ...]
+
+
+def expand_prefabs(
+    document: SceneDocument,
+    read: Callable[[str], SceneDocument],
+    *,
+    source: str = "the scene",
+    report: Report | None = None,
+) -> SceneDocument:
+    """Return a document without instances. An entity from inside a prefab gets the id "instance/inner".
+
+    `read` returns the document at a path. A missing prefab, a cycle or a scene past the limits raise
+    `ConfigError`; given `report`, they go there and the instance stays as a bare entity.
+    """
+    expander = _Expander(source, read, report)
+    return replace(document, entities=tuple(expander.entity(each, 1) for each in document.entities))
+
+
+def root_of(prefab: SceneDocument, source: str) -> EntityData:
+    """Return the one entity at the top of a prefab."""
+    if len(prefab.entities) != 1:
+        raise ConfigError(
+            f"{source}: a prefab has one entity at the top, but this has {len(prefab.entities)}."
+        )
+    return prefab.entities[0]
+
+
+class _Expander:
+    def __init__(self, source: str, read: Callable[[str], SceneDocument], report: Report | None) -> None:
+        self._source = normal_path(source)
+        self._prefabs = Prefabs(self._source, lambda path: root_of(read(path), path))
+        self._report = report
+        self._roots: dict[str, EntityData] = {}
+        self._total = Extent()
+
+    def entity(self, entity: EntityData, depth: int) -> EntityData:
+        """Expand an entity of the scene itself. An instance is measured before any of it is made."""
+        self._total = self._total.beside(Extent(entities=1))
+        if not entity.prefab and not entity.children:
+            return entity
+        entity = replace(entity, children=tuple(self.entity(child, depth + 1) for child in entity.children))
+        if not entity.prefab:
+            return entity
+        try:
+            added = self._prefabs.added_by(entity)
+            total = self._total.beside(added._replace(height=depth + added.height))
+            self._total = total.checked(normal_path(entity.prefab))
+        except (ConfigError, AssetError) as error:
+            message = f"its prefab cannot be used: {error}"
+            if self._report is None:
+                raise ConfigError(f"{self._source}: entity {entity.name or entity.id!r}: {message}") from None
+            self._report(entity.id, message, True)
+            return replace(entity, prefab="", overrides=())
+        return self._instance(entity)
+
+    def _inside_prefab(self, entity: EntityData) -> EntityData:
+        entity = replace(entity, children=tuple(map(self._inside_prefab, entity.children)))
+        return self._instance(entity) if entity.prefab else entity
+
+    def _instance(self, entity: EntityData) -> EntityData:
+        path = normal_path(entity.prefab)
+        if path not in self._roots:
+            self._roots[path] = self._inside_prefab(self._prefabs.roots[path])
+        return self._laid_over(self._roots[path], entity)
+
+    def _laid_over(self, prefab: EntityData, instance: EntityData) -> EntityData:
+        def rename(id: str) -> str:
+            return instance.id if id == prefab.id else f"{instance.id}/{id}"
+
+        def warn(message: str) -> None:
+            if self._report:
+                self._report(instance.id, message, False)
+
+        root = prefab.renamed(rename)
+        if instance.overrides:
+            ids = {entity.id for entity in root.walk()}
+            overrides: dict[str, list[Override]] = {}
+            for override in instance.overrides:
+                overrides.setdefault(rename(override.target), []).append(override)
+                if rename(override.target) not in ids:
+                    warn(f"it overrides {override.target!r}, which is not in {instance.prefab}.")
+            root = _overridden(root, overrides, warn)
+        return replace(
+            root,
+            name=instance.name or root.name,
+            position=instance.position,
+            rotation=root.rotation + instance.rotation,
+            scale=(root.scale[0] * instance.scale[0], root.scale[1] * instance.scale[1]),
+            skipped_ticks=instance.skipped_ticks or root.skipped_ticks,
+            components=_merged(root.components, instance.components, warn),
+            children=root.children + instance.children,
+            extra=Frozen({**root.extra, **instance.extra}),
+        )
+
+
+def _overridden(entity: EntityData, overrides: dict[str, list[Override]], warn: Warn) -> EntityData:
+    for override in overrides.get(entity.id, ()):
+        given = {key: getattr(override, key) for key in ("name", "position", "rotation", "scale")}
+        entity = replace(
+            entity,
+            components=_merged(entity.components, override.components, warn),
+            **{key: value for key, value in given.items() if value is not None},
+        )
+    return replace(entity, children=tuple(_overridden(child, overrides, warn) for child in entity.children))
+
+
+def _merged(base: Parts, changes: Parts, warn: Warn) -> Parts:
+    """Lay the nth change of each type over the nth component of that type, and add the rest."""
+    parts = list(base)
+    untouched = list(range(len(base)))
+    for change in changes:
+        at = next((at for at in untouched if fold(base[at].type) == fold(change.type)), None)
+        if at is None:
+            at = len(parts)
+            parts.append(change)
+        else:
+            untouched.remove(at)
+            for name, value in change.fields.items():
+                parts[at] = parts[at].with_field(name, _merged_value(parts[at].fields.lookup(name), value))
+        if fold(change.type) == "bricks":
+            parts[at] = parts[at].without_field(CHANGES)
+        if rule_changes := changes_in(change):
+            rules, unused = with_changes(listed(parts[at].fields.lookup("rules")), rule_changes)
+            parts[at] = parts[at].with_field("rules", rules)
+            for each in unused:
+                warn(f"one of its {CHANGES!r} is kept and ignored: {each.why}.")
+    return tuple(parts)
+
+
+def _merged_value(old: Any, new: Any) -> Any:
+    """An object, such as a brick's properties, changes only the keys that it gives."""
+    if isinstance(old, dict) and isinstance(new, dict) and reference_in(new) is None:
+        return {**old, **new}
+    return new

@@ -1,0 +1,275 @@
+"""Spawning what a scene file or a prefab describes."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tickwright.assets.files import display_name
+from tickwright.assets.loader import Loader, Source, register
+from tickwright.core.errors import AssetError, ConfigError
+from tickwright.core.faults import logger, origin_of
+from tickwright.core.vec2 import VecLike
+from tickwright.core.work import ENTITY, GLANCE, Work, finish
+from tickwright.fields.kinds import fold
+from tickwright.files.paths import locate
+from tickwright.folder.plugins import Plugins
+from tickwright.scene_files.model import SceneDocument
+from tickwright.scene_files.plan import Part, Plan, effort_of
+from tickwright.scene_files.prefabs import root_of
+from tickwright.scene_files.reader import MAX_BYTES, read_scene
+from tickwright.scene_files.types import ROLES, engine_types, find_class
+from tickwright.world.subsystem import Subsystem
+
+if TYPE_CHECKING:
+    from tickwright.assets.cache import Entry
+    from tickwright.game.game import Game
+    from tickwright.game.scene import Scene
+    from tickwright.world.entity import Entity
+
+MAX_WARNINGS = 50
+MUSIC_FADE = 0.5
+
+
+class SceneFiles(Subsystem):
+    """What a scene remembers of the files that it was made from."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.entities: dict[str, Entity] = {}
+        """The entities from `load_scene`, by their ids in the file. Some may have been destroyed since."""
+        self.prefabs: dict[str, tuple[int, Plan]] = {}
+
+    def on_close(self) -> None:
+        self.entities.clear()
+        self.prefabs.clear()
+
+
+def load_scene(scene: Scene, path: str | os.PathLike[str]) -> dict[str, Entity]:
+    """Fill a scene from a file, and return its entities by their ids in the file.
+
+    A file that cannot be used raises `ConfigError`, or `AssetError` for art or sound that it names. An
+    unknown component, key or script is logged and left out.
+    """
+    file = locate(scene.game.folder, path)
+    source = display_name(scene.game.folder, file)
+    return build_scene(scene, read_scene(file, source, folder=scene.game.folder), source)
+
+
+def build_scene(scene: Scene, document: SceneDocument, source: str = "the scene") -> dict[str, Entity]:
+    """Fill a scene from a document that need not have been saved, as `load_scene` does."""
+    return finish(_build(scene, _checked_plan(scene, document, source)))
+
+
+def read_scene_ahead(game: Game, file: Path) -> Callable[[Scene], Work[None]]:
+    """Read a file and what it names, on any thread, and return a gradual `load_scene` for it."""
+    entries: list[Entry] = []
+
+    def read(path: str, kind: type | None = SceneDocument) -> Any:
+        entries.append(game.assets._read(path, kind))
+        return entries[-1].value
+
+    source = display_name(game.folder, file)
+    plan = Plan(
+        read_scene(file, source, folder=game.folder), source, game._runtime.folder, read, resolves=False
+    )
+    plugins = game._runtime.folder.plugins if game._runtime.folder else Plugins()
+    parts = [part for entity in plan.expanded.walk() for part in entity.components]
+    parts = [part for part in parts if ":" not in part.type or plugins.allows(part.type)]
+    values = [*plan.settings.values(), *(value for part in parts for value in part.fields.values())]
+    for text in dict.fromkeys(value for value in values if isinstance(value, str) and "." in value):
+        with suppress(AssetError, ConfigError):  # it was no path, or the error comes up again in the build
+            read(text.partition("#")[0], None)
+    engine_types()  # this and the import are slow the first time
+    if any("collider" in kind.lower() for kind in {part.type for part in parts}):
+        importlib.import_module("tickwright.physics.simulation")
+
+    def build(scene: Scene) -> Work[None]:
+        for entry in entries:
+            game.assets._hold(scene, entry)
+        yield from plan.resolve()
+        _report(plan)
+        yield from _build(scene, plan)
+
+    return build
+
+
+def _build(scene: Scene, plan: Plan) -> Work[dict[str, Entity]]:
+    entities = yield from _spawn_plan(scene, plan, None)
+    scene._world.subsystem(SceneFiles).entities.update(entities)
+    return entities
+
+
+def spawn_prefab(
+    scene: Scene, path: str | os.PathLike[str], position: VecLike | None = None, parent: Entity | None = None
+) -> Entity:
+    """Spawn a prefab's entities and return the one at the top. If that fails, none of them is left.
+
+    With no position it takes the one in the file.
+    """
+    scene._world.verify_open("Spawning")
+    game, files, key = scene.game, scene._world.subsystem(SceneFiles), os.fspath(path)
+    reloads, plan = files.prefabs.get(key, (-1, None))
+    if plan is None or reloads != game.assets._reloads or _has_new_code(scene, plan):
+        source = display_name(game.folder, locate(game.folder, path))
+        root = root_of(game.assets._use(scene, path, SceneDocument), source)
+        plan = _checked_plan(scene, SceneDocument((root,)), source)
+        files.prefabs[key] = (game.assets._reloads, plan)
+    return next(iter(finish(_spawn_nodes(scene, plan, position, parent)).values()))
+
+
+def spawn_plan(scene: Scene, plan: Plan, failures: list[Exception] | None = None) -> dict[str, Entity]:
+    """Fill a scene from a plan. Given `failures`, whatever cannot be made goes there and the rest is made."""
+    return finish(_spawn_plan(scene, plan, failures))
+
+
+def _spawn_plan(scene: Scene, plan: Plan, failures: list[Exception] | None) -> Work[dict[str, Entity]]:
+    settings, camera = plan.settings, dict(plan.camera)
+    with _blame(plan.source, failures):
+        if "gravity" in settings:
+            scene.physics.gravity = settings["gravity"]
+        if "ambient_light" in settings:
+            scene.ambient_light = settings["ambient_light"]
+        if settings.get("map"):
+            yield from scene.load_map_gradually(settings["map"])
+    entities = yield from _spawn_nodes(scene, plan, None, None, failures)
+    with _blame(f"{plan.source}: camera", failures):
+        for name in ("position", "zoom", "rotation", "bounds"):
+            if (value := camera.pop(name, None)) is not None:
+                setattr(scene.camera, name, value)
+        if follow := camera.pop("follow", None):
+            scene.camera.follow(entities[follow.id], **camera)
+    for part in plan.systems:
+        with _blame(f"{plan.source}: {part.info.name}", failures):
+            system = _made(part)
+            _refer(system, part, entities)
+            scene.add_system(system)
+    if settings.get("music"):  # last, so that a scene that fails to load leaves the old music playing
+        with _blame(f"{plan.source}: music", failures):
+            scene.game.audio.play_music(settings["music"], MUSIC_FADE)
+    return entities
+
+
+def _spawn_nodes(
+    scene: Scene,
+    plan: Plan,
+    position: VecLike | None,
+    parent: Entity | None,
+    failures: list[Exception] | None = None,
+) -> Work[dict[str, Entity]]:
+    spawned: list[Entity] = []
+    referring: list[tuple[Any, Part, str]] = []
+    try:
+        for data, above, parts, where in plan.nodes:
+            yield ENTITY
+            at = data.position if position is None or above >= 0 else position
+            entity = scene.spawn(name=data.name, position=at, parent=spawned[above] if above >= 0 else parent)
+            spawned.append(entity)
+            if data.rotation or data.scale != (1, 1):
+                entity.rotation, entity.scale = data.rotation, data.scale
+            if data.skipped_ticks:
+                entity.skipped_ticks = data.skipped_ticks
+            # Sprites first: an Animator would otherwise make its own.
+            for part in sorted(parts, key=lambda part: part.info.name != "Sprite"):
+                yield effort_of(part.values)
+                try:
+                    component = entity.add(_made(part))
+                except Exception:
+                    with _blame(f"{where}: {part.info.name}", failures):
+                        raise
+                else:
+                    if part.references:
+                        referring.append((component, part, where))
+        entities = {node.data.id: entity for node, entity in zip(plan.nodes, spawned, strict=True)}
+        for component, part, where in referring:
+            yield GLANCE
+            with _blame(f"{where}: {part.info.name}", failures):
+                _refer(component, part, entities)
+    except BaseException:
+        for entity in spawned:
+            entity.destroy()
+        raise
+    return entities
+
+
+def _made(part: Part) -> Any:
+    return part.info.create({name: _unshared(value) for name, value in part.values.items()})
+
+
+def _unshared(value: Any) -> Any:
+    if type(value) is list:
+        return [_unshared(item) for item in value]
+    return {key: _unshared(item) for key, item in value.items()} if type(value) is dict else value
+
+
+def _refer(made: Any, part: Part, entities: dict[str, Entity]) -> None:
+    for name, id in part.references.items():
+        setattr(made, name, entities[id])
+
+
+@contextmanager
+def _blame(where: str, failures: list[Exception] | None) -> Iterator[None]:
+    """Name the place in the file in an error that the engine raises. The game's own pass through."""
+    try:
+        yield
+    except Exception as error:
+        blamed = error
+        if not origin_of(error) and isinstance(error, AssetError | ValueError | TypeError | LookupError):
+            blamed = (AssetError if isinstance(error, AssetError) else ConfigError)(f"{where}: {error}")
+        if failures is not None:
+            failures.append(blamed)
+        elif blamed is error:
+            raise
+        else:
+            raise blamed from None
+
+
+def _checked_plan(scene: Scene, document: SceneDocument, source: str) -> Plan:
+    game = scene.game
+    plan = Plan(
+        document, source, game._runtime.folder, lambda path: game.assets._use(scene, path, SceneDocument)
+    )
+    _report(plan)
+    return plan
+
+
+def _report(plan: Plan) -> None:
+    """Log a plan's warnings, and raise its first error."""
+    warnings = list(dict.fromkeys(problem.message for problem in plan.problems if not problem.is_error))
+    for warning in warnings[:MAX_WARNINGS]:
+        logger.warning("%s", warning)
+    if len(warnings) > MAX_WARNINGS:
+        logger.warning("%s has %d more warnings.", plan.source, len(warnings) - MAX_WARNINGS)
+    if plan.failures:
+        raise plan.failures[0]
+    for problem in plan.problems:
+        if problem.is_error:
+            raise ConfigError(problem.message)
+
+
+def _has_new_code(scene: Scene, plan: Plan) -> bool:
+    """Tell whether a class that a plan names has been reloaded, or has come or gone."""
+    for (name, role), info in plan.own_types.items():
+        try:
+            cls = find_class(name, scene.game._runtime.folder)
+        except ConfigError:
+            cls = None
+        if (cls is not info.cls) if info else isinstance(cls, type) and issubclass(cls, ROLES[role]):
+            return True
+    return False
+
+
+def _is_scene(source: Source) -> bool:
+    data = source.read_json()
+    return isinstance(data, dict) and any(fold(key) == "entities" for key in data)
+
+
+def _read(source: Source) -> SceneDocument:
+    return read_scene(source.path, source.name, folder=source.folder)
+
+
+register(Loader(SceneDocument, "a scene", (".json",), _read, claims=_is_scene, max_bytes=MAX_BYTES))
