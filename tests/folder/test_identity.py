@@ -246,7 +246,7 @@ def test_the_bundled_games_find_their_released_saves(games, released, folder, sa
 
 def test_the_bundled_games_have_ids_of_their_own():
     folders = [REPO / "src/tickwright/demo/game", *(file.parent for file in REPO.glob("examples/*/config"))]
-    assert len({read_settings(folder).id for folder in folders} - {""}) == len(folders) == 6
+    assert len({read_settings(folder).id for folder in folders} - {""}) == len(folders) >= 7
 
 
 def test_the_settings_of_the_release_open_whole(tmp_path, caplog):

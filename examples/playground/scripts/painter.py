@@ -1,0 +1,77 @@
+"""Draws the sky, every collider that has a `Paint`, and the joints."""
+
+import numpy as np
+from toys.parts import HEIGHT, STEEL, STONE, WIDTH, Paint
+
+import tickwright as tw
+
+INK, SKY, GRID = "#12172b", "#1b2340", "#ffffff0a"
+GRID_SIZE = 60
+
+
+class Painter(tw.Script):
+    def draw(self, frame: tw.Frame) -> None:
+        view = self.scene.camera.visible_rect
+        for x in range(int(view.x // GRID_SIZE) * GRID_SIZE, int(view.x) + WIDTH + 1, GRID_SIZE):
+            frame.line((x, view.y), (x, view.y + HEIGHT), GRID, layer=-2)
+        for y in range(int(view.y // GRID_SIZE) * GRID_SIZE, int(view.y) + HEIGHT + 1, GRID_SIZE):
+            frame.line((view.x, y), (view.x + WIDTH, y), GRID, layer=-2)
+        for entity in self.scene.query(Paint):
+            draw_shape(frame, entity, entity.get(tw.Collider), entity.get(Paint).color)
+        for entity in self.scene.query(tw.Joint):
+            for joint in entity.components:
+                if isinstance(joint, tw.SpringJoint):
+                    end = point_of(joint.other, joint.other_anchor)
+                    draw_spring(frame, point_of(entity, joint.anchor), end)
+                elif isinstance(joint, tw.HingeJoint) and entity.name not in ("limb", "head", "grip"):
+                    draw_pin(frame, point_of(entity, joint.anchor), is_fixed=joint.other is None)
+
+
+def angle_of(entity: tw.Entity) -> float:
+    return (entity.parent or entity).rotation
+
+
+def point_of(entity: tw.Entity | str | None, point: tw.Vec2) -> tw.Vec2:
+    """Return where a point of an entity, or else of the world, is drawn."""
+    return point.rotated(angle_of(entity)) + entity.drawn_position if isinstance(entity, tw.Entity) else point
+
+
+def draw_shape(frame: tw.Frame, entity: tw.Entity, shape: tw.Collider, color: str) -> None:
+    center, angle = point_of(entity, shape.offset), angle_of(entity)
+    is_scenery = color == STONE
+    layer = -1 if is_scenery else 0
+    if isinstance(shape, tw.CircleCollider):
+        frame.circle(center, shape.radius, color)
+        frame.circle(center, shape.radius * 0.62, INK + "38", outline=shape.radius * 0.16)
+        if entity.has(tw.RigidBody):
+            frame.circle(
+                center + tw.Vec2.from_angle(angle, shape.radius * 0.62), shape.radius * 0.2, "#ffffffd0"
+            )
+    elif isinstance(shape, tw.PolygonCollider):
+        turned = (np.array(shape.points) @ (1, 1j)) * np.exp(1j * np.radians(angle))
+        frame.polygon(np.column_stack((turned.real, turned.imag)) + center, color, layer=layer)
+    elif isinstance(shape, tw.BoxCollider | tw.CapsuleCollider):
+        size = tw.Vec2(shape.width, shape.height)
+        radius = min(size) / 2 if isinstance(shape, tw.CapsuleCollider) else 0 if is_scenery else 2.5
+        frame.rect((*(center - size / 2), *size), color, radius=radius, rotation=angle, layer=layer)
+        if isinstance(shape, tw.BoxCollider) and not is_scenery:
+            frame.rect((*(center - size / 2), *size), INK + "50", outline=1.5, radius=radius, rotation=angle)
+    if entity.name == "head":
+        for eye in ((2, -4), (2, 4)):
+            frame.circle(point_of(entity, tw.Vec2(*eye)), 1.7, INK)
+        frame.polyline(
+            [point_of(entity, tw.Vec2(*at)) for at in ((-3, -4), (-5, 0), (-3, 4))], INK, width=1.3
+        )
+
+
+def draw_pin(frame: tw.Frame, point: tw.Vec2, is_fixed: bool) -> None:
+    if is_fixed:
+        frame.circle(point, 5, STEEL)
+    frame.circle(point, 1.8, INK)
+
+
+def draw_spring(frame: tw.Frame, start: tw.Vec2, end: tw.Vec2) -> None:
+    side = (end - start).normalized().rotated(90) * 5
+    coils = [start.lerp(end, (index + 1) / 13) + side * (-1) ** index for index in range(12)]
+    frame.polyline([start, *coils, end], STEEL, width=1.5, layer=-1)
+    frame.circle(end, 3, STEEL, layer=-1)
