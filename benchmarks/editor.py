@@ -77,7 +77,7 @@ def _edit(folder: Path, seconds: float) -> None:
     from tickwright.window.app import application
 
     app = application()
-    theme.dress(app)
+    theme.apply_to(app)
     window = EditorWindow(folder)
     mode = attach(window)
     mode.mute_action.setChecked(True)

@@ -10,10 +10,10 @@ from PIL import Image
 import tickwright as tw
 from benchmarks.harness import Local, Row, race
 from tickwright.host.collector import Collector
-from tickwright.host.frame_runner import Loop
+from tickwright.host.frame_runner import FrameRunner
 from tickwright.host.tuning import short_switch_interval
 from tickwright.pacing.pacer import Pacer
-from tickwright.pacing.wall_clock import RealClock
+from tickwright.pacing.wall_clock import WallClock
 
 SCREEN = (80, 45)
 MILLION = (1000, 1000)
@@ -67,7 +67,7 @@ def longest_gap(path: Path) -> float:
             await tw.wait_steps(10)
 
         starts: list[float] = []
-        loop = Loop(game, Pacer(game.settings, game.pacing), RealClock())  # the player's loop, with no window
+        loop = FrameRunner(game, Pacer(game.settings, game.pacing), WallClock())
         loop.after_frame.append(lambda profile: starts.append(profile.start))
         loop.collector = Collector()
         loop.collector.start()

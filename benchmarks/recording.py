@@ -14,9 +14,9 @@ import tickwright as tw
 from benchmarks.harness import Row
 from tickwright.cli.demo import FOLDER
 from tickwright.folder.game_folder import GameFolder
-from tickwright.recording.model import FULL, LIGHT, Reach
+from tickwright.recording.model import FULL, LIGHT, Coverage
 from tickwright.recording.recorder import Recorder
-from tickwright.recording.tape import Tape
+from tickwright.recording.writer import RecordingWriter
 from tickwright.testing import Driver
 
 BUDGET = 1 / 60
@@ -50,16 +50,16 @@ class Meter:
     def percent(self) -> float:
         """Return the mean share of a frame's budget."""
         writer: list[float] = []
-        self._recorder.tape.put(lambda: writer.append(time.thread_time()))
+        self._recorder.writer.put(lambda: writer.append(time.thread_time()))
         self._recorder.flush()
         return 100 * (statistics.fmean(self.frames) + writer[0] / len(self.frames)) / BUDGET
 
 
-def record_demo(path: Path | None, reach: Reach, frames: int) -> tuple[float, float, str]:
+def record_demo(path: Path | None, coverage: Coverage, frames: int) -> tuple[float, float, str]:
     """Let the demo play itself. Return the mean and the 99th percentile of the cost, and the last state."""
     noise, folder = random.Random(1), GameFolder(FOLDER)
     with tw.Game._open(folder, seed=1) as game:
-        recorder = Recorder(game, Tape(path), reach=reach, rounds=True)
+        recorder = Recorder(game, RecordingWriter(path), coverage=coverage, rounds=True)
         game._runtime.build_start()
         driver, meter = Driver(game), Meter(recorder)
         moves = folder.resolve("autoplay:autoplay")(driver)
@@ -85,7 +85,7 @@ class Drifter(tw.Script):
 def record_crowd(frames: int) -> float:
     """Return the flight recorder's cost for 20,000 scripts that all change in every frame."""
     with tw.Game() as game:
-        recorder = Recorder(game, Tape(), reach=LIGHT)
+        recorder = Recorder(game, RecordingWriter(), coverage=LIGHT)
         for number in range(20_000):
             game.scene.spawn(tw.Sprite(size=(2, 2)), Drifter(), position=(number % 200, number // 200))
         game.tick(BUDGET)

@@ -73,9 +73,9 @@ def test_game_code_cannot_take_the_editor_down(open_editor, tmp_path, qtbot):
         write_folder(tmp_path, {f"scripts/{name}.py": text for name, text in scripts.items()})
     )
     catalogue = window.project.catalogue
-    assert "main:build" in window.viewport.stage.hint
+    assert "main:build" in window.viewport.scene_view.hint
     qtbot.waitUntil(lambda: catalogue._importing == "a_hangs", timeout=60_000)
-    catalogue.helper._timer.start(0)
+    catalogue.inspection._timer.start(0)
     qtbot.waitUntil(lambda: catalogue.is_ready, timeout=60_000)
     assert list(catalogue.failures) == ["a_hangs", "b_exits", "c_fails"]
     assert catalogue.failures["c_fails"][1:] == ("scripts/c_fails.py", 2) and len(window.problems.issues) == 3
@@ -93,5 +93,5 @@ def test_problems_shows_what_check_finds(editor, qtbot):
     source += "    def update(self):\n        time.sleep(1)\n"
     write_folder(editor.session.folder, {"scripts/slow.py": source})
     editor.problems.check_folder()
-    qtbot.waitUntil(lambda: not editor.problems.helper.is_running, timeout=60_000)
+    qtbot.waitUntil(lambda: not editor.problems.inspection.is_running, timeout=60_000)
     assert ("scripts/slow.py", 5) in [(issue.file, issue.line) for issue in editor.problems.issues]

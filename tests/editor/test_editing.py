@@ -12,7 +12,7 @@ from tickwright.core.errors import ConfigError
 from tickwright.editor.model import edits, parts, rules, starters
 from tickwright.editor.model.parts import UNSET, Slot
 from tickwright.editor.model.replacement import ConflictError
-from tickwright.editor.model.session import Session
+from tickwright.editor.model.session import EditSession
 from tickwright.editor.model.start_scene import set_start_scene
 from tickwright.files.jsonfile import read_json
 from tickwright.logic.frozen import freeze
@@ -21,7 +21,7 @@ from tickwright.scene_files.reader import read_scene
 
 
 def opened(folder):
-    session = Session(write_game(folder))
+    session = EditSession(write_game(folder))
     session.open("scenes/main.json")
     return session
 

@@ -21,21 +21,21 @@ LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 @pytest.fixture
-def stage(editor):
-    editor.viewport.stage.look(Vec2(200, 150), 1)
-    return editor.viewport.stage
+def scene_view(editor):
+    editor.viewport.scene_view.look(Vec2(200, 150), 1)
+    return editor.viewport.scene_view
 
 
-def spot(stage, x, y):
-    return QPoint(*map(round, stage.to_widget(Vec2(x, y))))
+def spot(scene_view, x, y):
+    return QPoint(*map(round, scene_view.to_widget(Vec2(x, y))))
 
 
-def drag(qtbot, stage, *points, release=True):
-    qtbot.mousePress(stage, LEFT, pos=spot(stage, *points[0]))
+def drag(qtbot, scene_view, *points, release=True):
+    qtbot.mousePress(scene_view, LEFT, pos=spot(scene_view, *points[0]))
     for point in points[1:]:
-        qtbot.mouseMove(stage, spot(stage, *point))
+        qtbot.mouseMove(scene_view, spot(scene_view, *point))
     if release:
-        qtbot.mouseRelease(stage, LEFT, pos=spot(stage, *points[-1]))
+        qtbot.mouseRelease(scene_view, LEFT, pos=spot(scene_view, *points[-1]))
 
 
 def drop(widget, kind, item, at=None):
@@ -54,43 +54,43 @@ def type_into(qtbot, field, text):
     qtbot.keyClick(field.line, Qt.Key.Key_Return)
 
 
-def color_at(stage, x, y):
-    image = stage.grab().toImage()
-    return image.pixelColor(spot(stage, x, y) * image.devicePixelRatio()).name()
+def color_at(scene_view, x, y):
+    image = scene_view.grab().toImage()
+    return image.pixelColor(spot(scene_view, x, y) * image.devicePixelRatio()).name()
 
 
-def test_a_drag_moves_the_picture_and_undoes_as_one(editor, stage, qtbot):
-    stage.shows_grid = False
-    assert color_at(stage, 90, 90) == "#ff0000"
-    drag(qtbot, stage, (90, 90), (110, 95), (140, 140))
+def test_a_drag_moves_the_picture_and_undoes_as_one(editor, scene_view, qtbot):
+    scene_view.shows_grid = False
+    assert color_at(scene_view, 90, 90) == "#ff0000"
+    drag(qtbot, scene_view, (90, 90), (110, 95), (140, 140))
     assert editor.session.outline.entities["hero"].position == (150, 150)
-    assert color_at(stage, 138, 138) == "#ff0000" != color_at(stage, 90, 90)
+    assert color_at(scene_view, 138, 138) == "#ff0000" != color_at(scene_view, 90, 90)
     editor.session.undo()
-    assert not editor.session.is_dirty and color_at(stage, 88, 88) == "#ff0000"
+    assert not editor.session.is_dirty and color_at(scene_view, 88, 88) == "#ff0000"
 
 
-def test_gizmos_snap_and_escape_gives_up(editor, stage, qtbot):
-    session, stage.snaps = editor.session, True
+def test_gizmos_snap_and_escape_gives_up(editor, scene_view, qtbot):
+    session, scene_view.snaps = editor.session, True
     session.select(["hero"])
-    drag(qtbot, stage, (150, 100), (175, 130))
-    stage.tool = "scale"
-    drag(qtbot, stage, (188, 100), (247, 100))
-    stage.tool = "rotate"
-    drag(qtbot, stage, (192, 100), (130, 160))
+    drag(qtbot, scene_view, (150, 100), (175, 130))
+    scene_view.tool = "scale"
+    drag(qtbot, scene_view, (188, 100), (247, 100))
+    scene_view.tool = "rotate"
+    drag(qtbot, scene_view, (192, 100), (130, 160))
     hero = session.outline.entities["hero"]
     assert (hero.position, hero.scale, hero.rotation) == ((128, 100), (2, 1), 90)
-    drag(qtbot, stage, (192, 100), (150, 20), release=False)
-    qtbot.keyClick(stage, Qt.Key.Key_Escape)
-    qtbot.mouseRelease(stage, LEFT)
+    drag(qtbot, scene_view, (192, 100), (150, 20), release=False)
+    qtbot.keyClick(scene_view, Qt.Key.Key_Escape)
+    qtbot.mouseRelease(scene_view, LEFT)
     assert session.outline.entities["hero"].rotation == 90 and len(session.history.done) == 3
 
 
-def test_box_select_nudge_copy_and_delete(editor, stage, qtbot):
+def test_box_select_nudge_copy_and_delete(editor, scene_view, qtbot):
     session = editor.session
-    drag(qtbot, stage, (50, 70), (350, 130))
+    drag(qtbot, scene_view, (50, 70), (350, 130))
     assert session.selection == ("hero", "rock") and len(editor.tree.view.selectedIndexes()) == 2
     for _ in range(3):
-        qtbot.keyClick(stage, Qt.Key.Key_Right)
+        qtbot.keyClick(scene_view, Qt.Key.Key_Right)
     assert session.outline.entities["rock"].position == (303, 100) and len(session.history.done) == 1
     editor.commands.cut()
     editor.commands.paste()
@@ -99,11 +99,11 @@ def test_box_select_nudge_copy_and_delete(editor, stage, qtbot):
     assert len(session.outline.written) == 7
 
 
-def test_files_are_dropped_on_the_stage_the_tree_and_fields(editor, stage):
+def test_files_are_dropped_on_the_stage_the_tree_and_fields(editor, scene_view):
     session, tree = editor.session, editor.tree
     assert editor.assets.files.paths == ["scenes/main.json", "prefabs/lamp.json", "art/leaf.png"]
-    drop(stage, ASSETS_MIME, "art/leaf.png", spot(stage, 40, 250))
-    drop(stage, ASSETS_MIME, "prefabs/lamp.json", spot(stage, 80, 250))
+    drop(scene_view, ASSETS_MIME, "art/leaf.png", spot(scene_view, 40, 250))
+    drop(scene_view, ASSETS_MIME, "prefabs/lamp.json", spot(scene_view, 80, 250))
     leaf, lamp = session.document.entities[-2:]
     assert (leaf.position, leaf.components[0].fields, lamp.prefab) == (
         (40, 250),
@@ -127,14 +127,14 @@ def test_the_tree_filters_renames_and_reparents(editor):
     assert editor.session.outline.entities["rock"].children[0].name == "that"
 
 
-def test_an_edit_among_3000_entities_rebuilds_neither_tree_nor_picture(editor, stage, qtbot):
+def test_an_edit_among_3000_entities_rebuilds_neither_tree_nor_picture(editor, scene_view, qtbot):
     part = ComponentData("Sprite")
     editor.session.start(SceneDocument(tuple(EntityData(str(n), components=(part,)) for n in range(3000))))
-    stage.preview.sync()
-    last = stage.preview._made["2999"][2]
+    scene_view.preview.sync()
+    last = scene_view.preview._made["2999"][2]
     with qtbot.assertNotEmitted(editor.tree.rows.modelReset):
         editor.commands.rename("7", "seven")
-    stage.preview.sync()
+    scene_view.preview.sync()
     assert editor.tree.rows.index(7, 0).data() == "seven" and last.is_alive
 
 
@@ -153,7 +153,7 @@ def test_every_component_and_brick_can_be_added(editor):
         session.select(["hat"])
         editor.inspector.add(info)
         assert editor.inspector.cards[0].slot.type == name
-        editor.viewport.stage.preview.sync()
+        editor.viewport.scene_view.preview.sync()
         session.undo()
     editor.bricks.add_rule()
     for family in ("sensors", "actuators"):
@@ -236,7 +236,7 @@ def test_console_links_lead_to_the_line(editor, monkeypatch, qtbot):
 
 
 @pytest.mark.parametrize("junk", ["x", -1e300, [[1], {"a": None}], {"x": "1"}, True])
-def test_values_that_cannot_be_meant_are_shown_and_kept(editor, stage, junk):
+def test_values_that_cannot_be_meant_are_shown_and_kept(editor, scene_view, junk):
     def filled(info):
         return {field.name: junk for field in info.fields}
 
@@ -252,18 +252,18 @@ def test_values_that_cannot_be_meant_are_shown_and_kept(editor, stage, junk):
         document = document.with_setting(name, junk)
     editor.session.start(document)
     editor.session.select(["odd"])
-    stage.frame_selection()
+    scene_view.frame_selection()
     editor.grab()
     assert any(row.note.text() for row in editor.inspector.cards[0].form.rows.values())
     assert editor.bricks.cards[0].bricks["controller"][0].mistake.text() and not editor.session.is_dirty
 
 
-def test_the_map_and_the_lighting_are_drawn(editor, stage):
+def test_the_map_and_the_lighting_are_drawn(editor, scene_view):
     shutil.copytree(Path(__file__).parents[2] / "docs/sample/maps", editor.session.folder / "maps")
     editor.project.library.refresh()
-    stage.shows_grid = False
-    bare = color_at(stage, 20, 20)
+    scene_view.shows_grid = False
+    bare = color_at(scene_view, 20, 20)
     editor.commands.drop(["maps/meadow.tmx"])
-    assert color_at(stage, 20, 20) != bare
+    assert color_at(scene_view, 20, 20) != bare
     editor.inspector.forms["scene"].rows["ambient_light"].field.commit("#000000")
-    assert color_at(stage, 90, 90) == "#000000"
+    assert color_at(scene_view, 90, 90) == "#000000"

@@ -34,7 +34,7 @@ def test_outlines_pictures_handles_and_new_parents_agree_with_the_game(
     files = {"scenes/main.json": scene, "prefabs/arm.json": {"entities": [arm]}}
     files["config/game.json"] = {"startScene": "scenes/main.json"}
     window = open_editor(write_folder(tmp_path, {name: json.dumps(data) for name, data in files.items()}))
-    session, preview = window.session, window.viewport.stage.preview
+    session, preview = window.session, window.viewport.scene_view.preview
     with tw.Game.load(tmp_path) as game:
         place = pytest.approx(tuple(game.scene.find("tip").world_position), abs=0.01)
         corner = pytest.approx(tuple(game.scene.find("tip").parent._placement().to_world((4, 9))))

@@ -52,7 +52,7 @@ def test_a_scene_is_built_wired_saved_played_stopped_and_undone(desktop, folder,
     window.tap("F5")
     editor.find(f"now 100, {entity['position'][1]}")
     window.tap("F8")
-    editor.find("Stage")
+    editor.find("SceneView")
     window.wait_until(
         lambda: not any(name.startswith("now ") for name in editor.places()), "live values to go"
     )

@@ -56,7 +56,7 @@ def test_typing_into_one_axis_of_an_unset_field_leaves_the_others(editor, qtbot,
 
 
 def test_the_camera_starts_from_the_screen(editor, qtbot):
-    width, height = editor.viewport.stage.preview.screen()
+    width, height = editor.viewport.scene_view.preview.screen()
     for name in ("position", "bounds"):
         qtbot.keyClicks(editor.inspector.forms["camera"].rows[name].field.axes[0].line, "24")
     expected = {"position": (24, height / 2), "bounds": (24, 0, width, height)}

@@ -6,9 +6,9 @@ import pytest
 import tickwright as tw
 from tickwright.host import collector as collectors
 from tickwright.host.collector import Collector
-from tickwright.host.frame_runner import Loop
+from tickwright.host.frame_runner import FrameRunner
 from tickwright.pacing.pacer import Unpaced
-from tickwright.pacing.wall_clock import RealClock
+from tickwright.pacing.wall_clock import WallClock
 
 
 class Knot:
@@ -69,7 +69,7 @@ def test_a_removed_scene_does_not_leak_its_frozen_cycles(game, start):
 
     level = game.scenes.add("level")
     knot = weakref.ref(level.spawn(Holder()).get(Holder).knot)
-    loop = Loop(game, Unpaced(game.settings), RealClock(), max_frames=2)
+    loop = FrameRunner(game, Unpaced(game.settings), WallClock(), max_frames=2)
     loop.collector = start(0.0)
     game.post(game.scenes.remove, level)
     del level

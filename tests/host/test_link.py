@@ -12,8 +12,8 @@ from support.crossing_types import NoCoins, Score, Won, add, fail, get_scene, no
 
 import tickwright as tw
 from tickwright.frame.resources import Texture
-from tickwright.host.frame_runner import Loop
-from tickwright.host.window_link import Link
+from tickwright.host.frame_runner import FrameRunner
+from tickwright.host.window_link import WindowLink
 from tickwright.input.events import KeyChanged
 from tickwright.link import channel as channels
 from tickwright.link.channel import LocalChannel, Mailbox, Message
@@ -32,8 +32,8 @@ class Rig:
         ends = map(SocketChannel, socket.socketpair()) if remote else LocalChannel.pair()
         self.game_end, self.window_end = ends
         self.bell = threading.Event()
-        self.loop = Loop(game, Unpaced(game.settings), self)
-        self.link = Link(self.loop, self.game_end)
+        self.loop = FrameRunner(game, Unpaced(game.settings), self)
+        self.link = WindowLink(self.loop, self.game_end)
         self.port = Port(self.window_end, game.settings, None)
         self.told_to_end = threading.Event()
         self._arrived = threading.Semaphore(0)

@@ -10,13 +10,13 @@ import pytest
 
 import tickwright as tw
 from tickwright.host import session as sessions
-from tickwright.host.frame_runner import Loop
+from tickwright.host.frame_runner import FrameRunner
 from tickwright.host.session import Session
 from tickwright.host.tuning import raise_thread_priority, short_switch_interval
 from tickwright.host.watchdog import Watchdog
 from tickwright.pacing import wall_clock as clocks
 from tickwright.pacing.pacer import Pacer
-from tickwright.pacing.wall_clock import RealClock
+from tickwright.pacing.wall_clock import WallClock
 
 TIMEOUT = 20
 
@@ -37,7 +37,7 @@ class FakeClock:
 
 
 def paced(game, clock, frames=None):
-    return Loop(game, Pacer(game.settings, game.pacing), clock, max_frames=frames)
+    return FrameRunner(game, Pacer(game.settings, game.pacing), clock, max_frames=frames)
 
 
 class Each(tw.Script):
@@ -92,7 +92,7 @@ def test_another_host_can_pause_step_and_seek(game):
         for _ in range(frames):
             loop.tick(1 / 60)
 
-    def on_beat(_beat):
+    def on_due(_beat):
         counts.append(game.time.frame_count)
         request = next(requests, None)
         if request is None:
@@ -100,14 +100,14 @@ def test_another_host_can_pause_step_and_seek(game):
         elif request:
             loop.call_soon(seek, *request)
 
-    loop.on_beat, loop.ends_on_quit = on_beat, False
+    loop.on_due, loop.ends_on_quit = on_due, False
     game.quit()
     loop.run()
     assert counts == [0, 0, 1, 1, 101]
 
 
 def test_the_real_clock_is_never_early_and_can_be_woken():
-    clock = RealClock()
+    clock = WallClock()
     for _ in range(5):
         until = clock.now() + 0.002
         clock.wait(until, True)

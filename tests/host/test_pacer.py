@@ -15,7 +15,7 @@ RATES = [60000 / 1001, 60, 120, 144, 165]
 
 
 def simulate(seconds, *, reports=(), rate=60, cost=lambda frame: 0.001, late=0.0, change=None, **settings):
-    """Do what a `Loop` does, and return each frame's (time, beat)."""
+    """Do what a `FrameRunner` does, and return each frame's (time, beat)."""
     settings = tw.Settings(**settings)
     pacing = SimpleNamespace(vsync=settings.vsync, max_frames_per_second=settings.max_frames_per_second)
     pacer = Pacer(settings, pacing)

@@ -10,7 +10,7 @@ import pytest
 import tickwright as tw
 from tickwright.host import trace as traces
 from tickwright.host.logs import TerminalHandler
-from tickwright.host.report import Histogram, Report
+from tickwright.host.report import FrameReport, Histogram
 from tickwright.host.trace import Trace
 
 
@@ -36,7 +36,7 @@ def test_percentiles_are_close_and_memory_is_bounded():
 
 
 def test_a_report_sums_up_the_frames():
-    report = Report()
+    report = FrameReport()
     assert report.summary()["frames"] == 0
     for number in range(1, 31):
         report.add(profile(number))

@@ -113,19 +113,19 @@ CASES = {
 }
 
 
-def replay_of(tmp_path, monkeypatch, action, reach=FULL):
+def replay_of(tmp_path, monkeypatch, action, coverage=FULL):
     folder = make_game(tmp_path, GAME.format(action=action))
-    with recording(folder, reach=reach) as driver:
+    with recording(folder, coverage=coverage) as driver:
         driver.run(9)
     monkeypatch.setenv("REPLAYING", "1")
     with replaying(folder) as replay:
         return replay.verify()
 
 
-@pytest.mark.parametrize("reach", [FULL, LIGHT], ids=["full", "flight"])
+@pytest.mark.parametrize("coverage", [FULL, LIGHT], ids=["full", "flight"])
 @pytest.mark.parametrize("action", CASES)
-def test_a_difference_is_named_at_its_frame(tmp_path, monkeypatch, action, reach):
-    divergence = replay_of(tmp_path, monkeypatch, action, reach)
+def test_a_difference_is_named_at_its_frame(tmp_path, monkeypatch, action, coverage):
+    divergence = replay_of(tmp_path, monkeypatch, action, coverage)
     assert divergence.frame == 7
     assert [difference[:2] for difference in divergence.differences] == [CASES[action]]
 

@@ -8,8 +8,8 @@ import pytest
 from support.recordings import file_of, make_game, recording, replaying
 
 from tickwright.recording.model import FULL, LIGHT
-from tickwright.recording.tape import Tape
 from tickwright.recording.verdict import verdict
+from tickwright.recording.writer import RecordingWriter
 
 GAME = """
     from dataclasses import dataclass, field
@@ -63,9 +63,9 @@ GAME = """
 HERO, FOE = "entity 'hero' (#1)", "entity 'foe' (#2)"
 
 
-def diverge(tmp_path, monkeypatch, action, *, crowd=50, frames=125, reach=FULL):
+def diverge(tmp_path, monkeypatch, action, *, crowd=50, frames=125, coverage=FULL):
     folder = make_game(tmp_path, GAME.format(action=action, crowd=crowd))
-    with recording(folder, reach=reach) as driver:
+    with recording(folder, coverage=coverage) as driver:
         driver.run(frames)
     monkeypatch.setenv("REPLAYING", "1")
     with replaying(folder) as replay:
@@ -148,18 +148,18 @@ def test_a_whole_batch_at_once(tmp_path, monkeypatch):
 
 def test_beyond_the_reach_only_the_final_state_tells(tmp_path, monkeypatch):
     action = "batch.positions[3000, 0] = luck"
-    divergence, _ = diverge(tmp_path, monkeypatch, action, crowd=4000, frames=90, reach=LIGHT)
+    divergence, _ = diverge(tmp_path, monkeypatch, action, crowd=4000, frames=90, coverage=LIGHT)
     assert divergence.frame == 90 and "final state" in str(divergence)
 
 
 def test_a_partial_comparison_says_so(tmp_path, monkeypatch):
-    divergence, text = diverge(tmp_path, monkeypatch, "pass", crowd=4000, frames=3, reach=LIGHT)
+    divergence, text = diverge(tmp_path, monkeypatch, "pass", crowd=4000, frames=3, coverage=LIGHT)
     assert divergence is None and "oldest 2,048 entities" in text
 
 
 def test_a_file_that_was_cut_before_its_next_table_still_names_the_field(tmp_path):
     folder = make_game(tmp_path, GAME.format(action="hero.x = walker.mood = luck", crowd=1))
-    with recording(folder, tape=Tape(file_of(folder), at_once=True)) as driver:
+    with recording(folder, writer=RecordingWriter(file_of(folder), at_once=True)) as driver:
         driver.run(78)
         so_far = file_of(folder).read_bytes()
     file_of(folder).write_bytes(so_far)

@@ -20,8 +20,8 @@ from tickwright.recording.encoder import Encoder, encode_header
 from tickwright.recording.model import Ending, Extras, Frame, RecordingError
 from tickwright.recording.reader import parse_recording, read_recording
 from tickwright.recording.replay import Replay, cautions
-from tickwright.recording.tape import Tape
 from tickwright.recording.verdict import verdict
+from tickwright.recording.writer import RecordingWriter
 
 KEPT_GAME = Path(__file__).parent / "kept"
 KEPT = KEPT_GAME / "earlier" / "version-1.twrec"
@@ -101,7 +101,7 @@ def test_limits(monkeypatch):
 
 def test_a_full_tape_keeps_a_file_that_plays(tmp_path, caplog):
     folder = make_game(tmp_path, "import os\n@tw.command\ndef take(game, data): pass\ndef build(scene): pass")
-    with recording(folder, tape=Tape(file_of(folder), at_once=True, max_bytes=2000)) as driver:
+    with recording(folder, writer=RecordingWriter(file_of(folder), at_once=True, max_bytes=2000)) as driver:
         driver.run(10)
         driver.post(sys.modules["main"].take, driver.game.random.randbytes(3000))
         driver.run(10)

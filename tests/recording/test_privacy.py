@@ -10,7 +10,7 @@ from support.recordings import file_of, main_of, make_game, recording, replaying
 import tickwright as tw
 from tickwright.input.events import FocusChanged, KeyChanged, TextTyped, key_changed
 from tickwright.recording.reader import parse_recording, read_recording
-from tickwright.recording.tape import Tape
+from tickwright.recording.writer import RecordingWriter
 from tickwright.testing import Driver
 from tickwright.window.player import PlayOptions, play_folder
 
@@ -181,7 +181,7 @@ def test_a_play_that_goes_on_from_a_replay_is_exact_too(tmp_path, seed):
         play_at_random(driver, dice, 60)
     with replaying(folder) as replay:
         replay.run_to(50)
-        recorder = replay.go_live(Tape(file_of(folder), at_once=True))
+        recorder = replay.go_live(RecordingWriter(file_of(folder), at_once=True))
         play_at_random(Driver(replay.game), dice, 60)
         recorder.close()
         answers = main_of(replay.game).ANSWERS
@@ -196,7 +196,7 @@ def test_a_key_that_was_read_before_a_rewind_is_let_go_after_it(tmp_path):
         driver.run(5)
     with replaying(folder) as replay:
         replay.run_to(4)
-        recorder, driver = replay.go_live(Tape(file_of(folder), at_once=True)), Driver(replay.game)
+        recorder, driver = replay.go_live(RecordingWriter(file_of(folder), at_once=True)), Driver(replay.game)
         for down in (False, True):
             driver.game._runtime.inbox.input.put(KeyChanged(tw.Key.X, down))
             driver.run(3)

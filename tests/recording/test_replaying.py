@@ -6,10 +6,10 @@ import pytest
 from support.recordings import file_of, main_of, make_game, recording, replaying
 
 import tickwright as tw
-from tickwright.recording.deck import Deck
+from tickwright.recording.playback import Playback
 from tickwright.recording.reader import read_recording
 from tickwright.recording.replay import cautions
-from tickwright.recording.tape import Tape
+from tickwright.recording.writer import RecordingWriter
 
 DIARY = """
     from dataclasses import dataclass
@@ -183,7 +183,7 @@ def test_going_live_starts_the_work_that_was_under_way_and_records_on(tmp_path):
     with replaying(folder) as replay:
         game, main = replay.game, main_of(replay.game)
         replay.run_to(3, told.append)
-        recorder = replay.go_live(Tape(file_of(folder)))
+        recorder = replay.go_live(RecordingWriter(file_of(folder)))
         main.GATE.set()
         game._runtime.jobs.wait_idle()
         for _ in range(70):
@@ -270,7 +270,7 @@ def test_the_ui_acts_as_it_did_in_the_recording(tmp_path, ui, expected):
 
 def test_another_version_is_a_warning(tmp_path, monkeypatch):
     folder = make_game(tmp_path, "def build(scene): pass")
-    monkeypatch.setattr("tickwright.recording.tape.versions", lambda: {"numpy": "0.1"})
+    monkeypatch.setattr("tickwright.recording.writer.versions", lambda: {"numpy": "0.1"})
     with recording(folder) as driver:
         driver.run(1)
     [caution] = cautions(read_recording(file_of(folder)))
@@ -291,47 +291,49 @@ COUNTER = """
 
 
 @pytest.fixture
-def deck(tmp_path):
+def playback(tmp_path):
     folder = make_game(tmp_path, COUNTER)
     with recording(folder) as driver:
         driver.run(240)
         driver.game._runtime.folder.modules.forget()
-    deck = Deck(folder, read_recording(file_of(folder)), clock=lambda: 0.0)
-    deck.start()
-    yield deck
-    assert deck.divergence is None
-    deck.close()
+    playback = Playback(folder, read_recording(file_of(folder)), clock=lambda: 0.0)
+    playback.start()
+    yield playback
+    assert playback.divergence is None
+    playback.close()
 
 
-def shown(deck):
-    game = deck.replay.game
-    assert game.scene.find("counter").x == deck.state.frame == game._runtime.presenter.frames.latest.number
-    return deck.state.frame
+def shown(playback):
+    game = playback.replay.game
+    assert (
+        game.scene.find("counter").x == playback.state.frame == game._runtime.presenter.frames.latest.number
+    )
+    return playback.state.frame
 
 
 @pytest.mark.parametrize(("speed", "frames"), [(1, 40), (0.25, 10), (4, 162)])
-def test_a_deck_plays_at_its_speed(deck, speed, frames):
-    deck.set_speed(speed)
+def test_a_deck_plays_at_its_speed(playback, speed, frames):
+    playback.set_speed(speed)
     for _ in range(40):
-        deck.advance(1 / 60)
-    assert shown(deck) == frames
+        playback.advance(1 / 60)
+    assert shown(playback) == frames
 
 
-def test_a_deck_seeks_both_ways_with_fresh_modules_and_runs_pre_render_meanwhile(deck):
+def test_a_deck_seeks_both_ways_with_fresh_modules_and_runs_pre_render_meanwhile(playback):
     for act, frame in [
-        (lambda: deck.seek(200), 200),
-        (lambda: deck.step(-1), 199),
+        (lambda: playback.seek(200), 200),
+        (lambda: playback.step(-1), 199),
         (lambda: None, 199),
-        (lambda: deck.step(1), 200),
-        (lambda: deck.skip(-2), 80),
-        (lambda: deck.seek(-5), 1),
-        (lambda: deck.seek(10**9), 240),
-        (lambda: deck.play(True), 1),
+        (lambda: playback.step(1), 200),
+        (lambda: playback.skip(-2), 80),
+        (lambda: playback.seek(-5), 1),
+        (lambda: playback.seek(10**9), 240),
+        (lambda: playback.play(True), 1),
     ]:
         act()
-        deck.advance(1 / 60)
-        assert shown(deck) == frame
-    assert deck.state.is_playing
+        playback.advance(1 / 60)
+        assert shown(playback) == frame
+    assert playback.state.is_playing
 
 
 def test_a_state_that_cannot_be_hashed_ends_the_recording_and_not_the_game(tmp_path, caplog):

@@ -11,7 +11,7 @@ from PIL import Image
 from support.recordings import age, command, file_of, main_of, make_game, recording  # noqa: F401
 
 from tickwright.recording import model
-from tickwright.recording.deck import Deck
+from tickwright.recording.playback import Playback
 from tickwright.recording.reader import read_recording
 from tickwright.recording.replay import Replay
 
@@ -100,12 +100,12 @@ def test_a_clip_and_the_window_play_every_frame(old, command, tmp_path):
     with Image.open(tmp_path / "a.gif") as clip:
         clip.seek(clip.n_frames - 1)
         assert clip.convert("RGB").getpixel((210, 21)) == (255, 0, 0)
-    deck = Deck(old[0], read_recording(old[1]))
-    deck.start()
-    while deck.is_playing:
-        deck.advance(0.1)
-    assert deck.replay.frame == 200 and deck.replay.game.scene.find("hero").position == (210, 21)
-    deck.close()
+    playback = Playback(old[0], read_recording(old[1]))
+    playback.start()
+    while playback.is_playing:
+        playback.advance(0.1)
+    assert playback.replay.frame == 200 and playback.replay.game.scene.find("hero").position == (210, 21)
+    playback.close()
 
 
 @pytest.mark.parametrize(

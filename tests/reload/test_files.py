@@ -17,7 +17,7 @@ from tickwright.host.session import Session
 from tickwright.recording.reader import read_recording
 from tickwright.recording.replay import cautions
 from tickwright.reload.reloader import reload_on_save
-from tickwright.reload.watcher import Watcher
+from tickwright.reload.watcher import FolderWatcher
 
 NOTHING = "def build(scene): pass"
 
@@ -58,7 +58,7 @@ def test_sheets_sounds_prefabs_and_maps(live, tmp_path):
 
 def test_the_watcher_sees_a_save_by_rename_and_skips_hidden_files(tmp_path):
     told = queue.SimpleQueue()
-    watcher = Watcher(tmp_path, told.put)
+    watcher = FolderWatcher(tmp_path, told.put)
     watcher.start()
     try:
         assert told.get(timeout=30) == []
@@ -108,7 +108,7 @@ def test_the_watcher_outlives_names_that_are_not_utf8(tmp_path, is_there_at_firs
     if is_there_at_first:
         (tmp_path / os.fsdecode(b"\xe9t\xe9")).mkdir()
     told = queue.SimpleQueue()
-    watcher = Watcher(tmp_path, told.put)
+    watcher = FolderWatcher(tmp_path, told.put)
     watcher.start()
     try:
         assert told.get(timeout=30) == []

@@ -250,7 +250,7 @@ def test_the_engines_generator_gives_the_numbers_of_the_standard_one():
 PLAY = """
 import tickwright as tw
 from tickwright.recording.model import FULL
-from tickwright.recording.tracker import Tracker
+from tickwright.recording.hasher import StateHasher
 from tickwright.logic import Bricks
 
 class Hero(tw.Script):
@@ -262,7 +262,7 @@ class Hero(tw.Script):
 game = tw.Game()
 game.scene.physics.gravity = (0, 5)
 game.scene.spawn(Hero(), tw.RigidBody(), tw.BoxCollider(2, 2), Bricks(properties={"hp": 1}), name="hero")
-tracker = Tracker(game, FULL)
+tracker = StateHasher(game, FULL)
 for _ in range(5):
     game.tick(1 / 60)
     print(tracker.look(), game.state_hash())

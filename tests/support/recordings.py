@@ -15,7 +15,7 @@ from tickwright.recording.model import FULL
 from tickwright.recording.reader import read_recording
 from tickwright.recording.recorder import Recorder
 from tickwright.recording.replay import Replay
-from tickwright.recording.tape import Tape
+from tickwright.recording.writer import RecordingWriter
 from tickwright.testing import Driver
 
 PRELUDE = "import os, random, threading\nimport numpy as np\nimport tickwright as tw\n"
@@ -29,14 +29,16 @@ def make_game(tmp_path, code, files=None):
 
 
 @contextlib.contextmanager
-def recording(folder, *, seed=0, saves=None, tape=None, reach=FULL, **options):
+def recording(folder, *, seed=0, saves=None, writer=None, coverage=FULL, **options):
     """Yield a Driver for the game, recorded into play.twrec beside its folder."""
     opened = GameFolder(folder)
     opened.modules.forget()
     with tw.Game._open(opened, seed=seed) as game:
         if saves is not None:
             game.storage._use_folder(saves)
-        recorder = Recorder(game, tape or Tape(file_of(folder), at_once=True), reach=reach, **options)
+        recorder = Recorder(
+            game, writer or RecordingWriter(file_of(folder), at_once=True), coverage=coverage, **options
+        )
         try:
             game._runtime.build_start()
             yield Driver(game)

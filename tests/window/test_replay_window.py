@@ -13,8 +13,8 @@ from support.x11 import desktop, find_color, x11  # noqa: F401
 from tickwright.cli.demo import FOLDER
 from tickwright.input.events import FocusChanged, Resized
 from tickwright.recording import model
-from tickwright.recording.deck import DeckState
 from tickwright.recording.model import RecordingError
+from tickwright.recording.playback import PlaybackState
 from tickwright.recording.reader import read_recording
 from tickwright.recording.replay import cautions
 from tickwright.saves.storage import save_folder
@@ -171,7 +171,7 @@ def test_the_bar_shows_a_divergence(qtbot):
     qtbot.addWidget(window)
     bar = ReplayBar(SimpleNamespace(on=handlers.__setitem__, send=print, quit=print), window)
     bar.resize(600, 70)
-    handlers["replay state"](DeckState(90, 100, 61.5, 62, False, 1, None, 50, "Diverged at <50>", (20,)))
+    handlers["replay state"](PlaybackState(90, 100, 61.5, 62, False, 1, None, 50, "Diverged at <50>", (20,)))
     assert (bar.time.text(), bar.status.text()) == ("1:01.50 / 1:02.00", "Frame 90. Diverged at <50>")
     picture = bar.seek_bar.grab().toImage()
     colors = [picture.pixelColor(round(8 + (picture.width() - 16) * x), 10).name() for x in (0.2, 0.4, 0.7)]

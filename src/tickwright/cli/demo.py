@@ -15,7 +15,7 @@ from tickwright.game.runtime import runtime_of
 
 if TYPE_CHECKING:
     from tickwright.host.session import Session
-    from tickwright.pacing.pacer import Beat
+    from tickwright.pacing.pacer import DueFrame
 
 FOLDER = Path(__file__).parent.parent / "demo" / "game"
 PICTURE = "tickwright-demo.png"
@@ -75,11 +75,11 @@ def _autoplay(session: Session) -> None:
         driver = Driver(game)
         moves = folder.resolve("autoplay:autoplay")(driver)
 
-        def play_frame(beat: Beat) -> None:
+        def play_frame(due: DueFrame) -> None:
             driver.settle()
             runtime_of(game).faults.call(next, moves, None)
-            loop.tick(*beat)
+            loop.tick(*due)
 
-        loop.on_beat = play_frame
+        loop.on_due = play_frame
 
     session.on_load.append(begin)

@@ -21,7 +21,7 @@ _SIGNAL_MILLISECONDS = 250
 def run_editor(folder: Path) -> int:
     """Edit a game folder, and return the exit status. Ctrl+C keeps unsaved work for the next start."""
     app = application()
-    theme.dress(app)
+    theme.apply_to(app)
     window = EditorWindow(folder)
     window.play = attach(window)
 

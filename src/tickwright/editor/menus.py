@@ -25,11 +25,11 @@ class Menus(QObject):
     def __init__(self, window: EditorWindow, bar: QToolBar) -> None:
         super().__init__(window)
         self._window, self._session = window, window.session
-        documents, commands, session, stage = (
+        documents, commands, session, scene_view = (
             window.documents,
             window.commands,
             window.session,
-            window.viewport.stage,
+            window.viewport.scene_view,
         )
         file, edit, entity = (window.menuBar().addMenu(name) for name in ("&File", "&Edit", "E&ntity"))
         new = action(file, "New scene", documents.new_scene, "Ctrl+N", "new")
@@ -62,7 +62,7 @@ class Menus(QObject):
         everything = action(edit, "Select all", lambda: session.select(session.outline.written), "Ctrl+A")
         for each in (*self._of_selection, self._paste, everything):
             each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            stage.addAction(each)
+            scene_view.addAction(each)
             window.tree.view.addAction(each)
         window.tree.addAction(window.viewport.framing)
         self._offer_entities(entity.addMenu(icon("add"), "Add"))
@@ -80,7 +80,7 @@ class Menus(QObject):
         with_menu(window.tree.adder, self._offer_entities)
         window.tree.view.customContextMenuRequested.connect(self._in_tree)
         window.assets.view.customContextMenuRequested.connect(self._in_assets)
-        stage.menu_wanted.connect(self._on_stage)
+        scene_view.menu_wanted.connect(self._in_scene_view)
         session.changed.connect(self._refresh)
         session.selection_changed.connect(self._refresh)
 
@@ -130,9 +130,14 @@ class Menus(QObject):
         id = tree.rows.id_of(tree.view.indexAt(at))
         self._pop_up(tree.view.viewport().mapToGlobal(at), "Add child" if id else "Add", id, None)
 
-    def _on_stage(self, at: QPointF) -> None:
-        stage = self._window.viewport.stage
-        self._pop_up(stage.mapToGlobal(at.toPoint()), "Add here", None, stage.on_grid(stage.to_world(at)))
+    def _in_scene_view(self, at: QPointF) -> None:
+        scene_view = self._window.viewport.scene_view
+        self._pop_up(
+            scene_view.mapToGlobal(at.toPoint()),
+            "Add here",
+            None,
+            scene_view.on_grid(scene_view.to_world(at)),
+        )
 
     def _in_assets(self, at: QPoint) -> None:
         assets = self._window.assets

@@ -49,22 +49,22 @@ class EditorWindow(QMainWindow):
         self.tree = TreePanel(self.session, self.commands, self.project.catalogue)
         self.assets = AssetsPanel(project)
         self.viewport = ViewportPanel(project, self.commands)
-        project.implied = self.viewport.stage.preview.implied
+        project.implied = self.viewport.scene_view.preview.implied
         self.inspector = Inspector(project, self.commands, self._size_of)
         self.bricks = BricksPanel(project)
         self.console = Console(project.folder)
-        self.problems = ProblemsPanel(project, self.viewport.stage.preview)
+        self.problems = ProblemsPanel(project, self.viewport.scene_view.preview)
         self.play: object = None
         self._is_closed = False
         self._layout = QSettings(str(state_folder() / "layout.ini"), QSettings.Format.IniFormat)
         self._arrange()
         self._connect()
         self.setWindowIcon(window_icon(project.folder))
-        self.viewport.stage.hint = "\n\n".join(filter(None, [self.documents.open_first(), _INVITATION]))
-        self.session.opened.connect(lambda: setattr(self.viewport.stage, "hint", _INVITATION))
+        self.viewport.scene_view.hint = "\n\n".join(filter(None, [self.documents.open_first(), _INVITATION]))
+        self.session.opened.connect(lambda: setattr(self.viewport.scene_view, "hint", _INVITATION))
         if self.session.settings_error:
             self.report(self.session.settings_error, "error")
-        self.viewport.stage.setFocus()
+        self.viewport.scene_view.setFocus()
 
     def add_panel(self, panel: QWidget, title: str, symbol: str, area: Area = "bottom") -> None:
         self.areas[area].addTab(panel, icon(symbol, theme.MUTED), title)
@@ -112,7 +112,7 @@ class EditorWindow(QMainWindow):
         self.documents.recovery.close(keep=keep_unsaved)
         self.problems.stop()
         self.project.close()
-        self.viewport.stage.preview.close()
+        self.viewport.scene_view.preview.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._is_closed and not self.documents.may_leave():
@@ -190,7 +190,7 @@ class EditorWindow(QMainWindow):
         tabs.setTabIcon(at, icon("warning", theme.WARNING if count else theme.MUTED))
 
     def _size_of(self, id: str) -> tuple[float, float]:
-        preview = self.viewport.stage.preview
+        preview = self.viewport.scene_view.preview
         preview.sync()
         return preview.boxes[id][0].size if id in preview.boxes else (32, 32)
 

@@ -20,8 +20,8 @@ from tickwright.input.keys import Key
 from tickwright.link.channel import LocalChannel
 from tickwright.recording.model import FULL, LIGHT, SUFFIX, UiKind
 from tickwright.recording.recorder import Recorder
-from tickwright.recording.tape import Tape
 from tickwright.recording.verdict import replay_command
+from tickwright.recording.writer import RecordingWriter
 from tickwright.saves.storage import user_folder
 
 SAVE_KEY = Key.F9
@@ -71,9 +71,9 @@ class _SessionRecorder:
         self._is_live = session.link is not None
         self._folder = flight_folder(self._game, headless=not self._is_live)
         if path is None:
-            self._tape = Tape(max_bytes=FLIGHT_BYTES)
+            self._writer = RecordingWriter(max_bytes=FLIGHT_BYTES)
         else:
-            self._tape = Tape(path, at_once=not self._is_live)
+            self._writer = RecordingWriter(path, at_once=not self._is_live)
         self._recorder: Recorder | None = None
         self._has_loaded = self._is_key_down = self._is_asked = False
         self._saved_errors = 0
@@ -84,9 +84,9 @@ class _SessionRecorder:
         session.on_finish.append(self._finish)
 
     def _begin(self) -> None:
-        reach = LIGHT if self._tape.path is None else FULL
+        coverage = LIGHT if self._writer.path is None else FULL
         ui = ui_kind(self._session)
-        self._recorder = Recorder(self._game, self._tape, reach=reach, ui=ui, rounds=self._is_live)
+        self._recorder = Recorder(self._game, self._writer, coverage=coverage, ui=ui, rounds=self._is_live)
         self._recorder.on_input = self._on_input
 
     def _note_loaded(self) -> None:
@@ -114,18 +114,18 @@ class _SessionRecorder:
         ):
             self._save(is_failure=True)
         self._recorder.close(has_loaded=self._has_loaded)
-        if self._tape.has_failed and self._session.error is None:
-            raise TickwrightError(f"The play is not recorded whole in {self._tape.path}.")
+        if self._writer.has_failed and self._session.error is None:
+            raise TickwrightError(f"The play is not recorded whole in {self._writer.path}.")
 
     def _save(self, *, is_failure: bool) -> None:
         assert self._recorder is not None
         is_update = is_failure and self._saved_errors > 0
         if is_failure:
             self._saved_errors = max(runtime_of(self._game).faults.count, 1)
-        if self._tape.path is None:
-            self._tape.copy(self._recorder.ending(), partial(self._write, is_failure))
-        elif not is_update and not self._tape.has_failed:
-            self._tape.put(partial(self._announce, self._tape.path.absolute()))
+        if self._writer.path is None:
+            self._writer.copy(self._recorder.ending(), partial(self._write, is_failure))
+        elif not is_update and not self._writer.has_failed:
+            self._writer.put(partial(self._announce, self._writer.path.absolute()))
 
     def _write(self, is_failure: bool, data: bytes) -> None:
         """A session keeps one file for its failures, which ends up holding the last of them."""
@@ -143,13 +143,14 @@ class _SessionRecorder:
             self._prune()
 
     def _new_path(self, kind: str) -> Path:
-        stem = f"{kind}-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}-{self._tape.frames - 1:07}"
+        stem = f"{kind}-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}-{self._writer.frames - 1:07}"
         return self._folder / (stem + SUFFIX)
 
     def _announce(self, path: Path) -> None:
         what = "The play so far is saved"
-        if self._tape.is_stopped:
-            what = f"The recorder stopped, so only the play's first {self._tape.frames - 1} frames are saved"
+        if self._writer.is_stopped:
+            frames = self._writer.frames - 1
+            what = f"The recorder stopped, so only the play's first {frames} frames are saved"
         logger.info("%s. %s To watch it:\n  %s", what, _CONTENTS, replay_command(self._game.folder, path))
         if self._session.link is not None:
             self._session.link.send("say", f"Saved the play so far: {path}\n{_CONTENTS_IN_SHORT}")

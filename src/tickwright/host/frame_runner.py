@@ -10,25 +10,25 @@ from tickwright.core.profiler import FrameProfile
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.host.collector import Collector
-from tickwright.pacing.pacer import Beat, Schedule
-from tickwright.pacing.wall_clock import Clock
+from tickwright.pacing.pacer import DueFrame, Schedule
+from tickwright.pacing.wall_clock import TimeSource
 
 
-class Loop:
+class FrameRunner:
     """Runs a game's frames when its schedule says so, until it quits.
 
-    A host that drives frames in its own way, to pause, step or seek, replaces `on_beat`, and calls
+    A host that drives frames in its own way, to pause, step or seek, replaces `on_due`, and calls
     `tick` from there or from `call_soon` as often as it likes. Only `report_refresh`, `call_soon` and
     `stop` may be called from other threads.
     """
 
     def __init__(
-        self, game: Game, schedule: Schedule, clock: Clock, *, max_frames: int | None = None
+        self, game: Game, schedule: Schedule, clock: TimeSource, *, max_frames: int | None = None
     ) -> None:
         self.game = game
         self.schedule = schedule
         self.frames = 0
-        self.on_beat: Callable[[Beat], object] = lambda beat: self.tick(*beat)
+        self.on_due: Callable[[DueFrame], object] = lambda due: self.tick(*due)
         self.after_frame: list[Callable[[FrameProfile], None]] = []
         self.ends_on_quit = True
         """Whether `game.quit()` ends the loop. A replay that has reached its end stays open."""
@@ -60,10 +60,10 @@ class Loop:
                     break
             while self._reports:
                 self.schedule.report_refresh(*self._reports.popleft())
-            if (beat := self.schedule.poll(clock.now())) is None:
+            if (due := self.schedule.poll(clock.now())) is None:
                 clock.wait(*self.schedule.deadline())
             else:
-                self.on_beat(beat)
+                self.on_due(due)
 
     def tick(self, seconds: float, render: bool = True) -> None:
         """Run one frame, and all that a host does after one."""

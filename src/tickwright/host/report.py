@@ -54,7 +54,7 @@ class Histogram:
         return {"count": self._count} | {name: round(value * 1000, 4) for name, value in seconds.items()}
 
 
-class Report:
+class FrameReport:
     """Sums up frame profiles. It is what `--report` writes."""
 
     def __init__(self) -> None:

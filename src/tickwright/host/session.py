@@ -12,14 +12,14 @@ from tickwright.core.faults import call_site, logger
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.host.collector import Collector
-from tickwright.host.frame_runner import Loop
+from tickwright.host.frame_runner import FrameRunner
 from tickwright.host.tuning import raise_thread_priority, short_switch_interval
 from tickwright.host.watchdog import Watchdog
-from tickwright.host.window_link import Link
+from tickwright.host.window_link import WindowLink
 from tickwright.link.channel import Channel, LocalChannel
 from tickwright.link.port import Port
 from tickwright.pacing.pacer import Pacer, Unpaced
-from tickwright.pacing.wall_clock import RealClock
+from tickwright.pacing.wall_clock import WallClock
 
 STOP_PATIENCE = 2.0
 """How long a frame may go on after `stop` before `KeyboardInterrupt` is thrown into it."""
@@ -40,8 +40,8 @@ class Session:
     def __init__(self, game: Game, channel: Channel | None = None, *, max_frames: int | None = None) -> None:
         schedule = Unpaced(game.settings) if channel is None else Pacer(game.settings, game.pacing)
         self.game = game
-        self.loop = Loop(game, schedule, RealClock(), max_frames=max_frames)
-        self.link = None if channel is None else Link(self.loop, channel)
+        self.loop = FrameRunner(game, schedule, WallClock(), max_frames=max_frames)
+        self.link = None if channel is None else WindowLink(self.loop, channel)
         self.on_load: list[Callable[[], object]] = []
         """Called on the game thread before the first frame, while the window is still opening."""
         self.on_finish: list[Callable[[], object]] = []

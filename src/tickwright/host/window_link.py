@@ -17,7 +17,7 @@ from tickwright.crossing.commands import require_command
 from tickwright.crossing.data import WHAT_IS_DATA
 from tickwright.crossing.names import NotDataError
 from tickwright.game.runtime import runtime_of
-from tickwright.host.frame_runner import Loop
+from tickwright.host.frame_runner import FrameRunner
 from tickwright.input.input import reads_of
 from tickwright.link.channel import CLOSED, Channel, Message
 from tickwright.link.port import WindowState, snapshot_key
@@ -26,13 +26,13 @@ PROFILE_PERIOD = 0.05
 _PROFILE_BATCHES = 80
 
 
-class Link:
+class WindowLink:
     """Joins a loop's game to the `Port` at the other end of a channel. It is what `game.ui` sends through.
 
     Make it before the start scene is built, set handlers with `on`, and call `open`.
     """
 
-    def __init__(self, loop: Loop, channel: Channel) -> None:
+    def __init__(self, loop: FrameRunner, channel: Channel) -> None:
         self.ready = threading.Event()
         """Set when the window is up."""
         self.window_failed = False

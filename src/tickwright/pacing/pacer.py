@@ -17,7 +17,7 @@ CATCH_UP_FRAMES = 3
 _EPSILON = 1e-9
 
 
-class Beat(NamedTuple):
+class DueFrame(NamedTuple):
     """A frame that is due: the arguments of `Game.tick`."""
 
     seconds: float
@@ -35,12 +35,12 @@ class Pacing(Protocol):
 
 
 class Schedule(Protocol):
-    """What a `Loop` asks of whatever times it."""
+    """What a `FrameRunner` asks of whatever times it."""
 
     def report_refresh(self, when: float, rate: float) -> None:
         """Take note that the display, whose nominal rate is `rate`, refreshed at `when`."""
 
-    def poll(self, now: float) -> Beat | None:
+    def poll(self, now: float) -> DueFrame | None:
         """Return the frame to run now, if one is due."""
 
     def deadline(self) -> tuple[float, bool]:
@@ -52,13 +52,13 @@ class Unpaced:
 
     def __init__(self, settings: Settings) -> None:
         ticks = settings.loop_mode == "ticks"
-        self._beat = Beat(1 / settings.fixed_update_rate if ticks else HEADLESS_FRAME)
+        self._frame = DueFrame(1 / settings.fixed_update_rate if ticks else HEADLESS_FRAME)
 
     def report_refresh(self, when: float, rate: float) -> None:
         pass
 
-    def poll(self, now: float) -> Beat:
-        return self._beat
+    def poll(self, now: float) -> DueFrame:
+        return self._frame
 
     def deadline(self) -> tuple[float, bool]:
         return -math.inf, False
@@ -85,12 +85,12 @@ class Pacer:
     def report_refresh(self, when: float, rate: float) -> None:
         self._refreshes.report(when, rate)
 
-    def poll(self, now: float) -> Beat | None:
+    def poll(self, now: float) -> DueFrame | None:
         mode = (self._pacing.vsync, self._pacing.max_frames_per_second)
         if self._mode is None:
             self._mode, self._last_frame = mode, now
             self._restart()
-            return Beat(self._period() or self._refreshes.interval)
+            return DueFrame(self._period() or self._refreshes.interval)
         if self._ticks:
             return self._poll_ticks(now)
         if mode != self._mode:
@@ -127,7 +127,7 @@ class Pacer:
         # 30 on 59.94 Hz means every second refresh, not a short frame now and then.
         return max(round(ratio) if abs(ratio - round(ratio)) < 0.002 * ratio else ratio, 1.0)
 
-    def _poll_refreshes(self, now: float) -> Beat | None:
+    def _poll_refreshes(self, now: float) -> DueFrame | None:
         passed = self._refreshes.take(now)
         needed = self._refreshes_per_frame(self._pacing.max_frames_per_second)
         self._credit += passed
@@ -135,7 +135,7 @@ class Pacer:
             return None
         self._credit = min(self._credit - needed, 1 - 2 * _EPSILON)
         seconds = self._elapsed(now)
-        return Beat(self._smooth(seconds) if self._settings.smooth_delta_time else seconds)
+        return DueFrame(self._smooth(seconds) if self._settings.smooth_delta_time else seconds)
 
     def _smooth(self, seconds: float) -> float:
         interval = self._refreshes.interval
@@ -148,15 +148,15 @@ class Pacer:
         paid, self._carry = self._carry - kept, kept
         return snapped + paid
 
-    def _poll_limit(self, now: float) -> Beat | None:
+    def _poll_limit(self, now: float) -> DueFrame | None:
         if now < self.deadline()[0] - _EPSILON:
             return None
         period = self._period()
         stalled = now - self._due > CATCH_UP_FRAMES * period
         self._due = (now if stalled else self._due) + period
-        return Beat(self._elapsed(now))
+        return DueFrame(self._elapsed(now))
 
-    def _poll_ticks(self, now: float) -> Beat | None:
+    def _poll_ticks(self, now: float) -> DueFrame | None:
         if now < self._due - _EPSILON:
             return None
         step = self._period()
@@ -164,11 +164,11 @@ class Pacer:
         behind = now >= self._due
         if behind and self._skipped < self._settings.max_skipped_renders:
             self._skipped += 1
-            return Beat(step, render=False)
+            return DueFrame(step, render=False)
         self._skipped = 0
         if behind:
             self._due = now + step
-        return Beat(step)
+        return DueFrame(step)
 
     def _elapsed(self, now: float) -> float:
         seconds, self._last_frame = now - self._last_frame, now

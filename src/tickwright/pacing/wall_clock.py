@@ -13,8 +13,8 @@ MAX_SPIN = 0.001
 _COARSE = 0.002 if sys.platform == "win32" else 0.0
 
 
-class Clock(Protocol):
-    """What a `Loop` needs of time. Tests hand in a fake one."""
+class TimeSource(Protocol):
+    """What a `FrameRunner` needs of time. Tests hand in a fake one."""
 
     def now(self) -> float:
         """Return seconds from an arbitrary start."""
@@ -26,7 +26,7 @@ class Clock(Protocol):
         """End the present or the next wait. Safe from any thread."""
 
 
-class RealClock:
+class WallClock:
     """Sleeps until shortly before an exact deadline and spins for the rest.
 
     The spin is as long as sleeps have lately overshot, and at most 6% of a 60 Hz frame.

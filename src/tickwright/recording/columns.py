@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.game.state import ColumnState
-from tickwright.recording.ledger import LISTED_OWNERS, PRIME, Ledger
+from tickwright.recording.checksum import LISTED_OWNERS, PRIME, Checksum
 from tickwright.world.column import NO_ROWS, Rows, gather
 from tickwright.world.world import World
 
@@ -45,16 +45,16 @@ def _moments(powers: NDArray[np.int64], hashes: NDArray[np.int64]) -> list[int]:
 
 
 def _note_changes(
-    ledger: Ledger, field: str, powers: NDArray[np.int64], old: NDArray[np.int64], new: NDArray[np.int64]
+    checksum: Checksum, field: str, powers: NDArray[np.int64], old: NDArray[np.int64], new: NDArray[np.int64]
 ) -> None:
     changes, owners = new - old, powers[1]
     changed = changes.nonzero()[0]
     listed = changed[:LISTED_OWNERS]
-    ledger.note(zip(owners[listed].tolist(), repeat(field), changes[listed].tolist()))
+    checksum.note(zip(owners[listed].tolist(), repeat(field), changes[listed].tolist()))
     if len(changed) > LISTED_OWNERS:
         changes[listed] = 0
         plain, by_owner, _ = _moments(powers, changes)
-        ledger.note_rest(field, int(owners[changed[LISTED_OWNERS]]), plain + by_owner)
+        checksum.note_rest(field, int(owners[changed[LISTED_OWNERS]]), plain + by_owner)
 
 
 class Members:
@@ -95,7 +95,7 @@ class Members:
 
 
 class ColumnWatcher:
-    """Keeps the ledger up to date with one field of some members."""
+    """Keeps the checksum up to date with one field of some members."""
 
     def __init__(
         self,
@@ -116,7 +116,7 @@ class ColumnWatcher:
         self._hashes = _NOTHING
         self._moments = [0, 0, 0]
 
-    def look(self, ledger: Ledger) -> None:
+    def look(self, checksum: Checksum) -> None:
         members = self.members
         values = self.column.read(members.rows)
         if self._to_numbers is not None:
@@ -129,15 +129,15 @@ class ColumnWatcher:
             return
         self._seen = seen
         hashes = _hashes(values - self._zero if self._zero else values)
-        self._book(ledger, _moments(members.powers, hashes))
+        self._book(checksum, _moments(members.powers, hashes))
         if self._is_listed:
-            ledger.postpone(len(hashes), _note_changes, self.field, members.powers, self._hashes, hashes)
+            checksum.postpone(len(hashes), _note_changes, self.field, members.powers, self._hashes, hashes)
         self._hashes = hashes
 
-    def leave(self, ledger: Ledger) -> None:
-        self._book(ledger, [0, 0, 0])
+    def leave(self, checksum: Checksum) -> None:
+        self._book(checksum, [0, 0, 0])
 
-    def _book(self, ledger: Ledger, moments: list[int]) -> None:
+    def _book(self, checksum: Checksum, moments: list[int]) -> None:
         (a, b, c), (old_a, old_b, old_c) = moments, self._moments
-        ledger.add_column(self.field, a - old_a, b - old_b, c - old_c)
+        checksum.add_column(self.field, a - old_a, b - old_b, c - old_c)
         self._moments = moments

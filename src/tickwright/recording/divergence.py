@@ -9,17 +9,17 @@ from itertools import combinations
 from types import FunctionType, MethodType, SimpleNamespace
 from typing import NamedTuple
 
-from tickwright.recording.ledger import (
-    BEYOND_REACH,
+from tickwright.recording.checksum import (
     EXISTS,
     GAME,
     PRIME,
+    UNCOVERED,
     field_number,
     place_of,
     signature,
 )
+from tickwright.recording.hasher import StateHasher, label_of
 from tickwright.recording.model import Life, Sums, Table, Trail, printable
-from tickwright.recording.tracker import Tracker, label_of
 
 _Key = tuple[int, str]
 _SHOWN = 8
@@ -86,20 +86,20 @@ class Divergence:
         return "\n".join(lines)
 
 
-class Inquiry:
+class Diagnosis:
     """Made in the frame whose sums differ, of which it keeps the names and the values."""
 
-    def __init__(self, tracker: Tracker, recorded: Sums, labels: dict[int, str]) -> None:
-        self.frame = tracker.ledger.frame
-        self._error = [(a - b) % PRIME for a, b in zip(recorded, tracker.ledger.sums, strict=True)]
+    def __init__(self, hasher: StateHasher, recorded: Sums, labels: dict[int, str]) -> None:
+        self.frame = hasher.checksum.frame
+        self._error = [(a - b) % PRIME for a, b in zip(recorded, hasher.checksum.sums, strict=True)]
         self._labels = dict(labels)
-        self._bases = {scene.base: scene.scene.name for scene in tracker.scenes.values()}
+        self._bases = {scene.base: scene.scene.name for scene in hasher.scenes.values()}
         self._values: dict[_Key, str] = {}
         self._columns = []
         self._digests: set[str] = set()
         self._owners = {GAME, *self._bases}
-        watchers = list(tracker.watchers)
-        for scene in tracker.scenes.values():
+        watchers = list(hasher.watchers)
+        for scene in hasher.scenes.values():
             watchers += scene.watchers
             self._columns += [
                 (c.field, c.members.owners, c.column.read(c.members.rows).copy()) for c in scene.columns
@@ -112,11 +112,11 @@ class Inquiry:
             self._values.update(((watcher.owner, f), _BRIEF.repr(value)) for f, value in watcher.values())
         self._fields = {
             EXISTS,
-            BEYOND_REACH,
+            UNCOVERED,
             *(key[1] for key in self._values),
             *(column[0] for column in self._columns),
         }
-        self._lives = [life for life in tracker.ledger.table().lives if life.frame == self.frame]
+        self._lives = [life for life in hasher.checksum.table().lives if life.frame == self.frame]
         self._owners.update(life.owner for life in self._lives)
 
     def conclude(self, tables: tuple[Table, Table] | None = None, last: int = 0) -> Divergence:

@@ -9,7 +9,7 @@ import zlib
 import msgspec
 
 from tickwright.recording import model
-from tickwright.recording.limits import Allowance
+from tickwright.recording.limits import SizeBudget
 from tickwright.recording.model import Ending, Extras, Frame, Header
 
 
@@ -23,10 +23,10 @@ def encode_header(header: Header) -> bytes:
 class Encoder:
     """Turns frames into records. Each can be read as soon as it is whole, given those before it."""
 
-    def __init__(self, allowance: Allowance | None = None) -> None:
+    def __init__(self, budget: SizeBudget | None = None) -> None:
         self.size = 0
         """The bytes of the records so far."""
-        self.allowance = allowance
+        self.budget = budget
         """If there is one, a frame that is beyond it raises `LimitError` and is left out."""
         self._deflate = zlib.compressobj(6, zlib.DEFLATED, -15)
         self._crc = 0
@@ -51,7 +51,7 @@ class Encoder:
     def ending(self, ending: Ending) -> bytes:
         """Return what would end the file here. More frames may be encoded in its place."""
         twin = self.fork()
-        twin.allowance = None
+        twin.budget = None
         record = twin._seal(bytes([model.END]) + twin._pack(ending))
         return record + struct.pack("<I", twin._crc) + model.TRAILER
 
@@ -73,9 +73,9 @@ class Encoder:
 
     def _pack(self, value: Extras | Ending) -> bytes:
         plain = msgspec.msgpack.encode(value)
-        if self.allowance is not None:
-            self.allowance.admit(plain)
-            self.allowance.spend(value, len(plain), self.size)
+        if self.budget is not None:
+            self.budget.admit(plain)
+            self.budget.spend(value, len(plain), self.size)
         packed = self._deflate.compress(plain) + self._deflate.flush(zlib.Z_SYNC_FLUSH)
         packed = packed.removesuffix(model.SYNC_MARK)
         size, length = len(packed), bytearray()

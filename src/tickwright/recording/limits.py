@@ -26,7 +26,7 @@ class LimitError(ValueError):
     """Says what is too large, in words that follow a file's name."""
 
 
-class Allowance:
+class SizeBudget:
     """Counts what the packed values of one file unpack to. A `share` under 1 keeps some room."""
 
     def __init__(self, share: float = 1.0) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from tickwright.core.errors import TickwrightError
 from tickwright.core.terminal import as_text
@@ -42,7 +42,7 @@ class RecordingError(TickwrightError):
     """A file is damaged, is no recording, comes from a newer format, or cannot be written."""
 
 
-class Reach(Struct, frozen=True):
+class Coverage(Struct, frozen=True):
     """How much of a scene is hashed in each frame. Beyond a limit, the oldest entities count."""
 
     rows: _Count
@@ -53,8 +53,8 @@ class Reach(Struct, frozen=True):
     """Items of lists, dictionaries and other containers, in the whole game."""
 
 
-FULL = Reach(rows=1_000_000, objects=2048, items=16384)
-LIGHT = Reach(rows=2048, objects=96, items=512)
+FULL = Coverage(rows=1_000_000, objects=2048, items=16384)
+LIGHT = Coverage(rows=2048, objects=96, items=512)
 
 
 class Header(Struct, frozen=True):
@@ -63,7 +63,7 @@ class Header(Struct, frozen=True):
     seed: int
     settings: dict[str, Any]
     bindings: dict[str, Any]
-    reach: Reach
+    coverage: Coverage = field(name="reach")
     ui: UiKind = "none"
     """Where `game.ui.post` ran its functions."""
     code: str = ""

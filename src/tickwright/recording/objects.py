@@ -10,7 +10,7 @@ from operator import is_not
 from typing import Any
 
 from tickwright.game.state import Owned
-from tickwright.recording.ledger import PRIME, Change, Ledger, weight_of
+from tickwright.recording.checksum import PRIME, Change, Checksum, weight_of
 from tickwright.recording.model import printable
 from tickwright.state.declaration import NO_DEFAULT, Revised, State
 from tickwright.state.generator import Generator
@@ -71,7 +71,7 @@ class _Field:
 
 
 class ObjectWatcher:
-    """Keeps the ledger up to date with some of the declared values of one object."""
+    """Keeps the checksum up to date with some of the declared values of one object."""
 
     __slots__ = ("_fields", "_is_listed", "_keys", "_owned", "_read", "changing", "gate", "owner", "seen")
 
@@ -106,7 +106,7 @@ class ObjectWatcher:
             watchers.append(cls(owner, owned, partial(declaration.read_computed, owned.owner), None))
         return watchers
 
-    def look(self, ledger: Ledger, prints: Fingerprints, changes: list[Change]) -> None:
+    def look(self, checksum: Checksum, prints: Fingerprints, changes: list[Change]) -> None:
         """Bring the sums up to date, and append what a table should list to `changes`."""
         values, earlier, fields = self._read(), self.seen, self._fields
         if self.gate is None and not self.changing and self._is_listed and _are_equal(values, earlier):
@@ -115,13 +115,13 @@ class ObjectWatcher:
         if (keys := list(values)) == self._keys:
             replaced: Iterable[Any] = compress(keys, map(is_not, values.values(), earlier.values()))
         else:
-            self._follow_keys(ledger, prints, changes, keys)
+            self._follow_keys(checksum, prints, changes, keys)
             replaced = [key for key in keys if values[key] is not earlier.get(key, _MISSING)]
         if self.changing:
             replaced = dict.fromkeys([*replaced, *self._due(prints)])
         for key in replaced:
             if key in fields:
-                self._book(ledger, prints, changes, key, values[key])
+                self._book(checksum, prints, changes, key, values[key])
         self._is_listed = True
 
     def _due(self, prints: Fingerprints) -> list[Any]:
@@ -134,7 +134,7 @@ class ObjectWatcher:
         ]
 
     def _book(
-        self, ledger: Ledger, prints: Fingerprints, changes: list[Change], key: Any, value: Any
+        self, checksum: Checksum, prints: Fingerprints, changes: list[Change], key: Any, value: Any
     ) -> None:
         field, kind = self._fields[key], type(value)
         if kind is int or kind is bool:
@@ -150,7 +150,7 @@ class ObjectWatcher:
         new = 0 if found is None else (found - field.zero) % PRIME
         if change := new - field.hash:
             field.hash = new
-            ledger.add(field.weight, change)
+            checksum.add(field.weight, change)
             if self._is_listed:
                 changes.append((self.owner, field.name, change))
 
@@ -162,21 +162,21 @@ class ObjectWatcher:
                 return False
         return True
 
-    def leave(self, ledger: Ledger) -> None:
+    def leave(self, checksum: Checksum) -> None:
         for field in self._fields.values():
-            ledger.add(field.weight, -field.hash)
+            checksum.add(field.weight, -field.hash)
 
     def values(self) -> Iterable[tuple[str, object]]:
         """Yield each field with its value as of the last look."""
         return ((field.name, self.seen[key]) for key, field in self._fields.items())
 
     def _follow_keys(
-        self, ledger: Ledger, prints: Fingerprints, changes: list[Change], keys: list[Any]
+        self, checksum: Checksum, prints: Fingerprints, changes: list[Change], keys: list[Any]
     ) -> None:
         for key in [key for key in self._fields if key not in self.seen]:
             field = self._fields.pop(key)
             self.changing.pop(key, None)
-            ledger.add(field.weight, -field.hash)
+            checksum.add(field.weight, -field.hash)
             changes.append((self.owner, field.name, -field.hash))
         prefix, _, declaration = self._owned
         for key in keys:
@@ -208,7 +208,7 @@ def _are_equal(values: dict[str, Any], earlier: dict[str, Any]) -> bool:
         return False
 
 
-def look_at_all(watchers: Iterable[ObjectWatcher], ledger: Ledger, prints: Fingerprints) -> None:
+def look_at_all(watchers: Iterable[ObjectWatcher], checksum: Checksum, prints: Fingerprints) -> None:
     changes: list[Change] = []
     for watcher in watchers:
         try:
@@ -216,6 +216,6 @@ def look_at_all(watchers: Iterable[ObjectWatcher], ledger: Ledger, prints: Finge
                 continue
         except Exception:  # NumPy arrays do not compare to a plain yes or no
             pass
-        watcher.look(ledger, prints, changes)
+        watcher.look(checksum, prints, changes)
     if changes:
-        ledger.postpone(len(changes), Ledger.note, changes)
+        checksum.postpone(len(changes), Checksum.note, changes)

@@ -13,7 +13,7 @@ from typing import TypeVar
 import msgspec
 
 from tickwright.recording import model
-from tickwright.recording.limits import Allowance, LimitError
+from tickwright.recording.limits import LimitError, SizeBudget
 from tickwright.recording.model import (
     Ending,
     Extras,
@@ -117,7 +117,7 @@ class _Body:
         self._at = start
         self._crc = 0
         self._inflate = zlib.decompressobj(-15)
-        self._allowance = Allowance()
+        self._budget = SizeBudget()
         self._late: dict[int, list[LateInput]] = {}
         self._seconds = 0.0
         self._sums = model.NO_SUMS
@@ -204,15 +204,15 @@ class _Body:
             value = msgspec.msgpack.decode(plain, type=kind)
         except (zlib.error, msgspec.MsgspecError, RecursionError, UnicodeError) as error:
             raise _Damage(model.printable(str(error))) from None
-        self._allowance.spend(value, len(plain), self._at)
+        self._budget.spend(value, len(plain), self._at)
         return value
 
     def _unpack_bytes(self, packed: bytes) -> bytearray:
         """Unpack in pieces, so that most of what is too large is refused by its beginning."""
         plain = bytearray(piece := self._inflate.decompress(packed, _PIECE_BYTES))
         if len(piece) == _PIECE_BYTES:
-            self._allowance.admit(plain)
+            self._budget.admit(plain)
         while len(piece) == _PIECE_BYTES and len(plain) <= model.MAX_UNPACKED_BYTES:
             plain += (piece := self._inflate.decompress(self._inflate.unconsumed_tail, _PIECE_BYTES))
-        self._allowance.admit(plain)
+        self._budget.admit(plain)
         return plain

@@ -18,10 +18,10 @@ from tickwright.input.profile import InputProfile
 from tickwright.recording import model
 from tickwright.recording.environment import code_digest
 from tickwright.recording.failures import describe_failure
-from tickwright.recording.model import Call, Control, Ending, Extras, Frame, Header, Reach, UiKind
-from tickwright.recording.tape import Tape
-from tickwright.recording.tracker import Tracker
-from tickwright.recording.unread import Sieve
+from tickwright.recording.hasher import StateHasher
+from tickwright.recording.input_filter import InputFilter
+from tickwright.recording.model import Call, Control, Coverage, Ending, Extras, Frame, Header, UiKind
+from tickwright.recording.writer import RecordingWriter
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
@@ -30,11 +30,11 @@ _T = TypeVar("_T")
 _MOST_WARNINGS = 100
 
 
-def header_of(game: Game, reach: Reach, ui: UiKind) -> Header:
+def header_of(game: Game, coverage: Coverage, ui: UiKind) -> Header:
     """Describe a game that has not begun."""
     bindings = InputProfile(game.input._defaults).to_data()
     code = "" if runtime_of(game).folder is None else code_digest(game.folder)
-    return Header(game.seed, game.settings.to_data(), bindings, reach, ui, code)
+    return Header(game.seed, game.settings.to_data(), bindings, coverage, ui, code)
 
 
 def _control_of(game: Game) -> tuple[bool, float, bool]:
@@ -51,52 +51,66 @@ class Recorder(Tap):
     wants_sites = True
 
     def __init__(
-        self, game: Game, tape: Tape, *, reach: Reach = model.FULL, ui: UiKind = "none", rounds: bool = False
+        self,
+        game: Game,
+        writer: RecordingWriter,
+        *,
+        coverage: Coverage = model.FULL,
+        ui: UiKind = "none",
+        rounds: bool = False,
     ) -> None:
         if game.time.frame_count:
             raise RuntimeError("a recording must begin before the game's first frame")
-        self._join(game, tape, header_of(game, reach, ui), Tracker(game, reach), rounds)
+        self._join(game, writer, header_of(game, coverage, ui), StateHasher(game, coverage), rounds)
 
     @classmethod
     def after(
-        cls, game: Game, tape: Tape, header: Header, frames: Sequence[Frame], tracker: Tracker, rounds: bool
+        cls,
+        game: Game,
+        writer: RecordingWriter,
+        header: Header,
+        frames: Sequence[Frame],
+        hasher: StateHasher,
+        rounds: bool,
     ) -> Recorder:
         """Go on recording a game that has just replayed `frames`."""
         recorder = cls.__new__(cls)
-        recorder._join(game, tape, header, tracker, rounds)
+        recorder._join(game, writer, header, hasher, rounds)
         for frame in frames:
-            tape.put(frame)
-            recorder._sieve.skip(frame.extras.input if frame.extras else ())
+            writer.put(frame)
+            recorder._filter.skip(frame.extras.input if frame.extras else ())
         recorder._has_begun = True
         return recorder
 
-    def _join(self, game: Game, tape: Tape, header: Header, tracker: Tracker, rounds: bool) -> None:
-        self.tape = tape
+    def _join(
+        self, game: Game, writer: RecordingWriter, header: Header, hasher: StateHasher, rounds: bool
+    ) -> None:
+        self.writer = writer
         self.on_input: Callable[[list[InputEvent]], object] | None = None
         self._game = game
-        self._tracker = tracker
+        self._hasher = hasher
         self._rounds = rounds
         self._names = Names(game.folder)
         self._has_begun = self._is_in_frame = self._is_closed = False
         self._start = FrameStart(0.0, True, True)
         self._extras: Extras | None = None
         self._input: list[InputEvent] = []
-        self._sieve = Sieve(reads_of(game.input))
+        self._filter = InputFilter(reads_of(game.input))
         self._control = _control_of(game)
         self._errors = runtime_of(game).faults.count
         self._last_seconds = self._carry = 0.0
         self._warned: set[str] = set()
-        tape.open(header)
+        writer.open(header)
         runtime_of(game).inbox.tap = self
 
     def ending(self) -> Ending:
         """Return what ends a file at the last whole frame."""
-        return Ending(self._tracker.ledger.table())
+        return Ending(self._hasher.checksum.table())
 
     def flush(self) -> None:
         """Between frames, wait until the file holds every frame so far."""
         self._begin()
-        self.tape.wait()
+        self.writer.wait()
 
     def close(self, *, has_loaded: bool = True) -> None:
         """Finish the recording, before the game is closed. A second call does nothing."""
@@ -106,13 +120,13 @@ class Recorder(Tap):
         runtime_of(self._game).inbox.tap = Tap()
         if has_loaded:
             self._begin()
-        is_whole = self._has_begun and not self._is_in_frame and self.tape.path is not None
-        is_whole = is_whole and not self.tape.is_stopped
-        self.tape.close(Ending(self.ending().table, self._game.state_hash() if is_whole else ""))
+        is_whole = self._has_begun and not self._is_in_frame and self.writer.path is not None
+        is_whole = is_whole and not self.writer.is_stopped
+        self.writer.close(Ending(self.ending().table, self._game.state_hash() if is_whole else ""))
 
     def begin_frame(self, start: FrameStart) -> FrameStart:
         self._begin()
-        if self.tape.is_stopped:
+        if self.writer.is_stopped:
             return start
         if self._is_in_frame:
             self._gap("The frame before was interrupted")
@@ -165,16 +179,16 @@ class Recorder(Tap):
     def _end(self, start: FrameStart) -> None:
         game = self._game
         try:
-            sums = self._tracker.look()
+            sums = self._hasher.look()
         except Exception as error:  # a recorder must never be what ends a game
             self._is_in_frame = False
-            self.tape.put(partial(self.tape.fail, f"the state cannot be hashed: {error!r}"))
+            self.writer.put(partial(self.writer.fail, f"the state cannot be hashed: {error!r}"))
             runtime_of(game).inbox.tap = Tap()
             return
-        (kept, late), self._input = self._sieve.sift(self._input), []
+        (kept, late), self._input = self._filter.sift(self._input), []
         if kept or late:
             self._more().input, self._more().late = kept, late
-        if (table := self._tracker.whole_table()) is not None:
+        if (table := self._hasher.whole_table()) is not None:
             self._more().table = table
         if runtime_of(game).faults.count != self._errors:
             self._more().errors, self._errors = (
@@ -183,7 +197,7 @@ class Recorder(Tap):
             )
         frame = Frame(start.seconds, start.render, start.is_focused, sums, self._extras)
         self._extras, self._control, self._is_in_frame = None, _control_of(game), False
-        self.tape.put(frame)
+        self.writer.put(frame)
 
     def _more(self) -> Extras:
         if self._extras is None:

@@ -18,11 +18,10 @@ from tickwright.folder.game_folder import GameFolder
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.input.profile import InputProfile
-from tickwright.recording.divergence import Divergence, Inquiry
+from tickwright.recording.checksum import TABLE_FRAMES
+from tickwright.recording.divergence import Diagnosis, Divergence
 from tickwright.recording.environment import engine_change, mismatches
-from tickwright.recording.feed import Feed
-from tickwright.recording.ledger import TABLE_FRAMES
-from tickwright.recording.mirror import UiMirror
+from tickwright.recording.hasher import StateHasher
 from tickwright.recording.model import (
     NO_SUMS,
     Ending,
@@ -33,8 +32,9 @@ from tickwright.recording.model import (
     printable,
 )
 from tickwright.recording.recorder import Recorder
-from tickwright.recording.tape import Tape
-from tickwright.recording.tracker import Tracker
+from tickwright.recording.replay_tap import ReplayTap
+from tickwright.recording.replay_ui import ReplayUi
+from tickwright.recording.writer import RecordingWriter
 from tickwright.settings import Settings
 
 _SHOWN_GAPS = 5
@@ -104,14 +104,14 @@ class Replay:
         """The number of the last frame that has run."""
         self.divergence: Divergence | None = None
         """Set in the first frame that differs. It may gain detail during the next 60."""
-        self._tracker = Tracker(game, recording.header.reach)
-        self._feed = runtime_of(game).inbox.tap = Feed(game, recording)
-        self._inquiry: Inquiry | None = None
+        self._hasher = StateHasher(game, recording.header.coverage)
+        self._tap = runtime_of(game).inbox.tap = ReplayTap(game, recording)
+        self._diagnosis: Diagnosis | None = None
         self._has_stopped = False
         self._sums = NO_SUMS
         self._errors_before = 0
         self._window = window or game.ui._thread
-        game.ui._attach(UiMirror(game, recording.header.ui, self._window))
+        game.ui._attach(ReplayUi(game, recording.header.ui, self._window))
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str], recording: Recording) -> Self:
@@ -135,8 +135,8 @@ class Replay:
 
     @property
     def was_partial(self) -> bool:
-        """Whether some entities have been beyond the recording's reach."""
-        return self._tracker.was_partial
+        """Whether some entities have been beyond the recording's coverage."""
+        return self._hasher.was_partial
 
     @property
     def is_over(self) -> bool:
@@ -145,7 +145,7 @@ class Replay:
     @property
     def obstacle(self) -> str:
         """Why the game could not be given all of the input so far, or ""."""
-        return "the game called sys.exit" if self._has_stopped else self._feed.trouble
+        return "the game called sys.exit" if self._has_stopped else self._tap.trouble
 
     def start(self) -> None:
         """Build the start scene, which is frame 0."""
@@ -157,8 +157,8 @@ class Replay:
         if self.is_over:
             raise IndexError("the recording has no more frames")
         self.frame += 1
-        self._feed.frame = frame = self.recording.frames[self.frame]
-        self._feed.has_diverged = self.divergence is not None
+        self._tap.frame = frame = self.recording.frames[self.frame]
+        self._tap.has_diverged = self.divergence is not None
         self._errors_before = runtime_of(self.game).faults.count
         runtime_of(self.game).presenter.is_seen = is_seen
         try:
@@ -193,7 +193,7 @@ class Replay:
         A recording from another engine is expected to differ, and always runs to the end.
         """
         goes_on = bool(engine_change(self.recording))
-        while not self.is_over and (goes_on or self.divergence is None or self._inquiry is not None):
+        while not self.is_over and (goes_on or self.divergence is None or self._diagnosis is not None):
             self.step(is_seen=False)
         return self.divergence
 
@@ -202,50 +202,50 @@ class Replay:
         recorded = self.recording.frames[self.frame]
         extras = msgspec.structs.replace(
             recorded.extras or Extras(),
-            calls=self._feed.calls + (self._feed.outcomes.unclaimed() if self.is_over else []),
+            calls=self._tap.calls + (self._tap.outcomes.unclaimed() if self.is_over else []),
             errors=runtime_of(self.game).faults.count - self._errors_before,
-            table=self._tracker.whole_table(),
+            table=self._hasher.whole_table(),
         )
         return recorded._replace(sums=self._sums, extras=None if extras == Extras() else extras)
 
     def ending(self) -> Ending:
         """Return what would end a recording of this play at the frame that has just run."""
-        return Ending(self._tracker.ledger.table(), self.game.state_hash())
+        return Ending(self._hasher.checksum.table(), self.game.state_hash())
 
-    def go_live(self, tape: Tape, *, rounds: bool = False) -> Recorder:
-        """Let the world outside in again, and record on: the tape gets the frames so far and all new ones.
+    def go_live(self, writer: RecordingWriter, *, rounds: bool = False) -> Recorder:
+        """Let the world outside in again, and record on: `writer` gets the earlier frames and all new ones.
 
         Background work that was under way at this frame starts now. Keys that were down stay down.
         """
         game, recording = self.game, self.recording
         game.ui._thread = self._window
-        for arrival in self._feed.early.values():
+        for arrival in self._tap.early.values():
             runtime_of(game).inbox.continuations.put(arrival)
         frames = recording.frames[: self.frame + 1]
-        recorder = Recorder.after(game, tape, recording.header, frames, self._tracker, rounds)
+        recorder = Recorder.after(game, writer, recording.header, frames, self._hasher, rounds)
         runtime_of(game).jobs.release()
         self._has_stopped = True
         return recorder
 
     def _check(self) -> None:
-        tracker, recorded = self._tracker, self.recording.frames[self.frame]
-        sums = self._sums = tracker.look()
+        hasher, recorded = self._hasher, self.recording.frames[self.frame]
+        sums = self._sums = hasher.look()
         if self.divergence is None and sums != recorded.sums:
-            self._inquiry = Inquiry(tracker, recorded.sums, self._earlier_labels())
-            self._conclude(self._inquiry.conclude())
+            self._diagnosis = Diagnosis(hasher, recorded.sums, self._earlier_labels())
+            self._conclude(self._diagnosis.conclude())
         elif self.divergence is None and self._trouble():
             self.divergence = Divergence(self.frame, cause=self._trouble())
         ending = self.recording.ending if self.frame == self.recording.length else None
         table = (recorded.extras.table if recorded.extras else None) or (ending.table if ending else None)
-        if self._inquiry is not None and table is not None:
-            self._conclude(self._inquiry.conclude((table, tracker.ledger.table()), self.frame))
-            self._inquiry = None
+        if self._diagnosis is not None and table is not None:
+            self._conclude(self._diagnosis.conclude((table, hasher.checksum.table()), self.frame))
+            self._diagnosis = None
         if ending and self.divergence is None and ending.state_hash not in ("", self.game.state_hash()):
             cause = "the final state differs, in something that is not compared in each frame"
             self.divergence = Divergence(self.frame, cause=cause)
 
     def _trouble(self) -> str:
-        return self._feed.trouble or self._feed.outcomes.trouble
+        return self._tap.trouble or self._tap.outcomes.trouble
 
     def _earlier_labels(self) -> dict[int, str]:
         """Return what entities were called when they were made, for those that the replay has destroyed."""

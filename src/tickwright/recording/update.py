@@ -8,7 +8,7 @@ from tickwright.files.outputs import Output
 from tickwright.recording.environment import code_digest
 from tickwright.recording.model import RecordingError
 from tickwright.recording.replay import Replay
-from tickwright.recording.tape import Tape
+from tickwright.recording.writer import RecordingWriter
 
 
 def update(replay: Replay, file: Output) -> str:
@@ -17,9 +17,9 @@ def update(replay: Replay, file: Output) -> str:
     If the game cannot take all of the input, it raises `RecordingError` and the file stays as it was.
     """
     recording = replay.recording
-    tape = Tape(at_once=True)
-    tape.open(replace(recording.header, code=code_digest(replay.game.folder)))
-    tape.put(replay.as_played())
+    writer = RecordingWriter(at_once=True)
+    writer.open(replace(recording.header, code=code_digest(replay.game.folder)))
+    writer.put(replay.as_played())
     while not replay.is_over:
         replay.step(is_seen=False)
         if replay.obstacle:
@@ -27,10 +27,10 @@ def update(replay: Replay, file: Output) -> str:
                 f"{recording.path} is not updated, as its input does not fit the game: "
                 f"in frame {replay.frame}, {replay.obstacle}."
             )
-        tape.put(replay.as_played())
-    if tape.is_stopped:
+        writer.put(replay.as_played())
+    if writer.is_stopped:
         raise RecordingError(f"{recording.path} is not updated, as it would pass the limits of a recording.")
-    tape.copy(replay.ending(), file.write)
+    writer.copy(replay.ending(), file.write)
     frames = f"{recording.length} frame{'' if recording.length == 1 else 's'}"
     if replay.divergence is None:
         return f"Updated {recording.path}: its {frames} played as they were recorded."

@@ -11,9 +11,9 @@ from pathlib import Path
 from tickwright.game.runtime import runtime_of
 from tickwright.recording.divergence import Divergence
 from tickwright.recording.environment import code_digest, engine_change, mismatches, other_arithmetic
+from tickwright.recording.frame_times import FrameTimes
 from tickwright.recording.model import Recording
 from tickwright.recording.replay import Replay
-from tickwright.recording.timeline import Timeline
 
 _USUAL_CAUSES = (
     "Look there for the unseeded random module (use self.random), a real clock, the order of a set, "
@@ -24,7 +24,7 @@ _USUAL_CAUSES = (
 def verdict(replay: Replay) -> str:
     """Describe the frames that have been replayed: the divergence and its likely cause, or the match."""
     recording, game = replay.recording, replay.game
-    seconds = Timeline(recording).seconds_at(replay.frame)
+    seconds = FrameTimes(recording).seconds_at(replay.frame)
     frames = f"{replay.frame} frame{'' if replay.frame == 1 else 's'}"
     text = f"{recording.path}: {frames} ({seconds:.2f} s) replayed"
     if replay.divergence is not None:
@@ -36,10 +36,10 @@ def verdict(replay: Replay) -> str:
     if errors := runtime_of(game).faults.count:
         text += f"\nGame code failed {errors} time{'' if errors == 1 else 's'} on the way."
     if replay.was_partial:
-        reach = recording.header.reach
+        coverage = recording.header.coverage
         text += (
-            f"\nIn each frame, only the columns of a scene's oldest {reach.rows:,} entities and the scripts "
-            f"of its oldest {reach.objects:,} were compared."
+            f"\nIn each frame, only the columns of a scene's oldest {coverage.rows:,} entities and the "
+            f"scripts of its oldest {coverage.objects:,} were compared."
         )
     return text
 

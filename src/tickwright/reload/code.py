@@ -11,7 +11,7 @@ from types import ModuleType
 from tickwright.files.revisions import revised
 from tickwright.folder.modules import GameModules
 from tickwright.reload.heap import update_closures, update_registries
-from tickwright.reload.outline import Outline
+from tickwright.reload.outline import ModuleOutline
 from tickwright.reload.rerun import Definitions, Rerun
 
 
@@ -22,7 +22,7 @@ class CodeReloader:
         self._modules = modules
         self._known: Definitions = {}
         """Also what a module no longer defines, whose objects may live until it is defined again."""
-        self._outlines: dict[Path, Outline] = {}
+        self._outlines: dict[Path, ModuleOutline] = {}
 
     def changed(self) -> dict[Path, bytes]:
         """Return the imported files that differ from the code that runs. A missing file is no change."""
@@ -74,9 +74,9 @@ class CodeReloader:
         files = {Path(file): module for module in own if (file := getattr(module, "__file__", None))}
         return {file: files[file] for file in list(self._modules.sources) if file in files}
 
-    def _outline(self, file: Path, module: ModuleType, source: bytes) -> Outline:
+    def _outline(self, file: Path, module: ModuleType, source: bytes) -> ModuleOutline:
         if file not in self._outlines or self._outlines[file].source != source:
-            self._outlines[file] = Outline(source, str(file), module.__package__ or "")
+            self._outlines[file] = ModuleOutline(source, str(file), module.__package__ or "")
         return self._outlines[file]
 
 
@@ -88,7 +88,7 @@ def _unload(name: str) -> None:
 
 
 def _in_import_order(
-    loaded: dict[Path, ModuleType], outlines: dict[Path, Outline], changed: dict[Path, bytes]
+    loaded: dict[Path, ModuleType], outlines: dict[Path, ModuleOutline], changed: dict[Path, bytes]
 ) -> list[Path]:
     """Return the changed files and all that import them, each after those that it imports."""
     files = {module.__name__: file for file, module in loaded.items()}

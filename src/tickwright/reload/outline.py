@@ -16,7 +16,7 @@ Assignment = ast.Assign | ast.AnnAssign
 _PLAIN = (ast.Import, ast.ImportFrom, ast.Pass, ast.If, ast.Try)
 
 
-class Scope:
+class Block:
     """The top level of a module, or the body of a class."""
 
     def __init__(self, body: list[ast.stmt]) -> None:
@@ -31,13 +31,13 @@ class Scope:
                 if all(counts[name] == 1 for name in names):
                     self.assignments.update(dict.fromkeys(names, statement))
 
-    def assigns_alike(self, other: Scope, name: str) -> bool:
+    def assigns_alike(self, other: Block, name: str) -> bool:
         """Tell whether both give a name its value with the same words."""
         ours, theirs = self.assignments.get(name), other.assignments.get(name)
         return ours is not None and theirs is not None and ast.dump(ours) == ast.dump(theirs)
 
 
-class Outline:
+class ModuleOutline:
     """One version of a module. Bad source raises `SyntaxError`."""
 
     def __init__(self, source: bytes, file: str, package: str) -> None:
@@ -49,8 +49,8 @@ class Outline:
             if getattr(error, "filename", None):
                 raise
             raise SyntaxError(str(error), (file, 1, 1, "")) from None
-        self.top = Scope(self.tree.body)
-        self.classes: dict[str, Scope] = dict(_classes(self.top, ""))
+        self.top = Block(self.tree.body)
+        self.classes: dict[str, Block] = dict(_classes(self.top, ""))
         self.imports = list(dict.fromkeys(_imports(self.top, package)))
         """Every module that its top level may import, with the packages above each."""
 
@@ -128,15 +128,15 @@ def _bound(statement: ast.stmt) -> Iterator[str]:
         yield from (leaf.id for leaf in _leaves(statement) if isinstance(leaf, ast.Name))
 
 
-def _classes(scope: Scope, prefix: str) -> Iterator[tuple[str, Scope]]:
+def _classes(scope: Block, prefix: str) -> Iterator[tuple[str, Block]]:
     for statement in scope.statements:
         if isinstance(statement, ast.ClassDef):
-            inner = Scope(statement.body)
+            inner = Block(statement.body)
             yield prefix + statement.name, inner
             yield from _classes(inner, f"{prefix}{statement.name}.")
 
 
-def _imports(scope: Scope, package: str) -> Iterator[str]:
+def _imports(scope: Block, package: str) -> Iterator[str]:
     for statement in scope.statements:
         if isinstance(statement, ast.Import):
             dotted = [alias.name for alias in statement.names]

@@ -19,7 +19,7 @@ from tickwright.recording.recorder import Recorder
 from tickwright.reload.code import CodeReloader
 from tickwright.reload.leftovers import warn_of_leftovers
 from tickwright.reload.scenes import update_game
-from tickwright.reload.watcher import Watcher
+from tickwright.reload.watcher import FolderWatcher
 
 RELOAD_MESSAGE = "reload"
 
@@ -122,7 +122,7 @@ def reload_on_save(session: Session) -> Reloader:
     """Have a session that has not started reload what is saved in its game's folder."""
     game, link = session.game, session.link
     reloader = Reloader(game)
-    watcher = Watcher(game.folder, lambda paths: session.loop.call_soon(reloader.apply, paths))
+    watcher = FolderWatcher(game.folder, lambda paths: session.loop.call_soon(reloader.apply, paths))
     session.on_load.insert(0, watcher.start)
     session.on_finish.append(watcher.close)
     reloader.listeners.append(partial(_mark_recording, game))
@@ -136,7 +136,7 @@ def _mark_recording(game: Game, outcome: Outcome) -> None:
     recorder = runtime_of(game).inbox.tap
     if outcome.reloaded and isinstance(recorder, Recorder):
         text = f"A hot reload of {', '.join(outcome.reloaded)} cannot be recorded"
-        if recorder.tape.path is None:  # the flight recorder: nobody has asked for a recording yet
+        if recorder.writer.path is None:  # the flight recorder: nobody has asked for a recording yet
             recorder._more().gaps.append(printable(text, 1000))
         else:
             recorder._gap(text)

@@ -11,7 +11,7 @@ from typing import Any
 
 from tickwright.reload.classes import ClassPatcher
 from tickwright.reload.functions import FunctionPatcher, functions_in, is_alike, names_used
-from tickwright.reload.outline import Definition, Outline, names_in
+from tickwright.reload.outline import Definition, ModuleOutline, names_in
 
 _DEFINE, _IS_DUE = "__tickwright_define__", "__tickwright_is_due__"
 _MISSING = object()
@@ -30,7 +30,7 @@ class Rerun:
         self._undo: list[Callable[[], object]] = []
         self.functions = FunctionPatcher(self._undo)
         self.classes = ClassPatcher(self._undo, self.functions)
-        self.outlines: dict[str, tuple[Outline, Outline]] = {}
+        self.outlines: dict[str, tuple[ModuleOutline, ModuleOutline]] = {}
         """Each module that has run, as it was and as it is."""
         self.stand_ins: dict[int, tuple[object, object]] = {}
         """What a definition made, and what was patched in its place, by the id of the first."""
@@ -39,7 +39,7 @@ class Rerun:
         self._before: dict[int, dict[str, Any]] = {}
         self._defined: set[tuple[str, str]] = set()
 
-    def run(self, module: ModuleType, old: Outline, new: Outline) -> None:
+    def run(self, module: ModuleType, old: ModuleOutline, new: ModuleOutline) -> None:
         """Run a module's new source. What it raises passes through, and calls for `undo`."""
         space, name = vars(module), module.__name__
         before = self._before[id(space)] = dict(space)
@@ -68,7 +68,7 @@ class Rerun:
         while self._undo:
             self._undo.pop()()
 
-    def _remember(self, module: str, space: dict[str, Any], outline: Outline) -> None:
+    def _remember(self, module: str, space: dict[str, Any], outline: ModuleOutline) -> None:
         for prefix, scope in (("", outline.top), *outline.classes.items()):
             holder = vars(self.known.get((module, prefix), object)) if prefix else space
             for statement in scope.statements:
@@ -158,9 +158,9 @@ def _restore(space: dict[str, Any], before: dict[str, Any]) -> None:
         del space[name]
 
 
-def _rewritten(outline: Outline) -> ast.Module:
+def _rewritten(outline: ModuleOutline) -> ast.Module:
     """Return a module's tree with a last decorator on each definition, and a condition on each variable."""
-    copy = Outline(outline.source, outline.file, "")
+    copy = ModuleOutline(outline.source, outline.file, "")
     for prefix, scope in (("", copy.top), *copy.classes.items()):
         for statement in scope.statements:
             if isinstance(statement, ast.ClassDef if prefix else Definition):

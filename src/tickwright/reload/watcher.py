@@ -21,7 +21,7 @@ def _is_text(name: str) -> bool:
     return not any("\ud800" <= character <= "\udfff" for character in name)
 
 
-class Watcher:
+class FolderWatcher:
     """Calls `tell(paths)` on a thread of its own. The first call has no paths, and means that it watches."""
 
     def __init__(self, folder: Path, tell: Callable[[list[Path]], object]) -> None:

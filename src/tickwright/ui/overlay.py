@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from tickwright.core.errors import TickwrightError
 from tickwright.ui.menus import move_focus
-from tickwright.ui.routine import Pending, Routine
+from tickwright.ui.routine import OverlayRoutine, Pending
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
@@ -44,7 +44,7 @@ class Overlay(QWidget):
         self.__port = port
         self.__waiting: list[Callable[[], None]] | None = None if layer is None else []
         self.__cancels: list[Callable[[], None]] = []
-        self.__routines: dict[Routine[Any], None] = {}
+        self.__routines: dict[OverlayRoutine[Any], None] = {}
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
 
     def watch(self, kind: type[T], handler: Callable[[T], object]) -> None:
@@ -79,13 +79,13 @@ class Overlay(QWidget):
         _refuse_keywords(_)
         return Pending(self.__game().invoke(command, *data))
 
-    def start_routine(self, coroutine: Coroutine[Any, Any, T]) -> Routine[T]:
+    def start_routine(self, coroutine: Coroutine[Any, Any, T]) -> OverlayRoutine[T]:
         """Run a coroutine on the UI thread, at once up to its first `await`. It ends with the overlay."""
         if not inspect.iscoroutine(coroutine):
             raise TypeError(
                 f"start_routine takes a coroutine, as in start_routine(self.load()), not {coroutine!r}"
             )
-        routine = Routine(coroutine, self.__game().faults)
+        routine = OverlayRoutine(coroutine, self.__game().faults)
         self.__routines[routine] = None
         routine._future.add_done_callback(lambda _: self.__routines.pop(routine))
         routine._step()

@@ -36,7 +36,7 @@ class Pending(Generic[T]):
         return self.result()
 
 
-class Routine(Pending[T]):
+class OverlayRoutine(Pending[T]):
     """A running coroutine of an overlay. What it raises is logged; the game's end stops it quietly."""
 
     def __init__(self, coroutine: Coroutine[Any, Any, T], faults: Faults) -> None:

@@ -13,7 +13,7 @@ from tickwright.files.outputs import Output
 from tickwright.files.picture_files import PictureOutput
 from tickwright.frame.packet import Packet
 from tickwright.game.runtime import runtime_of
-from tickwright.host.report import REPORT, Report
+from tickwright.host.report import REPORT, FrameReport
 from tickwright.host.session import Session
 from tickwright.host.trace import TRACE, Trace
 
@@ -42,7 +42,7 @@ class Outputs:
         self.real_paths = [file.real_path for file in files if file]
         if len(set(self.real_paths)) < len(self.real_paths):
             raise TickwrightError("The screenshot, the report and the trace each need a file of their own.")
-        self._report = Report()
+        self._report = FrameReport()
         self._trace: Trace | None = None
         self._art: list[Path] = []
         self._loaded = False

@@ -16,9 +16,9 @@ from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.host.session import Session
 from tickwright.input.events import Resized
-from tickwright.pacing.pacer import Beat
-from tickwright.recording.deck import Deck, DeckState
+from tickwright.pacing.pacer import DueFrame
 from tickwright.recording.model import Recording
+from tickwright.recording.playback import Playback, PlaybackState
 from tickwright.recording.replay import recorded_settings
 from tickwright.recording.verdict import explain
 from tickwright.window.player import GAME_FAILED, PlayOptions, play
@@ -45,9 +45,9 @@ def watch_recording(
         max_frames_per_second=0,
     )
     # The window belongs to a game that never runs, since going back replaces the one that does.
-    stage = Game._open(opened, settings=settings)
-    stage.ui.title = f"{settings.title} - replay of {recording.path.name}"
-    projector = _Projector(stage, recording, start, options.mute)
+    shell = Game._open(opened, settings=settings)
+    shell.ui.title = f"{settings.title} - replay of {recording.path.name}"
+    host = _ReplayHost(shell, recording, start, options.mute)
     options = dataclasses.replace(
         options,
         mute=True,
@@ -55,8 +55,8 @@ def watch_recording(
         flight_recorder=False,
         decorate="tickwright.window.replay_bar:add_replay_bar",
     )
-    status = play(stage, options, projector.attach)
-    return status or (GAME_FAILED if projector.went_wrong else 0)
+    status = play(shell, options, host.attach)
+    return status or (GAME_FAILED if host.went_wrong else 0)
 
 
 def _first_size(recording: Recording) -> tuple[int, int] | None:
@@ -85,61 +85,63 @@ def fitted(packet: Packet, width: float, height: float) -> Packet:
     return msgspec.structs.replace(packet, viewport=viewport)
 
 
-class _Projector:
+class _ReplayHost:
     """Drives a deck by the window's beats and controls, and shows its game's frames on the stage."""
 
-    def __init__(self, stage: Game, recording: Recording, start: float, mute: bool) -> None:
-        self._stage = stage
+    def __init__(self, shell: Game, recording: Recording, start: float, mute: bool) -> None:
+        self._shell = shell
         self._recording = recording
         self._start = start
         self._mute = mute
-        self._deck: Deck | None = None
+        self._playback: Playback | None = None
         self._output: Output | None = None
-        self._size = (stage.settings.window_width * 1.0, stage.settings.window_height * 1.0)
+        self._size = (shell.settings.window_width * 1.0, shell.settings.window_height * 1.0)
         self._shown: tuple[Packet | None, tuple[float, float]] = (None, self._size)
-        self._state: DeckState | None = None
+        self._state: PlaybackState | None = None
 
     @property
     def went_wrong(self) -> bool:
-        return self._deck is not None and (self._deck.divergence is not None or self._deck.has_failed)
+        return self._playback is not None and (
+            self._playback.divergence is not None or self._playback.has_failed
+        )
 
     def attach(self, session: Session) -> None:
         link = session.link
         assert link is not None
-        self._deck = deck = Deck(self._stage.folder, self._recording, window=link)
-        deck.on_game.append(lambda _game: self._close_audio())
+        self._playback = playback = Playback(self._shell.folder, self._recording, window=link)
+        playback.on_game.append(lambda _game: self._close_audio())
         if self._start:
-            deck.seek(deck.timeline.frame_at(self._start))
-        link.on("replay play", deck.play)
-        link.on("replay speed", deck.set_speed)
-        link.on("replay seek", deck.seek)
-        link.on("replay step", deck.step)
-        link.on("replay skip", deck.skip)
-        session.on_load.append(deck.start)
-        session.on_finish += [self._close_audio, deck.close, self._report]
-        session.loop.on_beat = lambda beat: self._beat(session, deck, beat)
+            playback.seek(playback.times.frame_at(self._start))
+        link.on("replay play", playback.play)
+        link.on("replay speed", playback.set_speed)
+        link.on("replay seek", playback.seek)
+        link.on("replay step", playback.step)
+        link.on("replay skip", playback.skip)
+        session.on_load.append(playback.start)
+        session.on_finish += [self._close_audio, playback.close, self._report]
+        session.loop.on_due = lambda due: self._on_due(session, playback, due)
 
-    def _beat(self, session: Session, deck: Deck, beat: Beat) -> None:
+    def _on_due(self, session: Session, playback: Playback, due: DueFrame) -> None:
         assert session.link is not None
-        self._drain_stage()
-        self._sound(deck)
+        self._drain_shell()
+        self._sound(playback)
         session.loop.frames += 1
-        before = deck.replay.frame
-        deck.advance(beat.seconds)
-        game = deck.replay.game
-        if deck.replay.frame != before and game.profiler.frames:
+        before = playback.replay.frame
+        playback.advance(due.seconds)
+        game = playback.replay.game
+        if playback.replay.frame != before and game.profiler.frames:
             for listener in session.loop.after_frame:
                 listener(game.profiler.frames[-1])
         packet = runtime_of(game).presenter.frames.latest
-        if deck.target is None and packet is not None:
+        if playback.target is None and packet is not None:
             self._show(packet)
-        if deck.state != self._state:
-            self._state = deck.state
+        if playback.state != self._state:
+            self._state = playback.state
             session.link.send("replay state", tuple(self._state), newest_only=True)
 
-    def _drain_stage(self) -> None:
+    def _drain_shell(self) -> None:
         """The viewer's input and the overlays' commands go no further. The window's size is for `_show`."""
-        inbox = runtime_of(self._stage).inbox
+        inbox = runtime_of(self._shell).inbox
         inbox.events.take()
         inbox.continuations.take()
         for event in inbox.input.take():
@@ -149,18 +151,20 @@ class _Projector:
     def _show(self, packet: Packet) -> None:
         if packet is not self._shown[0] or self._size != self._shown[1]:
             self._shown = packet, self._size
-            presenter = runtime_of(self._stage).presenter
+            presenter = runtime_of(self._shell).presenter
             presenter.frames.publish(fitted(packet, *self._size))
             for callback in presenter.on_publish:
                 callback()
 
-    def _sound(self, deck: Deck) -> None:
+    def _sound(self, playback: Playback) -> None:
         """Sound plays only at the speed at which it was heard."""
-        is_audible = deck.is_playing and deck.speed == 1 and deck.target is None and not self._mute
+        is_audible = (
+            playback.is_playing and playback.speed == 1 and playback.target is None and not self._mute
+        )
         if is_audible and self._output is None:
             from tickwright.devices.audio import open_output
 
-            self._output = open_output(deck.replay.game)
+            self._output = open_output(playback.replay.game)
         if self._output is not None:
             self._output.mute(not is_audible)
 
@@ -170,5 +174,5 @@ class _Projector:
             self._output = None
 
     def _report(self) -> None:
-        if self._deck is not None and self._deck.divergence is not None:
-            logger.error("%s", explain(self._deck.divergence, self._recording, self._stage.folder))
+        if self._playback is not None and self._playback.divergence is not None:
+            logger.error("%s", explain(self._playback.divergence, self._recording, self._shell.folder))

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
-from tickwright.recording.deck import SPEEDS, DeckState
+from tickwright.recording.playback import SPEEDS, PlaybackState
 from tickwright.ui import theme
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class SeekBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.state: DeckState | None = None
+        self.state: PlaybackState | None = None
         self._held: int | None = None
         self.setFixedHeight(20)
         self.setAccessibleName("Seek")
@@ -133,7 +133,7 @@ class SeekBar(QWidget):
             painter.setBrush(QColor(theme.TEXT))
             painter.drawEllipse(QPointF(self._x(state, handle), middle), 7, 7)
 
-    def _x(self, state: DeckState, frame: int) -> float:
+    def _x(self, state: PlaybackState, frame: int) -> float:
         return self._MARGIN + (self.width() - 2 * self._MARGIN) * frame / max(state.length, 1)
 
 
@@ -159,7 +159,7 @@ class _Line(QLabel):
 
 
 class ReplayBar(QFrame):
-    """Sends what the viewer asks for to the deck, and shows the deck's state."""
+    """Sends what the viewer asks for to the playback, and shows its state."""
 
     def __init__(self, port: Port, window: QWidget) -> None:
         super().__init__(window)
@@ -228,7 +228,7 @@ class ReplayBar(QFrame):
         self.speed.setText(_speed_text(self._speed))
 
     def _show(self, values: tuple[Any, ...]) -> None:
-        state = self.seek_bar.state = DeckState(*values)
+        state = self.seek_bar.state = PlaybackState(*values)
         self._is_playing, self._length = state.is_playing, state.length
         self._play.shape = _PAUSE if state.is_playing else _PLAY
         self.time.setText(f"{clock_text(state.seconds)} / {clock_text(state.duration)}")

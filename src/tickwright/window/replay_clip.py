@@ -12,9 +12,9 @@ from PIL import Image
 from tickwright.core.errors import TickwrightError
 from tickwright.files.picture_files import PictureOutput
 from tickwright.game.runtime import runtime_of
+from tickwright.recording.frame_times import FrameTimes
 from tickwright.recording.model import Recording
 from tickwright.recording.replay import Replay
-from tickwright.recording.timeline import Timeline
 from tickwright.renderers import Renderer, create_renderer
 from tickwright.window.replay import fitted
 
@@ -35,14 +35,12 @@ class Clip:
             raise TickwrightError(f"{path}: a clip's name ends in .gif.")
         self._path = PictureOutput(path).path
         self._renderer = renderer
-        self._timeline = timeline = Timeline(recording)
-        if start is not None and start >= timeline.seconds:
-            raise TickwrightError(
-                f"--from {start:g} is past the end: the play lasts {timeline.seconds:.2f} s."
-            )
+        self._times = times = FrameTimes(recording)
+        if start is not None and start >= times.seconds:
+            raise TickwrightError(f"--from {start:g} is past the end: the play lasts {times.seconds:.2f} s.")
         if end is None:
             end = math.inf if start is None else start + DEFAULT_SECONDS
-        self._end = min(end, timeline.seconds)
+        self._end = min(end, times.seconds)
         self._start = max(self._end - DEFAULT_SECONDS, 0.0) if start is None else start
         if self._end < self._start:
             raise TickwrightError("--to must not come before --from.")
@@ -67,7 +65,7 @@ class Clip:
         size: tuple[int, int] | None = None
         count = math.floor((self._end - self._start) * PICTURES_A_SECOND + 1e-6)
         for before_end in range(count, -1, -1):
-            replay.run_to(self._timeline.frame_at(self._end - before_end / PICTURES_A_SECOND))
+            replay.run_to(self._times.frame_at(self._end - before_end / PICTURES_A_SECOND))
             packet = runtime_of(replay.game).presenter.frames.latest
             if packet is None:
                 continue

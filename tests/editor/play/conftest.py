@@ -4,7 +4,7 @@ import pytest
 from support.game_folders import write_folder
 
 from tickwright.editor.play import attach
-from tickwright.editor.play.play import Stage
+from tickwright.editor.play.play import PlayPhase
 from tickwright.editor.window import EditorWindow
 
 WALKER = """
@@ -64,7 +64,7 @@ class Playing:
         self.run_to(frame)
 
     def run_to(self, frame):
-        self.wait(lambda: self.mode.play.stage is Stage.RUNNING and self.mode.play.status.frame >= frame)
+        self.wait(lambda: self.mode.play.phase is PlayPhase.RUNNING and self.mode.play.status.frame >= frame)
 
     def pause(self):
         """Pause, and return the status."""

@@ -3,12 +3,12 @@ import json
 import pytest
 
 from tickwright.editor.play import output
-from tickwright.editor.play.director import Director
-from tickwright.editor.play.messages import Control, Order
+from tickwright.editor.play.host import PlayHost
+from tickwright.editor.play.messages import PlayControl, PlayRequest
 from tickwright.editor.play.output import OutputReader
 from tickwright.files.revisions import set_reviser
 from tickwright.link.channel import LocalChannel
-from tickwright.pacing.pacer import Beat
+from tickwright.pacing.pacer import DueFrame
 
 
 @pytest.fixture
@@ -17,8 +17,8 @@ def direct(walk, tmp_path):
 
     def start(**settings):
         (walk / "config/game.json").write_text(json.dumps({"startScene": "scenes/main.json", **settings}))
-        order = Order(str(walk), 0, None, "", mute=True, tape=str(tmp_path / "tape"))
-        made.append(Director(order, LocalChannel.pair()[0]))
+        request = PlayRequest(str(walk), 0, None, "", mute=True, recording=str(tmp_path / "tape"))
+        made.append(PlayHost(request, LocalChannel.pair()[0]))
         made[0]._load()
         return made[0]
 
@@ -31,11 +31,11 @@ def direct(walk, tmp_path):
 @pytest.mark.parametrize("mode", ["frames", "ticks"])
 @pytest.mark.parametrize(("speed", "steps"), [(0.25, 15), (1, 60), (4, 240)])
 def test_the_time_scale_is_apart_from_the_games_own(direct, mode, speed, steps):
-    director = direct(loopMode=mode)
-    director._on_control(Control(speed=speed))
+    host = direct(loopMode=mode)
+    host._on_control(PlayControl(speed=speed))
     for _ in range(60):
-        director.session.loop.on_beat(Beat(1 / 60))
-    assert (director.game.time.step_count, director.game.time_scale) == (steps, 1)
+        host.session.loop.on_due(DueFrame(1 / 60))
+    assert (host.game.time.step_count, host.game.time_scale) == (steps, 1)
 
 
 @pytest.mark.parametrize("mode", ["frames", "ticks"])
@@ -43,11 +43,11 @@ def test_the_time_scale_is_apart_from_the_games_own(direct, mode, speed, steps):
     ("is_paused", "scale"), [(False, 1), (True, 1), (False, 0), (False, 0.3), (False, 3)]
 )
 def test_a_step_is_one_tick_whatever_the_game_does_to_time(direct, mode, is_paused, scale):
-    director = direct(loopMode=mode)
-    game = director.game
+    host = direct(loopMode=mode)
+    game = host.game
     game.is_paused, game.time_scale = is_paused, scale
     for count in range(1, 8):
-        director._step()
+        host._step()
         assert game.time.step_count == count
     assert (game.is_paused, game.time_scale) == (is_paused, scale)
 

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from tickwright.editor.play import process
-from tickwright.editor.play.play import Play, Stage
+from tickwright.editor.play.play import Play, PlayPhase
 from tickwright.saves.storage import save_folder
 
 
@@ -59,7 +59,7 @@ def test_a_rewind_comes_to_the_state_first_seen_and_plays_on(playing):
 
     bar = mode.panel.timeline
     playing.qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=QPoint(bar.width() - 1, 10))
-    assert mode.play.stage is Stage.REWINDING
+    assert mode.play.phase is PlayPhase.REWINDING
     assert "Rewinding" in mode.panel.state.text()
     playing.run_to(late.frame)
     assert mode.play.status.state_hash == late.state_hash

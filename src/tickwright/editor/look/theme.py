@@ -116,7 +116,7 @@ QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
 """
 
 
-def dress(app: QApplication) -> None:
+def apply_to(app: QApplication) -> None:
     """Give an application the editor's style, font and palette."""
     import font_roboto
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from tickwright.core.errors import suggest
-from tickwright.editor.model.helper import Helper
+from tickwright.editor.model.inspection_process import InspectionProcess
 from tickwright.editor.model.library import Library
 from tickwright.folder.game_folder import SETTINGS_FILE
 from tickwright.folder.plugins import Plugins
@@ -20,7 +20,7 @@ from tickwright.scene_files.types import ROLES, Role, engine_type, engine_types
 IMPORT_SECONDS = 10.0
 
 
-class Failure(NamedTuple):
+class ImportFailure(NamedTuple):
     """A module that cannot be imported."""
 
     cause: str
@@ -46,19 +46,19 @@ class Catalogue(QObject):
         self.own: dict[Role, dict[str, TypeInfo]] = {role: {} for role in ROLES}
         self.plugins = Plugins()
         self.functions: list[str] = []
-        self.failures: dict[str, Failure] = {}
+        self.failures: dict[str, ImportFailure] = {}
         self.files: dict[str, str] = {}
         """Each module's path."""
         self._waiting: list[str] = []
         self._importing: str | None = None
         self._heard: list[dict[str, Any]] = []
-        self.helper = Helper(self, IMPORT_SECONDS)
-        self.helper.heard.connect(self._hear)
-        self.helper.ended.connect(self._go_on)
+        self.inspection = InspectionProcess(self, IMPORT_SECONDS)
+        self.inspection.heard.connect(self._hear)
+        self.inspection.ended.connect(self._go_on)
 
     @property
     def is_ready(self) -> bool:
-        return not self.helper.is_running
+        return not self.inspection.is_running
 
     def refresh(self) -> None:
         """Read the game's scripts and plug-ins again. What is known stays until that is done."""
@@ -97,9 +97,9 @@ class Catalogue(QObject):
 
     def _start(self) -> None:
         if self._waiting:
-            self.helper.start(str(self._library.folder), ["describe", *self._waiting])
+            self.inspection.start(str(self._library.folder), ["describe", *self._waiting])
         else:
-            self.helper.stop()
+            self.inspection.stop()
             self._publish()
 
     def _hear(self, message: dict[str, Any]) -> None:
@@ -110,7 +110,7 @@ class Catalogue(QObject):
             self._heard.append(message)
 
     def _go_on(self, was_silent: bool) -> None:
-        slow = f"importing it takes more than {self.helper.patience:g} seconds"
+        slow = f"importing it takes more than {self.inspection.patience:g} seconds"
         if self._importing is not None:
             cause = slow if was_silent else "it ends the process when it is imported"
             self._heard.append({"failed": self._importing, "cause": cause})
@@ -133,7 +133,9 @@ class Catalogue(QObject):
                 file = Path(message.get("file") or self.files.get(name, SETTINGS_FILE))
                 if file.is_relative_to(self._library.folder):
                     file = file.relative_to(self._library.folder)
-                self.failures[name] = Failure(message["cause"], file.as_posix(), message.get("line") or 1)
+                self.failures[name] = ImportFailure(
+                    message["cause"], file.as_posix(), message.get("line") or 1
+                )
         self.changed.emit()
 
 

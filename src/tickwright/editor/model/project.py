@@ -14,7 +14,7 @@ from tickwright.core.errors import TickwrightError
 from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.library import Library
 from tickwright.editor.model.parts import Slot
-from tickwright.editor.model.session import Session
+from tickwright.editor.model.session import EditSession
 from tickwright.fields.kinds import fold
 from tickwright.files.paths import locate
 from tickwright.folder.game_folder import SETTINGS_FILE, read_input_profile
@@ -37,7 +37,7 @@ class Project(QObject):
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        self.session = Session(folder)
+        self.session = EditSession(folder)
         self.folder = self.session.folder
         self.library = Library(self.folder)
         self.catalogue = Catalogue(self.library)
@@ -47,7 +47,7 @@ class Project(QObject):
 
     def close(self) -> None:
         self.library.close()
-        self.catalogue.helper.stop()
+        self.catalogue.inspection.stop()
 
     def sheet(self, path: str) -> SpriteSheet:
         """Read a sprite sheet as the game does, or raise `AssetError`."""

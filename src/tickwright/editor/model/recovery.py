@@ -16,7 +16,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from tickwright.core.errors import ConfigError
 from tickwright.editor.model.places import lock_at, state_folder
 from tickwright.editor.model.scene_store import SceneStore
-from tickwright.editor.model.session import Session
+from tickwright.editor.model.session import EditSession
 from tickwright.files.atomic import write_atomically
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.reader import scene_from_data
@@ -25,7 +25,7 @@ from tickwright.scene_files.writer import scene_to_data
 DELAY_SECONDS = 1.0
 
 
-class Draft(NamedTuple):
+class UnsavedWork(NamedTuple):
     """What an editor that is no longer running left unsaved."""
 
     file: Path
@@ -45,7 +45,7 @@ class Recovery(QObject):
 
     failed = Signal(str)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: EditSession) -> None:
         super().__init__()
         self._session = session
         self._folder = state_folder(session.folder)
@@ -61,7 +61,7 @@ class Recovery(QObject):
         session.changed.connect(self._soon)
         session.file_changed.connect(self.write)
 
-    def drafts(self) -> list[Draft]:
+    def drafts(self) -> list[UnsavedWork]:
         """Return what crashed editors left, newest first."""
         found = []
         for file in self._folder.glob("unsaved-*.json"):
@@ -70,12 +70,12 @@ class Recovery(QObject):
                 with contextlib.suppress(OSError, ValueError, LookupError, TypeError, ConfigError):
                     data = json.loads(file.read_bytes())
                     document = scene_from_data(data["scene"])
-                    draft = Draft(file, data["path"], data["base"], data.get("guessed", ""), document)
+                    draft = UnsavedWork(file, data["path"], data["base"], data.get("guessed", ""), document)
                     found.append((file.stat().st_mtime, draft))
                 lock.unlock()
         return [draft for _, draft in sorted(found, key=lambda pair: -pair[0])]
 
-    def restore(self, draft: Draft) -> None:
+    def restore(self, draft: UnsavedWork) -> None:
         """Open the work, unsaved. If its file has changed since, saving will ask before replacing that."""
         store = SceneStore(self._session.folder, draft.path) if draft.path else None
         saved = SceneDocument()
@@ -90,7 +90,7 @@ class Recovery(QObject):
         if self.flush():
             self.forget(draft)
 
-    def forget(self, draft: Draft) -> None:
+    def forget(self, draft: UnsavedWork) -> None:
         with contextlib.suppress(OSError):
             draft.file.unlink()
 

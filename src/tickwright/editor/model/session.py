@@ -27,7 +27,7 @@ Edit = Callable[[Outline], SceneDocument]
 """Returns the changed document. It refuses with `ValueError`, whose message is shown."""
 
 
-class Session(QObject):
+class EditSession(QObject):
     """All edits go through `edit`, so all of them can be undone."""
 
     changed = Signal()

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QFrame
 from tickwright.editor.documents import Documents
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import button, label, picture, row
-from tickwright.editor.model.session import Session
+from tickwright.editor.model.session import EditSession
 
 
 class Banner(QFrame):
     """It follows the session, so it goes when its cause does. Once dismissed, it waits for other news."""
 
-    def __init__(self, session: Session, documents: Documents) -> None:
+    def __init__(self, session: EditSession, documents: Documents) -> None:
         super().__init__()
         self.setObjectName("banner")
         self._session = session

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon
 from tickwright.editor.look.widgets import column, label, row, tool
-from tickwright.editor.model.helper import Helper
+from tickwright.editor.model.inspection_process import InspectionProcess
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.project import Project
 from tickwright.editor.viewport.preview import Preview
@@ -58,9 +58,9 @@ class ProblemsPanel(QWidget):
         self._summary = label("", "muted")
         again = tool("refresh", "Run tickwright check again", self.check_folder, "Check")
         column(row(self._summary, None, again), self.view, on=self, margin=6)
-        self.helper = Helper(self, CHECK_SECONDS)
-        self.helper.heard.connect(self._hear)
-        self.helper.ended.connect(self._ended)
+        self.inspection = InspectionProcess(self, CHECK_SECONDS)
+        self.inspection.heard.connect(self._hear)
+        self.inspection.ended.connect(self._ended)
         self._scene_timer = QTimer(self, singleShot=True, interval=400)
         self._folder_timer = QTimer(self, singleShot=True, interval=1000)
         self._scene_timer.timeout.connect(self._check_scene)
@@ -75,13 +75,13 @@ class ProblemsPanel(QWidget):
 
     def check_folder(self) -> None:
         self._heard = []
-        self.helper.start(str(self._project.folder), ["check"])
+        self.inspection.start(str(self._project.folder), ["check"])
         self._show()
 
     def stop(self) -> None:
         for timer in (self._scene_timer, self._folder_timer):
             timer.timeout.disconnect()
-        self.helper.stop()
+        self.inspection.stop()
         self._checked.disconnect()
         self._worker.shutdown(cancel_futures=True)
 
@@ -147,7 +147,7 @@ class ProblemsPanel(QWidget):
         count = len(issues)
         found = f"{count:,} problem{'s' * (count > 1)}" if count else "No problems"
         more = f", of which {MAX_SHOWN} are shown" if count > MAX_SHOWN else ""
-        self._summary.setText("Checking..." if self.helper.is_running else found + more)
+        self._summary.setText("Checking..." if self.inspection.is_running else found + more)
         self.counted.emit(count)
 
     def _fit_rows(self) -> None:

@@ -14,7 +14,7 @@ from tickwright.editor.look.icons import icon, pixmap, symbol_of
 from tickwright.editor.look.widgets import column, plain_tip, row, search_box, tool
 from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.commands import ASSETS_MIME, ENTITIES_MIME, Commands, packed, unpacked
-from tickwright.editor.model.session import Session
+from tickwright.editor.model.session import EditSession
 
 _ROLE, _FLAG = Qt.ItemDataRole, Qt.ItemFlag
 _FLAGS = (
@@ -31,7 +31,7 @@ _OPEN_ALL_UP_TO = 20
 class TreeModel(QAbstractItemModel):
     """An index's number is its entity's place in `ids`, counted from 1. The top is 0."""
 
-    def __init__(self, session: Session, commands: Commands, catalogue: Catalogue) -> None:
+    def __init__(self, session: EditSession, commands: Commands, catalogue: Catalogue) -> None:
         super().__init__()
         self._session, self._commands, self._catalogue = session, commands, catalogue
         self._outline = session.outline
@@ -191,7 +191,7 @@ class TreeView(QTreeView):
 
 
 class TreePanel(QWidget):
-    def __init__(self, session: Session, commands: Commands, catalogue: Catalogue) -> None:
+    def __init__(self, session: EditSession, commands: Commands, catalogue: Catalogue) -> None:
         super().__init__()
         self._session = session
         self._open: set[str | None] = set()

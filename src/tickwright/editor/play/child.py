@@ -15,7 +15,7 @@ from tickwright.core.child import exit_now
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger, origin_of
 from tickwright.editor.play import messages
-from tickwright.editor.play.director import Director
+from tickwright.editor.play.host import PlayHost
 from tickwright.editor.play.output import describe_record
 from tickwright.folder.workdir import working_in
 from tickwright.game.runtime import runtime_of
@@ -33,26 +33,26 @@ class _ConsoleHandler(logging.Handler):
 def main() -> NoReturn:
     """Play what the editor has ordered."""
     # Threads that the game has started must not keep the process.
-    channel, order_file = join_parent()
+    channel, request_file = join_parent()
     faulthandler.enable(all_threads=False)
     logger.addHandler(_ConsoleHandler())
     logger.setLevel(logging.INFO)
     logger.propagate = False
-    order = msgspec.msgpack.decode(Path(order_file).read_bytes(), type=messages.Order)
-    with working_in(Path(order.folder)):
+    request = msgspec.msgpack.decode(Path(request_file).read_bytes(), type=messages.PlayRequest)
+    with working_in(Path(request.folder)):
         try:
-            director = Director(order, channel)
+            host = PlayHost(request, channel)
         except TickwrightError as error:
             logger.error("%s", error)
             exit_now(messages.NOT_LOADED)
-        session = director.session
+        session = host.session
         session.on_stuck = lambda: exit_now(messages.FAILED)
         session.start()
         session.join()
-        exit_now(_report(director, session.error))
+        exit_now(_report(host, session.error))
 
 
-def _report(director: Director, error: BaseException | None) -> int:
+def _report(host: PlayHost, error: BaseException | None) -> int:
     if error is None or isinstance(error, KeyboardInterrupt):
         return messages.QUIT
     if isinstance(error, SystemExit):
@@ -61,10 +61,8 @@ def _report(director: Director, error: BaseException | None) -> int:
     if isinstance(error, TickwrightError) and not origin_of(error):
         logger.error("%s", error)
     else:
-        runtime_of(director.game).faults.report(
-            error, "The game" if director.has_loaded else "Loading the game"
-        )
-    return messages.FAILED if director.has_loaded else messages.NOT_LOADED
+        runtime_of(host.game).faults.report(error, "The game" if host.has_loaded else "Loading the game")
+    return messages.FAILED if host.has_loaded else messages.NOT_LOADED
 
 
 if __name__ == "__main__":

@@ -29,14 +29,14 @@ class GamePanel(QWidget):
         self._words = label(style="muted", wrap=True)
         self._words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         column(None, row(None, picture("play", theme.FAINT, 40), None), self._words, None, on=self._hint)
-        stage = QWidget()
-        stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._stage = QGridLayout(stage)
-        self._stage.setContentsMargins(0, 0, 0, 0)
-        self._stage.addWidget(self._hint, 0, 0)
+        holder = QWidget()
+        holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._grid = QGridLayout(holder)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.addWidget(self._hint, 0, 0)
         strip = row(self.state, self.timeline, self.position, spacing=10)
         strip.setContentsMargins(10, 4, 10, 4)
-        column(stage, strip, on=self, spacing=0).setStretch(0, 1)
+        column(holder, strip, on=self, spacing=0).setStretch(0, 1)
 
     def show_view(self, view: GameView) -> None:
         """Show a game, in place of the last one."""
@@ -46,7 +46,7 @@ class GamePanel(QWidget):
         font = QFont(view.font())
         font.setPixelSize(_OVERLAY_FONT_PIXELS)
         view.setFont(font)
-        self._stage.addWidget(view, 0, 0)
+        self._grid.addWidget(view, 0, 0)
         view.show()
 
     def show_hint(self, text: str) -> None:

@@ -33,7 +33,7 @@ class Reload(NamedTuple):
     paths: tuple[str, ...]
 
 
-class Control(NamedTuple):
+class PlayControl(NamedTuple):
     is_paused: bool = False
     speed: float = 1.0
     entity: str | None = None
@@ -51,7 +51,7 @@ class Status(NamedTuple):
     activity: list[Any]
 
 
-class Order(Struct, frozen=True):
+class PlayRequest(Struct, frozen=True):
     """What a process is to play. With `source` it first replays that recording up to `frame`."""
 
     folder: str
@@ -60,8 +60,8 @@ class Order(Struct, frozen=True):
     """The text of a scene file, or None for the game's own start scene."""
     scene_name: str
     mute: bool
-    tape: str = ""
-    control: Control = Control()
+    recording: str = ""
+    control: PlayControl = PlayControl()
     source: str | None = None
     frame: int = 0
     versions: tuple[Version, ...] = ()

@@ -16,9 +16,9 @@ from tickwright.core.faults import logger
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import action
 from tickwright.editor.play.game_panel import GamePanel
-from tickwright.editor.play.messages import Control, Order
+from tickwright.editor.play.messages import PlayControl, PlayRequest
 from tickwright.editor.play.output import describe_record
-from tickwright.editor.play.play import Play, Stage
+from tickwright.editor.play.play import Play, PlayPhase
 from tickwright.editor.play.profiler_panel import ProfilerPanel
 from tickwright.editor.play.scratch import sweep
 from tickwright.folder.game_folder import read_settings
@@ -86,13 +86,13 @@ class PlayMode(QObject):
             return
         session, console = self._window.session, self._window.console
         is_own_start = session.path is None and not session.document.entities
-        order = Order(
+        request = PlayRequest(
             str(session.folder),
             secrets.randbits(32),
             None if is_own_start else dump_scene(session.document),
             session.path or "the unsaved scene",
             mute=self.mute_action.isChecked(),
-            control=Control(False, self.speed.currentData(), session.current),
+            control=PlayControl(False, self.speed.currentData(), session.current),
         )
         try:
             settings = read_settings(session.folder)
@@ -100,12 +100,12 @@ class PlayMode(QObject):
             self._modules.scan()
             if self._modules._has_changed():
                 self._modules.forget()
-            self.play = play = Play(order, settings, self._show_port, self)
+            self.play = play = Play(request, settings, self._show_port, self)
         except (ConfigError, OSError) as error:
             console.write(f"The game cannot be started: {error}", "error")
             self._window.show_panel(console)
             return
-        console.write(f"Playing {settings.start_scene if is_own_start else order.scene_name}.", "note")
+        console.write(f"Playing {settings.start_scene if is_own_start else request.scene_name}.", "note")
         self._has_shown_error = False
         play.changed.connect(self._refresh)
         play.said.connect(self._say)
@@ -239,13 +239,13 @@ class PlayMode(QObject):
         for control in (self.pause_action, self.step_action, self.stop_action, self.rewind_action):
             control.setEnabled(play is not None)
         panel.timeline.setEnabled(play is not None and play.timeline.last > 0)
-        if play is None or play.stage is Stage.STARTING:
+        if play is None or play.phase is PlayPhase.STARTING:
             panel.show_state(*(("Starting", theme.WARNING) if play else ("Stopped", theme.FAINT)))
             panel.timeline.show_span(0, 0, 0, None)
             panel.position.clear()
             return
         line, held = play.timeline, panel.timeline.held
-        replayed = play.replayed / max(line.frame, 1) if play.stage is Stage.REWINDING else None
+        replayed = play.replayed / max(line.frame, 1) if play.phase is PlayPhase.REWINDING else None
         panel.timeline.show_span(line.first, line.frame, line.last, replayed)
         if replayed is not None:
             panel.show_state("Rewinding", theme.WARNING)

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 
 from tickwright.editor.play import messages
-from tickwright.editor.play.messages import Control, Order, Reload, Status
+from tickwright.editor.play.messages import PlayControl, PlayRequest, Reload, Status
 from tickwright.editor.play.process import GameProcess, describe_exit
 from tickwright.editor.play.scratch import Scratch
 from tickwright.editor.play.timeline import Timeline
@@ -18,7 +18,7 @@ from tickwright.link.port import Port
 from tickwright.settings import Settings
 
 
-class Stage(enum.Enum):
+class PlayPhase(enum.Enum):
     STARTING = enum.auto()
     REWINDING = enum.auto()
     RUNNING = enum.auto()
@@ -36,12 +36,12 @@ class Play(QObject):
     gone = Signal()
 
     def __init__(
-        self, order: Order, settings: Settings, show: Callable[[Port], None], parent: QObject
+        self, request: PlayRequest, settings: Settings, show: Callable[[Port], None], parent: QObject
     ) -> None:
         super().__init__(parent)
-        self.stage = Stage.STARTING
-        self.control = order.control
-        self.timeline = Timeline(order)
+        self.phase = PlayPhase.STARTING
+        self.control = request.control
+        self.timeline = Timeline(request)
         self.status: Status | None = None
         self.replayed = 0
         """The frame that a rewind has come to."""
@@ -54,9 +54,9 @@ class Play(QObject):
         self._folder = self._scratch.path
 
     def start(self) -> None:
-        self._launch(self.timeline.order(self.control))
+        self._launch(self.timeline.request(self.control))
 
-    def set_control(self, control: Control) -> None:
+    def set_control(self, control: PlayControl) -> None:
         self.control = control
         if self.process is not None:
             self.process.port.send(messages.CONTROL, control)
@@ -64,20 +64,20 @@ class Play(QObject):
 
     def step(self) -> None:
         self.set_control(self.control._replace(is_paused=True))
-        if self.process is not None and self.stage is Stage.RUNNING:
+        if self.process is not None and self.phase is PlayPhase.RUNNING:
             self.process.port.send(messages.STEP)
 
     def rewind(self, frame: int) -> None:
         """Go on from a frame of the timeline, in a new process."""
-        if self.stage in (Stage.RUNNING, Stage.REWINDING) and self.timeline.last:
+        if self.phase in (PlayPhase.RUNNING, PlayPhase.REWINDING) and self.timeline.last:
             self._let_go()
-            self.stage, self.replayed = Stage.REWINDING, 0
-            self._launch(self.timeline.order(self.control, frame))
+            self.phase, self.replayed = PlayPhase.REWINDING, 0
+            self._launch(self.timeline.request(self.control, frame))
 
     def stop(self, text: str = "", level: str = "note") -> None:
-        if self.stage is Stage.OVER:
+        if self.phase is PlayPhase.OVER:
             return
-        self.stage = Stage.OVER
+        self.phase = PlayPhase.OVER
         if self.process is not None:
             self.process.stop()
             self.process = None
@@ -92,9 +92,9 @@ class Play(QObject):
         for process in tuple(self._processes):
             process.kill()
 
-    def _launch(self, order: Order) -> None:
+    def _launch(self, request: PlayRequest) -> None:
         try:
-            process = GameProcess(order, self._settings, self._folder / str(next(self._numbers)), self)
+            process = GameProcess(request, self._settings, self._folder / str(next(self._numbers)), self)
         except OSError as error:
             self.stop(f"The game's process cannot be started: {error}", "error")
             return
@@ -123,8 +123,8 @@ class Play(QObject):
     def _on_status(self, status: Status) -> None:
         if self.process is not None:
             self.process.heard(is_running=True)
-            self.stage, self.status = Stage.RUNNING, status
-            self.timeline.reach(status.frame, self.process.tape)
+            self.phase, self.status = PlayPhase.RUNNING, status
+            self.timeline.reach(status.frame, self.process.recording)
             self.changed.emit()
 
     def _on_progress(self, frame: int) -> None:
@@ -135,7 +135,7 @@ class Play(QObject):
 
     def _on_reloaded(self, reload: Reload) -> None:
         if self.process is not None:
-            self.timeline.reach(reload.frame, self.process.tape)
+            self.timeline.reach(reload.frame, self.process.recording)
             self.timeline.restart(reload)
             self.said.emit(f"A new timeline starts at frame {reload.frame}.", "note")
             self.changed.emit()
@@ -157,11 +157,11 @@ class Play(QObject):
 
     def _tidy(self) -> None:
         """Delete the recordings that no rewind can need."""
-        if self.stage is Stage.OVER and not self._processes:
+        if self.phase is PlayPhase.OVER and not self._processes:
             self._scratch.remove()
             self.gone.emit()
             return
-        needed = {self.timeline.source, *(process.tape for process in self._processes)}
-        for tape in set(self._folder.glob("*.twrec")) - needed:
+        needed = {self.timeline.source, *(process.recording for process in self._processes)}
+        for recording in set(self._folder.glob("*.twrec")) - needed:
             with contextlib.suppress(OSError):
-                tape.unlink()
+                recording.unlink()

@@ -34,21 +34,25 @@ class GameProcess(QObject):
     exited = Signal(object, object)
     """This object, and the exit status."""
 
-    def __init__(self, order: messages.Order, settings: Settings, stem: Path, parent: QObject) -> None:
+    def __init__(
+        self, request: messages.PlayRequest, settings: Settings, stem: Path, parent: QObject
+    ) -> None:
         super().__init__(parent)
-        self.tape = stem.with_suffix(".twrec")
-        self._files = order_file, output = stem.with_suffix(".order"), stem.with_suffix(".log")
-        order_file.write_bytes(msgspec.msgpack.encode(msgspec.structs.replace(order, tape=str(self.tape))))
+        self.recording = stem.with_suffix(".twrec")
+        self._files = request_file, output = stem.with_suffix(".request"), stem.with_suffix(".log")
+        request_file.write_bytes(
+            msgspec.msgpack.encode(msgspec.structs.replace(request, recording=str(self.recording)))
+        )
         with output.open("ab") as file:
             self._peer = Peer(
                 "tickwright.editor.play.child",
-                str(order_file),
+                str(request_file),
                 stdout=file,
                 stderr=subprocess.STDOUT,
                 env={**os.environ, "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8:backslashreplace"},
             )
         self.pid = self._peer.process.pid
-        self.port = Port(self._peer.channel, settings, Path(order.folder))
+        self.port = Port(self._peer.channel, settings, Path(request.folder))
         self.port.on_ended.append(self.stop)
         self._output = OutputReader(output)
         # Counted in polls, so that time for which the editor itself was busy is not held against the game.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tickwright.editor.play.messages import Control, Order, Reload, Version
+from tickwright.editor.play.messages import PlayControl, PlayRequest, Reload, Version
 
 
 class Timeline:
@@ -15,7 +15,7 @@ class Timeline:
     After a rewind the frames ahead stay within reach until the game goes on from there.
     """
 
-    def __init__(self, order: Order) -> None:
+    def __init__(self, request: PlayRequest) -> None:
         self.first = 1
         self.frame = 0
         self.last = 0
@@ -23,12 +23,12 @@ class Timeline:
         self.versions: list[Version] = []
         self.source: Path | None = None
         """The recording that holds the frames up to `last`."""
-        self._order = order
+        self._request = request
 
-    def reach(self, frame: int, tape: Path) -> None:
-        """Note that the process which records into `tape` is at a frame."""
+    def reach(self, frame: int, recording: Path) -> None:
+        """Note that the process which records into `recording` is at a frame."""
         if frame > self.frame or self.source is None:
-            self.last, self.source = frame, tape
+            self.last, self.source = frame, recording
         self.frame = frame
 
     def restart(self, reload: Reload) -> None:
@@ -36,13 +36,13 @@ class Timeline:
         self.frame = self.last = reload.frame
         self.first = max(reload.frame, 1)
 
-    def order(self, control: Control, frame: int | None = None) -> Order:
+    def request(self, control: PlayControl, frame: int | None = None) -> PlayRequest:
         """Return what a new process needs, to start the play or to go on from one of its frames."""
         if frame is None:
-            return replace(self._order, control=control)
+            return replace(self._request, control=control)
         self.frame = min(max(frame, self.first), self.last)
         return replace(
-            self._order,
+            self._request,
             control=control,
             source=str(self.source),
             frame=self.frame,

@@ -15,7 +15,7 @@ from tickwright.editor.model.edits import tidy
 from tickwright.editor.model.outline import Outline, is_rigid
 from tickwright.editor.viewport.shapes import point
 
-REACH = 64
+RADIUS = 64
 ANGLE_STEP, SCALE_STEP = 15, 0.25
 _COLORS = {"x": theme.BAD, "y": theme.GOOD, "both": theme.WARNING}
 
@@ -31,13 +31,13 @@ def _axes(turn: float) -> dict[str, Vec2]:
 def handle_at(tool: str, away: Vec2, turn: float) -> str | None:
     """Return "x", "y" or "both" for a pointer that is so many pixels away from the gizmo's middle."""
     if tool == "rotate":
-        return "both" if abs(math.hypot(*away) - REACH) < 8 else None
+        return "both" if abs(math.hypot(*away) - RADIUS) < 8 else None
     x, y = away.rotated(-turn)
-    if tool == "scale" and math.hypot(x - REACH * 0.7, y - REACH * 0.7) < 11:
+    if tool == "scale" and math.hypot(x - RADIUS * 0.7, y - RADIUS * 0.7) < 11:
         return "both"
     if tool == "move" and max(abs(x), abs(y)) < 8:
         return "both"
-    return next((n for n, a, b in (("x", x, y), ("y", y, x)) if 14 < a < REACH + 12 and abs(b) < 7), None)
+    return next((n for n, a, b in (("x", x, y), ("y", y, x)) if 14 < a < RADIUS + 12 and abs(b) < 7), None)
 
 
 def paint(painter: QPainter, tool: str, at: Vec2, turn: float, hot: str | None) -> None:
@@ -48,20 +48,20 @@ def paint(painter: QPainter, tool: str, at: Vec2, turn: float, hot: str | None) 
 
     if tool == "rotate":
         use("both")
-        painter.drawLine(point(at), point(tip := at + _axes(turn)["x"] * REACH))
+        painter.drawLine(point(at), point(tip := at + _axes(turn)["x"] * RADIUS))
         painter.drawEllipse(point(tip), 4, 4)
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(point(at), REACH, REACH)
+        painter.drawEllipse(point(at), RADIUS, RADIUS)
         return
     for name, axis in _axes(turn).items():
         use(name)
-        tip, side = at + axis * REACH, axis.rotated(90) * 4
+        tip, side = at + axis * RADIUS, axis.rotated(90) * 4
         painter.drawLine(point(at + axis * 8), point(tip))
         head = [tip + axis * 11] if tool == "move" else [tip + axis * 8 - side, tip + axis * 8 + side]
         painter.drawPolygon(QPolygonF([point(each) for each in (tip + side, tip - side, *head)]))
     use("both")
     painter.setBrush(theme.faded(theme.WARNING, 70))
-    x, y = at if tool == "move" else at + (Vec2(REACH, REACH) * 0.7).rotated(turn)
+    x, y = at if tool == "move" else at + (Vec2(RADIUS, RADIUS) * 0.7).rotated(turn)
     painter.drawRoundedRect(QRectF(x - 5, y - 5, 10, 10), 2, 2)
 
 

@@ -1,4 +1,4 @@
-"""The stage with its row of tools."""
+"""The scene view with its row of tools."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from tickwright.editor.fields.plain import NumberField
 from tickwright.editor.look.widgets import action, column, label, row, tool
 from tickwright.editor.model.commands import Commands
 from tickwright.editor.model.project import Project
-from tickwright.editor.viewport.stage import Stage
+from tickwright.editor.viewport.scene_view import SceneView
 
 _SWITCHES = {
     "shows_grid": ("grid", "Show the grid"),
@@ -25,13 +25,13 @@ _SWITCHES = {
 class ViewportPanel(QWidget):
     def __init__(self, project: Project, commands: Commands) -> None:
         super().__init__()
-        stage = self.stage = Stage(project, commands)
-        self.setFocusProxy(stage)
+        scene_view = self.scene_view = SceneView(project, commands)
+        self.setFocusProxy(scene_view)
         bar, group = row(margin=4, spacing=2), QButtonGroup(self)
         for name, key in (("move", "W"), ("rotate", "E"), ("scale", "R")):
             choice = tool(name, f"{name.capitalize()} ({key})", partial(self._set, "tool", name))
             choice.setCheckable(True)
-            choice.setChecked(name == stage.tool)
+            choice.setChecked(name == scene_view.tool)
             group.addButton(choice)
             bar.addWidget(choice)
             action(self, name, choice.click, key)
@@ -39,7 +39,7 @@ class ViewportPanel(QWidget):
         for name, (symbol, tip) in _SWITCHES.items():
             switch = tool(symbol, tip)
             switch.setCheckable(True)
-            switch.setChecked(getattr(stage, name))
+            switch.setChecked(getattr(scene_view, name))
             switch.toggled.connect(partial(self._set, name))
             bar.addWidget(switch)
         grid = NumberField()
@@ -51,19 +51,19 @@ class ViewportPanel(QWidget):
         bar.addWidget(grid)
         bar.addStretch(1)
         bar.addWidget(self._zoom)
-        bar.addWidget(tool("frame", "Frame the selection (F)", stage.frame_selection))
-        bar.addWidget(tool("camera", "Frame the camera's view (Home)", stage.frame_all))
-        self.framing = action(self, "Frame selection", stage.frame_selection, "F", "frame")
-        action(self, "Frame all", stage.frame_all, "Home")
+        bar.addWidget(tool("frame", "Frame the selection (F)", scene_view.frame_selection))
+        bar.addWidget(tool("camera", "Frame the camera's view (Home)", scene_view.frame_all))
+        self.framing = action(self, "Frame selection", scene_view.frame_selection, "F", "frame")
+        action(self, "Frame all", scene_view.frame_all, "Home")
         for each in self.actions():
             each.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        column(bar, on=self, spacing=0).addWidget(stage, 1)
-        stage.view_changed.connect(self._show_zoom)
+        column(bar, on=self, spacing=0).addWidget(scene_view, 1)
+        scene_view.view_changed.connect(self._show_zoom)
 
     def _set(self, name: str, value: object) -> None:
-        setattr(self.stage, name, value)
-        self.stage.view_changed.emit()
-        self.stage.update()
+        setattr(self.scene_view, name, value)
+        self.scene_view.view_changed.emit()
+        self.scene_view.update()
 
     def _show_zoom(self) -> None:
-        self._zoom.setText(f"{self.stage.zoom:.0%}  ")
+        self._zoom.setText(f"{self.scene_view.zoom:.0%}  ")

@@ -92,7 +92,7 @@ class Preview:
             if data is not was:
                 entity.position, entity.rotation, entity.scale = data.position, data.rotation, data.scale
                 if was is None or was.components != data.components:
-                    self._dress(entity, data)
+                    self._make_components(entity, data)
                 self._made[id] = (data, parent, entity)
 
     def render(self, width: int, height: int, ratio: float, center: Vec2, zoom: float, lit: bool) -> Pixels:
@@ -141,7 +141,7 @@ class Preview:
             except (TickwrightError, ValueError) as error:
                 self.failures[None] = str(error)
 
-    def _dress(self, entity: Entity, data: EntityData) -> None:
+    def _make_components(self, entity: Entity, data: EntityData) -> None:
         for component in reversed(entity.components):
             entity.remove(component)
         entity._world.poses.rigid.view[entity._row] = is_rigid(data)  # as its body would, were that made

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from tickwright.core.faults import logger
 from tickwright.editor.play import messages
 from tickwright.editor.play.live_values import LiveValues
-from tickwright.editor.play.messages import Control, Order, Reload, Status
+from tickwright.editor.play.messages import PlayControl, PlayRequest, Reload, Status
 from tickwright.editor.play.versions import Versions
 from tickwright.files.revisions import set_reviser
 from tickwright.folder.game_folder import GameFolder
@@ -25,14 +25,14 @@ from tickwright.host.flight_recorder import ui_kind
 from tickwright.host.session import Session
 from tickwright.input.events import FocusChanged
 from tickwright.link.channel import Channel
-from tickwright.pacing.pacer import Beat
+from tickwright.pacing.pacer import DueFrame
 from tickwright.recording.model import LIGHT
 from tickwright.recording.reader import read_recording
 from tickwright.recording.recorder import Recorder
 from tickwright.recording.replay import Replay, open_game
-from tickwright.recording.tape import Tape
+from tickwright.recording.writer import RecordingWriter
 from tickwright.reload.reloader import RELOAD_MESSAGE, Reloader
-from tickwright.reload.watcher import Watcher
+from tickwright.reload.watcher import FolderWatcher
 from tickwright.scene_files.reader import parse_scene
 from tickwright.scene_files.spawn import build_scene
 from tickwright.window.launch import import_ui_commands
@@ -44,52 +44,52 @@ STATUS_PERIOD = 0.1
 _LONGEST_FRAME = 0.25
 
 
-class Director:
+class PlayHost:
     """Pausing runs no frame at all, so the game cannot tell. Start `session` to play."""
 
-    def __init__(self, order: Order, channel: Channel) -> None:
-        self._order = order
-        self._recording = None if order.source is None else read_recording(order.source)
+    def __init__(self, request: PlayRequest, channel: Channel) -> None:
+        self._request = request
+        self._recording = None if request.source is None else read_recording(request.source)
         if self._recording is None:
-            self.game = game = Game._open(GameFolder(order.folder), seed=order.seed)
+            self.game = game = Game._open(GameFolder(request.folder), seed=request.seed)
         else:
-            self.game = game = open_game(order.folder, self._recording)
+            self.game = game = open_game(request.folder, self._recording)
         self.session = session = Session(game, channel)
         self.has_loaded = False
         assert session.link is not None
         self._link = link = session.link
-        self._control = order.control
+        self._control = request.control
         self._credit = 0.0
         self._next_status = 0.0
         self._hash = (-1, "")
         self._output: Output | None = None
         self._recorder: Recorder | None = None
         self._values = LiveValues(game)
-        self._versions = Versions(order.versions, partial(link.send, messages.VERSION))
+        self._versions = Versions(request.versions, partial(link.send, messages.VERSION))
         set_reviser(self._versions.revise)
         self._reloader = Reloader(game)
-        self._watcher = Watcher(game.folder, partial(session.loop.call_soon, self._reload))
+        self._watcher = FolderWatcher(game.folder, partial(session.loop.call_soon, self._reload))
         session.on_load += [self._watcher.start, self._load]
         session.on_finish.append(self._finish)
-        session.loop.on_beat = self._on_beat
+        session.loop.on_due = self._on_due
         link.on(messages.CONTROL, self._on_control)
         link.on(messages.STEP, lambda _: self._step())
 
     def _load(self) -> None:
-        order, game, build = self._order, self.game, None
-        if order.scene is not None:
-            self._versions.unsaved[game.folder / order.scene_name] = order.scene.encode()
-            document = parse_scene(order.scene, order.scene_name)
-            build = partial(build_scene, document=document, source=order.scene_name)
+        request, game, build = self._request, self.game, None
+        if request.scene is not None:
+            self._versions.unsaved[game.folder / request.scene_name] = request.scene.encode()
+            document = parse_scene(request.scene, request.scene_name)
+            build = partial(build_scene, document=document, source=request.scene_name)
         if self._recording is None:
-            tape = Tape(order.tape)
-            self._recorder = Recorder(game, tape, reach=LIGHT, ui=ui_kind(self.session), rounds=True)
+            recording = RecordingWriter(request.recording)
+            self._recorder = Recorder(game, recording, coverage=LIGHT, ui=ui_kind(self.session), rounds=True)
             runtime_of(game).build_start(build)
             import_ui_commands(game.folder)
         else:
             self._rewind(Replay(game, self._recording), build)
         self._reloader.listeners.append(partial(self._link.send, RELOAD_MESSAGE))
-        if not order.mute:
+        if not request.mute:
             from tickwright.devices.audio import open_output
 
             self._output = open_output(game)
@@ -97,8 +97,8 @@ class Director:
         self._on_control(self._control)
 
     def _rewind(self, replay: Replay, build: Build | None) -> None:
-        order, game = self._order, self.game
-        reloads, told = list(order.reloads), 0.0
+        request, game = self._request, self.game
+        reloads, told = list(request.reloads), 0.0
         self._versions.is_replaying = True
         with _silence():
             runtime_of(game).build_start(build)
@@ -108,7 +108,7 @@ class Director:
                 while reloads and reloads[0].frame <= replay.frame:
                     self._versions.reloads += 1
                     self._reloader.apply(game.folder / path for path in reloads.pop(0).paths)
-                if replay.frame >= order.frame or replay.is_over:
+                if replay.frame >= request.frame or replay.is_over:
                     break
                 replay.step()
                 if perf_counter() - told > STATUS_PERIOD / 2:
@@ -121,9 +121,9 @@ class Director:
                 "Look for what no recording holds, such as a real clock or unseeded random numbers.",
                 replay.divergence.headline,
             )
-        elif replay.frame < order.frame and not self.session.loop.stopping:
+        elif replay.frame < request.frame and not self.session.loop.stopping:
             logger.warning("The recording ends at frame %d, so the play goes on from there.", replay.frame)
-        self._recorder = replay.go_live(Tape(order.tape), rounds=True)
+        self._recorder = replay.go_live(RecordingWriter(request.recording), rounds=True)
         # The keys that were down then are not down now.
         runtime_of(game).inbox.input.put(FocusChanged(False))
         runtime_of(game).inbox.input.put(FocusChanged(True))
@@ -136,21 +136,21 @@ class Director:
         if self._output is not None:
             self._output.close()
 
-    def _on_beat(self, beat: Beat) -> None:
+    def _on_due(self, due: DueFrame) -> None:
         loop, speed = self.session.loop, self._control.speed
         if self._control.is_paused:
             pass
         elif speed <= 1 and self.game.settings.loop_mode != "ticks":
-            loop.tick(beat.seconds * speed, beat.render)
+            loop.tick(due.seconds * speed, due.render)
         else:
             self._credit += speed
             while self._credit >= 1 and not loop.finished:
                 self._credit -= 1
-                loop.tick(beat.seconds, beat.render and self._credit < 1)
+                loop.tick(due.seconds, due.render and self._credit < 1)
         if perf_counter() >= self._next_status:
             self._send_status()
 
-    def _on_control(self, control: Control) -> None:
+    def _on_control(self, control: PlayControl) -> None:
         self._control = control
         if self._output is not None:
             self._output.mute(control.is_paused)

@@ -24,7 +24,7 @@ _ARROWS: dict[int, Vec2] = {
 _SLACK = 4
 
 
-class Stage(Canvas):
+class SceneView(Canvas):
     menu_wanted = Signal(QPointF)
 
     def __init__(self, project: Project, commands: Commands) -> None:

@@ -12,7 +12,7 @@ from tickwright.core.child import child_command
 START_SECONDS = 60.0
 
 
-class Helper(QObject):
+class InspectionProcess(QObject):
     """One child at a time. One that says nothing for too long is killed."""
 
     heard = Signal(object)

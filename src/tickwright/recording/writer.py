@@ -16,7 +16,7 @@ from tickwright.files.atomic import Draft
 from tickwright.recording import model
 from tickwright.recording.encoder import Encoder, encode_header
 from tickwright.recording.environment import versions
-from tickwright.recording.limits import Allowance, LimitError
+from tickwright.recording.limits import LimitError, SizeBudget
 from tickwright.recording.model import Ending, Frame, Header
 
 FLUSH_SECONDS = 0.1
@@ -24,11 +24,11 @@ _ROOM_FOR_ENDS = 1 << 20
 _SHARE_OF_LIMITS = 0.95
 
 
-class Tape:
+class RecordingWriter:
     """Takes frames from the game thread and keeps them in a file, or without a path in memory.
 
     With `at_once` each frame is written before `put` returns, which suits a game that keeps no real time.
-    A tape that is full keeps what it has and takes no more. So does one that cannot be written, unless it
+    A full writer keeps what it has and takes no more. So does one that cannot be written, unless it
     was to replace an earlier file: that one then stays.
     """
 
@@ -48,7 +48,7 @@ class Tape:
         self._at_once = at_once
         self._max_bytes = max_bytes
         self._header: Header | None = None
-        self._encoder = Encoder(Allowance(_SHARE_OF_LIMITS))
+        self._encoder = Encoder(SizeBudget(_SHARE_OF_LIMITS))
         self._memory = bytearray()
         self._file: Draft | None = None
         self._waiting: deque[Frame | Callable[[], object]] = deque()
@@ -69,7 +69,7 @@ class Tape:
             self._drain()
 
     def copy(self, ending: Ending, receive: Callable[[bytes], object]) -> None:
-        """Hand a whole file of the frames so far to `receive`, on the tape's thread. Only in memory."""
+        """Hand a whole file of the frames so far to `receive`, on the writer's thread. Only in memory."""
         self.put(lambda: receive(self._start() + self._memory + self._end(ending)))
 
     def wait(self) -> None:

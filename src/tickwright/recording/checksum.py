@@ -18,8 +18,8 @@ PRIME = (1 << 24) - 3
 GAME = PRIME - 1
 """The owner of what belongs to no scene."""
 EXISTS = "exists"
-BEYOND_REACH = "entities"
-"""The field of a scene that counts its entities beyond the reach."""
+UNCOVERED = "entities"
+"""The field of a scene that counts its entities beyond the coverage."""
 TABLE_FRAMES = 60
 LISTED_OWNERS = 32
 """How many owners a table lists for each field."""
@@ -52,7 +52,7 @@ def signature(owner: int, field: str) -> Sums:
 
 
 def weight_of(owner: int, field: str) -> int:
-    """Return a field's signature in the form that `Ledger.add` takes."""
+    """Return a field's signature in the form that `Checksum.add` takes."""
     return _side_by_side(*signature(owner, field))
 
 
@@ -60,7 +60,7 @@ def _side_by_side(plain: int, by_owner: int, by_field: int, by_both: int) -> int
     return plain | by_owner << _LANE | by_field << 2 * _LANE | by_both << 3 * _LANE
 
 
-class Ledger:
+class Checksum:
     """The sums, and the changes that have led to them since the last table."""
 
     def __init__(self) -> None:
@@ -104,7 +104,7 @@ class Ledger:
         self._sums += _side_by_side(plain % PRIME, by_owner % PRIME, plain * number % PRIME, by_both % PRIME)
 
     def postpone(self, size: int, take_notes: Callable[..., None], *arguments: object) -> None:
-        """Have `take_notes(ledger, *arguments)` note this frame's changes once a table may need them.
+        """Have `take_notes(checksum, *arguments)` note this frame's changes once a table may need them.
 
         A replay that matches its recording asks for no table, and so never pays for one. `size` counts
         the values in the arguments, of which only so many are kept waiting.

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tickwright.game.game import Game
 
 
-class UiMirror:
+class ReplayUi:
     """Acts towards the game as its UI did in the recording, whether or not there is a `window` now."""
 
     def __init__(self, game: Game, recorded: UiKind, window: UiThread | None) -> None:

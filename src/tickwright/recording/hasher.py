@@ -1,4 +1,4 @@
-"""Hashes the game's state after each frame. `Reach` limits how many entities and items are included."""
+"""Hashes the game's state after each frame. `Coverage` limits how many entities and items are included."""
 
 from __future__ import annotations
 
@@ -10,18 +10,18 @@ from numpy.typing import NDArray
 
 from tickwright.game.runtime import runtime_of
 from tickwright.game.state import ColumnState, Owned, Owners, references
-from tickwright.recording.columns import ColumnWatcher, Members, first_rows
-from tickwright.recording.ledger import (
-    BEYOND_REACH,
+from tickwright.recording.checksum import (
     EXISTS,
     GAME,
     PRIME,
     TABLE_FRAMES,
-    Ledger,
+    UNCOVERED,
+    Checksum,
     scene_base,
     weight_of,
 )
-from tickwright.recording.model import Reach, Sums, Table
+from tickwright.recording.columns import ColumnWatcher, Members, first_rows
+from tickwright.recording.model import Coverage, Sums, Table
 from tickwright.recording.objects import Fingerprints, ObjectWatcher, look_at_all
 from tickwright.scripts.script import Script
 from tickwright.world.column import count_of, indices_of
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from tickwright.game.scene import Scene
 
 _CROWD = 4
-"""What subsystems simulate is left out of a scene with this many times more entities than the reach has."""
+"""Subsystems are not hashed in a scene with this many times more entities than `Coverage.objects`."""
 
 
 def label_of(entity: Entity) -> str:
@@ -46,8 +46,8 @@ def label_of(entity: Entity) -> str:
 class _Watched:
     """The watchers of a changing list of owners."""
 
-    def __init__(self, number: int, reach: Reach, ledger: Ledger) -> None:
-        self._number, self._reach, self._ledger = number, reach, ledger
+    def __init__(self, number: int, coverage: Coverage, checksum: Checksum) -> None:
+        self._number, self._coverage, self._checksum = number, coverage, checksum
         self._known: dict[tuple[str, int], list[ObjectWatcher]] = {}
 
     def follow(self, found: Iterable[Owned]) -> list[ObjectWatcher]:
@@ -55,35 +55,35 @@ class _Watched:
         for owned in found:
             key = owned.prefix, id(owned.owner)
             self._known[key] = earlier.pop(key, []) or ObjectWatcher.all_for(
-                self._number, owned, self._reach.objects
+                self._number, owned, self._coverage.objects
             )
         for watchers in earlier.values():
             for watcher in watchers:
-                watcher.leave(self._ledger)
+                watcher.leave(self._checksum)
         return [watcher for watchers in self._known.values() for watcher in watchers]
 
 
-class Tracker:
-    """Looks at a game after each frame. A replay must look at the same frames with the same reach."""
+class StateHasher:
+    """Looks at a game after each frame. A replay must look at the same frames with the same coverage."""
 
-    def __init__(self, game: Game, reach: Reach) -> None:
-        self.ledger = Ledger()
-        self.scenes: dict[Scene, SceneTracker] = {}
+    def __init__(self, game: Game, coverage: Coverage) -> None:
+        self.checksum = Checksum()
+        self.scenes: dict[Scene, SceneHasher] = {}
         self.watchers = list[ObjectWatcher]()
         self.was_partial = False
-        """Whether some entities have been beyond the reach."""
+        """Whether some entities have been beyond the coverage."""
         self._game = game
-        self._reach = reach
-        self._prints = Fingerprints(references(game), reach.items)
+        self._coverage = coverage
+        self._prints = Fingerprints(references(game), coverage.items)
         self._owners = Owners()
-        self._own = _Watched(GAME, reach, self.ledger)
+        self._own = _Watched(GAME, coverage, self.checksum)
         self._active: tuple[Scene, ...] = ()
         self._services = 0
 
     def look(self) -> Sums:
         """Take in the frame that has just ended, and return the sums."""
-        game, ledger = self._game, self.ledger
-        ledger.begin(game.time.frame_count)
+        game, checksum = self._game, self.checksum
+        checksum.begin(game.time.frame_count)
         self._prints.items_read = 0
         if game.scenes._active != self._active:
             self._follow_scenes(game.scenes._active)
@@ -93,13 +93,13 @@ class Tracker:
         for scene in self.scenes.values():
             scene.look()
             self.was_partial |= scene.is_partial
-        look_at_all(self.watchers, ledger, self._prints)
-        return ledger.sums
+        look_at_all(self.watchers, checksum, self._prints)
+        return checksum.sums
 
     def whole_table(self) -> Table | None:
         """Return the table that ends with this frame, if one does. Ask in every frame, to spread the work."""
-        self.ledger.catch_up()
-        return None if self.ledger.frame % TABLE_FRAMES else self.ledger.table()
+        self.checksum.catch_up()
+        return None if self.checksum.frame % TABLE_FRAMES else self.checksum.table()
 
     def _follow_scenes(self, active: tuple[Scene, ...]) -> None:
         for scene in self._active:
@@ -107,23 +107,25 @@ class Tracker:
                 self.scenes.pop(scene).leave()
         for scene in active:
             if scene not in self.scenes:
-                self.scenes[scene] = SceneTracker(scene, self._reach, self.ledger, self._prints, self._owners)
+                self.scenes[scene] = SceneHasher(
+                    scene, self._coverage, self.checksum, self._prints, self._owners
+                )
         self._active = active
 
 
-class SceneTracker:
+class SceneHasher:
     def __init__(
-        self, scene: Scene, reach: Reach, ledger: Ledger, prints: Fingerprints, owners: Owners
+        self, scene: Scene, coverage: Coverage, checksum: Checksum, prints: Fingerprints, owners: Owners
     ) -> None:
         self.scene = scene
         self.base = scene_base(scene._number)
         self.is_partial = False
         self._world = world = scene._world
-        self._reach, self._ledger, self._prints, self._owners = reach, ledger, prints, owners
+        self._coverage, self._checksum, self._prints, self._owners = coverage, checksum, prints, owners
         self._version = -1
         self._kinds = 0
         self._count = 0
-        self._all = everyone = Members(world, (), self.base, reach.rows)
+        self._all = everyone = Members(world, (), self.base, coverage.rows)
         self._groups: dict[tuple[tuple[type, ...], int], Members] = {}
         self._classes: set[type] = set()
         self.columns: list[ColumnWatcher] = []
@@ -131,7 +133,7 @@ class SceneTracker:
         self._watch_columns(owners.entity_columns(world))
         exists = ColumnState(EXISTS, lambda _rows: np.ones_like(everyone.ids))
         self._existence = ColumnWatcher(exists, everyone, is_listed=False)
-        self._own = _Watched(self.base, reach, ledger)
+        self._own = _Watched(self.base, coverage, checksum)
         self._entities: dict[Entity, tuple[tuple[Component, ...], list[ObjectWatcher]]] = {}
         self._entries: list[Any] = []
         self._subsystems = 0
@@ -150,31 +152,29 @@ class SceneTracker:
         ):
             self._follow_objects()
         for column in self.columns if has_changed else self._in_each_frame:
-            column.look(self._ledger)
-        look_at_all(self.watchers, self._ledger, self._prints)
+            column.look(self._checksum)
+        look_at_all(self.watchers, self._checksum, self._prints)
 
     def leave(self) -> None:
         for column in (*self.columns, self._existence):
-            column.leave(self._ledger)
+            column.leave(self._checksum)
         for watcher in self.watchers:
-            watcher.leave(self._ledger)
+            watcher.leave(self._checksum)
         self._note_own_life(False)
 
     def _note_own_life(self, is_born: bool) -> None:
-        self._ledger.add(weight_of(self.base, EXISTS), 1 if is_born else -1)
-        if self._ledger.has_room_for_lives(1):
-            self._ledger.note_life(self.base, is_born, f"the scene '{self.scene.name}'")
+        self._checksum.add(weight_of(self.base, EXISTS), 1 if is_born else -1)
+        if self._checksum.has_room_for_lives(1):
+            self._checksum.note_life(self.base, is_born, f"the scene '{self.scene.name}'")
 
     def _follow_world(self) -> None:
         world = self._world
         self._version = world.version
-        count, most = count_of(world.rows_with()), self._reach.rows
-        self._ledger.add(
-            weight_of(self.base, BEYOND_REACH), max(count - most, 0) - max(self._count - most, 0)
-        )
+        count, most = count_of(world.rows_with()), self._coverage.rows
+        self._checksum.add(weight_of(self.base, UNCOVERED), max(count - most, 0) - max(self._count - most, 0))
         self._count = count
         if self._all.refresh():
-            self._existence.look(self._ledger)
+            self._existence.look(self._checksum)
             self._note_lives()
         for kind in world.kinds.all[self._kinds :]:
             for cls in kind.types:
@@ -188,24 +188,24 @@ class SceneTracker:
     def _note_lives(self) -> None:
         ids, earlier = self._all.ids, self._all.earlier_ids
         born = ids[ids.searchsorted(earlier[-1], "right") :] if len(earlier) else ids
-        if not self._ledger.has_room_for_lives(2 * len(born) + len(earlier) - len(ids)):
+        if not self._checksum.has_room_for_lives(2 * len(born) + len(earlier) - len(ids)):
             return
         world = self._world
         for number, row in zip(
             born.tolist(), world.ids.array[: world.used].searchsorted(born).tolist(), strict=True
         ):
             entity = world.handles.get(row)
-            self._ledger.note_life((self.base + number) % PRIME, True, label_of(entity) if entity else "")
+            self._checksum.note_life((self.base + number) % PRIME, True, label_of(entity) if entity else "")
         if len(born) + len(earlier) > len(ids):
             gone = (
                 earlier[ids.take(ids.searchsorted(earlier), mode="clip") != earlier] if len(ids) else earlier
             )
             for number in gone.tolist():
-                self._ledger.note_life((self.base + number) % PRIME, False, "")
+                self._checksum.note_life((self.base + number) % PRIME, False, "")
 
     def _watch_columns(self, columns: Iterable[ColumnState]) -> None:
         for column in columns:
-            limit = self._reach.rows if column.is_numeric else self._reach.objects
+            limit = self._coverage.rows if column.is_numeric else self._coverage.objects
             if column.having and (column.having, limit) not in self._groups:
                 self._groups[column.having, limit] = Members(self._world, column.having, self.base, limit)
             members = self._groups[column.having, limit] if column.having else self._all
@@ -219,26 +219,26 @@ class SceneTracker:
 
     def _follow_objects(self) -> None:
         earlier, self._entities = self._entities, {}
-        for entity in self._entities_in_reach():
+        for entity in self._covered_entities():
             known = earlier.pop(entity, None)
             if known is None or known[0] is not entity._parts:
                 for watcher in known[1] if known else ():
-                    watcher.leave(self._ledger)
+                    watcher.leave(self._checksum)
                 known = entity._parts, self._watch(entity)
             self._entities[entity] = known
         for _parts, watchers in earlier.values():
             for watcher in watchers:
-                watcher.leave(self._ledger)
+                watcher.leave(self._checksum)
         scene, owners = self.scene, self._owners
         self._entries, self._subsystems = list(scene._systems.entries), len(self._world.subsystems)
-        subsystems = owners.of_subsystems(scene) if self._count <= _CROWD * self._reach.objects else ()
+        subsystems = owners.of_subsystems(scene) if self._count <= _CROWD * self._coverage.objects else ()
         self.watchers = [watcher for _, watchers in self._entities.values() for watcher in watchers]
         self.watchers += self._own.follow([*owners.of_scene(scene), *subsystems])
 
-    def _entities_in_reach(self) -> list[Entity]:
-        world, limit = self._world, self._reach.objects
+    def _covered_entities(self) -> list[Entity]:
+        world, limit = self._world, self._coverage.objects
         candidates = world.rows_with(ObjectComponent)
-        self.is_partial = count_of(candidates) > limit or self._count > self._reach.rows
+        self.is_partial = count_of(candidates) > limit or self._count > self._coverage.rows
         rows = indices_of(first_rows(candidates, limit)).tolist()
         if count_of(candidates) > limit:
             scripted = indices_of(first_rows(world.rows_with(Script), limit)).tolist()
@@ -246,7 +246,7 @@ class SceneTracker:
         return [world.handles[row] for row in rows]
 
     def _watch(self, entity: Entity) -> list[ObjectWatcher]:
-        number, most = (self.base + entity._id) % PRIME, self._reach.objects
+        number, most = (self.base + entity._id) % PRIME, self._coverage.objects
         return [
             w for owned in self._owners.of_entity(entity) for w in ObjectWatcher.all_for(number, owned, most)
         ]

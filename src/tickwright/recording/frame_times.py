@@ -11,7 +11,7 @@ from tickwright.time.clock import LONGEST_FRAME
 _SLACK = 1e-6
 
 
-class Timeline:
+class FrameTimes:
     """Seconds from the start of the play. A stall counts as no more than the game let it."""
 
     def __init__(self, recording: Recording) -> None:

@@ -27,7 +27,7 @@ class _Stroke:
     withheld: list[LateInput] = field(default_factory=list)
 
 
-class Sieve:
+class InputFilter:
     """Lets through the keys and the text that can have shown in an answer, and all other input.
 
     A question can come frames after its event: from a fixed step, or about a key that is already held. So
@@ -59,7 +59,7 @@ class Sieve:
                 held.reaches_steps = True
         strokes = [self._follow(event) for event in events]
         count = reads.count
-        for stroke in filter(None, (*strokes, *(self._within_reach() if count != self._count else ()))):
+        for stroke in filter(None, (*strokes, *(self._readable() if count != self._count else ()))):
             if not stroke.is_read and reads.covers(stroke.first, stroke.first_frame):
                 stroke.is_read = True
                 late += stroke.withheld
@@ -95,7 +95,7 @@ class Sieve:
             self._ended.append(stroke)
         return stroke
 
-    def _within_reach(self) -> Iterator[_Stroke]:
+    def _readable(self) -> Iterator[_Stroke]:
         """Yield the strokes that a question in this frame can have been about."""
         yield from self._held.values()
         reads = self._reads

@@ -12,15 +12,15 @@ from tickwright.crossing.ui import UiThread
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.recording.divergence import Divergence
+from tickwright.recording.frame_times import FrameTimes
 from tickwright.recording.model import Recording
 from tickwright.recording.replay import Replay, open_game
-from tickwright.recording.timeline import Timeline
 
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 _PLAY_SLICE, _SEEK_SLICE = 0.012, 0.05
 
 
-class DeckState(NamedTuple):
+class PlaybackState(NamedTuple):
     """What the controls show. While seeking, `target` is the frame that is sought."""
 
     frame: int
@@ -35,7 +35,7 @@ class DeckState(NamedTuple):
     error_frames: tuple[int, ...]
 
 
-class Deck:
+class Playback:
     """Owns the replayed game. Going back starts a new one from freshly imported modules, and runs forward."""
 
     def __init__(
@@ -46,7 +46,7 @@ class Deck:
         window: UiThread | None = None,
         clock: Callable[[], float] = perf_counter,
     ) -> None:
-        self.timeline = Timeline(recording)
+        self.times = FrameTimes(recording)
         self.is_playing = True
         self.speed = 1.0
         self.target: int | None = None
@@ -72,13 +72,13 @@ class Deck:
         return self._replay
 
     @property
-    def state(self) -> DeckState:
-        frame, timeline, divergence = self.replay.frame, self.timeline, self.divergence
-        return DeckState(
+    def state(self) -> PlaybackState:
+        frame, times, divergence = self.replay.frame, self.times, self.divergence
+        return PlaybackState(
             frame,
             self._recording.length,
-            timeline.seconds_at(frame),
-            timeline.seconds,
+            times.seconds_at(frame),
+            times.seconds,
             self.is_playing,
             self.speed,
             self.target,
@@ -127,7 +127,7 @@ class Deck:
         self.seek(self._aim + frames)
 
     def skip(self, seconds: float) -> None:
-        self.seek(self.timeline.frame_at(self.timeline.seconds_at(self._aim) + seconds))
+        self.seek(self.times.frame_at(self.times.seconds_at(self._aim) + seconds))
 
     def advance(self, seconds: float) -> None:
         """Do what is due after this much real time, but for no longer than about a frame."""
@@ -136,12 +136,12 @@ class Deck:
                 self.start()
             if self._run(self.target, _SEEK_SLICE):
                 self.target = None
-            self._position = self.timeline.seconds_at(self.replay.frame)
+            self._position = self.times.seconds_at(self.replay.frame)
         elif self.is_playing:
             self._position += min(seconds, 0.25) * self.speed
             # Half a beat ahead, so that a play at the display's own rate gets one frame in each beat.
-            if not self._run(self.timeline.frame_at(self._position + seconds * self.speed / 2), _PLAY_SLICE):
-                self._position = self.timeline.seconds_at(self.replay.frame)
+            if not self._run(self.times.frame_at(self._position + seconds * self.speed / 2), _PLAY_SLICE):
+                self._position = self.times.seconds_at(self.replay.frame)
         if self.replay.is_over and self.target is None:
             self.is_playing = False
 

@@ -28,7 +28,7 @@ _NOTHING = Extras()
 JOB_PATIENCE = 120.0
 
 
-class Feed(Tap):
+class ReplayTap(Tap):
     """Set `frame` before each tick. Whatever comes from outside meanwhile is dropped."""
 
     def __init__(self, game: Game, recording: Recording) -> None:

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from support.recordings import file_of, make_game, recording, replaying
 
-from tickwright.recording import ledger
-from tickwright.recording.ledger import PRIME, Ledger, field_number, weight_of
+from tickwright.recording import checksum
+from tickwright.recording.checksum import PRIME, Checksum, field_number, weight_of
 from tickwright.recording.reader import read_recording
-from tickwright.recording.tape import Tape
+from tickwright.recording.writer import RecordingWriter
 
 KEPT_GAME = Path(__file__).parent / "kept"
 GAME = """
@@ -35,7 +35,7 @@ GAME = """
 
 
 def test_the_sums_of_many_changes_of_either_sign():
-    source, book, expected = random.Random(0), Ledger(), [0, 0, 0, 0]
+    source, book, expected = random.Random(0), Checksum(), [0, 0, 0, 0]
     for _ in range(2000):
         e, field, h = source.randrange(PRIME), f"f{source.randrange(9)}", source.randrange(-PRIME, PRIME)
         f = field_number(field)
@@ -64,7 +64,7 @@ def assert_same_tables(replay):
     assert any(table.trails for table in tables.values())
     for frame, table in tables.items():
         replay.run_to(frame)
-        assert replay._tracker.ledger.table() == table
+        assert replay._hasher.checksum.table() == table
 
 
 @pytest.mark.parametrize("crowd", [3, 100, 2000])
@@ -79,19 +79,19 @@ def test_it_makes_those_of_the_kept_recording():
 
 
 def test_only_so_many_notes_wait(tmp_path, monkeypatch):
-    monkeypatch.setattr(ledger, "_MOST_POSTPONED", 30)
+    monkeypatch.setattr(checksum, "_MOST_POSTPONED", 30)
     with replaying(recorded(tmp_path, 3)) as replay:
         replay.run_to(59)
-        assert len(replay._tracker.ledger._postponed) < 20
+        assert len(replay._hasher.checksum._postponed) < 20
         replay.step()
-        assert replay._tracker.ledger.table() == tables_of(replay.recording)[60]
+        assert replay._hasher.checksum.table() == tables_of(replay.recording)[60]
 
 
 def test_going_live_within_a_table_keeps_its_earlier_notes(tmp_path):
     folder = recorded(tmp_path, 3)
     with replaying(folder) as replay:
         replay.run_to(90)
-        recorder = replay.go_live(Tape(file_of(folder)))
+        recorder = replay.go_live(RecordingWriter(file_of(folder)))
         for _ in range(30):
             replay.game.tick(1 / 60)
         recorder.close()
