@@ -11,7 +11,7 @@ from support.recordings import main_of, make_game, recording, replaying
 from support.tiled import layer, objects, properties, thing, write_map, write_sheet
 
 import tickwright as tw
-from tickwright.physics.rigs import Rigs
+from tickwright.physics.bodies.builder import Bodies
 from tickwright.reload.reloader import Reloader
 from tickwright.routines import workers
 
@@ -108,16 +108,16 @@ def change(game, build, fade):
 
 @pytest.mark.parametrize(("build", "fade"), WAYS)
 def test_every_part_of_a_change_is_spread_and_keeps_its_order(game, monkeypatch, caplog, build, fade):
-    log, make_parts = main_of(game).LOG, Rigs._make_parts
+    log, make_parts = main_of(game).LOG, Bodies._make_parts
     change(game, "level.json", 0)
     run(game, 1)
     log.clear()
 
-    def counted(rigs, member, *rest):
+    def counted(bodies, member, *rest):
         log.append(("collider", game.time.frame_count, 0))
-        return make_parts(rigs, member, *rest)
+        return make_parts(bodies, member, *rest)
 
-    monkeypatch.setattr(Rigs, "_make_parts", counted)
+    monkeypatch.setattr(Bodies, "_make_parts", counted)
     new = change(game, build, fade)
     run(game, 1)
 
@@ -354,7 +354,7 @@ def test_bodies_that_were_made_ahead_keep_what_is_attached_to_them(game):
         yield
 
     scene = change(game, build, 0)
-    assert not scene.physics._changed
+    assert not scene.physics._inside.changed
     run(game, 60)
     assert [body.y for body in scene.query(tw.RigidBody)] == pytest.approx([20] * 30, abs=0.5)
     assert change(game, build, 0) is not scene
@@ -364,13 +364,13 @@ def test_the_shapes_of_an_old_map_go_a_few_at_a_time(game, folder, monkeypatch):
     write_map(folder, layer([[1, 0] * 160], properties(solid=True)), name="posts.tmx", size=(320, 1))
     game.scene.load_map("posts.tmx")
     run(game, 10)
-    dropped, drop = Counter(), Rigs._drop_parts
+    dropped, drop = Counter(), Bodies._drop_parts
 
-    def counted(rigs, parts):
+    def counted(bodies, parts):
         dropped[game.time.frame_count] += len(parts := list(parts))
-        drop(rigs, parts)
+        drop(bodies, parts)
 
-    monkeypatch.setattr(Rigs, "_drop_parts", counted)
+    monkeypatch.setattr(Bodies, "_drop_parts", counted)
     change(game, "level.json", 0.1)
     assert dropped.total() == 160 and max(dropped.values()) <= 80
 

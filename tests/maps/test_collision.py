@@ -202,7 +202,7 @@ def test_a_large_map_gives_physics_its_shapes_as_they_are_needed(game, load, mon
 def test_a_small_map_soon_costs_physics_nothing(game, load):
     load(layer([[WALL, 0] * 50] * 3))
     Driver(game).run(3)
-    assert not game.scene.physics._streams
+    assert not game.scene.physics._inside.streams
 
 
 @pytest.mark.parametrize(("shadows", "lit"), [({}, False), ({"shadows": False}, True)])

@@ -373,7 +373,7 @@ def test_it_never_ends_inside_a_wall_nor_leaves_a_closed_room(shape, top_down, w
                     if shape == "circle"
                     else pymunk.Segment(body, (0, -2), (0, 2), 5.99)
                 )
-            overlaps = scene.physics._simulation.space.shape_query(probe)
+            overlaps = scene.physics._inside.simulation.space.shape_query(probe)
             assert [found.shape.part.entity for found in overlaps] == [entity]
             assert abs(entity.x) < 200 and abs(entity.y) < 200
 

@@ -176,7 +176,7 @@ def test_a_failing_callback_does_not_stop_the_other(game, caplog):
 
 
 def test_a_pile_that_nobody_listens_to_runs_no_contact_callback(game, monkeypatch):
-    from tickwright.physics.pairs import Pairs
+    from tickwright.physics.bodies.pairs import Pairs
 
     calls = []
     monkeypatch.setattr(Pairs, "_begin", lambda *args: calls.append(args))

@@ -130,7 +130,7 @@ def test_streams_are_asked_before_a_region_is_used(game):
                 loaded.append(chunk)
                 terrain.set(chunk, [Piece.rect(100 * chunk, 100, 100, 10)])
 
-    game.scene.physics._streams.append(stream)
+    game.scene.physics._inside.streams.append(stream)
     body = crate(game.scene, (50, 0))
     hero = game.scene.spawn(tw.CharacterController(), tw.BoxCollider(8, 8), position=(550, 0))
     assert game.scene.physics.raycast((950, 0), (950, 200)).distance == approx(100)

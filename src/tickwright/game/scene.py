@@ -18,8 +18,8 @@ from tickwright.core.vec2 import VecLike
 from tickwright.core.work import ENTITY, SLICE, Work
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.lights import Lighting
-from tickwright.physics.ahead import drop_shapes, effort_to_make_shapes, make_shapes
-from tickwright.physics.space import Physics
+from tickwright.physics.bodies.loading import drop_shapes, effort_to_make_shapes, make_shapes
+from tickwright.physics.space import Physics, physics_if_used
 from tickwright.routines.owner import Owner
 from tickwright.routines.scope import Scope
 from tickwright.routines.starter import Starter
@@ -277,8 +277,8 @@ class Scene(Sealed, Starter):
         scope, world = self._scope, self._world
         scope.steps += 1
         self._scripts.prepare(start=True, in_step=True)
-        if isinstance(physics := world.subsystems.get(Physics), Physics):
-            self.game._runtime.faults.call(physics._begin_step)
+        if physics := physics_if_used(world):
+            self.game._runtime.faults.call(physics.begin_step)
         self.game._runtime.scheduler.run_step(scope)
         self._run_hooks("logic")
         self._run(Phase.FIXED_UPDATE, "fixed_update")

@@ -16,8 +16,8 @@ from tickwright.logic import mail
 from tickwright.logic.brick import Actuator
 from tickwright.logic.expression import calculate, checked_value, compile_expression, compile_template
 from tickwright.logic.wiring import OTHER
-from tickwright.physics.body import RigidBody
-from tickwright.physics.character import CharacterController
+from tickwright.physics.bodies.rigid_body import RigidBody
+from tickwright.physics.characters.controller import CharacterController
 
 if TYPE_CHECKING:
     from tickwright.logic.bricks import Bricks

@@ -10,9 +10,11 @@ import numpy as np
 
 from tickwright.logic.growth import Growth
 from tickwright.logic.mail import Mailbox, Message
-from tickwright.physics.space import Physics
+from tickwright.physics.space import physics_of
+from tickwright.physics.world import PhysicsWorld
 from tickwright.state.declaration import State
 from tickwright.state.generator import Generator
+from tickwright.world.entity import world_of
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
@@ -98,21 +100,21 @@ class Board(Subsystem):
             return False
         return not property or (entity.id in self.members and property in self.members[entity.id].properties)
 
-    def listen(self, entity: Entity) -> Physics:
+    def listen(self, entity: Entity) -> PhysicsWorld:
         """Have physics keep track of an entity's contacts, as it does for scripts that ask."""
-        physics = entity._world.subsystem(Physics)
-        physics._columns.listens.view[entity._row] = True
+        physics = physics_of(world_of(entity))
+        physics.columns.listens.view[entity._row] = True
         return physics
 
     def touching(self, entity: Entity) -> list[Entity]:
         """Return what an entity touched, bounced off or passed through in the last step, oldest first."""
-        simulation = self.listen(entity)._simulation
+        simulation = self.listen(entity).simulation
         if self._contacts is None:
             self._contacts = {}
             for pair in simulation.pairs.entered.values() if simulation else ():
                 for own, other in (pair.meeting[:2], pair.meeting[1::-1]):
                     if other.entity.is_alive:
-                        for holder in (own.entity,) if own.trigger else (own.entity, own.rig.entity):
+                        for holder in (own.entity,) if own.trigger else (own.entity, own.body.entity):
                             self._contacts.setdefault(holder.id, {})[other.entity.id] = other.entity
         found = self._contacts.get(entity.id)
         return [found[id] for id in sorted(found)] if found else []

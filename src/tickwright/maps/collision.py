@@ -17,12 +17,12 @@ from tickwright.maps.placed import Placed
 from tickwright.maps.prepared import PreparedLayer
 from tickwright.maps.solids import Band, Solid, bounds_of
 from tickwright.maps.tiled.model import Cells, ChunkKey
-from tickwright.physics.space import Physics
+from tickwright.physics.space import physics_of
 from tickwright.physics.terrain import Piece, Terrain
 
 if TYPE_CHECKING:
     from tickwright.game.scene import Scene
-    from tickwright.physics.preview import Preview
+    from tickwright.physics.queries.preview import Preview
     from tickwright.world.entity import Entity
 
 _OBJECTS_PER_PART = 16
@@ -113,10 +113,10 @@ class LayerShapes:
 
     def _preview(self, key: Any) -> bool:
         """Show a part to the query that is running. False if there is none, or the part must be loaded."""
-        physics, entity = self._scene._world.subsystem(Physics), self.entity
-        if not physics._is_previewing or entity is None or not entity.is_alive:
+        physics, entity = physics_of(self._scene._world), self.entity
+        if not physics.is_previewing or entity is None or not entity.is_alive:
             return False
-        preview = physics._loaded().preview
+        preview = physics.loaded().preview
         if not preview.can_show(entity):
             return False
         if key not in self._previewed:

@@ -12,7 +12,7 @@ from tickwright.core.work import finish
 from tickwright.graphics.lights import Lighting
 from tickwright.maps.collision import LayerShapes
 from tickwright.maps.prepared import PreparedMap
-from tickwright.physics.space import Physics
+from tickwright.physics.space import physics_of
 from tickwright.state.declaration import State
 from tickwright.world.subsystem import Subsystem
 
@@ -48,7 +48,7 @@ class Stage(Subsystem):
         """Take on a layer that has shapes which physics lacks."""
         if not shapes.is_loaded and shapes not in self._feeding:
             shapes.open()
-            streams = self.scene._world.subsystem(Physics)._streams
+            streams = physics_of(self.scene._world).streams
             if self._load_area not in streams:
                 streams.append(self._load_area)
             self._feeding.append(shapes)
@@ -67,7 +67,7 @@ class Stage(Subsystem):
         self._feeding = [shapes for shapes in self._feeding if not shapes.is_loaded]
         if not self._feeding:
             self._ahead = 0
-            self.scene._world.subsystem(Physics)._streams.remove(self._load_area)
+            physics_of(self.scene._world).streams.remove(self._load_area)
 
     def on_animate(self) -> None:
         milliseconds = self.scene.game.time.delta_time * 1000

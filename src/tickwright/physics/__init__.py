@@ -1,7 +1,15 @@
 """Bodies, colliders, joints, characters and queries. pymunk is loaded when a scene first needs it."""
 
-from tickwright.physics.body import RigidBody
-from tickwright.physics.character import CharacterController
+from tickwright.physics.bodies.joints import (
+    DistanceJoint,
+    HingeJoint,
+    Joint,
+    SliderJoint,
+    SpringJoint,
+    WeldJoint,
+)
+from tickwright.physics.bodies.rigid_body import RigidBody
+from tickwright.physics.characters.controller import CharacterController
 from tickwright.physics.colliders import (
     BoxCollider,
     CapsuleCollider,
@@ -10,7 +18,6 @@ from tickwright.physics.colliders import (
     PolygonCollider,
 )
 from tickwright.physics.contacts import Contact, Hit
-from tickwright.physics.joints import DistanceJoint, HingeJoint, Joint, SliderJoint, SpringJoint, WeldJoint
 from tickwright.physics.space import Physics
 
 __all__ = [

@@ -7,13 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.physics import checks
+from tickwright.physics.component import PhysicsComponent, Setting
 from tickwright.physics.convex import Convex
 from tickwright.physics.polygons import decompose
-from tickwright.physics.setting import PhysicsComponent, Setting
-from tickwright.physics.space import Physics
+from tickwright.physics.space import physics_of
+from tickwright.world.entity import (
+    Entity,
+    world_of,
+)
 
 if TYPE_CHECKING:
-    from tickwright.world.entity import Entity
+    pass
 
 FRICTION = 0.7
 
@@ -71,7 +75,7 @@ class Collider(PhysicsComponent, icon="collider", group="Colliders", abstract=Tr
 
     def _check(self, name: str, value: Any) -> None:
         if self._attached_to is not None and name in ("layer", "mask"):
-            self._attached_to._world.subsystem(Physics)._layers.mask((value,) if name == "layer" else value)
+            physics_of(world_of(self._attached_to)).layers.mask((value,) if name == "layer" else value)
 
 
 class BoxCollider(Collider):

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING
 from tickwright.core.vec2 import Vec2
 from tickwright.physics.columns import CHARACTER, DYNAMIC, KINEMATIC, MOVER, STATIC
 from tickwright.physics.convex import Point, edges, hull
+from tickwright.world.entity import (
+    row_of,
+)
 
 if TYPE_CHECKING:
     from tickwright.graphics import Frame
-    from tickwright.physics.parts import Rig
+    from tickwright.physics.bodies.parts import Body
     from tickwright.physics.simulation import Simulation
 
 COLORS = {STATIC: "#5fd38d", MOVER: "#58a6ff", KINEMATIC: "#58a6ff", CHARACTER: "#f778ba", DYNAMIC: "#ffa657"}
@@ -23,37 +26,43 @@ _ARC = [(math.cos(math.tau * index / 32), math.sin(math.tau * index / 32)) for i
 
 def draw_debug(simulation: Simulation, frame: Frame) -> None:
     """Outline the colliders in view where their entities are drawn, then the joints."""
-    camera = simulation.physics.scene.camera
+    camera = simulation.world.scene.camera
     view = camera.visible_rect
     thin = 1 / camera.zoom
-    poses: dict[Rig, tuple[float, float, float]] = {}
+    poses: dict[Body, tuple[float, float, float]] = {}
 
-    def pose_of(rig: Rig) -> tuple[float, float, float]:
-        if rig not in poses:
-            position, angle, _ = simulation.world.poses.of_row(rig.entity._row, interpolated=True)
-            poses[rig] = (*position, 0.0 if rig.role == CHARACTER else angle)
-        return poses[rig]
+    def pose_of(body: Body) -> tuple[float, float, float]:
+        if body not in poses:
+            position, angle, _ = simulation.world.poses.of_row(row_of(body.entity), interpolated=True)
+            poses[body] = (*position, 0.0 if body.role == CHARACTER else angle)
+        return poses[body]
 
     def line(start: Point, end: Point, color: str) -> None:
         frame.line(start, end, color, width=thin, layer=_LAYER, lit=False)
 
-    for part in simulation.rigs.loaded_near((view.x, view.y, view.right, view.bottom))[:MAX_PARTS]:
-        color = TRIGGER if part.trigger else ONE_WAY if part.one_way else COLORS[part.rig.role]
-        pose = pose_of(part.rig)
+    for part in simulation.bodies.loaded_near((view.x, view.y, view.right, view.bottom))[:MAX_PARTS]:
+        color = TRIGGER if part.trigger else ONE_WAY if part.one_way else COLORS[part.body.role]
+        pose = pose_of(part.body)
         points, radius = part.outline.placed(*pose)
         if len(points) == 1:
             frame.circle(points[0], radius, color, outline=thin, layer=_LAYER, lit=False)
-            if part.rig.role == DYNAMIC:
+            if part.body.role == DYNAMIC:
                 line(points[0], Vec2.from_angle(pose[2], radius) + points[0], color)
             continue
         if radius:
             points = hull((x + dx * radius, y + dy * radius) for x, y in points for dx, dy in _ARC)
         for start, end in edges(points):
             line(start, end, color)
-    for link in simulation.links.all.values():
-        if link.grip and link.rigs:
-            here, there = pose_of(link.rigs[0]), pose_of(link.rigs[1]) if link.other else (0.0, 0.0, 0.0)
-            ends = link.grip.here.rotated(here[2]) + here[:2], link.grip.there.rotated(there[2]) + there[:2]
+    for connection in simulation.constraints.all.values():
+        if connection.grip and connection.bodies:
+            here, there = (
+                pose_of(connection.bodies[0]),
+                pose_of(connection.bodies[1]) if connection.other else (0.0, 0.0, 0.0),
+            )
+            ends = (
+                connection.grip.here.rotated(here[2]) + here[:2],
+                connection.grip.there.rotated(there[2]) + there[:2],
+            )
             line(*ends, JOINT)
             for end in ends:
                 frame.circle(end, 2 * thin, JOINT, layer=_LAYER, lit=False)

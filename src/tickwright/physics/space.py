@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING
 
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.physics import checks
-from tickwright.physics.columns import Columns
-from tickwright.physics.layers import Layers
+from tickwright.physics.world import PhysicsWorld
+from tickwright.settings import Settings
 from tickwright.state.declaration import State
+from tickwright.world.entity import (
+    Entity,
+    live_row,
+    world_of,
+)
 from tickwright.world.subsystem import Subsystem
+from tickwright.world.world import World
 
 if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
     from tickwright.graphics import Frame
     from tickwright.physics.colliders import Collider
     from tickwright.physics.contacts import Hit
-    from tickwright.physics.joints import Joint
-    from tickwright.physics.queries import Query
-    from tickwright.physics.simulation import Simulation
-    from tickwright.physics.terrain import Terrain
-    from tickwright.world.entity import Entity
+    from tickwright.physics.queries.query import Query
 
 
 class Physics(Subsystem, Sealed):
@@ -35,37 +36,25 @@ class Physics(Subsystem, Sealed):
     """
 
     declared_state = (
-        State("gravity", "_gravity", default=(0, 980)),
+        State("gravity", default=(0, 980)),
         State("contacts", "_touching", default=()),
     )
 
-    scene: Scene
     _settable = ("debug",)
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
+    def on_open(self) -> None:
         self.debug = False
         """Draw the outlines of colliders and joints over the scene."""
-        self._gravity = Vec2(0.0, 980.0)
-        self._columns = Columns(scene._world)
-        self._layers = Layers()
-        self._changed: dict[int, Entity] = {}
-        self._changed_groups: dict[tuple[int, Hashable], Terrain] = {}
-        self._changed_joints: dict[int, Joint] = {}
-        self._streams: list[Callable[[float, float, float, float], None]] = []
-        """Called with the bounds of each region before it is used, so that a large map can load it."""
-        self._is_previewing = False
-        """True while the streams are called for a query, which must leave the simulation as it is."""
-        self._simulation: Simulation | None = None
+        self._inside = PhysicsWorld(self._world)
 
     @property
     def gravity(self) -> Vec2:
         """What dynamic bodies fall by, in pixels a second squared. It starts as (0, 980)."""
-        return self._gravity
+        return self._inside.gravity
 
     @gravity.setter
     def gravity(self, gravity: VecLike) -> None:
-        self._gravity = checks.pair("gravity", gravity)
+        self._inside.gravity = checks.pair("gravity", gravity)
 
     def raycast(
         self,
@@ -133,56 +122,41 @@ class Physics(Subsystem, Sealed):
         self, entity: Entity, *, mask: Sequence[str] | None = None, triggers: bool = True
     ) -> list[Entity]:
         """Return what an entity touches or overlaps now, and what it passed through in the last step."""
-        entity._live_row()
-        if entity._world is not self.scene._world:
+        live_row(entity)
+        if world_of(entity) is not self._world:
             raise ValueError(f"{entity} is in another scene; ask that scene's physics.")
         return self._query(mask, triggers, entity).touching(entity)
 
     def on_physics(self) -> None:
-        if self._simulation is not None or self._changed or self._changed_joints:
+        if self._inside.simulation is not None or self._inside.changed or self._inside.changed_joints:
             start = perf_counter()
-            self._loaded().step(1 / self.scene.game.settings.fixed_update_rate)
-            self.scene.game.profiler._record("Physics", start)
+            self._inside.loaded().step(1 / self._world.resource(Settings).fixed_update_rate)
+            self._world.profiler._record("Physics", start)
 
     def on_draw(self, frame: Frame) -> None:
         if self.debug:
             from tickwright.physics.debug import draw_debug
 
-            draw_debug(self._ready(), frame)
+            draw_debug(self._inside.ready(), frame)
 
     def on_close(self) -> None:
-        if self._simulation is not None:
-            self._simulation.close()
-        self._simulation = None
-        self._changed.clear()
-        self._changed_groups.clear()
-        self._changed_joints.clear()
+        self._inside.close()
 
     @property
     def _touching(self) -> tuple[object, ...]:
-        return tuple(sorted(self._simulation.pairs.entered)) if self._simulation else ()
-
-    def _begin_step(self) -> None:
-        """Build what was spawned between steps, as a query would have, so that queries change nothing."""
-        if self._changed or self._changed_joints:
-            self._ready()
-
-    def _loaded(self) -> Simulation:
-        if self._simulation is None:
-            from tickwright.physics.simulation import Simulation
-
-            self._simulation = Simulation(self)
-        return self._simulation
-
-    def _ready(self) -> Simulation:
-        """Return the simulation, brought up to date with the entities."""
-        self.scene._world.verify_open("Using physics")
-        simulation = self._loaded()
-        simulation.tracker.sync()
-        simulation.tracker.index()
-        return simulation
+        return tuple(sorted(self._inside.simulation.pairs.entered)) if self._inside.simulation else ()
 
     def _query(self, mask: Sequence[str] | None, triggers: bool, ignore: Entity | None) -> Query:
-        from tickwright.physics.queries import Query
+        from tickwright.physics.queries.query import Query
 
-        return Query(self._ready(), checks.mask("mask", mask), triggers, ignore)
+        return Query(self._inside.ready(), checks.mask("mask", mask), triggers, ignore)
+
+
+def physics_of(world: World) -> PhysicsWorld:
+    """Return the inside of a world's physics, making it on first use."""
+    return world.subsystem(Physics)._inside
+
+
+def physics_if_used(world: World) -> PhysicsWorld | None:
+    """Return the inside of a world's physics, if anything has asked for it."""
+    return physics_of(world) if Physics in world.subsystems else None

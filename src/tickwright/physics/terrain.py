@@ -8,14 +8,20 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
 from tickwright.core.vec2 import VecLike
 from tickwright.physics import checks
 from tickwright.physics.colliders import FRICTION
+from tickwright.physics.component import PhysicsComponent
 from tickwright.physics.convex import Convex, Point
 from tickwright.physics.polygons import decompose
-from tickwright.physics.setting import PhysicsComponent
-from tickwright.physics.space import Physics
+from tickwright.physics.space import physics_of
+from tickwright.physics.world import PhysicsWorld
 from tickwright.state.declaration import Attributes
+from tickwright.world.entity import (
+    Entity,
+    live_row,
+    world_of,
+)
 
 if TYPE_CHECKING:
-    from tickwright.world.entity import Entity
+    pass
 
 
 class Options(TypedDict, total=False):
@@ -99,10 +105,10 @@ class Terrain(PhysicsComponent):
             checks.amount("friction", friction)
             checks.share("bounce", bounce)
         if self._attached_to is not None:
-            self._attached_to._live_row()
-            physics = self._attached_to._world.subsystem(Physics)
+            live_row(self._attached_to)
+            physics = physics_of(world_of(self._attached_to))
             _name_layers(physics, group)
-            physics._changed_groups[self._attached_to.id, key] = self
+            physics.changed_groups[self._attached_to.id, key] = self
         if group:
             self._groups[key] = group
         else:
@@ -110,10 +116,10 @@ class Terrain(PhysicsComponent):
 
     def _on_attached(self, entity: Entity) -> None:
         for group in self._groups.values():
-            _name_layers(entity._world.subsystem(Physics), group)
+            _name_layers(physics_of(world_of(entity)), group)
         super()._on_attached(entity)
 
 
-def _name_layers(physics: Physics, group: Sequence[Piece]) -> None:
+def _name_layers(physics: PhysicsWorld, group: Sequence[Piece]) -> None:
     for piece in group:
-        physics._layers.bit(piece.layer)
+        physics.layers.bit(piece.layer)

@@ -73,8 +73,8 @@ def drive(simulation: Simulation, row: int, seconds: float) -> State:
     dx, dy = x - stepped[3 * row], y - stepped[3 * row + 1]
     turn = (angle - stepped[3 * row + 2] + 180) % 360 - 180
     if (dx or dy or turn) and math.hypot(dx, dy) <= LONGEST_SHOVE:  # not so for the NaN of a new body
-        rig = simulation.rigs.members[simulation.world.ids.view[row]].rig
-        if not rig.take_teleport():
+        body = simulation.bodies.members[simulation.world.ids.view[row]].body
+        if not body.take_teleport():
             x, y, angle = x - dx, y - dy, angle - turn
             vx, vy, spin = vx + dx / seconds, vy + dy / seconds, spin + turn / seconds
     return math.radians(angle), x, y, vx, vy, math.radians(spin)

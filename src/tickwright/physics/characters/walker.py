@@ -10,7 +10,7 @@ from tickwright.physics.convex import Convex
 from tickwright.physics.obstacle import GRAZE, Entry, Obstacle
 
 if TYPE_CHECKING:
-    from tickwright.physics.parts import Part
+    from tickwright.physics.bodies.parts import Part
 
 TOUCH = 0.01
 """A surface this near, in pixels, is being touched."""
@@ -28,7 +28,7 @@ class Block(Obstacle):
         self.part = part
         self.angle = angle
         self.one_way = part.one_way
-        self.soft = part.rig.role >= CHARACTER
+        self.soft = part.body.role >= CHARACTER
         """It blocks the character, but never pushes it."""
         self.shift = (0.0, 0.0)
         """How far it has moved since the character last looked."""

@@ -8,29 +8,34 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tickwright.core.vec2 import Vec2
-from tickwright.physics import unstick
+from tickwright.physics.bodies.pairs import Meeting
+from tickwright.physics.bodies.parts import OVERLAP, Body, Part, to_local
+from tickwright.physics.characters import unstick
+from tickwright.physics.characters.walker import TOUCH, Block, Touch, Walker
 from tickwright.physics.columns import CHARACTER, DYNAMIC, STATIC
 from tickwright.physics.convex import Convex, Point, hull, meeting_point
-from tickwright.physics.pairs import Meeting
-from tickwright.physics.parts import OVERLAP, Part, Rig, to_local
-from tickwright.physics.walker import TOUCH, Block, Touch, Walker
+from tickwright.world.entity import (
+    Entity,
+    row_of,
+    teleports_of,
+    world_of,
+)
 
 if TYPE_CHECKING:
-    from tickwright.physics.character import CharacterController
+    from tickwright.physics.characters.controller import CharacterController
     from tickwright.physics.simulation import Simulation
-    from tickwright.world.entity import Entity
 
 _MARGIN = 4.0
 _DROP_DEPTH = 1.0
 """A one-way platform is solid again once the character has fallen this far past its top."""
 
 
-class Pilot:
+class Motor:
     """The working half of a `CharacterController`."""
 
-    def __init__(self, simulation: Simulation, rig: Rig) -> None:
+    def __init__(self, simulation: Simulation, body: Body) -> None:
         self.simulation = simulation
-        self.rig = rig
+        self.body = body
         self.walker = Walker()
         self.walker.x = math.nan
         self.is_crushed = False
@@ -47,12 +52,12 @@ class Pilot:
         self._max_slope = math.nan
         self._seen = -1
         self._is_reshaped = True
-        self._teleports = rig.entity._teleports()
+        self._teleports = teleports_of(body.entity)
 
     def fit(self, controller: CharacterController, parts: Sequence[Part]) -> None:
         """Take the shape of the entity's own solid colliders, or else of its children's."""
-        self._controller, controller._pilot = controller, self
-        parts = [part for part in parts if part.entity is self.rig.entity] or parts
+        self._controller, controller._motor = controller, self
+        parts = [part for part in parts if part.entity is self.body.entity] or parts
         self._part = parts[0] if parts else None
         outline = _wrap([part.outline for part in parts]) if parts else self._outline
         if outline != self._outline:
@@ -67,9 +72,9 @@ class Pilot:
 
     def move(self, dx: float, dy: float) -> Vec2:
         if self._part is None:
-            if not any(hasattr(part, "trigger") and not part.trigger for part in self.rig.entity.components):
+            if not any(hasattr(part, "trigger") and not part.trigger for part in self.body.entity.components):
                 raise ValueError(
-                    f"The CharacterController of {self.rig.entity} needs a collider that is no trigger."
+                    f"The CharacterController of {self.body.entity} needs a collider that is no trigger."
                 )
             return Vec2()  # scaled to nothing
         assert self._controller is not None
@@ -94,7 +99,7 @@ class Pilot:
             self.walker.met = []
             self.walker.check_flags()
             return
-        self.simulation.tracker.index()
+        self.simulation.transforms.index()
         if self._catch_up(0.0, 0.0) and ground:
             self.walker.snap(TOUCH)
         self.walker.check_flags()
@@ -123,10 +128,10 @@ class Pilot:
         if self._max_slope != controller.max_slope:
             self._max_slope, slope = controller.max_slope, math.radians(controller.max_slope)
             walker.level, walker.steepest = math.cos(slope) - 1e-9, math.tan(slope)
-        x, y, _ = self.rig.pose()
+        x, y, _ = self.body.pose()
         is_placed = abs(x - walker.x) + abs(y - walker.y) > 1e-9 or math.isnan(walker.x)
-        if is_placed and self._teleports != self.rig.entity._teleports():
-            self._teleports = self.rig.entity._teleports()
+        if is_placed and self._teleports != teleports_of(self.body.entity):
+            self._teleports = teleports_of(self.body.entity)
             walker.ground = walker.wall = walker.ceiling = self._ride = None
         walker.x, walker.y, walker.met, walker.path = x, y, [], [(x, y)]
         carry_x, carry_y = self._carry()
@@ -145,7 +150,7 @@ class Pilot:
             self._look(*reach)
         self._is_reshaped = False
         for block in walker.blocks:
-            is_kept_out = not block.one_way and block.part.rig.role != CHARACTER
+            is_kept_out = not block.one_way and block.part.body.role != CHARACTER
             block.sunk = is_kept_out and unstick.is_inside(block, walker.x, walker.y)
         return True
 
@@ -159,12 +164,12 @@ class Pilot:
         blocks: dict[int, Block] = {}
         walker.blocks, self._triggers = [], []
         has_changed = False
-        for part in self.simulation.rigs.near(bounds, own.mask):
-            if not own.meets(part) or (self.rig.links and self.rig.is_joined_to(part.rig)):
+        for part in self.simulation.bodies.near(bounds, own.mask):
+            if not own.meets(part) or (self.body.connections and self.body.is_joined_to(part.body)):
                 continue
             block = known.get(part.serial)
-            if block is None or part.rig.role != STATIC:
-                at_x, at_y, angle = part.rig.pose()
+            if block is None or part.body.role != STATIC:
+                at_x, at_y, angle = part.body.pose()
                 shift = (at_x - block.x, at_y - block.y) if block else (0.0, 0.0)
                 if block is None or block.angle != angle:
                     block, has_changed = Block(self._outline, part, at_x, at_y, angle), True
@@ -180,7 +185,7 @@ class Pilot:
         if self._ride is None:
             return 0.0, 0.0
         entity, before, teleports = self._ride
-        if not entity.is_alive or entity._teleports() != teleports:
+        if not entity.is_alive or teleports_of(entity) != teleports:
             return 0.0, 0.0
         x, y, angle = self._pose_of(entity)
         if angle == before[2]:
@@ -189,10 +194,10 @@ class Pilot:
         return to_local(foot, *before).rotated(angle) + Vec2(x, y) - foot
 
     def _pose_of(self, entity: Entity) -> tuple[float, float, float]:
-        member = self.simulation.rigs.members.get(entity.id)
-        if member is not None and member.rig.entity is entity:
-            return member.rig.pose()
-        position, angle, _ = entity._world.poses.of_row(entity._row, interpolated=False)
+        member = self.simulation.bodies.members.get(entity.id)
+        if member is not None and member.body.entity is entity:
+            return member.body.pose()
+        position, angle, _ = world_of(entity).poses.of_row(row_of(entity), interpolated=False)
         return *position, angle
 
     def _be_carried(self, dx: float, dy: float, ground: Entity) -> None:
@@ -217,7 +222,7 @@ class Pilot:
             if block.one_way and block.shift != (0.0, 0.0):
                 unstick.ride_up(walker, block)
         walls = unstick.walls_at(walker, walker.x, walker.y)
-        is_buried = any(b.part.rig.role == STATIC and b.gap(walker.x, walker.y)[0] < -TOUCH for b in walls)
+        is_buried = any(b.part.body.role == STATIC and b.gap(walker.x, walker.y)[0] < -TOUCH for b in walls)
         if is_buried or (walls and is_placed):
             unstick.escape(walker, lambda radius: self._look(radius, radius))
             walker.path = [(walker.x, walker.y)]
@@ -235,10 +240,10 @@ class Pilot:
     def _shove(self, dx: float, dy: float) -> None:
         """Bring the dynamic bodies that were in the way up to its own speed, as far as its strength goes."""
         assert self._controller is not None
-        seconds, columns = self.simulation.physics.scene.game.time.delta_time, self.simulation.columns
+        seconds, columns = self.simulation.world.clock.time.delta_time, self.simulation.columns
         for block, nx, ny in self.walker.met if seconds else ():
-            if block.part.rig.role == DYNAMIC and (ny > -self.walker.level or self._controller.top_down):
-                row = block.part.rig.entity._row
+            if block.part.body.role == DYNAMIC and (ny > -self.walker.level or self._controller.top_down):
+                row = row_of(block.part.body.entity)
                 vx, vy = columns.velocity.array[row].tolist()
                 lacking = (vx - dx / seconds) * nx + (vy - dy / seconds) * ny
                 gain = min(lacking, self._controller.push_force * seconds / columns.mass.view[row])
@@ -246,15 +251,15 @@ class Pilot:
                     columns.velocity.array[row] = vx - nx * gain, vy - ny * gain
 
     def _finish(self, dx: float, dy: float) -> None:
-        simulation, walker, rig = self.simulation, self.walker, self.rig
-        if (walker.x, walker.y) != rig.pose()[:2]:
-            simulation.tracker.place(rig.entity, walker.x, walker.y)
-            rig.body.position = walker.x, walker.y
-            simulation.space.reindex_shapes_for_body(rig.body)
+        simulation, walker, body = self.simulation, self.walker, self.body
+        if (walker.x, walker.y) != body.pose()[:2]:
+            simulation.transforms.place(body.entity, walker.x, walker.y)
+            body.native.position = walker.x, walker.y
+            simulation.space.reindex_shapes_for_body(body.native)
         self._ride = None
         if walker.ground:
             entity = walker.ground.block.part.entity
-            self._ride = entity, self._pose_of(entity), entity._teleports()
+            self._ride = entity, self._pose_of(entity), teleports_of(entity)
         if walker.dropped:
             walker.dropped = [part for part in walker.dropped if self._is_dropping_through(part, dy)]
         self._report([*walker.met, walker.ground] if walker.ground else walker.met, dx, dy)
@@ -276,7 +281,7 @@ class Pilot:
         assert own is not None
         for block, nx, ny in touches:
             if (own.is_heard or block.part.is_heard) and not pairs.confirm(own, block.part):
-                seconds = self.simulation.physics.scene.game.time.delta_time
+                seconds = self.simulation.world.clock.time.delta_time
                 closing = (block.shift[0] - dx) * nx + (block.shift[1] - dy) * ny
                 outline = self._outline.placed(self.walker.x, self.walker.y)
                 point = meeting_point(outline, block.part.placed(), nx, ny)

@@ -13,14 +13,15 @@ from pymunk import batch
 from pymunk.space import SolverMode
 
 from tickwright.core.vec2 import Vec2
-from tickwright.physics import checks, few
+from tickwright.physics import checks
+from tickwright.physics.bodies import few
+from tickwright.physics.bodies.sweep import Sweep
+from tickwright.physics.bodies.sync import place_child
 from tickwright.physics.columns import CHARACTER, DYNAMIC, FARTHEST, KINEMATIC, MOVER
-from tickwright.physics.sweep import Sweep
-from tickwright.physics.tracker import place_child
 from tickwright.world.column import NO_ROWS, Column, Rows, gather, rows_from
 
 if TYPE_CHECKING:
-    from tickwright.physics.parts import Rig
+    from tickwright.physics.bodies.parts import Body
     from tickwright.physics.simulation import Simulation
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -74,7 +75,7 @@ class Dynamics:
         simulation = self.simulation
         self._find_bodies()
         if not self._has_motion:  # characters move themselves, so only contacts are left to find
-            simulation.tracker.index()
+            simulation.transforms.index()
             simulation.space.step(seconds)
             return
         is_calm = self._counts() == self._left_counts and self._has_same_motion()
@@ -82,8 +83,8 @@ class Dynamics:
             self._send_few(states, seconds)
         else:
             self._begin(is_calm, seconds)
-        if self._gravity is not simulation.physics._gravity:
-            self._gravity = simulation.space.gravity = simulation.physics._gravity
+        if self._gravity is not simulation.physics.gravity:
+            self._gravity = simulation.space.gravity = simulation.physics.gravity
         simulation.space.step(seconds)
         self._reader.clear()
         batch.get_space_bodies(simulation.space, _READ, self._reader)
@@ -91,7 +92,7 @@ class Dynamics:
         results = [_RESULT.unpack_from(received, _RESULT.size * slot) for slot in self._few_slots]
         if not (results and few.store(simulation, self._few, results, seconds)):
             self._store(self._last_state(), seconds)
-        simulation.tracker.accept()
+        simulation.transforms.accept()
         self._left_counts, self._left_spins = self._counts(), self._bytes_of(self.columns.angular_velocity)
         self.moves += 1
 
@@ -121,7 +122,7 @@ class Dynamics:
         return self.sweep.shorten(self._indices, self._roles, starts, velocities, seconds)
 
     def _counts(self) -> tuple[object, ...]:
-        return self._key, self.simulation.tracker.moves, self.simulation.rigs.version
+        return self._key, self.simulation.transforms.moves, self.simulation.bodies.version
 
     def _has_same_motion(self) -> bool:
         """Tell that the game has given no body a velocity, a spin or a force since the last step."""
@@ -138,7 +139,7 @@ class Dynamics:
     def _send_all(self, both: Floats) -> None:
         self._outgoing[self._slots] = both
         batch.set_space_bodies(self.simulation.space, _WRITTEN, self._writer)
-        self.columns.stale.array[self._rows] = self.simulation.tracker.is_stale = False
+        self.columns.stale.array[self._rows] = self.simulation.transforms.is_stale = False
 
     def _send_few(self, states: list[few.State], seconds: float) -> None:
         simulation = self.simulation
@@ -152,20 +153,20 @@ class Dynamics:
             _START.pack_into(sent, _START.size * slot, *state)
             stale[row] = False
         batch.set_space_bodies(simulation.space, _WRITTEN, self._writer)
-        simulation.tracker.is_stale = False
+        simulation.transforms.is_stale = False
 
     def _send_some(self, state: Floats, indices: list[int]) -> None:
         for index in indices:
-            body = self._rig(index).body
+            body = self._body(index).native
             angle, x, y, vx, vy, spin = state[index].tolist()
             body.angle, body.position, body.velocity, body.angular_velocity = angle, (x, y), (vx, vy), spin
 
-    def _rig(self, index: int) -> Rig:
-        return self.simulation.rigs.members[self.world.ids.view[self._indices[index]]].rig
+    def _body(self, index: int) -> Body:
+        return self.simulation.bodies.members[self.world.ids.view[self._indices[index]]].body
 
     def _find_bodies(self) -> None:
         world, columns = self.world, self.columns
-        key = self.simulation.rigs.bodies_version, world.layout
+        key = self.simulation.bodies.bodies_version, world.layout
         if key == self._key:
             return
         self._key = key
@@ -217,7 +218,7 @@ class Dynamics:
     def _halt(self, index: int, cause: str) -> None:
         row = self._indices[index]
         self.columns.velocity.array[row] = self.columns.angular_velocity.array[row] = 0
-        self.simulation.report(f"The body of {self._rig(index).entity} {cause}; it was stopped.")
+        self.simulation.report(f"The body of {self._body(index).entity} {cause}; it was stopped.")
 
     def _tuning(self, name: str, low: float, default: float) -> Floats | None:
         """Return a column of settings, or None if all are the default. Batches write there unchecked."""
@@ -226,7 +227,7 @@ class Dynamics:
         if not np.count_nonzero(values != default):
             return None
         for index in (~((values >= low) & (values <= checks.LIMIT))).nonzero()[0].tolist():
-            self.simulation.report(f"{self._rig(index).entity} cannot have the {name} {values[index]}.")
+            self.simulation.report(f"{self._body(index).entity} cannot have the {name} {values[index]}.")
             values[index] = column[self._indices[index]] = default
         return values
 
@@ -242,7 +243,7 @@ class Dynamics:
             state[:, _SPIN] *= _decay(seconds * angular)
         if (scale := self._tuning("gravity_scale", -checks.LIMIT, 1.0)) is not None:
             weight = gather(self.columns.mass.array, self._rows) * (scale - 1)
-            pushes[:, :2] += np.outer(weight, self.simulation.physics._gravity)
+            pushes[:, :2] += np.outer(weight, self.simulation.physics.gravity)
         if damping is None and angular is None and scale is None:
             self._plain_tuning = tuning
             return False
@@ -258,7 +259,7 @@ class Dynamics:
             return
         kicked = (change.max(axis=1) * seconds > few.SMALL_KICK) & (self._roles == DYNAMIC)
         for index in kicked.nonzero()[0].tolist():
-            body = self._rig(index).body
+            body = self._body(index).native
             contacts: list[tuple[pymunk.Vec2d, pymunk.Vec2d]] = []
             body.each_arbiter(_note_contact, contacts)
             if contacts:
@@ -288,7 +289,7 @@ class Dynamics:
             moved[:, 2] = (moved[:, 2] + 180) % 360 - 180
             moved[np.hypot(moved[:, 0], moved[:, 1]) > few.LONGEST_SHOVE] = 0
             for index in moved.any(axis=1).nonzero()[0].tolist():
-                if self._rig(others[index]).take_teleport():
+                if self._body(others[index]).take_teleport():
                     moved[index] = 0
             pose -= moved
             motion += moved / seconds
@@ -310,7 +311,7 @@ class Dynamics:
             for index in _unusable(result):
                 self._halt(index, "was thrown out of the world by its forces or joints")
                 pose[index], velocity[index], spin[index] = columns.pose.array[self._indices[index], :3], 0, 0
-                self.simulation.rigs.discard(self._rig(index))
+                self.simulation.bodies.discard(self._body(index))
         _pairs(columns.velocity.array)[rows] = _pairs(columns.solved.array)[rows] = _pairs(velocity)
         columns.angular_velocity.array[rows] = spin
         if world.child_count and np.count_nonzero(gather(world.parents.array, rows) >= 0):
@@ -328,9 +329,9 @@ class Dynamics:
         travel = pose - self.columns.pose.array[self._indices, :3]
         children = (~is_root & ((self._roles == DYNAMIC) | travel.any(axis=1))).nonzero()[0].tolist()
         for index in sorted(children, key=self._depth):
-            entity, target = self._rig(index).entity, pose[index]
+            entity, target = self._body(index).entity, pose[index]
             if self._roles[index] != DYNAMIC:  # it goes with its parent, and at its own velocity on top
-                target = self.simulation.tracker.world_pose(entity)[:3] + travel[index]
+                target = self.simulation.transforms.world_pose(entity)[:3] + travel[index]
             place_child(entity, *target.tolist())
 
     def _depth(self, index: int) -> int:

@@ -10,15 +10,20 @@ from numpy.typing import NDArray
 from tickwright.core.errors import suggest
 from tickwright.core.vec2 import Vec2, VecLike, new_tuple
 from tickwright.physics import checks
-from tickwright.physics.character import CharacterController, refuse_dynamic_character
-from tickwright.physics.setting import PhysicsComponent, Setting
-from tickwright.physics.space import Physics
+from tickwright.physics.characters.controller import CharacterController, refuse_dynamic_character
+from tickwright.physics.component import PhysicsComponent, Setting
+from tickwright.physics.space import physics_of
 from tickwright.state.declaration import State
+from tickwright.world.entity import (
+    Entity,
+    live_row,
+    row_of,
+    world_of,
+)
 
 if TYPE_CHECKING:
+    from tickwright.physics.bodies.parts import Body
     from tickwright.physics.columns import Columns
-    from tickwright.physics.parts import Rig
-    from tickwright.world.entity import Entity
     from tickwright.world.world import World
 
 Kind = Literal["dynamic", "kinematic", "static"]
@@ -83,7 +88,7 @@ class RigidBody(PhysicsComponent, icon="body"):
         """Pixels a second, in the world."""
         if self._attached_to is None:
             return Vec2(*self._values["velocity"])
-        view, row = self._columns.velocity.view, self._attached_to._live_row()
+        view, row = self._columns.velocity.view, live_row(self._attached_to)
         return new_tuple(Vec2, (view[2 * row], view[2 * row + 1]))
 
     @velocity.setter
@@ -131,11 +136,11 @@ class RigidBody(PhysicsComponent, icon="body"):
         force = checks.pair("The force", force)
         torque = self._leverage(force, point)
         if self.kind == "dynamic":
-            self._columns.force.array[self.entity._live_row()] += (*force, torque)
+            self._columns.force.array[live_row(self.entity)] += (*force, torque)
 
     def apply_torque(self, torque: float) -> None:
         """Turn a dynamic body clockwise during the next step. Torque is force times pixels of lever."""
-        torque, row = checks.number("The torque", torque), self.entity._live_row()
+        torque, row = checks.number("The torque", torque), live_row(self.entity)
         if self.kind == "dynamic":
             self._columns.force.view[3 * row + 2] += torque
 
@@ -146,30 +151,30 @@ class RigidBody(PhysicsComponent, icon="body"):
         if self.kind == "dynamic":
             self.velocity += impulse / self.mass
             if twist:
-                self.angular_velocity += math.degrees(twist / self._rig().body.moment)
+                self.angular_velocity += math.degrees(twist / self._body().native.moment)
 
     def _leverage(self, push: Vec2, point: VecLike | None) -> float:
-        self.entity._live_row()
+        live_row(self.entity)
         if point is None:
             return 0.0
         x, y = checks.pair("The point", point)
-        body = self._rig().body
+        body = self._body().native
         center = body.local_to_world(body.center_of_gravity)
         return (x - center.x) * push.y - (y - center.y) * push.x
 
-    def _rig(self) -> Rig:
-        return self.entity._world.subsystem(Physics)._ready().rigs.members[self.entity.id].rig
+    def _body(self) -> Body:
+        return physics_of(world_of(self.entity)).ready().bodies.members[self.entity.id].body
 
     def _read(self, name: str) -> float:
         if self._attached_to is None:
             return float(self._values[name])
-        return float(getattr(self._columns, name).view[self._attached_to._live_row()])
+        return float(getattr(self._columns, name).view[live_row(self._attached_to)])
 
     def _write(self, name: str, value: object) -> None:
         if self._attached_to is None:
             self._values[name] = value
         else:
-            getattr(self._columns, name).array[self._attached_to._live_row()] = value
+            getattr(self._columns, name).array[live_row(self._attached_to)] = value
 
     def _check(self, name: str, value: object) -> None:
         if (
@@ -182,14 +187,14 @@ class RigidBody(PhysicsComponent, icon="body"):
 
     def _changes(self, entity: Entity, name: str, value: object) -> None:
         if name == "kind":
-            entity._world.poses.rigid.view[entity._row] += (value != "static") - (self.kind != "static")
+            world_of(entity).poses.rigid.view[row_of(entity)] += (value != "static") - (self.kind != "static")
         super()._changes(entity, name, value)
 
     def _on_attached(self, entity: Entity) -> None:
         self._check("kind", self.kind)
-        self._columns: Columns = entity._world.subsystem(Physics)._columns
-        self._columns.is_body.view[entity._row] += 1
-        entity._world.poses.rigid.view[entity._row] += self.kind != "static"
+        self._columns: Columns = physics_of(world_of(entity)).columns
+        self._columns.is_body.view[row_of(entity)] += 1
+        world_of(entity).poses.rigid.view[row_of(entity)] += self.kind != "static"
         for name in _COLUMNS:
             self._write(name, self._values[name])
         super()._on_attached(entity)
@@ -198,9 +203,9 @@ class RigidBody(PhysicsComponent, icon="body"):
         self._values = {name: getattr(self, name) for name in _COLUMNS}
 
     def _on_detached(self, entity: Entity) -> None:
-        columns, row = self._columns, entity._row
+        columns, row = self._columns, row_of(entity)
         columns.is_body.view[row] -= 1
-        entity._world.poses.rigid.view[row] -= self.kind != "static"
+        world_of(entity).poses.rigid.view[row] -= self.kind != "static"
         columns.velocity.array[row] = columns.angular_velocity.array[row] = columns.force.array[row] = 0
         super()._on_detached(entity)
 
@@ -208,5 +213,5 @@ class RigidBody(PhysicsComponent, icon="body"):
     def _column_for_batch(cls, world: World, field: str) -> NDArray[Any]:
         if field not in _COLUMNS:
             raise KeyError(f"RigidBody has no column {field!r}; it has {', '.join(_COLUMNS)}.")
-        array: NDArray[Any] = getattr(world.subsystem(Physics)._columns, field).array
+        array: NDArray[Any] = getattr(physics_of(world).columns, field).array
         return array

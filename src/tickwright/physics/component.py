@@ -6,12 +6,18 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
 from tickwright.core.sealed import Sealed
-from tickwright.physics.space import Physics
+from tickwright.physics.space import physics_of
+from tickwright.physics.world import PhysicsWorld
 from tickwright.state.declaration import Attributes, DeclaredState
-from tickwright.world.component import ObjectComponent
+from tickwright.world.component import ObjectComponent, entity_of
+from tickwright.world.entity import (
+    Entity,
+    live_row,
+    world_of,
+)
 
 if TYPE_CHECKING:
-    from tickwright.world.entity import Entity
+    pass
 
 _Read = TypeVar("_Read")
 _Written = TypeVar("_Written")
@@ -23,17 +29,17 @@ class PhysicsComponent(ObjectComponent, Sealed):
     declared_state: ClassVar[DeclaredState] = (Attributes(private=None),)
 
     def _on_attached(self, entity: Entity) -> None:
-        self._announce(entity._world.subsystem(Physics), entity)
+        self._announce(physics_of(world_of(entity)), entity)
 
     def _on_detached(self, entity: Entity) -> None:
-        self._announce(entity._world.subsystem(Physics), entity)
+        self._announce(physics_of(world_of(entity)), entity)
 
-    def _announce(self, physics: Physics, entity: Entity) -> None:
-        physics._changed[entity.id] = entity
+    def _announce(self, physics: PhysicsWorld, entity: Entity) -> None:
+        physics.changed[entity.id] = entity
 
     def _changes(self, entity: Entity, name: str, value: object) -> None:
         """Hear that a setting is about to get another value."""
-        self._announce(entity._world.subsystem(Physics), entity)
+        self._announce(physics_of(world_of(entity)), entity)
 
     def _check(self, name: str, value: object) -> None:
         """Raise if a setting, good in itself, cannot be used here."""
@@ -58,9 +64,9 @@ class Setting(Generic[_Read, _Written]):
 
     def __set__(self, component: PhysicsComponent, value: _Written) -> None:
         checked = self._check(f"{type(component).__name__}.{self._name}", value)
-        values, entity = vars(component), component._attached_to
+        values, entity = vars(component), entity_of(component)
         if entity is not None:
-            entity._live_row()
+            live_row(entity)
         component._check(self._name, checked)
         if entity is not None and values[self._name] != checked:
             component._changes(entity, self._name, checked)

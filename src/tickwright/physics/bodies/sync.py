@@ -8,22 +8,26 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.physics import few
+from tickwright.physics.bodies import few
+from tickwright.physics.bodies.snapshot import Snapshot
 from tickwright.physics.columns import ATTACHED, CHARACTER, FARTHEST, STATIC
-from tickwright.physics.noted import Noted
 from tickwright.world.column import NO_ROWS, Rows, gather, rows_from
+from tickwright.world.entity import (
+    Entity,
+    placement_of,
+    row_of,
+)
 
 if TYPE_CHECKING:
     from tickwright.physics.simulation import Simulation
-    from tickwright.world.entity import Entity
 
 _ROUNDING = 1e-6
 _FINELY = 1e6
 """Within this distance, moving a body changes the places of its attachments by less than the rounding."""
 
 
-class Tracker:
-    """Keeps the rigs and the `pose` column up to date with the world."""
+class TransformSync:
+    """Keeps the bodies and the `pose` column up to date with the world."""
 
     def __init__(self, simulation: Simulation) -> None:
         self.simulation = simulation
@@ -42,36 +46,36 @@ class Tracker:
         self._owners: NDArray[np.intp] = np.empty(0, np.intp)
         self._span: slice | None = None
         """The rows whose bytes are compared first, unless they are mostly others'."""
-        self._noted: Noted | None = None
+        self._snapshot: Snapshot | None = None
         self._has_nested = False
         self._listening = bytearray()
 
     def sync(self) -> None:
         physics = self.physics
-        if physics._changed or self._version != self.world.version:
+        if physics.changed or self._version != self.world.version:
             self._restructure()
-        if self._noted is None:
+        if self._snapshot is None:
             if len(self._indices):
                 self._compare()
-        elif not (self._noted.is_current() or self._follow_few(self._noted)):
+        elif not (self._snapshot.is_current() or self._follow_few(self._snapshot)):
             self._compare()
-        if physics._changed_groups:
-            self.simulation.rigs.replace_groups()
+        if physics.changed_groups:
+            self.simulation.bodies.replace_groups()
 
     def index(self) -> None:
         """Tell pymunk where moved bodies are, for its queries. A step does that in bulk instead."""
         if self.is_stale:
             self.is_stale = False
-            stale, rigs = self.columns.stale, self.simulation.rigs
+            stale, bodies = self.columns.stale, self.simulation.bodies
             for row in self._indices[gather(stale.array, self._rows)].tolist():
                 stale.view[row] = False
-                rig = rigs.members[self.world.ids.view[row]].rig
-                x, y, angle = rig.pose()
-                if rig.role > STATIC:
-                    if rig.body.angle != (radians := math.radians(angle)):
-                        rig.body.angle = radians
-                    rig.body.position = x, y
-                    rigs.space.reindex_shapes_for_body(rig.body)
+                body = bodies.members[self.world.ids.view[row]].body
+                x, y, angle = body.pose()
+                if body.role > STATIC:
+                    if body.native.angle != (radians := math.radians(angle)):
+                        body.native.angle = radians
+                    body.native.position = x, y
+                    bodies.space.reindex_shapes_for_body(body.native)
 
     def accept(self) -> None:
         """Take what a step has written as known, unless it has also moved bodies through their parents."""
@@ -87,30 +91,30 @@ class Tracker:
                 self._version = -1
 
     def place(self, entity: Entity, x: float, y: float) -> None:
-        """Move a rig's entity to a point of the world, as physics and not as game code."""
-        world, row = self.world, entity._row
+        """Move a body's entity to a point of the world, as physics and not as game code."""
+        world, row = self.world, row_of(entity)
         self.columns.pose.view[5 * row], self.columns.pose.view[5 * row + 1] = x, y
         if world.parents.view[row] >= 0:
             place_child(entity, x, y)
             self.columns.pose.array[row, :2] = world.simulated(slice(row, row + 1)).positions[0]
             return
         world.xs[row], world.ys[row] = x, y
-        if self._noted is not None and not self._has_nested:
-            self._noted.note_position(row, x, y)
+        if self._snapshot is not None and not self._has_nested:
+            self._snapshot.note_position(row, x, y)
 
     def world_pose(self, entity: Entity) -> tuple[float, ...]:
         """Return x, y, rotation and scale in the world, after mending a transform that cannot be used."""
-        position, angle, scale = self.world.poses.of_row(entity._row, interpolated=False)
+        position, angle, scale = self.world.poses.of_row(row_of(entity), interpolated=False)
         pose = (*position, angle, *scale)
         if all(abs(value) <= FARTHEST for value in pose):
             return pose
         self._mend(entity)
-        position, angle, scale = self.world.poses.of_row(entity._row, interpolated=False)
+        position, angle, scale = self.world.poses.of_row(row_of(entity), interpolated=False)
         return tuple(min(max(value, -FARTHEST), FARTHEST) for value in (*position, angle, *scale))
 
     def shear(self, entity: Entity) -> float:
         """Return the shear that goes with `world_pose`, or 0 where it is only rounding or cannot be used."""
-        shear = 0.0 if entity.parent is None else entity._placement().shear
+        shear = 0.0 if entity.parent is None else placement_of(entity).shear
         return shear if 1e-9 < abs(shear) <= FARTHEST else 0.0
 
     def _mend(self, entity: Entity) -> None:
@@ -118,8 +122,8 @@ class Tracker:
         while culprit is not None:
             values = (*culprit.position, culprit.rotation, *culprit.scale)
             if not all(abs(value) <= FARTHEST for value in values):
-                is_known = culprit.parent is None and self.columns.role.view[culprit._row]
-                last = self.columns.pose.array[culprit._row].tolist() if is_known else (0, 0, 0, 1, 1)
+                is_known = culprit.parent is None and self.columns.role.view[row_of(culprit)]
+                last = self.columns.pose.array[row_of(culprit)].tolist() if is_known else (0, 0, 0, 1, 1)
                 good = [new if abs(new) <= FARTHEST else old for new, old in zip(values, last, strict=True)]
                 self.simulation.report(
                     f"{culprit} was given the position {values[:2]}, rotation {values[2]} and scale "
@@ -129,15 +133,15 @@ class Tracker:
                 culprit.teleport(*good[:2])
             culprit = culprit.parent
 
-    def _follow_few(self, noted: Noted) -> bool:
+    def _follow_few(self, snapshot: Snapshot) -> bool:
         """Follow a few bodies that were simply moved. Return False, with nothing done, for anything else."""
         world, columns, has_attached = self.world, self.columns, len(self._attached)
-        found = None if self._has_nested else noted.moved(or_turned=not has_attached)
+        found = None if self._has_nested else snapshot.moved(or_turned=not has_attached)
         if found is None or len(found) > 2 * few.LIMIT:
             return False
         moved, limit = [], _FINELY if has_attached else FARTHEST
         for index in found.tolist():
-            row = noted.start + index
+            row = snapshot.start + index
             if has_attached and world.parents.view[row] >= 0:
                 return False
             if (role := columns.role.view[row]) and world.kind_numbers.view[row]:
@@ -150,11 +154,11 @@ class Tracker:
             poses[5 * row], poses[5 * row + 1], poses[5 * row + 2] = x, y, angle
             columns.stale.view[row] = self.is_stale = True
         self.moves += bool(moved)
-        noted.note_all()
+        snapshot.note_all()
         return True
 
     def _restructure(self) -> None:
-        world, columns, changed = self.world, self.columns, self.physics._changed
+        world, columns, changed = self.world, self.columns, self.physics.changed
         rows = self._live_rows()
         owners = self._owner_rows(rows)
         is_heard = columns.listens.array[rows] | columns.listens.array[owners]
@@ -164,15 +168,15 @@ class Tracker:
         for row in rows[differs].tolist():
             changed[world.ids.view[row]] = world.entity_at(row)
         if changed:
-            self.physics._changed = {}
-            self.simulation.rigs.rebuild(changed)
+            self.physics.changed = {}
+            self.simulation.bodies.rebuild(changed)
             rows = self._live_rows()
             owners = self._owner_rows(rows)
         self._version = world.version
         self._indices, self._rows = rows, rows_from(rows)
         self._attached = (owners != rows).nonzero()[0]
         self._owners = np.searchsorted(rows, owners[self._attached])
-        self._noted, self._span, self._has_nested = None, None, False
+        self._snapshot, self._span, self._has_nested = None, None, False
         if len(rows):
             first, last = int(rows[0]), int(rows[-1])
             above = world.parents.array[rows]
@@ -216,10 +220,10 @@ class Tracker:
         self._copy_columns()
 
     def _copy_columns(self) -> None:
-        if self._noted is not None:
-            self._noted.note_all()
+        if self._snapshot is not None:
+            self._snapshot.note_all()
         elif self._span is not None:
-            self._noted = Noted(self.world, self._span)
+            self._snapshot = Snapshot(self.world, self._span)
 
     def _relate(self, now: NDArray[np.float64], known: NDArray[np.float64]) -> None:
         """Turn the poses of attached entities into ones relative to their bodies."""
@@ -233,7 +237,7 @@ class Tracker:
         now[self._attached] = np.where(np.abs(child - before) <= _ROUNDING, before, child)
 
     def _follow(self, now: NDArray[np.float64], differs: NDArray[Any]) -> None:
-        world, columns, rigs = self.world, self.columns, self.simulation.rigs
+        world, columns, bodies = self.world, self.columns, self.simulation.bodies
         moved = np.flatnonzero(differs.any(axis=1))
         rows, poses = self._indices[moved], now[moved]
         roles = columns.role.array[rows]
@@ -246,22 +250,22 @@ class Tracker:
             columns.stale.array[rows[~reshaped]] = self.is_stale = True
         for index in np.flatnonzero(reshaped).tolist():
             entity = world.entity_at(int(rows[index]))
-            rig = rigs.members[entity.id].rig
+            body = bodies.members[entity.id].body
             if is_bad[index]:
                 self._mend(entity)
             elif roles[index] == STATIC and has_stepped[index] and differs[moved[index], :3].any():
-                rigs.movable.add(entity.id)
-            self.physics._changed[entity.id] = entity
+                bodies.movable.add(entity.id)
+            self.physics.changed[entity.id] = entity
             if roles[index] != ATTACHED:
-                self.physics._changed.update({key: member.entity for key, member in rig.members.items()})
-        if self.physics._changed:
+                self.physics.changed.update({key: member.entity for key, member in body.members.items()})
+        if self.physics.changed:
             self._restructure()
 
 
 def place_child(entity: Entity, x: float, y: float, angle: float | None = None) -> None:
     """Give an entity that has a parent a place in the world."""
     assert entity.parent is not None
-    parent = entity.parent._placement()
+    parent = placement_of(entity.parent)
     if parent.scale.x and parent.scale.y:
         entity.position = parent.to_local((x, y))
     if angle is not None:

@@ -8,14 +8,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import pymunk
 
 from tickwright.core.vec2 import Vec2
+from tickwright.physics.bodies.parts import OVERLAP, WATCHED, Part
 from tickwright.physics.columns import CHARACTER
 from tickwright.physics.contacts import Contact
 from tickwright.physics.convex import Bounds, Point
-from tickwright.physics.parts import OVERLAP, WATCHED, Part
+from tickwright.world.component import entity_of
+from tickwright.world.entity import (
+    Entity,
+    row_of,
+)
 
 if TYPE_CHECKING:
     from tickwright.physics.simulation import Simulation
-    from tickwright.world.entity import Entity
 
 ONE_WAY_SLOPE = 0.5
 """A one-way collider blocks on faces that point up by at least this much: 60 degrees either way."""
@@ -60,7 +64,7 @@ class _Pair:
 
 
 def key_of(a: Part, b: Part) -> Key:
-    first, second = a.entity._id, b.entity._id
+    first, second = a.entity.id, b.entity.id
     return min(first, second), max(first, second), a.trigger or b.trigger
 
 
@@ -106,7 +110,7 @@ class Pairs:
         key = key_of(meeting.a, meeting.b)
         pair = self.entered.get(key) or self._new.get(key)
         if pair is None:
-            pair = self._new[key] = _Pair(meeting if meeting.a.entity._id == key[0] else meeting.flipped())
+            pair = self._new[key] = _Pair(meeting if meeting.a.entity.id == key[0] else meeting.flipped())
             self._loose.add(key)
         return pair
 
@@ -121,7 +125,7 @@ class Pairs:
         """Yield the parts that touch one, of those that `near` finds in a box and on some layers."""
         left, top, right, bottom = part.placed().bounds()
         for other in near((left - NEAR, top - NEAR, right + NEAR, bottom + NEAR), part.mask):
-            if in_contact(part, other) and not part.rig.is_joined_to(other.rig):
+            if in_contact(part, other) and not part.body.is_joined_to(other.body):
                 yield other
 
     def deliver(self) -> None:
@@ -129,7 +133,7 @@ class Pairs:
         self.crossed, self._crossing = list(self._crossing.values()), {}
         exits = []
         if self._loose:
-            self.simulation.tracker.index()
+            self.simulation.transforms.index()
             for key in sorted(self._loose - self._confirmed):
                 if key in self.entered and not self._still_touch(key, self.entered[key]):
                     self._loose.discard(key)
@@ -155,12 +159,12 @@ class Pairs:
     def _take_enters(self) -> dict[Key, _Pair]:
         """Return the new pairs, but for those that wait a step because a script has yet to start."""
         scripts = self.simulation.world.scene._scripts
-        unready = {record.script._attached_to for record in (*scripts._new, *scripts._unstarted)}
+        unready = {entity_of(record.script) for record in (*scripts._new, *scripts._unstarted)}
         found, self._new = self._new, {}
         for key, pair in list(found.items()) if unready else ():
             a, b = pair.meeting.a, pair.meeting.b
             if not pair.has_waited and not unready.isdisjoint(
-                (a.entity, b.entity, a.rig.entity, b.rig.entity)
+                (a.entity, b.entity, a.body.entity, b.body.entity)
             ):
                 pair.has_waited = True
                 self._new[key] = found.pop(key)
@@ -173,13 +177,13 @@ class Pairs:
         is_solid = not (a.trigger or b.trigger)
         if other.collision_type == WATCHED and a.serial > b.serial:
             return  # this is called for each of the two
-        if is_solid and max(a.rig.role, b.rig.role) == CHARACTER:
+        if is_solid and max(a.body.role, b.body.role) == CHARACTER:
             return  # characters report what stops them
         found = arbiter.contact_point_set
         nx, ny = 0.0 - found.normal.x, 0.0 - found.normal.y
         points = [(point.point_a + point.point_b) / 2 for point in found.points]
         point = (points[0] + points[-1]) / 2
-        closing = b.rig.body.velocity_at_world_point(point) - a.rig.body.velocity_at_world_point(point)
+        closing = b.body.native.velocity_at_world_point(point) - a.body.native.velocity_at_world_point(point)
         speed, seconds = max(closing.x * nx + closing.y * ny, 0.0), space.current_time_step
         if is_solid and (a.one_way or b.one_way):
             depth = -min(point.distance for point in found.points)
@@ -206,14 +210,14 @@ class Pairs:
 
     def _still_touch(self, key: Key, pair: _Pair) -> bool:
         a, b = pair.latest
-        if a.shape and b.shape and in_contact(a, b) and not a.rig.is_joined_to(b.rig):
+        if a.shape and b.shape and in_contact(a, b) and not a.body.is_joined_to(b.body):
             return True
-        members = self.simulation.rigs.members
+        members = self.simulation.bodies.members
         if key[0] not in members or key[1] not in members:
             return False
         smaller = min(members[key[0]], members[key[1]], key=lambda m: sum(map(len, m.groups.values())))
         for part in list(smaller.parts()):
-            for other in self.neighbours(part, self.simulation.rigs.near):
+            for other in self.neighbours(part, self.simulation.bodies.near):
                 if key_of(part, other) == key:
                     pair.latest = part, other
                     return True
@@ -224,7 +228,7 @@ class Pairs:
         world, listens = self.simulation.world, self.simulation.columns.listens
         calls: list[tuple[Entity, str, object]] = []
         for side in (meeting, meeting.flipped()):
-            entity, owner, other = side.a.entity, side.a.rig.entity, side.b.entity
+            entity, owner, other = side.a.entity, side.a.body.entity, side.b.entity
             if side.is_trigger:
                 calls.append((entity, f"on_trigger_{event}", other))
             else:
@@ -235,7 +239,7 @@ class Pairs:
                 calls.append((entity, f"on_collision_{event}", contact))
             if owner is not entity and not side.a.trigger:
                 calls.append((owner, *calls[-1][1:]))
-        calls = [call for call in calls if call[0].is_alive and listens.view[call[0]._row]]
+        calls = [call for call in calls if call[0].is_alive and listens.view[row_of(call[0])]]
         held: list[Entity] = []
         try:
             for number, (entity, method, argument) in enumerate(calls, 1):

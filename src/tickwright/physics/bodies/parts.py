@@ -14,12 +14,16 @@ from tickwright.physics.columns import CHARACTER, DYNAMIC, STATIC, Columns
 from tickwright.physics.convex import Convex, Point
 from tickwright.physics.obstacle import Obstacle
 from tickwright.physics.terrain import Piece
+from tickwright.world.entity import (
+    Entity,
+    row_of,
+    teleports_of,
+)
 
 if TYPE_CHECKING:
+    from tickwright.physics.bodies.constraints import Connection
+    from tickwright.physics.characters.motor import Motor
     from tickwright.physics.colliders import Collider
-    from tickwright.physics.links import Link
-    from tickwright.physics.pilot import Pilot
-    from tickwright.world.entity import Entity
 
 WATCHED = 1
 """The collision type of shapes whose new contacts need Python: they are heard, one-way or bouncy."""
@@ -29,50 +33,52 @@ _CORNER_RADIUS = 1.0
 """Dynamic polygons are rounded by this, so that they do not catch on the seams of a floor."""
 
 
-class Rig:
+class Body:
     """One body, with every entity whose colliders belong to it. Static ones share a pymunk body."""
 
-    __slots__ = ("body", "columns", "entity", "links", "members", "pilot", "role", "teleports")
+    __slots__ = ("columns", "connections", "entity", "members", "motor", "native", "role", "teleports")
 
-    def __init__(self, entity: Entity, role: int, body: pymunk.Body, columns: Columns) -> None:
+    def __init__(self, entity: Entity, role: int, native: pymunk.Body, columns: Columns) -> None:
         self.entity = entity
         self.role = role
-        self.body = body
+        self.native = native
         self.columns = columns
         self.members: dict[int, Member] = {}
-        self.links: list[Link] = []
-        self.pilot: Pilot | None = None
-        self.teleports = entity._teleports()
+        self.connections: list[Connection] = []
+        self.motor: Motor | None = None
+        self.teleports = teleports_of(entity)
 
     def take_teleport(self) -> bool:
         """Tell whether its entity has teleported since this was last asked."""
-        if self.entity._extras is None or self.teleports == self.entity._teleports():
+        if self.teleports == teleports_of(self.entity):
             return False
-        self.teleports = self.entity._teleports()
+        self.teleports = teleports_of(self.entity)
         return True
 
     def pose(self) -> tuple[float, float, float]:
         """Return x, y and degrees in the world."""
-        view, at = self.columns.pose.view, 5 * self.entity._row
+        view, at = self.columns.pose.view, 5 * row_of(self.entity)
         return view[at], view[at + 1], 0.0 if self.role == CHARACTER else view[at + 2]
 
     def parts(self) -> Iterator[Part]:
         for member in self.members.values():
             yield from member.parts()
 
-    def is_joined_to(self, other: Rig) -> bool:
+    def is_joined_to(self, other: Body) -> bool:
         """Tell whether a joint makes the two pass through each other."""
-        return any(other in link.rigs and not link.joint.collide for link in self.links)
+        return any(
+            other in connection.bodies and not connection.joint.collide for connection in self.connections
+        )
 
 
 class Member:
-    """One entity's share of a rig. Its colliders' parts are the group `None`; a terrain adds others."""
+    """One entity's share of a body. Its colliders' parts are the group `None`; a terrain adds others."""
 
-    __slots__ = ("entity", "groups", "is_heard", "rig")
+    __slots__ = ("body", "entity", "groups", "is_heard")
 
-    def __init__(self, entity: Entity, rig: Rig, is_heard: bool) -> None:
+    def __init__(self, entity: Entity, body: Body, is_heard: bool) -> None:
         self.entity = entity
-        self.rig = rig
+        self.body = body
         self.is_heard = is_heard
         self.groups: dict[Hashable, list[Part]] = {}
 
@@ -85,6 +91,7 @@ class Part:
     """One convex piece of a collider. It never changes: a changed collider gets new parts."""
 
     __slots__ = (
+        "body",
         "bounce",
         "category",
         "collider",
@@ -95,7 +102,6 @@ class Part:
         "one_way",
         "order",
         "outline",
-        "rig",
         "serial",
         "shape",
         "simulated",
@@ -107,9 +113,9 @@ class Part:
     ) -> None:
         self.serial = serial
         self.entity = member.entity
-        self.order = member.entity._id, serial
+        self.order = member.entity.id, serial
         """Sorts parts, oldest entity first."""
-        self.rig = rig = member.rig
+        self.body = body = member.body
         self.is_heard = member.is_heard
         self.collider = None if isinstance(source, Piece) else source
         self.trigger = source.trigger
@@ -118,26 +124,26 @@ class Part:
         self.category = names.bit(source.layer)
         self.mask = names.mask(source.mask)
         self.outline = outline
-        """Scaled, and relative to the rig."""
+        """Scaled, and relative to the body."""
         self.simulated = outline
         """The same as pymunk has it."""
         if self.trigger:
             self.simulated = outline.inset(OVERLAP)
-        elif rig.role == DYNAMIC:
+        elif body.role == DYNAMIC:
             self.simulated = outline.rounded(_CORNER_RADIUS)
-        self.depth = 0.0 if rig.role == STATIC else outline.core_depth() + outline.radius
+        self.depth = 0.0 if body.role == STATIC else outline.core_depth() + outline.radius
         self.shape: pymunk.Shape | None = self._make_shape(source.friction)
 
     def _make_shape(self, friction: float) -> pymunk.Shape:
-        is_static, body = self.rig.role == STATIC, self.rig.body
-        points, radius = self.simulated.placed(*self.rig.pose()) if is_static else self.simulated
+        is_static, native = self.body.role == STATIC, self.body.native
+        points, radius = self.simulated.placed(*self.body.pose()) if is_static else self.simulated
         shape: pymunk.Shape
         if len(points) == 1:
-            shape = pymunk.Circle(body, radius, points[0])
+            shape = pymunk.Circle(native, radius, points[0])
         elif len(points) == 2:
-            shape = pymunk.Segment(body, points[0], points[1], radius)
+            shape = pymunk.Segment(native, points[0], points[1], radius)
         else:
-            shape = pymunk.Poly(body, points, radius=radius)
+            shape = pymunk.Poly(native, points, radius=radius)
         shape.friction = math.sqrt(friction)
         category = self.category | (layers.STATIC if is_static else 0)
         shape.filter = pymunk.ShapeFilter(0, category, self.mask | layers.QUERY)
@@ -150,19 +156,19 @@ class Part:
 
     def meets(self, other: Part) -> bool:
         """Tell whether layers and bodies let the two touch."""
-        return bool(self.category & other.mask and other.category & self.mask) and self.rig is not other.rig
+        return bool(self.category & other.mask and other.category & self.mask) and self.body is not other.body
 
     def placed(self) -> Convex:
         """Return the outline in the world."""
-        return self.outline.placed(*self.rig.pose())
+        return self.outline.placed(*self.body.pose())
 
     def obstacle_for(self, moving: Convex) -> Obstacle:
-        x, y, angle = self.rig.pose()
+        x, y, angle = self.body.pose()
         return Obstacle(moving, self.outline.placed(0, 0, angle) if angle else self.outline, x, y)
 
     def gap_to(self, other: Part) -> tuple[float, float, float]:
         """Return the distance between the two, negative if they overlap, and the direction from `other`."""
-        x, y, angle = self.rig.pose()
+        x, y, angle = self.body.pose()
         return other.obstacle_for(self.outline.placed(0, 0, angle)).gap(x, y)
 
 

@@ -6,14 +6,20 @@ from typing import TYPE_CHECKING, NoReturn
 
 from tickwright.core.vec2 import Vec2
 from tickwright.physics import checks
-from tickwright.physics.setting import PhysicsComponent, Setting
-from tickwright.physics.space import Physics
+from tickwright.physics.component import PhysicsComponent, Setting
+from tickwright.physics.space import physics_of
+from tickwright.physics.world import PhysicsWorld
 from tickwright.state.declaration import State
+from tickwright.world.entity import (
+    Entity,
+    live_row,
+    row_of,
+    world_of,
+)
 
 if TYPE_CHECKING:
-    from tickwright.physics.pilot import Pilot
-    from tickwright.physics.walker import Touch
-    from tickwright.world.entity import Entity
+    from tickwright.physics.characters.motor import Motor
+    from tickwright.physics.characters.walker import Touch
 
 
 def _slope(name: str, value: float) -> float:
@@ -37,7 +43,7 @@ class CharacterController(PhysicsComponent, icon="character"):
 
     _is_one_per_entity = True
     _interpolates = True
-    _pilot: Pilot | None = None
+    _motor: Motor | None = None
 
     max_slope = Setting(_slope)
     step_height = Setting(checks.amount)
@@ -74,17 +80,17 @@ class CharacterController(PhysicsComponent, icon="character"):
     @property
     def is_on_wall(self) -> bool:
         """A wall or a steep slope stopped its last sideways move, and it still touches that."""
-        return self._pilot is not None and self._pilot.walker.wall is not None
+        return self._motor is not None and self._motor.walker.wall is not None
 
     @property
     def is_on_ceiling(self) -> bool:
         """A ceiling stopped its last move up or down, and it still touches that."""
-        return self._pilot is not None and self._pilot.walker.ceiling is not None
+        return self._motor is not None and self._motor.walker.ceiling is not None
 
     @property
     def is_crushed(self) -> bool:
         """Something solid has moved into it, and it has nowhere to go."""
-        return self._pilot is not None and self._pilot.is_crushed
+        return self._motor is not None and self._motor.is_crushed
 
     @property
     def ground(self) -> Entity | None:
@@ -101,36 +107,36 @@ class CharacterController(PhysicsComponent, icon="character"):
     @property
     def wall_normal(self) -> Vec2:
         """The direction away from the wall; zero unless `is_on_wall`."""
-        touch = self._pilot.walker.wall if self._pilot else None
+        touch = self._motor.walker.wall if self._motor else None
         return Vec2(touch.nx, touch.ny) if touch else Vec2()
 
     def _ground(self) -> Touch | None:
-        touch = self._pilot.walker.ground if self._pilot else None
+        touch = self._motor.walker.ground if self._motor else None
         return touch if touch and touch.block.part.entity.is_alive else None
 
-    def _ready(self) -> Pilot:
+    def _ready(self) -> Motor:
         entity = self.entity
-        entity._live_row()
-        entity._world.subsystem(Physics)._ready()
-        assert self._pilot is not None
-        return self._pilot
+        live_row(entity)
+        physics_of(world_of(entity)).ready()
+        assert self._motor is not None
+        return self._motor
 
-    def _announce(self, physics: Physics, entity: Entity) -> None:
+    def _announce(self, physics: PhysicsWorld, entity: Entity) -> None:
         """Its settings are read at each move, so changing one rebuilds nothing."""
 
     def _on_attached(self, entity: Entity) -> None:
-        from tickwright.physics.body import RigidBody
+        from tickwright.physics.bodies.rigid_body import RigidBody
 
         if entity.has(RigidBody) and entity.get(RigidBody).kind == "dynamic":
             refuse_dynamic_character(entity)
         self._count(entity, 1)
 
     def _on_detached(self, entity: Entity) -> None:
-        self._pilot = None
+        self._motor = None
         self._count(entity, -1)
 
     def _count(self, entity: Entity, change: int) -> None:
-        physics = entity._world.subsystem(Physics)
-        physics._columns.is_body.view[entity._row] += change
-        entity._world.poses.rigid.view[entity._row] += change
-        physics._changed[entity.id] = entity
+        physics = physics_of(world_of(entity))
+        physics.columns.is_body.view[row_of(entity)] += change
+        world_of(entity).poses.rigid.view[row_of(entity)] += change
+        physics.changed[entity.id] = entity

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from tickwright.world.world import World
 
 
-class Noted:
+class Snapshot:
     """The transforms of a span of rows as they were last noted.
 
     It keeps views of the world's columns, so it is of use only until the world's `version` changes.

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import pymunk
 
+from tickwright.physics.bodies.parts import Body, Member, Part, release
 from tickwright.physics.columns import STATIC
-from tickwright.physics.parts import Member, Part, Rig, release
 
 if TYPE_CHECKING:
     from tickwright.physics.simulation import Simulation
@@ -30,14 +30,14 @@ class Preview:
 
     def can_show(self, entity: Entity) -> bool:
         """Tell whether a terrain is still and unscaled, as a map makes it."""
-        member = self.simulation.rigs.members.get(entity.id)
-        is_own = member is not None and member.rig.entity is entity and member.rig.role == STATIC
+        member = self.simulation.bodies.members.get(entity.id)
+        is_own = member is not None and member.body.entity is entity and member.body.role == STATIC
         return is_own and entity.parent is None and entity.scale == (1, 1)
 
     def show(self, entity: Entity, key: Hashable, pieces: Iterable[Piece]) -> None:
         """Let queries see a group of pieces that a terrain will be given later."""
-        rig = Rig(entity, STATIC, self.space.static_body, self.simulation.columns)
-        member, names = Member(entity, rig, False), self.simulation.physics._layers
+        body = Body(entity, STATIC, self.space.static_body, self.simulation.columns)
+        member, names = Member(entity, body, False), self.simulation.physics.layers
         # Serials break ties, so they follow from the shapes and not from who asked first.
         parts = self.groups[entity.id, key] = [
             Part(hash(outline), member, piece, outline, names)

@@ -12,18 +12,23 @@ from typing import TYPE_CHECKING
 import pymunk
 
 from tickwright.physics import layers
-from tickwright.physics.body import RigidBody
-from tickwright.physics.character import CharacterController
+from tickwright.physics.bodies.parts import Body, Member, Part, release, to_local
+from tickwright.physics.bodies.rigid_body import RigidBody
+from tickwright.physics.characters.controller import CharacterController
+from tickwright.physics.characters.motor import Motor
 from tickwright.physics.colliders import Collider
 from tickwright.physics.columns import ATTACHED, CHARACTER, DYNAMIC, KINEMATIC, MOVER, NONE, STATIC
 from tickwright.physics.convex import Bounds, Convex
-from tickwright.physics.parts import Member, Part, Rig, release, to_local
-from tickwright.physics.pilot import Pilot
 from tickwright.physics.terrain import Piece, Terrain
+from tickwright.world.component import entity_of
+from tickwright.world.entity import (
+    Entity,
+    row_of,
+    watchers_of,
+)
 
 if TYPE_CHECKING:
     from tickwright.physics.simulation import Simulation
-    from tickwright.world.entity import Entity
 
 _ROLES = {"dynamic": DYNAMIC, "kinematic": KINEMATIC, "static": STATIC}
 _SMALLEST = 1e-3
@@ -34,15 +39,15 @@ _BARE_RADIUS = 8.0
 """A body with no solid collider turns like a disc of this radius."""
 
 
-class Rigs:
-    """Every rig of a scene. All is done in order of entity ids, since pymunk's results follow the order."""
+class Bodies:
+    """Every body of a scene. All is done in order of entity ids, since pymunk's results follow the order."""
 
     def __init__(self, simulation: Simulation) -> None:
         self.simulation = simulation
         self.space = simulation.space
         self.columns = simulation.columns
         self.members: dict[int, Member] = {}
-        self.characters: dict[int, Rig] = {}
+        self.characters: dict[int, Body] = {}
         self.movable: set[int] = set()
         """The ids of static entities that have been moved, or hold a joint, and so need their own body."""
         self.static_parts: dict[int, Part] = {}
@@ -77,24 +82,24 @@ class Rigs:
     def load(self, bounds: Bounds) -> None:
         """Let large maps add their pieces in a region."""
         physics = self.simulation.physics
-        if physics._streams:
-            for stream in tuple(physics._streams):
+        if physics.streams:
+            for stream in tuple(physics.streams):
                 stream(*bounds)
-            if physics._changed_groups:
+            if physics.changed_groups:
                 self.replace_groups()
 
     def rebuild(self, changed: dict[int, Entity]) -> None:
-        """Make the rigs of some entities agree with their components."""
-        rigs: dict[int, Rig] = {}
+        """Make the bodies of some entities agree with their components."""
+        bodies: dict[int, Body] = {}
         for number, entity in sorted(changed.items()):
             member = self.members.get(number)
-            if member is not None and member.rig.entity is entity and self._is_outdated(member.rig):
-                changed.update({key: other.entity for key, other in member.rig.members.items()})
-                self._drop_rig(member.rig)
-                rigs.pop(number, None)
+            if member is not None and member.body.entity is entity and self._is_outdated(member.body):
+                changed.update({key: other.entity for key, other in member.body.members.items()})
+                self._drop_body(member.body)
+                bodies.pop(number, None)
             elif member is not None:
                 self._drop_member(member)
-                rigs[member.rig.entity.id] = member.rig
+                bodies[member.body.entity.id] = member.body
             if not entity.is_alive:
                 self.movable.discard(number)
         owners = {
@@ -103,28 +108,28 @@ class Rigs:
         for number in sorted(owners, key=lambda number: owners[number].id != number):
             entity, owner = changed[number], owners[number]
             if owner is not entity:
-                rig = self.members[owner.id].rig
+                body = self.members[owner.id].body
             elif role := self._role(entity):
-                rig = rigs.get(number) or self._make_rig(entity, role)
+                body = bodies.get(number) or self._make_body(entity, role)
             else:
                 continue
             if owner is entity or entity.has(Collider) or entity.has(Terrain) or number in self.movable:
-                self._add_member(entity, rig)
-                rigs[rig.entity.id] = rig
-        for number, rig in rigs.items():
-            if number in rig.members:
-                self._weigh(rig)
+                self._add_member(entity, body)
+                bodies[body.entity.id] = body
+        for number, body in bodies.items():
+            if number in body.members:
+                self._weigh(body)
         self._add_shapes()
 
     def replace_groups(self) -> None:
         """Apply the changes made with `Terrain.set`."""
-        changed = self.simulation.physics._changed_groups
+        changed = self.simulation.physics.changed_groups
         for (number, key), terrain in changed.items():
             member = self.members.get(number)
-            if member is not None and terrain._attached_to is member.entity:
+            if member is not None and entity_of(terrain) is member.entity:
                 self._drop_parts(member.groups.pop((key,), ()))
                 self._add_pieces(member, key, terrain._groups.get(key, ()))
-                self._weigh(member.rig)
+                self._weigh(member.body)
         changed.clear()
         self._add_shapes()
 
@@ -132,41 +137,41 @@ class Rigs:
         """Give a body to an entity that a joint is tied to. It may have no component to tell of its end."""
         self.movable.add(entity.id)
         self._note(entity)
-        entity._more().watchers[self] = functools.partial(self._note, entity)
+        watchers_of(entity)[self] = functools.partial(self._note, entity)
 
     def _note(self, entity: Entity) -> None:
-        self.simulation.physics._changed[entity.id] = entity
+        self.simulation.physics.changed[entity.id] = entity
 
-    def discard(self, rig: Rig) -> None:
-        """Have a rig built anew, so that nothing is left of a step that went wrong."""
-        self._spoiled.add(rig.entity.id)
-        self._note(rig.entity)
+    def discard(self, body: Body) -> None:
+        """Have a body built anew, so that nothing is left of a step that went wrong."""
+        self._spoiled.add(body.entity.id)
+        self._note(body.entity)
 
     def close(self) -> None:
         for member in list(self.members.values()):
-            if member.rig.entity is member.entity:
-                self._drop_rig(member.rig)
+            if member.body.entity is member.entity:
+                self._drop_body(member.body)
 
     def _add_shapes(self) -> None:
         """Chipmunk never balances its tree, and a row of tiles added in order would make it a list."""
         parts, self._unadded = self._unadded, []
-        parts.sort(key=lambda part: part.serial * _GOLDEN % 1 if part.rig.role == STATIC else 1)
+        parts.sort(key=lambda part: part.serial * _GOLDEN % 1 if part.body.role == STATIC else 1)
         self.space.add(*[part.shape for part in parts if part.shape is not None])
 
-    def _is_outdated(self, rig: Rig) -> bool:
-        # Static shapes are made in the world's coordinates, so children's follow from where the rig is.
-        is_spoiled = rig.entity.id in self._spoiled or (rig.role == STATIC and len(rig.members) > 1)
-        self._spoiled.discard(rig.entity.id)
-        return is_spoiled or self._role(rig.entity) != rig.role
+    def _is_outdated(self, body: Body) -> bool:
+        # Static shapes are made in the world's coordinates, so children's follow from where the body is.
+        is_spoiled = body.entity.id in self._spoiled or (body.role == STATIC and len(body.members) > 1)
+        self._spoiled.discard(body.entity.id)
+        return is_spoiled or self._role(body.entity) != body.role
 
     def _owner(self, entity: Entity) -> Entity:
         ancestor: Entity | None = entity
-        while ancestor is not None and not self.columns.is_body.view[ancestor._row]:
+        while ancestor is not None and not self.columns.is_body.view[row_of(ancestor)]:
             ancestor = ancestor.parent
         return ancestor or entity
 
     def _role(self, entity: Entity) -> int:
-        """Return the role of an entity's own rig, or NONE if it should not have one."""
+        """Return the role of an entity's own body, or NONE if it should not have one."""
         if not entity.is_alive or self._owner(entity) is not entity:
             return NONE
         if entity.has(CharacterController):
@@ -176,46 +181,46 @@ class Rigs:
             return MOVER
         return role or (STATIC if entity.has(Collider) or entity.has(Terrain) else NONE)
 
-    def _make_rig(self, entity: Entity, role: int) -> Rig:
+    def _make_body(self, entity: Entity, role: int) -> Body:
         if role == STATIC:
-            return Rig(entity, role, self.space.static_body, self.columns)
-        body = pymunk.Body(1, 1) if role == DYNAMIC else pymunk.Body(body_type=pymunk.Body.KINEMATIC)
-        self.space.add(body)
-        self.columns.handle.view[entity._row] = body.id
+            return Body(entity, role, self.space.static_body, self.columns)
+        native = pymunk.Body(1, 1) if role == DYNAMIC else pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+        self.space.add(native)
+        self.columns.handle.view[row_of(entity)] = native.id
         self.bodies_version += 1
-        return Rig(entity, role, body, self.columns)
+        return Body(entity, role, native, self.columns)
 
-    def _drop_rig(self, rig: Rig) -> None:
-        for link in list(rig.links):
-            self.simulation.links.loosen(link)
-        for member in list(rig.members.values()):
+    def _drop_body(self, body: Body) -> None:
+        for connection in list(body.connections):
+            self.simulation.constraints.loosen(connection)
+        for member in list(body.members.values()):
             self._drop_member(member)
-        if rig.pilot is not None:
-            rig.pilot.close()
-            rig.pilot = None
-            del self.characters[rig.entity.id]
-        if rig.role != STATIC:
-            self.space.remove(rig.body)
-            release(rig.body)
+        if body.motor is not None:
+            body.motor.close()
+            body.motor = None
+            del self.characters[body.entity.id]
+        if body.role != STATIC:
+            self.space.remove(body.native)
+            release(body.native)
             self.bodies_version += 1
 
-    def _add_member(self, entity: Entity, rig: Rig) -> None:
-        columns, row = self.columns, entity._row
-        x, y, angle, *scale = self.simulation.tracker.world_pose(entity)
-        if rig.entity is entity:
+    def _add_member(self, entity: Entity, body: Body) -> None:
+        columns, row = self.columns, row_of(entity)
+        x, y, angle, *scale = self.simulation.transforms.world_pose(entity)
+        if body.entity is entity:
             columns.pose.array[row] = x, y, angle, *scale
-            columns.role.view[row] = rig.role
-            if rig.role != STATIC:
-                rig.body.angle = math.radians(rig.pose()[2])
-                rig.body.position = x, y
+            columns.role.view[row] = body.role
+            if body.role != STATIC:
+                body.native.angle = math.radians(body.pose()[2])
+                body.native.position = x, y
             self.fresh.append(entity)
         else:
-            frame = rig.pose()
+            frame = body.pose()
             columns.pose.array[row] = *to_local((x, y), *frame), angle - frame[2], *scale
             columns.role.view[row] = ATTACHED
-        is_heard = columns.listens.view[row] or columns.listens.view[rig.entity._row]
-        columns.owner.view[row], columns.heard.view[row] = rig.entity.id, is_heard
-        member = self.members[entity.id] = rig.members[entity.id] = Member(entity, rig, is_heard)
+        is_heard = columns.listens.view[row] or columns.listens.view[row_of(body.entity)]
+        columns.owner.view[row], columns.heard.view[row] = body.entity.id, is_heard
+        member = self.members[entity.id] = body.members[entity.id] = Member(entity, body, is_heard)
         parts = member.groups[None] = []
         for component in entity.components:
             if isinstance(component, Collider):
@@ -223,15 +228,15 @@ class Rigs:
                 parts += self._make_parts(member, component, outlines)
             elif isinstance(component, Terrain):
                 for key, pieces in component._groups.items():
-                    self.simulation.physics._changed_groups.pop((entity.id, key), None)
+                    self.simulation.physics.changed_groups.pop((entity.id, key), None)
                     self._add_pieces(member, key, pieces)
 
     def _drop_member(self, member: Member) -> None:
         self._drop_parts(member.parts())
         member.groups.clear()
-        del self.members[member.entity.id], member.rig.members[member.entity.id]
+        del self.members[member.entity.id], member.body.members[member.entity.id]
         if member.entity.is_alive:
-            self.columns.role.view[member.entity._row] = NONE
+            self.columns.role.view[row_of(member.entity)] = NONE
 
     def _add_pieces(self, member: Member, key: Hashable, pieces: Sequence[Piece]) -> None:
         for piece in pieces:
@@ -241,9 +246,9 @@ class Rigs:
                 _chain([part.shape for part in parts if isinstance(part.shape, pymunk.Segment)])
 
     def _make_parts(self, member: Member, source: Collider | Piece, outlines: Iterable[Convex]) -> list[Part]:
-        row, rig = member.entity._row, member.rig
+        row, body = row_of(member.entity), member.body
         x, y, angle, scale_x, scale_y = self.columns.pose.view[5 * row : 5 * row + 5]
-        shear = self.simulation.tracker.shear(member.entity)
+        shear = self.simulation.transforms.shear(member.entity)
         parts = []
         for outline in outlines:
             if scale_x != 1 or scale_y != 1 or shear:
@@ -253,12 +258,12 @@ class Rigs:
                 if (math.hypot(width, height) if is_line else min(width, height)) < _SMALLEST:
                     continue
                 outline = outline.scaled(scale_x, scale_y, shear)
-            if member.entity is not rig.entity:
+            if member.entity is not body.entity:
                 outline = outline.placed(x, y, angle)
-            part = Part(next(self._serials), member, source, outline, self.simulation.physics._layers)
+            part = Part(next(self._serials), member, source, outline, self.simulation.physics.layers)
             self._unadded.append(part)
             parts.append(part)
-            if rig.role == STATIC:
+            if body.role == STATIC:
                 self.static_parts[part.serial] = part
                 self.static_version += 1
         self.version += 1
@@ -275,11 +280,11 @@ class Rigs:
                 self.static_version += 1
         self.version += 1
 
-    def _weigh(self, rig: Rig) -> None:
-        """Work out what follows from all of a rig's parts together."""
-        if rig.role == STATIC:
+    def _weigh(self, body: Body) -> None:
+        """Work out what follows from all of a body's parts together."""
+        if body.role == STATIC:
             return
-        row, parts = rig.entity._row, list(rig.parts())
+        row, parts = row_of(body.entity), list(body.parts())
         solid = [part for part in parts if not part.trigger]
         self.columns.reach.array[row] = (
             min((part.depth for part in solid or parts), default=math.inf),
@@ -288,18 +293,18 @@ class Rigs:
                 default=0,
             ),
         )
-        if rig.role == CHARACTER:
-            if rig.pilot is None:
-                rig.pilot = Pilot(self.simulation, rig)
-                self.characters = dict(sorted({**self.characters, rig.entity.id: rig}.items()))
-            rig.pilot.fit(rig.entity.get(CharacterController), solid)
-        elif rig.role == DYNAMIC:
-            component = rig.entity.get(RigidBody)
+        if body.role == CHARACTER:
+            if body.motor is None:
+                body.motor = Motor(self.simulation, body)
+                self.characters = dict(sorted({**self.characters, body.entity.id: body}.items()))
+            body.motor.fit(body.entity.get(CharacterController), solid)
+        elif body.role == DYNAMIC:
+            component = body.entity.get(RigidBody)
             center, spread = _balance(solid)
-            self.columns.mass.view[row] = rig.body.mass = component.mass
-            rig.body.moment = math.inf if component.fixed_rotation else component.mass * spread
-            rig.body.center_of_gravity = center
-            rig.body.position = rig.pose()[:2]
+            self.columns.mass.view[row] = body.native.mass = component.mass
+            body.native.moment = math.inf if component.fixed_rotation else component.mass * spread
+            body.native.center_of_gravity = center
+            body.native.position = body.pose()[:2]
 
 
 def _balance(parts: Sequence[Part]) -> tuple[tuple[float, float], float]:

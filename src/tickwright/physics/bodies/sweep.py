@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.physics import few, layers
+from tickwright.physics import layers
+from tickwright.physics.bodies import few
+from tickwright.physics.bodies.pairs import ONE_WAY_SLOPE, Meeting
 from tickwright.physics.columns import DYNAMIC
 from tickwright.physics.convex import meeting_point
 from tickwright.physics.obstacle import Entry, Obstacle
-from tickwright.physics.pairs import ONE_WAY_SLOPE, Meeting
 
 if TYPE_CHECKING:
-    from tickwright.physics.parts import Part, Rig
+    from tickwright.physics.bodies.parts import Body, Part
     from tickwright.physics.simulation import Simulation
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -48,7 +49,7 @@ class Sweep:
 
     def __init__(self, simulation: Simulation) -> None:
         self.simulation = simulation
-        self.rigs = simulation.rigs
+        self.bodies = simulation.bodies
         self._static_version = -1
         self._static_boxes: Floats = np.empty((0, 4))
         self._static_parts: list[Part] = []
@@ -73,11 +74,11 @@ class Sweep:
 
         Return the bodies that were held back.
         """
-        if rows is not self._rows or self._measured != self.rigs.version:
-            self._rows, self._measured = rows, self.rigs.version
+        if rows is not self._rows or self._measured != self.bodies.version:
+            self._rows, self._measured = rows, self.bodies.version
             self._reach = np.asfortranarray(self.simulation.columns.reach.array.take(rows, axis=0))
             self._safe = _SAFE * self._reach[:, 0]
-        is_streaming, reach = bool(self.simulation.physics._streams), self._reach
+        is_streaming, reach = bool(self.simulation.physics.streams), self._reach
         # Laid out by columns, so that each operation is a few long loops and not many short ones.
         motions = np.multiply(velocities.T, seconds, order="C").T
         squares = motions * motions
@@ -91,18 +92,18 @@ class Sweep:
         np.subtract(origins + np.minimum(motions, 0), reach[:, 1:], out=boxes[:, :2])
         np.add(origins + np.maximum(motions, 0), reach[:, 1:], out=boxes[:, 2:])
         for left, top, right, bottom in boxes.tolist() if is_streaming else ():
-            self.rigs.load((left, top, right, bottom))
+            self.bodies.load((left, top, right, bottom))
         self._starts, self._motions = starts, motions
         for index, part in self._static_pairs(swept, boxes):
             self._examine(index, -1, part)
         for index, other in self._moving_pairs(is_fast, boxes, reach):
-            for part in self._rig(other).parts():
+            for part in self._body(other).parts():
                 self._examine(index, other, part)
         return self._stop(roles, seconds)
 
     def are_slow(self, rows: list[int], states: list[few.State], seconds: float) -> bool:
         """Tell, for a few bodies, that `shorten` would have nothing to do."""
-        if self.simulation.physics._streams:
+        if self.simulation.physics.streams:
             return False
         columns = self.simulation.columns
         roles, reach = columns.role.view, columns.reach.view
@@ -113,19 +114,19 @@ class Sweep:
                 return False
         return True
 
-    def _rig(self, index: int) -> Rig:
-        return self.rigs.members[self.simulation.world.ids.view[self._rows[index]]].rig
+    def _body(self, index: int) -> Body:
+        return self.bodies.members[self.simulation.world.ids.view[self._rows[index]]].body
 
     def _static_pairs(self, swept: NDArray[np.intp], boxes: Floats) -> Iterator[tuple[int, Part]]:
-        rigs = self.rigs
-        if not rigs.static_parts:
+        bodies = self.bodies
+        if not bodies.static_parts:
             return
-        if len(swept) <= _FEW or len(rigs.static_parts) > 16 * len(swept):
-            is_bare = len(rigs.static_parts) <= _FEW and not self.simulation.physics._streams
+        if len(swept) <= _FEW or len(bodies.static_parts) > 16 * len(swept):
+            is_bare = len(bodies.static_parts) <= _FEW and not self.simulation.physics.streams
             walls = self._walls().tolist() if is_bare else None
             for index, box in zip(swept.tolist(), boxes[swept].tolist(), strict=True):
                 if walls is None or _meets_any(box, walls):
-                    yield from ((index, part) for part in rigs.near(box, layers.STATIC))
+                    yield from ((index, part) for part in bodies.near(box, layers.STATIC))
             return
         for indices, others in _overlaps(swept, boxes, self._walls()):
             for index, other in zip(indices.tolist(), others.tolist(), strict=True):
@@ -133,9 +134,12 @@ class Sweep:
 
     def _walls(self) -> Floats:
         """Return the box of each of `_static_parts`."""
-        rigs = self.rigs
-        if self._static_version != rigs.static_version:
-            self._static_version, self._static_parts = rigs.static_version, list(rigs.static_parts.values())
+        bodies = self.bodies
+        if self._static_version != bodies.static_version:
+            self._static_version, self._static_parts = (
+                bodies.static_version,
+                list(bodies.static_parts.values()),
+            )
             self._static_boxes = np.array([part.shape.bb for part in self._static_parts if part.shape])
         return self._static_boxes
 
@@ -159,19 +163,19 @@ class Sweep:
             yield from zip(a[keep].tolist(), b[keep].tolist(), strict=True)
 
     def _examine(self, index: int, other: int, fixed: Part) -> None:
-        rig = self._rig(index)
+        body = self._body(index)
         x, y = self._starts[index].tolist()
         dx, dy = self._motions[index].tolist()
-        other_x, other_y, other_angle = fixed.rig.pose()
+        other_x, other_y, other_angle = fixed.body.pose()
         other_dx = other_dy = 0.0
         if other >= 0:
             other_x, other_y = self._starts[other].tolist()
             other_dx, other_dy = self._motions[other].tolist()
         dx, dy = dx - other_dx, dy - other_dy
-        for part in rig.parts():
-            if not part.meets(fixed) or (rig.links and rig.is_joined_to(fixed.rig)):
+        for part in body.parts():
+            if not part.meets(fixed) or (body.connections and body.is_joined_to(fixed.body)):
                 continue
-            moving = part.simulated.placed(0, 0, rig.pose()[2])
+            moving = part.simulated.placed(0, 0, body.pose()[2])
             obstacle = Obstacle(moving, fixed.simulated.placed(0, 0, other_angle), other_x, other_y)
             is_trigger = part.trigger or fixed.trigger
             entry = obstacle.cast(x, y, dx, dy, 0.0 if is_trigger else min(_SINK, part.depth / 2))
@@ -183,7 +187,7 @@ class Sweep:
                 continue
             if part.one_way and entry.ny < ONE_WAY_SLOPE and not is_trigger:
                 continue
-            is_blocked = not is_trigger and DYNAMIC in (rig.role, fixed.rig.role)
+            is_blocked = not is_trigger and DYNAMIC in (body.role, fixed.body.role)
             if is_blocked and -(dx * entry.nx + dy * entry.ny) <= min(_CRISP, _SAFE * part.depth):
                 continue  # a glancing touch, which pymunk finds in time
             self._found.append(_Impact(max(entry.deep, 0.0), index, other, part, fixed, entry))
@@ -191,11 +195,11 @@ class Sweep:
     def _meeting(self, impact: _Impact, seconds: float) -> Meeting:
         _, at, nx, ny = impact.entry
         outlines, closing = [], 0.0
-        for body, part, sign in ((impact.body, impact.part, -1), (impact.other, impact.fixed, 1)):
-            x, y, angle = part.rig.pose()
-            if body >= 0:
-                x, y = (self._starts[body] + self._motions[body] * at).tolist()
-                closing += sign * float(self._motions[body, 0] * nx + self._motions[body, 1] * ny)
+        for each, part, sign in ((impact.body, impact.part, -1), (impact.other, impact.fixed, 1)):
+            x, y, angle = part.body.pose()
+            if each >= 0:
+                x, y = (self._starts[each] + self._motions[each] * at).tolist()
+                closing += sign * float(self._motions[each, 0] * nx + self._motions[each, 1] * ny)
             outlines.append(part.outline.placed(x, y, angle))
         point = meeting_point(outlines[0], outlines[1], nx, ny)
         return Meeting(impact.part, impact.fixed, point, nx, ny, closing / seconds)
@@ -205,34 +209,34 @@ class Sweep:
         stops: dict[int, float] = {}
         for impact in sorted(found, key=lambda item: item[:3]):
             when, index, other, part, fixed, entry = impact
-            dynamic = [body for body in (index, other) if body >= 0 and roles[body] == DYNAMIC]
+            dynamic = [each for each in (index, other) if each >= 0 and roles[each] == DYNAMIC]
             if part.trigger or fixed.trigger or not dynamic:
                 if when <= min(stops.get(index, 1.0), stops.get(other, 1.0)):
                     self.simulation.pairs.cross(self._meeting(impact, seconds))
                 continue
             pusher = other if index in dynamic else index
             carried = self._motions[pusher] if pusher >= 0 and pusher not in dynamic else 0.0
-            for body in dynamic:
-                if body not in stops:
-                    stops[body] = when
-                    lost = (self._motions[body] - carried) * (1 - when)
+            for each in dynamic:
+                if each not in stops:
+                    stops[each] = when
+                    lost = (self._motions[each] - carried) * (1 - when)
                     inward = np.multiply(entry[2:], lost[0] * entry.nx + lost[1] * entry.ny)
                     is_short = math.hypot(*lost) <= _SAFE * part.depth
                     if is_short or (other < 0 and self._can_slide(impact, lost, inward)):
                         lost = inward  # it goes on along the surface
-                    self._starts[body] -= lost
+                    self._starts[each] -= lost
         return list(stops)
 
     def _can_slide(self, impact: _Impact, lost: Floats, inward: Floats) -> bool:
         """Tell whether a body that meets a wall can spend the rest of its step along it, meeting no more."""
         part, fixed, goal = impact.part, impact.fixed, self._starts[impact.body] + self._motions[impact.body]
         (x0, y0), (x1, y1) = (goal - lost).tolist(), (goal - inward).tolist()
-        reach, own = float(self._reach[impact.body, 1]), list(part.rig.parts())
+        reach, own = float(self._reach[impact.body, 1]), list(part.body.parts())
         box = min(x0, x1) - reach, min(y0, y1) - reach, max(x0, x1) + reach, max(y0, y1) + reach
-        if any(near is not fixed and any(p.meets(near) for p in own) for near in self.rigs.near(box)):
+        if any(near is not fixed and any(p.meets(near) for p in own) for near in self.bodies.near(box)):
             return False
-        x, y, angle = fixed.rig.pose()
-        moving = part.simulated.placed(0, 0, part.rig.pose()[2])
+        x, y, angle = fixed.body.pose()
+        moving = part.simulated.placed(0, 0, part.body.pose()[2])
         gap, nx, ny = Obstacle(moving, fixed.simulated.placed(0, 0, angle), x, y).gap(x1, y1)
         return gap < 0 and nx * impact.entry.nx + ny * impact.entry.ny > _SAME_FACE
 

@@ -10,14 +10,14 @@ import pymunk
 
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.physics import checks
+from tickwright.physics.bodies.pairs import ONE_WAY_SLOPE
 from tickwright.physics.colliders import Collider
 from tickwright.physics.contacts import Hit
 from tickwright.physics.convex import Bounds, Convex, meeting_point
 from tickwright.physics.obstacle import GRAZE, Entry
-from tickwright.physics.pairs import ONE_WAY_SLOPE
 
 if TYPE_CHECKING:
-    from tickwright.physics.parts import Part
+    from tickwright.physics.bodies.parts import Part
     from tickwright.physics.simulation import Simulation
     from tickwright.world.entity import Entity
 
@@ -35,21 +35,23 @@ class Query:
     ) -> None:
         self.simulation = simulation
         self.layers = mask
-        self.mask = simulation.physics._layers.known(mask)
+        self.mask = simulation.physics.layers.known(mask)
         self.triggers = triggers
         self.ignore = ignore
 
     def ray(self, start: VecLike, end: VecLike) -> Iterator[Hit]:
         start, end = checks.pair("start", start), checks.pair("end", end)
-        motion, rigs = end - start, self.simulation.rigs
+        motion, bodies = end - start, self.simulation.bodies
         if not motion.length:
             return
         self._load(_swept((0, 0, 0, 0), start, end))
         # The line is made longer at both ends, so that surfaces on which it starts or ends are found.
         extra = motion.normalized() * _MARGIN
-        found = rigs.space.segment_query(start - extra, end + extra, _MARGIN, rigs.filter(self.mask))
+        found = bodies.space.segment_query(start - extra, end + extra, _MARGIN, bodies.filter(self.mask))
         if (preview := self.simulation.preview).groups:
-            found += preview.space.segment_query(start - extra, end + extra, _MARGIN, rigs.filter(self.mask))
+            found += preview.space.segment_query(
+                start - extra, end + extra, _MARGIN, bodies.filter(self.mask)
+            )
         candidates = [(info.alpha, info.shape.part) for info in found if self._sees(info.shape.part)]
         candidates.sort(key=lambda item: (item[0], item[1].serial))
         entries: list[tuple[float, int, Entry, Part]] = []
@@ -99,11 +101,13 @@ class Query:
         )
 
     def touching(self, entity: Entity) -> list[Entity]:
-        member, pairs = self.simulation.rigs.members.get(entity.id), self.simulation.pairs
+        member, pairs = self.simulation.bodies.members.get(entity.id), self.simulation.pairs
         if member is None:
             return []
         own = [
-            p for p in member.rig.parts() if p.entity is entity or (p.rig.entity is entity and not p.trigger)
+            p
+            for p in member.body.parts()
+            if p.entity is entity or (p.body.entity is entity and not p.trigger)
         ]
         met = [(part, other) for part in own for other in pairs.neighbours(part, self._around)]
         for a, b, *_ in pairs.crossed:
@@ -121,28 +125,28 @@ class Query:
 
     def _around(self, bounds: Bounds, mask: int | None = None) -> list[Part]:
         """Return the parts in a box, on some layers or else on the query's own, which loading may add to."""
-        rigs, preview = self.simulation.rigs, self.simulation.preview
+        bodies, preview = self.simulation.bodies, self.simulation.preview
         self._load(bounds)
         mask = self.mask if mask is None else mask
-        parts = rigs.loaded_near(bounds, mask)
+        parts = bodies.loaded_near(bounds, mask)
         if preview.groups:
-            parts += [shape.part for shape in preview.space.bb_query(pymunk.BB(*bounds), rigs.filter(mask))]
+            parts += [shape.part for shape in preview.space.bb_query(pymunk.BB(*bounds), bodies.filter(mask))]
             parts.sort(key=lambda part: part.order)
         return parts
 
     def _load(self, bounds: Bounds) -> None:
         physics = self.simulation.physics
-        physics._is_previewing = True
+        physics.is_previewing = True
         try:
-            self.simulation.rigs.load(bounds)
+            self.simulation.bodies.load(bounds)
         finally:
-            physics._is_previewing = False
-        if physics._streams:  # what has just come may be the first on its layer
-            self.mask = physics._layers.known(self.layers)
+            physics.is_previewing = False
+        if physics.streams:  # what has just come may be the first on its layer
+            self.mask = physics.layers.known(self.layers)
 
     def _sees(self, part: Part) -> bool:
         is_wanted = (self.triggers or not part.trigger) and part.entity.is_alive
-        return is_wanted and self.ignore not in (part.entity, part.rig.entity)
+        return is_wanted and self.ignore not in (part.entity, part.body.entity)
 
 
 def _blocks(part: Part, entry: Entry) -> bool:

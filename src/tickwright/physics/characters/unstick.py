@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 
+from tickwright.physics.characters.walker import TOUCH, Block, Walker
 from tickwright.physics.obstacle import GRAZE
-from tickwright.physics.walker import TOUCH, Block, Walker
 
 _ROUNDS = 8
 _SEARCH_RADII = (32.0, 256.0, 2048.0)

@@ -6,9 +6,13 @@ from typing import Any
 
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.physics import checks
-from tickwright.physics.setting import PhysicsComponent, Setting
-from tickwright.physics.space import Physics
-from tickwright.world.entity import Entity
+from tickwright.physics.component import PhysicsComponent, Setting
+from tickwright.physics.world import PhysicsWorld
+from tickwright.world.entity import (
+    Entity,
+    live_row,
+    world_of,
+)
 
 
 def _other(name: str, value: Entity | str | None) -> Entity | str | None:
@@ -51,8 +55,8 @@ class Joint(PhysicsComponent, icon="joint", group="Joints", abstract=True):
     def _check(self, name: str, value: Any) -> None:
         entity = self._attached_to
         if name == "other" and entity is not None and isinstance(value, Entity):
-            value._live_row()
-            if value is entity or value._world is not entity._world:
+            live_row(value)
+            if value is entity or world_of(value) is not world_of(entity):
                 raise ValueError(
                     f"{entity} can be joined only to another entity of its scene, not to {value}."
                 )
@@ -61,8 +65,8 @@ class Joint(PhysicsComponent, icon="joint", group="Joints", abstract=True):
         self._check("other", self.other)
         super()._on_attached(entity)
 
-    def _announce(self, physics: Physics, entity: Entity) -> None:
-        physics._changed_joints[id(self)] = self
+    def _announce(self, physics: PhysicsWorld, entity: Entity) -> None:
+        physics.changed_joints[id(self)] = self
 
 
 class HingeJoint(Joint):

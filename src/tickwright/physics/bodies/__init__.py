@@ -1,0 +1,1 @@
+"""Rigid bodies and joints, and the step that moves them."""

@@ -1,0 +1,1 @@
+"""Characters, which the game moves and the world stops."""

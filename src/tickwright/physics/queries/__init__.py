@@ -1,0 +1,1 @@
+"""Rays, points and shapes, asked of a scene."""

@@ -1,0 +1,64 @@
+"""The inside of a scene's physics, which its components and the engine's other features share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING
+
+from tickwright.core.vec2 import Vec2
+from tickwright.physics.columns import Columns
+from tickwright.physics.layers import Layers
+from tickwright.world.entity import Entity
+from tickwright.world.world import World
+
+if TYPE_CHECKING:
+    from tickwright.physics.bodies.joints import Joint
+    from tickwright.physics.simulation import Simulation
+    from tickwright.physics.terrain import Terrain
+
+
+class PhysicsWorld:
+    """The settings, the columns, and what has changed since the simulation last looked."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.gravity = Vec2(0.0, 980.0)
+        self.columns = Columns(world)
+        self.layers = Layers()
+        self.changed: dict[int, Entity] = {}
+        self.changed_groups: dict[tuple[int, Hashable], Terrain] = {}
+        self.changed_joints: dict[int, Joint] = {}
+        self.streams: list[Callable[[float, float, float, float], None]] = []
+        """Called with the bounds of each region before it is used, so that a large map can load it."""
+        self.is_previewing = False
+        """True while the streams are called for a query, which must leave the simulation as it is."""
+        self.simulation: Simulation | None = None
+
+    def loaded(self) -> Simulation:
+        """Return the simulation. The first call makes it, and imports pymunk."""
+        if self.simulation is None:
+            from tickwright.physics.simulation import Simulation
+
+            self.simulation = Simulation(self)
+        return self.simulation
+
+    def ready(self) -> Simulation:
+        """Return the simulation, brought up to date with the entities."""
+        self.world.verify_open("Using physics")
+        simulation = self.loaded()
+        simulation.transforms.sync()
+        simulation.transforms.index()
+        return simulation
+
+    def begin_step(self) -> None:
+        """Build what was spawned between steps, as a query would have, so that queries change nothing."""
+        if self.changed or self.changed_joints:
+            self.ready()
+
+    def close(self) -> None:
+        if self.simulation is not None:
+            self.simulation.close()
+        self.simulation = None
+        self.changed.clear()
+        self.changed_groups.clear()
+        self.changed_joints.clear()
