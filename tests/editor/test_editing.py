@@ -14,8 +14,8 @@ from tickwright.editor.model.parts import UNSET, Slot
 from tickwright.editor.model.replacement import ConflictError
 from tickwright.editor.model.session import EditSession
 from tickwright.editor.model.start_scene import set_start_scene
+from tickwright.fields.frozen import freeze
 from tickwright.files.jsonfile import read_json
-from tickwright.logic.frozen import freeze
 from tickwright.scene_files.model import ComponentData
 from tickwright.scene_files.reader import read_scene
 

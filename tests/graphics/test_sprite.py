@@ -86,11 +86,11 @@ def test_a_missing_image_leaves_nothing_changed(game):
 @pytest.mark.parametrize(
     ("wrong", "message"),
     [
-        ({"size": 5}, "Sprite.size is two numbers"),
-        ({"size": (1, float("nan"))}, "Sprite.size is two numbers"),
+        ({"size": 5}, "Sprite.size must be two numbers"),
+        ({"size": (1, float("nan"))}, "Sprite.size must be a number from"),
         ({"color": "redd"}, "Did you mean 'red'"),
         ({"layer": 1.5}, "whole number"),
-        ({"layer": 2**40}, "within"),
+        ({"layer": 2**40}, "to 1,000,000,000"),
         ({"blend": "additive"}, "'alpha' or 'add'"),
         ({"opacity": float("nan")}, "Sprite.opacity"),
         ({"image": (16, 16)}, "a path or a tw.Image"),

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tickwright.core.errors import ConfigError
-from tickwright.logic.frozen import freeze
+from tickwright.fields.frozen import freeze
 from tickwright.scene_files.model import ComponentData, EntityData, Override, SceneDocument
 from tickwright.scene_files.reader import parse_scene, read_scene
 from tickwright.scene_files.writer import dump_scene, write_scene

@@ -11,7 +11,7 @@ from support.game_folders import write_folder
 
 import tickwright as tw
 from tickwright.analyzer import check_folder
-from tickwright.logic.frozen import freeze, thaw
+from tickwright.fields.frozen import freeze, thaw
 from tickwright.reload.reloader import Reloader
 from tickwright.scene_files.reader import scene_from_data
 from tickwright.scene_files.rule_changes import ID, changes_between, tagged, untagged, with_changes

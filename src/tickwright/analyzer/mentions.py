@@ -16,10 +16,10 @@ from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.values import Activation, Text, path_of
 from tickwright.analyzer.visit import argument
 from tickwright.core.errors import ConfigError, suggest
+from tickwright.fields.declared import parameters_of
 from tickwright.input.binding import parse_key
 from tickwright.settings import FIELDS, Settings
 from tickwright.world.declaration import traits_of
-from tickwright.world.fields import parameters_of
 
 Kind: TypeAlias = Literal["asset", "scene", "prefab", "controller"]
 

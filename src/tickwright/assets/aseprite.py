@@ -11,7 +11,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from tickwright.assets.frame_names import Label, read_label
-from tickwright.assets.sheet_fields import Fields, plain
+from tickwright.assets.sheet_fields import SheetObject, plain
 from tickwright.core.errors import suggest
 
 MAX_SHOWN_FRAMES = 1_000_000
@@ -37,7 +37,7 @@ class Timeline(NamedTuple):
         return self.places[at][1] if at < len(self.places) else None
 
 
-def read_timeline(names: list[str], meta: Fields) -> Timeline:
+def read_timeline(names: list[str], meta: SheetObject) -> Timeline:
     """Tell the frames and the animations of a sheet whose entries have these names."""
     tags, tag_fields = _read_tags(meta)
     layers = {layer.text("name", ""): layer for layer in meta.objects("layers", "layer")}
@@ -65,10 +65,10 @@ def read_timeline(names: list[str], meta: Fields) -> Timeline:
     return Timeline(stacks, animations, sorted(places.items()))
 
 
-def _read_tags(meta: Fields) -> tuple[dict[str, range], dict[str, Fields]]:
+def _read_tags(meta: SheetObject) -> tuple[dict[str, range], dict[str, SheetObject]]:
     """Return each tag's frames in the sprite, and its fields. Of two with one name, the first counts."""
     tags: dict[str, range] = {}
-    tag_fields: dict[str, Fields] = {}
+    tag_fields: dict[str, SheetObject] = {}
     room = MAX_SHOWN_FRAMES
     for tag in meta.objects("frameTags", "tag"):
         name = tag.text("name")
@@ -83,11 +83,11 @@ def _read_tags(meta: Fields) -> tuple[dict[str, range], dict[str, Fields]]:
     return tags, tag_fields
 
 
-def _repeat(tag: Fields) -> int:
+def _repeat(tag: SheetObject) -> int:
     return tag.whole("repeat", 0, 65_535, 0)
 
 
-def _stacks(cels: list[Label], meta: Fields) -> list[list[int]]:
+def _stacks(cels: list[Label], meta: SheetObject) -> list[list[int]]:
     """Gather the entries that are layers of one frame. Without Split Layers each is a frame."""
     layers = {cel.layer for cel in cels}
     if None in layers or len(layers) < 2:
@@ -104,7 +104,7 @@ def _stacks(cels: list[Label], meta: Fields) -> list[list[int]]:
 
 
 def _sort_layers(
-    stacks: list[list[int]], cels: list[Label], layers: dict[str, Fields], numbers: dict[int, int]
+    stacks: list[list[int]], cels: list[Label], layers: dict[str, SheetObject], numbers: dict[int, int]
 ) -> None:
     """Put each stack in the order of the sprite's layers, in which a cel's z-index moves it up or down."""
     heights = {name: height for height, name in enumerate(layers)}
@@ -163,7 +163,7 @@ def _by_tag_names(labels: list[Label], tags: dict[str, range]) -> dict[str, _Pla
     return shown
 
 
-def _by_numbers(labels: list[Label], tags: dict[str, range], meta: Fields) -> _Places:
+def _by_numbers(labels: list[Label], tags: dict[str, range], meta: SheetObject) -> _Places:
     """Return the sprite's frames by the numbers in their names, or by their places if none is left out."""
     count = len(labels)
     places = {label.number: index for index, label in enumerate(labels) if label.number is not None}
@@ -188,7 +188,7 @@ def _by_numbers(labels: list[Label], tags: dict[str, range], meta: Fields) -> _P
 
 
 def _are_the_sprites(
-    numbers: list[int], tags: dict[str, range], meta: Fields, is_usual: bool, is_aseprite: bool
+    numbers: list[int], tags: dict[str, range], meta: SheetObject, is_usual: bool, is_aseprite: bool
 ) -> bool:
     """Tell whether the numbers in the names show that frames were left out, and which."""
     count, tagged, first, last = len(numbers), _frames_tagged(tags), numbers[0], numbers[-1]
@@ -207,7 +207,7 @@ def _are_the_sprites(
     return spans_the_tags or is_one_tag or (is_usual and (has_gaps or first > 0 or lacks_last))
 
 
-def _is_from_aseprite(meta: Fields) -> bool:
+def _is_from_aseprite(meta: SheetObject) -> bool:
     return any(app in str(meta.get("app")).lower() for app in ("aseprite", "libresprite"))
 
 
@@ -216,7 +216,7 @@ def _frames_tagged(tags: dict[str, range]) -> int:
     return max((tag.stop for tag in tags.values()), default=0)
 
 
-def _order(tag: Fields, frames: list[int], repeat: int) -> list[int]:
+def _order(tag: SheetObject, frames: list[int], repeat: int) -> list[int]:
     """Return one cycle of a tag, or all of its passes. As in Aseprite, each way of a ping-pong is a pass."""
     written = tag.text("direction", "forward")
     direction = plain(written)

@@ -17,7 +17,7 @@ def plain(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower()
 
 
-class Fields:
+class SheetObject:
     """One JSON object, whose keys may be in any letter case, and which knows its place for messages."""
 
     def __init__(self, source: Source, data: Any, place: str) -> None:
@@ -29,16 +29,16 @@ class Fields:
     def get(self, key: str) -> Any:
         return self._values.get(plain(key))
 
-    def object(self, key: str) -> Fields:
+    def object(self, key: str) -> SheetObject:
         if self.get(key) is None:
             raise self.source.error(f"{self.place} has no {key!r}")
-        return Fields(self.source, self.get(key), f"{key!r} of {self.place}")
+        return SheetObject(self.source, self.get(key), f"{key!r} of {self.place}")
 
-    def objects(self, key: str, each: str) -> list[Fields]:
+    def objects(self, key: str, each: str) -> list[SheetObject]:
         items = self.get(key) or []
         if not isinstance(items, list) or len(items) > MAX_FRAMES:
             raise self.source.error(f"{key!r} of {self.place} must be a list of at most {MAX_FRAMES:,}")
-        return [Fields(self.source, item, f"{each} {index}") for index, item in enumerate(items)]
+        return [SheetObject(self.source, item, f"{each} {index}") for index, item in enumerate(items)]
 
     def number(self, key: str, low: float, high: float, default: float | None = None) -> float:
         given = self.get(key)

@@ -13,7 +13,7 @@ from tickwright.assets.aseprite import Timeline, read_timeline
 from tickwright.assets.image import MAX_IMAGE_SIDE, Image
 from tickwright.assets.loader import Loader, Source, register
 from tickwright.assets.sheet import Animation, SpriteSheet
-from tickwright.assets.sheet_fields import MAX_FRAMES, Fields, plain
+from tickwright.assets.sheet_fields import MAX_FRAMES, SheetObject, plain
 from tickwright.core.errors import AssetError, suggest
 from tickwright.files.jsonfile import is_comment_key
 from tickwright.files.paths import locate
@@ -47,8 +47,8 @@ def _is_sheet(source: Source) -> bool:
 def _read(source: Source) -> SpriteSheet:
     if source.path.suffix.lower() != ".json" or not _is_sheet(source):
         raise source.error("is not a sprite sheet: that is JSON with 'frames', as Aseprite exports it")
-    root = Fields(source, source.read_json(), "the sheet")
-    meta = Fields(source, root.get("meta") or {}, "'meta'")
+    root = SheetObject(source, source.read_json(), "the sheet")
+    meta = SheetObject(source, root.get("meta") or {}, "'meta'")
     listed = _listed_frames(root, meta)
     names = [name for name, _, _ in listed]
     timeline = read_timeline(names, meta)
@@ -72,11 +72,11 @@ def _read(source: Source) -> SpriteSheet:
     return sheet
 
 
-def _listed_frames(root: Fields, meta: Fields) -> list[tuple[str, Fields, Image]]:
+def _listed_frames(root: SheetObject, meta: SheetObject) -> list[tuple[str, SheetObject, Image]]:
     """Return each frame's name, fields and image. Phaser 3's form has one entry of "textures" an image."""
     is_paged = root.get("frames") is None and root.get("textures")
     pages = [(page, page) for page in root.objects("textures", "texture")] if is_paged else [(root, meta)]
-    listed: list[tuple[str, Fields, Image]] = []
+    listed: list[tuple[str, SheetObject, Image]] = []
     for page, about in pages:
         frames = page.get("frames")
         if not isinstance(frames, dict | list) or not 0 < len(frames) <= MAX_FRAMES - len(listed):
@@ -86,7 +86,7 @@ def _listed_frames(root: Fields, meta: Fields) -> list[tuple[str, Fields, Image]
             named = [(fields.text("filename", str(index)), fields) for index, fields in numbered]
         else:
             names = _in_order([name for name in frames if _is_data(name, frames[name], dict)])
-            named = [(name, Fields(root.source, frames[name], f"frame {name!r}")) for name in names]
+            named = [(name, SheetObject(root.source, frames[name], f"frame {name!r}")) for name in names]
         image = root.source.load(image_path(root.source.path, about.text("image", "")), Image)
         listed += [(name, fields, image) for name, fields in named]
     if not listed:
@@ -135,7 +135,7 @@ class _Copier:
             )
 
 
-def _cel(fields: Fields, image: Image, copier: _Copier) -> Image:
+def _cel(fields: SheetObject, image: Image, copier: _Copier) -> Image:
     """Return the picture of one entry of "frames", as it was before it was trimmed, padded and turned."""
     box = fields.object("frame")
     (x, y), (width, height) = box.point(), box.size()
@@ -159,7 +159,7 @@ def _cel(fields: Fields, image: Image, copier: _Copier) -> Image:
     return frame if is_grid_cell else frame._untrimmed(offset, size)  # Split Grid gives the cell's place
 
 
-def _slice(fields: Fields, frames: list[Image], timeline: Timeline) -> Image | None:
+def _slice(fields: SheetObject, frames: list[Image], timeline: Timeline) -> Image | None:
     """Return what a slice's first key covers. A slice that leaves the canvas, as a hit box may, has none."""
     for key in fields.objects("keys", f"{fields.place}, key")[:1]:
         bounds = key.object("bounds")
@@ -171,7 +171,7 @@ def _slice(fields: Fields, frames: list[Image], timeline: Timeline) -> Image | N
 
 
 def _listed_animations(
-    root: Fields, names: list[str], timeline: Timeline
+    root: SheetObject, names: list[str], timeline: Timeline
 ) -> dict[str, tuple[list[int], bool]]:
     """Read TexturePacker's "animations", each a list of the names of its frames."""
     written = root.get("animations") or {}

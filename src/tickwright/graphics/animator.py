@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from tickwright.assets.sheet import SpriteSheet
 from tickwright.core.errors import Cancelled
 from tickwright.core.sealed import Sealed
+from tickwright.fields.checks import to_number
 from tickwright.graphics.playheads import Playheads, played
 from tickwright.graphics.sprite import Sprite
-from tickwright.graphics.values import to_number
 from tickwright.routines.waits import wait_until
 from tickwright.world.component import ObjectComponent
 

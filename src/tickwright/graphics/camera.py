@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from tickwright.core.rect import Rect, RectLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike, new_tuple
+from tickwright.fields.checks import to_length, to_number, to_positive, to_rect, to_vector
 from tickwright.frame.packet import CameraView
-from tickwright.graphics.values import to_length, to_number, to_positive, to_rect, to_vector
 from tickwright.world.entity import Entity
 
 if TYPE_CHECKING:

@@ -13,6 +13,7 @@ from tickwright.core.color import ColorLike, refuse_fractions_in
 from tickwright.core.rect import RectLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.fields.checks import to_amount, to_color, to_number, to_vector
 from tickwright.frame import packet
 from tickwright.frame.looks import FLIP_X, FLIP_Y, new_looks
 from tickwright.frame.text import measure
@@ -25,14 +26,10 @@ from tickwright.graphics.values import (
     faded,
     flags_of,
     to_align,
-    to_amount,
-    to_color,
     to_font,
     to_image,
     to_layer,
-    to_number,
     to_opacity,
-    to_vector,
 )
 from tickwright.world.batch_array import up_to_date
 

@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.fields import checks
+from tickwright.fields.checks import Checked
 from tickwright.frame import packet
 from tickwright.frame.looks import LOOK
-from tickwright.graphics import values
 from tickwright.graphics.placed import Placed, Roster
 from tickwright.graphics.sprite import Sprite
 from tickwright.graphics.sprite_store import SpriteStore
-from tickwright.graphics.values import WHITE, Checked
+from tickwright.graphics.values import WHITE
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
@@ -40,15 +41,15 @@ class Light(Placed[packet.Light], icon="light"):
     does not affect it. Each argument is an attribute that can be set and tweened.
     """
 
-    radius = Checked(values.to_amount)
-    color = Checked(values.to_color)
-    intensity = Checked(values.to_amount)
-    falloff = Checked(values.to_amount)
-    cone = Checked(values.to_amount)
-    direction = Checked(values.to_number)
-    shadows = Checked(values.to_flag)
-    depth = Checked(values.to_amount)
-    visible = Checked(values.to_flag)
+    radius = Checked(checks.to_amount)
+    color = Checked(checks.to_color)
+    intensity = Checked(checks.to_amount)
+    falloff = Checked(checks.to_amount)
+    cone = Checked(checks.to_amount)
+    direction = Checked(checks.to_number)
+    shadows = Checked(checks.to_truth)
+    depth = Checked(checks.to_amount)
+    visible = Checked(checks.to_truth)
 
     def __init__(
         self,
@@ -86,13 +87,13 @@ class Light(Placed[packet.Light], icon="light"):
 
 
 def _to_size(value: VecLike | None, name: str) -> Vec2 | None:
-    return None if value is None else values.to_vector(value, name)
+    return None if value is None else checks.to_vector(value, name)
 
 
 def _to_points(value: Sequence[VecLike] | None, name: str) -> tuple[Vec2, ...] | None:
     if value is not None and not 2 <= len(value) <= MAX_CASTER_POINTS:
         raise ValueError(f"{name} is 2 to {MAX_CASTER_POINTS} points, not {len(value)}")
-    return None if value is None else tuple(values.to_vector(point, f"each of {name}") for point in value)
+    return None if value is None else tuple(checks.to_vector(point, f"each of {name}") for point in value)
 
 
 class ShadowCaster(Placed[packet.Floats], icon="shadow"):
@@ -104,7 +105,7 @@ class ShadowCaster(Placed[packet.Floats], icon="shadow"):
 
     size = Checked(_to_size)
     points = Checked(_to_points)
-    enabled = Checked(values.to_flag)
+    enabled = Checked(checks.to_truth)
 
     def __init__(
         self, size: VecLike | None = None, *, points: Sequence[VecLike] | None = None, enabled: bool = True
@@ -165,7 +166,7 @@ class Lighting(Subsystem):
 
     @ambient.setter
     def ambient(self, color: ColorLike) -> None:
-        self._ambient = values.to_color(color)
+        self._ambient = checks.to_color(color)
 
     def on_draw(self, frame: Frame) -> None:
         if self._ambient[:3] == WHITE[:3]:

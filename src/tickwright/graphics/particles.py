@@ -14,10 +14,12 @@ from tickwright.assets.image import Image
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import VecLike
+from tickwright.fields import checks
+from tickwright.fields.checks import Checked
 from tickwright.graphics import values
 from tickwright.graphics.particle_pool import MAX_PARTICLES, RAMP_STEPS, ParticlePool
 from tickwright.graphics.pictures import find_image, source_of, trim_of, trimmed_axis
-from tickwright.graphics.values import Blend, Checked
+from tickwright.graphics.values import Blend
 from tickwright.world.component import ObjectComponent
 
 if TYPE_CHECKING:
@@ -32,8 +34,8 @@ _SHAPES: tuple[Shape, ...] = ("square", "circle", "soft")
 
 def _to_range(value: float | VecLike, name: str) -> float | tuple[float, float]:
     if isinstance(value, Real):
-        return values.to_number(value, name)
-    low, high = sorted(values.to_vector(value, f"{name}, if it is not one number,"))
+        return checks.to_number(value, name)
+    low, high = sorted(checks.to_vector(value, f"{name}, if it is not one number,"))
     return low, high
 
 
@@ -64,19 +66,19 @@ def _stops(value: Any, name: str) -> Sequence[Any]:
 
 def _to_sizes(value: float | Sequence[float], name: str) -> float | tuple[float, ...]:
     if isinstance(value, Real):
-        return values.to_amount(value, name)
-    return tuple(values.to_amount(stop, name) for stop in _stops(value, name))
+        return checks.to_amount(value, name)
+    return tuple(checks.to_amount(stop, name) for stop in _stops(value, name))
 
 
 def _to_colors(value: ColorLike | Sequence[ColorLike], name: str) -> Color | tuple[Color, ...]:
     given: Any = value
     if isinstance(given, str) or isinstance(_stops(given, name)[0], Real):
-        return values.to_color(given)
-    return tuple(map(values.to_color, given))
+        return checks.to_color(given)
+    return tuple(map(checks.to_color, given))
 
 
 def _to_shape(value: Shape, name: str) -> Shape:
-    return values.to_choice(value, name, _SHAPES)
+    return checks.to_choice(value, name, _SHAPES)
 
 
 @lru_cache(maxsize=256)
@@ -110,15 +112,15 @@ class ParticleEmitter(ObjectComponent, Sealed, icon="particles", assets={"image"
     the width of the `image`, or of the built-in `shape`.
     """
 
-    rate = Checked(values.to_amount)
+    rate = Checked(checks.to_amount)
     burst = Checked(_to_count)
     lifetime = Checked(_to_lifetime)
     speed = Checked(_to_range)
-    direction = Checked(values.to_number)
-    spread = Checked(values.to_amount)
-    area = Checked(values.to_vector)
-    gravity = Checked(values.to_vector)
-    drag = Checked(values.to_amount)
+    direction = Checked(checks.to_number)
+    spread = Checked(checks.to_amount)
+    area = Checked(checks.to_vector)
+    gravity = Checked(checks.to_vector)
+    drag = Checked(checks.to_amount)
     rotation = Checked(_to_range)
     spin = Checked(_to_range)
     size = Checked(_to_sizes)
@@ -128,9 +130,9 @@ class ParticleEmitter(ObjectComponent, Sealed, icon="particles", assets={"image"
     shape = Checked(_to_shape)
     blend = Checked(values.to_blend)
     layer = Checked(values.to_layer)
-    lit = Checked(values.to_flag)
-    screen = Checked(values.to_flag)
-    emitting = Checked(values.to_flag)
+    lit = Checked(checks.to_truth)
+    screen = Checked(checks.to_truth)
+    emitting = Checked(checks.to_truth)
 
     _slot = -1
 

@@ -13,6 +13,7 @@ from tickwright.core.color import Color, ColorLike
 from tickwright.core.rect import Rect, RectLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.fields.checks import to_color, to_rect, to_vector
 from tickwright.frame.looks import ADDITIVE, FLIP_X, FLIP_Y, HIDDEN, SCREEN, UNLIT, Y_SORT
 from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.style import (
@@ -27,16 +28,7 @@ from tickwright.graphics.style import (
     shared_styles,
     style_from,
 )
-from tickwright.graphics.values import (
-    Blend,
-    to_blend,
-    to_color,
-    to_image,
-    to_layer,
-    to_opacity,
-    to_rect,
-    to_vector,
-)
+from tickwright.graphics.values import Blend, to_blend, to_image, to_layer, to_opacity
 from tickwright.world.component import Component
 
 if TYPE_CHECKING:

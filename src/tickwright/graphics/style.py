@@ -11,16 +11,9 @@ from tickwright.assets.image import Image
 from tickwright.core.color import Color, is_nearly_black
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
+from tickwright.fields.checks import to_color, to_rect, to_vector
 from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, Y_SORT
-from tickwright.graphics.values import (
-    flags_of,
-    to_color,
-    to_image,
-    to_layer,
-    to_opacity,
-    to_rect,
-    to_vector,
-)
+from tickwright.graphics.values import flags_of, to_image, to_layer, to_opacity
 
 PLAIN_SIZE = Vec2(32.0, 32.0)
 

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from tickwright.assets.font import Font
 from tickwright.core.color import ColorLike
 from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.fields import checks
+from tickwright.fields.checks import Checked
 from tickwright.frame import packet
 from tickwright.frame.looks import Y_SORT
 from tickwright.frame.resources import FontData
@@ -18,7 +20,7 @@ from tickwright.graphics import values
 from tickwright.graphics.pictures import find_font
 from tickwright.graphics.placed import Placed, Roster
 from tickwright.graphics.sprite_store import SpriteStore
-from tickwright.graphics.values import Align, Blend, Checked
+from tickwright.graphics.values import Align, Blend
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
@@ -44,19 +46,19 @@ class Text(Placed[packet.Text], icon="text", assets={"font": "font"}):
 
     text = Checked(_to_text)
     font = Checked(values.to_font)
-    size = Checked(values.to_amount)
-    color = Checked(values.to_color)
+    size = Checked(checks.to_amount)
+    color = Checked(checks.to_color)
     opacity = Checked(values.to_opacity)
     align = Checked(values.to_align)
-    wrap = Checked(values.to_amount)
-    line_spacing = Checked(values.to_number)
-    pivot = Checked(values.to_vector)
+    wrap = Checked(checks.to_amount)
+    line_spacing = Checked(checks.to_number)
+    pivot = Checked(checks.to_vector)
     layer = Checked(values.to_layer)
-    y_sort = Checked(values.to_flag)
+    y_sort = Checked(checks.to_truth)
     blend = Checked(values.to_blend)
-    visible = Checked(values.to_flag)
-    lit = Checked(values.to_flag)
-    screen = Checked(values.to_flag)
+    visible = Checked(checks.to_truth)
+    lit = Checked(checks.to_truth)
+    screen = Checked(checks.to_truth)
 
     def __init__(
         self,

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from tickwright.core.errors import ConfigError, suggest
+from tickwright.fields.frozen import Frozen, freeze
 from tickwright.fields.kinds import fold, show
 from tickwright.logic.catalogue import describe, read_fields
-from tickwright.logic.frozen import Frozen, freeze
 from tickwright.logic.values import to_data
 from tickwright.world.declaration import AssetKind, declare
 from tickwright.world.entity import checked_skipped_ticks

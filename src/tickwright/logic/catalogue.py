@@ -21,9 +21,10 @@ from tickwright.core.color import Color, ColorLike
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.rect import Rect, RectLike
 from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.fields.declared import REQUIRED, declared_fields, parameters_of
+from tickwright.fields.frozen import freeze
 from tickwright.fields.kinds import fold
 from tickwright.files.jsonfile import is_comment_key
-from tickwright.logic.frozen import freeze
 from tickwright.logic.values import (
     ANY,
     COLOR,
@@ -40,7 +41,6 @@ from tickwright.logic.values import (
 from tickwright.world.component import Component
 from tickwright.world.declaration import traits_of
 from tickwright.world.entity import Entity
-from tickwright.world.fields import REQUIRED, declared_fields, parameters_of
 
 _UNSUPPORTED = ValueType("unsupported")
 _PLAIN: dict[Any, ValueType] = {

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from tickwright.folder.own_code import resolve_own
 from tickwright.logic.brick import Controller
 from tickwright.logic.expression import compile_expression
-from tickwright.logic.own_code import resolve_own
 
 if TYPE_CHECKING:
     from tickwright.logic.wiring import Wiring

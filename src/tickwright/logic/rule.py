@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tickwright.core.errors import ConfigError, suggest
+from tickwright.fields.frozen import Frozen, freeze, thaw
 from tickwright.fields.kinds import fold, show
 from tickwright.files.jsonfile import is_comment_key
 from tickwright.logic import actuators as _actuators  # noqa: F401  (defining bricks lets files name them)
 from tickwright.logic import sensors as _sensors  # noqa: F401
 from tickwright.logic.brick import Actuator, Brick, Controller, FindBrick, Sensor
 from tickwright.logic.controllers import And
-from tickwright.logic.frozen import Frozen, freeze, thaw
 from tickwright.logic.values import ANY, TEXT, ValueType
 
 MAX_BRICKS = 64

@@ -13,8 +13,8 @@ from tickwright.core.color import Color
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
+from tickwright.fields.frozen import thaw
 from tickwright.fields.kinds import Colour, Flag, fold, show
-from tickwright.logic.frozen import thaw
 
 MAX_TEXT = 100_000
 MAX_ITEMS = 100_000

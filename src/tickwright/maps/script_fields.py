@@ -15,12 +15,12 @@ from typing import Any
 
 from tickwright.core.color import Color
 from tickwright.core.vec2 import Vec2
+from tickwright.fields.declared import REQUIRED, Field, declared_fields, parameters_of
 from tickwright.maps.map_object import MapObject
 from tickwright.maps.tiled.fields import brief, parse_color
 from tickwright.maps.tiled.model import ObjectId, Properties
 from tickwright.maps.tiled.properties import plain_name
 from tickwright.world.entity import Entity
-from tickwright.world.fields import REQUIRED, Field, declared_fields, parameters_of
 
 _log = logging.getLogger("tickwright")
 _NOT_MEANT = (ValueError, TypeError, KeyError, OverflowError)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tickwright.core.faults import logger
+from tickwright.fields.declared import REQUIRED
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.game.scene import Scene
@@ -20,7 +21,6 @@ from tickwright.scripts.record import CREATED, STARTED
 from tickwright.scripts.script import Script
 from tickwright.scripts.system import System
 from tickwright.world.column import indices_of
-from tickwright.world.fields import REQUIRED
 from tickwright.world.stored_field import StoredField
 from tickwright.world.world import World
 

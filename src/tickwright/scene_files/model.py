@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tickwright.logic.frozen import EMPTY, Frozen, freeze
+from tickwright.fields.frozen import EMPTY, Frozen, freeze
 
 FORMAT_VERSION = 2
 """Version 2 adds an instance's "rule_changes". A file that has none is written as version 1."""

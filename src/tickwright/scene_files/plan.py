@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.work import CLASS, COMPONENT, GLANCE, Effort, Work, finish
+from tickwright.fields.frozen import Frozen, freeze
 from tickwright.files.jsonfile import is_comment_key
 from tickwright.files.paths import locate
+from tickwright.folder.own_code import resolve_own
 from tickwright.folder.plugins import Plugins
 from tickwright.logic.brick import Brick
 from tickwright.logic.catalogue import FieldInfo, TypeInfo, field_named, read_fields
 from tickwright.logic.controllers import Python
-from tickwright.logic.frozen import Frozen, freeze
-from tickwright.logic.own_code import resolve_own
 from tickwright.logic.rule import Rule
 from tickwright.logic.values import Reference
 from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument

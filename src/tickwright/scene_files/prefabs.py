@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from tickwright.core.errors import AssetError, ConfigError
+from tickwright.fields.frozen import Frozen
 from tickwright.fields.kinds import fold
-from tickwright.logic.frozen import Frozen
 from tickwright.scene_files.extent import Extent, Prefabs, normal_path
 from tickwright.scene_files.model import (
     ComponentData,

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from tickwright.core.errors import ConfigError
+from tickwright.fields.frozen import Frozen, freeze
 from tickwright.fields.kinds import Number, fold, read_value, show
 from tickwright.files.jsonfile import is_comment_key, parse_json
 from tickwright.files.paths import is_inside
 from tickwright.files.textfile import decode_text, read_bytes
-from tickwright.logic.frozen import Frozen, freeze
 from tickwright.logic.values import INTEGER, NUMBER, PATH, TEXT, VECTOR, ValueType
 from tickwright.scene_files.model import (
     FORMAT_VERSION,

@@ -16,9 +16,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from tickwright.fields.frozen import EMPTY, Frozen, freeze
 from tickwright.fields.kinds import fold, show
 from tickwright.files.jsonfile import is_comment_key
-from tickwright.logic.frozen import EMPTY, Frozen, freeze
 from tickwright.scene_files.model import ComponentData
 
 CHANGES = "rule_changes"

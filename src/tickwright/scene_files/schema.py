@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from tickwright.fields.frozen import thaw
 from tickwright.logic.catalogue import FieldInfo
-from tickwright.logic.frozen import thaw
 from tickwright.logic.values import NUMBER, TEXT, VECTOR
 from tickwright.scene_files.model import FORMAT_VERSION
 from tickwright.scene_files.rule_changes import CHANGES

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Literal
 
 from tickwright import audio, graphics, logic, physics
 from tickwright.core.errors import ConfigError, suggest
+from tickwright.fields.declared import declared_fields
 from tickwright.fields.kinds import fold
+from tickwright.folder.own_code import resolve_own
 from tickwright.folder.plugins import Plugins, offered_by
 from tickwright.logic.brick import Actuator, Brick, Controller, Sensor
 from tickwright.logic.catalogue import FieldInfo, TypeInfo, describe
-from tickwright.logic.own_code import resolve_own
 from tickwright.logic.values import ANY, COLOR, FLAG, NUMBER, RECT, VECTOR, ValueType
 from tickwright.scripts.system import System
 from tickwright.world.component import Component
 from tickwright.world.declaration import traits_of
-from tickwright.world.fields import declared_fields
 
 if TYPE_CHECKING:
     from tickwright.folder.game_folder import GameFolder

@@ -9,11 +9,11 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from tickwright.core.faults import GAME_ERRORS, definition_of, logger, name_of
+from tickwright.fields.declared import admit_engine_attributes
 from tickwright.routines.owner import Owner
 from tickwright.scripts.record import FAILURES_TO_DISABLE
 from tickwright.scripts.script import Script
 from tickwright.scripts.system import Order, Other, Phase, System
-from tickwright.world.fields import admit_engine_attributes
 
 if TYPE_CHECKING:
     from tickwright.game.scene import Scene

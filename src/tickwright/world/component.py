@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from tickwright.core.errors import suggest
 from tickwright.core.sealed import put
+from tickwright.fields.declared import REQUIRED, Field, admit_engine_attributes, declared_fields
 from tickwright.state.declaration import DeclaredState, State
 from tickwright.world.declaration import AssetKind, declare
-from tickwright.world.fields import REQUIRED, Field, admit_engine_attributes, declared_fields
 from tickwright.world.stored_field import StoredField
 from tickwright.world.subsystem import Subsystem
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias, get_args
 
 from tickwright.core.errors import suggest
-from tickwright.world.fields import declared_fields, parameters_of
+from tickwright.fields.declared import declared_fields, parameters_of
 from tickwright.world.subsystem import Subsystem
 
 AssetKind: TypeAlias = Literal["image", "sheet", "font", "sound", "map", "prefab", "scene", "file"]

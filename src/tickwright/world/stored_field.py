@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tickwright.core.vec2 import Vec2
+from tickwright.fields.declared import REQUIRED, Field
 from tickwright.world.column import Column
-from tickwright.world.fields import REQUIRED, Field
 
 if TYPE_CHECKING:
     from tickwright.world.component import Component

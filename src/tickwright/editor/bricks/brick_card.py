@@ -30,7 +30,7 @@ from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.commands import packed
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.rule_list import original
-from tickwright.logic.frozen import EMPTY, Frozen
+from tickwright.fields.frozen import EMPTY, Frozen
 from tickwright.scene_files.rule_changes import ID, Items, as_object, differences
 
 if TYPE_CHECKING:

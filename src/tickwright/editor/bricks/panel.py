@@ -16,7 +16,7 @@ from tickwright.editor.look.widgets import button, column, discard, label, row, 
 from tickwright.editor.model import parts, rules
 from tickwright.editor.model.project import Project
 from tickwright.editor.model.rule_list import BRICKS, RuleList
-from tickwright.logic.frozen import EMPTY, Frozen
+from tickwright.fields.frozen import EMPTY, Frozen
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.types import engine_types
 

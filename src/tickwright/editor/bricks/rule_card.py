@@ -20,7 +20,7 @@ from tickwright.editor.model import rules
 from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.commands import unpacked
 from tickwright.editor.model.rule_list import original
-from tickwright.logic.frozen import Frozen
+from tickwright.fields.frozen import Frozen
 from tickwright.logic.rule import MAX_BRICKS
 from tickwright.scene_files.rule_changes import Items, as_object, changes_between, listed
 

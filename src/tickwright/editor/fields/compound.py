@@ -25,7 +25,7 @@ from tickwright.editor.fields.plain import (
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import action, column, discard, label, row, tool, with_menu
 from tickwright.editor.model.starters import blank
-from tickwright.logic.frozen import Frozen
+from tickwright.fields.frozen import Frozen
 from tickwright.logic.values import ValueType
 
 MAX_ROWS = 64

@@ -15,8 +15,8 @@ from tickwright.editor.fields.compound import field_for
 from tickwright.editor.look.widgets import label, mark, plain_tip, tool
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.project import Project
+from tickwright.fields.frozen import Frozen, freeze
 from tickwright.logic.catalogue import FieldInfo, field_named
-from tickwright.logic.frozen import Frozen, freeze
 from tickwright.logic.values import ANY
 
 Setter = Callable[[str, Any], object]

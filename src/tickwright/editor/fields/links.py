@@ -14,7 +14,7 @@ from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import action, row, tool, with_menu
 from tickwright.editor.model.commands import ASSETS_MIME, ENTITIES_MIME, unpacked
 from tickwright.editor.model.project import file_kinds
-from tickwright.logic.frozen import freeze
+from tickwright.fields.frozen import freeze
 from tickwright.scene_files.model import reference_in
 
 _MENU_LENGTH = 40

@@ -17,8 +17,8 @@ from tickwright.core.errors import ConfigError
 from tickwright.editor.fields.base import Field, Line, as_text
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import mark, row
+from tickwright.fields.frozen import freeze
 from tickwright.files.jsonfile import parse_json
-from tickwright.logic.frozen import freeze
 from tickwright.logic.values import COLOR, FLAG, ValueType
 
 

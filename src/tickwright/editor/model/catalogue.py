@@ -10,10 +10,10 @@ from PySide6.QtCore import QObject, Signal
 from tickwright.core.errors import suggest
 from tickwright.editor.model.inspection_process import InspectionProcess
 from tickwright.editor.model.library import Library
+from tickwright.fields.frozen import freeze
 from tickwright.folder.game_folder import SETTINGS_FILE
 from tickwright.folder.plugins import Plugins
 from tickwright.logic.catalogue import FieldInfo, TypeInfo
-from tickwright.logic.frozen import freeze
 from tickwright.logic.values import ValueType
 from tickwright.scene_files.types import ROLES, Role, engine_type, engine_types
 

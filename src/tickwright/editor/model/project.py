@@ -15,11 +15,11 @@ from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.library import Library
 from tickwright.editor.model.parts import Slot
 from tickwright.editor.model.session import EditSession
+from tickwright.fields.frozen import freeze
 from tickwright.fields.kinds import fold
 from tickwright.files.paths import locate
 from tickwright.folder.game_folder import SETTINGS_FILE, read_input_profile
 from tickwright.folder.plugins import Plugins
-from tickwright.logic.frozen import freeze
 
 Implied = Callable[[str | None, str, str], Sequence[float] | None]
 """Takes an entity, a type and one of its fields. Returns what is in force while that is unset."""

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from tickwright.editor.model import parts
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.parts import UNSET
+from tickwright.fields.frozen import Frozen, freeze
 from tickwright.logic.bricks import MAX_RULES
-from tickwright.logic.frozen import Frozen, freeze
 from tickwright.scene_files.model import ComponentData, SceneDocument
 from tickwright.scene_files.rule_changes import (
     CHANGES,

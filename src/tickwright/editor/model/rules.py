@@ -8,9 +8,9 @@ from tickwright.core.errors import ConfigError
 from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.starters import blank
+from tickwright.fields.frozen import Frozen, freeze
 from tickwright.logic.brick import Brick
 from tickwright.logic.catalogue import TypeInfo, read_fields
-from tickwright.logic.frozen import Frozen, freeze
 from tickwright.logic.rule import MAX_BRICKS
 from tickwright.scene_files.rule_changes import ID, as_object, listed
 from tickwright.scene_files.types import ROLES, Role

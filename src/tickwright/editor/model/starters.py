@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from tickwright.editor.model.outline import Outline
+from tickwright.fields.frozen import freeze
 from tickwright.logic.catalogue import TypeInfo
-from tickwright.logic.frozen import freeze
 from tickwright.logic.values import ValueType
 from tickwright.scene_files.model import ComponentData, EntityData, new_id
 from tickwright.scene_files.types import engine_types

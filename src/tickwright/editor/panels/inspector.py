@@ -21,9 +21,9 @@ from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.project import Project
 from tickwright.editor.panels.cards import Card, PartCard
+from tickwright.fields.frozen import EMPTY, Frozen
 from tickwright.fields.kinds import fold
 from tickwright.logic.catalogue import FieldInfo, TypeInfo
-from tickwright.logic.frozen import EMPTY, Frozen
 from tickwright.logic.values import INTEGER, NUMBER, TEXT, VECTOR
 from tickwright.scene_files.model import EntityData, SceneDocument
 from tickwright.scene_files.types import CAMERA_FIELDS, SCENE_FIELDS, Role

@@ -11,8 +11,8 @@ from tickwright.core.errors import ConfigError
 from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.editor.model.outline import Outline
+from tickwright.fields.frozen import Frozen
 from tickwright.logic.catalogue import FieldInfo, read_fields
-from tickwright.logic.frozen import Frozen
 from tickwright.scene_files.model import ComponentData
 from tickwright.scene_files.types import CAMERA_FIELDS, engine_types
 

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tickwright.maps.tiled.fields import Fields, brief
+from tickwright.maps.tiled.fields import Element, brief
 from tickwright.maps.tiled.model import CHUNK, Cells, ChunkKey
 
 _PIECE = 64 * 1024
@@ -42,7 +42,7 @@ class Csv:
             start = stop
 
 
-def decode_cells(layer: Fields, holder: Fields, width: int, height: int) -> Cells:
+def decode_cells(layer: Element, holder: Element, width: int, height: int) -> Cells:
     """Return the (height, width) cells under the "data" of `holder`, which is `layer` or a chunk of it."""
     count = width * height
     data = holder.values.get("data")
@@ -87,7 +87,7 @@ def paste(chunks: dict[ChunkKey, Cells], cells: Cells, x: int, y: int) -> None:
                 chunks[column, row][top % CHUNK :, left % CHUNK :][: len(part), : part.shape[1]] = part
 
 
-def from_base64(holder: Fields, text: str) -> bytearray:
+def from_base64(holder: Element, text: str) -> bytearray:
     """Decode base64 text, which may be broken into lines and may lack its padding."""
     raw, rest = bytearray(), ""
     try:
@@ -102,7 +102,7 @@ def from_base64(holder: Fields, text: str) -> bytearray:
     return raw
 
 
-def _from_text(holder: Fields, csv: Csv, count: int) -> Cells:
+def _from_text(holder: Element, csv: Csv, count: int) -> Cells:
     cells, filled = np.empty(count, np.uint32), 0
     for piece in csv.pieces():
         spaced = piece.translate(_SEPARATORS)
@@ -122,7 +122,7 @@ def _from_text(holder: Fields, csv: Csv, count: int) -> Cells:
     return cells[:filled]
 
 
-def _from_list(holder: Fields, values: list[object] | list[str]) -> Cells:
+def _from_list(holder: Element, values: list[object] | list[str]) -> Cells:
     cell = holder.child({}, "tile data")
     numbers = array("I")
     for value in values:
@@ -131,7 +131,7 @@ def _from_list(holder: Fields, values: list[object] | list[str]) -> Cells:
     return np.array(numbers, np.uint32)
 
 
-def _decompress(holder: Fields, raw: bytearray, compression: str, size: int) -> bytes | bytearray:
+def _decompress(holder: Element, raw: bytearray, compression: str, size: int) -> bytes | bytearray:
     """Unpack at most one byte more than `size`, whatever the data claims."""
     if compression == "none":
         return raw
@@ -153,5 +153,5 @@ def _decompress(holder: Fields, raw: bytearray, compression: str, size: int) -> 
     return unpacked
 
 
-def _surplus(holder: Fields, count: int) -> Exception:
+def _surplus(holder: Element, count: int) -> Exception:
     return holder.error(f"its tile data holds more than the {count:,} cells that its size allows")

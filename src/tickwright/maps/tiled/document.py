@@ -13,7 +13,7 @@ from tickwright.files.jsonfile import parse_json
 from tickwright.files.paths import is_inside
 from tickwright.files.textfile import decode_text, read_bytes, read_text
 from tickwright.maps.tiled.cells import Csv
-from tickwright.maps.tiled.fields import Fields, brief
+from tickwright.maps.tiled.fields import Element, brief
 from tickwright.maps.tiled.limits import MAX_DEPTH, MAX_FILE_BYTES
 from tickwright.maps.tiled.xml_document import parse_xml
 
@@ -30,10 +30,10 @@ _MAP_KEYS = [re.compile(rf"""{key}["']?\s*:""") for key in ("tilewidth", "layers
 _TELLING_KEYS = {"map": ("layers", "tilesets"), "tileset": ("image", "tiles"), "template": ("object",)}
 
 
-def read_document(path: Path, kind: str, folder: Path) -> Fields:
+def read_document(path: Path, kind: str, folder: Path) -> Element:
     """Read a file that has to be a "map", a "tileset" or a "template", for the game in `folder`."""
     data = read_bytes(path, max_bytes=MAX_FILE_BYTES, error=AssetError)
-    document = Fields(_parse(data, path, kind, folder), path, "")
+    document = Element(_parse(data, path, kind, folder), path, "")
     found = document.text("type").lower() or next(
         (name for name, keys in _TELLING_KEYS.items() if any(key in document for key in keys)), ""
     )

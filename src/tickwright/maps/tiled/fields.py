@@ -21,7 +21,7 @@ _HEX = re.compile(r"#?([0-9a-fA-F]{2})?([0-9a-fA-F]{6})")
 _FLAGS = {"1": True, "true": True, "0": False, "false": False, "": False}
 
 
-class Fields:
+class Element:
     """The keys of an element, which hold text in XML and typed values in JSON.
 
     A missing or null key gives the default, or fails where there is none. Errors name the file, the
@@ -44,9 +44,9 @@ class Fields:
         """Return the error to raise about this element."""
         return AssetError(f"{self.file}: {self.where}: {cause}" if self.where else f"{self.file}: {cause}")
 
-    def child(self, values: object, where: str) -> Fields:
+    def child(self, values: object, where: str) -> Element:
         """Wrap an element that lies inside this one."""
-        return Fields(values, self.file, f"{self.where}, {where}" if self.where else where)
+        return Element(values, self.file, f"{self.where}, {where}" if self.where else where)
 
     def items(self, key: str, limit: int | None = None) -> list[Any]:
         """Read a list."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tickwright.core.color import Color
 from tickwright.core.vec2 import Vec2
-from tickwright.maps.tiled.fields import Fields
+from tickwright.maps.tiled.fields import Element
 from tickwright.maps.tiled.limits import MAX_POINTS
 from tickwright.maps.tiled.model import GID_MASK, ObjectData, Shape, TextData
 from tickwright.maps.tiled.properties import NO_PROPERTIES, Project, merge, read_properties
@@ -16,19 +16,19 @@ _OUTLINES: tuple[Shape, ...] = ("polygon", "polyline")
 _MARKS: tuple[Shape, ...] = ("ellipse", "capsule", "point")
 
 
-def object_fields(owner: Fields, values: object) -> Fields:
+def object_fields(owner: Element, values: object) -> Element:
     """Wrap an object so that errors call it by its id and name."""
     fields = owner.child(values, "an object")
     name = fields.name("name")
     return owner.child(values, f"object {fields.integer('id')}" + (f" ({name!r})" if name else ""))
 
 
-def read_class(fields: Fields) -> str:
+def read_class(fields: Element) -> str:
     """Read the class, which is saved as "class" by Tiled 1.9 and as "type" by the other versions."""
     return fields.name("class") or fields.name("type")
 
 
-def read_object(fields: Fields, project: Project, template: ObjectData | None = None) -> ObjectData:
+def read_object(fields: Element, project: Project, template: ObjectData | None = None) -> ObjectData:
     """Read an object. What it does not say itself comes from its template."""
     base = template or _BLANK
     shape, points, text = base.shape, base.points, base.text
@@ -66,7 +66,7 @@ def read_object(fields: Fields, project: Project, template: ObjectData | None = 
     )
 
 
-def _read_text(fields: Fields) -> TextData:
+def _read_text(fields: Element) -> TextData:
     return TextData(
         text=fields.text("text"),
         size=fields.number("pixelsize", 16, 1, 1024),

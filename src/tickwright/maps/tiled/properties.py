@@ -11,7 +11,7 @@ from types import MappingProxyType
 from typing import Any
 
 from tickwright.core.errors import AssetError
-from tickwright.maps.tiled.fields import Fields, brief
+from tickwright.maps.tiled.fields import Element, brief
 from tickwright.maps.tiled.limits import MAX_DEPTH, MAX_MEMBERS
 from tickwright.maps.tiled.model import ObjectId, Properties
 
@@ -28,9 +28,9 @@ class Project:
     Tiled saves only the members of a class that differ from their defaults, which are in the project.
     """
 
-    def __init__(self, root: Path, document: Fields | None = None) -> None:
+    def __init__(self, root: Path, document: Element | None = None) -> None:
         self.root = root
-        self._members: dict[str, dict[str, Fields]] = {}
+        self._members: dict[str, dict[str, Element]] = {}
         self._defaults: dict[str, Properties] = {}
         for values in document.items("propertyTypes") if document else ():
             assert document is not None
@@ -58,7 +58,7 @@ class Project:
         return declared.values if declared else {}
 
 
-def read_properties(owner: Fields, project: Project, class_name: str = "") -> Properties:
+def read_properties(owner: Element, project: Project, class_name: str = "") -> Properties:
     """Read the properties of an element, over the defaults of its class."""
     entries = owner.values.get("properties")
     if not entries:
@@ -95,7 +95,7 @@ def plain_name(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
 
-def _read_all(owner: Fields, entries: list[Any], project: Project, depth: int) -> Properties:
+def _read_all(owner: Element, entries: list[Any], project: Project, depth: int) -> Properties:
     values = {}
     for entry in entries:
         name = owner.child(entry, "a property").name("name", None)
@@ -103,7 +103,7 @@ def _read_all(owner: Fields, entries: list[Any], project: Project, depth: int) -
     return MappingProxyType(values)
 
 
-def _read_value(entry: Fields, project: Project, depth: int) -> Any:
+def _read_value(entry: Element, project: Project, depth: int) -> Any:
     value = entry.values.get("value")
     if depth > MAX_DEPTH:
         raise _too_deep(entry)
@@ -130,7 +130,7 @@ def _read_value(entry: Fields, project: Project, depth: int) -> Any:
     return _frozen(entry, "" if value is None else value, depth)
 
 
-def _read_members(entry: Fields, project: Project, depth: int) -> Properties:
+def _read_members(entry: Element, project: Project, depth: int) -> Properties:
     class_name = entry.name("propertytype") or entry.name("propertyType")
     members = entry.values.get("value") or {}
     if isinstance(members, dict):
@@ -143,7 +143,7 @@ def _read_members(entry: Fields, project: Project, depth: int) -> Properties:
     return merge(project.defaults(class_name, depth), _read_all(entry, members, project, depth + 1))
 
 
-def _frozen(entry: Fields, value: Any, depth: int) -> Any:
+def _frozen(entry: Element, value: Any, depth: int) -> Any:
     if depth > MAX_DEPTH:
         raise _too_deep(entry)
     if isinstance(value, dict):
@@ -153,7 +153,7 @@ def _frozen(entry: Fields, value: Any, depth: int) -> Any:
     return value
 
 
-def _too_deep(entry: Fields) -> Exception:
+def _too_deep(entry: Element) -> Exception:
     entry.where = entry.where[:80]
     return entry.error(f"properties are nested more than {MAX_DEPTH} deep")
 

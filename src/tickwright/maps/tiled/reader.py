@@ -13,7 +13,7 @@ from tickwright.files.jsonfile import read_json
 from tickwright.maps.tiled import limits
 from tickwright.maps.tiled.cells import decode_cells, paste
 from tickwright.maps.tiled.document import read_document
-from tickwright.maps.tiled.fields import Fields
+from tickwright.maps.tiled.fields import Element
 from tickwright.maps.tiled.model import (
     CHUNK,
     GID_MASK,
@@ -55,7 +55,7 @@ def read_map(path: Path, root: Path) -> MapData:
 
 
 class _Reader:
-    def __init__(self, fields: Fields, root: Path) -> None:
+    def __init__(self, fields: Element, root: Path) -> None:
         self._map = fields
         self._root = root
         self._files = [fields.file]
@@ -102,17 +102,17 @@ class _Reader:
             files=tuple(self._files),
         )
 
-    def _open_project(self, root: Path) -> Fields | None:
+    def _open_project(self, root: Path) -> Element | None:
         """Read the nearest Tiled project: in the map's folder, or above it within the game folder."""
         for index, folder in enumerate(self._map.file.parents):
             if index and not folder.is_relative_to(root):
                 break
             for path in sorted(folder.glob("*.tiled-project")):
                 self._files.append(path)
-                return Fields(read_json(path, empty={}, error=AssetError), path, "")
+                return Element(read_json(path, empty={}, error=AssetError), path, "")
         return None
 
-    def _open(self, user: Fields, key: str, kind: str) -> Fields:
+    def _open(self, user: Element, key: str, kind: str) -> Element:
         path = user.path(key)
         try:
             document = read_document(path, kind, self._root)
@@ -121,7 +121,7 @@ class _Reader:
         self._files.append(path)
         return document
 
-    def _add_tileset(self, entry: Fields) -> None:
+    def _add_tileset(self, entry: Element) -> None:
         first = entry.integer("firstgid", None, 1, GID_MASK)
         if any(first == taken for taken, _ in self._tilesets):
             raise entry.error(f"two tilesets have the 'firstgid' {first}")
@@ -131,7 +131,7 @@ class _Reader:
             fields = self._map.child(entry.values, f"tileset {entry.text('name')!r}")
         self._tilesets.append((first, read_tileset(fields, self._project)))
 
-    def _add_layers(self, owner: Fields, group: LayerData, depth: int) -> None:
+    def _add_layers(self, owner: Element, group: LayerData, depth: int) -> None:
         if depth > limits.MAX_DEPTH:
             raise self._map.error(f"groups are nested more than {limits.MAX_DEPTH} deep")
         for values in owner.items("layers"):
@@ -158,7 +158,7 @@ class _Reader:
                         layer = replace(layer, offset=layer.offset + fields.point("x", "y"))
             self._layers.append(layer)
 
-    def _read_common(self, fields: Fields, group: LayerData, depth: int) -> LayerData:
+    def _read_common(self, fields: Element, group: LayerData, depth: int) -> LayerData:
         name, tint = fields.name("name"), fields.color("tintcolor") or _WHITE
         parallax = fields.point("parallaxx", "parallaxy", 1.0)
         return replace(
@@ -175,7 +175,7 @@ class _Reader:
             properties=merge(group.properties, read_properties(fields, self._project, fields.name("class"))),
         )
 
-    def _read_chunks(self, layer: Fields) -> dict[ChunkKey, Cells]:
+    def _read_chunks(self, layer: Element) -> dict[ChunkKey, Cells]:
         chunks: dict[ChunkKey, Cells] = {}
         data, reach = layer.values.get("data"), limits.MAX_COORDINATE
         if "chunks" in layer:
@@ -202,7 +202,7 @@ class _Reader:
             cells.flags.writeable = False
         return {key: cells for key, cells in chunks.items() if cells.any()}
 
-    def _read_objects(self, layer: Fields) -> tuple[ObjectData, ...]:
+    def _read_objects(self, layer: Element) -> tuple[ObjectData, ...]:
         entries = layer.items("objects")
         self._object_count += len(entries)
         if self._object_count > limits.MAX_OBJECTS:
@@ -214,7 +214,7 @@ class _Reader:
             objects.append(read_object(fields, self._project, template))
         return tuple(objects)
 
-    def _template(self, user: Fields) -> ObjectData:
+    def _template(self, user: Element) -> ObjectData:
         """Return the object of a template, with its tile renumbered as the map numbers it."""
         path = user.path("template")
         if path not in self._templates:
@@ -227,7 +227,7 @@ class _Reader:
             self._templates[path] = template
         return self._templates[path]
 
-    def _first_gid(self, entry: Fields) -> int:
+    def _first_gid(self, entry: Element) -> int:
         """Find a template's tileset among the map's, or add it beyond the reach of the others."""
         path = entry.path("source")
         for first, tileset in self._tilesets:

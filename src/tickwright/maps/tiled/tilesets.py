@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import Any
 
 from tickwright.maps.tiled.cells import from_base64
-from tickwright.maps.tiled.fields import Fields
+from tickwright.maps.tiled.fields import Element
 from tickwright.maps.tiled.limits import MAX_OBJECTS, MAX_TILE_SIZE, MAX_TILES
 from tickwright.maps.tiled.model import GID_MASK, ImageData, TileData, TilesetData
 from tickwright.maps.tiled.objects import object_fields, read_class, read_object
@@ -26,7 +26,7 @@ ALIGNMENTS = {
 }
 
 
-def read_tileset(fields: Fields, project: Project) -> TilesetData:
+def read_tileset(fields: Element, project: Project) -> TilesetData:
     """Read a tileset. Its images are named, not opened."""
     image = read_image(fields)
     least = 1 if image else 0
@@ -59,7 +59,7 @@ def read_tileset(fields: Fields, project: Project) -> TilesetData:
     )
 
 
-def read_image(fields: Fields) -> ImageData | None:
+def read_image(fields: Element) -> ImageData | None:
     """Read the image of a tileset, a tile or an image layer, if it has one."""
     source, embedded = fields.text("image"), fields.text("imagedata")
     transparent = fields.color("transparentcolor")
@@ -72,7 +72,7 @@ def read_image(fields: Fields) -> ImageData | None:
     return None
 
 
-def _tile_entries(fields: Fields) -> list[Any]:
+def _tile_entries(fields: Element) -> list[Any]:
     if not isinstance(fields.values.get("tiles"), dict) and "tileproperties" not in fields:
         return fields.items("tiles", MAX_TILES)
     # The JSON of Tiled 1.1 and older keeps tiles, their properties and their types in three tables by id.
@@ -87,7 +87,7 @@ def _tile_entries(fields: Fields) -> list[Any]:
     ]
 
 
-def _read_tile(fields: Fields, project: Project) -> TileData:
+def _read_tile(fields: Element, project: Project) -> TileData:
     group = fields.child(fields.values.get("objectgroup") or {}, "collision")
     frames = (fields.child(values, "animation") for values in fields.items("animation", MAX_TILES))
     x, y, width, height = (fields.integer(key, 0, 0, MAX_TILE_SIZE) for key in ("x", "y", "width", "height"))
