@@ -16,7 +16,7 @@ def fountain() -> Local:
     )
 
     def result() -> list[float]:
-        (published,) = game._runtime.presenter._packet.scenes[0].items
+        (published,) = game._runtime.presenter.packet.scenes[0].items
         return work.cloud(np.hypot(*published.positions.T).tolist())
 
     return Local(ticking(game).frame, result)

@@ -9,6 +9,7 @@ from support.art import BLUE, GREEN, RED, run, shown_color, write_image, write_s
 
 import tickwright as tw
 from tickwright.assets import image as image_module
+from tickwright.assets.store import SceneAssets
 
 
 def arrive(game):
@@ -121,7 +122,7 @@ def test_progress_rises_only_when_a_frame_takes_the_results(game):
 def test_an_asset_is_freed_with_the_last_scene_that_uses_it(game):
     write_sheet()
     first, second = (game.scenes.add(n, lambda s: s.spawn(tw.Animator("art/hero.json"))) for n in "ab")
-    texture = weakref.ref(game.assets._use(first, "art/hero.png", tw.Image)._texture)
+    texture = weakref.ref(first._world.resource(SceneAssets).use("art/hero.png", tw.Image)._texture)
     run(game, 1)
     game.scenes.remove(first)
     run(game, 1)

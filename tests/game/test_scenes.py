@@ -71,7 +71,7 @@ def test_a_fade_changes_the_scene_at_its_darkest_even_while_paused(game):
     game.scenes.replace(old, lambda scene: None, fade=0.4)
     for _ in range(5):
         game.tick(0.1)
-        seen.append((round(game._runtime.presenter._packet.fade, 6), game.scene is old))
+        seen.append((round(game._runtime.presenter.packet.fade, 6), game.scene is old))
     assert seen == [(0.5, True), (1, False), (1, False), (0.5, False), (0, False)]
 
 

@@ -175,7 +175,7 @@ def test_slices_do_not_depend_on_what_is_cached_or_on_the_pool(folder, monkeypat
 
 
 def test_a_scene_file_and_its_art_are_read_off_the_game_thread_and_take_no_job_number(game, monkeypatch):
-    readers, read, has_read = {}, game.assets._cache.read, threading.Event()
+    readers, read, has_read = {}, game.assets._store.cache.read, threading.Event()
 
     def noted(_cache, loader, source):
         readers[source.name] = game.is_game_thread
@@ -183,7 +183,7 @@ def test_a_scene_file_and_its_art_are_read_off_the_game_thread_and_take_no_job_n
             has_read.set()
         return read(loader, source)
 
-    monkeypatch.setattr(type(game.assets._cache), "read", noted)
+    monkeypatch.setattr(type(game.assets._store.cache), "read", noted)
     task = game.scenes.replace(game.scene, "level.json", fade=0.1)
     assert has_read.wait(30)
     until(game, task.done)

@@ -54,6 +54,15 @@ class Cache:
         check_file(self.folder, source.path, loader.max_bytes)
         return Entry(loader, source, loader.read(source))
 
+    def refresh(self, entry: Entry) -> None:
+        """Read an entry's file again. If that fails, the entry stays as it was."""
+        fresh = self.read(entry.loader, Source(self, entry.path))
+        entry.needs, entry.files = fresh.needs, fresh.files
+        if entry.loader.refresh is None:
+            entry.value = fresh.value
+        else:
+            entry.loader.refresh(entry.value, fresh.value)
+
     def entries(self) -> list[Entry]:
         """Return what is in memory, each asset after those that it needs."""
         with self._lock:

@@ -22,6 +22,10 @@ class Font(Sealed):
         self._data = fresh._data
 
 
+def font_data(font: Font) -> FontData:
+    return font._data
+
+
 def _read(source: Source) -> Font:
     try:
         return Font(load_font(source.read_bytes()))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from operator import attrgetter
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -14,6 +17,7 @@ from tickwright.frame.resources import MAX_TEXTURE_SIDE, Texture
 
 MAX_IMAGE_SIDE = MAX_TEXTURE_SIDE
 MAX_GRID_CELLS = 65_536
+NO_TRIM = (0.0, 0.0, 1.0, 1.0)
 
 
 class Image(Sealed):
@@ -141,6 +145,28 @@ class Image(Sealed):
     def _refresh(self, fresh: Image) -> None:
         for name in ("width", "height", "_own", "_whole", "_source", "_offset"):
             put(self, name, getattr(fresh, name))
+
+
+texture_of: Callable[[Image], Texture] = attrgetter("_texture")
+"""The texture that holds an image's pixels."""
+
+
+def source_of(image: Image) -> tuple[int, int, int, int]:
+    """Return the texels to draw. An empty image gets one, drawn at no size, because none would mean all."""
+    return image._source if image._source[2] else (0, 0, 1, 1)
+
+
+def trim_of(image: Image) -> tuple[float, float, float, float]:
+    """Return the part of an image that has stored pixels: x, y, width and height as shares of the whole."""
+    (left, top), (_, _, width, height) = image._offset, image._source
+    return left / image.width, top / image.height, width / image.width, height / image.height
+
+
+def trimmed_axis(size: float, pivot: float, start: float, share: float, flip: bool) -> tuple[float, float]:
+    """Return the size and pivot, on one axis, that put stored pixels where the whole image has them."""
+    if not share:
+        return 0.0, 0.0
+    return size * share, (pivot - (1.0 - start - share if flip else start)) / share
 
 
 register(

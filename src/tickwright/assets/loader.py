@@ -84,7 +84,7 @@ class Source:
         self.needs: list[Entry] = []
         self.files = [path]
         """Every file whose change makes the asset stale."""
-        self._cache = cache
+        self.cache = cache
         self._json: list[Any] = []
 
     def error(self, cause: str) -> AssetError:
@@ -108,7 +108,7 @@ class Source:
 
     def beside(self, path: str | os.PathLike[str], max_bytes: int = MAX_FILE_BYTES) -> Source:
         """Return a file that is part of this asset, by its path from this file's folder."""
-        part = Source(self._cache, locate(self.path.parent, path))
+        part = Source(self.cache, locate(self.path.parent, path))
         try:
             check_file(self.folder, part.path, max_bytes)
         except AssetError as error:
@@ -120,7 +120,7 @@ class Source:
     def load(self, path: str | os.PathLike[str], kind: type[T]) -> T:
         """Return another asset, by its path from this file's folder. It is kept as long as this one."""
         try:
-            entry = self._cache.get(locate(self.path.parent, path), kind)
+            entry = self.cache.get(locate(self.path.parent, path), kind)
         except AssetError as error:
             raise self.error(f"needs {error}") from None
         self.needs.append(entry)

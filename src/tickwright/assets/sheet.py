@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 from tickwright.assets.image import Image
-from tickwright.core.errors import suggest
+from tickwright.core.errors import AssetError, suggest
 from tickwright.core.sealed import Sealed
 
 MIN_FRAME_SECONDS = 0.001
@@ -32,10 +31,6 @@ class Animation:
     def duration(self) -> float:
         """The seconds that one pass takes."""
         return math.fsum(self.durations)
-
-    @property
-    def _ends(self) -> list[float]:
-        return list(accumulate(self.durations))
 
 
 class SpriteSheet(Sealed):
@@ -97,12 +92,6 @@ class SpriteSheet(Sealed):
     def __repr__(self) -> str:
         return f"<SpriteSheet of {len(self.frames)} frames: {', '.join(self.animations)}>"
 
-    def _animation(self, name: str) -> Animation:
-        if name not in self.animations:
-            hint = suggest(str(name), self.animations) or f" It has: {', '.join(self.animations) or 'none'}."
-            raise ValueError(f"{self._name} has no animation {name!r}.{hint}")
-        return self.animations[name]
-
     def _refresh(self, fresh: SpriteSheet) -> None:
         """Take over a sheet that was read again. Frames that sprites hold show their new content."""
         kept = {id(new): old for old, new in zip(self.frames, fresh.frames, strict=False)}
@@ -115,3 +104,26 @@ class SpriteSheet(Sealed):
         self.frames = tuple(kept.get(id(new), new) for new in fresh.frames)
         self.regions = {name: kept.get(id(new), new) for name, new in fresh.regions.items()}
         self.animations = fresh.animations
+
+
+def animation_named(sheet: SpriteSheet, name: str) -> Animation:
+    if name not in sheet.animations:
+        hint = suggest(str(name), sheet.animations) or f" It has: {', '.join(sheet.animations) or 'none'}."
+        raise ValueError(f"{sheet._name} has no animation {name!r}.{hint}")
+    return sheet.animations[name]
+
+
+def frame_at(sheet: SpriteSheet, index: int) -> Image:
+    if not 0 <= index < len(sheet):
+        raise IndexError(f"{sheet._name} has frames 0 to {len(sheet) - 1}, not {index}")
+    return sheet.frames[index]
+
+
+def frame_named(sheet: SpriteSheet, part: str) -> Image:
+    """Return the frame or slice that a path names after its "#". With no name, that is the first frame."""
+    try:
+        if part in sheet.regions or not (part or "0").isdecimal():
+            return sheet[part]
+        return frame_at(sheet, int(part or 0))
+    except LookupError as error:
+        raise AssetError(error.args[0]) from None

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from tickwright.assets.store import SceneAssets
 from tickwright.audio.level import MAX_PITCH, MAX_SECONDS, MAX_VOLUME, MIN_PITCH, checked
+from tickwright.audio.playback import Playback
+from tickwright.audio.scene_audio import SceneAudio
 from tickwright.audio.sound import Sound
-from tickwright.audio.stage import Stage
+from tickwright.audio.voice import Voice
 from tickwright.core.sealed import Sealed
 from tickwright.state.declaration import State
 from tickwright.world.component import ObjectComponent
-
-if TYPE_CHECKING:
-    from tickwright.audio.voice import Voice
-    from tickwright.world.entity import Entity
+from tickwright.world.entity import Entity, live_row, world_of
 
 _FAR = 1e9
 
@@ -43,7 +41,7 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
         far: float = 800.0,
         bus: str = "effects",
     ) -> None:
-        self._stage: Stage | None = None
+        self._scene_audio: SceneAudio | None = None
         self._sound: Sound | None = None
         self._voice: Voice | None = None
         self._is_on = False
@@ -71,7 +69,7 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
     @property
     def is_playing(self) -> bool:
         """True from `play` until it ends, is stolen or is told to stop. A loop plays out of earshot too."""
-        if self._stage is not None and self in self._stage.requests:
+        if self._scene_audio is not None and self in self._scene_audio.requests:
             return self._is_on
         return self._is_on and (self._is_looping or (self._voice is not None and self._voice.is_playing))
 
@@ -82,9 +80,8 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
 
     @path.setter
     def path(self, path: str) -> None:
-        if self._stage is not None:
-            scene = self._stage.scene
-            self._sound = scene.game.assets._use(scene, path, Sound)
+        if self._scene_audio is not None:
+            self._sound = world_of(self.entity).resource(SceneAssets).use(path, Sound)
         self._path = path
 
     @property
@@ -94,8 +91,8 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
 
     @bus.setter
     def bus(self, name: str) -> None:
-        if self._stage is not None:
-            self._stage.audio.bus(name)
+        if self._scene_audio is not None:
+            self._scene_audio.playback.bus(name)
         self._bus = name
 
     @property
@@ -151,26 +148,26 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
         self._reach_changed()
 
     def _reach_changed(self) -> None:
-        if self._stage is not None:
-            self._stage.forget_layout()
+        if self._scene_audio is not None:
+            self._scene_audio.forget_layout()
 
     def _ask(self, on: bool, fade: float) -> None:
-        self.entity._live_row()
-        self.entity._world.access.verify("Playing a sound")
-        assert self._stage is not None
+        live_row(self.entity)
+        world_of(self.entity).access.verify("Playing a sound")
+        assert self._scene_audio is not None
         self._is_on = on
-        self._stage.requests[self] = fade
+        self._scene_audio.requests[self] = fade
 
     def _on_attached(self, entity: Entity) -> None:
-        scene = entity.scene
-        self._sound = scene.game.assets._use(scene, self._path, Sound)
-        scene.game.audio.bus(self._bus)
-        self._stage = entity._world.subsystem(Stage)
+        world = world_of(entity)
+        self._sound = world.resource(SceneAssets).use(self._path, Sound)
+        world.resource(Playback).bus(self._bus)
+        self._scene_audio = world.subsystem(SceneAudio)
         if self.autoplay:
             self.play()
 
     def _on_detached(self, entity: Entity) -> None:
-        assert self._stage is not None
-        self._stage.leave(self)
-        self._stage = self._voice = None
+        assert self._scene_audio is not None
+        self._scene_audio.leave(self)
+        self._scene_audio = self._voice = None
         self._is_on = self._is_looping = False

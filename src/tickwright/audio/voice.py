@@ -11,8 +11,8 @@ from tickwright.audio.level import DUE, MAX_PITCH, MIN_PITCH, Level, checked
 from tickwright.core.sealed import Sealed
 
 if TYPE_CHECKING:
-    from tickwright.audio.audio import Audio
-    from tickwright.audio.stage import Stage
+    from tickwright.audio.playback import Playback
+    from tickwright.audio.scene_audio import SceneAudio
 
 
 class Voice(Sealed):
@@ -24,30 +24,20 @@ class Voice(Sealed):
     """
 
     __slots__ = (
-        "__weakref__",
-        "_audio",
-        "_bus",
-        "_cue",
-        "_envelope",
-        "_level",
-        "_pan",
-        "_paused",
-        "_place",
-        "_pool",
-        "_stage",
+        *("__weakref__", "_bus", "_cue", "_envelope", "_level", "_pan"),
+        *("_paused", "_place", "_playback", "_pool", "_scene_audio"),
     )
 
     def __init__(self, cue: Cue, bus: Bus, volume: float, pitch: float, pan: float) -> None:
-        self._audio: Audio | None = None
-        self._stage: Stage | None = None
+        self._playback: Playback | None = None
+        self._scene_audio: SceneAudio | None = None
         self._pool: dict[Voice, None] | None = None
         self._cue = cue
         self._bus = bus
         self._level = Level(volume)
-        self._envelope = Level(
-            1.0
-        )  # fading in and out, apart from the volume so that neither undoes the other
-        self._place = (1.0, 0.0)  # the gain and pan that its source's place gives it
+        self._envelope = Level(1.0)
+        """The fade in or out. It is apart from the volume, so that neither undoes the other."""
+        self._place = (1.0, 0.0)  # the gain and pan that come from its source's position
         self._paused = False
         self._pan = checked("pan", pan, -1, 1)
         cue.pitch = checked("pitch", pitch, MIN_PITCH, MAX_PITCH)
@@ -73,7 +63,7 @@ class Voice(Sealed):
     @property
     def is_playing(self) -> bool:
         """True until it ends, is stopped or is stolen; so also while it is paused or fading out."""
-        return self._audio is not None
+        return self._playback is not None
 
     @property
     def is_paused(self) -> bool:
@@ -112,7 +102,7 @@ class Voice(Sealed):
     @pitch.setter
     def pitch(self, value: float) -> None:
         value = checked("pitch", value, MIN_PITCH, MAX_PITCH)
-        if self._audio:
+        if self._playback:
             self._cue.pitch = value
 
     def fade_to(self, volume: float, duration: float) -> None:
@@ -123,35 +113,35 @@ class Voice(Sealed):
     def stop(self, fade: float = 0.0) -> None:
         """End it, at once or after fading out for `fade` seconds. A paused voice ends at once."""
         self._envelope.fade_to(0, fade)
-        if self._audio and (not fade or self._cue.paused):
-            self._audio._release(self)
+        if self._playback and (not fade or self._cue.paused):
+            self._playback.release(self)
 
-    def _echo(self) -> Voice:
+    def _copy(self) -> Voice:
         """Return a twin on the same cue that game code has no handle on."""
         twin = Voice(self._cue, self._bus, self.volume, self.pitch, self._pan)
         twin._envelope.value, twin._place = self._envelope.value, self._place
         return twin
 
     def _changed(self) -> None:
-        if self._audio:
-            self._describe(self._audio._master._gain)
+        if self._playback:
+            self._update_cue(self._playback.master._gain)
 
-    def _describe(self, master: float) -> None:
+    def _update_cue(self, master: float) -> None:
         """Write what should be heard into the cue."""
         nearness, side = self._place
         # The root keeps the power of a cross-fade level, where straight lines would dip in the middle.
         gain = self._level.value * math.sqrt(self._envelope.value) * nearness * self._bus._gain * master
         pan = min(max(self._pan + side, -1.0), 1.0)
         self._cue.gains = (gain * min(1.0, 1 - pan), gain * min(1.0, 1 + pan))
-        self._cue.paused = self._paused or (self._stage is not None and self._stage.is_frozen)
+        self._cue.paused = self._paused or (self._scene_audio is not None and self._scene_audio.is_frozen)
 
-    def _advance(self, audio: Audio, seconds: float) -> None:
+    def _advance(self, playback: Playback, seconds: float) -> None:
         cue = self._cue
         if cue.paused:
             return
         if self._level.advance(seconds) | self._envelope.advance(seconds):
             if not self._envelope.target and not self._envelope.remaining:
-                audio._release(self)
+                playback.release(self)
                 return
             self._changed()
         position, duration = cue.position + seconds * cue.pitch, cue.sound.duration
@@ -161,4 +151,4 @@ class Voice(Sealed):
             cue.position = position
         else:
             cue.position = duration
-            audio._release(self, ring_out=True)
+            playback.release(self, ring_out=True)

@@ -17,6 +17,7 @@ from tickwright.folder.game_folder import SETTINGS_FILE
 from tickwright.frame.packet import CameraView, Packet, ScenePacket
 from tickwright.frame.viewport import Viewport
 from tickwright.game.game import Game
+from tickwright.game.runtime import runtime_of
 from tickwright.maps.load import load_map
 from tickwright.maps.tile_map import TileMap
 from tickwright.renderers import create_renderer
@@ -35,7 +36,7 @@ def save_picture(map_file: Path, output: Path, background: bool) -> tuple[int, i
         if not background:
             level.background = None
         picture = Image.fromarray(draw_map(level))
-        file.save(picture, in_use=game.assets._files())
+        file.save(picture, in_use=runtime_of(game).assets.files())
     return picture.size
 
 

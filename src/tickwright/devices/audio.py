@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from tickwright.devices.remote_speaker import RemoteSpeaker
+from tickwright.game.runtime import runtime_of
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
@@ -46,5 +47,5 @@ def open_output(game: Game, *, backends: Sequence[str] | None = None) -> Output:
         # An application that `tickwright export` did not freeze has no interpreter to start, only itself.
         from tickwright.devices.speaker import Speaker
 
-        return Speaker(game.audio._cues, backends)
-    return RemoteSpeaker(game.audio._cues, backends)
+        return Speaker(runtime_of(game).playback.cues, backends)
+    return RemoteSpeaker(runtime_of(game).playback.cues, backends)

@@ -28,7 +28,6 @@ from tickwright.game.scene import Scene
 from tickwright.game.scenes import Scenes
 from tickwright.game.services import FramePacing, GameLifetime
 from tickwright.game.state import state_hash
-from tickwright.graphics.presenter import Presenter
 from tickwright.input.input import Input
 from tickwright.input.profile import InputProfile
 from tickwright.routines.owner import Owner
@@ -104,7 +103,6 @@ class Game(Starter, Sealed):
         self.seed = operator.index(seed)
         self.folder = folder.path if folder else Path.cwd()
         self._is_ticking = self._is_closing = self._is_closed = False
-        self._building: Scene | None = None
         self._runtime = Runtime(self, folder)
         self._scope = Scope()
         self._owner = Owner(self._runtime.scheduler, self._scope, "the game")
@@ -115,9 +113,8 @@ class Game(Starter, Sealed):
         self.events = Events(self._runtime.access, self._runtime.faults, self._enqueue)
         self.ui = Ui(self)
         self.storage = Storage(self)
-        self.assets = Assets(self)
-        self.audio = Audio(self)
-        self._runtime.presenter = Presenter(self)
+        self.assets = Assets(self._runtime.assets, self._runtime.jobs, self.start_routine)
+        self.audio = Audio(self._runtime.playback, self._runtime.assets)
         self.input = Input(
             folder.input_profile if folder else InputProfile(), self._to_screen, self._to_world
         )
@@ -179,9 +176,9 @@ class Game(Starter, Sealed):
                 self._runtime.invoker.refuse(item)
         self._runtime.invoker.close()
         self.events._close()
-        self.audio._close()
+        self._runtime.playback.close()
         self.storage._close()
-        self.assets._close()
+        self._runtime.assets.close()
         self._runtime.jobs.close()
         if self._runtime.folder is not None:
             self._runtime.folder.close()

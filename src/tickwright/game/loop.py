@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from tickwright.crossing.inbox import Continuation, FrameStart, Post
 from tickwright.game.scene import Scene
+from tickwright.graphics.camera import advance_camera
 from tickwright.input.events import FocusChanged, Resized
 
 if TYPE_CHECKING:
@@ -109,7 +110,7 @@ class Loop:
             game.events.publish(item.event)
 
     def _audio(self) -> None:
-        self._game.audio._update(self._game.time.unscaled_delta_time)
+        self._game._runtime.playback.advance(self._game.time.unscaled_delta_time)
 
     def _fixed_update(self) -> None:
         game = self._game
@@ -146,16 +147,16 @@ class Loop:
         self._in_each_scene(Scene._late_update)
         for scene in self._game.scenes._active:
             if not scene._scope.is_frozen:
-                self._game._runtime.faults.call(scene.camera._update)
+                self._game._runtime.faults.call(advance_camera, scene.camera, self._game.time)
 
     def _pre_render(self) -> None:
         game = self._game
         presenter = game._runtime.presenter
-        presenter.begin()
+        presenter.begin(game.time.frame_count)
         try:
             for scene in game.scenes._active:
                 if scene._is_ready:
-                    presenter.begin_scene(scene)
+                    presenter.begin_scene(scene._world)
                     scene._draw(presenter.frame)
         finally:
             presenter.end(game.scenes._darkness if game.scenes._fades else 0.0)

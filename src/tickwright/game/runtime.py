@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
+from tickwright.assets.store import AssetStore
+from tickwright.audio.playback import Playback
 from tickwright.core.faults import Faults
 from tickwright.crossing.access import Access
 from tickwright.crossing.inbox import Inbox
@@ -27,8 +29,6 @@ _T = TypeVar("_T")
 class Runtime:
     """What a game's frame and its host share. `Game` is the part of it that game code sees."""
 
-    presenter: Presenter
-
     def __init__(self, game: Game, folder: GameFolder | None) -> None:
         settings = game.settings
         self.game = game
@@ -47,6 +47,9 @@ class Runtime:
         self.jobs = Jobs(self.inbox, folder.path if folder else None)
         self.scheduler = Scheduler(self.clock, self.access, self.faults, self.jobs, self.invoker.post)
         self.services = Services()
+        self.assets = AssetStore(game.folder, self.access)
+        self.playback = Playback()
+        self.presenter = Presenter(settings, self.assets)
 
     def build_start(self, build: Build | None = None) -> None:
         """Fill the first scene, by default as the game folder says."""

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tickwright.assets.store import SceneAssets
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import VecLike
@@ -80,10 +81,11 @@ class Scene(Sealed, Starter):
         )
         self._world.provide(game.settings, game.input, game.events, game.assets, game.audio)
         self._world.provide(runtime.scheduler, runtime.presenter, self._scope)
+        self._world.provide(SceneAssets(runtime.assets), runtime.playback)
         self._scripts = ScriptRunner(self)
         self._systems = SystemRunner(self)
         self._queries: dict[tuple[type, ...], Batch] = {}
-        self.camera = Camera(self)
+        self.camera = Camera(runtime.presenter, game.seed)
         self._world.provide(self._scripts, self._systems, self.camera)
 
     def __repr__(self) -> str:
@@ -345,4 +347,4 @@ class Scene(Sealed, Starter):
         self._world.close()
         self._is_suspended = False
         self._update_freeze()
-        self.game.assets._release(self)
+        self._world.resource(SceneAssets).close()

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from tickwright.assets.store import SceneAssets
 from tickwright.core.errors import AssetError, ConfigError
 from tickwright.core.work import Effort, Work, finish
 from tickwright.files.paths import locate
@@ -98,9 +99,10 @@ def _as_build(scene: Scene, work: Work[Any]) -> Work[None]:
 def _building(scene: Scene) -> Iterator[None]:
     """Let the scene keep the assets that are loaded meanwhile, and count what it does as rules."""
     game = scene.game
-    outer, game._building = game._building, scene
+    assets = game._runtime.assets
+    outer, assets.building = assets.building, scene._world.resource(SceneAssets)
     was_frame_code, game._runtime.clock.is_frame_code = game._runtime.clock.is_frame_code, False
     try:
         yield
     finally:
-        game._building, game._runtime.clock.is_frame_code = outer, was_frame_code
+        assets.building, game._runtime.clock.is_frame_code = outer, was_frame_code

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Awaitable, Generator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from tickwright.assets.sheet import SpriteSheet
+from tickwright.assets.sheet import SpriteSheet, animation_named, frame_at
+from tickwright.assets.store import SceneAssets
 from tickwright.core.errors import Cancelled
 from tickwright.core.sealed import Sealed
 from tickwright.fields.checks import to_number
@@ -15,9 +16,7 @@ from tickwright.graphics.playheads import Playheads, played
 from tickwright.graphics.sprite import Sprite
 from tickwright.routines.waits import wait_until
 from tickwright.world.component import ObjectComponent
-
-if TYPE_CHECKING:
-    from tickwright.world.entity import Entity
+from tickwright.world.entity import Entity, live_row, row_of, world_of
 
 
 class _Run:
@@ -107,8 +106,8 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
     def loop(self, loop: bool | None) -> None:
         self._loop = loop
         if self._attached_to is not None and self._name is not None:
-            loops = self._sheet()._animation(self._name).loop if loop is None else bool(loop)
-            self._heads().loops.view[self._attached_to._row] = loops
+            loops = animation_named(self._sheet(), self._name).loop if loop is None else bool(loop)
+            self._heads().loops.view[row_of(self._attached_to)] = loops
 
     @property
     def speed(self) -> float:
@@ -121,7 +120,7 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
         turns_round = self._speed != 0 and (self._speed < 0) != self._is_backward
         self._is_backward ^= turns_round
         if self._attached_to is not None:
-            heads, row = self._heads(), self._attached_to._row
+            heads, row = self._heads(), row_of(self._attached_to)
             heads.catch_up()
             if not heads.speeds.view[row]:
                 heads.layout = -1
@@ -134,12 +133,11 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
         """The index in the sheet of the picture shown. Setting it stops the animation and shows that one."""
         heads = self._heads()
         heads.catch_up()
-        return int(heads.indices.view[self.entity._row])
+        return int(heads.indices.view[row_of(self.entity)])
 
     @frame.setter
     def frame(self, index: int) -> None:
-        if not 0 <= index < len(self._sheet()):
-            raise IndexError(f"{self._sheet()._name} has frames 0 to {len(self._sheet()) - 1}, not {index}")
+        frame_at(self._sheet(), index)
         self.stop()
         self._show(index)
 
@@ -150,7 +148,7 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
             return False
         heads = self._heads()
         heads.catch_up()
-        return bool(heads.dues.view[self._attached_to._row] != math.inf)
+        return bool(heads.dues.view[row_of(self._attached_to)] != math.inf)
 
     def play(self, name: str, *, loop: bool | None = None, restart: bool = False) -> Awaitable[bool]:
         """Play an animation. If it is playing already it goes on, unless `restart` is given.
@@ -162,7 +160,7 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
             self._name, self._loop = name, loop
             return _Pass(self, self._run, 1)
         if restart or name != self._name or not self.is_playing:
-            self._sheet()._animation(name)
+            animation_named(self._sheet(), name)
             self._end_run()
             self._name, self._loop = name, loop
             self._start()
@@ -179,24 +177,24 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
     def _on_attached(self, entity: Entity) -> None:
         sheet = self._load(entity, self._given)
         first = 0 if self._name is None else played(sheet, self._name, self._is_backward).frames[0]
-        heads = entity._world.subsystem(Playheads)
+        heads = world_of(entity).subsystem(Playheads)
         heads.catch_up()
         sprite = entity.get(Sprite) if entity.has(Sprite) else entity.add(Sprite())
         if sprite._attached_to is None:  # It comes later in this spawn, and will write its own picture.
             sprite.image, sprite.region = sheet.frames[first], None
-            heads.store.sized_column().view[entity._row] = sprite._style.size is not None
+            heads.store.sized_column().view[row_of(entity)] = sprite._style.size is not None
         heads.members[self] = None
         self.speed = self._speed
         self._start()
 
     def _keep_values(self, entity: Entity) -> None:
-        self._heads().store.show_frame(entity._row, None)
+        self._heads().store.show_frame(row_of(entity), None)
 
     def _on_detached(self, entity: Entity) -> None:
         self._run.is_cancelled = True
         self._end_run()
         heads = self._heads()
-        heads.speeds.view[entity._row] = 0.0
+        heads.speeds.view[row_of(entity)] = 0.0
         del heads.members[self]
 
     def _twin_for_batch(self) -> Animator:
@@ -206,34 +204,29 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
 
     def _heads(self) -> Playheads:
         entity = self.entity
-        entity._live_row()
-        return entity._world.subsystem(Playheads)
+        live_row(entity)
+        return world_of(entity).subsystem(Playheads)
 
     def _sheet(self) -> SpriteSheet:
         return self._load(self.entity, self._given)
 
     @staticmethod
     def _load(entity: Entity, sheet: str | SpriteSheet) -> SpriteSheet:
-        assets = entity.scene.game.assets
-        if isinstance(sheet, str):
-            return assets._use(entity.scene, sheet, SpriteSheet)
-        assets._keep(entity.scene, sheet)
-        assets._keep(entity.scene, sheet.frames[0]._whole or sheet.frames[0])
-        return sheet
+        return world_of(entity).resource(SceneAssets).sheet(sheet)
 
     def _passes(self) -> int:
         if self._attached_to is None:
             return 0
         heads = self._heads()
         heads.catch_up()
-        return int(heads.passes.view[self._attached_to._row])
+        return int(heads.passes.view[row_of(self._attached_to)])
 
     def _end_run(self) -> None:
         self._run.passes, self._run = self._passes(), _Run()
-        self._heads().dues.view[self.entity._row] = math.inf
+        self._heads().dues.view[row_of(self.entity)] = math.inf
 
     def _start(self) -> None:
-        heads, row = self._heads(), self.entity._row
+        heads, row = self._heads(), row_of(self.entity)
         heads.times.view[row], heads.passes.view[row] = 0.0, 0
         if self._name is None:
             self._show(0)
@@ -247,7 +240,7 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
 
     def _turn_round(self) -> None:
         """Go on from the same moment in the other direction, or from the other end if it has not begun."""
-        heads, row = self._heads(), self.entity._row
+        heads, row = self._heads(), row_of(self.entity)
         if heads.times.view[row] == 0 and heads.passes.view[row] == 0:
             self._start()
         else:
@@ -256,19 +249,19 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
 
     def _find_clip(self) -> None:
         """Look the animation up again, and have the next frame choose the picture."""
-        heads, row = self._heads(), self.entity._row
+        heads, row = self._heads(), row_of(self.entity)
         assert self._name is not None
         heads.clips.view[row] = heads.reel.clip(self._sheet(), self._name, self._is_backward)
         heads.dues.view[row] = 0.0
 
     def _show(self, index: int) -> None:
-        heads, row = self._heads(), self.entity._row
+        heads, row = self._heads(), row_of(self.entity)
         heads.indices.view[row] = index
         heads.store.show_frame(row, self._sheet().frames[index])
 
     def _reloaded(self) -> None:
         """Go on from the same time in a sheet that has changed."""
-        heads, row, sheet = self._heads(), self.entity._row, self._sheet()
+        heads, row, sheet = self._heads(), row_of(self.entity), self._sheet()
         if self._name not in sheet.animations:
             self.stop()
         elif self._name is not None and heads.dues.view[row] != math.inf:

@@ -11,10 +11,11 @@ from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike, new_tuple
 from tickwright.fields.checks import to_length, to_number, to_positive, to_rect, to_vector
 from tickwright.frame.packet import CameraView
-from tickwright.world.entity import Entity
+from tickwright.time.game_time import GameTime
+from tickwright.world.entity import Entity, teleports_of
 
 if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
+    from tickwright.graphics.presenter import Presenter
 
 MIN_ZOOM, MAX_ZOOM = 1e-4, 1e4
 _MAX_SHAKES = 16
@@ -28,14 +29,14 @@ class _Following:
         self.target, self.smoothing, self.offset, self.dead_zone = target, smoothing, offset, dead_zone
         self.is_unscaled = False
         self.goal = target.drawn_position + offset
-        self.teleports = -1 if jump else target._teleports()
+        self.teleports = -1 if jump else teleports_of(target)
 
     def advance(self, position: Vec2, seconds: float) -> Vec2:
         (x, y), (before_x, before_y) = position, self.goal
         aim_x, aim_y = aim = self.target.drawn_position + self.offset
         if not math.isfinite(aim_x + aim_y):
             return position
-        teleports = self.target._teleports()
+        teleports = teleports_of(self.target)
         if teleports != self.teleports:
             self.teleports, self.goal = teleports, aim
             return aim
@@ -78,12 +79,12 @@ class Camera(Sealed):
 
     __slots__ = (
         *("__weakref__", "_bounds", "_following", "_jolt", "_position", "_random"),
-        *("_rotation", "_scene", "_shakes", "_zoom", "pixel_snap"),
+        *("_presenter", "_rotation", "_seed", "_shakes", "_zoom", "pixel_snap"),
     )
     _settable = ("pixel_snap",)
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, presenter: Presenter, seed: int) -> None:
+        self._presenter, self._seed = presenter, seed
         self._position: Vec2 | None = None
         self._zoom = 1.0
         self._rotation = 0.0
@@ -92,15 +93,13 @@ class Camera(Sealed):
         self._shakes: list[_Shake] = []
         self._jolt = _STILL
         self._random: random.Random | None = None
-        self.pixel_snap = scene.game.settings.texture_filter == "nearest"
+        self.pixel_snap = presenter.settings.texture_filter == "nearest"
         """Draw the camera and each sprite on whole pixels. On by default with the "nearest" filter."""
 
     @property
     def position(self) -> Vec2:
         """The point of the world in the middle of the screen, kept within `bounds`, without the shake."""
-        return self._within_bounds(
-            self._position or new_tuple(Vec2, self._scene.game._runtime.presenter.viewport.home)
-        )
+        return self._within_bounds(self._position or new_tuple(Vec2, self._presenter.viewport.home))
 
     @position.setter
     def position(self, position: VecLike) -> None:
@@ -184,21 +183,21 @@ class Camera(Sealed):
 
         Shakes add up. They draw on a generator of their own, and change neither `position` nor conversions.
         """
-        self._random = self._random or random.Random(f"shake {self._scene.game.seed}")
+        self._random = self._random or random.Random(f"shake {self._seed}")
         strength, duration = to_length(strength, "strength"), to_length(duration, "duration")
         shake = _Shake(strength, duration, to_positive(frequency, "frequency"), self._random)
         self._shakes = [*self._shakes[1 - _MAX_SHAKES :], shake]
 
     def screen_to_world(self, point: VecLike) -> Vec2:
         """Return the point of the world that is shown at a point of the screen."""
-        viewport = self._scene.game._runtime.presenter.viewport
+        viewport = self._presenter.viewport
         away = Vec2(point[0] - viewport.width / 2, point[1] - viewport.height / 2) / self._zoom
         return self.position + (away.rotated(self._rotation) if self._rotation else away)
 
     def world_to_screen(self, point: VecLike) -> Vec2:
         """Return the point of the screen at which a point of the world is shown."""
         away = (Vec2(point[0], point[1]) - self.position) * self._zoom
-        middle = self._scene.game._runtime.presenter.viewport.size / 2
+        middle = self._presenter.viewport.size / 2
         return middle + (away.rotated(-self._rotation) if self._rotation else away)
 
     @property
@@ -216,10 +215,9 @@ class Camera(Sealed):
         x = _clamp(position.x, left + across, left + width - across)
         return new_tuple(Vec2, (x, _clamp(position.y, top + down, top + height - down)))
 
-    def _update(self) -> None:
+    def _advance(self, time: GameTime) -> None:
         if self._following is None and not self._shakes:
             return
-        time = self._scene.game.time
         if self.target is None:
             self._following = None
         if self._following is not None:
@@ -232,12 +230,16 @@ class Camera(Sealed):
             self._jolt = sum((shake.offset() for shake in self._shakes), _STILL)
 
     def _half_extent(self) -> Vec2:
-        viewport = self._scene.game._runtime.presenter.viewport
+        viewport = self._presenter.viewport
         x, y = viewport.width / 2 / self._zoom, viewport.height / 2 / self._zoom
         if not self._rotation:
             return new_tuple(Vec2, (x, y))
         cos, sin = map(abs, Vec2.from_angle(self._rotation))
         return Vec2(x * cos + y * sin, x * sin + y * cos)
+
+
+advance_camera = Camera._advance
+"""Move a camera's following and shaking on by one frame."""
 
 
 def _clamp(value: float, low: float, high: float) -> float:

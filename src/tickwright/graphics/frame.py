@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tickwright.assets.font import Font
-from tickwright.assets.image import Image
+from tickwright.assets.font import Font, font_data
+from tickwright.assets.image import Image, source_of, texture_of, trim_of, trimmed_axis
+from tickwright.assets.store import SceneAssets
 from tickwright.core.color import ColorLike, refuse_fractions_in
 from tickwright.core.rect import RectLike
 from tickwright.core.sealed import Sealed
@@ -17,7 +18,6 @@ from tickwright.fields.checks import to_amount, to_color, to_number, to_vector
 from tickwright.frame import packet
 from tickwright.frame.looks import FLIP_X, FLIP_Y, new_looks
 from tickwright.frame.text import measure
-from tickwright.graphics.pictures import find_font, find_image, source_of, trim_of, trimmed_axis
 from tickwright.graphics.style import PLAIN_SIZE
 from tickwright.graphics.values import (
     WHITE,
@@ -34,8 +34,7 @@ from tickwright.graphics.values import (
 from tickwright.world.batch_array import up_to_date
 
 if TYPE_CHECKING:
-    from tickwright.game.game import Game
-    from tickwright.game.scene import Scene
+    from tickwright.graphics.presenter import Presenter
 
 MAX_POLYGON_POINTS = 100_000
 
@@ -48,14 +47,13 @@ class Frame(Sealed):
     PreRender raises `RuntimeError`; `size` and `measure_text` work at any time.
     """
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self._drawing: tuple[Scene, packet.ScenePacket] | None = None
+    def __init__(self, presenter: Presenter) -> None:
+        self._presenter = presenter
 
     @property
     def size(self) -> Vec2:
         """The width and height of the screen."""
-        return self._game._runtime.presenter.viewport.size
+        return self._presenter.viewport.size
 
     def sprite(
         self,
@@ -80,7 +78,7 @@ class Frame(Sealed):
         stamp = self._stamp(image, size, pivot, region, flags)
         stamp.x, stamp.y, stamp.rotation = float(position[0]), float(position[1]), float(rotation)
         stamp.color, stamp.layer = faded(to_color(color), to_opacity(opacity)), to_layer(layer)
-        self._scene.items.append(stamp)
+        packet_of(self).items.append(stamp)
 
     def sprites(
         self,
@@ -114,7 +112,7 @@ class Frame(Sealed):
             refuse_fractions_in(colors)
             item.tints = np.fmin(np.fmax(_each(colors, (count, 4), "colors"), 0), 255).astype(np.uint8)
         if count:
-            self._scene.items.append(item)
+            packet_of(self).items.append(item)
 
     def rect(
         self,
@@ -138,7 +136,7 @@ class Frame(Sealed):
             x, width = x + width, -width
         if height < 0:
             y, height = y + height, -height
-        self._scene.items.append(
+        packet_of(self).items.append(
             packet.Box(
                 *(x, y, width, height, to_color(color), to_amount(outline, "outline")),
                 *(
@@ -163,7 +161,7 @@ class Frame(Sealed):
         screen: bool = False,
     ) -> None:
         """Fill a disc, or with an `outline` above 0 draw a ring of that width inside the radius."""
-        self._scene.items.append(
+        packet_of(self).items.append(
             packet.Circle(
                 *(float(center[0]), float(center[1]), to_amount(radius, "radius"), to_color(color)),
                 *(to_amount(outline, "outline"), to_layer(layer), flags_of(blend, lit, screen)),
@@ -183,7 +181,7 @@ class Frame(Sealed):
         screen: bool = False,
     ) -> None:
         """Draw a straight line."""
-        self._scene.items.append(
+        packet_of(self).items.append(
             packet.Line(
                 *(float(start[0]), float(start[1]), float(end[0]), float(end[1]), to_color(color)),
                 *(to_amount(width, "width"), to_layer(layer), flags_of(blend, lit, screen)),
@@ -202,7 +200,7 @@ class Frame(Sealed):
         screen: bool = False,
     ) -> None:
         """Draw a line through points, with round joins. Fewer than two draw nothing."""
-        items, path, width = self._scene.items, _path(points), to_amount(width, "width")
+        items, path, width = packet_of(self).items, _path(points), to_amount(width, "width")
         if len(path) > 1 and width:
             flags = flags_of(blend, lit, screen)
             items.append(packet.Polygon(path, to_color(color), width, False, to_layer(layer), flags))
@@ -219,7 +217,7 @@ class Frame(Sealed):
         screen: bool = False,
     ) -> None:
         """Fill a shape, which may be concave, or with an `outline` above 0 draw its edges that wide."""
-        items, path, outline = self._scene.items, _path(points), to_amount(outline, "outline")
+        items, path, outline = packet_of(self).items, _path(points), to_amount(outline, "outline")
         if len(path) > 1:
             flags = flags_of(blend, lit, screen)
             items.append(packet.Polygon(path, to_color(color), outline, True, to_layer(layer), flags))
@@ -243,10 +241,12 @@ class Frame(Sealed):
         screen: bool = False,
     ) -> None:
         """Draw text. Without a `pivot`, its top is at the position, on the side that `align` names."""
-        scene, target = self._open()
+        assets, target = self._open()
         side = {"left": 0.0, "center": 0.5, "right": 1.0}[to_align(align)]
         item = packet.Text(str(text), float(position[0]), float(position[1]), to_amount(size, "size"))
-        item.font, item.color, item.align = find_font(scene, to_font(font)), to_color(color), align
+        font = to_font(font)
+        item.font = None if font is None else font_data(assets.font(font))
+        item.color, item.align = to_color(color), align
         item.wrap, item.line_spacing = to_amount(wrap, "wrap"), to_number(line_spacing, "line_spacing")
         item.pivot = (side, 0.0) if pivot is None else to_vector(pivot, "pivot")
         item.rotation, item.layer, item.flags = float(rotation), to_layer(layer), flags_of(blend, lit, screen)
@@ -263,23 +263,22 @@ class Frame(Sealed):
     ) -> Vec2:
         """Return the width and height that `text` would draw. An empty text is one line high."""
         font = to_font(font)
-        data = (self._game.assets.load(font, Font) if isinstance(font, str) else font)._data if font else None
+        data = (
+            font_data(self._presenter.assets.load(font, Font) if isinstance(font, str) else font)
+            if font
+            else None
+        )
         spacing = to_number(line_spacing, "line_spacing")
         return measure(str(text), to_amount(size, "size"), data, to_amount(wrap, "wrap"), spacing)
 
-    @property
-    def _scene(self) -> packet.ScenePacket:
-        """The part of the packet that the scene now being drawn fills."""
-        return self._open()[1]
-
-    def _open(self) -> tuple[Scene, packet.ScenePacket]:
-        self._game._runtime.access.verify("Drawing")
-        if self._drawing is None:
+    def _open(self) -> tuple[SceneAssets, packet.ScenePacket]:
+        self._presenter.assets.access.verify("Drawing")
+        if self._presenter.drawing is None:
             raise RuntimeError(
                 "drawing is possible only in PreRender: in a script's draw(frame), "
                 "or in a system whose phase is tw.Phase.PRE_RENDER"
             )
-        return self._drawing
+        return self._presenter.drawing
 
     def _stamp(
         self,
@@ -289,20 +288,25 @@ class Frame(Sealed):
         region: RectLike | None,
         flags: int,
     ) -> packet.Stamp:
-        scene, given, pivot = self._open()[0], to_image(given), to_vector(pivot, "pivot")
+        assets, given, pivot = self._open()[0], to_image(given), to_vector(pivot, "pivot")
         size = None if size is None else to_vector(size, "size")
         if given is None:
             width, height = size or PLAIN_SIZE
             return packet.Stamp(None, 0.0, 0.0, width, height, pivot=pivot, flags=flags)
-        image = find_image(scene, given)
+        image = assets.image(given)
         if region is not None:
             image = image.region(region)
         (width, height), (left, top, across, down) = size or image.size, trim_of(image)
         width, x = trimmed_axis(width, pivot.x, left, across, bool(flags & FLIP_X))
         height, y = trimmed_axis(height, pivot.y, top, down, bool(flags & FLIP_Y))
         return packet.Stamp(
-            image._texture, 0.0, 0.0, width, height, source_of(image), pivot=(x, y), flags=flags
+            texture_of(image), 0.0, 0.0, width, height, source_of(image), pivot=(x, y), flags=flags
         )
+
+
+def packet_of(frame: Frame) -> packet.ScenePacket:
+    """Return the part of the packet that the scene now being drawn fills."""
+    return frame._open()[1]
 
 
 def _points(points: ArrayLike, name: str) -> packet.Floats:

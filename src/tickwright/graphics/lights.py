@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,17 +17,15 @@ from tickwright.fields import checks
 from tickwright.fields.checks import Checked
 from tickwright.frame import packet
 from tickwright.frame.looks import LOOK
+from tickwright.graphics.camera import Camera
+from tickwright.graphics.frame import Frame, packet_of
 from tickwright.graphics.placed import Placed, Roster
 from tickwright.graphics.sprite import Sprite
 from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.values import WHITE
+from tickwright.world.entity import Entity
 from tickwright.world.subsystem import Subsystem
-
-if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
-    from tickwright.graphics.frame import Frame
-    from tickwright.world.entity import Entity
-    from tickwright.world.world import World
+from tickwright.world.world import World
 
 MAX_CASTER_POINTS = 1024
 
@@ -150,10 +148,9 @@ class Lighting(Subsystem):
     order = 30
     only_shows = True
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        self.lights: Roster[packet.Light] = Roster(scene._world)
-        self.casters: Roster[packet.Floats] = Roster(scene._world)
+    def on_open(self) -> None:
+        self.lights: Roster[packet.Light] = Roster(self._world)
+        self.casters: Roster[packet.Floats] = Roster(self._world)
         self.occluder_sources: list[Callable[[Rect], NDArray[Any]]] = []
         """Each gives the (n, 4) segments within the rectangle of the world that visible lights reach."""
         self._ambient = WHITE
@@ -171,11 +168,11 @@ class Lighting(Subsystem):
     def on_draw(self, frame: Frame) -> None:
         if self._ambient[:3] == WHITE[:3]:
             return
-        start, target = perf_counter(), frame._scene
+        start, target = perf_counter(), packet_of(frame)
         target.ambient = self._ambient
         if lights := self.lights.items():
             self._add_visible(lights, target)
-        self.scene.game.profiler._record("Lights", start)
+        self._world.profiler._record("Lights", start)
 
     def _add_visible(self, lights: list[packet.Light], target: packet.ScenePacket) -> None:
         if self._discs[0] is not lights:
@@ -183,7 +180,7 @@ class Lighting(Subsystem):
                 lights,
                 np.array([(light.x, light.y, light.radius, light.shadows) for light in lights]),
             )
-        discs, view = self._discs[1], self.scene.camera.visible_rect
+        discs, view = self._discs[1], self._world.resource(Camera).visible_rect
         low, high = discs[:, :2] - discs[:, 2:3], discs[:, :2] + discs[:, 2:3]
         seen: Any = ((low < (view.right, view.bottom)) & (high > (view.x, view.y))).all(axis=1)
         target.lights.extend(map(lights.__getitem__, seen.nonzero()[0].tolist()))
@@ -197,7 +194,7 @@ class Lighting(Subsystem):
 
     def _follow_sprites(self) -> None:
         """Notice the casters whose sprites have another size or pivot than in the last frame."""
-        rows, world = self.casters.rows(), self.scene._world
+        rows, world = self.casters.rows(), self._world
         if not len(rows) or SpriteStore not in world.subsystems:
             return
         looks = world.subsystem(SpriteStore).looks.array.take(rows).view(LOOK)

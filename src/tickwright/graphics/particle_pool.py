@@ -13,15 +13,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.assets.store import SceneAssets
 from tickwright.core.vec2 import Vec2
 from tickwright.frame.looks import LOOK, Looks, copy_looks
 from tickwright.frame.packet import Sprites
 from tickwright.frame.resources import Texture
+from tickwright.graphics.frame import Frame, packet_of
+from tickwright.world.entity import row_of
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
-    from tickwright.graphics.frame import Frame
     from tickwright.graphics.particles import ParticleEmitter
 
 MAX_PARTICLES = 200_000
@@ -62,9 +63,7 @@ class ParticlePool(Subsystem):
     order = 10
     only_shows = True
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        self.world = scene._world
+    def on_open(self) -> None:
         self.now = 0.0
         self.emitters: dict[int, ParticleEmitter] = {}
         self.changed: dict[int, None] = {}
@@ -80,9 +79,9 @@ class ParticlePool(Subsystem):
         self._flowing: list[int] | None = None
         """The slots that have a rate, or None if they must be found again."""
         self._may_owe_bursts = False
-        self._layout = self.world.layout
-        self._reloads = scene.game.assets._reloads
-        seed = random.Random(f"particles {scene.game.seed}/{scene._number}").getrandbits(128)
+        self._layout = self._world.layout
+        self._world.resource(SceneAssets).on_reload.append(self._reloaded)
+        seed = random.Random(f"particles {self._world.seed}").getrandbits(128)
         self._random = np.random.default_rng(seed)
         self._take_views()
 
@@ -91,7 +90,7 @@ class ParticlePool(Subsystem):
         free = ((self.recipes["row"] < 0) & (self.recipes["until"] <= self.now)).nonzero()[0]
         slot = int(free[0]) if len(free) else self._grow()
         self.recipes[slot] = np.zeros((), RECIPE)
-        self.recipes["row"][slot] = emitter.entity._row
+        self.recipes["row"][slot] = row_of(emitter.entity)
         self.recipes["burst"][slot], self._may_owe_bursts = emitter.burst, True
         self.emitters[slot], self.changed[slot] = emitter, None
         return slot
@@ -124,7 +123,7 @@ class ParticlePool(Subsystem):
     def on_animate(self) -> None:
         if not (self.emitters or self._used):
             return
-        start, seconds = perf_counter(), self.scene.game.time.delta_time
+        start, seconds = perf_counter(), self._world.clock.time.delta_time
         self._refresh()
         recipes = self.recipes
         self.now += seconds
@@ -137,7 +136,7 @@ class ParticlePool(Subsystem):
             recipes["burst"] = 0
             self._make(bursting, counts, None)
         self._may_owe_bursts = False
-        self.scene.game.profiler._record("Particles", start)
+        self._world.profiler._record("Particles", start)
 
     def on_draw(self, frame: Frame) -> None:
         if not self._used:
@@ -145,10 +144,10 @@ class ParticlePool(Subsystem):
         start = perf_counter()
         self._refresh()
         if len(alive := self._alive()):
-            frame._scene.items.append(self._item(alive))
+            packet_of(frame).items.append(self._item(alive))
         else:
             self._used = 0
-        self.scene.game.profiler._record("Particles", start)
+        self._world.profiler._record("Particles", start)
 
     def on_close(self) -> None:
         self.textures.clear()
@@ -169,13 +168,16 @@ class ParticlePool(Subsystem):
         self._recipe_bytes = self.recipes.view(np.uint8).data
         self._cells: Any = self._table.reshape(-1).data
 
+    def _reloaded(self, _asset: object) -> None:
+        self.changed = dict.fromkeys(self.emitters)
+
     def _refresh(self) -> None:
         """Bring the tables up to date with the emitters' attributes and rows."""
-        if self._reloads != self.scene.game.assets._reloads:
-            self._reloads, self.changed = self.scene.game.assets._reloads, dict.fromkeys(self.emitters)
-        if self._layout != self.world.layout:
-            self._layout = self.world.layout
-            self.recipes["row"][list(self.emitters)] = [each.entity._row for each in self.emitters.values()]
+        if self._layout != self._world.layout:
+            self._layout = self._world.layout
+            self.recipes["row"][list(self.emitters)] = [
+                row_of(each.entity) for each in self.emitters.values()
+            ]
         while self.changed:
             slot, _ = self.changed.popitem()
             self._flowing = None
@@ -220,7 +222,7 @@ class ParticlePool(Subsystem):
         self._untils[slot] = max(until, self.now + longest)
         chosen = map(add, lows, map(mul, spreads, self._random.random(7).tolist()))
         life, speed, direction, rotation, spin, x, y = chosen
-        place, turn, (scale_x, scale_y), shear = self.world.poses.placement(row, interpolated=True)
+        place, turn, (scale_x, scale_y), shear = self._world.poses.placement(row, interpolated=True)
         aim = math.radians(direction)
         origin = complex(x * scale_x + y * shear, y * scale_y)
         velocity = speed * complex(
@@ -243,7 +245,7 @@ class ParticlePool(Subsystem):
             counts, wanted = np.diff(np.minimum(counts.cumsum(), room), prepend=0), room
         own = self.recipes.take(slots)
         self.recipes["until"][slots] = np.maximum(own["until"], self.now + own["longest"])
-        pose = self.world.drawn(own["row"].astype(np.intp))
+        pose = self._world.drawn(own["row"].astype(np.intp))
         places, turns, scales = (array.repeat(counts, 0) for array in pose[:3])
         recipes = own.repeat(counts)
         chosen = (recipes["low"] + recipes["range"] * self._random.random((wanted, 7))).T

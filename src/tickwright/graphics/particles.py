@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.assets.image import Image
+from tickwright.assets.image import Image, source_of, texture_of, trim_of, trimmed_axis
+from tickwright.assets.store import SceneAssets
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import VecLike
@@ -18,12 +19,9 @@ from tickwright.fields import checks
 from tickwright.fields.checks import Checked
 from tickwright.graphics import values
 from tickwright.graphics.particle_pool import MAX_PARTICLES, RAMP_STEPS, ParticlePool
-from tickwright.graphics.pictures import find_image, source_of, trim_of, trimmed_axis
 from tickwright.graphics.values import Blend
 from tickwright.world.component import ObjectComponent
-
-if TYPE_CHECKING:
-    from tickwright.world.entity import Entity
+from tickwright.world.entity import Entity, live_row, world_of
 
 MAX_STOPS = 32
 MIN_LIFETIME = 0.001
@@ -181,12 +179,12 @@ class ParticleEmitter(ObjectComponent, Sealed, icon="particles", assets={"image"
         self._pool().clear(self._slot)
 
     def _pool(self) -> ParticlePool:
-        self.entity._live_row()
-        return self.entity._world.subsystem(ParticlePool)
+        live_row(self.entity)
+        return world_of(self.entity).subsystem(ParticlePool)
 
     def _picture(self) -> Image | None:
         if self.image is not None:
-            return find_image(self.entity.scene, self.image)
+            return world_of(self.entity).resource(SceneAssets).image(self.image)
         return None if self.shape == "square" else _dot(self.shape)
 
     def _on_attached(self, entity: Entity) -> None:
@@ -236,5 +234,5 @@ class ParticleEmitter(ObjectComponent, Sealed, icon="particles", assets={"image"
         left, top, across, down = trim_of(image)
         width, x = trimmed_axis(1.0, 0.5, left, across, False)
         height, y = trimmed_axis(image.height / image.width, 0.5, top, down, False)
-        pool.textures[slot] = image._texture
-        pool.looks[slot] = (image._texture.id, source_of(image), (width, height), (x, y), *rest)
+        pool.textures[slot] = texture_of(image)
+        pool.looks[slot] = (texture_of(image).id, source_of(image), (width, height), (x, y), *rest)

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.core.sealed import Sealed
 from tickwright.world.component import ObjectComponent
-
-if TYPE_CHECKING:
-    from tickwright.world.entity import Entity
-    from tickwright.world.world import World
+from tickwright.world.entity import Entity, row_of, world_of
+from tickwright.world.world import World
 
 _Item = TypeVar("_Item")
 
@@ -37,7 +35,7 @@ class Placed(ObjectComponent, Sealed, Generic[_Item]):
             self._roster.changed[self] = None
 
     def _on_attached(self, entity: Entity) -> None:
-        self._roster = self._roster_in(entity._world)
+        self._roster = self._roster_in(world_of(entity))
         self._roster.members[self] = self._roster.changed[self] = None
         self._roster.layout = -1
 
@@ -97,7 +95,7 @@ class Roster(Generic[_Item]):
         """Follow members that came, went or changed rows. The others keep their items."""
         before = {member: index for index, member in enumerate(self._order)}
         self.layout, self._order = self.world.layout, list(self.members)
-        self._rows = np.array([member.entity._row for member in self._order], np.intp)
+        self._rows = np.array([row_of(member.entity) for member in self._order], np.intp)
         poses = np.concatenate([self._poses, np.full((1, 6), np.nan)])
         self._poses = poses[[before.get(member, -1) for member in self._order]]
         self._items = [item for item in self.members.values() if item is not None]

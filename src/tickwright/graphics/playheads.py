@@ -5,23 +5,23 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from dataclasses import replace
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.assets.image import Image
-from tickwright.assets.sheet import Animation, SpriteSheet
+from tickwright.assets.image import NO_TRIM, Image, source_of, texture_of, trim_of
+from tickwright.assets.sheet import Animation, SpriteSheet, animation_named
+from tickwright.assets.store import SceneAssets
 from tickwright.frame.looks import LOOK
-from tickwright.graphics.pictures import NO_TRIM, source_of, trim_of
 from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.style import PICTURE, RECORD, SIZE_AT
 from tickwright.world.column import gather
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
     from tickwright.graphics.animator import Animator
 
 NEARLY = 1e-6
@@ -47,7 +47,7 @@ _CLIP = np.dtype([("start", "f8"), ("length", "f8"), ("first", "i8"), ("last", "
 
 def played(sheet: SpriteSheet, name: str, is_backward: bool) -> Animation:
     """Return an animation in the order in which it is shown."""
-    animation = sheet._animation(name)
+    animation = animation_named(sheet, name)
     if is_backward:
         return replace(animation, frames=animation.frames[::-1], durations=animation.durations[::-1])
     return animation
@@ -76,7 +76,9 @@ class Reel:
         if (name, is_backward) not in known:
             animation = played(sheet, name, is_backward)
             images = [sheet.frames[index] for index in animation.frames]
-            pictures = [(image._texture.id, source_of(image), image.size, trim_of(image)) for image in images]
+            pictures = [
+                (texture_of(image).id, source_of(image), image.size, trim_of(image)) for image in images
+            ]
             content = (animation, *pictures)
             if content not in self._by_content:
                 self._by_content[content] = len(self.clips)
@@ -86,10 +88,10 @@ class Reel:
 
     def _append(self, animation: Animation, images: list[Image], pictures: list[Any]) -> None:
         for image in images:
-            self._store.keep(image._texture)
+            self._store.keep(texture_of(image))
         if any(picture[3] != NO_TRIM for picture in pictures):
             self._store.trim_column()
-        ends, first = animation._ends, len(self.steps)
+        ends, first = list(accumulate(animation.durations)), len(self.steps)
         start = np.ceil(self.marks[-1]) + 1 if first else 0.0
         steps = [(end, i, *picture) for end, i, picture in zip(ends, animation.frames, pictures, strict=True)]
         self.clips = np.append(self.clips, np.array([(start, ends[-1], first, first + len(ends) - 1)], _CLIP))
@@ -103,9 +105,8 @@ class Reel:
 class Playheads(Subsystem):
     """Each frame adds to every playhead's time, and works further only on those whose picture is over."""
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        world = self.world = scene._world
+    def on_open(self) -> None:
+        world = self.world = self._world
         self.store = world.subsystem(SpriteStore)
         self.reel = Reel(self.store)
         self.members: dict[Animator, None] = {}
@@ -118,20 +119,20 @@ class Playheads(Subsystem):
         self.indices = world.column("animation frame", np.int32)
         self.passes = world.column("animation passes", np.int64)
         self.loops = world.column("animation loops", np.bool_)
-        self._frame = scene.game.time.frame_count
+        self._frame = self._world.clock.time.frame_count
         self._rows: NDArray[np.intp] = np.zeros(0, np.intp)
         self.layout = -1
-        scene.game.assets._on_reload.append(self._reloaded)
+        self._world.resource(SceneAssets).on_reload.append(self._reloaded)
 
     def on_animate(self) -> None:
         self.catch_up()
 
     def catch_up(self) -> None:
         """Catch up with this frame. Whoever needs that sooner calls it; it acts once a frame."""
-        game = self.scene.game
-        if self._frame == game.time.frame_count:
+        clock = self._world.clock
+        if self._frame == clock.time.frame_count:
             return
-        self._frame, seconds = game.time.frame_count, game._runtime.clock._frame_delta
+        self._frame, seconds = clock.time.frame_count, clock._frame_delta
         if not (seconds and self.members) or self.scene.is_suspended:
             return
         if self.layout != self.world.layout:
@@ -150,10 +151,9 @@ class Playheads(Subsystem):
                 self._turn_page(row)
 
     def on_resume(self) -> None:
-        self._frame = self.scene.game.time.frame_count
+        self._frame = self._world.clock.time.frame_count
 
     def on_close(self) -> None:
-        self.scene.game.assets._stop_watching(self._reloaded)
         self.reel = Reel(self.store)
 
     def _advance_few(self, rows: list[int], seconds: float) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from typing import TYPE_CHECKING, Any, Self, overload
+from typing import Any, Self, overload
 
 from msgspec.structs import replace
 from numpy.typing import NDArray
@@ -30,10 +30,8 @@ from tickwright.graphics.style import (
 )
 from tickwright.graphics.values import Blend, to_blend, to_image, to_layer, to_opacity
 from tickwright.world.component import Component
-
-if TYPE_CHECKING:
-    from tickwright.world.entity import Entity
-    from tickwright.world.world import World
+from tickwright.world.entity import Entity, live_row, world_of
+from tickwright.world.world import World
 
 _STRIDE = RECORD.size
 _PAIR, _TINT, _WHOLE = struct.Struct("<2f"), struct.Struct("4B"), struct.Struct("<i")
@@ -229,7 +227,7 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
         self._additive = to_blend(blend, "Sprite.blend") == "add"
 
     def _on_attached(self, entity: Entity) -> None:
-        row, style = entity._row, self._style
+        row, style = entity._row, self._style  # as attributes, because a call is a tenth of a spawn
         try:
             store: Any = entity._world.subsystems[SpriteStore]
             start = row * _STRIDE
@@ -238,7 +236,7 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
         except KeyError:
             store = None
         if store is None:
-            entity._world.subsystem(SpriteStore).write(slice(row, row + 1), style)
+            world_of(entity).subsystem(SpriteStore).write(slice(row, row + 1), style)
         if self._stored_fields:
             super()._on_attached(entity)
 
@@ -267,8 +265,8 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
 
     def _place(self) -> tuple[SpriteStore, int]:
         entity: Any = self._attached_to
-        row = entity._live_row()
-        return entity._world.subsystem(SpriteStore), row
+        row = live_row(entity)
+        return world_of(entity).subsystem(SpriteStore), row
 
     def _current(self) -> Style:
         if self._attached_to is None:

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.assets.image import Image
+from tickwright.assets.image import NO_TRIM, Image, source_of, texture_of, trim_of
+from tickwright.assets.store import SceneAssets
 from tickwright.core.errors import AssetError, suggest
 from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, Y_SORT, Looks
 from tickwright.frame.packet import Floats, Sprites
 from tickwright.frame.resources import Texture
-from tickwright.graphics.pictures import NO_TRIM, find_image, source_of, trim_of
 from tickwright.graphics.style import PICTURE, PLAIN_SIZE, RECORD, SIZE_AT, Style
 from tickwright.world.column import NO_ROWS, Column, Rows, count_of, gather, indices_of, rows_from
 from tickwright.world.subsystem import Subsystem
-
-if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
 
 SWITCHES = {"flip_x": FLIP_X, "flip_y": FLIP_Y, "visible": HIDDEN}
 _LOOK_FIELDS = {"color": "tint", "size": "size", "pivot": "pivot", "layer": "layer"}
@@ -42,9 +39,8 @@ class SpriteStore(Subsystem):
     they are published. That copy is reused until a sprite changes, comes or goes.
     """
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        self.world = scene._world
+    def on_open(self) -> None:
+        self.world = self._world
         self.looks = self.world.column("sprite look", _BYTES)
         self.styles = self.world.column("sprite style", object)
         self.records: dict[Style, bytes] = {}
@@ -67,10 +63,10 @@ class SpriteStore(Subsystem):
         self._sorted_by: NDArray[np.intp] | None = None
         """For each of those rows, the row by whose y it sorts, unless that is its own for all."""
         self._published: tuple[Looks, tuple[Texture, ...]] = (np.zeros(0, LOOK), ())
-        scene.game.assets._on_reload.append(self._reloaded)
+        self._assets = self._world.resource(SceneAssets)
+        self._assets.on_reload.append(self._reloaded)
 
     def on_close(self) -> None:
-        self.scene.game.assets._stop_watching(self._reloaded)
         self._kept, self._loose, self._published = {}, {}, (np.zeros(0, LOOK), ())
 
     def write(self, rows: slice, style: Style) -> None:
@@ -129,7 +125,7 @@ class SpriteStore(Subsystem):
         """Show a frame in place of a row's own image, or that again."""
         self.frame_column().view[row] = frame
         if frame is not None:
-            self.keep(frame._texture)
+            self.keep(texture_of(frame))
         if (style := self.styles.view[row]) is not None:
             self.restyle(row, style)
 
@@ -215,13 +211,13 @@ class SpriteStore(Subsystem):
     def _image_of(self, style: Style) -> Image | None:
         if style.image is None:
             return None
-        image = find_image(self.scene, style.image)
+        image = self._assets.image(style.image)
         return image if style.region is None else image.region(style.region)
 
     def _picture(self, image: Image | None, style: Style) -> tuple[float, ...]:
         if image is None:
             return 0, 0, 0, 0, 0, *(style.size or PLAIN_SIZE)
-        texture = image._texture
+        texture = texture_of(image)
         if isinstance(style.image, str):
             self._kept[texture.id] = texture
         elif texture.id not in self._kept and texture.id not in self._loose:

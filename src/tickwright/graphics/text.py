@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from msgspec.structs import replace
 
-from tickwright.assets.font import Font
+from tickwright.assets.font import Font, font_data
+from tickwright.assets.store import SceneAssets
 from tickwright.core.color import ColorLike
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields import checks
@@ -17,17 +16,13 @@ from tickwright.frame.looks import Y_SORT
 from tickwright.frame.resources import FontData
 from tickwright.frame.text import measure
 from tickwright.graphics import values
-from tickwright.graphics.pictures import find_font
+from tickwright.graphics.frame import Frame, packet_of
 from tickwright.graphics.placed import Placed, Roster
 from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.values import Align, Blend
+from tickwright.world.entity import Entity, live_row, world_of
 from tickwright.world.subsystem import Subsystem
-
-if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
-    from tickwright.graphics.frame import Frame
-    from tickwright.world.entity import Entity
-    from tickwright.world.world import World
+from tickwright.world.world import World
 
 
 def _to_text(value: object, name: str) -> str:
@@ -91,8 +86,8 @@ class Text(Placed[packet.Text], icon="text", assets={"font": "font"}):
     def _font_data(self) -> FontData | None:
         font = self.font
         if font is None or (self._attached_to is None and isinstance(font, Font)):
-            return font._data if font else None
-        return find_font(self.entity.scene, font)
+            return font_data(font) if font else None
+        return font_data(world_of(self.entity).resource(SceneAssets).font(font))
 
     def _roster_in(self, world: World) -> Roster[packet.Text]:
         return world.subsystem(_Texts).roster
@@ -103,7 +98,7 @@ class Text(Placed[packet.Text], icon="text", assets={"font": "font"}):
 
     def _changed(self) -> None:
         if self._attached_to is not None:
-            self._attached_to._live_row()
+            live_row(self._attached_to)
             self._font_data()
         super()._changed()
 
@@ -124,19 +119,15 @@ class _Texts(Subsystem):
     order = 20
     only_shows = True
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        self.roster: Roster[packet.Text] = Roster(scene._world)
-        self._reloads = scene.game.assets._reloads
+    def on_open(self) -> None:
+        self.roster: Roster[packet.Text] = Roster(self._world)
+        self._world.resource(SceneAssets).on_reload.append(lambda _asset: self.roster.touch_all())
 
     def on_draw(self, frame: Frame) -> None:
-        if self._reloads != self.scene.game.assets._reloads:
-            self._reloads = self.scene.game.assets._reloads
-            self.roster.touch_all()
-        frame._scene.items.extend(self._sorted_with_wearers(self.roster.items()))
+        packet_of(frame).items.extend(self._sorted_with_wearers(self.roster.items()))
 
     def _sorted_with_wearers(self, items: list[packet.Text]) -> list[packet.Text]:
-        world = self.scene._world
+        world = self._world
         if not (items and SpriteStore in world.subsystems and world.subsystem(SpriteStore).has_y_sort):
             return items
         wearers = world.subsystem(SpriteStore).wearers(self.roster.rows())

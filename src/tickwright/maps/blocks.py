@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.assets.image import source_of, texture_of
 from tickwright.core.vec2 import Vec2
 from tickwright.frame.looks import LOOK
 from tickwright.frame.resources import Chunk
@@ -46,8 +47,8 @@ class Block:
     def _look(self, cell: int, placement: Placement, pivot: Vec2, alpha: int = 255) -> tuple[Any, ...]:
         image = self._palette.kind(cell).image
         return (
-            image._texture.id,
-            image._source,
+            texture_of(image).id,
+            source_of(image),
             placement.size,
             pivot,
             (255, 255, 255, alpha),
@@ -56,7 +57,7 @@ class Block:
         )
 
     def _textures(self, shown: Iterable[int]) -> Iterable[Any]:
-        return dict.fromkeys(self._palette.kind(cell).image._texture for cell in shown)
+        return dict.fromkeys(texture_of(self._palette.kind(cell).image) for cell in shown)
 
 
 def tiles_of(chunks: Mapping[ChunkKey, Cells]) -> NDArray[np.int64]:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tickwright.assets.store import SceneAssets
 from tickwright.core.errors import AssetError
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.core.work import Work, finish
@@ -47,11 +48,12 @@ def load_map_gradually(
         f is None or callable(f) for f in (classes or {}).values()
     ):
         raise TypeError(f"classes maps names to classes, as in {{'coin': Coin}}; this is {classes!r}")
-    entry = scene.game.assets._entry(path, PreparedMap)
+    store = scene._world.resource(SceneAssets).store
+    entry = store.entry(path, PreparedMap)
     names = (solid,) if isinstance(solid, str) else tuple(solid)
     level = TileMap(scene, entry, Vec2(x, y), dict(classes or {}), names, spawn)
     yield from level._open()
-    scene.game.assets._claim(entry)
+    store.claim(entry)
     return level
 
 

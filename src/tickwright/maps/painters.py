@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tickwright.assets.image import Image
+from tickwright.assets.image import Image, texture_of
 from tickwright.core.color import Color
 from tickwright.core.rect import Rect
 from tickwright.frame import looks
@@ -173,9 +173,9 @@ class ImagePainter(Painter):
         if self._copies is None or (columns, rows) != self._counts:
             self._counts = columns, rows
             quads = looks.new_looks(columns * rows)
-            quads["texture"], quads["size"], quads["pivot"] = image._texture.id, image.size, 0
+            quads["texture"], quads["size"], quads["pivot"] = texture_of(image).id, image.size, 0
             places = np.indices((columns, rows)).reshape(2, -1).T * image.size
-            self._copies = Chunk(places, quads, [image._texture])
+            self._copies = Chunk(places, quads, [texture_of(image)])
         return [ChunkDraw(self._copies, x, y, style.color, style.layer, style.flags & ~looks.Y_SORT)]
 
 

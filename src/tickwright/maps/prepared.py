@@ -214,7 +214,7 @@ class _Images:
 
 class _Embedded(Source):
     def __init__(self, owner: Source, path: Path, content: bytes) -> None:
-        super().__init__(owner._cache, path)
+        super().__init__(owner.cache, path)
         self.name = f"an image inside {display_name(owner.folder, path)}"
         self._content = content
 

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.assets.store import SceneAssets
 from tickwright.core.rect import Rect
 from tickwright.core.work import finish
+from tickwright.graphics.frame import packet_of
 from tickwright.graphics.lights import Lighting
 from tickwright.maps.collision import LayerShapes
 from tickwright.maps.prepared import PreparedMap
@@ -42,7 +44,7 @@ class Stage(Subsystem):
         self._casts_shadows = False
         self._shadow_parts: list[NDArray[np.float32]] = []
         self._shadows: NDArray[np.float32] = np.zeros((0, 4), np.float32)
-        scene.game.assets._on_reload.append(self._reloaded)
+        self._world.resource(SceneAssets).on_reload.append(self._reloaded)
 
     def feed(self, shapes: LayerShapes) -> None:
         """Take on a layer that has shapes which physics lacks."""
@@ -77,10 +79,9 @@ class Stage(Subsystem):
     def on_draw(self, frame: Frame) -> None:
         view = self.scene.camera.visible_rect
         for level in self.maps:
-            level._draw(frame._scene.items, view)
+            level._draw(packet_of(frame).items, view)
 
     def on_close(self) -> None:
-        self.scene.game.assets._stop_watching(self._reloaded)
         for level in tuple(self.maps):
             level._close()
         self._feeding.clear()

@@ -85,7 +85,7 @@ class Reloader:
 
     def _reload_assets(self, paths: list[Path]) -> list[Path]:
         reloaded, saved = [], set(paths)
-        for path in self._game.assets._files() if paths else ():
+        for path in runtime_of(self._game).assets.files() if paths else ():
             # A folder that was moved into place is told of, and the files in it are not.
             if saved.isdisjoint((path, path.resolve(), *path.parents[: -len(self._game.folder.parts)])):
                 continue

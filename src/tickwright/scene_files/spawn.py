@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from tickwright.assets.files import display_name
 from tickwright.assets.loader import Loader, Source, register
+from tickwright.assets.store import SceneAssets
 from tickwright.core.errors import AssetError, ConfigError
 from tickwright.core.faults import logger, origin_of
 from tickwright.core.vec2 import VecLike
@@ -70,7 +71,7 @@ def read_scene_ahead(game: Game, file: Path) -> Callable[[Scene], Work[None]]:
     entries: list[Entry] = []
 
     def read(path: str, kind: type | None = SceneDocument) -> Any:
-        entries.append(game.assets._read(path, kind))
+        entries.append(game._runtime.assets.read(path, kind))
         return entries[-1].value
 
     source = display_name(game.folder, file)
@@ -90,7 +91,7 @@ def read_scene_ahead(game: Game, file: Path) -> Callable[[Scene], Work[None]]:
 
     def build(scene: Scene) -> Work[None]:
         for entry in entries:
-            game.assets._hold(scene, entry)
+            scene._world.resource(SceneAssets).hold(entry)
         yield from plan.resolve()
         _report(plan)
         yield from _build(scene, plan)
@@ -114,11 +115,11 @@ def spawn_prefab(
     scene._world.verify_open("Spawning")
     game, files, key = scene.game, scene._world.subsystem(SceneFiles), os.fspath(path)
     reloads, plan = files.prefabs.get(key, (-1, None))
-    if plan is None or reloads != game.assets._reloads or _has_new_code(scene, plan):
+    if plan is None or reloads != game._runtime.assets.reloads or _has_new_code(scene, plan):
         source = display_name(game.folder, locate(game.folder, path))
-        root = root_of(game.assets._use(scene, path, SceneDocument), source)
+        root = root_of(scene._world.resource(SceneAssets).use(path, SceneDocument), source)
         plan = _checked_plan(scene, SceneDocument((root,)), source)
-        files.prefabs[key] = (game.assets._reloads, plan)
+        files.prefabs[key] = (game._runtime.assets.reloads, plan)
     return next(iter(finish(_spawn_nodes(scene, plan, position, parent)).values()))
 
 
@@ -231,7 +232,10 @@ def _blame(where: str, failures: list[Exception] | None) -> Iterator[None]:
 def _checked_plan(scene: Scene, document: SceneDocument, source: str) -> Plan:
     game = scene.game
     plan = Plan(
-        document, source, game._runtime.folder, lambda path: game.assets._use(scene, path, SceneDocument)
+        document,
+        source,
+        game._runtime.folder,
+        lambda path: scene._world.resource(SceneAssets).use(path, SceneDocument),
     )
     _report(plan)
     return plan

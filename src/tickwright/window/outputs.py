@@ -51,7 +51,7 @@ class Outputs:
         """Begin to take in a session's frames. Nothing is touched before the game has loaded."""
         self._loaded = True
         if self._screenshot is not None:
-            session.on_finish.append(lambda: self._art.extend(session.game.assets._files()))
+            session.on_finish.append(lambda: self._art.extend(runtime_of(session.game).assets.files()))
         if self._report_file is not None:
             session.loop.after_frame.append(self._report.add)
         if self._trace_file is not None:

@@ -55,7 +55,7 @@ class Clip:
         if not pictures:
             raise TickwrightError(f"No frame was drawn by {self._end:.2f} s, so there is no clip.")
         durations = [1000 // PICTURES_A_SECOND] * (len(pictures) - 1) + [_LAST_PICTURE_MILLISECONDS]
-        in_use = replay.game.assets._files()
+        in_use = runtime_of(replay.game).assets.files()
         file.save(
             pictures[0], in_use=in_use, save_all=True, append_images=pictures[1:], duration=durations, loop=0
         )

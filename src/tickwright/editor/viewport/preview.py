@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any
 
 from tickwright import graphics
-from tickwright.assets.assets import Assets
 from tickwright.assets.image import Image
 from tickwright.core.color import Color
 from tickwright.core.errors import TickwrightError
@@ -47,7 +46,7 @@ class Preview:
     def _open(self) -> None:
         self.game = Game(replace(self._project.session.settings, view=None))
         put(self.game, "folder", self._project.folder)
-        put(self.game, "assets", Assets(self.game))
+        runtime_of(self.game).assets.cache.folder = self._project.folder
         self.game.is_paused = True
         self.game.scene.camera.pixel_snap = False
         self._made: dict[str, tuple[EntityData, str | None, Entity]] = {}
@@ -102,7 +101,7 @@ class Preview:
         game.scene.camera.position, game.scene.camera.zoom = center, zoom
         game.scene.ambient_light = self._ambient if lit else "white"
         game.tick(0)
-        return self._renderer.render(runtime_of(game).presenter._packet)
+        return self._renderer.render(runtime_of(game).presenter.packet)
 
     def screen(self) -> Vec2:
         """Return the size of what the game shows, in units."""

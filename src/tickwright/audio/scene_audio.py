@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.audio.playback import Playback
+from tickwright.audio.voice import Voice
+from tickwright.world.entity import row_of
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
     from tickwright.audio.source import SoundSource
-    from tickwright.audio.voice import Voice
-    from tickwright.game.scene import Scene
 
 MAX_LOOPS = 16
 """Of a scene's looping sources only the nearest have a voice, so any number cost the effects nothing."""
@@ -20,13 +21,12 @@ MAX_LOOPS = 16
 _WIDEST_PAN = 0.8  # a sound far to one side still reaches the other ear
 
 
-class Stage(Subsystem):
+class SceneAudio(Subsystem):
     """Starts, stops and places a scene's sources, and freezes the scene's voices with it."""
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        self.audio = scene.game.audio
-        self.is_frozen = scene.is_suspended
+    def on_open(self) -> None:
+        self.playback = self._world.resource(Playback)
+        self.is_frozen = self.scene.is_suspended
         self.requests: dict[SoundSource, float] = {}
         """The sources that were told to play or stop, each with its fade."""
         self._active: dict[SoundSource, None] = {}
@@ -50,15 +50,15 @@ class Stage(Subsystem):
 
     def on_suspend(self) -> None:
         self.is_frozen = True
-        self.audio._describe_all()
+        self.playback.update_cues()
 
     def on_resume(self) -> None:
         self.is_frozen = False
-        self.audio._describe_all()
+        self.playback.update_cues()
 
     def on_close(self) -> None:
-        for voice in [voice for voice in self.audio._voices if voice._stage is self]:
-            voice._stage = None
+        for voice in [voice for voice in self.playback.voices if voice._scene_audio is self]:
+            voice._scene_audio = None
             if voice._cue.loop or self.is_frozen:
                 voice.stop()
 
@@ -86,14 +86,14 @@ class Stage(Subsystem):
         self._active[source] = None
         self.forget_layout()
         if not source.loop:
-            self.audio._start_effect(self._voice_for(source))
+            self.playback.start_effect(self._voice_for(source))
 
     def _voice_for(self, source: SoundSource) -> Voice:
         assert source._sound is not None
-        voice = self.audio._voice(
+        voice = self.playback.new_voice(
             source._sound, source.volume, source.pitch, 0, source._is_looping, source.bus
         )
-        voice._stage = self
+        voice._scene_audio = self
         voice._place = (0.0, 0.0)  # the mixer may look before it has been placed
         source._voice = voice
         self._voiced[source] = None
@@ -110,7 +110,7 @@ class Stage(Subsystem):
             self.forget_layout()
 
     def _place_all(self) -> None:
-        world = self.scene._world
+        world = self._world
         if self._layout != world.layout:
             self._layout = world.layout
             self._sources = list(self._active)
@@ -132,11 +132,11 @@ class Stage(Subsystem):
                 voice._place = place
                 voice._changed()
             if not voice.is_playing:
-                self.audio._start(voice, self._loops)
+                self.playback.start(voice, self._loops)
 
     @staticmethod
     def _tables(sources: list[SoundSource]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-        rows = np.array([source.entity._row for source in sources], np.intp)
+        rows = np.array([row_of(source.entity) for source in sources], np.intp)
         return rows, np.array([(s.near, s.far, s.positional, s._is_looping) for s in sources], np.float64)
 
     def _places(
@@ -144,7 +144,7 @@ class Stage(Subsystem):
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Return each source's gain and pan as heard from the camera."""
         near, far, positional = reach[:, 0], reach[:, 1], reach[:, 2]
-        offsets = self.scene._world.simulated(rows)[0] - self.scene.camera.position
+        offsets = self._world.simulated(rows)[0] - self.scene.camera.position
         offsets = np.nan_to_num(offsets, nan=1e18, posinf=1e18, neginf=-1e18) * positional[:, None]
         distance = np.hypot(offsets[:, 0], offsets[:, 1])
         nearness = np.clip(1 - (distance - near) / np.maximum(far - near, 1e-9), 0, 1) ** 2

@@ -1,0 +1,144 @@
+"""Which assets a game keeps in memory, and for which scene."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from tickwright.assets.cache import Cache, Entry
+from tickwright.assets.font import Font
+from tickwright.assets.image import Image
+from tickwright.assets.sheet import SpriteSheet, frame_named
+from tickwright.crossing.access import Access
+from tickwright.files.paths import locate
+
+T = TypeVar("T")
+AssetPath = str | os.PathLike[str]
+
+
+class AssetStore:
+    """The inside of `game.assets`. Only `read` and `load` may be called off the game thread."""
+
+    def __init__(self, folder: Path, access: Access) -> None:
+        self.access = access
+        self.cache = Cache(folder)
+        self.scenes: list[SceneAssets] = []
+        self.building: SceneAssets | None = None
+        """The scene that is being built, which keeps what is loaded meanwhile."""
+        self.preloaded: dict[Entry, None] = {}
+        """What is kept until a scene uses it."""
+        self.reloads = 0
+        """How many assets have been read again."""
+        self._by_path: WeakValueDictionary[tuple[AssetPath, type | None], Entry] = WeakValueDictionary()
+
+    def read(self, path: AssetPath, kind: type | None) -> Entry:
+        """Return a file's entry, decoding the file if it is not in memory."""
+        return self.cache.get(locate(self.cache.folder, path), kind)
+
+    def entry(self, path: AssetPath, kind: type | None) -> Entry:
+        """Like `read`, but quick for a path that was written this way before."""
+        entry = self._by_path.get((path, kind))
+        if entry is None:
+            entry = self._by_path[path, kind] = self.read(path, kind)
+        return entry
+
+    def load(self, path: AssetPath, kind: type | None) -> Any:
+        """Return an asset, and keep it for the scene that is being built, or else for every scene."""
+        if not self.access.is_game_thread:
+            return self.read(path, kind).value
+        if self.building is not None:
+            return self.building.use(path, kind)
+        entry = self.entry(path, kind)
+        for scene in self.scenes:
+            scene.held.setdefault(entry, False)
+        if not self.scenes:
+            self.preloaded[entry] = None
+        return entry.value
+
+    def claim(self, entry: Entry) -> None:
+        """Stop keeping a preloaded asset and those that it needs, as something else now holds them."""
+        self.preloaded.pop(entry, None)
+        for need in entry.needs:
+            self.claim(need)
+
+    def reload(self, path: AssetPath) -> bool:
+        """Read again every asset that was made from a file, and tell whether there was one."""
+        changed = locate(self.cache.folder, path)
+        stale: list[Entry] = []
+        for entry in self.cache.entries():
+            if changed in entry.files or any(need in stale for need in entry.needs):
+                self.cache.refresh(entry)
+                stale.append(entry)
+                self.reloads += 1
+                for listener in [each for scene in self.scenes for each in scene.on_reload]:
+                    listener(entry.value)
+        return bool(stale)
+
+    def files(self) -> list[Path]:
+        """Return the files whose change `reload` would act on."""
+        return sorted({file for entry in self.cache.entries() for file in entry.files})
+
+    def close(self) -> None:
+        for scene in tuple(self.scenes):
+            scene.close()
+        self.preloaded.clear()
+
+
+class SceneAssets:
+    """Finds assets for one scene, and keeps them until it closes. It is a resource of the scene's world."""
+
+    def __init__(self, store: AssetStore) -> None:
+        self.store = store
+        self.held: dict[Entry, bool] = {}
+        """What the scene keeps, and whether it has used it."""
+        self.on_reload: list[Callable[[Any], None]] = []
+        """Each is called with an asset that has just been read again."""
+        store.scenes.append(self)
+
+    def use(self, path: AssetPath, kind: type[T] | None) -> T:
+        """Return the asset in a file."""
+        entry = self.store.entry(path, kind)
+        self.hold(entry)
+        value: T = entry.value
+        return value
+
+    def hold(self, entry: Entry) -> None:
+        if not self.held.get(entry):
+            self.held[entry] = True
+            self.store.claim(entry)
+
+    def image(self, image: str | Image) -> Image:
+        """Return the image that a game gave or named. "sheet.json#name" is a sheet's frame or slice."""
+        if isinstance(image, Image):
+            self._keep(image._whole or image)
+            return image
+        path, _, part = image.rpartition("#") if ".json#" in image.lower() else (image, "", "")
+        if path.lower().endswith(".json"):
+            return frame_named(self.use(path, SpriteSheet), part)
+        return self.use(path, Image)
+
+    def sheet(self, sheet: str | SpriteSheet) -> SpriteSheet:
+        """Return the sheet that a game gave or named."""
+        if isinstance(sheet, str):
+            return self.use(sheet, SpriteSheet)
+        self.image(sheet.frames[0])
+        return self._keep(sheet)
+
+    def font(self, font: str | Font) -> Font:
+        """Return the font that a game gave or named."""
+        return self._keep(font) if isinstance(font, Font) else self.use(font, Font)
+
+    def close(self) -> None:
+        if self in self.store.scenes:
+            self.store.scenes.remove(self)
+        self.held.clear()
+        self.on_reload.clear()
+
+    def _keep(self, asset: T) -> T:
+        """Hold an asset if it came from a file."""
+        if (entry := self.store.cache.entry_of(asset)) is not None:
+            self.hold(entry)
+        return asset
