@@ -84,6 +84,17 @@ def test_rotation_takes_the_short_way(game):
     assert game.scene._world.drawn(slice(0, 1)).rotations[0] == pytest.approx(0)
 
 
+def test_the_drawn_rotation_lies_between_two_steps_and_includes_the_parents(game):
+    class Turner(tw.Script):
+        def fixed_update(self):
+            self.entity.rotation += 10
+
+    child = game.scene.spawn(parent=game.scene.spawn(Turner()))
+    child.rotation = 90
+    game.tick(2.5 / 60)
+    assert child.drawn_rotation == pytest.approx(105)
+
+
 def test_a_suspended_scene_holds_still(game):
     entity = game.scene.spawn(Walker())
     game.tick(1.5 / 60)

@@ -27,17 +27,17 @@ class Painter(tw.Script):
                     draw_pin(frame, point_of(entity, joint.anchor), is_fixed=joint.other is None)
 
 
-def angle_of(entity: tw.Entity) -> float:
-    return (entity.parent or entity).rotation
-
-
 def point_of(entity: tw.Entity | str | None, point: tw.Vec2) -> tw.Vec2:
     """Return where a point of an entity, or else of the world, is drawn."""
-    return point.rotated(angle_of(entity)) + entity.drawn_position if isinstance(entity, tw.Entity) else point
+    return (
+        point.rotated(entity.drawn_rotation) + entity.drawn_position
+        if isinstance(entity, tw.Entity)
+        else point
+    )
 
 
 def draw_shape(frame: tw.Frame, entity: tw.Entity, shape: tw.Collider, color: str) -> None:
-    center, angle = point_of(entity, shape.offset), angle_of(entity)
+    center, angle = point_of(entity, shape.offset), entity.drawn_rotation
     is_scenery = color == STONE
     layer = -1 if is_scenery else 0
     if isinstance(shape, tw.CircleCollider):

@@ -145,6 +145,7 @@ class Batch(Sealed):
 
     def _write(self, column: NDArray[Any], values: Any) -> None:
         rows = self._rows()
+        self._world.note_written(column, rows)
         if not isinstance(values, BatchArray):
             column[rows] = values
         elif not values.is_all_of(column, rows):  # as after `batch.positions += ...`

@@ -59,6 +59,7 @@ class _Link:
 
     def store(self, part: Rows | int | None) -> None:
         """Give the entities a part of `values` that was loaded and then written."""
+        self._world.note_written(self.column, self.rows)
         if part is not None:
             _as_numbers(self.column)[self.rows[part]] = _as_numbers(self.values)[part]
 

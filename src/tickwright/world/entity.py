@@ -126,6 +126,8 @@ class Entity(EntitySlots, Sealed):
             self._world.xs[self._row] = x
         except IndexError:
             raise self._destroyed() from None
+        if self._extras is not None:
+            self._world.moves.rows.add(self._row)
 
     @property
     def y(self) -> float:
@@ -141,6 +143,8 @@ class Entity(EntitySlots, Sealed):
             self._world.ys[self._row] = y
         except IndexError:
             raise self._destroyed() from None
+        if self._extras is not None:
+            self._world.moves.rows.add(self._row)
 
     @property
     def position(self) -> Vec2:
@@ -155,6 +159,8 @@ class Entity(EntitySlots, Sealed):
             world.xs[row], world.ys[row] = position
         except IndexError:
             raise self._destroyed() from None
+        if self._extras is not None:
+            self._world.moves.rows.add(self._row)
 
     @property
     def rotation(self) -> float:
@@ -167,6 +173,8 @@ class Entity(EntitySlots, Sealed):
             self._world.rotations.view[self._row] = degrees
         except IndexError:
             raise self._destroyed() from None
+        if self._extras is not None:
+            self._world.moves.rows.add(self._row)
 
     @property
     def scale(self) -> Vec2:
@@ -178,6 +186,8 @@ class Entity(EntitySlots, Sealed):
     def scale(self, scale: float | VecLike) -> None:
         self._world.scales.array[self._live_row()] = scale
         self._world.is_scaled = True
+        if self._extras is not None:
+            self._world.moves.rows.add(self._row)
 
     def move(self, dx: float, dy: float) -> None:
         """Add to the position."""
@@ -187,6 +197,8 @@ class Entity(EntitySlots, Sealed):
             world.ys[row] += dy
         except IndexError:
             raise self._destroyed() from None
+        if self._extras is not None:
+            self._world.moves.rows.add(self._row)
 
     def teleport(self, x: float, y: float) -> None:
         """Set the position so that it is not drawn on the way there, even from inside a fixed step."""
@@ -208,6 +220,11 @@ class Entity(EntitySlots, Sealed):
     def drawn_position(self) -> Vec2:
         """Where in the world it is drawn this frame. See `interpolate`."""
         return self._world.poses.placement(self._live_row(), interpolated=True).position
+
+    @property
+    def drawn_rotation(self) -> float:
+        """The angle in the world at which it is drawn this frame, in degrees."""
+        return self._world.poses.placement(self._live_row(), interpolated=True).rotation
 
     @property
     def interpolate(self) -> bool:
@@ -260,6 +277,8 @@ class Entity(EntitySlots, Sealed):
             self._world.parents.view[row] = parent._row
             self._world.child_count += 1
         self._world.version += 1
+        if self._extras is not None:
+            self._world.moves.rows.add(self._row)
 
     def reparent(self, parent: Entity | None) -> None:
         """Change `parent`, and keep the position, rotation and scale that it has in the world."""
@@ -448,6 +467,8 @@ live_row = Entity._live_row
 """Its row. Raises `DestroyedError` if it has none."""
 placement_of = Entity._placement
 teleports_of = Entity._teleports
+watch_moves = Entity._more
+"""Have `World.moves` list the entity whenever it is moved."""
 
 
 def watchers_of(entity: Entity) -> dict[object, Callable[[], object]]:

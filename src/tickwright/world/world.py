@@ -21,6 +21,7 @@ from tickwright.world.column import Column, Rows, count_of, rows_from
 from tickwright.world.component import Component, already_attached
 from tickwright.world.entity import Entity, EntitySlots, put_row
 from tickwright.world.kind import Kinds
+from tickwright.world.moves import Moves
 from tickwright.world.poses import Pose, Poses
 from tickwright.world.subsystem import Subsystem
 
@@ -79,6 +80,7 @@ class World:
         self.kind_numbers = self.column("kind", np.int32)
         self.ids = self.column("id", np.int64)
         self.poses = Poses(self)
+        self.moves = Moves()
         self.subsystems: dict[type[Subsystem], Subsystem] = {}
         self.hooks: dict[str, tuple[Callable[..., None], ...]] = defaultdict(tuple)
         """The hooks in order, by name. "unseen" has the draw hooks that must never be left out."""
@@ -248,6 +250,11 @@ class World:
         for entity in with_object:
             entity.destroy()
 
+    def note_written(self, column: NDArray[Any], rows: Rows) -> None:
+        """Tell `moves` that some rows of a column's array were written, if that holds transforms."""
+        if column is self.positions.array or column is self.rotations.array or column is self.scales.array:
+            self.moves.add_many(rows)
+
     def drawn(self, rows: Rows) -> Pose:
         """Return where rows are drawn: interpolated and in world space. Do not write into the arrays."""
         return self.poses.in_world(rows, interpolated=True)
@@ -287,6 +294,7 @@ class World:
             column.reallocate(keep, self.capacity)
         if live < self.used:
             self._renumber(np.cumsum(alive) - 1, live)
+            self.moves.renumber(live)
         self._id_offset += self.used - live
         self.used = live
         self.version += 1
