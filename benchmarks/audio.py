@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import tickwright as tw
 from benchmarks.harness import ROOT, Row
+from tickwright.audio.engine import MAX_EFFECTS
 from tickwright.audio.mixer import BLOCK_FRAMES, RATE, Mixer
-from tickwright.audio.playback import MAX_EFFECTS
 from tickwright.devices.audio import open_output
 from tickwright.host.tuning import short_switch_interval
 
@@ -34,7 +34,7 @@ def one_long_call(seconds: float) -> Callable[[], object]:
 def underruns(seconds: float, first: Callable[[], object]) -> int:
     """Count the device's gaps while each frame calls `first` and then spins to its end."""
     with short_switch_interval(), noisy_game() as game:
-        output = open_output(game, backends=["null"])
+        output = open_output(game.audio._engine.cues, backends=["null"])
         try:
             give_up = time.perf_counter() + 30
             while not output.seconds_heard:
@@ -56,7 +56,7 @@ def underruns(seconds: float, first: Callable[[], object]) -> int:
 
 def block_milliseconds(blocks: int) -> float:
     with noisy_game() as game:
-        mixer = Mixer(game.audio._playback.cues)
+        mixer = Mixer(game.audio._engine.cues)
         start = time.perf_counter()
         assert all(mixer.mix().any() for _ in range(blocks))
         return (time.perf_counter() - start) / blocks * 1000

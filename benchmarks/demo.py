@@ -77,7 +77,7 @@ def underruns(seconds: float) -> Row:
     with short_switch_interval(), tw.Game.load(FOLDER) as game:
         driver = Driver(game)
         moves = importlib.import_module("autoplay").autoplay(driver)
-        output = open_output(game, backends=["null"])
+        output = open_output(game.audio._engine.cues, backends=["null"])
         try:
             assert output.is_open and game.audio.music is not None
             for _ in range(round(seconds / INTERVAL)):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from support.sounds import Listener, largest_step, sine, sound_of, strongest_hertz
 
+from tickwright.audio.engine import MAX_EFFECTS
 from tickwright.audio.mixer import Mixer
-from tickwright.audio.playback import MAX_EFFECTS
 
 SOUNDS = Path(__file__).parent / "sounds"
 # A block is one period of this tone, so every change falls on its peak.
@@ -85,7 +85,7 @@ def test_resuming_panning_and_bending_do_not_click(game, ear):
 
 @pytest.mark.parametrize(("kind", "error"), [("flac", 0.001), ("ogg", 0.05), ("mp3", 0.1)])
 def test_streamed_music_loops_without_a_gap(game, kind, error):
-    mixer = Mixer(game.audio._playback.cues)
+    mixer = Mixer(game.audio._engine.cues)
     game.audio.play_music(SOUNDS / f"long.{kind}")
     heard = np.concatenate([mixer.mix(20) for _ in range(31)])[:, 0]
     assert np.abs(heard - sine(6.2))[2000:].max() < error
@@ -125,7 +125,7 @@ def test_a_sound_that_ends_by_frame_time_before_the_mixer_runs_is_still_heard_wh
 def test_a_mixer_that_joins_late_or_was_muted_picks_up_at_frame_time(game):
     game.audio.play(sound_of(np.linspace(0, 1, 48_000)))
     game.tick(0.25)
-    mixer = Mixer(game.audio._playback.cues)
+    mixer = Mixer(game.audio._engine.cues)
     joined = mixer.mix()
     mixer.mute(True)
     game.tick(0.25)
@@ -138,5 +138,5 @@ def test_a_mixer_that_joins_late_or_was_muted_picks_up_at_frame_time(game):
 def test_many_blocks_at_once_equal_single_blocks(game):
     game.audio.play(TONE, pitch=1.37, pan=0.3)
     game.audio.play(PEAKED, pitch=0.61, volume=0.5)
-    one, many = Mixer(game.audio._playback.cues), Mixer(game.audio._playback.cues)
+    one, many = Mixer(game.audio._engine.cues), Mixer(game.audio._engine.cues)
     assert many.mix(7) == pytest.approx(np.concatenate([one.mix() for _ in range(7)]), abs=1e-6)

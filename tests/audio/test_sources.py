@@ -75,7 +75,7 @@ def test_only_the_nearest_loops_have_voices_and_they_take_none_from_effects(game
     steps(game)
     assert [at for at, source in enumerate(sources) if source._voice] == list(range(300 - MAX_LOOPS, 300))
     assert all(source.is_playing for source in sources)
-    assert (game.audio.effects, len(game.audio._playback.cues)) == ((effect,), MAX_LOOPS + 1)
+    assert (game.audio.effects, len(game.audio._engine.cues)) == ((effect,), MAX_LOOPS + 1)
 
 
 def test_a_source_keeps_its_place_when_rows_are_renumbered(game, tone):
@@ -117,7 +117,7 @@ def test_removing_a_scene_stops_its_loops_and_not_the_music(game, tone):
     music = game.audio.play_music(tone)
     steps(game)
     game.scenes.remove(level)
-    assert (wind.is_playing, list(game.audio._playback.voices)) == (False, [last, music])
+    assert (wind.is_playing, list(game.audio._engine.voices)) == (False, [last, music])
 
 
 def test_a_missing_file_fails_the_spawn_and_a_bad_change_keeps_the_old_file(game, tone):

@@ -5,7 +5,7 @@ import pytest
 from support.sounds import Listener, sine, sound_of
 
 from tickwright.audio.audio import MAX_MUSIC
-from tickwright.audio.playback import MAX_EFFECTS
+from tickwright.audio.engine import MAX_EFFECTS
 from tickwright.core.errors import AssetError, WrongThreadError
 
 TONE = sound_of(sine())
@@ -109,13 +109,13 @@ def test_nothing_piles_up_without_a_device_and_no_cycles_are_left(game):
             for _ in range(5):
                 game.audio.play(blip)
             run(game, 1)
-            assert len(game.audio._playback.cues) <= 2 * MAX_EFFECTS + MAX_MUSIC
+            assert len(game.audio._engine.cues) <= 2 * MAX_EFFECTS + MAX_MUSIC
         assert gc.collect() == 0
     finally:
         gc.enable()
     game.audio.stop_music()
     run(game, 60)
-    assert not game.audio._playback.cues
+    assert not game.audio._engine.cues
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ SOUNDS = Path(__file__).parent / "sounds"
 class Wire:
     def __init__(self, game):
         self.stream = io.BytesIO()
-        self.writer, self.reader = CueWriter(game.audio._playback.cues), CueReader(self.stream)
+        self.writer, self.reader = CueWriter(game.audio._engine.cues), CueReader(self.stream)
         self.mixer = Mixer(self.reader.cues)
         self.mixer.mix()
 
@@ -34,7 +34,7 @@ class Wire:
 
 @pytest.mark.parametrize("seed", range(4))
 def test_any_play_is_heard_sample_for_sample(game, seed):
-    chance, wire, near = random.Random(seed), Wire(game), Mixer(game.audio._playback.cues)
+    chance, wire, near = random.Random(seed), Wire(game), Mixer(game.audio._engine.cues)
     near.mix()
     sounds = [SOUNDS / "long.ogg", SOUNDS / "short.ogg", sound_of(sine(0.05, rate=11_025), 11_025)]
     voices = [game.audio.play_music(sounds[0])]
@@ -88,7 +88,7 @@ def test_a_reader_that_comes_late_plays_what_has_just_begun_whole_and_joins_the_
 
 def test_a_stream_that_is_cut_anywhere_has_ended(game):
     game.audio.play(sound_of(sine(0.001)))
-    update = CueWriter(game.audio._playback.cues).update(Muting())
+    update = CueWriter(game.audio._engine.cues).update(Muting())
     for length in range(len(update)):
         with pytest.raises(EOFError):
             CueReader(io.BytesIO(update[:length])).read()

@@ -10,7 +10,7 @@ from support.x11 import wait_until
 
 from tickwright.audio.mixer import Mixer
 from tickwright.devices import speaker as speakers
-from tickwright.devices.speaker import FIRST_LEAD, MIN_LEAD, Feed, Speaker
+from tickwright.devices.speaker import FIRST_LEAD, MIN_LEAD, MixBuffer, Speaker
 
 TONE = sound_of(sine(phase=np.pi / 2))
 
@@ -21,18 +21,18 @@ def samples(data):
 
 def test_the_feed_serves_any_period_without_losing_a_frame(game):
     game.audio.play(TONE)
-    feed = Feed(Mixer(game.audio._playback.cues), clock=lambda: 0)
+    feed = MixBuffer(Mixer(game.audio._engine.cues), clock=lambda: 0)
     taken = b""
     for frames in (441, 1, 1024, 454):
         feed.fill()
         taken += feed.take(frames)
-    assert samples(taken) == pytest.approx(Mixer(game.audio._playback.cues).mix(4), abs=1e-6)
+    assert samples(taken) == pytest.approx(Mixer(game.audio._engine.cues).mix(4), abs=1e-6)
     assert feed.underruns == 0
 
 
 def test_a_late_mixer_is_one_underrun_without_a_click_and_lengthens_the_lead(game):
     game.audio.play(TONE)
-    feed = Feed(Mixer(game.audio._playback.cues), clock=lambda: 0)
+    feed = MixBuffer(Mixer(game.audio._engine.cues), clock=lambda: 0)
     feed.fill()
     taken = b"".join(feed.take(480) for _ in range(FIRST_LEAD + 2))
     feed.fill()
@@ -43,7 +43,7 @@ def test_a_late_mixer_is_one_underrun_without_a_click_and_lengthens_the_lead(gam
 
 
 def test_the_lead_shrinks_while_the_mixer_is_prompt_and_grows_before_it_is_too_late(game):
-    feed = Feed(Mixer(game.audio._playback.cues), clock=lambda: 0)
+    feed = MixBuffer(Mixer(game.audio._engine.cues), clock=lambda: 0)
     for _ in range(600):
         feed.fill()
         feed.take(480)
@@ -56,7 +56,7 @@ def test_the_lead_shrinks_while_the_mixer_is_prompt_and_grows_before_it_is_too_l
 
 def test_a_late_callback_is_an_underrun(game):
     times = iter([0, 0.01, 0.04, 0.2, 0.21])
-    feed = Feed(Mixer(game.audio._playback.cues), clock=lambda: next(times))
+    feed = MixBuffer(Mixer(game.audio._engine.cues), clock=lambda: next(times))
     for _ in range(5):
         feed.fill()
         feed.take(480)
@@ -64,7 +64,7 @@ def test_a_late_callback_is_an_underrun(game):
 
 
 def test_a_device_plays_on_after_errors_and_closes_without_a_trace(game, monkeypatch, caplog):
-    mix, take = Mixer.mix, Feed.take
+    mix, take = Mixer.mix, MixBuffer.take
     calls, heard = {"mix": 0, "take": 0}, threading.Event()
 
     def failing_mix(self, blocks):
@@ -84,9 +84,9 @@ def test_a_device_plays_on_after_errors_and_closes_without_a_trace(game, monkeyp
         return data
 
     monkeypatch.setattr(Mixer, "mix", failing_mix)
-    monkeypatch.setattr(Feed, "take", failing_take)
+    monkeypatch.setattr(MixBuffer, "take", failing_take)
     voice = game.audio.play_music(TONE)
-    output = Speaker(game.audio._playback.cues, ["null"])
+    output = Speaker(game.audio._engine.cues, ["null"])
     try:
         assert output.is_open
         assert heard.wait(10)
@@ -130,7 +130,7 @@ def test_with_no_device_the_game_runs_silently_and_says_so_once_and_one_that_com
     game, devices, caplog
 ):
     devices.absent = True
-    with closing(Speaker(game.audio._playback.cues)) as speaker:
+    with closing(Speaker(game.audio._engine.cues)) as speaker:
         voice = game.audio.play(TONE, loop=True)
         game.tick(0.25)
         wait_until(lambda: devices.refusals > 2, "more tries")
@@ -144,7 +144,7 @@ def test_with_no_device_the_game_runs_silently_and_says_so_once_and_one_that_com
 def test_a_device_that_is_stopped_and_started_plays_on(game, devices, monkeypatch):
     monkeypatch.setattr(speakers, "_WAITS_WHILE_STOPPED", math.inf)
     game.audio.play_music(TONE)
-    with closing(Speaker(game.audio._playback.cues)) as speaker:
+    with closing(Speaker(game.audio._engine.cues)) as speaker:
         hear_more(speaker)
         for _ in range(3):
             assert miniaudio.lib.ma_device_stop(devices[0]._device) == miniaudio.lib.MA_SUCCESS
@@ -156,7 +156,7 @@ def test_a_device_that_is_stopped_and_started_plays_on(game, devices, monkeypatc
 @pytest.mark.parametrize("loss", ["stops", "asks for nothing"])
 def test_a_device_that_is_lost_is_opened_again_when_it_comes_back(game, devices, monkeypatch, loss):
     game.audio.play_music(TONE)
-    with closing(Speaker(game.audio._playback.cues)) as speaker:
+    with closing(Speaker(game.audio._engine.cues)) as speaker:
         hear_more(speaker)
         monkeypatch.setattr(speakers, "_WAIT_SECONDS", 0.02)
         devices.absent = True

@@ -27,7 +27,7 @@ MUSIC = Path(__file__).parents[1] / "audio/sounds/long.ogg"
 @pytest.fixture
 def output(game):
     game.audio.play_music(MUSIC)
-    with closing(open_output(game, backends=["null"])) as output:
+    with closing(open_output(game.audio._engine.cues, backends=["null"])) as output:
         hear_more(output)
         yield output
 
@@ -73,7 +73,7 @@ def test_closing_ends_the_process_and_its_threads_and_may_be_repeated(game, outp
 
 
 def test_closing_while_the_process_starts_kills_it_without_a_word(game, caplog):
-    output = open_output(game, backends=["null"])
+    output = open_output(game.audio._engine.cues, backends=["null"])
     wait_until(lambda: output.process, "the process")
     output.close()
     assert output.process.wait(10) in (0, -signal.SIGKILL)
@@ -118,14 +118,14 @@ def test_a_stopped_process_holds_up_neither_the_game_nor_its_end(game, output):
 )
 def test_a_process_that_cannot_start_is_a_warning_with_the_cause(game, monkeypatch, caplog, command, cause):
     monkeypatch.setattr(remote_speaker, "child_command", lambda module: command)
-    with closing(open_output(game)) as output:
+    with closing(open_output(game.audio._engine.cues)) as output:
         wait_until(lambda: caplog.messages, "the warning")
         assert not output.is_open
     assert cause in caplog.messages[0]
 
 
 def test_what_the_process_logs_is_logged_by_the_game(game, caplog):
-    with closing(open_output(game, backends=["wasapi"])) as output:
+    with closing(open_output(game.audio._engine.cues, backends=["wasapi"])) as output:
         wait_until(lambda: caplog.messages and not output.is_open, "the warning")
     assert caplog.messages == ["No audio device was found, so the game runs silently."]
 
@@ -134,7 +134,7 @@ def test_an_application_frozen_by_another_tool_does_not_start_itself(game, monke
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     monkeypatch.delitem(sys.modules, "tickwright.cli.standalone", raising=False)
     game.audio.play(TONE, loop=True)
-    with closing(open_output(game, backends=["null"])) as output:
+    with closing(open_output(game.audio._engine.cues, backends=["null"])) as output:
         assert isinstance(output, Speaker)
         hear_more(output)
 
@@ -146,7 +146,7 @@ from tickwright.devices.audio import open_output
 
 game = tw.Game()
 game.audio.play_music({str(MUSIC)!r})
-output = open_output(game, backends=["null"])
+output = open_output(game.audio._engine.cues, backends=["null"])
 while not output.seconds_heard:
     time.sleep(0.01)
 warnings.simplefilter("ignore")

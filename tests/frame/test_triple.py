@@ -4,7 +4,7 @@ import weakref
 
 import numpy as np
 
-from tickwright.frame.triple import TripleBuffer
+from tickwright.frame.triple_buffer import TripleBuffer
 
 
 def test_the_newest_frame_wins_and_is_taken_once():

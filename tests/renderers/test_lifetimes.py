@@ -75,7 +75,7 @@ def test_many_textures_and_shapes_interleaved_are_one_draw_call(gpu):
         texture = Texture(np.full((1 + i % 7, 1 + i % 5, 4), (i, 255 - i, 7, 255)), bool(i % 2))
         items += [block(i % 16 * 2, i // 16 * 2, 2, 2, texture=texture), Circle(40, 8, 2)]
     picture = gpu.render(packet(*items, size=(48, 32)))
-    assert gpu.draw_calls == 1
+    assert gpu.drawer.draw_calls == 1
     assert np.array_equal(picture[:, :32, 0], np.arange(256).reshape(16, 16).repeat(2, 0).repeat(2, 1))
 
 
@@ -88,7 +88,7 @@ def test_the_card_grows_for_textures_and_frees_them_and_chunks(gpu):
     items = [block(i, 0, 1, 1, texture=texture) for i, texture in enumerate(textures)]
     picture = gpu.render(packet(kept, *items, ChunkDraw(tiles(1, 1, ball()), 16, 16)))
     assert picture[0, :6, 0].tolist() == [255, 254, 253, 252, 251, 250]
-    card = gpu._card
+    card = gpu.drawer
     assert (len(card.atlas.sheets), card.atlas.sheets[0].texture.size[2]) == (2, 2)
     del textures, items
     assert tuple(gpu.render(packet(kept))[8, 0]) == RED

@@ -39,7 +39,7 @@ class Listener:
 
     def __init__(self, game):
         self.game = game
-        self.mixer = Mixer(game.audio._playback.cues)
+        self.mixer = Mixer(game.audio._engine.cues)
         self._blocks = [np.zeros((1, 2)), self.mixer.mix()]
 
     def hear(self, blocks):

@@ -4,9 +4,9 @@ import threading
 import numpy as np
 import pytest
 
-from tickwright.frame.likeness import looks_the_same
+from tickwright.frame.compare import looks_the_same
 from tickwright.frame.packet import Box, Packet, Polygon, ScenePacket
-from tickwright.frame.triple import TripleBuffer
+from tickwright.frame.triple_buffer import TripleBuffer
 from tickwright.frame.viewport import Viewport
 from tickwright.ui.render_thread import RenderThread
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from tickwright.assets.store import AssetStore
 from tickwright.audio.bus import Bus
+from tickwright.audio.engine import AudioEngine
 from tickwright.audio.level import MAX_SECONDS, Level, checked
-from tickwright.audio.playback import Playback
 from tickwright.audio.scene_audio import SceneAudio
 from tickwright.audio.sound import Sound
 from tickwright.audio.voice import Voice
@@ -32,8 +32,8 @@ class Audio(Sealed):
     on a device or waits for one. A missing or damaged file raises `AssetError` and changes nothing.
     """
 
-    def __init__(self, playback: Playback, assets: AssetStore) -> None:
-        self._playback, self._assets = playback, assets
+    def __init__(self, engine: AudioEngine, assets: AssetStore) -> None:
+        self._engine, self._assets = engine, assets
         self._tracks: dict[Voice, None] = {}
         self._music: Voice | None = None
 
@@ -55,7 +55,7 @@ class Audio(Sealed):
         voice = self._voice(path, volume, pitch, pan, loop, bus)
         if scene is not None:
             voice._scene_audio = world_of(scene).subsystem(SceneAudio)
-        return self._playback.start_effect(voice)
+        return self._engine.start_effect(voice)
 
     def play_music(
         self, path: SoundLike, fade: float = 0.0, *, volume: float = 1.0, loop: bool = True
@@ -72,11 +72,11 @@ class Audio(Sealed):
             return current
         self.stop_music(fade)
         if len(self._tracks) >= MAX_MUSIC:
-            self._playback.release(next(iter(self._tracks)))
+            self._engine.release(next(iter(self._tracks)))
         voice._envelope = Level(0.0)
         voice._envelope.fade_to(1, fade)
         self._music = voice
-        return self._playback.start(voice, self._tracks)
+        return self._engine.start(voice, self._tracks)
 
     def stop_music(self, fade: float = 0.0) -> None:
         """Stop the music, at once or after fading out for `fade` seconds."""
@@ -89,7 +89,7 @@ class Audio(Sealed):
     def stop_effects(self, fade: float = 0.0) -> None:
         """Stop every voice that `play` or a source that does not loop has started."""
         self._assets.access.verify("This game")
-        for voice in tuple(self._playback.effects):
+        for voice in tuple(self._engine.effects):
             voice.stop(fade)
 
     @property
@@ -101,22 +101,22 @@ class Audio(Sealed):
     @property
     def effects(self) -> tuple[Voice, ...]:
         """The effects that are playing, oldest first."""
-        return tuple(self._playback.effects)
+        return tuple(self._engine.effects)
 
     def bus(self, name: str) -> Bus:
         """Return "master", "effects", "music" or a bus from `add_bus`. Another name raises `ValueError`."""
-        return self._playback.bus(name)
+        return self._engine.bus(name)
 
     def add_bus(self, name: str) -> Bus:
         """Return the bus of this name, making it if there is none. There can be 64."""
-        buses = self._playback.buses
+        buses = self._engine.buses
         if name not in buses:
             if len(buses) >= MAX_BUSES:
                 raise ValueError(f"The bus {name!r} would be one more than the limit of {MAX_BUSES}.")
-            buses[name] = Bus(name, self._playback.update_cues)
+            buses[name] = Bus(name, self._engine.update_cues)
         return buses[name]
 
     def _voice(self, path: SoundLike, volume: float, pitch: float, pan: float, loop: bool, bus: str) -> Voice:
         self._assets.access.verify("This game")
         sound = path if isinstance(path, Sound) else self._assets.load(path, Sound)
-        return self._playback.new_voice(sound, volume, pitch, pan, loop, bus)
+        return self._engine.new_voice(sound, volume, pitch, pan, loop, bus)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.audio.playback import Playback
+from tickwright.audio.engine import AudioEngine
 from tickwright.audio.voice import Voice
 from tickwright.world.entity import row_of
 from tickwright.world.subsystem import Subsystem
@@ -25,7 +25,7 @@ class SceneAudio(Subsystem):
     """Starts, stops and places a scene's sources, and freezes the scene's voices with it."""
 
     def on_open(self) -> None:
-        self.playback = self._world.resource(Playback)
+        self.engine = self._world.resource(AudioEngine)
         self.is_frozen = self.scene.is_suspended
         self.requests: dict[SoundSource, float] = {}
         """The sources that were told to play or stop, each with its fade."""
@@ -50,14 +50,14 @@ class SceneAudio(Subsystem):
 
     def on_suspend(self) -> None:
         self.is_frozen = True
-        self.playback.update_cues()
+        self.engine.update_cues()
 
     def on_resume(self) -> None:
         self.is_frozen = False
-        self.playback.update_cues()
+        self.engine.update_cues()
 
     def on_close(self) -> None:
-        for voice in [voice for voice in self.playback.voices if voice._scene_audio is self]:
+        for voice in [voice for voice in self.engine.voices if voice._scene_audio is self]:
             voice._scene_audio = None
             if voice._cue.loop or self.is_frozen:
                 voice.stop()
@@ -86,11 +86,11 @@ class SceneAudio(Subsystem):
         self._active[source] = None
         self.forget_layout()
         if not source.loop:
-            self.playback.start_effect(self._voice_for(source))
+            self.engine.start_effect(self._voice_for(source))
 
     def _voice_for(self, source: SoundSource) -> Voice:
         assert source._sound is not None
-        voice = self.playback.new_voice(
+        voice = self.engine.new_voice(
             source._sound, source.volume, source.pitch, 0, source._is_looping, source.bus
         )
         voice._scene_audio = self
@@ -132,7 +132,7 @@ class SceneAudio(Subsystem):
                 voice._place = place
                 voice._changed()
             if not voice.is_playing:
-                self.playback.start(voice, self._loops)
+                self.engine.start(voice, self._loops)
 
     @staticmethod
     def _tables(sources: list[SoundSource]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:

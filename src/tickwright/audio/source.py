@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from tickwright.assets.store import SceneAssets
+from tickwright.audio.engine import AudioEngine
 from tickwright.audio.level import MAX_PITCH, MAX_SECONDS, MAX_VOLUME, MIN_PITCH, checked
-from tickwright.audio.playback import Playback
 from tickwright.audio.scene_audio import SceneAudio
 from tickwright.audio.sound import Sound
 from tickwright.audio.voice import Voice
@@ -92,7 +92,7 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
     @bus.setter
     def bus(self, name: str) -> None:
         if self._scene_audio is not None:
-            self._scene_audio.playback.bus(name)
+            self._scene_audio.engine.bus(name)
         self._bus = name
 
     @property
@@ -161,7 +161,7 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
     def _on_attached(self, entity: Entity) -> None:
         world = world_of(entity)
         self._sound = world.resource(SceneAssets).use(self._path, Sound)
-        world.resource(Playback).bus(self._bus)
+        world.resource(AudioEngine).bus(self._bus)
         self._scene_audio = world.subsystem(SceneAudio)
         if self.autoplay:
             self.play()

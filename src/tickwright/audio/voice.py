@@ -11,7 +11,7 @@ from tickwright.audio.level import DUE, MAX_PITCH, MIN_PITCH, Level, checked
 from tickwright.core.sealed import Sealed
 
 if TYPE_CHECKING:
-    from tickwright.audio.playback import Playback
+    from tickwright.audio.engine import AudioEngine
     from tickwright.audio.scene_audio import SceneAudio
 
 
@@ -25,11 +25,11 @@ class Voice(Sealed):
 
     __slots__ = (
         *("__weakref__", "_bus", "_cue", "_envelope", "_level", "_pan"),
-        *("_paused", "_place", "_playback", "_pool", "_scene_audio"),
+        *("_paused", "_place", "_engine", "_pool", "_scene_audio"),
     )
 
     def __init__(self, cue: Cue, bus: Bus, volume: float, pitch: float, pan: float) -> None:
-        self._playback: Playback | None = None
+        self._engine: AudioEngine | None = None
         self._scene_audio: SceneAudio | None = None
         self._pool: dict[Voice, None] | None = None
         self._cue = cue
@@ -63,7 +63,7 @@ class Voice(Sealed):
     @property
     def is_playing(self) -> bool:
         """True until it ends, is stopped or is stolen; so also while it is paused or fading out."""
-        return self._playback is not None
+        return self._engine is not None
 
     @property
     def is_paused(self) -> bool:
@@ -102,7 +102,7 @@ class Voice(Sealed):
     @pitch.setter
     def pitch(self, value: float) -> None:
         value = checked("pitch", value, MIN_PITCH, MAX_PITCH)
-        if self._playback:
+        if self._engine:
             self._cue.pitch = value
 
     def fade_to(self, volume: float, duration: float) -> None:
@@ -113,8 +113,8 @@ class Voice(Sealed):
     def stop(self, fade: float = 0.0) -> None:
         """End it, at once or after fading out for `fade` seconds. A paused voice ends at once."""
         self._envelope.fade_to(0, fade)
-        if self._playback and (not fade or self._cue.paused):
-            self._playback.release(self)
+        if self._engine and (not fade or self._cue.paused):
+            self._engine.release(self)
 
     def _copy(self) -> Voice:
         """Return a twin on the same cue that game code has no handle on."""
@@ -123,8 +123,8 @@ class Voice(Sealed):
         return twin
 
     def _changed(self) -> None:
-        if self._playback:
-            self._update_cue(self._playback.master._gain)
+        if self._engine:
+            self._update_cue(self._engine.master._gain)
 
     def _update_cue(self, master: float) -> None:
         """Write what should be heard into the cue."""
@@ -135,13 +135,13 @@ class Voice(Sealed):
         self._cue.gains = (gain * min(1.0, 1 - pan), gain * min(1.0, 1 + pan))
         self._cue.paused = self._paused or (self._scene_audio is not None and self._scene_audio.is_frozen)
 
-    def _advance(self, playback: Playback, seconds: float) -> None:
+    def _advance(self, engine: AudioEngine, seconds: float) -> None:
         cue = self._cue
         if cue.paused:
             return
         if self._level.advance(seconds) | self._envelope.advance(seconds):
             if not self._envelope.target and not self._envelope.remaining:
-                playback.release(self)
+                engine.release(self)
                 return
             self._changed()
         position, duration = cue.position + seconds * cue.pitch, cue.sound.duration
@@ -151,4 +151,4 @@ class Voice(Sealed):
             cue.position = position
         else:
             cue.position = duration
-            playback.release(self, ring_out=True)
+            engine.release(self, ring_out=True)

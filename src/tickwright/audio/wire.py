@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 
 from tickwright.audio.cue import Cue, Cues
-from tickwright.audio.playback import RING_OUT_SECONDS
+from tickwright.audio.engine import RING_OUT_SECONDS
 from tickwright.audio.sound import Sound
 
 _SIZE = struct.Struct("<I")

@@ -28,10 +28,10 @@ FIRST_PAUSE, LONGEST_PAUSE = 0.25, 30.0
 
 
 class RemoteSpeaker:
-    """Plays cues through a process of its own. It is an `Output`.
+    """Does what a `Speaker` does, through a process of its own.
 
     Two threads talk to the process, so the game's own never waits for it, even when it is stopped or dead.
-    It is no `Peer`: it stays in the game's process group, so that Ctrl+Z stops the music with the game.
+    Unlike a `Peer`, it stays in the game's process group, so that Ctrl+Z stops the music with the game.
     """
 
     def __init__(self, cues: Cues, backends: Sequence[str] | None = None) -> None:

@@ -38,7 +38,7 @@ _CALM_BLOCKS = 100
 _EASE = np.linspace(0, 1, 192, endpoint=False, dtype=np.float32)[:, None]
 
 
-class Feed:
+class MixBuffer:
     """The blocks between the mixer and the device. One thread calls `fill`, another `take`."""
 
     def __init__(self, mixer: Mixer, clock: Callable[[], float] = perf_counter) -> None:
@@ -118,7 +118,7 @@ class Feed:
 
 
 class Speaker:
-    """Plays cues on the default device, from threads of this process. It is an `Output`.
+    """Plays cues on the default device, from threads of this process.
 
     The device is opened in the background, and opened again whenever there is none or it is lost.
     `backends` names the miniaudio backends to try.
@@ -126,11 +126,12 @@ class Speaker:
 
     def __init__(self, cues: Cues, backends: Sequence[str] | None = None) -> None:
         self.is_open = True
+        """False while there is known to be no device, and after `close`."""
         self.has_played = threading.Event()
         """Set once a device has asked for sound."""
         self._backends = _real_backends() if backends is None else backends
         self._mixer = Mixer(cues)
-        self._feed = Feed(self._mixer)
+        self._buffer = MixBuffer(self._mixer)
         self._wanted = threading.Event()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._keep_playing, name="tickwright-mixer", daemon=True)
@@ -138,16 +139,20 @@ class Speaker:
 
     @property
     def underruns(self) -> int:
-        return self._feed.underruns
+        """How many times the device had nothing to play."""
+        return self._buffer.underruns
 
     @property
     def seconds_heard(self) -> float:
-        return self._feed.frames_heard / RATE
+        """How much the device has played that was not silence."""
+        return self._buffer.frames_heard / RATE
 
     def mute(self, muted: bool = True) -> None:
+        """Fall silent, as while a replay seeks, or go on from where frame time has taken each sound."""
         self._mixer.mute(muted)
 
     def close(self) -> None:
+        """Ease out and release the device. Closing twice does nothing."""
         self._mixer.mute(True)
         self._closing.set()
         self._wanted.set()
@@ -167,7 +172,7 @@ class Speaker:
                 has_warned, self.is_open = True, False
                 self._closing.wait(RETRY_SECONDS)
             self._mixer.rejoin()
-            self._feed.clear()
+            self._buffer.clear()
 
     def _open_device(self) -> Any:
         with _alsa_silenced():
@@ -185,7 +190,7 @@ class Speaker:
         """Mix ahead of a device until it is lost or the speaker is closed."""
         callback = self._callback()
         next(callback)
-        self._feed.fill()
+        self._buffer.fill()
         device.start(callback)
         # The binding forgets its callback when the device stops. Windows stops a device and starts it
         # again to move the sound to a headset.
@@ -198,7 +203,7 @@ class Speaker:
                 device.callback_generator = callback
             if waits >= (_WAITS_WHILE_RUNNING if device.running else _WAITS_WHILE_STOPPED):
                 return
-        for _ in range(self._feed.lead + DEVICE_PERIODS + 1):  # until the muted block has been played
+        for _ in range(self._buffer.lead + DEVICE_PERIODS + 1):  # until the muted block has been played
             if not self._fill_when_wanted(0.05):
                 break
 
@@ -206,7 +211,7 @@ class Speaker:
         if not self._wanted.wait(patience):
             return False
         self._wanted.clear()
-        self._feed.fill()
+        self._buffer.fill()
         return True
 
     def _callback(self) -> Generator[bytes, int, None]:
@@ -214,7 +219,7 @@ class Speaker:
         self.has_played.set()
         while True:
             try:
-                data = self._feed.take(frames)
+                data = self._buffer.take(frames)
             except Exception:  # miniaudio would never call again
                 data = b""
             self._wanted.set()

@@ -7,15 +7,12 @@ pixels: the window times its ratio. The *screen* is in the game's units, from th
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from tickwright.core.color import Color
 from tickwright.core.vec2 import Vec2, VecLike
-
-if TYPE_CHECKING:
-    from tickwright.settings import View
+from tickwright.settings import View
 
 MAX_PICTURE_SIDE = 16384
 

@@ -114,7 +114,7 @@ class Game(Starter, Sealed):
         self.ui = Ui(self)
         self.storage = Storage(self)
         self.assets = Assets(self._runtime.assets, self._runtime.jobs, self.start_routine)
-        self.audio = Audio(self._runtime.playback, self._runtime.assets)
+        self.audio = Audio(self._runtime.audio, self._runtime.assets)
         self.input = Input(
             folder.input_profile if folder else InputProfile(), self._to_screen, self._to_world
         )
@@ -176,7 +176,7 @@ class Game(Starter, Sealed):
                 self._runtime.invoker.refuse(item)
         self._runtime.invoker.close()
         self.events._close()
-        self._runtime.playback.close()
+        self._runtime.audio.close()
         self.storage._close()
         self._runtime.assets.close()
         self._runtime.jobs.close()

@@ -110,7 +110,7 @@ class Loop:
             game.events.publish(item.event)
 
     def _audio(self) -> None:
-        self._game._runtime.playback.advance(self._game.time.unscaled_delta_time)
+        self._game._runtime.audio.advance(self._game.time.unscaled_delta_time)
 
     def _fixed_update(self) -> None:
         game = self._game

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from tickwright.assets.store import AssetStore
-from tickwright.audio.playback import Playback
+from tickwright.audio.engine import AudioEngine
 from tickwright.core.faults import Faults
 from tickwright.crossing.access import Access
 from tickwright.crossing.inbox import Inbox
@@ -48,7 +48,7 @@ class Runtime:
         self.scheduler = Scheduler(self.clock, self.access, self.faults, self.jobs, self.invoker.post)
         self.services = Services()
         self.assets = AssetStore(game.folder, self.access)
-        self.playback = Playback()
+        self.audio = AudioEngine()
         self.presenter = Presenter(settings, self.assets)
 
     def build_start(self, build: Build | None = None) -> None:

@@ -81,7 +81,7 @@ class Scene(Sealed, Starter):
         )
         self._world.provide(game.settings, game.input, game.events, game.assets, game.audio)
         self._world.provide(runtime.scheduler, runtime.presenter, self._scope)
-        self._world.provide(SceneAssets(runtime.assets), runtime.playback)
+        self._world.provide(SceneAssets(runtime.assets), runtime.audio)
         self._scripts = ScriptRunner(self)
         self._systems = SystemRunner(self)
         self._queries: dict[tuple[type, ...], Batch] = {}

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from tickwright.assets.store import AssetStore, SceneAssets
 from tickwright.core.color import Color
 from tickwright.frame.packet import Packet, ScenePacket
-from tickwright.frame.triple import TripleBuffer
+from tickwright.frame.triple_buffer import TripleBuffer
 from tickwright.frame.viewport import Viewport
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.frame import Frame

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from tickwright.core.faults import logger
 from tickwright.frame.packet import Packet
-from tickwright.frame.triple import TripleBuffer
+from tickwright.frame.triple_buffer import TripleBuffer
 
 MAX_WAITING = 10_000
 MAX_WAITING_BYTES = 128 * 1024 * 1024

@@ -18,7 +18,7 @@ import numpy as np
 from tickwright.core.faults import logger
 from tickwright.crossing.data import decode, encode
 from tickwright.crossing.names import Names
-from tickwright.frame.likeness import looks_the_same
+from tickwright.frame.compare import looks_the_same
 from tickwright.frame.packet import Packet
 from tickwright.frame.wire import FrameDecoder, FrameEncoder
 from tickwright.link.channel import CLOSED, Channel, Mailbox, Message

@@ -21,7 +21,7 @@ _FAR = 1e9
 
 
 @dataclass(slots=True)
-class Lighting:
+class SceneLight:
     """Lengths are in cells of the light map, each `cell` pixels wide.
 
     `lights` is (n, 11): x, y, radius, falloff; red, green, blue, depth; direction and half cone in radians,
@@ -37,7 +37,7 @@ class Lighting:
     reach: NDArray[np.float32]
 
 
-def light_scene(scene: ScenePacket, world: Transform, viewport: Viewport) -> Lighting | None:
+def light_scene(scene: ScenePacket, world: Transform, viewport: Viewport) -> SceneLight | None:
     """Return a scene's lighting, or None when no light reaches the picture."""
     cell = max(round(min(viewport.clip[2:]) / _CELLS), 1)
     width, height = -(-viewport.pixel_width // cell), -(-viewport.pixel_height // cell)
@@ -74,7 +74,7 @@ def light_scene(scene: ScenePacket, world: Transform, viewport: Viewport) -> Lig
                 reach.append(_reach(walls[:2, near] - middle, walls[2:, near] - middle))
     red, green, blue = (channel / 255 for channel in scene.ambient[:3])
     reaches = np.array(reach, np.float32).reshape(-1, DIRECTIONS)
-    return Lighting(cell, width, height, (red, green, blue), table, reaches)
+    return SceneLight(cell, width, height, (red, green, blue), table, reaches)
 
 
 def _walls(occluders: list[Floats], cells: Transform, lights: Floats) -> NDArray[np.float64]:

@@ -13,7 +13,7 @@ from tickwright.frame.packet import WHITE, ChunkDraw, Item, Packet, Polygon, Rgb
 from tickwright.frame.resources import Chunk
 from tickwright.frame.viewport import Viewport
 from tickwright.renderers.glyphs import TextRaster
-from tickwright.renderers.lighting import Lighting, light_scene
+from tickwright.renderers.lighting import SceneLight, light_scene
 from tickwright.renderers.quads import Clip, Quads, place, resolve, straighten
 from tickwright.renderers.rows import CHUNK, FLAGS, POLYGON, Rows, table_of
 from tickwright.renderers.transform import Transform
@@ -56,7 +56,7 @@ class Pass:
     extras: dict[int, PlacedTiles | Outline]
     transform: Transform
     clip: Clip
-    lighting: Lighting | None = None
+    lighting: SceneLight | None = None
 
 
 @dataclass(slots=True)
@@ -76,6 +76,7 @@ class Planner:
         self._text = TextRaster()
         self._tiles: weakref.WeakKeyDictionary[Chunk, Tiles] = weakref.WeakKeyDictionary()
 
+    @np.errstate(all="ignore")  # infinities and NaNs from game code go through, and are culled at the end
     def plan(self, packet: Packet) -> Plan:
         """Return the plan of a packet."""
         viewport = packet.viewport

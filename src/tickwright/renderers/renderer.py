@@ -32,10 +32,8 @@ class Renderer(ABC):
         """Return the picture as a new array (height, width, 4) of RGBA bytes with straight alpha."""
         if self._planner is None:
             raise TickwrightError("The renderer is closed.")
-        # Infinities and NaNs from game code go through the arithmetic and are culled at its end.
-        with np.errstate(all="ignore"):
-            pixels = self._draw(self._planner.plan(packet))
-        return pixels if packet.clear_color[3] == 255 else _straighten(pixels)
+        pixels = self._draw(self._planner.plan(packet))
+        return pixels if packet.clear_color[3] == 255 else _unpremultiply(pixels)
 
     def close(self) -> None:
         """Free everything. Closing again does nothing."""
@@ -71,7 +69,7 @@ def premultiply(pixels: Pixels) -> Pixels:
     return result
 
 
-def _straighten(pixels: Pixels) -> Pixels:
+def _unpremultiply(pixels: Pixels) -> Pixels:
     for rows in np.array_split(pixels, max(pixels.size >> 22, 1)):
         # Added light can be brighter than its alpha.
         alpha = np.maximum(np.maximum(rows[..., 0], rows[..., 1]), np.maximum(rows[..., 2], rows[..., 3]))

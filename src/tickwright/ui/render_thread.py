@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.frame.likeness import looks_the_same
+from tickwright.frame.compare import looks_the_same
 from tickwright.frame.packet import Box, Packet, ScenePacket
 from tickwright.frame.viewport import Viewport
 from tickwright.renderers import create_renderer
 from tickwright.ui.refresh import DEFAULT_RATE
 
 if TYPE_CHECKING:
-    from tickwright.frame.triple import TripleBuffer
+    from tickwright.frame.triple_buffer import TripleBuffer
 
 Pixels = NDArray[np.uint8]
 

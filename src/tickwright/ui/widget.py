@@ -33,7 +33,9 @@ class _Run:
         self.stopped = False
         self._devices = ExitStack()
         if not mute:
-            session.on_load.append(lambda: self._devices.callback(open_output(session.game).close))
+            session.on_load.append(
+                lambda: self._devices.callback(open_output(runtime_of(session.game).audio.cues).close)
+            )
 
     def start(self) -> None:
         if not self.started and not self.stopped:

@@ -197,7 +197,7 @@ class _Player:
     def _open_audio(self) -> None:
         from tickwright.devices.audio import open_output
 
-        self._cleanup.callback(open_output(self._game).close)
+        self._cleanup.callback(open_output(runtime_of(self._game).audio.cues).close)
 
     def _interrupt(self, session: Session, number: int) -> None:
         self._signal = number

@@ -164,7 +164,7 @@ class _ReplayHost:
         if is_audible and self._output is None:
             from tickwright.devices.audio import open_output
 
-            self._output = open_output(playback.replay.game)
+            self._output = open_output(runtime_of(playback.replay.game).audio.cues)
         if self._output is not None:
             self._output.mute(not is_audible)
 

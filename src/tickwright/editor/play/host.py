@@ -92,7 +92,7 @@ class PlayHost:
         if not request.mute:
             from tickwright.devices.audio import open_output
 
-            self._output = open_output(game)
+            self._output = open_output(runtime_of(game).audio.cues)
         self.has_loaded = True
         self._on_control(self._control)
 

@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from tickwright.renderers.cpu.images import picture_of, stretched
-from tickwright.renderers.lighting import DIRECTIONS, Lighting
+from tickwright.renderers.lighting import DIRECTIONS, SceneLight
 from tickwright.renderers.renderer import Pixels
 
 _PER_RADIAN = DIRECTIONS / math.tau
 
 
-def light_map(lighting: Lighting) -> Pixels:
+def light_map(lighting: SceneLight) -> Pixels:
     """Return the light on each pixel as RGBA bytes, with an alpha of 255. It may overhang the picture."""
     total = np.empty((3, lighting.height, lighting.width), np.float32)
     total[:] = np.array(lighting.ambient)[:, None, None]

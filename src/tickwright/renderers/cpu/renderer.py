@@ -11,7 +11,7 @@ from tickwright.frame.looks import ADDITIVE, UNLIT
 from tickwright.renderers.cpu.images import Images, Picture, picture_of
 from tickwright.renderers.cpu.lights import light_map, multiply
 from tickwright.renderers.cpu.painting import Painting
-from tickwright.renderers.lighting import Lighting
+from tickwright.renderers.lighting import SceneLight
 from tickwright.renderers.plan import Pass, Plan
 from tickwright.renderers.quads import runs
 from tickwright.renderers.renderer import Pixels, Renderer, premultiply
@@ -28,6 +28,7 @@ class CpuRenderer(Renderer):
         self._images = Images()
         self._layer: Picture | None = None
 
+    @np.errstate(all="ignore")
     def _draw(self, plan: Plan) -> Pixels:
         self._images.collect()
         target = picture_of(np.empty((plan.height, plan.width, 4), np.uint8))
@@ -41,7 +42,7 @@ class CpuRenderer(Renderer):
                     self._draw_lit(painting, step, step.lighting, self._layer_like(target))
         return target.pixels
 
-    def _draw_lit(self, painting: Painting, step: Pass, lighting: Lighting, layer: Picture) -> None:
+    def _draw_lit(self, painting: Painting, step: Pass, lighting: SceneLight, layer: Picture) -> None:
         """Draw each stretch of lit quads on a clear layer, light that, and lay it on the picture."""
         light = light_map(lighting)
         flags = step.quads.flags

@@ -1,4 +1,4 @@
-"""Spares wgpu's start a slow habit of cffi's."""
+"""Makes wgpu start sooner, by a patch to cffi. Neither library has a public way to do this."""
 
 import re
 from functools import cache

@@ -6,8 +6,10 @@ import numpy as np
 import wgpu
 
 from tickwright.renderers.gpu.device import Stream
-from tickwright.renderers.gpu.pipelines import FORMAT, instanced, shader
-from tickwright.renderers.lighting import DIRECTIONS, Lighting
+from tickwright.renderers.gpu.pipelines import instanced, shader
+from tickwright.renderers.lighting import DIRECTIONS, SceneLight
+
+_FORMAT = "bgra8unorm"
 
 
 class LightMap:
@@ -18,7 +20,7 @@ class LightMap:
     ) -> None:
         self.size = size
         usage = "TEXTURE_BINDING|RENDER_ATTACHMENT"
-        self.view = device.create_texture(size=(*size, 1), format=FORMAT, usage=usage).create_view()
+        self.view = device.create_texture(size=(*size, 1), format=_FORMAT, usage=usage).create_view()
         self.group = device.create_bind_group(layout=layout, entries=[{"binding": 0, "resource": self.view}])
         self.lights = Stream(device, "VERTEX")
         self.reach = Stream(device, "STORAGE")
@@ -37,13 +39,13 @@ class LightMaps:
         )
         self.unused = LightMap(device, layout, (1, 1)).group
 
-    def draw(self, encoder: wgpu.GPUCommandEncoder, index: int, lighting: Lighting) -> wgpu.GPUBindGroup:
+    def draw(self, encoder: wgpu.GPUCommandEncoder, index: int, lighting: SceneLight) -> wgpu.GPUBindGroup:
         """Fill the map of a frame's lit scene, counted from 0, and return the group that binds it."""
         device, size = self._device, (lighting.width, lighting.height)
         if self._pipeline is None:
             module = shader(device, "lights.wgsl", {"DIRECTIONS": f"{DIRECTIONS}u"})
             attributes = [("float32x4", 16), ("float32x4", 16), ("float32x3", 12), ("float32x2", 8)]
-            self._pipeline = instanced(device, module, [self._reach_layout], attributes, blend=True)
+            self._pipeline = instanced(device, module, [self._reach_layout], attributes, _FORMAT, blend=True)
         if index == len(self._maps) or self._maps[index].size != size:
             self._maps[index : index + 1] = [LightMap(device, self._layout, size)]
         target = self._maps[index]

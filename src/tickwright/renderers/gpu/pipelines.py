@@ -16,12 +16,10 @@ from tickwright.renderers.gpu.atlas import PAGE_SIDE
 from tickwright.renderers.transform import ROUNDING
 
 # What a draw call can need. EXTRAS is a colour and a clamp, which a whole, untinted texture does without.
-NEAREST, LINEAR, SOLID, BOX, POLYGON, HOLES, BLEND, LIGHT, EXTRAS = (1 << bit for bit in range(9))
-OWN_SHEET, PIECES = 1 << 9, 1 << 10
+_NAMES = "NEAREST LINEAR SOLID BOX POLYGON HOLES BLEND LIGHT EXTRAS OWN_SHEET PIECES"
+_NEEDS = {name: 1 << bit for bit, name in enumerate(_NAMES.split())}
+NEAREST, LINEAR, SOLID, BOX, POLYGON, HOLES, BLEND, LIGHT, EXTRAS, OWN_SHEET, PIECES = _NEEDS.values()
 
-# Not sRGB, so that colours blend as they do in QPainter. Mesa's software driver fills rectangles only in
-# BGRA, so the picture is that, drawn with red and blue exchanged: its bytes read as RGBA.
-FORMAT = "bgra8unorm"
 INSTANCE_WORDS = 12
 DRAW_BYTES = 256  # the step between the uniforms of draw calls
 PROBE = (0.1372, 0.2917)  # a point of each polygon cell that no ordinary edge runs through
@@ -41,6 +39,7 @@ def instanced(
     module: wgpu.GPUShaderModule,
     layouts: list[wgpu.GPUBindGroupLayout],
     attributes: list[tuple[str, int]],
+    target_format: str,
     blend: bool,
 ) -> wgpu.GPURenderPipeline:
     """Make a pipeline that draws a quad for each instance, given as formats and their sizes in bytes."""
@@ -49,7 +48,7 @@ def instanced(
         fields.append({"format": form, "offset": offset, "shader_location": location})
         offset += size
     buffer = {"array_stride": offset, "step_mode": "instance", "attributes": fields}
-    target = {"format": FORMAT, "blend": {"color": OVER, "alpha": OVER} if blend else None}
+    target = {"format": target_format, "blend": {"color": OVER, "alpha": OVER} if blend else None}
     return device.create_render_pipeline(
         layout=device.create_pipeline_layout(bind_group_layouts=layouts),
         vertex={"module": module, "entry_point": "vertex", "buffers": [buffer]},
@@ -61,8 +60,8 @@ def instanced(
 class Pipelines:
     """The pipelines of one device, and the layouts of their three bind groups."""
 
-    def __init__(self, device: wgpu.GPUDevice) -> None:
-        self._device = device
+    def __init__(self, device: wgpu.GPUDevice, target_format: str, swap_red_and_blue: bool) -> None:
+        self._device, self._format, self._swaps = device, target_format, swap_red_and_blue
         self._made: dict[int, wgpu.GPURenderPipeline] = {}
         self.draws = self._layout(
             {"buffer": {"type": "uniform", "has_dynamic_offset": True}},
@@ -76,20 +75,8 @@ class Pipelines:
     def get(self, needs: int) -> wgpu.GPURenderPipeline:
         """Return the pipeline for a set of needs."""
         if needs not in self._made:
-            switches = {
-                "PICTURE": NEAREST | LINEAR,
-                "NEAREST": NEAREST,
-                "LINEAR": LINEAR,
-                "SOLID": SOLID,
-                "BOX": BOX,
-                "POLYGON": POLYGON,
-                "HOLES": HOLES,
-                "LIGHT": LIGHT,
-                "EXTRAS": EXTRAS,
-                "OWN_SHEET": OWN_SHEET,
-                "PIECES": PIECES,
-            }
-            constants = {f"HAS_{name}": str(bool(needs & bits)).lower() for name, bits in switches.items()}
+            constants = {f"HAS_{name}": str(bool(needs & bit)).lower() for name, bit in _NEEDS.items()}
+            constants["SWAP_RED_AND_BLUE"] = str(self._swaps).lower()
             for name in ("FLIP_X", "FLIP_Y", "TRANSPOSE", "ADDITIVE", "UNLIT", "NEAREST"):
                 constants[name] = f"{getattr(looks, name)}u"
             for name in ("SOLID", "BOX", "POLYGON", "UPRIGHT"):
@@ -100,6 +87,7 @@ class Pipelines:
                 shader(self._device, "quads.wgsl", constants),
                 [self.draws, self.sheets, self.light_maps],
                 [("float32x4", 16), ("float32x2", 8), ("float32x4", 16), ("unorm8x4", 4), ("uint32", 4)],
+                self._format,
                 blend=bool(needs & BLEND),
             )
         return self._made[needs]

@@ -1,6 +1,8 @@
 // Every quad: pictures, plain rectangles, boxes and the cells of polygons.
 // `pipelines.py` puts the flags and the HAS_ switches in front, so that a pipeline holds only the code it needs.
 
+const HAS_PICTURE = HAS_NEAREST || HAS_LINEAR;
+
 struct Draw {
     turn: vec2f,    // the cosine and the sine, times the scale
     shift: vec2f,   // pixels, added after turning
@@ -161,8 +163,11 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         color *= vec4f(select(light.rgb, vec3f(1.0), has(flags, UNLIT)), 1.0);
     }
     if !HAS_PICTURE {
-        // Changes nothing, but keeps a bare colour from Mesa's 8-bit path, which ignores the exchange below.
+        // Changes nothing, but keeps a bare colour from Mesa's 8-bit path, which ignores the swap below.
         color = min(color, vec4f(1.0));
     }
-    return color.bgra; // see FORMAT in pipelines.py
+    if SWAP_RED_AND_BLUE {
+        return color.bgra;
+    }
+    return color;
 }

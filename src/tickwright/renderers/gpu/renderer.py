@@ -2,43 +2,19 @@
 
 from __future__ import annotations
 
-import math
-import struct
-import weakref
-from typing import NamedTuple
-
 import numpy as np
 import wgpu
-from numpy.typing import NDArray
 
-from tickwright.frame.looks import ADDITIVE, NEAREST, UNLIT
-from tickwright.renderers.gpu.atlas import Atlas
-from tickwright.renderers.gpu.batches import Call, batch
-from tickwright.renderers.gpu.device import Stream
-from tickwright.renderers.gpu.lights import LightMaps
-from tickwright.renderers.gpu.pipelines import BLEND, DRAW_BYTES, EXTRAS, FORMAT, LIGHT, Pipelines, settled
-from tickwright.renderers.gpu.polygons import Edges
-from tickwright.renderers.plan import Pass, PlacedTiles, Plan, Tiles
-from tickwright.renderers.quads import Clip
+from tickwright.renderers.gpu.drawer import Drawer
+from tickwright.renderers.plan import Plan
 from tickwright.renderers.renderer import Pixels, Renderer
-from tickwright.renderers.rows import SOLID, UPRIGHT
-from tickwright.renderers.transform import Transform
 
-_DRAW = struct.Struct(f"<14f2I{DRAW_BYTES - 64}x")  # `Draw` in quads.wgsl
-
-
-class _Command(NamedTuple):
-    """One draw call with all that it binds. No `buffer` means the frame's own instances."""
-
-    clip: Clip
-    light_map: wgpu.GPUBindGroup
-    uniform: int
-    buffer: wgpu.GPUBuffer | None
-    call: Call
+# Mesa's software driver fills rectangles quickly only in BGRA. With red and blue swapped it reads as RGBA.
+_FORMAT = "bgra8unorm"
 
 
 class GpuRenderer(Renderer):
-    """Draws instanced quads with wgpu. `draw_calls` counts those of the last frame."""
+    """Opens a device, and hands its `drawer` a texture that can be read."""
 
     name = "gpu"
 
@@ -46,143 +22,22 @@ class GpuRenderer(Renderer):
         super().__init__()
         self.description = f"{adapter.info['device']} ({adapter.info['backend_type']})"
         self._device = adapter.request_device_sync()
-        self._card: _Card | None = _Card(self._device)
-        self.draw_calls = 0
+        self.drawer = Drawer(self._device, _FORMAT, swap_red_and_blue=True)
+        self._target = _ReadableTarget(self._device, 1, 1)
 
     def _draw(self, plan: Plan) -> Pixels:
-        assert self._card is not None
-        pixels, self.draw_calls = self._card.draw(plan)
-        return pixels
+        if self._target.size != (plan.width, plan.height):
+            self._target = _ReadableTarget(self._device, plan.width, plan.height)
+        encoder = self._device.create_command_encoder()
+        self.drawer.draw(plan, encoder, self._target.view)
+        return self._target.read(encoder)
 
     def _close(self) -> None:
-        self._card = None
+        del self.drawer, self._target
         self._device.destroy()
 
 
-class _Card:
-    """Everything that lives on the device."""
-
-    def __init__(self, device: wgpu.GPUDevice) -> None:
-        self._device = device
-        self._pipelines = Pipelines(device)
-        self.atlas = Atlas(device, self._pipelines.sheets)
-        self.chunks: weakref.WeakKeyDictionary[Tiles, tuple[wgpu.GPUBuffer, list[Call]]]
-        self.chunks = weakref.WeakKeyDictionary()
-        # Chunks die on any thread; their buffers are held here too, to be freed on this one.
-        self._buffers: list[wgpu.GPUBuffer] = []
-        self._light_maps = LightMaps(device, self._pipelines.light_maps)
-        self._instances = Stream(device, "VERTEX")
-        self._uniforms = Stream(device, "UNIFORM")
-        self._edges = Stream(device, "STORAGE")
-        self._samplers = [
-            device.create_sampler(mag_filter="linear", min_filter="linear"),
-            device.create_sampler(),
-        ]
-        self._group = self._bind()
-        self._target = _Target(device, 1, 1)
-
-    def draw(self, plan: Plan) -> tuple[Pixels, int]:
-        """Return a plan's picture, and how many calls drew it."""
-        self.atlas.collect()
-        if len(self._buffers) != len(self.chunks):
-            self._buffers = [buffer for buffer, _ in self.chunks.values()]
-        if self._target.size != (plan.width, plan.height):
-            self._target = _Target(self._device, plan.width, plan.height)
-        encoder = self._device.create_command_encoder()
-        commands = self._prepare(plan, encoder)
-
-        *color, alpha = (channel / 255 for channel in plan.clear_color)
-        clear = (*(channel * alpha for channel in reversed(color)), alpha)  # see FORMAT
-        attachment = {
-            "view": self._target.view,
-            "load_op": "clear",
-            "store_op": "store",
-            "clear_value": clear,
-        }
-        drawing = encoder.begin_render_pass(color_attachments=[attachment])
-        self._record(drawing, commands)
-        drawing.end()
-        return self._target.read(encoder), len(commands)
-
-    def _prepare(self, plan: Plan, encoder: wgpu.GPUCommandEncoder) -> list[_Command]:
-        """Upload all that a plan needs, draw its light maps, and return its draw calls."""
-        commands: list[_Command] = []
-        parts: list[NDArray[np.float32]] = []
-        uniforms: list[bytes] = []
-        edges, start, lit_scenes = Edges(), 0, 0
-        for step in plan.passes:
-            light_map = self._light_maps.unused
-            if step.lighting is not None:
-                light_map = self._light_maps.draw(encoder, lit_scenes, step.lighting)
-                lit_scenes += 1
-            quads = edges.cut(step.quads, step.extras)
-            instances, calls = batch(quads, self.atlas, step.lighting is not None)
-            plain = len(uniforms)
-            uniforms.append(_uniform(plan, step, Transform(), (0, 0), 0xFFFFFFFF, 0, 0))
-            for needs, sheet, first, end in calls:
-                if sheet >= 0:
-                    call = Call(needs, sheet, start + first, start + end)
-                    commands.append(_Command(step.clip, light_map, plain, None, call))
-                    continue
-                placed = step.extras[int(quads.reference[first])]
-                assert isinstance(placed, PlacedTiles)
-                buffer, own_calls = self._chunk(placed.tiles)
-                for call in own_calls:
-                    call = call._replace(needs=call.needs | EXTRAS | needs & (BLEND | LIGHT))
-                    commands.append(_Command(step.clip, light_map, len(uniforms), buffer, call))
-                uniforms.append(
-                    _chunk_uniform(plan, step, placed, int(quads.color[first]), quads.flags[first])
-                )
-            parts.append(instances)
-            start += len(instances)
-
-        if parts:
-            self._instances.write(parts[0] if len(parts) == 1 else np.concatenate(parts))
-        if self._uniforms.write(np.frombuffer(b"".join(uniforms), np.uint8)) | self._edges.write(
-            edges.array()
-        ):
-            self._group = self._bind()
-        return commands
-
-    def _chunk(self, tiles: Tiles) -> tuple[wgpu.GPUBuffer, list[Call]]:
-        chunk = self.chunks.get(tiles)
-        if chunk is None:
-            instances, calls = batch(tiles.quads, self.atlas, lit=False)
-            buffer = self._device.create_buffer_with_data(data=instances, usage="VERTEX")
-            self._buffers.append(buffer)
-            chunk = self.chunks[tiles] = buffer, calls
-        return chunk
-
-    def _record(self, drawing: wgpu.GPURenderPassEncoder, commands: list[_Command]) -> None:
-        last = None
-        for command in commands:
-            call = command.call
-            if last is None or command.clip != last.clip:
-                drawing.set_scissor_rect(*command.clip)
-            if last is None or call.needs != last.call.needs:
-                drawing.set_pipeline(self._pipelines.get(settled(call.needs)))
-            if last is None or command.uniform != last.uniform:
-                drawing.set_bind_group(0, self._group, [command.uniform * DRAW_BYTES])
-            if last is None or call.sheet != last.call.sheet:
-                drawing.set_bind_group(1, self.atlas.sheets[call.sheet].group)
-            if last is None or command.light_map is not last.light_map:
-                drawing.set_bind_group(2, command.light_map)
-            if last is None or command.buffer is not last.buffer:
-                drawing.set_vertex_buffer(0, command.buffer or self._instances.buffer)
-            drawing.draw(4, call.end - call.first, 0, call.first)
-            last = command
-
-    def _bind(self) -> wgpu.GPUBindGroup:
-        bound = [
-            {"buffer": self._uniforms.buffer, "size": 64},
-            {"buffer": self._edges.buffer},
-            *self._samplers,
-        ]
-        entries = [{"binding": binding, "resource": resource} for binding, resource in enumerate(bound)]
-        return self._device.create_bind_group(layout=self._pipelines.draws, entries=entries)
-
-
-class _Target:
+class _ReadableTarget:
     """The texture that is drawn on, and the buffer through which it is read."""
 
     def __init__(self, device: wgpu.GPUDevice, width: int, height: int) -> None:
@@ -190,7 +45,7 @@ class _Target:
         self._device = device
         self._stride = -(-width // 64) * 256
         usage = "RENDER_ATTACHMENT|COPY_SRC"
-        self._texture = device.create_texture(size=(width, height, 1), format=FORMAT, usage=usage)
+        self._texture = device.create_texture(size=(width, height, 1), format=_FORMAT, usage=usage)
         self._buffer = device.create_buffer(size=self._stride * height, usage="MAP_READ|COPY_DST")
         self.view = self._texture.create_view()
 
@@ -208,27 +63,3 @@ class _Target:
         finally:
             self._buffer.unmap()
         return pixels
-
-
-def _uniform(
-    plan: Plan, step: Pass, transform: Transform, offset: tuple[int, int], color: int, whole: int, flags: int
-) -> bytes:
-    light = step.lighting
-    to_light = (0, 0) if light is None else (1 / (light.width * light.cell), 1 / (light.height * light.cell))
-    tint = (channel / 255 for channel in color.to_bytes(4, "little"))
-    return _DRAW.pack(*transform[:4], *offset, plan.width, plan.height, *tint, *to_light, whole, flags)
-
-
-def _chunk_uniform(plan: Plan, step: Pass, placed: PlacedTiles, color: int, flags: int) -> bytes:
-    # Chunks that meet must give their shared corners the very same 32-bit result. So all of them measure from
-    # one whole point near the camera, which is exact, and leave the rest to a transform that they share.
-    transform = step.transform
-    back = Transform(transform.cos / transform.scale**2, -transform.sin / transform.scale**2)
-    near_x, near_y = (round(value / 256) * 256 for value in back.apply(-transform.x, -transform.y))
-    x, y = math.floor(placed.x + 1e-6), math.floor(placed.y + 1e-6)
-    shared = transform.moved(near_x + (placed.x - x), near_y + (placed.y - y))
-    upright = min(abs(transform.cos), abs(transform.sin)) < 1e-9
-    whole = 0 if not upright else UPRIGHT if transform.snap else NEAREST | SOLID
-    return _uniform(
-        plan, step, shared, (x - near_x, y - near_y), color, whole, int(flags) & (ADDITIVE | UNLIT)
-    )

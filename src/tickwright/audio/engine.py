@@ -15,7 +15,7 @@ RING_OUT_SECONDS = 0.5
 """The mixer starts a sound a little after its frame did, so one that has ended stays cued this long."""
 
 
-class Playback:
+class AudioEngine:
     """The inside of `game.audio`. Each playing voice is in `voices` and in one pool, such as `effects`."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Playback:
 
     def start(self, voice: Voice, pool: dict[Voice, None]) -> Voice:
         if not self._is_closed:
-            voice._playback, voice._pool = self, pool
+            voice._engine, voice._pool = self, pool
             voice._changed()
             self.voices[voice] = pool[voice] = self.cues[voice._cue] = None
         return voice
@@ -57,7 +57,7 @@ class Playback:
         """End a voice. With `ring_out`, the mixer is given time to play its last moments."""
         assert voice._pool is not None
         del self.voices[voice], voice._pool[voice]
-        voice._playback = voice._scene_audio = voice._pool = None
+        voice._engine = voice._scene_audio = voice._pool = None
         if not ring_out:
             del self.cues[voice._cue]
             return
