@@ -43,7 +43,7 @@ class Watcher:
         def begin() -> None:
             self.game, self.scene = session.game, session.game.scene
             self.moves = importlib.import_module("autoplay").autoplay(Driver(self.game))
-            self.game.profiler._listeners.append(self._after_frame)
+            self.game._runtime.profiler.listeners.append(self._after_frame)
 
         session.on_load.append(begin)
 
@@ -68,7 +68,7 @@ class Timing(Watcher):
         if self.levels:
             self.phase = "change"
             self.remaining -= game.assets.progress == 1 and self.scene.is_ready
-        elif game.scenes._offstage:
+        elif game._runtime.scenes.offstage:
             self.phase = "build"
         elif played > WARM_UP + self.amount and self.phase == "play":
             self.phase = "leave"

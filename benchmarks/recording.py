@@ -14,6 +14,7 @@ import tickwright as tw
 from benchmarks.harness import Row
 from tickwright.cli.demo import FOLDER
 from tickwright.folder.game_folder import GameFolder
+from tickwright.game.game import open_game
 from tickwright.recording.model import FULL, LIGHT, Coverage
 from tickwright.recording.recorder import Recorder
 from tickwright.recording.writer import RecordingWriter
@@ -58,7 +59,7 @@ class Meter:
 def record_demo(path: Path | None, coverage: Coverage, frames: int) -> tuple[float, float, str]:
     """Let the demo play itself. Return the mean and the 99th percentile of the cost, and the last state."""
     noise, folder = random.Random(1), GameFolder(FOLDER)
-    with tw.Game._open(folder, seed=1) as game:
+    with open_game(folder, seed=1) as game:
         recorder = Recorder(game, RecordingWriter(path), coverage=coverage, rounds=True)
         game._runtime.build_start()
         driver, meter = Driver(game), Meter(recorder)

@@ -26,7 +26,7 @@ def test_a_handler_is_told_of_changes_only(game):
     subscription.cancel()
     state.publish(Score(3))
     assert seen == [Score(1), Score(2)]
-    assert state.value == game.ui._snapshot(Score) == Score(3)
+    assert state.value == game._runtime.ui.snapshot(Score) == Score(3)
 
 
 def test_another_kind_of_named_tuple_is_a_change(game):

@@ -16,7 +16,7 @@ from support.game_folders import write_folder
 import tickwright as tw
 from tickwright.cli.new import template_files, write_new_files
 from tickwright.folder.game_folder import GameFolder, read_identity, read_settings
-from tickwright.saves.storage import keep_saves, save_folder
+from tickwright.game.game import open_game
 
 REPO = Path(__file__).parents[2]
 RELEASED = REPO / "tests" / "released" / "1.0.0"
@@ -68,7 +68,7 @@ def released(games):
 def swap(game, name="progress", data=None):
     """Keep saves as the player does. Return what a save held, and put `data` in it if there is any."""
     with game:
-        keep_saves(game)
+        game._runtime.saves.keep()
         earlier = game.storage.load(name)
         if data is not None:
             game.storage.save(name, data)
@@ -80,7 +80,7 @@ def named(**settings):
 
 
 def opened(folder):
-    return tw.Game._open(GameFolder(folder))
+    return open_game(GameFolder(folder))
 
 
 def game_in(folder, code="def build(scene): pass", **settings):
@@ -150,7 +150,7 @@ def test_untitled_folders_of_one_name_have_their_own_saves_which_follow_them(tmp
     moved = [folder.rename(folder.parent / "renamed") for folder in folders]
     assert [swap(opened(folder)) for folder in reversed(moved)] == ["b", "a"]
     with opened(moved[0]) as game:
-        assert save_folder(game).parent == read_identity(moved[0]).folder
+        assert game._runtime.saves.identity.folder == read_identity(moved[0]).folder
 
 
 def test_a_title_is_the_same_game_in_every_folder(tmp_path):
@@ -216,7 +216,7 @@ def test_games_that_shared_a_folder_each_begin_with_its_saves_and_then_part(
 
 def test_a_deleted_save_does_not_come_back_from_the_old_folder(released):
     with named(title="Rockfall") as game:
-        keep_saves(game)
+        game._runtime.saves.keep()
         game.storage.delete("best")
     assert swap(named(title="Rockfall"), "best") is None
 

@@ -84,7 +84,9 @@ def test_a_scene_that_fails_to_load_leaves_the_old_one(game, caplog, build, fade
     while not change.done():
         game._runtime.jobs.wait_idle()
         run(game, 1)
-    assert game.scene is old and keeper.is_alive and len(errors(caplog)) == 1 and not game.scenes._fades
+    assert (
+        game.scene is old and keeper.is_alive and len(errors(caplog)) == 1 and not game._runtime.scenes.fades
+    )
 
 
 def test_suspending_freezes_logic_routines_timers_and_tweens_but_still_draws(game):

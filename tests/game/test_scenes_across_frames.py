@@ -150,7 +150,8 @@ def test_a_change_across_frames_gives_the_scene_that_one_at_once_gives(game, bui
     change(game, build, 0.1)
     spread = content(game.scene)
     game.scenes.remove(game.scene)
-    game.scenes._main = at_once = game.scenes.add("at once", build)
+    at_once = game.scenes.add("at once", build)
+    game._runtime.scenes.main = at_once._runner
     assert len(at_once.query(tw.Script)) == COUNT
     run(game, 1)
     assert content(at_once) == spread
@@ -170,7 +171,7 @@ def test_slices_do_not_depend_on_what_is_cached_or_on_the_pool(folder, monkeypat
             cold = frames(game, build)
             game.assets.load("level.tmx"), game.assets.load("sign.png")
             assert frames(game, build) == cold
-        monkeypatch.setattr(workers.ThreadPool, "run", lambda pool, work: None)
+        monkeypatch.setattr(workers.ThreadWorkers, "run", lambda pool, work: None)
         assert frames(game, "level.json") == cold
 
 
@@ -237,7 +238,7 @@ def test_a_change_that_steps_began_ends_although_time_stops(game, stop):
 @pytest.mark.parametrize("fade", [0, 0.1])
 def test_other_scenes_wait_in_the_dark_and_otherwise_go_on(game, fade):
     seen = set()
-    watcher = script(update=lambda _: seen.add((bool(game.scenes._offstage), game.scene.is_ready)))
+    watcher = script(update=lambda _: seen.add((bool(game._runtime.scenes.offstage), game.scene.is_ready)))
     hud = game.scenes.add("hud", lambda scene: scene.spawn(watcher))
     paused = game.scenes.add("paused")
     paused.suspend()
@@ -296,7 +297,7 @@ def test_a_build_that_fails_late_leaves_the_old_scene_running(game, caplog, fade
     until(game, game.scenes.replace(old, build, fade=fade).done)
     steps.clear()
     run(game, 2)
-    assert game.scenes._alive == (old,) and len(steps) == 2 and not made[0].is_alive
+    assert game._runtime.scenes.alive == (old,) and len(steps) == 2 and not made[0].is_alive
     assert len(errors(caplog)) == 1 and message in caplog.text
 
 
@@ -320,8 +321,8 @@ def test_a_change_can_be_cut_short_in_any_frame(folder, caplog, fade, ending):
                 game.scenes.replace(game.scene, lambda scene: None)
             if ending != "close":
                 until(game, task.done)
-                until(game, lambda: not game.scenes._slicers and not game.scenes._fades)
-                assert not game.scenes._offstage and not game._runtime.scheduler._frozen
+                until(game, lambda: not game._runtime.scenes.gradual and not game._runtime.scenes.fades)
+                assert not game._runtime.scenes.offstage and not game._runtime.scheduler._frozen
                 assert all(scene.is_ready for scene in game.scenes)
         counts = Counter(what for what, _, _ in log)
         assert counts["create"] == counts["destroy"]

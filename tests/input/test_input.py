@@ -50,9 +50,9 @@ def state(controls, control):
 def steps(input, count, look):
     seen = []
     for _ in range(count):
-        input._begin_step()
+        input._presses.begin_step()
         seen.append(look())
-    input._end_steps()
+    input._presses.end_steps()
     return seen
 
 

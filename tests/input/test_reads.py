@@ -39,8 +39,8 @@ def test_text_and_presses_are_covered_in_the_frames_over_which_they_were_read(in
     for _ in range(3):
         input._begin_frame([event, KeyChanged(Key.P, False)], False)
         if reads_of(input).frame == 1:
-            input._begin_step()
-    input._begin_step()
+            input._presses.begin_step()
+    input._presses.begin_step()
     assert len(getattr(input, name)) == 2
     assert [reads_of(input).covers(event, frame) for frame in (1, 2, 3)] == [False, True, True]
 

@@ -58,7 +58,7 @@ def replayed_log(folder, path=None):
 def test_game_code_sees_the_same_in_a_replay(tmp_path, rounds):
     folder = make_game(tmp_path, DIARY, CONFIG)
     with tw.Game() as earlier:
-        earlier.storage._use_folder(tmp_path / "saves")
+        earlier._runtime.saves.use_folder(tmp_path / "saves")
         earlier.storage.save("best", {"score": 12})
     with recording(folder, seed=2**70, saves=tmp_path / "saves", rounds=rounds) as driver:
         game, main = driver.game, main_of(driver.game)

@@ -10,8 +10,8 @@ from support.art import BLUE, RED, sheet_data, shown_color, write_image, write_s
 from support.sounds import sine, wav_bytes
 from support.tiled import layer, write_map
 
-import tickwright as tw
 from tickwright.folder.game_folder import GameFolder
+from tickwright.game.game import open_game
 from tickwright.host.flight_recorder import record_session
 from tickwright.host.session import Session
 from tickwright.recording.reader import read_recording
@@ -78,7 +78,7 @@ def test_a_session_reloads_between_frames_and_its_recording_says_so(tmp_path):
         "    def late_update(self): seen.add((self.word, 'old'))\n"
         "def build(scene): scene.spawn(Thing())"
     )
-    game = tw.Game._open(GameFolder(tmp_path / "game"))
+    game = open_game(GameFolder(tmp_path / "game"))
     session, running = Session(game), threading.Event()
     session.on_load.append(game._runtime.build_start)
     record_session(session, tmp_path / "play.twrec")

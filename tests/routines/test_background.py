@@ -25,7 +25,7 @@ def test_results_and_errors_come_back_in_continuations(game, way):
         try:
             await way(math.sqrt, -1)
         except ValueError:
-            log.append((game.is_game_thread, list(game.profiler._current.spans)))
+            log.append((game.is_game_thread, list(game._runtime.profiler.current.spans)))
 
     game.start_routine(work())
     for _ in range(2):

@@ -32,7 +32,7 @@ def folder(tmp_path):
 @contextlib.contextmanager
 def playing(folder):
     with tw.Game() as game:
-        game.storage._use_folder(folder)
+        game._runtime.saves.use_folder(folder)
         yield game
 
 
@@ -242,10 +242,10 @@ def test_a_process_that_dies_in_a_frame_has_saved_none_of_it(folder):
     script = """if True:
         import os, sys, tickwright as tw
         game = tw.Game()
-        game.storage._use_folder(sys.argv[1])
+        game._runtime.saves.use_folder(sys.argv[1])
         game.post(game.storage.save, "world", 2)
         game.post(game._runtime.jobs.wait_idle)
-        game.post(game.storage._writer.flush)
+        game.post(game._runtime.saves._writer.flush)
         game.post(os._exit, 9)
         game.tick(1 / 60)
     """

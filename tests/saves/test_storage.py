@@ -6,15 +6,15 @@ import threading
 
 import numpy as np
 import pytest
+from support.saves import save_folder
 
 import tickwright as tw
 from tickwright.saves.files import SaveFiles
-from tickwright.saves.storage import save_folder
 
 
 @pytest.fixture
 def storage(game, tmp_path):
-    game.storage._use_folder(tmp_path)
+    game._runtime.saves.use_folder(tmp_path)
     return game.storage
 
 
@@ -47,7 +47,7 @@ def test_saves_outlive_the_game(game, storage, tmp_path):
     assert sorted(files(tmp_path)) == ["^Slot.json", "con~.json", "slot.json"]
     assert "tickwright-saves" not in [thread.name for thread in threading.enumerate()]
     with tw.Game() as later:
-        later.storage._use_folder(tmp_path)
+        later._runtime.saves.use_folder(tmp_path)
         assert [later.storage.load(name) for name in ("Slot", "gone")] == [["Slot", "é"], None]
 
 
@@ -55,7 +55,7 @@ def test_a_host_that_comes_late_overwrites_nothing(game, tmp_path):
     (tmp_path / "old.json").write_text("9")
     for name in ("old", "new"):
         game.storage.save(name, 0)
-    game.storage._use_folder(tmp_path)
+    game._runtime.saves.use_folder(tmp_path)
     assert game.storage.load("old") == 9
     game.close()
     assert files(tmp_path) == {"old.json": "9", "new.json": text(0)}
@@ -108,7 +108,7 @@ def test_a_save_edited_in_notepad_is_read(storage, tmp_path):
 def test_a_failed_write_is_logged_and_tried_again_at_exit(game, tmp_path, caplog):
     blocked = tmp_path / "saves"
     blocked.write_text("a file where the folder should be")
-    game.storage._use_folder(blocked)
+    game._runtime.saves.use_folder(blocked)
     game.storage.save("slot", 1)
     game._runtime.jobs.wait_idle()
     game.tick(1 / 60)
@@ -143,7 +143,7 @@ def test_the_interpreter_waits_for_a_save_even_if_the_game_is_never_closed(tmp_p
         import os, sys, threading, tickwright as tw
         os.fsync = lambda _: threading.main_thread().join()  # the disk answers after the program has ended
         game = tw.Game()
-        game.storage._use_folder(sys.argv[1])
+        game._runtime.saves.use_folder(sys.argv[1])
         game.storage.save("slot", {"level": 2})
     """
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True, timeout=60)

@@ -7,9 +7,9 @@ import msgspec
 import pytest
 from support.game_folders import write_folder
 
-import tickwright as tw
 from tickwright.cli.app import main
 from tickwright.folder.game_folder import GameFolder
+from tickwright.game.game import open_game
 from tickwright.recording.encoder import Encoder, encode_header
 from tickwright.recording.model import FULL
 from tickwright.recording.reader import read_recording
@@ -33,9 +33,9 @@ def recording(folder, *, seed=0, saves=None, writer=None, coverage=FULL, **optio
     """Yield a Driver for the game, recorded into play.twrec beside its folder."""
     opened = GameFolder(folder)
     opened.modules.forget()
-    with tw.Game._open(opened, seed=seed) as game:
+    with open_game(opened, seed=seed) as game:
         if saves is not None:
-            game.storage._use_folder(saves)
+            game._runtime.saves.use_folder(saves)
         recorder = Recorder(
             game, writer or RecordingWriter(file_of(folder), at_once=True), coverage=coverage, **options
         )

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from PySide6.QtWidgets import QWidget
 from support.recordings import file_of, make_game, recording
+from support.saves import save_folder
 from support.x11 import desktop, find_color, x11  # noqa: F401
 
 from tickwright.cli.demo import FOLDER
@@ -17,7 +18,6 @@ from tickwright.recording.model import RecordingError
 from tickwright.recording.playback import PlaybackState
 from tickwright.recording.reader import read_recording
 from tickwright.recording.replay import cautions
-from tickwright.saves.storage import save_folder
 from tickwright.ui import theme
 from tickwright.window.replay_bar import ReplayBar
 

@@ -104,9 +104,9 @@ def _update(folder: Path, recording: Recording) -> int:
 
 @contextmanager
 def _started(folder: Path, recording: Recording) -> Iterator[Replay]:
-    from tickwright.recording.replay import Replay, open_game
+    from tickwright.recording.replay import Replay, open_recorded
 
-    game = open_game(folder, recording)
+    game = open_recorded(folder, recording)
     with working_in(game.folder), game:
         played = Replay(game, recording)
         try:

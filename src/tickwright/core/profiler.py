@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import perf_counter
 
-from tickwright.core.sealed import Sealed, put
+from tickwright.core.sealed import Sealed
 
 HISTORY_FRAMES = 240
 
@@ -47,6 +47,47 @@ def _this_thread() -> tuple[int, str]:
     )
 
 
+class FrameTimer:
+    """The inside of `game.profiler`, through which the loop and the features time themselves."""
+
+    def __init__(self) -> None:
+        self.frames: deque[FrameProfile] = deque(maxlen=HISTORY_FRAMES)
+        self.current = FrameProfile()
+        self.listeners: list[Callable[[FrameProfile], None]] = []
+        self._collecting_since = 0.0
+        self._thread: int | None = None
+        """The id of the thread that is running a frame."""
+
+    def record(self, name: str, start: float) -> float:
+        """End a marker that began at `start`, and return the time now."""
+        end = perf_counter()
+        if threading.get_ident() == self._thread:
+            self.current.spans.append((name, start, end))
+        elif self._thread is not None:
+            self.current.thread_spans.append((_this_thread(), name, start, end))
+        return end
+
+    def begin_frame(self) -> FrameProfile:
+        self.current, self._thread = FrameProfile(start=perf_counter()), threading.get_ident()
+        gc.callbacks.append(self._on_collection)
+        return self.current
+
+    def end_frame(self) -> None:
+        gc.callbacks.remove(self._on_collection)
+        profile, self._thread = self.current, None
+        profile.duration = perf_counter() - profile.start
+        self.frames.append(profile)
+        for listener in self.listeners:
+            listener(profile)
+
+    def _on_collection(self, phase: str, _info: dict[str, int]) -> None:
+        if phase == "start":
+            self._collecting_since = perf_counter()
+        else:
+            self.current.collections += 1
+            self.record("GarbageCollection", max(self._collecting_since, self.current.start))
+
+
 class Profiler(Sealed):
     """Times every frame, always. It is `game.profiler`.
 
@@ -57,13 +98,9 @@ class Profiler(Sealed):
     frames: deque[FrameProfile]
     """The last 240 frames, oldest first."""
 
-    def __init__(self) -> None:
-        self.frames = deque(maxlen=HISTORY_FRAMES)
-        self._current = FrameProfile()
-        self._listeners: list[Callable[[FrameProfile], None]] = []
-        self._collecting_since = 0.0
-        self._thread: int | None = None
-        """The id of the thread that is running a frame."""
+    def __init__(self, timer: FrameTimer) -> None:
+        self.frames = timer.frames
+        self._timer = timer
 
     @contextmanager
     def measure(self, name: str) -> Iterator[None]:
@@ -72,35 +109,4 @@ class Profiler(Sealed):
         try:
             yield
         finally:
-            self._record(name, start)
-
-    def _record(self, name: str, start: float) -> float:
-        """End a marker that began at `start`, and return the time now."""
-        end = perf_counter()
-        if threading.get_ident() == self._thread:
-            self._current.spans.append((name, start, end))
-        elif self._thread is not None:
-            self._current.thread_spans.append((_this_thread(), name, start, end))
-        return end
-
-    def _begin_frame(self) -> FrameProfile:
-        put(self, "_current", FrameProfile(start=perf_counter()))
-        put(self, "_thread", threading.get_ident())
-        gc.callbacks.append(self._on_collection)
-        return self._current
-
-    def _end_frame(self) -> None:
-        gc.callbacks.remove(self._on_collection)
-        put(self, "_thread", None)
-        profile = self._current
-        profile.duration = perf_counter() - profile.start
-        self.frames.append(profile)
-        for listener in self._listeners:
-            listener(profile)
-
-    def _on_collection(self, phase: str, _info: dict[str, int]) -> None:
-        if phase == "start":
-            self._collecting_since = perf_counter()
-        else:
-            self._current.collections += 1
-            self._record("GarbageCollection", max(self._collecting_since, self._current.start))
+            self._timer.record(name, start)

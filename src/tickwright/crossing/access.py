@@ -1,6 +1,8 @@
 """Which thread owns a game."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from tickwright.core.errors import WrongThreadError
 
@@ -20,6 +22,15 @@ class Access:
     def take_over(self) -> None:
         """Make the calling thread the game thread."""
         self.thread = threading.get_ident()
+
+    @contextmanager
+    def released(self) -> Iterator[None]:
+        """Let no thread own the game meanwhile, so that work done on the spot counts as a worker's."""
+        thread, self.thread = self.thread, 0
+        try:
+            yield
+        finally:
+            self.thread = thread
 
     def verify(self, what: str = "This") -> None:
         """Raise `WrongThreadError` anywhere but on the game thread."""

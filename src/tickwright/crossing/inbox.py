@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from tickwright.core.faults import call_site
 from tickwright.crossing.access import Access
 from tickwright.crossing.data.sets import with_ordered_sets
+from tickwright.input.events import InputEvent
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
-
-    from tickwright.input.events import InputEvent
     from tickwright.routines.jobs import Job
 
 _T = TypeVar("_T")
@@ -135,9 +134,16 @@ class Inbox:
         self.tap = Tap()
         self.is_game_code_running = False
         """True during a frame and while the start scene is built."""
-        self._access = access
+        self.taken: deque[Continuation] = deque()
+        """The continuations of this frame that have yet to run."""
+        self.is_closed = False
+        self.access = access
 
     @property
     def is_caller_internal(self) -> bool:
         """Whether the caller is game code, as opposed to another thread, a host or a test."""
-        return self.is_game_code_running and self._access.is_game_thread
+        return self.is_game_code_running and self.access.is_game_thread
+
+    def enqueue(self, event: object) -> None:
+        if not self.is_closed:
+            self.events.put(Enqueued(event, self.is_caller_internal))

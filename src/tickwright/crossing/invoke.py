@@ -44,7 +44,6 @@ class Invoker:
         self._access = access
         self._faults = faults
         self._lock = threading.Lock()
-        self._is_closed = False
 
     def post(self, function: Callable[..., object], args: tuple[Any, ...]) -> None:
         self._queue(Post(function, args, self._inbox.is_caller_internal))
@@ -52,7 +51,7 @@ class Invoker:
     def invoke(self, function: Callable[..., _T], args: tuple[Any, ...]) -> Invocation[_T]:
         future: Invocation[_T] = Invocation()
         post = Post(function, args, future=future)
-        if self._access.is_game_thread and not self._is_closed:
+        if self._access.is_game_thread and not self._inbox.is_closed:
             self.run(post)
         else:
             self._queue(post)
@@ -83,8 +82,8 @@ class Invoker:
 
     def close(self) -> None:
         with self._lock:
-            self._is_closed = True
-        for item in self._inbox.continuations.take():
+            self._inbox.is_closed = True
+        for item in (*self._inbox.taken, *self._inbox.continuations.take()):
             if isinstance(item, Post):
                 self.refuse(item)
 
@@ -96,7 +95,7 @@ class Invoker:
         is_wanted = not post.is_internal and self._inbox.tap.wants_sites
         post.site = call_site() if is_wanted else site_for(post.function)
         with self._lock:
-            if not self._is_closed:
+            if not self._inbox.is_closed:
                 self._inbox.continuations.put(post)
                 return
         self.refuse(post)

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, TypeVarTuple
+from typing import Any, Protocol, TypeVar, TypeVarTuple
 
-from tickwright.core.faults import name_of, site_for
+from tickwright.core.faults import Faults, name_of, site_for
 from tickwright.core.sealed import Sealed
 from tickwright.crossing.commands import command
-
-if TYPE_CHECKING:
-    from tickwright.game.game import Game
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -32,16 +30,44 @@ class UiThread(Protocol):
         """Make `snapshot` the newest of its type, for overlays."""
 
 
+class UiLink:
+    """The inside of `game.ui`. A host attaches its window here."""
+
+    def __init__(self, faults: Faults) -> None:
+        self.thread: UiThread | None = None
+        self.keys = itertools.count(1)
+        """Numbers for `UiThread.call`."""
+        self._faults = faults
+        self._snapshots: dict[type, Any] = {}
+
+    def attach(self, thread: UiThread) -> None:
+        self.thread = thread
+        for snapshot in tuple(self._snapshots.values()):
+            thread.show(snapshot)
+
+    def call(self, function: Callable[..., object], args: tuple[object, ...], key: int | None = None) -> None:
+        if self.thread is None:
+            self._faults.call(function, *args, site=site_for(function))
+        else:
+            self.thread.call(function, args, key)
+
+    def show(self, snapshot: object) -> None:
+        self._snapshots[type(snapshot)] = snapshot
+        if self.thread is not None:
+            self.thread.show(snapshot)
+
+    def snapshot(self, kind: type[T]) -> T | None:
+        """Return the newest snapshot of exactly this type from any ViewState, or None."""
+        return self._snapshots.get(kind)
+
+
 class Ui(Sealed):
     """The way from the game to the UI thread. It is `game.ui`, and works with no window too."""
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self._thread: UiThread | None = None
-        self._snapshots: dict[type, Any] = {}
-        self._title: str | None = None
+    def __init__(self, link: UiLink, title: str) -> None:
+        self._link = link
+        self._title = title
         self._fullscreen = False
-        self._keys = 0
 
     def post(self, function: Callable[[*Args], object], *args: *Args) -> None:
         """Run `function(*args)` on the UI thread, or at once where there is no UI. Safe from any thread.
@@ -51,12 +77,12 @@ class Ui(Sealed):
         """
         if not callable(function):
             raise TypeError(f"game.ui.post takes a function and its arguments, not a {name_of(function)}")
-        self._call(function, args)
+        self._link.call(function, args)
 
     @property
     def title(self) -> str:
         """The window's title. It starts as the `title` setting; a change shows after the frame."""
-        return self._game.settings.title if self._title is None else self._title
+        return self._title
 
     @title.setter
     def title(self, title: str) -> None:
@@ -73,34 +99,8 @@ class Ui(Sealed):
     def fullscreen(self, fullscreen: bool) -> None:
         self._fullscreen = bool(fullscreen)
 
-    def _attach(self, thread: UiThread) -> None:
-        self._thread = thread
-        for snapshot in tuple(self._snapshots.values()):
-            thread.show(snapshot)
-
-    def _call(
-        self, function: Callable[..., object], args: tuple[object, ...], key: int | None = None
-    ) -> None:
-        if self._thread is None:
-            self._game._runtime.faults.call(function, *args, site=site_for(function))
-        else:
-            self._thread.call(function, args, key)
-
-    def _show(self, snapshot: object) -> None:
-        self._snapshots[type(snapshot)] = snapshot
-        if self._thread is not None:
-            self._thread.show(snapshot)
-
-    def _snapshot(self, kind: type[T]) -> T | None:
-        """Return the newest snapshot of exactly this type from any ViewState, or None."""
-        return self._snapshots.get(kind)
-
-    def _new_key(self) -> int:
-        self._keys += 1
-        return self._keys
-
 
 @command
-def set_fullscreen(game: Game, fullscreen: bool) -> None:
+def set_fullscreen(game: Any, fullscreen: bool) -> None:
     """Tell the game what the player did to the window. As a command, it is recorded."""
     game.ui.fullscreen = fullscreen

@@ -40,11 +40,11 @@ class ViewState(Sealed, Generic[T]):
         if not isinstance(ui, Ui):
             raise TypeError(f"a ViewState takes game.ui and then the first snapshot, not {ui!r}")
         _require_frozen(initial, type(initial).__name__, 0)
-        self._ui = ui
+        self._ui = ui._link
         self._value = initial
         self._handlers: dict[int, Callable[[T], object]] = {}
         self._lock = threading.RLock()
-        ui._show(initial)
+        self._ui.show(initial)
 
     @property
     def value(self) -> T:
@@ -58,11 +58,11 @@ class ViewState(Sealed, Generic[T]):
             if _same(snapshot, self._value):
                 return
             self._value = snapshot
-            self._ui._show(snapshot)
+            self._ui.show(snapshot)
             for key, handler in tuple(self._handlers.items()):
                 # With no UI a handler runs right here, and may cancel others or publish something newer.
                 if key in self._handlers and self._value is snapshot:
-                    self._ui._call(handler, (snapshot,), key)
+                    self._ui.call(handler, (snapshot,), key)
 
     def subscribe(self, handler: Callable[[T], object]) -> ViewSubscription:
         """Call `handler(snapshot)` on the UI thread after changes, or at once where there is no UI.
@@ -72,10 +72,10 @@ class ViewState(Sealed, Generic[T]):
         """
         if not callable(handler):
             raise TypeError(f"subscribe takes a function, not {handler!r}")
-        if self._ui._thread is not None:
-            self._ui._thread.check(handler)
+        if self._ui.thread is not None:
+            self._ui.thread.check(handler)
         with self._lock:
-            key = self._ui._new_key()
+            key = next(self._ui.keys)
             self._handlers[key] = handler
         return ViewSubscription(self, key)
 
@@ -90,7 +90,7 @@ class ViewSubscription(Sealed):
     def cancel(self) -> None:
         """Tell the handler nothing more. Cancelling twice does nothing."""
         with self._state._lock:
-            thread = self._state._ui._thread
+            thread = self._state._ui.thread
             if self._state._handlers.pop(self._key, None) is not None and thread is not None:
                 thread.forget(self._key)
 

@@ -5,15 +5,17 @@ from __future__ import annotations
 import inspect
 import itertools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from tickwright.core.faults import Faults, site_for
 from tickwright.core.sealed import Sealed
-
-if TYPE_CHECKING:
-    from tickwright.crossing.access import Access
+from tickwright.crossing.access import Access
 
 _E = TypeVar("_E")
+
+
+class Holder(Protocol):
+    held: dict[Any, None]
 
 
 class Subscription:
@@ -72,7 +74,25 @@ class Events(Sealed):
         """Deliver an event in the next Events step, in order. Safe from any thread."""
         self._enqueue(event)
 
-    def _close(self) -> None:
-        for subscribers in self._by_type.values():
-            for subscription in tuple(subscribers.values()):
-                subscription.cancel()
+
+def subscribe_for(
+    owner: Holder, events: Events, event_type: type[_E], handler: Callable[[_E], object]
+) -> Subscription:
+    """Subscribe for as long as a script or a system lives. Errors of the handler name it."""
+    subscription = events.subscribe(event_type, handler)
+    subscription._owner = owner
+    subscription._on_cancel.append(lambda: owner.held.pop(subscription, None))
+    owner.held[subscription] = None
+    return subscription
+
+
+def hand_over(events: Events, old: type, new: type) -> None:
+    """Give a class that was reloaded the subscribers of the class that it replaces."""
+    if old in events._by_type:
+        events._by_type[new] = events._by_type[old]
+
+
+def close_events(events: Events) -> None:
+    for subscribers in events._by_type.values():
+        for subscription in tuple(subscribers.values()):
+            subscription.cancel()

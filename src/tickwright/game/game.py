@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import operator
 import os
 from collections.abc import Callable
@@ -13,26 +12,21 @@ from typing import Self, TypeVar, TypeVarTuple
 
 from tickwright.assets.assets import Assets
 from tickwright.audio.audio import Audio
-from tickwright.core.errors import GameClosedError
 from tickwright.core.profiler import Profiler
-from tickwright.core.sealed import Sealed, put
-from tickwright.core.vec2 import Vec2
-from tickwright.crossing.inbox import Enqueued, Post
+from tickwright.core.sealed import Sealed
 from tickwright.crossing.invoke import Invocation
 from tickwright.crossing.ui import Ui
 from tickwright.events.bus import Events
 from tickwright.folder.game_folder import GameFolder
-from tickwright.game.loop import Loop
 from tickwright.game.runtime import Runtime
 from tickwright.game.scene import Scene
 from tickwright.game.scenes import Scenes
 from tickwright.game.services import FramePacing, GameLifetime
 from tickwright.game.state import state_hash
 from tickwright.input.input import Input
-from tickwright.input.profile import InputProfile
 from tickwright.routines.owner import Owner
-from tickwright.routines.scope import Scope
 from tickwright.routines.starter import Starter
+from tickwright.routines.workers import ThreadWorkers, Workers
 from tickwright.saves.storage import Storage
 from tickwright.settings import Settings
 from tickwright.state.declaration import State
@@ -72,18 +66,20 @@ class Game(Starter, Sealed):
         State("is_paused", clock="frames"),
         State("time_scale", clock="frames"),
         State("random"),
-        State("tasks", "_owner"),
+        State("tasks", "_tasks"),
     )
 
     def __init__(self, settings: Settings = _DEFAULT_SETTINGS, *, seed: int = 0) -> None:
         if not isinstance(settings, Settings):
             raise TypeError(f"Game takes a tw.Settings, not {settings!r}; a folder is read by Game.load")
-        self._set_up(settings, seed, None)
+        self._set_up(settings, seed, None, None)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str], *, seed: int = 0) -> Self:
         """Read a game folder and build its start scene. A bad folder or file raises `ConfigError`."""
-        game = cls._open(GameFolder(folder), seed=seed)
+        game = cls.__new__(cls)
+        opened = GameFolder(folder)
+        game._set_up(opened.settings, seed, opened, None)
         try:
             game._runtime.build_start()
         except BaseException:
@@ -91,35 +87,23 @@ class Game(Starter, Sealed):
             raise
         return game
 
-    @classmethod
-    def _open(cls, folder: GameFolder, *, seed: int = 0, settings: Settings | None = None) -> Self:
-        """Make a game that owns a folder and has built nothing, so that a host can attach to it first."""
-        game = cls.__new__(cls)
-        game._set_up(settings or folder.settings, seed, folder)
-        return game
-
-    def _set_up(self, settings: Settings, seed: int, folder: GameFolder | None) -> None:
+    def _set_up(
+        self, settings: Settings, seed: int, folder: GameFolder | None, workers: Workers | None
+    ) -> None:
         self.settings = settings
         self.seed = operator.index(seed)
         self.folder = folder.path if folder else Path.cwd()
-        self._is_ticking = self._is_closing = self._is_closed = False
-        self._runtime = Runtime(self, folder)
-        self._scope = Scope()
-        self._owner = Owner(self._runtime.scheduler, self._scope, "the game")
+        workers = workers or ThreadWorkers(folder.path if folder else None)
+        self._runtime = runtime = Runtime(self, folder, workers)
+        self._tasks = runtime.owner
         self._lifetime = self.add_service(GameLifetime())
         self.pacing = self.add_service(FramePacing(settings.vsync, settings.max_frames_per_second))
-        self.time = self._runtime.clock.time
-        self.profiler = Profiler()
-        self.events = Events(self._runtime.access, self._runtime.faults, self._enqueue)
-        self.ui = Ui(self)
-        self.storage = Storage(self)
-        self.assets = Assets(self._runtime.assets, self._runtime.jobs, self.start_routine)
-        self.audio = Audio(self._runtime.audio, self._runtime.assets)
-        self.input = Input(
-            folder.input_profile if folder else InputProfile(), self._to_screen, self._to_world
-        )
-        self.scenes = Scenes(self)
-        self._loop = Loop(self)
+        self.time, self.input, self.events = runtime.clock.time, runtime.input, runtime.events
+        self.assets, self.audio = runtime.public_assets, runtime.public_audio
+        self.profiler = Profiler(runtime.profiler)
+        self.ui = Ui(runtime.ui, settings.title)
+        self.storage = Storage(runtime.saves)
+        self.scenes = Scenes(runtime)
 
     def __enter__(self) -> Self:
         return self
@@ -133,55 +117,11 @@ class Game(Starter, Sealed):
         Without `render`, PreRender and Publish are left out. With `loopMode: "ticks"` a frame is one
         fixed step long, whatever `seconds` is.
         """
-        self._verify_open("game.tick")
-        if self._is_ticking:
-            raise RuntimeError("game.tick was called from inside a frame; a frame cannot run another")
-        if math.isnan(seconds):
-            raise ValueError("the seconds of a frame cannot be NaN")
-        if self._runtime.folder is not None:
-            self._runtime.folder.activate()
-        put(self, "_is_ticking", True)
-        self._runtime.inbox.is_game_code_running = True
-        try:
-            self._loop.run_frame(float(seconds), render)
-        except KeyboardInterrupt:
-            self.storage._roll_back()
-            raise
-        finally:
-            put(self, "_is_ticking", False)
-            self._runtime.inbox.is_game_code_running = self._runtime.clock.is_frame_code = False
-            self.storage._commit()
+        self._runtime.tick(seconds, render)
 
     def close(self) -> None:
         """Destroy every scene, cancel what is pending, and finish saving. A second call does nothing."""
-        if self._is_closing:
-            return
-        if self._is_ticking:
-            raise RuntimeError("a game cannot be closed during a frame; call game.quit() to end it")
-        self._runtime.access.take_over()
-        self._is_closing = self._runtime.inbox.is_game_code_running = True
-        try:
-            if self._runtime.folder is not None:
-                self._runtime.folder.activate()
-            self.scenes._close()
-            self._owner.close()
-            self.scenes._close()
-        finally:
-            self._is_closed = True
-            self._release()
-
-    def _release(self) -> None:
-        for item in self._loop.taken:
-            if isinstance(item, Post):
-                self._runtime.invoker.refuse(item)
-        self._runtime.invoker.close()
-        self.events._close()
-        self._runtime.audio.close()
-        self.storage._close()
-        self._runtime.assets.close()
-        self._runtime.jobs.close()
-        if self._runtime.folder is not None:
-            self._runtime.folder.close()
+        self._runtime.close()
 
     def quit(self) -> None:
         """End the game after this frame. Safe from any thread, and more than once."""
@@ -195,7 +135,7 @@ class Game(Starter, Sealed):
     @property
     def scene(self) -> Scene:
         """The start scene, or the one that replaced it."""
-        return self.scenes._main
+        return self._runtime.scenes.main.scene
 
     @cached_property
     def random(self) -> Random:
@@ -205,29 +145,29 @@ class Game(Starter, Sealed):
     @property
     def time_scale(self) -> float:
         """Game seconds for each real second, from 0 to 1,000. A change acts on the next frame."""
-        return self._runtime.time_scale
+        return self._runtime.clock.time_scale
 
     @time_scale.setter
     def time_scale(self, scale: float) -> None:
         self._runtime.access.verify("Setting time_scale")
         if not 0 <= scale <= MAX_TIME_SCALE:
             raise ValueError(f"time_scale must be a number from 0 to {MAX_TIME_SCALE:,}, not {scale!r}")
-        self._runtime.time_scale = float(scale)
+        self._runtime.clock.time_scale = float(scale)
 
     @property
     def is_paused(self) -> bool:
         """While True no fixed step runs and `delta_time` is 0. A change acts on the next frame."""
-        return self._runtime.is_paused
+        return self._runtime.clock.is_paused
 
     @is_paused.setter
     def is_paused(self, paused: bool) -> None:
         self._runtime.access.verify("Setting is_paused")
-        self._runtime.is_paused = bool(paused)
+        self._runtime.clock.is_paused = bool(paused)
 
     def step_once(self) -> None:
         """Make the next frame of a paused game advance by exactly one fixed step."""
         self._runtime.access.verify("step_once")
-        self._runtime.wants_one_step = True
+        self._runtime.clock.wants_one_step = True
 
     def add_service(self, service: _T) -> _T:
         """Keep an object for as long as the game lives, and return it. There is one of each class."""
@@ -271,20 +211,17 @@ class Game(Starter, Sealed):
     def _step_count(self) -> int:
         return self.time.step_count
 
-    def _verify_open(self, what: str) -> None:
-        if self._is_closed:
-            raise GameClosedError(f"{what} is not possible, as the game is closed")
-        self._runtime.access.verify(what)
-
     def _task_owner(self) -> Owner:
-        return self._owner
+        return self._tasks
 
-    def _enqueue(self, event: object) -> None:
-        if not self._is_closed:
-            self._runtime.inbox.events.put(Enqueued(event, self._runtime.inbox.is_caller_internal))
 
-    def _to_screen(self, point: Vec2) -> Vec2:
-        return self._runtime.presenter.viewport.to_screen(point)
+def open_game(
+    folder: GameFolder, *, seed: int = 0, settings: Settings | None = None, workers: Workers | None = None
+) -> Game:
+    """Make a game that owns a folder and has built nothing, so that a host can attach to it first.
 
-    def _to_world(self, point: Vec2) -> Vec2:
-        return self.scene.camera.screen_to_world(self._to_screen(point))
+    Its background work runs on `workers`, by default in threads and processes.
+    """
+    game = Game.__new__(Game)
+    game._set_up(settings or folder.settings, seed, folder, workers)
+    return game

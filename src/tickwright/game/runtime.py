@@ -2,41 +2,59 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
+from tickwright.assets.assets import Assets
 from tickwright.assets.store import AssetStore
+from tickwright.audio.audio import Audio
 from tickwright.audio.engine import AudioEngine
+from tickwright.core.errors import GameClosedError
 from tickwright.core.faults import Faults
+from tickwright.core.profiler import FrameTimer
+from tickwright.core.vec2 import Vec2
 from tickwright.crossing.access import Access
 from tickwright.crossing.inbox import Inbox
 from tickwright.crossing.invoke import Invocation, Invoker
+from tickwright.crossing.ui import UiLink
+from tickwright.events.bus import Events, close_events
 from tickwright.folder.game_folder import GameFolder
+from tickwright.game.loop import GameLoop
+from tickwright.game.scene_build import Build, fill
+from tickwright.game.scene_stack import SceneStack
 from tickwright.game.services import Services
 from tickwright.graphics.presenter import Presenter
+from tickwright.input.input import Input
+from tickwright.input.profile import InputProfile
 from tickwright.routines.jobs import Jobs
+from tickwright.routines.owner import Owner
 from tickwright.routines.scheduler import Scheduler
+from tickwright.routines.scope import Scope
+from tickwright.routines.workers import Workers
+from tickwright.saves.store import SaveStore
 from tickwright.time.clock import Clock
+from tickwright.world.world import World
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
-    from tickwright.game.scene_build import Build
 
 _T = TypeVar("_T")
 
 
 class Runtime:
-    """What a game's frame and its host share. `Game` is the part of it that game code sees."""
+    """The parts of a game, for its frame, its host and tools. `Game` is what game code sees of them."""
 
-    def __init__(self, game: Game, folder: GameFolder | None) -> None:
-        settings = game.settings
+    def __init__(self, game: Game, folder: GameFolder | None, workers: Workers) -> None:
         self.game = game
+        self.settings = settings = game.settings
         self.folder = folder
-        self.is_paused = self.wants_one_step = False
-        self.time_scale = 1.0
+        self.open_worlds: list[World] = []
         self.access = Access()
         self.faults = Faults()
+        self.profiler = FrameTimer()
+        self.services = Services()
         self.inbox = Inbox(self.access)
         self.invoker = Invoker(self.inbox, self.access, self.faults)
         self.clock = Clock(
@@ -44,21 +62,48 @@ class Runtime:
             settings.max_fixed_steps_per_frame,
             is_by_ticks=settings.loop_mode == "ticks",
         )
-        self.jobs = Jobs(self.inbox, folder.path if folder else None)
+        self.jobs = Jobs(self.inbox, self.access, workers)
         self.scheduler = Scheduler(self.clock, self.access, self.faults, self.jobs, self.invoker.post)
-        self.services = Services()
+        self.scope = Scope()
+        self.owner = Owner(self.scheduler, self.scope, "the game")
+        self.events = Events(self.access, self.faults, self.inbox.enqueue)
+        self.ui = UiLink(self.faults)
+        self.saves = SaveStore(settings, folder, self.inbox, self.jobs, self.events, self.faults)
         self.assets = AssetStore(game.folder, self.access)
         self.audio = AudioEngine()
         self.presenter = Presenter(settings, self.assets)
+        self.public_assets = Assets(self.assets, self.jobs, game.start_routine)
+        self.public_audio = Audio(self.audio, self.assets)
+        profile = folder.input_profile if folder else InputProfile()
+        self.input = Input(profile, self._to_screen, self._to_world)
+        self.scenes = SceneStack(self)
+        self._loop = GameLoop(self)
+        self._is_ticking = self._is_closing = self._is_closed = False
 
     def build_start(self, build: Build | None = None) -> None:
         """Fill the first scene, by default as the game folder says."""
-        game = self.game
         with self.running_game_code():
             if build is None:
                 assert self.folder is not None
-                build = self.folder.start_scene(game.settings.start_scene)
-            game.scenes._fill(game.scene, build)
+                build = self.folder.start_scene(self.settings.start_scene)
+            fill(self.scenes.main, build)
+
+    def tick(self, seconds: float, render: bool) -> None:
+        self.verify_open("game.tick")
+        if self._is_ticking:
+            raise RuntimeError("game.tick was called from inside a frame; a frame cannot run another")
+        if math.isnan(seconds):
+            raise ValueError("the seconds of a frame cannot be NaN")
+        self._enter_game_code()
+        self._is_ticking = True
+        try:
+            self._loop.run_frame(float(seconds), render)
+        except KeyboardInterrupt:
+            self.saves.roll_back()
+            raise
+        finally:
+            self._is_ticking = self.inbox.is_game_code_running = self.clock.is_frame_code = False
+            self.saves.commit()
 
     @contextmanager
     def running_game_code(self) -> Iterator[None]:
@@ -66,20 +111,57 @@ class Runtime:
         if self.inbox.is_game_code_running:
             yield
             return
-        if self.folder is not None:
-            self.folder.activate()
-        self.inbox.is_game_code_running = True
+        self._enter_game_code()
         try:
             yield
-            while self.game.scenes._changes:
-                self.game.scenes._apply()
+            while self.scenes.changes:
+                self.scenes.apply()
         finally:
             self.inbox.is_game_code_running = False
-            self.game.storage._commit()
+            self.saves.commit()
 
     def command(self, function: Callable[..., _T], data: tuple[object, ...]) -> Invocation[_T]:
         """Queue `function(game, *data)` for the next Continuations step, from any thread."""
         return self.invoker.queue_command(function, (self.game, *data))
+
+    def verify_open(self, what: str) -> None:
+        if self._is_closed:
+            raise GameClosedError(f"{what} is not possible, as the game is closed")
+        self.access.verify(what)
+
+    def close(self) -> None:
+        if self._is_closing:
+            return
+        if self._is_ticking:
+            raise RuntimeError("a game cannot be closed during a frame; call game.quit() to end it")
+        self.access.take_over()
+        self._is_closing = True
+        try:
+            self._enter_game_code()
+            self.scenes.close()
+            self.owner.close()
+            self.scenes.close()  # a routine that was cancelled may have added one
+        finally:
+            self._is_closed = True
+            self.invoker.close()
+            close_events(self.events)
+            self.audio.close()
+            self.saves.close()
+            self.assets.close()
+            self.jobs.close()
+            if self.folder is not None:
+                self.folder.close()
+
+    def _enter_game_code(self) -> None:
+        if self.folder is not None:
+            self.folder.activate()
+        self.inbox.is_game_code_running = True
+
+    def _to_screen(self, point: Vec2) -> Vec2:
+        return self.presenter.viewport.to_screen(point)
+
+    def _to_world(self, point: Vec2) -> Vec2:
+        return self.scenes.main.camera.screen_to_world(self._to_screen(point))
 
 
 def runtime_of(game: Game) -> Runtime:

@@ -3,30 +3,27 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tickwright.assets.store import SceneAssets
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import VecLike
-from tickwright.core.work import ENTITY, SLICE, Work
+from tickwright.core.work import Work
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.lights import Lighting
-from tickwright.physics.bodies.loading import drop_shapes, effort_to_make_shapes, make_shapes
-from tickwright.physics.space import Physics, physics_if_used
+from tickwright.maps import TileMap
+from tickwright.maps.classes import Factory
+from tickwright.maps.load import load_map, load_map_gradually, loaded_maps
+from tickwright.physics.space import Physics
 from tickwright.routines.owner import Owner
-from tickwright.routines.scope import Scope
 from tickwright.routines.starter import Starter
-from tickwright.scripts.runner import ScriptRunner
-from tickwright.scripts.system import Order, Phase, System
-from tickwright.scripts.systems import SystemRunner
+from tickwright.scripts.system import Order, System
 from tickwright.state.declaration import State
 from tickwright.state.generator import Generator
 from tickwright.world.batch import Batch
@@ -38,10 +35,7 @@ from tickwright.world.world import World
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
-    from tickwright.game.scene_build import Build
-    from tickwright.graphics import Frame
-    from tickwright.maps import TileMap
-    from tickwright.maps.classes import Factory
+    from tickwright.game.scene_runner import SceneRunner
 
 _C = TypeVar("_C", bound="Component")
 _S = TypeVar("_S", bound=System)
@@ -51,42 +45,21 @@ _U = TypeVar("_U", bound=Subsystem)
 class Scene(Sealed, Starter):
     """A level, a menu or a backdrop. `game.scene` is the first; `game.scenes` makes others."""
 
-    declared_state = (
-        State("name"),
-        State("is_suspended", "_is_suspended"),
-        State("random"),
-        State("tasks", "_owner"),
-    )
+    declared_state = (State("name"), State("is_suspended"), State("random"), State("tasks", "_tasks"))
 
     game: Game
     name: str
     camera: Camera
     """What the scene is drawn through."""
     _settable = ("name",)
+    _world: World
 
-    def __init__(self, game: Game, name: str, number: int) -> None:
+    def __init__(self, runner: SceneRunner, game: Game, name: str) -> None:
         self.game = game
         self.name = name
-        self._number = number
-        self._build: Build | None = None
-        self._is_ready = True
-        self._is_suspended = self._is_closing = False
-        self._waits = 0
-        """How many changes of scene it is waiting for."""
-        self._scope = Scope()
-        self._owner = Owner(game._runtime.scheduler, self._scope, f"the scene {name!r}")
-        runtime = game._runtime
-        self._world = World(
-            self, f"{game.seed}/{number}", runtime.access, runtime.faults, runtime.clock, game.profiler
-        )
-        self._world.provide(game.settings, game.input, game.events, game.assets, game.audio)
-        self._world.provide(runtime.scheduler, runtime.presenter, self._scope)
-        self._world.provide(SceneAssets(runtime.assets), runtime.audio)
-        self._scripts = ScriptRunner(self)
-        self._systems = SystemRunner(self)
+        self._runner = runner
+        self._tasks = runner.owner
         self._queries: dict[tuple[type, ...], Batch] = {}
-        self.camera = Camera(runtime.presenter, game.seed)
-        self._world.provide(self._scripts, self._systems, self.camera)
 
     def __repr__(self) -> str:
         return f"<Scene {self.name!r}>"
@@ -108,7 +81,7 @@ class Scene(Sealed, Starter):
     @cached_property
     def random(self) -> Random:
         """A generator seeded from the game's seed, for building the scene."""
-        return Generator(f"{self.game.seed}/{self._number}", self.game._runtime.clock)
+        return Generator(self._world.seed, self._world.clock)
 
     def spawn(
         self, *components: Component, name: str = "", position: VecLike = (0, 0), parent: Entity | None = None
@@ -158,12 +131,12 @@ class Scene(Sealed, Starter):
     def add_system(self, system: _S, *, before: Order = (), after: Order = ()) -> _S:
         """Add a system and return it. An order that forms a cycle raises `ValueError` with the names."""
         self._world.verify_open("Adding a system")
-        self._systems.add(system, before, after)
+        self._runner.systems.add(system, before, after)
         return system
 
     def get_system(self, system_type: type[_S]) -> _S:
         """Return the first system of this class. Raises `LookupError` if there is none."""
-        for entry in self._systems.entries:
+        for entry in self._runner.systems.entries:
             if isinstance(entry.system, system_type):
                 return entry.system
         raise LookupError(f"the scene {self.name!r} has no {system_type.__name__} system")
@@ -171,7 +144,7 @@ class Scene(Sealed, Starter):
     def remove_system(self, system: System) -> None:
         """Remove a system, and cancel what it started."""
         self._world.verify_open("Removing a system")
-        self._systems.remove(system)
+        self._runner.systems.remove(system)
 
     def subsystem(self, subsystem_type: type[_U]) -> _U:
         """Return the scene's one subsystem of a class, which is made on first use."""
@@ -195,8 +168,6 @@ class Scene(Sealed, Starter):
         An object spawns the script that its class names, from `classes` or the game's scripts.
         Every tile of the layers named in `solid` collides.
         """
-        from tickwright.maps.load import load_map
-
         return load_map(self, path, position=position, classes=classes, solid=solid, spawn=spawn)
 
     def load_map_gradually(
@@ -212,139 +183,30 @@ class Scene(Sealed, Starter):
 
         It is for a function that is given to `game.scenes.replace`.
         """
-        from tickwright.maps.load import load_map_gradually
-
         return load_map_gradually(self, path, position=position, classes=classes, solid=solid, spawn=spawn)
 
     @property
     def maps(self) -> tuple[TileMap, ...]:
         """The maps that it has loaded, oldest first."""
-        from tickwright.maps.load import loaded_maps
-
         return loaded_maps(self)
 
     @property
     def is_ready(self) -> bool:
         """False while `scenes.replace` is building it and starting its scripts. It neither runs nor shows."""
-        return self._is_ready
+        return self._runner.is_ready
 
     @property
     def is_suspended(self) -> bool:
         """True between `suspend` and `resume`."""
-        return self._is_suspended
+        return self._runner.is_suspended
 
     def suspend(self) -> None:
         """Freeze its logic, physics, routines and sounds. It is still drawn."""
-        self._set_suspended(True)
+        self._runner.set_suspended(True)
 
     def resume(self) -> None:
         """Go on from where `suspend` stopped it."""
-        self._set_suspended(False)
-
-    def _set_suspended(self, suspended: bool) -> None:
-        self._world.verify_open("Suspending or resuming")
-        if suspended != self._is_suspended:
-            self._is_suspended = suspended
-            self._update_freeze()
-            for hook in self._world.hooks["suspend" if suspended else "resume"]:
-                self.game._runtime.faults.call(hook)
-
-    def _update_freeze(self) -> None:
-        is_frozen = (self._is_suspended or self._waits > 0) and not self._world.is_closed
-        self.game._runtime.scheduler.set_frozen(self._scope, is_frozen)
-
-    @contextmanager
-    def _waiting(self) -> Iterator[None]:
-        """Stop its time without suspending it: its sounds go on, and `resume` cannot start it."""
-        self._waits += 1
-        self._update_freeze()
-        try:
-            yield
-        finally:
-            self._waits -= 1
-            self._update_freeze()
-
-    @contextmanager
-    def _unready(self) -> Iterator[None]:
-        self._is_ready = False
-        with self._waiting():
-            yield
-        self._is_ready = True
+        self._runner.set_suspended(False)
 
     def _task_owner(self) -> Owner:
-        return self._owner
-
-    def _step(self) -> None:
-        """One fixed step: logic, then physics, then sound."""
-        scope, world = self._scope, self._world
-        scope.steps += 1
-        self._scripts.prepare(start=True, in_step=True)
-        if physics := physics_if_used(world):
-            self.game._runtime.faults.call(physics.begin_step)
-        self.game._runtime.scheduler.run_step(scope)
-        self._run_hooks("logic")
-        self._run(Phase.FIXED_UPDATE, "fixed_update")
-        if world.hooks["physics"] or world.hooks["sound"]:
-            self._run_hooks("physics")
-            self._run_hooks("sound")
-
-    def _pre_update(self) -> None:
-        for entries in self._systems.order[Phase.PRE_UPDATE]:
-            if entries:
-                self._systems.run(entries)
-
-    def _update(self) -> None:
-        self._scripts.prepare(start=True)
-        self._run(Phase.UPDATE, "update")
-
-    def _late_update(self) -> None:
-        self._scripts.prepare(start=False)
-        self._run(Phase.LATE_UPDATE, "late_update")
-        self._run_hooks("animate")
-
-    def _draw(self, frame: Frame) -> None:
-        for hook in self._world.hooks["draw" if self.game._runtime.presenter.is_seen else "unseen"]:
-            self.game._runtime.faults.call(hook, frame)
-        self._run(Phase.PRE_RENDER, "draw", frame)
-
-    def _run(self, phase: Phase, method: str, frame: Any = None) -> None:
-        early, late = self._systems.order[phase]
-        if early:
-            self._systems.run(early)
-        self._scripts.run(method, frame)
-        if late:
-            self._systems.run(late)
-
-    def _run_hooks(self, name: str) -> None:
-        for hook in self._world.hooks[name]:
-            if not self._scope.is_frozen:
-                self.game._runtime.faults.call(hook)
-
-    def _start_gradually(self) -> Work[None]:
-        """Start its scripts and make its colliders, unless the first step can without delay."""
-        if self._scripts.effort_to_prepare() + effort_to_make_shapes(self._world) > SLICE:
-            yield from self._scripts.prepare_gradually()
-            yield from make_shapes(self._world)
-
-    def _close_gradually(self) -> Work[None]:
-        """Do what `_close` does, in the same order."""
-        try:
-            self._owner.close()
-            self._systems.close()
-            for _row, entity in sorted(self._world.handles.items()):
-                yield ENTITY
-                entity.destroy()
-            yield from drop_shapes(self._world)
-        finally:
-            self._close()
-
-    def _close(self) -> None:
-        if self._is_closing:
-            return
-        self._is_closing = True
-        self._owner.close()
-        self._systems.close()
-        self._world.close()
-        self._is_suspended = False
-        self._update_freeze()
-        self._world.resource(SceneAssets).close()
+        return self._tasks

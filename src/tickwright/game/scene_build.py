@@ -11,39 +11,47 @@ from pathlib import Path
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from tickwright.assets.store import SceneAssets
 from tickwright.core.errors import AssetError, ConfigError
 from tickwright.core.work import Effort, Work, finish
 from tickwright.files.paths import locate
 from tickwright.game.scene import Scene
+from tickwright.game.scene_runner import SceneRunner
 from tickwright.maps.load import build_map_scene, is_map
 from tickwright.routines.task import Task
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
+    from tickwright.game.runtime import Runtime
 
 Build: TypeAlias = Callable[[Scene], object] | str | os.PathLike[str]
 """What fills a scene: a function that takes it, "module:function", a scene file or a Tiled map."""
 
 
-def begin_build(scene: Scene, build: Build) -> Work[None] | None:
+def fill(runner: SceneRunner, build: Build) -> None:
+    """Fill a scene at once."""
+    runner.world.build = build
+    if (work := begin_build(runner, build)) is not None:
+        finish(work)
+
+
+def begin_build(runner: SceneRunner, build: Build) -> Work[None] | None:
     """Fill a scene. For a generator function, return the work that will instead."""
-    game = scene.game
-    with _building(scene):
+    scene, folder = runner.scene, runner.world.folder
+    with _building(runner):
         if _names_function(build):
-            if game._runtime.folder is None:
+            if folder is None:
                 raise ConfigError(f"{build!r} names a function in a game folder, but this game has none")
-            build = game._runtime.folder.resolve(str(build))
+            build = folder.resolve(str(build))
         if isinstance(build, str | os.PathLike):
             _load_file(scene, build)
         elif isinstance(result := build(scene), GeneratorType):
-            return _as_build(scene, result)
+            return _as_build(runner, result)
         elif inspect.iscoroutine(result):
             scene.start_routine(result)
     return None
 
 
-def read_ahead(game: Game, build: Build) -> tuple[Build, Task[Any] | None]:
+def read_ahead(runtime: Runtime, build: Build) -> tuple[Build, Task[Any] | None]:
     """Begin to read a file in the background, and return a function that gradually builds from it.
 
     A map comes with the task that reads it. What is not a file is returned as it is.
@@ -51,12 +59,12 @@ def read_ahead(game: Game, build: Build) -> tuple[Build, Task[Any] | None]:
     if not isinstance(build, str | os.PathLike) or _names_function(build):
         return build, None
     try:
-        file = locate(game.folder, build)
+        file = locate(runtime.game.folder, build)
     except AssetError:
         return build, None  # the error comes up again when the scene is built
     if is_map(file):
-        return partial(build_map_scene, path=build), game.assets.load_async(build)
-    result = game._runtime.jobs.head_start(partial(_read_scene_file, game, file))
+        return partial(build_map_scene, path=build), runtime.public_assets.load_async(build)
+    result = runtime.jobs.head_start(partial(_read_scene_file, runtime.game, file))
     return lambda scene: result()(scene), None
 
 
@@ -79,11 +87,11 @@ def _load_file(scene: Scene, path: str | os.PathLike[str]) -> None:
         load_scene(scene, path)
 
 
-def _as_build(scene: Scene, work: Work[Any]) -> Work[None]:
+def _as_build(runner: SceneRunner, work: Work[Any]) -> Work[None]:
     with closing(work):
         while True:
             try:
-                with _building(scene):
+                with _building(runner):
                     request = next(work)
             except StopIteration:
                 return
@@ -96,13 +104,12 @@ def _as_build(scene: Scene, work: Work[Any]) -> Work[None]:
 
 
 @contextmanager
-def _building(scene: Scene) -> Iterator[None]:
+def _building(runner: SceneRunner) -> Iterator[None]:
     """Let the scene keep the assets that are loaded meanwhile, and count what it does as rules."""
-    game = scene.game
-    assets = game._runtime.assets
-    outer, assets.building = assets.building, scene._world.resource(SceneAssets)
-    was_frame_code, game._runtime.clock.is_frame_code = game._runtime.clock.is_frame_code, False
+    assets, clock = runner.runtime.assets, runner.world.clock
+    outer = assets.building, clock.is_frame_code
+    assets.building, clock.is_frame_code = runner.assets, False
     try:
         yield
     finally:
-        assets.building, game._runtime.clock.is_frame_code = outer, was_frame_code
+        assets.building, clock.is_frame_code = outer

@@ -23,8 +23,8 @@ from tickwright.state.declaration import (
 )
 from tickwright.state.values import References, RulesDescriber, packed
 from tickwright.world.column import Column, Rows, count_of, gather
-from tickwright.world.component import Component, ObjectComponent
-from tickwright.world.entity import Entity
+from tickwright.world.component import Component, ObjectComponent, entity_of, is_in_columns, stored_fields_of
+from tickwright.world.entity import Entity, parts_of
 from tickwright.world.subsystem import Subsystem
 from tickwright.world.world import World
 
@@ -38,7 +38,7 @@ def references(game: Game) -> References:
     """Return how an owner counts in the attribute of another: by who it is, as its state counts elsewhere."""
     return {
         Entity: lambda entity: entity.id,
-        Component: lambda part: (_public_name(type(part)), part._attached_to and part._attached_to.id),
+        Component: lambda part: (_public_name(type(part)), (entity := entity_of(part)) and entity.id),
         System: lambda system: type(system).__name__,
         Subsystem: lambda subsystem: _public_name(type(subsystem)),
         Scene: lambda scene: ascii(scene.name),
@@ -90,13 +90,13 @@ class Owners:
 
     def of_scene(self, scene: Scene) -> Iterator[Owned]:
         yield Owned("", scene, self._declaration(Scene))
-        yield from self._numbered([entry.system for entry in scene._systems.entries])
+        yield from self._numbered([entry.system for entry in scene._runner.systems.entries])
 
     def of_subsystems(self, scene: Scene) -> Iterator[Owned]:
         return self._numbered(list(scene._world.subsystems.values()))
 
     def of_entity(self, entity: Entity) -> Iterator[Owned]:
-        return self._numbered([part for part in entity._parts if not part._in_columns])
+        return self._numbered([part for part in parts_of(entity) if not is_in_columns(part)])
 
     def entity_columns(self, world: World) -> list[ColumnState]:
         """Return the columns that every entity has."""
@@ -123,7 +123,7 @@ class Owners:
 
     def component_columns(self, world: World, kind: type[Component]) -> Iterator[ColumnState]:
         """Yield the fields of a component that is kept in columns."""
-        for name, stored in kind._stored_fields.items():
+        for name, stored in stored_fields_of(kind).items():
             state = self._declaration(kind).named.get(name)
             if clock := state.clock if state else "steps":
                 read = partial(_read, stored.column(world))

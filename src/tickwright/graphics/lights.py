@@ -172,7 +172,7 @@ class Lighting(Subsystem):
         target.ambient = self._ambient
         if lights := self.lights.items():
             self._add_visible(lights, target)
-        self._world.profiler._record("Lights", start)
+        self._world.profiler.record("Lights", start)
 
     def _add_visible(self, lights: list[packet.Light], target: packet.ScenePacket) -> None:
         if self._discs[0] is not lights:

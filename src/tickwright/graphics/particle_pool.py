@@ -136,7 +136,7 @@ class ParticlePool(Subsystem):
             recipes["burst"] = 0
             self._make(bursting, counts, None)
         self._may_owe_bursts = False
-        self._world.profiler._record("Particles", start)
+        self._world.profiler.record("Particles", start)
 
     def on_draw(self, frame: Frame) -> None:
         if not self._used:
@@ -147,7 +147,7 @@ class ParticlePool(Subsystem):
             packet_of(frame).items.append(self._item(alive))
         else:
             self._used = 0
-        self._world.profiler._record("Particles", start)
+        self._world.profiler.record("Particles", start)
 
     def on_close(self) -> None:
         self.textures.clear()

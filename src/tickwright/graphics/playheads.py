@@ -132,7 +132,7 @@ class Playheads(Subsystem):
         clock = self._world.clock
         if self._frame == clock.time.frame_count:
             return
-        self._frame, seconds = clock.time.frame_count, clock._frame_delta
+        self._frame, seconds = clock.time.frame_count, clock.frame_delta
         if not (seconds and self.members) or self.scene.is_suspended:
             return
         if self.layout != self.world.layout:

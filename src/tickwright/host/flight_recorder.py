@@ -22,7 +22,6 @@ from tickwright.recording.model import FULL, LIGHT, SUFFIX, UiKind
 from tickwright.recording.recorder import Recorder
 from tickwright.recording.verdict import replay_command
 from tickwright.recording.writer import RecordingWriter
-from tickwright.saves.storage import user_folder
 
 SAVE_KEY = Key.F9
 FLIGHT_BYTES = 32 << 20
@@ -52,7 +51,7 @@ def flight_folder(game: Game, *, headless: bool) -> Path:
     """Return where the flight recorder saves. Headless runs come by the dozen, and keep apart from plays."""
     import platformdirs
 
-    own = user_folder(game)
+    own = runtime_of(game).saves.identity.folder
     if headless:
         return platformdirs.user_state_path("tickwright", appauthor=False).absolute() / "headless" / own.name
     return own / "recordings"

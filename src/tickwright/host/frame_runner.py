@@ -52,7 +52,7 @@ class FrameRunner:
     def run(self) -> None:
         """Run until `finished`, on the game thread."""
         clock = self._clock
-        self._scenes = self.game.scenes._alive
+        self._scenes = runtime_of(self.game).scenes.alive
         while not self.finished:
             if self._calls:
                 self.run_calls()
@@ -101,11 +101,11 @@ class FrameRunner:
         self._clock.wake()
 
     def _collect(self, collector: Collector, profile: FrameProfile) -> None:
-        scenes = self.game.scenes._alive
+        scenes = runtime_of(self.game).scenes.alive
         removed = 0 if scenes == self._scenes else sum(scene not in scenes for scene in self._scenes)
         self._scenes = scenes
         start = perf_counter()
-        is_loading = bool(self.game.scenes._slicers) or self.game.assets.progress < 1
+        is_loading = runtime_of(self.game).scenes.is_changing or self.game.assets.progress < 1
         if collector.after_frame(removed, self.game.is_paused, is_loading):
             end = perf_counter()
             profile.spans.append(("GarbageCollection", start, end))

@@ -47,7 +47,7 @@ class WindowLink:
         self._batches = 0
         self._is_typing = False
         self._unsendable: set[type] = set()
-        game.ui._attach(self)
+        runtime_of(game).ui.attach(self)
         runtime_of(game).presenter.on_publish.append(self._send_frame)
         loop.after_frame.append(self._after_frame)
 

@@ -249,14 +249,6 @@ class Input(Controls):
         for event in arrived:
             self._apply(event)
 
-    def _begin_step(self) -> None:
-        now = self._presses
-        now.step += 1
-        now.in_step = True
-
-    def _end_steps(self) -> None:
-        self._presses.in_step = False
-
     def _this_burst(self) -> _Burst:
         now = self._presses
         if self._burst.frame != now.frame:
@@ -339,3 +331,11 @@ class Input(Controls):
 def reads_of(input: Input) -> Reads:
     """Return what game code has read of the keyboard. It is for hosts, and no part of what games see."""
     return input._reads
+
+
+def presses_of(input: Input) -> Presses:
+    """Return the count of frames and steps, which the loop advances."""
+    return input._presses
+
+
+apply_events = Input._begin_frame

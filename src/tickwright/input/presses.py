@@ -31,6 +31,13 @@ class Presses:
         self.stopped = False
         self._hidden: list[Switch] = []
 
+    def begin_step(self) -> None:
+        self.step += 1
+        self.in_step = True
+
+    def end_steps(self) -> None:
+        self.in_step = False
+
     def set_stopped(self, stopped: bool) -> None:
         """Begin or end a pause."""
         self.stopped = stopped

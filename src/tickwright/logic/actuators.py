@@ -18,6 +18,7 @@ from tickwright.logic.expression import calculate, checked_value, compile_expres
 from tickwright.logic.wiring import OTHER
 from tickwright.physics.bodies.rigid_body import RigidBody
 from tickwright.physics.characters.controller import CharacterController
+from tickwright.world.entity import world_of
 
 if TYPE_CHECKING:
     from tickwright.logic.bricks import Bricks
@@ -323,7 +324,7 @@ class Scene(Actuator, assets={"path": "scene"}):
         scenes = own.game.scenes
         if self.action == "add":
             name = self.name or PurePosixPath(self.path).stem
-            if all(scene.name != name for scene in (*scenes, *scenes._arriving)):
+            if all(world.scene.name != name for world in world_of(own).open_worlds):
                 scenes.add(name, self.path)
             return
         scene = scenes.find(self.name) if self.name else own
@@ -338,7 +339,7 @@ class Scene(Actuator, assets={"path": "scene"}):
         elif self.action == "resume":
             scene.resume()
         else:
-            build = self.path or scene._build
+            build = self.path or world_of(scene).build
             if build is None:
                 raise ValueError(f"the scene {scene.name!r} has no file or function to restart from")
             scenes.replace(scene, build, fade=self.fade)

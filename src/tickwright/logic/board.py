@@ -40,7 +40,7 @@ class Board(Subsystem):
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self.input = scene.game.input
-        self.random = Generator(f"bricks {scene.game.seed}/{scene._number}", scene.game._runtime.clock)
+        self.random = Generator(f"bricks {scene.game.seed}/{scene._world.number}", scene.game._runtime.clock)
         self.members: dict[int, Bricks] = {}
         self.mail = Mailbox()
         self.growth = Growth(self.members)
@@ -69,7 +69,7 @@ class Board(Subsystem):
             wiring.act(tick)
         for entity in self._doomed.pop(tick, ()):
             entity.destroy()
-        self.scene.game.profiler._record("Bricks", start)
+        self._world.profiler.record("Bricks", start)
 
     def on_close(self) -> None:
         self._subscription.cancel()

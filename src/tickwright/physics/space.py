@@ -131,7 +131,7 @@ class Physics(Subsystem, Sealed):
         if self._inside.simulation is not None or self._inside.changed or self._inside.changed_joints:
             start = perf_counter()
             self._inside.loaded().step(1 / self._world.resource(Settings).fixed_update_rate)
-            self._world.profiler._record("Physics", start)
+            self._world.profiler.record("Physics", start)
 
     def on_draw(self, frame: Frame) -> None:
         if self.debug:

@@ -85,8 +85,8 @@ class StateHasher:
         game, checksum = self._game, self.checksum
         checksum.begin(game.time.frame_count)
         self._prints.items_read = 0
-        if game.scenes._active != self._active:
-            self._follow_scenes(game.scenes._active)
+        if tuple(game.scenes) != self._active:
+            self._follow_scenes(tuple(game.scenes))
         if len(runtime_of(game).services.all) != self._services:
             self.watchers = self._own.follow(self._owners.of_game(game))
             self._services = len(runtime_of(game).services.all)
@@ -118,7 +118,7 @@ class SceneHasher:
         self, scene: Scene, coverage: Coverage, checksum: Checksum, prints: Fingerprints, owners: Owners
     ) -> None:
         self.scene = scene
-        self.base = scene_base(scene._number)
+        self.base = scene_base(scene._world.number)
         self.is_partial = False
         self._world = world = scene._world
         self._coverage, self._checksum, self._prints, self._owners = coverage, checksum, prints, owners
@@ -147,7 +147,7 @@ class SceneHasher:
             self._follow_world()
         if (
             has_changed
-            or self._entries != self.scene._systems.entries
+            or self._entries != self.scene._runner.systems.entries
             or self._subsystems != len(world.subsystems)
         ):
             self._follow_objects()
@@ -230,7 +230,7 @@ class SceneHasher:
             for watcher in watchers:
                 watcher.leave(self._checksum)
         scene, owners = self.scene, self._owners
-        self._entries, self._subsystems = list(scene._systems.entries), len(self._world.subsystems)
+        self._entries, self._subsystems = list(scene._runner.systems.entries), len(self._world.subsystems)
         subsystems = owners.of_subsystems(scene) if self._count <= _CROWD * self._coverage.objects else ()
         self.watchers = [watcher for _, watchers in self._entities.values() for watcher in watchers]
         self.watchers += self._own.follow([*owners.of_scene(scene), *subsystems])

@@ -14,7 +14,7 @@ from tickwright.game.runtime import runtime_of
 from tickwright.recording.divergence import Divergence
 from tickwright.recording.frame_times import FrameTimes
 from tickwright.recording.model import Recording
-from tickwright.recording.replay import Replay, open_game
+from tickwright.recording.replay import Replay, open_recorded
 
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 _PLAY_SLICE, _SEEK_SLICE = 0.012, 0.05
@@ -90,7 +90,7 @@ class Playback:
     def start(self) -> None:
         """Go to frame 0 of a new game."""
         self.close()
-        game = open_game(self._folder, self._recording)
+        game = open_recorded(self._folder, self._recording)
         folder = runtime_of(game).folder
         assert folder is not None
         if self._replay is not None:

@@ -38,7 +38,11 @@ def header_of(game: Game, coverage: Coverage, ui: UiKind) -> Header:
 
 
 def _control_of(game: Game) -> tuple[bool, float, bool]:
-    return runtime_of(game).is_paused, runtime_of(game).time_scale, runtime_of(game).wants_one_step
+    return (
+        runtime_of(game).clock.is_paused,
+        runtime_of(game).clock.time_scale,
+        runtime_of(game).clock.wants_one_step,
+    )
 
 
 class Recorder(Tap):

@@ -15,7 +15,7 @@ from tickwright.crossing.names import DataError, Names
 from tickwright.crossing.ui import UiThread
 from tickwright.files.paths import locate
 from tickwright.folder.game_folder import GameFolder
-from tickwright.game.game import Game
+from tickwright.game.game import Game, open_game
 from tickwright.game.runtime import runtime_of
 from tickwright.input.profile import InputProfile
 from tickwright.recording.checksum import TABLE_FRAMES
@@ -49,7 +49,7 @@ def recorded_settings(recording: Recording) -> tuple[Settings, InputProfile]:
         raise RecordingError(f"{recording.path} is damaged: {printable(str(error))}") from None
 
 
-def open_game(folder: str | os.PathLike[str], recording: Recording) -> Game:
+def open_recorded(folder: str | os.PathLike[str], recording: Recording) -> Game:
     """Make the game of a folder with the recorded seed, settings and bindings. Nothing is built yet."""
     settings, bindings = recorded_settings(recording)
     opened = GameFolder(folder)
@@ -57,7 +57,7 @@ def open_game(folder: str | os.PathLike[str], recording: Recording) -> Game:
         if settings.start_scene != opened.settings.start_scene:
             _require_own(settings.start_scene, opened.path, recording)
         opened.input_profile = bindings
-        return Game._open(opened, seed=recording.header.seed, settings=settings)
+        return open_game(opened, seed=recording.header.seed, settings=settings)
     except BaseException:
         opened.close()
         raise
@@ -92,7 +92,7 @@ def cautions(recording: Recording) -> list[str]:
 
 
 class Replay:
-    """Feeds a recording to a game from `open_game`. Call `start`, then `step`, `run_to` or `verify`.
+    """Feeds a recording to a game from `open_recorded`. Call `start`, then `step`, `run_to` or `verify`.
 
     The game's saves stay in memory unless a host gives it a folder. `window` gets what it sends to its UI.
     """
@@ -110,13 +110,13 @@ class Replay:
         self._has_stopped = False
         self._sums = NO_SUMS
         self._errors_before = 0
-        self._window = window or game.ui._thread
-        game.ui._attach(ReplayUi(game, recording.header.ui, self._window))
+        self._window = window or runtime_of(game).ui.thread
+        runtime_of(game).ui.attach(ReplayUi(game, recording.header.ui, self._window))
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str], recording: Recording) -> Self:
         """Return a started replay of a game of its own. Close it, or use it in a `with` block."""
-        replay = cls(open_game(folder, recording), recording)
+        replay = cls(open_recorded(folder, recording), recording)
         try:
             replay.start()
         except BaseException:
@@ -218,7 +218,7 @@ class Replay:
         Background work that was under way at this frame starts now. Keys that were down stay down.
         """
         game, recording = self.game, self.recording
-        game.ui._thread = self._window
+        runtime_of(game).ui.thread = self._window
         for arrival in self._tap.early.values():
             runtime_of(game).inbox.continuations.put(arrival)
         frames = recording.frames[: self.frame + 1]

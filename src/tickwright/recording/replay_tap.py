@@ -53,8 +53,11 @@ class ReplayTap(Tap):
         game, frame = self._game, self.frame
         self._extras = frame.extras or _NOTHING
         if (control := self._extras.control) is not None:
-            runtime_of(game).is_paused, runtime_of(game).time_scale = control.is_paused, control.time_scale
-            runtime_of(game).wants_one_step = control.steps_once
+            runtime_of(game).clock.is_paused, runtime_of(game).clock.time_scale = (
+                control.is_paused,
+                control.time_scale,
+            )
+            runtime_of(game).clock.wants_one_step = control.steps_once
         return FrameStart(frame.seconds, frame.render, frame.is_focused)
 
     def continuations(self, items: list[Continuation]) -> list[Continuation]:

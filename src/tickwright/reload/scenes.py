@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tickwright.core.faults import logger
+from tickwright.events.bus import hand_over
 from tickwright.fields.declared import REQUIRED
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
@@ -29,16 +30,15 @@ def update_game(game: Game, rerun: Rerun) -> None:
     """Run it between frames, on the game thread."""
     for old, new in rerun.classes.replaced.items():
         _hand_over(game, old, new)
-    if processes := runtime_of(game).jobs._processes:
-        processes.renew()
+    runtime_of(game).jobs.workers.renew_processes()
     with runtime_of(game).running_game_code():
-        scenes = game.scenes._alive
+        scenes = runtime_of(game).scenes.alive
         for scene in scenes:
             _update_world(scene._world, rerun)
         update_objects(rerun, _has_run)
         for scene in scenes:
             _update_scripts(scene)
-            scene._systems.relearn()
+            scene._runner.systems.relearn()
 
 
 def _has_run(holder: Any, method: str) -> bool:
@@ -49,14 +49,13 @@ def _has_run(holder: Any, method: str) -> bool:
         stages = (STARTED,) if method == "on_start" else (CREATED, STARTED)
         return record is not None and record.stage in stages and method not in record.unfinished
     if isinstance(holder, System) and hasattr(holder, "scene"):
-        return any(e.system is holder and e.is_started for e in holder.scene._systems.entries)
+        return any(e.system is holder and e.is_started for e in holder.scene._runner.systems.entries)
     return False
 
 
 def _hand_over(game: Game, old: type, new: type) -> None:
     """Let what was filed under a class that could not be patched be found under its successor."""
-    if old in game.events._by_type:
-        game.events._by_type[new] = game.events._by_type[old]
+    hand_over(game.events, old, new)
     logger.warning(
         "The slots, tuple fields or bases of %s have changed, so objects made before keep the old class.",
         new.__qualname__,
@@ -71,7 +70,7 @@ def _update_scripts(scene: Scene) -> None:
         if script._script_record is not None:
             if script._hears_contacts:
                 world.column("listens", np.bool_, (), False).view[script.entity._row] = True
-            scene._scripts.relearn(script._script_record)
+            scene._runner.scripts.relearn(script._script_record)
 
 
 def _update_world(world: World, rerun: Rerun) -> None:

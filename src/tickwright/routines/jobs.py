@@ -7,18 +7,15 @@ import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from tickwright.core.errors import Cancelled
 from tickwright.core.faults import name_of
+from tickwright.crossing.access import Access
 from tickwright.crossing.data.given import NOTHING, Given, given_to
 from tickwright.crossing.inbox import Arrival, Inbox
 from tickwright.routines.task import Task
-from tickwright.routines.workers import AsyncioThread, ThreadPool
-
-if TYPE_CHECKING:
-    from tickwright.routines.processes import ProcessPool
+from tickwright.routines.workers import Workers, run_into
 
 _T = TypeVar("_T")
 
@@ -48,16 +45,14 @@ class Job(Task[_T]):
 
 
 class Jobs:
-    """Starts threads, processes and an event loop only when work first needs them."""
+    """Hands work to the host's workers, and keeps count of it until its outcome is delivered."""
 
-    def __init__(self, inbox: Inbox, folder: Path | None) -> None:
+    def __init__(self, inbox: Inbox, access: Access, workers: Workers) -> None:
+        self.workers = workers
         self._inbox = inbox
-        self._folder = folder
+        self._access = access
         self._numbers = itertools.count(1)
         self._watch_numbers = itertools.count(-1, -1)
-        self._threads = ThreadPool()
-        self._processes: ProcessPool | None = None
-        self._asyncio: AsyncioThread | None = None
         self._undelivered: dict[int, Job[Any]] = {}
         self._held: dict[int, tuple[Callable[[], object], Callable[[], object]]] = {}
         """How to start, and how to discard, each job that the tap has held back."""
@@ -71,11 +66,9 @@ class Jobs:
         return self._on_pool(name_of(function), work, repeatable, NOTHING if repeatable else given_to(work))
 
     def submit_to_process(self, function: Callable[..., _T], *args: Any) -> Job[_T]:
-        if self._processes is None:
-            from tickwright.routines.processes import ProcessPool
-
-            self._processes = ProcessPool(self._folder)
-        return self._on_pool(name_of(function), partial(self._processes.call, function, args), False, NOTHING)
+        return self._on_pool(
+            name_of(function), partial(self.workers.call_apart, function, args), False, NOTHING
+        )
 
     def submit_to_asyncio(self, coroutine: Coroutine[Any, Any, _T]) -> Job[_T]:
         job: Job[_T] = Job(next(self._numbers), name_of(coroutine), False)
@@ -100,15 +93,8 @@ class Jobs:
         It is no job: the game cannot tell when it ends, so a recording needs nothing of it.
         """
         future: Future[_T] = Future()
-
-        def run() -> None:
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(work())
-                except BaseException as error:
-                    future.set_exception(error)
-
-        self._threads.run(run)
+        with self._access.released():
+            self.workers.run(partial(run_into, future, work))
         return lambda: work() if future.cancel() else future.result()  # the pool may have been full
 
     def find(self, number: int) -> Job[Any] | None:
@@ -147,19 +133,16 @@ class Jobs:
         self._is_closed = True
         for job in tuple(self._undelivered.values()):
             job.cancel()
-        for workers in (self._processes, self._asyncio, self._threads):
-            if workers is not None:
-                workers.close()
+        self.workers.close()
 
     def _on_pool(self, label: str, work: Callable[[], _T], repeatable: bool, given: Given) -> Job[_T]:
         job: Job[_T] = Job(next(self._numbers), label, repeatable)
         job.given = given
-        self._admit(job, partial(self._threads.run, partial(self._run, job, work)), lambda: None)
+        self._admit(job, partial(self.workers.run, partial(self._run, job, work)), lambda: None)
         return job
 
     def _on_asyncio(self, job: Job[Any], coroutine: Coroutine[Any, Any, Any]) -> None:
-        self._asyncio = self._asyncio or AsyncioThread()
-        job._future = future = self._asyncio.run(coroutine)
+        job._future = future = self.workers.run_coroutine(coroutine)
         future.add_done_callback(
             lambda done: self._run(job, _raise_cancelled if done.cancelled() else done.result)
         )
@@ -179,7 +162,8 @@ class Jobs:
     def _start(self, number: int, start: Callable[[], object]) -> None:
         with self._changed:
             self._running.add(number)
-        start()
+        with self._access.released():
+            start()
 
     def _forget(self, job: Any) -> None:
         del self._undelivered[job.number]

@@ -136,3 +136,10 @@ class OwnedTask(Task[_T_co], Revised):
     @property
     def revision(self) -> int:  # type: ignore[override]
         return self._status
+
+
+# For the engine's features, which make and end tasks. Game code only awaits and cancels them.
+
+finish_task = Task._finish
+fail_task = Task._fail
+when_done = Task._on_done

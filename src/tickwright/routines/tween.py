@@ -17,8 +17,8 @@ from tickwright.routines.scope import SCALED, UNSCALED
 from tickwright.routines.task import OwnedTask
 from tickwright.state.declaration import State
 from tickwright.time.units import MICROSECOND
-from tickwright.world.component import Component
-from tickwright.world.entity import Entity
+from tickwright.world.component import Component, entity_of, stored_fields_of
+from tickwright.world.entity import Entity, live_row, watchers_of
 from tickwright.world.world import World
 
 _AXES = {"position": ("x", "y"), "world_position": ("x", "y")}
@@ -84,17 +84,17 @@ class Tween(OwnedTask[None]):
         self._maker = scheduler.current
         self._began = scheduler.start_time(owner.scope, self._clock, self._maker)
         self._elapsed = 0
-        stored = target._stored_fields.get(attribute) if isinstance(target, Component) else None
+        stored = stored_fields_of(type(target)).get(attribute) if isinstance(target, Component) else None
         self._is_whole = stored is not None and stored.kind == "int"
-        entity = target._attached_to if isinstance(target, Component) else target
+        entity = entity_of(target) if isinstance(target, Component) else target
         self._entity = entity if isinstance(entity, Entity) else None
         self._is_part = isinstance(target, Component) and self._entity is not None
         scene = getattr(target, "_scene", target)  # a camera's, or the scene itself
         world = getattr(scene, "_world", None) if self._entity is None else None
         self._world = world if isinstance(world, World) else None
         if self._entity is not None:
-            self._entity._live_row()
-            self._entity._more().watchers[self] = self.cancel
+            live_row(self._entity)
+            watchers_of(self._entity)[self] = self.cancel
         owner.hold(self)
         scheduler.new_tweens.append(self)
         self._tween_of = scheduler.tween_of
@@ -140,7 +140,7 @@ class Tween(OwnedTask[None]):
     def _has_lost_target(self) -> bool:
         """Tell whether its component was removed, or its scene was."""
         target: Any = self._target
-        is_removed = self._is_part and target._attached_to is not self._entity
+        is_removed = self._is_part and entity_of(target) is not self._entity
         return is_removed or (self._world is not None and self._world.is_closed)
 
     def _show(self, elapsed: int) -> None:
@@ -187,5 +187,5 @@ class Tween(OwnedTask[None]):
         while self._held:
             del self._tween_of[id(self._target), self._held.pop()]
         if self._entity is not None:
-            self._entity._more().watchers.pop(self, None)
+            watchers_of(self._entity).pop(self, None)
         self._target = self._maker = self._entity = self._world = None

@@ -1,26 +1,24 @@
-"""The thread that writes saves."""
+"""Writing saves in the background."""
 
 import threading
 from collections.abc import Mapping
 from concurrent.futures import Future
 
+from tickwright.routines.workers import Workers
 from tickwright.saves.files import SaveFiles
 
 
 class SaveWriter:
-    """Writes changes in the background. Those that wait, or have failed, are written together with the next.
+    """Writes changes in the background. Those that wait, or have failed, are written with the next."""
 
-    The thread lives only while there is something to write, and the interpreter waits for it at exit.
-    """
-
-    def __init__(self, files: SaveFiles) -> None:
+    def __init__(self, files: SaveFiles, workers: Workers) -> None:
         self.files = files
-        self._lock = threading.Lock()
+        self._workers = workers
+        self._lock = threading.Condition()
         self._changes: dict[str, str | None] = {}
         self._outcome: Future[str] | None = None
         """That of the next write, if one has been asked for."""
         self._is_writing = False
-        self._thread: threading.Thread | None = None
 
     def write(self, changes: Mapping[str, str | None]) -> Future[str]:
         """Queue changes. The future gives "" when they are on the disk, or else says what went wrong."""
@@ -29,23 +27,14 @@ class SaveWriter:
             outcome = self._outcome = self._outcome or Future()
             was_writing, self._is_writing = self._is_writing, True
         if not was_writing:
-            thread = threading.Thread(target=self._drain, name="tickwright-saves", daemon=False)
-            try:
-                thread.start()
-            except RuntimeError:  # the interpreter is shutting down
-                self._drain()
-            else:
-                self._thread = thread
+            self._workers.run_to_end(self._drain)
         return outcome
 
     def flush(self) -> str:
         """Wait for the queue, try once more whatever has failed, and return the outcome of that."""
-        if self._thread is not None:
-            self._thread.join()
-        problem = self.write({}).result() if self._changes else ""
-        if self._thread is not None:
-            self._thread.join()
-        return problem
+        with self._lock:
+            self._lock.wait_for(lambda: not self._is_writing)
+        return self.write({}).result() if self._changes else ""
 
     def _drain(self) -> None:
         while True:
@@ -53,6 +42,7 @@ class SaveWriter:
                 outcome, self._outcome = self._outcome, None
                 if outcome is None:
                     self._is_writing = False
+                    self._lock.notify_all()
                     return
                 changes, self._changes = self._changes, {}
             try:

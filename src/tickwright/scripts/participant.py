@@ -8,16 +8,20 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
-from tickwright.events.bus import Subscription
+from tickwright.events.bus import Subscription, subscribe_for
+from tickwright.input.input import Input
+from tickwright.routines.owner import Owner
+from tickwright.routines.scheduler import Scheduler
+from tickwright.routines.scope import Scope
 from tickwright.routines.starter import Starter
 from tickwright.state.declaration import Attributes, DeclaredState, State
 from tickwright.state.generator import Generator
+from tickwright.time.game_time import GameTime
+from tickwright.world.entity import world_of
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
     from tickwright.game.scene import Scene
-    from tickwright.input.input import Input
-    from tickwright.time.game_time import GameTime
 
 _T = TypeVar("_T")
 
@@ -42,9 +46,8 @@ class Participant(Starter):
     @cached_property
     def random(self) -> Random:
         """Its own generator, seeded from the game's seed, so that other code cannot disturb its numbers."""
-        return Generator(
-            f"{self.game.seed}/{self.scene._number}/{self._random_name()}", self.game._runtime.clock
-        )
+        world = world_of(self.scene)
+        return Generator(f"{world.seed}/{self._random_name()}", world.clock)
 
     def get_service(self, service_type: type[_T]) -> _T:
         """Return the game's service of this class."""
@@ -54,11 +57,11 @@ class Participant(Starter):
         """Call `handler(event)` for each event of this class, for as long as this lives."""
         owner = self._task_owner()
         owner.verify("Subscribing")
-        subscription = self.game.events.subscribe(event_type, handler)
-        subscription._owner = owner
-        subscription._on_cancel.append(lambda: owner.held.pop(subscription, None))
-        owner.held[subscription] = None
-        return subscription
+        return subscribe_for(owner, self.game.events, event_type, handler)
+
+    def _new_owner(self, label: str) -> Owner:
+        world = world_of(self.scene)
+        return Owner(world.resource(Scheduler), world.resource(Scope), label)
 
     def _random_name(self) -> str:
         raise NotImplementedError

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from tickwright.routines.owner import Owner
 
 if TYPE_CHECKING:
+    from tickwright.scripts.runner import ScriptRunner
     from tickwright.scripts.schedule import Run
     from tickwright.scripts.script import Script
 
@@ -18,22 +19,24 @@ class Record:
     """Kept apart from the script, whose attribute names are the game's to choose."""
 
     __slots__ = (
-        "_owner",
         "failures",
         "first_span",
         "first_step",
         "is_active",
         "is_broken",
         "number",
+        "owner",
         "period",
         "places",
+        "runner",
         "script",
         "stage",
         "unfinished",
     )
 
-    def __init__(self, script: Script, number: int) -> None:
+    def __init__(self, script: Script, runner: ScriptRunner, number: int) -> None:
         self.script = script
+        self.runner = runner
         self.number = number
         self.stage = NEW
         self.is_active = False
@@ -50,18 +53,11 @@ class Record:
         """It is disabled because it kept failing, not because the game said so."""
         self.unfinished: tuple[str, ...] = ()
         """Those of `on_create` and `on_start` that failed."""
-        self._owner: Owner | None = None
-
-    def owner(self) -> Owner:
-        if self._owner is None:
-            script = self.script
-            label = f"{type(script).__name__} on {script.entity}"
-            self._owner = Owner(script.game._runtime.scheduler, script.scene._scope, label)
-        return self._owner
+        self.owner: Owner | None = None
 
     def close(self) -> None:
         """Cancel what the script started, and part from it, so that neither waits for the collector."""
-        if self._owner is not None:
-            self._owner.close()
+        if self.owner is not None:
+            self.owner.close()
         self.stage = ENDED
         self.script._script_record = None

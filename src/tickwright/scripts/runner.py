@@ -6,27 +6,28 @@ import itertools
 from collections.abc import Callable
 from operator import attrgetter, length_hint
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 from tickwright.core.faults import GAME_ERRORS, definition_of, logger
 from tickwright.core.sealed import put
 from tickwright.core.work import CALLBACK, GLANCE, Effort, Work
+from tickwright.graphics import Frame
+from tickwright.input.input import Input, presses_of
+from tickwright.routines.scope import Scope
 from tickwright.scripts.record import CREATED, ENDING, FAILURES_TO_DISABLE, NEW, STARTED, Record
 from tickwright.scripts.schedule import Schedule
 from tickwright.scripts.script import PHASE_METHODS, Script
-from tickwright.world.entity import Entity
-
-if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
-    from tickwright.graphics import Frame
+from tickwright.world.component import entity_of
+from tickwright.world.entity import Entity, parts_of, row_of
+from tickwright.world.world import World
 
 
 class ScriptRunner:
     """Within each method, scripts run in the order in which they were added to the scene."""
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
-        self._game = scene.game
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._scope = world.resource(Scope)
+        self._presses = presses_of(world.resource(Input))
         self._numbers = itertools.count()
         self._new: list[Record] = []
         self._unstarted: list[Record] = []
@@ -35,7 +36,7 @@ class ScriptRunner:
         """The scene's last step whose `fixed_update` calls have begun."""
 
     def add(self, script: Script) -> Record:
-        record = Record(script, next(self._numbers))
+        record = Record(script, self, next(self._numbers))
         self._new.append(record)
         return record
 
@@ -52,7 +53,7 @@ class ScriptRunner:
 
     def changed(self, record: Record) -> None:
         """Act on a script's `enabled` and `skipped_ticks`."""
-        self._game._runtime.access.verify("Changing a script's enabled or skipped_ticks")
+        self._world.access.verify("Changing a script's enabled or skipped_ticks")
         if record.stage in (CREATED, STARTED):
             self._set_active(record, record.script.enabled)
         if record.stage == STARTED:
@@ -60,7 +61,7 @@ class ScriptRunner:
 
     def reschedule(self, entity: Entity) -> None:
         """Act on an entity's `skipped_ticks`."""
-        for part in entity._parts:
+        for part in parts_of(entity):
             if isinstance(part, Script) and part._script_record is not None:
                 self.changed(part._script_record)
 
@@ -90,16 +91,20 @@ class ScriptRunner:
 
     def notify(self, entity: Entity, method: str, argument: object) -> None:
         """Call a contact method on an entity's enabled scripts."""
-        for part in entity._parts:
+        for part in parts_of(entity):
             if isinstance(part, Script) and part._script_record is not None and part._script_record.is_active:
                 self._call(part._script_record, method, argument)
+
+    def unstarted_entities(self) -> set[Entity | None]:
+        """Return the entities that have a script which is about to start."""
+        return {entity_of(record.script) for record in (*self._new, *self._unstarted)}
 
     def prepare(self, *, start: bool, in_step: bool = False) -> None:
         """Begin an update phase: create the new scripts, and start them unless it is LateUpdate."""
         if not self._new and not (start and self._unstarted):
             return
-        scope, began = self._scene._scope, perf_counter()
-        clock, was_frame_code = self._game._runtime.clock, self._game._runtime.clock.is_frame_code
+        scope, began = self._scope, perf_counter()
+        clock, was_frame_code = self._world.clock, self._world.clock.is_frame_code
         scope.step_bias, clock.is_frame_code = 0 if in_step else 1, False
         try:
             new, self._new = self._new, []
@@ -111,8 +116,8 @@ class ScriptRunner:
                     self._start(record)
         finally:
             scope.step_bias, clock.is_frame_code = 0, was_frame_code
-        profiler = self._game.profiler
-        profiler._current.script_time += profiler._record("Scripts/(starting)", began) - began
+        profiler = self._world.profiler
+        profiler.current.script_time += profiler.record("Scripts/(starting)", began) - began
 
     def effort_to_prepare(self) -> float:
         """Return what `prepare_gradually` would cost."""
@@ -126,7 +131,7 @@ class ScriptRunner:
         yield from self._each(unstarted, self._start, "on_start")
 
     def _each(self, records: list[Record], action: Callable[[Record], None], method: str) -> Work[None]:
-        scope, clock = self._scene._scope, self._game._runtime.clock
+        scope, clock = self._scope, self._world.clock
         for record in records:
             yield _effort_of(record, method)
             was_frame_code, scope.step_bias, clock.is_frame_code = clock.is_frame_code, 1, False
@@ -137,19 +142,19 @@ class ScriptRunner:
 
     def run(self, method: str, frame: Frame | None = None) -> None:
         """Call one update method on every script that is due."""
-        schedule, step = self._schedules[method], self._scene._scope.steps
+        schedule, step = self._schedules[method], self._scope.steps
         if method == "fixed_update":
             self._last_step = step
         if not schedule:
             return
-        game, presses = self._game, self._game.input._presses
+        clock, presses = self._world.clock, self._presses
         totals: dict[str, float] = {}
-        period, step_length = 1, game._runtime.clock.step_length
+        period, step_length = 1, clock.step_length
         began = since = perf_counter()
         for run in schedule.due(step):
             if run.period != period:
                 period = run.period
-                put(game.time, "delta_time", period * step_length)
+                put(clock.time, "delta_time", period * step_length)
             presses.span = run.first[1] if run.first[0] == step else period
             calls = iter(run.calls)
             while True:
@@ -169,8 +174,8 @@ class ScriptRunner:
             since = now
         presses.span = 1
         if period != 1:
-            put(game.time, "delta_time", step_length)
-        profile = game.profiler._current
+            put(clock.time, "delta_time", step_length)
+        profile = self._world.profiler.current
         profile.script_time += since - began
         for marker, seconds in totals.items():  # classes may alternate; each is shown as one stretch
             profile.spans.append((marker, began, began + seconds))
@@ -207,7 +212,7 @@ class ScriptRunner:
             before = entity.position, entity.rotation
             self._call(record, method)
             if entity.is_alive and before != (entity.position, entity.rotation):
-                entity._world.poses.snap(entity._row)
+                self._world.poses.snap(row_of(entity))
 
     def _set_active(self, record: Record, active: bool) -> None:
         if active == record.is_active:
@@ -245,7 +250,7 @@ class ScriptRunner:
     def _failed(self, record: Record, method: str, error: BaseException, now: int, period: int) -> None:
         script = record.script
         where = f"{type(script).__name__}.{method} on {script.entity}"
-        self._game._runtime.faults.report(error, where, definition_of(getattr(script, method)))
+        self._world.faults.report(error, where, definition_of(getattr(script, method)))
         if method in ("on_create", "on_start"):
             record.unfinished += (method,)
         record.failures = record.failures or {}

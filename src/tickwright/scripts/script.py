@@ -10,16 +10,17 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 import numpy as np
 
+from tickwright.graphics import Frame
+from tickwright.physics.contacts import Contact
 from tickwright.routines.owner import Owner
 from tickwright.scripts.participant import GIVEN_NAMES, Participant, refuse_async
 from tickwright.state.declaration import DeclaredState, State
-from tickwright.world.component import ObjectComponent
-from tickwright.world.entity import Entity, checked_skipped_ticks
+from tickwright.world.component import ObjectComponent, entity_of
+from tickwright.world.entity import Entity, checked_skipped_ticks, row_of, world_of
 
 if TYPE_CHECKING:
-    from tickwright.graphics import Frame
-    from tickwright.physics.contacts import Contact
     from tickwright.scripts.record import Record
+    from tickwright.scripts.runner import ScriptRunner
 
 PHASE_METHODS = ("fixed_update", "update", "late_update", "draw")
 CONTACT_METHODS = ("on_collision_enter", "on_collision_exit", "on_trigger_enter", "on_trigger_exit")
@@ -54,15 +55,15 @@ class _Switch:
     def __get__(self, script: Script | None, owner: type) -> Any:
         if script is None:
             return self.default
-        entity = script._attached_to
+        entity = entity_of(script)
         if self.is_given or entity is None or not entity.is_alive:
             return getattr(script, self.key, self.default)
         return getattr(script, self.key, getattr(entity, self.name))
 
     def __set__(self, script: Script, value: Any) -> None:
         setattr(script, self.key, self.check(value))
-        if script._script_record is not None:
-            script.scene._scripts.changed(script._script_record)
+        if record := script._script_record:
+            record.runner.changed(record)
 
 
 class Script(ObjectComponent, Participant):
@@ -179,29 +180,28 @@ class Script(ObjectComponent, Participant):
         for field in self._mutable_defaults:
             if getattr(self, field.name) is field.default:
                 setattr(self, field.name, copy.deepcopy(field.default))
-        world = entity._world
+        world = world_of(entity)
         self.entity = entity  # type: ignore[misc]
         self._join_scene(world.scene)
         if self._hears_contacts:
-            world.column("listens", np.bool_, (), False).view[entity._row] = True
-        self._script_record = world.scene._scripts.add(self)
+            world.column("listens", np.bool_, (), False).view[row_of(entity)] = True
+        self._script_record = cast("ScriptRunner", world.scripts).add(self)
         self._script_number = self._script_record.number
 
     def _before_detach(self, entity: Entity) -> None:
-        if self._script_record is not None:
-            self.scene._scripts.end(self._script_record)
+        if record := self._script_record:
+            record.runner.end(record)
 
     def _task_owner(self) -> Owner:
-        if self._script_record is not None:
-            self._script_owner = self._script_record.owner()
-            return self._script_owner
         if not hasattr(self, "entity"):
             raise RuntimeError(f"this {type(self).__name__} is not on an entity yet; do this in on_start")
-        ended = Owner(
-            self.game._runtime.scheduler, self.scene._scope, f"{type(self).__name__} on {self.entity}"
-        )
-        ended.close()
-        return ended
+        record = self._script_record
+        owner = (record and record.owner) or self._new_owner(f"{type(self).__name__} on {self.entity}")
+        if record:
+            self._script_owner = record.owner = owner
+        else:
+            owner.close()
+        return owner
 
     def _random_name(self) -> str:
         return f"script {self._script_number}"

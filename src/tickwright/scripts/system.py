@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
+from tickwright.graphics import Frame
+from tickwright.graphics.presenter import Presenter
 from tickwright.routines.owner import Owner
 from tickwright.scripts.participant import Participant, refuse_async
 from tickwright.scripts.script import Script
 from tickwright.state.declaration import State
-
-if TYPE_CHECKING:
-    from tickwright.graphics import Frame
+from tickwright.world.entity import world_of
 
 
 class Phase(enum.Enum):
@@ -47,6 +47,7 @@ class System(Participant):
     declared_state = (State("tasks", "_system_owner"), State("_system_number", clock=None))
 
     _system_owner: Owner | None = None
+    _system_number = 0
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -55,7 +56,7 @@ class System(Participant):
     @property
     def frame(self) -> Frame:
         """What a `PRE_RENDER` system draws into."""
-        return self.game._runtime.presenter.frame
+        return world_of(self.scene).resource(Presenter).frame
 
     def on_start(self) -> None:
         """Called once, just before its first `update`."""
@@ -73,8 +74,6 @@ class System(Participant):
 
     def _random_name(self) -> str:
         return f"system {self._system_number}"
-
-    _system_number = 0
 
 
 Other: TypeAlias = System | type[System] | type[Script]

@@ -6,17 +6,13 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 from tickwright.core.faults import GAME_ERRORS, definition_of, logger, name_of
 from tickwright.fields.declared import admit_engine_attributes
-from tickwright.routines.owner import Owner
 from tickwright.scripts.record import FAILURES_TO_DISABLE
 from tickwright.scripts.script import Script
 from tickwright.scripts.system import Order, Other, Phase, System
-
-if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
+from tickwright.world.world import World
 
 
 @dataclass(slots=True, eq=False)
@@ -45,8 +41,8 @@ class Entry:
 class SystemRunner:
     """Keeps each phase's systems in two lists: those before its scripts, and those after."""
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, world: World) -> None:
+        self._world = world
         self._numbers = itertools.count()
         self.entries: list[Entry] = []
         self.order: dict[Phase, tuple[list[Entry], list[Entry]]] = {phase: ([], []) for phase in Phase}
@@ -63,18 +59,18 @@ class SystemRunner:
         entry.given = (before, after)
         self._arrange(entry.phase, [*self.entries, entry])
         admit_engine_attributes(type(system))
-        system._join_scene(self._scene)
+        system._join_scene(self._world.scene)
         system._system_number = next(self._numbers)
-        system._system_owner = Owner(self._scene.game._runtime.scheduler, self._scene._scope, name)
+        system._system_owner = system._new_owner(name)
 
     def remove(self, system: System) -> None:
         entry = next((entry for entry in self.entries if entry.system is system), None)
         if entry is None:
-            raise LookupError(f"this {type(system).__name__} is not in the scene {self._scene.name!r}")
+            raise LookupError(f"this {type(system).__name__} is not in the scene {self._world.scene.name!r}")
         entry.is_removed = True
         self._arrange(entry.phase, [other for other in self.entries if other is not entry])
         if entry.is_started:
-            self._scene.game._runtime.faults.call(system.on_destroy)
+            self._world.faults.call(system.on_destroy)
         system._task_owner().close()
 
     def relearn(self) -> None:
@@ -107,7 +103,6 @@ class SystemRunner:
             self.remove(self.entries[0].system)
 
     def run(self, entries: list[Entry]) -> None:
-        game = self._scene.game
         for entry in entries:
             system, began = entry.system, perf_counter()
             if not entry.is_started and not entry.is_removed and system.enabled:
@@ -116,7 +111,7 @@ class SystemRunner:
                     system.on_start()
                 except GAME_ERRORS as error:
                     entry.failed_to_start = True
-                    game._runtime.faults.report(error, name_of(system.on_start))
+                    self._world.faults.report(error, name_of(system.on_start))
             if entry.is_removed or not system.enabled:
                 continue
             try:
@@ -124,12 +119,10 @@ class SystemRunner:
                 entry.failures = 0
             except GAME_ERRORS as error:
                 self._failed(entry, error)
-            game.profiler._record(f"Systems/{entry.name}", began)
+            self._world.profiler.record(f"Systems/{entry.name}", began)
 
     def _failed(self, entry: Entry, error: BaseException) -> None:
-        self._scene.game._runtime.faults.report(
-            error, f"{entry.name}.update", definition_of(entry.system.update)
-        )
+        self._world.faults.report(error, f"{entry.name}.update", definition_of(entry.system.update))
         entry.failures += 1
         if entry.failures >= FAILURES_TO_DISABLE:
             logger.warning(

@@ -176,7 +176,7 @@ class Driver(Sealed):
 
     def snapshot(self, kind: type[_T]) -> _T | None:
         """Return the newest snapshot of this type, as an overlay would see it, or None if there is none."""
-        return self.game.ui._snapshot(kind)
+        return runtime_of(self.game).ui.snapshot(kind)
 
     def screenshot(self) -> NDArray[np.uint8]:
         """Return the last frame as a (height, width, 4) RGBA array in device pixels, without overlays."""

@@ -33,13 +33,25 @@ class Clock:
         self.unscaled = 0
         self.is_frame_code = False
         """Whether the game code that is running follows frames. Steps, building and starting do not."""
+        self.frame_delta = 0.0
+        """The frame's scaled seconds, during its fixed steps too."""
+        self.time_scale = 1.0
+        self.is_paused = self.wants_one_step = False
+        self.is_stopped = False
+        """Whether this frame is part of a pause, and runs no step."""
         self._max_steps = max_steps
         self._is_by_ticks = is_by_ticks
         self._gain = exact.numerator
         self._step = SECOND * exact.denominator
         self._accumulator = 0
         self._dropped_steps = 0
-        self._frame_delta = 0.0
+
+    def begin_frame(self, seconds: float, is_held: bool) -> int:
+        """Advance by the game's time scale, unless it is paused or `is_held`. Return the steps due."""
+        is_held = is_held or self.is_paused
+        is_single, self.wants_one_step = is_held and self.wants_one_step, False
+        self.is_stopped = is_held and not is_single
+        return self.advance(seconds, 0.0 if is_held else self.time_scale, forced_step=is_single)
 
     def advance(self, seconds: float, scale: float, *, forced_step: bool = False) -> int:
         """Begin a frame and return how many fixed steps are due.
@@ -49,8 +61,8 @@ class Clock:
         """
         time = self.time
         unscaled = self.step_length if self._is_by_ticks else float(min(max(seconds, 0.0), LONGEST_FRAME))
-        self._frame_delta = self.step_length if forced_step else unscaled * scale
-        delta = to_units(self._frame_delta)
+        self.frame_delta = self.step_length if forced_step else unscaled * scale
+        delta = to_units(self.frame_delta)
         self.scaled += delta
         self.unscaled += to_units(unscaled)
         put(time, "frame_count", time.frame_count + 1)
@@ -67,7 +79,7 @@ class Clock:
 
     def end_steps(self) -> None:
         self.is_frame_code = True
-        put(self.time, "delta_time", self._frame_delta)
+        put(self.time, "delta_time", self.frame_delta)
         put(self.time, "total_time", self.scaled / SECOND)
 
     def _fill(self, delta: int, scale: float) -> int:

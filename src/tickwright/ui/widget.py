@@ -14,10 +14,9 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from tickwright.core.faults import logger
 from tickwright.devices.audio import open_output
 from tickwright.folder.game_folder import GameFolder
-from tickwright.game.game import Game
+from tickwright.game.game import Game, open_game
 from tickwright.game.runtime import runtime_of
 from tickwright.host.session import Session
-from tickwright.saves.storage import keep_saves, keep_saves_of_built
 from tickwright.ui.view import GameView
 
 _PATIENCE = 15.0
@@ -77,14 +76,14 @@ class GameWidget(QWidget):
     ) -> None:
         super().__init__(parent)
         self._game = (
-            game if isinstance(game, Game) else Game._open(GameFolder(game), seed=secrets.randbits(32))
+            game if isinstance(game, Game) else open_game(GameFolder(game), seed=secrets.randbits(32))
         )
         try:
             self._game.verify_access()
             if self._game is game:
-                keep_saves_of_built(self._game)
+                runtime_of(self._game).saves.keep_for_program()
             else:
-                keep_saves(self._game)
+                runtime_of(self._game).saves.keep()
                 runtime_of(self._game).build_start()
             if folder := runtime_of(self._game).folder:
                 folder.activate()

@@ -19,7 +19,7 @@ from tickwright.core.faults import logger, origin_of
 from tickwright.files.outputs import Output
 from tickwright.folder.game_folder import GameFolder
 from tickwright.folder.workdir import working_in
-from tickwright.game.game import Game
+from tickwright.game.game import Game, open_game
 from tickwright.game.runtime import runtime_of
 from tickwright.host.flight_recorder import record_session
 from tickwright.host.logs import log_to_terminal
@@ -28,7 +28,6 @@ from tickwright.host.signals import catch_endings
 from tickwright.link.channel import Channel, LocalChannel
 from tickwright.link.peer import Peer
 from tickwright.recording.model import RECORDING
-from tickwright.saves.storage import keep_saves
 from tickwright.window.display import require_display
 from tickwright.window.launch import Launch, import_ui_commands, show_window
 from tickwright.window.outputs import Outputs
@@ -75,7 +74,7 @@ class PlayOptions:
 def play_folder(path: str | os.PathLike[str], options: PlayOptions, *hooks: Hook) -> int:
     """Load a game folder and `play` it."""
     log_to_terminal()
-    game = Game._open(GameFolder(path), seed=options.pick_seed())
+    game = open_game(GameFolder(path), seed=options.pick_seed())
     return play(game, options, *hooks, load=runtime_of(game).build_start)
 
 
@@ -144,7 +143,7 @@ class _Player:
         session = Session(game, None if options.headless else self._open_window(), max_frames=frames)
         session.on_stuck = self._abandon
         if not options.headless and options.keep_saves:
-            keep_saves(game)
+            runtime_of(game).saves.keep()
         if load is not None:
             session.on_load.append(load)
         if self._peer is not None and runtime_of(game).folder is not None:

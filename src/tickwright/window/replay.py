@@ -12,7 +12,7 @@ from tickwright.core.faults import logger
 from tickwright.folder.game_folder import GameFolder
 from tickwright.frame.packet import Packet
 from tickwright.frame.viewport import MAX_PICTURE_SIDE
-from tickwright.game.game import Game
+from tickwright.game.game import Game, open_game
 from tickwright.game.runtime import runtime_of
 from tickwright.host.session import Session
 from tickwright.input.events import Resized
@@ -45,7 +45,7 @@ def watch_recording(
         max_frames_per_second=0,
     )
     # The window belongs to a game that never runs, since going back replaces the one that does.
-    shell = Game._open(opened, settings=settings)
+    shell = open_game(opened, settings=settings)
     shell.ui.title = f"{settings.title} - replay of {recording.path.name}"
     host = _ReplayHost(shell, recording, start, options.mute)
     options = dataclasses.replace(

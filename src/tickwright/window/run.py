@@ -61,7 +61,7 @@ def run(
     )
     with contextlib.chdir(folder):
         game = Game(game_settings, seed=options.pick_seed())
-    game.storage._identity = Identity(game_settings, script or folder, has_title=has_title)
+    runtime_of(game).saves.identity = Identity(game_settings, script or folder, has_title=has_title)
     try:
         status = play(game, options, load=lambda: runtime_of(game).build_start(build))
     except TickwrightError as error:

@@ -177,6 +177,15 @@ entity_of: Callable[[Component], Entity | None] = attrgetter("_attached_to")
 """The entity that a component was added to, destroyed or not, or None."""
 
 
+def stored_fields_of(kind: type[Component]) -> dict[str, StoredField]:
+    """Return the fields of a component class that are kept in columns."""
+    return kind._stored_fields
+
+
+def is_in_columns(part: Component) -> bool:
+    return part._in_columns
+
+
 def already_attached(part: Component) -> ValueError:
     return ValueError(
         f"this {type(part).__name__} already belongs to {part._attached_to}; make a new one for each entity"

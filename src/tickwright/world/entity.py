@@ -252,7 +252,7 @@ class Entity(EntitySlots, Sealed):
                 ticks
             )
             self._world.version += 1
-            self.scene._scripts.reschedule(self)
+            self._world.scripts.reschedule(self)
 
     @property
     def parent(self) -> Entity | None:

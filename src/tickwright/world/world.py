@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from threading import get_ident
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from tickwright.core.errors import DestroyedError
 from tickwright.core.faults import Faults
-from tickwright.core.profiler import Profiler
+from tickwright.core.profiler import FrameTimer
 from tickwright.core.sealed import put
 from tickwright.core.vec2 import VecLike
 from tickwright.crossing.access import Access
+from tickwright.folder.game_folder import GameFolder
 from tickwright.time.clock import Clock
 from tickwright.world.column import Column, Rows, count_of, rows_from
 from tickwright.world.component import Component, already_attached
@@ -36,6 +37,14 @@ _ROOMY_CAPACITY = 4096
 _HOOKS = ("logic", "physics", "sound", "animate", "draw", "suspend", "resume", "close")
 
 
+class Scripts(Protocol):
+    """What entities and physics ask of a scene's scripts."""
+
+    def notify(self, entity: Entity, method: str, argument: object) -> None: ...
+    def reschedule(self, entity: Entity) -> None: ...
+    def unstarted_entities(self) -> set[Entity | None]: ...
+
+
 class World:
     """Columns with one row for each entity, in the order in which the entities were made.
 
@@ -44,13 +53,29 @@ class World:
     replaces every array. Whoever keeps rows or arrays across game code must compare `version`.
     """
 
+    scripts: Scripts
+
     def __init__(
-        self, scene: Scene, seed: str, access: Access, faults: Faults, clock: Clock, profiler: Profiler
+        self,
+        scene: Scene,
+        number: int,
+        game_seed: int,
+        access: Access,
+        faults: Faults,
+        clock: Clock,
+        profiler: FrameTimer,
     ) -> None:
         self.scene = scene
         """For handing to game code. A feature takes what it needs from here and from `resource`."""
-        self.seed = seed
+        self.number = number
+        """Counts the game's scenes from 0, in the order in which they were made."""
+        self.seed = f"{game_seed}/{number}"
         """What the scene's random generators are seeded from."""
+        self.folder: GameFolder | None = None
+        self.build: Any = None
+        """The function or the file that filled the scene."""
+        self.open_worlds: list[World] = []
+        """Those of all the game's scenes, shown or not."""
         self.access = access
         self.faults = faults
         self.clock = clock

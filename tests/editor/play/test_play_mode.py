@@ -3,10 +3,10 @@ import sys
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from support.saves import save_folder
 
 from tickwright.editor.play import process
 from tickwright.editor.play.play import Play, PlayPhase
-from tickwright.saves.storage import save_folder
 
 
 def test_an_unsaved_scene_is_played_paused_stepped_and_left_as_it_was(playing):

@@ -18,9 +18,9 @@ from tickwright.editor.play.messages import PlayControl, PlayRequest, Reload, St
 from tickwright.editor.play.versions import Versions
 from tickwright.files.revisions import set_reviser
 from tickwright.folder.game_folder import GameFolder
-from tickwright.game.game import Game
+from tickwright.game.game import open_game
 from tickwright.game.runtime import runtime_of
-from tickwright.game.scenes import Build
+from tickwright.game.scene_build import Build
 from tickwright.host.flight_recorder import ui_kind
 from tickwright.host.session import Session
 from tickwright.input.events import FocusChanged
@@ -29,7 +29,7 @@ from tickwright.pacing.pacer import DueFrame
 from tickwright.recording.model import LIGHT
 from tickwright.recording.reader import read_recording
 from tickwright.recording.recorder import Recorder
-from tickwright.recording.replay import Replay, open_game
+from tickwright.recording.replay import Replay, open_recorded
 from tickwright.recording.writer import RecordingWriter
 from tickwright.reload.reloader import RELOAD_MESSAGE, Reloader
 from tickwright.reload.watcher import FolderWatcher
@@ -51,9 +51,9 @@ class PlayHost:
         self._request = request
         self._recording = None if request.source is None else read_recording(request.source)
         if self._recording is None:
-            self.game = game = Game._open(GameFolder(request.folder), seed=request.seed)
+            self.game = game = open_game(GameFolder(request.folder), seed=request.seed)
         else:
-            self.game = game = open_game(request.folder, self._recording)
+            self.game = game = open_recorded(request.folder, self._recording)
         self.session = session = Session(game, channel)
         self.has_loaded = False
         assert session.link is not None

@@ -12,7 +12,6 @@ from tickwright.physics.bodies.parts import OVERLAP, WATCHED, Part
 from tickwright.physics.columns import CHARACTER
 from tickwright.physics.contacts import Contact
 from tickwright.physics.convex import Bounds, Point
-from tickwright.world.component import entity_of
 from tickwright.world.entity import (
     Entity,
     row_of,
@@ -158,8 +157,7 @@ class Pairs:
 
     def _take_enters(self) -> dict[Key, _Pair]:
         """Return the new pairs, but for those that wait a step because a script has yet to start."""
-        scripts = self.simulation.world.scene._scripts
-        unready = {entity_of(record.script) for record in (*scripts._new, *scripts._unstarted)}
+        unready = self.simulation.world.scripts.unstarted_entities()
         found, self._new = self._new, {}
         for key, pair in list(found.items()) if unready else ():
             a, b = pair.meeting.a, pair.meeting.b
@@ -245,7 +243,7 @@ class Pairs:
             for number, (entity, method, argument) in enumerate(calls, 1):
                 world.held = held if number < len(calls) else None
                 if entity.is_alive:
-                    world.scene._scripts.notify(entity, method, argument)
+                    world.scripts.notify(entity, method, argument)
         finally:
             world.held = None
         for entity in held:

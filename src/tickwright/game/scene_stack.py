@@ -1,0 +1,247 @@
+"""The inside of `game.scenes`: which scenes are active, and the changes that wait their turn."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tickwright.core.errors import Cancelled, DestroyedError
+from tickwright.core.faults import call_site
+from tickwright.core.work import COMPONENT, Effort, Slicer, Work
+from tickwright.game.scene import Scene
+from tickwright.game.scene_build import Build, begin_build, fill, read_ahead
+from tickwright.game.scene_runner import SceneRunner
+from tickwright.routines.task import Task, fail_task, finish_task, when_done
+
+if TYPE_CHECKING:
+    from tickwright.game.runtime import Runtime
+
+
+class SceneStack:
+    """Adds, removes and replaces scenes, at the end of the fixed step or the frame that asked."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._numbers = itertools.count()
+        self.main = SceneRunner(runtime, "main", next(self._numbers))
+        self.active: tuple[SceneRunner, ...] = (self.main,)
+        self.offstage: list[SceneRunner] = []
+        """The scenes that a replacement is building, or is taking apart."""
+        self.changes: list[Callable[[], None]] = []
+        self.gradual: dict[Slicer, bool] = {}
+        """The replacements that are spread out, and whether each goes on with steps rather than frames."""
+        self.fades: list[_Fade] = []
+        self._arriving: list[SceneRunner] = []
+        self._is_in_step = False
+        self._replacing: dict[SceneRunner, Task[Scene]] = {}
+
+    @property
+    def alive(self) -> tuple[Scene, ...]:
+        """Every scene that has entities, active or not."""
+        return tuple(runner.scene for runner in (*self.offstage, *self.active, *self._arriving))
+
+    @property
+    def is_changing(self) -> bool:
+        """Whether a replacement is under way that is spread over several frames."""
+        return bool(self.gradual)
+
+    @property
+    def darkness(self) -> float:
+        return max((fade.darkness for fade in self.fades), default=0.0)
+
+    def add(self, name: str, build: Build | None, background: bool) -> SceneRunner:
+        with self._making(name) as scene:
+            if build is not None:
+                fill(scene, build)
+        self._arriving.append(scene)
+        self.changes.append(partial(self._insert, scene, background))
+        return scene
+
+    def remove(self, scene: SceneRunner) -> None:
+        self.changes.append(partial(self._remove, scene))
+
+    def replace(self, old: SceneRunner, build: Build, fade: float) -> Task[Scene]:
+        self._replacing = {scene: task for scene, task in self._replacing.items() if not task.done()}
+        if old in self._replacing:
+            return self._replacing[old]
+        task = self._replacing[old] = self._runtime.owner.hold(_Replacement(call_site()))
+        if fade:
+            self._runtime.game.start_routine(self._replace_with_fade(task, old, build, fade))
+        else:
+            self.changes.append(partial(self._begin, self._swap(task, old, build, build)))
+        return task
+
+    async def _replace_with_fade(
+        self, task: _Replacement, old: SceneRunner, build: Build, seconds: float
+    ) -> None:
+        game, fade = self._runtime.game, _Fade()
+        self.fades.append(fade)
+        swapped = task.swap = _Replacement(task.site)
+        try:
+            filler, loading = read_ahead(self._runtime, build)
+            loaded = _ended(loading) if loading else None  # an error comes up again when the scene is built
+            await game.tween(fade, "darkness", to=1.0, duration=seconds / 2, unscaled=True)
+            if loaded is not None:
+                await loaded
+            self.changes.append(
+                partial(self._begin, self._in_the_dark(self._swap(swapped, old, build, filler)))
+            )
+            await _ended(swapped)
+            await game.tween(fade, "darkness", to=0.0, duration=seconds / 2, unscaled=True)
+            finish_task(task, swapped.result())
+        except Exception as error:
+            self._fail(task, old, error)
+        finally:
+            self.fades.remove(fade)
+            task.cancel()
+
+    def _in_the_dark(self, work: Work[None]) -> Work[None]:
+        """Keep every scene waiting, so that none plays on unseen or meets one that is half made."""
+        with ExitStack() as stack:
+            for scene in self.active:
+                stack.enter_context(scene.waiting())
+            yield from work
+
+    def _swap(self, task: _Replacement, old: SceneRunner, build: Build, filler: Build) -> Work[None]:
+        """Replace a scene. It yields only if `filler`, which stands for `build`, returns a generator."""
+        try:
+            self._verify_wanted(task, old)
+            with self._making(old.scene.name) as new, self._backstage(new), new.getting_ready():
+                new.world.build = build
+                if (work := begin_build(new, filler)) is not None:
+                    yield from self._while_wanted(work, task, old, new)
+        except Cancelled:
+            task.cancel()
+            return
+        except Exception as error:
+            self._fail(task, old, error)
+            return
+        self.active = tuple(new if scene is old else scene for scene in self.active)
+        if old is self.main:
+            self.main = new
+        self._replacing.pop(old, None)
+        if work is None:
+            old.close()
+        else:
+            with new.getting_ready():
+                with self._backstage(old), old.waiting():
+                    yield from old.close_gradually()
+                yield from new.start_gradually()
+        finish_task(task, new.scene)
+
+    def _while_wanted(
+        self, work: Work[None], task: _Replacement, old: SceneRunner, new: SceneRunner
+    ) -> Work[None]:
+        with closing(work):
+            for request in work:
+                yield request
+                self._verify_wanted(task, old)
+                while isinstance(request, Task) and not request.done():
+                    yield None
+                    self._verify_wanted(task, old)
+        yield Effort(COMPONENT * len(new.world.handles))  # a recording hashes all of it when it is active
+        self._verify_wanted(task, old)
+        new.world.verify_open("Replacing a scene")
+
+    def _verify_wanted(self, task: _Replacement, old: SceneRunner) -> None:
+        if task.done():
+            raise Cancelled
+        if old not in self.active:
+            raise DestroyedError(f"the scene {old.scene.name!r} was removed, so it cannot be replaced")
+
+    def _fail(self, task: _Replacement, old: SceneRunner, error: Exception) -> None:
+        if not fail_task(task, error):
+            self._runtime.faults.report(error, f"Replacing the scene {old.scene.name!r}", task.site)
+
+    def _insert(self, scene: SceneRunner, background: bool) -> None:
+        self._arriving.remove(scene)
+        if not scene.world.is_closed:  # a fixed step may remove it before the frame's end adds it
+            self.active = (scene, *self.active) if background else (*self.active, scene)
+
+    def _remove(self, scene: SceneRunner) -> None:
+        self.active = tuple(other for other in self.active if other is not scene)
+        scene.close()
+
+    @contextmanager
+    def _making(self, name: str) -> Iterator[SceneRunner]:
+        scene = SceneRunner(self._runtime, name, next(self._numbers))
+        try:
+            yield scene
+        except BaseException:
+            scene.close()
+            raise
+
+    @contextmanager
+    def _backstage(self, scene: SceneRunner) -> Iterator[None]:
+        self.offstage.append(scene)
+        try:
+            yield
+        finally:
+            self.offstage.remove(scene)
+
+    def apply(self, start: int = 0) -> None:
+        """Make the changes that were asked for since there were `start` of them."""
+        changes = self.changes[start:]
+        del self.changes[start:]
+        for change in changes:
+            change()
+
+    def end_step(self, start: int) -> None:
+        """Go on with what steps have begun, and then make the changes that this one asked for."""
+        self._is_in_step = True
+        try:
+            self._advance(by_steps=True)
+            self.apply(start)
+        finally:
+            self._is_in_step = False
+
+    def end_frame(self) -> None:
+        self._advance(by_steps=False)
+        if not self._runtime.clock.time.delta_time:  # no step will come, and waiting scenes cannot unpause
+            self._advance(by_steps=True)
+        self.apply()
+
+    def _begin(self, work: Work[None]) -> None:
+        if (slicer := Slicer(work)).advance():
+            self.gradual[slicer] = self._is_in_step
+
+    def _advance(self, *, by_steps: bool) -> None:
+        for slicer in [each for each, is_by_steps in self.gradual.items() if is_by_steps == by_steps]:
+            if not slicer.advance():
+                del self.gradual[slicer]
+
+    def close(self) -> None:
+        self.changes.clear()
+        while self.gradual:
+            self.gradual.popitem()[0].work.close()
+        for scene in (*self.offstage, *self.active, *self._arriving):
+            scene.close()
+        self.active = ()
+
+
+class _Replacement(Task[Scene]):
+    """Knows which line asked for it, since a file that fails to load leaves no game code in the traceback."""
+
+    def __init__(self, site: str) -> None:
+        super().__init__()
+        self.site = site
+        self.swap: _Replacement | None = None
+        """The part that is done in the dark, if there is a fade."""
+
+    def _release(self) -> None:
+        if self.swap is not None:
+            self.swap.cancel()
+
+
+class _Fade:
+    darkness = 0.0
+
+
+def _ended(task: Task[object]) -> Task[None]:
+    """Return a task that finishes when another ends, however it does."""
+    ended: Task[None] = Task()
+    when_done(task, lambda _task: finish_task(ended, None))
+    return ended
