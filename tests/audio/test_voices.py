@@ -121,7 +121,7 @@ def test_nothing_piles_up_without_a_device_and_no_cycles_are_left(game):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"volume": -1}, "volume must be from 0 to 16"),
+        ({"volume": -1}, "volume must be a number from 0 to 16"),
         ({"volume": float("nan")}, "volume"),
         ({"pitch": 0}, "pitch"),
         ({"pan": 2}, "pan"),

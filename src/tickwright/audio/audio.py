@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tickwright.assets.store import AssetStore
 from tickwright.audio.bus import Bus
 from tickwright.audio.engine import AudioEngine
-from tickwright.audio.level import MAX_SECONDS, Level, checked
+from tickwright.audio.level import Level, to_fade
 from tickwright.audio.scene_audio import SceneAudio
 from tickwright.audio.sound import Sound
 from tickwright.audio.voice import Voice
@@ -64,7 +64,7 @@ class Audio(Sealed):
 
         If it is the music already it plays on, and only moves to `volume`; `stop_music` first restarts it.
         """
-        fade = checked("fade", fade, 0, MAX_SECONDS)
+        fade = to_fade(fade)
         voice = self._voice(path, volume, 1.0, 0.0, loop, "music")
         current = self.music
         if current and current.path == voice.path and current._cue.loop == loop:
@@ -81,7 +81,7 @@ class Audio(Sealed):
     def stop_music(self, fade: float = 0.0) -> None:
         """Stop the music, at once or after fading out for `fade` seconds."""
         self._assets.access.verify("This game")
-        fade = checked("fade", fade, 0, MAX_SECONDS)
+        fade = to_fade(fade)
         for voice in tuple(self._tracks):
             if voice._envelope.target or voice._envelope.remaining > fade:
                 voice.stop(fade)

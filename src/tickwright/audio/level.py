@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-MAX_VOLUME = 16.0
+from tickwright.fields.checks import to_number
+
 MIN_PITCH, MAX_PITCH = 1 / 16, 16.0
-MAX_SECONDS = 86_400.0
 DUE = 1e-6
 """What is within a microsecond of its end has ended."""
 
 
-def checked(name: str, value: float, low: float, high: float) -> float:
-    """Return `value` as a float, or raise `ValueError` if it is outside `low`..`high` or is NaN."""
-    if not low <= value <= high:
-        raise ValueError(f"{name} must be from {low:g} to {high:g}, not {value!r}.")
-    return float(value)
+def to_volume(value: float, name: str = "volume") -> float:
+    return to_number(value, name, 0, 16)
+
+
+def to_pitch(value: float, name: str = "pitch") -> float:
+    return to_number(value, name, MIN_PITCH, MAX_PITCH)
+
+
+def to_fade(value: float, name: str = "fade") -> float:
+    return to_number(value, name, 0, 86_400)
 
 
 class Level:
@@ -22,13 +27,13 @@ class Level:
     __slots__ = ("remaining", "target", "value")
 
     def __init__(self, value: float) -> None:
-        self.value = self.target = checked("volume", value, 0, MAX_VOLUME)
+        self.value = self.target = to_volume(value)
         self.remaining = 0.0
 
     def fade_to(self, target: float, duration: float) -> None:
         """Replace any fade in progress. With no duration the target is taken at once."""
-        target = checked("volume", target, 0, MAX_VOLUME)
-        self.remaining = checked("A fade's duration", duration, 0, MAX_SECONDS)
+        target = to_volume(target)
+        self.remaining = to_fade(duration)
         self.target = target
         if not duration:
             self.value = target

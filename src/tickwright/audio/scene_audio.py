@@ -137,7 +137,7 @@ class SceneAudio(Subsystem):
     @staticmethod
     def _tables(sources: list[SoundSource]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         rows = np.array([row_of(source.entity) for source in sources], np.intp)
-        return rows, np.array([(s.near, s.far, s.positional, s._is_looping) for s in sources], np.float64)
+        return rows, np.array([(*s._reach, s._is_looping) for s in sources], np.float64)
 
     def _places(
         self, rows: NDArray[np.intp], reach: NDArray[np.float64]

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from tickwright.assets.store import SceneAssets
 from tickwright.audio.engine import AudioEngine
-from tickwright.audio.level import MAX_PITCH, MAX_SECONDS, MAX_VOLUME, MIN_PITCH, checked
+from tickwright.audio.level import to_fade, to_pitch, to_volume
 from tickwright.audio.scene_audio import SceneAudio
 from tickwright.audio.sound import Sound
 from tickwright.audio.voice import Voice
 from tickwright.core.sealed import Sealed
+from tickwright.fields.checks import Checked, to_length, to_truth
 from tickwright.state.declaration import State
 from tickwright.world.component import ObjectComponent
 from tickwright.world.entity import Entity, live_row, world_of
+from tickwright.world.world import World
 
-_FAR = 1e9
+
+def _as_given(value: str, _name: str) -> str:
+    return value
 
 
 class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"}):
@@ -24,9 +28,24 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
     entity goes, a loop stops and a single playing finishes where it was.
     """
 
-    declared_state = (State("path", "_path"), State("is_on", "_is_on"))
+    declared_state = (State("path"), State("is_on", "_is_on"))
 
     _settable = ("autoplay", "loop")
+
+    path = Checked(_as_given)
+    """The sound file. A change acts at the next `play`."""
+    bus = Checked(_as_given)
+    """The name of its bus. A change acts at the next `play`."""
+    volume = Checked(to_volume)
+    """From 0 to 16, before distance lowers it."""
+    pitch = Checked(to_pitch)
+    """The speed, from 1/16 to 16."""
+    positional = Checked(to_truth)
+    """False plays it centred and at full volume wherever it is."""
+    near = Checked(to_length)
+    """The distance in pixels up to which it is at full volume."""
+    far = Checked(to_length)
+    """The distance in pixels from which it is silent."""
 
     def __init__(
         self,
@@ -44,19 +63,14 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
         self._scene_audio: SceneAudio | None = None
         self._sound: Sound | None = None
         self._voice: Voice | None = None
-        self._is_on = False
-        self._is_looping = False
-        self.path = path
-        self.volume = volume
-        self.pitch = pitch
+        self._is_on = self._is_looping = False
+        self._reach = (near, far, positional)
+        self.path, self.bus, self.volume, self.pitch = path, bus, volume, pitch
+        self.positional, self.near, self.far = positional, near, far
         self.loop = loop
         """A change acts at the next `play`."""
         self.autoplay = autoplay
         """Whether it plays as soon as it is spawned."""
-        self.positional = positional
-        self.near = near
-        self.far = far
-        self.bus = bus
 
     def play(self) -> None:
         """Play from the beginning, in the sound part of this fixed step or the next."""
@@ -64,7 +78,7 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
 
     def stop(self, fade: float = 0.0) -> None:
         """Stop, or begin to fade out, in the sound part of this fixed step or the next."""
-        self._ask(False, checked("fade", fade, 0, MAX_SECONDS))
+        self._ask(False, to_fade(fade))
 
     @property
     def is_playing(self) -> bool:
@@ -73,82 +87,19 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
             return self._is_on
         return self._is_on and (self._is_looping or (self._voice is not None and self._voice.is_playing))
 
-    @property
-    def path(self) -> str:
-        """The sound file. A change acts at the next `play`."""
-        return self._path
-
-    @path.setter
-    def path(self, path: str) -> None:
+    def _changed(self) -> None:
         if self._scene_audio is not None:
-            self._sound = world_of(self.entity).resource(SceneAssets).use(path, Sound)
-        self._path = path
+            self._join(world_of(self.entity))
 
-    @property
-    def bus(self) -> str:
-        """The name of its bus. A change acts at the next `play`."""
-        return self._bus
-
-    @bus.setter
-    def bus(self, name: str) -> None:
-        if self._scene_audio is not None:
-            self._scene_audio.engine.bus(name)
-        self._bus = name
-
-    @property
-    def volume(self) -> float:
-        """From 0 to 16, before distance lowers it."""
-        return self._volume
-
-    @volume.setter
-    def volume(self, value: float) -> None:
-        self._volume = checked("volume", value, 0, MAX_VOLUME)
+    def _join(self, world: World) -> None:
+        """Have the scene follow its attributes. Raises, with nothing changed, for a bad path or bus."""
+        world.resource(AudioEngine).bus(self.bus)
+        self._sound = world.resource(SceneAssets).use(self.path, Sound)
+        self._scene_audio = world.subsystem(SceneAudio)
         if self._voice:
-            self._voice.volume = value
-
-    @property
-    def pitch(self) -> float:
-        """The speed, from 1/16 to 16."""
-        return self._pitch
-
-    @pitch.setter
-    def pitch(self, value: float) -> None:
-        self._pitch = checked("pitch", value, MIN_PITCH, MAX_PITCH)
-        if self._voice:
-            self._voice.pitch = value
-
-    @property
-    def positional(self) -> bool:
-        """False plays it centred and at full volume wherever it is."""
-        return self._positional
-
-    @positional.setter
-    def positional(self, value: bool) -> None:
-        self._positional = bool(value)
-        self._reach_changed()
-
-    @property
-    def near(self) -> float:
-        """The distance in pixels up to which it is at full volume."""
-        return self._near
-
-    @near.setter
-    def near(self, value: float) -> None:
-        self._near = checked("near", value, 0, _FAR)
-        self._reach_changed()
-
-    @property
-    def far(self) -> float:
-        """The distance in pixels from which it is silent."""
-        return self._far
-
-    @far.setter
-    def far(self, value: float) -> None:
-        self._far = checked("far", value, 0, _FAR)
-        self._reach_changed()
-
-    def _reach_changed(self) -> None:
-        if self._scene_audio is not None:
+            self._voice.volume, self._voice.pitch = self.volume, self.pitch
+        if self._reach != (reach := (self.near, self.far, self.positional)):
+            self._reach = reach
             self._scene_audio.forget_layout()
 
     def _ask(self, on: bool, fade: float) -> None:
@@ -159,10 +110,7 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
         self._scene_audio.requests[self] = fade
 
     def _on_attached(self, entity: Entity) -> None:
-        world = world_of(entity)
-        self._sound = world.resource(SceneAssets).use(self._path, Sound)
-        world.resource(AudioEngine).bus(self._bus)
-        self._scene_audio = world.subsystem(SceneAudio)
+        self._join(world_of(entity))
         if self.autoplay:
             self.play()
 

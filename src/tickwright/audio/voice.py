@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from tickwright.audio.bus import Bus
 from tickwright.audio.cue import Cue
-from tickwright.audio.level import DUE, MAX_PITCH, MIN_PITCH, Level, checked
+from tickwright.audio.level import DUE, Level, to_pitch
 from tickwright.core.sealed import Sealed
+from tickwright.fields.checks import to_number
 
 if TYPE_CHECKING:
     from tickwright.audio.engine import AudioEngine
@@ -39,8 +40,8 @@ class Voice(Sealed):
         """The fade in or out. It is apart from the volume, so that neither undoes the other."""
         self._place = (1.0, 0.0)  # the gain and pan that come from its source's position
         self._paused = False
-        self._pan = checked("pan", pan, -1, 1)
-        cue.pitch = checked("pitch", pitch, MIN_PITCH, MAX_PITCH)
+        self._pan = to_number(pan, "pan", -1, 1)
+        cue.pitch = to_pitch(pitch)
 
     def __repr__(self) -> str:
         return f"Voice({self.path!r}, {'playing' if self.is_playing else 'ended'})"
@@ -91,7 +92,7 @@ class Voice(Sealed):
 
     @pan.setter
     def pan(self, value: float) -> None:
-        self._pan = checked("pan", value, -1, 1)
+        self._pan = to_number(value, "pan", -1, 1)
         self._changed()
 
     @property
@@ -101,7 +102,7 @@ class Voice(Sealed):
 
     @pitch.setter
     def pitch(self, value: float) -> None:
-        value = checked("pitch", value, MIN_PITCH, MAX_PITCH)
+        value = to_pitch(value)
         if self._engine:
             self._cue.pitch = value
 

@@ -12,15 +12,15 @@ from tickwright.assets.store import SceneAssets
 from tickwright.core.errors import Cancelled
 from tickwright.core.sealed import Sealed
 from tickwright.fields.checks import to_number
-from tickwright.graphics.playheads import Playheads, played
+from tickwright.graphics.animations import Animations, directed
 from tickwright.graphics.sprite import Sprite
 from tickwright.routines.waits import wait_until
 from tickwright.world.component import ObjectComponent
-from tickwright.world.entity import Entity, live_row, row_of, world_of
+from tickwright.world.entity import Entity, live_row, world_of
 
 
 class _Run:
-    """One playing of one animation. When it is over, it remembers how many passes it made."""
+    """One playing of an animation. `passes` is None until it is over, and then how many it made."""
 
     __slots__ = ("is_cancelled", "passes")
 
@@ -29,7 +29,7 @@ class _Run:
         self.is_cancelled = False
 
 
-class _Pass:
+class _PassEnd:
     """The end of the pass that was under way. It costs nothing unless it is awaited."""
 
     __slots__ = ("_animator", "_number", "_run")
@@ -79,8 +79,8 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
     def sheet(self, sheet: str | SpriteSheet) -> None:
         sheet = _to_sheet(sheet)
         if self._attached_to is not None and sheet != self._given:
-            self._heads().catch_up()
-            self._load(self._attached_to, sheet)
+            self._place()
+            world_of(self.entity).resource(SceneAssets).sheet(sheet)
             self._given = sheet
             self._reloaded()
         self._given = sheet
@@ -107,7 +107,8 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
         self._loop = loop
         if self._attached_to is not None and self._name is not None:
             loops = animation_named(self._sheet(), self._name).loop if loop is None else bool(loop)
-            self._heads().loops.view[row_of(self._attached_to)] = loops
+            animations, row = self._place()
+            animations.loops.view[row] = loops
 
     @property
     def speed(self) -> float:
@@ -120,20 +121,18 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
         turns_round = self._speed != 0 and (self._speed < 0) != self._is_backward
         self._is_backward ^= turns_round
         if self._attached_to is not None:
-            heads, row = self._heads(), row_of(self._attached_to)
-            heads.catch_up()
-            if not heads.speeds.view[row]:
-                heads.layout = -1
-            heads.speeds.view[row] = abs(self._speed)
+            animations, row = self._place()
+            if not animations.speeds.view[row]:
+                animations.layout = -1
+            animations.speeds.view[row] = abs(self._speed)
             if turns_round and self.is_playing:
                 self._turn_round()
 
     @property
     def frame(self) -> int:
         """The index in the sheet of the picture shown. Setting it stops the animation and shows that one."""
-        heads = self._heads()
-        heads.catch_up()
-        return int(heads.indices.view[row_of(self.entity)])
+        animations, row = self._place()
+        return int(animations.indices.view[row])
 
     @frame.setter
     def frame(self, index: int) -> None:
@@ -146,9 +145,8 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
         """False before the first animation, after `stop`, and when one that does not loop has ended."""
         if self._attached_to is None:
             return False
-        heads = self._heads()
-        heads.catch_up()
-        return bool(heads.dues.view[row_of(self._attached_to)] != math.inf)
+        animations, row = self._place()
+        return bool(animations.dues.view[row] != math.inf)
 
     def play(self, name: str, *, loop: bool | None = None, restart: bool = False) -> Awaitable[bool]:
         """Play an animation. If it is playing already it goes on, unless `restart` is given.
@@ -158,7 +156,7 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
         """
         if self._attached_to is None:
             self._name, self._loop = name, loop
-            return _Pass(self, self._run, 1)
+            return _PassEnd(self, self._run, 1)
         if restart or name != self._name or not self.is_playing:
             animation_named(self._sheet(), name)
             self._end_run()
@@ -166,7 +164,7 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
             self._start()
         elif loop != self._loop:
             self.loop = loop
-        return _Pass(self, self._run, self._passes() + 1)
+        return _PassEnd(self, self._run, self._passes() + 1)
 
     def stop(self) -> None:
         """Stop, and keep the picture that is shown."""
@@ -175,98 +173,97 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
         self._name = None
 
     def _on_attached(self, entity: Entity) -> None:
-        sheet = self._load(entity, self._given)
-        first = 0 if self._name is None else played(sheet, self._name, self._is_backward).frames[0]
-        heads = world_of(entity).subsystem(Playheads)
-        heads.catch_up()
+        sheet = self._sheet()
+        first = 0 if self._name is None else directed(sheet, self._name, self._is_backward).frames[0]
+        animations, row = self._place()
         sprite = entity.get(Sprite) if entity.has(Sprite) else entity.add(Sprite())
         if sprite._attached_to is None:  # It comes later in this spawn, and will write its own picture.
             sprite.image, sprite.region = sheet.frames[first], None
-            heads.store.sized_column().view[row_of(entity)] = sprite._style.size is not None
-        heads.members[self] = None
+            animations.store.sized_column().view[row] = sprite._style.size is not None
+        animations.members[self] = None
         self.speed = self._speed
         self._start()
 
     def _keep_values(self, entity: Entity) -> None:
-        self._heads().store.show_frame(row_of(entity), None)
+        animations, row = self._place()
+        animations.store.show_frame(row, None)
 
     def _on_detached(self, entity: Entity) -> None:
         self._run.is_cancelled = True
         self._end_run()
-        heads = self._heads()
-        heads.speeds.view[row_of(entity)] = 0.0
-        del heads.members[self]
+        animations, row = self._place()
+        animations.speeds.view[row] = 0.0
+        del animations.members[self]
 
     def _twin_for_batch(self) -> Animator:
         twin = super()._twin_for_batch()
         twin._run = _Run()
         return twin
 
-    def _heads(self) -> Playheads:
-        entity = self.entity
-        live_row(entity)
-        return world_of(entity).subsystem(Playheads)
+    def _place(self) -> tuple[Animations, int]:
+        """Return the scene's animations, advanced to this frame, and its row in their columns."""
+        row, animations = live_row(self.entity), world_of(self.entity).subsystem(Animations)
+        animations.catch_up()
+        return animations, row
 
     def _sheet(self) -> SpriteSheet:
-        return self._load(self.entity, self._given)
-
-    @staticmethod
-    def _load(entity: Entity, sheet: str | SpriteSheet) -> SpriteSheet:
-        return world_of(entity).resource(SceneAssets).sheet(sheet)
+        return world_of(self.entity).resource(SceneAssets).sheet(self._given)
 
     def _passes(self) -> int:
         if self._attached_to is None:
             return 0
-        heads = self._heads()
-        heads.catch_up()
-        return int(heads.passes.view[row_of(self._attached_to)])
+        animations, row = self._place()
+        return int(animations.passes.view[row])
 
     def _end_run(self) -> None:
         self._run.passes, self._run = self._passes(), _Run()
-        self._heads().dues.view[row_of(self.entity)] = math.inf
+        animations, row = self._place()
+        animations.dues.view[row] = math.inf
 
     def _start(self) -> None:
-        heads, row = self._heads(), row_of(self.entity)
-        heads.times.view[row], heads.passes.view[row] = 0.0, 0
+        animations, row = self._place()
+        animations.times.view[row], animations.passes.view[row] = 0.0, 0
         if self._name is None:
             self._show(0)
             return
         sheet = self._sheet()
-        animation = played(sheet, self._name, self._is_backward)
-        heads.clips.view[row] = heads.reel.clip(sheet, self._name, self._is_backward)
-        heads.dues.view[row] = animation.durations[0]
-        heads.loops.view[row] = animation.loop if self._loop is None else bool(self._loop)
+        animation = directed(sheet, self._name, self._is_backward)
+        animations.clips.view[row] = animations.table.clip(sheet, self._name, self._is_backward)
+        animations.dues.view[row] = animation.durations[0]
+        animations.loops.view[row] = animation.loop if self._loop is None else bool(self._loop)
         self._show(animation.frames[0])
 
     def _turn_round(self) -> None:
         """Go on from the same moment in the other direction, or from the other end if it has not begun."""
-        heads, row = self._heads(), row_of(self.entity)
-        if heads.times.view[row] == 0 and heads.passes.view[row] == 0:
+        animations, row = self._place()
+        if animations.times.view[row] == 0 and animations.passes.view[row] == 0:
             self._start()
         else:
             self._find_clip()
-            heads.times.view[row] = heads.reel.clips["length"][heads.clips.view[row]] - heads.times.view[row]
+            animations.times.view[row] = (
+                animations.table.clips["length"][animations.clips.view[row]] - animations.times.view[row]
+            )
 
     def _find_clip(self) -> None:
         """Look the animation up again, and have the next frame choose the picture."""
-        heads, row = self._heads(), row_of(self.entity)
+        animations, row = self._place()
         assert self._name is not None
-        heads.clips.view[row] = heads.reel.clip(self._sheet(), self._name, self._is_backward)
-        heads.dues.view[row] = 0.0
+        animations.clips.view[row] = animations.table.clip(self._sheet(), self._name, self._is_backward)
+        animations.dues.view[row] = 0.0
 
     def _show(self, index: int) -> None:
-        heads, row = self._heads(), row_of(self.entity)
-        heads.indices.view[row] = index
-        heads.store.show_frame(row, self._sheet().frames[index])
+        animations, row = self._place()
+        animations.indices.view[row] = index
+        animations.store.show_frame(row, self._sheet().frames[index])
 
     def _reloaded(self) -> None:
         """Go on from the same time in a sheet that has changed."""
-        heads, row, sheet = self._heads(), row_of(self.entity), self._sheet()
+        (animations, row), sheet = self._place(), self._sheet()
         if self._name not in sheet.animations:
             self.stop()
-        elif self._name is not None and heads.dues.view[row] != math.inf:
+        elif self._name is not None and animations.dues.view[row] != math.inf:
             self._find_clip()
-        self._show(min(heads.indices.view[row], len(sheet) - 1))
+        self._show(min(animations.indices.view[row], len(sheet) - 1))
 
 
 def _to_sheet(sheet: Any) -> str | SpriteSheet:

@@ -18,8 +18,8 @@ from tickwright.fields.checks import Checked
 from tickwright.frame import packet
 from tickwright.frame.looks import LOOK
 from tickwright.graphics.camera import Camera
+from tickwright.graphics.drawable import Drawable, DrawList
 from tickwright.graphics.frame import Frame, packet_of
-from tickwright.graphics.placed import Placed, Roster
 from tickwright.graphics.sprite import Sprite
 from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.values import WHITE
@@ -30,7 +30,7 @@ from tickwright.world.world import World
 MAX_CASTER_POINTS = 1024
 
 
-class Light(Placed[packet.Light], icon="light"):
+class Light(Drawable[packet.Light], icon="light"):
     """A light at its entity. It shows once `scene.ambient_light` is darker than white.
 
     At distance d it adds `color * intensity * (1 - d / radius) ** falloff` to the ambient light. A `cone`
@@ -66,7 +66,7 @@ class Light(Placed[packet.Light], icon="light"):
         self.cone, self.direction, self.shadows, self.depth = cone, direction, shadows, depth
         self.visible = visible
 
-    def _roster_in(self, world: World) -> Roster[packet.Light]:
+    def _list_in(self, world: World) -> DrawList[packet.Light]:
         return world.subsystem(Lighting).lights
 
     def _item(
@@ -94,7 +94,7 @@ def _to_points(value: Sequence[VecLike] | None, name: str) -> tuple[Vec2, ...] |
     return None if value is None else tuple(checks.to_vector(point, f"each of {name}") for point in value)
 
 
-class ShadowCaster(Placed[packet.Floats], icon="shadow"):
+class ShadowCaster(Drawable[packet.Floats], icon="shadow"):
     """A shape that stops light, and moves, turns and scales with its entity.
 
     It is the polygon through `points` (two make a thin wall), or else a centred box of `size`. With
@@ -110,7 +110,7 @@ class ShadowCaster(Placed[packet.Floats], icon="shadow"):
     ) -> None:
         self.size, self.points, self.enabled = size, points, enabled
 
-    def _roster_in(self, world: World) -> Roster[packet.Floats]:
+    def _list_in(self, world: World) -> DrawList[packet.Floats]:
         return world.subsystem(Lighting).casters
 
     def _on_attached(self, entity: Entity) -> None:
@@ -149,8 +149,8 @@ class Lighting(Subsystem):
     only_shows = True
 
     def on_open(self) -> None:
-        self.lights: Roster[packet.Light] = Roster(self._world)
-        self.casters: Roster[packet.Floats] = Roster(self._world)
+        self.lights: DrawList[packet.Light] = DrawList(self._world)
+        self.casters: DrawList[packet.Floats] = DrawList(self._world)
         self.occluder_sources: list[Callable[[Rect], NDArray[Any]]] = []
         """Each gives the (n, 4) segments within the rectangle of the world that visible lights reach."""
         self._ambient = WHITE
@@ -203,7 +203,7 @@ class Lighting(Subsystem):
             world.column("caster box", np.float32, (4,)),
         )
         if len(changed := (boxes != known.array[rows]).any(axis=1).nonzero()[0]):
-            self.casters.touch(changed.tolist())
+            self.casters.invalidate(changed.tolist())
             known.array[rows] = boxes
 
     def _caster_edges(self) -> packet.Floats:

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-import math
 import random
-import struct
-from array import array
-from operator import add, mul
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.assets.store import SceneAssets
-from tickwright.core.vec2 import Vec2
 from tickwright.frame.looks import LOOK, Looks, copy_looks
 from tickwright.frame.packet import Sprites
 from tickwright.frame.resources import Texture
@@ -28,8 +23,6 @@ if TYPE_CHECKING:
 MAX_PARTICLES = 200_000
 RAMP_STEPS = 121  # 120 gaps, so that up to seven evenly spread stops are met exactly
 _NEARLY = 1e-6
-_FEW = 8
-"""This many new particles cost less one at a time than as arrays."""
 
 RECIPE = np.dtype(
     [
@@ -45,8 +38,6 @@ RECIPE = np.dtype(
         ("drag", "f8"),
     ]
 )
-_RECIPE = struct.Struct("2dq2dq17d")
-"""A record of `RECIPE`, as flat numbers."""
 # The rows of the particles' table, which has a column for each particle.
 _ORIGIN, _VELOCITY, _GRAVITY = slice(0, 2), slice(2, 4), slice(4, 6)
 _DRAG, _LIFE, _ROTATION, _SPIN = 6, 7, 8, 9
@@ -76,14 +67,10 @@ class ParticlePool(Subsystem):
         self._deaths: NDArray[np.float64] = np.zeros(0)
         self._slots: NDArray[np.int32] = np.zeros(0, np.int32)
         self._used = 0
-        self._flowing: list[int] | None = None
-        """The slots that have a rate, or None if they must be found again."""
-        self._may_owe_bursts = False
         self._layout = self._world.layout
         self._world.resource(SceneAssets).on_reload.append(self._reloaded)
         seed = random.Random(f"particles {self._world.seed}").getrandbits(128)
         self._random = np.random.default_rng(seed)
-        self._take_views()
 
     def add(self, emitter: ParticleEmitter) -> int:
         """Give an emitter a slot."""
@@ -91,7 +78,7 @@ class ParticlePool(Subsystem):
         slot = int(free[0]) if len(free) else self._grow()
         self.recipes[slot] = np.zeros((), RECIPE)
         self.recipes["row"][slot] = row_of(emitter.entity)
-        self.recipes["burst"][slot], self._may_owe_bursts = emitter.burst, True
+        self.recipes["burst"][slot] = emitter.burst
         self.emitters[slot], self.changed[slot] = emitter, None
         return slot
 
@@ -99,7 +86,6 @@ class ParticlePool(Subsystem):
         """Let a slot's emitter go, after the burst that it still owes. Its particles live on."""
         self.emit(slot, 0)
         self.recipes["row"][slot], self.recipes["rate"][slot] = -1, 0.0
-        self._flowing = None
         del self.emitters[slot]
 
     def emit(self, slot: int, count: int) -> None:
@@ -107,10 +93,7 @@ class ParticlePool(Subsystem):
         self._refresh()
         count += int(self.recipes["burst"][slot])
         self.recipes["burst"][slot] = 0
-        if count <= min(_FEW, len(self._deaths) - self._used):
-            for _ in range(count):
-                self._make_one(slot, 0.0)
-        else:
+        if count:
             self._make(np.array([slot]), np.array([min(count, MAX_PARTICLES)]), None)
 
     def count(self, slot: int) -> int:
@@ -127,15 +110,12 @@ class ParticlePool(Subsystem):
         self._refresh()
         recipes = self.recipes
         self.now += seconds
-        if self._flowing is None:
-            self._flowing = recipes["rate"].nonzero()[0].tolist()
-        if seconds and self._flowing:
-            self._flow(self._flowing, seconds)
-        if self._may_owe_bursts and (bursting := recipes["burst"].nonzero()[0]).size:
+        if seconds and len(flowing := recipes["rate"].nonzero()[0]):
+            self._flow(flowing, seconds)
+        if len(bursting := recipes["burst"].nonzero()[0]):
             counts = recipes["burst"][bursting]
             recipes["burst"] = 0
             self._make(bursting, counts, None)
-        self._may_owe_bursts = False
         self._world.profiler.record("Particles", start)
 
     def on_draw(self, frame: Frame) -> None:
@@ -158,15 +138,7 @@ class ParticlePool(Subsystem):
             table = getattr(self, name)
             setattr(self, name, np.concatenate([table, np.zeros((used + 1, *table.shape[1:]), table.dtype)]))
         self.recipes["row"][used:] = -1
-        self._take_views()
         return used
-
-    def _take_views(self) -> None:
-        """Follow new tables with the memoryviews through which single numbers are read and written."""
-        views: list[Any] = [self.recipes[name].data for name in ("rate", "owed", "until")]
-        self._rates, self._debts, self._untils = views
-        self._recipe_bytes = self.recipes.view(np.uint8).data
-        self._cells: Any = self._table.reshape(-1).data
 
     def _reloaded(self, _asset: object) -> None:
         self.changed = dict.fromkeys(self.emitters)
@@ -180,14 +152,10 @@ class ParticlePool(Subsystem):
             ]
         while self.changed:
             slot, _ = self.changed.popitem()
-            self._flowing = None
             self.emitters[slot]._describe(self, slot)
 
-    def _flow(self, flowing: list[int], seconds: float) -> None:
-        """Make what the rates call for, each as old as if it had been made at its own moment in the frame."""
-        if len(flowing) <= 4 * _FEW and self._trickle(flowing, seconds):
-            return
-        slots = np.array(flowing)
+    def _flow(self, slots: NDArray[np.intp], seconds: float) -> None:
+        """Make the particles that the rates call for, each aged by its own moment within the frame."""
         rates = self.recipes["rate"][slots]
         owed = self.recipes["owed"][slots] + rates * seconds
         whole = np.floor(owed + rates * _NEARLY)
@@ -196,46 +164,6 @@ class ParticlePool(Subsystem):
         if total := int(counts.sum()):
             later = (counts.cumsum() - 1 + owed).repeat(counts) - np.arange(total)
             self._make(slots, counts, np.maximum(later / rates.repeat(counts), 0.0))
-
-    def _trickle(self, slots: list[int], seconds: float) -> bool:
-        """Do as `_flow` does for a few particles. Return False, with nothing done, if more are due."""
-        rates, debts = self._rates, self._debts
-        due, total = [], 0.0
-        for slot in slots:
-            rate = rates[slot]
-            owed = debts[slot] + rate * seconds
-            count = (owed + rate * _NEARLY) // 1
-            due.append((slot, rate, owed - count, count))
-            total += abs(count)
-        if not total <= min(_FEW, len(self._deaths) - self._used):
-            return False
-        for slot, rate, owed, count in due:
-            debts[slot] = owed
-            for later in reversed(range(int(count))):
-                self._make_one(slot, max((later + owed) / rate, 0.0))
-        return True
-
-    def _make_one(self, slot: int, age: float) -> None:
-        recipe = _RECIPE.unpack_from(self._recipe_bytes, slot * _RECIPE.size)
-        until, longest, row = recipe[3:6]
-        lows, spreads, gravity, drag = recipe[6:13], recipe[13:20], recipe[20:22], recipe[22]
-        self._untils[slot] = max(until, self.now + longest)
-        chosen = map(add, lows, map(mul, spreads, self._random.random(7).tolist()))
-        life, speed, direction, rotation, spin, x, y = chosen
-        place, turn, (scale_x, scale_y), shear = self._world.poses.placement(row, interpolated=True)
-        aim = math.radians(direction)
-        origin = complex(x * scale_x + y * shear, y * scale_y)
-        velocity = speed * complex(
-            math.cos(aim) * math.copysign(1, scale_x), math.sin(aim) * math.copysign(1, scale_y)
-        )
-        if turn and math.isfinite(turn):
-            spun = complex(*Vec2.from_angle(turn))
-            origin, velocity = origin * spun, velocity * spun
-        new = self._used
-        start = origin.real + place.x, origin.imag + place.y, velocity.real, velocity.imag
-        self._cells[new :: len(self._deaths)] = array("f", (*start, *gravity, drag, life, rotation, spin))
-        self._deaths[new], self._slots[new] = life + (self.now - age), slot
-        self._used += 1
 
     def _make(self, slots: NDArray[np.intp], counts: NDArray[Any], ages: NDArray[np.float64] | None) -> None:
         wanted = int(counts.sum())
@@ -280,10 +208,9 @@ class ParticlePool(Subsystem):
             new = np.zeros((*old.shape[:-1], capacity), old.dtype)
             new[..., :used] = old.take(alive, axis=-1)
             setattr(self, name, new)
-        self._take_views()
 
     def _item(self, alive: NDArray[np.intp]) -> Sprites:
-        """Return the living, each emitter's together and oldest first."""
+        """Return the living particles, each emitter's together and oldest first."""
         span = slice(int(alive[0]), int(alive[-1]) + 1)
         table, slots = self._table[:, span], self._slots[span]
         lives, drags = table[_LIFE], table[_DRAG]

@@ -223,10 +223,8 @@ class ParticleEmitter(ObjectComponent, Sealed, icon="particles", assets={"image"
         pool.colors[slot] = np.rint(colors)
         pool.sizes[slot] = _ramp(self.size if isinstance(self.size, tuple) else (self.size,))[:, 0]
 
-        image, rest = (
-            self._picture(),
-            (values.WHITE, self.layer, values.flags_of(self.blend, self.lit, self.screen)),
-        )
+        image = self._picture()
+        rest = values.WHITE, self.layer, values.flags_of(self.blend, self.lit, self.screen)
         if image is None:
             pool.textures.pop(slot, None)
             pool.looks[slot] = (0, (0, 0, 0, 0), (1, 1), (0.5, 0.5), *rest)

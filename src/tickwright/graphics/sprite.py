@@ -55,10 +55,8 @@ class _Switch:
         store, row = sprite._place()
         if self._flag in store.switches:
             return store.switches[self._flag].view[row]
-        return (
-            bool(_WHOLE.unpack_from(store.looks.raw, row * _STRIDE + FLAGS_AT)[0] & self._flag)
-            != self._inverted
-        )
+        flags = _WHOLE.unpack_from(store.looks.raw, row * _STRIDE + FLAGS_AT)[0]
+        return bool(flags & self._flag) != self._inverted
 
     def __set__(self, sprite: Sprite, value: bool) -> None:
         bit = self._flag if bool(value) != self._inverted else 0
@@ -266,7 +264,7 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
     def _place(self) -> tuple[SpriteStore, int]:
         entity: Any = self._attached_to
         row = live_row(entity)
-        return world_of(entity).subsystem(SpriteStore), row
+        return world_of(entity).subsystems[SpriteStore], row  # type: ignore[return-value]
 
     def _current(self) -> Style:
         if self._attached_to is None:
@@ -301,6 +299,13 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
             store, row = self._place()
             layout.pack_into(store.looks.raw, row * _STRIDE + at, *parts)
             store.is_stale = True
+
+
+def copy_of(sprite: Sprite) -> Sprite:
+    """Return a sprite like one that is on no entity. They share a style, which is quicker to spawn."""
+    twin = Sprite.__new__(Sprite)
+    _put_style(twin, sprite._style)
+    return twin
 
 
 _put_style = vars(Sprite)["_style"].__set__

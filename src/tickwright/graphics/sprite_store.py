@@ -35,14 +35,13 @@ def _unscaled(count: int) -> Floats:
 class SpriteStore(Subsystem):
     """A sprite is a row of `looks`, as the renderer wants it, and the `Style` that it came from.
 
-    What few scenes use has columns that are made on first use, and is folded into a copy of the looks when
-    they are published. That copy is reused until a sprite changes, comes or goes.
+    Opacity, trim and animation frames have columns of their own, made on first use. Publishing folds them
+    into a copy of the looks, which is reused until a sprite changes, comes or goes.
     """
 
     def on_open(self) -> None:
-        self.world = self._world
-        self.looks = self.world.column("sprite look", _BYTES)
-        self.styles = self.world.column("sprite style", object)
+        self.looks = self._world.column("sprite look", _BYTES)
+        self.styles = self._world.column("sprite style", object)
         self.records: dict[Style, bytes] = {}
         """For styles that need nothing but their record written."""
         self.opacities: Column | None = None
@@ -57,8 +56,9 @@ class SpriteStore(Subsystem):
         self._is_exposed = False
         self._version = -1
         self._kept: dict[int, Texture] = {}
-        self._loose: dict[int, Texture] = {}
-        self._loose_before = 0
+        self._made: dict[int, Texture] = {}
+        """The textures of images that the game made, which are held only while a sprite shows them."""
+        self._made_before = 0
         self._rows: Rows = NO_ROWS
         self._sorted_by: NDArray[np.intp] | None = None
         """For each of those rows, the row by whose y it sorts, unless that is its own for all."""
@@ -67,7 +67,7 @@ class SpriteStore(Subsystem):
         self._assets.on_reload.append(self._reloaded)
 
     def on_close(self) -> None:
-        self._kept, self._loose, self._published = {}, {}, (np.zeros(0, LOOK), ())
+        self._kept, self._made, self._published = {}, {}, (np.zeros(0, LOOK), ())
 
     def write(self, rows: slice, style: Style) -> None:
         """Give new rows a style."""
@@ -87,7 +87,7 @@ class SpriteStore(Subsystem):
             self.opacity_column().array[rows] = style.opacity
         for flag, column in self.switches.items():
             column.array[rows] = bool(style.flags & flag) != (flag == HIDDEN)
-        if trim == NO_TRIM and style.opacity == 1 and not style.flags & self._switched():
+        if trim == NO_TRIM and style.opacity == 1 and not style.flags & sum(self.switches):
             if len(self.records) >= _MAX_RECORDS:
                 self.records.clear()
             if not isinstance(style.image, Image):
@@ -140,20 +140,20 @@ class SpriteStore(Subsystem):
         self.looks.raw[row * RECORD.size : (row + 1) * RECORD.size] = bytes(RECORD.size)
 
     def opacity_column(self) -> Column:
-        self.opacities = self.opacities or self.world.column("sprite opacity", np.float64, (), 1.0)
+        self.opacities = self.opacities or self._world.column("sprite opacity", np.float64, (), 1.0)
         return self.opacities
 
     def trim_column(self) -> Column:
-        self.trims = self.trims or self.world.column("sprite trim", np.float32, (4,), NO_TRIM)
+        self.trims = self.trims or self._world.column("sprite trim", np.float32, (4,), NO_TRIM)
         return self.trims
 
     def frame_column(self) -> Column:
-        self.frames = self.frames or self.world.column("sprite frame", object)
+        self.frames = self.frames or self._world.column("sprite frame", object)
         return self.frames
 
     def sized_column(self) -> Column:
         """Return, for animated rows, whether the sprite has a size of its own and not the frame's."""
-        return self.world.column("sprite sized", np.bool_)
+        return self._world.column("sprite sized", np.bool_)
 
     def expose(self, field: str) -> NDArray[Any]:
         """Return a field for every row. Writes to it cannot be seen, so looks are then copied each frame."""
@@ -170,7 +170,7 @@ class SpriteStore(Subsystem):
             return self.opacity_column().array
         flag = SWITCHES[field]
         if flag not in self.switches:
-            column = self.switches[flag] = self.world.column(f"sprite {field}", np.bool_, (), flag == HIDDEN)
+            column = self.switches[flag] = self._world.column(f"sprite {field}", np.bool_, (), flag == HIDDEN)
             column.array[:] = (looks["flags"] & flag != 0) != (flag == HIDDEN)
             self.records.clear()
         return self.switches[flag].array
@@ -181,32 +181,29 @@ class SpriteStore(Subsystem):
 
     def item(self, rows: Rows) -> Sprites | None:
         """Return those of the sprites' rows that are drawn."""
-        if self.is_stale or self._is_exposed or self._version != self.world.version:
+        if self.is_stale or self._is_exposed or self._version != self._world.version:
             self._compose(rows)
         looks, textures = self._published
         if not len(looks):
             return None
-        positions, rotations, scales, shears = self.world.drawn(self._rows)
+        positions, rotations, scales, shears = self._world.drawn(self._rows)
         single, by = np.float32, self._sorted_by
         item = Sprites(positions.astype(single), looks, textures, rotations.astype(single))
-        item.scales = scales.astype(single) if self.world.is_scaled else _unscaled(len(looks))
+        item.scales = scales.astype(single) if self._world.is_scaled else _unscaled(len(looks))
         if shears is not None:
             item.shears = shears.astype(single)
         if by is not None:
-            item.sort_ys = self.world.drawn(by).positions[:, 1].astype(single)
+            item.sort_ys = self._world.drawn(by).positions[:, 1].astype(single)
         return item
 
-    def wearers(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    def sort_roots(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
         """Return, for each row, the nearest one at or above it whose sprite has `y_sort`, or else -1."""
-        flags, wearers = self.looks.array.view(LOOK)["flags"], rows.copy()
+        flags, roots = self.looks.array.view(LOOK)["flags"], rows.copy()
         seeking = np.arange(len(rows))
-        while len(seeking := seeking[flags[wearers[seeking]] & Y_SORT == 0]):
-            wearers[seeking] = self.world.parents.array[wearers[seeking]]
-            seeking = seeking[wearers[seeking] >= 0]
-        return wearers
-
-    def _switched(self) -> int:
-        return sum(self.switches)
+        while len(seeking := seeking[flags[roots[seeking]] & Y_SORT == 0]):
+            roots[seeking] = self._world.parents.array[roots[seeking]]
+            seeking = seeking[roots[seeking] >= 0]
+        return roots
 
     def _image_of(self, style: Style) -> Image | None:
         if style.image is None:
@@ -220,24 +217,24 @@ class SpriteStore(Subsystem):
         texture = texture_of(image)
         if isinstance(style.image, str):
             self._kept[texture.id] = texture
-        elif texture.id not in self._kept and texture.id not in self._loose:
-            if len(self._loose) > 2 * self._loose_before + 8:
+        elif texture.id not in self._kept and texture.id not in self._made:
+            if len(self._made) > 2 * self._made_before + 8:
                 self._drop_unused()
-            self._loose[texture.id] = texture
+            self._made[texture.id] = texture
         return texture.id, *source_of(image), *(style.size or (image.width, image.height))
 
     def _drop_unused(self) -> None:
         """Let go of images that the game made and no sprite shows any more."""
-        used = self.world.used
-        alive = self.world.kind_numbers.array[:used] != 0
+        used = self._world.used
+        alive = self._world.kind_numbers.array[:used] != 0
         self.styles.array[:used][~alive] = None
         shown = set(np.unique(self.looks.array.view(LOOK)["texture"][:used][alive]).tolist())
-        self._loose = {key: texture for key, texture in self._loose.items() if key in shown}
-        self._loose_before = len(self._loose)
+        self._made = {key: texture for key, texture in self._made.items() if key in shown}
+        self._made_before = len(self._made)
 
     def _compose(self, rows: Rows) -> None:
-        self.is_stale, self._version = False, self.world.version
-        if len(self._loose) > self._loose_before:
+        self.is_stale, self._version = False, self._world.version
+        if len(self._made) > self._made_before:
             self._drop_unused()
         flags = self.looks.array.view(LOOK)["flags"][rows]
         self.has_y_sort = bool(np.bitwise_or.reduce(flags) & Y_SORT)
@@ -245,26 +242,26 @@ class SpriteStore(Subsystem):
         if not shown.all():
             rows = rows_from(indices_of(rows)[shown])
         self._rows, self._sorted_by = rows, None
-        worn = self._join_wearers() if self.has_y_sort and self.world.child_count else None
+        grouped = self._group_by_root() if self.has_y_sort and self._world.child_count else None
         rows = self._rows
         records = gather(self.looks.array, rows)
         looks = (records.copy() if isinstance(rows, slice) else records).view(LOOK)
         if count_of(rows):
             self._fold_in(looks, rows)
-        if worn is not None:
-            looks["flags"][worn] |= Y_SORT
+        if grouped is not None:
+            looks["flags"][grouped] |= Y_SORT
         looks.flags.writeable = False
-        self._published = looks, (*self._kept.values(), *self._loose.values())
+        self._published = looks, (*self._kept.values(), *self._made.values())
 
-    def _join_wearers(self) -> NDArray[np.bool_]:
-        """Put sprites beside their wearers, so that nothing comes between them. Tell which sort by y."""
+    def _group_by_root(self) -> NDArray[np.bool_]:
+        """Order sprites by their sort roots, so that each group stays together. Tell which have a root."""
         rows = indices_of(self._rows)
-        wearers = self.wearers(rows)
-        by = np.where(wearers < 0, rows, wearers)
+        roots = self.sort_roots(rows)
+        by = np.where(roots < 0, rows, roots)
         order = by.argsort(kind="stable")
         if (by != rows).any():
             self._rows, self._sorted_by = rows[order], by[order]
-        return wearers[order] >= 0
+        return roots[order] >= 0
 
     def _fold_in(self, looks: Looks, rows: Rows) -> None:
         flags = looks["flags"]
@@ -284,16 +281,13 @@ class SpriteStore(Subsystem):
                 looks["pivot"][:, axis] = (looks["pivot"][:, axis] - start) / np.maximum(share, 1e-6)
 
     def _reloaded(self, _asset: object) -> None:
-        before = self._kept | self._loose
+        before = self._kept | self._made
         self.records.clear()
         self._kept = {}
-        for row in self.world.kind_numbers.array[: self.world.used].nonzero()[0].tolist():
+        for row in self._world.kind_numbers.array[: self._world.used].nonzero()[0].tolist():
             if (style := self.styles.view[row]) is not None and (style.image or self.frames):
                 try:
                     self.restyle(row, style)
-                except (
-                    ValueError,
-                    AssetError,
-                ):  # The new file lacks its region, so it keeps the old picture.
+                except (ValueError, AssetError):  # the new file lacks its region, so the old picture stays
                     self.keep(before[int(self.looks.array.view(LOOK)["texture"][row])])
-        self._loose_before = -1
+        self._made_before = -1

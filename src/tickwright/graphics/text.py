@@ -16,8 +16,8 @@ from tickwright.frame.looks import Y_SORT
 from tickwright.frame.resources import FontData
 from tickwright.frame.text import measure
 from tickwright.graphics import values
+from tickwright.graphics.drawable import Drawable, DrawList
 from tickwright.graphics.frame import Frame, packet_of
-from tickwright.graphics.placed import Placed, Roster
 from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.values import Align, Blend
 from tickwright.world.entity import Entity, live_row, world_of
@@ -29,7 +29,7 @@ def _to_text(value: object, name: str) -> str:
     return str(value)
 
 
-class Text(Placed[packet.Text], icon="text", assets={"font": "font"}):
+class Text(Drawable[packet.Text], icon="text", assets={"font": "font"}):
     """Text, centred on its entity unless `pivot` says otherwise, which turns and scales it.
 
     `font` is a TTF or OTF file, or None for the built-in one, and `size` its em. Lines end at "\\n", and
@@ -89,8 +89,8 @@ class Text(Placed[packet.Text], icon="text", assets={"font": "font"}):
             return font_data(font) if font else None
         return font_data(world_of(self.entity).resource(SceneAssets).font(font))
 
-    def _roster_in(self, world: World) -> Roster[packet.Text]:
-        return world.subsystem(_Texts).roster
+    def _list_in(self, world: World) -> DrawList[packet.Text]:
+        return world.subsystem(_Texts).draw_list
 
     def _on_attached(self, entity: Entity) -> None:
         self._font_data()
@@ -120,20 +120,20 @@ class _Texts(Subsystem):
     only_shows = True
 
     def on_open(self) -> None:
-        self.roster: Roster[packet.Text] = Roster(self._world)
-        self._world.resource(SceneAssets).on_reload.append(lambda _asset: self.roster.touch_all())
+        self.draw_list: DrawList[packet.Text] = DrawList(self._world)
+        self._world.resource(SceneAssets).on_reload.append(lambda _asset: self.draw_list.invalidate_all())
 
     def on_draw(self, frame: Frame) -> None:
-        packet_of(frame).items.extend(self._sorted_with_wearers(self.roster.items()))
+        packet_of(frame).items.extend(self._sorted_with_roots(self.draw_list.items()))
 
-    def _sorted_with_wearers(self, items: list[packet.Text]) -> list[packet.Text]:
+    def _sorted_with_roots(self, items: list[packet.Text]) -> list[packet.Text]:
         world = self._world
         if not (items and SpriteStore in world.subsystems and world.subsystem(SpriteStore).has_y_sort):
             return items
-        wearers = world.subsystem(SpriteStore).wearers(self.roster.rows())
-        heights = world.drawn(wearers).positions[:, 1].astype(np.float32).tolist()
+        roots = world.subsystem(SpriteStore).sort_roots(self.draw_list.rows())
+        heights = world.drawn(roots).positions[:, 1].astype(np.float32).tolist()
         return [
-            item if wearer < 0 or item.flags & Y_SORT else replace(item, flags=item.flags | Y_SORT, sort_y=y)
-            for item, wearer, y in zip(self.roster.members.values(), wearers.tolist(), heights, strict=True)
+            item if root < 0 or item.flags & Y_SORT else replace(item, flags=item.flags | Y_SORT, sort_y=y)
+            for item, root, y in zip(self.draw_list.members.values(), roots.tolist(), heights, strict=True)
             if item is not None
         ]

@@ -7,11 +7,12 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, Literal
 
 from tickwright import graphics
-from tickwright.audio.level import MAX_PITCH, MAX_SECONDS, MAX_VOLUME, MIN_PITCH, checked
+from tickwright.audio.level import MAX_PITCH, MIN_PITCH, to_fade, to_pitch, to_volume
 from tickwright.audio.source import SoundSource
 from tickwright.core.errors import suggest
 from tickwright.core.rect import RectLike
 from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.fields.checks import to_number
 from tickwright.logic import mail
 from tickwright.logic.brick import Actuator
 from tickwright.logic.expression import calculate, checked_value, compile_expression, compile_template
@@ -315,7 +316,7 @@ class Scene(Actuator, assets={"path": "scene"}):
     fade: float = 0.0
 
     def check(self) -> None:
-        checked("fade", self.fade, 0, MAX_SECONDS)
+        to_fade(self.fade, "fade")
         if bool(self.path) != (self.action in ("replace", "add")):
             raise ValueError('"replace" and "add" need a path, and the other actions take none')
 
@@ -359,9 +360,9 @@ class Sound(Actuator, assets={"path": "sound"}, needs="SoundSource"):
     stop: bool = False
 
     def check(self) -> None:
-        checked("volume", self.volume, 0, MAX_VOLUME)
-        checked("pitch", self.pitch, MIN_PITCH, MAX_PITCH)
-        checked("vary", self.vary, 0, min(self.pitch - MIN_PITCH, MAX_PITCH - self.pitch))
+        to_volume(self.volume)
+        to_pitch(self.pitch)
+        to_number(self.vary, "vary", 0, min(self.pitch - MIN_PITCH, MAX_PITCH - self.pitch))
         if self.path and self.stop:
             raise ValueError("stop is for the entity's SoundSource, so it takes no path")
 
@@ -385,8 +386,8 @@ class Music(Actuator, assets={"path": "sound"}):
     volume: float = 1.0
 
     def check(self) -> None:
-        checked("fade", self.fade, 0, MAX_SECONDS)
-        checked("volume", self.volume, 0, MAX_VOLUME)
+        to_fade(self.fade, "fade")
+        to_volume(self.volume)
 
     def act(self, wiring: Wiring) -> None:
         audio = wiring.board.scene.game.audio

@@ -12,7 +12,7 @@ from tickwright.core.vec2 import Vec2
 from tickwright.core.work import CALLBACK, CLASS, COMPONENT, ENTITY, GLANCE, Work
 from tickwright.frame import looks
 from tickwright.graphics.lights import MAX_CASTER_POINTS, ShadowCaster
-from tickwright.graphics.sprite import Sprite
+from tickwright.graphics.sprite import Sprite, copy_of
 from tickwright.graphics.text import Text
 from tickwright.maps.classes import Classes, Factory
 from tickwright.maps.collision import ObjectShapes, make_piece
@@ -79,7 +79,7 @@ class Actors:
             layer._objects = tuple([kept.get(each, each) for each in layer._objects])
             _stage_the_rest(layer)
         tiles = (kept.get(each, each) for each in everything if each._placed.data.cell)
-        self._troupes = troupes_of(tiles)
+        self._troupes = troupes_of(self._owner.scene._world, tiles)
         self._due = 0.0
 
     def dismiss(self, objects: Sequence[MapObject]) -> None:
@@ -207,9 +207,7 @@ def _sprite_of(each: MapObject, patterns: dict[Hashable, Sprite]) -> Sprite:
             **_effects_of(layer),
             **_style_of(each),
         )
-    sprite = Sprite.__new__(Sprite)
-    sprite._style = patterns[key]._style
-    return sprite
+    return copy_of(patterns[key])
 
 
 def _effects_of(layer: MapLayer) -> dict[str, Any]:

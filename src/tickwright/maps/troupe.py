@@ -13,14 +13,15 @@ from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.style import Style
 from tickwright.maps.map_object import MapObject
 from tickwright.maps.palette import Cycle, Palette
+from tickwright.world.world import World
 
 
 class Troupe:
     """Sprites that show the same frame of one animation. One whose picture the game replaces leaves."""
 
-    def __init__(self, store: SpriteStore, palette: Palette, cycle: Cycle, shown: object) -> None:
+    def __init__(self, world: World, palette: Palette, cycle: Cycle, shown: object) -> None:
         self.sprites: list[Sprite] = []
-        self._store, self._palette, self._cycle, self._shown = store, palette, cycle, shown
+        self._world, self._palette, self._cycle, self._shown = world, palette, cycle, shown
 
     def show(self, milliseconds: float) -> float:
         """Show the frame of a time, and return the time of the next change."""
@@ -30,11 +31,11 @@ class Troupe:
         return due if self.sprites else math.inf
 
     def _turn_to(self, image: Image) -> None:
-        store, staying = self._store, []
+        store, staying = self._world.subsystem(SpriteStore), []
         rows: dict[Style, list[int]] = {}
         for sprite in self.sprites:
             entity = sprite._attached_to
-            if entity is not None and entity.is_alive and entity._world is store.world:
+            if entity is not None and entity.is_alive and entity._world is self._world:
                 style = store.styles.view[entity._row]
                 if style.image is self._shown:
                     rows.setdefault(style, []).append(entity._row)
@@ -44,14 +45,13 @@ class Troupe:
         self.sprites, self._shown = staying, image
 
 
-def troupes_of(objects: Iterable[MapObject]) -> list[Troupe]:
+def troupes_of(world: World, objects: Iterable[MapObject]) -> list[Troupe]:
     """Group those tile objects that have a sprite and an animation."""
     troupes: dict[tuple[object, ...], Troupe] = {}
     for each in objects:
         palette, sprite = each._layer._palette, each._sprite
         if sprite and sprite._attached_to and (cycle := palette.kind(each._placed.data.cell).cycle):
             if (key := (cycle, id(sprite.image))) not in troupes:
-                store = each._layer.map.scene._world.subsystem(SpriteStore)
-                troupes[key] = Troupe(store, palette, cycle, sprite.image)
+                troupes[key] = Troupe(world, palette, cycle, sprite.image)
             troupes[key].sprites.append(sprite)
     return list(troupes.values())

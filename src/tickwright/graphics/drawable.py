@@ -16,12 +16,12 @@ from tickwright.world.world import World
 _Item = TypeVar("_Item")
 
 
-class Placed(ObjectComponent, Sealed, Generic[_Item]):
+class Drawable(ObjectComponent, Sealed, Generic[_Item]):
     """A component whose item is made again only when it has changed or its entity has moved."""
 
-    _roster: Roster[_Item] | None = None
+    _list: DrawList[_Item] | None = None
 
-    def _roster_in(self, world: World) -> Roster[_Item]:
+    def _list_in(self, world: World) -> DrawList[_Item]:
         raise NotImplementedError
 
     def _item(
@@ -31,40 +31,40 @@ class Placed(ObjectComponent, Sealed, Generic[_Item]):
         raise NotImplementedError
 
     def _changed(self) -> None:
-        if self._roster is not None:
-            self._roster.changed[self] = None
+        if self._list is not None:
+            self._list.changed[self] = None
 
     def _on_attached(self, entity: Entity) -> None:
-        self._roster = self._roster_in(world_of(entity))
-        self._roster.members[self] = self._roster.changed[self] = None
-        self._roster.layout = -1
+        self._list = self._list_in(world_of(entity))
+        self._list.members[self] = self._list.changed[self] = None
+        self._list.layout = -1
 
     def _on_detached(self, entity: Entity) -> None:
-        if self._roster is not None:
-            del self._roster.members[self]
-            self._roster.changed.pop(self, None)
-            self._roster.layout = -1
-            self._roster = None
+        if self._list is not None:
+            del self._list.members[self]
+            self._list.changed.pop(self, None)
+            self._list.layout = -1
+            self._list = None
 
 
-class Roster(Generic[_Item]):
+class DrawList(Generic[_Item]):
     """A scene's components of one kind, in the order of their making, and the items last made of them."""
 
     def __init__(self, world: World) -> None:
         self.world = world
-        self.members: dict[Placed[_Item], _Item | None] = {}
-        self.changed: dict[Placed[_Item], None] = {}
+        self.members: dict[Drawable[_Item], _Item | None] = {}
+        self.changed: dict[Drawable[_Item], None] = {}
         self.layout = -1
-        self._order: list[Placed[_Item]] = []
+        self._order: list[Drawable[_Item]] = []
         self._rows: NDArray[np.intp] = np.zeros(0, np.intp)
         self._poses: NDArray[Any] = np.zeros((0, 6))
         self._items: list[_Item] = []
 
-    def touch(self, indices: Iterable[int]) -> None:
+    def invalidate(self, indices: Iterable[int]) -> None:
         """Have the items of some members made again."""
         self.changed.update((self._order[index], None) for index in indices)
 
-    def touch_all(self) -> None:
+    def invalidate_all(self) -> None:
         self.changed = dict.fromkeys(self.members)
 
     def rows(self) -> NDArray[np.intp]:

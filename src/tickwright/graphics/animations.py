@@ -1,9 +1,7 @@
-"""Where each of a scene's animations has got to, as columns."""
+"""The state of a scene's animators, as columns."""
 
 from __future__ import annotations
 
-import math
-from bisect import bisect_right
 from dataclasses import replace
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
@@ -17,7 +15,6 @@ from tickwright.assets.sheet import Animation, SpriteSheet, animation_named
 from tickwright.assets.store import SceneAssets
 from tickwright.frame.looks import LOOK
 from tickwright.graphics.sprite_store import SpriteStore
-from tickwright.graphics.style import PICTURE, RECORD, SIZE_AT
 from tickwright.world.column import gather
 from tickwright.world.subsystem import Subsystem
 
@@ -26,11 +23,6 @@ if TYPE_CHECKING:
 
 NEARLY = 1e-6
 """A frame that ends within this many seconds has ended."""
-
-_FEW = 4
-"""This many pictures are changed for less one at a time than as arrays."""
-_FEW_PLAYING = 24
-"""The same for adding to their times."""
 
 _STEP = np.dtype(
     [
@@ -45,7 +37,7 @@ _STEP = np.dtype(
 _CLIP = np.dtype([("start", "f8"), ("length", "f8"), ("first", "i8"), ("last", "i8")])
 
 
-def played(sheet: SpriteSheet, name: str, is_backward: bool) -> Animation:
+def directed(sheet: SpriteSheet, name: str, is_backward: bool) -> Animation:
     """Return an animation in the order in which it is shown."""
     animation = animation_named(sheet, name)
     if is_backward:
@@ -53,8 +45,8 @@ def played(sheet: SpriteSheet, name: str, is_backward: bool) -> Animation:
     return animation
 
 
-class Reel:
-    """Every animation that a scene has played, end to end on one time line, so one search serves them all."""
+class ClipTable:
+    """Every animation that a scene has played. They lie on one time line, so one search serves them all."""
 
     def __init__(self, store: SpriteStore) -> None:
         self.clips: NDArray[Any] = np.zeros(0, _CLIP)
@@ -62,10 +54,6 @@ class Reel:
         self.images: NDArray[Any] = np.zeros(0, object)
         self.marks: NDArray[np.float64] = np.zeros(0)
         """When each step ends on the time line."""
-        self.pictures: list[bytes] = []
-        """How each step's look begins: texture, source and size."""
-        self.singly: list[tuple[float, int, tuple[float, ...]]] = []
-        """Each step's end, index and trim again, to be read without NumPy."""
         self._store = store
         self._by_sheet: WeakKeyDictionary[SpriteSheet, dict[tuple[str, bool], int]] = WeakKeyDictionary()
         self._by_content: dict[tuple[object, ...], int] = {}
@@ -74,7 +62,7 @@ class Reel:
         """Return the number of an animation, or of its reverse. Sheets that were cut alike share it."""
         known = self._by_sheet.setdefault(sheet, {})
         if (name, is_backward) not in known:
-            animation = played(sheet, name, is_backward)
+            animation = directed(sheet, name, is_backward)
             images = [sheet.frames[index] for index in animation.frames]
             pictures = [
                 (texture_of(image).id, source_of(image), image.size, trim_of(image)) for image in images
@@ -96,19 +84,17 @@ class Reel:
         steps = [(end, i, *picture) for end, i, picture in zip(ends, animation.frames, pictures, strict=True)]
         self.clips = np.append(self.clips, np.array([(start, ends[-1], first, first + len(ends) - 1)], _CLIP))
         self.steps = np.append(self.steps, np.array(steps, _STEP))
-        self.pictures += [PICTURE.pack(texture, *source, *size) for texture, source, size, _ in pictures]
-        self.singly += zip(ends, animation.frames, [picture[3] for picture in pictures], strict=True)
         self.images = np.append(self.images, np.array(images, object))
         self.marks = np.append(self.marks, start + np.array(ends))
 
 
-class Playheads(Subsystem):
-    """Each frame adds to every playhead's time, and works further only on those whose picture is over."""
+class Animations(Subsystem):
+    """Adds each frame's seconds to every animator's time, and changes the pictures that are over."""
 
     def on_open(self) -> None:
-        world = self.world = self._world
+        world = self._world
         self.store = world.subsystem(SpriteStore)
-        self.reel = Reel(self.store)
+        self.table = ClipTable(self.store)
         self.members: dict[Animator, None] = {}
         self.times = world.column("animation time", np.float64)
         self.dues = world.column("animation due", np.float64, (), np.inf)
@@ -128,73 +114,38 @@ class Playheads(Subsystem):
         self.catch_up()
 
     def catch_up(self) -> None:
-        """Catch up with this frame. Whoever needs that sooner calls it; it acts once a frame."""
+        """Advance to this frame, once. An animator that is used before the Animate step calls it early."""
         clock = self._world.clock
         if self._frame == clock.time.frame_count:
             return
         self._frame, seconds = clock.time.frame_count, clock.frame_delta
         if not (seconds and self.members) or self.scene.is_suspended:
             return
-        if self.layout != self.world.layout:
-            self.layout, self._rows = self.world.layout, self.speeds.array[: self.world.used].nonzero()[0]
+        if self.layout != self._world.layout:
+            self.layout, self._rows = self._world.layout, self.speeds.array[: self._world.used].nonzero()[0]
         rows = self._rows
-        if len(rows) <= _FEW_PLAYING:
-            self._advance_few(rows.tolist(), seconds)
-            return
         times = gather(self.times.array, rows) + gather(self.speeds.array, rows) * seconds
         self.times.array[rows] = times
         over = rows[times + NEARLY >= gather(self.dues.array, rows)]
-        if len(over) > _FEW:
-            self._turn_pages(over)
-        else:
-            for row in over.tolist():
-                self._turn_page(row)
+        if len(over):
+            self._next_pictures(over)
 
     def on_resume(self) -> None:
         self._frame = self._world.clock.time.frame_count
 
     def on_close(self) -> None:
-        self.reel = Reel(self.store)
+        self.table = ClipTable(self.store)
 
-    def _advance_few(self, rows: list[int], seconds: float) -> None:
-        times, speeds, dues = self.times.view, self.speeds.view, self.dues.view
-        for row in rows:
-            time = times[row] = times[row] + speeds[row] * seconds
-            if time + NEARLY >= dues[row]:
-                self._turn_page(row)
-
-    def _turn_page(self, row: int) -> None:
-        """Do for one row what `_turn_pages` does for many."""
-        reel, store = self.reel, self.store
-        start, length, _, last = reel.clips.item(self.clips.view[row])
-        laps = (self.times.view[row] + NEARLY) // length
-        if not laps < 1e9:
-            self._turn_pages(np.array([row]))
-            return
-        ended = laps > 0 and not self.loops.view[row]
-        self.passes.view[row] += 1 if ended else int(laps)
-        time = self.times.view[row] = self.times.view[row] - laps * length
-        found = last if ended else min(bisect_right(reel.marks.data, start + time + NEARLY), last)
-        end, index, trim = reel.singly[found]
-        self.dues.view[row], self.indices.view[row] = math.inf if ended else end, index
-
-        picture = reel.pictures[found][: SIZE_AT if store.sized_column().view[row] else None]
-        store.looks.raw[row * RECORD.size : row * RECORD.size + len(picture)] = picture
-        store.frame_column().array[row] = reel.images[found]
-        if store.trims:
-            store.trims.array[row] = trim
-        store.is_stale = True
-
-    def _turn_pages(self, rows: NDArray[np.intp]) -> None:
-        reel, store = self.reel, self.store
-        clips, times = reel.clips.take(self.clips.array[rows]), self.times.array[rows]
+    def _next_pictures(self, rows: NDArray[np.intp]) -> None:
+        table, store = self.table, self.store
+        clips, times = table.clips.take(self.clips.array[rows]), self.times.array[rows]
         laps = (times + NEARLY) // clips["length"]
         ended = (laps > 0) & ~self.loops.array[rows]
         self.passes.array[rows] += np.where(ended, 1, laps).astype(np.int64)
         times = self.times.array[rows] = times - laps * clips["length"]
-        found = np.searchsorted(reel.marks, clips["start"] + times + NEARLY, "right")
+        found = np.searchsorted(table.marks, clips["start"] + times + NEARLY, "right")
         found = np.where(ended, clips["last"], np.minimum(found, clips["last"]))
-        steps = reel.steps.take(found)
+        steps = table.steps.take(found)
         self.dues.array[rows] = np.where(ended, np.inf, steps["end"])
         self.indices.array[rows] = steps["index"]
 
@@ -202,12 +153,13 @@ class Playheads(Subsystem):
         looks["texture"][rows], looks["source"][rows] = steps["texture"], steps["source"]
         natural = ~store.sized_column().array[rows]
         looks["size"][rows[natural]] = steps["size"][natural]
-        store.frame_column().array[rows] = reel.images.take(found)
+        store.frame_column().array[rows] = table.images.take(found)
         if store.trims:
             store.trims.array[rows] = steps["trim"]
         store.is_stale = True
 
     def _reloaded(self, _asset: object) -> None:
-        self.reel = Reel(self.store)
+        self.catch_up()
+        self.table = ClipTable(self.store)
         for animator in self.members:
             animator._reloaded()
