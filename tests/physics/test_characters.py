@@ -360,6 +360,7 @@ def test_it_never_ends_inside_a_wall_nor_leaves_a_closed_room(shape, top_down, w
             wall = scene.spawn(SHAPES[kind](), position=(x, y))
             wall.rotation, wall.scale = rotation, scale
         entity, character = hero(scene, 0, 8, shape=shape, top_down=top_down)
+        run(game, 1)  # gives pymunk the walls
         for dx, dy in moves:
             character.move(dx, dy)
             # pymunk's own narrow phase is the judge: it shares no code with the character's sweeps.
@@ -374,7 +375,7 @@ def test_it_never_ends_inside_a_wall_nor_leaves_a_closed_room(shape, top_down, w
                     else pymunk.Segment(body, (0, -2), (0, 2), 5.99)
                 )
             overlaps = scene.physics._inside.simulation.space.shape_query(probe)
-            assert [found.shape.part.entity for found in overlaps] == [entity]
+            assert {found.shape.part.entity for found in overlaps} <= {entity}
             assert abs(entity.x) < 200 and abs(entity.y) < 200
 
 

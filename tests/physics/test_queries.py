@@ -1,4 +1,6 @@
 import math
+import random
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ import tickwright as tw
 from tickwright.physics.convex import edges, turn
 from tickwright.physics.polygons import decompose
 from tickwright.physics.terrain import Piece, Terrain
+from tickwright.world.entity import placement_of
 
 
 def test_a_ray_gives_the_nearest_hit_and_filters(game):
@@ -149,3 +152,92 @@ def test_a_polygon_is_cut_into_pieces_of_the_same_area(radii, backwards):
     points = [tw.Vec2.from_angle(360 * i / len(radii), radius) for i, radius in enumerate(radii)]
     pieces = decompose(points[::-1] if backwards else points)
     assert sum(area(piece.points) for piece in pieces) == approx(area(points))
+
+
+def test_a_long_ray_meets_all_in_order_wherever_they_lie(game):
+    ends = [1, 127.9, 128, 128.2, 400, 639, 640, 641, 2688, 8999]
+    walls = [block(game.scene, x, -5, 0.1, 10) for x in reversed(ends)]
+    walls.append(game.scene.spawn(tw.PolygonCollider([(-5, 9), (3000, -0.0), (3000, 9)])))
+    for _ in range(2):  # before a step and after one
+        hits = game.scene.physics.raycast_all((0, 0), (9000, 0.01))
+        assert [hit.distance for hit in hits if hit.entity is not walls[-1]] == approx(ends)
+        assert [hit.distance for hit in hits] == sorted(hit.distance for hit in hits) and len(hits) == 11
+        run(game, 1)
+
+
+def change_something(scene, made, chance):
+    """Do to a random entity one of the things that can change the answer to a query."""
+    entity, other = chance.choice(made), chance.choice(made)
+    place = chance.uniform(-40, 40), chance.uniform(-40, 40)
+    match chance.randrange(12):
+        case 0:
+            entity.move(*place)
+        case 1:
+            entity.x = place[0]
+        case 2:
+            entity.y = place[1]
+        case 3:
+            entity.teleport(*place)
+        case 4:
+            entity.rotation += chance.uniform(-90, 90)
+        case 5:
+            entity.scale = chance.choice([(1, 1), (-1, 1), (1.5, 1.5)])
+        case 6 if other.id < entity.id:
+            entity.parent = chance.choice([other, None])
+        case 7 if entity.has(tw.RigidBody):
+            entity.remove(tw.RigidBody)
+        case 7:
+            entity.add(tw.RigidBody("kinematic", place, angular_velocity=place[0]))
+        case 8:
+            scene.query().positions[chance.randrange(len(made))] += place
+        case 9:
+            for each in chance.sample(made, len(made) // 2):
+                each.position = each.position + tw.Vec2(*place) / 9
+        case 10 if len(made) > 80:
+            entity.destroy()
+            made[:] = [each for each in made if each.is_alive]
+        case _:
+            for _ in range(60):  # leaves holes, so that the table is repacked now and then
+                scene.spawn().destroy()
+            made.append(scene.spawn(tw.BoxCollider(6, 2, offset=(9, 0)), position=place, parent=other))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_queries_follow_any_mix_of_changes(game, seed):
+    scene, chance = game.scene, random.Random(seed)
+    made = [scene.spawn(tw.BoxCollider(6, 2, offset=(9, 0)), position=(20 * i, 0)) for i in range(70)]
+    made += [scene.spawn() for _ in range(10)]
+    for _ in range(60):
+        for _ in range(chance.choice([1, 1, 3])):
+            change_something(scene, made, chance)
+        if chance.random() < 0.2:
+            run(game, 1)
+        for entity in made:
+            if entity.has(tw.BoxCollider):
+                center = placement_of(entity).to_world((9, 0))
+                assert entity in scene.physics.query_point(center)
+
+
+@pytest.mark.parametrize("change", ["spawn", "move", "destroy", "scale", "reparent"])
+def test_a_query_after_a_change_allocates_nothing_for_the_rest_of_the_scene(game, change):
+    """Looking at every entity would take arrays as long as the scene. `benchmarks/queries.py` has times."""
+    scene = game.scene
+    places = [(20 * index, 0) for index in range(600)]
+    first, second, *_ = scene.spawn_many(places, tw.BoxCollider(8, 8), tw.RigidBody("kinematic"))
+    scene.spawn_many(np.zeros((100_000, 2)))
+    scene.spawn(tw.BoxCollider(8, 8), position=(0, 500))
+    run(game, 1)
+    tracemalloc.start()
+    try:
+        {
+            "spawn": lambda: scene.spawn(tw.BoxCollider(8, 8), position=(0, 50)),
+            "move": lambda: first.move(0, 50),
+            "destroy": first.destroy,
+            "scale": lambda: setattr(first, "scale", 0.1),
+            "reparent": lambda: setattr(first, "parent", second),
+        }[change]()
+        found = scene.physics.query_point((3, 0))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert found == ([first] if change == "spawn" else []) and peak < 30_000

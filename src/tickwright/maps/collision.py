@@ -22,7 +22,7 @@ from tickwright.physics.terrain import Piece, Terrain
 
 if TYPE_CHECKING:
     from tickwright.game.scene import Scene
-    from tickwright.physics.queries.preview import Preview
+    from tickwright.physics.queries.index import Preview
     from tickwright.world.entity import Entity
 
 _OBJECTS_PER_PART = 16
@@ -116,7 +116,7 @@ class LayerShapes:
         physics, entity = physics_of(self._scene._world), self.entity
         if not physics.is_previewing or entity is None or not entity.is_alive:
             return False
-        preview = physics.loaded().preview
+        preview = physics.loaded().index.preview
         if not preview.can_show(entity):
             return False
         if key not in self._previewed:

@@ -34,8 +34,6 @@ class Columns:
         """x, y, rotation and scale as last seen: in the world, or relative to the body if attached."""
         self.stepped = world.column("physics stepped", np.float64, (3,), np.nan)
         """x, y and rotation as the last step left them."""
-        self.stale = world.column("physics stale", np.bool_)
-        """It has moved, and pymunk has not been told."""
         self.owner = world.column("physics owner", np.int64)
         """The id of the entity whose body it belongs to."""
         self.is_body = world.column("physics is body", np.int8)

@@ -142,6 +142,21 @@ class Convex(NamedTuple):
         return found
 
 
+DOT = Convex(((0.0, 0.0),))
+
+
+def swept(start: Point, end: Point, margin: float, outline: Convex = DOT) -> Bounds:
+    """Return the box that an outline covers on its way between two places, with a margin all round."""
+    left, top, right, bottom = (0.0, 0.0, 0.0, 0.0) if outline is DOT else outline.bounds()
+    (x0, y0), (x1, y1) = start, end
+    return (
+        left + min(x0, x1) - margin,
+        top + min(y0, y1) - margin,
+        right + max(x0, x1) + margin,
+        bottom + max(y0, y1) + margin,
+    )
+
+
 def meeting_point(a: Convex, b: Convex, nx: float, ny: float) -> Point:
     """Return the middle of where two outlines touch, on `b`. The normal points from `b` to `a`."""
 

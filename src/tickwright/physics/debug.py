@@ -40,7 +40,7 @@ def draw_debug(simulation: Simulation, frame: Frame) -> None:
     def line(start: Point, end: Point, color: str) -> None:
         frame.line(start, end, color, width=thin, layer=_LAYER, lit=False)
 
-    for part in simulation.bodies.loaded_near((view.x, view.y, view.right, view.bottom))[:MAX_PARTS]:
+    for part in simulation.index.loaded_near((view.x, view.y, view.right, view.bottom))[:MAX_PARTS]:
         color = TRIGGER if part.trigger else ONE_WAY if part.one_way else COLORS[part.body.role]
         pose = pose_of(part.body)
         points, radius = part.outline.placed(*pose)

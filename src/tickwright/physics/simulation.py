@@ -12,7 +12,7 @@ from tickwright.physics.bodies.constraints import Constraints
 from tickwright.physics.bodies.dynamics import Dynamics
 from tickwright.physics.bodies.pairs import Pairs
 from tickwright.physics.bodies.sync import TransformSync
-from tickwright.physics.queries.preview import Preview
+from tickwright.physics.queries.index import SpatialIndex
 from tickwright.world.entity import (
     row_of,
 )
@@ -35,7 +35,7 @@ class Simulation:
         self.transforms: TransformSync = TransformSync(self)
         self.constraints = Constraints(self)
         self.pairs = Pairs(self)
-        self.preview = Preview(self)
+        self.index: SpatialIndex = SpatialIndex(self)
         self.dynamics: Dynamics = Dynamics(self)
 
     def step(self, seconds: float) -> None:
@@ -43,17 +43,17 @@ class Simulation:
         transforms.check_listeners()
         transforms.sync()
         self.constraints.update(seconds)
+        self.index.begin_step()
         self.dynamics.step(seconds)
         self.constraints.break_strained(seconds)
         transforms.sync()
-        for body in bodies.characters.values():
+        for _, body in sorted(bodies.characters.items()):
             assert body.motor is not None
             body.motor.follow_world()
         self._age_fresh()
         self.pairs.deliver()
         # With nothing left over, a query between steps changes nothing, whatever the frame rate.
         transforms.sync()
-        transforms.index()
 
     def stamp(self) -> int:
         """Return a number that changes whenever anything but a character may have moved or changed."""
@@ -66,7 +66,7 @@ class Simulation:
     def close(self) -> None:
         self.bodies.close()
         self.pairs.close()
-        self.preview.close()
+        self.index.preview.close()
 
     def _age_fresh(self) -> None:
         """From now on, moving what was built for this step is motion and not placement."""

@@ -47,7 +47,6 @@ class PhysicsWorld:
         self.world.verify_open("Using physics")
         simulation = self.loaded()
         simulation.transforms.sync()
-        simulation.transforms.index()
         return simulation
 
     def begin_step(self) -> None:

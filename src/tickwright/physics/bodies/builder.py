@@ -6,24 +6,23 @@ import functools
 import itertools
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import pymunk
 
-from tickwright.physics import layers
 from tickwright.physics.bodies.parts import Body, Member, Part, release, to_local
 from tickwright.physics.bodies.rigid_body import RigidBody
 from tickwright.physics.characters.controller import CharacterController
 from tickwright.physics.characters.motor import Motor
 from tickwright.physics.colliders import Collider
 from tickwright.physics.columns import ATTACHED, CHARACTER, DYNAMIC, KINEMATIC, MOVER, NONE, STATIC
-from tickwright.physics.convex import Bounds, Convex
+from tickwright.physics.convex import Convex
 from tickwright.physics.terrain import Piece, Terrain
 from tickwright.world.component import entity_of
 from tickwright.world.entity import (
     Entity,
     row_of,
+    watch_moves,
     watchers_of,
 )
 
@@ -33,8 +32,6 @@ if TYPE_CHECKING:
 _ROLES = {"dynamic": DYNAMIC, "kinematic": KINEMATIC, "static": STATIC}
 _SMALLEST = 1e-3
 """A part that is scaled to less than this, in pixels, is left out."""
-_ORDER = attrgetter("order")
-_GOLDEN = (math.sqrt(5) - 1) / 2
 _BARE_RADIUS = 8.0
 """A body with no solid collider turns like a disc of this radius."""
 
@@ -58,35 +55,7 @@ class Bodies:
         self.static_version = 0
         self.bodies_version = 0
         self._spoiled: set[int] = set()
-        self._unadded: list[Part] = []
         self._serials = itertools.count()
-        self._filters: dict[int, pymunk.ShapeFilter] = {}
-
-    def near(self, bounds: Bounds, mask: int = layers.ALL) -> list[Part]:
-        """Return the parts whose boxes meet a box, oldest first."""
-        self.load(bounds)
-        return self.loaded_near(bounds, mask)
-
-    def loaded_near(self, bounds: Bounds, mask: int = layers.ALL) -> list[Part]:
-        """The same, without making maps load anything."""
-        parts: list[Part] = [s.part for s in self.space.bb_query(pymunk.BB(*bounds), self.filter(mask))]
-        if len(parts) > 1:
-            parts.sort(key=_ORDER)
-        return parts
-
-    def filter(self, mask: int) -> pymunk.ShapeFilter:
-        if mask not in self._filters:
-            self._filters[mask] = pymunk.ShapeFilter(0, layers.QUERY, mask)
-        return self._filters[mask]
-
-    def load(self, bounds: Bounds) -> None:
-        """Let large maps add their pieces in a region."""
-        physics = self.simulation.physics
-        if physics.streams:
-            for stream in tuple(physics.streams):
-                stream(*bounds)
-            if physics.changed_groups:
-                self.replace_groups()
 
     def rebuild(self, changed: dict[int, Entity]) -> None:
         """Make the bodies of some entities agree with their components."""
@@ -119,7 +88,6 @@ class Bodies:
         for number, body in bodies.items():
             if number in body.members:
                 self._weigh(body)
-        self._add_shapes()
 
     def replace_groups(self) -> None:
         """Apply the changes made with `Terrain.set`."""
@@ -131,7 +99,6 @@ class Bodies:
                 self._add_pieces(member, key, terrain._groups.get(key, ()))
                 self._weigh(member.body)
         changed.clear()
-        self._add_shapes()
 
     def make_anchor(self, entity: Entity) -> None:
         """Give a body to an entity that a joint is tied to. It may have no component to tell of its end."""
@@ -151,12 +118,6 @@ class Bodies:
         for member in list(self.members.values()):
             if member.body.entity is member.entity:
                 self._drop_body(member.body)
-
-    def _add_shapes(self) -> None:
-        """Chipmunk never balances its tree, and a row of tiles added in order would make it a list."""
-        parts, self._unadded = self._unadded, []
-        parts.sort(key=lambda part: part.serial * _GOLDEN % 1 if part.body.role == STATIC else 1)
-        self.space.add(*[part.shape for part in parts if part.shape is not None])
 
     def _is_outdated(self, body: Body) -> bool:
         # Static shapes are made in the world's coordinates, so children's follow from where the body is.
@@ -207,6 +168,7 @@ class Bodies:
     def _add_member(self, entity: Entity, body: Body) -> None:
         columns, row = self.columns, row_of(entity)
         x, y, angle, *scale = self.simulation.transforms.world_pose(entity)
+        watch_moves(entity)
         if body.entity is entity:
             columns.pose.array[row] = x, y, angle, *scale
             columns.role.view[row] = body.role
@@ -261,7 +223,7 @@ class Bodies:
             if member.entity is not body.entity:
                 outline = outline.placed(x, y, angle)
             part = Part(next(self._serials), member, source, outline, self.simulation.physics.layers)
-            self._unadded.append(part)
+            self.simulation.index.add(part)
             parts.append(part)
             if body.role == STATIC:
                 self.static_parts[part.serial] = part
@@ -271,11 +233,7 @@ class Bodies:
 
     def _drop_parts(self, parts: Iterable[Part]) -> None:
         for part in parts:
-            shape, part.shape = part.shape, None
-            assert shape is not None
-            self.space.remove(shape)
-            shape.body = None
-            release(shape)
+            self.simulation.index.remove(part)
             if self.static_parts.pop(part.serial, None):
                 self.static_version += 1
         self.version += 1
@@ -296,7 +254,7 @@ class Bodies:
         if body.role == CHARACTER:
             if body.motor is None:
                 body.motor = Motor(self.simulation, body)
-                self.characters = dict(sorted({**self.characters, body.entity.id: body}.items()))
+                self.characters[body.entity.id] = body
             body.motor.fit(body.entity.get(CharacterController), solid)
         elif body.role == DYNAMIC:
             component = body.entity.get(RigidBody)

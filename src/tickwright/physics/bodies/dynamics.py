@@ -75,7 +75,8 @@ class Dynamics:
         simulation = self.simulation
         self._find_bodies()
         if not self._has_motion:  # characters move themselves, so only contacts are left to find
-            simulation.transforms.index()
+            for body in simulation.bodies.characters.values():
+                body.native.position = body.pose()[:2]
             simulation.space.step(seconds)
             return
         is_calm = self._counts() == self._left_counts and self._has_same_motion()
@@ -139,7 +140,6 @@ class Dynamics:
     def _send_all(self, both: Floats) -> None:
         self._outgoing[self._slots] = both
         batch.set_space_bodies(self.simulation.space, _WRITTEN, self._writer)
-        self.columns.stale.array[self._rows] = self.simulation.transforms.is_stale = False
 
     def _send_few(self, states: list[few.State], seconds: float) -> None:
         simulation = self.simulation
@@ -148,12 +148,10 @@ class Dynamics:
             self._shorten(both, seconds)
             self._send_all(both)
             return
-        sent, stale = self._outgoing.data, self.columns.stale.view
-        for row, slot, state in zip(self._few, self._few_slots, states, strict=True):
+        sent = self._outgoing.data
+        for slot, state in zip(self._few_slots, states, strict=True):
             _START.pack_into(sent, _START.size * slot, *state)
-            stale[row] = False
         batch.set_space_bodies(simulation.space, _WRITTEN, self._writer)
-        simulation.transforms.is_stale = False
 
     def _send_some(self, state: Floats, indices: list[int]) -> None:
         for index in indices:

@@ -41,6 +41,7 @@ def make_shapes(world: World) -> Work[None]:
             owner = bodies._owner(entity)
             if entity.id not in bodies.members and (owner is entity or owner.id not in physics.changed):
                 bodies.rebuild({entity.id: physics.changed.pop(entity.id)})
+                physics.loaded().index.flush()
 
 
 def drop_shapes(world: World) -> Work[None]:

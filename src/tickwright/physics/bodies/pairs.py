@@ -89,8 +89,8 @@ class Pairs:
     def __init__(self, simulation: Simulation) -> None:
         self.simulation = simulation
         self.entered: dict[Key, _Pair] = {}
-        self.crossed: list[Meeting] = []
-        """What met and passed in the last step, without being stopped."""
+        self.crossed: dict[Part, list[Part]] = {}
+        """For each part, those that it met and passed in the last step without being stopped."""
         self._crossing: dict[tuple[int, int], Meeting] = {}
         self._new: dict[Key, _Pair] = {}
         self._loose: set[Key] = set()
@@ -129,10 +129,13 @@ class Pairs:
 
     def deliver(self) -> None:
         """Tell scripts of exits and then of enters, each in order of the two entities' age."""
-        self.crossed, self._crossing = list(self._crossing.values()), {}
+        self.crossed.clear()
+        for a, b, *_ in self._crossing.values():
+            self.crossed.setdefault(a, []).append(b)
+            self.crossed.setdefault(b, []).append(a)
+        self._crossing.clear()
         exits = []
         if self._loose:
-            self.simulation.transforms.index()
             for key in sorted(self._loose - self._confirmed):
                 if key in self.entered and not self._still_touch(key, self.entered[key]):
                     self._loose.discard(key)
@@ -215,7 +218,7 @@ class Pairs:
             return False
         smaller = min(members[key[0]], members[key[1]], key=lambda m: sum(map(len, m.groups.values())))
         for part in list(smaller.parts()):
-            for other in self.neighbours(part, self.simulation.bodies.near):
+            for other in self.neighbours(part, self.simulation.index.near):
                 if key_of(part, other) == key:
                     pair.latest = part, other
                     return True

@@ -158,8 +158,9 @@ class RigidBody(PhysicsComponent, icon="body"):
         if point is None:
             return 0.0
         x, y = checks.pair("The point", point)
-        body = self._body().native
-        center = body.local_to_world(body.center_of_gravity)
+        body = self._body()
+        *origin, angle = body.pose()
+        center = Vec2(*body.native.center_of_gravity).rotated(angle) + origin
         return (x - center.x) * push.y - (y - center.y) * push.x
 
     def _body(self) -> Body:

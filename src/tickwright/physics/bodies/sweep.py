@@ -92,7 +92,7 @@ class Sweep:
         np.subtract(origins + np.minimum(motions, 0), reach[:, 1:], out=boxes[:, :2])
         np.add(origins + np.maximum(motions, 0), reach[:, 1:], out=boxes[:, 2:])
         for left, top, right, bottom in boxes.tolist() if is_streaming else ():
-            self.bodies.load((left, top, right, bottom))
+            self.simulation.index.load((left, top, right, bottom))
         self._starts, self._motions = starts, motions
         for index, part in self._static_pairs(swept, boxes):
             self._examine(index, -1, part)
@@ -126,7 +126,7 @@ class Sweep:
             walls = self._walls().tolist() if is_bare else None
             for index, box in zip(swept.tolist(), boxes[swept].tolist(), strict=True):
                 if walls is None or _meets_any(box, walls):
-                    yield from ((index, part) for part in bodies.near(box, layers.STATIC))
+                    yield from ((index, part) for part in self.simulation.index.near(box, layers.STATIC))
             return
         for indices, others in _overlaps(swept, boxes, self._walls()):
             for index, other in zip(indices.tolist(), others.tolist(), strict=True):
@@ -233,7 +233,9 @@ class Sweep:
         (x0, y0), (x1, y1) = (goal - lost).tolist(), (goal - inward).tolist()
         reach, own = float(self._reach[impact.body, 1]), list(part.body.parts())
         box = min(x0, x1) - reach, min(y0, y1) - reach, max(x0, x1) + reach, max(y0, y1) + reach
-        if any(near is not fixed and any(p.meets(near) for p in own) for near in self.bodies.near(box)):
+        if any(
+            near is not fixed and any(p.meets(near) for p in own) for near in self.simulation.index.near(box)
+        ):
             return False
         x, y, angle = fixed.body.pose()
         moving = part.simulated.placed(0, 0, part.body.pose()[2])

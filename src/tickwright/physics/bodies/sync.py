@@ -1,29 +1,26 @@
-"""Noticing what game code did to entities. Moving one sets no flag, so columns are compared."""
+"""Following what game code did to entities, at a cost that depends only on how much that was."""
 
 from __future__ import annotations
 
-import math
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.physics.bodies import few
-from tickwright.physics.bodies.snapshot import Snapshot
 from tickwright.physics.columns import ATTACHED, CHARACTER, FARTHEST, STATIC
-from tickwright.world.column import NO_ROWS, Rows, gather, rows_from
-from tickwright.world.entity import (
-    Entity,
-    placement_of,
-    row_of,
-)
+from tickwright.world.column import gather, rows_from
+from tickwright.world.entity import Entity, placement_of, row_of
 
 if TYPE_CHECKING:
     from tickwright.physics.simulation import Simulation
 
+Indices: TypeAlias = NDArray[np.intp]
+
 _ROUNDING = 1e-6
-_FINELY = 1e6
-"""Within this distance, moving a body changes the places of its attachments by less than the rounding."""
+"""A child's place is worked out through its parents. A difference below this is no move."""
+_FEW = 32
+"""Up to this many moved entities are followed one at a time, which costs less than starting NumPy."""
 
 
 class TransformSync:
@@ -34,73 +31,51 @@ class TransformSync:
         self.physics = simulation.physics
         self.world = simulation.world
         self.columns = simulation.columns
-        self.is_stale = False
-        """Some body has moved, and pymunk has not been told."""
         self.moves = 0
         """Changes whenever game code is found to have moved something."""
-        self._version = -1
-        self._indices: NDArray[np.intp] = np.empty(0, np.intp)
-        self._rows: Rows = NO_ROWS
-        self._attached: NDArray[np.intp] = np.empty(0, np.intp)
-        """Indices into `_indices`."""
-        self._owners: NDArray[np.intp] = np.empty(0, np.intp)
-        self._span: slice | None = None
-        """The rows whose bytes are compared first, unless they are mostly others'."""
-        self._snapshot: Snapshot | None = None
-        self._has_nested = False
         self._listening = bytearray()
+        self._nested: tuple[int, list[int]] = -1, []
+        """The world's version, and the rows of the bodies that then had a parent."""
 
     def sync(self) -> None:
-        physics = self.physics
-        if physics.changed or self._version != self.world.version:
-            self._restructure()
-        if self._snapshot is None:
-            if len(self._indices):
-                self._compare()
-        elif not (self._snapshot.is_current() or self._follow_few(self._snapshot)):
-            self._compare()
+        physics, moves = self.physics, self.world.moves
+        while physics.changed or moves.rows or moves.span.stop:
+            if len(rows := self._rows_to_compare()):
+                self._compare(np.asarray(rows))
+            if physics.changed:
+                changed, physics.changed = physics.changed, {}
+                self.simulation.bodies.rebuild(changed)
         if physics.changed_groups:
             self.simulation.bodies.replace_groups()
 
-    def index(self) -> None:
-        """Tell pymunk where moved bodies are, for its queries. A step does that in bulk instead."""
-        if self.is_stale:
-            self.is_stale = False
-            stale, bodies = self.columns.stale, self.simulation.bodies
-            for row in self._indices[gather(stale.array, self._rows)].tolist():
-                stale.view[row] = False
-                body = bodies.members[self.world.ids.view[row]].body
-                x, y, angle = body.pose()
-                if body.role > STATIC:
-                    if body.native.angle != (radians := math.radians(angle)):
-                        body.native.angle = radians
-                    body.native.position = x, y
-                    bodies.space.reindex_shapes_for_body(body.native)
-
     def accept(self) -> None:
-        """Take what a step has written as known, unless it has also moved bodies through their parents."""
-        if not self._has_nested:
-            self._copy_columns()
+        """Hear that a step has written the poses of bodies, which also moves the bodies below them."""
+        world = self.world
+        if world.child_count:
+            if self._nested[0] != world.version:
+                is_nested = (self.columns.is_body.array > 0) & (world.parents.array >= 0)
+                self._nested = world.version, np.flatnonzero(is_nested).tolist()
+            world.moves.rows.update(self._nested[1])
 
     def check_listeners(self) -> None:
-        """Notice scripts that have gained a contact callback without being added, as on a reload."""
-        listens, heard = self.columns.listens, self.columns.heard
-        if self._listening != (now := listens.raw[: self.world.used]):
+        """Rebuild the entities whose scripts or bricks have begun to listen for contacts."""
+        world, columns = self.world, self.columns
+        if self._listening != (now := columns.listens.raw[: world.used]):
             self._listening = bytearray(now)
-            if (gather(listens.array, self._rows) > gather(heard.array, self._rows)).any():
-                self._version = -1
+            for row in self._simulated(np.flatnonzero(columns.listens.array > columns.heard.array)).tolist():
+                self.physics.changed[world.ids.view[row]] = world.entity_at(row)
 
     def place(self, entity: Entity, x: float, y: float) -> None:
         """Move a body's entity to a point of the world, as physics and not as game code."""
-        world, row = self.world, row_of(entity)
-        self.columns.pose.view[5 * row], self.columns.pose.view[5 * row + 1] = x, y
+        world, row, poses = self.world, row_of(entity), self.columns.pose.view
         if world.parents.view[row] >= 0:
             place_child(entity, x, y)
-            self.columns.pose.array[row, :2] = world.simulated(slice(row, row + 1)).positions[0]
-            return
-        world.xs[row], world.ys[row] = x, y
-        if self._snapshot is not None and not self._has_nested:
-            self._snapshot.note_position(row, x, y)
+        else:
+            world.xs[row], world.ys[row] = x, y
+        poses[5 * row], poses[5 * row + 1] = x, y
+        self.simulation.index.moved.add(entity.id)
+        if world.child_count:
+            world.moves.rows.add(row)
 
     def world_pose(self, entity: Entity) -> tuple[float, ...]:
         """Return x, y, rotation and scale in the world, after mending a transform that cannot be used."""
@@ -133,66 +108,53 @@ class TransformSync:
                 culprit.teleport(*good[:2])
             culprit = culprit.parent
 
-    def _follow_few(self, snapshot: Snapshot) -> bool:
-        """Follow a few bodies that were simply moved. Return False, with nothing done, for anything else."""
-        world, columns, has_attached = self.world, self.columns, len(self._attached)
-        found = None if self._has_nested else snapshot.moved(or_turned=not has_attached)
-        if found is None or len(found) > 2 * few.LIMIT:
-            return False
-        moved, limit = [], _FINELY if has_attached else FARTHEST
-        for index in found.tolist():
-            row = snapshot.start + index
-            if has_attached and world.parents.view[row] >= 0:
-                return False
-            if (role := columns.role.view[row]) and world.kind_numbers.view[row]:
-                x, y, angle = world.xs[row], world.ys[row], world.rotations.view[row]
-                if role <= STATIC or not abs(x) + abs(y) + abs(angle) <= limit:
-                    return False
-                moved.append((row, x, y, angle))
-        poses = columns.pose.view
-        for row, x, y, angle in moved:
+    def _rows_to_compare(self) -> Indices | list[int]:
+        """Take the world's list of moves, and return the rows that it may concern, ascending."""
+        world, roles = self.world, self.columns.role.view
+        listed, span = world.moves.take()
+        if span.stop or len(listed) > _FEW:
+            is_suspect = world.parents.array >= 0 if world.child_count else np.zeros(world.capacity, np.bool_)
+            is_suspect[span] = is_suspect[np.fromiter(listed, np.intp, len(listed))] = True
+            return self._simulated(np.flatnonzero(is_suspect & (self.columns.role.array != 0)))
+        rows: set[int] = set()
+        for entity in filter(None, map(world.handles.get, listed)):
+            is_followed, is_rigid = self._follow_plain_move(entity)
+            if not is_followed:
+                rows.add(row_of(entity))
+            if world.child_count:
+                owners = self.columns.owner.view
+                rows.update(row for row in _rows_below(entity) if not (is_rigid and owners[row] == entity.id))
+        for entity in self.physics.changed.values() if world.child_count else ():
+            if entity.is_alive:
+                rows.update(_rows_below(entity))  # they may have another owner
+        return sorted(row for row in rows if roles[row])
+
+    def _simulated(self, rows: Indices) -> Indices:
+        """Keep the rows of the live entities that the simulation has."""
+        roles, kinds = self.columns.role.array[rows], self.world.kind_numbers.array[rows]
+        return rows.compress(np.logical_and(roles, kinds))
+
+    def _follow_plain_move(self, entity: Entity) -> tuple[bool, bool]:
+        """Follow a movable body that has no parent and has kept its scale.
+
+        Return whether it is such a one, and whether what is attached to it has kept its place on it.
+        """
+        world, row, poses = self.world, row_of(entity), self.columns.pose.view
+        role, scales = self.columns.role.view[row], world.scales.view
+        if role <= STATIC or world.parents.view[row] >= 0:
+            return False, False
+        x, y, angle = world.xs[row], world.ys[row], world.rotations.view[row]
+        is_scaled = scales[2 * row] != poses[5 * row + 3] or scales[2 * row + 1] != poses[5 * row + 4]
+        if is_scaled or not abs(x) + abs(y) + abs(angle) <= FARTHEST:
+            return False, False
+        is_turned = angle != poses[5 * row + 2]
+        if is_turned or x != poses[5 * row] or y != poses[5 * row + 1]:
             poses[5 * row], poses[5 * row + 1], poses[5 * row + 2] = x, y, angle
-            columns.stale.view[row] = self.is_stale = True
-        self.moves += bool(moved)
-        snapshot.note_all()
-        return True
+            self.simulation.index.moved.add(entity.id)
+            self.moves += 1
+        return True, not (is_turned and role == CHARACTER)
 
-    def _restructure(self) -> None:
-        world, columns, changed = self.world, self.columns, self.physics.changed
-        rows = self._live_rows()
-        owners = self._owner_rows(rows)
-        is_heard = columns.listens.array[rows] | columns.listens.array[owners]
-        differs = (world.ids.array[owners] != columns.owner.array[rows]) | (
-            is_heard != columns.heard.array[rows]
-        )
-        for row in rows[differs].tolist():
-            changed[world.ids.view[row]] = world.entity_at(row)
-        if changed:
-            self.physics.changed = {}
-            self.simulation.bodies.rebuild(changed)
-            rows = self._live_rows()
-            owners = self._owner_rows(rows)
-        self._version = world.version
-        self._indices, self._rows = rows, rows_from(rows)
-        self._attached = (owners != rows).nonzero()[0]
-        self._owners = np.searchsorted(rows, owners[self._attached])
-        self._snapshot, self._span, self._has_nested = None, None, False
-        if len(rows):
-            first, last = int(rows[0]), int(rows[-1])
-            above = world.parents.array[rows]
-            self._has_nested = bool((above[owners == rows] >= 0).any())
-            while len(above := above[above >= 0]):
-                first, last = min(first, int(above.min())), max(last, int(above.max()))
-                above = world.parents.array[above]
-            if last - first < 8 * len(rows) + 2048:
-                self._span = slice(first, last + 1)
-
-    def _live_rows(self) -> NDArray[np.intp]:
-        used = self.world.used
-        roles, kinds = self.columns.role.array[:used], self.world.kind_numbers.array[:used]
-        return np.flatnonzero(np.logical_and(roles, kinds))
-
-    def _owner_rows(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    def _owner_rows(self, rows: Indices) -> Indices:
         """Return, for each row, the nearest body at or above it, or else itself."""
         owners = rows.copy()
         if self.world.child_count:
@@ -206,60 +168,55 @@ class TransformSync:
                 seeking, above = seeking[~found], parents[above[~found]]
         return owners
 
-    def _compare(self) -> None:
-        world, columns = self.world, self.columns
-        now = np.empty((len(self._indices), 5))
-        with np.errstate(all="ignore"):
-            now[:, :2], now[:, 2], now[:, 3:] = world.simulated(self._rows)[:3]
-            known = gather(columns.pose.array, self._rows)
-            if len(self._attached):
-                self._relate(now, known)
-        differs = now != known
-        if differs.any():
-            self._follow(now, differs)
-        self._copy_columns()
+    def _poses(self, rows: Indices, owners: Indices) -> NDArray[np.float64]:
+        """Return what the `pose` column should hold: for an attached entity, its place on its body."""
+        now = np.empty((len(rows), 5))
+        now[:, :2], now[:, 2], now[:, 3:] = self.world.simulated(rows_from(rows))[:3]
+        if len(attached := np.flatnonzero(owners != rows)):
+            origins, angles = self.world.simulated(owners[attached])[:2]
+            angles = np.where(self.columns.role.array[owners[attached]] == CHARACTER, 0, angles)
+            apart = now[attached, :2] - origins
+            offsets = (apart[:, 0] + 1j * apart[:, 1]) * np.exp(-1j * np.radians(angles))
+            now[attached, :3] = np.column_stack((offsets.real, offsets.imag, now[attached, 2] - angles))
+        return now
 
-    def _copy_columns(self) -> None:
-        if self._snapshot is not None:
-            self._snapshot.note_all()
-        elif self._span is not None:
-            self._snapshot = Snapshot(self.world, self._span)
-
-    def _relate(self, now: NDArray[np.float64], known: NDArray[np.float64]) -> None:
-        """Turn the poses of attached entities into ones relative to their bodies."""
-        child, owner = now[self._attached], now[self._owners]
-        angle = np.where(self.columns.role.array[self._indices[self._owners]] == CHARACTER, 0, owner[:, 2])
-        offset = (child[:, 0] - owner[:, 0] + 1j * (child[:, 1] - owner[:, 1])) * np.exp(
-            -1j * np.radians(angle)
-        )
-        child[:, 0], child[:, 1], child[:, 2] = offset.real, offset.imag, child[:, 2] - angle
-        before = known[self._attached]
-        now[self._attached] = np.where(np.abs(child - before) <= _ROUNDING, before, child)
-
-    def _follow(self, now: NDArray[np.float64], differs: NDArray[Any]) -> None:
+    def _compare(self, rows: Indices) -> None:
+        """Follow the plain moves among some rows, and have those that have changed in other ways rebuilt."""
         world, columns, bodies = self.world, self.columns, self.simulation.bodies
-        moved = np.flatnonzero(differs.any(axis=1))
-        rows, poses = self._indices[moved], now[moved]
-        roles = columns.role.array[rows]
-        is_bad = np.invert(np.abs(poses).max(axis=1) <= FARTHEST)
-        reshaped: NDArray[Any] = is_bad | (roles <= STATIC) | differs[moved, 3:].any(axis=1)
-        has_stepped = ~np.isnan(columns.stepped.array[rows, 0])
+        at, owners = rows_from(rows), self._owner_rows(rows)
+        with np.errstate(all="ignore"):
+            now, known = self._poses(rows, owners), gather(columns.pose.array, at)
+            differs = now != known
+            if world.child_count:
+                differs &= ~((np.abs(now - known) <= _ROUNDING) & (world.parents.array[at] >= 0)[:, None])
+        is_heard = columns.listens.array[owners] > columns.heard.array[at]
+        is_adopted = world.ids.array[owners] != columns.owner.array[at]
+        if not (differs.any() or is_heard.any() or is_adopted.any()):
+            return
         self.moves += 1
-        if not reshaped.all():
-            columns.pose.array[rows[~reshaped]] = poses[~reshaped]
-            columns.stale.array[rows[~reshaped]] = self.is_stale = True
-        for index in np.flatnonzero(reshaped).tolist():
-            entity = world.entity_at(int(rows[index]))
-            body = bodies.members[entity.id].body
+        roles, is_moved = columns.role.array[at], differs[:, 0] | differs[:, 1] | differs[:, 2]
+        is_bad = ~(np.abs(now) @ np.ones(5) <= FARTHEST)
+        is_changed = is_bad | is_heard | is_adopted | differs[:, 3] | differs[:, 4]
+        is_changed |= is_moved & (roles <= STATIC)
+        is_plain = is_moved & ~is_changed
+        columns.pose.array[rows[is_plain], :3] = now[is_plain, :3]
+        self.simulation.index.moved.update(world.ids.array[rows[is_plain]].tolist())
+        for index in np.flatnonzero(is_changed).tolist():
+            entity, role = world.entity_at(int(rows[index])), roles[index]
             if is_bad[index]:
                 self._mend(entity)
-            elif roles[index] == STATIC and has_stepped[index] and differs[moved[index], :3].any():
+            elif role == STATIC and is_moved[index] and not np.isnan(columns.stepped.array[rows[index], 0]):
                 bodies.movable.add(entity.id)
             self.physics.changed[entity.id] = entity
-            if roles[index] != ATTACHED:
-                self.physics.changed.update({key: member.entity for key, member in body.members.items()})
-        if self.physics.changed:
-            self._restructure()
+            if role != ATTACHED:
+                members = bodies.members[entity.id].body.members
+                self.physics.changed.update({key: member.entity for key, member in members.items()})
+
+
+def _rows_below(entity: Entity) -> Iterator[int]:
+    for child in entity.children:
+        yield row_of(child)
+        yield from _rows_below(child)
 
 
 def place_child(entity: Entity, x: float, y: float, angle: float | None = None) -> None:

@@ -99,7 +99,6 @@ class Motor:
             self.walker.met = []
             self.walker.check_flags()
             return
-        self.simulation.transforms.index()
         if self._catch_up(0.0, 0.0) and ground:
             self.walker.snap(TOUCH)
         self.walker.check_flags()
@@ -164,7 +163,7 @@ class Motor:
         blocks: dict[int, Block] = {}
         walker.blocks, self._triggers = [], []
         has_changed = False
-        for part in self.simulation.bodies.near(bounds, own.mask):
+        for part in self.simulation.index.near(bounds, own.mask):
             if not own.meets(part) or (self.body.connections and self.body.is_joined_to(part.body)):
                 continue
             block = known.get(part.serial)
@@ -254,8 +253,6 @@ class Motor:
         simulation, walker, body = self.simulation, self.walker, self.body
         if (walker.x, walker.y) != body.pose()[:2]:
             simulation.transforms.place(body.entity, walker.x, walker.y)
-            body.native.position = walker.x, walker.y
-            simulation.space.reindex_shapes_for_body(body.native)
         self._ride = None
         if walker.ground:
             entity = walker.ground.block.part.entity
