@@ -2,90 +2,85 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from tickwright.fields.kinds import (
-    Choice,
-    Colour,
-    Flag,
-    Kind,
-    ListOf,
-    Number,
-    OrNone,
-    Reference,
-    Text,
-    read_object,
-    read_value,
-)
+from tickwright.fields.compound import ListOf
+from tickwright.fields.kinds import Choice, Colour, Flag, Kind, Number, Reference, Schema, Text, to_data
+from tickwright.fields.objects import match_keys, object_schema, warn_of_keys
+from tickwright.fields.where import Where
 from tickwright.files.jsonfile import read_json
+from tickwright.files.spelling import fold
 
 MAX_CONFIG_BYTES = 2**20
 
 
-class Field(NamedTuple):
-    """One setting: its name in Python, its key in the file, what it may be, and what it does."""
+class Setting(NamedTuple):
+    """A key of the file, what it may be, and what it does. Its attribute has the same name in snake_case."""
 
-    name: str
     key: str
     kind: Kind
     description: str
 
 
-def _check(target: object, fields: tuple[Field, ...]) -> None:
-    for name, _, kind, _ in fields:
-        where = f"{type(target).__name__}.{name}"
-        object.__setattr__(target, name, read_value(kind, getattr(target, name), where))
+def _table(cls: type) -> dict[str, Setting]:
+    """Return the settings of `Settings` or `View`, by the names of their attributes."""
+    by_key = {fold(each.key): each for each in (VIEW_FIELDS if issubclass(cls, View) else FIELDS)}
+    return {f.name: by_key[fold(f.name)] for f in dataclasses.fields(cls) if fold(f.name) in by_key}
 
 
-def _read(data: Any, fields: tuple[Field, ...], where: str, prefix: str) -> dict[str, Any]:
-    found = read_object(data, [field.key for field in fields], where)
+def _check(target: object) -> None:
+    for name, (_, kind, _) in _table(type(target)).items():
+        object.__setattr__(target, name, kind.read(getattr(target, name), f"{type(target).__name__}.{name}"))
+
+
+def _read(cls: type, data: Any, where: Where) -> dict[str, Any]:
+    keys = tuple(each.key for each in _table(cls).values())
+    found, others = match_keys(data, keys, where)
+    warn_of_keys(others, keys, where)
     values = {}
-    for name, key, kind, _ in fields:
-        if key in found:
-            written, value = found[key]
-            label = prefix + key + ("" if written == key else f" (written {written!r})")
-            values[name] = value if name == "view" else read_value(kind, value, label)
+    for name, (key, kind, _) in _table(cls).items():
+        if written := found.get(key):
+            label = "." * bool(where.subject) + key + ("" if written == key else f" (written {written!r})")
+            values[name] = (
+                data[written] if name == "view" else kind.read(data[written], where.then(label, written))
+            )
     return values
 
 
-def object_schema(fields: tuple[Field, ...], defaults: object) -> dict[str, Any]:
-    """Return the JSON Schema of an object with these fields, as in `object_schema(FIELDS, Settings())`."""
-    values = _write(defaults, fields)
-    properties = {
-        key: kind.schema | {"description": description, "default": values[key]}
-        for _, key, kind, description in fields
+def _write(source: object) -> dict[str, Any]:
+    values = {each.key: getattr(source, name) for name, each in _table(type(source)).items()}
+    return {
+        key: _write(value) if isinstance(value, View) else to_data(value) for key, value in values.items()
     }
-    return {"type": "object", "properties": properties}
 
 
-def _write(source: object, fields: tuple[Field, ...]) -> dict[str, Any]:
-    data: dict[str, Any] = {}
-    for name, key, _, _ in fields:
-        value = getattr(source, name)
-        if isinstance(value, View):
-            value = _write(value, VIEW_FIELDS)
-        data[key] = list(value) if isinstance(value, tuple) else value
-    return data
+def schema_of(defaults: Settings | View) -> Schema:
+    """Return the JSON Schema of `game.json`, or of the view in it."""
+    values, table = _write(defaults), _table(type(defaults)).values()
+    return object_schema(
+        {key: kind.schema | {"description": words, "default": values[key]} for key, kind, words in table}
+    )
 
 
 _SIZE = Number(1, 16384, whole=True)
+_LINE = Text(256, one_line=True)
 _PACKAGE = r"[A-Za-z]\w*(\.[A-Za-z]\w*)*"
 
 VIEW_FIELDS = (
-    Field("width", "width", _SIZE, "The width that the game is designed for, in units."),
-    Field("height", "height", _SIZE, "The height that the game is designed for, in units."),
-    Field(
-        "scale_mode",
+    Setting("width", _SIZE, "The width that the game is designed for, in units."),
+    Setting("height", _SIZE, "The height that the game is designed for, in units."),
+    Setting(
         "scaleMode",
         Choice(("fit", "expand", "crop", "none")),
         "In a window of another shape: fit adds borders, expand shows more, crop shows less, "
         "none does not scale.",
     ),
-    Field("integer_scale", "integerScale", Flag(), "Scale by whole numbers only, for pixel art."),
-    Field("border_color", "borderColor", Colour(), "The colour of the window outside the view."),
+    Setting("integerScale", Flag(), "Scale by whole numbers only, for pixel art."),
+    Setting("borderColor", Colour(as_text=True), "The colour of the window outside the view."),
 )
 
 
@@ -103,108 +98,83 @@ class View:
     border_color: str = "#000000"
 
     def __post_init__(self) -> None:
-        _check(self, VIEW_FIELDS)
+        _check(self)
 
 
-class _OptionalView:
+class _OptionalView(Kind):
     allowed = "a View or None"
 
-    @property
-    def schema(self) -> dict[str, Any]:
-        return object_schema(VIEW_FIELDS, View()) | {"type": ["object", "null"]}
-
-    def read(self, value: Any) -> View | None:
+    def _convert(self, value: Any, where: Where) -> View | None:
         if isinstance(value, Mapping):
-            return View(**_read(value, VIEW_FIELDS, "Settings.view", "Settings.view."))
+            return View(**_read(View, value, where))
         if value is None or isinstance(value, View):
             return value
         raise ValueError
 
+    def _schema(self) -> Schema:
+        return schema_of(View()) | {"type": ["object", "null"]}
+
 
 FIELDS = (
-    Field("fixed_update_rate", "fixedUpdateRate", Number(1, 10000), "Fixed steps in a second of game time."),
-    Field(
-        "max_fixed_steps_per_frame",
+    Setting("fixedUpdateRate", Number(1, 10000), "Fixed steps in a second of game time."),
+    Setting(
         "maxFixedStepsPerFrame",
-        OrNone(Number(1, 10000, whole=True)),
+        Number(1, 10000, whole=True, optional=True),
         "The most fixed steps that one frame runs. The rest are dropped. "
         "Unset, it is 5 at the default rate and speed, and grows with both.",
     ),
-    Field("vsync", "vSync", Flag(), "Run one frame for each refresh of the display."),
-    Field(
-        "max_frames_per_second",
-        "maxFramesPerSecond",
-        Number(1, 10000, or_zero=True),
-        "The frame limit. 0 is no limit.",
-    ),
-    Field("pause_when_inactive", "pauseWhenInactive", Flag(), "Stop time while the window has no focus."),
-    Field("smooth_delta_time", "smoothDeltaTime", Flag(), "With VSync, snap frame times to whole refreshes."),
-    Field(
-        "loop_mode",
-        "loopMode",
-        Choice(("frames", "ticks")),
-        'With "ticks", every frame is exactly one fixed step.',
-    ),
-    Field(
-        "max_skipped_renders",
+    Setting("vSync", Flag(), "Run one frame for each refresh of the display."),
+    Setting("maxFramesPerSecond", Number(1, 10000, or_zero=True), "The frame limit. 0 is no limit."),
+    Setting("pauseWhenInactive", Flag(), "Stop time while the window has no focus."),
+    Setting("smoothDeltaTime", Flag(), "With VSync, snap frame times to whole refreshes."),
+    Setting("loopMode", Choice(("frames", "ticks")), 'With "ticks", every frame is exactly one fixed step.'),
+    Setting(
         "maxSkippedRenders",
         Number(0, 1000, whole=True),
         'In "ticks" mode, how many frames running may go undrawn to catch up.',
     ),
-    Field(
-        "start_scene",
+    Setting(
         "startScene",
         Reference('a function such as "main:build", or the path of a scene file or Tiled map'),
         'A function ("module:name"), a scene file or a Tiled map.',
     ),
-    Field(
-        "overlays",
+    Setting(
         "overlays",
         ListOf(Reference('a class such as "hud:Hud"', "[^:]+:[^:]+"), 64),
         'The overlay classes ("module:Class"), from bottom to top.',
     ),
-    Field(
-        "plugins",
+    Setting(
         "plugins",
         ListOf(Reference('the name that imports a package, such as "tickwright_health"', _PACKAGE), 64),
         'The installed packages whose components and bricks the game\'s files may name, as "package:Class".',
     ),
-    Field(
+    Setting(
         "id",
-        "id",
-        Text(),
+        _LINE,
         "What tells this game from all others, and names the folder of its saves. Never change it. "
         "By default, the title.",
     ),
-    Field("title", "title", Text(), "The window's title. By default, the game folder's name."),
-    Field("window_width", "windowWidth", _SIZE, "The window's width at the start, in logical pixels."),
-    Field("window_height", "windowHeight", _SIZE, "The window's height at the start, in logical pixels."),
-    Field("view", "view", _OptionalView(), "The size that the game is designed for, and its scaling."),
-    Field(
-        "renderer",
+    Setting("title", _LINE, "The window's title. By default, the game folder's name."),
+    Setting("windowWidth", _SIZE, "The window's width at the start, in logical pixels."),
+    Setting("windowHeight", _SIZE, "The window's height at the start, in logical pixels."),
+    Setting("view", _OptionalView(), "The size that the game is designed for, and its scaling."),
+    Setting(
         "renderer",
         Choice(("auto", "gpu", "cpu"), {"vulkan": "gpu", "skia": "cpu"}),
         '"auto" takes the GPU renderer where it works, and the CPU one elsewhere.',
     ),
-    Field(
-        "texture_filter",
+    Setting(
         "textureFilter",
         Choice(("linear", "nearest")),
         'How scaled images are sampled. "nearest" keeps pixel art sharp.',
     ),
-    Field("clear_color", "clearColor", Colour(), "The colour behind everything."),
-    Field(
-        "input_profile",
+    Setting("clearColor", Colour(as_text=True), "The colour behind everything."),
+    Setting(
         "inputProfile",
         Reference('a path such as "config/input.json"'),
         "The file that holds the input actions.",
     ),
-    Field(
-        "show_performance_overlay",
-        "showPerformanceOverlay",
-        Flag(),
-        "Start with the performance overlay shown.",
-    ),
+    Setting("showPerformanceOverlay", Flag(), "Start with the performance overlay shown."),
 )
 
 
@@ -238,7 +208,7 @@ class Settings:
     show_performance_overlay: bool = False
 
     def __post_init__(self) -> None:
-        _check(self, FIELDS)
+        _check(self)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Settings:
@@ -251,10 +221,10 @@ class Settings:
     @classmethod
     def from_data(cls, data: Any, source: str = "settings", *, title: str = "Tickwright") -> Settings:
         """Read what a `game.json` holds. `source` names it in messages; `title` is used if it has none."""
-        values = _read(data, FIELDS, source, f"{source}: ")
+        values = _read(cls, data, Where(source))
         values["title"] = values.get("title") or title
         if values.get("view") is not None:
-            view = _read(values["view"], VIEW_FIELDS, f"{source}: view", f"{source}: view.")
+            view = _read(View, values["view"], Where(source).at("view"))
             width = values.get("window_width", cls.window_width)
             height = values.get("window_height", cls.window_height)
             # A size that is left out follows the window's shape.
@@ -266,4 +236,4 @@ class Settings:
 
     def to_data(self) -> dict[str, Any]:
         """Return the settings as a `game.json` holds them. `from_data` gives them back."""
-        return _write(self, FIELDS)
+        return _write(self)

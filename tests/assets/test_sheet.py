@@ -99,7 +99,7 @@ def test_without_tags_all_frames_are_the_default_animation(game):
         ({"a": 1}, "is not .*a sprite sheet"),
         ({"frames": []}, "1 to 16,384 frames"),
         (sheet_data([100] * 5), "frame 4: .* inside the 16x4 image"),
-        (sheet_data([0], []), "'duration' of frame 0 must be a number from 1"),
+        (sheet_data([0], []), "frame 0: 'duration' is 0, but must be a number from 1"),
         (sheet_data(image="her0.png"), "needs art/her0.png: there is no such file. Did you mean"),
         (
             sheet_data(tags=[{"name": "a", "from": 0, "to": 4}]),

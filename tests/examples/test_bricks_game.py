@@ -2,11 +2,11 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+from support.scene_files import problems_in
 
 import tickwright as tw
 from tickwright.files.jsonfile import read_json
 from tickwright.logic import Bricks
-from tickwright.scene_files.plan import check_scene
 from tickwright.scene_files.reader import read_scene
 from tickwright.scene_files.schema import scene_schema
 from tickwright.scene_files.writer import dump_scene
@@ -90,6 +90,6 @@ def test_it_has_no_code_and_its_files_are_clean_and_as_the_editor_saves_them(gam
     assert len(files) == 5
     for file in files:
         document = read_scene(file)
-        assert check_scene(document, game._runtime.folder) == []
+        assert problems_in(document, game) == []
         assert dump_scene(document) == file.read_text(encoding="utf-8")
         validator.validate(read_json(file))

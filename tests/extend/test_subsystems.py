@@ -4,7 +4,7 @@ import pytest
 
 import tickwright as tw
 from tickwright.extend import Subsystem
-from tickwright.logic.catalogue import describe
+from tickwright.world.catalogue import describe
 
 
 class Diary(Subsystem):
@@ -130,7 +130,7 @@ def test_a_subclass_inherits_a_declaration_and_adds_to_it():
 
     info = describe(Child)
     assert (info.icon, info.group, info.is_single) == ("flag", "Boats", True)
-    assert (info.fields[0].type.asset, info.fields[1].type.options[0].asset) == ("image", "sound")
+    assert (info.fields[0].type.asset, info.fields[1].type.item.asset) == ("image", "sound")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ import jsonschema
 import pytest
 
 from tickwright.core.errors import ConfigError
-from tickwright.settings import FIELDS, VIEW_FIELDS, Settings, View, object_schema
+from tickwright.files.spelling import fold
+from tickwright.settings import FIELDS, VIEW_FIELDS, Settings, View, schema_of
 
 DEFAULTS = {
     "fixedUpdateRate": 60,
@@ -47,8 +48,12 @@ def test_defaults(load):
 
 
 def test_the_tables_cover_every_field():
-    assert [field.name for field in FIELDS] == [field.name for field in dataclasses.fields(Settings)]
-    assert [field.name for field in VIEW_FIELDS] == [field.name for field in dataclasses.fields(View)]
+    assert [fold(field.key) for field in FIELDS] == [
+        fold(field.name) for field in dataclasses.fields(Settings)
+    ]
+    assert [fold(field.key) for field in VIEW_FIELDS] == [
+        fold(field.name) for field in dataclasses.fields(View)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -108,7 +113,7 @@ def test_a_rate_that_cannot_be_meant_is_refused(load, value):
         ('{startScene: ""}', "main:build"),
         (r'{startScene: "scenes\title.json"}', "startScene"),
         ("{view: {width: 0}}", r"view\.width is 0"),
-        ("{view: [320, 180]}", "view must be an object"),
+        ("{view: [320, 180]}", r"view is \[320, 180\], but must be an object"),
         ("{window_width: 99999}", r"windowWidth \(written 'window_width'\)"),
         ("{vSync: true, vsync: false}", "both 'vSync' and 'vsync'"),
         ("[]", "must be an object"),
@@ -143,6 +148,6 @@ def test_settings_survive_plain_data_and_fit_their_schema():
     settings = Settings(view=View(320, 180, integer_scale=True), overlays=["a:B"], max_frames_per_second=30)
     data = json.loads(json.dumps(settings.to_data()))
     assert Settings.from_data(data) == settings
-    validator = jsonschema.Draft202012Validator(object_schema(FIELDS, Settings()))
+    validator = jsonschema.Draft202012Validator(schema_of(Settings()))
     assert validator.is_valid(data) and validator.is_valid(DEFAULTS)
     assert not validator.is_valid(data | {"view": {"width": 0}})

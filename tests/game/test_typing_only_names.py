@@ -11,7 +11,8 @@ from support.game_folders import write_folder
 from support.tiled import objects, properties, thing, write_map
 
 import tickwright as tw
-from tickwright.scene_files.types import game_types
+from tickwright.fields.kinds import EntityLink, Number
+from tickwright.scene_files.types import find_type
 
 HEADS = ["from __future__ import annotations", *([""] if sys.version_info >= (3, 14) else [])]
 SCRIPTS = """
@@ -75,9 +76,7 @@ def test_they_load_with_their_values(folder, file, caplog):
 
 def test_the_editor_is_told_their_fields(folder):
     with tw.Game.load(folder) as game:
-        found, failed = game_types(game._runtime.folder)
-    assert not failed
-    assert list(found) == [f"things:{name}" for name in CLASSES]
-    for info in found.values():
-        assert [info.field(name).type.kind for name in ("speed", "home")] == ["number", "entity"]
+        found = [find_type(f"things:{name}", game._runtime.folder) for name in CLASSES]
+    for info in found:
+        assert [type(info.field(name).type) for name in ("speed", "home")] == [Number, EntityLink]
         assert info.field("made") is None

@@ -57,7 +57,7 @@ def test_a_text_editor_may_have_saved_it_otherwise(game, tmp_path, declared, sav
 @pytest.mark.parametrize("declared", ["Shift_JIS", "klingon", "rot13"])
 def test_an_encoding_that_cannot_be_read_is_named_as_the_cause(game, tmp_path, declared):
     with pytest.raises(
-        tw.AssetError, match=r"level\.tmx: line 3: .* encoding that it declares .* Save it as UTF-8"
+        tw.AssetError, match=r"level\.tmx, line 3: .* encoding that it declares .* Save it as UTF-8"
     ):
         game.scene.load_map(write(tmp_path, "洞窟", declared, "shift_jis", before="\n\n"))
 

@@ -112,9 +112,9 @@ def test_a_script_with_its_own_constructor(load):
     [
         ("Guard", {"lives": 1.5}, "property 'lives', for Guard.lives: 1.5 is not a whole number"),
         ("Guard", {"walk_speed": "fast"}, "'fast' is not a number"),
-        ("Guard", {"walk_speed": True}, "True is not a number"),
+        ("Guard", {"walk_speed": True}, "true is not a number"),
         ("Guard", {"awake": "maybe"}, "'maybe' is not true or false"),
-        ("Guard", {"mood": "sad"}, "'sad' is not one of CALM, VERY_ANGRY"),
+        ("Guard", {"mood": "sad"}, "'sad' is not one of 'CALM', 'VERY_ANGRY'"),
         ("Guard", {"aim": "1"}, "'1' is not a point"),
         ("Guard", {"stats": {"hp": "x"}}, "for Stats.hp: 'x' is not a whole number"),
         ("Guard", {"boss": ("object", 77)}, "the map has no object 77"),

@@ -29,7 +29,7 @@ def test_the_command_saves_the_whole_map(path, capsys):
 
 def test_a_bad_map_leaves_no_picture(path):
     path.write_text(path.read_text()[:200])
-    with pytest.raises(tw.AssetError, match=r"level\.tmx: line \d+: the XML is cut short"):
+    with pytest.raises(tw.AssetError, match=r"level\.tmx, line \d+: the XML is cut short"):
         view(path, screenshot=path.parent / "map.png")
     assert not (path.parent / "map.png").exists()
 

@@ -100,7 +100,7 @@ def test_a_file_typed_by_hand_is_understood_and_its_comments_survive():
     )
     first = EntityData("2", "a", (1, 2), 0, (2, 2), 3, (ComponentData("Sprite"),))
     assert document.entities == (first, EntityData("1"), EntityData("3"))
-    assert "used twice" in document.notices[0]
+    assert "used twice" in document.notices[0].message
     assert json.loads(dump_scene(document))["_comments"] == ["level one", "copied"]
     assert parse_scene("") == SceneDocument()
 
@@ -119,7 +119,7 @@ def test_a_file_typed_by_hand_is_understood_and_its_comments_survive():
             "entity 'a': position is .1., but must be two numbers",
         ),
         ('{"entities": [{"rotation": NaN}]}', "finite"),
-        ('{"entities": [{"skipped_ticks": -1}]}', "from 0 up"),
+        ('{"entities": [{"skipped_ticks": -1}]}', "from 0 to"),
         ('{"entities": [{"id": "a/b"}]}', "cannot contain"),
         ('{"entities": [{"components": [{}]}]}', 'needs a "type"'),
         ('{"entities": [{"name": "a", "Name": "b"}]}', "twice"),

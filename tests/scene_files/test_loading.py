@@ -4,15 +4,15 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+from support.scene_files import problems_in
 
 import tickwright as tw
+from tickwright.fields.annotations import kind_of
+from tickwright.fields.kinds import Kind, to_data
 from tickwright.logic import Bricks, Rule, actuators, controllers, sensors
-from tickwright.logic.values import to_data
-from tickwright.scene_files.plan import Plan, check_scene
 from tickwright.scene_files.reader import read_scene, scene_from_data
 from tickwright.scene_files.schema import scene_schema
-from tickwright.scene_files.spawn import spawn_plan
-from tickwright.scene_files.types import ROLES, engine_types, find_type, game_types
+from tickwright.scene_files.types import ROLES, engine_types, find_type
 from tickwright.scene_files.writer import dump_scene
 from tickwright.testing import Driver
 
@@ -224,8 +224,6 @@ def test_a_script_that_cannot_be_imported_is_its_own_error(game):
     (game.folder / "scripts" / "broken.py").write_text("class (")
     with pytest.raises(SyntaxError):
         load(game, {"components": ["broken:Thing"]})
-    found, failed = game_types(game._runtime.folder)
-    assert (list(found), list(failed)) == (["actors:Player", "actors:Own", "actors:Data"], ["broken"])
 
 
 def test_scripts_with_their_own_init_or_a_field_named_type(game):
@@ -247,31 +245,26 @@ def test_a_changed_prefab_and_reloaded_code_are_used_by_the_next_spawn(game):
     assert game.scene.spawn_prefab("house.json").name == "tent"
 
 
-def test_checking_and_previewing_list_every_problem_and_run_no_game_code(game):
+def test_checking_lists_every_problem_and_runs_no_game_code(game):
     (game.folder / "scripts" / "loud.py").write_text("raise SystemExit")
     parts = ["loud:Thing", {"type": "Text", "size": "x"}, {"type": "Sprite", "image": "no.png"}, "Light"]
     document = scene_from_data(
         {"entities": [{"id": "a", "components": parts}, {"id": "b", "prefab": "no.json"}]}
     )
-    problems = check_scene(document, game._runtime.folder, imports=False)
+    problems = problems_in(document, game, imports=False)
     assert [(problem.entity, problem.is_error) for problem in problems] == [("b", True), ("a", True)]
-    failures = []
-    entities = spawn_plan(
-        game.scene, Plan(document, "x", game._runtime.folder, read_scene, imports=False), failures
-    )
-    assert ([type(part) for part in entities["a"].components], len(failures)) == ([tw.Light], 1)
 
 
 def test_the_catalogue_describes_fields_from_annotations(game):
     fields = find_type("actors:Player", game._runtime.folder).fields
-    assert [(field.name, field.type.kind, field.default) for field in fields] == [
-        ("speed", "number", 240),
-        ("mood", "choice", "SHY"),
-        ("home", "entity", None),
-        ("bag", "list", ()),
-        ("tint", "color", "#ff0000"),
-        ("sprite", "unsupported", None),
-        ("type", "text", "hero"),
+    assert [(field.name, type(field.type).__name__, field.default) for field in fields] == [
+        ("speed", "Number", 240),
+        ("mood", "Choice", "SHY"),
+        ("home", "EntityLink", None),
+        ("bag", "ListOf", ()),
+        ("tint", "Colour", "#ff0000"),
+        ("sprite", "Kind", None),
+        ("type", "Text", "hero"),
     ]
     assert engine_types()["RigidBody"].field("kind").type.choices[:2] == ("dynamic", "kinematic")
 
@@ -281,7 +274,7 @@ def test_every_engine_field_can_be_written_in_a_file_and_its_default_read_back()
         for info in family.values():
             assert info.summary
             for field in info.fields:
-                assert field.type.kind != "unsupported", f"{info.name}.{field.name}"
+                assert type(field.type) is not Kind, f"{info.name}.{field.name}"
                 if not field.required:
                     once = to_data(field.type.read(field.default, info.name))
                     assert to_data(field.type.read(once, info.name)) == once
@@ -297,7 +290,7 @@ def test_the_python_form_of_a_rule_and_its_data_are_the_same_rule():
     )
     data = json.loads(json.dumps(to_data(rule)))
     assert data["sensors"][1] == {"type": "Property", "property": "a", "value": 1}
-    assert Rule._from_data(data, "rule", []) == rule
+    assert kind_of(Rule).read(data, "rule") == rule
     schema = {"$ref": "#/$defs/rule", "$defs": scene_schema()["$defs"]}
     jsonschema.validate(data, schema)
     data["sensors"][0]["tap"] = 3

@@ -6,10 +6,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from support.scene_files import problems_in
 
 import tickwright as tw
 from tickwright.logic import Bricks
-from tickwright.scene_files.plan import check_scene
 from tickwright.scene_files.reader import read_scene
 from tickwright.scene_files.writer import dump_scene
 
@@ -53,7 +53,7 @@ def test_a_scene_or_prefab_gives_all_that_it_lists_and_saves_as_it_was(games, na
     stored = json.loads((games / name).read_text(encoding="utf-8"))
     document = read_scene(games / name)
     with tw.Game.load(games / game_name) as game:
-        assert check_scene(document, game._runtime.folder) == []
+        assert problems_in(document, game) == []
         entities = game.scenes.add("stored", path).query()
         for entity, (called, parts) in zip(entities, written(game.folder, stored["entities"]), strict=True):
             assert entity.name == called

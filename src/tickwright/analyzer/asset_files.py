@@ -131,5 +131,5 @@ class AssetFiles:
             about = [root.get("meta")] if root.get("frames") else root.items("textures")
             for each in about:
                 if each and (each.key or each.get("frames")):
-                    place = opened.place((each.get("image") or each).offset)
+                    place = opened.place(each.get("image") or each)
                     self.find(image_path(file, each.text("image")), place, file.parent)

@@ -7,9 +7,10 @@ from functools import partial
 
 from tickwright.analyzer.animations import Animations
 from tickwright.analyzer.bricks import Holder, Parts
-from tickwright.analyzer.json_places import JsonFile, Node
+from tickwright.analyzer.json_places import JsonFile
 from tickwright.analyzer.report import Place
-from tickwright.fields.kinds import fold
+from tickwright.files.json_tree import Node
+from tickwright.files.spelling import fold
 from tickwright.logic.brick import Brick
 from tickwright.logic.rule import Rule
 from tickwright.scene_files.model import SceneDocument
@@ -34,7 +35,7 @@ def holders_in(
         if animator := values.get("Animator"):
             parts.sheets.add(animator["sheet"])
             if found := _given(entity, "animation", animator.get("animation")):
-                animations.want(found.data, [animator["sheet"]], opened.place(found.offset), at_once=True)
+                animations.want(found.string, [animator["sheet"]], opened.place(found), at_once=True)
         rules = values.get("Bricks", {}).get("rules", ())
         lists = (each.items("rules") for each in entity.items("components") if id == node.data.id)
         listed = next(filter(None, lists), [])
@@ -47,21 +48,16 @@ def _place_of(
 ) -> Place:
     if not listed:  # an instance has changed its prefab's rules
         found = _given(entity, key, type(brick).__name__ if key == "type" else getattr(brick, key))
-        return opened.place((found or entity).offset)
+        return opened.place(found or entity)
     rule, node = rules[number], listed[number]
     bricks = (*rule.sensors, *rule.actuators)
     pairs = zip(bricks, (*node.items("sensors"), *node.items("actuators")), strict=False)
     node = next((each for one, each in pairs if one is brick), node.get("controller") or node)
-    return opened.place((node.get(key) or node).offset)
+    return opened.place(node.get(key) or node)
 
 
 def _given(entity: Node, key: str, value: object) -> Node | None:
     """Return where an entity's own text, without its children, gives a field a value."""
-    below = (
-        each for part in ("components", "overrides") for item in entity.items(part) for each in item.walk()
-    )
-    return (
-        next((each for each in below if each.data == value and fold(each.key) == key), None)
-        if value
-        else None
-    )
+    parts = (*entity.items("components"), *entity.items("overrides")) if value else ()
+    below = (each for part in parts for each in part.walk())
+    return next((each for each in below if each.string == value and fold(each.key) == key), None)

@@ -24,7 +24,7 @@ from tickwright.analyzer.reach import Reach
 from tickwright.analyzer.references import References
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.rules import Rules
-from tickwright.analyzer.scene_files import SceneFiles
+from tickwright.analyzer.scene_files import SceneCheck
 from tickwright.analyzer.setters import Setters
 from tickwright.analyzer.written_paths import find_written_paths
 from tickwright.core.errors import ConfigError
@@ -80,7 +80,7 @@ class _Check:
         self._entries = Entries(inference, reach, report)
         self._references = References(inference, reach, report, plugins)
         self._assets = AssetFiles(report)
-        self._scenes = SceneFiles(report, self._assets, self._references, self._mentions, self._animations)
+        self._scenes = SceneCheck(report, self._assets, self._references, self._mentions, self._animations)
 
     def run(self) -> None:
         folder, config = self._report.folder, self._config

@@ -11,12 +11,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tickwright.analyzer.json_places import JsonFile, Node, open_json, without_file
+from tickwright.analyzer.json_places import JsonFile, open_json
 from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError
 from tickwright.core.faults import logger
-from tickwright.fields.kinds import fold
+from tickwright.files.mistakes import Mistake, mistake_in
 from tickwright.files.paths import locate
+from tickwright.files.spelling import fold
 from tickwright.folder.game_folder import SETTINGS_FILE, read_input_profile, read_settings
 from tickwright.input.profile import InputProfile
 from tickwright.settings import MAX_CONFIG_BYTES, Settings
@@ -35,21 +36,21 @@ class Config:
 
 
 @contextlib.contextmanager
-def complaints() -> Iterator[list[str]]:
+def complaints() -> Iterator[list[Mistake]]:
     """Collect the warnings that this thread logs, in place of showing them, and a `ConfigError`."""
-    said: list[str] = []
+    said: list[Mistake] = []
     thread = threading.get_ident()
 
     def keep(record: logging.LogRecord) -> bool:
         if record.thread == thread:
-            said.append(record.getMessage())
+            said.append(getattr(record, "mistake", None) or Mistake("", record.getMessage(), ""))
         return record.thread != thread
 
     logger.addFilter(keep)
     try:
         yield said
     except ConfigError as error:
-        said.append(str(error))
+        said.append(mistake_in(error))
     finally:
         logger.removeFilter(keep)
 
@@ -63,19 +64,19 @@ def check_config(report: Report) -> Config:
     elif (opened := open_json(file, "TW501", report, MAX_CONFIG_BYTES)) is None:
         return Config(None, actions=None)
     else:
-        good = _check_parts(opened, Settings.from_data, ("view",), "TW501", report)
+        good = _check_parts(opened, Settings.from_data, "view", "TW501", report)
         if node := opened.root.get("startScene"):
             given = good.get(node.key)
-            config.start_scene = (given.start_scene, opened.place(node.offset)) if given else None
+            config.start_scene = (given.start_scene, opened.place(node)) if given else None
         for key, listed in (("overlays", config.overlays), ("plugins", config.plugins)):
             if (node := opened.root.get(key)) and node.key in good:
-                places = [opened.place(item.offset) for item in opened.root.items(key)]
+                places = [opened.place(item) for item in opened.root.items(key)]
                 listed += zip(getattr(good[node.key], key), places, strict=False)
         if node := opened.root.get("inputProfile"):
             if node.key not in good:
                 config.actions = None
                 return config
-            profile, named_at = good[node.key].input_profile, opened.place(node.offset)
+            profile, named_at = good[node.key].input_profile, opened.place(node)
     config.actions = _check_profile(profile, named_at, report)
     return config
 
@@ -93,10 +94,10 @@ def _check_profile(name: str, named_at: Place, report: Report) -> dict[str, str]
     opened = open_json(file, "TW502", report, MAX_CONFIG_BYTES)
     if opened is None:
         return None
-    _check_parts(opened, InputProfile.from_data, ("actions",), "TW502", report)
+    _check_parts(opened, InputProfile.from_data, "actions", "TW502", report)
     written = opened.root.get("actions")
-    if written is None or not isinstance(written.data, dict):
-        return None if opened.data else {}
+    if written is None or not written.is_object:
+        return None if opened.root.data else {}
     kinds: dict[str, str] = {}
     for action in written.children:
         with complaints():
@@ -110,35 +111,31 @@ def _check_profile(name: str, named_at: Place, report: Report) -> dict[str, str]
 def _report_misplaced(read: Callable[[], object], code: str, report: Report) -> bool:
     with complaints() as said:
         read()
-    for message in said:
-        path, _, rest = message.partition(" is not read.")
-        report.add(Place(Path(path)), code, f"This file is not read.{rest}")
+    for mistake in said:
+        report.add(Place(Path(mistake.file)), code, f"This file{mistake.detail}")
     return bool(said)
 
 
 def _check_parts(
-    opened: JsonFile, read: Callable[[Any, str], Any], nested: tuple[str, ...], code: str, report: Report
+    opened: JsonFile, read: Callable[[Any, str], Any], nested: str, code: str, report: Report
 ) -> dict[str, Any]:
     """Read each key alone, so that one mistake does not hide the next. Returns what the good ones gave."""
-    heard: set[str] = set()
     good: dict[str, Any] = {}
 
-    def attempt(data: Any, within: Node | None) -> Any:
+    def attempt(data: Any) -> Any:
         result = None
         with complaints() as said:
             result = read(data, str(opened.file))
-        for message in (without_file(each, opened.file) for each in said):
-            if message not in heard and "more unknown keys" not in message:
-                heard.add(message)
-                report.add(opened.place_of(message, within), code, message, subject=message)
+        for mistake in said:
+            place = opened.place(opened.root.follow(mistake.path), of_key=True)
+            report.add(place, code, mistake.cause, subject=str(mistake.path))
         return result
 
-    for node in opened.root.children if isinstance(opened.data, dict) else ():
-        alone = Node({}, node.key_offset, children=[node])
-        if fold(node.key) in nested and isinstance(node.data, dict):
-            for inner in node.children:
-                attempt({node.key: {inner.key: inner.data}}, alone)
-        if (result := attempt({node.key: node.data}, alone)) is not None:
-            good[node.key] = result
-    attempt(opened.data, None)
+    data = opened.root.data
+    for key, value in data.items() if isinstance(data, dict) else ():
+        for inner in value.items() if fold(key) == nested and isinstance(value, dict) else ():
+            attempt({key: dict([inner])})
+        if (result := attempt({key: value})) is not None:
+            good[key] = result
+    attempt(data)
     return good

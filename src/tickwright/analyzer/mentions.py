@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import dataclasses
 import unicodedata
 from typing import Literal, TypeAlias
 
@@ -18,7 +19,7 @@ from tickwright.analyzer.visit import argument
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.fields.declared import parameters_of
 from tickwright.input.binding import parse_key
-from tickwright.settings import FIELDS, Settings
+from tickwright.settings import Settings
 from tickwright.world.declaration import traits_of
 
 Kind: TypeAlias = Literal["asset", "scene", "prefab", "controller"]
@@ -128,7 +129,7 @@ class Mentions:
         ]
 
     def _settings(self, call: ast.Call, at: Activation) -> None:
-        known = [field.name for field in FIELDS]
+        known = [field.name for field in dataclasses.fields(Settings)]
         for given in call.keywords:
             with complaints() as said:
                 if given.arg and given.arg not in known:
@@ -136,8 +137,8 @@ class Mentions:
                 match given.value:
                     case ast.Constant() | ast.UnaryOp(ast.USub(), ast.Constant(int() | float())) if given.arg:
                         Settings(**{given.arg: ast.literal_eval(given.value)})
-            for message in said:
-                self._report.add(at.scope.module.source.place(given.value), "TW501", message)
+            for mistake in said:
+                self._report.add(at.scope.module.source.place(given.value), "TW501", mistake.cause)
 
     def check_actions(self, kinds: dict[str, str]) -> None:
         """Report the actions that neither the input profile nor a call of `define` gives."""

@@ -13,6 +13,7 @@ from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.scopes import Binding, ModuleCode
 from tickwright.analyzer.source import MAX_SOURCE_BYTES, read_source
 from tickwright.core.errors import ConfigError
+from tickwright.files.mistakes import mistake_in
 from tickwright.folder.modules import ROOTS, GameModules
 
 _NOT_THE_GAME = frozenset({"tests", "test", "tools", "build", "dist", "venv", "node_modules", "__pycache__"})
@@ -134,6 +135,5 @@ class Project:
         try:
             GameModules(self._report.folder).scan()
         except ConfigError as error:
-            text = str(error).removeprefix(f"{self._report.folder}{os.sep}")
-            name = text.partition(": ")[0].partition(" and ")[0]
-            self._report.add(Place(self._report.folder / name), "TW001", text.removeprefix(f"{name}: "))
+            mistake = mistake_in(error)
+            self._report.add(Place(Path(mistake.file)), "TW001", mistake.cause)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -10,42 +9,37 @@ from tickwright.analyzer.animations import Animations
 from tickwright.analyzer.asset_files import AssetFiles
 from tickwright.analyzer.bricks import Holder
 from tickwright.analyzer.bricks_in_files import holders_in
-from tickwright.analyzer.json_places import JsonFile, Node, open_json, without_file
+from tickwright.analyzer.json_places import JsonFile, open_json
 from tickwright.analyzer.library import COMPONENT, SCRIPT, SYSTEM
 from tickwright.analyzer.mentions import Kind, Mentions, kind_of
 from tickwright.analyzer.references import References
 from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError, suggest
-from tickwright.fields.kinds import fold
-from tickwright.files.jsonfile import is_comment_key
+from tickwright.fields.kinds import FilePath
+from tickwright.files.json_tree import Node
+from tickwright.files.mistakes import mistake_in
 from tickwright.files.paths import locate
+from tickwright.files.spelling import fold, is_comment_key
 from tickwright.scene_files.model import MAX_DEPTH, SceneDocument
-from tickwright.scene_files.plan import Plan, Problem
+from tickwright.scene_files.plan import Plan
 from tickwright.scene_files.prefabs import root_of
+from tickwright.scene_files.problem import Problem
 from tickwright.scene_files.reader import MAX_BYTES, read_scene, scene_from_data
-from tickwright.scene_files.types import Role, engine_type
+from tickwright.scene_files.rule_changes import CHANGES
+from tickwright.scene_files.types import SCENE_FIELDS, Role, engine_type
 from tickwright.world.declaration import traits_of
 
-_ENTITY = re.compile(r"entity (['\"])(.*?)\1:? ?")
 _BASES: dict[Role, tuple[str, ...]] = {"component": (SCRIPT, COMPONENT), "system": (SYSTEM,)}
 _BRICKS: dict[str, Role] = {"sensors": "sensor", "controller": "controller", "actuators": "actuator"}
 
 
-class _Entities:
-    """Finds a file's entities by what messages call them."""
-
-    def __init__(self, root: Node) -> None:
-        self.all = list(self._below(root.items("entities")))
-        self.by_id: dict[str, Node] = {}
-        self.by_label = {each.text(key)[:60]: each for each in reversed(self.all) for key in ("id", "name")}
-
-    def _below(self, nodes: list[Node]) -> Iterator[Node]:
-        for node in nodes:
-            yield node
-            yield from self._below(node.items("children"))
+def _entities_in(nodes: list[Node]) -> Iterator[Node]:
+    for node in nodes:
+        yield node
+        yield from _entities_in(node.items("children"))
 
 
-class SceneFiles:
+class SceneCheck:
     """The engine's own reader and `Plan` judge each file. They import nothing of the game."""
 
     def __init__(
@@ -62,7 +56,7 @@ class SceneFiles:
         self._mentions = mentions
         self._animations = animations
         self._documents: dict[Path, SceneDocument | None] = {}
-        self._said: dict[str, set[Path]] = {}
+        self._said: dict[object, set[Path]] = {}
         self.holders: list[Holder] = []
 
     @property
@@ -74,24 +68,25 @@ class SceneFiles:
         if file in self._documents:
             return self._documents[file]
         opened = open_json(file, "TW503", self._report, MAX_BYTES, 2 * MAX_DEPTH + 24)
-        if opened and if_a_scene and not self._holds_entities(opened.root):
+        if opened and if_a_scene and not opened.root.get("entities"):
             return None
         self._documents[file] = None
         if opened is None:
             return None
-        entities = _Entities(opened.root)
         try:
-            document = self._documents[file] = scene_from_data(opened.data, str(file))
+            document = self._documents[file] = scene_from_data(opened.root.data, str(file))
         except ConfigError as error:
-            self._complain(opened, Problem(str(error), is_error=True), entities)
+            self._complain(opened, Problem(mistake_in(error, str(file)), is_error=True), opened.root)
             return None
-        self._names(opened, entities.all)
-        entities.by_id = {data.id: node for data, node in zip(document.walk(), entities.all, strict=False)}
+        entities = list(_entities_in(opened.root.items("entities")))
+        self._names(opened, entities)
+        by_id = {data.id: node for data, node in zip(document.walk(), entities, strict=False)}
         plugins = self._references.plugins.working
         plan = Plan(document, str(file), None, self._read_prefab, imports=False, plugins=plugins)
         for problem in plan.problems:
-            self._complain(opened, problem, entities)
-        self.holders += holders_in(opened, document, plan, entities.by_id, self._animations)
+            if not problem.is_in_prefab:  # that is told at the path, or in the prefab
+                self._complain(opened, problem, by_id.get(problem.entity or "", opened.root))
+        self.holders += holders_in(opened, document, plan, by_id, self._animations)
         return document
 
     def check_prefab(self, path: str, place: Place) -> None:
@@ -101,9 +96,6 @@ class SceneFiles:
                 root_of(document, path)
             except ConfigError as error:
                 self._report.add(place, "TW503", str(error), breaks=True)
-
-    def _holds_entities(self, root: Node) -> bool:
-        return any(fold(child.key) == "entities" for child in root.children)
 
     def _read_prefab(self, path: str) -> SceneDocument:
         """A prefab's own mistakes are reported in its own file, before those of what uses it."""
@@ -118,28 +110,24 @@ class SceneFiles:
         self.check(file)
         return document
 
-    def _complain(self, opened: JsonFile, problem: Problem, entities: _Entities) -> None:
-        message = without_file(problem.message, opened.file)
-        named = _ENTITY.match(message)
-        rest = message[named.end() :] if named else message
-        entity = entities.by_id.get(problem.entity or "") or (
-            entities.by_label.get(named[2]) if named else None
-        )
-        if (
-            rest.startswith("its prefab cannot be used")
-            and "contain each other" not in rest
-            and "limit of" not in rest
-        ):
-            return  # told at the path, or in the prefab
-        told_in = self._said.setdefault(rest, set())
+    def _complain(self, opened: JsonFile, problem: Problem, start: Node) -> None:
+        """Report a problem whose path begins at `start`. An instance does not repeat what its prefab has."""
+        mistake = problem.mistake
+        told_in = self._said.setdefault((mistake.path[-1:], mistake.detail), set())
         told_in.add(opened.file)
-        if not (len(told_in) > 1 and entity and entity.text("prefab")):
-            place = opened.place_of(rest if entity else message, entity)
-            self._report.add(place, "TW503", message, subject=rest, breaks=problem.is_error)
+        if len(told_in) == 1 or not start.text("prefab"):
+            node = start.follow(mistake.path)
+            if "rules" in mistake.path and (
+                changes := node.get(CHANGES)
+            ):  # the path is in the rules that result
+                node = next((each for each in changes.walk() if each.key == mistake.path[-1]), changes)
+            place = opened.place(node, of_key=True)
+            self._report.add(place, "TW503", mistake.cause, mistake.detail, breaks=problem.is_error)
 
     def _names(self, opened: JsonFile, entities: list[Node]) -> None:
-        for key in ("map", "music"):
-            self._mention(opened, opened.root, key, "asset")
+        for field in SCENE_FIELDS:
+            if isinstance(field.type, FilePath):
+                self._mention(opened, opened.root, field.name, kind_of(field.type.asset))
         for system in opened.root.items("systems"):
             self._part(opened, system, "system")
         for entity in entities:
@@ -150,8 +138,8 @@ class SceneFiles:
 
     def _mention(self, opened: JsonFile, holder: Node, key: str, kind: Kind) -> None:
         for node in holder.items(key):
-            if isinstance(node.data, str) and node.data.strip():
-                self._mentions.files.append((kind, node.data.strip(), opened.place(node.offset)))
+            if node.string.strip():
+                self._mentions.files.append((kind, node.string.strip(), opened.place(node)))
 
     def _component(self, opened: JsonFile, component: Node) -> None:
         self._part(opened, component, "component")
@@ -167,13 +155,13 @@ class SceneFiles:
         if name == "python":
             self._mention(opened, brick, "function", "controller")
         elif name == "action" and (action := brick.get("action")) and brick.text("action"):
-            self._mentions.actions.append((action.data, "is_down", opened.place(action.offset)))
+            self._mentions.actions.append((action.string, "is_down", opened.place(action)))
 
     def _part(self, opened: JsonFile, part: Node, role: Role, inherited: str = "") -> str:
         """Check the class and the files that a component, a system or a brick names. Returns its type."""
         named = part.get("type") or part
-        name = named.data.strip() if isinstance(named.data, str) else inherited
-        place, plugins = opened.place(named.offset), self._references.plugins
+        name = named.string.strip() or inherited
+        place, plugins = opened.place(named), self._references.plugins
         assets: Mapping[str, str] = {}
         if ":" not in name:
             if info := engine_type(name, role):
@@ -197,5 +185,5 @@ class SceneFiles:
             if fold(given.key) not in map(fold, known) and not is_comment_key(given.key):
                 message = f"{name} has no field {given.key[:60]!r}, so it is ignored."
                 self._report.add(
-                    opened.place(given.key_offset), "TW503", message + suggest(given.key[:60], known)
+                    opened.place(given, of_key=True), "TW503", message + suggest(given.key[:60], known)
                 )

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-import re
 from pathlib import Path
 from typing import Literal, NamedTuple
 from xml.parsers import expat
 
-from tickwright.analyzer.json_places import Lines
+from tickwright.analyzer.json_places import JsonFile
 from tickwright.analyzer.report import Place, Report
 from tickwright.assets.files import MAX_FILE_BYTES
-from tickwright.core.errors import AssetError, ConfigError
-from tickwright.files.jsonfile import parse_json
+from tickwright.core.errors import AssetError
+from tickwright.files.json_tree import Node
 from tickwright.files.textfile import decode_text, read_bytes
 
 Kind = Literal["file", "class", "value"]
@@ -24,12 +23,13 @@ _IN_XML: dict[str, dict[str, Kind]] = {
     "tile": {"class": "class", "type": "class"},
     "property": {"value": "value"},
 }
-_STRING = r'"(?:[^"\\]|\\.)*+"'
-_IN_JSON = re.compile(
-    r'(?P<properties>"properties"\s*:\s*[\[{](?:[^"\]}]++|"(?:[^"\\]|\\.)*+"|}\s*,\s*(?={))*+)'
-    rf'|"(?:image|source|template)"\s*:\s*(?P<file>{_STRING})|"(?:class|type)"\s*:\s*(?P<class>{_STRING})'
-)
-_VALUE = re.compile(rf'"value"\s*:\s*({_STRING})')
+_IN_JSON: dict[str, Kind] = {
+    "image": "file",
+    "source": "file",
+    "template": "file",
+    "class": "class",
+    "type": "class",
+}
 
 
 class Name(NamedTuple):
@@ -72,17 +72,12 @@ def _in_xml(content: bytes, file: Path, report: Report) -> list[Name]:
 
 def _in_json(text: str, file: Path, report: Report) -> list[Name]:
     report.comments(file, text)
-    lines, names = Lines(file, text), []
-
-    def add(kind: Kind, written: str, offset: int) -> None:
-        with contextlib.suppress(ConfigError):
-            names.append(Name(kind, parse_json(written, ""), lines.place(offset)))
-
-    for match in _IN_JSON.finditer(text):
-        if match.lastgroup == "properties":
-            for value in _VALUE.finditer(text, *match.span()):
-                add("value", value[1], value.start(1))
-        else:
-            kind: Kind = "file" if match["file"] else "class"
-            add(kind, match[kind], match.start(kind))
+    opened, names = JsonFile(file, text), []
+    in_properties: set[Node] = set()
+    for node in opened.root.walk():
+        if node.key == "properties" and node not in in_properties:
+            in_properties.update(node.walk())
+        kind = ("value" if node.key == "value" else None) if node in in_properties else _IN_JSON.get(node.key)
+        if kind and node.string:
+            names.append(Name(kind, node.string, opened.place(node)))
     return names

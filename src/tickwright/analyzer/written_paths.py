@@ -11,7 +11,7 @@ from itertools import accumulate, product
 
 from tickwright.analyzer.harmless import is_optional
 from tickwright.analyzer.inference import Inference
-from tickwright.analyzer.json_places import Lines
+from tickwright.analyzer.json_places import JsonFile
 from tickwright.analyzer.origins import origin
 from tickwright.analyzer.project import files_below
 from tickwright.analyzer.report import Place, Report
@@ -19,7 +19,6 @@ from tickwright.analyzer.scopes import ModuleCode
 from tickwright.analyzer.values import Activation, path_of
 from tickwright.analyzer.visit import argument
 from tickwright.core.errors import ConfigError
-from tickwright.files.jsonfile import is_comment_key
 from tickwright.files.textfile import read_text
 from tickwright.folder.modules import ROOTS
 
@@ -31,9 +30,6 @@ _TAKE_PATHS = frozenset({"open", "os.listdir", "os.scandir", "os.walk", "glob.gl
 _WRITE = frozenset({"write_text", "write_bytes", "touch", "mkdir", "makedirs", "unlink", "remove"})
 _ASK = frozenset({"exists", "is_file", "is_dir", "isfile", "isdir"})
 _MISSING = ("OSError", "IOError", "FileNotFoundError", "ImportError", "ModuleNotFoundError")
-_IN_JSON = re.compile(
-    r'(?:"((?:[^"\\\n]|\\.)*+)"\s*:\s*)?"((?:[^"\\\n]|\\.)*+)"(?!\s*:)|"(?:[^"\\\n]|\\.)*+"'
-)
 _NOT_THE_GAMES_OWN = re.compile(r'"(frames|tilewidth)"\s*:')
 
 
@@ -48,10 +44,9 @@ def find_written_paths(inference: Inference, report: Report) -> None:
             continue
         if not _NOT_THE_GAMES_OWN.search(text):  # sheets and maps also name the artist's files
             report.comments(file, text)
-            lines = Lines(file, text)
-            for match in _IN_JSON.finditer(text):
-                if "." in (match[2] or "") and not is_comment_key(match[1] or "item"):
-                    report.maybe_named.append((glob.escape(match[2]), lines.place(match.start(2) - 1)))
+            opened = JsonFile(file, text)
+            paths = (node for node in opened.root.walk() if "." in node.string)
+            report.maybe_named += [(glob.escape(node.string), opened.place(node)) for node in paths]
 
 
 class _InCode:

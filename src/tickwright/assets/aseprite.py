@@ -11,8 +11,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from tickwright.assets.frame_names import Label, read_label
-from tickwright.assets.sheet_fields import SheetObject, plain
-from tickwright.core.errors import suggest
+from tickwright.assets.sheet_fields import SheetObject
+from tickwright.files.spelling import fold
 
 MAX_SHOWN_FRAMES = 1_000_000
 
@@ -40,7 +40,7 @@ class Timeline(NamedTuple):
 def read_timeline(names: list[str], meta: SheetObject) -> Timeline:
     """Tell the frames and the animations of a sheet whose entries have these names."""
     tags, tag_fields = _read_tags(meta)
-    layers = {layer.text("name", ""): layer for layer in meta.objects("layers", "layer")}
+    layers = {layer.text("name"): layer for layer in meta.objects("layers", "layer")}
     is_aseprite = _is_from_aseprite(meta)
     try:
         cels = [read_label(name, tags, layers, is_aseprite) for name in names]
@@ -71,10 +71,10 @@ def _read_tags(meta: SheetObject) -> tuple[dict[str, range], dict[str, SheetObje
     tag_fields: dict[str, SheetObject] = {}
     room = MAX_SHOWN_FRAMES
     for tag in meta.objects("frameTags", "tag"):
-        name = tag.text("name")
-        tag.place = f"tag {name!r}"
-        first = tag.whole("from", 0, _LAST_FRAME)
-        frames = range(first, tag.whole("to", first, _LAST_FRAME) + 1)
+        name = tag.text("name", None)
+        tag.where = f"tag {name!r}"
+        first = tag.integer("from", None, 0, _LAST_FRAME)
+        frames = range(first, tag.integer("to", None, first, _LAST_FRAME) + 1)
         room -= len(frames) * (_repeat(tag) or 2)
         if room < 0:
             raise tag.source.error(f"its tags, with repeats, show more than {MAX_SHOWN_FRAMES:,} frames")
@@ -84,7 +84,7 @@ def _read_tags(meta: SheetObject) -> tuple[dict[str, range], dict[str, SheetObje
 
 
 def _repeat(tag: SheetObject) -> int:
-    return tag.whole("repeat", 0, 65_535, 0)
+    return tag.integer("repeat", 0, 0, 65_535)
 
 
 def _stacks(cels: list[Label], meta: SheetObject) -> list[list[int]]:
@@ -109,7 +109,7 @@ def _sort_layers(
     """Put each stack in the order of the sprite's layers, in which a cel's z-index moves it up or down."""
     heights = {name: height for height, name in enumerate(layers)}
     moves = {
-        (name, cel.whole("frame", 0, _LAST_FRAME)): cel.whole("zIndex", -(2**15), 2**15, 0)
+        (name, cel.integer("frame", None, 0, _LAST_FRAME)): cel.integer("zIndex", 0, -(2**15), 2**15)
         for name, layer in layers.items()
         for cel in layer.objects("cels", f"layer {name!r}, cel")
     }
@@ -121,7 +121,7 @@ def _sort_layers(
         names = [name for *_, name in sorted((heights[name] + z, z, name) for name, z in move.items())]
         stack[:] = [by_name[name] for name in names]
         for name in names[1:]:
-            if plain(mode := layers[name].text("blendMode", "normal")) != "normal":
+            if fold(mode := layers[name].text("blendMode", "normal")) != "normal":
                 raise layers[name].source.error(
                     f"its layers are split, and {name!r} has the blend mode {mode!r}, which only Aseprite "
                     "can put together. Export it without Split Layers"
@@ -218,13 +218,7 @@ def _frames_tagged(tags: dict[str, range]) -> int:
 
 def _order(tag: SheetObject, frames: list[int], repeat: int) -> list[int]:
     """Return one cycle of a tag, or all of its passes. As in Aseprite, each way of a ping-pong is a pass."""
-    written = tag.text("direction", "forward")
-    direction = plain(written)
-    if direction not in map(plain, _DIRECTIONS):
-        raise tag.source.error(
-            f"{tag.place} has the direction {written!r}, not one of {', '.join(_DIRECTIONS)}."
-            + suggest(written, _DIRECTIONS)
-        )
+    direction = tag.choice("direction", _DIRECTIONS)
     if direction.endswith("reverse"):
         frames.reverse()
     if not direction.startswith("pingpong") or len(frames) == 1:

@@ -13,10 +13,10 @@ from tickwright.assets.aseprite import Timeline, read_timeline
 from tickwright.assets.image import MAX_IMAGE_SIDE, Image
 from tickwright.assets.loader import Loader, Source, register
 from tickwright.assets.sheet import Animation, SpriteSheet
-from tickwright.assets.sheet_fields import MAX_FRAMES, SheetObject, plain
+from tickwright.assets.sheet_fields import MAX_FRAMES, SheetObject
 from tickwright.core.errors import AssetError, suggest
-from tickwright.files.jsonfile import is_comment_key
 from tickwright.files.paths import locate
+from tickwright.files.spelling import fold, is_comment_key
 
 MAX_SHEET_BYTES = 16 * 2**20
 MAX_COPIED_PIXELS = 2 * MAX_IMAGE_SIDE**2
@@ -41,7 +41,7 @@ def image_path(sheet: Path, written: str) -> str:
 
 def _is_sheet(source: Source) -> bool:
     data = source.read_json()
-    return isinstance(data, dict) and any(plain(key) in ("frames", "textures") for key in data)
+    return isinstance(data, dict) and any(fold(key) in ("frames", "textures") for key in data)
 
 
 def _read(source: Source) -> SpriteSheet:
@@ -55,13 +55,13 @@ def _read(source: Source) -> SpriteSheet:
     copier = _Copier(source)
     cels = [_cel(fields, image, copier) for _, fields, image in listed]
     frames = copier.stacked([[cels[index] for index in stack] for stack in timeline.stacks])
-    milliseconds = [fields.number("duration", 1, 3_600_000, DEFAULT_MILLISECONDS) for _, fields, _ in listed]
+    milliseconds = [fields.number("duration", DEFAULT_MILLISECONDS, 1, 3_600_000) for _, fields, _ in listed]
     seconds = [milliseconds[stack[0]] / 1000 for stack in timeline.stacks]
 
     regions = dict(zip(names, cels, strict=True))
     for fields in meta.objects("slices", "slice"):
         if (region := _slice(fields, frames, timeline)) is not None:
-            regions[fields.text("name")] = region
+            regions[fields.text("name", None)] = region
     orders = timeline.animations or _listed_animations(root, names, timeline)
     animations = {
         name: Animation(tuple(order), tuple(seconds[index] for index in order), loop)
@@ -87,7 +87,7 @@ def _listed_frames(root: SheetObject, meta: SheetObject) -> list[tuple[str, Shee
         else:
             names = _in_order([name for name in frames if _is_data(name, frames[name], dict)])
             named = [(name, SheetObject(root.source, frames[name], f"frame {name!r}")) for name in names]
-        image = root.source.load(image_path(root.source.path, about.text("image", "")), Image)
+        image = root.source.load(image_path(root.source.path, about.text("image")), Image)
         listed += [(name, fields, image) for name, fields in named]
     if not listed:
         raise root.source.error("it has no frames")
@@ -142,14 +142,14 @@ def _cel(fields: SheetObject, image: Image, copier: _Copier) -> Image:
     content = None if fields.get("spriteSourceSize") is None else fields.object("spriteSourceSize")
     if content is not None:
         # Inner Padding shows only in that the frame is larger than its content, by as much on every side.
-        extra = width - content.whole("w", 0, MAX_IMAGE_SIDE, width)
-        if 0 < extra == height - content.whole("h", 0, MAX_IMAGE_SIDE, height) and extra % 2 == 0:
+        extra = width - content.integer("w", width, 0, MAX_IMAGE_SIDE)
+        if 0 < extra == height - content.integer("h", height, 0, MAX_IMAGE_SIDE) and extra % 2 == 0:
             x, y, width, height = x + extra // 2, y + extra // 2, width - extra, height - extra
     turned = fields.flag("rotated")
     try:
         frame = image.region((x, y, height, width) if turned else (x, y, width, height))
     except ValueError as error:
-        raise fields.source.error(f"{fields.place}: {error}") from None
+        raise fields.source.error(f"{fields.where}: {error}") from None
     if turned:
         frame = copier.turned_back(frame)
     if content is None or fields.get("sourceSize") is None:
@@ -161,10 +161,10 @@ def _cel(fields: SheetObject, image: Image, copier: _Copier) -> Image:
 
 def _slice(fields: SheetObject, frames: list[Image], timeline: Timeline) -> Image | None:
     """Return what a slice's first key covers. A slice that leaves the canvas, as a hit box may, has none."""
-    for key in fields.objects("keys", f"{fields.place}, key")[:1]:
+    for key in fields.objects("keys", f"{fields.where}, key")[:1]:
         bounds = key.object("bounds")
-        index = timeline.first_from(key.whole("frame", 0, 2**31, 0))
-        x, y, width, height = (bounds.whole(name, -(2**31), 2**31) for name in "xywh")
+        index = timeline.first_from(key.integer("frame", 0, 0, 2**31))
+        x, y, width, height = (bounds.integer(name, None, -(2**31), 2**31) for name in "xywh")
         with suppress(ValueError):
             return None if index is None else frames[index].region((x, y, width, height))
     return None

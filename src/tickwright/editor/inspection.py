@@ -16,16 +16,20 @@ from pathlib import Path
 from typing import Any
 
 from tickwright.core.child import die_with_parent
+from tickwright.fields.kinds import Kind
 from tickwright.folder.modules import GameModules
 from tickwright.folder.plugins import load_plugin
-from tickwright.logic.catalogue import describe
-from tickwright.logic.values import ValueType
 from tickwright.scene_files.types import role_of
+from tickwright.world.catalogue import describe
 
 
-def _type_data(kind: ValueType) -> list[Any]:
-    choices = [choice for choice in kind.choices if isinstance(choice, str | int | float)]
-    return [kind.kind, kind.optional, choices, [_type_data(option) for option in kind.options], kind.asset]
+def _plain(value: object) -> object:
+    """Write a kind as its class's name and its attributes. An enum is the game's code, so it stays here."""
+    if not isinstance(value, Kind):
+        return str(value)
+    return {"kind": type(value).__name__} | {
+        key: each for key, each in vars(value).items() if key != "members"
+    }
 
 
 def _own(modules: GameModules, name: str) -> dict[str, Any]:
@@ -47,7 +51,7 @@ def _described(folder: Path, names: list[str]) -> Iterator[dict[str, Any]]:
                         "role": role,
                         "looks": [info.icon, info.group, info.is_single],
                         "summary": info.summary,
-                        "fields": [[f.name, _type_data(f.type), f.default, f.required] for f in info.fields],
+                        "fields": [[f.name, f.type, f.default, f.required] for f in info.fields],
                     }
                 elif callable(cls) and not isinstance(cls, type):
                     yield {"function": f"{name}:{key}"}
@@ -92,7 +96,7 @@ def main() -> None:
     os.dup2(nowhere, 1)
     folder, job, *names = sys.argv[1:]
     for message in _checked(Path(folder)) if job == "check" else _described(Path(folder), names):
-        print(json.dumps(message), file=answers, flush=True)
+        print(json.dumps(message, default=_plain), file=answers, flush=True)
     print(json.dumps({"done": True}), file=answers, flush=True)
     os._exit(0)  # a thread that game code started must not keep it
 

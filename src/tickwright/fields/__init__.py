@@ -1,1 +1,1 @@
-"""The kinds of value that fields hold, and their checks."""
+"""What a field may hold: `kinds` reads it leniently from files, and `checks` takes it strictly from code."""

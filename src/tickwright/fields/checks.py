@@ -22,6 +22,18 @@ _Read = TypeVar("_Read")
 _Written = TypeVar("_Written")
 _Word = TypeVar("_Word", bound=str)
 
+
+def _float_pair(value: Any) -> Vec2:
+    x, y = value
+    return Vec2(float(x), float(y))
+
+
+_CONVERSIONS: dict[str, Callable[[Any], Any]] = {
+    "float": float,
+    "int": int,
+    "bool": bool,
+    "Vec2": _float_pair,
+}
 _MAX_COLORS = 4096
 _colors: dict[ColorLike, Color] = {}
 
@@ -115,6 +127,23 @@ def to_choice(value: Any, name: str, choices: tuple[_Word, ...]) -> _Word:
         allowed = " or ".join(map(repr, choices))
         raise ValueError(f"{name} must be {allowed}, not {value!r:.60}.{suggest(str(value), choices)}")
     return choices[choices.index(value)]
+
+
+def check_for(declared: str, name: str) -> Callable[[Any], Any]:
+    """Return the check of a game's own field, by the name of its type. It sets no bounds."""
+
+    def check(value: Any) -> Any:
+        try:
+            if isinstance(value, str) or (declared == "int" and int(value) != value):
+                raise TypeError
+            return convert(value)
+        except (TypeError, ValueError, OverflowError):
+            raise TypeError(f"{name} is declared as {declared}, so it cannot hold {value!r}") from None
+
+    if declared not in _CONVERSIONS:
+        return lambda value: value
+    convert = _CONVERSIONS[declared]
+    return check
 
 
 class _Watched(Protocol):

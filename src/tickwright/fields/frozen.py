@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
-from tickwright.fields.kinds import fold
+from tickwright.files.spelling import fold
 
 
 class Frozen(dict[str, Any]):

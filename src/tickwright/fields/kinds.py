@@ -1,29 +1,32 @@
-"""The kinds of value in configuration files. Each reads what people write and describes itself.
+"""The kinds of value that files hold. Each reads what people write, and describes itself."""
 
-`read` returns the value in its one proper form, or raises `ValueError`. `allowed` is the phrase for
-messages and `schema` the JSON Schema of the proper form.
-"""
+from __future__ import annotations
 
+import enum
+import math
+import os
 import re
-import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from functools import singledispatch
+from typing import Any, TypeAlias
 
 from tickwright.core.color import Color
 from tickwright.core.errors import ConfigError, suggest
-from tickwright.core.faults import logger
-from tickwright.files.jsonfile import is_comment_key
+from tickwright.core.rect import Rect
+from tickwright.core.vec2 import Vec2
+from tickwright.fields.frozen import thaw
+from tickwright.fields.where import QUIETLY, Where
 from tickwright.files.paths import lone_backslash
+from tickwright.files.spelling import fold
+
+MAX_TEXT = 100_000
+MAX_ITEMS = 100_000
+
+Schema: TypeAlias = dict[str, Any]
 
 _HEX_COLOR = re.compile(r"#(?:[0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
 _CONTROL = re.compile(r"[\x00-\x1f]")
-_MAX_WARNINGS = 20
-
-
-def fold(name: str) -> str:
-    """Return a name without what does not matter: letter case and width, spaces, "-" and "_"."""
-    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name)).lower()
 
 
 def show(value: object) -> str:
@@ -36,227 +39,311 @@ def show(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
-class Kind(Protocol):
-    """What a value may be."""
-
-    @property
-    def allowed(self) -> str: ...
-
-    @property
-    def schema(self) -> dict[str, Any]: ...
-
-    def read(self, value: Any) -> Any: ...
+def as_number(value: Any) -> float:
+    """Return a number that may be written as text, or NaN for anything else."""
+    try:
+        return math.nan if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
 
 
 @dataclass(frozen=True)
-class Number:
-    """A number within bounds. Whole numbers come back as `int`."""
+class Kind:
+    """What a value may be. The base itself stands for a type that no file can hold."""
 
-    minimum: float
-    maximum: float
-    whole: bool = False
-    or_zero: bool = False
+    optional: bool = field(default=False, kw_only=True)
+    """It may also be null."""
 
     @property
     def allowed(self) -> str:
-        kind = "a whole number" if self.whole else "a number"
-        return f"{'0, or ' if self.or_zero else ''}{kind} from {self.minimum:g} to {self.maximum:g}"
+        """The phrase for messages."""
+        return "set in code: a file cannot hold its type"
 
     @property
-    def schema(self) -> dict[str, Any]:
-        bounds = {"minimum": self.minimum, "maximum": self.maximum}
+    def schema(self) -> Schema:
+        """The JSON Schema of the proper form. `read` accepts more."""
+        return {"anyOf": [self._schema(), {"type": "null"}]} if self.optional else self._schema()
+
+    def read(self, value: Any, where: Where | str) -> Any:
+        """Return a value as the code takes it, or raise `ConfigError` that says what is allowed."""
+        if value is None and self.optional:
+            return None
+        where = Where(subject=where) if isinstance(where, str) else where
+        try:
+            return self._convert(value, where)
+        except ConfigError:
+            raise
+        except (ValueError, TypeError, KeyError, OverflowError):
+            raise where.error(self.refusal(value)) from None
+
+    def accepts(self, value: Any) -> bool:
+        try:
+            self.read(value, QUIETLY)
+        except ConfigError:
+            return False
+        return True
+
+    def refusal(self, value: Any) -> str:
+        """Return what a message says after the name of a value that does not fit."""
+        hint = self._hint(value) if isinstance(value, str) else ""
+        return f" is {show(thaw(value))}, but must be {self.allowed}.{hint}"
+
+    def _convert(self, value: Any, where: Where) -> Any:
+        """Return the proper form, or raise `ValueError`."""
+        raise ValueError
+
+    def _hint(self, text: str) -> str:
+        return ""
+
+    def _schema(self) -> Schema:
+        return {}
+
+
+@dataclass(frozen=True)
+class Anything(Kind):
+    allowed = "JSON data"
+
+    def _convert(self, value: Any, where: Where) -> Any:
+        return thaw(value)
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    """A finite number within bounds. A whole one comes back as `int`, unless `as_float`."""
+
+    minimum: float = -math.inf
+    maximum: float = math.inf
+    whole: bool = False
+    or_zero: bool = False
+    as_float: bool = False
+
+    @property
+    def allowed(self) -> str:
+        if self.minimum == -math.inf:
+            return "a whole number" if self.whole else "a finite number"
+        low, high = (f"{end:{',' * (abs(end) > 99_999)}.16g}" for end in (self.minimum, self.maximum))
+        return f"{'0, or ' * self.or_zero}a {'whole ' * self.whole}number from {low} to {high}"
+
+    def _convert(self, value: Any, where: Where) -> float:
+        if self.whole and type(value) is int and self.minimum <= value <= self.maximum:
+            return value
+        number = as_number(value)
+        is_inside = self.minimum <= number <= self.maximum or (self.or_zero and number == 0)
+        if not is_inside or math.isinf(number) or (self.whole and not number.is_integer()):
+            raise ValueError
+        return number if self.as_float or not number.is_integer() else int(number)
+
+    def _schema(self) -> Schema:
+        bounds = {"minimum": self.minimum, "maximum": self.maximum} if self.minimum > -math.inf else {}
         kind = {"type": "integer" if self.whole else "number"}
         return kind | ({"anyOf": [{"const": 0}, bounds]} if self.or_zero else bounds)
 
-    def read(self, value: Any) -> float:
-        if isinstance(value, bool):
-            raise ValueError
-        number = float(value)
-        if not (self.minimum <= number <= self.maximum or (self.or_zero and number == 0)):
-            raise ValueError
-        if self.whole and not number.is_integer():
-            raise ValueError
-        return int(number) if number.is_integer() else number
-
 
 @dataclass(frozen=True)
-class Flag:
-    """True or false."""
-
+class Flag(Kind):
     allowed = "true or false"
 
-    @property
-    def schema(self) -> dict[str, Any]:
+    def _convert(self, value: Any, where: Where) -> bool:
+        word = fold(value) if isinstance(value, str) else value
+        if word not in (True, False, "true", "yes", "on", "1", "false", "no", "off", "0"):
+            raise ValueError
+        return word in (True, "true", "yes", "on", "1")
+
+    def _schema(self) -> Schema:
         return {"type": "boolean"}
 
-    def read(self, value: Any) -> bool:
-        word = fold(value) if isinstance(value, str) else value
-        if word in (True, "true", "yes", "on", "1"):
-            return True
-        if word in (False, "false", "no", "off", "0"):
-            return False
-        raise ValueError
-
 
 @dataclass(frozen=True)
-class Choice:
-    """One of a few words, some of which have other names."""
+class Choice(Kind):
+    """One of a few values, some of which have other names. With `members`, they name an enum's."""
 
-    words: tuple[str, ...]
-    aliases: Mapping[str, str] = field(default_factory=dict)
+    choices: tuple[Any, ...]
+    aliases: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    members: type[enum.Enum] | None = None
 
     @property
     def allowed(self) -> str:
-        return "one of " + ", ".join(f'"{word}"' for word in self.words)
+        return f"one of {', '.join(map(show, self.choices[:12]))}{'...' * (len(self.choices) > 12)}"
 
     @property
-    def schema(self) -> dict[str, Any]:
-        return {"enum": [*self.words, *self.aliases]}
+    def parse(self) -> Callable[[str], Any] | None:
+        """The enum's own reader of names, if it has one. Keys have, for their many aliases."""
+        return getattr(self.members, "parse", None)
 
-    def read(self, value: Any) -> str:
-        if isinstance(value, str):
-            for name in (*self.words, *self.aliases):
-                if fold(name) == fold(value):
-                    return self.aliases.get(name, name)
-        raise ValueError
+    def _convert(self, value: Any, where: Where) -> Any:
+        if self.parse and isinstance(value, str | int):
+            try:
+                return self.parse(str(value))
+            except ConfigError:
+                raise ValueError from None
+        names = (*self.choices, *self.aliases)
+        same = [name for name in names if name == value]
+        name, *_ = same or [name for name in names if fold(str(name)) == fold(str(value))]
+        choice = name if name in self.choices else self.aliases[name]
+        return self.members[choice] if self.members else choice
+
+    def _hint(self, text: str) -> str:
+        return suggest(text[:60], [choice for choice in self.choices if isinstance(choice, str)])
+
+    def _schema(self) -> Schema:
+        listed = {"enum": [*self.choices, *self.aliases]}
+        return {"anyOf": [listed, {"type": "string"}]} if self.parse else listed
 
 
 @dataclass(frozen=True)
-class Text:
-    """One line of text, which may be empty. A number is taken as its digits."""
+class Text(Kind):
+    """Text, which may be empty. A number is taken as its digits. `one_line` drops the space around it."""
 
-    max_length: int = 256
+    max_length: int = MAX_TEXT
+    one_line: bool = False
 
     @property
     def allowed(self) -> str:
-        return f"one line of text, of up to {self.max_length} characters"
+        return f"{'one line of ' * self.one_line}text of up to {self.max_length:,} characters"
 
-    @property
-    def schema(self) -> dict[str, Any]:
-        return {"type": "string", "maxLength": self.max_length}
-
-    def read(self, value: Any) -> str:
-        text = str(value) if type(value) is int else value
-        if not isinstance(text, str) or len(text) > self.max_length or _CONTROL.search(text):
+    def _convert(self, value: Any, where: Where) -> str:
+        text = str(value) if type(value) is int or (type(value) is float and not self.one_line) else value
+        if (
+            not isinstance(text, str)
+            or len(text) > self.max_length
+            or (self.one_line and _CONTROL.search(text))
+        ):
             raise ValueError
-        return text.strip()
+        return text.strip() if self.one_line else text
+
+    def _schema(self) -> Schema:
+        return {"type": "string"} | ({"maxLength": self.max_length} if self.one_line else {})
 
 
 @dataclass(frozen=True)
-class Reference:
-    """A path in the game folder or the name of something in its code. Backslashes become slashes."""
+class FilePath(Kind):
+    """A path in the game folder, or "". `asset` is the kind of file that a class has declared for it."""
 
-    allowed: str
+    asset: str = ""
+
+    allowed = 'a path from the game folder, such as "art/hero.png"'
+
+    def _convert(self, value: Any, where: Where) -> str:
+        if not isinstance(value, str) or len(value) > MAX_TEXT:
+            raise ValueError
+        return value.strip().replace("\\", "/")
+
+    def _schema(self) -> Schema:
+        return {"type": "string"}
+
+
+@dataclass(frozen=True)
+class Reference(Kind):
+    """A path or the name of something in the game's code, which `pattern` matches and `wanted` describes."""
+
+    wanted: str
     pattern: str = ".+"
 
     @property
-    def schema(self) -> dict[str, Any]:
-        return {"type": "string", "pattern": f"^{self.pattern}$"}
+    def allowed(self) -> str:
+        return self.wanted
 
-    def read(self, value: Any) -> str:
-        text = Text(1024).read(value.as_posix() if hasattr(value, "as_posix") else value).replace("\\", "/")
-        if isinstance(value, int) or not re.fullmatch(self.pattern, text):
+    def _convert(self, value: Any, where: Where) -> str:
+        text = PATH._convert(value.as_posix() if hasattr(value, "as_posix") else value, where)
+        if len(text) > 1024 or _CONTROL.search(str(value)) or not re.fullmatch(self.pattern, text):
             raise ValueError
         return text
 
+    def _hint(self, text: str) -> str:
+        return lone_backslash(text)
+
+    def _schema(self) -> Schema:
+        return {"type": "string", "pattern": f"^{self.pattern}$"}
+
 
 @dataclass(frozen=True)
-class Colour:
-    """A colour, kept as "#rrggbb" text."""
+class Colour(Kind):
+    """A `Color`, or with `as_text` its "#rrggbb", which stays as it was written."""
+
+    as_text: bool = False
 
     allowed = 'a colour such as "#1e90ff", "navy" or [30, 144, 255], whose numbers run from 0 to 255'
 
-    @property
-    def schema(self) -> dict[str, Any]:
+    def _convert(self, value: Any, where: Where) -> Color | str:
+        if isinstance(value, str):
+            value = Text(64, one_line=True)._convert(value, where)
+            if _HEX_COLOR.fullmatch(digits := "#" + value.removeprefix("#")):
+                return digits if self.as_text else Color.parse(digits)
+        return Color.parse(value).hex if self.as_text else Color.parse(value)
+
+    def _schema(self) -> Schema:
         channels = {"type": "integer", "minimum": 0, "maximum": 255}
         return {"type": ["string", "array"], "items": channels, "minItems": 3, "maxItems": 4}
 
-    def read(self, value: Any) -> str:
-        if isinstance(value, str):
-            value = Text(64).read(value)
-            for text in (value, "#" + value):
-                if _HEX_COLOR.fullmatch(text):
-                    return str(text)
-        return Color.parse(value).hex
-
 
 @dataclass(frozen=True)
-class ListOf:
-    """A list, kept as a tuple. A single item needs no brackets."""
+class Vector(Kind):
+    """A `Vec2`, or with `is_rect` a `Rect`. It may be written as an object, as in {"x": 1, "y": 2}."""
 
-    item: Kind
-    max_length: int
+    is_rect: bool = False
 
     @property
     def allowed(self) -> str:
-        return f"a list of up to {self.max_length} items, each {self.item.allowed}"
+        return "four numbers, [x, y, width, height]" if self.is_rect else "two numbers, [x, y]"
 
-    @property
-    def schema(self) -> dict[str, Any]:
-        return {"type": "array", "items": self.item.schema, "maxItems": self.max_length}
-
-    def read(self, value: Any) -> tuple[Any, ...]:
-        items = value if isinstance(value, list | tuple) else [value]
-        if len(items) > self.max_length:
+    def _convert(self, value: Any, where: Where) -> Any:
+        names = ("x", "y", "width", "height") if self.is_rect else ("x", "y")
+        if not isinstance(value, list | tuple):
+            if not isinstance(value, Mapping) or len(value) != len(names):
+                raise ValueError
+            by_name = {fold(key): item for key, item in value.items()}
+            value = [by_name[name] for name in names]
+        if len(value) != len(names) or not all(map(math.isfinite, numbers := [*map(as_number, value)])):
             raise ValueError
-        return tuple(self.item.read(item) for item in items)
+        return (Rect if self.is_rect else Vec2)(*numbers)
+
+    def _schema(self) -> Schema:
+        size = 4 if self.is_rect else 2
+        return {"type": "array", "items": {"type": "number"}, "minItems": size, "maxItems": size}
 
 
 @dataclass(frozen=True)
-class OrNone:
-    """A value of some kind, or null for one that is left unset."""
+class EntityId:
+    """An entity of the same file, until it has been spawned."""
 
-    kind: Kind
-
-    @property
-    def allowed(self) -> str:
-        return self.kind.allowed
-
-    @property
-    def schema(self) -> dict[str, Any]:
-        return {"anyOf": [self.kind.schema, {"type": "null"}]}
-
-    def read(self, value: Any) -> Any:
-        return None if value is None else self.kind.read(value)
+    id: str
 
 
-def read_value(kind: Kind, value: Any, where: str) -> Any:
-    """Read a value, or raise `ConfigError` that says `where` it is and what is allowed."""
-    try:
-        return kind.read(value)
-    except ConfigError:
-        raise
-    except (ValueError, TypeError, OverflowError):
-        hint = ""
-        if isinstance(kind, Choice) and isinstance(value, str):
-            hint = suggest(value[:60], kind.words)
-        elif isinstance(kind, Reference) and isinstance(value, str):
-            hint = lone_backslash(value)
-        raise ConfigError(f"{where} is {show(value)}, but must be {kind.allowed}.{hint}") from None
+@dataclass(frozen=True)
+class EntityLink(Kind):
+    allowed = 'an entity of this file, {"entity": "its id"}'
+
+    def _convert(self, value: Any, where: Where) -> EntityId:
+        if not isinstance(value, dict) or list(value) != ["entity"]:
+            raise ValueError
+        return EntityId(TEXT._convert(value["entity"], where))
+
+    def _schema(self) -> Schema:
+        return {"type": "object", "properties": {"entity": {"type": "string"}}, "required": ["entity"]}
 
 
-def read_object(data: Any, keys: Iterable[str], where: str) -> dict[str, tuple[str, Any]]:
-    """Match an object's keys to the known `keys`, however they are spelled.
+NUMBER, INTEGER, FLAG, COLOR = Number(as_float=True), Number(whole=True), Flag(), Colour()
+TEXT, PATH, ANY = Text(), FilePath(), Anything(optional=True)
+VECTOR, RECT = Vector(), Vector(is_rect=True)
 
-    Returns, by known key, the spelling that was used and the value. Unknown keys are logged as warnings.
-    """
-    if not isinstance(data, Mapping):
-        raise ConfigError(f"{where} must be an object, {{...}}, but is {show(data)}.")
-    known = {fold(key): key for key in keys}
-    found: dict[str, tuple[str, Any]] = {}
-    unknown = []
-    for written, value in data.items():
-        key = known.get(fold(str(written)))
-        if key is None:
-            if not is_comment_key(str(written)):
-                unknown.append(str(written)[:60])
-        elif key in found and found[key][1] != value:
-            raise ConfigError(f"{where} has both {found[key][0]!r} and {written!r}. Keep only one.")
-        else:
-            found[key] = (written, value)
-    for written in unknown[:_MAX_WARNINGS]:
-        hint = suggest(written, known.values()) or f" The keys are {', '.join(known.values())}."
-        logger.warning("%s has an unknown key, %r, which is ignored.%s", where, written, hint)
-    if len(unknown) > _MAX_WARNINGS:
-        logger.warning("%s has %d more unknown keys.", where, len(unknown) - _MAX_WARNINGS)
-    return found
+
+@singledispatch
+def to_data(value: Any) -> Any:
+    """Return a field's value as a file has it. Raises `TypeError` for what a file cannot hold."""
+    if isinstance(value, enum.Enum):
+        return value.name
+    if isinstance(value, Color):
+        return value.hex
+    if isinstance(value, float):
+        return float(value)
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, EntityId):
+        return {"entity": value.id}
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value).replace("\\", "/")
+    if isinstance(value, Mapping):
+        return {str(key): to_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [to_data(item) for item in value]
+    raise TypeError(f"{value!r} cannot be written in a file")

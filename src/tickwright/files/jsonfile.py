@@ -1,13 +1,17 @@
 """Reading JSON files as people and their editors save them."""
 
+import json
 import os
 import re
+from collections.abc import Callable
 from typing import Any
 
 import pyjson5
 
 from tickwright.core.errors import ConfigError
+from tickwright.files.mistakes import Mistake
 from tickwright.files.paths import BACKSLASH_CURE
+from tickwright.files.spelling import is_comment_key
 from tickwright.files.textfile import MAX_BYTES, read_text
 
 MAX_DEPTH = 64
@@ -15,27 +19,27 @@ MAX_DEPTH = 64
 _REFUSE: Any = object()
 # An unclosed string or comment matches too, so that no text is searched twice.
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
-_COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
+_ATOM = rf"""{_STRING}|[^\s,:\[\]{{}}"']++"""
 # A map's cells are passed over in long strides, between which other threads get their turn.
-_NUMBERS = r",[\d\s,]{16,50000}+"
-_STRING_OR_COMMENT = re.compile(rf"({_NUMBERS}|{_STRING})|{_COMMENT}|#[^\n]*+", re.DOTALL)
-_TOKEN = re.compile(rf"{_NUMBERS}|({_STRING}|[A-Za-z_$][\w$]*+)(\s*+:\s*+)?|[{{}}]", re.DOTALL)
-_SCALAR = re.compile(rf"{_STRING}|[\w.+-]++", re.DOTALL)
+_NUMBERS = r",[\d\s,.-]{64,50000}+"
+_COMMENT = re.compile(rf"({_NUMBERS}|{_STRING})|(?://|#)([^\n]*+)|/\*(.*?)(?:\*/|\Z)", re.DOTALL)
+TOKEN = re.compile(
+    rf"(?P<first>{_ATOM})(?:\s*+:\s*+(?P<value>{_ATOM}|[\[{{]))?|(?P<open>[\[{{])|(?P<close>[\]}}])|{_NUMBERS}",
+    re.DOTALL,
+)
+"""In text without comments: a key with the beginning of its value, a value in a list, or a bracket."""
+_DIGITS = re.compile(r"[\d,\s]{0,65536}")
+_STAND_IN = "\0numbers "
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 
 
-class _Mistake(Exception):
+class _BadSyntax(Exception):
     """A cause, and the place in the text that shows it."""
 
     def __init__(self, position: int, cause: str) -> None:
         self.position = position
         self.cause = cause
-
-
-def is_comment_key(key: str) -> bool:
-    """Tell whether a key is a note for people or editors, such as "$schema", "_comment" or "//"."""
-    return key.startswith(("$", "//", "#")) or key.strip("_").lower() in ("comment", "comments", "")
 
 
 def read_json(
@@ -70,8 +74,7 @@ def parse_json(
     Without `quotes` an error shows none of the text, as befits a file outside the game folder.
     """
     try:
-        if "/" in text or "#" in text:
-            text = _STRING_OR_COMMENT.sub(_blank_comment, text)
+        text = without_comments(text, strict=True)
         if not text or text.isspace():
             if empty is _REFUSE:
                 raise error(f"{source}: the file is empty")
@@ -81,62 +84,102 @@ def parse_json(
         except pyjson5.Json5DecoderException as problem:
             raise _explain(problem, text, max_depth) from None
         _check_tokens(text)
-    except _Mistake as mistake:
-        column = mistake.position - text.rfind("\n", 0, mistake.position)
-        line = _line_of(text, mistake.position)
-        cause = mistake.cause if quotes else "this is not JSON. A file outside the game folder is not quoted"
-        raise error(f"{source}, line {line}, column {column}: {cause}") from None
+    except _BadSyntax as bad:
+        column = bad.position - text.rfind("\n", 0, bad.position)
+        line = _line_of(text, bad.position)
+        cause = bad.cause if quotes else "this is not JSON. A file outside the game folder is not quoted"
+        raise Mistake(source, "", f": {cause}", (), line, column).error(error) from None
     return data
+
+
+def parse_large_json(text: str, key: str, keep: Callable[[dict[str, Any], int, int], object]) -> Any:
+    """Parse strict JSON without holding the GIL for long, or raise `ValueError`; `parse_json` says why.
+
+    A list of whole numbers under `key` is not decoded. `keep` is given the object that has it and where its
+    numbers begin and end in the text, and returns what stands for it. Other threads run after each object.
+    """
+    spans: list[tuple[int, int]] = []
+    pieces, kept = [], 0
+    for match in re.finditer(rf'"{key}"\s*:\s*\[(?=\s*\d)', text):
+        end = start = match.end()
+        while (digits := _DIGITS.match(text, end)) and digits.end() > end:
+            end = digits.end()
+        if text.startswith("]", end):
+            pieces += [text[kept : start - 1], json.dumps(f"{_STAND_IN}{len(spans)}")]
+            spans.append((start, end))
+            kept = end + 1
+
+    def make_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        values = dict(pairs)
+        if len(values) < len(pairs):
+            raise ValueError("a key is repeated")
+        if isinstance(held := values.get(key), str) and held.startswith(_STAND_IN):
+            values[key] = keep(values, *spans[int(held.removeprefix(_STAND_IN))])
+        return values
+
+    try:
+        return json.loads("".join([*pieces, text[kept:]]), object_pairs_hook=make_object)
+    except (IndexError, RecursionError):
+        raise ValueError("this is not plain JSON") from None
+
+
+def without_comments(text: str, *, strict: bool = False) -> str:
+    """Turn each comment into as much space, so that positions stay true."""
+
+    def blank(match: re.Match[str]) -> str:
+        if strict and match[3] is not None and not match[0].endswith("*/", 2):
+            raise _BadSyntax(match.start(), "this comment is never closed with */")
+        return match[1] or "\n".join(" " * len(line) for line in match[0].split("\n"))
+
+    return _COMMENT.sub(blank, text) if "/" in text or "#" in text else text
+
+
+def comments_in(text: str) -> list[str]:
+    """Return what each comment says."""
+    return [said for _, line, block in _COMMENT.findall(text) if (said := (line or block).strip(" \t\n"))]
 
 
 def _line_of(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
 
 
-def _blank_comment(match: re.Match[str]) -> str:
-    """Turn a comment into as much space, so that positions stay true."""
-    if match[1]:
-        return match[1]
-    if match[0].startswith("/*") and not match[0].endswith("*/", 2):
-        raise _Mistake(match.start(), "this comment is never closed with */")
-    return "\n".join(" " * len(line) for line in match[0].split("\n"))
-
-
 def _check_escapes(string: str, position: int) -> None:
     for escape in _ESCAPE.finditer(string):
         if len(escape[1]) == 1 and escape[1] not in "\"'\\/bfnrt\n":
             cause = f"\\{escape[1]} is not an escape, but a lone backslash. {BACKSLASH_CURE}"
-            raise _Mistake(position + escape.start(), cause)
+            raise _BadSyntax(position + escape.start(), cause)
 
 
 def _check_tokens(text: str) -> None:
     """Refuse what a JSON5 parser loses silently: repeated keys and stray backslashes."""
-    objects: list[dict[str, int]] = []
-    for match in _TOKEN.finditer(text):
-        word = match[1]
-        if word is None:
-            if match[0] == "{":
-                objects.append({})
-            elif match[0] == "}":
-                objects.pop()
-            continue
-        if "\\" in word:
-            _check_escapes(word, match.start())
-        if match[2]:
-            key = word[1:-1] if word[0] in "\"'" else word
-            first = objects[-1].setdefault(key, match.end())
-            if first != match.end() and not is_comment_key(key):
-                old, new = _SCALAR.match(text, first), _SCALAR.match(text, match.end())
-                if not (old and new and old[0] == new[0]):
-                    cause = f"{key[:60]!r} is already given on line {_line_of(text, first)}. Keep only one"
-                    raise _Mistake(match.start(), cause)
+    containers: list[dict[str, re.Match[str]]] = []
+    for token in TOKEN.finditer(text):
+        first, value, opener, closer = token.groups()
+        if first and "\\" in token[0]:
+            _check_escapes(token[0], token.start())
+        if value:
+            key = first[1:-1] if first[0] in "\"'" else first
+            earlier = containers[-1].setdefault(key, token)
+            if (
+                earlier is not token
+                and (earlier["value"] != value or value in "[{")
+                and not is_comment_key(key)
+            ):
+                line = _line_of(text, earlier.start("value"))
+                raise _BadSyntax(
+                    token.start(), f"{key[:60]!r} is already given on line {line}. Keep only one"
+                )
+        if opener or value in ("{", "["):
+            containers.append({})
+        elif closer:
+            containers.pop()
 
 
-def _explain(problem: pyjson5.Json5DecoderException, text: str, max_depth: int) -> _Mistake:
+def _explain(problem: pyjson5.Json5DecoderException, text: str, max_depth: int) -> _BadSyntax:
     message = str(problem.message)
     near = re.search(r"near (\d+)", message)
     position = min(max(int(near[1]) - 1, 0), len(text) - 1) if near else 0
-    for match in _STRING_OR_COMMENT.finditer(text, text.rfind("\n", 0, position) + 1):
+    for match in _COMMENT.finditer(text, text.rfind("\n", 0, position) + 1):
         if match.start() > position:
             break
         _check_escapes(match[0], match.start())
@@ -164,4 +207,4 @@ def _explain(problem: pyjson5.Json5DecoderException, text: str, max_depth: int) 
         cause = f"expected a colon after the key, before {found!r}"
     else:
         cause = f"this is not JSON: did not expect {found!r}. Text needs quotes around it"
-    return _Mistake(position, cause)
+    return _BadSyntax(position, cause)

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from tickwright.core.errors import ConfigError, suggest
-from tickwright.core.faults import logger
 from tickwright.files.jsonfile import read_json
+from tickwright.files.mistakes import Mistake
 from tickwright.files.paths import locate
 from tickwright.folder.identity import Identity
 from tickwright.folder.modules import ROOTS, GameModules
@@ -91,7 +91,7 @@ def _exists(file: Path) -> bool:
     names = [file.name + ending for ending in ("", ".txt", "c", "5", ".json")]
     for near in (*sorted(file.parent.glob("*")), file.parent.parent / file.name):
         if near.name.lower() in names and near.is_file():
-            logger.warning("%s is not read. Move or rename it to %s.", near, file)
+            Mistake(str(near), "", f" is not read. Move or rename it to {file}.").log()
     return False
 
 

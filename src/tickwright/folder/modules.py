@@ -18,7 +18,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import ClassVar
 
-from tickwright.core.errors import ConfigError
+from tickwright.files.mistakes import Mistake
 from tickwright.files.revisions import revised
 
 ROOTS = ("scripts", "ui")
@@ -110,21 +110,23 @@ class GameModules:
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError as error:
-                raise ConfigError(f"{root}: cannot be read: {error.strerror}") from None
+                raise Mistake(str(root), "", f": cannot be read: {error.strerror}").error() from None
             for name in stems:
                 if "." in name or name.startswith("__") or not (place := _locate(root, name)):
                     continue
                 if name in sys.stdlib_module_names or name in _ENGINE_NEEDS:
                     owner = "a package that the engine uses" if name in _ENGINE_NEEDS else "a standard module"
-                    raise ConfigError(
-                        f"{place}: {name!r} is the name of {owner}, which this would hide. "
+                    cause = (
+                        f": {name!r} is the name of {owner}, which this would hide. "
                         f"Rename it, for example to game_{name}{'.py' if place.parent == root else ''}."
                     )
+                    raise Mistake(str(place), "", cause).error()
                 if name in names:
-                    raise ConfigError(
-                        f"{place} and {_locate(names[name], name)} are both the module {name!r}, as modules "
+                    cause = (
+                        f" and {_locate(names[name], name)} are both the module {name!r}, as modules "
                         "are named without scripts/ and ui/. Rename one of them."
                     )
+                    raise Mistake(str(place), "", cause).error()
                 names[name] = root
         with _lock:
             active = GameModules._active is self and names != self.names

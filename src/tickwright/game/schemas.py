@@ -5,19 +5,17 @@ They describe the proper spelling, for completion in text editors. The readers a
 
 import json
 from collections.abc import Callable, Mapping
-from typing import Any
 
-from tickwright.fields.kinds import Flag
+from tickwright.fields.kinds import Flag, Schema
+from tickwright.fields.objects import object_schema, schema_ref
+from tickwright.files.spelling import COMMENT_KEYS
 from tickwright.input import binding, profile
 from tickwright.input.keys import _NAMES, MODIFIER_SIDES, GamepadAxis, GamepadButton, Key, MouseButton, Place
 from tickwright.scene_files.schema import scene_schema
-from tickwright.settings import FIELDS, Settings, object_schema
+from tickwright.settings import Settings, schema_of
 
 FOLDER = ".schemas"
 
-Schema = dict[str, Any]
-
-_NOTES: Schema = {"^([$#]|//|_*comments?$)": {}}
 _MEANINGS = {
     "modifiers": "Keys that must be down too.",
     "pad": "The one gamepad that counts. Left out, any does.",
@@ -30,8 +28,7 @@ _MEANINGS = {
 
 def game_schema() -> Schema:
     """Return the schema of `config/game.json`."""
-    schema = _closed(object_schema(FIELDS, Settings()))
-    schema["properties"]["view"] = _closed(schema["properties"]["view"])
+    schema = schema_of(Settings())
     del schema["properties"]["title"]["default"]
     return {"title": "Tickwright settings", **schema}
 
@@ -40,7 +37,7 @@ def input_schema() -> Schema:
     """Return the schema of `config/input.json`."""
     modifiers = [key.value for both, sides in MODIFIER_SIDES.items() for key in (both, *sides)]
     values: dict[str, Schema] = {
-        "key": _ref("key"),
+        "key": schema_ref("key"),
         "modifiers": {"type": "array", "items": {"enum": modifiers}},
         "axis": _names(GamepadAxis),
         "stick": binding.STICK.schema,
@@ -52,14 +49,15 @@ def input_schema() -> Schema:
     for kind, (needed, optional) in binding.KEYS.items():
         own = values | {"button": _names(MouseButton if kind == "mouse" else GamepadButton)}
         keys = {
-            key: own.get(key, _ref("button")) | ({"description": _MEANINGS[key]} if key in _MEANINGS else {})
+            key: own.get(key, schema_ref("button"))
+            | ({"description": _MEANINGS[key]} if key in _MEANINGS else {})
             for key in (*needed, *optional)
         }
         names = [kind, *(alias for alias, meant in binding.TYPE.aliases.items() if meant == kind)]
         cases.append(
             {
                 "if": {"properties": {"type": {"enum": names}}, "required": ["type"]},
-                "then": _closed({"properties": {"type": {}, **keys}, "required": list(needed)}),
+                "then": object_schema({"type": {}, **keys}, *needed),
             }
         )
     buttons = [binding.name_of(button) for kind in (MouseButton, GamepadButton) for button in kind]
@@ -67,28 +65,28 @@ def input_schema() -> Schema:
     buttons += [pad.value for pad in GamepadButton if pad.value.startswith("Dpad")]
     chord = {"type": "string", "pattern": f"^(({'|'.join(modifiers)})\\+)+.+$"}
     kind_of_action = profile.KIND.schema | {"description": "Left out, it follows from the bindings."}
-    action = _closed({"properties": {"kind": kind_of_action, "bindings": _ref("bindings")}})
+    action = object_schema({"kind": kind_of_action, "bindings": schema_ref("bindings")})
     actions = {
         "type": "object",
         "description": "The game's actions, by name.",
         "maxProperties": profile.MAX_ACTIONS,
         "propertyNames": {"minLength": 1, "maxLength": profile.MAX_NAME_LENGTH},
-        "patternProperties": _NOTES,
-        "additionalProperties": {"if": {"type": "object"}, "then": action, "else": _ref("bindings")},
+        "patternProperties": {COMMENT_KEYS: {}},
+        "additionalProperties": {"if": {"type": "object"}, "then": action, "else": schema_ref("bindings")},
     }
     long_form = {"properties": {"type": binding.TYPE.schema}, "required": ["type"], "allOf": cases}
     return {
         "title": "Tickwright input",
-        **_closed({"type": "object", "properties": {"actions": actions}}),
+        **object_schema({"actions": actions}),
         "$defs": {
             "key": {"anyOf": [_names(Key), _names(Place)]},
-            "button": {"anyOf": [_ref("key"), {"enum": buttons}]},
+            "button": {"anyOf": [schema_ref("key"), {"enum": buttons}]},
             "binding": {
                 "if": {"type": "object"},
                 "then": long_form,
-                "else": {"anyOf": [_ref("button"), chord]},
+                "else": {"anyOf": [schema_ref("button"), chord]},
             },
-            "bindings": {"type": "array", "items": _ref("binding"), "maxItems": profile.MAX_BINDINGS},
+            "bindings": {"type": "array", "items": schema_ref("binding"), "maxItems": profile.MAX_BINDINGS},
         },
     }
 
@@ -112,14 +110,6 @@ def schema_files(plugged: Mapping[str, type] | None = None) -> dict[str, bytes]:
     makers = SCHEMAS | {"scene": lambda: scene_schema(plugged)}
     texts = {kind: json.dumps(head | make(), indent=1) + "\n" for kind, make in makers.items()}
     return {schema_path(kind): text.encode() for kind, text in texts.items()}
-
-
-def _ref(name: str) -> Schema:
-    return {"$ref": f"#/$defs/{name}"}
-
-
-def _closed(schema: Schema) -> Schema:
-    return schema | {"patternProperties": _NOTES, "additionalProperties": False}
 
 
 def _names(kind: type[Key | Place | MouseButton | GamepadButton | GamepadAxis]) -> Schema:

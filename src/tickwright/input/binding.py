@@ -5,11 +5,14 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from tickwright.core.errors import ConfigError
-from tickwright.fields.kinds import Choice, Flag, Number, fold, read_object, read_value, show
+from tickwright.fields.kinds import Choice, Flag, Number, show
+from tickwright.fields.objects import read_object
+from tickwright.fields.where import Where
+from tickwright.files.spelling import fold
 from tickwright.input.keys import MODIFIER_SIDES, Button, GamepadAxis, GamepadButton, Key, MouseButton, Place
 
 MAX_GAMEPADS = 16
@@ -53,9 +56,9 @@ class Binding:
 
     def __post_init__(self) -> None:
         if self.pad is not None:
-            object.__setattr__(self, "pad", read_value(PAD, self.pad, "pad"))
-        object.__setattr__(self, "dead_zone", read_value(ZONE, self.dead_zone, "deadZone"))
-        object.__setattr__(self, "invert", read_value(Flag(), self.invert, "invert"))
+            object.__setattr__(self, "pad", PAD.read(self.pad, "pad"))
+        object.__setattr__(self, "dead_zone", ZONE.read(self.dead_zone, "deadZone"))
+        object.__setattr__(self, "invert", Flag().read(self.invert, "invert"))
 
     @classmethod
     def key(cls, key: Key | Place | str, *modifiers: Key | str) -> Binding:
@@ -112,7 +115,7 @@ class Binding:
         pad: int | None = None,
     ) -> Binding:
         """A whole stick, with a round dead zone. `invert` swaps up and down."""
-        return cls("gamepadStick", _STICKS[read_value(STICK, stick, "stick")], (), pad, dead_zone, invert)
+        return cls("gamepadStick", _STICKS[STICK.read(stick, "stick")], (), pad, dead_zone, invert)
 
     def __str__(self) -> str:
         return self._text(name_of)
@@ -143,16 +146,6 @@ class Binding:
 
 
 BindingLike: TypeAlias = Binding | Button | GamepadAxis | str | Mapping[str, Any]
-
-_MAKERS: dict[str, Any] = {
-    "key": Binding.key,
-    "mouse": Binding.mouse,
-    "axis": Binding.axis,
-    "vector": Binding.vector,
-    "gamepadButton": Binding.gamepad_button,
-    "gamepadAxis": Binding.gamepad_axis,
-    "gamepadStick": Binding.gamepad_stick,
-}
 
 
 def name_of(control: Button | GamepadAxis) -> str:
@@ -212,38 +205,49 @@ def _from_name(name: object) -> Binding:
     return Binding.gamepad_button(button)
 
 
-def _type_of(data: Mapping[Any, Any], where: str) -> str:
+_PARSERS: dict[str, Callable[[Any], Button | GamepadAxis]] = {
+    "key": parse_key,
+    "mouse": MouseButton.parse,
+    "axis": parse_button,
+    "vector": parse_button,
+    "gamepadButton": GamepadButton.parse,
+    "gamepadAxis": GamepadAxis.parse,
+}
+
+
+def _type_of(data: Mapping[Any, Any], where: Where) -> str:
     given = {fold(str(key)): value for key, value in data.items()}
     if "type" in given:
-        return str(read_value(TYPE, given["type"], f"{where}: type"))
+        return str(TYPE.read(given["type"], where.at("type")))
     fitting = [name for name, (needed, _) in KEYS.items() if needed[0] in given]
     if len(fitting) != 1:
-        raise ConfigError(f'{where} needs a "type": {TYPE.allowed}.')
+        raise where.error(f' needs a "type": {TYPE.allowed}.')
     return fitting[0]
 
 
-def read_binding(data: object, where: str) -> Binding:
+def read_binding(data: object, where: Where | str) -> Binding:
     """Return the binding that a `BindingLike` stands for, or raise `ConfigError` that says `where`."""
     if isinstance(data, Binding):
         return data
-    values: dict[str, Any] = {}
-    if isinstance(data, Mapping):
-        kind = _type_of(data, where)
-        needed, optional = KEYS[kind]
-        found = read_object(data, ("type", *needed, *optional), where)
-        values = {key: value for key, (_, value) in found.items() if value is not None}
-        if missing := [f'"{key}"' for key in needed if key not in values]:
-            raise ConfigError(f'{where} has the type "{kind}", which needs {" and ".join(missing)}.')
-    try:
-        if not isinstance(data, Mapping):
+    where = Where(subject=where) if isinstance(where, str) else where
+    if not isinstance(data, Mapping):
+        with where.blaming():
             return _from_name(data)
-        binding: Binding = _MAKERS[kind](*(values[key] for key in needed))
-        return replace(
-            binding,
-            modifiers=_modifiers(values.get("modifiers", ())),
-            pad=values.get("pad"),
-            dead_zone=values.get("deadZone", DEAD_ZONE),
-            invert=values.get("invert", False),
-        )
-    except ConfigError as error:
-        raise ConfigError(f"{where}: {error}") from None
+    kind = _type_of(data, where)
+    needed, optional = KEYS[kind]
+    found = read_object(data, ("type", *needed, *optional), where)
+    values = {key: value for key, value in found.items() if value is not None}
+    if missing := [f'"{key}"' for key in needed if key not in values]:
+        raise where.error(f' has the type "{kind}", which needs {" and ".join(missing)}.')
+    controls: list[Button | GamepadAxis] = []
+    for key in needed:
+        with where.blaming(key):
+            controls += (
+                _STICKS[STICK.read(values[key], key)] if key == "stick" else [_PARSERS[kind](values[key])]
+            )
+    with where.blaming("modifiers"):
+        modifiers = _modifiers(values.get("modifiers", ()))
+    pad = PAD.read(values["pad"], where.at("pad")) if "pad" in values else None
+    dead_zone = ZONE.read(values.get("deadZone", DEAD_ZONE), where.at("deadZone"))
+    invert = Flag().read(values.get("invert", False), where.at("invert"))
+    return Binding(kind, tuple(controls), modifiers, pad, dead_zone, invert)

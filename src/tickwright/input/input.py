@@ -10,7 +10,6 @@ from typing import Any
 
 from tickwright.core.errors import ConfigError
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.fields.kinds import read_value
 from tickwright.input import events
 from tickwright.input.binding import MAX_GAMEPADS, PAD, Binding, BindingLike, name_of, read_binding
 from tickwright.input.controls import Controls, Gamepad
@@ -120,7 +119,7 @@ class Input(Controls):
     def gamepad(self, number: int = 0) -> Gamepad:
         """Return one player's gamepad, from 0 to 15, whether or not it is connected."""
         if number not in self._pads:
-            number = read_value(PAD, number, "The gamepad's number")
+            number = PAD.read(number, "The gamepad's number")
             self._pads.setdefault(number, Gamepad(number, self._presses, self._bound))
         return self._pads[number]
 

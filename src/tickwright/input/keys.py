@@ -4,7 +4,8 @@ from enum import Enum
 from typing import Self, TypeAlias
 
 from tickwright.core.errors import ConfigError, suggest
-from tickwright.fields.kinds import fold, show
+from tickwright.fields.kinds import show
+from tickwright.files.spelling import fold
 
 
 class _Control(Enum):

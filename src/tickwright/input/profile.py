@@ -8,9 +8,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from tickwright.core.errors import ConfigError
-from tickwright.fields.kinds import Choice, read_object, read_value, show
-from tickwright.files.jsonfile import is_comment_key, read_json
+from tickwright.fields.kinds import Choice, show
+from tickwright.fields.objects import read_object
+from tickwright.fields.where import Where
+from tickwright.files.jsonfile import read_json
+from tickwright.files.spelling import is_comment_key
 from tickwright.input.binding import Binding, read_binding
 from tickwright.settings import MAX_CONFIG_BYTES
 
@@ -31,23 +33,28 @@ class Action(NamedTuple):
     bindings: tuple[Binding, ...]
 
 
-def make_action(name: object, kind: object, bindings: Sequence[object], source: str = "") -> Action:
-    """Check an action. With `kind` None it follows from the bindings. `source` begins any error."""
-    where = f"{source}action {show(name)}"
+def _where_is(action: object, file: str) -> Where:
+    return Where(file, f"action {show(action)}", ("actions", str(action)))
+
+
+def make_action(name: object, kind: object, bindings: Sequence[object], file: str = "") -> Action:
+    """Check an action. With `kind` None it follows from the bindings. `file` begins any error."""
+    where = _where_is(name, file)
     if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_LENGTH:
-        raise ConfigError(f"{where}: a name must be text of 1 to {MAX_NAME_LENGTH} characters.")
+        raise where.error(f": a name must be text of 1 to {MAX_NAME_LENGTH} characters.")
     if len(bindings) > MAX_BINDINGS:
-        raise ConfigError(f"{where} has {len(bindings)} bindings. The limit is {MAX_BINDINGS}.")
-    read = tuple(read_binding(data, f"{where}, binding {n}") for n, data in enumerate(bindings, 1))
+        raise where.error(f" has {len(bindings)} bindings. The limit is {MAX_BINDINGS}.")
+    places = [where.then(f", binding {index + 1}", "bindings", index) for index in range(len(bindings))]
+    read = tuple(map(read_binding, bindings, places))
     natural = [_NATURAL_KIND.get(binding.type, "button") for binding in read]
     if kind is None:
-        kind = max(natural, key=KIND.words.index, default="button")
-    action = Action(read_value(KIND, kind, f"{where}: kind"), read)
-    for number, (binding, gives) in enumerate(zip(read, natural, strict=True), 1):
+        kind = max(natural, key=KIND.choices.index, default="button")
+    action = Action(KIND.read(kind, where.at("kind")), read)
+    for place, binding, gives in zip(places, read, natural, strict=True):
         if action.kind != "button" and (action.kind == "vector") != (gives == "vector"):
             fitting = '"vector" or "gamepadStick"' if action.kind == "vector" else '"axis" or "gamepadAxis"'
-            raise ConfigError(
-                f'{where}, binding {number}: the type "{binding.type}" cannot drive an action of the kind '
+            raise place.error(
+                f': the type "{binding.type}" cannot drive an action of the kind '
                 f'"{action.kind}". Use {fitting}.'
             )
     return action
@@ -67,23 +74,22 @@ class InputProfile:
     @classmethod
     def from_data(cls, data: Any, source: str = "bindings") -> InputProfile:
         """Read what an `input.json` holds. `source` names it in messages."""
-        _, written = read_object(data, ["actions"], source).get("actions", ("", {}))
+        where = Where(source)
+        written = read_object(data, ("actions",), where).get("actions", {})
         if not isinstance(written, Mapping):
-            raise ConfigError(
-                f'{source}: actions must be an object, {{"Jump": ...}}, but is {show(written)}.'
-            )
+            raise where.at("actions").error(f' must be an object, {{"Jump": ...}}, but is {show(written)}.')
         if len(written) > MAX_ACTIONS:
-            raise ConfigError(f"{source} has {len(written)} actions. The limit is {MAX_ACTIONS}.")
+            raise where.error(f" has {len(written)} actions. The limit is {MAX_ACTIONS}.", "actions")
         actions = {}
         for name, entry in written.items():
             if is_comment_key(str(name)) and isinstance(entry, str):
                 continue
             kind, bindings = None, entry
             if isinstance(entry, Mapping):
-                found = read_object(entry, ["kind", "bindings"], f"{source}: action {show(name)}")
-                kind, bindings = found.get("kind", ("", None))[1], found.get("bindings", ("", []))[1]
+                found = read_object(entry, ("kind", "bindings"), _where_is(name, source))
+                kind, bindings = found.get("kind"), found.get("bindings", [])
             listed = bindings if isinstance(bindings, list | tuple) else [bindings]
-            action = make_action(name, kind, listed, f"{source}: ")
+            action = make_action(name, kind, listed, source)
             actions[unicodedata.normalize("NFC", name)] = action
         return cls(actions)
 

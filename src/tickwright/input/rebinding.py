@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tickwright.core.errors import ConfigError
-from tickwright.fields.kinds import Choice, Number, read_object, read_value, show
+from tickwright.fields.kinds import Choice, Number, show
+from tickwright.fields.objects import read_object
+from tickwright.fields.where import Where
 from tickwright.input.binding import Binding
 from tickwright.input.keys import Key, MouseButton, Place
 from tickwright.input.profile import MAX_BINDINGS, Action, InputProfile
@@ -35,7 +37,7 @@ class Change(NamedTuple):
 
     @classmethod
     def between(cls, default: Action, action: Action) -> "Change":
-        return cls(action, tuple(name for name in _DEVICE.words if _on(name, default) == _on(name, action)))
+        return cls(action, tuple(name for name in _DEVICE.choices if _on(name, default) == _on(name, action)))
 
     def over(self, default: Action) -> Action:
         """Return the player's action, with today's defaults on the devices that they left alone."""
@@ -56,9 +58,8 @@ def write_changes(changes: Mapping[str, Change]) -> dict[str, Any]:
 
 def read_changes(data: object) -> tuple[int, dict[str, Change]]:
     """Return the version and the changes of saved data, or raise `ConfigError`."""
-    found = read_object(data, ["version", "actions", "untouched"], _SOURCE)
-    given = {key: value for key, (_, value) in found.items()}
-    version = read_value(Number(1, 10**6, whole=True), given.get("version", 1), f"{_SOURCE}: version")
+    given = read_object(data, ("version", "actions", "untouched"), Where(_SOURCE))
+    version = Number(1, 10**6, whole=True).read(given.get("version", 1), f"{_SOURCE}: version")
     if version > VERSION:
         raise ConfigError(
             f"The {_SOURCE} have version {version}, from a newer Tickwright. This one reads up to {VERSION}."
@@ -71,5 +72,5 @@ def read_changes(data: object) -> tuple[int, dict[str, Change]]:
         {"actions": given.get("actions", {})}, _SOURCE
     ).actions.items():
         where = f"{_SOURCE}: a device of {show(name)}"
-        changes[name] = Change(action, tuple(read_value(_DEVICE, d, where) for d in untouched.get(name, ())))
+        changes[name] = Change(action, tuple(_DEVICE.read(d, where) for d in untouched.get(name, ())))
     return version, changes

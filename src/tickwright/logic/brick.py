@@ -2,31 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.fields.frozen import Frozen, freeze
-from tickwright.fields.kinds import fold, show
-from tickwright.logic.catalogue import describe, read_fields
-from tickwright.logic.values import to_data
+from tickwright.fields.kinds import show, to_data
+from tickwright.fields.objects import read_fields
+from tickwright.fields.where import Where
+from tickwright.files.spelling import fold
+from tickwright.world.catalogue import describe
 from tickwright.world.declaration import AssetKind, declare
 from tickwright.world.entity import checked_skipped_ticks
 
 if TYPE_CHECKING:
     from tickwright.logic.wiring import Probe, Wiring
 
-FindBrick: TypeAlias = Callable[[str, type["Brick"]], type["Brick"] | None]
-"""Takes "module:Class" and a family. Raises `ConfigError` if there is none; gives None if it cannot tell."""
-
 
 @dataclass(frozen=True)
 class Brick:
     """An immutable description. What changes as it runs is kept for each entity, so bricks can be shared."""
 
-    _kinds: ClassVar[dict[str, type[Brick]]]
-    """The engine's bricks of one family, by the name that files give them."""
+    _built_in: ClassVar[dict[str, type[Brick]]]
 
     def __init_subclass__(
         cls,
@@ -37,9 +35,9 @@ class Brick:
     ) -> None:
         declare(cls, assets, needs=needs, abstract=abstract)
         if Brick in cls.__bases__:
-            cls._kinds = {}
+            cls._built_in = {}
         elif cls.__module__.startswith("tickwright.") and not cls.__name__.startswith("_"):
-            cls._kinds[cls.__name__] = cls
+            cls._built_in[cls.__name__] = cls
 
     def __post_init__(self) -> None:
         for info in describe(type(self)).fields:
@@ -52,46 +50,50 @@ class Brick:
     def check(self) -> None:
         """Raise `ValueError` for values that have the right types and cannot be meant."""
 
-    def _to_data(self) -> dict[str, Any]:
-        data = {"type": type(self).__name__}
-        for info in describe(type(self)).fields:
-            value = to_data(getattr(self, info.name))
-            if (
-                info.required
-                or freeze(value) != info.default
-                or isinstance(value, bool) != isinstance(info.default, bool)
-            ):
-                data[info.name] = value
-        return data
 
-    @classmethod
-    def _read(cls, data: Any, where: str, warnings: list[str], find: FindBrick | None = None) -> Any:
-        """Return the brick of this family that a file describes, or warn and return None if unknown."""
-        data = freeze({"type": data} if isinstance(data, str) else data)
-        if not isinstance(data, Mapping) or not isinstance(name := freeze(data).lookup("type"), str):
-            raise ConfigError(f'{where} is {show(data)}, but must be an object with a "type".')
-        kind = next((kind for known, kind in cls._kinds.items() if fold(known) == fold(name)), None)
-        if find and ":" in name:
-            try:
-                kind = find(name.strip(), cls)
-            except ConfigError as error:
-                warnings.append(f"{where}: {error} The rule never runs.")
-                return None
-            if kind is None:
-                return cls()  # a stand-in, so that the rest of the rule can still be checked
-        elif kind is None:
-            warnings.append(
-                f"{where}: there is no {cls.__name__.lower()} {name[:60]!r}, so the rule never runs."
-                + suggest(name[:60], cls._kinds)
-            )
-            return None
-        info = describe(kind, name if ":" in name else None)
-        where = f"{where} ({info.name})"
-        values = read_fields(info.fields, freeze(data).without("type"), where, warnings)
+@to_data.register
+def _brick_data(brick: Brick) -> dict[str, Any]:
+    data = {"type": type(brick).__name__}
+    for info in describe(type(brick)).fields:
+        value = to_data(getattr(brick, info.name))
+        is_same = freeze(value) == info.default and isinstance(value, bool) == isinstance(info.default, bool)
+        if info.required or not is_same:
+            data[info.name] = value
+    return data
+
+
+def engine_bricks(family: type[Brick]) -> Mapping[str, type[Brick]]:
+    """Return the engine's sensors, controllers or actuators, by the names that files give them."""
+    return family._built_in
+
+
+def read_brick(family: type[Brick], data: Any, where: Where) -> Any:
+    """Return the brick of a family that a file describes. If its type is unknown, warn and return None."""
+    data = freeze({"type": data} if isinstance(data, str) else data)
+    if not isinstance(data, Frozen) or not isinstance(name := data.lookup("type"), str):
+        raise where.error(f' is {show(data)}, but must be an object with a "type".')
+    cls: type | None = next(
+        (cls for known, cls in family._built_in.items() if fold(known) == fold(name)), None
+    )
+    if where.find_class and ":" in name:
         try:
-            return kind(**values)
-        except ValueError as error:
-            raise ConfigError(f"{where}: {error}") from None
+            cls = where.find_class(name.strip(), family)
+        except ConfigError as error:
+            where.warn(f": {error} The rule never runs.", "type")
+            return None
+        if cls is None:
+            return family()  # a stand-in, so that the rest of the rule can still be checked
+    elif cls is None:
+        cause = f": there is no {family.__name__.lower()} {name[:60]!r}, so the rule never runs."
+        where.warn(cause + suggest(name[:60], family._built_in), "type")
+        return None
+    info = describe(cls, name if ":" in name else None)
+    where = where.then(f" ({info.name})")
+    values = read_fields(info.fields, data.without("type"), where)
+    try:
+        return cls(**values)
+    except ValueError as error:
+        raise where.error(f": {error}") from None
 
 
 def _immutable(value: Any) -> Any:

@@ -6,21 +6,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from tickwright.core.errors import ConfigError, suggest
+from tickwright.fields.annotations import KINDS
+from tickwright.fields.compound import ListOf
 from tickwright.fields.frozen import Frozen, freeze, thaw
-from tickwright.fields.kinds import fold, show
-from tickwright.files.jsonfile import is_comment_key
+from tickwright.fields.kinds import ANY, TEXT, Kind, Schema, show, to_data
+from tickwright.fields.objects import match_keys, schema_ref, warn_of_keys
+from tickwright.fields.where import Where
 from tickwright.logic import actuators as _actuators  # noqa: F401  (defining bricks lets files name them)
 from tickwright.logic import sensors as _sensors  # noqa: F401
-from tickwright.logic.brick import Actuator, Brick, Controller, FindBrick, Sensor
+from tickwright.logic.brick import Actuator, Brick, Controller, Sensor, read_brick
 from tickwright.logic.controllers import And
-from tickwright.logic.values import ANY, TEXT, ValueType
 
 MAX_BRICKS = 64
-RULE_KEYS = ("name", "states", "sensors", "controller", "actuators")
+_KEYS = ("name", "states", "sensors", "controller", "actuators")
 
-_STATES = ValueType("list", options=(TEXT,))
-_BRICKS = ValueType("list", options=(ANY,))
+_STATES = ListOf(TEXT)
+_BRICKS = ListOf(ANY)
 
 
 @dataclass(frozen=True)
@@ -56,42 +57,41 @@ class Rule:
             raise TypeError(f"a controller is an instance such as controllers.Or(), not {self.controller!r}")
         object.__setattr__(self, "states", _STATES.read(self.states, "a rule's states"))
 
-    def _to_data(self) -> dict[str, Any]:
-        if self._unknown is not None:
-            return dict(thaw(self._unknown))
-        data = {
-            "name": self.name,
-            "states": list(self.states),
-            "sensors": [sensor._to_data() for sensor in self.sensors],
-            "controller": None if self.controller == And() else self.controller._to_data(),
-            "actuators": [actuator._to_data() for actuator in self.actuators],
-        }
-        return {key: value for key, value in data.items() if value}
 
-    @classmethod
-    def _from_data(cls, data: Any, where: str, warnings: list[str], find: FindBrick | None = None) -> Rule:
-        if not isinstance(data, Mapping):
-            raise ConfigError(f"{where} is {show(data)}, but must be an object with sensors and actuators.")
-        given: Frozen = freeze(data)
-        for key in given:
-            if fold(key) not in RULE_KEYS and not is_comment_key(key):
-                hint = suggest(key[:60], RULE_KEYS)
-                warnings.append(f"{where} has no field {key[:60]!r}, which is kept and ignored.{hint}")
+@to_data.register
+def _rule_data(rule: Rule) -> Any:
+    if rule._unknown is not None:
+        return thaw(rule._unknown)
+    data = {key: to_data(getattr(rule, key)) for key in _KEYS}
+    return {key: value for key, value in data.items() if value and value != {"type": "And"}}
+
+
+class RuleKind(Kind):
+    allowed = "a rule, {...}"
+
+    def _convert(self, value: Any, where: Where) -> Rule:
+        if not isinstance(value, Mapping):
+            raise where.error(f" is {show(value)}, but must be an object with sensors and actuators.")
+        found, others = match_keys(value, _KEYS, where)
+        warn_of_keys(others, _KEYS, where, "has no field {}, which is kept and")
+        given = {key: value[written] for key, written in found.items() if value[written]}
 
         def bricks(key: str, family: type[Brick]) -> list[Any]:
-            items = _BRICKS.read(given.lookup(key) or (), f"{where}: {key}")
+            items = _BRICKS.read(given.get(key, ()), where.at(key))
             if len(items) > MAX_BRICKS:
-                raise ConfigError(f"{where} has {len(items)} {key}, and the limit is {MAX_BRICKS}.")
-            return [
-                family._read(item, f"{where}: {key}[{at}]", warnings, find) for at, item in enumerate(items)
-            ]
+                raise where.error(f" has {len(items)} {key}, and the limit is {MAX_BRICKS}.", key)
+            return [read_brick(family, item, where.at(key).at(index)) for index, item in enumerate(items)]
 
-        name = TEXT.read(given.lookup("name") or "", f"{where}: name")
-        states = _STATES.read(given.lookup("states") or (), f"{where}: states")
+        name = TEXT.read(given.get("name", ""), where.at("name"))
+        states = _STATES.read(given.get("states", ()), where.at("states"))
         sensors, actuators = bricks("sensors", Sensor), bricks("actuators", Actuator)
-        controller = Controller._read(
-            given.lookup("controller") or "And", f"{where}: controller", warnings, find
-        )
+        controller = read_brick(Controller, given.get("controller", "And"), where.at("controller"))
         if None in (*sensors, *actuators, controller):
-            return cls((), (), name=name, _unknown=given)
-        return cls(sensors, actuators, controller, states, name)
+            return Rule((), (), name=name, _unknown=freeze(value))
+        return Rule(sensors, actuators, controller, states, name)
+
+    def _schema(self) -> Schema:
+        return schema_ref("rule")
+
+
+KINDS[Rule] = RuleKind()

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any, NamedTuple
 
-from tickwright.maps.tiled.fields import brief
+from tickwright.fields.foreign import brief
+from tickwright.fields.kinds import as_number
 from tickwright.maps.tiled.model import LayerData, Properties
 from tickwright.maps.tiled.properties import plain_name
 
@@ -47,7 +47,7 @@ def read_options(properties: Properties) -> Options:
         key = plain_name(name).replace("collides", "solid")
         if key in _FLAGS and brief(value).strip("'").lower() in _WORDS:
             options[key] = _WORDS[brief(value).strip("'").lower()]
-        elif key in _NUMBERS and _NUMBERS[key] <= _number(value) <= MAX_DRAW_LAYER:
+        elif key in _NUMBERS and _NUMBERS[key] <= as_number(value) <= MAX_DRAW_LAYER:
             options[key] = float(value)
         elif key == "collisionlayer" and isinstance(value, str) and value:
             options[key] = value
@@ -82,10 +82,3 @@ def surface_of(layer: Options, own: Options, has_shapes: bool, shadows: bool) ->
     return Surface(
         collides, bool(casts), one_way, trigger, layer_name, options.get("friction"), options.get("bounce")
     )
-
-
-def _number(value: Any) -> float:
-    try:
-        return math.nan if isinstance(value, bool) else float(value)
-    except (TypeError, ValueError, OverflowError):
-        return math.nan

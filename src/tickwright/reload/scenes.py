@@ -106,7 +106,7 @@ def _move_column(world: World, rows: Any, old: StoredField | None, new: StoredFi
         array = new.column(world).array
         for row, value in zip(rows.tolist(), column.array[rows].tolist(), strict=True):
             with contextlib.suppress(TypeError, OverflowError):
-                array[row] = new._checked(int(value) if new.kind == "int" and value == value else value)
+                array[row] = new.checked(int(value) if new.kind == "int" and value == value else value)
 
 
 def _holds(value: Any, default: Any) -> bool:
@@ -122,7 +122,7 @@ def _fill(world: World, rows: list[int], field: StoredField) -> None:
         return
     if field.is_numeric:
         with contextlib.suppress(TypeError):  # a default of the wrong type is reported at the next spawn
-            array[rows] = field._checked(field.default)
+            array[rows] = field.checked(field.default)
         return
     for row in rows:
         array[row] = (

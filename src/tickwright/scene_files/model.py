@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tickwright.fields.frozen import EMPTY, Frozen, freeze
+from tickwright.files.mistakes import Mistake
 
 FORMAT_VERSION = 2
 """Version 2 adds an instance's "rule_changes". A file that has none is written as version 1."""
@@ -105,7 +106,7 @@ class SceneDocument:
     settings: Frozen = EMPTY
     """The other top-level keys: camera, gravity, ambient_light, map, music, and any that are unknown."""
     systems: tuple[ComponentData, ...] = ()
-    notices: tuple[str, ...] = field(default=(), compare=False)
+    notices: tuple[Mistake, ...] = field(default=(), compare=False)
     """What was put right while reading, such as an id used twice."""
 
     def walk(self) -> Iterator[EntityData]:

@@ -3,40 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from tickwright.core.errors import ConfigError, suggest
+from tickwright.core.errors import ConfigError
 from tickwright.core.work import CLASS, COMPONENT, GLANCE, Effort, Work, finish
-from tickwright.fields.frozen import Frozen, freeze
-from tickwright.files.jsonfile import is_comment_key
-from tickwright.files.paths import locate
+from tickwright.fields.kinds import EntityId
+from tickwright.fields.objects import FieldInfo, field_named, read_fields, warn_of_keys
+from tickwright.fields.where import Where
+from tickwright.files.mistakes import Item, mistake_in
+from tickwright.files.spelling import fold
+from tickwright.folder.game_folder import GameFolder
 from tickwright.folder.own_code import resolve_own
 from tickwright.folder.plugins import Plugins
-from tickwright.logic.brick import Brick
-from tickwright.logic.catalogue import FieldInfo, TypeInfo, field_named, read_fields
+from tickwright.logic.bricks import Bricks
 from tickwright.logic.controllers import Python
-from tickwright.logic.rule import Rule
-from tickwright.logic.values import Reference
 from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument
 from tickwright.scene_files.prefabs import expand_prefabs
-from tickwright.scene_files.reader import ENTITY_KEYS, OVERRIDE_KEYS, SCENE_KEYS, read_scene
+from tickwright.scene_files.problem import Problem, where_is
+from tickwright.scene_files.reader import ENTITY_KEYS, OVERRIDE_KEYS, SCENE_KEYS
 from tickwright.scene_files.types import CAMERA_FIELDS, ROLES, SCENE_FIELDS, Role, find_type
+from tickwright.world.catalogue import TypeInfo
 
-if TYPE_CHECKING:
-    from tickwright.folder.game_folder import GameFolder
-
-
-@dataclass(frozen=True)
-class Problem:
-    """Something wrong in a scene file. An error keeps it from loading; after a warning the rest loads."""
-
-    message: str
-    """Whole, beginning with the file's name."""
-    entity: str | None = None
-    """The id of the entity in the file: for one inside a prefab, that of its instance."""
-    is_error: bool = False
+_KEPT = "has an unknown key, {}, which is kept and"
 
 
 class Part(NamedTuple):
@@ -48,12 +36,12 @@ class Part(NamedTuple):
     """The fields that are set to entities once all have been spawned, with those entities' ids."""
 
 
-class Node(NamedTuple):
+class PlannedEntity(NamedTuple):
     data: EntityData
     parent: int
     """The index of its parent among the nodes, or -1."""
     parts: tuple[Part, ...]
-    where: str
+    where: Where
 
 
 class Plan:
@@ -76,8 +64,8 @@ class Plan:
         plugins: Plugins | None = None,
     ) -> None:
         self.source = source
-        self.problems = [Problem(f"{source}: {notice}") for notice in document.notices]
-        self.nodes: list[Node] = []
+        self.problems = [Problem(notice._replace(file=source)) for notice in document.notices]
+        self.nodes: list[PlannedEntity] = []
         self.failures: list[Exception] = []
         """What the game's modules raised as they were imported."""
         self.own_types: dict[tuple[str, Role], TypeInfo | None] = {}
@@ -85,67 +73,57 @@ class Plan:
         self._imports = imports
         self._plugins = plugins
         self._parts: dict[int, Part | None] = {}
-        self._places = {entity.id: self._where(entity) for entity in document.walk()}
+        self._top = Where(source, warn_to=lambda mistake: self.problems.append(Problem(mistake)))
         for entity in document.walk():
-            for override in entity.overrides:
-                self._unknown_keys(
-                    override.extra, OVERRIDE_KEYS, f"{self._where(entity)}: an override", entity.id
+            for index, override in enumerate(entity.overrides):
+                where = where_is(entity, source, self.problems.append).then(
+                    ": an override", "overrides", index
                 )
-        self.expanded = expand_prefabs(document, read, source=source, report=self._prefab_problem)
+                warn_of_keys(override.extra, OVERRIDE_KEYS, where, _KEPT)
+        self.expanded = expand_prefabs(document, read, source=source, report=self.problems.append)
         self._ids = {entity.id for entity in self.expanded.walk()}
 
-        known = Frozen({k: v for k, v in document.settings.items() if field_named(SCENE_FIELDS, k)})
-        unknown = Frozen({k: v for k, v in document.settings.items() if k not in known})
-        self._unknown_keys(unknown, (*SCENE_KEYS, *(field.name for field in SCENE_FIELDS)), source, None)
-        self.settings = self._values(SCENE_FIELDS, known, source, None) or {}
-        camera = freeze(self.settings.pop("camera", {}))
-        self.camera = self._values(CAMERA_FIELDS, camera, f"{source}: camera", None) or {}
+        known = {key: value for key, value in document.settings.items() if field_named(SCENE_FIELDS, key)}
+        keys = (*SCENE_KEYS, *(field.name for field in SCENE_FIELDS))
+        warn_of_keys([key for key in document.settings if key not in known], keys, self._top, _KEPT)
+        self.settings = self._values(SCENE_FIELDS, known, self._top) or {}
+        camera = self.settings.pop("camera", {})
+        self.camera = self._values(CAMERA_FIELDS, camera, self._top.at("camera")) or {}
         self.systems: list[Part] = []
         if resolves:
             finish(self.resolve())
 
     def resolve(self) -> Work[None]:
         """Find the classes and read the values, which fills `systems` and `nodes`."""
-        for data in self.expanded.systems:
+        for index, data in enumerate(self.expanded.systems):
             yield CLASS
-            if part := self._part(data, "system", self.source, None):
+            if part := self._part(data, "system", self._top.then("", "systems", index)):
                 self.systems.append(part)
         for entity in self.expanded.entities:
             yield from self._add(entity, -1)
 
-    def _where(self, entity: EntityData) -> str:
-        return f"{self.source}: entity {(entity.name or entity.id)[:60]!r}"
-
-    def _note(self, message: str, id: str | None, is_error: bool = False) -> None:
-        self.problems.append(Problem(message, id and id.partition("/")[0], is_error))
-
-    def _prefab_problem(self, id: str, message: str, is_error: bool) -> None:
-        self._note(f"{self._places.get(id, self.source)}: {message}", id, is_error)
-
-    def _unknown_keys(self, extra: Frozen, keys: tuple[str, ...], where: str, id: str | None) -> None:
-        for key in extra:
-            if not is_comment_key(key):
-                hint = suggest(key[:60], keys)
-                self._note(f"{where} has an unknown key, {key[:60]!r}, which is kept and ignored.{hint}", id)
-
     def _add(self, entity: EntityData, parent: int) -> Work[None]:
         yield GLANCE
-        where = self._where(entity)
-        self._unknown_keys(entity.extra, ENTITY_KEYS, where, entity.id)
+        where = where_is(entity, self.source, self.problems.append)
+        if entity.extra:
+            warn_of_keys(entity.extra, ENTITY_KEYS, where, _KEPT)
         if entity.overrides:
-            self._note(f"{where} has overrides but no prefab, so they are kept and ignored.", entity.id)
-        for data in entity.components:
+            where.warn(" has overrides but no prefab, so they are kept and ignored.", "overrides")
+        for index, data in enumerate(entity.components):
             if id(data) not in self._parts:  # the instances of a prefab share what they do not change
                 is_new_class = ":" in data.type and (data.type, "component") not in self.own_types
                 yield CLASS if is_new_class else effort_of(data.fields)
-                self._parts[id(data)] = self._part(data, "component", where, entity.id)
+                # An instance lists only the components that it changes, so an index would not find this one.
+                nth = sum(fold(other.type) == fold(data.type) for other in entity.components[:index])
+                here = where.then("", "components", Item("type", data.type, nth))
+                self._parts[id(data)] = self._part(data, "component", here, entity.id.partition("/")[0])
         parts = [self._parts[id(data)] for data in entity.components]
-        self.nodes.append(Node(entity, parent, tuple(part for part in parts if part), where))
+        self.nodes.append(PlannedEntity(entity, parent, tuple(part for part in parts if part), where))
         index = len(self.nodes) - 1
         for child in entity.children:
             yield from self._add(child, index)
 
-    def _type(self, name: str, role: Role, where: str, id: str | None) -> TypeInfo | None:
+    def _type(self, name: str, role: Role, where: Where, id: str | None) -> TypeInfo | None:
         """Raises `ConfigError` if there is no such class. Gives None if that cannot be told."""
         if ":" not in name:
             return find_type(name, None, role)
@@ -159,58 +137,46 @@ class Plan:
                 raise
         except Exception as error:
             self.failures.append(error)
-            self._note(f"{where}: {name!r} cannot be imported: {type(error).__name__}: {error}", id, True)
+            cause = f": {name!r} cannot be imported: {type(error).__name__}: {error}"
+            self.problems.append(Problem(where.mistake(cause), id, True))
         return self.own_types[name, role]
 
-    def _brick(self, where: str, id: str | None, name: str, family: type[Brick]) -> type[Brick] | None:
-        info = self._type(name, next(role for role, base in ROLES.items() if base is family), where, id)
-        return info.cls if info else None
+    def _part(self, data: ComponentData, role: Role, where: Where, id: str | None = None) -> Part | None:
+        def find_brick(name: str, family: type) -> type | None:
+            found = self._type(name, next(role for role, base in ROLES.items() if base is family), where, id)
+            return found.cls if found else None
 
-    def _part(self, data: ComponentData, role: Role, where: str, id: str | None) -> Part | None:
         try:
             info = self._type(data.type, role, where, id)
         except ConfigError as error:
-            self._note(f"{where}: {error} It is kept in the file and left out of the scene.", id)
+            where.warn(f": {error} It is kept in the file and left out of the scene.", "type")
             return None
         if info is None:
             return None
-        fields = info.fields
-        if info.name == "Bricks":
-            make = partial(Rule._from_data, find=partial(self._brick, where, id))
-            fields = (replace(fields[0], type=fields[0].type.changed(("rule",), make=make)), *fields[1:])
-        values = self._values(fields, data.fields, f"{where}: {info.name}", id)
+        inside = where.then(f"{': ' * bool(where.subject)}{info.name}")._replace(find_class=find_brick)
+        values = self._values(info.fields, data.fields, inside, id)
         if values is None:
             return None
-        if info.name == "Bricks" and self._imports:
-            self._check_functions(values, where, id)
-        references = {name: value.id for name, value in values.items() if isinstance(value, Reference)}
-        return Part(info, values | dict.fromkeys(references), references)
-
-    def _check_functions(self, values: dict[str, Any], where: str, id: str | None) -> None:
-        for rule in values.get("rules", ()):
+        for rule in values.get("rules", ()) if info.cls is Bricks and self._imports else ():
             if isinstance(rule.controller, Python):
                 try:
                     resolve_own(self._folder, str(rule.controller.function), "a Python controller")
                 except Exception as error:
-                    self._note(f"{where}: {error}", id)
+                    where.warn(f": {error}")
+        references = {name: value.id for name, value in values.items() if isinstance(value, EntityId)}
+        return Part(info, values | dict.fromkeys(references), references)
 
     def _values(
-        self, fields: tuple[FieldInfo, ...], data: Frozen, where: str, id: str | None
+        self, fields: tuple[FieldInfo, ...], data: Mapping[str, Any], where: Where, id: str | None = None
     ) -> dict[str, Any] | None:
-        warnings: list[str] = []
         try:
-            values = read_fields(fields, data, where, warnings)
+            values = read_fields(fields, data, where)
         except ConfigError as error:
-            self._note(str(error), id, True)
+            self.problems.append(Problem(mistake_in(error, self.source), id, True))
             return None
-        finally:
-            for warning in warnings:
-                self._note(warning, id)
         for name, value in tuple(values.items()):
-            if isinstance(value, Reference) and value.id not in self._ids:
-                self._note(
-                    f"{where}: {name} refers to the entity {value.id!r}, which is not in the file.", id
-                )
+            if isinstance(value, EntityId) and value.id not in self._ids:
+                where.at(name).warn(f" refers to the entity {value.id!r}, which is not in the file.")
                 values[name] = None
         return values
 
@@ -219,14 +185,3 @@ def effort_of(fields: Mapping[str, Any]) -> Effort:
     """Return what it costs to read or to make a component with these fields."""
     rules = fields.get("rules")
     return Effort(COMPONENT * (1 + len(rules))) if isinstance(rules, list | tuple) else COMPONENT
-
-
-def check_scene(
-    document: SceneDocument, folder: GameFolder, source: str = "the scene", *, imports: bool = True
-) -> list[Problem]:
-    """Return all that is wrong in a document, without spawning it. Prefabs are read from `folder`."""
-
-    def read(path: str) -> SceneDocument:
-        return read_scene(locate(folder.path, path), path, folder=folder.path)
-
-    return Plan(document, source, folder, read, imports=imports).problems

@@ -8,7 +8,9 @@ from typing import Any
 
 from tickwright.core.errors import AssetError, ConfigError
 from tickwright.fields.frozen import Frozen
-from tickwright.fields.kinds import fold
+from tickwright.fields.where import Where
+from tickwright.files.mistakes import Item
+from tickwright.files.spelling import fold
 from tickwright.scene_files.extent import Extent, Prefabs, normal_path
 from tickwright.scene_files.model import (
     ComponentData,
@@ -17,11 +19,10 @@ from tickwright.scene_files.model import (
     SceneDocument,
     reference_in,
 )
+from tickwright.scene_files.problem import Problem, where_is
 from tickwright.scene_files.rule_changes import CHANGES, changes_in, listed, with_changes
 
-Report = Callable[[str, str, bool], None]
-"""Takes an entity's id, a message, and whether that keeps the scene from loading."""
-Warn = Callable[[str], None]
+Report = Callable[[Problem], object]
 Parts = tuple[ComponentData, ...]
 
 
@@ -53,7 +54,9 @@ def root_of(prefab: SceneDocument, source: str) -> EntityData:
 class _Expander:
     def __init__(self, source: str, read: Callable[[str], SceneDocument], report: Report | None) -> None:
         self._source = normal_path(source)
-        self._prefabs = Prefabs(self._source, lambda path: root_of(read(path), path))
+        self._read = read
+        self._prefabs = Prefabs(self._source, self._read_root)
+        self._unreadable: set[Exception] = set()
         self._report = report
         self._roots: dict[str, EntityData] = {}
         self._total = Extent()
@@ -66,35 +69,40 @@ class _Expander:
         entity = replace(entity, children=tuple(self.entity(child, depth + 1) for child in entity.children))
         if not entity.prefab:
             return entity
+        where = where_is(entity, self._source, self._report or (lambda _problem: None))
         try:
             added = self._prefabs.added_by(entity)
             total = self._total.beside(added._replace(height=depth + added.height))
             self._total = total.checked(normal_path(entity.prefab))
         except (ConfigError, AssetError) as error:
-            message = f"its prefab cannot be used: {error}"
+            mistake = where.mistake(f": its prefab cannot be used: {error}", "prefab")
             if self._report is None:
-                raise ConfigError(f"{self._source}: entity {entity.name or entity.id!r}: {message}") from None
-            self._report(entity.id, message, True)
+                raise mistake.error() from None
+            self._report(Problem(mistake, entity.id, True, error in self._unreadable))
             return replace(entity, prefab="", overrides=())
-        return self._instance(entity)
+        return self._instance(entity, where)
 
-    def _inside_prefab(self, entity: EntityData) -> EntityData:
-        entity = replace(entity, children=tuple(map(self._inside_prefab, entity.children)))
-        return self._instance(entity) if entity.prefab else entity
+    def _read_root(self, path: str) -> EntityData:
+        try:
+            return root_of(self._read(path), path)
+        except (ConfigError, AssetError) as error:
+            self._unreadable.add(error)
+            raise
 
-    def _instance(self, entity: EntityData) -> EntityData:
-        path = normal_path(entity.prefab)
+    def _inside_prefab(self, entity: EntityData, where: Where) -> EntityData:
+        entity = replace(
+            entity, children=tuple(self._inside_prefab(child, where) for child in entity.children)
+        )
+        return self._instance(entity, where) if entity.prefab else entity
+
+    def _instance(self, instance: EntityData, where: Where) -> EntityData:
+        path = normal_path(instance.prefab)
         if path not in self._roots:
-            self._roots[path] = self._inside_prefab(self._prefabs.roots[path])
-        return self._laid_over(self._roots[path], entity)
+            self._roots[path] = self._inside_prefab(self._prefabs.roots[path], where)
+        prefab = self._roots[path]
 
-    def _laid_over(self, prefab: EntityData, instance: EntityData) -> EntityData:
         def rename(id: str) -> str:
             return instance.id if id == prefab.id else f"{instance.id}/{id}"
-
-        def warn(message: str) -> None:
-            if self._report:
-                self._report(instance.id, message, False)
 
         root = prefab.renamed(rename)
         if instance.overrides:
@@ -103,8 +111,9 @@ class _Expander:
             for override in instance.overrides:
                 overrides.setdefault(rename(override.target), []).append(override)
                 if rename(override.target) not in ids:
-                    warn(f"it overrides {override.target!r}, which is not in {instance.prefab}.")
-            root = _overridden(root, overrides, warn)
+                    cause = f": it overrides {override.target!r}, which is not in {instance.prefab}."
+                    where.warn(cause, "overrides", Item("target", override.target), "target")
+            root = _overridden(root, overrides, where)
         return replace(
             root,
             name=instance.name or root.name,
@@ -112,24 +121,28 @@ class _Expander:
             rotation=root.rotation + instance.rotation,
             scale=(root.scale[0] * instance.scale[0], root.scale[1] * instance.scale[1]),
             skipped_ticks=instance.skipped_ticks or root.skipped_ticks,
-            components=_merged(root.components, instance.components, warn),
+            components=_merged(root.components, instance.components, where),
             children=root.children + instance.children,
             extra=Frozen({**root.extra, **instance.extra}),
         )
 
 
-def _overridden(entity: EntityData, overrides: dict[str, list[Override]], warn: Warn) -> EntityData:
+def _overridden(entity: EntityData, overrides: dict[str, list[Override]], where: Where) -> EntityData:
     for override in overrides.get(entity.id, ()):
         given = {key: getattr(override, key) for key in ("name", "position", "rotation", "scale")}
         entity = replace(
             entity,
-            components=_merged(entity.components, override.components, warn),
+            components=_merged(
+                entity.components,
+                override.components,
+                where.then("", "overrides", Item("target", override.target)),
+            ),
             **{key: value for key, value in given.items() if value is not None},
         )
-    return replace(entity, children=tuple(_overridden(child, overrides, warn) for child in entity.children))
+    return replace(entity, children=tuple(_overridden(child, overrides, where) for child in entity.children))
 
 
-def _merged(base: Parts, changes: Parts, warn: Warn) -> Parts:
+def _merged(base: Parts, changes: Parts, where: Where) -> Parts:
     """Lay the nth change of each type over the nth component of that type, and add the rest."""
     parts = list(base)
     untouched = list(range(len(base)))
@@ -148,7 +161,8 @@ def _merged(base: Parts, changes: Parts, warn: Warn) -> Parts:
             rules, unused = with_changes(listed(parts[at].fields.lookup("rules")), rule_changes)
             parts[at] = parts[at].with_field("rules", rules)
             for each in unused:
-                warn(f"one of its {CHANGES!r} is kept and ignored: {each.why}.")
+                cause = f": one of its {CHANGES!r} is kept and ignored: {each.why}."
+                where.warn(cause, "components", Item("type", change.type), CHANGES)
     return tuple(parts)
 
 

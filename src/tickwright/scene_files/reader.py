@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import itertools
 import os
-import re
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tickwright.core.errors import ConfigError
+from tickwright.fields.compound import AnyOf
 from tickwright.fields.frozen import Frozen, freeze
-from tickwright.fields.kinds import Number, fold, read_value, show
-from tickwright.files.jsonfile import is_comment_key, parse_json
+from tickwright.fields.kinds import NUMBER, PATH, TEXT, VECTOR, Number, show
+from tickwright.fields.objects import match_keys
+from tickwright.fields.where import Where
+from tickwright.files.jsonfile import comments_in, parse_json
+from tickwright.files.mistakes import Mistake
 from tickwright.files.paths import is_inside
 from tickwright.files.textfile import decode_text, read_bytes
-from tickwright.logic.values import INTEGER, NUMBER, PATH, TEXT, VECTOR, ValueType
 from tickwright.scene_files.model import (
     FORMAT_VERSION,
     MAX_DEPTH,
@@ -35,12 +36,10 @@ _SHARED_KEYS = ("name", "position", "rotation", "scale", "components")
 ENTITY_KEYS = ("id", *_SHARED_KEYS, "skipped_ticks", "prefab", "overrides", "children")
 OVERRIDE_KEYS = ("target", *_SHARED_KEYS)
 
-_SCALE = ValueType("union", options=(VECTOR, NUMBER))
+_SCALE = AnyOf((VECTOR, NUMBER))
+_SKIPPED_TICKS = Number(0, 2**31 - 1, whole=True)
 _TYPES = {"name": TEXT, "position": VECTOR, "rotation": NUMBER, "scale": _SCALE, "prefab": PATH}
 _OTHER_FILES = {"tilesets": "a Tiled map", "frames": "a sprite sheet", "actions": "an input profile"}
-_COMMENT = re.compile(
-    r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|(?://|#)([^\n]*+)|/\*(.*?)\*/""", re.DOTALL
-)
 
 
 def read_scene(
@@ -65,8 +64,7 @@ def parse_scene(text: str, source: str = "the scene", *, quotes: bool = True) ->
     data = parse_json(text, source, empty={}, max_depth=2 * MAX_DEPTH + 24, quotes=quotes)
     if not quotes and not isinstance(data, dict):  # a file that holds only a PIN is valid JSON
         raise ConfigError(f"{source}: this is not a scene file, which is an object, {{...}}.")
-    comments = [said for line, block in _COMMENT.findall(text) if (said := (line or block).strip(" \t\n"))]
-    if comments and isinstance(data, dict):
+    if isinstance(data, dict) and (comments := comments_in(text)):
         earlier = data.get("_comments", [])
         data["_comments"] = [*(earlier if isinstance(earlier, list) else [earlier]), *comments]
     return scene_from_data(data, source)
@@ -74,35 +72,36 @@ def parse_scene(text: str, source: str = "the scene", *, quotes: bool = True) ->
 
 def scene_from_data(data: Any, source: str = "the scene") -> SceneDocument:
     """Read parsed JSON. Entities that have no id, or one that is taken, are given the lowest free number."""
-    known, settings = _split(data, SCENE_KEYS, source)
+    where = Where(source)
+    known, settings = _split(data, SCENE_KEYS, where)
     if "entities" not in known:
         for key, what in _OTHER_FILES.items():
             if key in settings:
                 raise ConfigError(f"{source}: this is {what}, not a scene file.")
         if settings.lookup("components") is not None:
             raise ConfigError(f'{source}: this is one entity; put it inside {{"entities": [...]}}.')
-    version = read_value(Number(1, 1e9, whole=True), known.get("version", 1), f"{source}: version")
+    version = Number(1, 1e9, whole=True).read(known.get("version", 1), where.at("version"))
     if version > FORMAT_VERSION:
-        raise ConfigError(
-            f"{source}: this scene was saved by a newer Tickwright, in format {version}. "
-            f"This one reads up to format {FORMAT_VERSION}; upgrade it to open the file."
+        raise where.error(
+            f": this scene was saved by a newer Tickwright, in format {version}. "
+            f"This one reads up to format {FORMAT_VERSION}; upgrade it to open the file.",
+            "version",
         )
-    reader = _Reader(source)
-    entities = reader.entities(known.get("entities"), f"{source}: entities", 1)
-    systems = _components(known.get("systems"), f"{source}: systems")
+    reader = _Reader()
+    entities = reader.entities(known.get("entities"), where.at("entities"), 1)
+    systems = _components(known.get("systems"), where.at("systems"))
     return SceneDocument(reader.identified(entities), settings, systems, tuple(reader.notices))
 
 
 class _Reader:
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.notices: list[str] = []
+    def __init__(self) -> None:
+        self.notices: list[Mistake] = []
         self._count = 0
         self._ids: set[str] = set()
 
-    def entities(self, data: Any, where: str, depth: int) -> tuple[EntityData, ...]:
+    def entities(self, data: Any, where: Where, depth: int) -> tuple[EntityData, ...]:
         items = _items(data, where, MAX_ENTITIES)
-        return tuple(self._entity(item, f"{where}[{at}]", depth) for at, item in enumerate(items))
+        return tuple(self._entity(item, where.at(at), depth) for at, item in enumerate(items))
 
     def identified(self, entities: tuple[EntityData, ...]) -> tuple[EntityData, ...]:
         if len(self._ids) == self._count:
@@ -114,94 +113,79 @@ class _Reader:
 
         return tuple(map(fill, entities))
 
-    def _entity(self, data: Any, where: str, depth: int) -> EntityData:
+    def _entity(self, data: Any, where: Where, depth: int) -> EntityData:
         self._count += 1
         if self._count > MAX_ENTITIES:
-            raise ConfigError(f"{self.source}: there are more entities than the limit of {MAX_ENTITIES:,}.")
+            raise ConfigError(f"{where.file}: there are more entities than the limit of {MAX_ENTITIES:,}.")
         if depth > MAX_DEPTH:
-            raise ConfigError(f"{self.source}: entities are nested deeper than the limit of {MAX_DEPTH}.")
+            raise ConfigError(f"{where.file}: entities are nested deeper than the limit of {MAX_DEPTH}.")
         known, extra = _split(data, ENTITY_KEYS, where)
-        id = TEXT.read(known.get("id", ""), f"{where}: id")
+        id = TEXT.read(known.get("id", ""), where.at("id"))
         if isinstance(label := known.get("name") or id, str) and label:
-            where = f"{self.source}: entity {label[:60]!r}"
+            where = Where(where.file, f"entity {label[:60]!r}", where.path)
         if "/" in id:
-            raise ConfigError(f"{where}: an id cannot contain '/', but this one is {show(id)}.")
+            raise where.error(f": an id cannot contain '/', but this one is {show(id)}.", "id")
         if id in self._ids:
-            self.notices.append(f"The id {id!r} is used twice; the later entity was given a new one.")
+            cause = f": The id {id!r} is used twice; the later entity was given a new one."
+            self.notices.append(Mistake(where.file, "", cause, (*where.path, "id")))
             id = ""
         elif id:
             self._ids.add(id)
-        skipped = INTEGER.read(known.get("skipped_ticks", 0), f"{where}: skipped_ticks")
-        if not 0 <= skipped < 2**31:
-            raise ConfigError(f"{where}: skipped_ticks is {skipped}, but must be a whole number from 0 up.")
-        overrides = _items(known.get("overrides"), f"{where}: overrides", MAX_ENTITIES)
+        overrides = _items(known.get("overrides"), where.at("overrides"), MAX_ENTITIES)
         return EntityData(
             id,
             **_values(known, where),
-            skipped_ticks=skipped,
+            skipped_ticks=_SKIPPED_TICKS.read(known.get("skipped_ticks", 0), where.at("skipped_ticks")),
             overrides=tuple(
-                _override(item, f"{where}: overrides[{at}]") for at, item in enumerate(overrides)
+                _override(item, where.at("overrides").at(at)) for at, item in enumerate(overrides)
             ),
-            children=self.entities(known.get("children"), f"{where}: children", depth + 1),
+            children=self.entities(known.get("children"), where.at("children"), depth + 1),
             extra=extra,
         )
 
 
-def _override(data: Any, where: str) -> Override:
+def _override(data: Any, where: Where) -> Override:
     known, extra = _split(data, OVERRIDE_KEYS, where)
     if "target" not in known:
-        raise ConfigError(f'{where} needs a "target": the id of an entity in the prefab.')
-    return Override(TEXT.read(known["target"], f"{where}: target"), **_values(known, where), extra=extra)
+        raise where.error(' needs a "target": the id of an entity in the prefab.')
+    return Override(TEXT.read(known["target"], where.at("target")), **_values(known, where), extra=extra)
 
 
-def _values(known: dict[str, Any], where: str) -> dict[str, Any]:
-    values = {key: kind.read(known[key], f"{where}: {key}") for key, kind in _TYPES.items() if key in known}
+def _values(known: dict[str, Any], where: Where) -> dict[str, Any]:
+    values = {key: kind.read(known[key], where.at(key)) for key, kind in _TYPES.items() if key in known}
     for key in {"position", "scale"} & values.keys():
         values[key] = tuple(values[key]) if isinstance(values[key], tuple) else (values[key], values[key])
-    return values | {"components": _components(known.get("components"), f"{where}: components")}
+    return values | {"components": _components(known.get("components"), where.at("components"))}
 
 
-def _components(data: Any, where: str) -> tuple[ComponentData, ...]:
+def _components(data: Any, where: Where) -> tuple[ComponentData, ...]:
     parts = []
     for at, item in enumerate(_items(data, where, MAX_COMPONENTS)):
-        here = f"{where}[{at}]"
+        here = where.at(at)
         known, fields = _split({"type": item} if isinstance(item, str) else item, ("type", "fields"), here)
-        kind = TEXT.read(known.get("type", ""), f"{here}: type").strip()
+        kind = TEXT.read(known.get("type", ""), here.at("type")).strip()
         if not kind:
-            raise ConfigError(f'{here} needs a "type", such as "Sprite" or "player:Player".')
+            raise here.error(' needs a "type", such as "Sprite" or "player:Player".')
         if "fields" in known:  # how fields that are themselves named "type" or "fields" are written
-            fields = Frozen({**fields, **_split(known["fields"], (), f"{here}: fields")[1]})
+            fields = Frozen({**fields, **_split(known["fields"], (), here.at("fields"))[1]})
         parts.append(ComponentData(kind, fields))
     return tuple(parts)
 
 
-def _items(data: Any, where: str, limit: int) -> list[Any]:
+def _items(data: Any, where: Where, limit: int) -> list[Any]:
     if data is None:
         return []
     if isinstance(data, dict):
         return [data]
     if not isinstance(data, list | tuple):
-        raise ConfigError(f"{where} is {show(data)}, but must be a list, [...].")
+        raise where.error(f" is {show(data)}, but must be a list, [...].")
     if len(data) > limit:
-        raise ConfigError(f"{where} has {len(data):,} items, and the limit is {limit:,}.")
+        raise where.error(f" has {len(data):,} items, and the limit is {limit:,}.")
     return list(data)
 
 
-_FOLDED: dict[Iterable[str], dict[str, str]] = {}
-
-
-def _split(data: Any, keys: tuple[str, ...], where: str) -> tuple[dict[str, Any], Frozen]:
+def _split(data: Any, keys: tuple[str, ...], where: Where) -> tuple[dict[str, Any], Frozen]:
     """Return the values under `keys`, however they are spelled and leaving out nulls, and all the rest."""
-    if not isinstance(data, dict):
-        raise ConfigError(f"{where} is {show(data)}, but must be an object, {{...}}.")
-    if keys not in _FOLDED:
-        _FOLDED[keys] = {fold(key): key for key in keys}
-    known: dict[str, Any] = {}
-    rest = {}
-    for written, value in data.items():
-        key = written if written in keys else _FOLDED[keys].get(fold(written))
-        if key is None or is_comment_key(written):
-            rest[written] = value
-        elif value is not None and known.setdefault(key, value) is not value and known[key] != value:
-            raise ConfigError(f"{where} gives {key!r} twice, in two spellings. Keep only one.")
-    return known, freeze(rest)
+    found, others = match_keys(data, keys, where)
+    known = {key: data[written] for key, written in found.items() if data[written] is not None}
+    return known, freeze({key: data[key] for key in others})

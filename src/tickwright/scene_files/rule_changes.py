@@ -17,8 +17,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tickwright.fields.frozen import EMPTY, Frozen, freeze
-from tickwright.fields.kinds import fold, show
-from tickwright.files.jsonfile import is_comment_key
+from tickwright.fields.kinds import show
+from tickwright.files.spelling import fold, is_comment_key
 from tickwright.scene_files.model import ComponentData
 
 CHANGES = "rule_changes"

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tickwright.fields.frozen import thaw
-from tickwright.logic.catalogue import FieldInfo
-from tickwright.logic.values import NUMBER, TEXT, VECTOR
+from tickwright.fields.kinds import NUMBER, TEXT, VECTOR, Schema
+from tickwright.fields.objects import FieldInfo, object_schema, schema_ref
+from tickwright.logic.bricks import Bricks
 from tickwright.scene_files.model import FORMAT_VERSION
 from tickwright.scene_files.rule_changes import CHANGES
 from tickwright.scene_files.types import (
@@ -22,7 +23,7 @@ from tickwright.scene_files.types import (
 _OWN_TYPE = {"type": "string", "pattern": "^[^:]+:[^:]+$"}
 
 
-def scene_schema(plugged: Mapping[str, type] | None = None) -> dict[str, Any]:
+def scene_schema(plugged: Mapping[str, type] | None = None) -> Schema:
     """Return the schema of the form in which scenes are saved. The reader itself accepts more.
 
     `plugged` has the classes of the game's plug-ins.
@@ -46,27 +47,27 @@ def scene_schema(plugged: Mapping[str, type] | None = None) -> dict[str, Any]:
         "name": TEXT.schema,
         "states": {"type": "array", "items": TEXT.schema},
         "sensors": _list_of("sensor"),
-        "controller": {"$ref": "#/$defs/controller"},
+        "controller": schema_ref("controller"),
         "actuators": _list_of("actuator"),
     }
     scene = {
         "version": {"type": "integer", "minimum": 1, "maximum": FORMAT_VERSION},
         **_properties(SCENE_FIELDS),
-        "camera": _object(_properties(CAMERA_FIELDS)),
+        "camera": object_schema(_properties(CAMERA_FIELDS)),
         "systems": _list_of("system"),
         "entities": _list_of("entity"),
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Tickwright scene",
-        **_object(scene),
+        **object_schema(scene),
         "$defs": {
-            "entity": _object(entity),
-            "override": _object({"target": TEXT.schema, **placed}) | {"required": ["target"]},
-            "rule": _object(rule),
+            "entity": object_schema(entity),
+            "override": object_schema({"target": TEXT.schema, **placed}, "target"),
+            "rule": object_schema(rule),
             "rule_change": _change(
                 "rule",
-                _object({key: {} for key in ("name", "states", "controller")}),
+                object_schema({key: {} for key in ("name", "states", "controller")}),
                 sensors=_list_of("sensor_change"),
                 actuators=_list_of("actuator_change"),
             ),
@@ -77,41 +78,31 @@ def scene_schema(plugged: Mapping[str, type] | None = None) -> dict[str, Any]:
     }
 
 
-def _list_of(name: str) -> dict[str, Any]:
-    return {"type": "array", "items": {"$ref": f"#/$defs/{name}"}}
+def _list_of(name: str) -> Schema:
+    return {"type": "array", "items": schema_ref(name)}
 
 
-def _change(item: str, values: dict[str, Any], **lists: Any) -> dict[str, Any]:
+def _change(item: str, values: Schema, **lists: Any) -> Schema:
     forms = [
         {"change": TEXT.schema, "set": values, **lists},
-        {"add": {"$ref": f"#/$defs/{item}"}},
+        {"add": schema_ref(item)},
         {"remove": TEXT.schema},
         {"order": {"type": "array", "items": TEXT.schema}},
     ]
-    return {"anyOf": [_object(form) | {"required": list(form)[:1]} for form in forms]}
+    return {"anyOf": [object_schema(form, next(iter(form))) for form in forms]}
 
 
-def _object(properties: dict[str, Any]) -> dict[str, Any]:
-    notes: dict[str, Any] = {"^([$#]|//|_*comments?$)": {}}
-    return {
-        "type": "object",
-        "properties": properties,
-        "patternProperties": notes,
-        "additionalProperties": False,
-    }
-
-
-def _properties(fields: Iterable[FieldInfo]) -> dict[str, Any]:
+def _properties(fields: Iterable[FieldInfo]) -> Schema:
     return {f.name: f.type.schema | ({} if f.required else {"default": thaw(f.default)}) for f in fields}
 
 
-def _one_of(role: Role, plugged: Mapping[str, type]) -> dict[str, Any]:
-    names: list[dict[str, Any]] = [_OWN_TYPE]
+def _one_of(role: Role, plugged: Mapping[str, type]) -> Schema:
+    names: list[Schema] = [_OWN_TYPE]
     cases = []
     for info in (engine_types(role) | types_among(plugged, role)).values():
         names.append({"const": info.name, "description": info.summary})
-        fields = _object({"type": {}, **_properties(info.fields)})
-        if info.name == "Bricks":
+        fields = object_schema({"type": {}, **_properties(info.fields)})
+        if info.cls is Bricks:
             fields["properties"][CHANGES] = _list_of("rule_change")
         if role != "component":  # an instance gives only the fields of a component that it changes
             fields["required"] = [field.name for field in info.fields if field.required]

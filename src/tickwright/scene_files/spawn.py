@@ -16,8 +16,9 @@ from tickwright.core.errors import AssetError, ConfigError
 from tickwright.core.faults import logger, origin_of
 from tickwright.core.vec2 import VecLike
 from tickwright.core.work import ENTITY, GLANCE, Work, finish
-from tickwright.fields.kinds import fold
+from tickwright.fields.where import Where
 from tickwright.files.paths import locate
+from tickwright.files.spelling import fold
 from tickwright.folder.plugins import Plugins
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.plan import Part, Plan, effort_of
@@ -99,12 +100,6 @@ def read_scene_ahead(game: Game, file: Path) -> Callable[[Scene], Work[None]]:
     return build
 
 
-def _build(scene: Scene, plan: Plan) -> Work[dict[str, Entity]]:
-    entities = yield from _spawn_plan(scene, plan, None)
-    scene._world.subsystem(SceneFiles).entities.update(entities)
-    return entities
-
-
 def spawn_prefab(
     scene: Scene, path: str | os.PathLike[str], position: VecLike | None = None, parent: Entity | None = None
 ) -> Entity:
@@ -123,35 +118,31 @@ def spawn_prefab(
     return next(iter(finish(_spawn_nodes(scene, plan, position, parent)).values()))
 
 
-def spawn_plan(scene: Scene, plan: Plan, failures: list[Exception] | None = None) -> dict[str, Entity]:
-    """Fill a scene from a plan. Given `failures`, whatever cannot be made goes there and the rest is made."""
-    return finish(_spawn_plan(scene, plan, failures))
-
-
-def _spawn_plan(scene: Scene, plan: Plan, failures: list[Exception] | None) -> Work[dict[str, Entity]]:
+def _build(scene: Scene, plan: Plan) -> Work[dict[str, Entity]]:
     settings, camera = plan.settings, dict(plan.camera)
-    with _blame(plan.source, failures):
+    with _blame(plan.source):
         if "gravity" in settings:
             scene.physics.gravity = settings["gravity"]
         if "ambient_light" in settings:
             scene.ambient_light = settings["ambient_light"]
         if settings.get("map"):
             yield from scene.load_map_gradually(settings["map"])
-    entities = yield from _spawn_nodes(scene, plan, None, None, failures)
-    with _blame(f"{plan.source}: camera", failures):
+    entities = yield from _spawn_nodes(scene, plan, None, None)
+    with _blame(f"{plan.source}: camera"):
         for name in ("position", "zoom", "rotation", "bounds"):
             if (value := camera.pop(name, None)) is not None:
                 setattr(scene.camera, name, value)
         if follow := camera.pop("follow", None):
             scene.camera.follow(entities[follow.id], **camera)
     for part in plan.systems:
-        with _blame(f"{plan.source}: {part.info.name}", failures):
+        with _blame(f"{plan.source}: {part.info.name}"):
             system = _made(part)
             _refer(system, part, entities)
             scene.add_system(system)
     if settings.get("music"):  # last, so that a scene that fails to load leaves the old music playing
-        with _blame(f"{plan.source}: music", failures):
+        with _blame(f"{plan.source}: music"):
             scene.game.audio.play_music(settings["music"], MUSIC_FADE)
+    scene._world.subsystem(SceneFiles).entities.update(entities)
     return entities
 
 
@@ -160,10 +151,9 @@ def _spawn_nodes(
     plan: Plan,
     position: VecLike | None,
     parent: Entity | None,
-    failures: list[Exception] | None = None,
 ) -> Work[dict[str, Entity]]:
     spawned: list[Entity] = []
-    referring: list[tuple[Any, Part, str]] = []
+    referring: list[tuple[Any, Part, Where]] = []
     try:
         for data, above, parts, where in plan.nodes:
             yield ENTITY
@@ -180,15 +170,14 @@ def _spawn_nodes(
                 try:
                     component = entity.add(_made(part))
                 except Exception:
-                    with _blame(f"{where}: {part.info.name}", failures):
+                    with _blame(f"{where}: {part.info.name}"):
                         raise
-                else:
-                    if part.references:
-                        referring.append((component, part, where))
+                if part.references:
+                    referring.append((component, part, where))
         entities = {node.data.id: entity for node, entity in zip(plan.nodes, spawned, strict=True)}
         for component, part, where in referring:
             yield GLANCE
-            with _blame(f"{where}: {part.info.name}", failures):
+            with _blame(f"{where}: {part.info.name}"):
                 _refer(component, part, entities)
     except BaseException:
         for entity in spawned:
@@ -213,20 +202,14 @@ def _refer(made: Any, part: Part, entities: dict[str, Entity]) -> None:
 
 
 @contextmanager
-def _blame(where: str, failures: list[Exception] | None) -> Iterator[None]:
+def _blame(where: str) -> Iterator[None]:
     """Name the place in the file in an error that the engine raises. The game's own pass through."""
     try:
         yield
     except Exception as error:
-        blamed = error
-        if not origin_of(error) and isinstance(error, AssetError | ValueError | TypeError | LookupError):
-            blamed = (AssetError if isinstance(error, AssetError) else ConfigError)(f"{where}: {error}")
-        if failures is not None:
-            failures.append(blamed)
-        elif blamed is error:
+        if origin_of(error) or not isinstance(error, AssetError | ValueError | TypeError | LookupError):
             raise
-        else:
-            raise blamed from None
+        raise (AssetError if isinstance(error, AssetError) else ConfigError)(f"{where}: {error}") from None
 
 
 def _checked_plan(scene: Scene, document: SceneDocument, source: str) -> Plan:

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from tickwright import audio, graphics, logic, physics
 from tickwright.core.errors import ConfigError, suggest
+from tickwright.fields.compound import MappingOf
 from tickwright.fields.declared import declared_fields
-from tickwright.fields.kinds import fold
+from tickwright.fields.kinds import ANY, COLOR, FLAG, NUMBER, VECTOR, EntityLink, FilePath, Vector
+from tickwright.fields.objects import FieldInfo
+from tickwright.files.spelling import fold
+from tickwright.folder.game_folder import GameFolder
 from tickwright.folder.own_code import resolve_own
 from tickwright.folder.plugins import Plugins, offered_by
-from tickwright.logic.brick import Actuator, Brick, Controller, Sensor
-from tickwright.logic.catalogue import FieldInfo, TypeInfo, describe
-from tickwright.logic.values import ANY, COLOR, FLAG, NUMBER, RECT, VECTOR, ValueType
+from tickwright.logic.brick import Actuator, Brick, Controller, Sensor, engine_bricks
 from tickwright.scripts.system import System
+from tickwright.world.catalogue import TypeInfo, describe
 from tickwright.world.component import Component
 from tickwright.world.declaration import traits_of
-
-if TYPE_CHECKING:
-    from tickwright.folder.game_folder import GameFolder
 
 Role = Literal["component", "system", "sensor", "controller", "actuator"]
 ROLES: dict[Role, type] = {
@@ -33,18 +33,18 @@ ROLES: dict[Role, type] = {
 _BUILT_IN_PLUGINS = (graphics, physics, audio, logic)
 
 SCENE_FIELDS = (
-    FieldInfo("camera", ValueType("mapping", options=(ANY,)), {}),
+    FieldInfo("camera", MappingOf(ANY), {}),
     FieldInfo("gravity", VECTOR, (0, 980)),
     FieldInfo("ambient_light", COLOR, "#ffffff"),
-    FieldInfo("map", ValueType("path", asset="map"), ""),
-    FieldInfo("music", ValueType("path", asset="sound"), ""),
+    FieldInfo("map", FilePath("map"), ""),
+    FieldInfo("music", FilePath("sound"), ""),
 )
 CAMERA_FIELDS = (
-    FieldInfo("position", ValueType("vector", optional=True)),
+    FieldInfo("position", Vector(optional=True)),
     FieldInfo("zoom", NUMBER, 1),
     FieldInfo("rotation", NUMBER, 0),
-    FieldInfo("bounds", ValueType(RECT.kind, optional=True)),
-    FieldInfo("follow", ValueType("entity", optional=True)),
+    FieldInfo("bounds", Vector(is_rect=True, optional=True)),
+    FieldInfo("follow", EntityLink(optional=True)),
     FieldInfo("smoothing", NUMBER, 0),
     FieldInfo("offset", VECTOR, (0, 0)),
     FieldInfo("dead_zone", VECTOR, (0, 0)),
@@ -67,7 +67,7 @@ def types_among(classes: Mapping[str, type], role: Role) -> dict[str, TypeInfo]:
 def engine_types(role: Role = "component") -> dict[str, TypeInfo]:
     """Return the engine's components, or one family of its bricks, by name."""
     if issubclass(base := ROLES[role], Brick):
-        return types_among(base._kinds, role)
+        return types_among(engine_bricks(base), role)
     return types_among({k: c for each in _BUILT_IN_PLUGINS for k, c in offered_by(each).items()}, role)
 
 
@@ -105,32 +105,3 @@ def find_type(
     if issubclass(cls, Brick) and declared_fields(cls).keys() - cls.__dataclass_fields__.keys():
         raise ConfigError(f"{name!r} has fields, so its class needs @dataclass(frozen=True).")
     return describe(cls, name)
-
-
-def game_types(
-    folder: GameFolder, role: Role = "component"
-) -> tuple[dict[str, TypeInfo], dict[str, Exception]]:
-    """Import every module in `scripts/`. Return the classes that they define, and the modules that failed."""
-    found: dict[str, TypeInfo] = {}
-    failed: dict[str, Exception] = {}
-    folder.modules.scan()
-    root = folder.path / "scripts"
-    for file in sorted(root.rglob("*.py")):
-        parts = [part for part in file.relative_to(root).with_suffix("").parts if part != "__init__"]
-        name = ".".join(parts)
-        if not parts or not all(part.isidentifier() for part in parts) or not folder.modules.provides(name):
-            continue
-        try:
-            module = folder.modules.load(name)
-        except (Exception, SystemExit) as error:
-            failed[name] = error if isinstance(error, Exception) else RuntimeError("it exits when imported")
-            continue
-        for key, cls in vars(module).items():
-            if (
-                isinstance(cls, type)
-                and issubclass(cls, ROLES[role])
-                and cls.__module__ == name
-                and key[0] != "_"
-            ):
-                found[f"{name}:{key}"] = describe(cls, f"{name}:{key}")
-    return found, failed

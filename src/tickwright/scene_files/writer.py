@@ -6,8 +6,8 @@ import json
 import os
 from typing import Any
 
-from tickwright.fields.kinds import fold
 from tickwright.files.atomic import write_atomically
+from tickwright.files.spelling import fold
 from tickwright.scene_files.model import (
     FORMAT_VERSION,
     ComponentData,

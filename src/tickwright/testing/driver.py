@@ -18,7 +18,7 @@ from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.crossing.commands import require_command
 from tickwright.crossing.data import decode, encode
 from tickwright.crossing.names import Names
-from tickwright.fields.kinds import Choice, read_value
+from tickwright.fields.kinds import Choice
 from tickwright.game.runtime import runtime_of
 from tickwright.input import events
 from tickwright.input.binding import parse_key
@@ -104,7 +104,7 @@ class Driver(Sealed):
 
     def set_layout(self, name: Literal["qwerty", "azerty", "dvorak"]) -> None:
         """Change the keyboard, which starts as "qwerty". All that is held is let go."""
-        layout = KNOWN_LAYOUTS[read_value(Choice(tuple(KNOWN_LAYOUTS)), name, "The layout")]
+        layout = KNOWN_LAYOUTS[Choice(tuple(KNOWN_LAYOUTS)).read(name, "The layout")]
         for control, pad in tuple(self._holds):
             self._hold(control, pad, {})
         self._layout = layout

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tickwright.core.vec2 import Vec2
+from tickwright.fields.checks import check_for
 from tickwright.fields.declared import REQUIRED, Field
 from tickwright.world.column import Column
 
@@ -30,6 +31,7 @@ class StoredField:
             written.rpartition(".")[2] if isinstance(written, str) else getattr(written, "__name__", "")
         )
         self.is_numeric = self.kind in _DTYPES
+        self.checked = check_for(self.kind, self.label)
 
     def column(self, world: World) -> Column:
         return world.columns.get(self) or world.column(
@@ -47,7 +49,7 @@ class StoredField:
         return Vec2(view[2 * row], view[2 * row + 1]) if self.kind == "Vec2" else view[row]
 
     def __set__(self, component: Component, value: Any) -> None:
-        value, entity = self._checked(value), component._attached_to
+        value, entity = self.checked(value), component._attached_to
         if entity is None:
             vars(component)[self.name] = value
         else:
@@ -72,20 +74,3 @@ class StoredField:
         if value is REQUIRED:
             raise TypeError(f"{self.label} has no default and was given no value")
         return value
-
-    def _checked(self, value: Any) -> Any:
-        try:
-            if self.is_numeric and isinstance(value, str):
-                raise TypeError
-            if self.kind == "float":
-                return float(value)
-            if self.kind == "Vec2":
-                x, y = value
-                return Vec2(float(x), float(y))
-            if self.kind == "int":
-                if int(value) != value:
-                    raise TypeError
-                return int(value)
-            return bool(value) if self.kind == "bool" else value
-        except (TypeError, ValueError, OverflowError):
-            raise TypeError(f"{self.label} is declared as {self.kind}, so it cannot hold {value!r}") from None

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
-from tickwright.core.errors import ConfigError
 from tickwright.editor.fields.base import Field, Line, Place, on_edit
 from tickwright.editor.fields.links import EntityField, PathField
 from tickwright.editor.fields.plain import (
@@ -25,8 +23,26 @@ from tickwright.editor.fields.plain import (
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import action, column, discard, label, row, tool, with_menu
 from tickwright.editor.model.starters import blank
+from tickwright.fields.compound import AnyOf, ListOf, MappingOf, TupleOf
 from tickwright.fields.frozen import Frozen
-from tickwright.logic.values import ValueType
+from tickwright.fields.kinds import (
+    COLOR,
+    FLAG,
+    INTEGER,
+    NUMBER,
+    RECT,
+    TEXT,
+    VECTOR,
+    Choice,
+    Colour,
+    EntityLink,
+    FilePath,
+    Flag,
+    Kind,
+    Number,
+    Text,
+    Vector,
+)
 
 MAX_ROWS = 64
 """A longer list is edited as text."""
@@ -37,40 +53,40 @@ _NO_LIMIT = ("bounds", "within")
 _AXES = {"x": theme.BAD, "y": theme.GOOD, "w": theme.MUTED, "h": theme.MUTED}
 
 
-def field_for(kind: ValueType, place: Place) -> Field:
+def field_for(kind: Kind, place: Place) -> Field:
     """Return the editor for a type."""
-    step, inner = 0.01 if place.name in _FINE else 1, {option.kind for option in kind.options}
-    match kind.kind:
-        case "number" | "integer":
-            return NumberField(kind.optional, whole=kind.kind == "integer", step=step)
-        case "flag":
+    step = 0.01 if place.name in _FINE else 1
+    match kind:
+        case Number():
+            return NumberField(kind.optional, whole=kind.whole, step=step)
+        case Flag():
             return (
-                ChoiceField(replace(kind, choices=(True, False)), "default") if kind.optional else FlagField()
+                ChoiceField(Choice((True, False), optional=True), "default") if kind.optional else FlagField()
             )
-        case "text":
+        case Text():
             return TextField(kind.optional, partial(place.project.suggestions, place.owner, place.name))
-        case "path":
+        case FilePath():
             return PathField(kind.optional, kind.asset, place)
-        case "choice":
+        case Choice():
             return ChoiceField(kind, "any key" if place.owner == "Keyboard" else "none")
-        case "color":
+        case Colour():
             return ColorField(kind.optional, place.project.session.give_up)
-        case "vector" | "rect":
+        case Vector():
             return VectorField(kind, place, step)
-        case "entity":
-            return EntityField(place)
-        case "list" | "tuple" | "mapping":
+        case ListOf() | TupleOf() | MappingOf():
             return ItemsField(kind, place)
-        case "union" if "entity" in inner:
+        case EntityLink():
             return EntityField(place)
-        case "union" if inner <= {"integer", "number"}:
+        case AnyOf(options) if EntityLink() in options:
+            return EntityField(place)
+        case AnyOf(options) if set(options) <= {INTEGER, NUMBER}:
             return NumberField(kind.optional, step=step)
-        case "union" if inner >= {"flag", "number", "text"}:
+        case AnyOf(options) if set(options) >= {FLAG, NUMBER, TEXT}:
             return ScalarField()
-        case "union":
+        case AnyOf():
             return UnionField(kind, place)
     made = JsonField(optional=True)
-    if kind.kind == "unsupported":
+    if type(kind) is Kind:
         made.line.setPlaceholderText("set in code")
         made.setEnabled(False)
     return made
@@ -79,10 +95,10 @@ def field_for(kind: ValueType, place: Place) -> Field:
 class VectorField(Field):
     """Two or four numbers. If it is optional, emptying one empties all, and typing one fills the others."""
 
-    def __init__(self, kind: ValueType, place: Place, step: float = 1) -> None:
+    def __init__(self, kind: Vector, place: Place, step: float = 1) -> None:
         super().__init__()
         self._kind, self._place = kind, place
-        axes = "xy" if kind.kind == "vector" else "xywh"
+        axes = "xywh" if kind.is_rect else "xy"
         self.axes = [NumberField(kind.optional, step=step) for _ in axes]
         self._emptied: tuple[Any, ...] | None = None
         """What it held before a run of typing emptied it."""
@@ -111,7 +127,7 @@ class VectorField(Field):
 
     def display(self, value: Any) -> None:
         items = value if isinstance(value, tuple) else ()
-        if isinstance(value, dict) and _fits(self._kind, value):
+        if isinstance(value, dict) and self._kind.accepts(value):
             items = self._kind.read(value, "")
         for at, axis in enumerate(self.axes):
             axis.set_value(items[at] if at < len(items) else None)
@@ -141,17 +157,17 @@ class VectorField(Field):
 class UnionField(Field):
     """The editor of one alternative, and a menu of the others."""
 
-    def __init__(self, kind: ValueType, place: Place) -> None:
+    def __init__(self, kind: AnyOf, place: Place) -> None:
         super().__init__()
         self._kind, self._place = kind, place
-        self._option: ValueType | None = None
+        self._option: Kind | None = None
         self.inner: Field | None = None
         self._box = row(with_menu(tool("down", "Choose the kind of value"), self._list), on=self, spacing=2)
 
     def display(self, value: Any) -> None:
         is_many = isinstance(value, tuple)
-        options = sorted(self._kind.options, key=lambda o: o.kind == "list" and not is_many)
-        option = next((option for option in options if _fits(option, value)), options[0])
+        options = sorted(self._kind.options, key=lambda o: isinstance(o, ListOf) and not is_many)
+        option = next((option for option in options if option.accepts(value)), options[0])
         if option != self._option or self.inner is None:
             if self.inner is not None:
                 discard(self.inner)
@@ -165,26 +181,23 @@ class UnionField(Field):
     def _list(self, menu: QMenu) -> None:
         one = self.value[0] if isinstance(self.value, tuple) and self.value else self.value
         for option in self._kind.options:
-            tries = [(one, one), one] if option.kind in ("vector", "list") else [one]
-            value = next((each for each in tries if _fits(option, each)), blank(option))
-            name = {"vector": "two numbers"}.get(option.kind, option.kind)
-            action(menu, name.capitalize(), partial(self.commit, value))
+            tries = [(one, one), one] if isinstance(option, Vector | ListOf) else [one]
+            value = next((each for each in tries if option.accepts(each)), blank(option))
+            action(menu, _menu_name(option), partial(self.commit, value))
 
 
-def _fits(kind: ValueType, value: Any) -> bool:
-    with contextlib.suppress(ConfigError):
-        kind.read(value, "")
-        return True
-    return False
+def _menu_name(kind: Kind) -> str:
+    names = {INTEGER: "Integer", VECTOR: "Two numbers", RECT: "Rect", COLOR: "Color"}
+    return names.get(kind, type(kind).__name__.removesuffix("Of").removeprefix("File"))
 
 
 class ItemsField(Field):
     """A list, a tuple or an object with a row for each item."""
 
-    def __init__(self, kind: ValueType, place: Place) -> None:
+    def __init__(self, kind: ListOf | TupleOf | MappingOf, place: Place) -> None:
         super().__init__()
         self._kind, self._place = kind, place
-        self._is_keyed = kind.kind == "mapping"
+        self._is_keyed = isinstance(kind, MappingOf)
         self._items: list[tuple[str, Any]] = []
         self.rows: list[tuple[QWidget, Line, Field]] = []
         self._whole = JsonField()
@@ -198,13 +211,13 @@ class ItemsField(Field):
             self._items = list(value.items()) if isinstance(value, dict) else []
         else:
             given = value if isinstance(value, tuple) else () if value is None else (value,)
-            if self._kind.kind == "tuple":
-                given = (*given, *blank(self._kind)[len(given) :])[: len(self._kind.options)]
+            if isinstance(self._kind, TupleOf):
+                given = (*given, *blank(self._kind)[len(given) :])[: len(self._kind.items)]
             self._items = [("", item) for item in given]
         is_long = len(self._items) > MAX_ROWS
         self._whole.setVisible(is_long)
         self._whole.set_value(value if is_long else None)
-        self.adder.setVisible(not is_long and self._kind.kind != "tuple")
+        self.adder.setVisible(not is_long and not isinstance(self._kind, TupleOf))
         items = [] if is_long else self._items
         while len(self.rows) > len(items):
             discard(self.rows.pop()[0])
@@ -216,7 +229,9 @@ class ItemsField(Field):
 
     def _add_row(self, at: int) -> None:
         holder, name = QWidget(), Line()
-        field = field_for(self._kind.options[at if self._kind.kind == "tuple" else 0], self._place)
+        field = field_for(
+            self._kind.items[at] if isinstance(self._kind, TupleOf) else self._kind.item, self._place
+        )
         on_edit(field, partial(self._set, at))
         field.finished.connect(self.finished)
         name.editingFinished.connect(partial(self._rename, at))
@@ -224,7 +239,7 @@ class ItemsField(Field):
         if self._is_keyed:
             box.addWidget(name, 1)
         box.addWidget(field, 1)
-        if self._kind.kind != "tuple":
+        if not isinstance(self._kind, TupleOf):
             box.addWidget(tool("close", "Remove this item", partial(self._remove, at)))
         self._box.insertWidget(at, holder)
         self.rows.append((holder, name, field))
@@ -254,7 +269,8 @@ class ItemsField(Field):
     def _add(self) -> None:
         names = (f"value{number if number > 1 else ''}" for number in range(1, MAX_ROWS + 3))
         name = next(name for name in names if name not in dict(self._items))
-        item = blank(self._kind.options[0])
+        assert not isinstance(self._kind, TupleOf)
+        item = blank(self._kind.item)
         self.commit(self._joined([*self._items, (name, 0 if self._is_keyed and item is False else item)]))
         if self._is_keyed and self.rows:
             self.rows[-1][1].setFocus()

@@ -16,8 +16,9 @@ from tickwright.editor.look.widgets import label, mark, plain_tip, tool
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.project import Project
 from tickwright.fields.frozen import Frozen, freeze
-from tickwright.logic.catalogue import FieldInfo, field_named
-from tickwright.logic.values import ANY
+from tickwright.fields.kinds import ANY
+from tickwright.fields.objects import FieldInfo, field_named
+from tickwright.fields.where import QUIETLY
 
 Setter = Callable[[str, Any], object]
 """Takes a field's name and its value, which is `UNSET` to reset it."""
@@ -84,7 +85,7 @@ class Form(QWidget):
             reset.setVisible(is_own and (own is not None or not info.required))
             try:
                 if value is not UNSET and value is not None:
-                    info.type.read(value, "It")
+                    info.type.read(value, QUIETLY.then("It"))
             except ConfigError as error:
                 self._mistakes[info.name] = str(error)
         self.show_live(self._live)

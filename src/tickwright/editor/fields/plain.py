@@ -18,8 +18,8 @@ from tickwright.editor.fields.base import Field, Line, as_text
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import mark, row
 from tickwright.fields.frozen import freeze
+from tickwright.fields.kinds import COLOR, FLAG, Choice
 from tickwright.files.jsonfile import parse_json
-from tickwright.logic.values import COLOR, FLAG, ValueType
 
 
 class TextField(Field):
@@ -263,7 +263,7 @@ class Combo(QComboBox):
 class ChoiceField(Field):
     """A value that is not among the choices is shown as it is written."""
 
-    def __init__(self, kind: ValueType, nothing: str = "none") -> None:
+    def __init__(self, kind: Choice, nothing: str = "none") -> None:
         super().__init__()
         self._choices = [*([None] if kind.optional else []), *kind.choices]
         self.box = Combo()

@@ -10,12 +10,13 @@ from PySide6.QtCore import QObject, Signal
 from tickwright.core.errors import suggest
 from tickwright.editor.model.inspection_process import InspectionProcess
 from tickwright.editor.model.library import Library
+from tickwright.fields import compound, kinds
 from tickwright.fields.frozen import freeze
+from tickwright.fields.objects import FieldInfo
 from tickwright.folder.game_folder import SETTINGS_FILE
 from tickwright.folder.plugins import Plugins
-from tickwright.logic.catalogue import FieldInfo, TypeInfo
-from tickwright.logic.values import ValueType
 from tickwright.scene_files.types import ROLES, Role, engine_type, engine_types
+from tickwright.world.catalogue import TypeInfo
 
 IMPORT_SECONDS = 10.0
 
@@ -139,8 +140,13 @@ class Catalogue(QObject):
         self.changed.emit()
 
 
-def _kind(data: list[Any]) -> ValueType:
-    kind, optional, choices, options, asset = data
-    return ValueType(
-        "any" if kind == "rule" else kind, optional, tuple(choices), tuple(map(_kind, options)), asset=asset
+def _kind(data: Any) -> Any:
+    """Rebuild a kind, or one of its attributes, from what the inspection wrote."""
+    if isinstance(data, list):
+        return tuple(map(_kind, data))
+    if not isinstance(data, dict):
+        return data
+    cls = getattr(kinds, data["kind"], None) or getattr(compound, data["kind"], kinds.Anything)
+    return cls(
+        **{key: each if key == "aliases" else _kind(each) for key, each in data.items() if key != "kind"}
     )

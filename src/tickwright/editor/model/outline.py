@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from tickwright.core.placement import Placement
-from tickwright.fields.kinds import fold
+from tickwright.files.spelling import fold
 from tickwright.scene_files.model import MAX_ENTITIES, EntityData, SceneDocument
 from tickwright.scene_files.prefabs import Report, expand_prefabs
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from tickwright.editor.model import edits
 from tickwright.editor.model.outline import Outline
 from tickwright.fields.frozen import EMPTY, Frozen
-from tickwright.fields.kinds import fold
+from tickwright.files.spelling import fold
 from tickwright.scene_files.model import ComponentData, SceneDocument, reference_in
 from tickwright.scene_files.reader import MAX_COMPONENTS
 from tickwright.scene_files.rule_changes import is_same

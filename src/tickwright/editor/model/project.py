@@ -16,8 +16,8 @@ from tickwright.editor.model.library import Library
 from tickwright.editor.model.parts import Slot
 from tickwright.editor.model.session import EditSession
 from tickwright.fields.frozen import freeze
-from tickwright.fields.kinds import fold
 from tickwright.files.paths import locate
+from tickwright.files.spelling import fold
 from tickwright.folder.game_folder import SETTINGS_FILE, read_input_profile
 from tickwright.folder.plugins import Plugins
 

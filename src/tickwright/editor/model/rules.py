@@ -9,11 +9,14 @@ from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.starters import blank
 from tickwright.fields.frozen import Frozen, freeze
-from tickwright.logic.brick import Brick
-from tickwright.logic.catalogue import TypeInfo, read_fields
+from tickwright.fields.objects import read_fields
+from tickwright.fields.where import Where
+from tickwright.files import mistakes
+from tickwright.logic.brick import Brick, read_brick
 from tickwright.logic.rule import MAX_BRICKS
 from tickwright.scene_files.rule_changes import ID, as_object, listed
 from tickwright.scene_files.types import ROLES, Role
+from tickwright.world.catalogue import TypeInfo
 
 FAMILIES: dict[str, Role] = {"sensors": "sensor", "controller": "controller", "actuators": "actuator"}
 Rules = tuple[Any, ...]
@@ -43,19 +46,21 @@ def new_brick(info: TypeInfo) -> Frozen:
 
 def mistake_in(catalogue: Catalogue, family: str, brick: Any) -> str:
     """Return what the game would say of a brick, or nothing."""
-    said: list[str] = []
+    said: list[mistakes.Mistake] = []
     name, base = str(as_object(brick).lookup("type")), ROLES[FAMILIES[family]]
     assert issubclass(base, Brick)
     try:
         if ":" not in name:
-            base._read(brick, "", said)
+            read_brick(base, brick, Where(warn_to=said.append))
         elif info := info_of(catalogue, family, brick):
-            read_fields(info.fields, as_object(brick).without("type"), "It", said)
+            read_fields(
+                info.fields, as_object(brick).without("type"), Where(subject="It", warn_to=said.append)
+            )
         else:
             return catalogue.why_missing(name, FAMILIES[family])
     except ConfigError as error:
-        said = [str(error)]
-    text = said[0].removeprefix(f" ({as_object(brick).lookup('type')})").lstrip(": ") if said else ""
+        said = [mistakes.mistake_in(error)]
+    text = said[0].message.removeprefix(f" ({as_object(brick).lookup('type')})").lstrip(": ") if said else ""
     return text[:1].upper() + text[1:]
 
 

@@ -4,19 +4,15 @@ from __future__ import annotations
 
 import codecs
 import json
-import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from tickwright.core.errors import ConfigError
 from tickwright.editor.model.replacement import Replacement
-from tickwright.fields.kinds import fold
+from tickwright.files.json_tree import parse_tree
 from tickwright.files.jsonfile import parse_json
+from tickwright.files.spelling import fold
 from tickwright.files.textfile import decode, read_bytes
 from tickwright.folder.game_folder import SETTINGS_FILE
-
-_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-_TOKEN = re.compile(rf"(?://|#)[^\n]*+|/\*.*?\*/|({_STRING}|\w+|\S)", re.DOTALL)
 
 
 def set_start_scene(folder: Path, path: str) -> Replacement:
@@ -29,26 +25,22 @@ def set_start_scene(folder: Path, path: str) -> Replacement:
         if not isinstance(old, dict):
             raise ConfigError("it does not hold an object")
         key = next((key for key in old if fold(key) == "startscene"), "startScene")
-        for new in _attempts(text, value):
-            if parse_json(new, SETTINGS_FILE) == old | {key: path}:
-                mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-                return Replacement(folder, SETTINGS_FILE, mark + new.encode(encoding))
-        raise ConfigError("its layout is unusual")
+        new = _with_start_scene(text, value)
+        if parse_json(new, SETTINGS_FILE) != old | {key: path}:
+            raise ConfigError("its layout is unusual")
+        mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+        return Replacement(folder, SETTINGS_FILE, mark + new.encode(encoding))
     except (ConfigError, OSError) as error:
         raise ConfigError(
             f'{SETTINGS_FILE} was left as it is ({str(error).rstrip(".")}). Set "startScene": {value} in it.'
         ) from None
 
 
-def _attempts(text: str, value: str) -> Iterator[str]:
-    tokens = [token for token in _TOKEN.finditer(text) if token[1]]
-    end = "\r\n" if "\r\n" in text else "\n"
-    for key, colon, old in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        if fold(key[0].strip("\"'")) == "startscene" and colon[0] == ":":
-            yield text[: old.start()] + value + text[old.end() :]
-    at = next((at for at, token in enumerate(tokens) if token[0] == "{"), None)
-    if at is None:
-        yield f'{text}{end if text.strip() else ""}{{{end}  "startScene": {value}{end}}}{end}'
-    else:
-        after = end if tokens[at + 1][0] == "}" else ","
-        yield f'{text[: tokens[at].end()]}{end}  "startScene": {value}{after}{text[tokens[at].end() :]}'
+def _with_start_scene(text: str, value: str) -> str:
+    root, end = parse_tree(text), "\r\n" if "\r\n" in text else "\n"
+    if old := root.get("startScene"):
+        return text[: old.start] + value + text[old.end :]
+    if not root.is_object:
+        return f'{text}{end if text.strip() else ""}{{{end}  "startScene": {value}{end}}}{end}'
+    inside, after = root.start + 1, "," if root.children else end
+    return f'{text[:inside]}{end}  "startScene": {value}{after}{text[inside:]}'

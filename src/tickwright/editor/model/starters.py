@@ -6,11 +6,13 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from tickwright.editor.model.outline import Outline
+from tickwright.fields.compound import AnyOf, ListOf, MappingOf, TupleOf
 from tickwright.fields.frozen import freeze
-from tickwright.logic.catalogue import TypeInfo
-from tickwright.logic.values import ValueType
+from tickwright.fields.kinds import Choice, Colour, FilePath, Flag, Kind, Number, Text, Vector
 from tickwright.scene_files.model import ComponentData, EntityData, new_id
+from tickwright.scene_files.problem import Problem
 from tickwright.scene_files.types import engine_types
+from tickwright.world.catalogue import TypeInfo
 
 _BOX = {"width": 32, "height": 32}
 PRESETS: dict[str, tuple[tuple[str, dict[str, Any]], ...]] = {
@@ -23,27 +25,29 @@ PRESETS: dict[str, tuple[tuple[str, dict[str, Any]], ...]] = {
     "Crate": (("Sprite", {"size": (32, 32), "color": "#c98a4b"}), ("BoxCollider", _BOX), ("RigidBody", {})),
     "Trigger": (("BoxCollider", _BOX | {"trigger": True}),),
 }
-_BLANKS: dict[str, Any] = {
-    "number": 0,
-    "integer": 0,
-    "flag": False,
-    "text": "",
-    "path": "",
-    "vector": (0, 0),
-    "rect": (0, 0, 32, 32),
-    "color": "#ffffff",
-    "list": (),
-    "mapping": {},
+_BLANKS: dict[type, Any] = {
+    Number: 0,
+    Flag: False,
+    Text: "",
+    FilePath: "",
+    Colour: "#ffffff",
+    ListOf: (),
+    MappingOf: {},
 }
 
 
-def blank(kind: ValueType) -> Any:
-    """Return a plain value of a type."""
-    if kind.kind == "union":
-        return blank(kind.options[0])
-    if kind.kind == "tuple":
-        return tuple(map(blank, kind.options))
-    return kind.choices[0] if kind.choices else freeze(_BLANKS.get(kind.kind))
+def blank(kind: Kind) -> Any:
+    """Return a plain value of a kind."""
+    match kind:
+        case AnyOf(options):
+            return blank(options[0])
+        case TupleOf(items):
+            return tuple(map(blank, items))
+        case Vector(is_rect):
+            return (0, 0, 32, 32) if is_rect else (0, 0)
+        case Choice([first, *_]):
+            return first
+    return freeze(_BLANKS.get(type(kind)))
 
 
 def new_component(info: TypeInfo, size: tuple[float, float] = (32, 32)) -> ComponentData:
@@ -74,7 +78,7 @@ def components_for(path: str, kind: str, classes: list[TypeInfo]) -> tuple[Compo
         (at, info.name, field.name)
         for info in engine_types().values()
         for at, field in enumerate(info.fields)
-        if field.type.asset == kind
+        if isinstance(field.type, FilePath) and field.type.asset == kind
     ]
     if holders:
         _, name, key = min(holders)  # the component for which such a file comes first
@@ -90,12 +94,11 @@ def entity_for(outline: Outline, path: str, kind: str, classes: list[TypeInfo]) 
     """Return the entity that a file becomes when it is dropped into a scene."""
     if kind in ("prefab", "scene"):
         instance = EntityData(new_id(), prefab=path)
-        reasons: list[str] = []
-        outline.expand(instance, lambda _id, message, _is_error: reasons.append(message))
-        if reasons:
-            raise ValueError(
-                f"{path} cannot be placed: {reasons[0].removeprefix('its prefab cannot be used: ')}"
-            )
+        problems: list[Problem] = []
+        outline.expand(instance, problems.append)
+        if problems:
+            reason = problems[0].mistake.detail.removeprefix(": its prefab cannot be used")
+            raise ValueError(f"{path} cannot be placed{reason}")
         return instance
     parts = components_for(path, kind, classes)
     if kind == "font":

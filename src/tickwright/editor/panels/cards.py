@@ -15,7 +15,7 @@ from tickwright.editor.look.icons import icon, symbol_of
 from tickwright.editor.look.widgets import action, button, column, label, plain_tip, row, tool, with_menu
 from tickwright.editor.model import parts
 from tickwright.editor.model.project import Project
-from tickwright.logic.catalogue import FieldInfo
+from tickwright.fields.objects import FieldInfo
 from tickwright.scene_files.types import Role
 
 

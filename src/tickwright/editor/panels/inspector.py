@@ -22,11 +22,12 @@ from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.project import Project
 from tickwright.editor.panels.cards import Card, PartCard
 from tickwright.fields.frozen import EMPTY, Frozen
-from tickwright.fields.kinds import fold
-from tickwright.logic.catalogue import FieldInfo, TypeInfo
-from tickwright.logic.values import INTEGER, NUMBER, TEXT, VECTOR
+from tickwright.fields.kinds import INTEGER, NUMBER, TEXT, VECTOR
+from tickwright.fields.objects import FieldInfo
+from tickwright.files.spelling import fold
 from tickwright.scene_files.model import EntityData, SceneDocument
 from tickwright.scene_files.types import CAMERA_FIELDS, SCENE_FIELDS, Role
+from tickwright.world.catalogue import TypeInfo
 
 _BLANK = EntityData("")
 _KINDS = {"name": TEXT, "position": VECTOR, "rotation": NUMBER, "scale": VECTOR, "skipped_ticks": INTEGER}

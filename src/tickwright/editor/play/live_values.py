@@ -9,12 +9,12 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from tickwright.fields.kinds import to_data
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.logic.bricks import Bricks
-from tickwright.logic.catalogue import describe
-from tickwright.logic.values import to_data
 from tickwright.scene_files.spawn import SceneFiles
+from tickwright.world.catalogue import describe
 from tickwright.world.component import Component
 from tickwright.world.entity import Entity
 

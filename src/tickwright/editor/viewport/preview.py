@@ -16,15 +16,16 @@ from tickwright.core.sealed import put
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.model.outline import Outline, is_rigid
 from tickwright.editor.model.project import Project
-from tickwright.fields.kinds import fold
+from tickwright.fields.kinds import COLOR, PATH
+from tickwright.fields.objects import read_fields
+from tickwright.fields.where import QUIETLY
+from tickwright.files.spelling import fold
 from tickwright.folder.plugins import offered_by
 from tickwright.frame.viewport import Viewport
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.graphics import Sprite, Text
 from tickwright.input.events import Resized
-from tickwright.logic.catalogue import read_fields
-from tickwright.logic.values import COLOR, PATH
 from tickwright.maps import TileMap
 from tickwright.renderers import create_renderer
 from tickwright.renderers.renderer import Pixels
@@ -150,7 +151,7 @@ class Preview:
         drawn = [(info, part) for info, part in found if info and info.name in _DRAWN]
         for info, part in sorted(drawn, key=lambda pair: pair[0].name != "Sprite"):
             try:
-                values = read_fields(info.fields, part.fields, info.name, [])
+                values = read_fields(info.fields, part.fields, QUIETLY)
             except TickwrightError:
                 continue  # the check of the document reports it
             if values.get("screen"):  # shown in the world, over the camera's first position

@@ -12,7 +12,8 @@ from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.editor.model.outline import Outline
 from tickwright.fields.frozen import Frozen
-from tickwright.logic.catalogue import FieldInfo, read_fields
+from tickwright.fields.objects import FieldInfo, read_fields
+from tickwright.fields.where import QUIETLY
 from tickwright.scene_files.model import ComponentData
 from tickwright.scene_files.types import CAMERA_FIELDS, engine_types
 
@@ -29,7 +30,7 @@ def transform_of(pose: Placement) -> QTransform:
 def values_of(fields: tuple[FieldInfo, ...], given: Any) -> dict[str, Any] | None:
     """Return fields with their defaults filled in, or None if the file's cannot be read."""
     try:
-        values = read_fields(fields, given if isinstance(given, Frozen) else {}, "", [])
+        values = read_fields(fields, given if isinstance(given, Frozen) else {}, QUIETLY)
     except ConfigError:
         return None
     return {field.name: field.default for field in fields} | values

@@ -13,7 +13,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tickwright.maps.tiled.fields import Element, brief
+from tickwright.fields.foreign import brief
+from tickwright.maps.tiled.fields import Element
 from tickwright.maps.tiled.model import CHUNK, Cells, ChunkKey
 
 _PIECE = 64 * 1024

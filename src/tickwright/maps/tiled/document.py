@@ -9,21 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from tickwright.core.errors import AssetError
-from tickwright.files.jsonfile import parse_json
+from tickwright.fields.foreign import brief
+from tickwright.files.jsonfile import parse_json, parse_large_json
 from tickwright.files.paths import is_inside
 from tickwright.files.textfile import decode_text, read_bytes, read_text
 from tickwright.maps.tiled.cells import Csv
-from tickwright.maps.tiled.fields import Element, brief
+from tickwright.maps.tiled.fields import Element
 from tickwright.maps.tiled.limits import MAX_DEPTH, MAX_FILE_BYTES
 from tickwright.maps.tiled.xml_document import parse_xml
 
 _DECLARES_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,200}encoding\s*=\s*["'](?!utf)""", re.IGNORECASE)
 _TILED_KEY = re.compile(r'"(?:tilewidth|layers)"\s*:|"type"\s*:\s*"(?:map|tileset|template)"')
 _FIRST = re.compile(r"\S")
-_CELL_LIST = re.compile(r'"data"\s*:\s*\[(?=\s*\d)')
-_NUMBERS = re.compile(r"[\d,\s]*")
-_STAND_IN = "\0cells "
-_PIECE = 64 * 1024
 _TAIL = 512
 _ENDS_AS_MAP = re.compile(rb'"tilewidth"\s*:\s*\d+\s*,\s*"type"\s*:\s*"map"')
 _MAP_KEYS = [re.compile(rf"""{key}["']?\s*:""") for key in ("tilewidth", "layers")]
@@ -72,40 +69,14 @@ def _parse(data: bytes, path: Path, kind: str, folder: Path) -> Any:
 
 
 def _parse_json(text: str, path: Path, folder: Path) -> Any:
-    """Parse JSON without holding the GIL for long.
+    """Lists of cells, which are nearly all of a large file, are decoded later and in pieces."""
 
-    Lists of cells, which are nearly all of a large file, are taken out first and decoded later in pieces,
-    and the hook lets other threads run after each object. Whatever is not strict JSON goes whole to the
-    lenient parser, which also words the errors.
-    """
-    lists: list[Csv] = []
-
-    def make_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        values = dict(pairs)
-        if len(values) < len(pairs):
-            raise ValueError("a key is repeated")
-        data = values.get("data")
-        if isinstance(data, str) and data.startswith(_STAND_IN):
-            cells = lists[int(data.removeprefix(_STAND_IN))]
-            is_layer = "width" in values and "height" in values
-            values["data"] = cells if is_layer else json.loads(f"[{text[cells.start : cells.end]}]")
-        return values
+    def keep(holder: dict[str, Any], start: int, end: int) -> object:
+        is_layer = "width" in holder and "height" in holder
+        return Csv(text, start, end) if is_layer else json.loads(f"[{text[start:end]}]")
 
     try:
-        return json.loads(_without_cell_lists(text, lists), object_pairs_hook=make_object)
-    except (ValueError, IndexError, RecursionError):
+        return parse_large_json(text, "data", keep)
+    except ValueError:
         quotes = is_inside(folder, path) or bool(_TILED_KEY.search(text))
         return parse_json(text, str(path), max_depth=3 * MAX_DEPTH + 8, error=AssetError, quotes=quotes)
-
-
-def _without_cell_lists(text: str, lists: list[Csv]) -> str:
-    parts, kept, searched = [], 0, 0
-    while match := _CELL_LIST.search(text, searched):
-        searched = start = match.end()
-        while (numbers := _NUMBERS.match(text, searched, searched + _PIECE)) and numbers.end() > searched:
-            searched = numbers.end()
-        if text.startswith("]", searched):
-            parts += [text[kept : start - 1], json.dumps(f"{_STAND_IN}{len(lists)}")]
-            lists.append(Csv(text, start, searched))
-            kept = searched + 1
-    return "".join([*parts, text[kept:]])

@@ -11,7 +11,8 @@ from types import MappingProxyType
 from typing import Any
 
 from tickwright.core.errors import AssetError
-from tickwright.maps.tiled.fields import Element, brief
+from tickwright.fields.foreign import brief
+from tickwright.maps.tiled.fields import Element
 from tickwright.maps.tiled.limits import MAX_DEPTH, MAX_MEMBERS
 from tickwright.maps.tiled.model import ObjectId, Properties
 

@@ -8,6 +8,7 @@ from typing import Any
 from xml.parsers import expat
 
 from tickwright.core.errors import AssetError
+from tickwright.files.mistakes import Mistake
 from tickwright.maps.tiled.limits import MAX_DEPTH, MAX_ELEMENTS, MAX_LAYER_CELLS
 from tickwright.maps.tiled.properties import XmlMembers
 
@@ -53,7 +54,7 @@ def parse_xml(content: bytes | str, path: Path) -> dict[str, Any]:
             cause = f"it cannot be read in the encoding that it declares ({cause}). Save it as UTF-8"
         blank_lines = len(content[: len(content) - len(body) + 1].splitlines()) - 1
         line = parser.CurrentLineNumber + blank_lines
-        raise AssetError(f"{path}: line {line}: {cause}") from None
+        raise Mistake(str(path), "", f": {cause}", line=line).error(AssetError) from None
     return builder.root
 
 
