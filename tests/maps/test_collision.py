@@ -18,8 +18,8 @@ from support.tiled import (
 )
 
 import tickwright as tw
-from tickwright.maps import stage
-from tickwright.maps.merge import merge_cells
+from tickwright.maps.prepared.merge import merge_cells
+from tickwright.maps.scene import scene_maps
 from tickwright.testing import Driver
 
 WALL, PLANK, SLOPE, PLAIN = 1, 2, 3, 4
@@ -190,7 +190,7 @@ def test_the_first_solid_tile_of_a_layer_can_come_later(game, load):
 
 
 def test_a_large_map_gives_physics_its_shapes_as_they_are_needed(game, load, monkeypatch):
-    monkeypatch.setattr(stage, "SHAPES_AHEAD", 2)
+    monkeypatch.setattr(scene_maps, "SHAPES_AHEAD", 2)
     shapes = load(layer([[0] * 640, [0, *[WALL] * 31] * 20]), size=(640, 2)).layers[0]._shapes
     box = game.scene.spawn(tw.RigidBody(), tw.BoxCollider(4, 4), position=(4500, -50))
     Driver(game).run(60)
@@ -255,7 +255,7 @@ def test_queries_between_steps_leave_a_large_map_s_simulation_as_it_is(tmp_path,
             self.scene.physics.raycast((x, y), (y, x))
             self.scene.physics.touching(self.random.choice(self.scene.query(tw.CircleCollider)))
 
-    monkeypatch.setattr(stage, "SHAPES_AHEAD", 2)
+    monkeypatch.setattr(scene_maps, "SHAPES_AHEAD", 2)
     rows = np.where(np.random.default_rng(1).random((96, 96)) < 0.3, WALL, 0).tolist()
     path = write_map(tmp_path, layer(rows), tilesets=SHEET, size=(96, 96))
     results = set()
@@ -272,7 +272,7 @@ def test_queries_between_steps_leave_a_large_map_s_simulation_as_it_is(tmp_path,
 
 
 def test_queries_follow_changes_to_tiles_that_no_body_has_come_near(game, load, monkeypatch):
-    monkeypatch.setattr(stage, "SHAPES_AHEAD", 0)
+    monkeypatch.setattr(scene_maps, "SHAPES_AHEAD", 0)
     ground = load(layer([[0] * 64, [WALL, 0] * 32]), size=(64, 2)).layers[0]
     assert is_solid(game, 324, 12)
     ground[40, 1] = None
@@ -286,7 +286,7 @@ def test_queries_follow_changes_to_tiles_that_no_body_has_come_near(game, load, 
 
 
 def test_touching_sees_tiles_that_no_body_has_come_near(game, load, monkeypatch):
-    monkeypatch.setattr(stage, "SHAPES_AHEAD", 0)
+    monkeypatch.setattr(scene_maps, "SHAPES_AHEAD", 0)
     load(layer([[0] * 64, [WALL, 0] * 32], properties(collision_layer="ground")), size=(64, 2))
     sunk, clear = (game.scene.spawn(tw.CircleCollider(2), position=(x, 12)) for x in (324, 332))
     assert [each.name for each in game.scene.physics.touching(sunk, mask=["ground"])] == ["Ground"]

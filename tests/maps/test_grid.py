@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tickwright.core.rect import Rect
-from tickwright.maps.grid import make_grid
+from tickwright.maps.prepared.grid import make_grid
 
 
 def grid(orientation, side=0, axis="y", index="odd", order="right-down"):

@@ -10,7 +10,7 @@ from support.tiled import COLORS, FLIP_X, element, layer, objects, properties, t
 
 import tickwright as tw
 from tickwright.frame.packet import ChunkDraw
-from tickwright.maps import blocks
+from tickwright.maps.prepared import blocks
 from tickwright.testing import Driver
 
 SHEET = tileset(properties(biome="cave"), tile(1, properties(damage=2), type="Lava"))

@@ -174,7 +174,7 @@ register(
         Image,
         "an image",
         (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tga"),
-        lambda source: Image(Texture(decode_image(source))),
+        lambda source: Image(Texture(decode_image(source.read_bytes(), source.name))),
         refresh=Image._refresh,
     )
 )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.assets.loader import Source
+from tickwright.core.errors import AssetError
 from tickwright.frame.resources import MAX_TEXTURE_SIDE
 
 if TYPE_CHECKING:
@@ -20,36 +20,35 @@ _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TGA")
 _PNG_DEPTH_AT = 24
 
 
-def decode_image(source: Source) -> NDArray[np.uint8]:
-    """Return a file's picture as RGBA bytes. Its size is checked before any pixel is decoded."""
+def decode_image(data: bytes, name: str) -> NDArray[np.uint8]:
+    """Return the picture in a file as RGBA bytes. Its size is checked before any pixel is decoded."""
     from PIL import Image as Pillow
     from PIL import UnidentifiedImageError
 
-    data = source.read_bytes()
     limit = f"the limit is {MAX_TEXTURE_SIDE} pixels on each side"
     try:
         # Pillow would warn of a huge PNG before giving its size.
         if data.startswith(b"\x89PNG") and data[12:16] == b"IHDR":
             width, height = struct.unpack_from(">II", data, 16)
             if max(width, height) > MAX_TEXTURE_SIDE:
-                raise source.error(f"is too large: {width}x{height}, and {limit}")
+                raise AssetError(f"{name}: is too large: {width}x{height}, and {limit}")
         with Pillow.open(io.BytesIO(data), formats=_FORMATS) as picture:
             if max(picture.size) > MAX_TEXTURE_SIDE:
-                raise source.error(f"is too large: {picture.width}x{picture.height}, and {limit}")
+                raise AssetError(f"{name}: is too large: {picture.width}x{picture.height}, and {limit}")
             _load_upright(picture)
             has_no_alpha = picture.mode not in ("P", "LA", "RGBA")
             if picture.format == "PNG" and has_no_alpha and data[_PNG_DEPTH_AT] != 8:
                 return _from_other_depth(picture, data)
             return np.asarray(picture.convert("RGBA"))
     except Pillow.DecompressionBombError:
-        raise source.error(f"is too large: {limit}") from None
+        raise AssetError(f"{name}: is too large: {limit}") from None
     except UnidentifiedImageError:
         if data.startswith(b"version https://git-lfs"):
-            raise source.error("is a Git LFS pointer, not the image; run 'git lfs pull'") from None
+            raise AssetError(f"{name}: is a Git LFS pointer, not the image; run 'git lfs pull'") from None
         cause = f"is damaged, or is not one of {', '.join(_FORMATS)}" if data else "is empty"
-        raise source.error(cause) from None
+        raise AssetError(f"{name}: {cause}") from None
     except (OSError, ValueError, SyntaxError, EOFError, struct.error) as error:
-        raise source.error(f"is damaged: {error}") from None
+        raise AssetError(f"{name}: is damaged: {error}") from None
 
 
 def _load_upright(picture: ImageFile) -> None:

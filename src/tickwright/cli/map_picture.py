@@ -18,7 +18,7 @@ from tickwright.frame.packet import CameraView, Packet, ScenePacket
 from tickwright.frame.viewport import Viewport
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
-from tickwright.maps.load import load_map
+from tickwright.maps.load import draw_without_parallax, layer_offsets
 from tickwright.maps.tile_map import TileMap
 from tickwright.renderers import create_renderer
 
@@ -32,7 +32,7 @@ def save_picture(map_file: Path, output: Path, background: bool) -> tuple[int, i
         raise TickwrightError(f"{output}: a screenshot is a PNG file, so its name must end in .png")
     file = PictureOutput(output, game_folder=_game_folder_of(map_file), make_folder=True)
     with Game() as game:
-        level = load_map(game.scene, map_file, spawn=False)
+        level = game.scene.load_map(map_file, spawn=False)
         if not background:
             level.background = None
         picture = Image.fromarray(draw_map(level))
@@ -51,14 +51,13 @@ def draw_map(level: TileMap, renderer_name: str = "cpu") -> NDArray[np.uint8]:
         raise AssetError(
             f"{level.path}: at {width:,}x{height:,} it is over the limit of {MAX_PIXELS:,} pixels"
         )
-    level._has_parallax = False
     picture = np.zeros((height, width, 4), np.uint8)
     with contextlib.closing(create_renderer(renderer_name)) as renderer:
         for y in range(0, height, PIECE):
             for x in range(0, width, PIECE):
                 area = Rect(left + x, top + y, min(PIECE, width - x), min(PIECE, height - y))
                 scene = ScenePacket(CameraView(*area.center))
-                level._draw(scene.items, area)
+                draw_without_parallax(level, scene.items, area)
                 packet = Packet(Viewport.of(None, *area.size), [scene], clear_color=(0, 0, 0, 0))
                 picture[y : y + PIECE, x : x + PIECE] = renderer.render(packet)
     return picture
@@ -66,8 +65,7 @@ def draw_map(level: TileMap, renderer_name: str = "cpu") -> NDArray[np.uint8]:
 
 def extent_of(level: TileMap) -> Rect:
     """Return the map's bounds in whole pixels, grown by as far as its layers are offset."""
-    xs = [0.0, *(layer._prepared.data.offset.x for layer in level.layers)]
-    ys = [0.0, *(layer._prepared.data.offset.y for layer in level.layers)]
+    xs, ys = zip((0.0, 0.0), *layer_offsets(level), strict=True)
     x, y, width, height = map(int, level.bounds)
     left, top = math.floor(min(xs)), math.floor(min(ys))
     right, bottom = math.ceil(max(xs)), math.ceil(max(ys))

@@ -10,7 +10,7 @@ from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.graphics.frame import Frame
 from tickwright.input.keys import Button, Key, MouseButton, Place
-from tickwright.maps.load import load_map
+from tickwright.maps.load import is_visible
 from tickwright.maps.tile_map import TileMap
 from tickwright.scripts.script import Script
 from tickwright.settings import Settings
@@ -36,7 +36,7 @@ def viewer_of(map_file: Path) -> Game:
     title = "".join(filter(str.isprintable, map_file.name))
     game = Game(Settings(title=f"{title} - Tickwright", texture_filter="nearest", clear_color="#20232a"))
     try:
-        game.scene.spawn(Viewer(load_map(game.scene, map_file, spawn=False)))
+        game.scene.spawn(Viewer(game.scene.load_map(map_file, spawn=False)))
     except BaseException:
         game.close()
         raise
@@ -131,7 +131,7 @@ class Viewer(Script):
         self._shapes = [
             (each, each.bounds)
             for each in self._level.objects
-            if each.shape not in ("tile", "text") and each.layer.visible and each._placed.data.visible
+            if each.shape not in ("tile", "text") and is_visible(each)
         ]
 
     def _draw_outlines(self, frame: Frame) -> None:

@@ -14,12 +14,12 @@ from numpy.typing import ArrayLike
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import VecLike
-from tickwright.core.work import Work
+from tickwright.core.work import Work, finish
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.lights import Lighting
 from tickwright.maps import TileMap
-from tickwright.maps.classes import Factory
-from tickwright.maps.load import load_map, load_map_gradually, loaded_maps
+from tickwright.maps.load import load_map, loaded_maps
+from tickwright.maps.scene.classes import Factory
 from tickwright.physics.space import Physics
 from tickwright.routines.owner import Owner
 from tickwright.routines.starter import Starter
@@ -168,7 +168,9 @@ class Scene(Sealed, Starter):
         An object spawns the script that its class names, from `classes` or the game's scripts.
         Every tile of the layers named in `solid` collides.
         """
-        return load_map(self, path, position=position, classes=classes, solid=solid, spawn=spawn)
+        return finish(
+            load_map(self._world, path, position=position, classes=classes, solid=solid, spawn=spawn)
+        )
 
     def load_map_gradually(
         self,
@@ -183,12 +185,12 @@ class Scene(Sealed, Starter):
 
         It is for a function that is given to `game.scenes.replace`.
         """
-        return load_map_gradually(self, path, position=position, classes=classes, solid=solid, spawn=spawn)
+        return load_map(self._world, path, position=position, classes=classes, solid=solid, spawn=spawn)
 
     @property
     def maps(self) -> tuple[TileMap, ...]:
         """The maps that it has loaded, oldest first."""
-        return loaded_maps(self)
+        return loaded_maps(self._world)
 
     @property
     def is_ready(self) -> bool:

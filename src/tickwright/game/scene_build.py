@@ -18,6 +18,7 @@ from tickwright.game.scene import Scene
 from tickwright.game.scene_runner import SceneRunner
 from tickwright.maps.load import build_map_scene, is_map
 from tickwright.routines.task import Task
+from tickwright.world.entity import world_of
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
@@ -63,7 +64,7 @@ def read_ahead(runtime: Runtime, build: Build) -> tuple[Build, Task[Any] | None]
     except AssetError:
         return build, None  # the error comes up again when the scene is built
     if is_map(file):
-        return partial(build_map_scene, path=build), runtime.public_assets.load_async(build)
+        return lambda scene: build_map_scene(world_of(scene), build), runtime.public_assets.load_async(build)
     result = runtime.jobs.head_start(partial(_read_scene_file, runtime.game, file))
     return lambda scene: result()(scene), None
 
@@ -80,7 +81,7 @@ def _names_function(build: Build) -> bool:
 
 def _load_file(scene: Scene, path: str | os.PathLike[str]) -> None:
     if is_map(locate(scene.game.folder, path)):
-        finish(build_map_scene(scene, path))
+        finish(build_map_scene(world_of(scene), path))
     else:
         from tickwright.scene_files.spawn import load_scene
 

@@ -1,4 +1,7 @@
-"""Tiled maps: read, drawn, collided with and turned into entities."""
+"""Tiled maps. `tiled` reads the files, `prepared` makes an asset of them, and `scene` puts that to work.
+
+The classes here are what game code sees.
+"""
 
 from tickwright.maps.layer import MapLayer
 from tickwright.maps.map_object import MapObject

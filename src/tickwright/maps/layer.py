@@ -16,10 +16,10 @@ from tickwright.core.rect import Rect
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.frame import looks
-from tickwright.maps.collision import LayerShapes, TileShapes
 from tickwright.maps.map_object import MapObject
-from tickwright.maps.painters import ImagePainter, Painter, Style, TilePainter
-from tickwright.maps.prepared import PreparedLayer, PreparedMap
+from tickwright.maps.prepared.map import PreparedLayer, PreparedMap
+from tickwright.maps.scene.collision import LayerShapes, TileShapes
+from tickwright.maps.scene.painters import ImagePainter, LayerStyle, Painter, TilePainter
 from tickwright.maps.tile import Tile
 from tickwright.maps.tiled.limits import MAX_COORDINATE, MAX_LAYER_CELLS
 from tickwright.maps.tiled.model import CHUNK, GID_MASK, Cells, ChunkKey, LayerKind, Properties
@@ -31,19 +31,35 @@ Cell = tuple[int, int]
 
 
 class MapLayer(Sealed):
-    """A layer of tiles, of objects or of one image. What its groups say is folded into it.
+    """A layer of tiles, of objects or of one image. It includes the settings of the groups that it is in.
 
     `layer[x, y]` is the `Tile` in a cell, or None for an empty cell or one outside the map. Assign a
     `Tile`, its gid or None to change it: the picture and the collision follow at once. Changes belong to
     this scene, and never reach the file.
     """
 
+    map: TileMap
+    """The map that it belongs to."""
+    kind: LayerKind
+    """One of "tiles", "objects" and "image"."""
+    name: str
+    """Its name in Tiled."""
+    path: str
+    """The names of its groups and its own, joined by "/"."""
+    class_name: str
+    """Its class in Tiled."""
+    properties: Properties
+    """Its custom properties, over those of its groups."""
+    parallax: Vec2
+    """How fast it scrolls past: (1, 1) with the world, (0, 0) not at all."""
+
     def __init__(self, owner: TileMap, whole: PreparedMap, prepared: PreparedLayer, draw_layer: int) -> None:
-        self._map = owner
         data = prepared.data
+        self.map, self.kind, self.name, self.path = owner, data.kind, data.name, data.path
+        self.class_name, self.properties, self.parallax = data.class_name, data.properties, data.parallax
         self._whole, self._prepared = whole, prepared
         self._grid, self._palette = whole.grid, whole.palette
-        self._origin = self._map.position + data.offset
+        self._origin = self.map.position + data.offset
         self._visible, self._opacity, self._tint = data.visible, data.opacity, data.tint
         self._draw_layer = draw_layer
         self._is_closed = False
@@ -54,48 +70,13 @@ class MapLayer(Sealed):
         self._shapes: LayerShapes | None = None
         if data.kind == "tiles":
             self._painter = TilePainter(whole.palette, prepared, self._chunks)
-            self._shapes = TileShapes(self._map.scene, self._origin, whole.grid, prepared, self._chunks)
+            self._shapes = TileShapes(owner._world, self._origin, whole.grid, prepared, self._chunks)
         elif prepared.image is not None:
             self._painter = ImagePainter(prepared.image, data.repeat)
-        self._style = _style_of(prepared, self._origin, self._tint, self._opacity, draw_layer)
+        self._style = self._new_style()
 
     def __repr__(self) -> str:
-        return f"layer {self.path!r} of {self._map.path}"
-
-    @property
-    def map(self) -> TileMap:
-        """The map that it belongs to."""
-        return self._map
-
-    @property
-    def kind(self) -> LayerKind:
-        """One of "tiles", "objects" and "image"."""
-        return self._prepared.data.kind
-
-    @property
-    def name(self) -> str:
-        """Its name in Tiled."""
-        return self._prepared.data.name
-
-    @property
-    def path(self) -> str:
-        """The names of its groups and its own, joined by "/"."""
-        return self._prepared.data.path
-
-    @property
-    def class_name(self) -> str:
-        """Its class in Tiled."""
-        return self._prepared.data.class_name
-
-    @property
-    def properties(self) -> Properties:
-        """Its custom properties, over those of its groups."""
-        return self._prepared.data.properties
-
-    @property
-    def parallax(self) -> Vec2:
-        """How fast it scrolls past: (1, 1) with the world, (0, 0) not at all."""
-        return self._prepared.data.parallax
+        return f"layer {self.path!r} of {self.map.path}"
 
     @property
     def objects(self) -> tuple[MapObject, ...]:
@@ -157,7 +138,7 @@ class MapLayer(Sealed):
 
         Raises `IndexError`, and changes nothing, if the block leaves a map that is not infinite.
         """
-        self._map._verify("Changing a tile")
+        self.map._verify("Changing a tile")
         x, y = self._checked((cells[0], cells[1]))
         columns, rows = self._checked((cells[2], cells[3]))
         value = self._value_of(tile)
@@ -206,7 +187,7 @@ class MapLayer(Sealed):
             self._shapes.close()
 
     def _become(self, fresh: MapLayer) -> MapLayer:
-        """Take the place of the same layer as it was just read again, since game code may hold this one."""
+        """Take on the content of a reloaded layer, because game code may still hold this one."""
         changes, was = self._changes(), self._prepared.data
         settings = {name: getattr(self, name) for name in ("visible", "opacity", "tint")}
         vars(self).update(vars(fresh))
@@ -218,10 +199,18 @@ class MapLayer(Sealed):
         self._redo(changes)
         return self
 
+    def _new_style(self) -> LayerStyle:
+        options, tint = self._prepared.options, self._tint
+        flags = looks.ADDITIVE * self._prepared.data.additive
+        flags |= looks.UNLIT * options.get("unlit", False) | looks.Y_SORT * options.get("ysort", False)
+        return LayerStyle(
+            *self._origin, tint.with_opacity(tint.a / 255 * self._opacity), self._draw_layer, flags
+        )
+
     def _restyle(self) -> None:
-        self._style = _style_of(self._prepared, self._origin, self._tint, self._opacity, self._draw_layer)
+        self._style = self._new_style()
         if not self._is_closed:
-            self._map._actors.restyle(self)
+            self.map._spawner.restyle(self)
 
     def _changes(self) -> list[tuple[Cell, int, int]]:
         """Return each cell that game code has changed, with what the file has there and what it has now."""
@@ -254,7 +243,7 @@ class MapLayer(Sealed):
             yield f"{self.path} from ({key[0] * CHUNK}, {key[1] * CHUNK})", self._digests[key]
 
     def _checked(self, cell: Cell) -> Cell:
-        if self._prepared.data.kind != "tiles":
+        if self.kind != "tiles":
             raise TypeError(f"{self} holds {'objects' if self.kind == 'objects' else 'an image'}, not tiles")
         return _whole_numbers(cell)
 
@@ -302,18 +291,11 @@ class MapLayer(Sealed):
         assert isinstance(self._painter, TilePainter) and isinstance(self._shapes, TileShapes)
         self._painter.changed(key, value)
         if self._shapes.changed(key, (value, *replaced)):
-            self._map._stage.feed(self._shapes)
+            self.map._scene_maps.stream(self._shapes)
 
 
 _EMPTY: Cells = np.zeros((CHUNK, CHUNK), np.uint32)
 _EMPTY.flags.writeable = False
-
-
-def _style_of(prepared: PreparedLayer, origin: Vec2, tint: Color, opacity: float, draw_layer: int) -> Style:
-    flags = looks.ADDITIVE * prepared.data.additive
-    flags |= looks.UNLIT * prepared.options.get("unlit", False)
-    flags |= looks.Y_SORT * prepared.options.get("ysort", False)
-    return Style(*origin, tint.with_opacity(tint.a / 255 * opacity), draw_layer, flags)
 
 
 def _whole_numbers(cell: Cell) -> Cell:

@@ -1,4 +1,4 @@
-"""What a scene calls to load a map."""
+"""What scenes and tools call to load a map, and to look at one."""
 
 from __future__ import annotations
 
@@ -6,30 +6,26 @@ import math
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from tickwright.assets.store import SceneAssets
 from tickwright.core.errors import AssetError
+from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.core.work import Work, finish
-from tickwright.maps.classes import Factory
-from tickwright.maps.prepared import PreparedMap
-from tickwright.maps.stage import Stage
+from tickwright.core.work import Work
+from tickwright.frame.packet import Item
+from tickwright.graphics.camera import Camera
+from tickwright.maps.map_object import MapObject
+from tickwright.maps.prepared.map import PreparedMap
+from tickwright.maps.scene.classes import Factory
+from tickwright.maps.scene.scene_maps import SceneMaps
 from tickwright.maps.tile_map import TileMap
 from tickwright.maps.tiled.document import looks_like_map
 from tickwright.maps.tiled.limits import MAX_PIXEL
-
-if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
+from tickwright.world.world import World
 
 
-def load_map(scene: Scene, path: str | os.PathLike[str], **options: Any) -> TileMap:
-    """Do all of `load_map_gradually` now."""
-    return finish(load_map_gradually(scene, path, **options))
-
-
-def load_map_gradually(
-    scene: Scene,
+def load_map(
+    world: World,
     path: str | os.PathLike[str],
     *,
     position: VecLike = (0, 0),
@@ -38,7 +34,7 @@ def load_map_gradually(
     spawn: bool = True,
 ) -> Work[TileMap]:
     """Put a Tiled map in a scene, or raise `AssetError` and leave the scene as it was."""
-    scene._world.verify_open("Loading a map")
+    world.verify_open("Loading a map")
     x, y = position
     if not math.hypot(x, y) <= MAX_PIXEL:
         raise ValueError(
@@ -48,19 +44,19 @@ def load_map_gradually(
         f is None or callable(f) for f in (classes or {}).values()
     ):
         raise TypeError(f"classes maps names to classes, as in {{'coin': Coin}}; this is {classes!r}")
-    store = scene._world.resource(SceneAssets).store
+    store = world.resource(SceneAssets).store
     entry = store.entry(path, PreparedMap)
     names = (solid,) if isinstance(solid, str) else tuple(solid)
-    level = TileMap(scene, entry, Vec2(x, y), dict(classes or {}), names, spawn)
+    level = TileMap(world, entry, Vec2(x, y), dict(classes or {}), names, spawn)
     yield from level._open()
     store.claim(entry)
     return level
 
 
-def loaded_maps(scene: Scene) -> tuple[TileMap, ...]:
+def loaded_maps(world: World) -> tuple[TileMap, ...]:
     """Return the maps of a scene, in the order in which they were loaded."""
-    stage = scene._world.subsystems.get(Stage)
-    return tuple(stage.maps) if isinstance(stage, Stage) else ()
+    loaded = world.subsystems.get(SceneMaps)
+    return tuple(loaded.maps) if isinstance(loaded, SceneMaps) else ()
 
 
 def is_map(path: str | os.PathLike[str]) -> bool:
@@ -72,8 +68,21 @@ def is_map(path: str | os.PathLike[str]) -> bool:
         return False
 
 
-def build_map_scene(scene: Scene, path: str | os.PathLike[str]) -> Work[None]:
+def build_map_scene(world: World, path: str | os.PathLike[str]) -> Work[None]:
     """Make a scene that is nothing but a map, with the camera kept inside it."""
-    level = yield from load_map_gradually(scene, path)
+    level = yield from load_map(world, path)
     if not level._prepared.data.infinite:
-        scene.camera.bounds = level.bounds
+        world.resource(Camera).bounds = level.bounds
+
+
+def draw_without_parallax(level: TileMap, items: list[Item], area: Rect) -> None:
+    """Add what shows of a map in an area to a frame's items, with each layer where Tiled shows it."""
+    level._draw(items, area, parallax=False)
+
+
+def layer_offsets(level: TileMap) -> list[Vec2]:
+    return [layer._prepared.data.offset for layer in level.layers]
+
+
+def is_visible(each: MapObject) -> bool:
+    return each.layer.visible and each._prepared.data.visible

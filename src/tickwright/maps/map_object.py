@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from tickwright.core.rect import Rect
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2
-from tickwright.maps.placed import Placed
-from tickwright.maps.solids import bounds_of
+from tickwright.maps.prepared.objects import PreparedObject
+from tickwright.maps.prepared.solids import bounds_of
 from tickwright.maps.tile import Tile
 from tickwright.maps.tiled.model import Properties, Shape
 from tickwright.world.component import ObjectComponent
@@ -26,9 +26,9 @@ class MapObject(ObjectComponent, Sealed):
     An object that becomes an entity is a component of it: `self.entity.get(tw.MapObject)`.
     """
 
-    def __init__(self, layer: MapLayer, placed: Placed) -> None:
+    def __init__(self, layer: MapLayer, prepared: PreparedObject) -> None:
         self._layer = layer
-        self._placed = placed
+        self._prepared = prepared
         self._sprite: Sprite | None = None
         self._text: Text | None = None
 
@@ -38,47 +38,47 @@ class MapObject(ObjectComponent, Sealed):
     @property
     def id(self) -> int:
         """Its ID in Tiled, which object properties refer to."""
-        return self._placed.data.id
+        return self._prepared.data.id
 
     @property
     def name(self) -> str:
         """Its name, which its entity has too."""
-        return self._placed.data.name
+        return self._prepared.data.name
 
     @property
     def class_name(self) -> str:
         """Its class, or else that of its template or its tile."""
-        return self._placed.class_name
+        return self._prepared.class_name
 
     @property
     def properties(self) -> Properties:
         """Its custom properties, over those of its template and its tile."""
-        return self._placed.properties
+        return self._prepared.properties
 
     @property
     def shape(self) -> Shape:
         """One of rectangle, ellipse, capsule, point, polygon, polyline, text and tile."""
-        return self._placed.data.shape
+        return self._prepared.data.shape
 
     @property
     def position(self) -> Vec2:
         """Its middle, the origin of a polygon or a polyline, or the foot of a tile in a `y_sort` layer."""
-        return self._layer._origin + self._placed.position
+        return self._layer._origin + self._prepared.position
 
     @property
     def size(self) -> Vec2:
         """Its width and height before it is turned. For a polygon or a polyline, those of its bounds."""
-        return self._placed.size
+        return self._prepared.size
 
     @property
     def rotation(self) -> float:
         """Degrees, clockwise."""
-        return self._placed.data.rotation
+        return self._prepared.data.rotation
 
     @property
     def points(self) -> tuple[Vec2, ...]:
         """The points of a polygon or a polyline, or the outline of any other shape."""
-        return tuple(self._layer._origin + point for point in self._placed.points)
+        return tuple(self._layer._origin + point for point in self._prepared.points)
 
     @property
     def bounds(self) -> Rect:
@@ -88,12 +88,12 @@ class MapObject(ObjectComponent, Sealed):
     @property
     def tile(self) -> Tile | None:
         """The tile that it shows, if it is a tile object."""
-        return self._layer._palette.tile(self._placed.data.cell)
+        return self._layer._palette.tile(self._prepared.data.cell)
 
     @property
     def text(self) -> str:
         """Its words, if it is a text object."""
-        text = self._placed.data.text
+        text = self._prepared.data.text
         return text.text if text else ""
 
     @property

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from tickwright.assets.cache import Entry
+from tickwright.assets.store import SceneAssets
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.errors import AssetError, DestroyedError, suggest
 from tickwright.core.rect import Rect
@@ -13,18 +15,18 @@ from tickwright.core.vec2 import Vec2
 from tickwright.core.work import Work
 from tickwright.frame.looks import UNLIT
 from tickwright.frame.packet import Box, Item
-from tickwright.maps.actors import Actors
-from tickwright.maps.classes import Factory
 from tickwright.maps.layer import MapLayer
 from tickwright.maps.map_object import MapObject
-from tickwright.maps.painters import Style
-from tickwright.maps.prepared import PreparedLayer, PreparedMap
-from tickwright.maps.stage import Stage
+from tickwright.maps.prepared.map import PreparedLayer, PreparedMap
+from tickwright.maps.scene.classes import Factory
+from tickwright.maps.scene.painters import LayerStyle
+from tickwright.maps.scene.scene_maps import SceneMaps
+from tickwright.maps.scene.spawner import Spawner
 from tickwright.maps.tile import Tile
 from tickwright.maps.tiled.model import Properties
+from tickwright.world.world import World
 
 if TYPE_CHECKING:
-    from tickwright.assets.cache import Entry
     from tickwright.game.scene import Scene
 
 LAYER_GAP = 10
@@ -39,76 +41,46 @@ class TileMap(Sealed):
     behind sprite layer 0.
     """
 
+    scene: Scene
+    """The scene that it was loaded into."""
+    path: str
+    """Its file, from the game folder."""
+    position: Vec2
+    """Where in the world the map's origin is."""
+    orientation: str
+    """One of orthogonal, isometric, staggered and hexagonal."""
+    cells: tuple[int, int, int, int]
+    """The cells that it covers: (x, y, columns, rows). For an infinite map, where its file has tiles."""
+    tile_size: Vec2
+    """The width and the height of a cell."""
+    bounds: Rect
+    """The box around its cells, in the world."""
+    class_name: str
+    """Its class in Tiled."""
+    properties: Properties
+    """Its custom properties."""
+
     def __init__(
         self,
-        scene: Scene,
+        world: World,
         entry: Entry,
         position: Vec2,
         classes: Mapping[str, Factory | None],
         solid: Sequence[str],
         spawn: bool,
     ) -> None:
-        prepared: PreparedMap = entry.value
+        self.scene, self.position = world.scene, position
+        self._world, self._solid = world, solid
         self._entry = entry  # keeps the file among the assets, where a reload finds it
-        self._scene = scene
-        self._position = position
-        self._solid = solid
-        self._prepared = prepared
+        self._describe(entry.value)
         self._layers: tuple[MapLayer, ...] = ()
-        self._background = prepared.data.background
+        self._background = self._prepared.data.background
         self._milliseconds = _DUE
-        self._has_parallax = True
         self._is_closed = False
-        self._actors = Actors(self, classes, spawn)
+        self._spawner = Spawner(self, classes, spawn)
 
     def __repr__(self) -> str:
         return f"map {self.path!r}"
-
-    @property
-    def scene(self) -> Scene:
-        """The scene that it was loaded into."""
-        return self._scene
-
-    @property
-    def path(self) -> str:
-        """Its file, from the game folder."""
-        return self._prepared.name
-
-    @property
-    def position(self) -> Vec2:
-        """Where in the world the map's origin is."""
-        return self._position
-
-    @property
-    def orientation(self) -> str:
-        """One of orthogonal, isometric, staggered and hexagonal."""
-        return self._prepared.data.orientation
-
-    @property
-    def cells(self) -> tuple[int, int, int, int]:
-        """The cells that it covers: (x, y, columns, rows). For an infinite map, where its file has tiles."""
-        return self._prepared.cells
-
-    @property
-    def tile_size(self) -> Vec2:
-        """The width and the height of a cell."""
-        return Vec2(*self._prepared.data.tile_size)
-
-    @property
-    def bounds(self) -> Rect:
-        """The box around its cells, in the world."""
-        x, y, width, height = self._prepared.bounds
-        return Rect(x + self._position.x, y + self._position.y, width, height)
-
-    @property
-    def class_name(self) -> str:
-        """Its class in Tiled."""
-        return self._prepared.data.class_name
-
-    @property
-    def properties(self) -> Properties:
-        """Its custom properties."""
-        return self._prepared.data.properties
 
     @property
     def background(self) -> Color | None:
@@ -164,12 +136,8 @@ class TileMap(Sealed):
             hint = suggest(tileset, [data.name for _, data in palette.tilesets])
             raise LookupError(f"{self.path} has no tileset {tileset!r}.{hint}")
         for first, data in tilesets:
-            ids = (
-                [which]
-                if not isinstance(which, str)
-                else [i for i, t in data.tiles.items() if t.class_name == which]
-            )
-            for tile_id in ids:
+            of_class = (number for number, tile in data.tiles.items() if tile.class_name == which)
+            for tile_id in of_class if isinstance(which, str) else [which]:
                 if (tile := palette.find(first, tile_id)) is not None:
                     return tile
         classes = [tile.class_name for _, data in tilesets for tile in data.tiles.values()]
@@ -183,7 +151,7 @@ class TileMap(Sealed):
         unreadable this raises `AssetError`, and nothing changes.
         """
         self._verify("Reloading a map")
-        self._scene.game.assets.reload(self._prepared.data.path)
+        self._world.resource(SceneAssets).store.reload(self._prepared.data.path)
 
     def unload(self) -> None:
         """Take it out of the scene, with its collision and the entities of its objects."""
@@ -192,11 +160,18 @@ class TileMap(Sealed):
             self._close()
 
     @property
-    def _stage(self) -> Stage:
-        return self._scene._world.subsystem(Stage)
+    def _scene_maps(self) -> SceneMaps:
+        return self._world.subsystem(SceneMaps)
+
+    def _describe(self, prepared: PreparedMap) -> None:
+        """Set the read-only attributes to what a file says."""
+        self._prepared, data, (x, y, width, height) = prepared, prepared.data, prepared.bounds
+        vars(self).update(path=prepared.name, class_name=data.class_name, properties=data.properties)
+        vars(self).update(orientation=data.orientation, cells=prepared.cells, tile_size=Vec2(*data.tile_size))
+        vars(self).update(bounds=Rect(x + self.position.x, y + self.position.y, width, height))
 
     def _verify(self, what: str) -> None:
-        self._scene._world.verify_open(what)
+        self._world.verify_open(what)
         if self._is_closed:
             raise DestroyedError(f"{what} is not possible in {self}, which was unloaded")
 
@@ -205,24 +180,25 @@ class TileMap(Sealed):
         yield from self._adopt(self._prepared)
         while self._entry.value is not self._prepared:  # the file was reloaded meanwhile
             yield from self._adopt(self._entry.value)
-        self._stage.maps.append(self)
+        self._scene_maps.maps.append(self)
 
     def _adopt(self, prepared: PreparedMap) -> Work[None]:
         """Show a map that was just read, in place of what was shown. If this raises, nothing has changed."""
         sources = self._with_solid(prepared)
         fresh = [MapLayer(self, prepared, *pair) for pair in zip(sources, _draw_layers(sources), strict=True)]
-        before, self._layers = self._layers, tuple(fresh)
-        earlier, self._prepared = self._prepared, prepared
+        earlier, before, self._layers = self._prepared, self._layers, tuple(fresh)
+        self._describe(prepared)
         try:
-            yield from self._actors.cast(fresh, [each for layer in before for each in layer.objects])
+            yield from self._spawner.spawn(fresh, [each for layer in before for each in layer.objects])
         except BaseException:
-            self._layers, self._prepared = before, earlier
+            self._layers = before
+            self._describe(earlier)
             raise
         if prepared.data.background != earlier.data.background:
             self._background = prepared.data.background
         for layer in fresh:
             if layer._shapes is not None:
-                self._stage.feed(layer._shapes)
+                self._scene_maps.stream(layer._shapes)
         unmatched = list(fresh)
         for old in before:
             old._close()
@@ -246,38 +222,35 @@ class TileMap(Sealed):
 
     def _advance(self, milliseconds: float) -> None:
         self._milliseconds += milliseconds
-        self._actors.animate(self._milliseconds)
+        self._spawner.animate(self._milliseconds)
 
-    def _draw(self, items: list[Item], view: Rect) -> None:
+    def _draw(self, items: list[Item], view: Rect, *, parallax: bool = True) -> None:
         if self._background is not None:
             x, y, width, height = view
-            behind = Box(
-                x - width, y - height, 3 * width, 3 * height, self._background, layer=BACKGROUND_LAYER
-            )
-            behind.flags = UNLIT
-            items.append(behind)
+            behind = (x - width, y - height, 3 * width, 3 * height)
+            items.append(Box(*behind, self._background, layer=BACKGROUND_LAYER, flags=UNLIT))
         for layer in self._layers:
             if layer._painter is not None and layer._visible:
                 style = layer._style
-                if layer._prepared.data.parallax != (1, 1) and self._has_parallax:
+                if parallax and layer.parallax != (1, 1):
                     style = self._shifted(style, layer.parallax, view)
                 items += layer._painter.items(view, style, self._milliseconds)
 
-    def _shifted(self, style: Style, parallax: Vec2, view: Rect) -> Style:
+    def _shifted(self, style: LayerStyle, parallax: Vec2, view: Rect) -> LayerStyle:
         """A layer lies where Tiled shows it while the middle of the view is at the parallax origin."""
-        origin, position = self._prepared.data.parallax_origin, self._position
+        origin, position = self._prepared.data.parallax_origin, self.position
         x = (view[0] + view[2] / 2 - origin[0] - position[0]) * (1 - parallax[0])
         y = (view[1] + view[3] / 2 - origin[1] - position[1]) * (1 - parallax[1])
-        return Style(style[0] + x, style[1] + y, *style[2:])
+        return LayerStyle(style[0] + x, style[1] + y, *style[2:])
 
     def _close(self) -> None:
         self._is_closed = True
-        self._stage.maps.remove(self)
-        self._actors.dismiss(self.objects)
+        self._scene_maps.maps.remove(self)
+        self._spawner.destroy(self.objects)
         for layer in self._layers:
             layer._close()
         self._layers = ()
-        del self._actors, self._entry  # no cycle is left to keep the meshes until the next collection
+        del self._spawner, self._entry  # no cycle is left to keep the meshes until the next collection
 
 
 def _draw_layers(layers: Sequence[PreparedLayer]) -> list[int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -19,6 +19,8 @@ FLIP_Y = 0x4000_0000
 FLIP_DIAGONAL = 0x2000_0000  # a turn of 60 degrees on a hexagonal map
 TURN_120 = 0x1000_0000  # hexagonal maps only
 GID_MASK = 0x0FFF_FFFF
+
+WHITE, ORIGIN, NO_PARALLAX = Color(255, 255, 255), Vec2(), Vec2(1.0, 1.0)
 
 CHUNK = 32
 """Cells are kept, drawn and made solid in squares of this many a side."""
@@ -117,22 +119,22 @@ class LayerData:
     `path` is the names of those groups and then its own, joined by "/". Chunks without tiles are left out.
     """
 
-    kind: LayerKind
-    name: str
-    path: str
-    class_name: str
-    visible: bool
-    opacity: float
-    tint: Color
-    offset: Vec2
-    parallax: Vec2
-    additive: bool
-    properties: Properties
-    chunks: Mapping[ChunkKey, Cells]
-    objects: tuple[ObjectData, ...]
-    top_down: bool
-    image: ImageData | None
-    repeat: tuple[bool, bool]
+    kind: LayerKind = "objects"
+    name: str = ""
+    path: str = ""
+    class_name: str = ""
+    visible: bool = True
+    opacity: float = 1.0
+    tint: Color = WHITE
+    offset: Vec2 = ORIGIN
+    parallax: Vec2 = NO_PARALLAX
+    additive: bool = False
+    properties: Properties = field(default_factory=dict)
+    chunks: Mapping[ChunkKey, Cells] = field(default_factory=dict)
+    objects: tuple[ObjectData, ...] = ()
+    top_down: bool = True
+    image: ImageData | None = None
+    repeat: tuple[bool, bool] = (False, False)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -17,6 +17,7 @@ from tickwright.maps.tiled.fields import Element
 from tickwright.maps.tiled.model import (
     CHUNK,
     GID_MASK,
+    WHITE,
     Cells,
     ChunkKey,
     LayerData,
@@ -25,28 +26,8 @@ from tickwright.maps.tiled.model import (
     TilesetData,
 )
 from tickwright.maps.tiled.objects import object_fields, read_object
-from tickwright.maps.tiled.properties import NO_PROPERTIES, Project, merge, read_properties
+from tickwright.maps.tiled.properties import Project, merge, read_properties
 from tickwright.maps.tiled.tilesets import read_image, read_tileset
-
-_WHITE = Color(255, 255, 255)
-_TOP = LayerData(
-    kind="objects",
-    name="",
-    path="",
-    class_name="",
-    visible=True,
-    opacity=1.0,
-    tint=_WHITE,
-    offset=Vec2(),
-    parallax=Vec2(1.0, 1.0),
-    additive=False,
-    properties=NO_PROPERTIES,
-    chunks=MappingProxyType({}),
-    objects=(),
-    top_down=True,
-    image=None,
-    repeat=(False, False),
-)
 
 
 def read_map(path: Path, root: Path) -> MapData:
@@ -81,7 +62,7 @@ class _Reader:
         for values in fields.items("tilesets", limits.MAX_TILESETS):
             self._add_tileset(fields.child(values, "tileset"))
         self._tilesets.sort(key=lambda entry: entry[0])
-        self._add_layers(fields, _TOP, 0)
+        self._add_layers(fields, LayerData(), 0)
         hex_side = fields.integer("hexsidelength", 0, 0, limits.MAX_TILE_SIZE)
         return MapData(
             path=fields.file,
@@ -159,10 +140,9 @@ class _Reader:
             self._layers.append(layer)
 
     def _read_common(self, fields: Element, group: LayerData, depth: int) -> LayerData:
-        name, tint = fields.name("name"), fields.color("tintcolor") or _WHITE
+        name, tint = fields.name("name"), fields.color("tintcolor") or WHITE
         parallax = fields.point("parallaxx", "parallaxy", 1.0)
-        return replace(
-            _TOP,
+        return LayerData(
             name=name,
             path=f"{group.path}/{name}" if depth else name,
             class_name=fields.name("class"),

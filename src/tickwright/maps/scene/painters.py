@@ -15,11 +15,11 @@ from tickwright.core.rect import Rect
 from tickwright.frame import looks
 from tickwright.frame.packet import ChunkDraw, Item, Sprites, Text
 from tickwright.frame.resources import Chunk
-from tickwright.maps.blocks import Block, TileBlock, tiles_of
-from tickwright.maps.grid import Grid
-from tickwright.maps.palette import Palette
-from tickwright.maps.placed import Placed
-from tickwright.maps.prepared import PreparedLayer
+from tickwright.maps.prepared.blocks import Block, TileBlock, tiles_of
+from tickwright.maps.prepared.grid import Grid
+from tickwright.maps.prepared.map import PreparedLayer
+from tickwright.maps.prepared.objects import PreparedObject
+from tickwright.maps.prepared.palette import Palette
 from tickwright.maps.tiled.model import CHUNK, Cells, ChunkKey
 
 _MAX_BUILT_BLOCKS = 512
@@ -28,7 +28,7 @@ _ACROSS = {"left": 0.0, "justify": 0.0, "center": 0.5, "right": 1.0}
 _DOWN = {"top": 0.0, "center": 0.5, "bottom": 1.0}
 
 
-class Style(NamedTuple):
+class LayerStyle(NamedTuple):
     """Where a layer's origin is in the world, and how it is drawn."""
 
     x: float
@@ -44,10 +44,10 @@ class Painter:
     def __init__(self, blocks: Sequence[Block] = ()) -> None:
         self._blocks = blocks
         self._items: list[Item] = []
-        self._style: Style | None = None
+        self._style: LayerStyle | None = None
         self._due = 0.0
 
-    def items(self, view: Rect, style: Style, milliseconds: float) -> list[Item]:
+    def items(self, view: Rect, style: LayerStyle, milliseconds: float) -> list[Item]:
         """Return what to draw for a view of the world. The caller must not change the list."""
         if style != self._style or milliseconds >= self._due:
             self._style = style
@@ -67,7 +67,7 @@ class TilePainter(Painter):
         self._overhang = copy.copy(prepared.overhang)
         self._centered: bool = prepared.options.get("ysort", False)
         self._prebuilt = dict(prepared.blocks)
-        self._slants = prepared.slants
+        self._skewed = prepared.skewed
         self._built: dict[ChunkKey, TileBlock] = {}
         self._joined: list[ChunkKey] = []
         self._window: tuple[float, ...] | None = None
@@ -81,11 +81,11 @@ class TilePainter(Painter):
             self._overhang.include(cell)
         self._prebuilt.pop(key, None)
         self._built.pop(key, None)
-        self._window = self._slants = None
+        self._window = self._skewed = None
         if key in self._joined:
             self._joined = []
 
-    def items(self, view: Rect, style: Style, milliseconds: float) -> list[Item]:
+    def items(self, view: Rect, style: LayerStyle, milliseconds: float) -> list[Item]:
         (width, height), overhang = self._step, self._overhang
         x, y = view[0] - style[0], view[1] - style[1]
         window = (
@@ -98,13 +98,13 @@ class TilePainter(Painter):
             self._window = window
             left, top, right, bottom = window
             area = Rect(left * width, top * height, (right - left) * width, (bottom - top) * height)
-            if self._slants is None:
+            if self._skewed is None:
                 self._show(chunks_touching(self._palette.grid, self._chunks, area), style)
-            elif (blocks := self._slants.touching(area)) != self._blocks:
+            elif (blocks := self._skewed.touching(area)) != self._blocks:
                 self._exchange(blocks, style)
         return super().items(view, style, milliseconds)
 
-    def _exchange(self, blocks: Sequence[Block], style: Style) -> None:
+    def _exchange(self, blocks: Sequence[Block], style: LayerStyle) -> None:
         """Show other blocks. Those that stay keep their items, unless something else has changed too."""
         if style == self._style and not any(block.cycles for block in blocks):
             known = dict(zip(self._blocks, self._items, strict=True))
@@ -113,7 +113,7 @@ class TilePainter(Painter):
             self._style = None
         self._blocks = blocks
 
-    def _show(self, keys: list[ChunkKey], style: Style) -> None:
+    def _show(self, keys: list[ChunkKey], style: LayerStyle) -> None:
         if keys and self._overhang.interleaves and not self._centered:
             if len(self._joined) > 2 * len(keys) or not set(keys).issubset(self._joined):
                 self._joined = keys
@@ -137,11 +137,11 @@ class TilePainter(Painter):
 class SceneryPainter(Painter):
     """Draws the objects of a layer that have no entities."""
 
-    def __init__(self, block: Block | None, texts: Sequence[Placed]) -> None:
+    def __init__(self, block: Block | None, texts: Sequence[PreparedObject]) -> None:
         super().__init__([block] if block else [])
         self._texts = texts
 
-    def items(self, view: Rect, style: Style, milliseconds: float) -> list[Item]:
+    def items(self, view: Rect, style: LayerStyle, milliseconds: float) -> list[Item]:
         kept = self._items
         items = super().items(view, style, milliseconds)
         if items is not kept:
@@ -159,7 +159,7 @@ class ImagePainter(Painter):
         self._counts = (0, 0)
         self._copies: Chunk | None = None
 
-    def items(self, view: Rect, style: Style, milliseconds: float) -> list[Item]:
+    def items(self, view: Rect, style: LayerStyle, milliseconds: float) -> list[Item]:
         image, x, y = self._image, style.x, style.y
         if not math.isfinite(sum(view)):
             return []
@@ -197,10 +197,10 @@ def chunks_touching(grid: Grid, present: Collection[ChunkKey], area: Rect) -> li
     return [key for key in keys if area.overlaps(grid.bounds((key[0] * CHUNK, key[1] * CHUNK, CHUNK, CHUNK)))]
 
 
-def text_pivot(placed: Placed) -> tuple[float, float]:
+def text_pivot(prepared: PreparedObject) -> tuple[float, float]:
     """Return the point of a text object's box, in fractions, that its words are aligned to."""
-    assert placed.data.text is not None
-    return _ACROSS[placed.data.text.horizontal], _DOWN[placed.data.text.vertical]
+    assert prepared.data.text is not None
+    return _ACROSS[prepared.data.text.horizontal], _DOWN[prepared.data.text.vertical]
 
 
 def tinted(color: Color, tint: Color, opacity: float = 1.0) -> Color:
@@ -209,12 +209,14 @@ def tinted(color: Color, tint: Color, opacity: float = 1.0) -> Color:
     return Color(round(red), round(green), round(blue), round(alpha * opacity))
 
 
-def text_item(placed: Placed, style: Style) -> Text:
+def text_item(prepared: PreparedObject, style: LayerStyle) -> Text:
     """Return a text object as something to draw."""
-    data, text, pivot = placed.data, placed.data.text, text_pivot(placed)
+    data, text, pivot = prepared.data, prepared.data.text, text_pivot(prepared)
     assert text is not None
-    offset = placed.size._replace(x=(pivot[0] - 0.5) * placed.size.x, y=(pivot[1] - 0.5) * placed.size.y)
-    x, y = placed.position + offset.rotated(data.rotation) + style[:2]
+    offset = prepared.size._replace(
+        x=(pivot[0] - 0.5) * prepared.size.x, y=(pivot[1] - 0.5) * prepared.size.y
+    )
+    x, y = prepared.position + offset.rotated(data.rotation) + style[:2]
     return Text(
         text.text,
         x,
@@ -222,7 +224,7 @@ def text_item(placed: Placed, style: Style) -> Text:
         size=text.size,
         color=tinted(text.color, style.color, data.opacity),
         align="center" if pivot[0] == 0.5 else "right" if pivot[0] else "left",
-        wrap=placed.size.x if text.wrap else 0.0,
+        wrap=prepared.size.x if text.wrap else 0.0,
         pivot=pivot,
         rotation=data.rotation,
         layer=style.layer,
@@ -230,7 +232,7 @@ def text_item(placed: Placed, style: Style) -> Text:
     )
 
 
-def _item(block: Block, mesh: Chunk, style: Style) -> Item:
+def _item(block: Block, mesh: Chunk, style: LayerStyle) -> Item:
     x, y = block.origin.x + style.x, block.origin.y + style.y
     if not style.flags & looks.Y_SORT:
         return ChunkDraw(mesh, x, y, style.color, style.layer, style.flags)

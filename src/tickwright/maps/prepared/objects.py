@@ -1,4 +1,4 @@
-"""Objects, worked out from what the file says to where and what they are on the map."""
+"""The position, outline, class and collision shapes of each object of a map."""
 
 from __future__ import annotations
 
@@ -6,15 +6,15 @@ import math
 from typing import NamedTuple
 
 from tickwright.core.vec2 import Vec2
-from tickwright.maps.options import Options, read_options, surface_of
-from tickwright.maps.palette import Palette
-from tickwright.maps.solids import Solid, bounds_of, corners_of, make_solid, outline_of, tile_solids
+from tickwright.maps.prepared.options import Options, read_options, surface_of
+from tickwright.maps.prepared.palette import Palette
+from tickwright.maps.prepared.solids import Solid, bounds_of, corners_of, make_solid, outline_of, tile_solids
 from tickwright.maps.tiled.model import LayerData, MapData, ObjectData, Properties
 from tickwright.maps.tiled.properties import merge
 from tickwright.maps.tiled.tilesets import ALIGNMENTS
 
 
-class Placed(NamedTuple):
+class PreparedObject(NamedTuple):
     """An object in the pixels of its layer. `solids` are relative to `position`, before `rotation`."""
 
     data: ObjectData
@@ -41,7 +41,9 @@ class Placed(NamedTuple):
         ]
 
 
-def place_objects(data: MapData, layer: LayerData, palette: Palette, options: Options) -> tuple[Placed, ...]:
+def prepare_objects(
+    data: MapData, layer: LayerData, palette: Palette, options: Options
+) -> tuple[PreparedObject, ...]:
     """Place the objects of a layer, in drawing order. Raises `LookupError` for a tile that is not there."""
     project = palette.grid.project
     objects = (
@@ -55,7 +57,7 @@ def place_objects(data: MapData, layer: LayerData, palette: Palette, options: Op
     )
 
 
-def _place_tile(data: ObjectData, palette: Palette, options: Options, isometric: bool) -> Placed:
+def _place_tile(data: ObjectData, palette: Palette, options: Options, isometric: bool) -> PreparedObject:
     try:
         kind = palette.kind(data.cell)
     except LookupError as error:
@@ -72,7 +74,7 @@ def _place_tile(data: ObjectData, palette: Palette, options: Options, isometric:
     own = read_options(properties)
     solids = tile_solids(kind, placement._replace(center=middle), corners, options, own, False)
     points = tuple(_to_layer(corner, position, data) for corner in corners)
-    return Placed(
+    return PreparedObject(
         data,
         data.class_name or kind.data.class_name,
         properties,
@@ -84,7 +86,7 @@ def _place_tile(data: ObjectData, palette: Palette, options: Options, isometric:
     )
 
 
-def _place_shape(data: ObjectData, palette: Palette, options: Options) -> Placed:
+def _place_shape(data: ObjectData, palette: Palette, options: Options) -> PreparedObject:
     origin = palette.grid.project(data.position)
     if data.shape == "text":  # only its corner is projected
         points = outline_of(data, lambda point: point - data.position + origin)
@@ -99,7 +101,7 @@ def _place_shape(data: ObjectData, palette: Palette, options: Options) -> Placed
     if surface and len(points) > 1 and data.shape != "text":
         local = ((point - position).rotated(-data.rotation) for point in points)
         solids = (make_solid(tuple(Vec2(round(x, 5), round(y, 5)) for x, y in local), data.shape, surface),)
-    return Placed(
+    return PreparedObject(
         data, data.class_name, properties, position, box.size if is_path else data.size, points, solids
     )
 

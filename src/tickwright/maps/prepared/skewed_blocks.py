@@ -9,18 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.core.rect import Rect
-from tickwright.maps.blocks import TileBlock, tiles_of
-from tickwright.maps.palette import Palette
+from tickwright.maps.prepared.blocks import TileBlock, tiles_of
+from tickwright.maps.prepared.palette import Palette
 from tickwright.maps.tiled.model import CHUNK, Cells, ChunkKey
 
 _MOST_LEAN = 4
 
 
-class Slants:
-    """A layer in bands of rows, and each band in parallelograms.
+class SkewedBlocks:
+    """A layer cut into bands of rows, and each band into parallelograms.
 
-    An upright cut would part a tile from one in the row before that it must cover. These cuts lean back by
-    as far as a tile reaches in each row, so all that a tile covers is in its own block or in an earlier one.
+    A tile must be drawn after the tiles of the row before that it overlaps, and an upright cut would break
+    that order. Each row's cut is therefore moved back by as far as a tile reaches sideways (`_lean`), so that
+    all that a tile covers is in its own block or in an earlier one.
     """
 
     def __init__(self, palette: Palette, overhang: float) -> None:

@@ -10,9 +10,9 @@ import numpy as np
 
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
-from tickwright.maps.merge import merge_cells
-from tickwright.maps.options import Options, Surface, read_options, surface_of
-from tickwright.maps.palette import Palette, Placement, TileKind
+from tickwright.maps.prepared.merge import merge_cells
+from tickwright.maps.prepared.options import Options, Surface, read_options, surface_of
+from tickwright.maps.prepared.palette import Palette, TileKind, TilePlacement
 from tickwright.maps.tiled.model import CHUNK, Cells, ChunkKey, ObjectData
 from tickwright.maps.tiled.properties import merge
 
@@ -92,7 +92,12 @@ def outline_of(data: ObjectData, project: Callable[[Vec2], Vec2]) -> tuple[Vec2,
 
 
 def tile_solids(
-    kind: TileKind, placement: Placement, whole: Sequence[Vec2], layer: Options, own: Options, shadows: bool
+    kind: TileKind,
+    placement: TilePlacement,
+    whole: Sequence[Vec2],
+    layer: Options,
+    own: Options,
+    shadows: bool,
 ) -> tuple[Solid, ...]:
     """Return a tile's collision shapes as they are placed. A solid tile that has none fills `whole`."""
     shapes = [shape for shape in kind.data.shapes if shape.shape not in ("point", "text", "tile")]

@@ -1,4 +1,4 @@
-"""The part that maps take in a scene's frame."""
+"""Drawing, animating and colliding a scene's maps in each frame."""
 
 from __future__ import annotations
 
@@ -10,17 +10,17 @@ from numpy.typing import NDArray
 from tickwright.assets.store import SceneAssets
 from tickwright.core.rect import Rect
 from tickwright.core.work import finish
+from tickwright.graphics import Frame
+from tickwright.graphics.camera import Camera
 from tickwright.graphics.frame import packet_of
 from tickwright.graphics.lights import Lighting
-from tickwright.maps.collision import LayerShapes
-from tickwright.maps.prepared import PreparedMap
+from tickwright.maps.prepared.map import PreparedMap
+from tickwright.maps.scene.collision import LayerShapes
 from tickwright.physics.space import physics_of
 from tickwright.state.declaration import State
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
-    from tickwright.graphics import Frame
     from tickwright.maps.tile_map import TileMap
 
 SHAPES_PER_STEP = 32
@@ -28,7 +28,7 @@ SHAPES_AHEAD = 4096
 """Physics is given this many shapes over the first steps, and after that only those that it comes near."""
 
 
-class Stage(Subsystem):
+class SceneMaps(Subsystem):
     """The maps of one scene: it draws and animates them, and gives physics their shapes as it needs them."""
 
     declared_state = (State("tiles", "_changed_tiles", has_entries=True),)
@@ -36,55 +36,54 @@ class Stage(Subsystem):
     order = -100
     only_shows = True
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
+    def on_open(self) -> None:
         self.maps: list[TileMap] = []
-        self._feeding: list[LayerShapes] = []
+        self._streaming: list[LayerShapes] = []
         self._ahead = 0
         self._casts_shadows = False
         self._shadow_parts: list[NDArray[np.float32]] = []
         self._shadows: NDArray[np.float32] = np.zeros((0, 4), np.float32)
         self._world.resource(SceneAssets).on_reload.append(self._reloaded)
 
-    def feed(self, shapes: LayerShapes) -> None:
-        """Take on a layer that has shapes which physics lacks."""
-        if not shapes.is_loaded and shapes not in self._feeding:
+    def stream(self, shapes: LayerShapes) -> None:
+        """Begin to give physics the shapes of a layer that it lacks."""
+        if not shapes.is_loaded and shapes not in self._streaming:
             shapes.open()
-            streams = physics_of(self.scene._world).streams
+            streams = physics_of(self._world).streams
             if self._load_area not in streams:
                 streams.append(self._load_area)
-            self._feeding.append(shapes)
+            self._streaming.append(shapes)
             if not self._casts_shadows:
                 self._casts_shadows = True
-                self.scene._world.subsystem(Lighting).occluder_sources.append(self._edges)
+                self._world.subsystem(Lighting).occluder_sources.append(self._edges)
 
     def on_physics(self) -> None:
-        if not self._feeding:
+        if not self._streaming:
             return
         until = min(self._ahead + SHAPES_PER_STEP, SHAPES_AHEAD)
-        for shapes in self._feeding:
+        for shapes in self._streaming:
             shapes.load_stale()
             while shapes.pending and self._ahead < until:
                 self._ahead += max(1, shapes.load(next(iter(shapes.pending))))
-        self._feeding = [shapes for shapes in self._feeding if not shapes.is_loaded]
-        if not self._feeding:
+        self._streaming = [shapes for shapes in self._streaming if not shapes.is_loaded]
+        if not self._streaming:
             self._ahead = 0
-            physics_of(self.scene._world).streams.remove(self._load_area)
+            physics_of(self._world).streams.remove(self._load_area)
 
     def on_animate(self) -> None:
-        milliseconds = self.scene.game.time.delta_time * 1000
+        milliseconds = self._world.clock.time.delta_time * 1000
         for level in self.maps:
             level._advance(milliseconds)
 
     def on_draw(self, frame: Frame) -> None:
-        view = self.scene.camera.visible_rect
+        view = self._world.resource(Camera).visible_rect
         for level in self.maps:
             level._draw(packet_of(frame).items, view)
 
     def on_close(self) -> None:
         for level in tuple(self.maps):
             level._close()
-        self._feeding.clear()
+        self._streaming.clear()
 
     @property
     def _changed_tiles(self) -> dict[str, object]:
@@ -97,7 +96,7 @@ class Stage(Subsystem):
         }
 
     def _load_area(self, left: float, top: float, right: float, bottom: float) -> None:
-        for shapes in self._feeding:
+        for shapes in self._streaming:
             shapes.load_area(left, top, right, bottom)
 
     def _edges(self, area: Rect) -> NDArray[np.float32]:

@@ -5,7 +5,7 @@ import pytest
 from support.tiled import layer, write_map
 
 import tickwright as tw
-from tickwright.maps import blocks
+from tickwright.maps.prepared import blocks
 from tickwright.testing import Driver
 
 HEXAGONS = {"orientation": "hexagonal", "hexsidelength": 4}

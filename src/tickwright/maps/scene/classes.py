@@ -5,28 +5,26 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Mapping
 from importlib.util import decode_source
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from tickwright.core.errors import ConfigError
 from tickwright.core.faults import logger
 from tickwright.core.work import COMPONENT, GLANCE, SLICE, Effort
 from tickwright.files.textfile import read_bytes
+from tickwright.folder.game_folder import GameFolder
 from tickwright.folder.plugins import Plugins
 from tickwright.maps.map_object import MapObject
-from tickwright.maps.script_fields import Mismatch
+from tickwright.maps.scene.script_fields import Mismatch
 from tickwright.maps.tiled.properties import plain_name
 from tickwright.world.component import Component
 from tickwright.world.declaration import traits_of
-
-if TYPE_CHECKING:
-    from tickwright.game.game import Game
 
 Factory: TypeAlias = type[Component] | Callable[[MapObject], Component | Iterable[Component] | None]
 
 _DEFINITION = re.compile(r"^class[ \t]+(\w+)", re.MULTILINE)
 
 
-def _plugged(plugins: Plugins, name: str) -> type[Component]:
+def _plugin_class(plugins: Plugins, name: str) -> type[Component]:
     try:
         cls = plugins.find(name)
     except ConfigError as error:
@@ -36,15 +34,15 @@ def _plugged(plugins: Plugins, name: str) -> type[Component]:
     return cls
 
 
-class Classes:
+class ClassFinder:
     """Looks a name up among the given classes, and then among the game's plug-ins and its scripts.
 
     Letter case, spaces and underscores do not matter. Only a module that defines a class of the name is
     imported.
     """
 
-    def __init__(self, game: Game, given: Mapping[str, Factory | None]) -> None:
-        self._folder = game._runtime.folder
+    def __init__(self, folder: GameFolder | None, given: Mapping[str, Factory | None]) -> None:
+        self._folder = folder
         self._given = {plain_name(name): factory for name, factory in given.items()}
         self._found: dict[str, Factory | None] = dict(given)
         self._definitions: dict[str, list[str]] | None = None
@@ -67,7 +65,7 @@ class Classes:
             return None
         plugins = self._folder.plugins
         if plugins.allows(name):
-            return _plugged(plugins, name)
+            return _plugin_class(plugins, name)
         references = self._defined().get(plain_name(name), [])
         if not references and (advice := plugins.advice(name)):
             logger.warning("A map's class %r names no script.%s", name[:100], advice)

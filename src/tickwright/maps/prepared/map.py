@@ -17,13 +17,13 @@ from tickwright.assets.loader import Loader, Source, register
 from tickwright.core.errors import AssetError
 from tickwright.core.rect import Rect
 from tickwright.frame.resources import Texture
-from tickwright.maps.blocks import SceneryBlock, TileBlock, tiles_of
-from tickwright.maps.grid import make_grid
-from tickwright.maps.options import layer_options
-from tickwright.maps.palette import Palette
-from tickwright.maps.placed import Placed, place_objects
-from tickwright.maps.slants import Slants
-from tickwright.maps.solids import Band, TileSolids
+from tickwright.maps.prepared.blocks import SceneryBlock, TileBlock, tiles_of
+from tickwright.maps.prepared.grid import make_grid
+from tickwright.maps.prepared.objects import PreparedObject, prepare_objects
+from tickwright.maps.prepared.options import layer_options
+from tickwright.maps.prepared.palette import Palette
+from tickwright.maps.prepared.skewed_blocks import SkewedBlocks
+from tickwright.maps.prepared.solids import Band, TileSolids
 from tickwright.maps.tiled.document import looks_like_map
 from tickwright.maps.tiled.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_PIXEL
 from tickwright.maps.tiled.model import (
@@ -39,7 +39,6 @@ from tickwright.maps.tiled.model import (
 from tickwright.maps.tiled.properties import all_values
 from tickwright.maps.tiled.reader import read_map
 
-EXTENSIONS = (".tmx", ".tmj", ".json")
 PREBUILT_QUADS = 2**20
 """Meshes are made in advance for this many tiles, and for the rest when they come into view."""
 _TILED_CHUNK = 16
@@ -78,9 +77,9 @@ class PreparedLayer:
         self.overhang = Overhang(palette)
         self.solids = TileSolids(palette, self.options)
         self.blocks: dict[ChunkKey, TileBlock] = {}
-        self.slants: Slants | None = None
+        self.skewed: SkewedBlocks | None = None
         self.bands: dict[int, Band] = {}
-        self.objects: tuple[Placed, ...] = place_objects(whole, data, palette, self.options)
+        self.objects: tuple[PreparedObject, ...] = prepare_objects(whole, data, palette, self.options)
         self.referred = [
             value for each in self.objects for value in all_values(each.properties) if type(value) is ObjectId
         ]
@@ -97,7 +96,7 @@ class PreparedLayer:
         if self._scenery and self.options.get("scenery"):
             self._scenery_block = SceneryBlock(palette, self._scenery)
 
-    def scenery_of(self, tiles: list[Placed]) -> SceneryBlock | None:
+    def scenery_of(self, tiles: list[PreparedObject]) -> SceneryBlock | None:
         """Return the mesh for some of the layer's visible tile objects."""
         if self._scenery_block is not None and len(tiles) == len(self._scenery):
             return self._scenery_block
@@ -108,7 +107,7 @@ class PreparedLayer:
         twin = copy.copy(self)
         twin.options = self.options | {"solid": True}
         twin.solids = TileSolids(self._palette, twin.options)
-        twin.objects = place_objects(self._whole, self.data, self._palette, twin.options)
+        twin.objects = prepare_objects(self._whole, self.data, self._palette, twin.options)
         twin.bands = twin.solids.merge(self.data.chunks)
         return twin
 
@@ -167,11 +166,11 @@ class PreparedMap:
                     layer.blocks[key] = TileBlock(self.palette, tiles_of({key: cells}), centered)
                     room -= layer.blocks[key].count
             elif layer.data.visible:
-                slants = Slants(self.palette, layer.overhang.left + layer.overhang.right)
+                skewed = SkewedBlocks(self.palette, layer.overhang.left + layer.overhang.right)
                 count = sum(int(np.count_nonzero(cells)) for cells in layer.data.chunks.values())
-                if slants.is_compact and count <= room:
-                    slants.build(layer.data.chunks)
-                    layer.slants, room = slants, room - count
+                if skewed.is_compact and count <= room:
+                    skewed.build(layer.data.chunks)
+                    layer.skewed, room = skewed, room - count
 
     def _extent(self) -> CellRect:
         """Return the cells that the map covers: if it is infinite, Tiled's 16x16 blocks that have tiles."""
@@ -197,7 +196,8 @@ class _Images:
             if data.embedded is None:
                 image = self._source.load(data.path, Image)
             else:
-                image = Image(Texture(decode_image(_Embedded(self._source, data.path, data.embedded))))
+                name = f"an image inside {display_name(self._source.folder, data.path)}"
+                image = Image(Texture(decode_image(data.embedded, name)))
             self._bytes += 4 * image.width * image.height
             if self._bytes > MAX_IMAGE_BYTES:
                 raise self._source.error(
@@ -210,16 +210,6 @@ class _Images:
                 image = Image(Texture(pixels))
             self._opened[data] = image
         return self._opened[data]
-
-
-class _Embedded(Source):
-    def __init__(self, owner: Source, path: Path, content: bytes) -> None:
-        super().__init__(owner.cache, path)
-        self.name = f"an image inside {display_name(owner.folder, path)}"
-        self._content = content
-
-    def read_bytes(self) -> bytes:
-        return self._content
 
 
 def _filled_blocks(chunks: Iterable[tuple[ChunkKey, Cells]]) -> Iterable[tuple[int, int]]:
@@ -242,7 +232,7 @@ register(
     Loader(
         PreparedMap,
         "a Tiled map",
-        EXTENSIONS,
+        (".tmx", ".tmj", ".json"),
         PreparedMap,
         claims=lambda source: looks_like_map(source.path),
         max_bytes=MAX_FILE_BYTES,

@@ -4,26 +4,24 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
-from tickwright.maps.grid import Grid
-from tickwright.maps.painters import chunks_touching
-from tickwright.maps.placed import Placed
-from tickwright.maps.prepared import PreparedLayer
-from tickwright.maps.solids import Band, Solid, bounds_of
+from tickwright.maps.prepared.grid import Grid
+from tickwright.maps.prepared.map import PreparedLayer
+from tickwright.maps.prepared.objects import PreparedObject
+from tickwright.maps.prepared.solids import Band, Solid, bounds_of
+from tickwright.maps.scene.painters import chunks_touching
 from tickwright.maps.tiled.model import Cells, ChunkKey
+from tickwright.physics.queries.index import Preview
 from tickwright.physics.space import physics_of
 from tickwright.physics.terrain import Piece, Terrain
-
-if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
-    from tickwright.physics.queries.index import Preview
-    from tickwright.world.entity import Entity
+from tickwright.world.entity import Entity
+from tickwright.world.world import World
 
 _OBJECTS_PER_PART = 16
 _MAX_CACHED_EDGES = 512
@@ -34,12 +32,12 @@ _NOTHING = Band({}, {})
 class LayerShapes:
     """The shapes of one layer, in parts. A part is `pending` until physics has it as it is now."""
 
-    def __init__(self, scene: Scene, name: str, origin: Vec2) -> None:
+    def __init__(self, world: World, name: str, origin: Vec2) -> None:
         self.pending: dict[Any, None] = {}
         self.stale: dict[Any, None] = {}
         """The pending parts of which physics has an older form."""
         self.entity: Entity | None = None
-        self._scene = scene
+        self._world = world
         self._name = name
         self._origin = origin
         self._edges: dict[Hashable, NDArray[np.float32]] = {}
@@ -55,7 +53,7 @@ class LayerShapes:
     def open(self) -> None:
         """Make the entity that contacts and queries report for these shapes."""
         if self.entity is None:
-            self.entity = self._scene.spawn(Terrain(), name=self._name, position=self._origin)
+            self.entity = self._world.spawn((Terrain(),), self._name, self._origin, None)
 
     def load(self, key: Any) -> int:
         """Give physics one part, and return how many shapes that was."""
@@ -113,7 +111,7 @@ class LayerShapes:
 
     def _preview(self, key: Any) -> bool:
         """Show a part to the query that is running. False if there is none, or the part must be loaded."""
-        physics, entity = physics_of(self._scene._world), self.entity
+        physics, entity = physics_of(self._world), self.entity
         if not physics.is_previewing or entity is None or not entity.is_alive:
             return False
         preview = physics.loaded().index.preview
@@ -144,9 +142,9 @@ class TileShapes(LayerShapes):
     """The merged shapes of a tile layer, with those that begin in one chunk as a part."""
 
     def __init__(
-        self, scene: Scene, origin: Vec2, grid: Grid, prepared: PreparedLayer, chunks: dict[ChunkKey, Cells]
+        self, world: World, origin: Vec2, grid: Grid, prepared: PreparedLayer, chunks: dict[ChunkKey, Cells]
     ) -> None:
-        super().__init__(scene, prepared.data.name, origin)
+        super().__init__(world, prepared.data.name, origin)
         self._grid = grid
         self._tiles = prepared.solids
         self._chunks = chunks
@@ -193,8 +191,8 @@ class TileShapes(LayerShapes):
 class ObjectShapes(LayerShapes):
     """The shapes of a layer's objects that have no entities."""
 
-    def __init__(self, scene: Scene, name: str, origin: Vec2, objects: Sequence[Placed]) -> None:
-        super().__init__(scene, name, origin)
+    def __init__(self, world: World, name: str, origin: Vec2, objects: Sequence[PreparedObject]) -> None:
+        super().__init__(world, name, origin)
         self._parts = [objects[i : i + _OBJECTS_PER_PART] for i in range(0, len(objects), _OBJECTS_PER_PART)]
         self._boxes = [bounds_of([corner for each in part for corner in each.reach]) for part in self._parts]
         self.pending = dict.fromkeys(range(len(self._parts)))

@@ -13,7 +13,7 @@ from tickwright.assets.image import Image
 from tickwright.core.errors import AssetError
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.frame import looks
-from tickwright.maps.grid import Grid
+from tickwright.maps.prepared.grid import Grid
 from tickwright.maps.tile import Tile
 from tickwright.maps.tiled.limits import MAX_TILES
 from tickwright.maps.tiled.model import (
@@ -58,7 +58,7 @@ class TileKind(NamedTuple):
     cycle: Cycle | None
 
 
-class Placement(NamedTuple):
+class TilePlacement(NamedTuple):
     """How a tile's picture lies in a box. `size` is measured after the flips, and `flags` are a look's."""
 
     center: Vec2
@@ -90,7 +90,7 @@ class Palette:
         self._firsts = [first for first, _ in data.tilesets]
         self._images: dict[ImageData, Image] = {}
         self._kinds: dict[int, TileKind] = {}
-        self._placements: dict[int, Placement] = {}
+        self._placements: dict[int, TilePlacement] = {}
         for _, tileset in data.tilesets:
             for image in (tileset.image, *(tile.image for tile in tileset.tiles.values())):
                 if image is not None and image not in self._images:
@@ -158,7 +158,7 @@ class Palette:
         cycle = self.kind(cell).cycle
         return cell & ~GID_MASK | cycle.at(milliseconds)[0] if cycle else cell
 
-    def place(self, cell: int) -> Placement:
+    def place(self, cell: int) -> TilePlacement:
         """Return how a tile lies from the top left of its cell's box: it stands on the bottom left corner."""
         if cell not in self._placements:
             kind = self.kind(cell)
@@ -170,17 +170,17 @@ class Palette:
                 half = (box.y - box.x) / 2
                 center, size, flags = center + Vec2(half, half), Vec2(size.y, size.x), flags | looks.TRANSPOSE
             center += (0, self.grid.height - box.y)
-            self._placements[cell] = Placement(center, size, flags, rotation)
+            self._placements[cell] = TilePlacement(center, size, flags, rotation)
         return self._placements[cell]
 
-    def fit(self, cell: int, box: Vec2) -> Placement:
+    def fit(self, cell: int, box: Vec2) -> TilePlacement:
         """Return how a tile lies from the top left of a box that it is stretched to."""
         kind = self.kind(cell)
         x_scale, y_scale = box.x / kind.image.width, box.y / kind.image.height
         if kind.tileset.keeps_aspect:
             x_scale = y_scale = min(x_scale, y_scale)
         offset = kind.tileset.offset
-        return Placement(
+        return TilePlacement(
             box / 2 + (offset.x * x_scale, offset.y * y_scale),
             Vec2(kind.image.width * x_scale, kind.image.height * y_scale),
             looks.FLIP_X * bool(cell & FLIP_X) | looks.FLIP_Y * bool(cell & FLIP_Y),

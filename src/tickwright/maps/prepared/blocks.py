@@ -12,8 +12,8 @@ from tickwright.assets.image import source_of, texture_of
 from tickwright.core.vec2 import Vec2
 from tickwright.frame.looks import LOOK
 from tickwright.frame.resources import Chunk
-from tickwright.maps.palette import Palette, Placement
-from tickwright.maps.placed import Placed
+from tickwright.maps.prepared.objects import PreparedObject
+from tickwright.maps.prepared.palette import Palette, TilePlacement
 from tickwright.maps.tiled.model import CHUNK, Cells, ChunkKey
 
 _MAX_MESHES = 16
@@ -44,7 +44,7 @@ class Block:
     def _build(self, shown: list[int]) -> Chunk:
         raise NotImplementedError
 
-    def _look(self, cell: int, placement: Placement, pivot: Vec2, alpha: int = 255) -> tuple[Any, ...]:
+    def _look(self, cell: int, placement: TilePlacement, pivot: Vec2, alpha: int = 255) -> tuple[Any, ...]:
         image = self._palette.kind(cell).image
         return (
             texture_of(image).id,
@@ -110,7 +110,7 @@ class TileBlock(Block):
 class SceneryBlock(Block):
     """Tile objects that are only looked at, and so need no entities."""
 
-    def __init__(self, palette: Palette, objects: Sequence[Placed]) -> None:
+    def __init__(self, palette: Palette, objects: Sequence[PreparedObject]) -> None:
         super().__init__(palette, objects[0].position, [each.data.cell for each in objects])
         self._objects = objects
         self.mesh(0.0)

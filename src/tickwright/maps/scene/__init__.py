@@ -1,0 +1,1 @@
+"""A map in one scene: drawing it, colliding with it and spawning its objects."""
