@@ -121,7 +121,8 @@ def test_steady_frames_leave_no_cycles(game):
 
     game.every_steps(1, spawn)
     run(game, 20)
-    gc.collect()
+    while gc.collect():  # finalizers of earlier tests' garbage can leave more of it
+        pass
     gc.disable()
     try:
         run(game, 1000)
