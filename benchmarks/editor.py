@@ -71,7 +71,7 @@ def _edit(folder: Path, seconds: float) -> None:
     from PySide6.QtWidgets import QTreeView
 
     from tickwright.editor.look import theme
-    from tickwright.editor.play import attach
+    from tickwright.editor.play.mode import PlayMode
     from tickwright.editor.window import EditorWindow
     from tickwright.scene_files.reader import scene_from_data
     from tickwright.window.app import application
@@ -79,7 +79,7 @@ def _edit(folder: Path, seconds: float) -> None:
     app = application()
     theme.apply_to(app)
     window = EditorWindow(folder)
-    mode = attach(window)
+    mode = PlayMode(window)
     mode.mute_action.setChecked(True)
     window.show()
     tree = window.tree.findChild(QTreeView)

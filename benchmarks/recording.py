@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from queue import SimpleQueue
 
 import numpy as np
 
@@ -50,10 +51,9 @@ class Meter:
 
     def percent(self) -> float:
         """Return the mean share of a frame's budget."""
-        writer: list[float] = []
-        self._recorder.writer.put(lambda: writer.append(time.thread_time()))
-        self._recorder.flush()
-        return 100 * (statistics.fmean(self.frames) + writer[0] / len(self.frames)) / BUDGET
+        writer: SimpleQueue[float] = SimpleQueue()
+        self._recorder.writer.put(lambda: writer.put(time.thread_time()))
+        return 100 * (statistics.fmean(self.frames) + writer.get() / len(self.frames)) / BUDGET
 
 
 def record_demo(path: Path | None, coverage: Coverage, frames: int) -> tuple[float, float, str]:

@@ -12,7 +12,7 @@ from support.player_games import write_game
 
 import tickwright as tw
 from tickwright.cli import demo, main
-from tickwright.host.logs import TerminalHandler
+from tickwright.host.logs import LogHandler, write_to_terminal
 from tickwright.window.launch import import_ui_commands
 
 MOVER = """
@@ -34,7 +34,7 @@ def command(capsys, tmp_path, monkeypatch):
     """Run the command in this process, with no display. Return its status, output and errors."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("tickwright.window.display.display_problem", lambda: "there is no display")
-    logger, handler = logging.getLogger("tickwright"), TerminalHandler()
+    logger, handler = logging.getLogger("tickwright"), LogHandler(write_to_terminal)
     logger.addHandler(handler)
 
     def run(*arguments):

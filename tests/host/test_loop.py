@@ -100,8 +100,7 @@ def test_another_host_can_pause_step_and_seek(game):
         elif request:
             loop.call_soon(seek, *request)
 
-    loop.on_due, loop.ends_on_quit = on_due, False
-    game.quit()
+    loop.on_due = on_due
     loop.run()
     assert counts == [0, 0, 1, 1, 101]
 

@@ -9,7 +9,7 @@ import pytest
 
 import tickwright as tw
 from tickwright.host import trace as traces
-from tickwright.host.logs import TerminalHandler
+from tickwright.host.logs import LogHandler, write_to_terminal
 from tickwright.host.report import FrameReport, Histogram
 from tickwright.host.trace import Trace
 
@@ -76,7 +76,7 @@ def test_a_trace_that_is_empty_or_full_is_still_whole(tmp_path, monkeypatch, cap
 
 @pytest.fixture
 def terminal(capsys):
-    handler = TerminalHandler()
+    handler = LogHandler(write_to_terminal)
     logging.getLogger("tickwright").addHandler(handler)
     yield lambda: capsys.readouterr().err
     logging.getLogger("tickwright").removeHandler(handler)

@@ -10,7 +10,7 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.recordings import file_of, make_game, recording, replaying
+from support.recordings import file_of, make_game, recording, replaying, started
 
 from tickwright.crossing.data import encode
 from tickwright.crossing.names import Names
@@ -19,7 +19,7 @@ from tickwright.recording import model
 from tickwright.recording.encoder import Encoder, encode_header
 from tickwright.recording.model import Ending, Extras, Frame, RecordingError
 from tickwright.recording.reader import parse_recording, read_recording
-from tickwright.recording.replay import Replay, cautions
+from tickwright.recording.replay import cautions, open_recorded
 from tickwright.recording.verdict import verdict
 from tickwright.recording.writer import RecordingWriter
 
@@ -118,7 +118,7 @@ def test_a_start_scene_outside_the_game_is_refused(tmp_path, start):
     (tmp_path / "outside.json").write_text("{}")
     header = msgspec.structs.replace(WHOLE.header, settings={"startScene": start})
     with pytest.raises(RecordingError):
-        Replay.open(folder, parse_recording(file_with(WHOLE.frames, header), PATH))
+        open_recorded(folder, parse_recording(file_with(WHOLE.frames, header), PATH))
 
 
 @pytest.mark.parametrize("name", ["os:mkdir", "main:os.mkdir", "main:plain", "this:s"])
@@ -129,7 +129,7 @@ def test_only_the_games_own_commands_can_be_named(tmp_path, name):
     played = read_recording(file_of(folder))
     call = model.Command(name, encode((str(tmp_path / "made"),), Names()))
     frames = [played.frames[0], played.frames[1]._replace(extras=Extras(calls=[call]))]
-    with Replay.open(folder, parse_recording(file_with(frames, played.header), PATH)) as replay:
+    with started(folder, parse_recording(file_with(frames, played.header), PATH)) as replay:
         assert replay.verify().frame == 1
     assert not (tmp_path / "made").exists() and "this" not in sys.modules
 
@@ -173,7 +173,7 @@ def play_forged(target, edits):
 
 def play(data):
     """Whatever the bytes, they are refused, or diverge, or match."""
-    with contextlib.suppress(RecordingError), Replay.open(KEPT_GAME, parse_recording(data, PATH)) as replay:
+    with contextlib.suppress(RecordingError), started(KEPT_GAME, parse_recording(data, PATH)) as replay:
         replay.verify()
         assert all(line.isprintable() for line in (*cautions(replay.recording), *verdict(replay).split("\n")))
 

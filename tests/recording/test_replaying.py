@@ -179,10 +179,9 @@ def test_background_outcomes_come_in_their_frames_and_the_work_is_not_done_again
 
 def test_going_live_starts_the_work_that_was_under_way_and_records_on(tmp_path):
     folder, log = work_game(tmp_path)
-    told = []
     with replaying(folder) as replay:
         game, main = replay.game, main_of(replay.game)
-        replay.run_to(3, told.append)
+        replay.run_to(3)
         recorder = replay.go_live(RecordingWriter(file_of(folder)))
         main.GATE.set()
         game._runtime.jobs.wait_idle()
@@ -190,7 +189,6 @@ def test_going_live_starts_the_work_that_was_under_way_and_records_on(tmp_path):
             game.tick(0.02)
         recorder.close()
         second = list(main.LOG)
-    assert told == [3]
     assert second[:5] == log[:5] and second[5][0] == 4 and second[5][1] != log[5][1]
     assert read_recording(file_of(folder)).length == 73
     assert replayed_log(folder) == second

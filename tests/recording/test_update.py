@@ -8,12 +8,11 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from support.recordings import age, command, file_of, main_of, make_game, recording  # noqa: F401
+from support.recordings import age, command, file_of, main_of, make_game, recording, started  # noqa: F401
 
 from tickwright.recording import model
 from tickwright.recording.playback import Playback
 from tickwright.recording.reader import read_recording
-from tickwright.recording.replay import Replay
 
 # ruff: noqa: F811
 RELEASED = Path(__file__).parents[1] / "released" / "1.0.0"
@@ -189,7 +188,7 @@ def test_results_reach_a_game_whose_jobs_have_shifted(tmp_path, command, monkeyp
     make_game(tmp_path, WORKER.format(work=work, delay=delay))
     monkeypatch.setenv("WHEN", " now")
     for is_updated in (False, True):
-        with Replay.open(folder, read_recording(file)) as replay:
+        with started(folder, read_recording(file)) as replay:
             assert (replay.verify() is None) == is_updated
             got = replay.game.scene.find("worker").get(main_of(replay.game).Worker).got
         assert got == {name: 3 if name.endswith("png") else f"{name} then" for name in work}

@@ -14,7 +14,7 @@ from tickwright.recording.encoder import Encoder, encode_header
 from tickwright.recording.model import FULL
 from tickwright.recording.reader import read_recording
 from tickwright.recording.recorder import Recorder
-from tickwright.recording.replay import Replay
+from tickwright.recording.replay import Replay, open_recorded
 from tickwright.recording.writer import RecordingWriter
 from tickwright.testing import Driver
 
@@ -63,11 +63,19 @@ def file_of(folder):
     return folder.parent / "play.twrec"
 
 
+@contextlib.contextmanager
+def started(folder, recording):
+    with open_recorded(folder, recording) as game:
+        replay = Replay(game, recording)
+        replay.start()
+        yield replay
+
+
 def replaying(folder, path=None):
     """Return a started replay, with the game's modules imported afresh."""
     with contextlib.closing(GameFolder(folder)) as opened:
         opened.modules.forget()
-    return Replay.open(folder, read_recording(path or file_of(folder)))
+    return started(folder, read_recording(path or file_of(folder)))
 
 
 def age(path):

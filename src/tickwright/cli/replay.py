@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -13,14 +14,14 @@ from tickwright.cli import flags
 from tickwright.core.errors import AssetError, ConfigError, TickwrightError
 from tickwright.core.faults import GAME_ERRORS, logger
 from tickwright.core.terminal import say
+from tickwright.files.outputs import Output
 from tickwright.folder.workdir import working_in
-from tickwright.game.runtime import runtime_of
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from tickwright.recording.model import Recording
-    from tickwright.recording.replay import Replay
+from tickwright.recording.model import RECORDING, Recording
+from tickwright.recording.reader import read_recording
+from tickwright.recording.replay import Replay, cautions, open_recorded
+from tickwright.recording.update import update as update_hashes
+from tickwright.recording.verdict import verdict
+from tickwright.window.player import PlayOptions
 
 
 def replay(
@@ -47,9 +48,6 @@ def replay(
     mute: flags.Mute = False,
 ) -> None:
     """Watch a recording, or check that it still plays the same."""
-    from tickwright.recording.reader import read_recording
-    from tickwright.recording.replay import cautions
-
     if update and (gif is not None or not headless):
         raise TickwrightError("--update goes with --headless alone.")
     if end is not None and gif is None:
@@ -71,7 +69,6 @@ def replay(
         raise typer.Exit(_check(folder, recording, Clip(gif, recording, start, end, renderer).film))
     if headless:
         raise typer.Exit(_check(folder, recording, None))
-    from tickwright.window.player import PlayOptions
     from tickwright.window.replay import watch_recording
 
     options = PlayOptions(renderer=renderer, single_process=single_process, mute=mute)
@@ -80,32 +77,24 @@ def replay(
 
 def _check(folder: Path, recording: Recording, film: Callable[[Replay], str] | None) -> int:
     """Replay without a window, say how it went, and return the exit status."""
-    from tickwright.recording.verdict import verdict
-
     with _started(folder, recording) as played:
         if film is not None:
             say(film(played))
         if film is None or played.divergence is not None:
             played.verify()
         say(verdict(played))
-    return 1 if played.divergence is not None or runtime_of(played.game).faults.count else 0
+    return 1 if played.divergence is not None or played.runtime.faults.count else 0
 
 
 def _update(folder: Path, recording: Recording) -> int:
-    from tickwright.files.outputs import Output
-    from tickwright.recording.model import RECORDING
-    from tickwright.recording.update import update
-
     file = Output(recording.path, RECORDING)
     with _started(folder, recording) as played:
-        say(update(played, file))
-    return 1 if runtime_of(played.game).faults.count else 0
+        say(update_hashes(played, file))
+    return 1 if played.runtime.faults.count else 0
 
 
 @contextmanager
 def _started(folder: Path, recording: Recording) -> Iterator[Replay]:
-    from tickwright.recording.replay import Replay, open_recorded
-
     game = open_recorded(folder, recording)
     with working_in(game.folder), game:
         played = Replay(game, recording)
@@ -114,6 +103,6 @@ def _started(folder: Path, recording: Recording) -> Iterator[Replay]:
         except (ConfigError, AssetError):
             raise
         except GAME_ERRORS as error:
-            runtime_of(game).faults.report(error, "Loading the game")
+            played.runtime.faults.report(error, "Loading the game")
             raise typer.Exit(1) from None
         yield played

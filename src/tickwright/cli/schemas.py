@@ -13,11 +13,13 @@ import typer
 from tickwright.core.errors import ConfigError, TickwrightError
 from tickwright.core.faults import logger
 from tickwright.core.terminal import say
+from tickwright.export.layout import MANIFEST
 from tickwright.files.atomic import write_atomically
 from tickwright.files.jsonfile import read_json
 from tickwright.files.outputs import Kind, Output
 from tickwright.files.paths import locate
 from tickwright.files.textfile import decode, read_bytes
+from tickwright.folder.game_folder import SETTINGS_FILE, find_folder, read_plugins, read_settings
 
 _OPENING = re.compile(r"(?:\s|(?://|#)[^\r\n]*+|/\*.*?\*/)*+\{(?P<gap>\s*+)(?P<end>\}?)", re.DOTALL)
 _SCHEMA = Kind("Tickwright schema", rb"\s*\{.*Written by 'tickwright schemas'")
@@ -28,7 +30,6 @@ _MAX_BYTES = 32 << 20
 
 def schemas(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The game folder.")] = Path()) -> None:
     """Write or refresh a game's JSON Schemas, and name them in its files, for completion in text editors."""
-    from tickwright.folder.game_folder import find_folder, read_plugins
     from tickwright.game.schemas import FOLDER, schema_files, schema_path
 
     root = find_folder(folder)
@@ -51,9 +52,6 @@ def schemas(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The game
 
 def _described_files(root: Path) -> Iterator[tuple[Path, str]]:
     """Yield each of the game's files for which there is a schema, and which one."""
-    from tickwright.export.layout import MANIFEST
-    from tickwright.folder.game_folder import SETTINGS_FILE, read_settings
-
     named = {root / SETTINGS_FILE: "game", locate(root, read_settings(root).input_profile): "input"}
     for place, folders, names in os.walk(root):
         if MANIFEST in names or "pyvenv.cfg" in names:

@@ -1,12 +1,11 @@
 """The program of an exported game: `tickwright run` and `tickwright replay`, with the folder filled in."""
 
 import importlib
-import inspect
 import multiprocessing
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from tickwright.core.child import CHILD_FLAG
 from tickwright.export.layout import GAME
@@ -42,11 +41,7 @@ def play(folder: Path, arguments: Sequence[str], name: str) -> NoReturn:
 
 
 def _with_folder(command: Callable[..., None], folder: Path) -> Callable[..., None]:
-    def bound(**options: Any) -> None:
-        command(folder, **options)
+    from tickwright.cli.flags import parameters_of, with_parameters
 
-    signature = inspect.signature(command, eval_str=True)
-    kept = [parameter for name, parameter in signature.parameters.items() if name not in _FOR_AUTHORS]
-    bound.__signature__ = signature.replace(parameters=kept)  # type: ignore[attr-defined]
-    bound.__annotations__ = {parameter.name: parameter.annotation for parameter in kept}
-    return bound
+    kept = parameters_of(command, without=_FOR_AUTHORS)
+    return with_parameters(lambda **options: command(folder=folder, **options), kept)

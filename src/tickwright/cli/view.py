@@ -7,6 +7,7 @@ import typer
 
 from tickwright.core.errors import TickwrightError
 from tickwright.core.terminal import say
+from tickwright.window.player import PlayOptions, play
 
 
 def view(
@@ -25,8 +26,6 @@ def view(
         width, height = map_picture.save_picture(map_file, screenshot, background)
         say(f"Saved {screenshot} ({width}x{height})")
         return
-    from tickwright.window.player import PlayOptions, play
-
     try:
         status = play(map_viewer.viewer_of(map_file), PlayOptions(mute=True))
     except TickwrightError as error:

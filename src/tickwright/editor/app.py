@@ -11,11 +11,9 @@ from types import TracebackType
 from PySide6.QtCore import QTimer
 
 from tickwright.editor.look import theme
-from tickwright.editor.play import attach
+from tickwright.editor.play.mode import PlayMode
 from tickwright.editor.window import EditorWindow
-from tickwright.window.app import application
-
-_SIGNAL_MILLISECONDS = 250
+from tickwright.window.app import application, let_signals_through
 
 
 def run_editor(folder: Path) -> int:
@@ -23,7 +21,7 @@ def run_editor(folder: Path) -> int:
     app = application()
     theme.apply_to(app)
     window = EditorWindow(folder)
-    window.play = attach(window)
+    PlayMode(window)
 
     def show_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, trace)
@@ -32,10 +30,7 @@ def run_editor(folder: Path) -> int:
     sys.excepthook = show_error
     for number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         signal.signal(number, lambda number, _frame: app.exit(128 + number))
-    # Python's signal handlers run only when Python does.
-    pulse = QTimer(window, interval=_SIGNAL_MILLISECONDS)
-    pulse.timeout.connect(lambda: None)
-    pulse.start()
+    let_signals_through(window)
     window.closing.connect(lambda: app.exit(0))
     window.show()
     QTimer.singleShot(0, window.documents.offer_recovery)

@@ -54,7 +54,6 @@ class EditorWindow(QMainWindow):
         self.bricks = BricksPanel(project)
         self.console = Console(project.folder)
         self.problems = ProblemsPanel(project, self.viewport.scene_view.preview)
-        self.play: object = None
         self._is_closed = False
         self._layout = QSettings(str(state_folder() / "layout.ini"), QSettings.Format.IniFormat)
         self._arrange()

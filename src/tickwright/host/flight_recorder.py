@@ -8,6 +8,8 @@ import time
 from functools import partial
 from pathlib import Path
 
+import platformdirs
+
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
 from tickwright.core.profiler import FrameProfile
@@ -17,8 +19,7 @@ from tickwright.game.runtime import runtime_of
 from tickwright.host.session import Session
 from tickwright.input.events import InputEvent, KeyChanged
 from tickwright.input.keys import Key
-from tickwright.link.channel import LocalChannel
-from tickwright.recording.model import FULL, LIGHT, SUFFIX, UiKind
+from tickwright.recording.model import FULL, LIGHT, SUFFIX
 from tickwright.recording.recorder import Recorder
 from tickwright.recording.verdict import replay_command
 from tickwright.recording.writer import RecordingWriter
@@ -43,30 +44,22 @@ def record_session(session: Session, path: Path | None, *, flight: bool = True) 
     recorder, as no command could replay it.
     """
     wanted = flight and os.environ.get(SWITCH, "").lower() not in ("0", "false", "no", "off")
-    if path is not None or (wanted and runtime_of(session.game).folder is not None):
+    if path is not None or (wanted and session.runtime.folder is not None):
         _SessionRecorder(session, path)
 
 
 def flight_folder(game: Game, *, headless: bool) -> Path:
     """Return where the flight recorder saves. Headless runs come by the dozen, and keep apart from plays."""
-    import platformdirs
-
     own = runtime_of(game).saves.identity.folder
     if headless:
         return platformdirs.user_state_path("tickwright", appauthor=False).absolute() / "headless" / own.name
     return own / "recordings"
 
 
-def ui_kind(session: Session) -> UiKind:
-    if session.link is None:
-        return "none"
-    return "thread" if isinstance(session.link._channel, LocalChannel) else "process"
-
-
 class _SessionRecorder:
     def __init__(self, session: Session, path: Path | None) -> None:
         self._session = session
-        self._game = session.game
+        self._game, self._faults = session.game, session.runtime.faults
         self._is_live = session.link is not None
         self._folder = flight_folder(self._game, headless=not self._is_live)
         if path is None:
@@ -84,7 +77,7 @@ class _SessionRecorder:
 
     def _begin(self) -> None:
         coverage = LIGHT if self._writer.path is None else FULL
-        ui = ui_kind(self._session)
+        ui = self._session.ui_kind
         self._recorder = Recorder(self._game, self._writer, coverage=coverage, ui=ui, rounds=self._is_live)
         self._recorder.on_input = self._on_input
 
@@ -98,7 +91,7 @@ class _SessionRecorder:
                 self._is_key_down = event.down
 
     def _after_frame(self, _profile: FrameProfile) -> None:
-        if runtime_of(self._game).faults.count and not self._saved_errors:
+        if self._faults.count and not self._saved_errors:
             self._save(is_failure=True)
         if self._is_asked:
             self._is_asked = False
@@ -107,10 +100,8 @@ class _SessionRecorder:
     def _finish(self) -> None:
         if self._recorder is None:
             return
-        crashed = isinstance(self._session.error, Exception) and self._session.loop.frames > 0
-        if self._session.loop.frames and (
-            crashed or runtime_of(self._game).faults.count > self._saved_errors
-        ):
+        crashed = isinstance(self._session.error, Exception)
+        if self._session.loop.frames and (crashed or self._faults.count > self._saved_errors):
             self._save(is_failure=True)
         self._recorder.close(has_loaded=self._has_loaded)
         if self._writer.has_failed and self._session.error is None:
@@ -120,7 +111,7 @@ class _SessionRecorder:
         assert self._recorder is not None
         is_update = is_failure and self._saved_errors > 0
         if is_failure:
-            self._saved_errors = max(runtime_of(self._game).faults.count, 1)
+            self._saved_errors = max(self._faults.count, 1)
         if self._writer.path is None:
             self._writer.copy(self._recorder.ending(), partial(self._write, is_failure))
         elif not is_update and not self._writer.has_failed:

@@ -10,8 +10,8 @@ from tickwright.core.profiler import FrameProfile
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.host.collector import Collector
-from tickwright.pacing.pacer import DueFrame, Schedule
-from tickwright.pacing.wall_clock import TimeSource
+from tickwright.pacing.pacer import DueFrame, Pacer, Unpaced
+from tickwright.pacing.wall_clock import WallClock
 
 
 class FrameRunner:
@@ -23,19 +23,18 @@ class FrameRunner:
     """
 
     def __init__(
-        self, game: Game, schedule: Schedule, clock: TimeSource, *, max_frames: int | None = None
+        self, game: Game, schedule: Pacer | Unpaced, clock: WallClock, *, max_frames: int | None = None
     ) -> None:
         self.game = game
         self.schedule = schedule
         self.frames = 0
         self.on_due: Callable[[DueFrame], object] = lambda due: self.tick(*due)
         self.after_frame: list[Callable[[FrameProfile], None]] = []
-        self.ends_on_quit = True
-        """Whether `game.quit()` ends the loop. A replay that has reached its end stays open."""
         self.collector: Collector | None = None
         self.frame_began: float | None = None
         """When the frame that is running began, on the loop's clock. None between frames."""
         self.stopping = False
+        self.runtime = runtime_of(game)
         self._clock = clock
         self._max_frames = max_frames
         self._reports: deque[tuple[float, float]] = deque(maxlen=32)
@@ -45,14 +44,14 @@ class FrameRunner:
     @property
     def finished(self) -> bool:
         """Whether no further frame is to run."""
-        if self.stopping or (self.ends_on_quit and self.game.is_quitting):
+        if self.stopping or self.game.is_quitting:
             return True
         return self._max_frames is not None and self.frames >= self._max_frames
 
     def run(self) -> None:
         """Run until `finished`, on the game thread."""
         clock = self._clock
-        self._scenes = runtime_of(self.game).scenes.alive
+        self._scenes = self.runtime.scenes.alive
         while not self.finished:
             if self._calls:
                 self.run_calls()
@@ -83,7 +82,7 @@ class FrameRunner:
         """Run what `call_soon` has been given so far."""
         for _ in range(len(self._calls)):
             function, args = self._calls.popleft()
-            runtime_of(self.game).faults.call(function, *args)
+            self.runtime.faults.call(function, *args)
 
     def call_soon(self, function: Callable[..., object], *args: object) -> None:
         """Call a host's function on the game thread between two frames. The game's inbox never sees it."""
@@ -101,11 +100,11 @@ class FrameRunner:
         self._clock.wake()
 
     def _collect(self, collector: Collector, profile: FrameProfile) -> None:
-        scenes = runtime_of(self.game).scenes.alive
+        scenes = self.runtime.scenes.alive
         removed = 0 if scenes == self._scenes else sum(scene not in scenes for scene in self._scenes)
         self._scenes = scenes
         start = perf_counter()
-        is_loading = runtime_of(self.game).scenes.is_changing or self.game.assets.progress < 1
+        is_loading = self.runtime.scenes.is_changing or self.game.assets.progress < 1
         if collector.after_frame(removed, self.game.is_paused, is_loading):
             end = perf_counter()
             profile.spans.append(("GarbageCollection", start, end))

@@ -20,6 +20,7 @@ from tickwright.link.channel import Channel, LocalChannel
 from tickwright.link.port import Port
 from tickwright.pacing.pacer import Pacer, Unpaced
 from tickwright.pacing.wall_clock import WallClock
+from tickwright.recording.model import UiKind
 
 STOP_PATIENCE = 2.0
 """How long a frame may go on after `stop` before `KeyboardInterrupt` is thrown into it."""
@@ -40,6 +41,7 @@ class Session:
     def __init__(self, game: Game, channel: Channel | None = None, *, max_frames: int | None = None) -> None:
         schedule = Unpaced(game.settings) if channel is None else Pacer(game.settings, game.pacing)
         self.game = game
+        self.runtime = runtime_of(game)
         self.loop = FrameRunner(game, schedule, WallClock(), max_frames=max_frames)
         self.link = None if channel is None else WindowLink(self.loop, channel)
         self.on_load: list[Callable[[], object]] = []
@@ -62,6 +64,11 @@ class Session:
         game_end, window_end = LocalChannel.pair()
         folder = None if runtime_of(game).folder is None else game.folder
         return cls(game, game_end, max_frames=max_frames), Port(window_end, game.settings, folder)
+
+    @property
+    def ui_kind(self) -> UiKind:
+        """Where `game.ui.post` runs its functions."""
+        return "none" if self.link is None else "thread" if self.link.is_local else "process"
 
     def start(self) -> None:
         """Start the game thread. From now on the game belongs to it."""
@@ -86,7 +93,7 @@ class Session:
 
     def _run(self) -> None:
         try:
-            runtime_of(self.game).access.take_over()
+            self.runtime.access.take_over()
             with short_switch_interval():
                 try:
                     self._attempt(self._play)

@@ -16,7 +16,6 @@ from tickwright.core.profiler import FrameProfile
 from tickwright.crossing.commands import require_command
 from tickwright.crossing.data import WHAT_IS_DATA
 from tickwright.crossing.names import NotDataError
-from tickwright.game.runtime import runtime_of
 from tickwright.host.frame_runner import FrameRunner
 from tickwright.input.input import reads_of
 from tickwright.link.channel import CLOSED, Channel, Message
@@ -37,8 +36,9 @@ class WindowLink:
         """Set when the window is up."""
         self.window_failed = False
         """Whether the game's code raised an error in the window, where it was logged."""
+        self.is_local = channel.is_local
         self._loop = loop
-        self._game = game = loop.game
+        self._runtime, self._game = loop.runtime, loop.game
         self._channel = channel
         self._on_end: Callable[[], None] = loop.stop
         self._handlers: dict[str, Callable[[Any], object]] = {}
@@ -47,8 +47,8 @@ class WindowLink:
         self._batches = 0
         self._is_typing = False
         self._unsendable: set[type] = set()
-        runtime_of(game).ui.attach(self)
-        runtime_of(game).presenter.on_publish.append(self._send_frame)
+        loop.runtime.ui.attach(self)
+        loop.runtime.presenter.on_publish.append(self._send_frame)
         loop.after_frame.append(self._after_frame)
 
     def open(self, on_end: Callable[[], None]) -> None:
@@ -111,7 +111,7 @@ class WindowLink:
         reason = "they are too large together"
         for number, argument in enumerate(args, 1):
             try:
-                self._channel.check(argument)
+                self._channel.pack(argument)
             except NotDataError as error:
                 reason = f"in argument {number}, {error}"
                 break
@@ -121,7 +121,7 @@ class WindowLink:
         )
 
     def _send_frame(self) -> None:
-        packet = runtime_of(self._game).presenter.frames.take()
+        packet = self._runtime.presenter.frames.take()
         if packet is not None:
             self._channel.send_frame(packet)
 
@@ -157,7 +157,7 @@ class WindowLink:
                 self._fail(int(message.key.removeprefix("invoke ")), error)
             elif not isinstance(error, GameClosedError):
                 self._loop.call_soon(
-                    runtime_of(self._game).faults.report, error, f"The window's {message.name!r} message"
+                    self._runtime.faults.report, error, f"The window's {message.name!r} message"
                 )
 
     def _dispatch(self, message: Message) -> None:
@@ -169,7 +169,7 @@ class WindowLink:
         if name == "refresh":
             self._loop.report_refresh(data)
         elif name == "input":
-            runtime_of(self._game).inbox.input.put(data)
+            self._runtime.inbox.input.put(data)
         elif name == "enqueue":
             self._game.events.enqueue(data)
         elif name == "command":
@@ -186,14 +186,14 @@ class WindowLink:
     def _command(self, reference: object, data: tuple[object, ...], number: int | None) -> None:
         command = self._channel.find(reference)
         require_command(command)
-        future = runtime_of(self._game).command(command, data)
+        future = self._runtime.command(command, data)
         future.add_done_callback(functools.partial(self._answer, command, number))
 
     def _answer(self, command: Callable[..., object], number: int | None, future: Future[Any]) -> None:
         error = GameClosedError("the game ended first") if future.cancelled() else future.exception()
         if number is None:
             if isinstance(error, GAME_ERRORS) and not isinstance(error, GameClosedError):
-                runtime_of(self._game).faults.report(error, f"The command {name_of(command)}")
+                self._runtime.faults.report(error, f"The command {name_of(command)}")
         elif error is not None:
             self._fail(number, error)
         else:

@@ -9,6 +9,8 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from tickwright.core.faults import logger
+from tickwright.crossing.data import decode, encode
+from tickwright.crossing.names import Names
 from tickwright.frame.packet import Packet
 from tickwright.frame.triple_buffer import TripleBuffer
 
@@ -73,9 +75,14 @@ class Mailbox:
 
 
 class Channel(ABC):
-    """One end of the line. It does not matter which end started the other. Only `close` may wait."""
+    """One end of the line. It does not matter which end started the other. Only `close` may wait.
 
-    def __init__(self) -> None:
+    Between processes, `names` turns all that is sent into bytes. Without it, objects pass as they are.
+    """
+
+    def __init__(self, names: Names | None = None) -> None:
+        self.is_local = names is None
+        self._names = names
         self.frames: TripleBuffer[Packet] = TripleBuffer()
         """The frames that the other end sent."""
 
@@ -88,28 +95,28 @@ class Channel(ABC):
         """Send a message from any thread. Between processes, what is not data raises `NotDataError`."""
 
     @abstractmethod
-    def check(self, data: object) -> None:
-        """Raise what `send` would raise for this data."""
-
-    @abstractmethod
     def send_frame(self, packet: Packet) -> None:
         """Offer a frame. One that has not left yet is dropped."""
 
     @abstractmethod
-    def unpack(self, payload: Any) -> Any:
-        """Return the data of a message. This may import the game's modules, or raise `DataError`."""
-
-    @abstractmethod
-    def refer(self, thing: object) -> object:
-        """Return data that stands for a class or a function, or raise `NotDataError`."""
-
-    @abstractmethod
-    def find(self, reference: object) -> Any:
-        """Return the class or function for what `refer` gave at the other end."""
-
-    @abstractmethod
     def close(self) -> None:
         """Deliver what waits, if that is possible within a moment, and end the line for both ends."""
+
+    def pack(self, data: object) -> Any:
+        """Return the payload of a message, or raise `NotDataError`."""
+        return data if self._names is None else encode(data, self._names)
+
+    def unpack(self, payload: Any) -> Any:
+        """Return the data of a message. This may import the game's modules, or raise `DataError`."""
+        return payload if self._names is None else decode(payload, self._names)
+
+    def refer(self, thing: object) -> object:
+        """Return data that stands for a class or a function, or raise `NotDataError`."""
+        return thing if self._names is None else self._names.name(thing)
+
+    def find(self, reference: object) -> Any:
+        """Return the class or function for what `refer` gave at the other end."""
+        return reference if self._names is None else self._names.find(str(reference))
 
 
 class LocalChannel(Channel):
@@ -140,20 +147,8 @@ class LocalChannel(Channel):
     def send(self, name: str, data: object = None, key: str | None = None) -> None:
         self._other._deliver(Message(name, data, key))
 
-    def check(self, data: object) -> None:
-        pass
-
     def send_frame(self, packet: Packet) -> None:
         self._other.frames.publish(packet)
-
-    def unpack(self, payload: Any) -> Any:
-        return payload
-
-    def refer(self, thing: object) -> object:
-        return thing
-
-    def find(self, reference: object) -> Any:
-        return reference
 
     def close(self) -> None:
         for end in (self._other, self):

@@ -60,6 +60,8 @@ class Port:
         self.on_profiles: list[Callable[[list[FrameProfile]], None]] = []
         self.on_ended: list[Callable[[], None]] = []
 
+        self.is_local = channel.is_local
+        """Whether the game runs in this process."""
         self._channel = channel
         self._mail = Mailbox()
         self._wake: Callable[[], None] = lambda: None
@@ -153,11 +155,11 @@ class Port:
         return lambda: watchers.remove(handler) if handler in watchers else None
 
     def send(self, name: str, data: object = None, *, newest_only: bool = False) -> None:
-        """Send data to the handler that the game's host set with `Link.on(name, ...)`."""
+        """Send data to the handler that the game's host set with `WindowLink.on(name, ...)`."""
         self._channel.send(f"+{name}", data, f"+{name}" if newest_only else None)
 
     def on(self, name: str, handler: Callable[[Any], object]) -> None:
-        """Set the handler of what the game's host sends with `Link.send(name, ...)`."""
+        """Set the handler of what the game's host sends with `WindowLink.send(name, ...)`."""
         self._handlers[f"+{name}"] = handler
 
     def _send_command(self, command: Callable[..., object], data: object, number: int | None) -> None:

@@ -10,13 +10,11 @@ from collections import deque
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 from time import perf_counter
-from typing import Any
 
 import msgspec
 import numpy as np
 
 from tickwright.core.faults import logger
-from tickwright.crossing.data import decode, encode
 from tickwright.crossing.names import Names
 from tickwright.frame.compare import looks_the_same
 from tickwright.frame.packet import Packet
@@ -42,14 +40,13 @@ class SocketChannel(Channel):
     """
 
     def __init__(self, connection: socket.socket) -> None:
-        super().__init__()
+        super().__init__(Names(trusted=True))
         connection.setblocking(True)
         with contextlib.suppress(OSError):
             connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BUFFER_BYTES)
         self.disconnected = threading.Event()
         """Set once nothing more can arrive."""
         self._socket = connection
-        self._names = Names(trusted=True)
         self._mail = Mailbox()
         self._frame: deque[Packet] = deque(maxlen=1)
         self._held_back: Packet | None = None
@@ -71,26 +68,14 @@ class SocketChannel(Channel):
         self._reader.start()
 
     def send(self, name: str, data: object = None, key: str | None = None) -> None:
-        payload = encode(data, self._names)
+        payload = self.pack(data)
         if not self._closing:
             self._mail.put(Message(name, payload, key))
             self._ring()
 
-    def check(self, data: object) -> None:
-        encode(data, self._names)
-
     def send_frame(self, packet: Packet) -> None:
         self._frame.append(packet)
         self._ring()
-
-    def unpack(self, payload: Any) -> Any:
-        return decode(payload, self._names)
-
-    def refer(self, thing: object) -> object:
-        return self._names.name(thing)
-
-    def find(self, reference: object) -> Any:
-        return self._names.find(str(reference))
 
     def close(self) -> None:
         self._closing = True

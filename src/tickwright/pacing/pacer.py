@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+from tickwright.game.services import FramePacing
 from tickwright.pacing.refreshes import Refreshes
 from tickwright.settings import Settings
 
@@ -22,29 +23,6 @@ class DueFrame(NamedTuple):
 
     seconds: float
     render: bool = True
-
-
-class Pacing(Protocol):
-    """What can change while a game runs. `game.pacing` is one."""
-
-    @property
-    def vsync(self) -> bool: ...
-
-    @property
-    def max_frames_per_second(self) -> float: ...
-
-
-class Schedule(Protocol):
-    """What a `FrameRunner` asks of whatever times it."""
-
-    def report_refresh(self, when: float, rate: float) -> None:
-        """Take note that the display, whose nominal rate is `rate`, refreshed at `when`."""
-
-    def poll(self, now: float) -> DueFrame | None:
-        """Return the frame to run now, if one is due."""
-
-    def deadline(self) -> tuple[float, bool]:
-        """Return when to poll again unless a report comes first, and whether to be exact about it."""
 
 
 class Unpaced:
@@ -70,7 +48,7 @@ class Pacer:
     Time begins at the first `poll`, so whatever came before, such as loading, is in no frame's delta.
     """
 
-    def __init__(self, settings: Settings, pacing: Pacing) -> None:
+    def __init__(self, settings: Settings, pacing: FramePacing) -> None:
         self._settings = settings
         self._pacing = pacing
         self._ticks = settings.loop_mode == "ticks"
@@ -83,9 +61,11 @@ class Pacer:
         self._skipped = 0
 
     def report_refresh(self, when: float, rate: float) -> None:
+        """Take note that the display, whose nominal rate is `rate`, refreshed at `when`."""
         self._refreshes.report(when, rate)
 
     def poll(self, now: float) -> DueFrame | None:
+        """Return the frame to run now, if one is due."""
         mode = (self._pacing.vsync, self._pacing.max_frames_per_second)
         if self._mode is None:
             self._mode, self._last_frame = mode, now
@@ -99,6 +79,7 @@ class Pacer:
         return self._poll_refreshes(now) if mode[0] else self._poll_limit(now)
 
     def deadline(self) -> tuple[float, bool]:
+        """Return when to poll again unless a report comes first, and whether to be exact about it."""
         if self._ticks:
             return self._due, True
         if self._mode is not None and self._mode[0]:

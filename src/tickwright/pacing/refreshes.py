@@ -1,4 +1,4 @@
-"""The display's beat: the window's reports while they can be trusted, and our own clock while not."""
+"""Counts the display's refreshes: by the window's reports while they are steady, or else by the clock."""
 
 import math
 
@@ -23,12 +23,12 @@ class Refreshes:
         self._last_report = -math.inf
         self._lead = 0.0
         self._reported: float | None = None
-        self._last_beat = -math.inf
+        self._last_refresh = -math.inf
         self._fallback = math.inf
 
     def restart(self, when: float) -> None:
         """Count from a refresh at `when`."""
-        self._last_beat = when
+        self._last_refresh = when
         self._reported = None
         self._fallback = when + self.interval * (PATIENCE if self._trusted else 1)
 
@@ -44,8 +44,8 @@ class Refreshes:
         if gap > PATIENCE * interval:
             return  # Reports are back when two come in good time. Until then our own clock is steadier.
         if not self._trusted:
-            self._fallback = min(self._fallback, self._last_beat + interval)
-        elif when - self._last_beat >= _SAME_REFRESH * interval:
+            self._fallback = min(self._fallback, self._last_refresh + interval)
+        elif when - self._last_refresh >= _SAME_REFRESH * interval:
             self._reported = when
         else:
             # Our own clock has just stood in for this one. The next is probably on time again.
@@ -58,19 +58,19 @@ class Refreshes:
     def take(self, now: float) -> int:
         """Return how many refreshes have passed since the last call that found any."""
         if self._reported is not None:
-            beat, self._reported = self._reported, None
-            self._fallback = beat + PATIENCE * self.interval
+            refresh, self._reported = self._reported, None
+            self._fallback = refresh + PATIENCE * self.interval
         elif now >= self._fallback - _EPSILON:
-            beat = self._fallback
+            refresh = self._fallback
             self._fallback += self.interval
         else:
             return 0
         if now >= self._fallback:
             # The game was away for long: refreshes that it missed are over, not owed.
-            beat = self._fallback + (now - self._fallback) // self.interval * self.interval
-            self._fallback = beat + self.interval
-        passed = max(int((beat - self._last_beat) / self.interval + 0.4), 1)
-        self._last_beat = beat
+            refresh = self._fallback + (now - self._fallback) // self.interval * self.interval
+            self._fallback = refresh + self.interval
+        passed = max(int((refresh - self._last_refresh) / self.interval + 0.4), 1)
+        self._last_refresh = refresh
         return passed
 
     @property

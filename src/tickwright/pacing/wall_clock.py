@@ -4,26 +4,12 @@ import contextlib
 import sys
 import time
 from queue import Empty, SimpleQueue
-from typing import Protocol
 
 MIN_SPIN = 0.0002
 MAX_SPIN = 0.001
 
 # On Windows a wait that can be interrupted is good to a millisecond or two, and `sleep` is much better.
 _COARSE = 0.002 if sys.platform == "win32" else 0.0
-
-
-class TimeSource(Protocol):
-    """What a `FrameRunner` needs of time. Tests hand in a fake one."""
-
-    def now(self) -> float:
-        """Return seconds from an arbitrary start."""
-
-    def wait(self, until: float, exact: bool) -> None:
-        """Return at `until`, or sooner after `wake`."""
-
-    def wake(self) -> None:
-        """End the present or the next wait. Safe from any thread."""
 
 
 class WallClock:
@@ -37,13 +23,16 @@ class WallClock:
         self._spin = MAX_SPIN / 2
 
     def now(self) -> float:
+        """Return seconds from an arbitrary start."""
         return time.perf_counter()
 
     def wake(self) -> None:
+        """End the present or the next wait. Safe from any thread."""
         if self._bell.empty():
             self._bell.put(None)
 
     def wait(self, until: float, exact: bool) -> None:
+        """Return at `until`, or sooner after `wake`."""
         alarm = until - self._spin if exact else until
         if (seconds := alarm - time.perf_counter()) > 0:
             with contextlib.suppress(Empty):

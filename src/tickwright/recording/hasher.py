@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
+from tickwright.game.scene import Scene
 from tickwright.game.state import ColumnState, Owned, Owners, references
 from tickwright.recording.checksum import (
     EXISTS,
@@ -27,10 +29,6 @@ from tickwright.scripts.script import Script
 from tickwright.world.column import count_of, indices_of
 from tickwright.world.component import Component, ObjectComponent
 from tickwright.world.entity import Entity
-
-if TYPE_CHECKING:
-    from tickwright.game.game import Game
-    from tickwright.game.scene import Scene
 
 _CROWD = 4
 """Subsystems are not hashed in a scene with this many times more entities than `Coverage.objects`."""
@@ -78,7 +76,7 @@ class StateHasher:
         self._owners = Owners()
         self._own = _Watched(GAME, coverage, self.checksum)
         self._active: tuple[Scene, ...] = ()
-        self._services = 0
+        self._services, self._service_count = runtime_of(game).services, 0
 
     def look(self) -> Sums:
         """Take in the frame that has just ended, and return the sums."""
@@ -87,9 +85,9 @@ class StateHasher:
         self._prints.items_read = 0
         if tuple(game.scenes) != self._active:
             self._follow_scenes(tuple(game.scenes))
-        if len(runtime_of(game).services.all) != self._services:
+        if len(self._services.all) != self._service_count:
             self.watchers = self._own.follow(self._owners.of_game(game))
-            self._services = len(runtime_of(game).services.all)
+            self._service_count = len(self._services.all)
         for scene in self.scenes.values():
             scene.look()
             self.was_partial |= scene.is_partial

@@ -9,8 +9,6 @@ from time import perf_counter
 from typing import NamedTuple
 
 from tickwright.crossing.ui import UiThread
-from tickwright.game.game import Game
-from tickwright.game.runtime import runtime_of
 from tickwright.recording.divergence import Divergence
 from tickwright.recording.frame_times import FrameTimes
 from tickwright.recording.model import Recording
@@ -43,9 +41,11 @@ class Playback:
         folder: str | os.PathLike[str],
         recording: Recording,
         *,
-        window: UiThread | None = None,
         clock: Callable[[], float] = perf_counter,
     ) -> None:
+        self.recording = recording
+        self.window: UiThread | None = None
+        """Gets what the game sends to its UI."""
         self.times = FrameTimes(recording)
         self.is_playing = True
         self.speed = 1.0
@@ -54,11 +54,7 @@ class Playback:
         """The earliest that any run through the recording has met."""
         self.has_failed = False
         """Whether game code has failed in any run."""
-        self.on_game: list[Callable[[Game], object]] = []
-        """Told of each new game, before its start scene is built."""
         self._folder = folder
-        self._recording = recording
-        self._window = window
         self._clock = clock
         self._replay: Replay | None = None
         self._position = 0.0
@@ -76,7 +72,7 @@ class Playback:
         frame, times, divergence = self.replay.frame, self.times, self.divergence
         return PlaybackState(
             frame,
-            self._recording.length,
+            self.recording.length,
             times.seconds_at(frame),
             times.seconds,
             self.is_playing,
@@ -90,21 +86,17 @@ class Playback:
     def start(self) -> None:
         """Go to frame 0 of a new game."""
         self.close()
-        game = open_recorded(self._folder, self._recording)
-        folder = runtime_of(game).folder
-        assert folder is not None
-        if self._replay is not None:
+        game = open_recorded(self._folder, self.recording)
+        earlier, self._replay = self._replay, Replay(game, self.recording, window=self.window)
+        if earlier is not None and (folder := self._replay.runtime.folder):
             folder.modules.forget()
-        self._replay = Replay(game, self._recording, window=self._window)
         self._position = 0.0
-        for listener in self.on_game:
-            listener(game)
         self._replay.start()
         self._take_note()
 
     def close(self) -> None:
         if self._replay is not None:
-            self._replay.close()
+            self._replay.game.close()
             self._take_note()
 
     def play(self, is_playing: bool) -> None:
@@ -119,7 +111,7 @@ class Playback:
 
     def seek(self, frame: int) -> None:
         """Begin to go to a frame. The first that has a picture is 1."""
-        self.target = min(max(frame, 1), self._recording.length)
+        self.target = min(max(frame, 1), self.recording.length)
 
     def step(self, frames: int) -> None:
         """Pause, and go some frames forward or back."""
@@ -139,7 +131,7 @@ class Playback:
             self._position = self.times.seconds_at(self.replay.frame)
         elif self.is_playing:
             self._position += min(seconds, 0.25) * self.speed
-            # Half a beat ahead, so that a play at the display's own rate gets one frame in each beat.
+            # Half a refresh ahead, so that a play at the display's own rate gets one frame in each.
             if not self._run(self.times.frame_at(self._position + seconds * self.speed / 2), _PLAY_SLICE):
                 self._position = self.times.seconds_at(self.replay.frame)
         if self.replay.is_over and self.target is None:
@@ -162,7 +154,7 @@ class Playback:
 
     def _take_note(self) -> None:
         replay = self.replay
-        self.has_failed |= runtime_of(replay.game).faults.count > 0
+        self.has_failed |= replay.runtime.faults.count > 0
         found, known = replay.divergence, self.divergence
         if found is not None and (known is None or replay is self._diverged or found.frame < known.frame):
             self.divergence, self._diverged = found, replay

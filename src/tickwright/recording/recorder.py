@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from tickwright.core.faults import logger, name_of
 from tickwright.crossing.commands import is_command
 from tickwright.crossing.data import encode
 from tickwright.crossing.inbox import Arrival, Continuation, Enqueued, FrameStart, Post, Tap
 from tickwright.crossing.names import Names, NotDataError
+from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.input.events import InputEvent, TextTyped
 from tickwright.input.input import reads_of
@@ -20,29 +21,22 @@ from tickwright.recording.environment import code_digest
 from tickwright.recording.failures import describe_failure
 from tickwright.recording.hasher import StateHasher
 from tickwright.recording.input_filter import InputFilter
-from tickwright.recording.model import Call, Control, Coverage, Ending, Extras, Frame, Header, UiKind
+from tickwright.recording.model import (
+    Call,
+    Control,
+    Coverage,
+    Ending,
+    Extras,
+    Frame,
+    Header,
+    Recording,
+    UiKind,
+)
 from tickwright.recording.writer import RecordingWriter
-
-if TYPE_CHECKING:
-    from tickwright.game.game import Game
 
 _T = TypeVar("_T")
 _MOST_WARNINGS = 100
-
-
-def header_of(game: Game, coverage: Coverage, ui: UiKind) -> Header:
-    """Describe a game that has not begun."""
-    bindings = InputProfile(game.input._defaults).to_data()
-    code = "" if runtime_of(game).folder is None else code_digest(game.folder)
-    return Header(game.seed, game.settings.to_data(), bindings, coverage, ui, code)
-
-
-def _control_of(game: Game) -> tuple[bool, float, bool]:
-    return (
-        runtime_of(game).clock.is_paused,
-        runtime_of(game).clock.time_scale,
-        runtime_of(game).clock.wants_one_step,
-    )
+_NO_EXTRAS = Extras()
 
 
 class Recorder(Tap):
@@ -50,6 +44,8 @@ class Recorder(Tap):
 
     With `rounds`, a delta that differs from the one before is rounded to a microsecond before the game sees
     it, and the rest is carried over. `ui` says where `game.ui.post` runs its functions.
+
+    To go on from a replay, give as `after` the frames that were played and the hasher that saw them.
     """
 
     wants_sites = True
@@ -62,66 +58,42 @@ class Recorder(Tap):
         coverage: Coverage = model.FULL,
         ui: UiKind = "none",
         rounds: bool = False,
+        after: tuple[Recording, StateHasher] | None = None,
     ) -> None:
-        if game.time.frame_count:
+        if game.time.frame_count and not after:
             raise RuntimeError("a recording must begin before the game's first frame")
-        self._join(game, writer, header_of(game, coverage, ui), StateHasher(game, coverage), rounds)
-
-    @classmethod
-    def after(
-        cls,
-        game: Game,
-        writer: RecordingWriter,
-        header: Header,
-        frames: Sequence[Frame],
-        hasher: StateHasher,
-        rounds: bool,
-    ) -> Recorder:
-        """Go on recording a game that has just replayed `frames`."""
-        recorder = cls.__new__(cls)
-        recorder._join(game, writer, header, hasher, rounds)
-        for frame in frames:
-            writer.put(frame)
-            recorder._filter.skip(frame.extras.input if frame.extras else ())
-        recorder._has_begun = True
-        return recorder
-
-    def _join(
-        self, game: Game, writer: RecordingWriter, header: Header, hasher: StateHasher, rounds: bool
-    ) -> None:
         self.writer = writer
         self.on_input: Callable[[list[InputEvent]], object] | None = None
-        self._game = game
-        self._hasher = hasher
+        self._game, self._runtime = game, runtime_of(game)
+        self._hasher = after[1] if after else StateHasher(game, coverage)
         self._rounds = rounds
         self._names = Names(game.folder)
-        self._has_begun = self._is_in_frame = self._is_closed = False
+        self._has_begun = after is not None
+        self._is_in_frame = self._is_closed = False
         self._start = FrameStart(0.0, True, True)
-        self._extras: Extras | None = None
+        self._extras = Extras()
         self._input: list[InputEvent] = []
         self._filter = InputFilter(reads_of(game.input))
-        self._control = _control_of(game)
-        self._errors = runtime_of(game).faults.count
+        self._control = self._read_control()
+        self._errors = self._runtime.faults.count
         self._last_seconds = self._carry = 0.0
         self._warned: set[str] = set()
-        writer.open(header)
-        runtime_of(game).inbox.tap = self
+        writer.open(after[0].header if after else self._header(coverage, ui))
+        for frame in after[0].frames if after else ():
+            writer.put(frame)
+            self._filter.skip(frame.extras.input if frame.extras else ())
+        self._runtime.inbox.tap = self
 
     def ending(self) -> Ending:
         """Return what ends a file at the last whole frame."""
         return Ending(self._hasher.checksum.table())
-
-    def flush(self) -> None:
-        """Between frames, wait until the file holds every frame so far."""
-        self._begin()
-        self.writer.wait()
 
     def close(self, *, has_loaded: bool = True) -> None:
         """Finish the recording, before the game is closed. A second call does nothing."""
         if self._is_closed:
             return
         self._is_closed = True
-        runtime_of(self._game).inbox.tap = Tap()
+        self._runtime.inbox.tap = Tap()
         if has_loaded:
             self._begin()
         is_whole = self._has_begun and not self._is_in_frame and self.writer.path is not None
@@ -133,11 +105,11 @@ class Recorder(Tap):
         if self.writer.is_stopped:
             return start
         if self._is_in_frame:
-            self._gap("The frame before was interrupted")
+            self.note_gap("The frame before was interrupted")
             self._end(self._start)
         self._is_in_frame = True
-        if (control := _control_of(self._game)) != self._control:
-            self._more().control = Control(*control)
+        if (control := self._read_control()) != self._control:
+            self._extras.control = control
         if self._rounds:
             start = FrameStart(self._rounded(start.seconds), start.render, start.is_focused)
         self._start = start
@@ -146,8 +118,7 @@ class Recorder(Tap):
     def continuations(self, items: list[Continuation]) -> list[Continuation]:
         if items and self._is_in_frame:
             calls = [1 if isinstance(item, Post) and item.is_internal else self._call(item) for item in items]
-            if merged := _merged(calls):
-                self._more().calls = merged
+            self._extras.calls = _merged(calls)
         return items
 
     def input(self, events: list[InputEvent]) -> list[InputEvent]:
@@ -160,9 +131,7 @@ class Recorder(Tap):
 
     def events(self, items: list[Enqueued]) -> list[Enqueued]:
         if items and self._is_in_frame:
-            merged = _merged([1 if item.is_internal else self._event(item) for item in items])
-            if merged:
-                self._more().events = merged
+            self._extras.events = _merged([1 if item.is_internal else self._event(item) for item in items])
         return items
 
     def end_frame(self) -> None:
@@ -171,8 +140,18 @@ class Recorder(Tap):
 
     def read_save(self, name: str, read: Callable[[], _T]) -> _T:
         text = read()
-        self._more().saves[name] = text.encode(errors="surrogatepass") if isinstance(text, str) else None
+        self._extras.saves[name] = text.encode(errors="surrogatepass") if isinstance(text, str) else None
         return text
+
+    def _header(self, coverage: Coverage, ui: UiKind) -> Header:
+        game, folder = self._game, self._runtime.folder
+        bindings = (folder.input_profile if folder else InputProfile()).to_data()
+        code = code_digest(game.folder) if folder else ""
+        return Header(game.seed, game.settings.to_data(), bindings, coverage, ui, code)
+
+    def _read_control(self) -> Control:
+        clock = self._runtime.clock
+        return Control(clock.is_paused, clock.time_scale, clock.wants_one_step)
 
     def _begin(self) -> None:
         """Write frame 0, which is whatever came before the first frame."""
@@ -181,32 +160,20 @@ class Recorder(Tap):
             self._end(FrameStart(0.0, False, True))
 
     def _end(self, start: FrameStart) -> None:
-        game = self._game
         try:
             sums = self._hasher.look()
         except Exception as error:  # a recorder must never be what ends a game
             self._is_in_frame = False
             self.writer.put(partial(self.writer.fail, f"the state cannot be hashed: {error!r}"))
-            runtime_of(game).inbox.tap = Tap()
+            self._runtime.inbox.tap = Tap()
             return
-        (kept, late), self._input = self._filter.sift(self._input), []
-        if kept or late:
-            self._more().input, self._more().late = kept, late
-        if (table := self._hasher.whole_table()) is not None:
-            self._more().table = table
-        if runtime_of(game).faults.count != self._errors:
-            self._more().errors, self._errors = (
-                runtime_of(game).faults.count - self._errors,
-                runtime_of(game).faults.count,
-            )
-        frame = Frame(start.seconds, start.render, start.is_focused, sums, self._extras)
-        self._extras, self._control, self._is_in_frame = None, _control_of(game), False
-        self.writer.put(frame)
-
-    def _more(self) -> Extras:
-        if self._extras is None:
-            self._extras = Extras()
-        return self._extras
+        extras, errors = self._extras, self._runtime.faults.count
+        extras.input, extras.late = self._filter.sift(self._input)
+        extras.table = self._hasher.whole_table()
+        extras.errors = errors - self._errors
+        self._extras, self._input, self._errors = Extras(), [], errors
+        self._control, self._is_in_frame = self._read_control(), False
+        self.writer.put(Frame(*start, sums, None if extras == _NO_EXTRAS else extras))
 
     def _rounded(self, seconds: float) -> float:
         last, self._last_seconds = self._last_seconds, seconds
@@ -224,7 +191,7 @@ class Recorder(Tap):
         site = item.site or (f"{code.co_filename}:{code.co_firstlineno}" if code else "")
         if not (is_command(function) and item.args and item.args[0] is self._game):
             advice = "Return the value from tw.in_thread, enqueue an event, or post a @tw.command"
-            self._gap(
+            self.note_gap(
                 f"{name_of(function)}, posted from outside the game's frames, cannot be recorded",
                 site,
                 advice,
@@ -233,7 +200,7 @@ class Recorder(Tap):
         try:
             return model.Command(self._names.name(function), encode(item.args[1:], self._names))
         except NotDataError as error:
-            self._gap(f"The command {name_of(function)} cannot be recorded, as {error}", site)
+            self.note_gap(f"The command {name_of(function)} cannot be recorded, as {error}", site)
             return 0
 
     def _arrival(self, arrival: Arrival) -> Call:
@@ -245,7 +212,7 @@ class Recorder(Tap):
                 return model.Result(job.number, encode(arrival.value, self._names, job.given.objects))
             failure, lost = describe_failure(job.number, arrival.error, self._names)
         except NotDataError as error:
-            self._gap(
+            self.note_gap(
                 f"The result of {job.label} cannot be recorded, as {error}",
                 job.site,
                 "A replay runs it again",
@@ -253,23 +220,24 @@ class Recorder(Tap):
             return model.Rerun(job.number)
         if lost:
             what = f"The {type(arrival.error).__name__} from {job.label}"
-            self._gap(f"{what} cannot be recorded whole: only as text, its {', '.join(lost)}", job.site)
+            self.note_gap(f"{what} cannot be recorded whole: only as text, its {', '.join(lost)}", job.site)
         return failure
 
     def _event(self, item: Enqueued) -> int | bytes:
         try:
             return encode(item.event, self._names)
         except NotDataError as error:
-            self._gap(
+            self.note_gap(
                 f"An event enqueued from outside the game's frames cannot be recorded, as {error}", item.site
             )
             return 0
 
-    def _gap(self, what: str, site: str = "", advice: str = "") -> None:
+    def note_gap(self, what: str, site: str = "", advice: str = "", *, warns: bool = True) -> None:
+        """Write down that something has reached the game which a replay will lack."""
         text = model.printable(f"{site}: {what}" if site else what, 1000)
-        if text not in self._more().gaps:
-            self._more().gaps.append(text)
-        if text not in self._warned and len(self._warned) < _MOST_WARNINGS:
+        if text not in self._extras.gaps:
+            self._extras.gaps.append(text)
+        if warns and text not in self._warned and len(self._warned) < _MOST_WARNINGS:
             self._warned.add(text)
             frame = self._game.time.frame_count
             logger.warning(

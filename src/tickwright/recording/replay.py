@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Callable
 from pathlib import Path
-from typing import Self
 
 import msgspec
 
@@ -17,8 +15,8 @@ from tickwright.files.paths import locate
 from tickwright.folder.game_folder import GameFolder
 from tickwright.game.game import Game, open_game
 from tickwright.game.runtime import runtime_of
+from tickwright.game.scene_build import Build
 from tickwright.input.profile import InputProfile
-from tickwright.recording.checksum import TABLE_FRAMES
 from tickwright.recording.divergence import Diagnosis, Divergence
 from tickwright.recording.environment import engine_change, mismatches
 from tickwright.recording.hasher import StateHasher
@@ -99,39 +97,20 @@ class Replay:
 
     def __init__(self, game: Game, recording: Recording, *, window: UiThread | None = None) -> None:
         self.game = game
+        self.runtime = runtime = runtime_of(game)
         self.recording = recording
         self.frame = 0
         """The number of the last frame that has run."""
         self.divergence: Divergence | None = None
         """Set in the first frame that differs. It may gain detail during the next 60."""
         self._hasher = StateHasher(game, recording.header.coverage)
-        self._tap = runtime_of(game).inbox.tap = ReplayTap(game, recording)
+        self._tap = runtime.inbox.tap = ReplayTap(runtime, recording)
         self._diagnosis: Diagnosis | None = None
         self._has_stopped = False
         self._sums = NO_SUMS
         self._errors_before = 0
-        self._window = window or runtime_of(game).ui.thread
-        runtime_of(game).ui.attach(ReplayUi(game, recording.header.ui, self._window))
-
-    @classmethod
-    def open(cls, folder: str | os.PathLike[str], recording: Recording) -> Self:
-        """Return a started replay of a game of its own. Close it, or use it in a `with` block."""
-        replay = cls(open_recorded(folder, recording), recording)
-        try:
-            replay.start()
-        except BaseException:
-            replay.close()
-            raise
-        return replay
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_details: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self.game.close()
+        self._window = window or runtime.ui.thread
+        runtime.ui.attach(ReplayUi(runtime.faults, recording.header.ui, self._window))
 
     @property
     def was_partial(self) -> bool:
@@ -147,9 +126,9 @@ class Replay:
         """Why the game could not be given all of the input so far, or ""."""
         return "the game called sys.exit" if self._has_stopped else self._tap.trouble
 
-    def start(self) -> None:
+    def start(self, build: Build | None = None) -> None:
         """Build the start scene, which is frame 0."""
-        runtime_of(self.game).build_start()
+        self.runtime.build_start(build)
         self._check()
 
     def step(self, *, is_seen: bool = True) -> None:
@@ -159,8 +138,8 @@ class Replay:
         self.frame += 1
         self._tap.frame = frame = self.recording.frames[self.frame]
         self._tap.has_diverged = self.divergence is not None
-        self._errors_before = runtime_of(self.game).faults.count
-        runtime_of(self.game).presenter.is_seen = is_seen
+        self._errors_before = self.runtime.faults.count
+        self.runtime.presenter.is_seen = is_seen
         try:
             self.game.tick(frame.seconds, render=frame.render)
         except SystemExit:
@@ -169,23 +148,18 @@ class Replay:
         else:
             self._check()
         finally:
-            runtime_of(self.game).presenter.is_seen = True
+            self.runtime.presenter.is_seen = True
 
     def last_picture(self, frame: int) -> int:
         """Return the frame whose picture shows at a frame: the last one up to it that was rendered."""
         frames = self.recording.frames
         return next((n for n in range(min(frame, len(frames) - 1), 0, -1) if frames[n].render), 0)
 
-    def run_to(self, frame: int, progress: Callable[[int], object] | None = None) -> None:
-        """Run up to and including a frame, or to the end. `progress` is told the frame once in 60.
-
-        Only the last picture is published.
-        """
+    def run_to(self, frame: int) -> None:
+        """Run up to and including a frame, or to the end. Only the last picture is published."""
         shown = self.last_picture(frame)
         while self.frame < frame and not self.is_over:
             self.step(is_seen=self.frame + 1 >= shown)
-            if progress is not None and (self.frame % TABLE_FRAMES == 0 or self.frame == frame):
-                progress(self.frame)
 
     def verify(self) -> Divergence | None:
         """Run to the end, or until a divergence is named as well as it can be.
@@ -203,7 +177,7 @@ class Replay:
         extras = msgspec.structs.replace(
             recorded.extras or Extras(),
             calls=self._tap.calls + (self._tap.outcomes.unclaimed() if self.is_over else []),
-            errors=runtime_of(self.game).faults.count - self._errors_before,
+            errors=self.runtime.faults.count - self._errors_before,
             table=self._hasher.whole_table(),
         )
         return recorded._replace(sums=self._sums, extras=None if extras == Extras() else extras)
@@ -217,13 +191,12 @@ class Replay:
 
         Background work that was under way at this frame starts now. Keys that were down stay down.
         """
-        game, recording = self.game, self.recording
-        runtime_of(game).ui.thread = self._window
+        self.runtime.ui.thread = self._window
         for arrival in self._tap.early.values():
-            runtime_of(game).inbox.continuations.put(arrival)
-        frames = recording.frames[: self.frame + 1]
-        recorder = Recorder.after(game, writer, recording.header, frames, self._hasher, rounds)
-        runtime_of(game).jobs.release()
+            self.runtime.inbox.continuations.put(arrival)
+        past = dataclasses.replace(self.recording, frames=self.recording.frames[: self.frame + 1])
+        recorder = Recorder(self.game, writer, rounds=rounds, after=(past, self._hasher))
+        self.runtime.jobs.release()
         self._has_stopped = True
         return recorder
 

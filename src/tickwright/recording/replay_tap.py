@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
+
+from msgspec.structs import astuple
 
 from tickwright.crossing.commands import is_command
 from tickwright.crossing.data import decode
@@ -12,16 +14,13 @@ from tickwright.crossing.data.sets import with_ordered_sets
 from tickwright.crossing.inbox import Arrival, Continuation, Enqueued, FrameStart, Post, Tap
 from tickwright.crossing.invoke import Invocation
 from tickwright.crossing.names import DataError, Names
-from tickwright.game.runtime import runtime_of
+from tickwright.game.runtime import Runtime
 from tickwright.input.events import InputEvent
 from tickwright.recording import model
 from tickwright.recording.failures import rebuild_failure
 from tickwright.recording.model import Extras, Frame, Recording
 from tickwright.recording.outcomes import Outcomes
 from tickwright.routines.jobs import Job
-
-if TYPE_CHECKING:
-    from tickwright.game.game import Game
 
 _T = TypeVar("_T")
 _NOTHING = Extras()
@@ -31,7 +30,7 @@ JOB_PATIENCE = 120.0
 class ReplayTap(Tap):
     """Set `frame` before each tick. Whatever comes from outside meanwhile is dropped."""
 
-    def __init__(self, game: Game, recording: Recording) -> None:
+    def __init__(self, runtime: Runtime, recording: Recording) -> None:
         self.frame: Frame = recording.frames[0]
         self.trouble = ""
         """The first recorded thing that the game could not be given."""
@@ -41,8 +40,8 @@ class ReplayTap(Tap):
         """This frame's calls, with the numbers that the jobs have in this play."""
         self.early: dict[int, Arrival] = {}
         """The outcomes of work that was done again, until their frames come."""
-        self._game = game
-        self._names = Names(game.folder)
+        self._runtime = runtime
+        self._names = Names(runtime.game.folder)
         self._extras = _NOTHING
         self._saves: dict[str, bytes | None] = {}
         for frame in reversed(recording.frames):
@@ -50,14 +49,10 @@ class ReplayTap(Tap):
                 self._saves |= frame.extras.saves
 
     def begin_frame(self, start: FrameStart) -> FrameStart:
-        game, frame = self._game, self.frame
+        clock, frame = self._runtime.clock, self.frame
         self._extras = frame.extras or _NOTHING
         if (control := self._extras.control) is not None:
-            runtime_of(game).clock.is_paused, runtime_of(game).clock.time_scale = (
-                control.is_paused,
-                control.time_scale,
-            )
-            runtime_of(game).clock.wants_one_step = control.steps_once
+            clock.is_paused, clock.time_scale, clock.wants_one_step = astuple(control)
         return FrameStart(frame.seconds, frame.render, frame.is_focused)
 
     def continuations(self, items: list[Continuation]) -> list[Continuation]:
@@ -111,19 +106,19 @@ class ReplayTap(Tap):
             elif item.is_internal:
                 own.append(item)
             else:
-                runtime_of(self._game).invoker.refuse(item)
+                self._runtime.invoker.refuse(item)
         return own
 
     def _call(self, call: model.Command | model.Outcome) -> Continuation:
-        game = self._game
         if isinstance(call, model.Command):
             function: Any = self._names.find(call.name)
             data = with_ordered_sets(decode(call.data, self._names))
             if not is_command(function) or type(data) is not tuple:
                 raise DataError(f"{call.name!r} is not a command")
             # A command's error went to whoever sent it, and was a failure only if nobody was waiting.
-            return Post(function, (game, *data), future=None if self._extras.errors else Invocation())
-        job = runtime_of(game).jobs.find(call.job)
+            future = None if self._extras.errors else Invocation[object]()
+            return Post(function, (self._runtime.game, *data), future=future)
+        job = self._runtime.jobs.find(call.job)
         assert job is not None
         if isinstance(call, model.Rerun):
             return self._run_again(job)
@@ -132,10 +127,9 @@ class ReplayTap(Tap):
         return Arrival(job, error=rebuild_failure(call, self._names))
 
     def _run_again(self, job: Job[Any]) -> Arrival:
-        game = self._game
-        runtime_of(game).jobs.release(job)
-        runtime_of(game).jobs.wait_for(job, JOB_PATIENCE)
-        self._own_posts(runtime_of(game).inbox.continuations.take())
+        self._runtime.jobs.release(job)
+        self._runtime.jobs.wait_for(job, JOB_PATIENCE)
+        self._own_posts(self._runtime.inbox.continuations.take())
         if job.number not in self.early:
             raise DataError(f"{job.label} has not finished within {JOB_PATIENCE:g} seconds")
         return self.early.pop(job.number)

@@ -4,23 +4,19 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from tickwright.core.faults import Faults
 from tickwright.crossing.data import encode
 from tickwright.crossing.names import Names, NotDataError
 from tickwright.crossing.ui import UiThread
-from tickwright.game.runtime import runtime_of
 from tickwright.recording.model import UiKind
-
-if TYPE_CHECKING:
-    from tickwright.game.game import Game
 
 
 class ReplayUi:
     """Acts towards the game as its UI did in the recording, whether or not there is a `window` now."""
 
-    def __init__(self, game: Game, recorded: UiKind, window: UiThread | None) -> None:
-        self._faults = runtime_of(game).faults
+    def __init__(self, faults: Faults, recorded: UiKind, window: UiThread | None) -> None:
+        self._faults = faults
         self._recorded = recorded
         self._window = window
         self._names = Names(trusted=True)

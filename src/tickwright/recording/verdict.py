@@ -8,7 +8,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tickwright.game.runtime import runtime_of
 from tickwright.recording.divergence import Divergence
 from tickwright.recording.environment import code_digest, engine_change, mismatches, other_arithmetic
 from tickwright.recording.frame_times import FrameTimes
@@ -33,7 +32,7 @@ def verdict(replay: Replay) -> str:
     text += ", and all match the recording."
     if replay.is_over:
         text += f" State hash: {game.state_hash()}."
-    if errors := runtime_of(game).faults.count:
+    if errors := replay.runtime.faults.count:
         text += f"\nGame code failed {errors} time{'' if errors == 1 else 's'} on the way."
     if replay.was_partial:
         coverage = recording.header.coverage

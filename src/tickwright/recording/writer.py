@@ -72,12 +72,6 @@ class RecordingWriter:
         """Hand a whole file of the frames so far to `receive`, on the writer's thread. Only in memory."""
         self.put(lambda: receive(self._start() + self._memory + self._end(ending)))
 
-    def wait(self) -> None:
-        """Wait until all that was put has been written."""
-        written = threading.Event()
-        self.put(written.set)
-        written.wait()
-
     def close(self, ending: Ending) -> None:
         """Finish, and wait until everything is written."""
         self.put(partial(self._finish, ending))

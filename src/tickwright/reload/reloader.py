@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +13,6 @@ from tickwright.folder.game_folder import SETTINGS_FILE
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.host.session import Session
-from tickwright.recording.model import printable
 from tickwright.recording.recorder import Recorder
 from tickwright.reload.code import CodeReloader
 from tickwright.reload.leftovers import warn_of_leftovers
@@ -38,11 +36,11 @@ class Reloader:
     """Reloads a game that was loaded from a folder. Call `apply` on the game thread, between frames."""
 
     def __init__(self, game: Game) -> None:
-        folder = runtime_of(game).folder
-        assert folder is not None
+        self._runtime = runtime = runtime_of(game)
+        assert runtime.folder is not None
         self.listeners: list[Callable[[Outcome], object]] = []
         self._game = game
-        self._code = CodeReloader(folder.modules)
+        self._code = CodeReloader(runtime.folder.modules)
         self._refused: dict[Path, bytes] = {}
         self._problems: dict[Path | None, str] = {}
 
@@ -71,7 +69,7 @@ class Reloader:
         if not changed or (changed == self._refused and not try_again):
             return []
         try:
-            with runtime_of(self._game).running_game_code():
+            with self._runtime.running_game_code():
                 rerun = self._code.reload(changed)
         except (*GAME_ERRORS, SystemExit) as error:
             self._refused = changed
@@ -85,14 +83,14 @@ class Reloader:
 
     def _reload_assets(self, paths: list[Path]) -> list[Path]:
         reloaded, saved = [], set(paths)
-        for path in runtime_of(self._game).assets.files() if paths else ():
+        for path in self._runtime.assets.files() if paths else ():
             # A folder that was moved into place is told of, and the files in it are not.
             if saved.isdisjoint((path, path.resolve(), *path.parents[: -len(self._game.folder.parts)])):
                 continue
             if not path.exists():
                 continue
             try:
-                with runtime_of(self._game).running_game_code():
+                with self._runtime.running_game_code():
                     self._game.assets.reload(path)
             except GAME_ERRORS as error:
                 is_plain = isinstance(error, AssetError | ConfigError)
@@ -125,18 +123,15 @@ def reload_on_save(session: Session) -> Reloader:
     watcher = FolderWatcher(game.folder, lambda paths: session.loop.call_soon(reloader.apply, paths))
     session.on_load.insert(0, watcher.start)
     session.on_finish.append(watcher.close)
-    reloader.listeners.append(partial(_mark_recording, game))
-    if link is not None:
-        reloader.listeners.append(lambda outcome: link.send(RELOAD_MESSAGE, outcome))
+
+    def tell(outcome: Outcome) -> None:
+        recorder = session.runtime.inbox.tap
+        if outcome.reloaded and isinstance(recorder, Recorder):
+            # A replay has only the files as they are then. The flight recorder notes that without a warning.
+            gap = f"A hot reload of {', '.join(outcome.reloaded)} cannot be recorded"
+            recorder.note_gap(gap, warns=recorder.writer.path is not None)
+        if link is not None:
+            link.send(RELOAD_MESSAGE, outcome)
+
+    reloader.listeners.append(tell)
     return reloader
-
-
-def _mark_recording(game: Game, outcome: Outcome) -> None:
-    """A replay has only the files as they are then, so it must say why it may differ."""
-    recorder = runtime_of(game).inbox.tap
-    if outcome.reloaded and isinstance(recorder, Recorder):
-        text = f"A hot reload of {', '.join(outcome.reloaded)} cannot be recorded"
-        if recorder.writer.path is None:  # the flight recorder: nobody has asked for a recording yet
-            recorder._more().gaps.append(printable(text, 1000))
-        else:
-            recorder._gap(text)

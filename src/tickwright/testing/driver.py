@@ -9,7 +9,10 @@ import numbers
 import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tickwright.core.errors import ConfigError, GameClosedError
 from tickwright.core.faults import name_of
@@ -19,19 +22,14 @@ from tickwright.crossing.commands import require_command
 from tickwright.crossing.data import decode, encode
 from tickwright.crossing.names import Names
 from tickwright.fields.kinds import Choice
+from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.input import events
 from tickwright.input.binding import parse_key
 from tickwright.input.keys import Button, GamepadAxis, MouseButton
 from tickwright.input.layout import KNOWN_LAYOUTS, Layout
+from tickwright.renderers import Renderer, create_renderer
 from tickwright.testing.gestures import Hold, event_for, hold_for, is_on_gamepad, physical
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from tickwright.game.game import Game
-    from tickwright.renderers import Renderer
 
 _T = TypeVar("_T")
 
@@ -51,7 +49,8 @@ class Driver(Sealed):
         self._error: BaseException | None = None
         self._is_running = False
         self._renderer: Renderer | None = None
-        runtime_of(game).faults.listeners.append(self._note)
+        self._runtime = runtime_of(game)
+        self._runtime.faults.listeners.append(self._note)
 
     def press(
         self, control: Button | GamepadAxis | str, value: float | VecLike = 1.0, *, pad: int | None = None
@@ -134,7 +133,7 @@ class Driver(Sealed):
         """Send a `@tw.command` for the next frame as an overlay would. `data` must be data, and is copied."""
         require_command(command)
         names = Names(trusted=True)
-        sent = runtime_of(self.game).command(command, decode(encode(data, names), names))
+        sent = self._runtime.command(command, decode(encode(data, names), names))
         sent.add_done_callback(functools.partial(self._check_command, name_of(command)))
 
     def run(self, frames: int = 1, fps: float = 60) -> None:
@@ -171,35 +170,33 @@ class Driver(Sealed):
 
     def settle(self, timeout: float = 60) -> None:
         """Wait for all background work to finish. No frame runs: the next one delivers the results."""
-        if not runtime_of(self.game).jobs.wait_idle(timeout):
+        if not self._runtime.jobs.wait_idle(timeout):
             raise TimeoutError(f"background work is still running after {timeout:g} seconds")
 
     def snapshot(self, kind: type[_T]) -> _T | None:
         """Return the newest snapshot of this type, as an overlay would see it, or None if there is none."""
-        return runtime_of(self.game).ui.snapshot(kind)
+        return self._runtime.ui.snapshot(kind)
 
     def screenshot(self) -> NDArray[np.uint8]:
         """Return the last frame as a (height, width, 4) RGBA array in device pixels, without overlays."""
-        packet = runtime_of(self.game).presenter.frames.latest
+        packet = self._runtime.presenter.frames.latest
         if packet is None:
             raise RuntimeError("no frame has been drawn yet: call run(1) before screenshot()")
         if self._renderer is None:
-            from tickwright.renderers import create_renderer
-
             self._renderer = create_renderer(self.game.settings.renderer)
             weakref.finalize(self, self._renderer.close)
         return self._renderer.render(packet)
 
     def _put(self, event: events.InputEvent) -> None:
-        runtime_of(self.game).inbox.input.put(event)
+        self._runtime.inbox.input.put(event)
 
     def _check_command(self, name: str, sent: Future[Any]) -> None:
         error = None if sent.cancelled() else sent.exception()
         if isinstance(error, Exception) and not isinstance(error, GameClosedError):
-            runtime_of(self.game).faults.report(error, f"The command {name}")
+            self._runtime.faults.report(error, f"The command {name}")
 
     def _note(self, error: BaseException) -> None:
-        in_bare_tick = runtime_of(self.game).inbox.is_game_code_running and not self._is_running
+        in_bare_tick = self._runtime.inbox.is_game_code_running and not self._is_running
         if self._error is None and not in_bare_tick:
             self._error = error
 

@@ -6,9 +6,9 @@ import importlib
 import sys
 import traceback
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QResizeEvent
@@ -17,11 +17,9 @@ from shiboken6 import isValid
 
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.faults import origin_of
+from tickwright.link.port import Port
 from tickwright.ui import theme
 from tickwright.ui.overlay import Overlay, building
-
-if TYPE_CHECKING:
-    from tickwright.link.port import Port
 
 MAX_REPORTS = 3
 """How often one line's error in a slot or event handler is logged: a paintEvent fails on every frame."""
@@ -81,11 +79,7 @@ class OverlayLayer(QWidget):
                 raise TypeError(f"{kind.__name__}.__init__ must call super().__init__()")
         except Exception as error:
             self._port.faults.report(error, f"Making the overlay {kind.__name__}")
-            for broken in self.findChildren(Overlay):
-                if broken not in before:
-                    broken._end_overlay()
-                    broken.hide()
-                    broken.deleteLater()
+            _discard([broken for broken in self.findChildren(Overlay) if broken not in before])
             return None
         finally:
             building.reset(token)
@@ -96,6 +90,13 @@ class OverlayLayer(QWidget):
         for made in (overlay, *overlay.findChildren(Overlay)):
             made._begin_overlay()
         return overlay
+
+    def replace(self, classes: list[type[Overlay]]) -> None:
+        """End all overlays, and make new ones."""
+        _discard(self.findChildren(Overlay))
+        self.overlays.clear()
+        for kind in classes:
+            self.add(kind)
 
     def end(self) -> None:
         """Stop the overlays' watches and routines."""
@@ -111,11 +112,8 @@ class OverlayLayer(QWidget):
         Qt offers a click to the topmost widget and then to its parents, never to what lies under it.
         """
         overlays = [overlay for overlay in self.overlays if isValid(overlay) and overlay.isVisible()]
-        if len(overlays) < 2:
-            for overlay in overlays:
-                overlay.setAttribute(_CLICK_THROUGH, False)
-            return
-        target = next((overlay for overlay in reversed(overlays) if _wants_mouse(overlay, point)), None)
+        rivals = reversed(overlays) if len(overlays) > 1 else ()
+        target = next((overlay for overlay in rivals if _wants_mouse(overlay, point)), None)
         for overlay in overlays:
             overlay.setAttribute(_CLICK_THROUGH, target is not None and overlay is not target)
 
@@ -148,6 +146,13 @@ class OverlayLayer(QWidget):
             self._port.faults.report(error, f"The overlay code {own[0].f_code.co_qualname}")
         # A paintEvent's QPainter lives on in these frames, and Qt crashes if it outlasts the event.
         traceback.clear_frames(trace)
+
+
+def _discard(overlays: Iterable[Overlay]) -> None:
+    for overlay in overlays:
+        overlay._end_overlay()
+        overlay.hide()
+        overlay.deleteLater()
 
 
 def _stack(root: QWidget, point: QPoint) -> list[QWidget]:

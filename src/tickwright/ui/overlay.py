@@ -5,18 +5,16 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Coroutine
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from tickwright.core.errors import TickwrightError
+from tickwright.game.game import Game
+from tickwright.link.port import Port
 from tickwright.ui.menus import move_focus
 from tickwright.ui.routine import OverlayRoutine, Pending
-
-if TYPE_CHECKING:
-    from tickwright.game.game import Game
-    from tickwright.link.port import Port
 
 T = TypeVar("T")
 P = ParamSpec("P")

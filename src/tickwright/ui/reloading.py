@@ -2,23 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QLabel
-from shiboken6 import isValid
 
 from tickwright.core.errors import ConfigError
 from tickwright.folder.modules import GameModules
-from tickwright.link.channel import LocalChannel
 from tickwright.reload.code import CodeReloader
 from tickwright.reload.reloader import RELOAD_MESSAGE, Outcome, report_refusal
 from tickwright.ui import theme
-from tickwright.ui.overlay import Overlay
 from tickwright.ui.view import GameView
-
-if TYPE_CHECKING:
-    from tickwright.window.game_window import GameWindow
 
 _MARGIN = 12
 _SHOWN_PROBLEMS = 3
@@ -31,8 +23,7 @@ class ReloadNotice(QLabel):
         super().__init__(view)
         self._view = view
         modules = GameModules.of(view.port.folder) if view.port.folder else None
-        is_apart = not isinstance(view.port._channel, LocalChannel)
-        self._code = CodeReloader(modules) if modules and is_apart else None
+        self._code = CodeReloader(modules) if modules and not view.port.is_local else None
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
@@ -79,20 +70,8 @@ class ReloadNotice(QLabel):
         classes = layer.find_classes()
         if len(classes) < len(self._view.port.settings.overlays):
             raise ConfigError("an overlay cannot be imported")
-        for overlay in layer.findChildren(Overlay):
-            overlay._end_overlay()
-        for overlay in filter(isValid, layer.overlays):
-            overlay.hide()
-            overlay.deleteLater()
-        layer.overlays.clear()
-        for kind in classes:
-            layer.add(kind)
+        layer.replace(classes)
 
     def _place(self) -> None:
         width = self._view.width() - 2 * _MARGIN
         self.setGeometry(_MARGIN, _MARGIN, width, self.heightForWidth(width))
-
-
-def decorate(window: GameWindow) -> None:
-    """Make the player's window follow reloads."""
-    ReloadNotice(window.view)

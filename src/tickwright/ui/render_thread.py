@@ -4,39 +4,22 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
+from contextlib import closing
 from time import perf_counter
-from typing import TYPE_CHECKING, Protocol
-
-import numpy as np
-from numpy.typing import NDArray
 
 from tickwright.frame.compare import looks_the_same
 from tickwright.frame.packet import Box, Packet, ScenePacket
+from tickwright.frame.triple_buffer import TripleBuffer
 from tickwright.frame.viewport import Viewport
 from tickwright.renderers import create_renderer
+from tickwright.renderers.renderer import Pixels, Renderer
 from tickwright.ui.refresh import DEFAULT_RATE
-
-if TYPE_CHECKING:
-    from tickwright.frame.triple_buffer import TripleBuffer
-
-Pixels = NDArray[np.uint8]
 
 # A little faster than the display, so that a frame which came late does not leave every later one waiting.
 _HEADROOM = 1.1
 
 
-class Draws(Protocol):
-    """What the thread needs of a renderer."""
-
-    @property
-    def description(self) -> str: ...
-
-    def render(self, packet: Packet) -> Pixels: ...
-
-    def close(self) -> None: ...
-
-
-def warm_renderer(name: str) -> Draws:
+def warm_renderer(name: str) -> Renderer:
     """Make a renderer and draw with it once, so that the game does not start while shaders compile."""
     renderer = create_renderer(name)
     renderer.render(Packet(Viewport.of(None, 8, 8), [ScenePacket(items=[Box(0, 0, 4, 4)])]))
@@ -44,21 +27,20 @@ def warm_renderer(name: str) -> Draws:
 
 
 class RenderThread:
-    """Draws the newest frame, about once a refresh at most, and only if it would look different.
+    """Renderer the newest frame, about once a refresh at most, and only if it would look different.
 
     `notify` is called on the render thread when `started`, `take` or `take_error` has news.
     """
 
     def __init__(
-        self, frames: TripleBuffer[Packet], make: Callable[[], Draws], notify: Callable[[], None]
+        self, frames: TripleBuffer[Packet], make: Callable[[], Renderer], notify: Callable[[], None]
     ) -> None:
         self.rate = DEFAULT_RATE
-        self.renderer: Draws | None = None
+        self.renderer: Renderer | None = None
         self.started = threading.Event()
         """Set when there is a `renderer`, or a `failure` that says why there will be none."""
         self.failure: Exception | None = None
         self.render_time = 0.0
-        self.rendered = 0
         self.unchanged = 0
         """How many frames needed no drawing, as the last picture showed them."""
         self._frames = frames
@@ -105,12 +87,10 @@ class RenderThread:
         self.started.set()
         self._notify()
         if self.renderer is not None:
-            try:
+            with closing(self.renderer):
                 self._draw_frames(self.renderer)
-            finally:
-                self.renderer.close()
 
-    def _draw_frames(self, renderer: Draws) -> None:
+    def _draw_frames(self, renderer: Renderer) -> None:
         shown: Packet | None = None
         allowed = 0.0
         while self._visible.wait() and not self._stopping.wait(max(allowed - perf_counter(), 0)):
@@ -129,7 +109,6 @@ class RenderThread:
                 shown = packet
                 self._pictures[:] = [renderer.render(packet)]
                 self.render_time = perf_counter() - start
-                self.rendered += 1
             except Exception as error:
                 if type(error) in self._seen_errors:
                     continue

@@ -18,8 +18,8 @@ from PySide6.QtGui import (
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QWidget
 
+from tickwright.renderers.renderer import Pixels
 from tickwright.ui.refresh import RefreshSchedule, usable_rate
-from tickwright.ui.render_thread import Pixels
 
 _STILL_SECONDS = 1.0
 _GL_RENDERER = 0x1F01

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -24,18 +24,17 @@ from tickwright.core.color import Color
 from tickwright.core.faults import logger
 from tickwright.core.profiler import FrameProfile
 from tickwright.input.events import InputEvent, Resized
+from tickwright.link.port import Port, WindowState
+from tickwright.renderers import Renderer
 from tickwright.ui.controls import Controls
 from tickwright.ui.gamepads import GamepadPoller
 from tickwright.ui.layer import OverlayLayer
 from tickwright.ui.performance_panel import PerformancePanel
 from tickwright.ui.qt_types import load_qt_types
-from tickwright.ui.render_thread import Draws, RenderThread, warm_renderer
+from tickwright.ui.render_thread import RenderThread, warm_renderer
 from tickwright.ui.screenshots import save_screenshot
 from tickwright.ui.surface import Surface
 from tickwright.ui.toast import Toast
-
-if TYPE_CHECKING:
-    from tickwright.link.port import Port, WindowState
 
 # A new window gets the keyboard a moment after it is shown; until then it is not "in the background".
 _FOCUS_GRACE_MILLISECONDS = 750
@@ -66,7 +65,10 @@ class GameView(QWidget):
     _said = Signal(str)
 
     def __init__(
-        self, port: Port, parent: QWidget | None = None, *, make_renderer: Callable[[], Draws] | None = None
+        self,
+        port: Port,
+        parent: QWidget | None = None,
+        make_renderer: Callable[[], Renderer] | None = None,
     ) -> None:
         super().__init__(parent)
         self.port = port

@@ -33,7 +33,7 @@ class _Run:
         self._devices = ExitStack()
         if not mute:
             session.on_load.append(
-                lambda: self._devices.callback(open_output(runtime_of(session.game).audio.cues).close)
+                lambda: self._devices.callback(open_output(session.runtime.audio.cues).close)
             )
 
     def start(self) -> None:
@@ -78,15 +78,16 @@ class GameWidget(QWidget):
         self._game = (
             game if isinstance(game, Game) else open_game(GameFolder(game), seed=secrets.randbits(32))
         )
+        runtime = runtime_of(self._game)
         try:
             self._game.verify_access()
             if self._game is game:
-                runtime_of(self._game).saves.keep_for_program()
+                runtime.saves.keep_for_program()
             else:
-                runtime_of(self._game).saves.keep()
-                runtime_of(self._game).build_start()
-            if folder := runtime_of(self._game).folder:
-                folder.activate()
+                runtime.saves.keep()
+                runtime.build_start()
+            if runtime.folder:
+                runtime.folder.activate()
             session, port = Session.in_process(self._game)
             self._view = GameView(port, self)
         except BaseException:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import (
     QEventLoop,
@@ -15,15 +14,13 @@ from PySide6.QtCore import (
     qFormatLogMessage,
     qInstallMessageHandler,
 )
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import delete
 
 from tickwright.core.child import exit_now
 from tickwright.core.terminal import say
+from tickwright.link.port import Port
 from tickwright.window.game_window import GameWindow
-
-if TYPE_CHECKING:
-    from tickwright.link.port import Port
 
 _FONT_PIXELS = 15
 _SIGNAL_MILLISECONDS = 200
@@ -78,6 +75,13 @@ def last_words(finish: Callable[[str], object]) -> Iterator[None]:
         qInstallMessageHandler(previous)
 
 
+def let_signals_through(window: QWidget) -> None:
+    """Wake Python regularly for as long as a window lives. Its signal handlers cannot run while Qt idles."""
+    timer = QTimer(window, interval=_SIGNAL_MILLISECONDS)
+    timer.timeout.connect(lambda: None)
+    timer.start()
+
+
 def run_window(port: Port, decorate: Callable[[GameWindow], None] | None = None) -> None:
     """Show the game behind a port, and return when it has ended. Call it on the main thread.
 
@@ -89,16 +93,13 @@ def run_window(port: Port, decorate: Callable[[GameWindow], None] | None = None)
     window = GameWindow(port)
     view = window.view
     loop = QEventLoop()
-    # Python's signal handlers run only when Python does, and a hidden window may have nothing to do.
-    pulse = QTimer(window, interval=_SIGNAL_MILLISECONDS)
-    pulse.timeout.connect(lambda: None)
+    let_signals_through(window)
     view.ended.connect(loop.quit)
     try:
         if decorate is not None:
             decorate(window)
         view.start()
         window.open()
-        pulse.start()
         loop.exec()
     finally:
         view.stop()

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from tickwright.link.port import Port, WindowState
 from tickwright.ui.view import GameView, is_fullscreen_key
 from tickwright.window.icon import window_icon
-
-if TYPE_CHECKING:
-    from tickwright.link.port import Port, WindowState
 
 
 class GameWindow(QWidget):
@@ -72,3 +68,10 @@ class GameWindow(QWidget):
 
     def _show_title(self, title: str) -> None:
         self.setWindowTitle(title.replace("[*]", "[*][*]"))  # Qt takes a single one for a placeholder
+
+
+def follow_reloads(window: GameWindow) -> None:
+    """Make a window tell of hot reloads, and renew its overlays."""
+    from tickwright.ui.reloading import ReloadNotice  # an exported game has no hot reload
+
+    ReloadNotice(window.view)

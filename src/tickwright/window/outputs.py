@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import logging
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,6 @@ from tickwright.core.faults import logger
 from tickwright.files.outputs import Output
 from tickwright.files.picture_files import PictureOutput
 from tickwright.frame.packet import Packet
-from tickwright.game.runtime import runtime_of
 from tickwright.host.report import REPORT, FrameReport
 from tickwright.host.session import Session
 from tickwright.host.trace import TRACE, Trace
@@ -51,7 +51,7 @@ class Outputs:
         """Begin to take in a session's frames. Nothing is touched before the game has loaded."""
         self._loaded = True
         if self._screenshot is not None:
-            session.on_finish.append(lambda: self._art.extend(runtime_of(session.game).assets.files()))
+            session.on_finish.append(lambda: self._art.extend(session.runtime.assets.files()))
         if self._report_file is not None:
             session.loop.after_frame.append(self._report.add)
         if self._trace_file is not None:
@@ -60,24 +60,21 @@ class Outputs:
 
     def write(self, session: Session, renderer: str) -> None:
         """Finish every file after the run. One that fails does not cost the others."""
-        game = session.game
-        try:
+        with ExitStack() as then:
+            then.callback(self._save_screenshot, session, renderer)
+            if self._trace is not None:
+                then.callback(self._trace.close)
             if self._report_file is not None and self._loaded:
-                summary = self._report.summary() | {"errors": runtime_of(game).faults.count}
+                summary = self._report.summary() | {"errors": session.runtime.faults.count}
                 self._report_file.write(json.dumps(summary, indent=2) + "\n")
-        finally:
-            try:
-                if self._trace is not None:
-                    self._trace.close()
-            finally:
-                if (
-                    self._screenshot is not None
-                    and (packet := runtime_of(game).presenter.frames.latest) is not None
-                ):
-                    picture = _draw(packet, renderer, quiet=session.link is not None)
-                    self._screenshot.save(picture, in_use=self._art)
-                elif self._screenshot is not None and self._loaded:
-                    logger.warning("No frame was drawn, so %s was not written.", self._screenshot.path)
+
+    def _save_screenshot(self, session: Session, renderer: str) -> None:
+        packet = session.runtime.presenter.frames.latest
+        if self._screenshot is not None and packet is not None:
+            picture = _draw(packet, renderer, quiet=session.link is not None)
+            self._screenshot.save(picture, in_use=self._art)
+        elif self._screenshot is not None and self._loaded:
+            logger.warning("No frame was drawn, so %s was not written.", self._screenshot.path)
 
 
 def _draw(packet: Packet, renderer_name: str, *, quiet: bool) -> Image.Image:
@@ -92,7 +89,5 @@ def _draw(packet: Packet, renderer_name: str, *, quiet: bool) -> Image.Image:
         renderer = create_renderer(renderer_name)
     finally:
         logger.setLevel(level)
-    try:
+    with renderer:
         return Image.fromarray(renderer.render(packet))
-    finally:
-        renderer.close()

@@ -143,13 +143,13 @@ class _Player:
         session = Session(game, None if options.headless else self._open_window(), max_frames=frames)
         session.on_stuck = self._abandon
         if not options.headless and options.keep_saves:
-            runtime_of(game).saves.keep()
+            session.runtime.saves.keep()
         if load is not None:
             session.on_load.append(load)
-        if self._peer is not None and runtime_of(game).folder is not None:
+        if self._peer is not None and session.runtime.folder is not None:
             session.on_load.append(lambda: import_ui_commands(game.folder))
         if not options.headless and not options.mute:
-            session.on_load.append(self._open_audio)
+            session.on_load.append(lambda: self._open_audio(session))
         session.on_load.append(lambda: self._outputs.follow(session))
         record_session(session, self._record.path if self._record else None, flight=options.flight_recorder)
         for hook in hooks:
@@ -193,10 +193,10 @@ class _Player:
         if self._peer is not None:
             self._window_status = status
 
-    def _open_audio(self) -> None:
+    def _open_audio(self, session: Session) -> None:
         from tickwright.devices.audio import open_output
 
-        self._cleanup.callback(open_output(runtime_of(self._game).audio.cues).close)
+        self._cleanup.callback(open_output(session.runtime.audio.cues).close)
 
     def _interrupt(self, session: Session, number: int) -> None:
         self._signal = number
@@ -211,7 +211,7 @@ class _Player:
     def _status(self, session: Session) -> int:
         if self._signal:
             return 128 + self._signal
-        error, faults, link = session.error, runtime_of(self._game).faults, session.link
+        error, faults, link = session.error, session.runtime.faults, session.link
         if isinstance(error, ConfigError | AssetError) or type(error) is TickwrightError:
             raise error
         if isinstance(error, SystemExit) and error.code not in (None, 0):

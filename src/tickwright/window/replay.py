@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from typing import TYPE_CHECKING
+from functools import partial
 
 import msgspec
 
 from tickwright.core.faults import logger
+from tickwright.devices.audio import Output, open_output
 from tickwright.folder.game_folder import GameFolder
 from tickwright.frame.packet import Packet
 from tickwright.frame.viewport import MAX_PICTURE_SIDE
 from tickwright.game.game import Game, open_game
 from tickwright.game.runtime import runtime_of
+from tickwright.host.frame_runner import FrameRunner
 from tickwright.host.session import Session
+from tickwright.host.window_link import WindowLink
 from tickwright.input.events import Resized
 from tickwright.pacing.pacer import DueFrame
 from tickwright.recording.model import Recording
@@ -22,9 +25,6 @@ from tickwright.recording.playback import Playback, PlaybackState
 from tickwright.recording.replay import recorded_settings
 from tickwright.recording.verdict import explain
 from tickwright.window.player import GAME_FAILED, PlayOptions, play
-
-if TYPE_CHECKING:
-    from tickwright.devices.audio import Output
 
 _FIRST_FRAMES = 60
 
@@ -56,7 +56,7 @@ def watch_recording(
         decorate="tickwright.window.replay_bar:add_replay_bar",
     )
     status = play(shell, options, host.attach)
-    return status or (GAME_FAILED if host.went_wrong else 0)
+    return status or (GAME_FAILED if host.playback.divergence or host.playback.has_failed else 0)
 
 
 def _first_size(recording: Recording) -> tuple[int, int] | None:
@@ -86,32 +86,23 @@ def fitted(packet: Packet, width: float, height: float) -> Packet:
 
 
 class _ReplayHost:
-    """Drives a deck by the window's beats and controls, and shows its game's frames on the stage."""
+    """Advances a playback at each of the window's refreshes, and publishes its frames through `shell`."""
 
     def __init__(self, shell: Game, recording: Recording, start: float, mute: bool) -> None:
-        self._shell = shell
-        self._recording = recording
-        self._start = start
+        self.playback = Playback(shell.folder, recording)
+        if start:
+            self.playback.seek(self.playback.times.frame_at(start))
+        self._shell = runtime_of(shell)
         self._mute = mute
-        self._playback: Playback | None = None
         self._output: Output | None = None
-        self._size = (shell.settings.window_width * 1.0, shell.settings.window_height * 1.0)
+        self._size = (float(shell.settings.window_width), float(shell.settings.window_height))
         self._shown: tuple[Packet | None, tuple[float, float]] = (None, self._size)
         self._state: PlaybackState | None = None
 
-    @property
-    def went_wrong(self) -> bool:
-        return self._playback is not None and (
-            self._playback.divergence is not None or self._playback.has_failed
-        )
-
     def attach(self, session: Session) -> None:
-        link = session.link
+        link, playback = session.link, self.playback
         assert link is not None
-        self._playback = playback = Playback(self._shell.folder, self._recording, window=link)
-        playback.on_game.append(lambda _game: self._close_audio())
-        if self._start:
-            playback.seek(playback.times.frame_at(self._start))
+        playback.window = link
         link.on("replay play", playback.play)
         link.on("replay speed", playback.set_speed)
         link.on("replay seek", playback.seek)
@@ -119,29 +110,30 @@ class _ReplayHost:
         link.on("replay skip", playback.skip)
         session.on_load.append(playback.start)
         session.on_finish += [self._close_audio, playback.close, self._report]
-        session.loop.on_due = lambda due: self._on_due(session, playback, due)
+        session.loop.on_due = partial(self._advance, session.loop, link)
 
-    def _on_due(self, session: Session, playback: Playback, due: DueFrame) -> None:
-        assert session.link is not None
+    def _advance(self, loop: FrameRunner, link: WindowLink, due: DueFrame) -> None:
+        playback = self.playback
         self._drain_shell()
-        self._sound(playback)
-        session.loop.frames += 1
-        before = playback.replay.frame
+        self._follow_sound()
+        loop.frames += 1
+        before, frame = playback.replay, playback.replay.frame
         playback.advance(due.seconds)
-        game = playback.replay.game
-        if playback.replay.frame != before and game.profiler.frames:
-            for listener in session.loop.after_frame:
-                listener(game.profiler.frames[-1])
-        packet = runtime_of(game).presenter.frames.latest
-        if playback.target is None and packet is not None:
+        replay = playback.replay
+        if replay is not before:
+            self._close_audio()
+        if replay.frame != frame and replay.game.profiler.frames:
+            for listener in loop.after_frame:
+                listener(replay.game.profiler.frames[-1])
+        if playback.target is None and (packet := replay.runtime.presenter.frames.latest) is not None:
             self._show(packet)
         if playback.state != self._state:
             self._state = playback.state
-            session.link.send("replay state", tuple(self._state), newest_only=True)
+            link.send("replay state", tuple(self._state), newest_only=True)
 
     def _drain_shell(self) -> None:
-        """The viewer's input and the overlays' commands go no further. The window's size is for `_show`."""
-        inbox = runtime_of(self._shell).inbox
+        """Drop the viewer's input and the overlays' commands, and keep only the window's size."""
+        inbox = self._shell.inbox
         inbox.events.take()
         inbox.continuations.take()
         for event in inbox.input.take():
@@ -151,20 +143,16 @@ class _ReplayHost:
     def _show(self, packet: Packet) -> None:
         if packet is not self._shown[0] or self._size != self._shown[1]:
             self._shown = packet, self._size
-            presenter = runtime_of(self._shell).presenter
-            presenter.frames.publish(fitted(packet, *self._size))
-            for callback in presenter.on_publish:
+            self._shell.presenter.frames.publish(fitted(packet, *self._size))
+            for callback in self._shell.presenter.on_publish:
                 callback()
 
-    def _sound(self, playback: Playback) -> None:
+    def _follow_sound(self) -> None:
         """Sound plays only at the speed at which it was heard."""
-        is_audible = (
-            playback.is_playing and playback.speed == 1 and playback.target is None and not self._mute
-        )
-        if is_audible and self._output is None:
-            from tickwright.devices.audio import open_output
-
-            self._output = open_output(runtime_of(playback.replay.game).audio.cues)
+        playback = self.playback
+        is_audible = playback.is_playing and playback.speed == 1 and playback.target is None
+        if is_audible and self._output is None and not self._mute:
+            self._output = open_output(playback.replay.runtime.audio.cues)
         if self._output is not None:
             self._output.mute(not is_audible)
 
@@ -174,5 +162,5 @@ class _ReplayHost:
             self._output = None
 
     def _report(self) -> None:
-        if self._playback is not None and self._playback.divergence is not None:
-            logger.error("%s", explain(self._playback.divergence, self._recording, self._shell.folder))
+        if divergence := self.playback.divergence:
+            logger.error("%s", explain(divergence, self.playback.recording, self._shell.game.folder))

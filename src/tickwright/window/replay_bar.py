@@ -5,18 +5,16 @@ from __future__ import annotations
 import html
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
+from tickwright.link.port import Port
 from tickwright.recording.playback import SPEEDS, PlaybackState
 from tickwright.ui import theme
-
-if TYPE_CHECKING:
-    from tickwright.link.port import Port
-    from tickwright.window.game_window import GameWindow
+from tickwright.window.game_window import GameWindow
 
 SKIP_SECONDS = 5.0
 

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
 from PIL import Image
 
 from tickwright.core.errors import TickwrightError
 from tickwright.files.picture_files import PictureOutput
-from tickwright.game.runtime import runtime_of
 from tickwright.recording.frame_times import FrameTimes
 from tickwright.recording.model import Recording
 from tickwright.recording.replay import Replay
@@ -50,12 +48,12 @@ class Clip:
     def film(self, replay: Replay) -> str:
         """Run a started replay to the clip's end, save the clip, and return what to say of it."""
         file = PictureOutput(self._path, game_folder=replay.game.folder)
-        with closing(create_renderer(self._renderer or replay.game.settings.renderer)) as renderer:
+        with create_renderer(self._renderer or replay.game.settings.renderer) as renderer:
             pictures = list(self._pictures(replay, renderer))
         if not pictures:
             raise TickwrightError(f"No frame was drawn by {self._end:.2f} s, so there is no clip.")
         durations = [1000 // PICTURES_A_SECOND] * (len(pictures) - 1) + [_LAST_PICTURE_MILLISECONDS]
-        in_use = runtime_of(replay.game).assets.files()
+        in_use = replay.runtime.assets.files()
         file.save(
             pictures[0], in_use=in_use, save_all=True, append_images=pictures[1:], duration=durations, loop=0
         )
@@ -66,7 +64,7 @@ class Clip:
         count = math.floor((self._end - self._start) * PICTURES_A_SECOND + 1e-6)
         for before_end in range(count, -1, -1):
             replay.run_to(self._times.frame_at(self._end - before_end / PICTURES_A_SECOND))
-            packet = runtime_of(replay.game).presenter.frames.latest
+            packet = replay.runtime.presenter.frames.latest
             if packet is None:
                 continue
             if size is None:

@@ -3,7 +3,7 @@ import json
 import pytest
 from support.game_folders import write_folder
 
-from tickwright.editor.play import attach
+from tickwright.editor.play.mode import PlayMode
 from tickwright.editor.play.play import PlayPhase
 from tickwright.editor.window import EditorWindow
 
@@ -48,7 +48,7 @@ class Playing:
         window.show_live_values = lambda id, values=None: setattr(self, "values", values)
         window.show_activity = lambda id, rules=(): setattr(self, "activity", rules)
         window.session.select(["w"])
-        self.mode = attach(window)
+        self.mode = PlayMode(window)
         self.mode.mute_action.setChecked(True)
         window.resize(900, 600)
         window.show()

@@ -16,26 +16,22 @@ from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger, origin_of
 from tickwright.editor.play import messages
 from tickwright.editor.play.host import PlayHost
-from tickwright.editor.play.output import describe_record
 from tickwright.folder.workdir import working_in
-from tickwright.game.runtime import runtime_of
+from tickwright.host.logs import LogHandler
 from tickwright.link.peer import join_parent
 
 
-class _ConsoleHandler(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        level, text = describe_record(record)
-        line = f"{messages.RECORD}{level}{messages.FIELD}{text}".replace("\n", messages.LINE_BREAK)
-        with contextlib.suppress(OSError):
-            os.write(1, f"{line}\n".encode(errors="backslashreplace"))
+def _write_to_console(text: str, level: str) -> None:
+    line = f"{messages.RECORD}{level}{messages.FIELD}{text}".replace("\n", messages.LINE_BREAK)
+    with contextlib.suppress(OSError):
+        os.write(1, f"{line}\n".encode(errors="backslashreplace"))
 
 
 def main() -> NoReturn:
-    """Play what the editor has ordered."""
-    # Threads that the game has started must not keep the process.
+    """Play what the editor has asked for. It ends by `exit_now`, so that no thread of the game lingers."""
     channel, request_file = join_parent()
     faulthandler.enable(all_threads=False)
-    logger.addHandler(_ConsoleHandler())
+    logger.addHandler(LogHandler(_write_to_console))
     logger.setLevel(logging.INFO)
     logger.propagate = False
     request = msgspec.msgpack.decode(Path(request_file).read_bytes(), type=messages.PlayRequest)
@@ -61,7 +57,7 @@ def _report(host: PlayHost, error: BaseException | None) -> int:
     if isinstance(error, TickwrightError) and not origin_of(error):
         logger.error("%s", error)
     else:
-        runtime_of(host.game).faults.report(error, "The game" if host.has_loaded else "Loading the game")
+        host.session.runtime.faults.report(error, "The game" if host.has_loaded else "Loading the game")
     return messages.FAILED if host.has_loaded else messages.NOT_LOADED
 
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 from tickwright.core.faults import logger
+from tickwright.devices.audio import Output, open_output
 from tickwright.editor.play import messages
 from tickwright.editor.play.live_values import LiveValues
 from tickwright.editor.play.messages import PlayControl, PlayRequest, Reload, Status
@@ -19,9 +19,7 @@ from tickwright.editor.play.versions import Versions
 from tickwright.files.revisions import set_reviser
 from tickwright.folder.game_folder import GameFolder
 from tickwright.game.game import open_game
-from tickwright.game.runtime import runtime_of
 from tickwright.game.scene_build import Build
-from tickwright.host.flight_recorder import ui_kind
 from tickwright.host.session import Session
 from tickwright.input.events import FocusChanged
 from tickwright.link.channel import Channel
@@ -37,15 +35,12 @@ from tickwright.scene_files.reader import parse_scene
 from tickwright.scene_files.spawn import build_scene
 from tickwright.window.launch import import_ui_commands
 
-if TYPE_CHECKING:
-    from tickwright.devices.audio import Output
-
 STATUS_PERIOD = 0.1
 _LONGEST_FRAME = 0.25
 
 
 class PlayHost:
-    """Pausing runs no frame at all, so the game cannot tell. Start `session` to play."""
+    """The game's side of play mode. Start `session` to play. A pause runs no frame, so no script notices."""
 
     def __init__(self, request: PlayRequest, channel: Channel) -> None:
         self._request = request
@@ -55,6 +50,7 @@ class PlayHost:
         else:
             self.game = game = open_recorded(request.folder, self._recording)
         self.session = session = Session(game, channel)
+        self._runtime = session.runtime
         self.has_loaded = False
         assert session.link is not None
         self._link = link = session.link
@@ -82,17 +78,15 @@ class PlayHost:
             document = parse_scene(request.scene, request.scene_name)
             build = partial(build_scene, document=document, source=request.scene_name)
         if self._recording is None:
-            recording = RecordingWriter(request.recording)
-            self._recorder = Recorder(game, recording, coverage=LIGHT, ui=ui_kind(self.session), rounds=True)
-            runtime_of(game).build_start(build)
+            writer = RecordingWriter(request.recording)
+            self._recorder = Recorder(game, writer, coverage=LIGHT, ui=self.session.ui_kind, rounds=True)
+            self._runtime.build_start(build)
             import_ui_commands(game.folder)
         else:
             self._rewind(Replay(game, self._recording), build)
         self._reloader.listeners.append(partial(self._link.send, RELOAD_MESSAGE))
         if not request.mute:
-            from tickwright.devices.audio import open_output
-
-            self._output = open_output(runtime_of(game).audio.cues)
+            self._output = open_output(self._runtime.audio.cues)
         self.has_loaded = True
         self._on_control(self._control)
 
@@ -101,8 +95,7 @@ class PlayHost:
         reloads, told = list(request.reloads), 0.0
         self._versions.is_replaying = True
         with _silence():
-            runtime_of(game).build_start(build)
-            replay._check()
+            replay.start(build)
             import_ui_commands(game.folder)
             while not self.session.loop.stopping:
                 while reloads and reloads[0].frame <= replay.frame:
@@ -125,8 +118,8 @@ class PlayHost:
             logger.warning("The recording ends at frame %d, so the play goes on from there.", replay.frame)
         self._recorder = replay.go_live(RecordingWriter(request.recording), rounds=True)
         # The keys that were down then are not down now.
-        runtime_of(game).inbox.input.put(FocusChanged(False))
-        runtime_of(game).inbox.input.put(FocusChanged(True))
+        self._runtime.inbox.input.put(FocusChanged(False))
+        self._runtime.inbox.input.put(FocusChanged(True))
 
     def _finish(self) -> None:
         set_reviser(None)
@@ -159,7 +152,7 @@ class PlayHost:
     def _step(self) -> None:
         """Run the one frame in which the next fixed step falls."""
         game = self.game
-        scale, length = game.time_scale, runtime_of(game).clock.step_length
+        scale, length = game.time_scale, self._runtime.clock.step_length
         is_too_slow = scale * _LONGEST_FRAME < length or (game.settings.loop_mode == "ticks" and scale != 1)
         if is_too_slow:
             game.time_scale = 1.0

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import logging
 import secrets
-from collections.abc import Callable
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QComboBox
@@ -17,36 +14,22 @@ from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import action
 from tickwright.editor.play.game_panel import GamePanel
 from tickwright.editor.play.messages import PlayControl, PlayRequest
-from tickwright.editor.play.output import describe_record
 from tickwright.editor.play.play import Play, PlayPhase
 from tickwright.editor.play.profiler_panel import ProfilerPanel
 from tickwright.editor.play.scratch import sweep
+from tickwright.editor.window import EditorWindow
 from tickwright.folder.game_folder import read_settings
 from tickwright.folder.modules import GameModules
+from tickwright.host.logs import LogHandler
 from tickwright.host.tuning import short_switch_interval
 from tickwright.link.port import Port
 from tickwright.scene_files.writer import dump_scene
 from tickwright.ui.reloading import ReloadNotice
 from tickwright.ui.view import GameView
 
-if TYPE_CHECKING:
-    from tickwright.editor.window import EditorWindow
-
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 REWIND_FRAMES = 120
 _HINT = "Press F5 to play the scene as it is now, saved or not."
-
-
-class _Forward(logging.Handler):
-    """Takes what overlays and the renderer log in the editor's own process, on any thread."""
-
-    def __init__(self, write: Callable[[str, str], object]) -> None:
-        super().__init__()
-        self._write = write
-
-    def emit(self, record: logging.LogRecord) -> None:
-        level, text = describe_record(record)
-        self._write(text, level)
 
 
 class PlayMode(QObject):
@@ -64,7 +47,7 @@ class PlayMode(QObject):
         self._was_paused = False
         self._has_shown_error = False
         self._while_playing = ExitStack()
-        self._log = _Forward(self._logged.emit)
+        self._log = LogHandler(self._logged.emit)  # overlays and the renderer log in this process
         self._logged.connect(self._say)
         sweep()
         self._add_controls()

@@ -3,26 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-import logging
 import os
 from pathlib import Path
 
 from tickwright.editor.play.messages import FIELD, LINE_BREAK, RECORD
-from tickwright.host.logs import describe_frames
 
 MAX_BYTES_AT_ONCE = 64 * 1024
 MAX_FILE_BYTES = 16 << 20
 
 Line = tuple[str, str]
 """A console's level, and a text."""
-
-
-def describe_record(record: logging.LogRecord) -> Line:
-    """Return a log record for the console, with the game's own part of its traceback."""
-    number = record.levelno
-    level = "error" if number >= logging.ERROR else "warning" if number >= logging.WARNING else "note"
-    error = record.exc_info[1] if record.exc_info else None
-    return level, f"{record.getMessage()}\n{'' if error is None else describe_frames(error)}".rstrip()
 
 
 class OutputReader:

@@ -47,7 +47,8 @@ class Preview:
     def _open(self) -> None:
         self.game = Game(replace(self._project.session.settings, view=None))
         put(self.game, "folder", self._project.folder)
-        runtime_of(self.game).assets.cache.folder = self._project.folder
+        self._runtime = runtime_of(self.game)
+        self._runtime.assets.cache.folder = self._project.folder
         self.game.is_paused = True
         self.game.scene.camera.pixel_snap = False
         self._made: dict[str, tuple[EntityData, str | None, Entity]] = {}
@@ -98,11 +99,11 @@ class Preview:
     def render(self, width: int, height: int, ratio: float, center: Vec2, zoom: float, lit: bool) -> Pixels:
         self.sync()
         game = self.game
-        runtime_of(game).presenter.resize(Resized(width, height, ratio))
+        self._runtime.presenter.resize(Resized(width, height, ratio))
         game.scene.camera.position, game.scene.camera.zoom = center, zoom
         game.scene.ambient_light = self._ambient if lit else "white"
         game.tick(0)
-        return self._renderer.render(runtime_of(game).presenter.packet)
+        return self._renderer.render(self._runtime.presenter.packet)
 
     def screen(self) -> Vec2:
         """Return the size of what the game shows, in units."""
