@@ -148,3 +148,66 @@ def test_a_mistaken_declaration_is_refused_at_once(keywords, message):
 
         class Wrong(tw.Component, **keywords):
             picture: str = ""
+
+
+class Register(Subsystem):
+    def on_open(self):
+        self.lines = []
+
+    def on_added(self, component):
+        self.lines.append(("added", component.entity.id, component.number, len(component.entity.components)))
+
+    def on_removed(self, component):
+        self.lines.append(("removed", component.entity.id, component.number))
+
+
+class Guest(tw.Component, subsystem=Register):
+    number: int = 0
+
+
+class Visitor(tw.Script, subsystem=Register):
+    number: int = 0
+
+
+@pytest.mark.parametrize("kind", [Guest, Visitor])
+def test_a_subsystem_hears_once_of_each_component_that_comes_and_goes(kind):
+    with tw.Game() as game:
+        scene = game.scene
+        first, second = scene.spawn(kind(number=1), tw.Sprite(size=(1, 1))), scene.spawn()
+        lines = scene.subsystem(Register).lines
+        moved = second.add(kind(number=2))
+        second.remove(moved)
+        first.destroy(), first.destroy(), second.destroy()
+        assert lines == [("added", 1, 1, 2), ("added", 2, 2, 1), ("removed", 2, 2), ("removed", 1, 1)]
+        lines.clear()
+        scene.spawn_many([(0, 0), (1, 1)], kind(number=3), Writer()).destroy([1])
+        scene.spawn(moved)
+    assert lines[:4] == [("added", 3, 3, 2), ("added", 4, 3, 2), ("removed", 4, 3), ("added", 5, 2, 1)]
+    assert lines[4:] == [("removed", 3, 3), ("removed", 5, 2)]
+
+
+def test_it_hears_of_a_whole_batch_and_nothing_of_a_spawn_that_fails():
+    with tw.Game() as game:
+        lines = game.scene.subsystem(Register).lines
+        with pytest.raises(tw.AssetError):
+            game.scene.spawn(Guest(), tw.Sprite("missing.png"))
+        game.scene.spawn_many([(0, 0), (1, 1)], Guest()).destroy()
+        assert [line[:2] for line in lines] == [("added", 2), ("added", 3), ("removed", 2), ("removed", 3)]
+
+
+def test_these_hooks_may_fail_or_destroy_the_entity(caplog):
+    class Bouncer(Subsystem):
+        def on_added(self, component):
+            component.entity.destroy()
+
+        def on_removed(self, component):
+            component.entity.destroy()
+            raise ValueError("no goodbye")
+
+    class Rowdy(tw.Component, subsystem=Bouncer):
+        pass
+
+    with tw.Game() as game:
+        assert not game.scene.spawn(Rowdy(), Guest()).is_alive
+        assert game.scene.subsystem(Register).lines == []
+    assert len(caplog.messages) == 1 and "Bouncer.on_removed failed" in caplog.text

@@ -3,6 +3,7 @@
 import copy
 import pickle
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -133,7 +134,7 @@ class Sparkle(tw.Script):
     declared_state = (State("age", clock="frames"),)
 
     def on_create(self):
-        self.phase, self.age = self.random.random(), 0
+        self.phase, self.age, self.clock = self.random.random(), 0, self.time
         self.own, self.rng = random.Random(1), np.random.default_rng(1)
         self.sprite = tw.Sprite(size=(2, 2))
         self.entity.add(self.sprite)
@@ -252,6 +253,15 @@ import tickwright as tw
 from tickwright.recording.model import FULL
 from tickwright.recording.hasher import StateHasher
 from tickwright.logic import Bricks
+from tickwright.extend import Subsystem
+
+class Wind(Subsystem):
+    pass
+
+class Rules(tw.System):
+    def on_start(self):
+        self.start_routine(tw.wait(1))
+        self.parts = [self.game.storage, self.game.settings, self.scene.camera, self.scene.query(Hero)]
 
 class Hero(tw.Script):
     def on_start(self):
@@ -261,6 +271,7 @@ class Hero(tw.Script):
 
 game = tw.Game()
 game.scene.physics.gravity = (0, 5)
+game.scene.subsystem(Wind), game.scene.add_system(Rules()), game.every(1, print)
 game.scene.spawn(Hero(), tw.RigidBody(), tw.BoxCollider(2, 2), Bricks(properties={"hp": 1}), name="hero")
 tracker = StateHasher(game, FULL)
 for _ in range(5):
@@ -274,22 +285,14 @@ def test_renaming_the_engines_own_attributes_and_classes_changes_no_hash(tmp_pat
     shutil.copytree(
         Path(tw.__file__).parent, tmp_path / "tickwright", ignore=shutil.ignore_patterns("demo", "editor")
     )
-    names = [
-        "_attached_to",
-        "_script_record",
-        "_script_owner",
-        "_own_",
-        "_interval",
-        "_easing",
-        "_live_rules",
-    ]
-    names += ["_is_paused", "_gravity", "OwnedTask", "Wiring", "Board"]
-    for file in tmp_path.rglob("*.py"):
-        text = renamed = file.read_text("utf-8")
-        for name in names:
-            renamed = renamed.replace(name, f"{name[:-1]}x{name[-1]}")
-        if renamed != text:
-            file.write_text(renamed, "utf-8")
+    texts = {file: file.read_text("utf-8") for file in tmp_path.rglob("*.py")}
+    names = {name for text in texts.values() for name in re.findall(r"\bself\.(_[a-z]\w*) = ", text)}
+    names -= {"_asdict", "_exit", "_fields", "_make", "_replace"}  # these are Python's too
+    names |= {"_attached_to", "OwnedTask", "Wiring", "Board"}
+    assert len(names) > 300
+    for file, text in texts.items():
+        renamed = re.sub(r"\w+", lambda word: word[0] + "x" * (word[0] in names), text)
+        file.write_text(renamed.replace("_own_", "_mine_"), "utf-8")
     plays = [
         subprocess.run(
             [sys.executable, "-c", PLAY], cwd=folder, stdout=subprocess.PIPE, text=True, check=True

@@ -22,6 +22,7 @@ from tickwright.state.declaration import (
     is_engine_class,
 )
 from tickwright.state.values import References, RulesDescriber, packed
+from tickwright.time.game_time import GameTime
 from tickwright.world.column import Column, Rows, count_of, gather
 from tickwright.world.component import Component, ObjectComponent, entity_of, is_in_columns, stored_fields_of
 from tickwright.world.entity import Entity, parts_of
@@ -43,6 +44,7 @@ def references(game: Game) -> References:
         Subsystem: lambda subsystem: _public_name(type(subsystem)),
         Scene: lambda scene: ascii(scene.name),
         type(game): lambda _game: "game",
+        GameTime: lambda _time: "time",  # its values follow frames
     }
 
 

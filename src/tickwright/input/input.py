@@ -338,3 +338,6 @@ def presses_of(input: Input) -> Presses:
 
 
 apply_events = Input._begin_frame
+action_of = Input._action
+"""Return an action as it is bound now, or raise `ConfigError` with the nearest name."""
+unknown_control = Input._unknown

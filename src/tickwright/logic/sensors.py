@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.input.input import action_of
 from tickwright.input.keys import Button, Key, MouseButton
 from tickwright.input.layout import US_PLACES
 from tickwright.logic.brick import Sensor
@@ -110,7 +111,7 @@ class Action(Sensor):
             return _button(wiring, probe, self.action)
         input, (x, y) = wiring.board.input, _DIRECTIONS[self.direction]
         probe.is_left_over = not input.was_pressed(self.action)
-        if input._action(self.action).kind == "vector":
+        if action_of(input, self.action).kind == "vector":
             return input.vector(self.action).dot((x, y)) > _PUSHED
         return input.axis(self.action) * (x + y) > _PUSHED
 

@@ -13,15 +13,17 @@ from tickwright.events.bus import hand_over
 from tickwright.fields.declared import REQUIRED
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
-from tickwright.game.scene import Scene
 from tickwright.reload.functions import is_alike
 from tickwright.reload.heap import update_objects
 from tickwright.reload.rerun import Rerun
 from tickwright.scene_files.spawn import SceneFiles
-from tickwright.scripts.record import CREATED, STARTED
+from tickwright.scripts.runner import ScriptRunner, has_run
 from tickwright.scripts.script import Script
 from tickwright.scripts.system import System
+from tickwright.scripts.systems import SystemRunner
 from tickwright.world.column import indices_of
+from tickwright.world.component import stored_fields_of
+from tickwright.world.entity import world_of
 from tickwright.world.stored_field import StoredField
 from tickwright.world.world import World
 
@@ -34,22 +36,22 @@ def update_game(game: Game, rerun: Rerun) -> None:
     with runtime_of(game).running_game_code():
         scenes = runtime_of(game).scenes.alive
         for scene in scenes:
-            _update_world(scene._world, rerun)
+            _update_world(world_of(scene), rerun)
         update_objects(rerun, _has_run)
         for scene in scenes:
-            _update_scripts(scene)
-            scene._runner.systems.relearn()
+            world_of(scene).resource(ScriptRunner).relearn()
+            world_of(scene).resource(SystemRunner).relearn()
 
 
 def _has_run(holder: Any, method: str) -> bool:
     if method.startswith("__"):
         return True
     if isinstance(holder, Script):
-        record = holder._script_record
-        stages = (STARTED,) if method == "on_start" else (CREATED, STARTED)
-        return record is not None and record.stage in stages and method not in record.unfinished
+        return has_run(holder, method)
     if isinstance(holder, System) and hasattr(holder, "scene"):
-        return any(e.system is holder and e.is_started for e in holder.scene._runner.systems.entries)
+        return any(
+            e.system is holder and e.is_started for e in world_of(holder.scene).resource(SystemRunner).entries
+        )
     return False
 
 
@@ -62,32 +64,16 @@ def _hand_over(game: Game, old: type, new: type) -> None:
     )
 
 
-def _update_scripts(scene: Scene) -> None:
-    world = scene._world
-    parts = [part for _, entity in sorted(world.handles.items()) for part in entity._parts]
-    scripts = [part for part in parts if isinstance(part, Script)]
-    for script in sorted(scripts, key=lambda script: script._script_number):
-        if script._script_record is not None:
-            if script._hears_contacts:
-                world.column("listens", np.bool_, (), False).view[script.entity._row] = True
-            scene._runner.scripts.relearn(script._script_record)
-
-
 def _update_world(world: World, rerun: Rerun) -> None:
-    world._matches.clear()
-    world.version += 1
-    for kind in world.kinds.all:
-        kind.interpolates = any(cls._interpolates for cls in kind.types)
+    world.forget_classes()
     if isinstance(files := world.subsystems.get(SceneFiles), SceneFiles):
         files.prefabs.clear()
-    world.find_hooks()
     present = {cls for kind in world.kinds.all for cls in kind.types}
     for cls, before in rerun.classes.before.items():
         if cls in present:
-            world.kinds.equip(cls)
             rows = indices_of(world.rows_with(cls))
             rows = rows[[cls in world.kinds.all[n].types for n in world.kind_numbers.array[rows].tolist()]]
-            for name, stored in vars(cls).get("_stored_fields", {}).items():
+            for name, stored in stored_fields_of(cls).items():
                 _move_column(world, rows, before["_stored_fields"].get(name), stored)
             for stored in before.get("_stored_fields", {}).values():
                 world.columns.pop(stored, None)

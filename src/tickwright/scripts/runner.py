@@ -13,7 +13,7 @@ from tickwright.core.work import CALLBACK, GLANCE, Effort, Work
 from tickwright.graphics import Frame
 from tickwright.input.input import Input, presses_of
 from tickwright.routines.scope import Scope
-from tickwright.scripts.record import CREATED, ENDING, FAILURES_TO_DISABLE, NEW, STARTED, Record
+from tickwright.scripts.record import CREATED, ENDED, ENDING, FAILURES_TO_DISABLE, NEW, STARTED, Record
 from tickwright.scripts.schedule import Schedule
 from tickwright.scripts.script import PHASE_METHODS, Script
 from tickwright.world.component import entity_of
@@ -38,6 +38,8 @@ class ScriptRunner:
     def add(self, script: Script) -> Record:
         record = Record(script, self, next(self._numbers))
         self._new.append(record)
+        if script._hears_contacts:
+            self._listen(script)
         return record
 
     def end(self, record: Record) -> None:
@@ -65,9 +67,22 @@ class ScriptRunner:
             if isinstance(part, Script) and part._script_record is not None:
                 self.changed(part._script_record)
 
-    def relearn(self, record: Record) -> None:
-        """Act on new code in a script's class, and give a script that failed another chance."""
+    def relearn(self) -> None:
+        """Act on new code in the scripts' classes, and give those that failed another chance."""
+        parts = (part for entity in self._world.handles.values() for part in parts_of(entity))
+        records = [part._script_record for part in parts if isinstance(part, Script) and part._script_record]
+        for record in sorted(records, key=attrgetter("number")):
+            if record.stage != ENDED:
+                self._relearn(record)
+
+    def _listen(self, script: Script) -> None:
+        """Have physics report the contacts of a script's entity."""
+        self._world.column("listens", bool, (), False).view[row_of(script.entity)] = True
+
+    def _relearn(self, record: Record) -> None:
         script = record.script
+        if script._hears_contacts:
+            self._listen(script)
         unfinished, record.unfinished, record.failures = record.unfinished, (), None
         if record.stage == STARTED:
             had = tuple(record.places or ())
@@ -265,3 +280,9 @@ class ScriptRunner:
 
 def _effort_of(record: Record, method: str) -> Effort:
     return CALLBACK if record.stage < ENDING and method in record.script._overridden else GLANCE
+
+
+def has_run(script: Script, method: str) -> bool:
+    """Tell whether a live script has been through `on_create` or `on_start` without an error."""
+    record, stages = script._script_record, (STARTED,) if method == "on_start" else (CREATED, STARTED)
+    return record is not None and record.stage in stages and method not in record.unfinished

@@ -8,19 +8,16 @@ import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
-import numpy as np
-
 from tickwright.graphics import Frame
 from tickwright.physics.contacts import Contact
 from tickwright.routines.owner import Owner
 from tickwright.scripts.participant import GIVEN_NAMES, Participant, refuse_async
 from tickwright.state.declaration import DeclaredState, State
 from tickwright.world.component import ObjectComponent, entity_of
-from tickwright.world.entity import Entity, checked_skipped_ticks, row_of, world_of
+from tickwright.world.entity import Entity, checked_skipped_ticks, world_of
 
 if TYPE_CHECKING:
     from tickwright.scripts.record import Record
-    from tickwright.scripts.runner import ScriptRunner
 
 PHASE_METHODS = ("fixed_update", "update", "late_update", "draw")
 CONTACT_METHODS = ("on_collision_enter", "on_collision_exit", "on_trigger_enter", "on_trigger_exit")
@@ -183,10 +180,8 @@ class Script(ObjectComponent, Participant):
         world = world_of(entity)
         self.entity = entity  # type: ignore[misc]
         self._join_scene(world.scene)
-        if self._hears_contacts:
-            world.column("listens", np.bool_, (), False).view[row_of(entity)] = True
-        self._script_record = cast("ScriptRunner", world.scripts).add(self)
-        self._script_number = self._script_record.number
+        self._script_record = record = world.scripts.add(self)
+        self._script_number = record.number
 
     def _before_detach(self, entity: Entity) -> None:
         if record := self._script_record:

@@ -167,12 +167,14 @@ def data_declaration(kind: type) -> Declaration:
     """Return the declaration of a service, or of an object that an attribute holds.
 
     Without one of its own, a dataclass or a class of the game's counts with all of its attributes. The
-    private ones are left out if a library's class, such as `threading.Thread`, may have set them.
+    private ones are left out if the engine or a library's class, such as `threading.Thread`, may set them.
     """
     if not (dataclasses.is_dataclass(kind) or is_game_class(kind)):
         return Declaration(kind)
     foreign = (base for base in kind.__mro__[:-1] if not is_game_class(base))
-    has_foreign_parts = any(inspect.isfunction(vars(base).get("__init__")) for base in foreign)
+    has_foreign_parts = is_engine_class(kind) or any(
+        inspect.isfunction(vars(base).get("__init__")) for base in foreign
+    )
     return Declaration(kind, Attributes(private=None if has_foreign_parts else "frames"))
 
 

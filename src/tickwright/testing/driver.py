@@ -26,6 +26,7 @@ from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.input import events
 from tickwright.input.binding import parse_key
+from tickwright.input.input import unknown_control
 from tickwright.input.keys import Button, GamepadAxis, MouseButton
 from tickwright.input.layout import KNOWN_LAYOUTS, Layout
 from tickwright.renderers import Renderer, create_renderer
@@ -213,7 +214,7 @@ class Driver(Sealed):
             return control
         with contextlib.suppress(ConfigError):
             return physical(parse_key(control), self._layout)
-        raise self.game.input._unknown(control)
+        raise unknown_control(self.game.input, control)
 
     def _hold_for(self, control: Button | GamepadAxis | str, value: Any, pad: int | None) -> Hold:
         number = self.game.input.gamepad(pad or 0).number

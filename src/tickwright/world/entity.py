@@ -317,6 +317,12 @@ class Entity(EntitySlots, Sealed):
     def add(self, component: _C) -> _C:
         """Add a component and return it."""
         self._world.access.verify("Adding a component")
+        self._add(component)
+        if self._kind.is_heard:
+            self._world.announce(self, (component,))
+        return component
+
+    def _add(self, component: Component) -> None:
         parts, world = self.components, self._world
         world.kinds.extended(self._kind, component)
         if component._attached_to is not None:
@@ -329,7 +335,6 @@ class Entity(EntitySlots, Sealed):
             component._attached_to = None
             self._set_parts(parts)
             raise
-        return component
 
     def remove(self, component: Component | type[Component]) -> None:
         """Remove a component, or the first of a class. A script ends as if its entity were destroyed."""
@@ -338,6 +343,8 @@ class Entity(EntitySlots, Sealed):
         if not any(other is part for other in self.components):
             raise LookupError(f"this {type(part).__name__} is not on {self}")
         part._before_detach(self)
+        if self._extras and (tell_subsystem := self._extras.watchers.pop(id(part), None)):
+            tell_subsystem()
         if any(other is part for other in self._parts):
             part._keep_values(self)
             part._on_detached(self)
@@ -379,9 +386,9 @@ class Entity(EntitySlots, Sealed):
             for part in ended:
                 part._before_detach(self)
         while extras.watchers or extras.children:
-            watchers, extras.watchers = extras.watchers, {}
-            for watcher in watchers.values():
-                watcher()
+            for key in tuple(extras.watchers):
+                if watcher := extras.watchers.pop(key, None):
+                    watcher()
             for child in tuple(extras.children.values()):
                 child.destroy()
                 child._leave_parent()

@@ -9,17 +9,29 @@ from tickwright.world.declaration import traits_of
 from tickwright.world.subsystem import Subsystem
 
 
+def listener_of(cls: type[Component]) -> type[Subsystem] | None:
+    """Return a component's subsystem, if that wants to hear of each one that comes or goes."""
+    own = traits_of(cls).subsystem or Subsystem
+    return None if (own.on_added, own.on_removed) == (Subsystem.on_added, Subsystem.on_removed) else own
+
+
 class Kind:
     """One sequence of component types. Rows store its number, so a query looks at one small column."""
 
-    __slots__ = ("detaches", "in_columns", "interpolates", "next", "number", "runs_code", "types")
+    __slots__ = ("detaches", "in_columns", "interpolates", "is_heard", "next", "number", "runs_code", "types")
 
     def __init__(self, number: int, types: tuple[type[Component], ...]) -> None:
         self.number = number
         self.types = types
         self.next: dict[type, Kind] = {}
+        self.learn()
+
+    def learn(self) -> None:
+        """Note what its classes do, so that spawning and destroying can skip the rest."""
+        types = self.types
         self.in_columns = all(cls._in_columns for cls in types)
         self.interpolates = any(cls._interpolates for cls in types)
+        self.is_heard = any(map(listener_of, types))
         self.detaches = any(cls._on_detached is not Component._on_detached for cls in types)
         self.runs_code = any(cls._before_detach is not Component._before_detach for cls in types)
 

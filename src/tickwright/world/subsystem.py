@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from tickwright.state.declaration import DeclaredState, State
 
@@ -19,7 +19,7 @@ class Subsystem:
     goes on.
     """
 
-    declared_state: ClassVar[DeclaredState] = (State("scene", clock=None),)
+    declared_state: ClassVar[DeclaredState] = (State("scene", clock=None), State("_world", clock=None))
 
     order: ClassVar[int] = 0
     """Among subsystems with the same hook, lower runs first; ties go to the one made first."""
@@ -34,6 +34,12 @@ class Subsystem:
 
     def on_open(self) -> None:
         """Run once, when the scene first uses it."""
+
+    def on_added(self, component: Any) -> None:
+        """Run when a component that names this subsystem has joined an entity, after the whole spawn."""
+
+    def on_removed(self, component: Any) -> None:
+        """Run when such a component is removed or its entity is destroyed, while both can still be used."""
 
     def on_logic(self) -> None:
         """Run in each fixed step, before the scripts."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from functools import partial
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -21,7 +22,7 @@ from tickwright.time.clock import Clock
 from tickwright.world.column import Column, Rows, count_of, rows_from
 from tickwright.world.component import Component, already_attached
 from tickwright.world.entity import Entity, EntitySlots, put_row
-from tickwright.world.kind import Kinds
+from tickwright.world.kind import Kinds, listener_of
 from tickwright.world.moves import Moves
 from tickwright.world.poses import Pose, Poses
 from tickwright.world.subsystem import Subsystem
@@ -40,6 +41,7 @@ _HOOKS = ("logic", "physics", "sound", "animate", "draw", "suspend", "resume", "
 class Scripts(Protocol):
     """What entities and physics ask of a scene's scripts."""
 
+    def add(self, script: Any) -> Any: ...
     def notify(self, entity: Entity, method: str, argument: object) -> None: ...
     def reschedule(self, entity: Entity) -> None: ...
     def unstarted_entities(self) -> set[Entity | None]: ...
@@ -136,10 +138,20 @@ class World:
             found = cls(self.scene)
             found.on_open()
             self.subsystems[cls] = found
-            self.find_hooks()
+            self._find_hooks()
         return found  # type: ignore[no-any-return]  # `cast` is a call, and most components come by here
 
-    def find_hooks(self) -> None:
+    def forget_classes(self) -> None:
+        """Work out again all that depends on the code of component and subsystem classes, after a reload."""
+        self._matches.clear()
+        self.version += 1
+        for kind in self.kinds.all:
+            kind.learn()
+            for cls in kind.types:
+                self.kinds.equip(cls)
+        self._find_hooks()
+
+    def _find_hooks(self) -> None:
         """List the hooks that the subsystems override."""
         ordered = sorted(self.subsystems.values(), key=lambda subsystem: subsystem.order)
         for hook in _HOOKS:
@@ -192,6 +204,8 @@ class World:
         except BaseException:
             entity._undo_spawn(attached)
             raise
+        if kind.is_heard:
+            self.announce(entity, parts)
         return entity  # type: ignore[no-any-return]
 
     def spawn_many(self, positions: NDArray[np.float64], parts: tuple[Component, ...]) -> tuple[int, int]:
@@ -215,8 +229,11 @@ class World:
                 part._attach_many(self, rows)
         self.kind_numbers.array[rows] = self.kinds.of([type(p) for p in parts if p._in_columns]).number
         self.version += 1
-        if not whole.in_columns:
-            self._add_copies([self.entity_at(row) for row in range(rows.start, rows.stop)], parts)
+        if whole.is_heard or not whole.in_columns:
+            entities = [self.entity_at(row) for row in range(rows.start, rows.stop)]
+            self._add_copies(entities, parts)
+            for entity in entities if whole.is_heard else ():
+                self.announce(entity, entity._parts)
         return first, first + count
 
     @staticmethod
@@ -225,11 +242,20 @@ class World:
             for entity in entities:
                 for part in parts:
                     if not part._in_columns:
-                        entity.add(part._twin_for_batch())
+                        entity._add(part._twin_for_batch())
         except BaseException:
             for entity in entities:
                 entity.destroy()
             raise
+
+    def announce(self, entity: Entity, parts: tuple[Component, ...]) -> None:
+        """Tell subsystems of their new components, and arrange that they hear when those leave."""
+        for part in parts:
+            listener = listener_of(type(part))
+            if listener and entity.is_alive and part._attached_to is entity:
+                subsystem = self.subsystem(listener)
+                entity._more().watchers[id(part)] = partial(self.faults.call, subsystem.on_removed, part)
+                self.faults.call(subsystem.on_added, part)
 
     def entity_at(self, row: int) -> Entity:
         """Return the entity in a live row."""
