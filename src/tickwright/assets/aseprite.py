@@ -1,7 +1,7 @@
 """Which entries of an Aseprite export make each frame, and which frames each tag shows.
 
-Aseprite writes a tag's range in the sprite's own frame numbers, whatever it leaves out of the sheet or puts
-in twice. Only the entries' names say what they are.
+Aseprite writes a tag's range in the sprite's own frame numbers, even if the export leaves frames out or
+repeats them. So the entries' names are needed to tell which frame each entry is.
 """
 
 from __future__ import annotations
@@ -170,7 +170,7 @@ def _by_numbers(labels: list[Label], tags: dict[str, range], meta: SheetObject) 
     titles = Counter(label.title for label in labels)
     is_usual = all(label.has_usual_number and not label.has_usual_tag for label in labels)
     if len(titles) == 1 and len(places) == count:
-        if _are_the_sprites(sorted(places), tags, meta, is_usual, labels[0].is_aseprite):
+        if _numbers_show_gaps(sorted(places), tags, meta, is_usual, labels[0].is_aseprite):
             return places
     elif is_usual and len(titles) > 1 and 0 < _frames_tagged(tags) <= max(titles.values()):
         raise meta.source.error(
@@ -187,7 +187,7 @@ def _by_numbers(labels: list[Label], tags: dict[str, range], meta: SheetObject) 
     return {index: index for index in range(count)}
 
 
-def _are_the_sprites(
+def _numbers_show_gaps(
     numbers: list[int], tags: dict[str, range], meta: SheetObject, is_usual: bool, is_aseprite: bool
 ) -> bool:
     """Tell whether the numbers in the names show that frames were left out, and which."""

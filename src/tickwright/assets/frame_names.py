@@ -2,7 +2,7 @@
 
 By default "hero (Body) #walk 2.aseprite" is the layer Body in the third frame of the tag walk. The layer is
 there with Split Layers, and the tag with Split Tags or when one tag is exported. Without a tag, the number
-is the frame's in the sprite. Artists may choose any other form, in which only known words can be found.
+is the frame's in the sprite. In a name of another form, the known tags and layers are sought.
 """
 
 from __future__ import annotations

@@ -114,7 +114,7 @@ class Image(Sealed):
         return texture
 
     def _untrimmed(self, offset: tuple[int, int], size: tuple[int, int]) -> Image:
-        """Return a picture of `size` with the stored pixels at `offset`, less those that fall outside."""
+        """Return an image of `size` that has this one's pixels at `offset`, cut off at its edges."""
         x, y, width, height = self._source
         left, top = max(offset[0], 0), max(offset[1], 0)
         right, bottom = min(offset[0] + width, size[0]), min(offset[1] + height, size[1])

@@ -1,4 +1,4 @@
-"""The mixer's read head on one sound."""
+"""Reading one sound for the mixer, at any speed and without clicks at its ends."""
 
 from __future__ import annotations
 
@@ -26,10 +26,10 @@ def _fall(count: int) -> np.ndarray:
 
 
 def _eased_in(chunk: bytes | memoryview, count: int) -> bytes | memoryview:
-    """Take the step from silence out of a sound's first `count` frames, and leave its attack.
+    """Fade in the jump from silence to a sound's first sample, over `count` frames.
 
-    Only what lies within the size of that step is faded in, so a hit that rises from a small first sample
-    is whole. Less is faded where little follows, as a tick is nothing but its start.
+    Only as much as that jump is faded, so a sharp attack that starts from a small sample is kept. If little
+    sound follows, less is faded, because a tick is nothing but its start.
     """
     step = abs(_frames_of(chunk[:FRAME_BYTES])[0])
     if step.max() <= _QUIET:
@@ -41,7 +41,7 @@ def _eased_in(chunk: bytes | memoryview, count: int) -> bytes | memoryview:
     return frames.tobytes()
 
 
-def _tape(sound: Sound, start: int, loop: bool, speed: float) -> Iterator[bytes | memoryview]:
+def _stream(sound: Sound, start: int, loop: bool, speed: float) -> Iterator[bytes | memoryview]:
     """Yield all that will be heard of a sound: eased in, repeated if it loops, and eased out."""
     last: bytes | memoryview = b""
     try:
@@ -68,7 +68,7 @@ class Channel:
         """The gains with which the last block ended."""
         self.speed = speed
         self.has_ended = False
-        self._tape = _tape(sound, round(position * sound.sample_rate), loop, speed)
+        self._stream = _stream(sound, round(position * sound.sample_rate), loop, speed)
         self._ahead = memoryview(b"")
         self._fraction = 0.0
 
@@ -88,7 +88,7 @@ class Channel:
         pieces: list[bytes | memoryview] = [self._ahead]
         have = len(self._ahead)
         while have < size:
-            piece = next(self._tape, None)
+            piece = next(self._stream, None)
             if piece is None:
                 self.has_ended = True
                 piece = bytes(size - have)

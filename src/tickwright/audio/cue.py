@@ -1,4 +1,4 @@
-"""What the game wants heard: the one thing that the game thread and the mixer share."""
+"""A cue describes one playing sound. Cues are all that the game thread and the mixer share."""
 
 from __future__ import annotations
 

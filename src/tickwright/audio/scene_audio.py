@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tickwright.audio.source import SoundSource
 
 MAX_LOOPS = 16
-"""Of a scene's looping sources only the nearest have a voice, so any number cost the effects nothing."""
+"""Only this many of a scene's looping sources, the nearest, are heard. They take no voice from effects."""
 
 _WIDEST_PAN = 0.8  # a sound far to one side still reaches the other ear
 
@@ -63,7 +63,7 @@ class SceneAudio(Subsystem):
                 voice.stop()
 
     def leave(self, source: SoundSource) -> None:
-        """Forget a source. One that was told to play just before its entity went is still heard."""
+        """Remove a source. If it was told to play just before its entity was destroyed, it is still heard."""
         fade = self.requests.pop(source, None)
         if fade is not None:
             self._silence(source, fade)

@@ -118,7 +118,7 @@ class Voice(Sealed):
             self._engine.release(self)
 
     def _copy(self) -> Voice:
-        """Return a twin on the same cue that game code has no handle on."""
+        """Return a voice on the same cue, which game code cannot reach."""
         twin = Voice(self._cue, self._bus, self.volume, self.pitch, self._pan)
         twin._envelope.value, twin._place = self._envelope.value, self._place
         return twin

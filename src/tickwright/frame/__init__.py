@@ -1,1 +1,1 @@
-"""What a renderer is given."""
+"""One frame as plain data, and its way from the game to a renderer."""

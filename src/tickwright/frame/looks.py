@@ -1,4 +1,4 @@
-"""The packed record that says how one sprite looks, and the flags that everything drawn can carry."""
+"""A look is the packed record of how one sprite is drawn. Its flags also serve all else that is drawn."""
 
 from typing import TypeAlias
 
@@ -31,7 +31,8 @@ LOOK = np.dtype(
 
 Looks: TypeAlias = NDArray[np.void]
 
-_BYTES = np.dtype((np.void, LOOK.itemsize))
+RAW_LOOK = np.dtype((np.void, LOOK.itemsize))
+"""A look as plain bytes, which NumPy copies at once and not field by field."""
 
 
 def new_looks(count: int) -> Looks:
@@ -43,8 +44,8 @@ def new_looks(count: int) -> Looks:
 
 
 def copy_looks(looks: Looks, rows: slice | NDArray[np.intp] = slice(None)) -> Looks:
-    """Return a read-only copy of some rows, as plain bytes: NumPy would copy records field by field."""
-    raw = looks.view(_BYTES)
+    """Return a read-only copy of some rows."""
+    raw = looks.view(RAW_LOOK)
     copy = (raw[rows].copy() if isinstance(rows, slice) else raw.take(rows)).view(LOOK)
     copy.flags.writeable = False
     return copy

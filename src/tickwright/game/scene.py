@@ -15,6 +15,7 @@ from tickwright.core.color import Color, ColorLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import VecLike
 from tickwright.core.work import Work, finish
+from tickwright.fields.checks import to_color
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.lights import Lighting
 from tickwright.maps import TileMap
@@ -76,7 +77,7 @@ class Scene(Sealed, Starter):
 
     @ambient_light.setter
     def ambient_light(self, color: ColorLike) -> None:
-        self._world.subsystem(Lighting).ambient = color
+        self._world.subsystem(Lighting).ambient = to_color(color)
 
     @cached_property
     def random(self) -> Random:

@@ -56,7 +56,7 @@ class _Following:
 
 
 class _Shake:
-    """Two waves on each axis, whose lengths do not repeat together, fading out."""
+    """A shake that fades out. Each axis adds two waves of different lengths, so that it does not repeat."""
 
     def __init__(self, strength: float, duration: float, frequency: float, source: random.Random) -> None:
         self.strength, self.duration, self.age = strength, duration, 0.0

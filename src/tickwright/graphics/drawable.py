@@ -48,7 +48,7 @@ class Drawable(ObjectComponent, Sealed, Generic[_Item]):
 
 
 class DrawList(Generic[_Item]):
-    """A scene's components of one kind, in the order of their making, and the items last made of them."""
+    """A scene's drawables of one kind, oldest first, each with the item that was last made for it."""
 
     def __init__(self, world: World) -> None:
         self.world = world
@@ -61,7 +61,7 @@ class DrawList(Generic[_Item]):
         self._items: list[_Item] = []
 
     def invalidate(self, indices: Iterable[int]) -> None:
-        """Have the items of some members made again."""
+        """Have the items of the members at these indices made again."""
         self.changed.update((self._order[index], None) for index in indices)
 
     def invalidate_all(self) -> None:

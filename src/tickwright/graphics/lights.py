@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.core.color import Color, ColorLike
+from tickwright.core.color import ColorLike
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields import checks
@@ -153,33 +153,22 @@ class Lighting(Subsystem):
         self.casters: DrawList[packet.Floats] = DrawList(self._world)
         self.occluder_sources: list[Callable[[Rect], NDArray[Any]]] = []
         """Each gives the (n, 4) segments within the rectangle of the world that visible lights reach."""
-        self._ambient = WHITE
+        self.ambient = WHITE
         self._discs: tuple[object, NDArray[np.float64]] = (None, np.zeros((0, 4)))
         self._edges: tuple[object, packet.Floats] = (None, np.zeros((0, 4), np.float32))
 
-    @property
-    def ambient(self) -> Color:
-        return self._ambient
-
-    @ambient.setter
-    def ambient(self, color: ColorLike) -> None:
-        self._ambient = checks.to_color(color)
-
     def on_draw(self, frame: Frame) -> None:
-        if self._ambient[:3] == WHITE[:3]:
+        if self.ambient[:3] == WHITE[:3]:
             return
         start, target = perf_counter(), packet_of(frame)
-        target.ambient = self._ambient
+        target.ambient = self.ambient
         if lights := self.lights.items():
             self._add_visible(lights, target)
         self._world.profiler.record("Lights", start)
 
     def _add_visible(self, lights: list[packet.Light], target: packet.ScenePacket) -> None:
         if self._discs[0] is not lights:
-            self._discs = (
-                lights,
-                np.array([(light.x, light.y, light.radius, light.shadows) for light in lights]),
-            )
+            self._discs = lights, np.array([(each.x, each.y, each.radius, each.shadows) for each in lights])
         discs, view = self._discs[1], self._world.resource(Camera).visible_rect
         low, high = discs[:, :2] - discs[:, 2:3], discs[:, :2] + discs[:, 2:3]
         seen: Any = ((low < (view.right, view.bottom)) & (high > (view.x, view.y))).all(axis=1)
@@ -198,10 +187,8 @@ class Lighting(Subsystem):
         if not len(rows) or SpriteStore not in world.subsystems:
             return
         looks = world.subsystem(SpriteStore).looks.array.take(rows).view(LOOK)
-        boxes, known = (
-            np.hstack((looks["size"], looks["pivot"])),
-            world.column("caster box", np.float32, (4,)),
-        )
+        boxes = np.hstack((looks["size"], looks["pivot"]))
+        known = world.column("caster box", np.float32, (4,))
         if len(changed := (boxes != known.array[rows]).any(axis=1).nonzero()[0]):
             self.casters.invalidate(changed.tolist())
             known.array[rows] = boxes

@@ -45,7 +45,7 @@ _ROWS = 10
 
 
 class ParticlePool(Subsystem):
-    """A particle stores only how it began. Where it is follows from its age, the same at any frame rate.
+    """Stores how each particle began. Its position is computed from its age, alike at any frame rate.
 
     Each emitter has a slot in the tables here, which it keeps until its last particle has died. Emitting
     and drawing are one pass over all emitters. The dead stay in the table until it is full.
@@ -83,7 +83,7 @@ class ParticlePool(Subsystem):
         return slot
 
     def remove(self, slot: int) -> None:
-        """Let a slot's emitter go, after the burst that it still owes. Its particles live on."""
+        """Remove a slot's emitter, after emitting a burst that is still due. Its particles live on."""
         self.emit(slot, 0)
         self.recipes["row"][slot], self.recipes["rate"][slot] = -1, 0.0
         del self.emitters[slot]

@@ -1,4 +1,4 @@
-"""The columns that hold a scene's sprites, and their way into a frame."""
+"""The columns that hold a scene's sprites, and how they are published in a frame."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tickwright.assets.image import NO_TRIM, Image, source_of, texture_of, trim_of
 from tickwright.assets.store import SceneAssets
 from tickwright.core.errors import AssetError, suggest
-from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, Y_SORT, Looks
+from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, RAW_LOOK, Y_SORT, Looks
 from tickwright.frame.packet import Floats, Sprites
 from tickwright.frame.resources import Texture
 from tickwright.graphics.style import PICTURE, PLAIN_SIZE, RECORD, SIZE_AT, Style
@@ -21,7 +21,6 @@ from tickwright.world.subsystem import Subsystem
 SWITCHES = {"flip_x": FLIP_X, "flip_y": FLIP_Y, "visible": HIDDEN}
 _LOOK_FIELDS = {"color": "tint", "size": "size", "pivot": "pivot", "layer": "layer"}
 _MAX_RECORDS = 4096
-_BYTES = np.dtype((np.void, LOOK.itemsize))
 
 
 @lru_cache(maxsize=4)
@@ -40,10 +39,10 @@ class SpriteStore(Subsystem):
     """
 
     def on_open(self) -> None:
-        self.looks = self._world.column("sprite look", _BYTES)
+        self.looks = self._world.column("sprite look", RAW_LOOK)
         self.styles = self._world.column("sprite style", object)
         self.records: dict[Style, bytes] = {}
-        """For styles that need nothing but their record written."""
+        """The packed look of each style that needs no other column, so that spawning it is one write."""
         self.opacities: Column | None = None
         self.trims: Column | None = None
         self.frames: Column | None = None
@@ -61,7 +60,7 @@ class SpriteStore(Subsystem):
         self._made_before = 0
         self._rows: Rows = NO_ROWS
         self._sorted_by: NDArray[np.intp] | None = None
-        """For each of those rows, the row by whose y it sorts, unless that is its own for all."""
+        """For each published row, the row by whose y it sorts. None while each sorts by its own."""
         self._published: tuple[Looks, tuple[Texture, ...]] = (np.zeros(0, LOOK), ())
         self._assets = self._world.resource(SceneAssets)
         self._assets.on_reload.append(self._reloaded)
@@ -122,7 +121,7 @@ class SpriteStore(Subsystem):
         self.is_stale = True
 
     def show_frame(self, row: int, frame: Image | None) -> None:
-        """Show a frame in place of a row's own image, or that again."""
+        """Show an animation's frame in place of a row's own image, or with None its own image again."""
         self.frame_column().view[row] = frame
         if frame is not None:
             self.keep(texture_of(frame))
@@ -156,7 +155,7 @@ class SpriteStore(Subsystem):
         return self._world.column("sprite sized", np.bool_)
 
     def expose(self, field: str) -> NDArray[Any]:
-        """Return a field for every row. Writes to it cannot be seen, so looks are then copied each frame."""
+        """Return a field of every row. As writes to it go unnoticed, looks are then published each frame."""
         fields = (*_LOOK_FIELDS, "opacity", *SWITCHES)
         if field not in fields:
             raise KeyError(
@@ -180,7 +179,7 @@ class SpriteStore(Subsystem):
         self._kept[texture.id] = texture
 
     def item(self, rows: Rows) -> Sprites | None:
-        """Return those of the sprites' rows that are drawn."""
+        """Return the visible sprites among some rows, as an item of the packet."""
         if self.is_stale or self._is_exposed or self._version != self._world.version:
             self._compose(rows)
         looks, textures = self._published

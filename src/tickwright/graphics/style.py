@@ -1,4 +1,4 @@
-"""What a sprite was made with, and the record that this becomes in a scene."""
+"""A sprite's checked arguments, and the layout of the look that they are packed into."""
 
 from __future__ import annotations
 

@@ -237,7 +237,7 @@ class TileMap(Sealed):
                 items += layer._painter.items(view, style, self._milliseconds)
 
     def _shifted(self, style: LayerStyle, parallax: Vec2, view: Rect) -> LayerStyle:
-        """A layer lies where Tiled shows it while the middle of the view is at the parallax origin."""
+        """Apply parallax. A layer is unshifted while the middle of the view is at the parallax origin."""
         origin, position = self._prepared.data.parallax_origin, self.position
         x = (view[0] + view[2] / 2 - origin[0] - position[0]) * (1 - parallax[0])
         y = (view[1] + view[3] / 2 - origin[1] - position[1]) * (1 - parallax[1])
@@ -254,7 +254,7 @@ class TileMap(Sealed):
 
 
 def _draw_layers(layers: Sequence[PreparedLayer]) -> list[int]:
-    """Number the layers, counting up from each one that names its number, and down from the lowest such."""
+    """Return each layer's `draw_layer`: its own if it has one, or else a gap away from its neighbour's."""
     named = [layer.options.get("drawlayer") for layer in layers]
     first = next((index for index, number in enumerate(named) if number is not None), len(layers))
     number = int(named[first] or 0) if first < len(layers) else 0

@@ -1,4 +1,4 @@
-"""The lights of a scene that reach the picture, and how far each of them sees in every direction.
+"""The lights of a scene that reach the picture, and how far each shines in every direction.
 
 Both renderers turn this into a light map that is coarser than the picture, and stretch it smoothly.
 """

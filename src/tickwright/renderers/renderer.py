@@ -1,4 +1,4 @@
-"""What both renderers are to their users."""
+"""The base of both renderers, and conversions between straight and premultiplied alpha."""
 
 from __future__ import annotations
 

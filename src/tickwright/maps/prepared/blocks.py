@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 
 from tickwright.assets.image import source_of, texture_of
 from tickwright.core.vec2 import Vec2
-from tickwright.frame.looks import LOOK
+from tickwright.frame.looks import LOOK, copy_looks
 from tickwright.frame.resources import Chunk
 from tickwright.maps.prepared.objects import PreparedObject
 from tickwright.maps.prepared.palette import Palette, TilePlacement
 from tickwright.maps.tiled.model import CHUNK, Cells, ChunkKey
 
 _MAX_MESHES = 16
-_RAW_LOOK = np.dtype((np.void, LOOK.itemsize))
 
 
 class Block:
@@ -46,15 +45,8 @@ class Block:
 
     def _look(self, cell: int, placement: TilePlacement, pivot: Vec2, alpha: int = 255) -> tuple[Any, ...]:
         image = self._palette.kind(cell).image
-        return (
-            texture_of(image).id,
-            source_of(image),
-            placement.size,
-            pivot,
-            (255, 255, 255, alpha),
-            0,
-            placement.flags,
-        )
+        tint = (255, 255, 255, alpha)
+        return texture_of(image).id, source_of(image), placement.size, pivot, tint, 0, placement.flags
 
     def _textures(self, shown: Iterable[int]) -> Iterable[Any]:
         return dict.fromkeys(texture_of(self._palette.kind(cell).image) for cell in shown)
@@ -101,14 +93,14 @@ class TileBlock(Block):
             rotations.append(placement.rotation)
         return Chunk(
             self._corners + np.array(anchors, np.float32).reshape(-1, 2).take(self._uses, axis=0),
-            np.array(looks, LOOK).view(_RAW_LOOK).take(self._uses).view(LOOK),
+            copy_looks(np.array(looks, LOOK), self._uses),
             self._textures(shown),
             np.take(rotations, self._uses) if any(rotations) else None,
         )
 
 
 class SceneryBlock(Block):
-    """Tile objects that are only looked at, and so need no entities."""
+    """Tile objects that are only drawn, and so have no entities."""
 
     def __init__(self, palette: Palette, objects: Sequence[PreparedObject]) -> None:
         super().__init__(palette, objects[0].position, [each.data.cell for each in objects])

@@ -220,9 +220,9 @@ def _filled_blocks(chunks: Iterable[tuple[ChunkKey, Cells]]) -> Iterable[tuple[i
 
 
 def _from_folder(message: str, folder: Path) -> str:
-    """Call files by their paths from the game folder, as the messages of other assets do."""
+    """Shorten the paths in a message to start from the game folder, as those of other assets do."""
     prefix = f"{folder}{os.sep}"
-    message = message.removesuffix(f" Paths start from {folder}")  # a map's start from the map
+    message = message.removesuffix(f" Paths start from {folder}")  # untrue of the paths in a map
     if folder.parent == folder:
         return message
     return message.removeprefix(prefix).replace(f" of {prefix}", " of ")

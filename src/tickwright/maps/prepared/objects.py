@@ -74,16 +74,8 @@ def _place_tile(data: ObjectData, palette: Palette, options: Options, isometric:
     own = read_options(properties)
     solids = tile_solids(kind, placement._replace(center=middle), corners, options, own, False)
     points = tuple(_to_layer(corner, position, data) for corner in corners)
-    return PreparedObject(
-        data,
-        data.class_name or kind.data.class_name,
-        properties,
-        position,
-        placement.size,
-        points,
-        solids,
-        pivot,
-    )
+    class_name = data.class_name or kind.data.class_name
+    return PreparedObject(data, class_name, properties, position, placement.size, points, solids, pivot)
 
 
 def _place_shape(data: ObjectData, palette: Palette, options: Options) -> PreparedObject:

@@ -59,7 +59,7 @@ class TileKind(NamedTuple):
 
 
 class TilePlacement(NamedTuple):
-    """How a tile's picture lies in a box. `size` is measured after the flips, and `flags` are a look's."""
+    """Where a tile is drawn in a box. `size` is taken after the flips, and `flags` are a look's."""
 
     center: Vec2
     size: Vec2
@@ -67,7 +67,7 @@ class TilePlacement(NamedTuple):
     rotation: float
 
     def apply(self, point: VecLike, image: Image) -> Vec2:
-        """Return where a point of the picture comes to lie."""
+        """Return where in the box a point of the picture is drawn."""
         u, v = point[0] / image.width - 0.5, point[1] / image.height - 0.5
         if self.flags & looks.TRANSPOSE:
             u, v = v, u
@@ -149,17 +149,17 @@ class Palette:
         raise ValueError(f"{tile} is in none of the map's tilesets")
 
     def frames(self, cell: int) -> list[int]:
-        """Return the cell itself and each cell that it shows as, over time."""
+        """Return a cell, and every frame of its animation with the cell's flips."""
         cycle = self.kind(cell).cycle
         return [cell, *(cell & ~GID_MASK | gid for gid in (cycle.gids if cycle else ()))]
 
     def shown(self, cell: int, milliseconds: float) -> int:
-        """Return the cell that one shows as at a time."""
+        """Return the frame that an animated cell shows at a time, with the cell's flips."""
         cycle = self.kind(cell).cycle
         return cell & ~GID_MASK | cycle.at(milliseconds)[0] if cycle else cell
 
     def place(self, cell: int) -> TilePlacement:
-        """Return how a tile lies from the top left of its cell's box: it stands on the bottom left corner."""
+        """Return where a tile is drawn, from the top left of its cell. It stands on the bottom left."""
         if cell not in self._placements:
             kind = self.kind(cell)
             box = self._cell_size if kind.tileset.fits_grid else kind.image.size
@@ -174,7 +174,7 @@ class Palette:
         return self._placements[cell]
 
     def fit(self, cell: int, box: Vec2) -> TilePlacement:
-        """Return how a tile lies from the top left of a box that it is stretched to."""
+        """Return where a tile is drawn when it is stretched to a box, from the top left of that box."""
         kind = self.kind(cell)
         x_scale, y_scale = box.x / kind.image.width, box.y / kind.image.height
         if kind.tileset.keeps_aspect:

@@ -61,7 +61,7 @@ def corners_of(x: float, y: float, width: float, height: float) -> tuple[Vec2, .
 
 
 def make_solid(points: tuple[Vec2, ...], shape: str, surface: Surface) -> Solid:
-    """Give an outline the simplest form that it fits."""
+    """Return an outline as a rectangle or an ellipse if it is an upright one, and else as it is."""
     box = bounds_of(points)
     if shape == "polyline":
         return Solid("polyline", points, surface)
@@ -181,17 +181,15 @@ class TileSolids:
                 band.owners[reached, row] = (*band.owners.get((reached, row), ()), (column, row))
 
     def laid_out(self, merged: Merged) -> Iterator[Solid]:
-        """Give merged shapes in the pixels of the layer."""
+        """Yield merged shapes, in the pixels of the layer."""
         grid = self._palette.grid
         for solid, blocks in merged:
             box = bounds_of(solid.points)
             for x, y, columns, rows in np.frombuffer(blocks, np.int32).reshape(-1, 4).tolist():
                 left, top = grid.corner(x, y)
                 if solid.form == "rect":
-                    width, height = (
-                        box.width + (columns - 1) * grid.width,
-                        box.height + (rows - 1) * grid.height,
-                    )
+                    width = box.width + (columns - 1) * grid.width
+                    height = box.height + (rows - 1) * grid.height
                     points = corners_of(left + box.x, top + box.y, width, height)
                 else:
                     points = tuple(Vec2(left + x, top + y) for x, y in solid.points)

@@ -66,7 +66,7 @@ class LayerShapes:
         return len(pieces)
 
     def load_area(self, left: float, top: float, right: float, bottom: float) -> None:
-        """Give physics the parts that an area of the world touches, or only show them if a query asks."""
+        """Give physics the parts that touch an area of the world. For a query they are only previewed."""
         self.load_stale()
         for key in self._near(self._local(left, top, right, bottom)) if self.pending else ():
             if key in self.pending and not self._preview(key):
@@ -110,7 +110,7 @@ class LayerShapes:
         return [make_piece(solid) for solid in self._solids(key) if solid.surface.collides]
 
     def _preview(self, key: Any) -> bool:
-        """Show a part to the query that is running. False if there is none, or the part must be loaded."""
+        """Let the running query see a part without loading it. Return whether that was possible."""
         physics, entity = physics_of(self._world), self.entity
         if not physics.is_previewing or entity is None or not entity.is_alive:
             return False
@@ -139,7 +139,7 @@ class LayerShapes:
 
 
 class TileShapes(LayerShapes):
-    """The merged shapes of a tile layer, with those that begin in one chunk as a part."""
+    """The merged shapes of a tile layer. A part holds the shapes that begin in one chunk."""
 
     def __init__(
         self, world: World, origin: Vec2, grid: Grid, prepared: PreparedLayer, chunks: dict[ChunkKey, Cells]

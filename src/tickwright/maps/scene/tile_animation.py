@@ -1,4 +1,4 @@
-"""Animating the sprites of a map's tile objects, all of one tile together."""
+"""Animating a map's tile objects. The sprites of one tile change together."""
 
 from __future__ import annotations
 

@@ -53,9 +53,8 @@ def batch(quads: Quads, atlas: Atlas, lit: bool) -> tuple[NDArray[np.float32], l
         needs |= np.where(alpha == OPAQUE, 0, np.where(sharp & (alpha == CUT_OUT), HOLES, BLEND))
         # On a quad that is shrunk very much, a sample can stray past the texture's rim.
         _, _, ux, uy, vx, vy = quads.shape
-        shrunk = np.minimum(np.abs(ux) + np.abs(uy), np.abs(vx) + np.abs(vy)) * 32 < quads.source[2:].max(
-            axis=0
-        )
+        shorter = np.minimum(np.abs(ux) + np.abs(uy), np.abs(vx) + np.abs(vy))
+        shrunk = shorter * 32 < quads.source[2:].max(axis=0)
         part = quads.source[2] * quads.source[3] != texels
         needs[shrunk | part | (quads.color != 0xFFFFFFFF) | (flags & looks.ADDITIVE != 0)] |= EXTRAS
         if sheets.any():

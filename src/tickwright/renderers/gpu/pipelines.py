@@ -102,7 +102,7 @@ class Pipelines:
 
 
 def settled(needs: int) -> int:
-    """Widen a mixture of needs to one of a few, since each new pipeline costs a pause."""
+    """Round a mixture of needs up to one of a few common sets, since compiling a pipeline delays a frame."""
     kinds = needs & (NEAREST | LINEAR | SOLID | BOX | POLYGON)
     if kinds & (kinds - 1):
         needs |= BLEND | EXTRAS | SOLID | (NEAREST if kinds & LINEAR else 0) | (BOX if kinds & POLYGON else 0)
