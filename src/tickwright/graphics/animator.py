@@ -15,7 +15,7 @@ from tickwright.fields.checks import to_number
 from tickwright.graphics.animations import Animations, directed
 from tickwright.graphics.sprite import Sprite
 from tickwright.routines.waits import wait_until
-from tickwright.world.component import ObjectComponent
+from tickwright.world.component import ObjectComponent, entity_of
 from tickwright.world.entity import Entity, live_row, world_of
 
 
@@ -177,7 +177,7 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
         first = 0 if self._name is None else directed(sheet, self._name, self._is_backward).frames[0]
         animations, row = self._place()
         sprite = entity.get(Sprite) if entity.has(Sprite) else entity.add(Sprite())
-        if sprite._attached_to is None:  # It comes later in this spawn, and will write its own picture.
+        if entity_of(sprite) is None:  # It comes later in this spawn, and will write its own picture.
             sprite.image, sprite.region = sheet.frames[first], None
             animations.store.sized_column().view[row] = sprite._style.size is not None
         animations.members[self] = None

@@ -46,8 +46,9 @@ class Maker:
     def __init__(self, map_name: str, find: Callable[[int], MapObject | None]) -> None:
         self._map_name = map_name
         self._find = find
-        self._describe = cache(lambda cls: describe(cls, known=(MapObject,)))
-        self._fields = cache(lambda cls: {plain_name(f.name): f for f in self._describe(cls).fields})
+        # The caches do not refer to `self`: a cycle would keep the map's meshes after it is unloaded.
+        self._describe = info_of = cache(lambda cls: describe(cls, known=(MapObject,)))
+        self._fields = cache(lambda cls: {plain_name(f.name): f for f in info_of(cls).fields})
         self._scalar_kind = cache(_scalar_kind)
         self._passed_over: set[tuple[type, str]] = set()
 
