@@ -46,7 +46,7 @@ TALL = {"Sprite": {"image": "art/tall.png"}}
         (TALL, "region", 3, (0, 0, 16, 24)),
         (TALL | {"ShadowCaster": {}}, "size", 0, (24, 48)),
         ({"HingeJoint": {}}, "limits", 1, (-180, 24)),
-        ({"SliderJoint": {}}, "limits", 0, (24, 100)),
+        ({"SliderJoint": {}}, "limits", 0, (24, 180)),
     ],
 )
 def test_typing_into_one_axis_of_an_unset_field_leaves_the_others(editor, qtbot, parts, name, axis, expected):

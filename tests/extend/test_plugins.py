@@ -1,6 +1,7 @@
 """The example plug-in, installed as a package, in every place where a game can use it."""
 # ruff: noqa: F811
 
+import ast
 import json
 import sys
 
@@ -9,10 +10,11 @@ import pytest
 from support.checking import expect_marked
 from support.editor_game import open_editor  # noqa: F401
 from support.game_folders import write_folder
-from support.plugins import HEALTH, embers, rewrite, site  # noqa: F401
+from support.plugins import EXAMPLE, HEALTH, embers, rewrite, site  # noqa: F401
 from support.recordings import command, file_of, recording  # noqa: F401
 
 import tickwright as tw
+from tickwright import extend
 from tickwright.analyzer import check_folder
 from tickwright.testing import Driver
 
@@ -31,6 +33,23 @@ def walk_into_the_embers(driver):
     driver.press(tw.Key.RIGHT)
     driver.run(40)
     driver.release(tw.Key.RIGHT)
+
+
+def test_it_uses_only_exported_names():
+    nodes = [node for file in EXAMPLE.glob("src/**/*.py") for node in ast.walk(ast.parse(file.read_text()))]
+    used = set()
+    for node in nodes:
+        match node:
+            case ast.Import(names):
+                assert {(a.name, a.asname) for a in names if "tickwright" in a.name} <= {("tickwright", "tw")}
+            case ast.ImportFrom(module, names) if module.partition(".")[0] == "tickwright":
+                used |= {f"{module}.{alias.name}" for alias in names}
+            case ast.Attribute(ast.Name("tw"), name):
+                used.add(f"tickwright.{name}")
+            case ast.Attribute(_, name):
+                assert not name.startswith("_") or name.endswith("__")
+    exported = {f"{module.__name__}.{name}" for module in (tw, extend) for name in module.__all__}
+    assert {"tickwright.Component", "tickwright.extend.Actuator"} <= used <= exported
 
 
 def test_a_scene_file_uses_its_component_subsystem_and_bricks(embers, caplog):

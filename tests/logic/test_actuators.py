@@ -111,7 +111,7 @@ def test_spawn_spreads_many(game):
 
 
 def test_a_prefab_that_spawns_itself_stops_at_the_limit(game, monkeypatch, caplog):
-    monkeypatch.setattr("tickwright.logic.growth.MAX_MEMBERS", 50)
+    monkeypatch.setattr("tickwright.logic.spawn_limits.MAX_MEMBERS", 50)
     rule = {"sensors": "Always", "actuators": {"type": "Spawn", "prefab": "cell.json", "count": 2}}
     cell = {"entities": [{"components": [{"type": "Bricks", "rules": [rule]}]}]}
     (game.folder / "cell.json").write_text(json.dumps(cell))

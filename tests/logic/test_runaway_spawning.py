@@ -6,7 +6,7 @@ import pytest
 from support.game_folders import write_folder
 
 import tickwright as tw
-from tickwright.logic import Bricks, growth
+from tickwright.logic import Bricks, spawn_limits
 
 
 def spawner(*prefabs, children=0, pulse=True, **fields):
@@ -58,7 +58,7 @@ def test_the_size_of_a_prefab_counts(tmp_path, caplog):
 
 
 def test_a_level_may_spawn_many_things_that_shoot(tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr(growth, "MAX_BRED_IN_A_TICK", 20)
+    monkeypatch.setattr(spawn_limits, "MAX_MULTIPLYING", 20)
     files = {
         "a.json": spawner("turret.json", count=50),
         "turret.json": spawner("shot.json", count=2, pulse=False),

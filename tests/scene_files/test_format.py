@@ -12,7 +12,7 @@ from tickwright.core.errors import ConfigError
 from tickwright.fields.frozen import freeze
 from tickwright.scene_files.model import ComponentData, EntityData, Override, SceneDocument
 from tickwright.scene_files.reader import parse_scene, read_scene
-from tickwright.scene_files.writer import dump_scene, write_scene
+from tickwright.scene_files.writer import dump_scene
 
 VERSION_1 = Path(__file__).parent / "kept" / "version_1.json"
 TEXT = VERSION_1.read_text(encoding="utf-8")
@@ -69,26 +69,14 @@ def test_saving_and_loading_gives_the_same_scene_and_the_same_text(document):
     assert json.loads(text)["version"] == 1
 
 
-def test_a_version_1_file_is_saved_as_it_was(tmp_path):
-    write_scene(tmp_path / "a.json", read_scene(VERSION_1))
-    assert (tmp_path / "a.json").read_bytes() == TEXT.encode()
+def test_a_version_1_file_is_saved_as_it_was():
+    assert dump_scene(read_scene(VERSION_1)) == TEXT
 
 
 def test_one_edit_changes_one_line():
     moved = dump_scene(parse_scene(TEXT).with_changes("hat", position=(1.0, 2.0)))
     changes = [line for line in difflib.ndiff(TEXT.splitlines(), moved.splitlines()) if line[0] == "+"]
     assert changes == ['+         {"id": "hat", "name": "hat", "position": [1, 2]}']
-
-
-def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
-    def full_disk(descriptor):
-        raise OSError("no space left")
-
-    (tmp_path / "a.json").write_text("old")
-    monkeypatch.setattr("os.fsync", full_disk)
-    with pytest.raises(OSError, match="no space"):
-        write_scene(tmp_path / "a.json", SceneDocument())
-    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("a.json", "old")]
 
 
 def test_a_file_typed_by_hand_is_understood_and_its_comments_survive():
@@ -136,14 +124,12 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(text, cause):
 
 def test_edits_return_new_documents_that_share_the_rest():
     document = parse_scene(TEXT)
-    moved = document.with_entity_moved("hat", "house")
+    moved = document.without_entity("hat").with_entity(document.find("hat"), "house")
     assert (moved.place_of("hat"), document.place_of("hat")) == (("house", 0), ("hero", 0))
-    assert moved.with_entity_moved("hat", "hero", 0) == document
+    assert moved.without_entity("hat").with_entity(moved.find("hat"), "hero", 0) == document
     assert document.without_entity("hat").find("house") is document.find("house")
     assert document.with_setting("Gravity", None).with_setting("gravity", [0, 500]) == document
     assert pickle.loads(pickle.dumps(document)) == document
-    with pytest.raises(ValueError, match="into itself"):
-        document.with_entity_moved("hero", "hat")
     with pytest.raises(ValueError, match="already"):
         document.with_entity(EntityData("hat"))
     with pytest.raises(TypeError):

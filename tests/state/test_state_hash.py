@@ -288,7 +288,7 @@ def test_renaming_the_engines_own_attributes_and_classes_changes_no_hash(tmp_pat
     texts = {file: file.read_text("utf-8") for file in tmp_path.rglob("*.py")}
     names = {name for text in texts.values() for name in re.findall(r"\bself\.(_[a-z]\w*) = ", text)}
     names -= {"_asdict", "_exit", "_fields", "_make", "_replace"}  # these are Python's too
-    names |= {"_attached_to", "OwnedTask", "Wiring", "Board"}
+    names |= {"_attached_to", "OwnedTask", "Wiring", "BrickRunner"}
     assert len(names) > 300
     for file, text in texts.items():
         renamed = re.sub(r"\w+", lambda word: word[0] + "x" * (word[0] in names), text)

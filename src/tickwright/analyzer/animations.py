@@ -6,10 +6,10 @@ import ast
 from collections.abc import Collection
 from pathlib import Path
 
+from tickwright.analyzer.game_code import files_below, holds
 from tickwright.analyzer.harmless import is_optional
 from tickwright.analyzer.inference import Inference
 from tickwright.analyzer.origins import literal, origin
-from tickwright.analyzer.project import files_below, holds
 from tickwright.analyzer.provided import Provided
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.values import Activation, Text, path_of

@@ -7,7 +7,7 @@ import os
 import unicodedata
 from pathlib import Path
 
-from tickwright.analyzer.json_places import open_json, report_unreadable
+from tickwright.analyzer.json_files import open_json, report_unreadable
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.tiled_files import names_in
 from tickwright.assets.files import MAX_FILE_BYTES, check_file

@@ -19,7 +19,7 @@ from tickwright.world.declaration import traits_of
 
 
 @dataclass
-class Parts:
+class Contents:
     """What an entity has, or what any of several has."""
 
     components: set[str] = field(default_factory=set)
@@ -28,7 +28,7 @@ class Parts:
     is_whole: bool = True
     """False if it may have components that are not listed."""
 
-    def take(self, other: Parts) -> Parts:
+    def take(self, other: Contents) -> Contents:
         self.components |= other.components
         self.properties |= other.properties
         self.sheets |= other.sheets
@@ -37,11 +37,11 @@ class Parts:
 
 
 @dataclass
-class Holder:
+class BrickOwner:
     """An entity as a file or the code describes it."""
 
     name: str
-    parts: Parts
+    parts: Contents
     rules: Sequence[Rule]
     place_of: Callable[[int, Brick, str], Place]
     """Takes a rule's number, one of its bricks and a field's name."""
@@ -51,45 +51,45 @@ class Holder:
 
 
 class BrickCheck:
-    """Gathers every entity first, since a brick may rely on what another file provides."""
+    """Checks every brick, after listing all entities, since a brick may rely on one in another file."""
 
     def __init__(
-        self, holders: Sequence[Holder], report: Report, provided: Provided, animations: Animations
+        self, holders: Sequence[BrickOwner], report: Report, provided: Provided, animations: Animations
     ) -> None:
         self._report = report
         self._provided = provided
         self._animations = animations
         self._holders = holders
-        self._named: defaultdict[Path | None, defaultdict[str, Parts]] = defaultdict(
-            lambda: defaultdict(Parts)
+        self._named: defaultdict[Path | None, defaultdict[str, Contents]] = defaultdict(
+            lambda: defaultdict(Contents)
         )
-        self._anywhere: defaultdict[str, Parts] = defaultdict(Parts)
+        self._anywhere: defaultdict[str, Contents] = defaultdict(Contents)
         self._given: defaultdict[str, set[str]] = defaultdict(set)
         """The properties that bricks set, by their target."""
         self._properties: set[str] = set()
 
     def run(self) -> None:
         written = {rule for holder in self._holders if not holder.is_instance for rule in holder.rules}
-        instances: defaultdict[Rule, Parts] = defaultdict(Parts)
+        instances: defaultdict[Rule, Contents] = defaultdict(Contents)
         for holder in self._holders:
             self._gather(holder)
             for rule in holder.rules if holder.is_instance else ():
                 instances[rule].take(holder.parts)
         for holder in self._holders:
-            own = Parts(properties=set(self._given.get(holder.name, ()) if holder.name else ()))
+            own = Contents(properties=set(self._given.get(holder.name, ()) if holder.name else ()))
             own.take(holder.parts)
             for number, rule in enumerate(holder.rules):
                 if holder.is_instance and rule in written:
                     continue  # it is judged in its prefab, with all that the prefab's instances add
                 is_shared = holder.scene is None and rule in instances
-                parts = Parts().take(own).take(instances[rule]) if is_shared else own
+                parts = Contents().take(own).take(instances[rule]) if is_shared else own
                 for brick in (*rule.sensors, rule.controller, *rule.actuators):
-                    judge = _Judge(self, holder, parts, rule, number, brick)
-                    for key, mistake in judge.mistakes():
+                    in_use = _BrickInUse(self, holder, parts, rule, number, brick)
+                    for key, mistake in in_use.mistakes():
                         message = f"{type(brick).__name__} {mistake}"
                         self._report.add(holder.place_of(number, brick, key), "TW508", message, mistake)
 
-    def _gather(self, holder: Holder) -> None:
+    def _gather(self, holder: BrickOwner) -> None:
         for rule in holder.rules:
             for brick in rule.actuators:
                 if isinstance(brick, actuators.SetProperty | actuators.ComputeProperty):
@@ -101,14 +101,13 @@ class BrickCheck:
         self._named[holder.scene][holder.name].take(holder.parts)
         self._anywhere[holder.name].take(holder.parts)
 
-    def named(self, name: str, scene: Path | None) -> list[Parts]:
+    def named(self, name: str, scene: Path | None) -> list[Contents]:
         """Return what the entities of a name have, in one scene or in any."""
-        is_bound = scene is not None and not self._provided.joins_scenes
-        pools = (self._named[scene], self._named[None]) if is_bound else (self._anywhere,)
+        pools = (self._named[scene], self._named[None]) if scene else (self._anywhere,)
         found = [pool[name] for pool in pools if name in pool]
         if name in self._provided.names:
-            found.append(Parts(is_whole=False))
-        return [*found, Parts(properties=self._given[name])] if found else []
+            found.append(Contents(is_whole=False))
+        return [*found, Contents(properties=self._given[name])] if found else []
 
     def no_entity(self, name: str, scene: Path | None) -> str:
         where = "this scene" if self.named(name, None) else "the game"
@@ -116,7 +115,7 @@ class BrickCheck:
         hint = self._report.suggest(name, known)
         return f"names the entity {name!r}, but {where} has none of that name.{hint}"
 
-    def has_property(self, name: str, among: Sequence[Parts] | None) -> bool:
+    def has_property(self, name: str, among: Sequence[Contents] | None) -> bool:
         """Tell whether one of some entities may have a property, or with None, whether any entity may."""
         if name in self._provided.properties or name in self._given[OTHER]:
             return True
@@ -125,31 +124,31 @@ class BrickCheck:
         from_code = name in self._provided.first_properties
         return any(name in each.properties or (from_code and not each.is_whole) for each in among)
 
-    def no_property(self, name: str, whose: str, among: Sequence[Parts] | None) -> str:
+    def no_property(self, name: str, whose: str, among: Sequence[Contents] | None) -> str:
         hint = ""
         for known in [self._properties] if among is None else [each.properties for each in among]:
             hint = hint or self._report.suggest(name, known)
         hint = hint or " Give it a first value in the Bricks' properties."
         return f"reads the property {name!r}, which {whose}.{hint}"
 
-    def has_component(self, name: str, among: Sequence[Parts]) -> bool:
+    def has_component(self, name: str, among: Sequence[Contents]) -> bool:
         path = name.replace(":", ".") if ":" in name else f"tw.{'logic.' * (name == 'Bricks')}{name}"
         is_added = path in self._provided.components
         return is_added or any(name in each.components or not each.is_whole for each in among)
 
-    def plays(self, animation: str, among: Sequence[Parts] | None, place: Place) -> None:
+    def plays(self, animation: str, among: Sequence[Contents] | None, place: Place) -> None:
         is_sure = among is not None and all(each.is_whole for each in among)
         sheets = {sheet for each in among or () for sheet in each.sheets} if is_sure else ()
         self._animations.want(animation, sheets, place)
 
 
 @dataclass
-class _Judge:
+class _BrickInUse:
     """One brick on one entity."""
 
     game: BrickCheck
-    holder: Holder
-    own: Parts
+    holder: BrickOwner
+    own: Contents
     rule: Rule
     number: int
     brick: Brick
@@ -187,7 +186,7 @@ class _Judge:
         elif isinstance(brick, actuators.Animation):
             self.game.plays(brick.animation, among, self.holder.place_of(self.number, brick, "animation"))
 
-    def _among(self, target: str) -> list[Parts] | None:
+    def _among(self, target: str) -> list[Contents] | None:
         """Return the entities that a target may mean, or None for any."""
         if target == OTHER:
             return None

@@ -6,7 +6,7 @@ import ast
 import contextlib
 from typing import Any
 
-from tickwright.analyzer.bricks import Holder, Parts
+from tickwright.analyzer.bricks import BrickOwner, Contents
 from tickwright.analyzer.inference import MAX_DEPTH, Inference
 from tickwright.analyzer.library import engine_object
 from tickwright.analyzer.origins import UNKNOWN, literal, origin
@@ -19,11 +19,11 @@ from tickwright.logic.rule import Rule
 
 
 class BricksInCode:
-    """A rule counts when all of it is constant. Making one runs none of the game's code."""
+    """Rebuilds the rules whose arguments are all constants, without running the game's code."""
 
     def __init__(self, inference: Inference) -> None:
         self._inference = inference
-        self.holders: list[Holder] = []
+        self.holders: list[BrickOwner] = []
         self._places: dict[int, tuple[object, Place]] = {}
         """By the id of each brick that was made, which is kept so that the id stays its own."""
 
@@ -44,14 +44,14 @@ class BricksInCode:
         def place_of(_number: int, brick: Brick, _key: str) -> Place:
             return self._places.get(id(brick), (None, own))[1]
 
-        self.holders.append(Holder("", parts, rules, place_of))
+        self.holders.append(BrickOwner("", parts, rules, place_of))
 
-    def _beside(self, bricks: ast.Call, at: Activation) -> Parts:
+    def _beside(self, bricks: ast.Call, at: Activation) -> Contents:
         """Return the components of the `spawn` call that the bricks are in."""
         spawn = at.scope.module.parents[bricks]
         if not isinstance(spawn, ast.Call) or getattr(spawn.func, "attr", "") != "spawn":
-            return Parts(is_whole=False)
-        parts = Parts()
+            return Contents(is_whole=False)
+        parts = Contents()
         for node in spawn.args:
             value = self._inference.value(node, at)
             path = path_of(value)

@@ -6,21 +6,23 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from tickwright.analyzer.animations import Animations
-from tickwright.analyzer.bricks import Holder, Parts
-from tickwright.analyzer.json_places import JsonFile
+from tickwright.analyzer.bricks import BrickOwner, Contents
+from tickwright.analyzer.json_files import JsonFile
 from tickwright.analyzer.report import Place
 from tickwright.files.json_tree import Node
 from tickwright.files.spelling import fold
 from tickwright.logic.brick import Brick
+from tickwright.logic.bricks import Bricks
 from tickwright.logic.rule import Rule
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.plan import Plan
 from tickwright.scene_files.types import engine_types
+from tickwright.world.declaration import traits_of
 
 
-def holders_in(
+def brick_owners_in(
     opened: JsonFile, document: SceneDocument, plan: Plan, written: Mapping[str, Node], animations: Animations
-) -> Iterator[Holder]:
+) -> Iterator[BrickOwner]:
     """Yield each entity, with its prefab laid under it. `written` has the file's entities by id."""
     scene = None if len(document.entities) == 1 and not document.systems else opened.file
     instances = {entity.id for entity in document.walk() if entity.prefab}
@@ -28,19 +30,21 @@ def holders_in(
     for node in plan.nodes:
         id = node.data.id.partition("/")[0]
         entity = written[id]
-        values = {part.info.name: part.values for part in node.parts}
-        parts = Parts({names.get(fold(each.type), each.type) for each in node.data.components})
-        parts.properties.update(values.get("Bricks", {}).get("properties") or ())
-        parts.is_whole = "Bricks" in values or "Bricks" not in parts.components
-        if animator := values.get("Animator"):
-            parts.sheets.add(animator["sheet"])
-            if found := _given(entity, "animation", animator.get("animation")):
-                animations.want(found.string, [animator["sheet"]], opened.place(found), at_once=True)
-        rules = values.get("Bricks", {}).get("rules", ())
+        parts = Contents({names.get(fold(each.type), each.type) for each in node.data.components})
+        bricks = next((part.values for part in node.parts if part.info.cls is Bricks), None)
+        parts.properties.update((bricks or {}).get("properties") or ())
+        parts.is_whole = bricks is not None or Bricks.__name__ not in parts.components
+        for info, values, _ in node.parts:
+            for key, asset in traits_of(info.cls).assets.items():
+                if asset == "sheet" and isinstance(sheet := values.get(key), str) and info.field("animation"):
+                    parts.sheets.add(sheet)
+                    if found := _given(entity, "animation", values.get("animation")):
+                        animations.want(found.string, [sheet], opened.place(found), at_once=True)
+        rules = (bricks or {}).get("rules", ())
         lists = (each.items("rules") for each in entity.items("components") if id == node.data.id)
         listed = next(filter(None, lists), [])
         place_of = partial(_place_of, opened, entity, rules, listed if len(listed) == len(rules) else [])
-        yield Holder(node.data.name, parts, rules, place_of, scene, id in instances)
+        yield BrickOwner(node.data.name, parts, rules, place_of, scene, id in instances)
 
 
 def _place_of(

@@ -10,20 +10,20 @@ from tickwright.analyzer.animations import Animations
 from tickwright.analyzer.asset_files import MAPS, AssetFiles
 from tickwright.analyzer.bricks import BrickCheck
 from tickwright.analyzer.bricks_in_code import BricksInCode
+from tickwright.analyzer.call_walker import CallWalker
 from tickwright.analyzer.config import Config, check_config
 from tickwright.analyzer.entries import Entries
 from tickwright.analyzer.finding import Finding
+from tickwright.analyzer.game_code import GameCode, files_below, holds
 from tickwright.analyzer.inference import Inference
 from tickwright.analyzer.library import OVERLAY
 from tickwright.analyzer.map_classes import check_map_classes
-from tickwright.analyzer.mentions import Kind, Mentions
+from tickwright.analyzer.mentions import FileUse, Mentions
 from tickwright.analyzer.plugins import PluginClasses
-from tickwright.analyzer.project import Project, files_below, holds
 from tickwright.analyzer.provided import Provided
-from tickwright.analyzer.reach import Reach
 from tickwright.analyzer.references import References
 from tickwright.analyzer.report import Place, Report
-from tickwright.analyzer.rules import Rules
+from tickwright.analyzer.rules import CodeRules
 from tickwright.analyzer.scene_files import SceneCheck
 from tickwright.analyzer.setters import Setters
 from tickwright.analyzer.written_paths import find_written_paths
@@ -38,7 +38,7 @@ def check_folder(path: str | os.PathLike[str]) -> list[Finding]:
     a file that cannot be read is a finding.
     """
     report = Report(find_folder(path), Path(path))
-    project = Project(report)
+    project = GameCode(report)
     is_game = any(os.path.isdir(report.folder / name) for name in ("config", "scripts", "scenes"))
     if not (is_game or project.modules or report.findings()):
         raise ConfigError(
@@ -51,14 +51,14 @@ def check_folder(path: str | os.PathLike[str]) -> list[Finding]:
 def survey(copy: Path, folder: Path) -> Report:
     """Check a copy of some of a folder's files, and also gather all that may name a file."""
     report = Report(copy, folder)
-    check = _Check(Project(report), report)
+    check = _Check(GameCode(report), report)
     check.run()
     find_written_paths(check.inference, report)
     return report
 
 
 class _Check:
-    def __init__(self, project: Project, report: Report) -> None:
+    def __init__(self, project: GameCode, report: Report) -> None:
         self._project = project
         self._report = report
         self.inference = inference = Inference(project)
@@ -76,9 +76,9 @@ class _Check:
             self._bricks,
             Setters(inference, report),
         )
-        reach = Reach(inference, Rules(inference, report, [each.check for each in observers]))
-        self._entries = Entries(inference, reach, report)
-        self._references = References(inference, reach, report, plugins)
+        walker = CallWalker(inference, CodeRules(inference, report, [each.check for each in observers]))
+        self._entries = Entries(inference, walker, report)
+        self._references = References(inference, walker, report, plugins)
         self._assets = AssetFiles(report)
         self._scenes = SceneCheck(report, self._assets, self._references, self._mentions, self._animations)
 
@@ -145,7 +145,7 @@ class _Check:
         else:
             self._file("scene", reference, place, "TW501")
 
-    def _file(self, kind: Kind, path: str, place: Place, code: str = "TW503") -> None:
+    def _file(self, kind: FileUse, path: str, place: Place, code: str = "TW503") -> None:
         if kind == "asset":
             self._assets.check(path, place)
         elif kind == "prefab":

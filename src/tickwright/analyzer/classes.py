@@ -6,7 +6,7 @@ import ast
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tickwright.analyzer.library import CALLBACK_PARAMETERS, COMPONENT, SCRIPT, SYSTEM, outside
+from tickwright.analyzer.library import CALLBACK_PARAMETERS, COMPONENT, SCRIPT, SYSTEM, external
 from tickwright.analyzer.scopes import Binding, Scope
 from tickwright.analyzer.values import Activation, Class, Function, Instance, Super, Text, Value, path_of
 
@@ -77,16 +77,16 @@ class Classes:
         at = function.parameters.index(parameter) if parameter in function.parameters else -1
         decorators = self.decorators(function) if at == 0 else []
         if "tw.command" in decorators:
-            return outside("tw.Game()")
+            return external("tw.Game()")
         if at == 0 and parameter == "scene" and function.name.startswith("build"):
-            return outside("tw.Scene()")
+            return external("tw.Scene()")
         if not function.is_method or not function.parent or "staticmethod" in decorators:
             return None
         if at == 0:
             return Class(function.parent) if "classmethod" in decorators else Instance(function.parent)
         name = getattr(function.node, "name", "")
         if at == 1 and name in CALLBACK_PARAMETERS and SCRIPT in self.lineage(function.parent):
-            return outside(CALLBACK_PARAMETERS[name])
+            return external(CALLBACK_PARAMETERS[name])
         return None
 
     def super_in(self, at: Activation) -> Value:
@@ -145,8 +145,8 @@ class Classes:
         if not base:
             return None
         if isinstance(owner, Class):
-            return outside(f"{base}.{name}")
-        return self._inference.attribute(outside(f"{base}()"), name)
+            return external(f"{base}.{name}")
+        return self._inference.attribute(external(f"{base}()"), name)
 
     def _searched(self, owner: Class | Instance | Super) -> list[Scope]:
         if not isinstance(owner, Super):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tickwright.analyzer.json_places import JsonFile, open_json
+from tickwright.analyzer.json_files import JsonFile, open_json
 from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError
 from tickwright.core.faults import logger

@@ -24,7 +24,7 @@ class Context:
 
 ANYWHERE = Context("", frozenset())
 ELSEWHERE = Context("the task ", frozenset())
-"""Known to run where the rules do not apply, while of `ANYWHERE` nothing is known."""
+"""Code that is known to run off the game thread. `ANYWHERE` is for code whose thread is unknown."""
 GAME_THREAD = Context("", _REPLAY)
 STARTUP = Context("", _REPLAY | {"TW402"})
 STARTING = Context("", _IN_A_FRAME - {"TW103"})

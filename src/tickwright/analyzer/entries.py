@@ -5,20 +5,20 @@ from __future__ import annotations
 import ast
 
 from tickwright.analyzer import contexts, hazards
+from tickwright.analyzer.call_walker import CallWalker
 from tickwright.analyzer.contexts import ANYWHERE, Context
 from tickwright.analyzer.inference import Inference
 from tickwright.analyzer.library import OVERLAY, SCRIPT, SYSTEM
-from tickwright.analyzer.reach import Reach
 from tickwright.analyzer.report import Report
 from tickwright.analyzer.scopes import Scope
 from tickwright.analyzer.values import Function, Instance, path_of
 
 
 class Entries:
-    def __init__(self, inference: Inference, reach: Reach, report: Report) -> None:
+    def __init__(self, inference: Inference, walker: CallWalker, report: Report) -> None:
         self._inference = inference
         self._classes = inference.classes
-        self._reach = reach
+        self._walker = walker
         self._report = report
         self._done = 0
 
@@ -36,20 +36,20 @@ class Entries:
             is_ui = module.source.file.is_relative_to(self._report.folder / "ui")
             uses_engine = any(name.partition(".")[0] == "tickwright" for name in module.imports)
             if is_ui or uses_engine or any(map(self._classes.is_game_object, module.scopes.values())):
-                self._reach.start(
+                self._walker.start(
                     self._inference.activation(module.top), ANYWHERE if is_ui else contexts.STARTUP
                 )
-        self._reach.run()
+        self._walker.run()
         # What no known call leads to is read first for what it hands over. Only then is its place guessed.
         functions = [scope for scope in scopes if scope.is_function]
         for scope in functions:
-            if scope not in self._reach.contexts:
-                self._reach.start(self._inference.activation(scope), ANYWHERE)
-                self._reach.run()
+            if scope not in self._walker.contexts:
+                self._walker.start(self._inference.activation(scope), ANYWHERE)
+                self._walker.run()
         for scope in functions:
-            if self._reach.contexts[scope] == {ANYWHERE} and (context := self._likely_context(scope)):
-                self._reach.start(self._inference.activation(scope), context)
-        self._reach.run()
+            if self._walker.contexts[scope] == {ANYWHERE} and (context := self._likely_context(scope)):
+                self._walker.start(self._inference.activation(scope), context)
+        self._walker.run()
 
     def _class(self, cls: Scope) -> None:
         bases = self._classes.library_bases(cls)
@@ -82,7 +82,7 @@ class Entries:
                 f"The engine calls {scope.name} as a plain function, so it cannot be async or yield. "
                 "Put what waits in an async function of another name, and give that to start_routine.",
             )
-        self._reach.start(self._inference.enter(function), context, name)
+        self._walker.start(self._inference.enter(function), context, name)
 
     def _phase(self, system: Scope) -> Context:
         inference = self._inference

@@ -1,4 +1,4 @@
-"""Telling the calls that look as if they block or vary, but do not, from those that do."""
+"""Recognising calls that look as if they block or break a replay, but are harmless."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def returns_at_once(path: str, call: ast.Call, visit: Visit, inference: Inferenc
 
 
 def _is_made_here(receiver: ast.expr, at: Activation) -> bool:
-    """The call that opens a file or starts a process is reported, so its uses beside it need not be."""
+    """Tell whether this function opened the file or started the process, which is reported already."""
     bindings = at.scope.names.get(getattr(receiver, "id", ""), [])
     return isinstance(receiver, ast.Call) or any(
         each.how == "parameter" or isinstance(each.node, ast.Call) for each in bindings

@@ -1,6 +1,6 @@
 """Working out what an expression is, from assignments, annotations and the arguments of calls.
 
-Whatever is in doubt is unknown, and no rule speaks of an unknown value.
+A value that cannot be inferred for certain is unknown, and nothing is reported about an unknown value.
 """
 
 from __future__ import annotations
@@ -13,21 +13,21 @@ from dataclasses import replace
 
 from tickwright.analyzer import library
 from tickwright.analyzer.classes import Classes
+from tickwright.analyzer.game_code import GameCode
 from tickwright.analyzer.hazards import STAR_NAMES
-from tickwright.analyzer.library import outside
-from tickwright.analyzer.project import Project
+from tickwright.analyzer.library import external
 from tickwright.analyzer.scopes import Binding, ModuleCode, Position, Scope, start
 from tickwright.analyzer.values import (
     EMPTY,
     Activation,
     Class,
     Coroutine,
+    External,
     Function,
     Functions,
     Instance,
     Items,
     Module,
-    Outside,
     Super,
     Text,
     Value,
@@ -47,9 +47,9 @@ _TRANSPARENT = "optional union final classvar".split()
 
 
 class Inference:
-    """Answers are kept, and a question that leads back to itself gets "unknown"."""
+    """Infers the values of expressions and caches them. One that depends on itself is unknown."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: GameCode) -> None:
         self.project = project
         self.classes = Classes(self)
         self._answers: dict[tuple[object, Activation], Value] = {}
@@ -126,7 +126,7 @@ class Inference:
                 return agreed(self.value(part, at) for part in parts)
             case ast.BinOp(left, ast.Div(), right):
                 sides = (path_of(self.value(left, at)), path_of(self.value(right, at)))
-                return Outside(library.PATH) if library.PATH in sides else None
+                return External(library.PATH) if library.PATH in sides else None
             case ast.BinOp(left, ast.Add(), right):
                 return self._joined([left, right], node, at)
             case ast.JoinedStr(parts):
@@ -159,7 +159,7 @@ class Inference:
         return Text(tuple((text, at.scope.module.source.place(node)) for text in texts))
 
     def _subscript(self, whole: Value, index: ast.expr) -> Value:
-        if isinstance(whole, Class) or (isinstance(whole, Outside) and not whole.path.endswith(")")):
+        if isinstance(whole, Class) or (isinstance(whole, External) and not whole.path.endswith(")")):
             return whole if isinstance(whole, Class) or whole.path.rpartition(".")[2][:1].isupper() else None
         if isinstance(whole, Items) and isinstance(index, ast.Constant) and whole.entries:
             return dict(whole.entries).get(str(index.value))
@@ -173,7 +173,7 @@ class Inference:
         """Return what a loop over a value gets."""
         if isinstance(whole, Items):
             return whole.keys if whole.is_mapping else whole.item
-        return outside(library.ITEM_OF[path_of(whole)]) if path_of(whole) in library.ITEM_OF else None
+        return external(library.ITEM_OF[path_of(whole)]) if path_of(whole) in library.ITEM_OF else None
 
     def lookup(self, name: str, at: Activation, position: Position | None = None) -> Value:
         """Return what a name means at a position in a scope, or at any time."""
@@ -203,7 +203,7 @@ class Inference:
                 return self.merged(bindings, here)
             here = here.outer
         found = self._starred(at.scope.module, name)
-        return found or (Outside(name) if hasattr(builtins, name) else None)
+        return found or (External(name) if hasattr(builtins, name) else None)
 
     def merged(
         self, bindings: list[Binding], at: Activation, declaring: list[Binding] | None = None
@@ -245,7 +245,7 @@ class Inference:
                 return self.item_of(self.value(node, at))
             case "enter", _:
                 entered = self.value(node, at)
-                return entered if isinstance(entered, Outside) else None
+                return entered if isinstance(entered, External) else None
             case "define", ast.ClassDef():
                 return Class(binding.scope.module.scopes[node])
             case "define", ast.FunctionDef() | ast.AsyncFunctionDef():
@@ -271,15 +271,15 @@ class Inference:
                 if found := self.attribute(origin, name):
                     return found
             elif path in STAR_NAMES and (not hasattr(builtins, name) or path == "os.open"):
-                return outside(path)
+                return external(path)
         if not hasattr(builtins, name) and any(star.module == "tickwright" for star in module.stars):
-            return outside(f"tw.{name}")
+            return external(f"tw.{name}")
         return None
 
     def attribute(self, owner: Value, name: str) -> Value:
         """Return what `owner.name` is."""
-        if isinstance(owner, Outside):
-            return outside(f"{owner.path}.{name}")
+        if isinstance(owner, External):
+            return external(f"{owner.path}.{name}")
         if isinstance(owner, Class | Instance | Super):
             return self.classes.attribute(owner, name)
         if not isinstance(owner, Module):
@@ -323,7 +323,7 @@ class Inference:
                 return None
             entered = self.enter(callee, *self.arguments(call, at))
             return Coroutine(entered) if callee.scope.is_async else self.result(entered)
-        return self._library_call(callee.path, call, at) if isinstance(callee, Outside) else None
+        return self._library_call(callee.path, call, at) if isinstance(callee, External) else None
 
     def _library_call(self, path: str, call: ast.Call, at: Activation) -> Value:
         first = call.args[0] if call.args else None
@@ -343,7 +343,7 @@ class Inference:
         if path == "dataclasses.field":
             makers = [each.value for each in call.keywords if each.arg == "default_factory"]
             return self.declared(makers[0], at) if makers else None
-        return outside(f"{path}()")
+        return external(f"{path}()")
 
     def result(self, entered: Activation) -> Value:
         """Return what a call of one of the game's functions gives."""
@@ -383,4 +383,4 @@ class Inference:
             return Instance(named.scope)
         path = path_of(named)
         is_vague = "." not in path or path.startswith(("typing.", "collections.", "types.")) or "(" in path
-        return None if is_vague and not path.endswith("IO") else outside(f"{path}()")
+        return None if is_vague and not path.endswith("IO") else external(f"{path}()")

@@ -7,7 +7,7 @@ from functools import cache
 
 import tickwright
 import tickwright.logic
-from tickwright.analyzer.values import Items, Outside, Value
+from tickwright.analyzer.values import External, Items, Value
 from tickwright.folder.plugins import offered_by
 
 SCRIPT, SYSTEM, COMPONENT, OVERLAY = "tw.Script", "tw.System", "tw.Component", "tw.ui.Overlay"
@@ -114,18 +114,18 @@ CALLBACK_PARAMETERS = {
 _DEFINING_MODULE = re.compile(r"^tw\.(?!ui\.|logic\.|testing\.|easing\.|extend\.)(?:[a-z_]+\.)+(?=[A-Z])")
 
 
-def outside(path: str) -> Value:
+def external(path: str) -> Value:
     """Return what a path stands for, under the one name that the rules know it by."""
     path = _DEFINING_MODULE.sub("tw.", path.removeprefix("builtins."))
     if path in _COLLECTIONS:
-        return Items(Outside(_COLLECTIONS[path]))
-    return Outside(_SAME_AS.get(path, path)) if len(path) < _MAX_PATH else None
+        return Items(External(_COLLECTIONS[path]))
+    return External(_SAME_AS.get(path, path)) if len(path) < _MAX_PATH else None
 
 
 def imported(name: str) -> Value:
     """Return a library's module."""
     top, dot, rest = name.partition(".")
-    return outside(_SAME_AS.get(top, top) + dot + rest)
+    return external(_SAME_AS.get(top, top) + dot + rest)
 
 
 @cache

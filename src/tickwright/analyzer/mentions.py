@@ -22,7 +22,7 @@ from tickwright.input.binding import parse_key
 from tickwright.settings import Settings
 from tickwright.world.declaration import traits_of
 
-Kind: TypeAlias = Literal["asset", "scene", "prefab", "controller"]
+FileUse: TypeAlias = Literal["asset", "scene", "prefab", "controller"]
 
 _INPUTS = "tw.Input() tw.Gamepad()"
 _ACTIONS = {
@@ -31,7 +31,7 @@ _ACTIONS = {
     "tw.logic.sensors.Action": "action",
 }
 _FITS = {"axis": ("axis", "button", ""), "vector": ("vector", "")}
-_FILES: dict[str, tuple[int | None, str, Kind]] = {
+_FILES: dict[str, tuple[int | None, str, FileUse]] = {
     **dict.fromkeys(each("tw.Frame()", "sprite sprites"), (0, "image", "asset")),
     **dict.fromkeys(each("tw.Frame()", "text measure_text"), (None, "font", "asset")),
     **dict.fromkeys(
@@ -49,7 +49,7 @@ _FILES: dict[str, tuple[int | None, str, Kind]] = {
 """The functions that take a file. Components and bricks declare theirs."""
 
 
-def kind_of(asset: str) -> Kind:
+def use_of(asset: str) -> FileUse:
     """Return how to check the kind of file that a class has declared."""
     return "prefab" if asset == "prefab" else "scene" if asset == "scene" else "asset"
 
@@ -59,7 +59,7 @@ class Mentions:
         self._plugins = plugins
         self._inference = inference
         self._report = report
-        self.files: list[tuple[Kind, str, Place]] = []
+        self.files: list[tuple[FileUse, str, Place]] = []
         """Paths, and references such as "main:build", that are still to be checked."""
         self.actions: list[tuple[str, str, Place]] = []
         """Each action that is used, with the method that uses it."""
@@ -87,7 +87,7 @@ class Mentions:
             }
             for name, asset in assets.items():
                 given = argument(call, places.get(name), name)
-                self.files += [(kind_of(asset), *text) for text in self._texts(given, at)]
+                self.files += [(use_of(asset), *text) for text in self._texts(given, at)]
         elif (
             path == "tw.Input().define"
             or (callee is None and getattr(call.func, "attr", "") == "define")
@@ -104,7 +104,7 @@ class Mentions:
         if isinstance(parent, ast.Assign) and isinstance(node.ctx, ast.Store):
             cls = self._plugins.at(path_of(self._inference.value(node.value, at)))
             if cls and (asset := traits_of(cls).assets.get(node.attr)):
-                self.files += [(kind_of(asset), *text) for text in self._texts(parent.value, at)]
+                self.files += [(use_of(asset), *text) for text in self._texts(parent.value, at)]
 
     def _texts(self, node: ast.expr | None, at: Activation) -> list[tuple[str, Place]]:
         value = self._inference.value(node, at)

@@ -14,7 +14,7 @@ from tickwright.scene_files.types import Role, find_type
 
 
 class PluginClasses:
-    """A plug-in that cannot be imported is reported once, and nothing is said of what names it."""
+    """The plug-ins' classes. A plug-in that cannot be imported is reported once, and not at each use."""
 
     def __init__(self, report: Report, listed: list[tuple[str, Place]]) -> None:
         self._report = report

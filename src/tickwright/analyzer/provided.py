@@ -28,7 +28,7 @@ class Words:
 
 
 class Provided:
-    """Code may reach any entity, so what it gives to one counts for all."""
+    """Code can reach any entity, so whatever it gives to one entity is taken to be on all of them."""
 
     def __init__(self, inference: Inference) -> None:
         self._inference = inference
@@ -42,8 +42,6 @@ class Provided:
         self.animations = Words()
         """Those of the sheets that the code makes."""
         self.changes_sheets = False
-        self.joins_scenes = False
-        """Whether it loads files into a scene, which may then hold the entities of several."""
 
     def check(self, node: ast.AST, at: Activation) -> None:
         match node:
@@ -82,8 +80,6 @@ class Provided:
             self.animations.known.add("default")
             if named := argument(call, 2 if path.endswith("grid") else 1, "animations"):
                 self._add_keys(self.animations, named, at)
-        elif path.endswith((".load_scene", ".build_scene")):
-            self.joins_scenes = True
 
     def _may_be(self, node: ast.expr, path: str, at: Activation) -> bool:
         value = self._inference.value(node, at)

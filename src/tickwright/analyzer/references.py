@@ -5,31 +5,34 @@ from __future__ import annotations
 import ast
 import glob
 
+from tickwright.analyzer.call_walker import CallWalker
 from tickwright.analyzer.contexts import STARTUP, Handover
 from tickwright.analyzer.inference import Inference
-from tickwright.analyzer.library import outside
+from tickwright.analyzer.library import external
 from tickwright.analyzer.plugins import PluginClasses
-from tickwright.analyzer.reach import Reach
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.scopes import Scope
 from tickwright.analyzer.values import Class, Function, Instance, Items, Module, Text, Value
-from tickwright.folder.modules import ROOTS
+from tickwright.core.errors import ConfigError
+from tickwright.folder.modules import ROOTS, split_reference
 
 
 class References:
-    def __init__(self, inference: Inference, reach: Reach, report: Report, plugins: PluginClasses) -> None:
+    def __init__(
+        self, inference: Inference, walker: CallWalker, report: Report, plugins: PluginClasses
+    ) -> None:
         self.plugins = plugins
         self._inference = inference
-        self._reach = reach
+        self._walker = walker
         self._report = report
 
     def function(self, reference: str, place: Place, code: str, use: Handover) -> None:
         """Check a reference to a function, and follow the function as the engine would call it."""
         found = self._find(reference, place, code)
         if isinstance(found, Function):
-            self._reach.start(self._inference.activation(found.scope.module.top), STARTUP)
-            entered = self._inference.enter(found, [outside(use.gives)])
-            self._reach.start(entered, use.context_for(found.scope.is_async))
+            self._walker.start(self._inference.activation(found.scope.module.top), STARTUP)
+            entered = self._inference.enter(found, [external(use.gives)])
+            self._walker.start(entered, use.context_for(found.scope.is_async))
         elif isinstance(found, Text | Items | Module):
             self._report.add(place, code, f"{reference!r} is not a function. Name one that a script defines.")
 
@@ -75,16 +78,13 @@ class References:
 
     def _find(self, reference: str, place: Place, code: str) -> Value:
         project = self._inference.project
-        name, _, path = (part.strip() for part in reference.partition(":"))
-        bare = name.removesuffix(".py").replace("/", ".")
-        if not project.has(bare) and bare.partition(".")[0] in ROOTS:
-            bare = bare.partition(".")[2]
+        try:
+            name, path = split_reference(reference, project.has)
+        except ConfigError as error:
+            self._report.add(place, code, f"{reference!r}: {error}", breaks=True)
+            return None
         problem, found = "", None
-        if not path or not bare:
-            problem = 'write the module and a name in it, such as "main:build".'
-        elif bare != name:
-            problem = f'modules go without their folder and ".py". Write "{bare}:{path}".'
-        elif not project.has(name):
+        if not project.has(name):
             file = f"{name.replace('.', '/')}.py"
             self._report.maybe_named += [(f"{root}/{glob.escape(file)}", place) for root in ROOTS]
             hint = self.plugins.listed.advice(reference) or self._report.suggest(name, project.files)

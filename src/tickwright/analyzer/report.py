@@ -12,7 +12,7 @@ from tickwright.analyzer.finding import Finding
 from tickwright.core.errors import suggest
 
 MAX_HINTS = 50
-"""Looking for a like name compares with all names, so only so many findings get such a hint."""
+"""How many findings get a "Did you mean" hint. Each compares a name with all others, which is slow."""
 
 _NOQA = re.compile(r"(?:#|//|<!--)\s*noqa\b(?:\s*:\s*([A-Z]+\d+(?:[\s,]+[A-Z]+\d+)*))?", re.IGNORECASE)
 

@@ -71,7 +71,7 @@ Observer = Callable[[ast.AST, Activation], None]
 """A check that is shown every node, and does not mind where it runs."""
 
 
-class Rules:
+class CodeRules:
     def __init__(self, inference: Inference, report: Report, observers: Sequence[Observer]) -> None:
         self._inference = inference
         self._classes = inference.classes

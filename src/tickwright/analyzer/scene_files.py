@@ -7,11 +7,11 @@ from pathlib import Path
 
 from tickwright.analyzer.animations import Animations
 from tickwright.analyzer.asset_files import AssetFiles
-from tickwright.analyzer.bricks import Holder
-from tickwright.analyzer.bricks_in_files import holders_in
-from tickwright.analyzer.json_places import JsonFile, open_json
+from tickwright.analyzer.bricks import BrickOwner
+from tickwright.analyzer.bricks_in_files import brick_owners_in
+from tickwright.analyzer.json_files import JsonFile, open_json
 from tickwright.analyzer.library import COMPONENT, SCRIPT, SYSTEM
-from tickwright.analyzer.mentions import Kind, Mentions, kind_of
+from tickwright.analyzer.mentions import FileUse, Mentions, use_of
 from tickwright.analyzer.references import References
 from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError, suggest
@@ -40,7 +40,7 @@ def _entities_in(nodes: list[Node]) -> Iterator[Node]:
 
 
 class SceneCheck:
-    """The engine's own reader and `Plan` judge each file. They import nothing of the game."""
+    """Checks each file with the engine's own reader and `Plan`, without importing the game's code."""
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class SceneCheck:
         self._animations = animations
         self._documents: dict[Path, SceneDocument | None] = {}
         self._said: dict[object, set[Path]] = {}
-        self.holders: list[Holder] = []
+        self.holders: list[BrickOwner] = []
 
     @property
     def are_all_read(self) -> bool:
@@ -86,7 +86,7 @@ class SceneCheck:
         for problem in plan.problems:
             if not problem.is_in_prefab:  # that is told at the path, or in the prefab
                 self._complain(opened, problem, by_id.get(problem.entity or "", opened.root))
-        self.holders += holders_in(opened, document, plan, by_id, self._animations)
+        self.holders += brick_owners_in(opened, document, plan, by_id, self._animations)
         return document
 
     def check_prefab(self, path: str, place: Place) -> None:
@@ -127,7 +127,7 @@ class SceneCheck:
     def _names(self, opened: JsonFile, entities: list[Node]) -> None:
         for field in SCENE_FIELDS:
             if isinstance(field.type, FilePath):
-                self._mention(opened, opened.root, field.name, kind_of(field.type.asset))
+                self._mention(opened, opened.root, field.name, use_of(field.type.asset))
         for system in opened.root.items("systems"):
             self._part(opened, system, "system")
         for entity in entities:
@@ -136,7 +136,7 @@ class SceneCheck:
                 for component in holder.items("components"):
                     self._component(opened, component)
 
-    def _mention(self, opened: JsonFile, holder: Node, key: str, kind: Kind) -> None:
+    def _mention(self, opened: JsonFile, holder: Node, key: str, kind: FileUse) -> None:
         for node in holder.items(key):
             if node.string.strip():
                 self._mentions.files.append((kind, node.string.strip(), opened.place(node)))
@@ -176,7 +176,7 @@ class SceneCheck:
             if role in _BASES:
                 self._own_fields(opened, part, name, self._references.fields(own))
         for field, asset in assets.items():
-            self._mention(opened, part, field, kind_of(asset))
+            self._mention(opened, part, field, use_of(asset))
         return name
 
     def _own_fields(self, opened: JsonFile, part: Node, name: str, fields: list[str] | None) -> None:

@@ -33,7 +33,7 @@ def attributes_in(node: ast.AST) -> set[str]:
 
 @dataclass(eq=False)
 class Binding:
-    """One place that sets a name, or an attribute of `receiver`. It is sure to have run within `holds`."""
+    """One assignment to a name, or to an attribute of `receiver`. Code in `holds` always runs after it."""
 
     scope: Scope
     how: How

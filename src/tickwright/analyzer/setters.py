@@ -43,7 +43,7 @@ class Setters:
             self._color(parent.value, at)
 
     def _suits_a_subclass(self, cls: type, name: str) -> bool:
-        """What is annotated as a `Collider` may be a box, or of a class of the game's own."""
+        """Tell whether a subclass may have the attribute, since an annotation may name only the base."""
         family = list(_with_subclasses(cls))
         classes = self._inference.classes
         bases = (engine_object(base) for own in classes.all() for base in classes.library_bases(own))

@@ -7,23 +7,23 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from xml.parsers import expat
 
-from tickwright.analyzer.json_places import JsonFile
+from tickwright.analyzer.json_files import JsonFile
 from tickwright.analyzer.report import Place, Report
 from tickwright.assets.files import MAX_FILE_BYTES
 from tickwright.core.errors import AssetError
 from tickwright.files.json_tree import Node
 from tickwright.files.textfile import decode_text, read_bytes
 
-Kind = Literal["file", "class", "value"]
+NameKind = Literal["file", "class", "value"]
 
-_IN_XML: dict[str, dict[str, Kind]] = {
+_IN_XML: dict[str, dict[str, NameKind]] = {
     "tileset": {"source": "file"},
     "image": {"source": "file"},
     "object": {"template": "file", "class": "class", "type": "class"},
     "tile": {"class": "class", "type": "class"},
     "property": {"value": "value"},
 }
-_IN_JSON: dict[str, Kind] = {
+_IN_JSON: dict[str, NameKind] = {
     "image": "file",
     "source": "file",
     "template": "file",
@@ -33,7 +33,7 @@ _IN_JSON: dict[str, Kind] = {
 
 
 class Name(NamedTuple):
-    kind: Kind
+    kind: NameKind
     """"value" is the text of a custom property."""
     text: str
     place: Place

@@ -11,7 +11,7 @@ from tickwright.analyzer.scopes import Scope
 
 
 @dataclass(frozen=True)
-class Outside:
+class External:
     """Something from a library, by the way to it: "time.sleep", or "threading.Thread().join"."""
 
     path: str
@@ -98,7 +98,7 @@ class Empty:
 
 
 Value: TypeAlias = (
-    "Outside | Module | Function | Functions | Class | Instance | Super | Coroutine | Text | Items "
+    "External | Module | Function | Functions | Class | Instance | Super | Coroutine | Text | Items "
     "| Empty | None"
 )
 EMPTY = Empty()
@@ -106,7 +106,7 @@ EMPTY = Empty()
 
 def path_of(value: Value) -> str:
     """Return the path of something from a library, and "" for anything else."""
-    return value.path if isinstance(value, Outside) else ""
+    return value.path if isinstance(value, External) else ""
 
 
 def functions_in(value: Value) -> tuple[Function, ...]:
@@ -141,5 +141,5 @@ def one_of(values: Iterable[Value]) -> Value:
 
 def best(declared: Value, actual: Value) -> Value:
     """Choose between what an annotation says and what was assigned."""
-    vague = actual is None or isinstance(actual, Outside | Empty) or actual == Items(None)
+    vague = actual is None or isinstance(actual, External | Empty) or actual == Items(None)
     return declared if declared is not None and vague else actual

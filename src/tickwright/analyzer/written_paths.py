@@ -1,4 +1,4 @@
-"""Any text in a game's code and data that may be a path. Only an export asks, since only there it matters."""
+"""Finding text in a game's code and data that may be a path, so that an export misses no file."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, product
 
+from tickwright.analyzer.game_code import files_below
 from tickwright.analyzer.harmless import is_optional
 from tickwright.analyzer.inference import Inference
-from tickwright.analyzer.json_places import JsonFile
+from tickwright.analyzer.json_files import JsonFile
 from tickwright.analyzer.origins import origin
-from tickwright.analyzer.project import files_below
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.scopes import ModuleCode
 from tickwright.analyzer.values import Activation, path_of
@@ -82,7 +82,7 @@ class _InCode:
         self._report.maybe_named += [each for each in self._found if _bare(each[0]) not in self._asked_for]
 
     def _is_constant(self, node: ast.AST, at: Activation) -> bool:
-        """A constant is judged where it is used, since that may be ready to miss the file."""
+        """Tell whether a node assigns a constant. It is checked at its uses, which may be guarded."""
         match node:
             case ast.Assign([target], value) | ast.AnnAssign(target, _, value):
                 return _name(target) in self._used and origin(self._inference, target, at)[0] is value

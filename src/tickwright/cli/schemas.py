@@ -16,13 +16,13 @@ from tickwright.core.terminal import say
 from tickwright.export.layout import MANIFEST
 from tickwright.files.atomic import write_atomically
 from tickwright.files.jsonfile import read_json
-from tickwright.files.outputs import Kind, Output
+from tickwright.files.outputs import FileKind, Output
 from tickwright.files.paths import locate
 from tickwright.files.textfile import decode, read_bytes
 from tickwright.folder.game_folder import SETTINGS_FILE, find_folder, read_plugins, read_settings
 
 _OPENING = re.compile(r"(?:\s|(?://|#)[^\r\n]*+|/\*.*?\*/)*+\{(?P<gap>\s*+)(?P<end>\}?)", re.DOTALL)
-_SCHEMA = Kind("Tickwright schema", rb"\s*\{.*Written by 'tickwright schemas'")
+_SCHEMA = FileKind("Tickwright schema", rb"\s*\{.*Written by 'tickwright schemas'")
 _MARKS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 """The encoding that writes text back as it was after each byte-order mark."""
 _MAX_BYTES = 32 << 20

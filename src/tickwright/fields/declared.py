@@ -14,7 +14,7 @@ _T = TypeVar("_T")
 _CLASS_VARIABLE = re.compile(r"(\w+\.)?ClassVar\b")
 
 
-class Field(NamedTuple):
+class DeclaredField(NamedTuple):
     """One field. `annotation` is as it was written, so it may be a string."""
 
     name: str
@@ -22,14 +22,14 @@ class Field(NamedTuple):
     default: Any
 
 
-def declared_fields(cls: type) -> dict[str, Field]:
+def declared_fields(cls: type) -> dict[str, DeclaredField]:
     """Return a class's fields, inherited ones first, with the defaults that hold for this class."""
     annotations: dict[str, Any] = {}
     for base in reversed(cls.__mro__):
         if not vars(base).get("_hides_fields"):
             annotations.update(_read_annotated(inspect.get_annotations, base, "format"))
     return {
-        name: Field(name, annotation, _default_of(cls, name))
+        name: DeclaredField(name, annotation, _default_of(cls, name))
         for name, annotation in annotations.items()
         if not name.startswith("_") and not _CLASS_VARIABLE.match(str(annotation))
     }

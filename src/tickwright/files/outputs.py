@@ -11,7 +11,7 @@ from tickwright.files.atomic import Draft, write_atomically
 _HEAD_BYTES = 64 * 1024
 
 
-class Kind(NamedTuple):
+class FileKind(NamedTuple):
     """A kind of file, told by its content."""
 
     name: str
@@ -33,7 +33,7 @@ class Output:
     written. An empty file, a pipe and a device may always be written.
     """
 
-    def __init__(self, path: str | os.PathLike[str], kind: Kind, *, make_folder: bool = False) -> None:
+    def __init__(self, path: str | os.PathLike[str], kind: FileKind, *, make_folder: bool = False) -> None:
         self.path = Path(path).absolute()
         self.real_path = os.path.normcase(os.path.realpath(path))
         """The same for any two names of one file."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tickwright.files.outputs import Kind, Output
+from tickwright.files.outputs import FileKind, Output
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -36,7 +36,7 @@ class PictureOutput(Output):
     ) -> None:
         self._format, start = _FORMATS[Path(path).suffix.lower()]
         self._game_folder = game_folder
-        super().__init__(path, Kind(f"{self._format} picture", start), make_folder=make_folder)
+        super().__init__(path, FileKind(f"{self._format} picture", start), make_folder=make_folder)
 
     def save(self, picture: Image.Image, *, in_use: Iterable[Path] = (), **options: Any) -> None:
         """Write a picture, unless its file is one of those `in_use`. `options` go to Pillow."""

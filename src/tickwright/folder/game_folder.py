@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from tickwright.core.errors import ConfigError, suggest
+from tickwright.fields.where import Where
 from tickwright.files.jsonfile import read_json
 from tickwright.files.mistakes import Mistake
 from tickwright.files.paths import locate
 from tickwright.folder.identity import Identity
-from tickwright.folder.modules import ROOTS, GameModules
+from tickwright.folder.modules import ROOTS, GameModules, split_reference
 from tickwright.folder.plugins import Plugins, why_unusable
 from tickwright.input.profile import InputProfile
 from tickwright.settings import MAX_CONFIG_BYTES, Settings
@@ -64,7 +65,7 @@ def read_plugins(folder: Path) -> Plugins:
 
 
 def _plugins_in(folder: Path, settings: Settings) -> Plugins:
-    """A package in `scripts/` is the game's own code, listed or not."""
+    """Return the listed plug-ins, but for packages in `scripts/`, which are the game's own code."""
     own = GameModules(folder)
     if settings.plugins:
         own.scan()
@@ -122,18 +123,10 @@ class GameFolder:
         through. Only the game's own modules can be named, so data can never call into a library.
         """
         where = where or self._setting_for(reference)
-        name, _, attributes = (part.strip() for part in reference.partition(":"))
-        bare = name.removesuffix(".py").replace("/", ".")
-        if not self.modules.provides(bare):
+        if not self.modules.provides(reference.partition(":")[0].strip()):
             self.modules.scan()
-        if not self.modules.provides(bare) and bare.partition(".")[0] in ROOTS:
-            bare = bare.partition(".")[2]
-        if not attributes or not all(bare.split(".")):
-            raise ConfigError(f'{where}: write the module and a name in it, such as "main:build".')
-        if bare != name:
-            raise ConfigError(
-                f'{where}: modules go without their folder and ".py". Write "{bare}:{attributes}".'
-            )
+        with Where(where).blaming():
+            name, attributes = split_reference(reference, self.modules.provides)
         absent = f"{where}: there is no scripts/{name.replace('.', '/')}.py in {self.path}."
         if not self.modules.provides(name):
             raise ConfigError(absent + (self.plugins.advice(reference) or suggest(name, self.modules.names)))

@@ -10,7 +10,7 @@ import importlib
 import linecache
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import spec_from_file_location
@@ -18,6 +18,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import ClassVar
 
+from tickwright.core.errors import ConfigError
 from tickwright.files.mistakes import Mistake
 from tickwright.files.revisions import revised
 
@@ -51,6 +52,19 @@ def _place_of(module: object) -> Path | None:
     return Path(place) if isinstance(place, str) else None
 
 
+def split_reference(reference: str, is_own: Callable[[str], bool]) -> tuple[str, str]:
+    """Return the two halves of "module:name", or raise `ConfigError` that says how to write it."""
+    module, _, name = (part.strip() for part in reference.partition(":"))
+    bare = module.removesuffix(".py").replace("/", ".")
+    if not is_own(bare) and bare.partition(".")[0] in ROOTS:
+        bare = bare.partition(".")[2]
+    if not name or not all(bare.split(".")):
+        raise ConfigError('write the module and a name in it, such as "main:build".')
+    if bare != module:
+        raise ConfigError(f'modules go without their folder and ".py". Write "{bare}:{name}".')
+    return module, name
+
+
 class GameModules:
     """The modules of one game folder, shared by all games that are loaded from it.
 
@@ -82,7 +96,7 @@ class GameModules:
             cls._by_folder[folder] = modules
             cls._in_use.append(modules)
             modules.activate()
-            if first and modules._has_changed():
+            if first and modules.has_changed():
                 modules.forget()
             return modules
 
@@ -177,7 +191,8 @@ class GameModules:
             self._modules.clear()
             self.sources.clear()
 
-    def _has_changed(self) -> bool:
+    def has_changed(self) -> bool:
+        """Tell whether a file that has been imported differs from what it was then."""
         return any(_contents(file) != text for file, text in self.sources.items())
 
     def _take_out(self) -> dict[str, ModuleType]:
@@ -259,7 +274,7 @@ class _Finder(MetaPathFinder):
             other = PathFinder.find_spec(name, path)
             if other and not (other.origin and Path(other.origin).resolve().is_relative_to(modules.folder)):
                 return None
-            if modules._has_changed() and not any(map(modules.provides, list(sys.modules))):
+            if modules.has_changed() and not any(map(modules.provides, list(sys.modules))):
                 modules._modules.clear()
                 modules.sources.clear()
         return modules._find(name, target is not None)

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import inspect
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tickwright.core.errors import ConfigError
-
-if TYPE_CHECKING:
-    from tickwright.folder.game_folder import GameFolder
+from tickwright.folder.game_folder import GameFolder
 
 
 def resolve_own(folder: GameFolder | None, reference: str, where: str) -> Any:

@@ -103,7 +103,7 @@ class Scene(Sealed, Starter):
         """Make the entities of a prefab file, and return their root."""
         from tickwright.scene_files.spawn import spawn_prefab
 
-        return spawn_prefab(self, path, position=position, parent=parent)
+        return spawn_prefab(self._world, path, position=position, parent=parent)
 
     def query(self, *component_types: type[Component]) -> Batch:
         """Return the entities that have all of these classes, or subclasses. The batch stays current."""

@@ -19,9 +19,9 @@ from tickwright.game.scene_runner import SceneRunner
 from tickwright.maps.load import build_map_scene, is_map
 from tickwright.routines.task import Task
 from tickwright.world.entity import world_of
+from tickwright.world.world import World
 
 if TYPE_CHECKING:
-    from tickwright.game.game import Game
     from tickwright.game.runtime import Runtime
 
 Build: TypeAlias = Callable[[Scene], object] | str | os.PathLike[str]
@@ -65,14 +65,14 @@ def read_ahead(runtime: Runtime, build: Build) -> tuple[Build, Task[Any] | None]
         return build, None  # the error comes up again when the scene is built
     if is_map(file):
         return lambda scene: build_map_scene(world_of(scene), build), runtime.public_assets.load_async(build)
-    result = runtime.jobs.head_start(partial(_read_scene_file, runtime.game, file))
-    return lambda scene: result()(scene), None
+    result = runtime.jobs.head_start(partial(_read_scene_file, runtime, file))
+    return lambda scene: result()(world_of(scene)), None
 
 
-def _read_scene_file(game: Game, file: Path) -> Callable[[Scene], Work[None]]:
+def _read_scene_file(runtime: Runtime, file: Path) -> Callable[[World], Work[None]]:
     from tickwright.scene_files.spawn import read_scene_ahead  # slow enough to delay a frame
 
-    return read_scene_ahead(game, file)
+    return read_scene_ahead(runtime.assets, runtime.folder, file)
 
 
 def _names_function(build: Build) -> bool:
@@ -85,7 +85,7 @@ def _load_file(scene: Scene, path: str | os.PathLike[str]) -> None:
     else:
         from tickwright.scene_files.spawn import load_scene
 
-        load_scene(scene, path)
+        load_scene(world_of(scene), path)
 
 
 def _as_build(runner: SceneRunner, work: Work[Any]) -> Work[None]:

@@ -10,7 +10,15 @@ from tickwright.fields.kinds import Flag, Schema
 from tickwright.fields.objects import object_schema, schema_ref
 from tickwright.files.spelling import COMMENT_KEYS
 from tickwright.input import binding, profile
-from tickwright.input.keys import _NAMES, MODIFIER_SIDES, GamepadAxis, GamepadButton, Key, MouseButton, Place
+from tickwright.input.keys import (
+    MODIFIER_SIDES,
+    GamepadAxis,
+    GamepadButton,
+    Key,
+    MouseButton,
+    Place,
+    spellings_of,
+)
 from tickwright.scene_files.schema import scene_schema
 from tickwright.settings import Settings, schema_of
 
@@ -114,7 +122,7 @@ def schema_files(plugged: Mapping[str, type] | None = None) -> dict[str, bytes]:
 
 def _names(kind: type[Key | Place | MouseButton | GamepadButton | GamepadAxis]) -> Schema:
     """The proper names are offered. Aliases and other letter cases pass, as they are written so often."""
-    words = ("".join(map(_either_case, name)) for name in sorted(_NAMES[kind][1]))
+    words = ("".join(map(_either_case, name)) for name in sorted(spellings_of(kind)))
     others = {"type": "string", "pattern": f"^({'|'.join(words)})$"}
     return {"anyOf": [{"enum": [member.value for member in kind]}, others]}
 

@@ -7,9 +7,9 @@ from collections import Counter
 from typing import Any
 
 from tickwright.core.profiler import FrameProfile
-from tickwright.files.outputs import Kind
+from tickwright.files.outputs import FileKind
 
-REPORT = Kind("report", rb'\s*\{(?=.*"fixedStepsPerFrame"\s*:)(?=.*"frameMs"\s*:)')
+REPORT = FileKind("report", rb'\s*\{(?=.*"fixedStepsPerFrame"\s*:)(?=.*"frameMs"\s*:)')
 MAX_MARKERS = 1000
 PERCENTILES = (50, 90, 95, 99)
 

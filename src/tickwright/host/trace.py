@@ -12,9 +12,9 @@ import msgspec
 
 from tickwright.core.faults import logger
 from tickwright.core.profiler import FrameProfile
-from tickwright.files.outputs import Kind, Output
+from tickwright.files.outputs import FileKind, Output
 
-TRACE = Kind("trace", rb'\s*\{.*"traceEvents"\s*:\s*\[')
+TRACE = FileKind("trace", rb'\s*\{.*"traceEvents"\s*:\s*\[')
 MAX_BYTES = 500_000_000
 
 _BUFFER_BYTES = 256 * 1024

@@ -376,3 +376,8 @@ _NAMES: dict[type[_Control], tuple[str, dict[str, str]]] = {
     GamepadButton: ("gamepad button", _names(GamepadButton, _GAMEPAD_ALIASES)),
     GamepadAxis: ("gamepad axis", _names(GamepadAxis, _AXIS_ALIASES)),
 }
+
+
+def spellings_of(kind: type[_Control]) -> list[str]:
+    """Return every name and alias of a kind of control, in lower case."""
+    return list(_NAMES[kind][1])

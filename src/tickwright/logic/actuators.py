@@ -16,15 +16,13 @@ from tickwright.fields.checks import to_number
 from tickwright.logic import mail
 from tickwright.logic.brick import Actuator
 from tickwright.logic.expression import calculate, checked_value, compile_expression, compile_template
-from tickwright.logic.wiring import OTHER
+from tickwright.logic.wiring import OTHER, Wiring
 from tickwright.physics.bodies.rigid_body import RigidBody
 from tickwright.physics.characters.controller import CharacterController
-from tickwright.world.entity import world_of
+from tickwright.world.entity import Entity, placement_of, row_of, world_of
 
 if TYPE_CHECKING:
     from tickwright.logic.bricks import Bricks
-    from tickwright.logic.wiring import Wiring
-    from tickwright.world.entity import Entity
 
 __all__ = [
     "Actuator",
@@ -54,7 +52,7 @@ MAX_SPAWN_COUNT = 1000
 
 
 @dataclass(frozen=True)
-class _Aimed(Actuator):
+class _Targeted(Actuator):
     """Acts on its own entity, on the rule's "@other", or on every entity with the name in `target`."""
 
     target: str = field(default="", kw_only=True)
@@ -69,7 +67,7 @@ class _Aimed(Actuator):
 
 
 def _bricks(entity: Entity, wiring: Wiring) -> Bricks:
-    bricks = wiring.bricks if entity is wiring.entity else wiring.board.bricks_of(entity)
+    bricks = wiring.bricks if entity is wiring.entity else wiring.runner.bricks_of(entity)
     if bricks is None:
         raise LookupError(f"{entity} has no Bricks, and so no properties and no state")
     return bricks
@@ -91,7 +89,7 @@ def _move(entity: Entity, step: Vec2) -> None:
 
 
 @dataclass(frozen=True)
-class Motion(_Aimed):
+class Motion(_Targeted):
     """Moves by `move` pixels and turns by `turn` degrees on every tick in which its rule is on.
 
     With `local` the move turns with the entity. It stays inside the rectangle `within`, and a character
@@ -133,14 +131,14 @@ class Seek(Actuator):
         entity = wiring.entity
         here = entity.world_position
         if self.toward == "@pointer":
-            places = [entity.scene.camera.screen_to_world(wiring.board.input.pointer_screen)]
+            places = [entity.scene.camera.screen_to_world(wiring.runner.input.pointer_screen)]
         else:
             places = [other.world_position for other in wiring.targets(self.toward) if other is not entity]
         way = min(places, key=here.distance_to, default=here) - here
         if way.length:
             step, parent = way.normalized() * min(self.speed, way.length), entity.parent
             if parent is not None:  # its position and its rotation are relative to that
-                way = parent._placement().to_local(here + way) - entity.position
+                way = placement_of(parent).to_local(here + way) - entity.position
             if parent is None or entity.has(CharacterController):
                 _move(entity, step)
             else:
@@ -150,7 +148,7 @@ class Seek(Actuator):
 
 
 @dataclass(frozen=True)
-class Velocity(_Aimed, needs="RigidBody"):
+class Velocity(_Targeted, needs="RigidBody"):
     """Sets a RigidBody's velocity in pixels a second, or with `add` adds to it. An axis left out is kept."""
 
     x: float | None = None
@@ -167,7 +165,7 @@ class Velocity(_Aimed, needs="RigidBody"):
 
 
 @dataclass(frozen=True)
-class Teleport(_Aimed):
+class Teleport(_Targeted):
     """Puts an entity at a position, without a streak. An axis left out is kept."""
 
     x: float | None = None
@@ -178,7 +176,7 @@ class Teleport(_Aimed):
 
 
 @dataclass(frozen=True)
-class SetProperty(_Aimed, needs="Bricks"):
+class SetProperty(_Targeted, needs="Bricks"):
     """Gives a property a value, making it if there is none."""
 
     property: str
@@ -192,7 +190,7 @@ class SetProperty(_Aimed, needs="Bricks"):
 
 
 @dataclass(frozen=True)
-class AddToProperty(_Aimed):
+class AddToProperty(_Targeted):
     """Adds to a property."""
 
     property: str
@@ -204,7 +202,7 @@ class AddToProperty(_Aimed):
 
 
 @dataclass(frozen=True)
-class ToggleProperty(_Aimed):
+class ToggleProperty(_Targeted):
     """Turns a property from true to false, or from false to true."""
 
     property: str
@@ -215,7 +213,7 @@ class ToggleProperty(_Aimed):
 
 
 @dataclass(frozen=True)
-class ComputeProperty(_Aimed, needs="Bricks"):
+class ComputeProperty(_Targeted, needs="Bricks"):
     """Gives a property the value of an expression, such as "max(best, score)"."""
 
     property: str
@@ -230,7 +228,7 @@ class ComputeProperty(_Aimed, needs="Bricks"):
 
 
 @dataclass(frozen=True)
-class State(_Aimed, needs="Bricks"):
+class State(_Targeted, needs="Bricks"):
     """Changes the state, and so which rules are live from the next tick on."""
 
     state: str
@@ -247,11 +245,11 @@ class Message(Actuator):
     to: str = ""
 
     def act(self, wiring: Wiring) -> None:
-        wiring.board.scene.game.events.publish(mail.Message(self.subject, self.to, wiring.entity))
+        wiring.scene.game.events.publish(mail.Message(self.subject, self.to, wiring.entity))
 
 
 @dataclass(frozen=True)
-class Spawn(_Aimed, assets={"prefab": "prefab"}):
+class Spawn(_Targeted, assets={"prefab": "prefab"}):
     """Spawns a prefab at an entity, plus `offset` and a random amount of up to `spread` either way.
 
     With `local` the offset and the new entity turn with that entity. `lifetime` is in ticks; 0 is for ever.
@@ -268,39 +266,39 @@ class Spawn(_Aimed, assets={"prefab": "prefab"}):
         if not 1 <= self.count <= MAX_SPAWN_COUNT or self.lifetime < 0:
             raise ValueError(f"count is from 1 to {MAX_SPAWN_COUNT}, and lifetime is 0 or more")
 
-    def _wants(self, wiring: Wiring) -> tuple[str, int]:
+    def _will_spawn(self, wiring: Wiring) -> tuple[str, int]:
         named = self.target and self.target != OTHER
-        places = len(wiring.entity._world.names.get(self.target, ())) if named else 1
+        places = len(world_of(wiring.entity).names.get(self.target, ())) if named else 1
         return self.prefab, self.count * places * len(wiring.firings)
 
     def act(self, wiring: Wiring) -> None:
-        wiring.board.growth.check(self.prefab)
+        wiring.runner.spawn_limits.check(self.prefab)
         super().act(wiring)
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
-        board = wiring.board
-        origin, rotation, _ = entity._world.poses.of_row(entity._row, interpolated=False)
+        runner = wiring.runner
+        origin, rotation, _ = world_of(entity).poses.of_row(row_of(entity), interpolated=False)
         for _index in range(self.count):
-            board.growth.check(self.prefab)
-            offset = Vec2(*[board.random.uniform(-most, most) for most in self.spread]) + self.offset
-            made = board.scene.spawn_prefab(
+            runner.spawn_limits.check(self.prefab)
+            offset = Vec2(*[runner.random.uniform(-most, most) for most in self.spread]) + self.offset
+            made = runner.scene.spawn_prefab(
                 self.prefab, position=origin + offset.rotated(rotation * self.local)
             )
-            board.growth.note(self.prefab, made)
+            runner.spawn_limits.count(self.prefab, made)
             if self.local:
                 made.rotation += rotation
                 if made.has(RigidBody):
                     made.get(RigidBody).velocity = made.get(RigidBody).velocity.rotated(rotation)
             if self.lifetime:
-                board.doom(made, self.lifetime)
+                runner.destroy_later(made, self.lifetime)
 
 
 @dataclass(frozen=True)
-class Destroy(_Aimed):
+class Destroy(_Targeted):
     """Destroys an entity and its children, once all of this tick's actuators have acted."""
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
-        wiring.board.doom(entity)
+        wiring.runner.destroy_later(entity)
 
 
 @dataclass(frozen=True)
@@ -321,7 +319,7 @@ class Scene(Actuator, assets={"path": "scene"}):
             raise ValueError('"replace" and "add" need a path, and the other actions take none')
 
     def act(self, wiring: Wiring) -> None:
-        own = wiring.board.scene
+        own = wiring.scene
         scenes = own.game.scenes
         if self.action == "add":
             name = self.name or PurePosixPath(self.path).stem
@@ -367,10 +365,10 @@ class Sound(Actuator, assets={"path": "sound"}, needs="SoundSource"):
             raise ValueError("stop is for the entity's SoundSource, so it takes no path")
 
     def act(self, wiring: Wiring) -> None:
-        board = wiring.board
+        runner = wiring.runner
         if self.path:
-            pitch = self.pitch + (board.random.uniform(-self.vary, self.vary) if self.vary else 0)
-            board.scene.game.audio.play(self.path, self.volume, pitch, scene=board.scene)
+            pitch = self.pitch + (runner.random.uniform(-self.vary, self.vary) if self.vary else 0)
+            runner.scene.game.audio.play(self.path, self.volume, pitch, scene=runner.scene)
         elif self.stop:
             wiring.entity.get(SoundSource).stop()
         else:
@@ -390,7 +388,7 @@ class Music(Actuator, assets={"path": "sound"}):
         to_volume(self.volume)
 
     def act(self, wiring: Wiring) -> None:
-        audio = wiring.board.scene.game.audio
+        audio = wiring.scene.game.audio
         if self.path:
             audio.play_music(self.path, self.fade, volume=self.volume)
         else:
@@ -398,7 +396,7 @@ class Music(Actuator, assets={"path": "sound"}):
 
 
 @dataclass(frozen=True)
-class Animation(_Aimed, needs="Animator"):
+class Animation(_Targeted, needs="Animator"):
     """Plays one of an Animator's animations. With no name it stops the Animator."""
 
     animation: str = ""
@@ -412,7 +410,7 @@ class Animation(_Aimed, needs="Animator"):
 
 
 @dataclass(frozen=True)
-class Visibility(_Aimed):
+class Visibility(_Targeted):
     """Shows, hides or toggles an entity's sprite, text and lights, and with `children` those below it."""
 
     action: Literal["show", "hide", "toggle"] = "show"
@@ -427,7 +425,7 @@ class Visibility(_Aimed):
 
 
 @dataclass(frozen=True)
-class Text(_Aimed, needs="Text"):
+class Text(_Targeted, needs="Text"):
     """Keeps a Text showing `text` while its rule is on. Braces hold expressions: "Score {score}"."""
 
     text: str
@@ -451,7 +449,7 @@ class Shake(Actuator):
     duration: float = 0.3
 
     def act(self, wiring: Wiring) -> None:
-        wiring.board.scene.camera.shake(self.strength, self.duration)
+        wiring.scene.camera.shake(self.strength, self.duration)
 
 
 @dataclass(frozen=True)
@@ -459,4 +457,4 @@ class Quit(Actuator):
     """Ends the game after this frame. In the editor it ends play mode."""
 
     def act(self, wiring: Wiring) -> None:
-        wiring.board.scene.game.quit()
+        wiring.scene.game.quit()

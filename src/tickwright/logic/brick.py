@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.fields.frozen import Frozen, freeze
@@ -12,12 +12,10 @@ from tickwright.fields.kinds import show, to_data
 from tickwright.fields.objects import read_fields
 from tickwright.fields.where import Where
 from tickwright.files.spelling import fold
+from tickwright.logic.wiring import Probe, Wiring
 from tickwright.world.catalogue import describe
 from tickwright.world.declaration import AssetKind, declare
 from tickwright.world.entity import checked_skipped_ticks
-
-if TYPE_CHECKING:
-    from tickwright.logic.wiring import Probe, Wiring
 
 
 @dataclass(frozen=True)
@@ -153,7 +151,7 @@ class Actuator(Brick):
     continuous: ClassVar[bool] = False
     """It acts on every tick in which its rule is on, and not only when that fires."""
 
-    def _wants(self, wiring: Wiring) -> tuple[str, int] | None:
+    def _will_spawn(self, wiring: Wiring) -> tuple[str, int] | None:
         """Return the prefab that it will spawn in this tick, and how many of it."""
         return None
 

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from tickwright.core.sealed import Sealed
-from tickwright.logic.board import Board
 from tickwright.logic.expression import checked_value
 from tickwright.logic.rule import Rule
+from tickwright.logic.runner import BrickRunner
 from tickwright.logic.sensors import Collision
 from tickwright.logic.wiring import Wiring
 from tickwright.state.declaration import State
 from tickwright.world.component import ObjectComponent
-
-if TYPE_CHECKING:
-    from tickwright.world.entity import Entity
+from tickwright.world.entity import Entity, world_of
 
 MAX_RULES = 1000
 
@@ -54,7 +52,7 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
         properties: Mapping[str, bool | int | float | str] | None = None,
         state: str = "start",
     ) -> None:
-        self._board: Board | None = None
+        self._runner: BrickRunner | None = None
         self._wirings: list[Wiring] = []
         self._live: list[Wiring] = []
         self._live_in: str | None = None
@@ -88,7 +86,7 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
 
     def activity(self, ticks: int = 1) -> tuple[RuleActivity, ...]:
         """Tell for each rule which of its bricks were on or acted in the last `ticks` ticks."""
-        since = self._board.tick - ticks if self._board else 0
+        since = self._runner.tick - ticks if self._runner else 0
         return tuple(
             RuleActivity(
                 wiring in self._live,
@@ -103,13 +101,13 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
         )
 
     def _wire(self) -> None:
-        board = self._board
+        runner = self._runner
         self._wirings = (
-            [Wiring(board, self, rule, at) for at, rule in enumerate(self._rules)] if board else []
+            [Wiring(runner, self, rule, at) for at, rule in enumerate(self._rules)] if runner else []
         )
         self._live, self._live_in = [], None
-        if board and any(isinstance(sensor, Collision) for rule in self._rules for sensor in rule.sensors):
-            board.listen(self.entity)
+        if runner and any(isinstance(sensor, Collision) for rule in self._rules for sensor in rule.sensors):
+            runner.listen(self.entity)
 
     def _enter_state(self) -> None:
         before = set(self._live)
@@ -124,14 +122,14 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
                 wiring.reset()
 
     def _on_attached(self, entity: Entity) -> None:
-        self._board = entity._world.subsystem(Board)
-        self._board.members[entity.id] = self
+        self._runner = world_of(entity).subsystem(BrickRunner)
+        self._runner.members[entity.id] = self
         self._wire()
 
     def _on_detached(self, entity: Entity) -> None:
-        assert self._board is not None
-        del self._board.members[entity.id]
-        self._board = None
+        assert self._runner is not None
+        del self._runner.members[entity.id]
+        self._runner = None
         self._wire()
 
     def _twin_for_batch(self) -> Self:

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from tickwright.folder.own_code import resolve_own
 from tickwright.logic.brick import Controller
 from tickwright.logic.expression import compile_expression
-
-if TYPE_CHECKING:
-    from tickwright.logic.wiring import Wiring
-    from tickwright.world.entity import Entity
+from tickwright.logic.wiring import Wiring
+from tickwright.world.entity import Entity, world_of
 
 __all__ = ["And", "Controller", "Expression", "Nand", "Nor", "Or", "Python", "Xnor", "Xor"]
 
@@ -99,6 +96,6 @@ class Python(Controller):
             return wiring.is_on
         function = self.function
         if isinstance(function, str):
-            function = resolve_own(wiring.board.scene.game._runtime.folder, function, "the Python controller")
+            function = resolve_own(world_of(wiring.entity).folder, function, "the Python controller")
         assert not isinstance(function, str)
         return bool(function(wiring.entity, tuple(levels)))

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from tickwright.world.entity import Entity
+from tickwright.world.entity import Entity
 
 MAX_MESSAGES = 100_000
 

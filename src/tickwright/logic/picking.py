@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from tickwright.graphics.sprite import Sprite
 from tickwright.graphics.text import Text
 from tickwright.physics.colliders import Collider
-
-if TYPE_CHECKING:
-    from tickwright.world.entity import Entity
+from tickwright.world.entity import Entity, placement_of
 
 
 def is_under_pointer(entity: Entity) -> bool:
-    """Go by the entity's colliders, or with none by the rectangle of its visible sprite or text."""
+    """Test the entity's colliders. If it has none, test the rectangle of its visible sprite or text."""
     scene = entity.scene
     on_screen = scene.game.input.pointer_screen
     in_world = scene.camera.screen_to_world(on_screen)
     if entity.has(Collider):
         return entity in scene.physics.query_point(in_world)
-    placement = entity._placement()
+    placement = placement_of(entity)
     if not all(placement.scale):
         return False
     for part in entity.components:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.input.input import action_of
@@ -12,9 +12,8 @@ from tickwright.input.layout import US_PLACES
 from tickwright.logic.brick import Sensor
 from tickwright.logic.expression import COMPARISONS
 from tickwright.logic.picking import is_under_pointer
-
-if TYPE_CHECKING:
-    from tickwright.logic.wiring import Probe, Wiring
+from tickwright.logic.wiring import Probe, Wiring
+from tickwright.world.entity import row_of, world_of
 
 __all__ = [
     "Action",
@@ -37,7 +36,7 @@ _FARTHEST = 1e9
 
 
 def _button(wiring: Wiring, probe: Probe, control: Button | str) -> bool:
-    input = wiring.board.input
+    input = wiring.runner.input
     if input.was_pressed(control):
         probe.events = [None]
         return True
@@ -94,7 +93,7 @@ class Keyboard(Sensor):
             return _button(wiring, probe, US_PLACES[Key(self.key)])
         if self.key is not None:
             return _button(wiring, probe, self.key)
-        if any(isinstance(button, Key) for button in wiring.board.input.pressed):
+        if any(isinstance(button, Key) for button in wiring.runner.input.pressed):
             probe.events = [None]
         return bool(probe.events)
 
@@ -109,7 +108,7 @@ class Action(Sensor):
     def sense(self, wiring: Wiring, probe: Probe) -> bool:
         if self.direction == "any":
             return _button(wiring, probe, self.action)
-        input, (x, y) = wiring.board.input, _DIRECTIONS[self.direction]
+        input, (x, y) = wiring.runner.input, _DIRECTIONS[self.direction]
         probe.is_left_over = not input.was_pressed(self.action)
         if action_of(input, self.action).kind == "vector":
             return input.vector(self.action).dot((x, y)) > _PUSHED
@@ -127,7 +126,7 @@ class Mouse(Sensor):
     over: bool = False
 
     def sense(self, wiring: Wiring, probe: Probe) -> bool:
-        input = wiring.board.input
+        input = wiring.runner.input
         if self.event == "hover":
             return is_under_pointer(wiring.entity)
         if self.event in ("left", "right", "middle"):
@@ -159,8 +158,8 @@ class Collision(Sensor):
     property: str = ""
 
     def sense(self, wiring: Wiring, probe: Probe) -> bool:
-        board = wiring.board
-        touched = [e for e in board.touching(wiring.entity) if board.matches(e, self.name, self.property)]
+        runner = wiring.runner
+        touched = [e for e in runner.touching(wiring.entity) if runner.matches(e, self.name, self.property)]
         before = frozenset(probe.memory or ())
         probe.events = [entity for entity in touched if entity.id not in before]
         probe.memory = tuple([entity.id for entity in touched])
@@ -186,7 +185,7 @@ class Near(Sensor):
 
     def sense(self, wiring: Wiring, probe: Probe) -> bool:
         reach = max(self.distance, self.reset_distance) if probe.memory else self.distance
-        probe.other = wiring.board.near(wiring.entity, reach, self.name, self.property)
+        probe.other = wiring.runner.near(wiring.entity, reach, self.name, self.property)
         probe.memory = probe.other is not None
         return probe.other is not None
 
@@ -212,12 +211,12 @@ class Ray(Sensor):
             )
 
     def sense(self, wiring: Wiring, probe: Probe) -> bool:
-        entity, board = wiring.entity, wiring.board
-        start, rotation, _ = entity._world.poses.of_row(entity._row, interpolated=False)
+        entity, runner = wiring.entity, wiring.runner
+        start, rotation, _ = world_of(entity).poses.of_row(row_of(entity), interpolated=False)
         end = start + Vec2(*self.direction).normalized().rotated(rotation * self.local) * self.distance
-        hits = board.scene.physics.raycast_all(start, end, ignore=entity)
+        hits = runner.scene.physics.raycast_all(start, end, ignore=entity)
         seen = (hit.entity for hit in (hits if self.x_ray else hits[:1]))
-        probe.other = next((other for other in seen if board.matches(other, self.name, self.property)), None)
+        probe.other = next((other for other in seen if runner.matches(other, self.name, self.property)), None)
         return probe.other is not None
 
 
@@ -257,7 +256,7 @@ class Message(Sensor):
     subject: str = ""
 
     def sense(self, wiring: Wiring, probe: Probe) -> bool:
-        probe.events = wiring.board.mail.senders(self.subject, wiring.entity.name)
+        probe.events = wiring.runner.mail.senders(self.subject, wiring.entity.name)
         return bool(probe.events)
 
 
@@ -272,7 +271,7 @@ class Random(Sensor):
             raise ValueError(f"a chance is from 0 to 1, not {self.chance:g}")
 
     def sense(self, wiring: Wiring, probe: Probe) -> bool:
-        if wiring.age % (wiring.skipped_ticks(self) + 1) or wiring.board.random.random() >= self.chance:
+        if wiring.age % (wiring.skipped_ticks(self) + 1) or wiring.runner.random.random() >= self.chance:
             return False
         probe.events = [None]
         return True

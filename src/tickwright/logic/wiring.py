@@ -7,14 +7,14 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from tickwright.core.errors import suggest
+from tickwright.world.entity import Entity, world_of
 
 if TYPE_CHECKING:
     from tickwright.game.scene import Scene
-    from tickwright.logic.board import Board
     from tickwright.logic.brick import Actuator, Brick, Sensor
     from tickwright.logic.bricks import Bricks
     from tickwright.logic.rule import Rule
-    from tickwright.world.entity import Entity
+    from tickwright.logic.runner import BrickRunner
 
 OTHER = "@other"
 NEVER = -(2**62)
@@ -53,8 +53,19 @@ class Wiring:
     """A rule's state on an entity, and what its bricks may ask while they run."""
 
     __slots__ = (
-        "age", "board", "bricks", "continuous", "entity", "firings", "is_on", "last_fired", "last_on",
-        "number", "other", "probes", "rule",
+        "age",
+        "bricks",
+        "continuous",
+        "entity",
+        "firings",
+        "is_on",
+        "last_fired",
+        "last_on",
+        "number",
+        "other",
+        "probes",
+        "rule",
+        "runner",
     )  # fmt: skip
 
     entity: Entity
@@ -62,8 +73,8 @@ class Wiring:
     other: Entity | None
     """The entity that the rule's sensors have found."""
 
-    def __init__(self, board: Board, bricks: Bricks, rule: Rule, number: int) -> None:
-        self.board = board
+    def __init__(self, runner: BrickRunner, bricks: Bricks, rule: Rule, number: int) -> None:
+        self.runner = runner
         self.bricks = bricks
         self.entity = bricks.entity
         self.rule = rule
@@ -85,12 +96,12 @@ class Wiring:
     @property
     def scene(self) -> Scene:
         """The entity's scene."""
-        return self.board.scene
+        return self.runner.scene
 
     @property
     def random(self) -> Random:
         """The seeded generator that the scene's bricks share."""
-        return self.board.random
+        return self.runner.random
 
     def skipped_ticks(self, sensor: Sensor) -> int:
         return self.entity.skipped_ticks if sensor.skipped_ticks is None else sensor.skipped_ticks
@@ -156,7 +167,7 @@ class Wiring:
 
     def _run(self, actuators: Sequence[Actuator], again: bool) -> None:
         for actuator in actuators:
-            if self.bricks._board is not None and not (again and actuator.continuous):
+            if self.bricks._runner is not None and not (again and actuator.continuous):
                 try:
                     actuator.act(self)
                 except Exception as error:
@@ -168,7 +179,7 @@ class Wiring:
             return [self.entity]
         if target == OTHER:
             return [self.other] if self.other is not None and self.other.is_alive else []
-        return list(self.entity._world.names.get(target, {}).values())
+        return list(world_of(self.entity).names.get(target, {}).values())
 
     def value(self, owner: str, name: str) -> Any:
         """Return what a name in an expression stands for."""
@@ -178,13 +189,13 @@ class Wiring:
                 if probe.sensor.label == name:
                     return probe.is_on
         else:
-            names = self.entity._world.names
+            names = world_of(self.entity).names
             entity = self.other if owner == "other" else next(iter(names.get(owner, {}).values()), None)
             if entity is None:
                 hint = " No sensor of the rule has found one." if owner == "other" else suggest(owner, names)
                 raise LookupError(f"there is no entity {owner!r}.{hint}")
         assert entity is not None
-        bricks = self.board.bricks_of(entity) if owner else self.bricks
+        bricks = self.runner.bricks_of(entity) if owner else self.bricks
         properties = bricks.properties if bricks else {}
         if name in properties:
             return properties[name]
@@ -193,7 +204,7 @@ class Wiring:
         raise LookupError(f"{entity} has no property {name!r}.{suggest(name, [*properties, *BUILT_IN])}")
 
     def _failed(self, brick: Brick, error: Exception) -> None:
-        if self.board.is_first_failure(brick, error):
+        if self.runner.is_first_failure(brick, error):
             rule = repr(self.rule.name) if self.rule.name else self.number + 1
             where = f"{type(brick).__name__} in rule {rule} of {self.entity}"
-            self.board.scene.game._runtime.faults.report(error, where)
+            world_of(self.entity).faults.report(error, where)

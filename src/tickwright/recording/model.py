@@ -11,14 +11,14 @@ from msgspec import Meta, Struct, field
 
 from tickwright.core.errors import TickwrightError
 from tickwright.core.terminal import as_text
-from tickwright.files.outputs import Kind
+from tickwright.files.outputs import FileKind
 from tickwright.input.events import InputEvent
 
 SUFFIX = ".twrec"
 VERSION = 2
 MAGIC = b"\x89TWREC\r\n"
 TRAILER = b"\x89TWEND\r\n"
-RECORDING = Kind("recording", re.escape(MAGIC), is_private=True)
+RECORDING = FileKind("recording", re.escape(MAGIC), is_private=True)
 
 MAX_HEADER_BYTES = 16 << 20
 MAX_FILE_BYTES = 256 << 20

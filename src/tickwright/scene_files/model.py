@@ -159,13 +159,6 @@ class SceneDocument:
         """Return it without an entity and its children."""
         return self._spliced(id, lambda entity: ())
 
-    def with_entity_moved(self, id: str, parent: str | None, index: int | None = None) -> SceneDocument:
-        """Return it with an entity under another parent. `index` counts the siblings without it."""
-        entity = self._line_to(id)[-1][0]
-        if any(each.id == parent for each in entity.walk()):
-            raise ValueError("An entity cannot be moved into itself.")
-        return self.without_entity(id).with_entity(entity, parent, index)
-
     def _line_to(self, id: str) -> list[tuple[EntityData, int]]:
         line = _search(self.entities, id)
         if not line:

@@ -37,8 +37,14 @@ ENTITY_KEYS = ("id", *_SHARED_KEYS, "skipped_ticks", "prefab", "overrides", "chi
 OVERRIDE_KEYS = ("target", *_SHARED_KEYS)
 
 _SCALE = AnyOf((VECTOR, NUMBER))
-_SKIPPED_TICKS = Number(0, 2**31 - 1, whole=True)
-_TYPES = {"name": TEXT, "position": VECTOR, "rotation": NUMBER, "scale": _SCALE, "prefab": PATH}
+ENTITY_KINDS = {
+    "name": TEXT,
+    "position": VECTOR,
+    "rotation": NUMBER,
+    "scale": _SCALE,
+    "prefab": PATH,
+    "skipped_ticks": Number(0, 2**31 - 1, whole=True),
+}
 _OTHER_FILES = {"tilesets": "a Tiled map", "frames": "a sprite sheet", "actions": "an input profile"}
 
 
@@ -135,7 +141,6 @@ class _Reader:
         return EntityData(
             id,
             **_values(known, where),
-            skipped_ticks=_SKIPPED_TICKS.read(known.get("skipped_ticks", 0), where.at("skipped_ticks")),
             overrides=tuple(
                 _override(item, where.at("overrides").at(at)) for at, item in enumerate(overrides)
             ),
@@ -152,7 +157,7 @@ def _override(data: Any, where: Where) -> Override:
 
 
 def _values(known: dict[str, Any], where: Where) -> dict[str, Any]:
-    values = {key: kind.read(known[key], where.at(key)) for key, kind in _TYPES.items() if key in known}
+    values = {key: kind.read(known[key], where.at(key)) for key, kind in ENTITY_KINDS.items() if key in known}
     for key in {"position", "scale"} & values.keys():
         values[key] = tuple(values[key]) if isinstance(values[key], tuple) else (values[key], values[key])
     return values | {"components": _components(known.get("components"), where.at("components"))}

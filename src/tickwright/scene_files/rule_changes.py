@@ -41,12 +41,12 @@ class Unused(NamedTuple):
 
 
 def listed(value: Any) -> Items:
-    """A list of one needs no brackets."""
+    """Return a value as a list. A file may write a list of one item without brackets."""
     return value if isinstance(value, tuple) else () if value is None else (value,)
 
 
 def as_object(value: Any) -> Frozen:
-    """A brick may be written as its bare name."""
+    """Return a brick as an object. A file may write only its type."""
     return value if isinstance(value, Frozen) else Frozen({"type": value})
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tickwright.fields.frozen import thaw
-from tickwright.fields.kinds import NUMBER, TEXT, VECTOR, Schema
+from tickwright.fields.kinds import TEXT, Schema
 from tickwright.fields.objects import FieldInfo, object_schema, schema_ref
 from tickwright.logic.bricks import Bricks
 from tickwright.scene_files.model import FORMAT_VERSION
+from tickwright.scene_files.reader import ENTITY_KINDS, OVERRIDE_KEYS
 from tickwright.scene_files.rule_changes import CHANGES
 from tickwright.scene_files.types import (
     CAMERA_FIELDS,
@@ -28,18 +29,8 @@ def scene_schema(plugged: Mapping[str, type] | None = None) -> Schema:
 
     `plugged` has the classes of the game's plug-ins.
     """
-    placed = {
-        "name": TEXT.schema,
-        "position": VECTOR.schema,
-        "rotation": NUMBER.schema,
-        "scale": {"anyOf": [VECTOR.schema, NUMBER.schema]},
+    entity = {key: kind.schema for key, kind in {"id": TEXT, **ENTITY_KINDS}.items()} | {
         "components": _list_of("component"),
-    }
-    entity = {
-        "id": TEXT.schema,
-        **placed,
-        "skipped_ticks": {"type": "integer", "minimum": 0},
-        "prefab": TEXT.schema,
         "overrides": _list_of("override"),
         "children": _list_of("entity"),
     }
@@ -63,7 +54,7 @@ def scene_schema(plugged: Mapping[str, type] | None = None) -> Schema:
         **object_schema(scene),
         "$defs": {
             "entity": object_schema(entity),
-            "override": object_schema({"target": TEXT.schema, **placed}, "target"),
+            "override": object_schema({key: entity.get(key, TEXT.schema) for key in OVERRIDE_KEYS}, "target"),
             "rule": object_schema(rule),
             "rule_change": _change(
                 "rule",

@@ -7,11 +7,12 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from tickwright.assets.cache import Entry
 from tickwright.assets.files import display_name
 from tickwright.assets.loader import Loader, Source, register
-from tickwright.assets.store import SceneAssets
+from tickwright.assets.store import AssetStore, SceneAssets
 from tickwright.core.errors import AssetError, ConfigError
 from tickwright.core.faults import logger, origin_of
 from tickwright.core.vec2 import VecLike
@@ -19,19 +20,17 @@ from tickwright.core.work import ENTITY, GLANCE, Work, finish
 from tickwright.fields.where import Where
 from tickwright.files.paths import locate
 from tickwright.files.spelling import fold
+from tickwright.folder.game_folder import GameFolder
 from tickwright.folder.plugins import Plugins
+from tickwright.graphics.sprite import Sprite
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.plan import Part, Plan, effort_of
 from tickwright.scene_files.prefabs import root_of
 from tickwright.scene_files.reader import MAX_BYTES, read_scene
 from tickwright.scene_files.types import ROLES, engine_types, find_class
+from tickwright.world.entity import Entity
 from tickwright.world.subsystem import Subsystem
-
-if TYPE_CHECKING:
-    from tickwright.assets.cache import Entry
-    from tickwright.game.game import Game
-    from tickwright.game.scene import Scene
-    from tickwright.world.entity import Entity
+from tickwright.world.world import World
 
 MAX_WARNINGS = 50
 MUSIC_FADE = 0.5
@@ -40,8 +39,7 @@ MUSIC_FADE = 0.5
 class SceneFiles(Subsystem):
     """What a scene remembers of the files that it was made from."""
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
+    def on_open(self) -> None:
         self.entities: dict[str, Entity] = {}
         """The entities from `load_scene`, by their ids in the file. Some may have been destroyed since."""
         self.prefabs: dict[str, tuple[int, Plan]] = {}
@@ -51,35 +49,36 @@ class SceneFiles(Subsystem):
         self.prefabs.clear()
 
 
-def load_scene(scene: Scene, path: str | os.PathLike[str]) -> dict[str, Entity]:
+def load_scene(world: World, path: str | os.PathLike[str]) -> dict[str, Entity]:
     """Fill a scene from a file, and return its entities by their ids in the file.
 
     A file that cannot be used raises `ConfigError`, or `AssetError` for art or sound that it names. An
     unknown component, key or script is logged and left out.
     """
-    file = locate(scene.game.folder, path)
-    source = display_name(scene.game.folder, file)
-    return build_scene(scene, read_scene(file, source, folder=scene.game.folder), source)
+    folder = world.resource(SceneAssets).store.cache.folder
+    file = locate(folder, path)
+    source = display_name(folder, file)
+    return build_scene(world, read_scene(file, source, folder=folder), source)
 
 
-def build_scene(scene: Scene, document: SceneDocument, source: str = "the scene") -> dict[str, Entity]:
+def build_scene(world: World, document: SceneDocument, source: str = "the scene") -> dict[str, Entity]:
     """Fill a scene from a document that need not have been saved, as `load_scene` does."""
-    return finish(_build(scene, _checked_plan(scene, document, source)))
+    return finish(_build(world, _checked_plan(world, document, source)))
 
 
-def read_scene_ahead(game: Game, file: Path) -> Callable[[Scene], Work[None]]:
+def read_scene_ahead(
+    store: AssetStore, folder: GameFolder | None, file: Path
+) -> Callable[[World], Work[None]]:
     """Read a file and what it names, on any thread, and return a gradual `load_scene` for it."""
     entries: list[Entry] = []
 
     def read(path: str, kind: type | None = SceneDocument) -> Any:
-        entries.append(game._runtime.assets.read(path, kind))
+        entries.append(store.read(path, kind))
         return entries[-1].value
 
-    source = display_name(game.folder, file)
-    plan = Plan(
-        read_scene(file, source, folder=game.folder), source, game._runtime.folder, read, resolves=False
-    )
-    plugins = game._runtime.folder.plugins if game._runtime.folder else Plugins()
+    source = display_name(store.cache.folder, file)
+    plan = Plan(read_scene(file, source, folder=store.cache.folder), source, folder, read, resolves=False)
+    plugins = folder.plugins if folder else Plugins()
     parts = [part for entity in plan.expanded.walk() for part in entity.components]
     parts = [part for part in parts if ":" not in part.type or plugins.allows(part.type)]
     values = [*plan.settings.values(), *(value for part in parts for value in part.fields.values())]
@@ -90,36 +89,38 @@ def read_scene_ahead(game: Game, file: Path) -> Callable[[Scene], Work[None]]:
     if any("collider" in kind.lower() for kind in {part.type for part in parts}):
         importlib.import_module("tickwright.physics.simulation")
 
-    def build(scene: Scene) -> Work[None]:
+    def build(world: World) -> Work[None]:
         for entry in entries:
-            scene._world.resource(SceneAssets).hold(entry)
+            world.resource(SceneAssets).hold(entry)
         yield from plan.resolve()
         _report(plan)
-        yield from _build(scene, plan)
+        yield from _build(world, plan)
 
     return build
 
 
 def spawn_prefab(
-    scene: Scene, path: str | os.PathLike[str], position: VecLike | None = None, parent: Entity | None = None
+    world: World, path: str | os.PathLike[str], position: VecLike | None = None, parent: Entity | None = None
 ) -> Entity:
     """Spawn a prefab's entities and return the one at the top. If that fails, none of them is left.
 
     With no position it takes the one in the file.
     """
-    scene._world.verify_open("Spawning")
-    game, files, key = scene.game, scene._world.subsystem(SceneFiles), os.fspath(path)
+    world.verify_open("Spawning")
+    assets, files, key = world.resource(SceneAssets), world.subsystem(SceneFiles), os.fspath(path)
     reloads, plan = files.prefabs.get(key, (-1, None))
-    if plan is None or reloads != game._runtime.assets.reloads or _has_new_code(scene, plan):
-        source = display_name(game.folder, locate(game.folder, path))
-        root = root_of(scene._world.resource(SceneAssets).use(path, SceneDocument), source)
-        plan = _checked_plan(scene, SceneDocument((root,)), source)
-        files.prefabs[key] = (game._runtime.assets.reloads, plan)
-    return next(iter(finish(_spawn_nodes(scene, plan, position, parent)).values()))
+    if plan is None or reloads != assets.store.reloads or _has_new_code(world, plan):
+        folder = assets.store.cache.folder
+        source = display_name(folder, locate(folder, path))
+        plan = _checked_plan(
+            world, SceneDocument((root_of(assets.use(path, SceneDocument), source),)), source
+        )
+        files.prefabs[key] = (assets.store.reloads, plan)
+    return next(iter(finish(_spawn_nodes(world, plan, position, parent)).values()))
 
 
-def _build(scene: Scene, plan: Plan) -> Work[dict[str, Entity]]:
-    settings, camera = plan.settings, dict(plan.camera)
+def _build(world: World, plan: Plan) -> Work[dict[str, Entity]]:
+    scene, settings, camera = world.scene, plan.settings, dict(plan.camera)
     with _blame(plan.source):
         if "gravity" in settings:
             scene.physics.gravity = settings["gravity"]
@@ -127,7 +128,7 @@ def _build(scene: Scene, plan: Plan) -> Work[dict[str, Entity]]:
             scene.ambient_light = settings["ambient_light"]
         if settings.get("map"):
             yield from scene.load_map_gradually(settings["map"])
-    entities = yield from _spawn_nodes(scene, plan, None, None)
+    entities = yield from _spawn_nodes(world, plan, None, None)
     with _blame(f"{plan.source}: camera"):
         for name in ("position", "zoom", "rotation", "bounds"):
             if (value := camera.pop(name, None)) is not None:
@@ -142,15 +143,12 @@ def _build(scene: Scene, plan: Plan) -> Work[dict[str, Entity]]:
     if settings.get("music"):  # last, so that a scene that fails to load leaves the old music playing
         with _blame(f"{plan.source}: music"):
             scene.game.audio.play_music(settings["music"], MUSIC_FADE)
-    scene._world.subsystem(SceneFiles).entities.update(entities)
+    world.subsystem(SceneFiles).entities.update(entities)
     return entities
 
 
 def _spawn_nodes(
-    scene: Scene,
-    plan: Plan,
-    position: VecLike | None,
-    parent: Entity | None,
+    world: World, plan: Plan, position: VecLike | None, parent: Entity | None
 ) -> Work[dict[str, Entity]]:
     spawned: list[Entity] = []
     referring: list[tuple[Any, Part, Where]] = []
@@ -158,14 +156,16 @@ def _spawn_nodes(
         for data, above, parts, where in plan.nodes:
             yield ENTITY
             at = data.position if position is None or above >= 0 else position
-            entity = scene.spawn(name=data.name, position=at, parent=spawned[above] if above >= 0 else parent)
+            entity = world.scene.spawn(
+                name=data.name, position=at, parent=spawned[above] if above >= 0 else parent
+            )
             spawned.append(entity)
             if data.rotation or data.scale != (1, 1):
                 entity.rotation, entity.scale = data.rotation, data.scale
             if data.skipped_ticks:
                 entity.skipped_ticks = data.skipped_ticks
             # Sprites first: an Animator would otherwise make its own.
-            for part in sorted(parts, key=lambda part: part.info.name != "Sprite"):
+            for part in sorted(parts, key=lambda part: part.info.cls is not Sprite):
                 yield effort_of(part.values)
                 try:
                     component = entity.add(_made(part))
@@ -212,14 +212,9 @@ def _blame(where: str) -> Iterator[None]:
         raise (AssetError if isinstance(error, AssetError) else ConfigError)(f"{where}: {error}") from None
 
 
-def _checked_plan(scene: Scene, document: SceneDocument, source: str) -> Plan:
-    game = scene.game
-    plan = Plan(
-        document,
-        source,
-        game._runtime.folder,
-        lambda path: scene._world.resource(SceneAssets).use(path, SceneDocument),
-    )
+def _checked_plan(world: World, document: SceneDocument, source: str) -> Plan:
+    assets = world.resource(SceneAssets)
+    plan = Plan(document, source, world.folder, lambda path: assets.use(path, SceneDocument))
     _report(plan)
     return plan
 
@@ -235,14 +230,14 @@ def _report(plan: Plan) -> None:
         raise plan.failures[0]
     for problem in plan.problems:
         if problem.is_error:
-            raise ConfigError(problem.message)
+            raise problem.mistake.error()
 
 
-def _has_new_code(scene: Scene, plan: Plan) -> bool:
+def _has_new_code(world: World, plan: Plan) -> bool:
     """Tell whether a class that a plan names has been reloaded, or has come or gone."""
     for (name, role), info in plan.own_types.items():
         try:
-            cls = find_class(name, scene.game._runtime.folder)
+            cls = find_class(name, world.folder)
         except ConfigError:
             cls = None
         if (cls is not info.cls) if info else isinstance(cls, type) and issubclass(cls, ROLES[role]):

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import json
-import os
 from typing import Any
 
-from tickwright.files.atomic import write_atomically
 from tickwright.files.spelling import fold
 from tickwright.scene_files.model import (
     FORMAT_VERSION,
@@ -22,11 +20,6 @@ _BLANK = EntityData("")
 _SPREAD = ("entities", "children", "components", "systems", "overrides", "rules", CHANGES)
 """Lists that always get a line for each item, so that adding one is one hunk of a diff."""
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(", ", ": ")).encode
-
-
-def write_scene(path: str | os.PathLike[str], document: SceneDocument) -> None:
-    """Save a document atomically. On `OSError` the old file is as it was."""
-    write_atomically(path, dump_scene(document))
 
 
 def dump_scene(document: SceneDocument) -> str:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from tickwright.core.errors import suggest
 from tickwright.core.sealed import put
-from tickwright.fields.declared import REQUIRED, Field, admit_engine_attributes, declared_fields
+from tickwright.fields.declared import REQUIRED, DeclaredField, admit_engine_attributes, declared_fields
 from tickwright.state.declaration import DeclaredState, State
 from tickwright.world.declaration import AssetKind, declare
 from tickwright.world.stored_field import StoredField
@@ -53,9 +53,9 @@ class Component:
     """It turns `entity.interpolate` on by default."""
     _sets_entity: ClassVar[bool] = False
     """It keeps `entity` as a plain attribute, which CPython reads fastest when no class defines the name."""
-    _declared_fields: ClassVar[dict[str, Field]] = {}
+    _declared_fields: ClassVar[dict[str, DeclaredField]] = {}
     _stored_fields: ClassVar[dict[str, StoredField]] = {}
-    _mutable_defaults: ClassVar[tuple[Field, ...]] = ()
+    _mutable_defaults: ClassVar[tuple[DeclaredField, ...]] = ()
     _attached_to: Entity | None = None
     """Set just before `_on_attached`. It stays set when the entity is destroyed, so that later use raises."""
 

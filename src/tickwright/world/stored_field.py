@@ -9,7 +9,7 @@ import numpy as np
 
 from tickwright.core.vec2 import Vec2
 from tickwright.fields.checks import check_for
-from tickwright.fields.declared import REQUIRED, Field
+from tickwright.fields.declared import REQUIRED, DeclaredField
 from tickwright.world.column import Column
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _DTYPES: dict[str, Any] = {"float": np.float64, "int": np.int64, "bool": np.bool
 class StoredField:
     """Reads and writes the column while the component is on an entity, and the instance before that."""
 
-    def __init__(self, owner: type, field: Field) -> None:
+    def __init__(self, owner: type, field: DeclaredField) -> None:
         self.name = field.name
         self.default = field.default
         self.label = f"{owner.__name__}.{field.name}"

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QSizePolicy, QWidget
 from tickwright.editor.model.project import Project
 
 
-class Place(NamedTuple):
+class FieldContext(NamedTuple):
     """Which field an editor is for, so that it can offer fitting choices."""
 
     project: Project
@@ -32,7 +32,7 @@ def as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, default=str)
 
 
-class Field(QWidget):
+class FieldEditor(QWidget):
     """Shows one JSON value. `edited` comes for every key or step of a drag, and `finished` after the last."""
 
     edited = Signal(object)
@@ -71,7 +71,7 @@ class Boxed:
         self.value = value
 
 
-def on_edit(field: Field, call: Callable[[Any], object]) -> None:
+def on_edit(field: FieldEditor, call: Callable[[Any], object]) -> None:
     field.edited.connect(lambda boxed: call(boxed.value))
 
 

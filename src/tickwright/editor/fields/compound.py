@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
-from tickwright.editor.fields.base import Field, Line, Place, on_edit
+from tickwright.editor.fields.base import FieldContext, FieldEditor, Line, on_edit
 from tickwright.editor.fields.links import EntityField, PathField
 from tickwright.editor.fields.plain import (
     ChoiceField,
@@ -47,13 +47,13 @@ from tickwright.fields.kinds import (
 MAX_ROWS = 64
 """A longer list is edited as text."""
 _FINE = ("scale", "pivot", "opacity", "zoom", "volume", "pitch", "friction", "bounce", "chance", "intensity")
-_STARTS = {("HingeJoint", "limits"): (-180, 180), ("SliderJoint", "limits"): (-100, 100)}
+_LIMITS = (-180, 180)
 _NO_LIMIT = ("bounds", "within")
-"""Unset, these hold nothing in, though typing starts from the map or the screen."""
+"""Fields for which unset means no limit, so no implied value is shown in them."""
 _AXES = {"x": theme.BAD, "y": theme.GOOD, "w": theme.MUTED, "h": theme.MUTED}
 
 
-def field_for(kind: Kind, place: Place) -> Field:
+def field_for(kind: Kind, place: FieldContext) -> FieldEditor:
     """Return the editor for a type."""
     step = 0.01 if place.name in _FINE else 1
     match kind:
@@ -92,10 +92,10 @@ def field_for(kind: Kind, place: Place) -> Field:
     return made
 
 
-class VectorField(Field):
+class VectorField(FieldEditor):
     """Two or four numbers. If it is optional, emptying one empties all, and typing one fills the others."""
 
-    def __init__(self, kind: Vector, place: Place, step: float = 1) -> None:
+    def __init__(self, kind: Vector, place: FieldContext, step: float = 1) -> None:
         super().__init__()
         self._kind, self._place = kind, place
         axes = "xywh" if kind.is_rect else "xy"
@@ -135,7 +135,9 @@ class VectorField(Field):
     def starting_value(self, id: str | None) -> tuple[Any, ...]:
         """Return what the other axes become when one is typed into an entity's unset field."""
         implied = self._place.project.implied(id, *self._place[1:])
-        start = implied or _STARTS.get(self._place[1:]) or blank(self._kind)
+        start = implied or (
+            _LIMITS if self._place.name == "limits" and len(self.axes) == 2 else blank(self._kind)
+        )
         return tuple(parse_number(str(number)) for number in start)
 
     def _set(self, at: int, number: float | None) -> None:
@@ -154,14 +156,14 @@ class VectorField(Field):
         self._emptied = None
 
 
-class UnionField(Field):
+class UnionField(FieldEditor):
     """The editor of one alternative, and a menu of the others."""
 
-    def __init__(self, kind: AnyOf, place: Place) -> None:
+    def __init__(self, kind: AnyOf, place: FieldContext) -> None:
         super().__init__()
         self._kind, self._place = kind, place
         self._option: Kind | None = None
-        self.inner: Field | None = None
+        self.inner: FieldEditor | None = None
         self._box = row(with_menu(tool("down", "Choose the kind of value"), self._list), on=self, spacing=2)
 
     def display(self, value: Any) -> None:
@@ -191,15 +193,15 @@ def _menu_name(kind: Kind) -> str:
     return names.get(kind, type(kind).__name__.removesuffix("Of").removeprefix("File"))
 
 
-class ItemsField(Field):
+class ItemsField(FieldEditor):
     """A list, a tuple or an object with a row for each item."""
 
-    def __init__(self, kind: ListOf | TupleOf | MappingOf, place: Place) -> None:
+    def __init__(self, kind: ListOf | TupleOf | MappingOf, place: FieldContext) -> None:
         super().__init__()
         self._kind, self._place = kind, place
         self._is_keyed = isinstance(kind, MappingOf)
         self._items: list[tuple[str, Any]] = []
-        self.rows: list[tuple[QWidget, Line, Field]] = []
+        self.rows: list[tuple[QWidget, Line, FieldEditor]] = []
         self._whole = JsonField()
         on_edit(self._whole, self.offer)
         self._whole.finished.connect(self.finished)

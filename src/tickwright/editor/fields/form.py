@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
 
 from tickwright.core.errors import ConfigError
-from tickwright.editor.fields.base import Field, Place, as_text, on_edit
+from tickwright.editor.fields.base import FieldContext, FieldEditor, as_text, on_edit
 from tickwright.editor.fields.compound import field_for
 from tickwright.editor.look.widgets import label, mark, plain_tip, tool
 from tickwright.editor.model.parts import UNSET
@@ -27,7 +27,7 @@ Setter = Callable[[str, Any], object]
 class Row(NamedTuple):
     info: FieldInfo
     name: QLabel
-    field: Field
+    field: FieldEditor
     reset: QToolButton
     note: QLabel
 
@@ -39,7 +39,7 @@ def with_strays(fields: Iterable[FieldInfo], given: Mapping[str, Any]) -> tuple[
 
 
 class Form(QWidget):
-    """Names of fields that the file gives are bright, and those that override a prefab are purple."""
+    """A row for each field. Its name is bright if the file sets it, and purple if that overrides a prefab."""
 
     def __init__(
         self, project: Project, owner: str, fields: Iterable[FieldInfo], setter: Setter, indent: int = 98
@@ -58,7 +58,7 @@ class Form(QWidget):
             name = label(info.name.replace("_", " ").capitalize(), "field")
             name.setFixedSize(indent, 24)
             name.setToolTip(plain_tip(f"{info.name}: {info.type.allowed}"))
-            field = field_for(info.type, Place(project, owner, info.name))
+            field = field_for(info.type, FieldContext(project, owner, info.name))
             field.setAccessibleName(info.name)
             on_edit(field, partial(setter, info.name))
             field.finished.connect(project.session.seal)

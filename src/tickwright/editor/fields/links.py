@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu
 
-from tickwright.editor.fields.base import Field, Place, as_text
+from tickwright.editor.fields.base import FieldContext, FieldEditor, as_text
 from tickwright.editor.fields.plain import Combo, TextField
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import action, row, tool, with_menu
@@ -21,7 +21,7 @@ _MENU_LENGTH = 40
 
 
 class PathField(TextField):
-    def __init__(self, optional: bool, asset: str, place: Place) -> None:
+    def __init__(self, optional: bool, asset: str, place: FieldContext) -> None:
         self._library, self._kinds = place.project.library, file_kinds(asset or place.name)
         super().__init__(optional, partial(self._library.paths, *self._kinds))
         self.line.setPlaceholderText("drop a file")
@@ -58,10 +58,10 @@ class _EntityList(Combo):
         super().showPopup()
 
 
-class EntityField(Field):
-    """The list is filled only when it opens, as a scene may have thousands of entities."""
+class EntityField(FieldEditor):
+    """A list of the scene's entities. It is filled only when it opens, as there may be thousands."""
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: FieldContext) -> None:
         super().__init__()
         self._session = place.project.session
         self._ids: list[str | None] = []

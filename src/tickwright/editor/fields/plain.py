@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QToolButton
 
 from tickwright.core.color import Color
 from tickwright.core.errors import ConfigError
-from tickwright.editor.fields.base import Field, Line, as_text
+from tickwright.editor.fields.base import FieldEditor, Line, as_text
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import mark, row
 from tickwright.fields.frozen import freeze
@@ -22,7 +22,7 @@ from tickwright.fields.kinds import COLOR, FLAG, Choice
 from tickwright.files.jsonfile import parse_json
 
 
-class TextField(Field):
+class TextField(FieldEditor):
     """One line, in which a line break is written \\n. Text that `parse` refuses is marked and not used."""
 
     def __init__(
@@ -206,10 +206,7 @@ class ColorField(TextField):
         self._paint()
 
     def _color(self, value: Any) -> QColor:
-        try:
-            return QColor(*COLOR.read(value, ""))
-        except ConfigError:
-            return QColor(0, 0, 0, 0)
+        return QColor(*COLOR.read(value, "")) if COLOR.accepts(value) else QColor(0, 0, 0, 0)
 
     def _paint(self) -> None:
         color = self._color(self.value).name(QColor.NameFormat.HexArgb)
@@ -233,7 +230,7 @@ class ColorField(TextField):
         dialog.open()
 
 
-class FlagField(Field):
+class FlagField(FieldEditor):
     def __init__(self) -> None:
         super().__init__()
         self.box = QCheckBox()
@@ -243,9 +240,7 @@ class FlagField(Field):
         row(self.box, None, on=self)
 
     def display(self, value: Any) -> None:
-        self.box.setChecked(False)
-        with contextlib.suppress(ConfigError):
-            self.box.setChecked(FLAG.read(value, ""))
+        self.box.setChecked(FLAG.accepts(value) and FLAG.read(value, ""))
 
 
 class Combo(QComboBox):
@@ -260,7 +255,7 @@ class Combo(QComboBox):
         event.ignore()
 
 
-class ChoiceField(Field):
+class ChoiceField(FieldEditor):
     """A value that is not among the choices is shown as it is written."""
 
     def __init__(self, kind: Choice, nothing: str = "none") -> None:

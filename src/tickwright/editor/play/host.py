@@ -19,6 +19,7 @@ from tickwright.editor.play.versions import Versions
 from tickwright.files.revisions import set_reviser
 from tickwright.folder.game_folder import GameFolder
 from tickwright.game.game import open_game
+from tickwright.game.scene import Scene
 from tickwright.game.scene_build import Build
 from tickwright.host.session import Session
 from tickwright.input.events import FocusChanged
@@ -31,12 +32,18 @@ from tickwright.recording.replay import Replay, open_recorded
 from tickwright.recording.writer import RecordingWriter
 from tickwright.reload.reloader import RELOAD_MESSAGE, Reloader
 from tickwright.reload.watcher import FolderWatcher
+from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.reader import parse_scene
 from tickwright.scene_files.spawn import build_scene
 from tickwright.window.launch import import_ui_commands
+from tickwright.world.entity import world_of
 
 STATUS_PERIOD = 0.1
 _LONGEST_FRAME = 0.25
+
+
+def _build(document: SceneDocument, source: str, scene: Scene) -> None:
+    build_scene(world_of(scene), document, source)
 
 
 class PlayHost:
@@ -76,7 +83,7 @@ class PlayHost:
         if request.scene is not None:
             self._versions.unsaved[game.folder / request.scene_name] = request.scene.encode()
             document = parse_scene(request.scene, request.scene_name)
-            build = partial(build_scene, document=document, source=request.scene_name)
+            build = partial(_build, document, request.scene_name)
         if self._recording is None:
             writer = RecordingWriter(request.recording)
             self._recorder = Recorder(game, writer, coverage=LIGHT, ui=self.session.ui_kind, rounds=True)

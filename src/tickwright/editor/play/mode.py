@@ -81,7 +81,7 @@ class PlayMode(QObject):
             settings = read_settings(session.folder)
             self._modules = self._modules or GameModules.open(session.folder)
             self._modules.scan()
-            if self._modules._has_changed():
+            if self._modules.has_changed():
                 self._modules.forget()
             self.play = play = Play(request, settings, self._show_port, self)
         except (ConfigError, OSError) as error:

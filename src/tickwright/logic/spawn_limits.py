@@ -6,21 +6,25 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from tickwright.logic.brick import Actuator
+from tickwright.logic.wiring import Wiring
+from tickwright.world.entity import Entity
+
 if TYPE_CHECKING:
-    from tickwright.logic.brick import Actuator
     from tickwright.logic.bricks import Bricks
-    from tickwright.logic.wiring import Wiring
-    from tickwright.world.entity import Entity
 
 MAX_MEMBERS = 100_000
 """Entities with bricks in a scene."""
 MAX_IN_A_TICK = 100_000
-MAX_BRED_IN_A_TICK = 2_000
-"""Entities of prefabs with `Spawn` bricks that the `Spawn` bricks of prefabs make. Only those multiply."""
+MAX_MULTIPLYING = 2_000
+"""The limit for prefabs that have a `Spawn` brick and are spawned by prefabs, since only those multiply."""
 
 
-class Growth:
-    """Judges all that a tick asks for of a prefab together, as soon as one of it has shown its size."""
+class SpawnLimits:
+    """Allows or refuses all of a tick's spawns of one prefab at once.
+
+    A prefab's size is known only once it has been spawned, so its first spawn is always allowed.
+    """
 
     def __init__(self, members: Mapping[int, Bricks]) -> None:
         self._members = members
@@ -46,10 +50,10 @@ class Growth:
         entities, bred = tick.entities + count * self._sizes[prefab], tick.bred
         if prefab in tick.breeding:
             waiting = {prefab, *(each for each in tick.breeding if not tick.granted[each])}
-            if bred + sum(tick.breeding[each] * self._sizes[each] for each in waiting) > MAX_BRED_IN_A_TICK:
+            if bred + sum(tick.breeding[each] * self._sizes[each] for each in waiting) > MAX_MULTIPLYING:
                 raise OverflowError(
                     f"prefabs ask for {count:,} of {prefab} in one tick, and it has a Spawn brick itself. "
-                    f"They may multiply by {MAX_BRED_IN_A_TICK:,} entities in a tick, which is the limit"
+                    f"They may multiply by {MAX_MULTIPLYING:,} entities in a tick, which is the limit"
                 )
             bred += tick.breeding[prefab] * self._sizes[prefab]
         if entities > MAX_IN_A_TICK:
@@ -60,7 +64,7 @@ class Growth:
         tick.entities, tick.bred = entities, bred
         tick.granted[prefab] += count
 
-    def note(self, prefab: str, made: Entity) -> None:
+    def count(self, prefab: str, made: Entity) -> None:
         """Count one that was spawned. The first of a tick is measured, since the file may be reloaded."""
         assert self._tick is not None
         self._tick.made[prefab] += 1
@@ -70,7 +74,9 @@ class Growth:
                 family += entity.children
             holders = (self._members[each.id] for each in family if each.id in self._members)
             wirings = (wiring for bricks in holders for wiring in bricks._wirings)
-            self._spawners[prefab] = [each for w in wirings for each in w.rule.actuators if each._wants(w)]
+            self._spawners[prefab] = [
+                each for w in wirings for each in w.rule.actuators if each._will_spawn(w)
+            ]
             self._sizes[prefab] = len(family)
 
 
@@ -87,7 +93,7 @@ class _Tick:
         in_prefabs = {actuator for each in spawners.values() for actuator in each}
         for wiring in due:
             for actuator in wiring.rule.actuators:
-                if wish := actuator._wants(wiring):
+                if wish := actuator._will_spawn(wiring):
                     prefab, count = wish
                     self.wanted[prefab] += count
                     if spawners.get(prefab) and actuator in in_prefabs:

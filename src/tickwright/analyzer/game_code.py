@@ -50,7 +50,7 @@ def _is_test_or_tool(name: str) -> bool:
     return named_so or any(package in ("tests", "test", "tools") for package in packages)
 
 
-class Project:
+class GameCode:
     """The modules in `scripts/` and `ui/`, or at the top of the folder for a game that calls `tw.run`.
 
     Tests and tools are read only if the game imports them.

@@ -12,17 +12,17 @@ from tickwright.analyzer.classes import CACHES
 from tickwright.analyzer.contexts import ANYWHERE, HANDOVERS, STARTUP, UI, Context, Handover
 from tickwright.analyzer.hazards import ASYNCIO_LIBRARIES
 from tickwright.analyzer.inference import Inference
-from tickwright.analyzer.library import outside
-from tickwright.analyzer.rules import Rules
+from tickwright.analyzer.library import external
+from tickwright.analyzer.rules import CodeRules
 from tickwright.analyzer.scopes import Scope
 from tickwright.analyzer.values import (
     Activation,
     Class,
     Coroutine,
+    External,
     Function,
     Instance,
     Items,
-    Outside,
     Super,
     Value,
     functions_in,
@@ -33,10 +33,10 @@ from tickwright.analyzer.visit import Visit, argument
 _MOVES_WORK = re.compile(r"thread|background|executor|worker|async", re.IGNORECASE)
 
 
-class Reach:
+class CallWalker:
     """Visits each function once for each context and set of arguments, nearest to the engine first."""
 
-    def __init__(self, inference: Inference, rules: Rules) -> None:
+    def __init__(self, inference: Inference, rules: CodeRules) -> None:
         self._inference = inference
         self._classes = inference.classes
         self._rules = rules
@@ -184,7 +184,7 @@ class Reach:
             else:
                 self.start(entered, handover.context_for(handed.scope.is_async))
         self._rules.check_handover(node, handed, handover, call, there)
-        if isinstance(node, ast.Attribute) and isinstance(handed, Outside):
+        if isinstance(node, ast.Attribute) and isinstance(handed, External):
             return {node: there}
         if handover.awaits and handover.context != contexts.ROUTINE:
             return {node: visit.moved(visit.context.allowing("TW203"))}
@@ -195,7 +195,7 @@ class Reach:
     ) -> tuple[list[Value], Mapping[str, Value]]:
         """Return the arguments that a function is given where it has been handed."""
         if handover.gives:
-            return [outside(handover.gives)], {}
+            return [external(handover.gives)], {}
         if handover.passes_rest:
             given, named = self._inference.arguments(call, visit.at)
             return given[handover.position + 1 :], named

@@ -8,28 +8,31 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tickwright.logic.growth import Growth
+from tickwright.events.bus import Events
+from tickwright.input.input import Input
+from tickwright.logic.brick import Brick
 from tickwright.logic.mail import Mailbox, Message
+from tickwright.logic.spawn_limits import SpawnLimits
 from tickwright.physics.space import physics_of
 from tickwright.physics.world import PhysicsWorld
 from tickwright.state.declaration import State
 from tickwright.state.generator import Generator
-from tickwright.world.entity import world_of
+from tickwright.world.entity import Entity, row_of, world_of
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
-    from tickwright.logic.brick import Brick
     from tickwright.logic.bricks import Bricks
-    from tickwright.world.entity import Entity
 
 _MAX_FAILURES = 1000
 _AROUND = ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1))
 _Grid = dict[tuple[float, float], list[tuple[int, float, float]]]
 
 
-class Board(Subsystem):
-    """The bricks of one scene. What many sensors ask is worked out once a tick, so cost stays linear."""
+class BrickRunner(Subsystem):
+    """Runs the bricks of one scene.
+
+    Contacts and neighbours are found once a tick and shared, so the cost is linear in the number of sensors.
+    """
 
     declared_state = (
         State("messages of bricks", "_messages", default=()),
@@ -37,19 +40,19 @@ class Board(Subsystem):
         State("random of bricks", "random"),
     )
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        self.input = scene.game.input
-        self.random = Generator(f"bricks {scene.game.seed}/{scene._world.number}", scene.game._runtime.clock)
+    def on_open(self) -> None:
+        world = self._world
+        self.input = world.resource(Input)
+        self.random = Generator(f"bricks {world.seed}", world.clock)
         self.members: dict[int, Bricks] = {}
         self.mail = Mailbox()
-        self.growth = Growth(self.members)
+        self.spawn_limits = SpawnLimits(self.members)
         self.tick = 0
-        self._doomed: dict[int, list[Entity]] = {}
+        self._to_destroy: dict[int, list[Entity]] = {}
         self._failures: set[tuple[Brick, type]] = set()
         self._contacts: dict[int, dict[int, Entity]] | None = None
         self._grids: dict[tuple[str, str, float], _Grid] = {}
-        self._subscription = scene.game.events.subscribe(Message, self._receive)
+        self._subscription = world.resource(Events).subscribe(Message, self._receive)
 
     def on_logic(self) -> None:
         start = perf_counter()
@@ -60,20 +63,20 @@ class Board(Subsystem):
             if bricks.state != bricks._live_in:
                 bricks._enter_state()
             for wiring in bricks._live:
-                if bricks._board is self and wiring.sense(tick):
+                if bricks._runner is self and wiring.sense(tick):
                     due.append(wiring)
         self._contacts = None
         self._grids.clear()
-        self.growth.begin(due)
+        self.spawn_limits.begin(due)
         for wiring in due:
             wiring.act(tick)
-        for entity in self._doomed.pop(tick, ()):
+        for entity in self._to_destroy.pop(tick, ()):
             entity.destroy()
         self._world.profiler.record("Bricks", start)
 
     def on_close(self) -> None:
         self._subscription.cancel()
-        self._doomed.clear()
+        self._to_destroy.clear()
         self.mail = Mailbox()
 
     @property
@@ -82,17 +85,17 @@ class Board(Subsystem):
 
     @property
     def _lifetimes(self) -> tuple[tuple[int, tuple[Entity, ...]], ...]:
-        return tuple((tick - self.tick, tuple(due)) for tick, due in self._doomed.items())
+        return tuple((tick - self.tick, tuple(due)) for tick, due in self._to_destroy.items())
 
-    def doom(self, entity: Entity, ticks: int = 0) -> None:
+    def destroy_later(self, entity: Entity, ticks: int = 0) -> None:
         """Destroy an entity once every actuator of this tick, or of a later one, has acted."""
-        self._doomed.setdefault(self.tick + ticks, []).append(entity)
+        self._to_destroy.setdefault(self.tick + ticks, []).append(entity)
 
     def bricks_of(self, entity: Entity) -> Bricks | None:
-        if entity._world is self.scene._world:
+        if world_of(entity) is self._world:
             return self.members.get(entity.id)
-        board = entity._world.subsystems.get(Board)
-        return board.bricks_of(entity) if isinstance(board, Board) else None
+        runner = world_of(entity).subsystems.get(BrickRunner)
+        return runner.bricks_of(entity) if isinstance(runner, BrickRunner) else None
 
     def matches(self, entity: Entity, name: str, property: str) -> bool:
         """Tell whether an entity has a name and a property. An empty one is not asked about."""
@@ -103,7 +106,7 @@ class Board(Subsystem):
     def listen(self, entity: Entity) -> PhysicsWorld:
         """Have physics keep track of an entity's contacts, as it does for scripts that ask."""
         physics = physics_of(world_of(entity))
-        physics.columns.listens.view[entity._row] = True
+        physics.columns.listens.view[row_of(entity)] = True
         return physics
 
     def touching(self, entity: Entity) -> list[Entity]:
@@ -130,7 +133,7 @@ class Board(Subsystem):
         for across, down in _AROUND:
             for id, other_x, other_y in grid.get((column + across, row + down), ()):
                 if math.hypot(other_x - x, other_y - y) <= distance and id != entity.id:
-                    return entity._world.entity_with_id(id)
+                    return self._world.entity_with_id(id)
         return None
 
     def is_first_failure(self, brick: Brick, error: Exception) -> bool:
@@ -142,10 +145,10 @@ class Board(Subsystem):
         return True
 
     def _grid(self, name: str, property: str, size: float) -> _Grid:
-        world = self.scene._world
+        world = self._world
         if name or property:
             pool = world.names.get(name, {}).values() if name else [b.entity for b in self.members.values()]
-            rows = np.array(sorted(e._row for e in pool if self.matches(e, name, property)), np.intp)
+            rows = np.array(sorted(row_of(e) for e in pool if self.matches(e, name, property)), np.intp)
         else:
             rows = np.arange(world.used)[world.rows_with()]
         grid: _Grid = {}
