@@ -75,7 +75,7 @@ def test_load_async_decodes_on_the_pool_and_resumes_in_continuations(game, monke
     write_image("a.png")
     decode, threads, order = image_module.decode_image, [], []
     monkeypatch.setattr(
-        image_module, "decode_image", lambda source: threads.append(threading.get_ident()) or decode(source)
+        image_module, "decode_image", lambda *file: threads.append(threading.get_ident()) or decode(*file)
     )
 
     async def load():
