@@ -157,14 +157,15 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
         if self._attached_to is None:
             self._name, self._loop = name, loop
             return _PassEnd(self, self._run, 1)
-        if restart or name != self._name or not self.is_playing:
+        animations, row = self._place()
+        if restart or name != self._name or animations.dues.view[row] == math.inf:
             animation_named(self._sheet(), name)
             self._end_run()
             self._name, self._loop = name, loop
             self._start()
         elif loop != self._loop:
             self.loop = loop
-        return _PassEnd(self, self._run, self._passes() + 1)
+        return _PassEnd(self, self._run, animations.passes.view[row] + 1)
 
     def stop(self) -> None:
         """Stop, and keep the picture that is shown."""
@@ -202,7 +203,8 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
 
     def _place(self) -> tuple[Animations, int]:
         """Return the scene's animations, advanced to this frame, and its row in their columns."""
-        row, animations = live_row(self.entity), world_of(self.entity).subsystem(Animations)
+        entity = self.entity
+        row, animations = live_row(entity), world_of(entity).subsystem(Animations)
         animations.catch_up()
         return animations, row
 
@@ -216,8 +218,8 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
         return int(animations.passes.view[row])
 
     def _end_run(self) -> None:
-        self._run.passes, self._run = self._passes(), _Run()
         animations, row = self._place()
+        self._run.passes, self._run = animations.passes.view[row], _Run()
         animations.dues.view[row] = math.inf
 
     def _start(self) -> None:
