@@ -129,15 +129,15 @@ class ColumnWatcher:
             return
         self._seen = seen
         hashes = _hashes(values - self._zero if self._zero else values)
-        self._book(checksum, _moments(members.powers, hashes))
+        self._update(checksum, _moments(members.powers, hashes))
         if self._is_listed:
             checksum.postpone(len(hashes), _note_changes, self.field, members.powers, self._hashes, hashes)
         self._hashes = hashes
 
     def leave(self, checksum: Checksum) -> None:
-        self._book(checksum, [0, 0, 0])
+        self._update(checksum, [0, 0, 0])
 
-    def _book(self, checksum: Checksum, moments: list[int]) -> None:
+    def _update(self, checksum: Checksum, moments: list[int]) -> None:
         (a, b, c), (old_a, old_b, old_c) = moments, self._moments
         checksum.add_column(self.field, a - old_a, b - old_b, c - old_c)
         self._moments = moments

@@ -20,6 +20,7 @@ from tickwright.recording.checksum import (
 )
 from tickwright.recording.hasher import StateHasher, label_of
 from tickwright.recording.model import Life, Sums, Table, Trail, printable
+from tickwright.world.entity import world_of
 
 _Key = tuple[int, str]
 _SHOWN = 8
@@ -106,8 +107,8 @@ class Diagnosis:
             ]
             self._digests.update(c.field for c in scene.columns if c.column.is_digest)
             self._owners.update(scene.columns[0].members.owners.tolist())
-            for entity in scene.scene._world.handles.values():
-                self._labels[(scene.base + entity._id) % PRIME] = label_of(entity)
+            for entity in world_of(scene.scene).handles.values():
+                self._labels[(scene.base + entity.id) % PRIME] = label_of(entity)
         for watcher in watchers:
             self._values.update(((watcher.owner, f), _BRIEF.repr(value)) for f, value in watcher.values())
         self._fields = {

@@ -26,19 +26,22 @@ from tickwright.recording.columns import ColumnWatcher, Members, first_rows
 from tickwright.recording.model import Coverage, Sums, Table
 from tickwright.recording.objects import Fingerprints, ObjectWatcher, look_at_all
 from tickwright.scripts.script import Script
+from tickwright.scripts.systems import SystemRunner
 from tickwright.world.column import count_of, indices_of
 from tickwright.world.component import Component, ObjectComponent
-from tickwright.world.entity import Entity
+from tickwright.world.entity import Entity, parts_of, world_of
 
+_NOTES_EVERY = 6
+"""A table's notes cost far less when several frames' are taken together, and all 60 would be a spike."""
 _CROWD = 4
 """Subsystems are not hashed in a scene with this many times more entities than `Coverage.objects`."""
 
 
 def label_of(entity: Entity) -> str:
     """Return an entity's name in quotes, or else its first script's class in brackets."""
-    if entity._name:
-        return f"'{entity._name}'"
-    return next((f"({type(part).__name__})" for part in entity._parts if isinstance(part, Script)), "")
+    if entity.name:
+        return f"'{entity.name}'"
+    return next((f"({type(part).__name__})" for part in parts_of(entity) if isinstance(part, Script)), "")
 
 
 class _Watched:
@@ -96,7 +99,8 @@ class StateHasher:
 
     def whole_table(self) -> Table | None:
         """Return the table that ends with this frame, if one does. Ask in every frame, to spread the work."""
-        self.checksum.catch_up()
+        if self.checksum.frame % _NOTES_EVERY == 0:
+            self.checksum.catch_up()
         return None if self.checksum.frame % TABLE_FRAMES else self.checksum.table()
 
     def _follow_scenes(self, active: tuple[Scene, ...]) -> None:
@@ -116,10 +120,11 @@ class SceneHasher:
         self, scene: Scene, coverage: Coverage, checksum: Checksum, prints: Fingerprints, owners: Owners
     ) -> None:
         self.scene = scene
-        self.base = scene_base(scene._world.number)
+        self.base = scene_base(world_of(scene).number)
         self.is_partial = False
-        self._world = world = scene._world
+        self._world = world = world_of(scene)
         self._coverage, self._checksum, self._prints, self._owners = coverage, checksum, prints, owners
+        self._systems = world.resource(SystemRunner)
         self._version = -1
         self._kinds = 0
         self._count = 0
@@ -143,11 +148,7 @@ class SceneHasher:
         has_changed = self._version != world.version
         if has_changed:
             self._follow_world()
-        if (
-            has_changed
-            or self._entries != self.scene._runner.systems.entries
-            or self._subsystems != len(world.subsystems)
-        ):
+        if has_changed or self._entries != self._systems.entries or self._subsystems != len(world.subsystems):
             self._follow_objects()
         for column in self.columns if has_changed else self._in_each_frame:
             column.look(self._checksum)
@@ -219,16 +220,16 @@ class SceneHasher:
         earlier, self._entities = self._entities, {}
         for entity in self._covered_entities():
             known = earlier.pop(entity, None)
-            if known is None or known[0] is not entity._parts:
+            if known is None or known[0] is not parts_of(entity):
                 for watcher in known[1] if known else ():
                     watcher.leave(self._checksum)
-                known = entity._parts, self._watch(entity)
+                known = parts_of(entity), self._watch(entity)
             self._entities[entity] = known
         for _parts, watchers in earlier.values():
             for watcher in watchers:
                 watcher.leave(self._checksum)
         scene, owners = self.scene, self._owners
-        self._entries, self._subsystems = list(scene._runner.systems.entries), len(self._world.subsystems)
+        self._entries, self._subsystems = list(self._systems.entries), len(self._world.subsystems)
         subsystems = owners.of_subsystems(scene) if self._count <= _CROWD * self._coverage.objects else ()
         self.watchers = [watcher for _, watchers in self._entities.values() for watcher in watchers]
         self.watchers += self._own.follow([*owners.of_scene(scene), *subsystems])
@@ -244,7 +245,7 @@ class SceneHasher:
         return [world.handles[row] for row in rows]
 
     def _watch(self, entity: Entity) -> list[ObjectWatcher]:
-        number, most = (self.base + entity._id) % PRIME, self._coverage.objects
+        number, most = (self.base + entity.id) % PRIME, self._coverage.objects
         return [
             w for owned in self._owners.of_entity(entity) for w in ObjectWatcher.all_for(number, owned, most)
         ]

@@ -20,11 +20,6 @@ _MISSING = object()
 _NAN, _NO_DEFAULT = 7_340_033, 5_501_237
 
 
-def _of_float(value: float) -> int:
-    """Python's own hash gives equal numbers one hash, whatever their type, but confuses -1 with -2."""
-    return -1 if value == -1 else hash(value) if value == value else _NAN
-
-
 class Fingerprints(Describer):
     """Gives values small hashes, and looks at only so many items of containers in a frame."""
 
@@ -36,8 +31,10 @@ class Fingerprints(Describer):
     def of(self, value: Any) -> int | None:
         """Return a value's hash, or None if it counts as absent. `can_change` is then about this value."""
         self.can_change, kind = False, type(value)
-        if kind is float:
-            return _of_float(value)
+        if kind is int:
+            return int(value)
+        if kind is float:  # Python's hash is the same for equal numbers of any type, but also for -1 and -2
+            return -1 if value == -1 else hash(value) if value == value else _NAN
         if kind is Generator:
             self.can_change = True
             return int(value.revision) or None
@@ -73,20 +70,17 @@ class _Field:
 class ObjectWatcher:
     """Keeps the checksum up to date with some of the declared values of one object."""
 
-    __slots__ = ("_fields", "_is_listed", "_keys", "_owned", "_read", "changing", "gate", "owner", "seen")
+    __slots__ = ("_fields", "_is_listed", "_keys", "_owned", "attributes", "mutable", "owner", "read", "seen")
 
-    def __init__(
-        self, owner: int, owned: Owned, read: Callable[[], dict[Any, Any]], gate: dict[str, Any] | None
-    ) -> None:
+    def __init__(self, owner: int, owned: Owned, source: dict[str, Any] | Callable[[], dict[Any, Any]]):
+        """`source` is the object's `__dict__`, or a function that computes the values."""
         self.owner = owner
-        self.gate = gate
-        """The object's `__dict__`, if that holds the values."""
+        self.attributes, self.read = (source, source.copy) if isinstance(source, dict) else (None, source)
         self.seen: dict[Any, Any] = {}
-        """The values as of the last look."""
-        self.changing: dict[Any, int | None] = {}
+        """The values as of the last update."""
+        self.mutable: dict[Any, int | None] = {}
         """The values that can change in place, each with its last revision if it has one."""
         self._owned = owned
-        self._read = read
         self._keys: list[Any] = []
         self._is_listed = bool(owned.declaration.others.private)
         """Whether tables list its changes. The first values of a collider would only fill them."""
@@ -97,99 +91,79 @@ class ObjectWatcher:
         """Return a watcher for what an object's `__dict__` holds, and one for what it computes, as needed."""
         declaration, watchers = owned.declaration, []
         if declaration.uses_dict and (held := getattr(owned.owner, "__dict__", None)) is not None:
-            watchers.append(cls(owner, owned, held.copy, held))
+            watchers.append(cls(owner, owned, held))
         if with_entries := [state for state in declaration.computed if state.has_entries]:
-            watchers.append(
-                cls(owner, owned, partial(_read_entries, owned, with_entries, most_entries), None)
-            )
+            watchers.append(cls(owner, owned, partial(_read_entries, owned, with_entries, most_entries)))
         elif declaration.computed:
-            watchers.append(cls(owner, owned, partial(declaration.read_computed, owned.owner), None))
+            watchers.append(cls(owner, owned, partial(declaration.read_computed, owned.owner)))
         return watchers
 
-    def look(self, checksum: Checksum, prints: Fingerprints, changes: list[Change]) -> None:
-        """Bring the sums up to date, and append what a table should list to `changes`."""
-        values, earlier, fields = self._read(), self.seen, self._fields
-        if self.gate is None and not self.changing and self._is_listed and _are_equal(values, earlier):
-            return
-        self.seen = values
+    def maybe_mutated(self, prints: Fingerprints) -> list[Any]:
+        """Return the keys of the values that may have changed in place."""
+        keys = []
+        for key, revision in self.mutable.items():
+            if (
+                prints.items_read < prints.items_a_frame
+                if revision is None
+                else self.seen[key].revision != revision
+            ):
+                keys.append(key)
+        return keys
+
+    def update(
+        self, values: dict[Any, Any], mutated: Iterable[Any], checksum: Checksum, prints: Fingerprints
+    ) -> list[Change]:
+        """Hash the values that were replaced or `mutated`. Return the changes that a table should list."""
+        earlier, self.seen, fields, changes = self.seen, values, self._fields, []
         if (keys := list(values)) == self._keys:
             replaced: Iterable[Any] = compress(keys, map(is_not, values.values(), earlier.values()))
         else:
-            self._follow_keys(checksum, prints, changes, keys)
+            changes = self._follow_keys(checksum, prints, keys)
             replaced = [key for key in keys if values[key] is not earlier.get(key, _MISSING)]
-        if self.changing:
-            replaced = dict.fromkeys([*replaced, *self._due(prints)])
-        for key in replaced:
-            if key in fields:
-                self._book(checksum, prints, changes, key, values[key])
+        for key in dict.fromkeys([*replaced, *mutated]) if mutated else replaced:
+            if (field := fields.get(key)) is None:
+                continue
+            found = prints.of(value := values[key])
+            if prints.can_change:
+                self.mutable[key] = value.revision if isinstance(value, Revised) else None
+            elif self.mutable:
+                self.mutable.pop(key, None)
+            if change := (0 if found is None else (found - field.zero) % PRIME) - field.hash:
+                field.hash += change
+                checksum.add(field.weight, change)
+                if self._is_listed:
+                    changes.append((self.owner, field.name, change))
         self._is_listed = True
-
-    def _due(self, prints: Fingerprints) -> list[Any]:
-        """Return the keys of the values that may have changed in place."""
-        has_room, seen = prints.items_read < prints.items_a_frame, self.seen
-        return [
-            key
-            for key, revision in self.changing.items()
-            if (has_room if revision is None else getattr(seen[key], "revision", None) != revision)
-        ]
-
-    def _book(
-        self, checksum: Checksum, prints: Fingerprints, changes: list[Change], key: Any, value: Any
-    ) -> None:
-        field, kind = self._fields[key], type(value)
-        if kind is int or kind is bool:
-            found, can_change = value, False
-        elif kind is float:
-            found, can_change = _of_float(value), False
-        else:
-            found, can_change = prints.of(value), prints.can_change
-        if can_change:
-            self.changing[key] = value.revision if isinstance(value, Revised) else None
-        elif self.changing:
-            self.changing.pop(key, None)
-        new = 0 if found is None else (found - field.zero) % PRIME
-        if change := new - field.hash:
-            field.hash = new
-            checksum.add(field.weight, change)
-            if self._is_listed:
-                changes.append((self.owner, field.name, change))
-
-    def is_unrevised(self) -> bool:
-        """Tell whether all of the values that can change in place count their changes, and had none."""
-        seen = self.seen
-        for key, revision in self.changing.items():
-            if revision is None or seen[key].revision != revision:
-                return False
-        return True
+        return changes
 
     def leave(self, checksum: Checksum) -> None:
         for field in self._fields.values():
             checksum.add(field.weight, -field.hash)
 
     def values(self) -> Iterable[tuple[str, object]]:
-        """Yield each field with its value as of the last look."""
+        """Yield each field with its value as of the last update."""
         return ((field.name, self.seen[key]) for key, field in self._fields.items())
 
-    def _follow_keys(
-        self, checksum: Checksum, prints: Fingerprints, changes: list[Change], keys: list[Any]
-    ) -> None:
+    def _follow_keys(self, checksum: Checksum, prints: Fingerprints, keys: list[Any]) -> list[Change]:
+        """Drop the fields that have gone, returning their changes, and add those that are new."""
+        changes = []
         for key in [key for key in self._fields if key not in self.seen]:
             field = self._fields.pop(key)
-            self.changing.pop(key, None)
+            self.mutable.pop(key, None)
             checksum.add(field.weight, -field.hash)
             changes.append((self.owner, field.name, -field.hash))
-        prefix, _, declaration = self._owned
+        (prefix, _, declaration), is_computed = self._owned, self.attributes is None
+        computed = declaration.computed
         for key in keys:
             if key in self._fields:
                 continue
-            if self.gate is None and isinstance(key, tuple):
+            if is_computed and isinstance(key, tuple):
                 self._fields[key] = _Field(self.owner, f"{prefix}{key[0]}.{key[1]}", _NO_DEFAULT)
-            elif (state := declaration.state_of(key)).clock and (state in declaration.computed) == (
-                self.gate is None
-            ):
+            elif (state := declaration.state_of(key)).clock and is_computed == (state in computed):
                 zero = prints.of_default(declaration.default_of(state))
                 self._fields[key] = _Field(self.owner, prefix + state.name, zero)
         self._keys = keys
+        return changes
 
 
 def _read_entries(owned: Owned, states: list[State], most: int) -> dict[Any, Any]:
@@ -201,21 +175,17 @@ def _read_entries(owned: Owned, states: list[State], most: int) -> dict[Any, Any
     return values
 
 
-def _are_equal(values: dict[str, Any], earlier: dict[str, Any]) -> bool:
-    try:
-        return values == earlier
-    except Exception:  # NumPy arrays do not compare to a plain yes or no
-        return False
-
-
 def look_at_all(watchers: Iterable[ObjectWatcher], checksum: Checksum, prints: Fingerprints) -> None:
+    """Update the watchers whose values have changed."""
     changes: list[Change] = []
     for watcher in watchers:
+        values = watcher.read() if watcher.attributes is None else watcher.attributes
+        mutated = watcher.maybe_mutated(prints) if watcher.mutable else ()
         try:
-            if watcher.gate == watcher.seen and (not watcher.changing or watcher.is_unrevised()):
+            if not mutated and values == watcher.seen:
                 continue
         except Exception:  # NumPy arrays do not compare to a plain yes or no
             pass
-        watcher.look(checksum, prints, changes)
+        changes += watcher.update(values.copy(), mutated, checksum, prints)
     if changes:
         checksum.postpone(len(changes), Checksum.note, changes)
