@@ -202,7 +202,7 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
             self._style = replace(self._style, opacity=opacity)
         else:
             store, row = self._place()
-            store.opacity_column().view[row] = opacity
+            (store.opacities or store.opacity_column()).view[row] = opacity
             store.is_stale = True
 
     @property
