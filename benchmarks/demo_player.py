@@ -68,7 +68,7 @@ class Timing(Watcher):
         if self.levels:
             self.phase = "change"
             self.remaining -= game.assets.progress == 1 and self.scene.is_ready
-        elif game._runtime.scenes.offstage:
+        elif len(game._runtime.scenes.alive) > len(game.scenes):
             self.phase = "build"
         elif played > WARM_UP + self.amount and self.phase == "play":
             self.phase = "leave"

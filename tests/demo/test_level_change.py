@@ -7,7 +7,7 @@ from support.demo import Play
 
 def go_to_the_gate(play):
     play.hero.entity.teleport(*play.game.scene.find("gate").position)
-    play.run_until(lambda: play.game._runtime.scenes.offstage)
+    play.run_until(lambda: play.game._runtime.scenes.is_changing)
 
 
 def test_the_picture_stays_dark_from_the_old_level_to_the_new():

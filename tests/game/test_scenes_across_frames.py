@@ -238,7 +238,9 @@ def test_a_change_that_steps_began_ends_although_time_stops(game, stop):
 @pytest.mark.parametrize("fade", [0, 0.1])
 def test_other_scenes_wait_in_the_dark_and_otherwise_go_on(game, fade):
     seen = set()
-    watcher = script(update=lambda _: seen.add((bool(game._runtime.scenes.offstage), game.scene.is_ready)))
+    watcher = script(
+        update=lambda _: seen.add((len(game._runtime.scenes.alive) > len(game.scenes), game.scene.is_ready))
+    )
     hud = game.scenes.add("hud", lambda scene: scene.spawn(watcher))
     paused = game.scenes.add("paused")
     paused.suspend()
@@ -322,7 +324,9 @@ def test_a_change_can_be_cut_short_in_any_frame(folder, caplog, fade, ending):
             if ending != "close":
                 until(game, task.done)
                 until(game, lambda: not game._runtime.scenes.gradual and not game._runtime.scenes.fades)
-                assert not game._runtime.scenes.offstage and not game._runtime.scheduler._frozen
+                assert (
+                    game._runtime.scenes.alive == tuple(game.scenes) and not game._runtime.scheduler._frozen
+                )
                 assert all(scene.is_ready for scene in game.scenes)
         counts = Counter(what for what, _, _ in log)
         assert counts["create"] == counts["destroy"]

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 from tickwright.core.errors import GameClosedError
 from tickwright.core.faults import GAME_ERRORS, Faults, call_site, name_of, site_for
-from tickwright.crossing.access import Access
 from tickwright.crossing.commands import is_command
 from tickwright.crossing.data.sets import with_ordered_sets
 from tickwright.crossing.inbox import Inbox, Post
@@ -39,27 +38,21 @@ class Invocation(Future[_T]):
 class Invoker:
     """Queues posts and invocations, runs them, and fails those that are left when the game closes."""
 
-    def __init__(self, inbox: Inbox, access: Access, faults: Faults) -> None:
+    def __init__(self, inbox: Inbox, faults: Faults) -> None:
         self._inbox = inbox
-        self._access = access
         self._faults = faults
         self._lock = threading.Lock()
 
     def post(self, function: Callable[..., object], args: tuple[Any, ...]) -> None:
         self._queue(Post(function, args, self._inbox.is_caller_internal))
 
-    def invoke(self, function: Callable[..., _T], args: tuple[Any, ...]) -> Invocation[_T]:
+    def invoke(
+        self, function: Callable[..., _T], args: tuple[Any, ...], *, queued: bool = False
+    ) -> Invocation[_T]:
+        """Return the future of a call. On the game thread it is made at once, unless it must be `queued`."""
         future: Invocation[_T] = Invocation()
-        post = Post(function, args, future=future)
-        if self._access.is_game_thread and not self._inbox.is_closed:
-            self.run(post)
-        else:
-            self._queue(post)
-        return future
-
-    def queue_command(self, function: Callable[..., _T], args: tuple[Any, ...]) -> Invocation[_T]:
-        future: Invocation[_T] = Invocation()
-        self._queue(Post(function, args, future=future))
+        is_now = self._inbox.access.is_game_thread and not (queued or self._inbox.is_closed)
+        (self.run if is_now else self._queue)(Post(function, args, future=future))
         return future
 
     def run(self, post: Post) -> None:

@@ -116,7 +116,7 @@ class GameLoop:
         for scene in running:
             scene.world.poses.begin_step()
         self._scope.steps += 1
-        self._scheduler.run_step(self._scope)
+        self._scope.run_step()
         for scene in running:
             if not scene.scope.is_frozen:
                 scene.step()

@@ -56,13 +56,13 @@ class Runtime:
         self.profiler = FrameTimer()
         self.services = Services()
         self.inbox = Inbox(self.access)
-        self.invoker = Invoker(self.inbox, self.access, self.faults)
+        self.invoker = Invoker(self.inbox, self.faults)
         self.clock = Clock(
             settings.fixed_update_rate,
             settings.max_fixed_steps_per_frame,
             is_by_ticks=settings.loop_mode == "ticks",
         )
-        self.jobs = Jobs(self.inbox, self.access, workers)
+        self.jobs = Jobs(self.inbox, workers)
         self.scheduler = Scheduler(self.clock, self.access, self.faults, self.jobs, self.invoker.post)
         self.scope = Scope()
         self.owner = Owner(self.scheduler, self.scope, "the game")
@@ -122,7 +122,7 @@ class Runtime:
 
     def command(self, function: Callable[..., _T], data: tuple[object, ...]) -> Invocation[_T]:
         """Queue `function(game, *data)` for the next Continuations step, from any thread."""
-        return self.invoker.queue_command(function, (self.game, *data))
+        return self.invoker.invoke(function, (self.game, *data), queued=True)
 
     def verify_open(self, what: str) -> None:
         if self._is_closed:

@@ -63,7 +63,7 @@ class SceneRunner:
         self.scripts.prepare(start=True, in_step=True)
         if physics := physics_if_used(world):
             world.faults.call(physics.begin_step)
-        self.runtime.scheduler.run_step(scope)
+        scope.run_step()
         self._run_hooks("logic")
         self._run(Phase.FIXED_UPDATE, "fixed_update")
         self._run_hooks("physics")

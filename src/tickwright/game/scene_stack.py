@@ -28,20 +28,17 @@ class SceneStack:
         self._numbers = itertools.count()
         self.main = SceneRunner(runtime, "main", next(self._numbers))
         self.active: tuple[SceneRunner, ...] = (self.main,)
-        self.offstage: list[SceneRunner] = []
-        """The scenes that a replacement is building, or is taking apart."""
         self.changes: list[Callable[[], None]] = []
         self.gradual: dict[Slicer, bool] = {}
         """The replacements that are spread out, and whether each goes on with steps rather than frames."""
         self.fades: list[_Fade] = []
-        self._arriving: list[SceneRunner] = []
         self._is_in_step = False
         self._replacing: dict[SceneRunner, Task[Scene]] = {}
 
     @property
     def alive(self) -> tuple[Scene, ...]:
-        """Every scene that has entities, active or not."""
-        return tuple(runner.scene for runner in (*self.offstage, *self.active, *self._arriving))
+        """Every scene that has entities, active or not, oldest first."""
+        return tuple(world.scene for world in self._runtime.open_worlds)
 
     @property
     def is_changing(self) -> bool:
@@ -56,7 +53,6 @@ class SceneStack:
         with self._making(name) as scene:
             if build is not None:
                 fill(scene, build)
-        self._arriving.append(scene)
         self.changes.append(partial(self._insert, scene, background))
         return scene
 
@@ -109,7 +105,7 @@ class SceneStack:
         """Replace a scene. It yields only if `filler`, which stands for `build`, returns a generator."""
         try:
             self._verify_wanted(task, old)
-            with self._making(old.scene.name) as new, self._backstage(new), new.getting_ready():
+            with self._making(old.scene.name) as new, new.getting_ready():
                 new.world.build = build
                 if (work := begin_build(new, filler)) is not None:
                     yield from self._while_wanted(work, task, old, new)
@@ -127,7 +123,7 @@ class SceneStack:
             old.close()
         else:
             with new.getting_ready():
-                with self._backstage(old), old.waiting():
+                with old.waiting():
                     yield from old.close_gradually()
                 yield from new.start_gradually()
         finish_task(task, new.scene)
@@ -157,7 +153,6 @@ class SceneStack:
             self._runtime.faults.report(error, f"Replacing the scene {old.scene.name!r}", task.site)
 
     def _insert(self, scene: SceneRunner, background: bool) -> None:
-        self._arriving.remove(scene)
         if not scene.world.is_closed:  # a fixed step may remove it before the frame's end adds it
             self.active = (scene, *self.active) if background else (*self.active, scene)
 
@@ -173,14 +168,6 @@ class SceneStack:
         except BaseException:
             scene.close()
             raise
-
-    @contextmanager
-    def _backstage(self, scene: SceneRunner) -> Iterator[None]:
-        self.offstage.append(scene)
-        try:
-            yield
-        finally:
-            self.offstage.remove(scene)
 
     def apply(self, start: int = 0) -> None:
         """Make the changes that were asked for since there were `start` of them."""
@@ -217,7 +204,7 @@ class SceneStack:
         self.changes.clear()
         while self.gradual:
             self.gradual.popitem()[0].work.close()
-        for scene in (*self.offstage, *self.active, *self._arriving):
+        for scene in (*self.active, *(scene._runner for scene in self.alive)):
             scene.close()
         self.active = ()
 

@@ -24,11 +24,14 @@ class Presses:
 
     def __init__(self) -> None:
         self.frame = 0
+        """The number of the frame whose input was applied last."""
         self.step = 0
+        """The number of the fixed step that began last."""
         self.span = 1
         """How many steps the running `fixed_update` covers: it sees the presses of all of them."""
         self.in_step = False
         self.stopped = False
+        """Whether a pause hides this frame's input from fixed steps."""
         self._hidden: list[Switch] = []
 
     def begin_step(self) -> None:

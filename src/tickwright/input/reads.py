@@ -31,25 +31,10 @@ class Reads:
         """The most fixed steps that one question has looked back over."""
         self.wants_text = False
         """Whether `text` was lately read, be it empty."""
-        self._presses = presses
+        self.presses = presses
         self._actions = actions
         self._looked_at = self._text_read_at = -math.inf
         self._is_typing = False
-
-    @property
-    def frame(self) -> int:
-        """The number of the frame whose input was applied last."""
-        return self._presses.frame
-
-    @property
-    def step(self) -> int:
-        """The number of the fixed step that began last."""
-        return self._presses.step
-
-    @property
-    def is_stopped(self) -> bool:
-        """Whether this frame's input is hidden from fixed steps by a pause."""
-        return self._presses.stopped
 
     @property
     def count(self) -> int:
@@ -58,7 +43,7 @@ class Reads:
 
     def last_seen_step(self) -> int:
         """Return the last step before those that a question in this step looks back over."""
-        now = self._presses
+        now = self.presses
         if now.span > self.span:
             self.span = now.span
         return now.step - now.span

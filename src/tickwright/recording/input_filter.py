@@ -38,7 +38,7 @@ class InputFilter:
         self._reads = reads
         self._number = 0
         self._count = reads.count
-        self._step = reads.step
+        self._step = reads.presses.step
         """The last fixed step before this frame."""
         self._held: dict[tuple[object, ...], _Stroke] = {}
         self._ended: deque[_Stroke] = deque(maxlen=_REMEMBERED_STROKES)
@@ -54,7 +54,7 @@ class InputFilter:
         reads = self._reads
         kept: list[InputEvent] = []
         late: list[LateInput] = []
-        if not reads.is_stopped:
+        if not reads.presses.stopped:
             for held in self._held.values():
                 held.reaches_steps = True
         strokes = [self._follow(event) for event in events]
@@ -68,7 +68,7 @@ class InputFilter:
                 kept.append(event)
             elif event is owner.first or not (isinstance(event, KeyChanged) and event.down):  # no repeats
                 owner.withheld.append(LateInput(self._number, len(kept), order, event))
-        self._number, self._count, self._step = self._number + 1, count, reads.step
+        self._number, self._count, self._step = self._number + 1, count, reads.presses.step
         return kept, late
 
     def _follow(self, event: InputEvent) -> _Stroke | None:
@@ -87,10 +87,12 @@ class InputFilter:
         # Steps see nothing of a pause, but one Shift can keep up what the other began before it.
         names = set(event.names if isinstance(event, KeyChanged) else ())
         goes_on = any(held.reaches_steps and names.intersection(other) for other, held in self._held.items())
-        return _Stroke(event, self._reads.frame, reaches_steps=goes_on or not self._reads.is_stopped)
+        return _Stroke(
+            event, self._reads.presses.frame, reaches_steps=goes_on or not self._reads.presses.stopped
+        )
 
     def _end(self, stroke: _Stroke) -> _Stroke:
-        stroke.last_frame, stroke.last_step = self._reads.frame, self._step
+        stroke.last_frame, stroke.last_step = self._reads.presses.frame, self._step
         if not stroke.is_read:
             self._ended.append(stroke)
         return stroke
@@ -101,7 +103,7 @@ class InputFilter:
         reads = self._reads
         for stroke in reversed(self._ended):
             # Before the Input step, a question is still about the frame before.
-            if stroke.last_frame >= reads.frame - 1:
+            if stroke.last_frame >= reads.presses.frame - 1:
                 yield stroke
             elif stroke.last_step + reads.span <= self._step:
                 return

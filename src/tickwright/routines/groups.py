@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Awaitable, Generator
-from typing import Any, Generic, TypeVar
+from collections.abc import Awaitable
+from typing import Any
 
 from tickwright.routines.routine import Routine, as_coroutine
-from tickwright.routines.task import Request, Task
-
-_T = TypeVar("_T")
+from tickwright.routines.task import FINISHED, Deferred, Task
 
 
 class _Group(Task[Any]):
@@ -45,7 +43,7 @@ class _Group(Task[Any]):
     def _member_done(self, member: Task[Any]) -> None:
         self._left -= 1
         scheduler = self._waiter._holder.scheduler
-        if self._is_race or not member._is_finished():
+        if self._is_race or member._status != FINISHED:
             scheduler.hand_lateness(member, self)
             self._settle(member._status, member._outcome)
         elif not self._left:
@@ -71,32 +69,20 @@ class _Group(Task[Any]):
             member._abandoned_by(self._waiter)
 
 
-class _Together(Request, Generic[_T]):
-    __slots__ = ("_awaitables", "_group", "_is_race")
+def _together(awaitables: tuple[Awaitable[Any], ...], is_race: bool) -> Awaitable[Any]:
+    for awaitable in awaitables:
+        if not inspect.isawaitable(awaitable):
+            raise TypeError(f"{awaitable!r} cannot be awaited; give each one as an argument of its own")
 
-    def __init__(self, awaitables: tuple[Awaitable[Any], ...], is_race: bool) -> None:
+    def start(routine: Routine[Any]) -> _Group:
+        group = routine._awaited = _Group(routine, is_race, len(awaitables))
         for awaitable in awaitables:
-            if not inspect.isawaitable(awaitable):
-                raise TypeError(f"{awaitable!r} cannot be awaited; give each one as an argument of its own")
-        self._awaitables = awaitables
-        self._is_race = is_race
-        self._group: _Group | None = None
-
-    def __await__(self) -> Generator[Any, None, _T]:
-        if self._group is None:
-            yield self
-        assert self._group is not None
-        result: _T = yield from self._group.__await__()
-        return result
-
-    def _begin(self, routine: Routine[Any]) -> None:
-        group = self._group = _Group(routine, self._is_race, len(self._awaitables))
-        routine._awaited = group
-        for awaitable in self._awaitables:
             group.join(awaitable)
-        if not self._awaitables:
+        if not awaitables:
             group._finish([])
-        routine._await_task(group)
+        return group
+
+    return Deferred(start)
 
 
 def all_of(*awaitables: Awaitable[Any]) -> Awaitable[list[Any]]:
@@ -104,11 +90,11 @@ def all_of(*awaitables: Awaitable[Any]) -> Awaitable[list[Any]]:
 
     The first error or cancellation ends the wait, and with it the coroutines that were given here.
     """
-    return _Together(awaitables, is_race=False)
+    return _together(awaitables, is_race=False)
 
 
 def first_of(*awaitables: Awaitable[Any]) -> Awaitable[Any]:
     """Give the result, or raise the error, of whichever ends first, and cancel the others."""
     if not awaitables:
         raise ValueError("first_of needs at least one thing to wait for")
-    return _Together(awaitables, is_race=True)
+    return _together(awaitables, is_race=True)

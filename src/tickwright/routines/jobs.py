@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 
 from tickwright.core.errors import Cancelled
 from tickwright.core.faults import name_of
-from tickwright.crossing.access import Access
 from tickwright.crossing.data.given import NOTHING, Given, given_to
 from tickwright.crossing.inbox import Arrival, Inbox
 from tickwright.routines.task import Task
@@ -23,9 +22,9 @@ _T = TypeVar("_T")
 class Job(Task[_T]):
     """One piece of background work. Cancelling keeps it from starting, or drops its result."""
 
-    __slots__ = ("_future", "given", "is_repeatable", "label", "number", "site")
+    __slots__ = ("given", "is_repeatable", "label", "number", "site")
 
-    def __init__(self, number: int, label: str, is_repeatable: bool) -> None:
+    def __init__(self, number: int, label: str, is_repeatable: bool = False, given: Given = NOTHING) -> None:
         super().__init__()
         self.number = number
         """Counts from 1 in the order of starting, which is the same in a replay."""
@@ -34,23 +33,16 @@ class Job(Task[_T]):
         """Running it again gives the same result, so a recording needs only the frame of its arrival."""
         self.site = ""
         """The file and line of the game code that asked for it, if that is known."""
-        self.given = NOTHING
+        self.given = given
         """The game's objects that the work could reach when it started."""
-        self._future: Future[Any] | None = None
-
-    def _release(self) -> None:
-        if self._future is not None:
-            self._future.cancel()
-            self._future = None
 
 
 class Jobs:
     """Hands work to the host's workers, and keeps count of it until its outcome is delivered."""
 
-    def __init__(self, inbox: Inbox, access: Access, workers: Workers) -> None:
+    def __init__(self, inbox: Inbox, workers: Workers) -> None:
         self.workers = workers
         self._inbox = inbox
-        self._access = access
         self._numbers = itertools.count(1)
         self._watch_numbers = itertools.count(-1, -1)
         self._undelivered: dict[int, Job[Any]] = {}
@@ -71,8 +63,7 @@ class Jobs:
         )
 
     def submit_to_asyncio(self, coroutine: Coroutine[Any, Any, _T]) -> Job[_T]:
-        job: Job[_T] = Job(next(self._numbers), name_of(coroutine), False)
-        job.given = given_to(coroutine)
+        job: Job[_T] = Job(next(self._numbers), name_of(coroutine), given=given_to(coroutine))
         self._admit(job, partial(self._on_asyncio, job, coroutine), coroutine.close)
         return job
 
@@ -81,7 +72,7 @@ class Jobs:
 
         Such jobs count down from -1, so the game's own jobs keep the numbers that recordings know them by.
         """
-        job: Job[_T] = Job(next(self._watch_numbers), label, False)
+        job: Job[_T] = Job(next(self._watch_numbers), label)
         self._admit(
             job, partial(future.add_done_callback, lambda _: self._run(job, future.result)), lambda: None
         )
@@ -93,7 +84,7 @@ class Jobs:
         It is no job: the game cannot tell when it ends, so a recording needs nothing of it.
         """
         future: Future[_T] = Future()
-        with self._access.released():
+        with self._inbox.access.released():
             self.workers.run(partial(run_into, future, work))
         return lambda: work() if future.cancel() else future.result()  # the pool may have been full
 
@@ -136,13 +127,13 @@ class Jobs:
         self.workers.close()
 
     def _on_pool(self, label: str, work: Callable[[], _T], repeatable: bool, given: Given) -> Job[_T]:
-        job: Job[_T] = Job(next(self._numbers), label, repeatable)
-        job.given = given
+        job: Job[_T] = Job(next(self._numbers), label, repeatable, given)
         self._admit(job, partial(self.workers.run, partial(self._run, job, work)), lambda: None)
         return job
 
     def _on_asyncio(self, job: Job[Any], coroutine: Coroutine[Any, Any, Any]) -> None:
-        job._future = future = self.workers.run_coroutine(coroutine)
+        future = self.workers.run_coroutine(coroutine)
+        job._on_done(lambda _job: future.cancel())
         future.add_done_callback(
             lambda done: self._run(job, _raise_cancelled if done.cancelled() else done.result)
         )
@@ -162,7 +153,7 @@ class Jobs:
     def _start(self, number: int, start: Callable[[], object]) -> None:
         with self._changed:
             self._running.add(number)
-        with self._access.released():
+        with self._inbox.access.released():
             start()
 
     def _forget(self, job: Any) -> None:

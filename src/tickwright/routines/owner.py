@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tickwright.core.errors import DestroyedError
-from tickwright.routines.task import OwnedTask
+from tickwright.routines.scope import Scope
+from tickwright.routines.task import OwnedTask, Task
 from tickwright.state.declaration import Revised, State
 
 if TYPE_CHECKING:
     from tickwright.routines.scheduler import Scheduler
-    from tickwright.routines.scope import Scope
-    from tickwright.routines.task import Task
 
-_K = TypeVar("_K", bound="Task[Any]")
-
-
-class Cancellable(Protocol):
-    def cancel(self) -> None: ...
+_K = TypeVar("_K", bound=Task[Any])
 
 
 class Owner(Revised):
@@ -31,7 +26,8 @@ class Owner(Revised):
         self.scheduler = scheduler
         self.scope = scope
         self.label = label
-        self.held: dict[Cancellable, None] = {}
+        self.held: dict[Any, None] = {}
+        """Its tasks and subscriptions, oldest first."""
         self.is_closed = False
         self.revision = 0
 
@@ -52,13 +48,14 @@ class Owner(Revised):
         """The first step and the interval of each timer that a rule has started with `every_steps`."""
         return [task.steps for task in self.tasks if task.steps]
 
-    def verify(self, what: str) -> None:
+    def verified(self, what: str) -> Owner:
         self.scheduler.access.verify(what)
         if self.is_closed:
             raise DestroyedError(
                 f"{what} is not possible for {self.label}, which has ended; "
                 "what should outlive it belongs to the game, as in game.start_routine(...)"
             )
+        return self
 
     def hold(self, task: _K) -> _K:
         task._owner = self

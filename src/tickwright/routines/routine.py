@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import inspect
 import traceback
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tickwright.core.errors import Cancelled
 from tickwright.core.faults import is_handed_on, name_of
 from tickwright.routines.owner import Owner
 from tickwright.routines.task import OwnedTask, Request, Task
 from tickwright.state.declaration import State
+
+if TYPE_CHECKING:
+    from tickwright.routines.scheduler import Scheduler
 
 _T = TypeVar("_T")
 
@@ -88,19 +92,7 @@ class Routine(OwnedTask[_T]):
             self._throw_cancelled()
 
     def _run_due(self) -> None:
-        self._run(self._send, None)
-
-    def _run(self, step: Callable[[Any], object], argument: object) -> None:
-        scheduler = self._holder.scheduler
-        outer, scheduler.current = scheduler.current, self
-        try:
-            request = step(argument)
-        except BaseException as error:
-            self._ended(error)
-        else:
-            self._wait_for(request)
-        finally:
-            scheduler.current = outer
+        resume(self._holder.scheduler, (self,))
 
     def _wait_for(self, request: object) -> None:
         scheduler = self._holder.scheduler
@@ -112,9 +104,6 @@ class Routine(OwnedTask[_T]):
             self._throw_cancelled()
         elif request is POLL:
             scheduler.polling.append(self)
-        elif request is NEXT_FRAME:
-            self._order = next(scheduler.orders)
-            scheduler.next_frame.append(self)
         else:
             self._order = next(scheduler.orders)
             self._begin_request(getattr(request, "_tickwright_future", request))
@@ -129,7 +118,12 @@ class Routine(OwnedTask[_T]):
             else:
                 raise TypeError(_USE_IN_ASYNCIO)
         except Exception as error:
-            self._run(self._coroutine.throw, error)
+            self._send = partial(self._throw, error)
+            self._run_due()
+
+    def _throw(self, error: Exception, _value: None) -> object:
+        self._send = self._coroutine.send
+        return self._coroutine.throw(error)
 
     def _await_task(self, task: Task[Any]) -> None:
         if task is self:
@@ -179,3 +173,26 @@ class Routine(OwnedTask[_T]):
     def _release(self) -> None:
         self._send = _over
         self._awaited = None
+
+
+def resume(scheduler: Scheduler, routines: Iterable[Routine[Any]], frozen: Sequence[object] = ()) -> None:
+    """Run each routine up to its next `await`. While any scene is `frozen`, those of such scenes wait."""
+    outer, again, orders = scheduler.current, scheduler.next_frame, scheduler.orders
+    try:
+        for routine in routines:
+            if frozen and routine._scope.is_frozen:
+                scheduler.polling.append(routine)
+                continue
+            scheduler.current = routine
+            try:
+                request = routine._send(None)
+            except BaseException as error:
+                routine._ended(error)
+                continue
+            if request is NEXT_FRAME and not routine._is_cancelling:
+                routine._order = next(orders)
+                again.append(routine)
+            else:
+                routine._wait_for(request)
+    finally:
+        scheduler.current = outer

@@ -7,20 +7,18 @@ import itertools
 from collections import deque
 from collections.abc import Callable
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from tickwright.core.faults import Faults
 from tickwright.crossing.access import Access
-from tickwright.routines.routine import NEXT_FRAME, Routine
+from tickwright.routines.jobs import Jobs
+from tickwright.routines.routine import Routine, resume
 from tickwright.routines.scope import SCALED, UNSCALED, DueQueue, Scope
+from tickwright.routines.task import Task
+from tickwright.routines.timer import Timer
+from tickwright.routines.tween import Tween
 from tickwright.time.clock import Clock
 from tickwright.time.units import MICROSECOND
-
-if TYPE_CHECKING:
-    from tickwright.routines.jobs import Jobs
-    from tickwright.routines.task import Task
-    from tickwright.routines.timer import Timer
-    from tickwright.routines.tween import Tween
 
 
 class Lateness(NamedTuple):
@@ -59,17 +57,13 @@ class Scheduler:
         """Tweens that newer ones have taken over from, which only wait for their end."""
         self.lateness: dict[Task[Any], Lateness] = {}
         """Of the tasks that this Scheduling step ends or resumes. What they begin next makes up for it."""
-        self._clock = clock
+        self.clock = clock
         self._times = self._times_before = self._times_before_that = (0, 0)
         self._frozen: list[Scope] = []
         self._due: list[Routine[Any]] = []
         self._also_due: list[Routine[Any]] = []
         self._woken: deque[Routine[Any]] = deque()
         self._tweens: list[Tween] = []
-
-    @property
-    def is_frame_code(self) -> bool:
-        return self._clock.is_frame_code
 
     def now(self, scope: Scope, clock: int) -> int:
         """Return the frame's time as a scope has lived it."""
@@ -105,7 +99,7 @@ class Scheduler:
 
     def begin_frame(self) -> None:
         """Pick what is due before any game code runs, so that no wait ends in the frame in which it began."""
-        before, self._times = self._times, (self._clock.scaled, self._clock.unscaled)
+        before, self._times = self._times, (self.clock.scaled, self.clock.unscaled)
         self._times_before_that, self._times_before = self._times_before, before
         for scope in self._frozen:
             for clock in (SCALED, UNSCALED):
@@ -128,11 +122,7 @@ class Scheduler:
     def run_woken(self) -> None:
         """Resume the routines whose awaited task has just ended."""
         while self._woken:
-            routine = self._woken.popleft()
-            if routine._scope.is_frozen:
-                self.polling.append(routine)
-            else:
-                routine._run_due()
+            resume(self, (self._woken.popleft(),), self._frozen)
 
     def run_frame(self) -> None:
         """The Scheduling step: waits, then timers, then tweens."""
@@ -142,7 +132,7 @@ class Scheduler:
             self._also_due.clear()
             self._woken.clear()
         if due:
-            self._resume(due)
+            resume(self, due, self._frozen)
             self.run_woken()
         if self.timers.heap:
             self._run_timers()
@@ -154,33 +144,6 @@ class Scheduler:
             self.lateness.clear()
             for tween in tuple(self.new_tweens):
                 tween._catch_up()
-
-    @staticmethod
-    def run_step(scope: Scope) -> None:
-        """Run what waits for the fixed step that a scope has just begun."""
-        queue = scope.step_queue
-        while queue.heap and not scope.is_frozen and (sleeper := queue.pop(scope.steps)):
-            sleeper._run_due()
-
-    def _resume(self, due: list[Routine[Any]]) -> None:
-        """`Routine._run` for each, written out because this loop is all that `next_frame` costs."""
-        frozen, again, orders = self._frozen, self.next_frame, self.orders
-        for routine in due:
-            if frozen and routine._scope.is_frozen:
-                self.polling.append(routine)
-                continue
-            self.current = routine
-            try:
-                request = routine._send(None)
-            except BaseException as error:
-                routine._ended(error)
-                continue
-            if request is NEXT_FRAME and not routine._is_cancelling:
-                routine._order = next(orders)
-                again.append(routine)
-            else:
-                routine._wait_for(request)
-        self.current = None
 
     def _run_timers(self) -> None:
         held_back = []

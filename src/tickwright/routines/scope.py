@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 import heapq
-from typing import Generic, Protocol, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Protocol, TypeVar
 
 from tickwright.time.units import MICROSECOND
 
 SCALED, UNSCALED, STEPS = range(3)
 
 
+@dataclass(slots=True, eq=False)
 class Scope:
     """Time as one scene, or the game itself, has lived it. It stands still while the scene is suspended."""
 
-    __slots__ = ("is_frozen", "missed", "step_bias", "step_queue", "steps")
+    is_frozen: bool = False
+    missed: list[int] = field(default_factory=lambda: [0, 0, 0])
+    """The time that passed while it was frozen, by clock. Steps are its own, so it misses none."""
+    steps: int = 0
+    step_bias: int = 0
+    """1 while scripts start outside a fixed step. Whether they start in the next step or just before it
+    depends on the frame rate, so what they begin then counts from that step either way."""
+    step_queue: DueQueue[Any] = field(default_factory=lambda: DueQueue(STEPS))
 
-    def __init__(self) -> None:
-        self.is_frozen = False
-        self.missed = [0, 0, 0]
-        """The time that passed while it was frozen, by clock. Steps are its own, so it misses none."""
-        self.steps = 0
-        self.step_bias = 0
-        """1 while scripts start outside a fixed step. Whether they start in the next step or just before it
-        depends on the frame rate, so what they begin then counts from that step either way."""
-        self.step_queue: DueQueue[StepSleeper] = DueQueue(STEPS)
+    def run_step(self) -> None:
+        """Run the routines and timers that wait for the fixed step which has just begun."""
+        while self.step_queue.heap and not self.is_frozen and (sleeper := self.step_queue.pop(self.steps)):
+            sleeper._run_due()
 
 
 class Sleeper(Protocol):
@@ -31,10 +35,6 @@ class Sleeper(Protocol):
     _order: int
 
     def done(self) -> bool: ...
-
-
-class StepSleeper(Sleeper, Protocol):
-    def _run_due(self) -> None: ...
 
 
 _S = TypeVar("_S", bound=Sleeper)

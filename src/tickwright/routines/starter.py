@@ -34,8 +34,7 @@ class Starter:
         """
         coroutine = as_coroutine(routine)
         try:
-            owner = self._task_owner()
-            owner.verify("Starting a routine")
+            owner = self._task_owner().verified("Starting a routine")
         except BaseException:
             coroutine.close()
             raise
@@ -45,8 +44,7 @@ class Starter:
 
     def every(self, interval: float, action: Callable[[], object]) -> Task[None]:
         """Call `action()` once for each `interval` seconds of game time that pass, without drifting."""
-        owner = self._task_owner()
-        owner.verify("Starting a timer")
+        owner = self._task_owner().verified("Starting a timer")
         if not interval >= _SHORTEST_INTERVAL:
             raise ValueError(f"the interval must be at least a millisecond, not {interval!r}")
         scheduler = owner.scheduler
@@ -54,8 +52,7 @@ class Starter:
 
     def every_steps(self, steps: int, action: Callable[[], object]) -> Task[None]:
         """Call `action()` inside every `steps`th fixed step, at the start of the scene's logic."""
-        owner = self._task_owner()
-        owner.verify("Starting a timer")
+        owner = self._task_owner().verified("Starting a timer")
         scope = owner.scope
         return Timer(owner, scope.step_queue, scope.steps + scope.step_bias, checked_steps(steps), action)
 
@@ -74,6 +71,5 @@ class Starter:
         With `unscaled` it goes on while the game is paused. It is cancelled when its target (an entity, a
         component, a camera) is destroyed or removed, and with the routine that made and awaits it.
         """
-        owner = self._task_owner()
-        owner.verify("Starting a tween")
+        owner = self._task_owner().verified("Starting a tween")
         return Tween(owner, target, attribute, to, checked_duration(duration, "A duration"), easing, unscaled)

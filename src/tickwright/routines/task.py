@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 _T_co = TypeVar("_T_co", covariant=True)
-_PENDING, _FINISHED, _FAILED, _CANCELLED = range(4)
+_PENDING, FINISHED, _FAILED, _CANCELLED = range(4)
 
 
 class Request:
@@ -58,7 +58,7 @@ class Task(Request, Generic[_T_co]):
 
     def result(self) -> _T_co:
         """Return its result, or raise what ended it. It never waits, so asking too early raises."""
-        if self._status == _FINISHED:
+        if self._status == FINISHED:
             return cast(_T_co, self._outcome)
         if self._status == _FAILED:
             self._is_error_told = True
@@ -71,15 +71,12 @@ class Task(Request, Generic[_T_co]):
         """End it now. Whoever awaits it gets `Cancelled`. It does nothing once it is done."""
         self._settle(_CANCELLED, None)
 
-    def _is_finished(self) -> bool:
-        return self._status == _FINISHED
-
     def _untold_error(self) -> BaseException | None:
         """Return the error that ended it, unless `result` has raised that to someone."""
         return self._outcome if self._status == _FAILED and not self._is_error_told else None
 
     def _finish(self: Task[_T], value: _T) -> None:
-        self._settle(_FINISHED, value)
+        self._settle(FINISHED, value)
 
     def _fail(self, error: BaseException) -> bool:
         """End with an error, and tell whether anyone is waiting to be told of it."""
@@ -121,6 +118,30 @@ class Task(Request, Generic[_T_co]):
         watchers, self._watchers = self._watchers, None
         for watcher in watchers or ():
             watcher(self)
+
+
+class Deferred(Request, Generic[_T]):
+    """A task that starts when a routine awaits it, which is how it learns its game without any global."""
+
+    __slots__ = ("_start", "_task")
+
+    def __init__(self, start: Callable[[Routine[Any]], Task[_T]]) -> None:
+        self._start = start
+        self._task: Task[_T] | None = None
+
+    def __await__(self) -> Generator[Any, None, _T]:
+        try:
+            if self._task is None:
+                yield self
+            assert self._task is not None
+            return (yield from self._task.__await__())
+        finally:
+            if self._task is not None:
+                self._task.cancel()
+
+    def _begin(self, routine: Routine[Any]) -> None:
+        self._task = self._start(routine)
+        routine._await_task(self._task)
 
 
 class OwnedTask(Task[_T_co], Revised):

@@ -39,7 +39,7 @@ class Timer(OwnedTask[None]):
         self._queue = queue
         self._interval = interval
         self._due = self._first = now + interval
-        is_rule = queue is owner.scope.step_queue and not owner.scheduler.is_frame_code
+        is_rule = queue is owner.scope.step_queue and not owner.scheduler.clock.is_frame_code
         self.steps = (self._first, interval) if is_rule else None
         owner.hold(self)
         self._enqueue()

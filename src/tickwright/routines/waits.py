@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Generator
 from typing import Any, cast
 
 from tickwright.routines.routine import NEXT_FRAME, POLL, Routine
-from tickwright.routines.scope import SCALED, UNSCALED
+from tickwright.routines.scope import SCALED, STEPS, UNSCALED
 from tickwright.routines.task import Request
 from tickwright.time.units import checked_duration
 
@@ -31,17 +31,12 @@ class _Wait(Request):
         yield self
 
     def _begin(self, routine: Routine[Any]) -> None:
-        scheduler = routine._holder.scheduler
-        began = scheduler.start_time(routine._scope, self._clock, routine)
-        scheduler.sleepers[self._clock].push(began + self._length, routine)
-
-
-class _WaitSteps(_Wait):
-    __slots__ = ()
-
-    def _begin(self, routine: Routine[Any]) -> None:
-        scope = routine._scope
-        scope.step_queue.push(scope.steps + scope.step_bias + self._length, routine)
+        scope, scheduler = routine._scope, routine._holder.scheduler
+        if self._clock == STEPS:
+            scope.step_queue.push(scope.steps + scope.step_bias + self._length, routine)
+        else:
+            began = scheduler.start_time(scope, self._clock, routine)
+            scheduler.sleepers[self._clock].push(began + self._length, routine)
 
 
 class _WaitUntil:
@@ -85,7 +80,7 @@ def wait_until(predicate: Callable[[], object]) -> Awaitable[None]:
 
 def wait_steps(steps: int) -> Awaitable[None]:
     """Resume inside the fixed step that comes `steps` later, at the start of the scene's logic."""
-    return _WaitSteps(SCALED, checked_steps(steps))
+    return _Wait(STEPS, checked_steps(steps))
 
 
 def checked_steps(steps: int) -> int:

@@ -55,8 +55,7 @@ class Participant(Starter):
 
     def subscribe(self, event_type: type[_T], handler: Callable[[_T], object]) -> Subscription:
         """Call `handler(event)` for each event of this class, for as long as this lives."""
-        owner = self._task_owner()
-        owner.verify("Subscribing")
+        owner = self._task_owner().verified("Subscribing")
         return subscribe_for(owner, self.game.events, event_type, handler)
 
     def _new_owner(self, label: str) -> Owner:

@@ -85,18 +85,15 @@ class ScriptRunner:
             self._listen(script)
         unfinished, record.unfinished, record.failures = record.unfinished, (), None
         if record.stage == STARTED:
-            had = tuple(record.places or ())
-            for method in had:
-                if method in script._phase_methods:
-                    self._schedules[method].refresh(record)
-                else:
-                    self._schedules[method].remove(record)
-            for method in script._phase_methods:
-                if method not in had:
+            for method, schedule in self._schedules.items():
+                is_placed, is_wanted = method in (record.places or ()), method in script._phase_methods
+                if is_placed:
+                    (schedule.refresh if is_wanted else schedule.remove)(record)
+                elif is_wanted:
                     if method == "fixed_update":
                         record.period = record.first_span = script.skipped_ticks + 1
                         record.first_step = self._last_step + 1
-                    self._schedules[method].add(record)
+                    schedule.add(record)
         for method in unfinished:
             if record.stage < ENDING:
                 self._set_up(record, method)
@@ -160,7 +157,7 @@ class ScriptRunner:
         schedule, step = self._schedules[method], self._scope.steps
         if method == "fixed_update":
             self._last_step = step
-        if not schedule:
+        if not schedule.runs:
             return
         clock, presses = self._world.clock, self._presses
         totals: dict[str, float] = {}

@@ -15,7 +15,7 @@ def idle(*_arguments: object) -> None:
 
 
 class Run:
-    """Scripts that follow one another and share a class and a rhythm, timed as one."""
+    """Scripts that follow one another and share a class and a period. The profiler times them as one."""
 
     __slots__ = ("calls", "cls", "first", "marker", "number", "offset", "period", "records")
 
@@ -38,10 +38,11 @@ class Schedule:
         self.method = method
         self.passes = 0
         self.is_stale = False
-        """The order or a rhythm has changed, or many places are empty: it must be laid out again."""
+        """The order or a period has changed, or many places are empty: it must be laid out again."""
         self._is_fixed = method == "fixed_update"
         self._members: dict[int, Record] = {}
-        self._runs: dict[int, dict[int, list[Run]]] = {}
+        self.runs: dict[int, dict[int, list[Run]]] = {}
+        """By period, and then by the remainder of the steps at which they are due."""
         self._last_run: Run | None = None
         self._last_number = -1
         self._holes = 0
@@ -72,15 +73,12 @@ class Schedule:
         self.passes += 1
         if self.is_stale:
             self._lay_out()
-        if len(self._runs) == 1 and 1 in self._runs:  # no script skips steps
-            return self._runs[1][0]
-        found = [runs for period, by_offset in self._runs.items() if (runs := by_offset.get(step % period))]
+        if len(self.runs) == 1 and 1 in self.runs:  # no script skips steps
+            return self.runs[1][0]
+        found = [runs for period, by_offset in self.runs.items() if (runs := by_offset.get(step % period))]
         if len(found) == 1:
             return found[0]
         return sorted([run for runs in found for run in runs], key=attrgetter("number"))
-
-    def __bool__(self) -> bool:
-        return bool(self._runs)
 
     def _call_of(self, record: Record) -> Callable[..., object]:
         script, method = record.script, self.method
@@ -92,7 +90,7 @@ class Schedule:
         return call
 
     def _lay_out(self) -> None:
-        self._runs, self._last_run, self._holes, self.is_stale = {}, None, 0, False
+        self.runs, self._last_run, self._holes, self.is_stale = {}, None, 0, False
         for number in sorted(self._members):
             self._place(self._members[number])
 
@@ -110,7 +108,7 @@ class Schedule:
             or (run.period, run.offset, run.first) != (period, offset, first)
         ):
             run = self._last_run = Run(record, period, offset, first)
-            self._runs.setdefault(period, {}).setdefault(offset, []).append(run)
+            self.runs.setdefault(period, {}).setdefault(offset, []).append(run)
         if record.places is None:
             record.places = {}
         record.places[self.method] = (run, len(run.calls))

@@ -4,20 +4,12 @@ from __future__ import annotations
 
 import zlib
 from random import Random
-from typing import Any, Protocol
+from typing import Any
 
 from tickwright.state.declaration import Revised, State
+from tickwright.time.clock import Clock
 
 _random = Random.random
-
-
-class Running(Protocol):
-    is_frame_code: bool
-    """Whether the game code that is running now runs more often at a higher frame rate."""
-
-
-class _Nothing:
-    is_frame_code = False
 
 
 class Generator(Random, Revised):
@@ -32,16 +24,16 @@ class Generator(Random, Revised):
         State("draws of rules", "_revision_by_rules", default=0),
     )
 
-    def __init__(self, seed: str = "", running: Running | None = None) -> None:
+    def __init__(self, seed: str = "", clock: Clock | None = None) -> None:
         Random.seed(self, seed)
         self.revision = self._revision_by_rules = 0
-        self._running = running or _Nothing
+        self._clock = clock or Clock(1, None)  # a copy is made without arguments
 
     def __repr__(self) -> str:
         return f"<Random at {self.revision:,}>"
 
     def random(self) -> float:
-        if self._running.is_frame_code:
+        if self._clock.is_frame_code:
             self.revision += 2
         else:
             self._count(2)
@@ -71,5 +63,5 @@ class Generator(Random, Revised):
     def _count(self, words: int) -> None:
         before = self.revision
         self.revision = before + words
-        if not self._running.is_frame_code:
+        if not self._clock.is_frame_code:
             self._revision_by_rules = self.revision if self._revision_by_rules == before else 0

@@ -145,8 +145,9 @@ class Batch(Sealed):
 
     def _write(self, column: NDArray[Any], values: Any) -> None:
         rows = self._rows()
+        if isinstance(values, BatchArray):
+            if values.is_all_of(column, rows):  # as after `batch.positions += ...`
+                return
+            values = values.copy()
         self._world.note_written(column, rows)
-        if not isinstance(values, BatchArray):
-            column[rows] = values
-        elif not values.is_all_of(column, rows):  # as after `batch.positions += ...`
-            column[rows] = values.copy()
+        column[rows] = values
