@@ -47,7 +47,7 @@ class SceneRunner:
         self.assets = SceneAssets(runtime.assets)
         self.scripts = world.scripts = ScriptRunner(world)
         self.systems = SystemRunner(world)
-        self.camera = scene.camera = Camera(runtime.presenter, runtime.game.seed)
+        self.camera = scene.camera = Camera(world, runtime.presenter, runtime.game.seed)
         world.provide(self.scripts, self.systems, self.camera, self.assets)
         runtime.open_worlds.append(world)
 

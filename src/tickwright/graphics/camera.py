@@ -13,6 +13,7 @@ from tickwright.fields.checks import to_length, to_number, to_positive, to_rect,
 from tickwright.frame.packet import CameraView
 from tickwright.time.game_time import GameTime
 from tickwright.world.entity import Entity, teleports_of
+from tickwright.world.world import World
 
 if TYPE_CHECKING:
     from tickwright.graphics.presenter import Presenter
@@ -79,12 +80,12 @@ class Camera(Sealed):
 
     __slots__ = (
         *("__weakref__", "_bounds", "_following", "_jolt", "_position", "_random"),
-        *("_presenter", "_rotation", "_seed", "_shakes", "_zoom", "pixel_snap"),
+        *("_presenter", "_rotation", "_seed", "_shakes", "_world", "_zoom", "pixel_snap"),
     )
     _settable = ("pixel_snap",)
 
-    def __init__(self, presenter: Presenter, seed: int) -> None:
-        self._presenter, self._seed = presenter, seed
+    def __init__(self, world: World, presenter: Presenter, seed: int) -> None:
+        self._world, self._presenter, self._seed = world, presenter, seed
         self._position: Vec2 | None = None
         self._zoom = 1.0
         self._rotation = 0.0

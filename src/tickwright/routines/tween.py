@@ -19,7 +19,7 @@ from tickwright.state.declaration import State
 from tickwright.time.units import MICROSECOND
 from tickwright.world.component import Component, entity_of, stored_fields_of
 from tickwright.world.entity import Entity, live_row, watchers_of
-from tickwright.world.world import World
+from tickwright.world.world import home_of
 
 _AXES = {"position": ("x", "y"), "world_position": ("x", "y")}
 """The attributes of an entity that are made of others."""
@@ -89,9 +89,7 @@ class Tween(OwnedTask[None]):
         entity = entity_of(target) if isinstance(target, Component) else target
         self._entity = entity if isinstance(entity, Entity) else None
         self._is_part = isinstance(target, Component) and self._entity is not None
-        scene = getattr(target, "_scene", target)  # a camera's, or the scene itself
-        world = getattr(scene, "_world", None) if self._entity is None else None
-        self._world = world if isinstance(world, World) else None
+        self._world = home_of(target)
         if self._entity is not None:
             live_row(self._entity)
             watchers_of(self._entity)[self] = self.cancel

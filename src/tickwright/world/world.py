@@ -55,6 +55,14 @@ class World:
     replaces every array. Whoever keeps rows or arrays across game code must compare `version`.
     """
 
+    # Without slots, CPython is slower to read the attributes of an object that has more than thirty.
+    __slots__ = """
+        __weakref__ _id_offset _matches _resources access build capacity child_count clock columns faults
+        folder handles held hooks ids is_closed is_scaled kind_numbers kinds layout moves names number
+        open_worlds parents poses positions profiler rotations scales scene scripts seed subsystems used
+        version xs ys
+    """.split()
+
     scripts: Scripts
 
     def __init__(
@@ -366,3 +374,9 @@ class World:
         self.ids.array[self.used :] = np.arange(self.used, self.capacity) + self._id_offset
         self.xs: Any = self.positions.view[0::2]
         self.ys: Any = self.positions.view[1::2]
+
+
+def home_of(part: object) -> World | None:
+    """Return the world of an entity, a scene, a camera or a subsystem, and None for other objects."""
+    world = getattr(part, "_world", None)
+    return world if isinstance(world, World) else None
