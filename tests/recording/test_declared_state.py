@@ -160,5 +160,5 @@ def test_the_report_shows_what_the_replay_has(tmp_path, monkeypatch, action, tex
 
 
 def test_the_engines_generators_are_never_read_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr("tickwright.state.generator.Generator.getstate", None)
+    monkeypatch.setattr("tickwright.state.counting_random.CountingRandom.getstate", None)
     assert replay_of(tmp_path, monkeypatch, "odd and w.random.random()").frame == 7

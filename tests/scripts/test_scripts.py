@@ -110,7 +110,7 @@ def test_random_is_seeded_and_each_scripts_own():
 def test_methods_not_overridden_are_never_scheduled(game):
     game.scene.spawn(tw.Script())
     run(game, 1)
-    assert not any(schedule.runs for schedule in game.scene._runner.scripts._schedules.values())
+    assert not any(schedule.groups for schedule in game.scene._runner.scripts._schedules.values())
 
 
 @pytest.mark.parametrize(("skipped", "runs"), [(0, 60), (2, 20), (6, 9)])

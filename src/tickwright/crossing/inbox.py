@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 
 
-class Mailbox(Generic[_T]):
+class InboxQueue(Generic[_T]):
     """A queue that any thread fills and the game thread drains. Neither waits."""
 
     __slots__ = ("_items", "put")
@@ -128,9 +128,9 @@ class Inbox:
     """The queues that the steps of a frame drain."""
 
     def __init__(self, access: Access) -> None:
-        self.continuations: Mailbox[Continuation] = Mailbox()
-        self.input: Mailbox[InputEvent] = Mailbox()
-        self.events: Mailbox[Enqueued] = Mailbox()
+        self.continuations: InboxQueue[Continuation] = InboxQueue()
+        self.input: InboxQueue[InputEvent] = InboxQueue()
+        self.events: InboxQueue[Enqueued] = InboxQueue()
         self.tap = Tap()
         self.is_game_code_running = False
         """True during a frame and while the start scene is built."""

@@ -29,8 +29,8 @@ from tickwright.routines.starter import Starter
 from tickwright.routines.workers import ThreadWorkers, Workers
 from tickwright.saves.storage import Storage
 from tickwright.settings import Settings
+from tickwright.state.counting_random import CountingRandom
 from tickwright.state.declaration import State
-from tickwright.state.generator import Generator
 from tickwright.time.clock import MAX_TIME_SCALE
 from tickwright.time.game_time import GameTime
 
@@ -140,7 +140,7 @@ class Game(Starter, Sealed):
     @cached_property
     def random(self) -> Random:
         """A generator seeded from `seed`. Scripts, systems and scenes each have their own."""
-        return Generator(f"{self.seed}", self._runtime.clock)
+        return CountingRandom(f"{self.seed}", self._runtime.clock)
 
     @property
     def time_scale(self) -> float:

@@ -20,7 +20,7 @@ class GameLoop:
 
     def __init__(self, runtime: Runtime) -> None:
         self._inbox, self._invoker, self._jobs = runtime.inbox, runtime.invoker, runtime.jobs
-        self._clock, self._scheduler, self._scope = runtime.clock, runtime.scheduler, runtime.scope
+        self._clock, self._scheduler, self._timeline = runtime.clock, runtime.scheduler, runtime.timeline
         self._input, self._events, self._audio = runtime.input, runtime.events, runtime.audio
         self._scenes, self._presenter, self._profiler = runtime.scenes, runtime.presenter, runtime.profiler
         self._presses = presses_of(runtime.input)
@@ -104,21 +104,21 @@ class GameLoop:
                 self._clock.end_steps()
                 self._presses.end_steps()
         for scene in self._scenes.active:
-            if not scene.scope.is_frozen:
+            if not scene.timeline.is_frozen:
                 scene.world.poses.alpha = self._clock.time.interpolation
 
     def _step(self) -> None:
         scenes = self._scenes
         earlier_changes = len(scenes.changes)
-        running = [scene for scene in scenes.active if not scene.scope.is_frozen]
+        running = [scene for scene in scenes.active if not scene.timeline.is_frozen]
         self._clock.begin_step()
         self._presses.begin_step()
         for scene in running:
             scene.world.poses.begin_step()
-        self._scope.steps += 1
-        self._scope.run_step()
+        self._timeline.steps += 1
+        self._timeline.run_step()
         for scene in running:
-            if not scene.scope.is_frozen:
+            if not scene.timeline.is_frozen:
                 scene.step()
         for scene in running:
             scene.world.poses.end_step()
@@ -140,5 +140,5 @@ class GameLoop:
 
     def _in_each_scene(self, phase: Callable[[SceneRunner], None]) -> None:
         for scene in self._scenes.active:
-            if not scene.scope.is_frozen:
+            if not scene.timeline.is_frozen:
                 phase(scene)

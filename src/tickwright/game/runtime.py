@@ -31,7 +31,7 @@ from tickwright.input.profile import InputProfile
 from tickwright.routines.jobs import Jobs
 from tickwright.routines.owner import Owner
 from tickwright.routines.scheduler import Scheduler
-from tickwright.routines.scope import Scope
+from tickwright.routines.timeline import Timeline
 from tickwright.routines.workers import Workers
 from tickwright.saves.store import SaveStore
 from tickwright.time.clock import Clock
@@ -64,8 +64,8 @@ class Runtime:
         )
         self.jobs = Jobs(self.inbox, workers)
         self.scheduler = Scheduler(self.clock, self.access, self.faults, self.jobs, self.invoker.post)
-        self.scope = Scope()
-        self.owner = Owner(self.scheduler, self.scope, "the game")
+        self.timeline = Timeline()
+        self.owner = Owner(self.scheduler, self.timeline, "the game")
         self.events = Events(self.access, self.faults, self.inbox.enqueue)
         self.ui = UiLink(self.faults)
         self.saves = SaveStore(settings, folder, self.inbox, self.jobs, self.events, self.faults)

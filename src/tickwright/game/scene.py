@@ -25,8 +25,8 @@ from tickwright.physics.space import Physics
 from tickwright.routines.owner import Owner
 from tickwright.routines.starter import Starter
 from tickwright.scripts.system import Order, System
+from tickwright.state.counting_random import CountingRandom
 from tickwright.state.declaration import State
-from tickwright.state.generator import Generator
 from tickwright.world.batch import Batch
 from tickwright.world.batch_array import up_to_date
 from tickwright.world.component import Component
@@ -82,7 +82,7 @@ class Scene(Sealed, Starter):
     @cached_property
     def random(self) -> Random:
         """A generator seeded from the game's seed, for building the scene."""
-        return Generator(self._world.seed, self._world.clock)
+        return CountingRandom(self._world.seed, self._world.clock)
 
     def spawn(
         self, *components: Component, name: str = "", position: VecLike = (0, 0), parent: Entity | None = None

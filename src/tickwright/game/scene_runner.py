@@ -14,7 +14,7 @@ from tickwright.graphics.camera import Camera, advance_camera
 from tickwright.physics.bodies.loading import drop_shapes, effort_to_make_shapes, make_shapes
 from tickwright.physics.space import physics_if_used
 from tickwright.routines.owner import Owner
-from tickwright.routines.scope import Scope
+from tickwright.routines.timeline import Timeline
 from tickwright.scripts.runner import ScriptRunner
 from tickwright.scripts.system import Phase
 from tickwright.scripts.systems import SystemRunner
@@ -33,8 +33,8 @@ class SceneRunner:
         self.is_suspended = self._is_closing = False
         self._waits = 0
         """How many changes of scene it is waiting for."""
-        self.scope = Scope()
-        self.owner = Owner(runtime.scheduler, self.scope, f"the scene {name!r}")
+        self.timeline = Timeline()
+        self.owner = Owner(runtime.scheduler, self.timeline, f"the scene {name!r}")
         self.scene = scene = Scene(self, runtime.game, name)
         self.world = scene._world = world = World(
             scene, number, runtime.game.seed, runtime.access, runtime.faults, runtime.clock, runtime.profiler
@@ -43,7 +43,7 @@ class SceneRunner:
         world.provide(
             runtime.settings, runtime.input, runtime.events, runtime.public_assets, runtime.public_audio
         )
-        world.provide(runtime.scheduler, runtime.jobs, runtime.presenter, runtime.audio, self.scope)
+        world.provide(runtime.scheduler, runtime.jobs, runtime.presenter, runtime.audio, self.timeline)
         self.assets = SceneAssets(runtime.assets)
         self.scripts = world.scripts = ScriptRunner(world)
         self.systems = SystemRunner(world)
@@ -58,12 +58,12 @@ class SceneRunner:
 
     def step(self) -> None:
         """Run one fixed step: logic, then physics, then sound."""
-        scope, world = self.scope, self.world
-        scope.steps += 1
+        timeline, world = self.timeline, self.world
+        timeline.steps += 1
         self.scripts.prepare(start=True, in_step=True)
         if physics := physics_if_used(world):
             world.faults.call(physics.begin_step)
-        scope.run_step()
+        timeline.run_step()
         self._run_hooks("logic")
         self._run(Phase.FIXED_UPDATE, "fixed_update")
         self._run_hooks("physics")
@@ -98,7 +98,7 @@ class SceneRunner:
 
     def _run_hooks(self, name: str) -> None:
         for hook in self.world.hooks[name]:
-            if not self.scope.is_frozen:
+            if not self.timeline.is_frozen:
                 self.world.faults.call(hook)
 
     def set_suspended(self, suspended: bool) -> None:
@@ -130,7 +130,7 @@ class SceneRunner:
 
     def _update_freeze(self) -> None:
         is_frozen = (self.is_suspended or self._waits > 0) and not self.world.is_closed
-        self.runtime.scheduler.set_frozen(self.scope, is_frozen)
+        self.runtime.scheduler.set_frozen(self.timeline, is_frozen)
 
     def start_gradually(self) -> Work[None]:
         """Start its scripts and make its colliders over several frames, if that is too much for one step."""

@@ -78,7 +78,7 @@ class ColumnState(NamedTuple):
     """Its numbers stand for something else, and tell a reader nothing."""
 
 
-class Owners:
+class StateOwners:
     """Finds the owners of state, always in the same order. It keeps what it has learned of their classes."""
 
     def __init__(self) -> None:
@@ -105,8 +105,8 @@ class Owners:
         digests: list[int] = []
 
         def components(rows: Rows) -> NDArray[Any]:
-            digests.extend(self._digest_of(kind.types) for kind in world.kinds.all[len(digests) :])
-            return np.array(digests, np.int64).take(gather(world.kind_numbers.array, rows))
+            digests.extend(self._digest_of(each.types) for each in world.archetypes.all[len(digests) :])
+            return np.array(digests, np.int64).take(gather(world.archetype_ids.array, rows))
 
         def parents(rows: Rows) -> NDArray[Any]:
             parent_rows = gather(world.parents.array, rows)
@@ -165,7 +165,11 @@ def _read_if_made(world: World, key: str, rows: Rows) -> NDArray[Any]:
 
 def state_hash(game: Game) -> str:
     """Digest all of the state that follows fixed steps."""
-    digest, owners, describer = hashlib.blake2b(digest_size=16), Owners(), RulesDescriber(references(game))
+    digest, owners, describer = (
+        hashlib.blake2b(digest_size=16),
+        StateOwners(),
+        RulesDescriber(references(game)),
+    )
 
     def described(found: Iterable[Owned]) -> Iterator[bytes]:
         for prefix, owner, declaration in found:
@@ -181,13 +185,12 @@ def state_hash(game: Game) -> str:
     for scene in game.scenes:
         world = scene._world
         add(0, described(owners.of_scene(scene)))
-        add(
-            0, sorted(described(owners.of_subsystems(scene)))
-        )  # a mere look makes one, so order tells nothing
+        # Reading `scene.physics` makes a subsystem, so the order in which they were made is not state.
+        add(0, sorted(described(owners.of_subsystems(scene))))
         for _row, entity in sorted(world.handles.items()):
             add(entity.id, described(owners.of_entity(entity)))
         columns = [ColumnState("id", partial(_read, world.ids)), *owners.entity_columns(world)]
-        kinds = dict.fromkeys(cls for kind in world.kinds.all for cls in kind.types)
+        kinds = dict.fromkeys(cls for archetype in world.archetypes.all for cls in archetype.types)
         for cls in sorted(kinds, key=lambda cls: cls.__qualname__):
             columns += owners.component_columns(world, cls)
         for column in columns:

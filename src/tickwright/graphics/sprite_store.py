@@ -225,7 +225,7 @@ class SpriteStore(Subsystem):
     def _drop_unused(self) -> None:
         """Let go of images that the game made and no sprite shows any more."""
         used = self._world.used
-        alive = self._world.kind_numbers.array[:used] != 0
+        alive = self._world.archetype_ids.array[:used] != 0
         self.styles.array[:used][~alive] = None
         shown = set(np.unique(self.looks.array.view(LOOK)["texture"][:used][alive]).tolist())
         self._made = {key: texture for key, texture in self._made.items() if key in shown}
@@ -283,7 +283,7 @@ class SpriteStore(Subsystem):
         before = self._kept | self._made
         self.records.clear()
         self._kept = {}
-        for row in self._world.kind_numbers.array[: self._world.used].nonzero()[0].tolist():
+        for row in self._world.archetype_ids.array[: self._world.used].nonzero()[0].tolist():
             if (style := self.styles.view[row]) is not None and (style.image or self.frames):
                 try:
                     self.restyle(row, style)

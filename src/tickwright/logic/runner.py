@@ -15,8 +15,8 @@ from tickwright.logic.mail import Mailbox, Message
 from tickwright.logic.spawn_limits import SpawnLimits
 from tickwright.physics.space import physics_of
 from tickwright.physics.world import PhysicsWorld
+from tickwright.state.counting_random import CountingRandom
 from tickwright.state.declaration import State
-from tickwright.state.generator import Generator
 from tickwright.world.entity import Entity, row_of, world_of
 from tickwright.world.subsystem import Subsystem
 
@@ -43,7 +43,7 @@ class BrickRunner(Subsystem):
     def on_open(self) -> None:
         world = self._world
         self.input = world.resource(Input)
-        self.random = Generator(f"bricks {world.seed}", world.clock)
+        self.random = CountingRandom(f"bricks {world.seed}", world.clock)
         self.members: dict[int, Bricks] = {}
         self.mail = Mailbox()
         self.spawn_limits = SpawnLimits(self.members)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.game.scene import Scene
-from tickwright.game.state import ColumnState, Owned, Owners, references
+from tickwright.game.state import ColumnState, Owned, StateOwners, references
 from tickwright.recording.checksum import (
     EXISTS,
     GAME,
@@ -76,7 +76,7 @@ class StateHasher:
         self._game = game
         self._coverage = coverage
         self._prints = Fingerprints(references(game), coverage.items)
-        self._owners = Owners()
+        self._owners = StateOwners()
         self._own = _Watched(GAME, coverage, self.checksum)
         self._active: tuple[Scene, ...] = ()
         self._services, self._service_count = runtime_of(game).services, 0
@@ -117,7 +117,7 @@ class StateHasher:
 
 class SceneHasher:
     def __init__(
-        self, scene: Scene, coverage: Coverage, checksum: Checksum, prints: Fingerprints, owners: Owners
+        self, scene: Scene, coverage: Coverage, checksum: Checksum, prints: Fingerprints, owners: StateOwners
     ) -> None:
         self.scene = scene
         self.base = scene_base(world_of(scene).number)
@@ -175,12 +175,12 @@ class SceneHasher:
         if self._all.refresh():
             self._existence.look(self._checksum)
             self._note_lives()
-        for kind in world.kinds.all[self._kinds :]:
+        for kind in world.archetypes.all[self._kinds :]:
             for cls in kind.types:
                 if cls not in self._classes:
                     self._classes.add(cls)
                     self._watch_columns(self._owners.component_columns(world, cls))
-        self._kinds = len(world.kinds.all)
+        self._kinds = len(world.archetypes.all)
         for members in self._groups.values():
             members.refresh()
 

@@ -12,8 +12,8 @@ from typing import Any
 from tickwright.game.state import Owned
 from tickwright.recording.checksum import PRIME, Change, Checksum, weight_of
 from tickwright.recording.model import printable
+from tickwright.state.counting_random import CountingRandom
 from tickwright.state.declaration import NO_DEFAULT, Revised, State
-from tickwright.state.generator import Generator
 from tickwright.state.values import ABSENT, Describer, References, packed
 
 _MISSING = object()
@@ -35,7 +35,7 @@ class Fingerprints(Describer):
             return int(value)
         if kind is float:  # Python's hash is the same for equal numbers of any type, but also for -1 and -2
             return -1 if value == -1 else hash(value) if value == value else _NAN
-        if kind is Generator:
+        if kind is CountingRandom:
             self.can_change = True
             return int(value.revision) or None
         try:

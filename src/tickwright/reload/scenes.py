@@ -68,11 +68,13 @@ def _update_world(world: World, rerun: Rerun) -> None:
     world.forget_classes()
     if isinstance(files := world.subsystems.get(SceneFiles), SceneFiles):
         files.prefabs.clear()
-    present = {cls for kind in world.kinds.all for cls in kind.types}
+    present = {cls for kind in world.archetypes.all for cls in kind.types}
     for cls, before in rerun.classes.before.items():
         if cls in present:
             rows = indices_of(world.rows_with(cls))
-            rows = rows[[cls in world.kinds.all[n].types for n in world.kind_numbers.array[rows].tolist()]]
+            rows = rows[
+                [cls in world.archetypes.all[n].types for n in world.archetype_ids.array[rows].tolist()]
+            ]
             for name, stored in stored_fields_of(cls).items():
                 _move_column(world, rows, before["_stored_fields"].get(name), stored)
             for stored in before.get("_stored_fields", {}).values():

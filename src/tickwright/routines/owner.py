@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tickwright.core.errors import DestroyedError
-from tickwright.routines.scope import Scope
 from tickwright.routines.task import OwnedTask, Task
+from tickwright.routines.timeline import Timeline
 from tickwright.state.declaration import Revised, State
 
 if TYPE_CHECKING:
@@ -18,13 +18,13 @@ _K = TypeVar("_K", bound=Task[Any])
 class Owner(Revised):
     """A script, system, scene or game, as the holder of things that end when it does."""
 
-    __slots__ = ("held", "is_closed", "label", "revision", "scheduler", "scope")
+    __slots__ = ("held", "is_closed", "label", "revision", "scheduler", "timeline")
 
     declared_state = (State("tasks", clock="frames", default=()), State("step_timers", default=()))
 
-    def __init__(self, scheduler: Scheduler, scope: Scope, label: str) -> None:
+    def __init__(self, scheduler: Scheduler, timeline: Timeline, label: str) -> None:
         self.scheduler = scheduler
-        self.scope = scope
+        self.timeline = timeline
         self.label = label
         self.held: dict[Any, None] = {}
         """Its tasks and subscriptions, oldest first."""

@@ -63,7 +63,7 @@ def as_coroutine(awaitable: Awaitable[_T]) -> Coroutine[Any, Any, _T]:
 class Routine(OwnedTask[_T]):
     """Runs a coroutine from one `await` to the next, on the game thread."""
 
-    __slots__ = ("_awaited", "_coroutine", "_holder", "_is_cancelling", "_order", "_scope", "_send")
+    __slots__ = ("_awaited", "_coroutine", "_holder", "_is_cancelling", "_order", "_send", "_timeline")
 
     declared_state = (State("function", "_coroutine", clock="frames"),)
 
@@ -72,7 +72,7 @@ class Routine(OwnedTask[_T]):
         self._coroutine: Any = coroutine
         self._send: Callable[[None], object] = coroutine.send
         self._holder = owner
-        self._scope = owner.scope
+        self._timeline = owner.timeline
         self._order = 0
         self._awaited: Task[Any] | None = None
         self._is_cancelling = False
@@ -180,7 +180,7 @@ def resume(scheduler: Scheduler, routines: Iterable[Routine[Any]], frozen: Seque
     outer, again, orders = scheduler.current, scheduler.next_frame, scheduler.orders
     try:
         for routine in routines:
-            if frozen and routine._scope.is_frozen:
+            if frozen and routine._timeline.is_frozen:
                 scheduler.polling.append(routine)
                 continue
             scheduler.current = routine

@@ -13,8 +13,8 @@ from tickwright.core.faults import Faults
 from tickwright.crossing.access import Access
 from tickwright.routines.jobs import Jobs
 from tickwright.routines.routine import Routine, resume
-from tickwright.routines.scope import SCALED, UNSCALED, DueQueue, Scope
 from tickwright.routines.task import Task
+from tickwright.routines.timeline import SCALED, UNSCALED, DueQueue, Timeline
 from tickwright.routines.timer import Timer
 from tickwright.routines.tween import Tween
 from tickwright.time.clock import Clock
@@ -59,20 +59,20 @@ class Scheduler:
         """Of the tasks that this Scheduling step ends or resumes. What they begin next makes up for it."""
         self.clock = clock
         self._times = self._times_before = self._times_before_that = (0, 0)
-        self._frozen: list[Scope] = []
+        self._frozen: list[Timeline] = []
         self._due: list[Routine[Any]] = []
         self._also_due: list[Routine[Any]] = []
         self._woken: deque[Routine[Any]] = deque()
         self._tweens: list[Tween] = []
 
-    def now(self, scope: Scope, clock: int) -> int:
-        """Return the frame's time as a scope has lived it."""
-        return self._times[clock] - scope.missed[clock]
+    def now(self, timeline: Timeline, clock: int) -> int:
+        """Return the frame's time as a timeline has lived it."""
+        return self._times[clock] - timeline.missed[clock]
 
-    def start_time(self, scope: Scope, clock: int, starter: Task[Any] | None) -> int:
+    def start_time(self, timeline: Timeline, clock: int, starter: Task[Any] | None) -> int:
         """Return the time from which a wait or a tween counts: when what `starter` awaited really ended."""
         late = self.lateness.get(starter) if self.lateness and starter is not None else None
-        return self.now(scope, clock) - (late.time if late is not None and late.clock == clock else 0)
+        return self.now(timeline, clock) - (late.time if late is not None and late.clock == clock else 0)
 
     def note_late(self, task: Task[Any], clock: int, time: int) -> None:
         """Note that a task was due `time` ago. A loop of waits shorter than a frame runs up no debt."""
@@ -88,10 +88,10 @@ class Scheduler:
         elif self.lateness:
             self.lateness.pop(taker, None)
 
-    def set_frozen(self, scope: Scope, frozen: bool) -> None:
-        if frozen != scope.is_frozen:
-            scope.is_frozen = frozen
-            (self._frozen.append if frozen else self._frozen.remove)(scope)
+    def set_frozen(self, timeline: Timeline, frozen: bool) -> None:
+        if frozen != timeline.is_frozen:
+            timeline.is_frozen = frozen
+            (self._frozen.append if frozen else self._frozen.remove)(timeline)
 
     def wake(self, routine: Routine[Any]) -> None:
         """Resume a routine at the next chance: in Continuations or Scheduling, never later in a frame."""
@@ -101,9 +101,9 @@ class Scheduler:
         """Pick what is due before any game code runs, so that no wait ends in the frame in which it began."""
         before, self._times = self._times, (self.clock.scaled, self.clock.unscaled)
         self._times_before_that, self._times_before = self._times_before, before
-        for scope in self._frozen:
+        for timeline in self._frozen:
             for clock in (SCALED, UNSCALED):
-                scope.missed[clock] += self._times[clock] - before[clock]
+                timeline.missed[clock] += self._times[clock] - before[clock]
         self._due, self.next_frame = self._due + self.next_frame if self._due else self.next_frame, []
         self._also_due += self.polling
         self._also_due += self._woken
@@ -148,7 +148,7 @@ class Scheduler:
     def _run_timers(self) -> None:
         held_back = []
         while timer := self.timers.pop(self._times[SCALED]):
-            if timer._scope.is_frozen:
+            if timer._timeline.is_frozen:
                 held_back.append(timer)
             else:
                 timer._run_due()

@@ -8,8 +8,8 @@ from typing import TypeVar
 from tickwright.routines.easing import linear
 from tickwright.routines.owner import Owner
 from tickwright.routines.routine import Routine, as_coroutine
-from tickwright.routines.scope import SCALED
 from tickwright.routines.task import Task
+from tickwright.routines.timeline import SCALED
 from tickwright.routines.timer import Timer
 from tickwright.routines.tween import Tween
 from tickwright.routines.waits import checked_steps
@@ -48,13 +48,17 @@ class Starter:
         if not interval >= _SHORTEST_INTERVAL:
             raise ValueError(f"the interval must be at least a millisecond, not {interval!r}")
         scheduler = owner.scheduler
-        return Timer(owner, scheduler.timers, scheduler.now(owner.scope, SCALED), to_units(interval), action)
+        return Timer(
+            owner, scheduler.timers, scheduler.now(owner.timeline, SCALED), to_units(interval), action
+        )
 
     def every_steps(self, steps: int, action: Callable[[], object]) -> Task[None]:
         """Call `action()` inside every `steps`th fixed step, at the start of the scene's logic."""
         owner = self._task_owner().verified("Starting a timer")
-        scope = owner.scope
-        return Timer(owner, scope.step_queue, scope.steps + scope.step_bias, checked_steps(steps), action)
+        timeline = owner.timeline
+        return Timer(
+            owner, timeline.step_queue, timeline.steps + timeline.step_bias, checked_steps(steps), action
+        )
 
     def tween(
         self,

@@ -8,15 +8,15 @@ from typing import Any
 
 from tickwright.core.faults import name_of, site_for
 from tickwright.routines.owner import Owner
-from tickwright.routines.scope import DueQueue
 from tickwright.routines.task import OwnedTask
+from tickwright.routines.timeline import DueQueue
 from tickwright.state.declaration import State
 
 
 class Timer(OwnedTask[None]):
     """Each call is due one interval after the last was due, so lateness never becomes drift."""
 
-    __slots__ = ("_action", "_due", "_first", "_interval", "_order", "_queue", "_scope", "_site", "steps")
+    __slots__ = ("_action", "_due", "_first", "_interval", "_order", "_queue", "_site", "_timeline", "steps")
 
     declared_state = (
         State("action", "_action", clock="frames"),
@@ -34,12 +34,12 @@ class Timer(OwnedTask[None]):
         super().__init__()
         self._action: Callable[[], object] | None = action
         self._site = site_for(action)
-        self._scope = owner.scope
+        self._timeline = owner.timeline
         self._order = next(owner.scheduler.orders)
         self._queue = queue
         self._interval = interval
         self._due = self._first = now + interval
-        is_rule = queue is owner.scope.step_queue and not owner.scheduler.clock.is_frame_code
+        is_rule = queue is owner.timeline.step_queue and not owner.scheduler.clock.is_frame_code
         self.steps = (self._first, interval) if is_rule else None
         owner.hold(self)
         self._enqueue()

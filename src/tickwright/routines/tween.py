@@ -13,8 +13,8 @@ from tickwright.core.faults import GAME_ERRORS, call_site
 from tickwright.core.vec2 import Vec2
 from tickwright.routines.owner import Owner
 from tickwright.routines.routine import Routine
-from tickwright.routines.scope import SCALED, UNSCALED
 from tickwright.routines.task import OwnedTask
+from tickwright.routines.timeline import SCALED, UNSCALED
 from tickwright.state.declaration import State
 from tickwright.time.units import MICROSECOND
 from tickwright.world.component import Component, entity_of, stored_fields_of
@@ -79,10 +79,10 @@ class Tween(OwnedTask[None]):
         self._easing = easing
         self._site = call_site()
         self._clock = UNSCALED if unscaled else SCALED
-        self._scope = owner.scope
+        self._timeline = owner.timeline
         self._order = next(scheduler.orders)
         self._maker = scheduler.current
-        self._began = scheduler.start_time(owner.scope, self._clock, self._maker)
+        self._began = scheduler.start_time(owner.timeline, self._clock, self._maker)
         self._elapsed = 0
         stored = stored_fields_of(type(target)).get(attribute) if isinstance(target, Component) else None
         self._is_whole = stored is not None and stored.kind == "int"
@@ -109,13 +109,13 @@ class Tween(OwnedTask[None]):
     def _advance(self) -> bool:
         """Bring it to the frame's time, and tell whether it needs the next frame too."""
         owner = self._owner
-        if owner is None or owner.scope.is_frozen:
+        if owner is None or owner.timeline.is_frozen:
             return not self.done()
         if self._has_lost_target():
             self.cancel()
             return False
         scheduler = owner.scheduler
-        elapsed = scheduler.now(owner.scope, self._clock) - self._began
+        elapsed = scheduler.now(owner.timeline, self._clock) - self._began
         if elapsed + MICROSECOND >= self._duration:
             self._show(self._duration)
             if self._duration:
@@ -131,7 +131,7 @@ class Tween(OwnedTask[None]):
     def _catch_up(self) -> None:
         """Show the part that lies before the frame in which it was made, so that a chain does not stutter."""
         if self._owner is not None and not self._has_lost_target():
-            elapsed = self._owner.scheduler.now(self._scope, self._clock) - self._began
+            elapsed = self._owner.scheduler.now(self._timeline, self._clock) - self._began
             if 0 < elapsed < self._duration:
                 self._show(elapsed)
 

@@ -7,8 +7,8 @@ from collections.abc import Awaitable, Callable, Generator
 from typing import Any, cast
 
 from tickwright.routines.routine import NEXT_FRAME, POLL, Routine
-from tickwright.routines.scope import SCALED, STEPS, UNSCALED
 from tickwright.routines.task import Request
+from tickwright.routines.timeline import SCALED, STEPS, UNSCALED
 from tickwright.time.units import checked_duration
 
 
@@ -31,11 +31,11 @@ class _Wait(Request):
         yield self
 
     def _begin(self, routine: Routine[Any]) -> None:
-        scope, scheduler = routine._scope, routine._holder.scheduler
+        timeline, scheduler = routine._timeline, routine._holder.scheduler
         if self._clock == STEPS:
-            scope.step_queue.push(scope.steps + scope.step_bias + self._length, routine)
+            timeline.step_queue.push(timeline.steps + timeline.step_bias + self._length, routine)
         else:
-            began = scheduler.start_time(scope, self._clock, routine)
+            began = scheduler.start_time(timeline, self._clock, routine)
             scheduler.sleepers[self._clock].push(began + self._length, routine)
 
 

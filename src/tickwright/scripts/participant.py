@@ -12,10 +12,10 @@ from tickwright.events.bus import Subscription, subscribe_for
 from tickwright.input.input import Input
 from tickwright.routines.owner import Owner
 from tickwright.routines.scheduler import Scheduler
-from tickwright.routines.scope import Scope
 from tickwright.routines.starter import Starter
+from tickwright.routines.timeline import Timeline
+from tickwright.state.counting_random import CountingRandom
 from tickwright.state.declaration import Attributes, DeclaredState, State
-from tickwright.state.generator import Generator
 from tickwright.time.game_time import GameTime
 from tickwright.world.entity import world_of
 
@@ -47,7 +47,7 @@ class Participant(Starter):
     def random(self) -> Random:
         """Its own generator, seeded from the game's seed, so that other code cannot disturb its numbers."""
         world = world_of(self.scene)
-        return Generator(f"{world.seed}/{self._random_name()}", world.clock)
+        return CountingRandom(f"{world.seed}/{self._random_name()}", world.clock)
 
     def get_service(self, service_type: type[_T]) -> _T:
         """Return the game's service of this class."""
@@ -60,7 +60,7 @@ class Participant(Starter):
 
     def _new_owner(self, label: str) -> Owner:
         world = world_of(self.scene)
-        return Owner(world.resource(Scheduler), world.resource(Scope), label)
+        return Owner(world.resource(Scheduler), world.resource(Timeline), label)
 
     def _random_name(self) -> str:
         raise NotImplementedError

@@ -9,7 +9,7 @@ from tickwright.routines.owner import Owner
 
 if TYPE_CHECKING:
     from tickwright.scripts.runner import ScriptRunner
-    from tickwright.scripts.schedule import Run
+    from tickwright.scripts.schedule import CallGroup
     from tickwright.scripts.script import Script
 
 NEW, CREATED, STARTED, ENDING, ENDED = range(5)
@@ -17,7 +17,7 @@ FAILURES_TO_DISABLE = 3
 
 
 @dataclass(slots=True, eq=False)
-class Record:
+class ScriptRecord:
     """It is kept apart from the script, whose attribute names are the game's to choose."""
 
     script: Script
@@ -32,7 +32,7 @@ class Record:
     """The scene's step at which `fixed_update` first runs with this period."""
     first_span: int = 1
     """How many steps of input that first run covers."""
-    places: dict[str, tuple[Run, int]] | None = None
+    places: dict[str, tuple[CallGroup, int]] | None = None
     """For each update method, where its call is in the schedule."""
     failures: dict[str, tuple[int, int]] | None = None
     """For each failing method: how many times running, and in which pass it last did."""

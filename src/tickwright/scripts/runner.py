@@ -12,8 +12,8 @@ from tickwright.core.sealed import put
 from tickwright.core.work import CALLBACK, GLANCE, Effort, Work
 from tickwright.graphics import Frame
 from tickwright.input.input import Input, presses_of
-from tickwright.routines.scope import Scope
-from tickwright.scripts.record import CREATED, ENDED, ENDING, FAILURES_TO_DISABLE, NEW, STARTED, Record
+from tickwright.routines.timeline import Timeline
+from tickwright.scripts.record import CREATED, ENDED, ENDING, FAILURES_TO_DISABLE, NEW, STARTED, ScriptRecord
 from tickwright.scripts.schedule import Schedule
 from tickwright.scripts.script import PHASE_METHODS, Script
 from tickwright.world.component import entity_of
@@ -26,23 +26,23 @@ class ScriptRunner:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._scope = world.resource(Scope)
+        self._timeline = world.resource(Timeline)
         self._presses = presses_of(world.resource(Input))
         self._numbers = itertools.count()
-        self._new: list[Record] = []
-        self._unstarted: list[Record] = []
+        self._new: list[ScriptRecord] = []
+        self._unstarted: list[ScriptRecord] = []
         self._schedules = {method: Schedule(method) for method in PHASE_METHODS}
         self._last_step = 0
         """The scene's last step whose `fixed_update` calls have begun."""
 
-    def add(self, script: Script) -> Record:
-        record = Record(script, self, next(self._numbers))
+    def add(self, script: Script) -> ScriptRecord:
+        record = ScriptRecord(script, self, next(self._numbers))
         self._new.append(record)
         if script._hears_contacts:
             self._listen(script)
         return record
 
-    def end(self, record: Record) -> None:
+    def end(self, record: ScriptRecord) -> None:
         if record.stage >= ENDING:
             return
         was_created, record.stage = record.stage != NEW, ENDING
@@ -53,7 +53,7 @@ class ScriptRunner:
             self._call(record, "on_destroy")
         record.close()
 
-    def changed(self, record: Record) -> None:
+    def changed(self, record: ScriptRecord) -> None:
         """Act on a script's `enabled` and `skipped_ticks`."""
         self._world.access.verify("Changing a script's enabled or skipped_ticks")
         if record.stage in (CREATED, STARTED):
@@ -79,7 +79,7 @@ class ScriptRunner:
         """Have physics report the contacts of a script's entity."""
         self._world.column("listens", bool, (), False).view[row_of(script.entity)] = True
 
-    def _relearn(self, record: Record) -> None:
+    def _relearn(self, record: ScriptRecord) -> None:
         script = record.script
         if script._hears_contacts:
             self._listen(script)
@@ -115,9 +115,9 @@ class ScriptRunner:
         """Begin an update phase: create the new scripts, and start them unless it is LateUpdate."""
         if not self._new and not (start and self._unstarted):
             return
-        scope, began = self._scope, perf_counter()
+        timeline, began = self._timeline, perf_counter()
         clock, was_frame_code = self._world.clock, self._world.clock.is_frame_code
-        scope.step_bias, clock.is_frame_code = 0 if in_step else 1, False
+        timeline.step_bias, clock.is_frame_code = 0 if in_step else 1, False
         try:
             new, self._new = self._new, []
             for record in new:
@@ -127,7 +127,7 @@ class ScriptRunner:
                 for record in unstarted:
                     self._start(record)
         finally:
-            scope.step_bias, clock.is_frame_code = 0, was_frame_code
+            timeline.step_bias, clock.is_frame_code = 0, was_frame_code
         profiler = self._world.profiler
         profiler.current.script_time += profiler.record("Scripts/(starting)", began) - began
 
@@ -142,33 +142,35 @@ class ScriptRunner:
         unstarted, self._unstarted = sorted(self._unstarted, key=attrgetter("number")), []
         yield from self._each(unstarted, self._start, "on_start")
 
-    def _each(self, records: list[Record], action: Callable[[Record], None], method: str) -> Work[None]:
-        scope, clock = self._scope, self._world.clock
+    def _each(
+        self, records: list[ScriptRecord], action: Callable[[ScriptRecord], None], method: str
+    ) -> Work[None]:
+        timeline, clock = self._timeline, self._world.clock
         for record in records:
             yield _effort_of(record, method)
-            was_frame_code, scope.step_bias, clock.is_frame_code = clock.is_frame_code, 1, False
+            was_frame_code, timeline.step_bias, clock.is_frame_code = clock.is_frame_code, 1, False
             try:
                 action(record)
             finally:
-                scope.step_bias, clock.is_frame_code = 0, was_frame_code
+                timeline.step_bias, clock.is_frame_code = 0, was_frame_code
 
     def run(self, method: str, frame: Frame | None = None) -> None:
         """Call one update method on every script that is due."""
-        schedule, step = self._schedules[method], self._scope.steps
+        schedule, step = self._schedules[method], self._timeline.steps
         if method == "fixed_update":
             self._last_step = step
-        if not schedule.runs:
+        if not schedule.groups:
             return
         clock, presses = self._world.clock, self._presses
         totals: dict[str, float] = {}
         period, step_length = 1, clock.step_length
         began = since = perf_counter()
-        for run in schedule.due(step):
-            if run.period != period:
-                period = run.period
+        for group in schedule.due(step):
+            if group.period != period:
+                period = group.period
                 put(clock.time, "delta_time", period * step_length)
-            presses.span = run.first[1] if run.first[0] == step else period
-            calls = iter(run.calls)
+            presses.span = group.first[1] if group.first[0] == step else period
+            calls = iter(group.calls)
             while True:
                 try:
                     if frame is None:
@@ -179,10 +181,10 @@ class ScriptRunner:
                             call(frame)
                     break
                 except GAME_ERRORS as error:
-                    record = run.records[len(run.calls) - length_hint(calls) - 1]
+                    record = group.records[len(group.calls) - length_hint(calls) - 1]
                     self._failed(record, method, error, schedule.passes, period)
             now = perf_counter()
-            totals[run.marker] = totals.get(run.marker, 0.0) + now - since
+            totals[group.marker] = totals.get(group.marker, 0.0) + now - since
             since = now
         presses.span = 1
         if period != 1:
@@ -193,7 +195,7 @@ class ScriptRunner:
             profile.spans.append((marker, began, began + seconds))
             began += seconds
 
-    def _create(self, record: Record) -> None:
+    def _create(self, record: ScriptRecord) -> None:
         if record.stage != NEW:
             return
         record.stage = CREATED
@@ -201,7 +203,7 @@ class ScriptRunner:
         if record.stage == CREATED:
             self._set_active(record, record.script.enabled)
 
-    def _start(self, record: Record) -> None:
+    def _start(self, record: ScriptRecord) -> None:
         if record.stage != CREATED or not record.is_active:
             return
         record.stage = STARTED
@@ -209,14 +211,14 @@ class ScriptRunner:
         if record.stage == STARTED:
             self._schedule(record)
 
-    def _schedule(self, record: Record) -> None:
+    def _schedule(self, record: ScriptRecord) -> None:
         script = record.script
         record.period = script.skipped_ticks + 1 if script._interpolates else 1
         record.first_step = self._last_step + 1
         for method in script._phase_methods:
             self._schedules[method].add(record)
 
-    def _set_up(self, record: Record, method: str) -> None:
+    def _set_up(self, record: ScriptRecord, method: str) -> None:
         """Call a method in which scripts put their entity in its place, which is not motion to be drawn."""
         script = record.script
         if method in script._overridden:
@@ -226,7 +228,7 @@ class ScriptRunner:
             if entity.is_alive and before != (entity.position, entity.rotation):
                 self._world.poses.snap(row_of(entity))
 
-    def _set_active(self, record: Record, active: bool) -> None:
+    def _set_active(self, record: ScriptRecord, active: bool) -> None:
         if active == record.is_active:
             return
         record.is_active, record.failures, record.is_broken = active, None, False
@@ -236,7 +238,7 @@ class ScriptRunner:
             self._unstarted.append(record)
         self._call(record, "on_enable" if active else "on_disable")
 
-    def _set_period(self, record: Record) -> None:
+    def _set_period(self, record: ScriptRecord) -> None:
         period = record.script.skipped_ticks + 1
         if period == record.period or "fixed_update" not in (record.places or ()):
             return
@@ -247,7 +249,7 @@ class ScriptRunner:
         record.period = period
         self._schedules["fixed_update"].is_stale = True
 
-    def _call(self, record: Record, method: str, *arguments: object) -> None:
+    def _call(self, record: ScriptRecord, method: str, *arguments: object) -> None:
         script = record.script
         if method not in script._overridden:
             return
@@ -259,7 +261,7 @@ class ScriptRunner:
             if record.failures:
                 record.failures.pop(method, None)
 
-    def _failed(self, record: Record, method: str, error: BaseException, now: int, period: int) -> None:
+    def _failed(self, record: ScriptRecord, method: str, error: BaseException, now: int, period: int) -> None:
         script = record.script
         where = f"{type(script).__name__}.{method} on {script.entity}"
         self._world.faults.report(error, where, definition_of(getattr(script, method)))
@@ -275,7 +277,7 @@ class ScriptRunner:
             record.is_broken = True
 
 
-def _effort_of(record: Record, method: str) -> Effort:
+def _effort_of(record: ScriptRecord, method: str) -> Effort:
     return CALLBACK if record.stage < ENDING and method in record.script._overridden else GLANCE
 
 

@@ -17,7 +17,7 @@ from tickwright.world.component import ObjectComponent, entity_of
 from tickwright.world.entity import Entity, checked_skipped_ticks, world_of
 
 if TYPE_CHECKING:
-    from tickwright.scripts.record import Record
+    from tickwright.scripts.record import ScriptRecord
 
 PHASE_METHODS = ("fixed_update", "update", "late_update", "draw")
 CONTACT_METHODS = ("on_collision_enter", "on_collision_exit", "on_trigger_enter", "on_trigger_exit")
@@ -95,7 +95,7 @@ class Script(ObjectComponent, Participant):
     else:
         enabled = _Switch("enabled", True, bool)
         skipped_ticks = _Switch("skipped_ticks", 0, checked_skipped_ticks, is_given=False)
-    _script_record = cast("Record | None", None)  # annotated, it would show as a keyword argument
+    _script_record = cast("ScriptRecord | None", None)  # annotated, it would show as a keyword argument
 
     def __init_subclass__(cls, **options: Any) -> None:
         for name in ("enabled", "skipped_ticks"):

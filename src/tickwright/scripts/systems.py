@@ -16,7 +16,7 @@ from tickwright.world.world import World
 
 
 @dataclass(slots=True, eq=False)
-class Entry:
+class SystemRecord:
     system: System
     phase: Phase
     before: tuple[Other, ...]
@@ -44,8 +44,10 @@ class SystemRunner:
     def __init__(self, world: World) -> None:
         self._world = world
         self._numbers = itertools.count()
-        self.entries: list[Entry] = []
-        self.order: dict[Phase, tuple[list[Entry], list[Entry]]] = {phase: ([], []) for phase in Phase}
+        self.entries: list[SystemRecord] = []
+        self.order: dict[Phase, tuple[list[SystemRecord], list[SystemRecord]]] = {
+            phase: ([], []) for phase in Phase
+        }
 
     def add(self, system: System, before: Order, after: Order) -> None:
         if not isinstance(system, System):
@@ -55,7 +57,9 @@ class SystemRunner:
             raise ValueError(f"this {name} is already in a scene; make a new one for each")
         if not isinstance(system.phase, Phase):
             raise TypeError(f"{name}.phase must be a tw.Phase, such as tw.Phase.UPDATE, not {system.phase!r}")
-        entry = Entry(system, system.phase, _others(system.before, before), _others(system.after, after))
+        entry = SystemRecord(
+            system, system.phase, _others(system.before, before), _others(system.after, after)
+        )
         entry.given = (before, after)
         self._arrange(entry.phase, [*self.entries, entry])
         admit_engine_attributes(type(system))
@@ -102,7 +106,7 @@ class SystemRunner:
         while self.entries:
             self.remove(self.entries[0].system)
 
-    def run(self, entries: list[Entry]) -> None:
+    def run(self, entries: list[SystemRecord]) -> None:
         for entry in entries:
             system, began = entry.system, perf_counter()
             if not entry.is_started and not entry.is_removed and system.enabled:
@@ -121,7 +125,7 @@ class SystemRunner:
                 self._failed(entry, error)
             self._world.profiler.record(f"Systems/{entry.name}", began)
 
-    def _failed(self, entry: Entry, error: BaseException) -> None:
+    def _failed(self, entry: SystemRecord, error: BaseException) -> None:
         self._world.faults.report(error, f"{entry.name}.update", definition_of(entry.system.update))
         entry.failures += 1
         if entry.failures >= FAILURES_TO_DISABLE:
@@ -130,7 +134,7 @@ class SystemRunner:
             )
             entry.system.enabled, entry.failures, entry.is_broken = False, 0, True
 
-    def _arrange(self, phase: Phase, entries: list[Entry]) -> None:
+    def _arrange(self, phase: Phase, entries: list[SystemRecord]) -> None:
         """Adopt a new list of systems, unless its order is a cycle."""
         ordered = _sorted([entry for entry in entries if entry.phase is phase])
         split = ordered.index(None)
@@ -146,19 +150,19 @@ def _others(*orders: Order) -> tuple[Other, ...]:
     return others
 
 
-def _sorted(entries: list[Entry]) -> list[Entry | None]:
+def _sorted(entries: list[SystemRecord]) -> list[SystemRecord | None]:
     """Put each system after all that it must follow, and otherwise as early as it was added.
 
     None stands for the scripts, which count as added first.
     """
-    ordered: list[Entry | None] = []
+    ordered: list[SystemRecord | None] = []
 
-    def must_precede(first: Entry | None, second: Entry | None) -> bool:
+    def must_precede(first: SystemRecord | None, second: SystemRecord | None) -> bool:
         if first is None or second is None:
             return Script in (first.before if first else second.after if second else ())
         return first is not second and (second.is_among(first.before) or first.is_among(second.after))
 
-    def place(entry: Entry | None, path: list[Entry | None]) -> None:
+    def place(entry: SystemRecord | None, path: list[SystemRecord | None]) -> None:
         if entry in path:
             cycle = [entry, *reversed(path[path.index(entry) :])]
             names = " before ".join(link.name if link else "the scripts" for link in cycle)

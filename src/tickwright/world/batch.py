@@ -122,16 +122,18 @@ class Batch(Sealed):
                 self._cached = world.rows_with(*self._types)
             else:
                 start, stop = np.searchsorted(world.ids.array[: world.used], self._ids).tolist()
-                self._cached = rows_from((world.kind_numbers.array[start:stop] != 0).nonzero()[0] + start)
+                self._cached = rows_from((world.archetype_ids.array[start:stop] != 0).nonzero()[0] + start)
         return self._cached
 
     def _class_on_all(self, wanted: type[Component]) -> type[Component]:
         """Find whose columns hold `wanted` here: each subclass has its own."""
-        kinds = self._world.kinds.all
+        archetypes = self._world.archetypes.all
         if wanted in self._types and not wanted.__subclasses__():
             return wanted
-        present = np.bincount(gather(self._world.kind_numbers.array, self._cached)).nonzero()[0]
-        found = [next((c for c in kinds[n].types if issubclass(c, wanted)), None) for n in present.tolist()]
+        present = np.bincount(gather(self._world.archetype_ids.array, self._cached)).nonzero()[0]
+        found = [
+            next((c for c in archetypes[n].types if issubclass(c, wanted)), None) for n in present.tolist()
+        ]
         classes = [cls for cls in dict.fromkeys(found) if cls is not None]
         if None in found:
             raise LookupError(f"not every entity of this batch has a {wanted.__name__}; query for it too")

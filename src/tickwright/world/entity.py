@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import zlib
 from collections.abc import Callable
 from numbers import Real
@@ -18,15 +17,16 @@ from tickwright.world.component import Component, already_attached
 
 if TYPE_CHECKING:
     from tickwright.game.scene import Scene
-    from tickwright.world.kind import Kind
+    from tickwright.world.archetype import Archetype
     from tickwright.world.world import World
 
 _T = TypeVar("_T")
 _C = TypeVar("_C", bound=Component)
 
 MAX_DEPTH = 100
-_GONE = sys.maxsize
-"""The row of a destroyed entity. Indexing with it fails, so live entities pay for no check."""
+_GONE = 2**30 - 1
+"""The row of a destroyed entity. Indexing with it fails, so live entities pay for no check. It is the
+largest number that CPython compares by its quick path."""
 
 
 class Extras:
@@ -53,12 +53,12 @@ def checked_skipped_ticks(value: Any) -> int:
 class EntitySlots:
     """An entity while it is being filled in, when `Sealed` would make that several times as slow."""
 
-    __slots__ = ("__weakref__", "_extras", "_id", "_kind", "_name", "_parts", "_row", "_world")
+    __slots__ = ("__weakref__", "_archetype", "_extras", "_id", "_name", "_parts", "_row", "_world")
 
     _world: World
     _row: int
     _id: int
-    _kind: Kind
+    _archetype: Archetype
     _parts: tuple[Component, ...]
     _name: str
     _extras: Extras | None
@@ -233,7 +233,7 @@ class Entity(EntitySlots, Sealed):
         On by default for bodies, characters and entities whose scripts have a `fixed_update`.
         """
         choice = self._world.poses.choices.view[self._live_row()]
-        return bool(choice > 0) if choice else self._kind.interpolates
+        return bool(choice > 0) if choice else self._archetype.interpolates
 
     @interpolate.setter
     def interpolate(self, interpolate: bool) -> None:
@@ -318,13 +318,13 @@ class Entity(EntitySlots, Sealed):
         """Add a component and return it."""
         self._world.access.verify("Adding a component")
         self._add(component)
-        if self._kind.is_heard:
+        if self._archetype.is_heard:
             self._world.announce(self, (component,))
         return component
 
     def _add(self, component: Component) -> None:
         parts, world = self.components, self._world
-        world.kinds.extended(self._kind, component)
+        world.archetypes.extended(self._archetype, component)
         if component._attached_to is not None:
             raise already_attached(component)
         self._set_parts((*parts, component))
@@ -361,15 +361,15 @@ class Entity(EntitySlots, Sealed):
         if world.held is not None:
             world.held.append(self)
             return
-        if (self._extras is not None or self._kind.runs_code) and not self._wind_down():
+        if (self._extras is not None or self._archetype.runs_code) and not self._wind_down():
             return
-        if self._kind.detaches:
+        if self._archetype.detaches:
             for part in self._parts:
                 part._on_detached(self)
         if self._name:
             self._forget_name()
         del world.handles[self._row]
-        world.kind_numbers.view[self._row] = 0
+        world.archetype_ids.view[self._row] = 0
         world.version += 1
         put_row(self, _GONE)
         _put_parts(self, ())
@@ -404,11 +404,11 @@ class Entity(EntitySlots, Sealed):
 
     def _set_parts(self, parts: tuple[Component, ...]) -> None:
         world = self._world
-        kind = world.kinds.of([type(part) for part in parts])
-        if kind.interpolates != self._kind.interpolates and not world.poses.choices.view[self._row]:
+        archetype = world.archetypes.of([type(part) for part in parts])
+        if archetype.interpolates != self._archetype.interpolates and not world.poses.choices.view[self._row]:
             world.poses.forget(self._row)
-        self._parts, self._kind = parts, kind
-        world.kind_numbers.view[self._row] = kind.number
+        self._parts, self._archetype = parts, archetype
+        world.archetype_ids.view[self._row] = archetype.number
         world.version += 1
 
     def _check_parent(self, parent: Entity) -> None:

@@ -126,12 +126,15 @@ class Poses:
         world = self._world
         if self._version != world.version:
             self._version, self._span, self._traces = world.version, None, ()
-            by_kind = [kind.interpolates for kind in world.kinds.all]
-            if self._any_chosen or any(by_kind):
-                kinds, choices = world.kind_numbers.array[: world.used], self.choices.array[: world.used]
-                smooth = np.array(by_kind).take(kinds)
+            by_archetype = [archetype.interpolates for archetype in world.archetypes.all]
+            if self._any_chosen or any(by_archetype):
+                archetypes, choices = (
+                    world.archetype_ids.array[: world.used],
+                    self.choices.array[: world.used],
+                )
+                smooth = np.array(by_archetype).take(archetypes)
                 if self._any_chosen:
-                    smooth = np.where(choices == 0, smooth, (choices > 0) & (kinds != 0))
+                    smooth = np.where(choices == 0, smooth, (choices > 0) & (archetypes != 0))
                 rows = smooth.nonzero()[0]
                 if len(rows):
                     self._span = span = slice(int(rows[0]), int(rows[-1]) + 1)

@@ -19,10 +19,10 @@ from tickwright.core.vec2 import VecLike
 from tickwright.crossing.access import Access
 from tickwright.folder.game_folder import GameFolder
 from tickwright.time.clock import Clock
+from tickwright.world.archetype import Archetypes, listener_of
 from tickwright.world.column import Column, Rows, count_of, rows_from
 from tickwright.world.component import Component, already_attached
 from tickwright.world.entity import Entity, EntitySlots, put_row
-from tickwright.world.kind import Kinds, listener_of
 from tickwright.world.moves import Moves
 from tickwright.world.poses import Pose, Poses
 from tickwright.world.subsystem import Subsystem
@@ -57,10 +57,10 @@ class World:
 
     # Without slots, CPython is slower to read the attributes of an object that has more than thirty.
     __slots__ = """
-        __weakref__ _id_offset _matches _resources access build capacity child_count clock columns faults
-        folder handles held hooks ids is_closed is_scaled kind_numbers kinds layout moves names number
-        open_worlds parents poses positions profiler rotations scales scene scripts seed subsystems used
-        version xs ys
+        __weakref__ _id_offset _matches _resources access archetype_ids archetypes build capacity
+        child_count clock columns faults folder handles held hooks ids is_closed is_scaled layout moves names
+        number open_worlds parents poses positions profiler rotations scales scene scripts seed subsystems
+        used version xs ys
     """.split()
 
     scripts: Scripts
@@ -100,7 +100,7 @@ class World:
         self.is_closed = False
         self.held: list[Entity] | None = None
         """While this is a list, `destroy` only appends to it: both parties of a contact are told of it."""
-        self.kinds = Kinds(self.subsystem)
+        self.archetypes = Archetypes(self.subsystem)
         self.columns: dict[Hashable, Column] = {}
         self.handles: dict[int, Entity] = {}
         """The entities that have an object, by row. Those of a batch get one when it is asked for."""
@@ -112,7 +112,7 @@ class World:
         self.rotations = self.column("rotation", np.float64)
         self.scales = self.column("scale", np.float64, (2,), 1.0)
         self.parents = self.column("parent", np.int32, (), -1)
-        self.kind_numbers = self.column("kind", np.int32)
+        self.archetype_ids = self.column("archetype", np.int32)
         self.ids = self.column("id", np.int64)
         self.poses = Poses(self)
         self.moves = Moves()
@@ -153,10 +153,10 @@ class World:
         """Work out again all that depends on the code of component and subsystem classes, after a reload."""
         self._matches.clear()
         self.version += 1
-        for kind in self.kinds.all:
-            kind.learn()
-            for cls in kind.types:
-                self.kinds.equip(cls)
+        for archetype in self.archetypes.all:
+            archetype.learn()
+            for cls in archetype.types:
+                self.archetypes.equip(cls)
         self._find_hooks()
 
     def _find_hooks(self) -> None:
@@ -175,12 +175,12 @@ class World:
         """Make one entity. When anything is wrong, nothing of it is left."""
         if get_ident() != self.access.thread or self.is_closed:
             self.verify_open("Spawning")
-        kind = self.kinds.bare
+        archetype = self.archetypes.bare
         for part in parts:
             try:
-                kind = kind.next[type(part)]
+                archetype = archetype.next[type(part)]
             except KeyError:
-                kind = self.kinds.extended(kind, part)
+                archetype = self.archetypes.extended(archetype, part)
         if self.used == self.capacity:
             self._make_room(1)
         row = self.used
@@ -191,10 +191,10 @@ class World:
             raise TypeError(f"a position is two numbers, not {position!r}") from None
         self.used = row + 1
         self.version += 1
-        self.kind_numbers.view[row] = kind.number
+        self.archetype_ids.view[row] = archetype.number
         entity: Any = EntitySlots()  # as in `entity_at`; a call to share this would be a tenth of a spawn
         entity._world, entity._row, entity._id = self, row, row + self._id_offset
-        entity._kind, entity._parts = kind, parts
+        entity._archetype, entity._parts = archetype, parts
         entity._name, entity._extras, entity.__class__ = "", None, Entity
         self.handles[row] = entity
         attached = 0
@@ -212,16 +212,16 @@ class World:
         except BaseException:
             entity._undo_spawn(attached)
             raise
-        if kind.is_heard:
+        if archetype.is_heard:
             self.announce(entity, parts)
         return entity  # type: ignore[no-any-return]
 
     def spawn_many(self, positions: NDArray[np.float64], parts: tuple[Component, ...]) -> tuple[int, int]:
         """Make an entity for each position, and return the first of their ids and the one past the last."""
         self.verify_open("Spawning")
-        whole = self.kinds.bare
+        whole = self.archetypes.bare
         for part in parts:
-            whole = self.kinds.extended(whole, part)
+            whole = self.archetypes.extended(whole, part)
             if part._attached_to is not None:
                 raise already_attached(part)
         count = len(positions)
@@ -235,7 +235,7 @@ class World:
         for part in parts:
             if part._in_columns:
                 part._attach_many(self, rows)
-        self.kind_numbers.array[rows] = self.kinds.of([type(p) for p in parts if p._in_columns]).number
+        self.archetype_ids.array[rows] = self.archetypes.of([type(p) for p in parts if p._in_columns]).number
         self.version += 1
         if whole.is_heard or not whole.in_columns:
             entities = [self.entity_at(row) for row in range(rows.start, rows.stop)]
@@ -268,10 +268,13 @@ class World:
     def entity_at(self, row: int) -> Entity:
         """Return the entity in a live row."""
         if row not in self.handles:
-            kind = self.kinds.all[self.kind_numbers.view[row]]
+            archetype = self.archetypes.all[self.archetype_ids.view[row]]
             entity: Any = EntitySlots()
             entity._world, entity._row, entity._id = self, row, self.ids.view[row]
-            entity._kind, entity._parts = kind, tuple([cls._view_in_batch(entity) for cls in kind.types])
+            entity._archetype, entity._parts = (
+                archetype,
+                tuple([cls._view_in_batch(entity) for cls in archetype.types]),
+            )
             entity._name, entity._extras, entity.__class__ = "", None, Entity
             self.handles[row] = entity
         return self.handles[row]
@@ -279,7 +282,7 @@ class World:
     def entity_with_id(self, number: int) -> Entity | None:
         """Return the live entity that has this id, if there is one."""
         row = int(np.searchsorted(self.ids.array[: self.used], number))
-        found = row < self.used and self.ids.view[row] == number and self.kind_numbers.view[row]
+        found = row < self.used and self.ids.view[row] == number and self.archetype_ids.view[row]
         return self.entity_at(row) if found else None
 
     def rows_with(self, *types: type) -> Rows:
@@ -287,12 +290,14 @@ class World:
         cached = self._matches.get(types)
         if cached is not None and cached[0] == self.version:
             return cached[2]
-        kinds = self.kinds.all
-        if cached is not None and len(cached[1]) == len(kinds):
+        archetypes = self.archetypes.all
+        if cached is not None and len(cached[1]) == len(archetypes):
             matching = cached[1]
         else:
-            matching = np.array([kind.number > 0 and all(map(kind.has, types)) for kind in kinds])
-        rows = rows_from(matching.take(self.kind_numbers.array[: self.used]).nonzero()[0])
+            matching = np.array(
+                [archetype.number > 0 and all(map(archetype.has, types)) for archetype in archetypes]
+            )
+        rows = rows_from(matching.take(self.archetype_ids.array[: self.used]).nonzero()[0])
         self._matches[types] = (self.version, matching, rows)
         return rows
 
@@ -302,9 +307,9 @@ class World:
         with_object = (
             [self.handles[row] for row in rows.tolist() if row in self.handles] if self.handles else []
         )
-        self.kind_numbers.array[rows] = 0
+        self.archetype_ids.array[rows] = 0
         for entity in with_object:
-            self.kind_numbers.view[entity._row] = entity._kind.number
+            self.archetype_ids.view[entity._row] = entity._archetype.number
         self.version += 1
         for entity in with_object:
             entity.destroy()
@@ -329,7 +334,7 @@ class World:
         self.is_closed = True
         for entity in list(self.handles.values()):  # spawned by an on_destroy just now
             entity.destroy()
-        self.kind_numbers.array[:] = 0
+        self.archetype_ids.array[:] = 0
         self.version += 1
         for close in self.hooks["close"]:
             self.faults.call(close)
@@ -345,7 +350,7 @@ class World:
             )
 
     def _make_room(self, extra: int) -> None:
-        alive = self.kind_numbers.array[: self.used] != 0
+        alive = self.archetype_ids.array[: self.used] != 0
         keep = rows_from(alive.nonzero()[0])
         live = count_of(keep)
         self.capacity = max(min(2 * self.capacity, _ROOMY_CAPACITY), 2 * live + extra + extra // 4)

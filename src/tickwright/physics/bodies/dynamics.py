@@ -168,7 +168,7 @@ class Dynamics:
         if key == self._key:
             return
         self._key = key
-        alive = world.kind_numbers.array[: world.used] != 0
+        alive = world.archetype_ids.array[: world.used] != 0
         self._indices = (alive & (columns.role.array[: world.used] >= MOVER)).nonzero()[0]
         self._rows = rows_from(self._indices)
         self._few = self._indices.tolist() if len(self._indices) <= few.LIMIT else []

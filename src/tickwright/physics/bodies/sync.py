@@ -131,7 +131,7 @@ class TransformSync:
 
     def _simulated(self, rows: Indices) -> Indices:
         """Keep the rows of the live entities that the simulation has."""
-        roles, kinds = self.columns.role.array[rows], self.world.kind_numbers.array[rows]
+        roles, kinds = self.columns.role.array[rows], self.world.archetype_ids.array[rows]
         return rows.compress(np.logical_and(roles, kinds))
 
     def _follow_plain_move(self, entity: Entity) -> tuple[bool, bool]:

@@ -15,7 +15,7 @@ def listener_of(cls: type[Component]) -> type[Subsystem] | None:
     return None if (own.on_added, own.on_removed) == (Subsystem.on_added, Subsystem.on_removed) else own
 
 
-class Kind:
+class Archetype:
     """One sequence of component types. Rows store its number, so a query looks at one small column."""
 
     __slots__ = ("detaches", "in_columns", "interpolates", "is_heard", "next", "number", "runs_code", "types")
@@ -23,7 +23,7 @@ class Kind:
     def __init__(self, number: int, types: tuple[type[Component], ...]) -> None:
         self.number = number
         self.types = types
-        self.next: dict[type, Kind] = {}
+        self.next: dict[type, Archetype] = {}
         self.learn()
 
     def learn(self) -> None:
@@ -39,39 +39,39 @@ class Kind:
         return any(issubclass(cls, wanted) for cls in self.types)
 
 
-class Kinds:
-    """Numbers each kind once. Number 0 marks a row that holds no entity."""
+class Archetypes:
+    """Numbers each archetype once. Number 0 marks a row that holds no entity."""
 
     def __init__(self, make_subsystem: Callable[[type[Subsystem]], object]) -> None:
         self._make_subsystem = make_subsystem
-        self.bare = Kind(1, ())
-        self.all = [Kind(0, ()), self.bare]
+        self.bare = Archetype(1, ())
+        self.all = [Archetype(0, ()), self.bare]
 
-    def extended(self, kind: Kind, component: object) -> Kind:
-        """Return the kind that has one more component, or raise if it cannot be added."""
+    def extended(self, archetype: Archetype, component: object) -> Archetype:
+        """Return the archetype that has one more component, or raise if it cannot be added."""
         if isinstance(component, Component):
-            return self._with_type(kind, type(component))
+            return self._with_type(archetype, type(component))
         if isinstance(component, type) and issubclass(component, Component):
             raise TypeError(f"give an instance, {component.__name__}(), not the class {component.__name__}")
         raise TypeError(f"{component!r} is not a component; subclass tw.Script or tw.Component")
 
-    def of(self, types: list[type[Component]]) -> Kind:
-        kind = self.bare
+    def of(self, types: list[type[Component]]) -> Archetype:
+        archetype = self.bare
         for cls in types:
-            kind = self._with_type(kind, cls)
-        return kind
+            archetype = self._with_type(archetype, cls)
+        return archetype
 
     def equip(self, cls: type[Component]) -> None:
         """Make the subsystem that a component declares, if it does and the scene has none yet."""
         if subsystem := traits_of(cls).subsystem:
             self._make_subsystem(subsystem)
 
-    def _with_type(self, kind: Kind, cls: type[Component]) -> Kind:
-        if cls not in kind.next:
-            if cls._is_one_per_entity and cls in kind.types:
+    def _with_type(self, archetype: Archetype, cls: type[Component]) -> Archetype:
+        if cls not in archetype.next:
+            if cls._is_one_per_entity and cls in archetype.types:
                 raise ValueError(f"an entity can have only one {cls.__name__}; put the other on a child")
             cls._make_ready()
             self.equip(cls)
-            kind.next[cls] = Kind(len(self.all), (*kind.types, cls))
-            self.all.append(kind.next[cls])
-        return kind.next[cls]
+            archetype.next[cls] = Archetype(len(self.all), (*archetype.types, cls))
+            self.all.append(archetype.next[cls])
+        return archetype.next[cls]

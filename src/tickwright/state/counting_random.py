@@ -12,7 +12,7 @@ from tickwright.time.clock import Clock
 _random = Random.random
 
 
-class Generator(Random, Revised):
+class CountingRandom(Random, Revised):
     """Gives the numbers of `random.Random`, and counts its draws, as reading its 2,500 bytes is slow.
 
     It counts in `state_hash` with the draws that came before the first one by frame code. If a rule draws

@@ -12,7 +12,7 @@ SCALED, UNSCALED, STEPS = range(3)
 
 
 @dataclass(slots=True, eq=False)
-class Scope:
+class Timeline:
     """Time as one scene, or the game itself, has lived it. It stands still while the scene is suspended."""
 
     is_frozen: bool = False
@@ -31,7 +31,7 @@ class Scope:
 
 
 class Sleeper(Protocol):
-    _scope: Scope
+    _timeline: Timeline
     _order: int
 
     def done(self) -> bool: ...
@@ -54,12 +54,12 @@ class DueQueue(Generic[_S]):
         self._prune_at = 64
 
     def push(self, due: int, sleeper: _S) -> None:
-        """Add something that is due at a time of its scope."""
+        """Add something that is due at a time of its timeline."""
         if len(self.heap) >= self._prune_at:  # what was cancelled may not have been due for hours
             self.heap[:] = [entry for entry in self.heap if not entry[3].done()]
             heapq.heapify(self.heap)
             self._prune_at = 64 + 2 * len(self.heap)
-        missed = sleeper._scope.missed[self._clock]
+        missed = sleeper._timeline.missed[self._clock]
         heapq.heappush(self.heap, (due + missed, sleeper._order, missed, sleeper))
 
     def pop(self, now: int) -> _S | None:
@@ -69,7 +69,7 @@ class DueQueue(Generic[_S]):
             due, _order, missed, sleeper = heapq.heappop(heap)
             if sleeper.done():
                 continue
-            if sleeper._scope.missed[self._clock] == missed:
+            if sleeper._timeline.missed[self._clock] == missed:
                 self.overdue = now - due
                 return sleeper
             self.push(due - missed, sleeper)
