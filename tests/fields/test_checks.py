@@ -27,11 +27,15 @@ def test_a_file_may_write_what_code_may_not(kind, check, loose, proper):
         check(loose, "it")
 
 
-@pytest.mark.parametrize("value", [math.nan, math.inf, 10**400, True, None, [1]], ids=lambda v: str(v)[:9])
+@pytest.mark.parametrize("value", [math.nan, math.inf, 10**400, None, [1]], ids=lambda v: str(v)[:9])
 def test_neither_takes_what_is_no_finite_number(value):
     assert not kinds.NUMBER.accepts(value)
     with pytest.raises((TypeError, ValueError), match=r"^speed must be a number"):
         checks.to_number(value, "speed")
+
+
+def test_code_may_give_a_truth_for_a_number():
+    assert (checks.to_number(True, "volume"), kinds.NUMBER.accepts(True)) == (1.0, False)
 
 
 def test_numpys_numbers_become_pythons():

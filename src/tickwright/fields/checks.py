@@ -39,10 +39,8 @@ _colors: dict[ColorLike, Color] = {}
 
 
 def to_number(value: Any, name: str, low: float = -LIMIT, high: float = LIMIT) -> float:
-    """Return a number within bounds, as a float. NaN, True and False are refused."""
+    """Return a number within bounds, as a float. True counts as 1, as in `volume = not muted`."""
     try:
-        if value is True or value is False:
-            raise TypeError
         if low <= value <= high:
             return float(value)
     except (TypeError, ValueError):
@@ -69,7 +67,7 @@ def to_fraction(value: Any, name: str) -> float:
 
 def to_amount(value: Any, name: str) -> float:
     """Return a number from 0 up. Less counts as 0, because an easing may overshoot on its way there."""
-    number = float(value) if type(value) is bool else to_number(value, name)
+    number = to_number(value, name)
     return 0.0 if number < 0 else number
 
 
@@ -131,8 +129,11 @@ def to_choice(value: Any, name: str, choices: tuple[_Word, ...]) -> _Word:
 
 def check_for(declared: str, name: str) -> Callable[[Any], Any]:
     """Return the check of a game's own field, by the name of its type. It sets no bounds."""
+    convert: Any = _CONVERSIONS.get(declared)
 
     def check(value: Any) -> Any:
+        if type(value) is convert:
+            return value
         try:
             if isinstance(value, str) or (declared == "int" and int(value) != value):
                 raise TypeError
@@ -140,10 +141,7 @@ def check_for(declared: str, name: str) -> Callable[[Any], Any]:
         except (TypeError, ValueError, OverflowError):
             raise TypeError(f"{name} is declared as {declared}, so it cannot hold {value!r}") from None
 
-    if declared not in _CONVERSIONS:
-        return lambda value: value
-    convert = _CONVERSIONS[declared]
-    return check
+    return check if declared in _CONVERSIONS else lambda value: value
 
 
 class _Watched(Protocol):
