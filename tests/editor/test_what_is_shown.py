@@ -17,6 +17,7 @@ from support.game_folders import write_folder
 
 from tickwright.core.errors import ConfigError
 from tickwright.editor.panels.assets import _picture
+from tickwright.editor.viewport.shapes import collider_path
 from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument
 
 
@@ -144,3 +145,11 @@ def test_a_prefab_outside_the_game_folder_is_not_quoted(editor, tmp_path_factory
     with pytest.raises(ConfigError) as caught:
         editor.session.read_prefab(str(file))
     assert "notes.txt" in str(caught.value) and "hunter2" not in str(caught.value)
+
+
+def test_a_collider_is_outlined_however_its_type_is_spelled():
+    def outline(name):
+        return collider_path(ComponentData(name, {"width": 8, "height": 20}))
+
+    assert outline("capsule_collider") == outline("CapsuleCollider") != outline("BoxCollider")
+    assert outline("Sprite") is None

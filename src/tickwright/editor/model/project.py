@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -13,13 +13,13 @@ from tickwright.assets.sheet import SpriteSheet
 from tickwright.core.errors import TickwrightError
 from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.library import Library
-from tickwright.editor.model.parts import Slot
 from tickwright.editor.model.session import EditSession
 from tickwright.fields.frozen import freeze
 from tickwright.files.paths import locate
 from tickwright.files.spelling import fold
 from tickwright.folder.game_folder import SETTINGS_FILE, read_input_profile
 from tickwright.folder.plugins import Plugins
+from tickwright.scene_files.model import ComponentData
 
 Implied = Callable[[str | None, str, str], Sequence[float] | None]
 """Takes an entity, a type and one of its fields. Returns what is in force while that is unset."""
@@ -69,8 +69,8 @@ class Project(QObject):
             if field == "action":
                 return list(read_input_profile(self.folder, self.session.settings).to_data()["actions"])
             if field == "animation":
-                sheet = Slot("Animator").fields_in(entities[self.session.current or ""].components)["sheet"]
-                return list(self.sheet(sheet).animations)
+                parts = entities[self.session.current or ""].components
+                return [name for sheet in self._sheets_of(parts) for name in self.sheet(sheet).animations]
         words: set[str] = set()
         if field in ("property", "state", "states", "subject"):
             for entity in entities.values():
@@ -78,6 +78,12 @@ class Project(QObject):
                     if fold(part.type) == "bricks":
                         _collect(freeze(part.fields), field.removesuffix("s"), words)
         return sorted(words - {""})
+
+    def _sheets_of(self, parts: Sequence[ComponentData]) -> Iterator[str]:
+        for part in parts:
+            for field in info.fields if (info := self.catalogue.find(part.type)) else ():
+                if getattr(field.type, "asset", "") == "sheet" and (path := part.fields.lookup(field.name)):
+                    yield path
 
     def _read_classes(self) -> None:
         self.catalogue.plugins = Plugins(self.session.settings.plugins)

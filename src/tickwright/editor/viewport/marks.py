@@ -10,8 +10,9 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import pixmap, symbol_of
-from tickwright.editor.viewport.shapes import camera_frame, point, transform_of, values_of
-from tickwright.scene_files.types import engine_types
+from tickwright.editor.viewport.shapes import camera_frame, point, transform_of, type_below, values_of
+from tickwright.graphics.lights import Light
+from tickwright.physics.colliders import Collider
 
 if TYPE_CHECKING:
     from tickwright.editor.viewport.canvas import Canvas
@@ -56,7 +57,7 @@ def paint_entities(painter: QPainter, canvas: Canvas) -> None:
     colliders = icons = 0
     for id, entity in outline.entities.items():
         for part in entity.components if canvas.shows_colliders and colliders < MAX_MARKS else ():
-            if part.type.endswith("Collider"):
+            if type_below(Collider, part.type):
                 pose = outline.pose(id)
                 path = canvas.collider(part)
                 if path and (path := (transform_of(pose) * view).map(path)).boundingRect().intersects(shown):
@@ -89,7 +90,7 @@ def paint_selection(painter: QPainter, canvas: Canvas) -> None:
         else:
             painter.drawEllipse(at, 13, 13)
         for part in outline.entities[id].components:
-            if part.type == "Light" and (light := values_of(engine_types()["Light"].fields, part.fields)):
+            if (info := type_below(Light, part.type)) and (light := values_of(info.fields, part.fields)):
                 painter.setPen(QPen(theme.faded(theme.WARNING, 130), 1, Qt.PenStyle.DashLine))
                 if (radius := light["radius"] * canvas.zoom) < 5000:
                     painter.drawEllipse(at, radius, radius)

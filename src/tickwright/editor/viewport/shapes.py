@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF
@@ -14,8 +15,10 @@ from tickwright.editor.model.outline import Outline
 from tickwright.fields.frozen import Frozen
 from tickwright.fields.objects import FieldInfo, read_fields
 from tickwright.fields.where import QUIETLY
+from tickwright.physics.colliders import CapsuleCollider, Collider
 from tickwright.scene_files.model import ComponentData
-from tickwright.scene_files.types import CAMERA_FIELDS, engine_types
+from tickwright.scene_files.types import CAMERA_FIELDS, engine_type
+from tickwright.world.catalogue import TypeInfo
 
 
 def point(at: VecLike) -> QPointF:
@@ -36,9 +39,16 @@ def values_of(fields: tuple[FieldInfo, ...], given: Any) -> dict[str, Any] | Non
     return {field.name: field.default for field in fields} | values
 
 
+@lru_cache(maxsize=1024)
+def type_below(base: type, name: str) -> TypeInfo | None:
+    """Return the engine's component that a file calls `name`, if it is a subclass of `base`."""
+    info = engine_type(name)
+    return info if info and issubclass(info.cls, base) else None
+
+
 def collider_path(part: ComponentData) -> QPainterPath | None:
     """Return a collider's outline in its entity's space, or None for any other component."""
-    info = engine_types().get(part.type) if part.type.endswith("Collider") else None
+    info = type_below(Collider, part.type)
     if info is None or (values := values_of(info.fields, part.fields)) is None:
         return None
     path = QPainterPath()
@@ -49,7 +59,7 @@ def collider_path(part: ComponentData) -> QPainterPath | None:
         path.addEllipse(QPointF(), values["radius"], values["radius"])
     else:
         width, height = values["width"], values["height"]
-        corner = min(width, height) / 2 if part.type == "CapsuleCollider" else 0
+        corner = min(width, height) / 2 if info.cls is CapsuleCollider else 0
         path.addRoundedRect(QRectF(-width / 2, -height / 2, width, height), corner, corner)
     return path.translated(point(values["offset"]))
 
