@@ -70,6 +70,9 @@ def members(cls: Any) -> dict[str, Any]:
             if name in _OPERATORS or not (name.startswith("_") or _QT_OVERRIDE.match(name)):
                 shown.setdefault(name, member)
     hooks = {name for base in cls.mro() if base.name in _WITH_HOOKS for name in members(base)} - {"scene"}
+    for base in cls.mro():
+        if base.name == "Subsystem":
+            shown.setdefault("scene", base.members["scene"])
     hooks.add("declared_state")  # any class may have one; `State` describes it
     return {name: shown[name] for name in _ONLY.get(cls.path, shown) if name not in hooks}
 

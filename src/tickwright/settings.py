@@ -16,6 +16,7 @@ from tickwright.files.jsonfile import read_json
 from tickwright.files.spelling import fold
 
 MAX_CONFIG_BYTES = 2**20
+MOST_SUBSTEPS = 64
 
 
 class Setting(NamedTuple):
@@ -115,6 +116,19 @@ class _OptionalView(Kind):
         return schema_of(View()) | {"type": ["object", "null"]}
 
 
+class _Substeps(Kind):
+    _count = Number(1, MOST_SUBSTEPS, whole=True)
+    allowed = f'"auto" or {_count.allowed}'
+
+    def _convert(self, value: Any, where: Where) -> Any:
+        return (
+            "auto" if isinstance(value, str) and fold(value) == "auto" else self._count._convert(value, where)
+        )
+
+    def _schema(self) -> Schema:
+        return {"anyOf": [{"const": "auto"}, self._count._schema()]}
+
+
 FIELDS = (
     Setting("fixedUpdateRate", Number(1, 10000), "Fixed steps in a second of game time."),
     Setting(
@@ -122,6 +136,11 @@ FIELDS = (
         Number(1, 10000, whole=True, optional=True),
         "The most fixed steps that one frame runs. The rest are dropped. "
         "Unset, it is 5 at the default rate and speed, and grows with both.",
+    ),
+    Setting(
+        "physicsSubsteps",
+        _Substeps(),
+        'How many parts physics solves a fixed step in. "auto" takes as many as stacks and joints need.',
     ),
     Setting("vSync", Flag(), "Run one frame for each refresh of the display."),
     Setting("maxFramesPerSecond", Number(1, 10000, or_zero=True), "The frame limit. 0 is no limit."),
@@ -187,6 +206,7 @@ class Settings:
 
     fixed_update_rate: float = 60
     max_fixed_steps_per_frame: int | None = None
+    physics_substeps: int | Literal["auto"] = "auto"
     vsync: bool = True
     max_frames_per_second: float = 0
     pause_when_inactive: bool = False

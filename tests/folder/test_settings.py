@@ -11,6 +11,7 @@ from tickwright.settings import FIELDS, VIEW_FIELDS, Settings, View, schema_of
 DEFAULTS = {
     "fixedUpdateRate": 60,
     "maxFixedStepsPerFrame": None,
+    "physicsSubsteps": "auto",
     "vSync": True,
     "maxFramesPerSecond": 0,
     "pauseWhenInactive": False,
@@ -104,6 +105,8 @@ def test_a_rate_that_cannot_be_meant_is_refused(load, value):
     ("text", "message"),
     [
         ("{maxFixedStepsPerFrame: 2.5}", "a whole number"),
+        ("{physicsSubsteps: 0}", '"auto" or a whole number from 1 to 64'),
+        ('{physicsSubsteps: "many"}', '"auto" or a whole number from 1 to 64'),
         ("{maxFramesPerSecond: -1}", "0, or a number"),
         ("{vSync: 2}", "true or false"),
         ('{textureFilter: "nearst"}', "Did you mean 'nearest'"),

@@ -98,6 +98,7 @@ class GameLoop:
     def _fixed_update(self) -> None:
         if self._fixed_steps:
             try:
+                self._in_each_scene(SceneRunner.begin_steps)
                 for _ in range(self._fixed_steps):
                     self._step()
             finally:

@@ -56,6 +56,11 @@ class SceneRunner:
             if entries:
                 self.systems.run(entries)
 
+    def begin_steps(self) -> None:
+        """Run once in a frame that has fixed steps, before the first."""
+        if physics := physics_if_used(self.world):
+            self.world.faults.call(physics.begin_frame)
+
     def step(self) -> None:
         """Run one fixed step: logic, then physics, then sound."""
         timeline, world = self.timeline, self.world

@@ -27,8 +27,6 @@ class Columns:
         self.angular_damping = world.column("physics angular damping", np.float64)
         self.force = world.column("physics force", np.float64, (3,))
         """x, y and torque, for the next step."""
-        self.solved = world.column("physics solved velocity", np.float64, (2,))
-        """The velocity as the last step left it."""
         self.role = world.column("physics role", np.int8)
         self.pose = world.column("physics pose", np.float64, (5,))
         """x, y, rotation and scale as last seen: in the world, or relative to the body if attached."""
@@ -44,5 +42,9 @@ class Columns:
         """Its shapes were made to report contacts."""
         self.handle = world.column("physics handle", np.uint64)
         self.mass = world.column("physics mass", np.float64)
-        self.reach = world.column("physics reach", np.float64, (2,))
-        """Half the thickness of its thinnest part, and the distance to its farthest point."""
+        self.reach = world.column("physics reach", np.float64, (3,))
+        """Half the thickness of its thinnest part, and the distances to its farthest point and corner."""
+        self.glides = world.column("physics glides", np.bool_)
+        """Frame code has moved it, so the frame's steps share the move."""
+        self.top_speed = world.column("physics top speed", np.float64, (), np.inf)
+        """The fastest that a point of it has gone since the last look for bodies at rest."""

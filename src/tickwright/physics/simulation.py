@@ -11,6 +11,8 @@ from tickwright.physics.bodies.builder import Bodies
 from tickwright.physics.bodies.constraints import Constraints
 from tickwright.physics.bodies.dynamics import Dynamics
 from tickwright.physics.bodies.pairs import Pairs
+from tickwright.physics.bodies.sleep import Sleep
+from tickwright.physics.bodies.solver import Solver
 from tickwright.physics.bodies.sync import TransformSync
 from tickwright.physics.queries.index import SpatialIndex
 from tickwright.world.entity import (
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
     from tickwright.physics.world import PhysicsWorld
     from tickwright.world.world import World
 
+_OVERLAP_LEFT = 5e-14
+"""The share of an overlap that is left after a second: 60% after a step of the usual length."""
+
 
 class Simulation:
     """Everything that needs pymunk. A scene has one from when it first uses physics."""
@@ -31,7 +36,10 @@ class Simulation:
         self.world: World = physics.world
         self.columns: Columns = physics.columns
         self.space: pymunk.Space = pymunk.Space()
+        self.space.collision_bias = _OVERLAP_LEFT
         self.bodies: Bodies = Bodies(self)
+        self.solver: Solver = Solver(self)
+        self.sleep: Sleep = Sleep(self)
         self.transforms: TransformSync = TransformSync(self)
         self.constraints = Constraints(self)
         self.pairs = Pairs(self)
@@ -42,18 +50,20 @@ class Simulation:
         transforms, bodies = self.transforms, self.bodies
         transforms.check_listeners()
         transforms.sync()
-        self.constraints.update(seconds)
+        self.constraints.update()
         self.index.begin_step()
+        self._age_fresh()
         self.dynamics.step(seconds)
+        self.world.poses.forget_teleports()
         self.constraints.break_strained(seconds)
         transforms.sync()
         for _, body in sorted(bodies.characters.items()):
             assert body.motor is not None
             body.motor.follow_world()
-        self._age_fresh()
         self.pairs.deliver()
         # With nothing left over, a query between steps changes nothing, whatever the frame rate.
         transforms.sync()
+        self.dynamics.end_step()
 
     def stamp(self) -> int:
         """Return a number that changes whenever anything but a character may have moved or changed."""
@@ -73,4 +83,5 @@ class Simulation:
         for entity in self.bodies.fresh:
             if entity.is_alive and math.isnan(self.columns.stepped.view[3 * row_of(entity)]):
                 self.columns.stepped.array[row_of(entity)] = self.columns.pose.array[row_of(entity), :3]
+                self.world.poses.arrivals.array[row_of(entity)] = math.nan
         self.bodies.fresh.clear()

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.fields.checks import to_choice, to_whole
 from tickwright.physics import checks
 from tickwright.physics.world import PhysicsWorld
-from tickwright.settings import Settings
+from tickwright.settings import MOST_SUBSTEPS
 from tickwright.state.declaration import State
 from tickwright.world.entity import (
     Entity,
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from tickwright.physics.contacts import Hit
     from tickwright.physics.queries.query import Query
 
+_AUTO: tuple[Literal["auto"]] = ("auto",)
+
 
 class Physics(Subsystem, Sealed):
     """`scene.physics`: gravity, queries and the debug view. It steps after each fixed step's logic.
@@ -37,14 +40,17 @@ class Physics(Subsystem, Sealed):
 
     declared_state = (
         State("gravity", default=(0, 980)),
+        State("substeps", "_own_substeps", default=None),
         State("contacts", "_touching", default=()),
     )
 
     _settable = ("debug",)
 
+    debug: bool
+    """Draw the outlines of colliders and joints over the scene."""
+
     def on_open(self) -> None:
         self.debug = False
-        """Draw the outlines of colliders and joints over the scene."""
         self._inside = PhysicsWorld(self._world)
 
     @property
@@ -55,6 +61,21 @@ class Physics(Subsystem, Sealed):
     @gravity.setter
     def gravity(self, gravity: VecLike) -> None:
         self._inside.gravity = checks.pair("gravity", gravity)
+
+    @property
+    def substeps(self) -> int | Literal["auto"]:
+        """How many parts a step is solved in: 1 to 64, or "auto" for as many as stacks and joints need.
+
+        It starts as the setting `physicsSubsteps`.
+        """
+        return self._inside.chosen_substeps()
+
+    @substeps.setter
+    def substeps(self, substeps: int | Literal["auto"]) -> None:
+        if isinstance(substeps, str):
+            self._inside.substeps = to_choice(substeps, "substeps, unless it is a number,", _AUTO)
+        else:
+            self._inside.substeps = to_whole(substeps, "substeps", 1, MOST_SUBSTEPS)
 
     def raycast(
         self,
@@ -130,7 +151,7 @@ class Physics(Subsystem, Sealed):
     def on_physics(self) -> None:
         if self._inside.simulation is not None or self._inside.changed or self._inside.changed_joints:
             start = perf_counter()
-            self._inside.loaded().step(1 / self._world.resource(Settings).fixed_update_rate)
+            self._inside.loaded().step(self._world.clock.step_length)
             self._world.profiler.record("Physics", start)
 
     def on_draw(self, frame: Frame) -> None:
@@ -141,6 +162,10 @@ class Physics(Subsystem, Sealed):
 
     def on_close(self) -> None:
         self._inside.close()
+
+    @property
+    def _own_substeps(self) -> object:
+        return self._inside.substeps
 
     @property
     def _touching(self) -> tuple[object, ...]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from tickwright.core.vec2 import Vec2
 from tickwright.physics.columns import Columns
 from tickwright.physics.layers import Layers
+from tickwright.settings import Settings
 from tickwright.world.entity import Entity
 from tickwright.world.world import World
 
@@ -23,6 +24,8 @@ class PhysicsWorld:
     def __init__(self, world: World) -> None:
         self.world = world
         self.gravity = Vec2(0.0, 980.0)
+        self.substeps: int | Literal["auto"] | None = None
+        """None leaves it to the settings."""
         self.columns = Columns(world)
         self.layers = Layers()
         self.changed: dict[int, Entity] = {}
@@ -33,6 +36,9 @@ class PhysicsWorld:
         self.is_previewing = False
         """True while the streams are called for a query, which must leave the simulation as it is."""
         self.simulation: Simulation | None = None
+
+    def chosen_substeps(self) -> int | Literal["auto"]:
+        return self.substeps or self.world.resource(Settings).physics_substeps
 
     def loaded(self) -> Simulation:
         """Return the simulation. The first call makes it, and imports pymunk."""
@@ -48,6 +54,11 @@ class PhysicsWorld:
         simulation = self.loaded()
         simulation.transforms.sync()
         return simulation
+
+    def begin_frame(self) -> None:
+        """Hear that a frame's fixed steps are about to run."""
+        if self.simulation is not None:
+            self.simulation.dynamics.begin_frame()
 
     def begin_step(self) -> None:
         """Build what was spawned between steps, as a query would have, so that queries change nothing."""

@@ -60,6 +60,9 @@ class Poses:
         """1 or -1 where `entity.interpolate` was set, 0 where the components decide."""
         self.rigid = world.column("rigid", np.int8)
         """Above 0 where physics moves a row, whose shape must then not change as it turns."""
+        self.arrivals = world.column("arrivals", np.float64, (2,), np.nan)
+        """Where a row has teleported to since physics last stepped: NaN if nowhere, infinity if not known."""
+        self.has_teleports = False
         self._before = world.column("before", np.float64, (2,), np.nan)
         self._after = world.column("after", np.float64, (2,), np.nan)
         self._turn_before = world.column("turn before", np.float64, (), np.nan)
@@ -103,11 +106,18 @@ class Poses:
         self._before.view[2 * row + 1] = world.ys[row]
         self._turn_before.view[row] = world.rotations.view[row]
         self._after.view[2 * row] = self._turn_after.view[row] = np.nan
+        self.arrivals.view[2 * row], self.arrivals.view[2 * row + 1] = world.xs[row], world.ys[row]
+        self.has_teleports = True
+
+    def forget_teleports(self) -> None:
+        if self.has_teleports:
+            self.has_teleports = False
+            self.arrivals.array.fill(np.nan)
 
     def forget(self, rows: Rows | int) -> None:
         """Treat rows as if they had just been spawned."""
         self._after.array[rows] = self._turn_after.array[rows] = self._turn_before.array[rows] = np.nan
-        self._begun_at = None
+        self._begun_at, self.arrivals.array[rows], self.has_teleports = None, np.inf, True
 
     def choose(self, rows: Rows | int, interpolate: bool) -> None:
         """Turn interpolation on or off for rows, whatever their components."""

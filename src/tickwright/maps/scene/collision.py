@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +17,13 @@ from tickwright.maps.prepared.objects import PreparedObject
 from tickwright.maps.prepared.solids import Band, Solid, bounds_of
 from tickwright.maps.scene.painters import chunks_touching
 from tickwright.maps.tiled.model import Cells, ChunkKey
-from tickwright.physics.queries.index import Preview
 from tickwright.physics.space import physics_of
 from tickwright.physics.terrain import Piece, Terrain
 from tickwright.world.entity import Entity
 from tickwright.world.world import World
+
+if TYPE_CHECKING:  # importing it loads pymunk
+    from tickwright.physics.queries.index import Preview
 
 _OBJECTS_PER_PART = 16
 _MAX_CACHED_EDGES = 512

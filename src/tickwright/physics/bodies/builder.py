@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import pymunk
 
+from tickwright.core.vec2 import Vec2
 from tickwright.physics.bodies.parts import Body, Member, Part, release, to_local
 from tickwright.physics.bodies.rigid_body import RigidBody
 from tickwright.physics.characters.controller import CharacterController
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
 _ROLES = {"dynamic": DYNAMIC, "kinematic": KINEMATIC, "static": STATIC}
 _SMALLEST = 1e-3
 """A part that is scaled to less than this, in pixels, is left out."""
+_SPECK, _SHRUNK = 1.0, 1 / 8
+"""A dynamic body that is scaled below both this many pixels and this share is too slight to stand."""
 _BARE_RADIUS = 8.0
 """A body with no solid collider turns like a disc of this radius."""
 
@@ -50,6 +53,8 @@ class Bodies:
         self.static_parts: dict[int, Part] = {}
         self.fresh: list[Entity] = []
         """Those built since the last step."""
+        self.mirrored: dict[Body, Vec2] = {}
+        """The dynamic bodies that were mirrored since the last step, and how far that moved their centres."""
         self.version = 0
         """Changes with the parts."""
         self.static_version = 0
@@ -62,6 +67,10 @@ class Bodies:
         bodies: dict[int, Body] = {}
         for number, entity in sorted(changed.items()):
             member = self.members.get(number)
+            if member is not None:
+                self.simulation.sleep.wake(member.body)
+            if entity.is_alive and (member is None or member.body.entity is not entity):
+                self.columns.stepped.array[row_of(entity)] = math.nan  # it has no past as a body
             if member is not None and member.body.entity is entity and self._is_outdated(member.body):
                 changed.update({key: other.entity for key, other in member.body.members.items()})
                 self._drop_body(member.body)
@@ -95,6 +104,7 @@ class Bodies:
         for (number, key), terrain in changed.items():
             member = self.members.get(number)
             if member is not None and entity_of(terrain) is member.entity:
+                self.simulation.sleep.wake(member.body)
                 self._drop_parts(member.groups.pop((key,), ()))
                 self._add_pieces(member, key, terrain._groups.get(key, ()))
                 self._weigh(member.body)
@@ -138,9 +148,22 @@ class Bodies:
         if entity.has(CharacterController):
             return CHARACTER
         role = _ROLES[entity.get(RigidBody).kind] if entity.has(RigidBody) else NONE
-        if role <= STATIC and entity.id in self.movable:
+        if (role <= STATIC and entity.id in self.movable) or (role == DYNAMIC and self._is_speck(entity)):
             return MOVER
         return role or (STATIC if entity.has(Collider) or entity.has(Terrain) else NONE)
+
+    def _is_speck(self, entity: Entity) -> bool:
+        """Tell whether a body's solid colliders are scaled to nothing. It then waits where it is."""
+        world_pose, is_slight = self.simulation.transforms.world_pose, []
+        family = [entity] if min(map(abs, world_pose(entity)[3:])) < _SHRUNK else []
+        for each in family:
+            family += each.children
+            across, down = map(abs, world_pose(each)[3:])
+            for collider in each.components:
+                if isinstance(collider, Collider) and not collider.trigger:
+                    for left, top, right, bottom in map(Convex.bounds, collider._outlines()):
+                        is_slight.append(min((right - left) * across, (bottom - top) * down) < _SPECK)
+        return bool(is_slight) and all(is_slight)
 
     def _make_body(self, entity: Entity, role: int) -> Body:
         if role == STATIC:
@@ -156,6 +179,7 @@ class Bodies:
             self.simulation.constraints.loosen(connection)
         for member in list(body.members.values()):
             self._drop_member(member)
+        self.mirrored.pop(body, None)
         if body.motor is not None:
             body.motor.close()
             body.motor = None
@@ -168,6 +192,7 @@ class Bodies:
     def _add_member(self, entity: Entity, body: Body) -> None:
         columns, row = self.columns, row_of(entity)
         x, y, angle, *scale = self.simulation.transforms.world_pose(entity)
+        self.simulation.sleep.wake(body)
         watch_moves(entity)
         if body.entity is entity:
             columns.pose.array[row] = x, y, angle, *scale
@@ -202,10 +227,7 @@ class Bodies:
 
     def _add_pieces(self, member: Member, key: Hashable, pieces: Sequence[Piece]) -> None:
         for piece in pieces:
-            parts = self._make_parts(member, piece, piece.outlines)
-            member.groups.setdefault((key,), []).extend(parts)
-            if piece.is_chain:
-                _chain([part.shape for part in parts if isinstance(part.shape, pymunk.Segment)])
+            member.groups.setdefault((key,), []).extend(self._make_parts(member, piece, piece.outlines))
 
     def _make_parts(self, member: Member, source: Collider | Piece, outlines: Iterable[Convex]) -> list[Part]:
         row, body = row_of(member.entity), member.body
@@ -244,13 +266,14 @@ class Bodies:
             return
         row, parts = row_of(body.entity), list(body.parts())
         solid = [part for part in parts if not part.trigger]
+        corners = [(math.hypot(*p), part.outline.radius) for part in parts for p in part.outline.points]
         self.columns.reach.array[row] = (
             min((part.depth for part in solid or parts), default=math.inf),
-            max(
-                (math.hypot(*p) + part.outline.radius for part in parts for p in part.outline.points),
-                default=0,
-            ),
+            max(map(sum, corners), default=0),
+            max(corners, default=(0,))[0],
         )
+        if not math.isnan(self.columns.stepped.view[3 * row]):
+            body.reshaped_at = self.simulation.world.clock.time.step_count
         if body.role == CHARACTER:
             if body.motor is None:
                 body.motor = Motor(self.simulation, body)
@@ -261,7 +284,11 @@ class Bodies:
             center, spread = _balance(solid)
             self.columns.mass.view[row] = body.native.mass = component.mass
             body.native.moment = math.inf if component.fixed_rotation else component.mass * spread
-            body.native.center_of_gravity = center
+            signs = tuple(scale < 0 for scale in self.columns.pose.view[5 * row + 3 : 5 * row + 5])
+            if body.signs not in ((), signs):
+                shift = (Vec2(*center) - body.native.center_of_gravity).rotated(body.pose()[2])
+                self.mirrored[body] = shift + self.mirrored.get(body, (0, 0))
+            body.signs, body.native.center_of_gravity = signs, center
             body.native.position = body.pose()[:2]
 
 
@@ -283,12 +310,3 @@ def _balance(parts: Sequence[Part]) -> tuple[tuple[float, float], float]:
         return (0.0, 0.0), _BARE_RADIUS**2 / 2
     x, y = round(x / total, 9), round(y / total, 9)
     return (x, y), max(second / total - x * x - y * y, 1e-6)
-
-
-def _chain(lines: Sequence[pymunk.Segment]) -> None:
-    """Tell each line its neighbours, so that bodies do not catch on the joins."""
-    for index, line in enumerate(lines):
-        before, after = lines[index - 1], lines[(index + 1) % len(lines)]
-        line.set_neighbors(
-            before.a if before.b == line.a else line.a, after.b if after.a == line.b else line.b
-        )

@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 import pymunk
 
 from tickwright.core.errors import suggest
 from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.physics import checks
 from tickwright.physics.bodies.joints import DistanceJoint, HingeJoint, Joint, SliderJoint, SpringJoint
 from tickwright.physics.bodies.parts import Body, release, to_local
 from tickwright.physics.columns import DYNAMIC, STATIC
 from tickwright.world.component import entity_of
-from tickwright.world.entity import (
-    Entity,
-    world_of,
-)
+from tickwright.world.entity import Entity, world_of
 
 if TYPE_CHECKING:
+    from tickwright.physics.bodies.solver import Indices
     from tickwright.physics.simulation import Simulation
 
 _BINDING_SETTINGS = ("other", "anchor", "other_anchor", "angle")
+_ENDLESS_RAIL = Vec2(-1e6, 1e6)
 
 
 class _Grip(NamedTuple):
@@ -34,8 +35,9 @@ class _Grip(NamedTuple):
     there: Vec2
     length: float
     turn: float
-    """Radians by which this body was turned from the other."""
+    """Degrees by which this body was turned from the other."""
     rail: Vec2
+    """Relative to the other."""
 
 
 class Connection:
@@ -48,6 +50,9 @@ class Connection:
         self.grip: _Grip | None = None
         self.bodies: list[Body] = []
         self.constraints: list[pymunk.Constraint] = []
+        """The first carries the load."""
+        self.impulse = 0.0
+        """What it has carried in this step."""
 
 
 class Constraints:
@@ -56,33 +61,29 @@ class Constraints:
     def __init__(self, simulation: Simulation) -> None:
         self.simulation = simulation
         self.all: dict[int, Connection] = {}
+        self.version = 0
         self._breakable: dict[int, Connection] = {}
 
-    def update(self, seconds: float) -> None:
-        physics = self.simulation.physics
+    def update(self) -> None:
+        physics, ready = self.simulation.physics, []
         if not physics.changed_joints:
             return
-        ready = []
+        self.version += 1
         for key, joint in list(physics.changed_joints.items()):
-            connection = self.all.pop(key, None)
-            self._breakable.pop(key, None)
-            if connection is not None:
-                self._unbuild(connection)
+            if old := self.all.pop(key, None):
+                self._unbuild(old)
             entity = entity_of(joint)
             if entity is not None and entity.is_alive and world_of(entity) is self.simulation.world:
-                connection = (
-                    connection
-                    if connection is not None and connection.entity is entity
-                    else Connection(joint, entity)
-                )
+                connection = old if old and old.entity is entity else Connection(joint, entity)
                 if self._find_ends(connection):
                     self.all[key] = connection
                     ready.append(connection)
         physics.changed_joints.clear()
         self.simulation.transforms.sync()
         for connection in ready:
-            self._build(connection, seconds)
-        for connection in ready:
+            for end in self._bodies_of(connection):
+                self.simulation.sleep.wake(end)
+            self._build(connection)
             physics.changed_joints.pop(id(connection.joint), None)
 
     def loosen(self, connection: Connection) -> None:
@@ -90,54 +91,75 @@ class Constraints:
         self._unbuild(connection)
         self.simulation.physics.changed_joints[id(connection.joint)] = connection.joint
 
+    @contextmanager
+    def released(self, body: Body) -> Iterator[None]:
+        """Take a body's constraints away for a moment, which wakes the bodies at their other ends."""
+        connections = [connection for connection in body.connections if connection.constraints]
+        for connection in connections:
+            self._unbuild(connection)
+        yield
+        for connection in connections:
+            self._build(connection)
+
+    def ends(self) -> tuple[Indices, Indices]:
+        """Return the solver's indices of the two bodies of each joint that acts."""
+        firsts = (each.constraints[0] for each in self.all.values() if each.constraints)
+        handles = np.array([(first.a.id, first.b.id) for first in firsts], np.uint64).reshape(-1, 2)
+        indices = self.simulation.solver.indices_of(handles)
+        return indices[:, 0], indices[:, 1]
+
+    def add_loads(self) -> None:
+        """Count what the breakable joints have carried in a substep."""
+        for connection in self._breakable.values():
+            first = connection.constraints[0]
+            if not (first.a.is_sleeping or first.b.is_sleeping):
+                connection.impulse += abs(first.impulse)
+
     def break_strained(self, seconds: float) -> None:
         for connection in list(self._breakable.values()):
-            limit = connection.joint.break_force
-            if (
-                limit is not None
-                and connection.constraints
-                and abs(connection.constraints[0].impulse) > limit * seconds
-            ):
+            impulse, connection.impulse, limit = connection.impulse, 0.0, connection.joint.break_force
+            if limit is not None and impulse > limit * seconds:
                 self._unbuild(connection)
                 connection.entity.remove(connection.joint)
 
     def _find_ends(self, connection: Connection) -> bool:
         """Find the other entity, and see that both have a body. Remove the joint if that cannot be."""
-        world, other = self.simulation.world, connection.joint.other
+        world, bodies = self.simulation.world, self.simulation.bodies
+        entity, joint, other = connection.entity, connection.joint, connection.joint.other
         if connection.grip is None or connection.grip.settings[0] != other:
             connection.other = world.scene.find(other) if isinstance(other, str) else other
-            if other is not None and connection.other in (None, connection.entity):
+            if other is not None and connection.other in (None, entity):
                 self.simulation.report(
-                    f"The {type(connection.joint).__name__} of {connection.entity} names {other!r}, but no "
-                    f"other entity is called that.{suggest(str(other), world.names)}"
+                    f"The {type(joint).__name__} of {entity} names {other!r}, but no other entity is called "
+                    f"that.{suggest(str(other), world.names)}"
                 )
-                connection.entity.remove(connection.joint)
+                entity.remove(joint)
                 return False
         if connection.other is not None and not connection.other.is_alive:
-            connection.entity.remove(connection.joint)
+            entity.remove(joint)
             return False
-        bodies = self.simulation.bodies
-        for entity in filter(None, (connection.entity, connection.other)):
-            member = bodies.members.get(entity.id)
-            needy = member.body.entity if member else entity
+        for end in filter(None, (entity, connection.other)):
+            member = bodies.members.get(end.id)
             if member is None or member.body.role == STATIC:
-                bodies.make_anchor(needy)
+                bodies.make_anchor(member.body.entity if member else end)
         return True
 
-    def _build(self, connection: Connection, seconds: float) -> None:
-        joint, members, space = connection.joint, self.simulation.bodies.members, self.simulation.space
-        connection.bodies = [
-            members[entity.id].body for entity in filter(None, (connection.entity, connection.other))
-        ]
-        for body in connection.bodies:
+    def _bodies_of(self, connection: Connection) -> list[Body]:
+        members = self.simulation.bodies.members
+        return [members[end.id].body for end in filter(None, (connection.entity, connection.other))]
+
+    def _build(self, connection: Connection) -> None:
+        joint, space = connection.joint, self.simulation.space
+        connection.bodies = ends = self._bodies_of(connection)
+        for body in ends:
             body.connections.append(connection)
-        here = connection.bodies[0].native
-        there = connection.bodies[1].native if connection.other else space.static_body
-        if here is there or all(body.role != DYNAMIC for body in connection.bodies):
+        here, there = ends[0].native, ends[1].native if connection.other else space.static_body
+        if here is there or all(body.role != DYNAMIC for body in ends):
             return
         settings = tuple(getattr(joint, name, None) for name in _BINDING_SETTINGS)
         if connection.grip is None or connection.grip.settings != settings:
             connection.grip = self._grip(connection, settings)
+        seconds = self.simulation.world.clock.step_length
         connection.constraints = _constraints(joint, there, here, connection.grip, seconds)
         for constraint in connection.constraints:
             constraint.collide_bodies = joint.collide or there is space.static_body
@@ -152,25 +174,16 @@ class Constraints:
         for body in connection.bodies:
             body.connections.remove(connection)
         connection.bodies, connection.constraints = [], []
+        self._breakable.pop(id(connection.joint), None)
 
     def _grip(self, connection: Connection, settings: tuple[object, ...]) -> _Grip:
-        joint = connection.joint
+        joint, other, ends = connection.joint, connection.other, connection.bodies
         here = there = self._in_world(connection.entity, getattr(joint, "anchor", (0, 0)))
         if isinstance(joint, DistanceJoint | SpringJoint):
-            there = (
-                self._in_world(connection.other, joint.other_anchor)
-                if connection.other
-                else joint.other_anchor
-            )
-        own, other = (
-            connection.bodies[0].pose(),
-            connection.bodies[1].pose() if connection.other else (0.0, 0.0, 0.0),
-        )
-        rail = Vec2.from_angle(getattr(joint, "angle", 0.0) - other[2])
-        turn = math.radians(own[2] - other[2])
-        return _Grip(
-            settings, to_local(here, *own), to_local(there, *other), here.distance_to(there), turn, rail
-        )
+            there = self._in_world(other, joint.other_anchor) if other else joint.other_anchor
+        own, its = ends[0].pose(), ends[1].pose() if other else (0.0, 0.0, 0.0)
+        rail, length = Vec2.from_angle(getattr(joint, "angle", 0.0) - its[2]), here.distance_to(there)
+        return _Grip(settings, to_local(here, *own), to_local(there, *its), length, own[2] - its[2], rail)
 
     def _in_world(self, entity: Entity, point: VecLike) -> Vec2:
         x, y, angle, scale_x, scale_y = self.simulation.transforms.world_pose(entity)
@@ -181,33 +194,47 @@ class Constraints:
 def _constraints(
     joint: Joint, a: pymunk.Body, b: pymunk.Body, grip: _Grip, seconds: float
 ) -> list[pymunk.Constraint]:
-    """Return the constraints from the other body `a` to this one. The first carries the load."""
+    """Return the constraints from the other body `a` to this one."""
     if isinstance(joint, DistanceJoint | SpringJoint):
         length = grip.length if joint.length is None else joint.length
         if isinstance(joint, SpringJoint):
-            stiffest = 1 / ((1 / a.mass + 1 / b.mass) * seconds**2)
-            stiffness = min(joint.stiffness, stiffest)
+            stiffness = min(joint.stiffness, 1 / ((1 / a.mass + 1 / b.mass) * seconds**2))
             return [pymunk.DampedSpring(a, b, grip.there, grip.here, length, stiffness, joint.damping)]
         if length:
             return [pymunk.SlideJoint(a, b, grip.there, grip.here, 0 if joint.rope else length, length)]
         return [pymunk.PivotJoint(a, b, grip.there, grip.here)]
-    first: pymunk.Constraint = pymunk.PivotJoint(a, b, grip.there, grip.here)
-    if isinstance(joint, SliderJoint):
-        low, high = joint.limits or (-checks.LIMIT / 1000, checks.LIMIT / 1000)
-        if low < high:
-            first = pymunk.GrooveJoint(
-                a, b, grip.there + grip.rail * low, grip.there + grip.rail * high, grip.here
-            )
-    constraints = [first]
-    if math.isinf(a.moment) and math.isinf(b.moment):
-        return constraints  # neither can be turned, and Chipmunk would divide by zero
+    can_turn = min(a.moment, b.moment) < math.inf  # otherwise Chipmunk would divide by zero
     if not isinstance(joint, HingeJoint):
-        return [first, pymunk.GearJoint(a, b, grip.turn, 1.0)]
-    if joint.limits is not None:
-        low, high = (grip.turn + math.radians(limit) for limit in joint.limits)
+        first = _rail(
+            a, b, grip, (joint.limits or _ENDLESS_RAIL) if isinstance(joint, SliderJoint) else Vec2()
+        )
+        return [first, pymunk.GearJoint(a, b, math.radians(grip.turn), 1.0)] if can_turn else [first]
+    constraints: list[pymunk.Constraint] = [pymunk.PivotJoint(a, b, grip.there, grip.here)]
+    if can_turn and joint.motor_speed is not None:
+        constraints.append(pymunk.SimpleMotor(a, b, -math.radians(joint.motor_speed)))
+        constraints[-1].max_force = math.inf if joint.motor_torque is None else joint.motor_torque
+    if can_turn and joint.limits is not None:
+        low, high = (math.radians(grip.turn + limit) for limit in joint.limits)
         constraints.append(pymunk.RotaryLimitJoint(a, b, low, high))
-    if joint.motor_speed is not None:
-        motor = pymunk.SimpleMotor(a, b, -math.radians(joint.motor_speed))
-        motor.max_force = math.inf if joint.motor_torque is None else joint.motor_torque
-        constraints.insert(1, motor)
     return constraints
+
+
+def _rail(a: pymunk.Body, b: pymunk.Body, grip: _Grip, limits: Vec2) -> pymunk.Constraint:
+    """Return what keeps `b` on a rail of `a`, or in one place if the rail has no length.
+
+    The two cannot turn apart, so any point will do to hold them by. It is taken as near as can be to the
+    centre of the one that turns more easily, where a push fights least with the joint that holds the angle.
+    A groove must also run through its body's centre: elsewhere Chipmunk solves it wrongly, and it explodes.
+    """
+    if a.moment < b.moment:
+        rail = -grip.rail.rotated(-grip.turn)
+        return _rail(
+            b, a, grip._replace(here=grip.there, there=grip.here, turn=-grip.turn, rail=rail), limits
+        )
+    point = grip.there + (Vec2(*b.center_of_gravity) - grip.here).rotated(grip.turn)
+    if limits.x < limits.y and a.moment < math.inf:
+        point = grip.rail * (point - a.center_of_gravity).dot(grip.rail) + a.center_of_gravity
+    anchor = grip.here + (point - grip.there).rotated(-grip.turn)
+    if limits.x < limits.y:
+        return pymunk.GrooveJoint(a, b, point + grip.rail * limits.x, point + grip.rail * limits.y, anchor)
+    return pymunk.PivotJoint(a, b, point, anchor)

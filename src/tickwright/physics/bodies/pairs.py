@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import pymunk
 
 from tickwright.core.vec2 import Vec2
-from tickwright.physics.bodies.parts import OVERLAP, WATCHED, Part
-from tickwright.physics.columns import CHARACTER
+from tickwright.physics.bodies.parts import OVERLAP, UNDECIDED, WATCHED, Part
+from tickwright.physics.bodies.seams import is_seam
+from tickwright.physics.columns import CHARACTER, DYNAMIC
 from tickwright.physics.contacts import Contact
 from tickwright.physics.convex import Bounds, Point
 from tickwright.world.entity import (
@@ -25,6 +26,9 @@ ONE_WAY_SLOPE = 0.5
 NEAR = 0.25
 """Solid things stay in contact until they are this many pixels apart, so that jitter makes no events."""
 _ONE_WAY_DEPTH = 1.0
+_SEAM_DEPTH = 2.0
+_GROWING = 10
+"""For this many steps after a change of shape, a body stays on a one-way collider that it reaches into."""
 _SLOWEST_BOUNCE = 2.0
 """In steps of gravity. Anything slower comes to rest."""
 
@@ -96,7 +100,10 @@ class Pairs:
         self._loose: set[Key] = set()
         """Entered pairs that pymunk does not hold, whose geometry is looked at in each step."""
         self._confirmed: set[Key] = set()
+        self._undecided: dict[Part, set[Part]] = {}
+        """For each dynamic part, the ground that it has so far touched only in a seam."""
         simulation.space.on_collision(WATCHED, None, begin=self._begin, separate=self._separate)
+        simulation.space.on_collision(UNDECIDED, None, self._begin, self._reconsider, separate=self._separate)
 
     def cross(self, meeting: Meeting) -> None:
         self._crossing[meeting.a.serial, meeting.b.serial] = meeting
@@ -171,25 +178,60 @@ class Pairs:
                 self._new[key] = found.pop(key)
         return found
 
-    def _begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, _data: Any) -> None:
+    def _begin(self, arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
         shape, other = arbiter.shapes
-        a: Part = shape.part
-        b: Part = other.part
-        is_solid = not (a.trigger or b.trigger)
-        if other.collision_type == WATCHED and a.serial > b.serial:
-            return  # this is called for each of the two
+        if (
+            not other.collision_type or shape.part.serial < other.part.serial
+        ):  # it is called for each of the two
+            self._judge(arbiter, shape.part, other.part)
+
+    def _reconsider(self, arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
+        shape, other = arbiter.shapes
+        if other.part in self._undecided.get(shape.part, ()) and not arbiter.is_first_contact:
+            self._judge(arbiter, shape.part, other.part)
+
+    def _set_undecided(self, part: Part, ground: Part, is_undecided: bool) -> None:
+        if is_undecided:
+            self._undecided.setdefault(part, set()).add(ground)
+        elif part in self._undecided:
+            self._undecided[part].discard(ground)
+            if not self._undecided[part]:
+                del self._undecided[part]
+        else:
+            return
+        if part.shape:
+            part.shape.collision_type = UNDECIDED if part in self._undecided else WATCHED * part.is_watched
+
+    def _judge(self, arbiter: pymunk.Arbiter, a: Part, b: Part) -> None:
+        """Decide whether a new contact blocks and bounces, and note it for those who listen."""
+        is_solid, space, clock = (
+            not (a.trigger or b.trigger),
+            self.simulation.space,
+            self.simulation.world.clock,
+        )
         if is_solid and max(a.body.role, b.body.role) == CHARACTER:
             return  # characters report what stops them
         found = arbiter.contact_point_set
-        nx, ny = 0.0 - found.normal.x, 0.0 - found.normal.y
+        nx, ny, depth = 0.0 - found.normal.x, 0.0 - found.normal.y, -min(p.distance for p in found.points)
+        part, ground, sign = (a, b, 1) if b.is_ground else (b, a, -1)
+        if is_solid and ground.is_ground and part.body.role == DYNAMIC:
+            spots = [point.point_b if b is ground else point.point_a for point in found.points]
+            is_shallow = depth < min(_SEAM_DEPTH, part.depth)
+            is_hidden = is_shallow and is_seam(space, part, ground, spots, nx * sign, ny * sign)
+            self._set_undecided(part, ground, is_hidden)
+            arbiter.process_collision = not is_hidden
+            if is_hidden:
+                return
+        if not (a.is_heard or b.is_heard or a.one_way or b.one_way or a.bounce or b.bounce):
+            return
         points = [(point.point_a + point.point_b) / 2 for point in found.points]
         point = (points[0] + points[-1]) / 2
         closing = b.body.native.velocity_at_world_point(point) - a.body.native.velocity_at_world_point(point)
-        speed, seconds = max(closing.x * nx + closing.y * ny, 0.0), space.current_time_step
+        speed, seconds = max(closing.x * nx + closing.y * ny, 0.0), clock.step_length
         if is_solid and (a.one_way or b.one_way):
-            depth = -min(point.distance for point in found.points)
             lands = (ny if a.one_way else -ny) >= ONE_WAY_SLOPE and closing.x * nx + closing.y * ny > -1.0
-            if not lands or depth > speed * seconds + _ONE_WAY_DEPTH:
+            has_grown = clock.time.step_count - max(a.body.reshaped_at, b.body.reshaped_at) <= _GROWING
+            if not lands or (depth > speed * seconds + _ONE_WAY_DEPTH and not has_grown):
                 arbiter.process_collision = False
                 return
         if (a.bounce or b.bounce) and speed > _SLOWEST_BOUNCE * seconds * abs(
@@ -203,6 +245,9 @@ class Pairs:
 
     def _separate(self, arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
         a, b = (shape.part for shape in arbiter.shapes)
+        if self._undecided:
+            self._set_undecided(a, b, False)
+            self._set_undecided(b, a, False)
         key = key_of(a, b)
         if pair := self.entered.get(key) or self._new.get(key):
             pair.arbiters.discard((min(a.serial, b.serial), max(a.serial, b.serial)))

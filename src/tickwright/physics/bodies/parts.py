@@ -10,14 +10,13 @@ import pymunk
 
 from tickwright.core.vec2 import Vec2
 from tickwright.physics import layers
-from tickwright.physics.columns import CHARACTER, DYNAMIC, STATIC, Columns
+from tickwright.physics.columns import CHARACTER, DYNAMIC, KINEMATIC, STATIC, Columns
 from tickwright.physics.convex import Convex, Point
 from tickwright.physics.obstacle import Obstacle
 from tickwright.physics.terrain import Piece
 from tickwright.world.entity import (
     Entity,
     row_of,
-    teleports_of,
 )
 
 if TYPE_CHECKING:
@@ -25,18 +24,31 @@ if TYPE_CHECKING:
     from tickwright.physics.characters.motor import Motor
     from tickwright.physics.colliders import Collider
 
-WATCHED = 1
-"""The collision type of shapes whose new contacts need Python: they are heard, one-way or bouncy."""
+WATCHED, UNDECIDED = 1, 2
+"""Collision types. A new contact of a watched shape needs Python: the shape is heard, one-way, bouncy or
+ground. An undecided shape lies over a seam, and its contacts need Python until it has left that."""
 OVERLAP = 0.002
 """A trigger is entered by more than this many pixels, so one that lies flush with a floor is not."""
 _CORNER_RADIUS = 1.0
-"""Dynamic polygons are rounded by this, so that they do not catch on the seams of a floor."""
+"""Dynamic polygons are rounded by this, so that they slide over each other's corners."""
+_SKIN = 0.002
+"""They are also this much larger, so that one which is placed exactly on a floor rests on both corners."""
 
 
 class Body:
     """One body, with every entity whose colliders belong to it. Static ones share a pymunk body."""
 
-    __slots__ = ("columns", "connections", "entity", "members", "motor", "native", "role", "teleports")
+    __slots__ = (
+        "columns",
+        "connections",
+        "entity",
+        "members",
+        "motor",
+        "native",
+        "reshaped_at",
+        "role",
+        "signs",
+    )
 
     def __init__(self, entity: Entity, role: int, native: pymunk.Body, columns: Columns) -> None:
         self.entity = entity
@@ -46,14 +58,10 @@ class Body:
         self.members: dict[int, Member] = {}
         self.connections: list[Connection] = []
         self.motor: Motor | None = None
-        self.teleports = teleports_of(entity)
-
-    def take_teleport(self) -> bool:
-        """Tell whether its entity has teleported since this was last asked."""
-        if self.teleports == teleports_of(self.entity):
-            return False
-        self.teleports = teleports_of(self.entity)
-        return True
+        self.reshaped_at = -math.inf
+        """The last step in which its shape changed."""
+        self.signs: tuple[bool, ...] = ()
+        """Whether it is mirrored across and down."""
 
     def pose(self) -> tuple[float, float, float]:
         """Return x, y and degrees in the world."""
@@ -97,7 +105,9 @@ class Part:
         "collider",
         "depth",
         "entity",
+        "is_ground",
         "is_heard",
+        "is_watched",
         "mask",
         "one_way",
         "order",
@@ -121,6 +131,8 @@ class Part:
         self.trigger = source.trigger
         self.one_way = source.one_way and not source.trigger
         self.bounce = source.bounce
+        self.is_ground = not self.trigger and body.role <= KINEMATIC
+        self.is_watched = bool(self.is_heard or self.one_way or self.bounce or self.is_ground)
         self.category = names.bit(source.layer)
         self.mask = names.mask(source.mask)
         self.outline = outline
@@ -130,7 +142,8 @@ class Part:
         if self.trigger:
             self.simulated = outline.inset(OVERLAP)
         elif body.role == DYNAMIC:
-            self.simulated = outline.rounded(_CORNER_RADIUS)
+            points, radius = outline.rounded(_CORNER_RADIUS)
+            self.simulated = Convex(points, radius + _SKIN * (len(points) > 1))
         self.depth = 0.0 if body.role == STATIC else outline.core_depth() + outline.radius
         self.shape: pymunk.Shape | None = self._make_shape(source.friction)
 
@@ -149,7 +162,7 @@ class Part:
         shape.filter = pymunk.ShapeFilter(0, category, self.mask | layers.QUERY)
         if self.trigger:
             shape.sensor = True
-        if self.is_heard or self.one_way or self.bounce:
+        if self.is_watched:
             shape.collision_type = WATCHED
         shape.part = self
         return shape

@@ -131,6 +131,16 @@ class RigidBody(PhysicsComponent, icon="body"):
     def angular_damping(self, value: float) -> None:
         self._write("angular_damping", checks.amount("RigidBody.angular_damping", value))
 
+    @property
+    def is_sleeping(self) -> bool:
+        """Whether it has come to rest, and costs nothing until it is touched, pushed or moved."""
+        if self._attached_to is None or self.kind != "dynamic":
+            return False
+        body, columns, row = self._body(), self._columns, live_row(self.entity)
+        is_pushed = self.velocity != (0, 0) or self.angular_velocity or columns.force.array[row].any()
+        is_moved = body.pose() != tuple(columns.stepped.array[row])
+        return body.native.is_sleeping and not (is_pushed or is_moved)
+
     def apply_force(self, force: VecLike, point: VecLike | None = None) -> None:
         """Push a dynamic body during the next step, at a point of the world or else at its centre of mass."""
         force = checks.pair("The force", force)

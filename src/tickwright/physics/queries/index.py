@@ -72,6 +72,7 @@ class SpatialIndex:
             moving = list(enumerate(part for part in self._unadded if part.body.role != STATIC))
             moving.sort(key=lambda item: item[0] // _RUN * _GOLDEN % 1)
             self.space.add(*[part.shape for part in (*static, *(part for _, part in moving)) if part.shape])
+            self.simulation.sleep.wake_near(static)
             self._unadded.clear()
         self._new.clear()
 
