@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -82,7 +82,7 @@ class StateOwners:
     """Finds the owners of state, always in the same order. It keeps what it has learned of their classes."""
 
     def __init__(self) -> None:
-        self._declarations: dict[type, Declaration] = {}
+        self._declaration: Callable[[type], Declaration] = cache(_declaration_of)
 
     def of_game(self, game: Game) -> Iterator[Owned]:
         yield Owned("", game, self._declaration(type(game)))
@@ -140,18 +140,17 @@ class StateOwners:
         counts: dict[type, int] = {}
         for owner in owners:
             kind = type(owner)
-            declaration = self._declarations.get(kind) or self._declaration(kind)
+            declaration = self._declaration(kind)
             if not declaration.is_empty:
                 count = counts[kind] = counts.get(kind, 0) + 1
                 name = _public_name(kind)
                 yield Owned(name and (f"{name}." if count == 1 else f"{name}[{count}]."), owner, declaration)
 
-    def _declaration(self, kind: type) -> Declaration:
-        if kind not in self._declarations:
-            # A class that builds on none of the engine's features counts with all of its attributes.
-            is_open = not any(is_engine_class(base) and base not in _PLAIN_BASES for base in kind.__mro__)
-            self._declarations[kind] = Declaration(kind, Attributes() if is_open else None)
-        return self._declarations[kind]
+
+def _declaration_of(kind: type) -> Declaration:
+    """A class that builds on none of the engine's features counts with all of its attributes."""
+    is_open = not any(is_engine_class(base) and base not in _PLAIN_BASES for base in kind.__mro__)
+    return Declaration(kind, Attributes() if is_open else None)
 
 
 def _read(column: Column, rows: Rows) -> NDArray[Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterable, Mapping
+from typing import NoReturn
 
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.core.sealed import Sealed
@@ -36,10 +37,7 @@ class Controls(Sealed):
 
     def is_down(self, control: Button | str) -> bool:
         """Tell whether a key, button or action is held. A stick holds an action from half way out."""
-        try:
-            switch = self._switches[control]
-        except KeyError:
-            raise self._unknown(control) from None
+        switch = self._switches.get(control) or self._refuse(control)
         self._reads.controls.add(control)
         self._reads.polled.add(control)
         return switch.down
@@ -51,10 +49,7 @@ class Controls(Sealed):
         first after the press, or at the next run of a script that skips ticks. A press made while the game
         is paused never reaches a step.
         """
-        try:
-            switch = self._switches[control]
-        except KeyError:
-            raise self._unknown(control) from None
+        switch = self._switches.get(control) or self._refuse(control)
         self._reads.controls.add(control)
         now = self._presses
         if now.in_step:
@@ -63,10 +58,7 @@ class Controls(Sealed):
 
     def was_released(self, control: Button | str) -> bool:
         """Tell whether a key, button or action has just gone up, by the same rules as `was_pressed`."""
-        try:
-            switch = self._switches[control]
-        except KeyError:
-            raise self._unknown(control) from None
+        switch = self._switches.get(control) or self._refuse(control)
         self._reads.controls.add(control)
         now = self._presses
         if now.in_step:
@@ -90,6 +82,9 @@ class Controls(Sealed):
             raise self._not_of_kind(name, "vector") from None
         self._reads.polled.add(name)
         return value
+
+    def _refuse(self, control: object) -> NoReturn:
+        raise self._unknown(control)
 
     def _unknown(self, name: object) -> ConfigError:
         if not isinstance(name, str):

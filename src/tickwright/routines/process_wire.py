@@ -13,24 +13,19 @@ import cloudpickle
 
 from tickwright.folder.modules import GameModules
 
-_HEADER = 8
-
 
 def send(pipe: IO[bytes], message: bytes) -> None:
     """Write one message."""
-    pipe.write(len(message).to_bytes(_HEADER, "little"))
-    pipe.write(message)
+    pickle.dump(message, pipe)
     pipe.flush()
 
 
 def receive(pipe: IO[bytes]) -> bytes | None:
     """Wait for one message. None means that the other side is gone."""
-    header = pipe.read(_HEADER)
-    if len(header) < _HEADER:
+    try:
+        return bytes(pickle.load(pipe))
+    except (EOFError, OSError, pickle.UnpicklingError):
         return None
-    size = int.from_bytes(header, "little")
-    message = pipe.read(size)
-    return message if len(message) == size else None
 
 
 def dumps(value: object, modules: GameModules | None) -> bytes:

@@ -4,13 +4,12 @@ import contextlib
 import faulthandler
 import os
 import queue
-import signal
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
 from typing import IO
 
+from tickwright.core.child import die_with_parent
 from tickwright.folder.modules import GameModules
 from tickwright.routines.process_wire import dumps, loads, receive, send
 
@@ -25,31 +24,9 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     return requests, answers
 
 
-@contextlib.contextmanager
-def _dying_with_the_game(answers: IO[bytes]) -> Iterator[None]:
-    """On Linux, have the kernel end us if the game's end of the pipe closes while we work.
-
-    The listening thread does so everywhere, but not while work holds the interpreter's lock in C. The game
-    reading an answer raises the same signal, so it is armed only while there is no answer to read.
-    """
-    if sys.platform == "linux":
-        import fcntl
-
-        flags = fcntl.fcntl(answers, fcntl.F_GETFL)
-        with contextlib.suppress(OSError):
-            signal.signal(signal.SIGIO, signal.SIG_DFL)
-            fcntl.fcntl(answers, fcntl.F_SETOWN, os.getpid())
-            fcntl.fcntl(answers, fcntl.F_SETFL, flags | os.O_ASYNC)
-        yield
-        fcntl.fcntl(answers, fcntl.F_SETFL, flags)
-    else:
-        yield
-
-
 def _listen(requests: IO[bytes], inbox: queue.SimpleQueue[bytes]) -> None:
-    with contextlib.suppress(OSError):
-        while (request := receive(requests)) is not None:
-            inbox.put(request)
+    while (request := receive(requests)) is not None:
+        inbox.put(request)
     os._exit(0)
 
 
@@ -79,6 +56,7 @@ def _answer(request: bytes) -> bytes:
 
 def main() -> None:
     """Serve the game that started this process."""
+    die_with_parent()  # the listening thread cannot end work that holds the interpreter's lock in C
     requests, answers = _take_pipes()
     if sys.stderr:
         faulthandler.enable()
@@ -87,9 +65,7 @@ def main() -> None:
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     while True:
-        request = inbox.get()
-        with _dying_with_the_game(answers):
-            answer = _answer(request)
+        answer = _answer(inbox.get())
         try:
             send(answers, answer)
         except OSError:

@@ -11,6 +11,7 @@ import inspect
 import sys
 from collections.abc import Iterator
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any, Final, Literal, TypeAlias
 
 from tickwright.core.faults import is_game_code
@@ -166,10 +167,11 @@ class Declaration:
 def data_declaration(kind: type) -> Declaration:
     """Return the declaration of a service, or of an object that an attribute holds.
 
-    Without one of its own, a dataclass or a class of the game's counts with all of its attributes. The
-    private ones are left out if the engine or a library's class, such as `threading.Thread`, may set them.
+    Without one of its own, a dataclass, a namespace or a class of the game's counts with all of its
+    attributes. The private ones are left out if the engine or a library's class, such as
+    `threading.Thread`, may set them.
     """
-    if not (dataclasses.is_dataclass(kind) or is_game_class(kind)):
+    if not (dataclasses.is_dataclass(kind) or is_game_class(kind) or issubclass(kind, SimpleNamespace)):
         return Declaration(kind)
     foreign = (base for base in kind.__mro__[:-1] if not is_game_class(base))
     has_foreign_parts = is_engine_class(kind) or any(

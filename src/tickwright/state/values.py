@@ -11,7 +11,7 @@ import numbers
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from pathlib import PurePath
 from random import Random, SystemRandom
 from types import (
@@ -22,7 +22,6 @@ from types import (
     GeneratorType,
     MappingProxyType,
     MethodType,
-    SimpleNamespace,
 )
 from typing import Any, TypeAlias
 
@@ -33,7 +32,6 @@ from tickwright.core.faults import is_game_code
 from tickwright.core.vec2 import Vec2
 from tickwright.state.declaration import (
     NO_DEFAULT,
-    Attributes,
     Declaration,
     Revised,
     State,
@@ -89,16 +87,13 @@ class Describer:
         self.can_change = False
         """Turns True at a value that can change in place."""
         self._references = references
-        self._ways: dict[type, _Way] = {}
-        self._names: dict[CodeType, object] = {}
-        self._declarations: dict[type, Declaration] = {}
+        # These are kept for each describer, since a hot reload changes classes in place.
+        self._way: Callable[[type], _Way] = cache(self._way_for)
+        self._declaration: Callable[[type], Declaration] = cache(data_declaration)
+        self._name = cache(_name_of)
 
     def describe(self, value: object, room: int, depth: int = 0) -> object:
-        kind = type(value)
-        way = self._ways.get(kind)
-        if way is None:
-            way = self._ways[kind] = self._way_for(kind)
-        return way(value, room if depth < DEEPEST else 0, depth + 1)
+        return self._way(type(value))(value, room if depth < DEEPEST else 0, depth + 1)
 
     def _way_for(self, kind: type) -> _Way:
         for base in kind.__mro__:
@@ -144,11 +139,6 @@ class Describer:
         """Pay for a container, and return how much room each of its items gets."""
         self.items_read += min(count, room) + 1
         return room // count if count else 0
-
-    def _name(self, code: CodeType) -> object:
-        if code not in self._names:
-            self._names[code] = _name_of(code)
-        return self._names[code]
 
     def _of_text(self, value: str, _room: int, _depth: int) -> object:
         return len(value), str.encode(value[-4096:], errors="surrogatepass")
@@ -227,11 +217,7 @@ class Describer:
 
     def _of_object(self, value: Any, room: int, depth: int) -> object:
         kind = type(value)
-        declaration = self._declarations.get(kind)
-        if declaration is None:
-            is_open = issubclass(kind, SimpleNamespace)
-            declaration = Declaration(kind, Attributes()) if is_open else data_declaration(kind)
-            self._declarations[kind] = declaration
+        declaration = self._declaration(kind)
         name = "" if is_engine_class(kind) else kind.__name__
         if declaration.is_empty:
             return name
