@@ -19,7 +19,7 @@ from tickwright.recording import model
 from tickwright.recording.encoder import Encoder, encode_header
 from tickwright.recording.model import Ending, Extras, Frame, RecordingError
 from tickwright.recording.reader import parse_recording, read_recording
-from tickwright.recording.replay import cautions, open_recorded
+from tickwright.recording.replay import open_recorded, warnings_for
 from tickwright.recording.verdict import verdict
 from tickwright.recording.writer import RecordingWriter
 
@@ -58,7 +58,7 @@ def test_a_file_cut_anywhere_gives_its_whole_frames():
         assert cut.ending is None and cut.frames == WHOLE.frames[: len(cut.frames)]
         lengths.append(cut.length)
     assert sorted(set(lengths)) == list(range(71))
-    assert any("cut short" in caution for caution in cautions(cut))
+    assert any("cut short" in warning for warning in warnings_for(cut))
 
 
 def test_zeros_after_a_power_cut_are_not_damage():
@@ -175,7 +175,9 @@ def play(data):
     """Whatever the bytes, they are refused, or diverge, or match."""
     with contextlib.suppress(RecordingError), started(KEPT_GAME, parse_recording(data, PATH)) as replay:
         replay.verify()
-        assert all(line.isprintable() for line in (*cautions(replay.recording), *verdict(replay).split("\n")))
+        assert all(
+            line.isprintable() for line in (*warnings_for(replay.recording), *verdict(replay).split("\n"))
+        )
 
 
 NUMBER, WHOLE_NUMBER = st.floats(), st.integers(-(2**63), 2**63 - 1)

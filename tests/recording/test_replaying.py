@@ -8,7 +8,7 @@ from support.recordings import file_of, main_of, make_game, recording, replaying
 import tickwright as tw
 from tickwright.recording.playback import Playback
 from tickwright.recording.reader import read_recording
-from tickwright.recording.replay import cautions
+from tickwright.recording.replay import warnings_for
 from tickwright.recording.writer import RecordingWriter
 
 DIARY = """
@@ -92,7 +92,7 @@ def test_game_code_sees_the_same_in_a_replay(tmp_path, rounds):
     (folder / "config/game.json").write_text("{}")
     (folder / "config/input.json").write_text("{}")
     assert replayed_log(folder) == log
-    assert cautions(read_recording(file_of(folder))) == []
+    assert warnings_for(read_recording(file_of(folder))) == []
 
 
 def test_rounding_keeps_equal_deltas_and_the_sum_of_noisy_ones(tmp_path):
@@ -225,7 +225,7 @@ def test_what_cannot_be_recorded_is_reported_once_with_its_line_and_marked(tmp_p
         assert f"main.py:{line}: " in warning and what in warning and "frame 1 " in warning
     played = read_recording(file_of(folder))
     assert [frame for frame, _ in played.gaps] == [1, 1, 1, 2, 2]
-    assert len(cautions(played)) == 3
+    assert len(warnings_for(played)) == 3
     assert replayed_log(folder) == [(1, False)]
 
 
@@ -271,8 +271,8 @@ def test_another_version_is_a_warning(tmp_path, monkeypatch):
     monkeypatch.setattr("tickwright.recording.writer.versions", lambda: {"numpy": "0.1"})
     with recording(folder) as driver:
         driver.run(1)
-    [caution] = cautions(read_recording(file_of(folder)))
-    assert "numpy 0.1 (here " in caution
+    [warning] = warnings_for(read_recording(file_of(folder)))
+    assert "numpy 0.1 (here " in warning
 
 
 COUNTER = """

@@ -15,7 +15,7 @@ from tickwright.game.game import open_game
 from tickwright.host.flight_recorder import record_session
 from tickwright.host.session import Session
 from tickwright.recording.reader import read_recording
-from tickwright.recording.replay import cautions
+from tickwright.recording.replay import warnings_for
 from tickwright.reload.reloader import reload_on_save
 from tickwright.reload.watcher import FolderWatcher
 
@@ -99,7 +99,7 @@ def test_a_session_reloads_between_frames_and_its_recording_says_so(tmp_path):
     finally:
         session.stop()
     assert look.seen == {("old", "old"), ("new", "new")}
-    assert "hot reload of scripts/main.py" in cautions(read_recording(tmp_path / "play.twrec"))[0]
+    assert "hot reload of scripts/main.py" in warnings_for(read_recording(tmp_path / "play.twrec"))[0]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

@@ -17,7 +17,7 @@ from tickwright.recording import model
 from tickwright.recording.model import RecordingError
 from tickwright.recording.playback import PlaybackState
 from tickwright.recording.reader import read_recording
-from tickwright.recording.replay import cautions
+from tickwright.recording.replay import warnings_for
 from tickwright.ui import theme
 from tickwright.window.replay_bar import ReplayBar
 
@@ -158,7 +158,7 @@ def test_a_random_play_of_the_demo_replays_to_the_same_hashes(desktop, tmp_path,
     assert program.wait() == 0, program.output
 
     played = read_recording(file)
-    assert cautions(played) == []
+    assert warnings_for(played) == []
     assert {Resized, FocusChanged} <= {type(event) for event in player.entries("input")}
     assert {model.Command, model.Rerun} <= {type(call) for call in player.entries("calls")}
     check = desktop.tickwright("replay", FOLDER, file, "--headless")

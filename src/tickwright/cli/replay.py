@@ -18,7 +18,7 @@ from tickwright.files.outputs import Output
 from tickwright.folder.workdir import working_in
 from tickwright.recording.model import RECORDING, Recording
 from tickwright.recording.reader import read_recording
-from tickwright.recording.replay import Replay, cautions, open_recorded
+from tickwright.recording.replay import Replay, open_recorded, warnings_for
 from tickwright.recording.update import update as update_hashes
 from tickwright.recording.verdict import verdict
 from tickwright.window.player import PlayOptions
@@ -61,12 +61,12 @@ def replay(
     recording = read_recording(file)
     if update:
         raise typer.Exit(_update(folder, recording))
-    for caution in cautions(recording):
-        logger.warning("%s", caution)
+    for warning in warnings_for(recording):
+        logger.warning("%s", warning)
     if gif is not None:
         from tickwright.window.replay_clip import Clip
 
-        raise typer.Exit(_check(folder, recording, Clip(gif, recording, start, end, renderer).film))
+        raise typer.Exit(_check(folder, recording, Clip(gif, recording, start, end, renderer).save_clip))
     if headless:
         raise typer.Exit(_check(folder, recording, None))
     from tickwright.window.replay import watch_recording
@@ -75,12 +75,12 @@ def replay(
     raise typer.Exit(watch_recording(folder, recording, options, start or 0.0))
 
 
-def _check(folder: Path, recording: Recording, film: Callable[[Replay], str] | None) -> int:
+def _check(folder: Path, recording: Recording, save_clip: Callable[[Replay], str] | None) -> int:
     """Replay without a window, say how it went, and return the exit status."""
     with _started(folder, recording) as played:
-        if film is not None:
-            say(film(played))
-        if film is None or played.divergence is not None:
+        if save_clip is not None:
+            say(save_clip(played))
+        if save_clip is None or played.divergence is not None:
             played.verify()
         say(verdict(played))
     return 1 if played.divergence is not None or played.runtime.faults.count else 0

@@ -55,7 +55,7 @@ class Dialogs:
 
 
 class Documents(QObject):
-    """Methods that return a truth say whether the user went through with it."""
+    """The File menu's actions. Those that return a bool say whether the user went through with it."""
 
     said = Signal(str, str)
     """A message and its level in the console."""

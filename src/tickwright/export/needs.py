@@ -20,7 +20,7 @@ from tickwright.settings import Settings
 
 
 def find_obstacles(files: GameFiles, copy: Path) -> list[str]:
-    """Return a line for each, with its place and its cure. `copy` is a folder of the shipped files."""
+    """Return a line for each problem, with its place and its fix. `copy` is a folder of the shipped files."""
     report = survey(copy, files.folder)
     found = {(each.path, each.line): [each.message] for each in report.findings(breaking=True)}
     absent: dict[tuple[Path, int], list[str]] = {}

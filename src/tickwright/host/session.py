@@ -139,20 +139,20 @@ class Session:
             frame = None if self.loop.frame_began is None else self.loop.frames
             watchdog.look(self._thread.ident, frame, _LOOK_PERIOD)
             if self._deadline is not None and perf_counter() > self._deadline:
-                self._insist(self._thread.ident)
+                self._force_stop(self._thread.ident)
                 return
 
-    def _insist(self, thread_id: int) -> None:
+    def _force_stop(self, thread_id: int) -> None:
         if not self._closing:
-            self._complain("The game does not stop, so it is interrupted", thread_id)
+            self._warn_of_stuck("The game does not stop, so it is interrupted", thread_id)
             interrupt = ctypes.py_object(KeyboardInterrupt)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread_id), interrupt)
             self._done.wait(INTERRUPT_PATIENCE)
         if not self._done.wait(CLOSE_PATIENCE if self._closing else 0):
-            self._complain("The game cannot be ended in order", thread_id)
+            self._warn_of_stuck("The game cannot be ended in order", thread_id)
             self.on_stuck()
 
-    def _complain(self, text: str, thread_id: int) -> None:
+    def _warn_of_stuck(self, text: str, thread_id: int) -> None:
         stack = sys._current_frames().get(thread_id)
         place = call_site(stack) if stack else ""
         logger.warning("%s%s.", text, f" at {place}" if place else "")

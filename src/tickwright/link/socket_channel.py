@@ -52,7 +52,7 @@ class SocketChannel(Channel):
         self._held_back: Packet | None = None
         self._last_sent: Packet | None = None
         self._last_sent_at = 0.0
-        self._bell: SimpleQueue[None] = SimpleQueue()
+        self._wakeups: SimpleQueue[None] = SimpleQueue()
         self._closing = False
         # Each counter is written by one thread only.
         self._frames_sent = self._receipts_sent = 0
@@ -71,15 +71,15 @@ class SocketChannel(Channel):
         payload = self.pack(data)
         if not self._closing:
             self._mail.put(Message(name, payload, key))
-            self._ring()
+            self._wake_writer()
 
     def send_frame(self, packet: Packet) -> None:
         self._frame.append(packet)
-        self._ring()
+        self._wake_writer()
 
     def close(self) -> None:
         self._closing = True
-        self._bell.put(None)
+        self._wakeups.put(None)
         self._writer.join(FLUSH_SECONDS)
         if self._reader is not None and self._reader is not threading.current_thread():
             # Closing with unread bytes resets the line, which can lose what was just written.
@@ -88,9 +88,9 @@ class SocketChannel(Channel):
         self._writer.join()
         self._socket.close()
 
-    def _ring(self) -> None:
-        if self._bell.empty():
-            self._bell.put(None)
+    def _wake_writer(self) -> None:
+        if self._wakeups.empty():
+            self._wakeups.put(None)
 
     def _shut_down(self, how: int) -> None:
         with contextlib.suppress(OSError):
@@ -101,7 +101,7 @@ class SocketChannel(Channel):
         try:
             while not self._closing:
                 with contextlib.suppress(Empty):
-                    self._bell.get(timeout=None if self._held_back is None else STILL_SECONDS)
+                    self._wakeups.get(timeout=None if self._held_back is None else STILL_SECONDS)
                 self._send_parts(self._gather(encoder))
             self._send_parts(self._messages())
         except OSError:
@@ -169,7 +169,7 @@ class SocketChannel(Channel):
         except Exception:
             logger.exception("The link to the other process failed")
         self._closing = True
-        self._bell.put(None)
+        self._wakeups.put(None)
         self.disconnected.set()
         receive(Message(CLOSED, key=CLOSED))
         self.frames.close()
@@ -183,10 +183,10 @@ class SocketChannel(Channel):
         elif kind == _RECEIPT:
             self._receipts_received += 1
             if self._frame or self._mail:
-                self._ring()
+                self._wake_writer()
         elif (packet := decoder.decode(body)) is not None:
             self.frames.publish(packet)
             self._frames_received += 1
             # A single receipt can wait for the next refresh report, which saves waking two threads.
             if self._frames_received - self._receipts_sent > 1:
-                self._ring()
+                self._wake_writer()

@@ -19,7 +19,7 @@ class WallClock:
     """
 
     def __init__(self) -> None:
-        self._bell: SimpleQueue[None] = SimpleQueue()
+        self._wakeups: SimpleQueue[None] = SimpleQueue()
         self._spin = MAX_SPIN / 2
 
     def now(self) -> float:
@@ -28,15 +28,15 @@ class WallClock:
 
     def wake(self) -> None:
         """End the present or the next wait. Safe from any thread."""
-        if self._bell.empty():
-            self._bell.put(None)
+        if self._wakeups.empty():
+            self._wakeups.put(None)
 
     def wait(self, until: float, exact: bool) -> None:
         """Return at `until`, or sooner after `wake`."""
         alarm = until - self._spin if exact else until
         if (seconds := alarm - time.perf_counter()) > 0:
             with contextlib.suppress(Empty):
-                self._bell.get(timeout=min(max(seconds - _COARSE, 0), 3600))
+                self._wakeups.get(timeout=min(max(seconds - _COARSE, 0), 3600))
                 return
             if _COARSE:
                 time.sleep(max(alarm - time.perf_counter(), 0))

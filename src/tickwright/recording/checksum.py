@@ -141,7 +141,7 @@ class Checksum:
         self._unlisted[field] = self._unlisted.get(field, 0) + by_owner * self._weight
 
     def has_room_for_lives(self, count: int) -> bool:
-        """Tell whether this many more comings and goings can be listed. If not, none are from now on."""
+        """Tell whether the table can list this many more spawns and removals. If not, it takes no more."""
         if len(self._lives) + count > (_LIVES if self.frame else _FIRST_LIVES):
             self._lives_cut = min(self._lives_cut, self.frame)
         return self._lives_cut > self.frame

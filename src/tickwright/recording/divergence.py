@@ -88,7 +88,7 @@ class Divergence:
 
 
 class Diagnosis:
-    """Made in the frame whose sums differ, of which it keeps the names and the values."""
+    """Works out what differs. It is made in the first frame that does, and keeps that frame's values."""
 
     def __init__(self, hasher: StateHasher, recorded: Sums, labels: dict[int, str]) -> None:
         self.frame = hasher.checksum.frame
@@ -122,26 +122,26 @@ class Diagnosis:
 
     def conclude(self, tables: tuple[Table, Table] | None = None, last: int = 0) -> Divergence:
         """Name what differs. `tables` are the recorded and the replayed one that end with frame `last`."""
-        strangers: dict[int, Difference] = {}
+        one_sided: dict[int, Difference] = {}
         suspects: list[_Key] = []
         unlisted: list[str] = []
         if tables is not None:
-            strangers = self._one_sided(*tables)
+            one_sided = self._on_one_side(*tables)
             suspects, unlisted = self._suspects(*tables)
         owner, field = self._sole_owner(), self._sole_field()
-        if owner in strangers:
-            return Divergence(self.frame, (strangers[owner],))
+        if owner in one_sided:
+            return Divergence(self.frame, (one_sided[owner],))
         if owner is not None:
             suspects = [key for key in suspects if key[0] == owner]
             suspects += [(owner, name) for name in unlisted if self._value((owner, name))]
-        suspects = [key for key in suspects if key[0] not in strangers and field in (None, key[1])]
+        suspects = [key for key in suspects if key[0] not in one_sided and field in (None, key[1])]
         if owner is not None and field is not None:
             exact: Sequence[_Key] | None = [(owner, field)]
         else:
             pool = suspects if owner is None else list(dict.fromkeys(suspects + self._keys_of(owner)))
             exact = self._explain(pool, 3 if owner is None and field is None else 2)
-        found = [*strangers.values(), *map(self._difference, exact or suspects)]
-        if exact is None and owner is None and not strangers:
+        found = [*one_sided.values(), *map(self._difference, exact or suspects)]
+        if exact is None and owner is None and not one_sided:
             named = {key[1] for key in suspects}
             found += [Difference("", name) for name in ([field] if field else unlisted) if name not in named]
         if not found and owner is not None:
@@ -171,7 +171,7 @@ class Diagnosis:
                     return chosen
         return None
 
-    def _one_sided(self, recorded: Table, replayed: Table) -> dict[int, Difference]:
+    def _on_one_side(self, recorded: Table, replayed: Table) -> dict[int, Difference]:
         for life in recorded.lives:
             if life.is_born and not self._labels.get(life.owner):
                 self._labels[life.owner] = printable(life.label, 80)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.game.scene import Scene
+from tickwright.game.scene_runner import SceneRunner
 from tickwright.game.state import ColumnState, Owned, StateOwners, references
 from tickwright.recording.checksum import (
     EXISTS,
@@ -69,28 +70,28 @@ class StateHasher:
 
     def __init__(self, game: Game, coverage: Coverage) -> None:
         self.checksum = Checksum()
-        self.scenes: dict[Scene, SceneHasher] = {}
+        self.scenes: dict[SceneRunner, SceneHasher] = {}
         self.watchers = list[ObjectWatcher]()
         self.was_partial = False
         """Whether some entities have been beyond the coverage."""
-        self._game = game
+        self._runtime = runtime_of(game)
         self._coverage = coverage
         self._prints = Fingerprints(references(game), coverage.items)
         self._owners = StateOwners()
         self._own = _Watched(GAME, coverage, self.checksum)
-        self._active: tuple[Scene, ...] = ()
-        self._services, self._service_count = runtime_of(game).services, 0
+        self._active: tuple[SceneRunner, ...] = ()
+        self._service_count = 0
 
     def look(self) -> Sums:
         """Take in the frame that has just ended, and return the sums."""
-        game, checksum = self._game, self.checksum
-        checksum.begin(game.time.frame_count)
+        runtime, checksum = self._runtime, self.checksum
+        checksum.begin(runtime.clock.time.frame_count)
         self._prints.items_read = 0
-        if tuple(game.scenes) != self._active:
-            self._follow_scenes(tuple(game.scenes))
-        if len(self._services.all) != self._service_count:
-            self.watchers = self._own.follow(self._owners.of_game(game))
-            self._service_count = len(self._services.all)
+        if runtime.scenes.active != self._active:
+            self._follow_scenes(runtime.scenes.active)
+        if len(runtime.services.all) != self._service_count:
+            self.watchers = self._own.follow(self._owners.of_game(runtime.game))
+            self._service_count = len(runtime.services.all)
         for scene in self.scenes.values():
             scene.look()
             self.was_partial |= scene.is_partial
@@ -103,19 +104,21 @@ class StateHasher:
             self.checksum.catch_up()
         return None if self.checksum.frame % TABLE_FRAMES else self.checksum.table()
 
-    def _follow_scenes(self, active: tuple[Scene, ...]) -> None:
+    def _follow_scenes(self, active: tuple[SceneRunner, ...]) -> None:
         for scene in self._active:
             if scene not in active:
                 self.scenes.pop(scene).leave()
         for scene in active:
             if scene not in self.scenes:
                 self.scenes[scene] = SceneHasher(
-                    scene, self._coverage, self.checksum, self._prints, self._owners
+                    scene.scene, self._coverage, self.checksum, self._prints, self._owners
                 )
         self._active = active
 
 
 class SceneHasher:
+    """Keeps the checksum up to date with one scene: its columns, and the objects of its entities."""
+
     def __init__(
         self, scene: Scene, coverage: Coverage, checksum: Checksum, prints: Fingerprints, owners: StateOwners
     ) -> None:

@@ -28,7 +28,7 @@ class _Stroke:
 
 
 class InputFilter:
-    """Lets through the keys and the text that can have shown in an answer, and all other input.
+    """Passes on the keys and the text that the game has asked about, and all other kinds of input.
 
     A question can come frames after its event: from a fixed step, or about a key that is already held. So
     the rest waits in memory, and goes into the frame in which it is read, with a note of where it belongs.
@@ -59,7 +59,8 @@ class InputFilter:
                 held.reaches_steps = True
         strokes = [self._follow(event) for event in events]
         count = reads.count
-        for stroke in filter(None, (*strokes, *(self._readable() if count != self._count else ()))):
+        was_asked = count != self._count and (self._held or self._ended)
+        for stroke in filter(None, (*strokes, *self._readable()) if was_asked else strokes):
             if not stroke.is_read and reads.covers(stroke.first, stroke.first_frame):
                 stroke.is_read = True
                 late += stroke.withheld

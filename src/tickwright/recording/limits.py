@@ -15,7 +15,7 @@ MAX_ITEMS = 4_000_000
 """In one packed value, not counting what its data holds."""
 FREE_STRUCTURE_BYTES = 16 << 20
 STRUCTURE_RATIO = 16
-"""Structure is all but saves and data, which stay bytes until their frame. It takes far more memory."""
+"""Limits all but saves and data. Those stay bytes until their frame; the rest is decoded into objects."""
 
 _ITEMS_OF_A_VALUE = data.MAX_ITEMS * data.READ_ALLOWANCE
 _ITEMS_OF_A_FRAME = 2 * _ITEMS_OF_A_VALUE

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
@@ -13,6 +16,7 @@ from tickwright.core.errors import TickwrightError
 from tickwright.core.terminal import as_text
 from tickwright.files.outputs import FileKind
 from tickwright.input.events import InputEvent
+from tickwright.time.clock import LONGEST_FRAME
 
 SUFFIX = ".twrec"
 VERSION = 2
@@ -200,6 +204,15 @@ class Recording:
     def length(self) -> int:
         """The number of the last frame."""
         return len(self.frames) - 1 if self.frames else 0
+
+    @cached_property
+    def times(self) -> list[float]:
+        """The second at which each frame ends. A stall counts as no more than the game let it."""
+        return list(accumulate(min(max(frame.seconds, 0.0), LONGEST_FRAME) for frame in self.frames))
+
+    def frame_at(self, seconds: float) -> int:
+        """Return the last frame that has ended by then, allowing for rounding."""
+        return max(bisect_right(self.times, seconds + 1e-6) - 1, 0)
 
     @property
     def gaps(self) -> list[tuple[int, str]]:

@@ -75,7 +75,8 @@ class ObjectWatcher:
     def __init__(self, owner: int, owned: Owned, source: dict[str, Any] | Callable[[], dict[Any, Any]]):
         """`source` is the object's `__dict__`, or a function that computes the values."""
         self.owner = owner
-        self.attributes, self.read = (source, source.copy) if isinstance(source, dict) else (None, source)
+        self.attributes = source if isinstance(source, dict) else None
+        self.read = source.copy if isinstance(source, dict) else source
         self.seen: dict[Any, Any] = {}
         """The values as of the last update."""
         self.mutable: dict[Any, int | None] = {}

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from tickwright.crossing.ui import UiThread
 from tickwright.recording.divergence import Divergence
-from tickwright.recording.frame_times import FrameTimes
 from tickwright.recording.model import Recording
 from tickwright.recording.replay import Replay, open_recorded
 
@@ -34,7 +33,7 @@ class PlaybackState(NamedTuple):
 
 
 class Playback:
-    """Owns the replayed game. Going back starts a new one from freshly imported modules, and runs forward."""
+    """Owns the replayed game. To go back it starts a new one from fresh modules, and runs that forward."""
 
     def __init__(
         self,
@@ -46,7 +45,6 @@ class Playback:
         self.recording = recording
         self.window: UiThread | None = None
         """Gets what the game sends to its UI."""
-        self.times = FrameTimes(recording)
         self.is_playing = True
         self.speed = 1.0
         self.target: int | None = None
@@ -69,12 +67,12 @@ class Playback:
 
     @property
     def state(self) -> PlaybackState:
-        frame, times, divergence = self.replay.frame, self.times, self.divergence
+        frame, times, divergence = self.replay.frame, self.recording.times, self.divergence
         return PlaybackState(
             frame,
             self.recording.length,
-            times.seconds_at(frame),
-            times.seconds,
+            times[frame],
+            times[-1],
             self.is_playing,
             self.speed,
             self.target,
@@ -92,12 +90,12 @@ class Playback:
             folder.modules.forget()
         self._position = 0.0
         self._replay.start()
-        self._take_note()
+        self._note_problems()
 
     def close(self) -> None:
         if self._replay is not None:
             self._replay.game.close()
-            self._take_note()
+            self._note_problems()
 
     def play(self, is_playing: bool) -> None:
         """Play or pause. At the end, playing starts again."""
@@ -116,10 +114,10 @@ class Playback:
     def step(self, frames: int) -> None:
         """Pause, and go some frames forward or back."""
         self.is_playing = False
-        self.seek(self._aim + frames)
+        self.seek(self._destination + frames)
 
     def skip(self, seconds: float) -> None:
-        self.seek(self.times.frame_at(self.times.seconds_at(self._aim) + seconds))
+        self.seek(self.recording.frame_at(self.recording.times[self._destination] + seconds))
 
     def advance(self, seconds: float) -> None:
         """Do what is due after this much real time, but for no longer than about a frame."""
@@ -128,17 +126,18 @@ class Playback:
                 self.start()
             if self._run(self.target, _SEEK_SLICE):
                 self.target = None
-            self._position = self.times.seconds_at(self.replay.frame)
+            self._position = self.recording.times[self.replay.frame]
         elif self.is_playing:
             self._position += min(seconds, 0.25) * self.speed
             # Half a refresh ahead, so that a play at the display's own rate gets one frame in each.
-            if not self._run(self.times.frame_at(self._position + seconds * self.speed / 2), _PLAY_SLICE):
-                self._position = self.times.seconds_at(self.replay.frame)
+            due = self.recording.frame_at(self._position + seconds * self.speed / 2)
+            if not self._run(due, _PLAY_SLICE):
+                self._position = self.recording.times[self.replay.frame]
         if self.replay.is_over and self.target is None:
             self.is_playing = False
 
     @property
-    def _aim(self) -> int:
+    def _destination(self) -> int:
         return self.replay.frame if self.target is None else self.target
 
     def _run(self, frame: int, patience: float) -> bool:
@@ -149,10 +148,10 @@ class Playback:
             replay.step(is_seen=replay.frame + 1 >= shown)
             if self._clock() > give_up:
                 break
-        self._take_note()
+        self._note_problems()
         return replay.frame >= frame or replay.is_over
 
-    def _take_note(self) -> None:
+    def _note_problems(self) -> None:
         replay = self.replay
         self.has_failed |= replay.runtime.faults.count > 0
         found, known = replay.divergence, self.divergence

@@ -30,8 +30,7 @@ from tickwright.recording.model import (
     printable,
 )
 from tickwright.recording.recorder import Recorder
-from tickwright.recording.replay_tap import ReplayTap
-from tickwright.recording.replay_ui import ReplayUi
+from tickwright.recording.replay_tap import ReplayTap, ReplayUi
 from tickwright.recording.writer import RecordingWriter
 from tickwright.settings import Settings
 
@@ -74,7 +73,7 @@ def _require_own(start_scene: str, folder: Path, recording: Recording) -> None:
     raise RecordingError(f"{recording.path} starts with {start_scene!r}, which {folder} does not have.")
 
 
-def cautions(recording: Recording) -> list[str]:
+def warnings_for(recording: Recording) -> list[str]:
     """Return what to warn of before a recording is played."""
     path, found = recording.path, []
     if other := mismatches(recording.header.versions):

@@ -1,24 +1,27 @@
-"""Replaying: a tap on a game's inbox that puts the recorded frame in the place of the world outside."""
+"""What stands in for the world outside during a replay: a tap on the game's inbox, and its UI."""
 
 from __future__ import annotations
 
+import contextlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from msgspec.structs import astuple
 
+from tickwright.core.faults import Faults
 from tickwright.crossing.commands import is_command
-from tickwright.crossing.data import decode
+from tickwright.crossing.data import decode, encode
 from tickwright.crossing.data.sets import with_ordered_sets
 from tickwright.crossing.inbox import Arrival, Continuation, Enqueued, FrameStart, Post, Tap
 from tickwright.crossing.invoke import Invocation
-from tickwright.crossing.names import DataError, Names
+from tickwright.crossing.names import DataError, Names, NotDataError
+from tickwright.crossing.ui import UiThread
 from tickwright.game.runtime import Runtime
 from tickwright.input.events import InputEvent
 from tickwright.recording import model
 from tickwright.recording.failures import rebuild_failure
-from tickwright.recording.model import Extras, Frame, Recording
+from tickwright.recording.model import Extras, Frame, Recording, UiKind
 from tickwright.recording.outcomes import Outcomes
 from tickwright.routines.jobs import Job
 
@@ -133,3 +136,36 @@ class ReplayTap(Tap):
         if job.number not in self.early:
             raise DataError(f"{job.label} has not finished within {JOB_PATIENCE:g} seconds")
         return self.early.pop(job.number)
+
+
+class ReplayUi:
+    """Acts towards the game as its UI did in the recording, whether or not there is a `window` now."""
+
+    def __init__(self, faults: Faults, recorded: UiKind, window: UiThread | None) -> None:
+        self._faults = faults
+        self._recorded = recorded
+        self._window = window
+        self._names = Names(trusted=True)
+
+    def check(self, function: Callable[..., object]) -> None:
+        if self._recorded == "process":
+            self._names.name(function)
+
+    def call(self, function: Callable[..., object], args: tuple[object, ...], key: int | None = None) -> None:
+        if self._recorded == "none":
+            self._faults.call(function, *args)
+            return
+        if self._recorded == "process":
+            self.check(function)
+            encode(args, self._names)
+        if self._window is not None:
+            with contextlib.suppress(NotDataError):
+                self._window.call(function, args, key)
+
+    def forget(self, key: int) -> None:
+        if self._window is not None:
+            self._window.forget(key)
+
+    def show(self, snapshot: object) -> None:
+        if self._window is not None:
+            self._window.show(snapshot)

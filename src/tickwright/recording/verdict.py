@@ -10,7 +10,6 @@ from pathlib import Path
 
 from tickwright.recording.divergence import Divergence
 from tickwright.recording.environment import code_digest, engine_change, mismatches, other_arithmetic
-from tickwright.recording.frame_times import FrameTimes
 from tickwright.recording.model import Recording
 from tickwright.recording.replay import Replay
 
@@ -23,7 +22,7 @@ _USUAL_CAUSES = (
 def verdict(replay: Replay) -> str:
     """Describe the frames that have been replayed: the divergence and its likely cause, or the match."""
     recording, game = replay.recording, replay.game
-    seconds = FrameTimes(recording).seconds_at(replay.frame)
+    seconds = recording.times[replay.frame]
     frames = f"{replay.frame} frame{'' if replay.frame == 1 else 's'}"
     text = f"{recording.path}: {frames} ({seconds:.2f} s) replayed"
     if replay.divergence is not None:

@@ -16,7 +16,7 @@ from tickwright.reload.rerun import Definitions, Rerun
 
 
 class CodeReloader:
-    """Knows no game, so the window's process uses it for overlays too."""
+    """Reloads modules. It needs no game, so the window's process uses it for overlays too."""
 
     def __init__(self, modules: GameModules) -> None:
         self._modules = modules

@@ -7,10 +7,11 @@ import ast
 import copy
 import dataclasses
 import gc
+import inspect
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from types import FunctionType, ModuleType
+from types import CoroutineType, FunctionType, GeneratorType, ModuleType
 from typing import Any
 
 from tickwright.core.faults import GAME_ERRORS, logger
@@ -20,6 +21,7 @@ from tickwright.reload.rerun import Rerun
 
 MAX_REGISTRY = 10_000
 _REGISTRY_DEPTH = 4
+_SUSPENDS = inspect.CO_COROUTINE | inspect.CO_GENERATOR
 
 HasRun = Callable[[Any, str], bool]
 """Tells whether an object has been through one of the methods that set it up."""
@@ -29,7 +31,7 @@ def update_closures(rerun: Rerun) -> None:
     """Give lambdas and nested functions that are already made their new code."""
     pairs = rerun.functions.inner_code
     stale = [old for old, new in pairs.values() if old is not new]
-    for holder in referrers(stale):
+    for holder in _referrers(stale):
         if isinstance(holder, FunctionType) and id(holder.__code__) in pairs:
             holder.__code__ = pairs[id(holder.__code__)][1]
 
@@ -68,7 +70,7 @@ def update_objects(rerun: Rerun, has_run: HasRun) -> None:
     for cls in family:
         children: list[type] = type.__subclasses__(cls)
         family += [child for child in children if child not in family]
-    for holder in referrers(family):
+    for holder in _referrers(family):
         for cls in reversed(type(holder).__mro__):
             for name, step in tuple(steps.get(cls, ())):
                 try:
@@ -79,6 +81,30 @@ def update_objects(rerun: Rerun, has_run: HasRun) -> None:
                         "%s objects that already exist cannot be given %r (%s: %s). Restart to have it.",
                         *(cls.__name__, name, type(error).__name__, error),
                     )
+
+
+def warn_of_leftovers(rerun: Rerun) -> None:
+    """Log what still runs old code after all of the updates, so that an edit never seems to do nothing."""
+    gone = [
+        rerun.known[module, path]
+        for module, (old, new) in rerun.outlines.items()
+        for path in old.classes
+        if path not in new.classes and (module, path) in rerun.known
+    ]
+    unpaired = rerun.functions.unpaired
+    routines = [each for each in rerun.functions.edited if each.__code__.co_flags & _SUSPENDS]
+    names = {each.__qualname__ for each in routines}
+    messages = set()
+    for holder in _referrers([*gone, *unpaired, *routines]):
+        if type(holder) in gone:
+            name = type(holder).__qualname__
+            messages.add(f"{name} has been renamed, moved or removed, so its objects keep the old class.")
+        elif isinstance(holder, FunctionType) and any(holder.__code__ is code for code in unpaired):
+            messages.add(f"{holder.__qualname__} cannot be found in the new code, so it keeps the old.")
+        elif isinstance(holder, CoroutineType | GeneratorType) and holder.__qualname__ in names:
+            messages.add(f"{holder.__qualname__} is running, and keeps its old body until it starts again.")
+    for message in sorted(messages):
+        logger.warning("%s", message)
 
 
 def _steps(rerun: Rerun, cls: type, has_run: HasRun) -> Iterator[tuple[str, Callable[[Any], None]]]:
@@ -164,7 +190,7 @@ def _swap(container: Any, kept: dict[int, Any]) -> None:
         (container.extend if isinstance(container, list) else container.update)(items)
 
 
-def referrers(targets: list[Any]) -> list[Any]:
+def _referrers(targets: list[Any]) -> list[Any]:
     """Return what refers to any of some objects. The collector's frozen objects are searched too."""
     if not targets:
         return []

@@ -15,7 +15,7 @@ from tickwright.game.runtime import runtime_of
 from tickwright.host.session import Session
 from tickwright.recording.recorder import Recorder
 from tickwright.reload.code import CodeReloader
-from tickwright.reload.leftovers import warn_of_leftovers
+from tickwright.reload.heap import warn_of_leftovers
 from tickwright.reload.scenes import update_game
 from tickwright.reload.watcher import FolderWatcher
 
@@ -77,7 +77,7 @@ class Reloader:
             return []
         self._refused = {}
         self._problems.pop(None, None)
-        update_game(self._game, rerun)
+        update_game(self._runtime, rerun)
         warn_of_leftovers(rerun)
         return list(changed)
 

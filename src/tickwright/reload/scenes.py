@@ -11,12 +11,10 @@ import numpy as np
 from tickwright.core.faults import logger
 from tickwright.events.bus import hand_over
 from tickwright.fields.declared import REQUIRED
-from tickwright.game.game import Game
-from tickwright.game.runtime import runtime_of
+from tickwright.game.runtime import Runtime
 from tickwright.reload.functions import is_alike
 from tickwright.reload.heap import update_objects
 from tickwright.reload.rerun import Rerun
-from tickwright.scene_files.spawn import SceneFiles
 from tickwright.scripts.runner import ScriptRunner, has_run
 from tickwright.scripts.script import Script
 from tickwright.scripts.system import System
@@ -28,19 +26,25 @@ from tickwright.world.stored_field import StoredField
 from tickwright.world.world import World
 
 
-def update_game(game: Game, rerun: Rerun) -> None:
+def update_game(runtime: Runtime, rerun: Rerun) -> None:
     """Run it between frames, on the game thread."""
     for old, new in rerun.classes.replaced.items():
-        _hand_over(game, old, new)
-    runtime_of(game).jobs.workers.renew_processes()
-    with runtime_of(game).running_game_code():
-        scenes = runtime_of(game).scenes.alive
-        for scene in scenes:
-            _update_world(world_of(scene), rerun)
+        hand_over(runtime.events, old, new)
+        logger.warning(
+            "The slots, tuple fields or bases of %s have changed, so objects made before keep the old class.",
+            new.__qualname__,
+        )
+    runtime.jobs.workers.renew_processes()
+    with runtime.running_game_code():
+        worlds = list(map(world_of, runtime.scenes.alive))
+        for world in worlds:
+            _update_world(world, rerun)
         update_objects(rerun, _has_run)
-        for scene in scenes:
-            world_of(scene).resource(ScriptRunner).relearn()
-            world_of(scene).resource(SystemRunner).relearn()
+        for world in worlds:
+            world.resource(ScriptRunner).relearn()
+            world.resource(SystemRunner).relearn()
+            for subsystem in list(world.subsystems.values()):
+                runtime.faults.call(subsystem.on_code_reloaded)
 
 
 def _has_run(holder: Any, method: str) -> bool:
@@ -49,25 +53,13 @@ def _has_run(holder: Any, method: str) -> bool:
     if isinstance(holder, Script):
         return has_run(holder, method)
     if isinstance(holder, System) and hasattr(holder, "scene"):
-        return any(
-            e.system is holder and e.is_started for e in world_of(holder.scene).resource(SystemRunner).entries
-        )
+        entries = world_of(holder.scene).resource(SystemRunner).entries
+        return any(entry.system is holder and entry.is_started for entry in entries)
     return False
-
-
-def _hand_over(game: Game, old: type, new: type) -> None:
-    """Let what was filed under a class that could not be patched be found under its successor."""
-    hand_over(game.events, old, new)
-    logger.warning(
-        "The slots, tuple fields or bases of %s have changed, so objects made before keep the old class.",
-        new.__qualname__,
-    )
 
 
 def _update_world(world: World, rerun: Rerun) -> None:
     world.forget_classes()
-    if isinstance(files := world.subsystems.get(SceneFiles), SceneFiles):
-        files.prefabs.clear()
     present = {cls for kind in world.archetypes.all for cls in kind.types}
     for cls, before in rerun.classes.before.items():
         if cls in present:

@@ -44,6 +44,9 @@ class SceneFiles(Subsystem):
         """The entities from `load_scene`, by their ids in the file. Some may have been destroyed since."""
         self.prefabs: dict[str, tuple[int, Plan]] = {}
 
+    def on_code_reloaded(self) -> None:
+        self.prefabs.clear()
+
     def on_close(self) -> None:
         self.entities.clear()
         self.prefabs.clear()

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QWidget
 from tickwright.core.profiler import FrameProfile
 from tickwright.settings import Settings
 from tickwright.ui import theme
+from tickwright.ui.painting import LEFT, RIGHT, Readout, faded, in_ms, smooth_painter
 from tickwright.ui.performance import SPAN, Summary, intervals, summarize
-from tickwright.ui.readout import LEFT, RIGHT, Readout, in_ms
 
 _REDRAW_INTERVAL = 0.25
 _KEEPING_UP = 0.85
@@ -26,12 +26,6 @@ _MAX_SYSTEMS, _MAX_OTHERS = 16, 8
 
 Row = tuple[str, float | None]
 """A marker and its time, or with None a heading."""
-
-
-def _tint(color: str, alpha: int) -> QColor:
-    tinted = QColor(color)
-    tinted.setAlpha(alpha)
-    return tinted
 
 
 def _section(heading: str, markers: list[tuple[str, float]], limit: int) -> list[Row]:
@@ -117,10 +111,9 @@ class PerformancePanel(Readout):
         self._picture = QPixmap(round(_WIDTH * ratio), round(height * ratio))
         self._picture.setDevicePixelRatio(ratio)
         self._picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(self._picture) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self._picture) as painter:
             painter.setPen(QColor(theme.OUTLINE))
-            painter.setBrush(_tint(theme.PANEL, 248))
+            painter.setBrush(faded(theme.PANEL, 248))
             painter.drawRoundedRect(QRectF(0.5, 0.5, _WIDTH - 1, height - 1), 10, 10)
             painter.translate(_MARGIN, _MARGIN)
             self._draw_head(painter, summary)
@@ -155,10 +148,10 @@ class PerformancePanel(Readout):
         """A bar for each frame: the time since the last one, and brighter, the part of it that was work."""
         interval = 1 / self.refresh_rate
         scale = _GRAPH / (2.5 * interval)
-        painter.fillRect(QRectF(0, 0, _INNER, _GRAPH), _tint("#000000", 90))
+        painter.fillRect(QRectF(0, 0, _INNER, _GRAPH), faded("#000000", 90))
         bars = intervals(history[-_BARS - 1 :])
         width = _INNER / _BARS
-        waiting = _tint(theme.ACCENT, 60)
+        waiting = faded(theme.ACCENT, 60)
         for index, (gap, frame) in enumerate(bars, _BARS - len(bars)):
             is_late = frame.duration > interval or not frame.rendered
             color = theme.BAD if frame.dropped_time else theme.WARNING if is_late else theme.GOOD
@@ -166,7 +159,7 @@ class PerformancePanel(Readout):
                 height = min(max(time * scale, 1), _GRAPH)
                 painter.fillRect(QRectF(index * width, _GRAPH - height, width, height), fill)
         level = _GRAPH - interval * scale
-        painter.setPen(QPen(_tint(theme.TEXT, 110), 1, Qt.PenStyle.DashLine))
+        painter.setPen(QPen(faded(theme.TEXT, 110), 1, Qt.PenStyle.DashLine))
         painter.drawLine(QPointF(0, level), QPointF(_INNER, level))
         label = f"{interval * 1000:.1f} ms"
         self._text(painter, QRectF(4, level - 14, _INNER, 14), label, theme.TEXT, size=10)
@@ -175,7 +168,7 @@ class PerformancePanel(Readout):
     def _draw_warning(self, painter: QPainter, warning: str) -> None:
         area = QRectF(0, 0, _INNER, _WARNING)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(_tint(theme.BAD, 50))
+        painter.setBrush(faded(theme.BAD, 50))
         painter.drawRoundedRect(area, 6, 6)
         painter.setPen(QColor(theme.TEXT))
         painter.setFont(self._font(11, bold=False))
@@ -189,6 +182,6 @@ class PerformancePanel(Readout):
                 self._text(painter, area, name, theme.ACCENT, size=10, bold=True)
                 continue
             share = min(time / whole, 1) if whole > 0 else 0
-            painter.fillRect(QRectF(x, area.top() + 1, _COLUMN * share, _LINE - 2), _tint(theme.ACCENT, 45))
+            painter.fillRect(QRectF(x, area.top() + 1, _COLUMN * share, _LINE - 2), faded(theme.ACCENT, 45))
             self._text(painter, area.adjusted(0, 0, -56, 0), name, theme.MUTED)
             self._text(painter, area, in_ms(time), theme.TEXT, RIGHT)

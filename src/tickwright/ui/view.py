@@ -240,7 +240,7 @@ class GameView(QWidget):
             self.port.send_input(size)
 
     def _on_state(self, state: WindowState) -> None:
-        """The game's first word, which comes after its first snapshots."""
+        """The first state follows the game's first snapshots, so overlays can start with it."""
         if not self._greeted:
             self._greeted = True
             for kind in self._overlay_classes:

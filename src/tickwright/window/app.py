@@ -57,7 +57,7 @@ def application() -> QApplication:
 
 
 @contextlib.contextmanager
-def last_words(finish: Callable[[str], object]) -> Iterator[None]:
+def on_fatal_error(finish: Callable[[str], object]) -> Iterator[None]:
     """Call `finish` with the cause when Qt is about to end the process, as it does when the display is lost.
 
     Qt gives no sign of that but its message, and raises nothing.

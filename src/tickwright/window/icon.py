@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPen, QPixmap
 
 from tickwright.ui import theme
+from tickwright.ui.painting import smooth_painter
 
 
 def window_icon(folder: Path | None = None) -> QIcon:
@@ -14,9 +15,7 @@ def window_icon(folder: Path | None = None) -> QIcon:
         return QIcon(own)
     pixmap = QPixmap(128, 128)
     pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
+    with smooth_painter(pixmap) as painter:
         painter.setBrush(QColor(theme.PANEL))
         painter.drawRoundedRect(QRectF(4, 4, 120, 120), 28, 28)
         pen = QPen(QColor(theme.ACCENT), 9)

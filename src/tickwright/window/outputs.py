@@ -24,7 +24,7 @@ _SCREENSHOT_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".bmp")
 
 
 class Outputs:
-    """Checks its paths when it is made, so that a long run is not lost to a typing mistake."""
+    """Writes those files. It checks their paths first, so that a long run is not lost to a typing mistake."""
 
     def __init__(
         self,

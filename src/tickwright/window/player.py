@@ -173,7 +173,7 @@ class _Player:
         return self._peer.channel
 
     def _show_window(self, channel: Channel, session: Session) -> None:
-        from tickwright.window.app import last_words
+        from tickwright.window.app import on_fatal_error
 
         def close_in_order(cause: str) -> NoReturn:
             try:
@@ -185,7 +185,7 @@ class _Player:
             finally:
                 self._abandon()
 
-        with last_words(close_in_order):
+        with on_fatal_error(close_in_order):
             show_window(channel, self._launch)
 
     def _close_window(self, peer: Peer) -> None:

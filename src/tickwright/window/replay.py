@@ -91,7 +91,7 @@ class _ReplayHost:
     def __init__(self, shell: Game, recording: Recording, start: float, mute: bool) -> None:
         self.playback = Playback(shell.folder, recording)
         if start:
-            self.playback.seek(self.playback.times.frame_at(start))
+            self.playback.seek(recording.frame_at(start))
         self._shell = runtime_of(shell)
         self._mute = mute
         self._output: Output | None = None

@@ -7,13 +7,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QShortcut
-from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QKeySequence, QPaintEvent, QPolygonF, QShortcut
+from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from tickwright.link.port import Port
 from tickwright.recording.playback import SPEEDS, PlaybackState
 from tickwright.ui import theme
+from tickwright.ui.painting import ElidedLabel, smooth_painter
+from tickwright.ui.seek_bar import Band, SeekBar
 from tickwright.window.game_window import GameWindow
 
 SKIP_SECONDS = 5.0
@@ -62,9 +64,7 @@ class _Button(QAbstractButton):
         self.clicked.connect(lambda: action())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
+        with smooth_painter(self) as painter:
             if self._is_main or self.underMouse():
                 ground = QColor(theme.ACCENT if self._is_main else theme.OUTLINE)
                 painter.setBrush(ground.lighter(115) if self.underMouse() else ground)
@@ -73,87 +73,6 @@ class _Button(QAbstractButton):
             painter.translate(self.width() / 2, self.height() / 2)
             for part in self.shape:
                 painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in part]))
-
-
-class SeekBar(QWidget):
-    """The recording from end to end, with marks where game code failed and where the replay diverged."""
-
-    sought = Signal(int)
-    _MARGIN = 8
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.state: PlaybackState | None = None
-        self._held: int | None = None
-        self.setFixedHeight(20)
-        self.setAccessibleName("Seek")
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.state is not None:
-            share = (event.position().x() - self._MARGIN) / max(self.width() - 2 * self._MARGIN, 1)
-            self._held = round(min(max(share, 0), 1) * self.state.length)
-            self.update()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """Going back replays from the start, so nothing is sought until the handle is let go."""
-        self.mouseMoveEvent(event)
-        if self._held is not None and self.state is not None:
-            self.state = self.state._replace(target=self._held)
-            self.sought.emit(self._held)
-        self._held = None
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        state, middle = self.state, self.height() / 2
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-
-            def fill(color: str, left: float, right: float, thickness: float) -> None:
-                painter.setBrush(QColor(color))
-                painter.drawRoundedRect(QRectF(left, middle - thickness / 2, right - left, thickness), 2, 2)
-
-            fill(theme.OUTLINE, self._MARGIN, self.width() - self._MARGIN, 5)
-            if state is None:
-                return
-            here = self._x(state, state.frame)
-            fill(theme.ACCENT, self._MARGIN, here, 5)
-            for frame in state.error_frames:
-                fill(theme.WARNING, self._x(state, frame) - 1.5, self._x(state, frame) + 1.5, 13)
-            if state.diverged_at is not None:
-                mark = self._x(state, state.diverged_at)
-                fill(theme.BAD, mark, max(here, mark), 5)
-                fill(theme.BAD, mark - 1.5, mark + 1.5, 15)
-            handle = next(frame for frame in (self._held, state.target, state.frame) if frame is not None)
-            painter.setBrush(QColor(theme.TEXT))
-            painter.drawEllipse(QPointF(self._x(state, handle), middle), 7, 7)
-
-    def _x(self, state: PlaybackState, frame: int) -> float:
-        return self._MARGIN + (self.width() - 2 * self._MARGIN) * frame / max(state.length, 1)
-
-
-class _Line(QLabel):
-    """A label that takes whatever room is left, and never widens the window."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._color = theme.MUTED
-
-    def say(self, text: str, color: str) -> None:
-        self._color = color
-        self.setText(text)
-        self.setToolTip(f"<p>{html.escape(text)}</p>" if color == theme.BAD else "")
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setPen(QColor(self._color))
-            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 class ReplayBar(QFrame):
@@ -168,9 +87,9 @@ class ReplayBar(QFrame):
             f"QLabel {{ color: {theme.TEXT}; font-size: 13px; }}"
             f"QToolTip {{ color: {theme.TEXT}; background: {theme.CONTROL}; border: none; padding: 4px; }}"
         )
-        self.seek_bar = SeekBar()
-        self.seek_bar.sought.connect(partial(port.send, "replay seek"))
-        self.time, self.speed, self.status = QLabel(), QLabel(), _Line()
+        self.seek_bar = SeekBar("Seek")
+        self.seek_bar.released.connect(partial(port.send, "replay seek"))
+        self.time, self.speed, self.status = QLabel(), QLabel(), ElidedLabel(theme.MUTED)
         self.speed.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.speed.setFixedWidth(44)
         restart = partial(port.send, "replay seek", 0)
@@ -226,20 +145,29 @@ class ReplayBar(QFrame):
         self.speed.setText(_speed_text(self._speed))
 
     def _show(self, values: tuple[Any, ...]) -> None:
-        state = self.seek_bar.state = PlaybackState(*values)
+        state = PlaybackState(*values)
         self._is_playing, self._length = state.is_playing, state.length
         self._play.shape = _PAUSE if state.is_playing else _PLAY
+        self._play.update()
         self.time.setText(f"{clock_text(state.seconds)} / {clock_text(state.duration)}")
         self.speed.setText(_speed_text(self._speed))
-        frame = f"Frame {state.frame:,} of {state.length:,}"
-        if state.target is not None and state.target - state.frame > 1:
-            self.status.say(f"Seeking frame {state.target:,}: {state.frame / state.target:.0%}", theme.ACCENT)
-        elif state.diverged_at is not None:
-            self.status.say(f"Frame {state.frame:,}. {state.divergence}", theme.BAD)
-        else:
-            self.status.say(frame, theme.MUTED)
-        self.seek_bar.update()
-        self._play.update()
+        text, self.status.color = _status(state)
+        self.status.setText(text)
+        self.status.setToolTip(state.divergence and f"<p>{html.escape(state.divergence)}</p>")
+        bands = [Band(0, state.frame, theme.ACCENT)]
+        bands += [Band(frame, frame, theme.WARNING, 13) for frame in state.error_frames]
+        if (at := state.diverged_at) is not None:
+            bands += [Band(at, max(at, state.frame), theme.BAD), Band(at, at, theme.BAD, 15)]
+        self.seek_bar.show_span(0, state.target or state.frame, state.length, bands)
+
+
+def _status(state: PlaybackState) -> tuple[str, str]:
+    """Return what to say of a playback, and its colour."""
+    if state.target is not None and state.target - state.frame > 1:
+        return f"Seeking frame {state.target:,}: {state.frame / state.target:.0%}", theme.ACCENT
+    if state.diverged_at is not None:
+        return f"Frame {state.frame:,}. {state.divergence}", theme.BAD
+    return f"Frame {state.frame:,} of {state.length:,}", theme.MUTED
 
 
 def _speed_text(speed: float) -> str:

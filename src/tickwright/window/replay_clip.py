@@ -10,7 +10,6 @@ from PIL import Image
 
 from tickwright.core.errors import TickwrightError
 from tickwright.files.picture_files import PictureOutput
-from tickwright.recording.frame_times import FrameTimes
 from tickwright.recording.model import Recording
 from tickwright.recording.replay import Replay
 from tickwright.renderers import Renderer, create_renderer
@@ -33,19 +32,19 @@ class Clip:
             raise TickwrightError(f"{path}: a clip's name ends in .gif.")
         self._path = PictureOutput(path).path
         self._renderer = renderer
-        self._times = times = FrameTimes(recording)
-        if start is not None and start >= times.seconds:
-            raise TickwrightError(f"--from {start:g} is past the end: the play lasts {times.seconds:.2f} s.")
+        length = recording.times[-1]
+        if start is not None and start >= length:
+            raise TickwrightError(f"--from {start:g} is past the end: the play lasts {length:.2f} s.")
         if end is None:
             end = math.inf if start is None else start + DEFAULT_SECONDS
-        self._end = min(end, times.seconds)
+        self._end = min(end, length)
         self._start = max(self._end - DEFAULT_SECONDS, 0.0) if start is None else start
         if self._end < self._start:
             raise TickwrightError("--to must not come before --from.")
         if self._end - self._start > LONGEST_SECONDS:
             raise TickwrightError(f"A clip can last {LONGEST_SECONDS:g} seconds at most.")
 
-    def film(self, replay: Replay) -> str:
+    def save_clip(self, replay: Replay) -> str:
         """Run a started replay to the clip's end, save the clip, and return what to say of it."""
         file = PictureOutput(self._path, game_folder=replay.game.folder)
         with create_renderer(self._renderer or replay.game.settings.renderer) as renderer:
@@ -63,7 +62,7 @@ class Clip:
         size: tuple[int, int] | None = None
         count = math.floor((self._end - self._start) * PICTURES_A_SECOND + 1e-6)
         for before_end in range(count, -1, -1):
-            replay.run_to(self._times.frame_at(self._end - before_end / PICTURES_A_SECOND))
+            replay.run_to(replay.recording.frame_at(self._end - before_end / PICTURES_A_SECOND))
             packet = replay.runtime.presenter.frames.latest
             if packet is None:
                 continue

@@ -62,5 +62,8 @@ class Subsystem:
     def on_resume(self) -> None:
         """Run when the scene is resumed."""
 
+    def on_code_reloaded(self) -> None:
+        """Run after a hot reload has changed the game's classes. Forget what was learned from them."""
+
     def on_close(self) -> None:
         """Run when the scene is removed, after its entities are destroyed."""

@@ -7,8 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QDrag, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
+from PySide6.QtGui import QColor, QDrag, QMouseEvent, QPen
+from PySide6.QtWidgets import QMenu, QWidget
 
 from tickwright.editor.fields.base import as_text
 from tickwright.editor.fields.form import Form, with_strays
@@ -32,6 +32,7 @@ from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.rule_list import original
 from tickwright.fields.frozen import EMPTY, Frozen
 from tickwright.scene_files.rule_changes import ID, Items, as_object, differences
+from tickwright.ui.painting import ElidedLabel, faded, smooth_painter
 
 if TYPE_CHECKING:
     from tickwright.editor.bricks.panel import BricksPanel
@@ -49,20 +50,6 @@ def offer_bricks(menu: QMenu, catalogue: Catalogue, family: str, choose: Any) ->
         )
 
 
-class _Summary(QLabel):
-    """Takes what room is left, and ends in dots where that is too little."""
-
-    def __init__(self) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-
-    def paintEvent(self, event: object) -> None:
-        with QPainter(self) as painter:
-            painter.setPen(QColor(theme.MUTED))
-            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
-
-
 class BrickCard(QWidget):
     def __init__(self, panel: BricksPanel, spot: rules.Spot, brick: Any) -> None:
         super().__init__()
@@ -73,7 +60,7 @@ class BrickCard(QWidget):
         self.form: Form | None = None
         self.is_lit = False
         self._pressed: QPointF | None = None
-        self.summary, self.mistake = _Summary(), label("", "error", wrap=True)
+        self.summary, self.mistake = ElidedLabel(theme.MUTED), label("", "error", wrap=True)
         name = self.name = label(str(as_object(brick).lookup("type")).rpartition(":")[2][:24], "heading")
         name.setToolTip(plain_tip(self._info.summary) if self._info else "")
         header = row(picture(spot.family.removesuffix("s"), COLORS[spot.family]), name, spacing=6)
@@ -175,9 +162,8 @@ class BrickCard(QWidget):
 
     def paintEvent(self, event: object) -> None:
         color = theme.GOOD if self.is_lit else theme.BAD if self.mistake.text() else COLORS[self.spot.family]
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(theme.faded(color, 255 if self.is_lit else 90), 1.2))
-            for fill in (QColor(theme.RAISED), theme.faded(color, 70 if self.is_lit else 8)):
+        with smooth_painter(self) as painter:
+            painter.setPen(QPen(faded(color, 255 if self.is_lit else 90), 1.2))
+            for fill in (QColor(theme.RAISED), faded(color, 70 if self.is_lit else 8)):
                 painter.setBrush(fill)
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 6, 6)

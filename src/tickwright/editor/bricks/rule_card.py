@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QWidget
 
 from tickwright.editor.bricks.brick_card import BRICK_MIME, COLORS, PORT_HEIGHT, BrickCard, offer_bricks
@@ -23,6 +23,7 @@ from tickwright.editor.model.rule_list import original
 from tickwright.fields.frozen import Frozen
 from tickwright.logic.rule import MAX_BRICKS
 from tickwright.scene_files.rule_changes import Items, as_object, changes_between, listed
+from tickwright.ui.painting import smooth_painter
 
 if TYPE_CHECKING:
     from tickwright.editor.bricks.panel import BricksPanel
@@ -184,8 +185,7 @@ class RuleCard(QFrame):
         (hub,) = self.bricks["controller"]
         wires = [(card, hub, card) for card in self.bricks["sensors"]]
         wires += [(hub, card, card) for card in self.bricks["actuators"]]
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             for left, right, owner in sorted(wires, key=lambda wire: wire[2].is_lit):
                 start, end, bend = self._port(left, True), self._port(right, False), QPointF(24, 0)
                 path, color = (
@@ -194,7 +194,6 @@ class RuleCard(QFrame):
                 )
                 path.cubicTo(start + bend, end - bend, end)
                 painter.strokePath(path, QPen(color, 2.6 if owner.is_lit else 1.5))
-                painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(color)
                 for port in (start, end):
                     painter.drawEllipse(port, 4, 4)

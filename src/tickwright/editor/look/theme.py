@@ -160,10 +160,3 @@ def fixed_font() -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
     font.setPixelSize(12)
     return font
-
-
-def faded(color: str, alpha: int) -> QColor:
-    """Return a colour with an opacity from 0 to 255."""
-    made = QColor(color)
-    made.setAlpha(alpha)
-    return made

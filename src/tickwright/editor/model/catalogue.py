@@ -37,7 +37,7 @@ def module_of(path: str) -> str | None:
 
 
 class Catalogue(QObject):
-    """A module that hangs or ends its process is given up, and a new process goes on with the next."""
+    """The classes by name. If a module hangs or ends the child process, a new one goes on with the next."""
 
     changed = Signal()
 

@@ -34,7 +34,7 @@ def unpacked(kind: str, data: QMimeData) -> list[str]:
 
 
 class Commands:
-    """A command that cannot be carried out says why through `session.refused`."""
+    """Edits of the selection. One that cannot be carried out says why through `session.refused`."""
 
     def __init__(self, project: Project) -> None:
         self._project = project

@@ -26,7 +26,7 @@ def below(parent: Placement, entity: EntityData) -> Placement:
 
 
 class Outline:
-    """Made anew for each document. With the `previous` one, it expands only the instances that changed."""
+    """An index of one document. Given the `previous` one, it expands only the instances that changed."""
 
     def __init__(
         self,

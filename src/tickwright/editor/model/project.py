@@ -33,7 +33,7 @@ def file_kinds(asset: str) -> tuple[str, ...]:
 
 
 class Project(QObject):
-    """Keeps the three in step as files change."""
+    """Holds the open scene, the list of files and the known classes, and updates them as files change."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__()

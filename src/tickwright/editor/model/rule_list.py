@@ -26,7 +26,7 @@ BRICKS = parts.Slot("Bricks")
 
 
 class RuleList:
-    """An instance that follows its prefab gets its differences written, and any other entity the list."""
+    """One entity's rules. A prefab's instance stores only its differences; other entities, the whole list."""
 
     def __init__(self, outline: Outline, id: str) -> None:
         self._outline, self._id = outline, id

@@ -17,7 +17,7 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 class SceneStore:
-    """`path` starts from the game folder."""
+    """Reads and encodes the scene file at `path`, which is relative to the game folder."""
 
     def __init__(self, folder: Path, path: str, guessed: str = "") -> None:
         self.path = path

@@ -19,6 +19,7 @@ from tickwright.editor.look.widgets import column, label, plain_tip, row, search
 from tickwright.editor.model.commands import ASSETS_MIME, packed
 from tickwright.editor.model.project import Project
 from tickwright.files.paths import locate
+from tickwright.ui.painting import smooth_painter
 
 _SIDE = 104
 _MAX_PIXELS = 2**24
@@ -58,9 +59,7 @@ def thumbnail(project: Project, path: str) -> QIcon:
     kind = project.library.kind_of(path)
     picture, tile, (symbol, color) = _picture(project, path, kind), QPixmap(_SIDE, _SIDE), _KINDS[kind]
     tile.fill(Qt.GlobalColor.transparent)
-    with QPainter(tile) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
+    with smooth_painter(tile) as painter:
         painter.setBrush(QColor(theme.FIELD))
         painter.drawRoundedRect(tile.rect(), 14, 14)
         if picture.isNull():

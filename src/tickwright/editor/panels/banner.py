@@ -11,7 +11,7 @@ from tickwright.editor.model.session import EditSession
 
 
 class Banner(QFrame):
-    """It follows the session, so it goes when its cause does. Once dismissed, it waits for other news."""
+    """Shows while the open file has a problem. Once dismissed, it stays hidden until there is another."""
 
     def __init__(self, session: EditSession, documents: Documents) -> None:
         super().__init__()

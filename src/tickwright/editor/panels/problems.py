@@ -18,6 +18,7 @@ from tickwright.editor.model.project import Project
 from tickwright.editor.viewport.preview import Preview
 from tickwright.folder.game_folder import SETTINGS_FILE
 from tickwright.scene_files.plan import Plan
+from tickwright.ui.painting import faded
 
 MAX_SHOWN = 500
 CHECK_SECONDS = 120.0
@@ -141,7 +142,7 @@ class ProblemsPanel(QWidget):
                 item.setIcon(
                     0, icon("error", theme.BAD) if issue.is_error else icon("warning", theme.WARNING)
                 )
-                item.setForeground(1, theme.faded(theme.ACCENT, 255))
+                item.setForeground(1, faded(theme.ACCENT, 255))
                 item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             self._fit_rows()
         count = len(issues)

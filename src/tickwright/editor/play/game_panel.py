@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import column, label, picture, row
-from tickwright.editor.play.timeline_bar import TimelineBar
+from tickwright.ui.seek_bar import SeekBar
 from tickwright.ui.view import GameView
 
 _OVERLAY_FONT_PIXELS = 15
@@ -18,7 +18,8 @@ class GamePanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.view: GameView | None = None
-        self.timeline = TimelineBar()
+        self.timeline = SeekBar("Timeline")
+        self.timeline.setToolTip("Drag back to rewind, and play on from there")
         self.state = label()
         self.state.setFixedWidth(112)
         self.position = label(style="muted")
@@ -35,6 +36,7 @@ class GamePanel(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.addWidget(self._hint, 0, 0)
         strip = row(self.state, self.timeline, self.position, spacing=10)
+        strip.setStretch(1, 1)
         strip.setContentsMargins(10, 4, 10, 4)
         column(holder, strip, on=self, spacing=0).setStretch(0, 1)
 

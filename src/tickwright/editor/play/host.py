@@ -67,7 +67,7 @@ class PlayHost:
         self._hash = (-1, "")
         self._output: Output | None = None
         self._recorder: Recorder | None = None
-        self._values = LiveValues(game)
+        self._values = LiveValues(session.runtime)
         self._versions = Versions(request.versions, partial(link.send, messages.VERSION))
         set_reviser(self._versions.revise)
         self._reloader = Reloader(game)

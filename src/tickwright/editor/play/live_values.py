@@ -10,13 +10,12 @@ import msgspec
 import numpy as np
 
 from tickwright.fields.kinds import to_data
-from tickwright.game.game import Game
-from tickwright.game.runtime import runtime_of
+from tickwright.game.runtime import Runtime
 from tickwright.logic.bricks import Bricks
 from tickwright.scene_files.spawn import SceneFiles
 from tickwright.world.catalogue import describe
 from tickwright.world.component import Component
-from tickwright.world.entity import Entity
+from tickwright.world.entity import Entity, world_of
 
 MAX_ITEMS = 200
 """A longer list or text is shown cut short."""
@@ -25,8 +24,8 @@ MAX_ITEMS = 200
 class LiveValues:
     """Reading changes nothing in the game, and a field that cannot be read is left out."""
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
+    def __init__(self, runtime: Runtime) -> None:
+        self._game, self._folder = runtime.game, runtime.folder
         self._fields: dict[type, list[str]] = {}
         self._step = 0
 
@@ -44,14 +43,14 @@ class LiveValues:
             "position": list(entity.position),
             "rotation": entity.rotation,
             "scale": _data(entity.scale),
-            "components": [self._component(part) for part in entity._parts],
+            "components": [self._component(part) for part in entity.components],
         }
         rules = entity.get(Bricks).activity(ticks) if entity.has(Bricks) else ()
         return values, [list(rule) for rule in rules]
 
     def _find(self, id: str) -> Entity | None:
         for scene in self._game.scenes:
-            files = scene._world.subsystems.get(SceneFiles)
+            files = world_of(scene).subsystems.get(SceneFiles)
             if isinstance(files, SceneFiles) and id in files.entities and files.entities[id].is_alive:
                 return files.entities[id]
         return None
@@ -67,8 +66,7 @@ class LiveValues:
                 values[name] = _data(getattr(part, name))
             except Exception:
                 continue
-        folder = runtime_of(self._game).folder
-        plugged = folder and folder.plugins.name_of(cls)
+        plugged = self._folder and self._folder.plugins.name_of(cls)
         return values | {
             "type": cls.__name__ if is_built_in else plugged or f"{cls.__module__}:{cls.__qualname__}"
         }

@@ -24,7 +24,9 @@ from tickwright.host.logs import LogHandler
 from tickwright.host.tuning import short_switch_interval
 from tickwright.link.port import Port
 from tickwright.scene_files.writer import dump_scene
+from tickwright.ui.painting import faded
 from tickwright.ui.reloading import ReloadNotice
+from tickwright.ui.seek_bar import Band
 from tickwright.ui.view import GameView
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
@@ -33,7 +35,7 @@ _HINT = "Press F5 to play the scene as it is now, saved or not."
 
 
 class PlayMode(QObject):
-    """It reads the editor's document when a play starts, and never changes it."""
+    """Adds play mode to a window. It reads the open scene when a play starts, and never changes it."""
 
     _logged = Signal(str, str)
 
@@ -224,18 +226,21 @@ class PlayMode(QObject):
         panel.timeline.setEnabled(play is not None and play.timeline.last > 0)
         if play is None or play.phase is PlayPhase.STARTING:
             panel.show_state(*(("Starting", theme.WARNING) if play else ("Stopped", theme.FAINT)))
-            panel.timeline.show_span(0, 0, 0, None)
+            panel.timeline.show_span(0, 0, 0)
             panel.position.clear()
             return
         line, held = play.timeline, panel.timeline.held
-        replayed = play.replayed / max(line.frame, 1) if play.phase is PlayPhase.REWINDING else None
-        panel.timeline.show_span(line.first, line.frame, line.last, replayed)
-        if replayed is not None:
+        bands = [Band(line.first, line.frame if held is None else held, theme.ACCENT)]
+        if play.phase is PlayPhase.REWINDING:
+            replayed = play.replayed / max(line.frame, 1)
+            done = Band(line.first, line.first + (line.frame - line.first) * replayed, theme.WARNING)
+            bands = [bands[0]._replace(color=faded(theme.WARNING, 70)), done]
             panel.show_state("Rewinding", theme.WARNING)
             panel.position.setText(f"{replayed:.0%} of {line.frame} frames")
         else:
             panel.show_state(*(("Paused", theme.ACCENT) if is_paused else ("Playing", theme.GOOD)))
             self._show_status(play)
+        panel.timeline.show_span(line.first, line.frame, line.last, bands)
         if held is not None:
             panel.position.setText(f"frame {held} of {line.last}")
 

@@ -6,14 +6,15 @@ import contextlib
 import enum
 import itertools
 from collections.abc import Callable
+from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from tickwright.editor.play import messages
-from tickwright.editor.play.messages import PlayControl, PlayRequest, Reload, Status
+from tickwright.editor.play.messages import PlayControl, PlayRequest, Reload, Status, Version
 from tickwright.editor.play.process import GameProcess, describe_exit
 from tickwright.editor.play.scratch import Scratch
-from tickwright.editor.play.timeline import Timeline
 from tickwright.link.port import Port
 from tickwright.settings import Settings
 
@@ -25,8 +26,50 @@ class PlayPhase(enum.Enum):
     OVER = enum.auto()
 
 
+class Timeline:
+    """The frames from `first` to `last` can be reached. A hot reload starts it anew at its frame.
+
+    After a rewind the frames ahead stay within reach until the game goes on from there.
+    """
+
+    def __init__(self, request: PlayRequest) -> None:
+        self.first = 1
+        self.frame = 0
+        self.last = 0
+        self.reloads: list[Reload] = []
+        self.versions: list[Version] = []
+        self.source: Path | None = None
+        """The recording that holds the frames up to `last`."""
+        self._request = request
+
+    def advance(self, frame: int, recording: Path) -> None:
+        """Note that the process which records into `recording` is at a frame."""
+        if frame > self.frame or self.source is None:
+            self.last, self.source = frame, recording
+        self.frame = frame
+
+    def restart(self, reload: Reload) -> None:
+        self.reloads.append(reload)
+        self.frame = self.last = reload.frame
+        self.first = max(reload.frame, 1)
+
+    def request(self, control: PlayControl, frame: int | None = None) -> PlayRequest:
+        """Return what a new process needs, to start the play or to go on from one of its frames."""
+        if frame is None:
+            return replace(self._request, control=control)
+        self.frame = min(max(frame, self.first), self.last)
+        return replace(
+            self._request,
+            control=control,
+            source=str(self.source),
+            frame=self.frame,
+            versions=tuple(self.versions),
+            reloads=tuple(self.reloads),
+        )
+
+
 class Play(QObject):
-    """`show` is given the port of each new process, and must start it. What it raises ends the play."""
+    """One play. `show` gets the port of each new process and must start it; what it raises ends the play."""
 
     changed = Signal()
     said = Signal(str, str)
@@ -124,7 +167,7 @@ class Play(QObject):
         if self.process is not None:
             self.process.heard(is_running=True)
             self.phase, self.status = PlayPhase.RUNNING, status
-            self.timeline.reach(status.frame, self.process.recording)
+            self.timeline.advance(status.frame, self.process.recording)
             self.changed.emit()
 
     def _on_progress(self, frame: int) -> None:
@@ -135,7 +178,7 @@ class Play(QObject):
 
     def _on_reloaded(self, reload: Reload) -> None:
         if self.process is not None:
-            self.timeline.reach(reload.frame, self.process.recording)
+            self.timeline.advance(reload.frame, self.process.recording)
             self.timeline.restart(reload)
             self.said.emit(f"A new timeline starts at frame {reload.frame}.", "note")
             self.changed.emit()

@@ -25,7 +25,7 @@ END_SECONDS = 3.0
 
 
 class GameProcess(QObject):
-    """Raises `OSError` if it cannot be started."""
+    """Starts the game's process, or raises `OSError`, and polls its output and whether it still lives."""
 
     printed = Signal(str, str)
     """A text and its level."""

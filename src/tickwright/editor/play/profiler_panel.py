@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from tickwright.core.profiler import FrameProfile
 from tickwright.editor.look import theme
 from tickwright.settings import Settings
+from tickwright.ui.painting import RIGHT, Readout, faded, in_ms
 from tickwright.ui.performance import STEPS, Summary, summarize
-from tickwright.ui.readout import RIGHT, Readout, in_ms
 
 HISTORY = 240
 _REDRAW_MILLISECONDS = 200
@@ -119,7 +119,7 @@ class ProfilerPanel(Readout):
             slot = QRectF(x, area.top(), width, area.height())
             if picked is None and self._pointer is not None and slot.contains(self._pointer):
                 picked = frame
-                painter.fillRect(slot, theme.faded(theme.TEXT, 70))
+                painter.fillRect(slot, faded(theme.TEXT, 70))
             rest = frame.duration
             for _, color, steps in _GROUPS:
                 time = sum(markers.get(step, 0.0) for step in steps) if steps else rest
@@ -128,7 +128,7 @@ class ProfilerPanel(Readout):
             if frame.duration > self._budget or frame.dropped_time:
                 painter.fillRect(QRectF(x, area.top(), width, 4), QColor(theme.BAD))
         level = area.bottom() - top * scale
-        painter.setPen(QPen(theme.faded(theme.TEXT, 70), 1, Qt.PenStyle.DashLine))
+        painter.setPen(QPen(faded(theme.TEXT, 70), 1, Qt.PenStyle.DashLine))
         painter.drawLine(QPointF(area.left(), level), QPointF(area.right(), level))
         self._text(painter, QRectF(area.left() + 5, level - 15, 80, 14), in_ms(top), theme.MUTED, size=10)
         painter.setClipping(False)
@@ -152,6 +152,6 @@ class ProfilerPanel(Readout):
             share = min(time / summary.mean_time, 1) if summary.mean_time > 0 else 0
             color = _COLORS.get(name, theme.FAINT if name in STEPS else theme.WARNING)
             bar = QRectF(line.left(), line.top() + 2, line.width() * share, _LINE - 3)
-            painter.fillRect(bar, theme.faded(color, 70))
+            painter.fillRect(bar, faded(color, 70))
             self._text(painter, line.adjusted(5, 0, -62, 0), name, theme.TEXT)
             self._text(painter, line, in_ms(time), theme.MUTED, RIGHT)

@@ -13,7 +13,7 @@ _LOCK = "editor.lock"
 
 
 class Scratch:
-    """It is locked while its editor lives, so that another can tell when it has been left behind."""
+    """A folder that is locked while its editor lives, so that another editor can tell if it is abandoned."""
 
     def __init__(self) -> None:
         self.path = Path(tempfile.mkdtemp(prefix=_PREFIX))

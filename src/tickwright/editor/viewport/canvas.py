@@ -20,7 +20,7 @@ _FAR = 1e9
 
 
 class Canvas(QWidget):
-    """The engine's picture is made again only when the scene or the view has changed."""
+    """Shows the scene. The engine draws it again only when the scene or the view has changed."""
 
     view_changed = Signal()
 
@@ -90,7 +90,7 @@ class Canvas(QWidget):
         half = 12 / self.zoom
         return QPolygonF(QRectF(pose.position.x - half, pose.position.y - half, 2 * half, 2 * half))
 
-    def is_tucked(self, id: str) -> bool:
+    def is_icon_hidden(self, id: str) -> bool:
         """Tell whether an entity's icon would hide its parent's small picture, and so is left out."""
         parent = self.session.outline.parents[id]
         if parent is None or parent not in self.preview.boxes or id in self.session.selection:
@@ -103,7 +103,7 @@ class Canvas(QWidget):
         """Return the entities under a point, the one in front first. An instance stands for its parts."""
         ids = reversed(self.session.outline.entities)
         hits = [id for id in ids if self.shape_of(id).containsPoint(point(at), Qt.FillRule.OddEvenFill)]
-        hits = [id for id in hits if id in self.preview.boxes or not self.is_tucked(id)]
+        hits = [id for id in hits if id in self.preview.boxes or not self.is_icon_hidden(id)]
         hits.sort(key=lambda id: -self.preview.boxes[id][1] if id in self.preview.boxes else -_FAR)
         return list(
             dict.fromkeys(id if id in self.session.selection else id.partition("/")[0] for id in hits)

@@ -14,6 +14,7 @@ from tickwright.editor.model import edits
 from tickwright.editor.model.edits import tidy
 from tickwright.editor.model.outline import Outline, is_rigid
 from tickwright.editor.viewport.shapes import point
+from tickwright.ui.painting import faded
 
 RADIUS = 64
 ANGLE_STEP, SCALE_STEP = 15, 0.25
@@ -60,7 +61,7 @@ def paint(painter: QPainter, tool: str, at: Vec2, turn: float, hot: str | None) 
         head = [tip + axis * 11] if tool == "move" else [tip + axis * 8 - side, tip + axis * 8 + side]
         painter.drawPolygon(QPolygonF([point(each) for each in (tip + side, tip - side, *head)]))
     use("both")
-    painter.setBrush(theme.faded(theme.WARNING, 70))
+    painter.setBrush(faded(theme.WARNING, 70))
     x, y = at if tool == "move" else at + (Vec2(RADIUS, RADIUS) * 0.7).rotated(turn)
     painter.drawRoundedRect(QRectF(x - 5, y - 5, 10, 10), 2, 2)
 

@@ -13,6 +13,7 @@ from tickwright.editor.look.icons import pixmap, symbol_of
 from tickwright.editor.viewport.shapes import camera_frame, point, transform_of, type_below, values_of
 from tickwright.graphics.lights import Light
 from tickwright.physics.colliders import Collider
+from tickwright.ui.painting import faded
 
 if TYPE_CHECKING:
     from tickwright.editor.viewport.canvas import Canvas
@@ -30,7 +31,7 @@ def paint_grid(painter: QPainter, canvas: Canvas) -> None:
         first = canvas.to_world(QPointF())[axis]
         for number in range(start := math.ceil(first / step), start + int(size / canvas.zoom / step) + 1):
             at = math.floor((number * step - first) * canvas.zoom) + 0.5
-            painter.setPen(theme.faded(theme.TEXT, 50 if number == 0 else 9 if number % 4 else 19))
+            painter.setPen(faded(theme.TEXT, 50 if number == 0 else 9 if number % 4 else 19))
             painter.drawLine(
                 QLineF(0, at, canvas.width(), at) if axis else QLineF(at, 0, at, canvas.height())
             )
@@ -42,7 +43,7 @@ def paint_camera(painter: QPainter, canvas: Canvas) -> None:
     outside = QPainterPath()
     outside.addRect(QRectF(canvas.rect()).united(frame.boundingRect()))
     outside.addPolygon(frame)
-    painter.fillPath(outside, theme.faded(theme.CARD, 70))
+    painter.fillPath(outside, faded(theme.CARD, 70))
     home = canvas.view().map(QPolygonF(QRectF(0, 0, *screen)))
     painter.setBrush(_NO_BRUSH)
     for name, shape, color in (("Screen", home, theme.FAINT), ("Camera", frame, theme.PREFAB)):
@@ -62,18 +63,18 @@ def paint_entities(painter: QPainter, canvas: Canvas) -> None:
                 path = canvas.collider(part)
                 if path and (path := (transform_of(pose) * view).map(path)).boundingRect().intersects(shown):
                     color = theme.WARNING if part.fields.lookup("trigger") else theme.GOOD
-                    painter.strokePath(path, QPen(theme.faded(color, 170), 1))
+                    painter.strokePath(path, QPen(faded(color, 170), 1))
                     colliders += 1
         if id not in canvas.preview.boxes and icons < MAX_MARKS:
             at = view.map(point(outline.pose(id).position))
-            if shown.contains(at) and not canvas.is_tucked(id):
+            if shown.contains(at) and not canvas.is_icon_hidden(id):
                 name, color = (
                     symbol_of(canvas.catalogue.icon_of(entity.components[0].type))
                     if entity.components
                     else ("entity", "")
                 )
                 painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(theme.faded(theme.GROUND, 190))
+                painter.setBrush(faded(theme.GROUND, 190))
                 painter.drawEllipse(at, 12, 12)
                 painter.drawPixmap(at - QPointF(8, 8), pixmap(name, color or theme.MUTED))
                 icons += 1
@@ -91,7 +92,7 @@ def paint_selection(painter: QPainter, canvas: Canvas) -> None:
             painter.drawEllipse(at, 13, 13)
         for part in outline.entities[id].components:
             if (info := type_below(Light, part.type)) and (light := values_of(info.fields, part.fields)):
-                painter.setPen(QPen(theme.faded(theme.WARNING, 130), 1, Qt.PenStyle.DashLine))
+                painter.setPen(QPen(faded(theme.WARNING, 130), 1, Qt.PenStyle.DashLine))
                 if (radius := light["radius"] * canvas.zoom) < 5000:
                     painter.drawEllipse(at, radius, radius)
 

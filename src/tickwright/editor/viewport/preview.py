@@ -30,7 +30,7 @@ from tickwright.maps import TileMap
 from tickwright.renderers import create_renderer
 from tickwright.renderers.renderer import Pixels
 from tickwright.scene_files.model import EntityData
-from tickwright.world.entity import Entity
+from tickwright.world.entity import Entity, row_of, world_of
 
 _DRAWN = offered_by(graphics)
 _SCREEN_LAYER = 1_000_000
@@ -145,7 +145,7 @@ class Preview:
     def _make_components(self, entity: Entity, data: EntityData) -> None:
         for component in reversed(entity.components):
             entity.remove(component)
-        entity._world.poses.rigid.view[entity._row] = is_rigid(data)  # as its body would, were that made
+        world_of(entity).poses.rigid.view[row_of(entity)] = is_rigid(data)  # as its body would
         self.boxes.pop(data.id, None)
         self.failures.pop(data.id, None)
         found = [(self._project.catalogue.find(part.type), part) for part in data.components]

@@ -12,6 +12,7 @@ from tickwright.editor.model.commands import ASSETS_MIME, Commands, unpacked
 from tickwright.editor.model.project import Project
 from tickwright.editor.viewport import gizmo, marks
 from tickwright.editor.viewport.canvas import Canvas
+from tickwright.ui.painting import faded
 
 _LEFT, _RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 _SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -78,12 +79,12 @@ class SceneView(Canvas):
             self._gesture = "body"
             front = hits[0]
             # What is selected keeps the drag when it is behind, unless it is a backdrop of the other.
-            if any(id in session.selection and not self._dwarfs(id, front) for id in hits):
+            if any(id in session.selection and not self._is_much_larger(id, front) for id in hits):
                 self._hits = hits
             else:
                 session.select([front])
 
-    def _dwarfs(self, id: str, other: str) -> bool:
+    def _is_much_larger(self, id: str, other: str) -> bool:
         big, small = (self.shape_of(each).boundingRect() for each in (id, other))
         return big.width() * big.height() > 16 * small.width() * small.height()
 
@@ -184,7 +185,7 @@ class SceneView(Canvas):
             gizmo.paint(painter, self.tool, *found, self._hot)
         if self._gesture == "box" and self._has_moved:
             painter.setPen(QColor(theme.ACCENT))
-            painter.setBrush(theme.faded(theme.ACCENT, 36))
+            painter.setBrush(faded(theme.ACCENT, 36))
             painter.drawRect(QRectF(self._pressed, self._pointer).normalized())
         if self._drag is not None:
             marks.paint_caption(painter, self._pointer, self._drag.reading)
