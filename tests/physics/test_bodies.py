@@ -319,7 +319,7 @@ def test_physics_stands_still_while_suspended_or_paused(game):
         (lambda: tw.RigidBody("dinamic"), "Did you mean 'dynamic'"),
         (lambda: tw.RigidBody(mass=0), "RigidBody.mass"),
         (lambda: tw.RigidBody(velocity=(math.inf, 0)), "RigidBody.velocity"),
-        (lambda: tw.RigidBody(velocity=5), "pair of numbers"),
+        (lambda: tw.RigidBody(velocity=5), "two numbers"),
         (lambda: tw.HingeJoint(limits=(10, -10)), "lowest, highest"),
         (lambda: tw.CharacterController(max_slope=90), "max_slope"),
     ],

@@ -3,27 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.physics import checks
-from tickwright.physics.component import PhysicsComponent, Setting
+from tickwright.fields.checks import to_flag, to_fraction, to_length, to_vector
+from tickwright.physics.component import PhysicsComponent, Setting, to_size
 from tickwright.physics.convex import Convex
+from tickwright.physics.layers import to_layer, to_mask
 from tickwright.physics.polygons import decompose
 from tickwright.physics.space import physics_of
-from tickwright.world.entity import (
-    Entity,
-    world_of,
-)
-
-if TYPE_CHECKING:
-    pass
+from tickwright.world.entity import Entity, world_of
 
 FRICTION = 0.7
 
 
-def _corners(name: str, points: Sequence[VecLike]) -> tuple[Vec2, ...]:
-    return tuple(checks.pair(name, point) for point in points)
+def _corners(points: Sequence[VecLike], name: str) -> tuple[Vec2, ...]:
+    return tuple(to_vector(point, name) for point in points)
 
 
 class Collider(PhysicsComponent, icon="collider", group="Colliders", abstract=True):
@@ -35,13 +30,13 @@ class Collider(PhysicsComponent, icon="collider", group="Colliders", abstract=Tr
     the two frictions and the larger `bounce` (0 to 1). Everything can be set at any time.
     """
 
-    offset = Setting(checks.pair)
-    trigger = Setting(checks.flag)
-    one_way = Setting(checks.flag)
-    friction = Setting(checks.amount)
-    bounce = Setting(checks.share)
-    layer = Setting(checks.layer)
-    mask = Setting(checks.mask)
+    offset = Setting(to_vector)
+    trigger = Setting(to_flag)
+    one_way = Setting(to_flag)
+    friction = Setting(to_length)
+    bounce = Setting(to_fraction)
+    layer = Setting(to_layer)
+    mask = Setting(to_mask)
 
     def __init__(self) -> None:
         raise TypeError("Use BoxCollider, CircleCollider, CapsuleCollider or PolygonCollider.")
@@ -81,8 +76,8 @@ class Collider(PhysicsComponent, icon="collider", group="Colliders", abstract=Tr
 class BoxCollider(Collider):
     """A rectangle. See `Collider` for the options."""
 
-    width = Setting(checks.size)
-    height = Setting(checks.size)
+    width = Setting(to_size)
+    height = Setting(to_size)
 
     def __init__(
         self,
@@ -108,7 +103,7 @@ class BoxCollider(Collider):
 class CircleCollider(Collider):
     """A circle; an uneven scale makes it an ellipse. See `Collider` for the options."""
 
-    radius = Setting(checks.size)
+    radius = Setting(to_size)
 
     def __init__(
         self,
@@ -132,8 +127,8 @@ class CircleCollider(Collider):
 class CapsuleCollider(Collider):
     """A rectangle of this size whose two short ends are half circles. See `Collider` for the options."""
 
-    width = Setting(checks.size)
-    height = Setting(checks.size)
+    width = Setting(to_size)
+    height = Setting(to_size)
 
     def __init__(
         self,

@@ -1,26 +1,32 @@
-"""The base of the physics components, and their checked attributes."""
+"""The base of the physics components. Chipmunk aborts on bad numbers, so their attributes are checked."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
 
 from tickwright.core.sealed import Sealed
+from tickwright.fields.checks import to_length, to_number
 from tickwright.physics.space import physics_of
 from tickwright.physics.world import PhysicsWorld
 from tickwright.state.declaration import Attributes, DeclaredState
 from tickwright.world.component import ObjectComponent, entity_of
-from tickwright.world.entity import (
-    Entity,
-    live_row,
-    world_of,
-)
-
-if TYPE_CHECKING:
-    pass
+from tickwright.world.entity import Entity, live_row, world_of
 
 _Read = TypeVar("_Read")
 _Written = TypeVar("_Written")
+
+MIN_SIZE = 0.01
+
+
+def to_size(value: float, name: str) -> float:
+    return to_number(value, name, MIN_SIZE)
+
+
+def to_limit(value: float | None, name: str) -> float | None:
+    """Check an amount for which `None` means no limit."""
+    return None if value is None or value == math.inf else to_length(value, name)
 
 
 class PhysicsComponent(ObjectComponent, Sealed):
@@ -48,7 +54,7 @@ class PhysicsComponent(ObjectComponent, Sealed):
 class Setting(Generic[_Read, _Written]):
     """An attribute that is checked as it is set. It has no `__get__` at run time, so reads are plain."""
 
-    def __init__(self, check: Callable[[str, _Written], _Read]) -> None:
+    def __init__(self, check: Callable[[_Written, str], _Read]) -> None:
         self._check = check
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -63,7 +69,7 @@ class Setting(Generic[_Read, _Written]):
         def __get__(self, component: Any, owner: type) -> Any: ...
 
     def __set__(self, component: PhysicsComponent, value: _Written) -> None:
-        checked = self._check(f"{type(component).__name__}.{self._name}", value)
+        checked = self._check(value, f"{type(component).__name__}.{self._name}")
         values, entity = vars(component), entity_of(component)
         if entity is not None:
             live_row(entity)

@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING
 from tickwright.core.vec2 import Vec2
 from tickwright.physics.columns import CHARACTER, DYNAMIC, KINEMATIC, MOVER, STATIC
 from tickwright.physics.convex import Point, edges, hull
-from tickwright.world.entity import (
-    row_of,
-)
+from tickwright.world.entity import row_of
 
 if TYPE_CHECKING:
     from tickwright.graphics import Frame

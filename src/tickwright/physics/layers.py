@@ -10,6 +10,21 @@ STATIC = 1 << 31
 """In the categories of shapes that do not move, so that a query can ask for only those."""
 
 
+def to_layer(value: str, name: str) -> str:
+    if not isinstance(value, str) or not value:
+        raise TypeError(f"{name} must be a layer's name, such as 'enemy', not {value!r}.")
+    return value
+
+
+def to_mask(value: Iterable[str] | None, name: str) -> tuple[str, ...] | None:
+    """Check a list of layers. `None` stands for all of them, and one name for a list of one."""
+    if value is None:
+        return None
+    if not isinstance(value, Iterable):
+        raise TypeError(f"{name} must be a list of layer names, or None for all, not {value!r}.")
+    return tuple(sorted({to_layer(item, name) for item in ([value] if isinstance(value, str) else value)}))
+
+
 class Layers:
     """Gives each name of one scene a bit on first use."""
 

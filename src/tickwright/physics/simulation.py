@@ -15,9 +15,7 @@ from tickwright.physics.bodies.sleep import Sleep
 from tickwright.physics.bodies.solver import Solver
 from tickwright.physics.bodies.sync import TransformSync
 from tickwright.physics.queries.index import SpatialIndex
-from tickwright.world.entity import (
-    row_of,
-)
+from tickwright.world.entity import row_of
 
 if TYPE_CHECKING:
     from tickwright.physics.columns import Columns

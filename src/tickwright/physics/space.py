@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Literal
 
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.fields.checks import to_choice, to_whole
-from tickwright.physics import checks
+from tickwright.fields.checks import (
+    to_choice,
+    to_vector,
+    to_whole,
+)
+from tickwright.physics.layers import to_mask
 from tickwright.physics.world import PhysicsWorld
 from tickwright.settings import MOST_SUBSTEPS
 from tickwright.state.declaration import State
-from tickwright.world.entity import (
-    Entity,
-    live_row,
-    world_of,
-)
+from tickwright.world.entity import Entity, live_row, world_of
 from tickwright.world.subsystem import Subsystem
 from tickwright.world.world import World
 
@@ -60,7 +60,7 @@ class Physics(Subsystem, Sealed):
 
     @gravity.setter
     def gravity(self, gravity: VecLike) -> None:
-        self._inside.gravity = checks.pair("gravity", gravity)
+        self._inside.gravity = to_vector(gravity, "gravity")
 
     @property
     def substeps(self) -> int | Literal["auto"]:
@@ -174,7 +174,7 @@ class Physics(Subsystem, Sealed):
     def _query(self, mask: Sequence[str] | None, triggers: bool, ignore: Entity | None) -> Query:
         from tickwright.physics.queries.query import Query
 
-        return Query(self._inside.ready(), checks.mask("mask", mask), triggers, ignore)
+        return Query(self._inside.ready(), to_mask(mask, "mask"), triggers, ignore)
 
 
 def physics_of(world: World) -> PhysicsWorld:

@@ -3,25 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
+from typing import NamedTuple, TypedDict, Unpack
 
 from tickwright.core.vec2 import VecLike
-from tickwright.physics import checks
+from tickwright.fields.checks import to_fraction, to_length, to_number, to_vector
 from tickwright.physics.colliders import FRICTION
-from tickwright.physics.component import PhysicsComponent
+from tickwright.physics.component import MIN_SIZE, PhysicsComponent
 from tickwright.physics.convex import Convex, Point
+from tickwright.physics.layers import to_layer
 from tickwright.physics.polygons import decompose
 from tickwright.physics.space import physics_of
 from tickwright.physics.world import PhysicsWorld
 from tickwright.state.declaration import Attributes
-from tickwright.world.entity import (
-    Entity,
-    live_row,
-    world_of,
-)
-
-if TYPE_CHECKING:
-    pass
+from tickwright.world.entity import Entity, live_row, world_of
 
 
 class Options(TypedDict, total=False):
@@ -67,12 +61,12 @@ class Piece(NamedTuple):
     @classmethod
     def polygon(cls, points: Iterable[VecLike], **options: Unpack[Options]) -> Piece:
         """A filled outline, convex or not. Raises `ValueError` if its sides cross."""
-        return cls(tuple(decompose([checks.pair("A polygon's point", p) for p in points])), **options)
+        return cls(tuple(decompose([to_vector(p, "A polygon's point") for p in points])), **options)
 
     @classmethod
     def polyline(cls, points: Iterable[VecLike], closed: bool = False, **options: Unpack[Options]) -> Piece:
         """A line with no thickness."""
-        corners: list[Point] = [checks.pair("A line's point", point) for point in points]
+        corners: list[Point] = [to_vector(point, "A line's point") for point in points]
         ends = corners[1:] + (corners[:1] if closed and len(corners) > 2 else [])
         lines = [
             (a, b) for a, b in zip(corners, ends, strict=False) if abs(a[0] - b[0]) + abs(a[1] - b[1]) > 1e-6
@@ -82,8 +76,8 @@ class Piece(NamedTuple):
 
 def _has_area(x: float, y: float, width: float, height: float) -> bool:
     for value in (x, y, width, height):
-        checks.number("A shape's place or size", value)
-    return min(width, height) >= checks.MIN_SIZE
+        to_number(value, "A shape's place or size")
+    return min(width, height) >= MIN_SIZE
 
 
 class Terrain(PhysicsComponent):
@@ -101,9 +95,9 @@ class Terrain(PhysicsComponent):
         """Replace the group under `key`. No pieces remove it."""
         group = tuple(piece for piece in pieces if piece.outlines)
         for layer, friction, bounce in dict.fromkeys((p.layer, p.friction, p.bounce) for p in group):
-            checks.layer("layer", layer)
-            checks.amount("friction", friction)
-            checks.share("bounce", bounce)
+            to_layer(layer, "layer")
+            to_length(friction, "friction")
+            to_fraction(bounce, "bounce")
         if self._attached_to is not None:
             live_row(self._attached_to)
             physics = physics_of(world_of(self._attached_to))

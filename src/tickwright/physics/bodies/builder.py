@@ -20,12 +20,7 @@ from tickwright.physics.columns import ATTACHED, CHARACTER, DYNAMIC, KINEMATIC, 
 from tickwright.physics.convex import Convex
 from tickwright.physics.terrain import Piece, Terrain
 from tickwright.world.component import entity_of
-from tickwright.world.entity import (
-    Entity,
-    row_of,
-    watch_moves,
-    watchers_of,
-)
+from tickwright.world.entity import Entity, row_of, watch_moves, watchers_of
 
 if TYPE_CHECKING:
     from tickwright.physics.simulation import Simulation

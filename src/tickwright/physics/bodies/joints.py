@@ -5,31 +5,27 @@ from __future__ import annotations
 from typing import Any
 
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.physics import checks
-from tickwright.physics.component import PhysicsComponent, Setting
+from tickwright.fields.checks import to_flag, to_length, to_number, to_vector
+from tickwright.physics.component import PhysicsComponent, Setting, to_limit
 from tickwright.physics.world import PhysicsWorld
-from tickwright.world.entity import (
-    Entity,
-    live_row,
-    world_of,
-)
+from tickwright.world.entity import Entity, live_row, world_of
 
 
-def _other(name: str, value: Entity | str | None) -> Entity | str | None:
+def _other(value: Entity | str | None, name: str) -> Entity | str | None:
     if value is not None and not isinstance(value, Entity | str):
         raise TypeError(f"{name} must be an entity, an entity's name, or None for the world, not {value!r}.")
     return value or None
 
 
-def _limits(name: str, value: VecLike | None) -> Vec2 | None:
-    limits = None if value is None else checks.pair(name, value)
+def _limits(value: VecLike | None, name: str) -> Vec2 | None:
+    limits = None if value is None else to_vector(value, name)
     if limits is not None and limits.x > limits.y:
         raise ValueError(f"{name} must be (lowest, highest), not {value!r}.")
     return limits
 
 
-def _speed(name: str, value: float | None) -> float | None:
-    return None if value is None else checks.number(name, value)
+def _speed(value: float | None, name: str) -> float | None:
+    return None if value is None else to_number(value, name)
 
 
 class Joint(PhysicsComponent, icon="joint", group="Joints", abstract=True):
@@ -41,8 +37,8 @@ class Joint(PhysicsComponent, icon="joint", group="Joints", abstract=True):
     """
 
     other = Setting(_other)
-    collide = Setting(checks.flag)
-    break_force = Setting(checks.limit)
+    collide = Setting(to_flag)
+    break_force = Setting(to_limit)
 
     def __init__(self) -> None:
         raise TypeError("Use HingeJoint, DistanceJoint, SpringJoint, SliderJoint or WeldJoint.")
@@ -76,10 +72,10 @@ class HingeJoint(Joint):
     second clockwise, drives it with up to `motor_torque`. See `Joint` for the rest.
     """
 
-    anchor = Setting(checks.pair)
+    anchor = Setting(to_vector)
     limits = Setting(_limits)
     motor_speed = Setting(_speed)
-    motor_torque = Setting(checks.limit)
+    motor_torque = Setting(to_limit)
 
     def __init__(
         self,
@@ -105,10 +101,10 @@ class DistanceJoint(Joint):
     With no `other`, `other_anchor` is a point of the world. See `Joint` for the rest.
     """
 
-    anchor = Setting(checks.pair)
-    other_anchor = Setting(checks.pair)
-    length = Setting(checks.limit)
-    rope = Setting(checks.flag)
+    anchor = Setting(to_vector)
+    other_anchor = Setting(to_vector)
+    length = Setting(to_limit)
+    rope = Setting(to_flag)
 
     def __init__(
         self,
@@ -136,11 +132,11 @@ class SpringJoint(Joint):
     is a point of the world. See `Joint` for the rest.
     """
 
-    anchor = Setting(checks.pair)
-    other_anchor = Setting(checks.pair)
-    length = Setting(checks.limit)
-    stiffness = Setting(checks.amount)
-    damping = Setting(checks.amount)
+    anchor = Setting(to_vector)
+    other_anchor = Setting(to_vector)
+    length = Setting(to_limit)
+    stiffness = Setting(to_length)
+    damping = Setting(to_length)
 
     def __init__(
         self,
@@ -169,7 +165,7 @@ class SliderJoint(Joint):
     highest pixels along it. See `Joint` for the rest.
     """
 
-    angle = Setting(checks.number)
+    angle = Setting(to_number)
     limits = Setting(_limits)
 
     def __init__(

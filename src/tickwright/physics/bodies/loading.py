@@ -6,10 +6,7 @@ from typing import TYPE_CHECKING
 
 from tickwright.core.work import COLLIDER, ENTITY, Effort, Work
 from tickwright.physics.space import physics_if_used
-from tickwright.world.entity import (
-    Entity,
-    row_of,
-)
+from tickwright.world.entity import Entity, row_of
 
 if TYPE_CHECKING:
     from tickwright.world.world import World

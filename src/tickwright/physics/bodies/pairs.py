@@ -13,10 +13,7 @@ from tickwright.physics.bodies.seams import is_seam
 from tickwright.physics.columns import CHARACTER, DYNAMIC
 from tickwright.physics.contacts import Contact
 from tickwright.physics.convex import Bounds, Point
-from tickwright.world.entity import (
-    Entity,
-    row_of,
-)
+from tickwright.world.entity import Entity, row_of
 
 if TYPE_CHECKING:
     from tickwright.physics.simulation import Simulation

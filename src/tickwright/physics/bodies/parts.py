@@ -14,10 +14,7 @@ from tickwright.physics.columns import CHARACTER, DYNAMIC, KINEMATIC, STATIC, Co
 from tickwright.physics.convex import Convex, Point
 from tickwright.physics.obstacle import Obstacle
 from tickwright.physics.terrain import Piece
-from tickwright.world.entity import (
-    Entity,
-    row_of,
-)
+from tickwright.world.entity import Entity, row_of
 
 if TYPE_CHECKING:
     from tickwright.physics.bodies.constraints import Connection

@@ -7,19 +7,13 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from numpy.typing import NDArray
 
-from tickwright.core.errors import suggest
 from tickwright.core.vec2 import Vec2, VecLike, new_tuple
-from tickwright.physics import checks
+from tickwright.fields.checks import to_choice, to_flag, to_length, to_number, to_vector
 from tickwright.physics.characters.controller import CharacterController, refuse_dynamic_character
 from tickwright.physics.component import PhysicsComponent, Setting
 from tickwright.physics.space import physics_of
 from tickwright.state.declaration import State
-from tickwright.world.entity import (
-    Entity,
-    live_row,
-    row_of,
-    world_of,
-)
+from tickwright.world.entity import Entity, live_row, row_of, world_of
 
 if TYPE_CHECKING:
     from tickwright.physics.bodies.parts import Body
@@ -27,20 +21,16 @@ if TYPE_CHECKING:
     from tickwright.world.world import World
 
 Kind = Literal["dynamic", "kinematic", "static"]
-_KINDS = ("dynamic", "kinematic", "static")
+_KINDS: tuple[Kind, ...] = ("dynamic", "kinematic", "static")
 _COLUMNS = ("velocity", "angular_velocity", "gravity_scale", "damping", "angular_damping")
 
 
-def _kind(name: str, value: Kind) -> Kind:
-    if value not in _KINDS:
-        raise ValueError(
-            f"{name} must be 'dynamic', 'kinematic' or 'static', not {value!r}.{suggest(str(value), _KINDS)}"
-        )
-    return value
+def _kind(value: Kind, name: str) -> Kind:
+    return to_choice(value, name, _KINDS)
 
 
-def _mass(name: str, value: float) -> float:
-    return checks.number(name, value, 1e-6)
+def _mass(value: float, name: str) -> float:
+    return to_number(value, name, 1e-6)
 
 
 class RigidBody(PhysicsComponent, icon="body"):
@@ -58,7 +48,7 @@ class RigidBody(PhysicsComponent, icon="body"):
 
     kind = Setting(_kind)
     mass = Setting(_mass)
-    fixed_rotation = Setting(checks.flag)
+    fixed_rotation = Setting(to_flag)
     """Contacts and torques do not turn it."""
 
     def __init__(
@@ -93,7 +83,7 @@ class RigidBody(PhysicsComponent, icon="body"):
 
     @velocity.setter
     def velocity(self, velocity: VecLike) -> None:
-        self._write("velocity", checks.pair("RigidBody.velocity", velocity))
+        self._write("velocity", to_vector(velocity, "RigidBody.velocity"))
 
     @property
     def angular_velocity(self) -> float:
@@ -102,7 +92,7 @@ class RigidBody(PhysicsComponent, icon="body"):
 
     @angular_velocity.setter
     def angular_velocity(self, value: float) -> None:
-        self._write("angular_velocity", checks.number("RigidBody.angular_velocity", value))
+        self._write("angular_velocity", to_number(value, "RigidBody.angular_velocity"))
 
     @property
     def gravity_scale(self) -> float:
@@ -111,7 +101,7 @@ class RigidBody(PhysicsComponent, icon="body"):
 
     @gravity_scale.setter
     def gravity_scale(self, value: float) -> None:
-        self._write("gravity_scale", checks.number("RigidBody.gravity_scale", value))
+        self._write("gravity_scale", to_number(value, "RigidBody.gravity_scale"))
 
     @property
     def damping(self) -> float:
@@ -120,7 +110,7 @@ class RigidBody(PhysicsComponent, icon="body"):
 
     @damping.setter
     def damping(self, value: float) -> None:
-        self._write("damping", checks.amount("RigidBody.damping", value))
+        self._write("damping", to_length(value, "RigidBody.damping"))
 
     @property
     def angular_damping(self) -> float:
@@ -129,7 +119,7 @@ class RigidBody(PhysicsComponent, icon="body"):
 
     @angular_damping.setter
     def angular_damping(self, value: float) -> None:
-        self._write("angular_damping", checks.amount("RigidBody.angular_damping", value))
+        self._write("angular_damping", to_length(value, "RigidBody.angular_damping"))
 
     @property
     def is_sleeping(self) -> bool:
@@ -143,20 +133,20 @@ class RigidBody(PhysicsComponent, icon="body"):
 
     def apply_force(self, force: VecLike, point: VecLike | None = None) -> None:
         """Push a dynamic body during the next step, at a point of the world or else at its centre of mass."""
-        force = checks.pair("The force", force)
+        force = to_vector(force, "The force")
         torque = self._leverage(force, point)
         if self.kind == "dynamic":
             self._columns.force.array[live_row(self.entity)] += (*force, torque)
 
     def apply_torque(self, torque: float) -> None:
         """Turn a dynamic body clockwise during the next step. Torque is force times pixels of lever."""
-        torque, row = checks.number("The torque", torque), live_row(self.entity)
+        torque, row = to_number(torque, "The torque"), live_row(self.entity)
         if self.kind == "dynamic":
             self._columns.force.view[3 * row + 2] += torque
 
     def apply_impulse(self, impulse: VecLike, point: VecLike | None = None) -> None:
         """Add `impulse / mass` to a dynamic body's velocity now. Off its centre, this also spins it."""
-        impulse = checks.pair("The impulse", impulse)
+        impulse = to_vector(impulse, "The impulse")
         twist = self._leverage(impulse, point)
         if self.kind == "dynamic":
             self.velocity += impulse / self.mass
@@ -167,7 +157,7 @@ class RigidBody(PhysicsComponent, icon="body"):
         live_row(self.entity)
         if point is None:
             return 0.0
-        x, y = checks.pair("The point", point)
+        x, y = to_vector(point, "The point")
         body = self._body()
         *origin, angle = body.pose()
         center = Vec2(*body.native.center_of_gravity).rotated(angle) + origin

@@ -5,25 +5,20 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NoReturn
 
 from tickwright.core.vec2 import Vec2
-from tickwright.physics import checks
+from tickwright.fields.checks import to_flag, to_length, to_number
 from tickwright.physics.component import PhysicsComponent, Setting
 from tickwright.physics.space import physics_of
 from tickwright.physics.world import PhysicsWorld
 from tickwright.state.declaration import State
-from tickwright.world.entity import (
-    Entity,
-    live_row,
-    row_of,
-    world_of,
-)
+from tickwright.world.entity import Entity, live_row, row_of, world_of
 
 if TYPE_CHECKING:
     from tickwright.physics.characters.motor import Motor
     from tickwright.physics.characters.walker import Touch
 
 
-def _slope(name: str, value: float) -> float:
-    return checks.number(name, value, 0.0, 85.0)
+def _slope(value: float, name: str) -> float:
+    return to_number(value, name, 0.0, 85.0)
 
 
 def refuse_dynamic_character(entity: Entity) -> NoReturn:
@@ -46,9 +41,9 @@ class CharacterController(PhysicsComponent, icon="character"):
     _motor: Motor | None = None
 
     max_slope = Setting(_slope)
-    step_height = Setting(checks.amount)
-    push_force = Setting(checks.amount)
-    top_down = Setting(checks.flag)
+    step_height = Setting(to_length)
+    push_force = Setting(to_length)
+    top_down = Setting(to_flag)
 
     def __init__(
         self,
@@ -65,7 +60,7 @@ class CharacterController(PhysicsComponent, icon="character"):
 
     def move(self, dx: float, dy: float) -> Vec2:
         """Move now, by up to this many pixels of the world, and return how far it went."""
-        dx, dy = checks.number("dx", dx), checks.number("dy", dy)
+        dx, dy = to_number(dx, "dx"), to_number(dy, "dy")
         return self._ready().move(dx, dy)
 
     def drop_through(self) -> bool:

@@ -14,12 +14,7 @@ from tickwright.physics.characters import unstick
 from tickwright.physics.characters.walker import TOUCH, Block, Touch, Walker
 from tickwright.physics.columns import CHARACTER, DYNAMIC, STATIC
 from tickwright.physics.convex import Convex, Point, hull, meeting_point
-from tickwright.world.entity import (
-    Entity,
-    row_of,
-    teleports_of,
-    world_of,
-)
+from tickwright.world.entity import Entity, row_of, teleports_of, world_of
 
 if TYPE_CHECKING:
     from tickwright.physics.characters.controller import CharacterController

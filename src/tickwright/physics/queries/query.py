@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.physics import checks
+from tickwright.fields.checks import to_number, to_vector
 from tickwright.physics.bodies.pairs import ONE_WAY_SLOPE
 from tickwright.physics.colliders import Collider
 from tickwright.physics.contacts import Hit
@@ -47,12 +47,12 @@ class Query:
         return next(self._hits(_outlines(shape, rotation), start, end), None)
 
     def point(self, point: VecLike) -> list[Entity]:
-        point = checks.pair("point", point)
+        point = to_vector(point, "point")
         parts = filter(self._sees, self._around(swept(point, point, MARGIN)))
         return _entities(part for part in parts if part.obstacle_for(DOT).gap(*point)[0] <= 1e-9)
 
     def shape(self, shape: Collider, position: VecLike, rotation: float) -> list[Entity]:
-        position = checks.pair("position", position)
+        position = to_vector(position, "position")
         return _entities(
             part
             for outline in _outlines(shape, rotation)
@@ -82,7 +82,7 @@ class Query:
 
         The way is examined in ever longer stretches, so what lies far beyond the first hit costs nothing.
         """
-        start, end = checks.pair("start", start), checks.pair("end", end)
+        start, end = to_vector(start, "start"), to_vector(end, "end")
         motion, length, done = end - start, start.distance_to(end), 0.0
         examined: set[tuple[Part, Convex]] = set()
         found: list[tuple[Entry, Part, Convex]] = []
@@ -137,7 +137,7 @@ class Query:
 def _outlines(shape: Collider, rotation: float) -> list[Convex]:
     if not isinstance(shape, Collider):
         raise TypeError(f"The shape must be a collider, such as tw.CircleCollider(8), not {shape!r}.")
-    rotation = checks.number("rotation", rotation)
+    rotation = to_number(rotation, "rotation")
     return [outline.placed(*shape.offset).placed(0, 0, rotation) for outline in shape._outlines()]
 
 
