@@ -163,8 +163,13 @@ class Poses:
         below = (parents >= 0).nonzero()[0]
         if not len(below):
             return pose
-        own = Pose(pose.positions.take(below, 0), pose.rotations[below], pose.scales.take(below, 0))
         above = self.in_world(parents[below].astype(np.intp), interpolated=interpolated)
+        is_turned = above.shears is not None or np.count_nonzero(above.rotations)
+        if not (is_turned or (self._world.is_scaled and np.count_nonzero(above.scales != 1))):
+            positions = pose.positions.copy()  # Most parents only move their children.
+            _points(positions)[below] += _points(above.positions)
+            return Pose(positions, pose.rotations, pose.scales)
+        own = Pose(pose.positions.take(below, 0), pose.rotations[below], pose.scales.take(below, 0))
         children = _children(above, own)
         if above.shears is not None or np.count_nonzero(own.rotations):
             children = _sheared(children, above, own, gather(self.rigid.array, rows)[below] != 0)
