@@ -69,11 +69,11 @@ def check_config(report: Report) -> Config:
             given = good.get(node.key)
             config.start_scene = (given.start_scene, opened.place(node)) if given else None
         for key, listed in (("overlays", config.overlays), ("plugins", config.plugins)):
-            if (node := opened.root.get(key)) and node.key in good:
+            if (node := opened.root.get(key)) and good.get(node.key):
                 places = [opened.place(item) for item in opened.root.items(key)]
                 listed += zip(getattr(good[node.key], key), places, strict=False)
         if node := opened.root.get("inputProfile"):
-            if node.key not in good:
+            if not good.get(node.key):
                 config.actions = None
                 return config
             profile, named_at = good[node.key].input_profile, opened.place(node)
@@ -94,17 +94,14 @@ def _check_profile(name: str, named_at: Place, report: Report) -> dict[str, str]
     opened = open_json(file, "TW502", report, MAX_CONFIG_BYTES)
     if opened is None:
         return None
-    _check_parts(opened, InputProfile.from_data, "actions", "TW502", report)
+    good = _check_parts(opened, InputProfile.from_data, "actions", "TW502", report)
     written = opened.root.get("actions")
     if written is None or not written.is_object:
         return None if opened.root.data else {}
     kinds: dict[str, str] = {}
     for action in written.children:
-        with complaints():
-            kinds[action.key] = ""
-            read = InputProfile.from_data({"actions": {action.key: action.data}}).actions
-            del kinds[action.key]
-            kinds.update((key, each.kind) for key, each in read.items())
+        read = good.get((written.key, action.key))
+        kinds |= {name: each.kind for name, each in read.actions.items()} if read else {action.key: ""}
     return kinds
 
 
@@ -118,9 +115,12 @@ def _report_misplaced(read: Callable[[], object], code: str, report: Report) -> 
 
 def _check_parts(
     opened: JsonFile, read: Callable[[Any, str], Any], nested: str, code: str, report: Report
-) -> dict[str, Any]:
-    """Read each key alone, so that one mistake does not hide the next. Returns what the good ones gave."""
-    good: dict[str, Any] = {}
+) -> dict[object, Any]:
+    """Read each key alone, and each in `nested`, so that one mistake does not hide the next.
+
+    Returns what each gave, or None, by its key or its pair of keys.
+    """
+    good: dict[object, Any] = {}
 
     def attempt(data: Any) -> Any:
         result = None
@@ -133,9 +133,8 @@ def _check_parts(
 
     data = opened.root.data
     for key, value in data.items() if isinstance(data, dict) else ():
-        for inner in value.items() if fold(key) == nested and isinstance(value, dict) else ():
-            attempt({key: dict([inner])})
-        if (result := attempt({key: value})) is not None:
-            good[key] = result
+        for inner, item in value.items() if fold(key) == nested and isinstance(value, dict) else ():
+            good[key, inner] = attempt({key: {inner: item}})
+        good[key] = attempt({key: value})
     attempt(data)
     return good

@@ -12,16 +12,18 @@ from tickwright.files.spelling import fold
 MAX_FRAMES = 16_384
 
 
+class _AnySpelling(dict[str, Any]):
+    def get(self, key: str, default: Any = None) -> Any:
+        return super().get(fold(key), default)
+
+
 class SheetObject(ObjectReader):
     """Its keys may be in any letter case, and "" counts as no value."""
 
     def __init__(self, source: Source, data: Any, where: str) -> None:
         super().__init__(data, source.name, where)
         self.source = source
-        self.values = {fold(key): value for key, value in data.items() if value != ""}
-
-    def get(self, key: str) -> Any:
-        return self.values.get(fold(key))
+        self.values = _AnySpelling((fold(key), value) for key, value in data.items() if value != "")
 
     def object(self, key: str) -> SheetObject:
         return SheetObject(self.source, self._given(key, None), f"{key!r} of {self.where}")

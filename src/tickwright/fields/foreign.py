@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from tickwright.core.errors import AssetError
-from tickwright.fields.checks import LIMIT
 from tickwright.fields.kinds import FLAG, Choice, Kind, Number, as_number, show
+
+MAX_NUMBER = 1e8
+"""The bound of a position or a size, either way."""
 
 
 def brief(value: object) -> str:
@@ -25,9 +27,6 @@ class ObjectReader:
 
     __slots__ = ("file", "values", "where")
 
-    largest = LIMIT
-    """The bound of a number, either way, unless another is given."""
-
     def __init__(self, values: object, file: Path | str, where: str) -> None:
         self.file: Any = file
         self.where = where
@@ -36,7 +35,7 @@ class ObjectReader:
         self.values: dict[str, Any] = values
 
     def __contains__(self, key: str) -> bool:
-        return self.get(key) is not None
+        return self.values.get(key) is not None
 
     def get(self, key: str) -> Any:
         return self.values.get(key)
@@ -46,7 +45,7 @@ class ObjectReader:
         return AssetError(f"{self.file}: {self.where}: {cause}" if self.where else f"{self.file}: {cause}")
 
     def refusal(self, key: str, wanted: str, hint: str = "") -> AssetError:
-        return self.error(f"{key!r} is {brief(self.get(key))}, but must be {wanted}.{hint}")
+        return self.error(f"{key!r} is {brief(self.values.get(key))}, but must be {wanted}.{hint}")
 
     def items(self, key: str, limit: int | None = None) -> list[Any]:
         value = self._given(key, [])
@@ -72,9 +71,8 @@ class ObjectReader:
         return value if type(value) is bool else value != "" and bool(self._read(key, FLAG, value))
 
     def number(
-        self, key: str, default: float | None = 0.0, low: float | None = None, high: float | None = None
+        self, key: str, default: float | None = 0.0, low: float = -MAX_NUMBER, high: float = MAX_NUMBER
     ) -> float:
-        low, high = -self.largest if low is None else low, self.largest if high is None else high
         number = as_number(self._given(key, default))
         if not low <= number <= high or math.isinf(number):
             raise self.refusal(key, Number(low, high).allowed)
@@ -87,7 +85,7 @@ class ObjectReader:
         return int(number)
 
     def _given(self, key: str, default: object) -> Any:
-        value = self.get(key)
+        value = self.values.get(key)
         if value is None and default is None:
             raise self.error(f"{key!r} is missing")
         return default if value is None else value

@@ -89,7 +89,8 @@ def read_fields(fields: Sequence[FieldInfo], data: Any, where: Where) -> dict[st
     """Read a file's values by field name. A bad or missing one raises `ConfigError`; an unknown one warns."""
     kinds = {field.name: field.type for field in fields}
     found, others = match_keys(data, tuple(kinds), where)
-    warn_of_keys(others, tuple(kinds), where, "has no field {}, which is kept and")
+    if others:
+        warn_of_keys(others, tuple(kinds), where, "has no field {}, which is kept and")
     values = {
         name: kinds[name].read(data[written], where.at(written, name))
         for name, written in found.items()

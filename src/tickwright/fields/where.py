@@ -31,7 +31,10 @@ class Where(NamedTuple):
 
     def then(self, words: str, *steps: Step) -> Where:
         """Add words to the subject, as they are, and steps to the path."""
-        return Where(self.file, self.subject + words, self.path + steps, self.warn_to, self.find_class)
+        file, subject, path, warn_to, find_class = self
+        return tuple.__new__(
+            Where, (file, subject + words, path + steps, warn_to, find_class)
+        )  # twice as fast
 
     def mistake(self, detail: str, *steps: Step) -> Mistake:
         """`detail` goes on from the subject, and `steps` lead further to the very place."""

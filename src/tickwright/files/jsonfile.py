@@ -136,7 +136,8 @@ def without_comments(text: str, *, strict: bool = False) -> str:
 
 def comments_in(text: str) -> list[str]:
     """Return what each comment says."""
-    return [said for _, line, block in _COMMENT.findall(text) if (said := (line or block).strip(" \t\n"))]
+    found = _COMMENT.findall(text) if "/" in text or "#" in text else []
+    return [said for _, line, block in found if (said := (line or block).strip(" \t\n"))]
 
 
 def _line_of(text: str, position: int) -> int:

@@ -153,7 +153,13 @@ class Plan:
             return None
         if info is None:
             return None
-        inside = where.then(f"{': ' * bool(where.subject)}{info.name}")._replace(find_class=find_brick)
+        inside = Where(
+            where.file,
+            ": ".join(filter(None, (where.subject, info.name))),
+            where.path,
+            where.warn_to,
+            find_brick,
+        )
         values = self._values(info.fields, data.fields, inside, id)
         if values is None:
             return None

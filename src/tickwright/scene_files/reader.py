@@ -94,8 +94,8 @@ def scene_from_data(data: Any, source: str = "the scene") -> SceneDocument:
             "version",
         )
     reader = _Reader()
-    entities = reader.entities(known.get("entities"), where.at("entities"), 1)
-    systems = _components(known.get("systems"), where.at("systems"))
+    entities = reader.entities(known, "entities", where, 1)
+    systems = _components(known, "systems", where)
     return SceneDocument(reader.identified(entities), settings, systems, tuple(reader.notices))
 
 
@@ -105,9 +105,10 @@ class _Reader:
         self._count = 0
         self._ids: set[str] = set()
 
-    def entities(self, data: Any, where: Where, depth: int) -> tuple[EntityData, ...]:
-        items = _items(data, where, MAX_ENTITIES)
-        return tuple(self._entity(item, where.at(at), depth) for at, item in enumerate(items))
+    def entities(self, known: dict[str, Any], key: str, where: Where, depth: int) -> tuple[EntityData, ...]:
+        return tuple(
+            self._entity(item, here, depth) for item, here in _items(known, key, where, MAX_ENTITIES)
+        )
 
     def identified(self, entities: tuple[EntityData, ...]) -> tuple[EntityData, ...]:
         if len(self._ids) == self._count:
@@ -137,14 +138,12 @@ class _Reader:
             id = ""
         elif id:
             self._ids.add(id)
-        overrides = _items(known.get("overrides"), where.at("overrides"), MAX_ENTITIES)
+        overrides = _items(known, "overrides", where, MAX_ENTITIES)
         return EntityData(
             id,
             **_values(known, where),
-            overrides=tuple(
-                _override(item, where.at("overrides").at(at)) for at, item in enumerate(overrides)
-            ),
-            children=self.entities(known.get("children"), where.at("children"), depth + 1),
+            overrides=tuple(_override(item, here) for item, here in overrides),
+            children=self.entities(known, "children", where, depth + 1),
             extra=extra,
         )
 
@@ -160,13 +159,12 @@ def _values(known: dict[str, Any], where: Where) -> dict[str, Any]:
     values = {key: kind.read(known[key], where.at(key)) for key, kind in ENTITY_KINDS.items() if key in known}
     for key in {"position", "scale"} & values.keys():
         values[key] = tuple(values[key]) if isinstance(values[key], tuple) else (values[key], values[key])
-    return values | {"components": _components(known.get("components"), where.at("components"))}
+    return values | {"components": _components(known, "components", where)}
 
 
-def _components(data: Any, where: Where) -> tuple[ComponentData, ...]:
+def _components(holder: dict[str, Any], key: str, where: Where) -> tuple[ComponentData, ...]:
     parts = []
-    for at, item in enumerate(_items(data, where, MAX_COMPONENTS)):
-        here = where.at(at)
+    for item, here in _items(holder, key, where, MAX_COMPONENTS):
         known, fields = _split({"type": item} if isinstance(item, str) else item, ("type", "fields"), here)
         kind = TEXT.read(known.get("type", ""), here.at("type")).strip()
         if not kind:
@@ -177,16 +175,16 @@ def _components(data: Any, where: Where) -> tuple[ComponentData, ...]:
     return tuple(parts)
 
 
-def _items(data: Any, where: Where, limit: int) -> list[Any]:
-    if data is None:
+def _items(known: dict[str, Any], key: str, where: Where, limit: int) -> list[tuple[Any, Where]]:
+    """Return the items of the list at a key, each with its place. A lone object needs no brackets."""
+    if key not in known:
         return []
-    if isinstance(data, dict):
-        return [data]
-    if not isinstance(data, list | tuple):
-        raise where.error(f" is {show(data)}, but must be a list, [...].")
-    if len(data) > limit:
-        raise where.error(f" has {len(data):,} items, and the limit is {limit:,}.")
-    return list(data)
+    items, where = [known[key]] if isinstance(known[key], dict) else known[key], where.at(key)
+    if not isinstance(items, list | tuple):
+        raise where.error(f" is {show(items)}, but must be a list, [...].")
+    if len(items) > limit:
+        raise where.error(f" has {len(items):,} items, and the limit is {limit:,}.")
+    return [(item, where.at(index)) for index, item in enumerate(items)]
 
 
 def _split(data: Any, keys: tuple[str, ...], where: Where) -> tuple[dict[str, Any], Frozen]:

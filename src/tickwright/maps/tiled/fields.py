@@ -13,7 +13,6 @@ from tickwright.core.errors import AssetError
 from tickwright.core.vec2 import Vec2
 from tickwright.fields.foreign import ObjectReader
 from tickwright.files.paths import locate, lone_backslash
-from tickwright.maps.tiled.limits import MAX_PIXEL
 
 _HEX = re.compile(r"#?([0-9a-fA-F]{2})?([0-9a-fA-F]{6})")
 
@@ -23,7 +22,6 @@ class Element(ObjectReader):
 
     __slots__ = ()
     file: Path
-    largest = MAX_PIXEL
 
     def child(self, values: object, where: str) -> Element:
         """Wrap an element that lies inside this one."""
