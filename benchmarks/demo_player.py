@@ -14,6 +14,7 @@ from typing import Any
 
 from tickwright.cli.demo import FOLDER
 from tickwright.core.profiler import FrameProfile
+from tickwright.game.runtime import runtime_of
 from tickwright.host.session import Session
 from tickwright.testing import Driver
 from tickwright.window.player import PlayOptions, play_folder
@@ -43,7 +44,7 @@ class Watcher:
         def begin() -> None:
             self.game, self.scene = session.game, session.game.scene
             self.moves = importlib.import_module("autoplay").autoplay(Driver(self.game))
-            self.game._runtime.profiler.listeners.append(self._after_frame)
+            runtime_of(self.game).profiler.listeners.append(self._after_frame)
 
         session.on_load.append(begin)
 
@@ -68,7 +69,7 @@ class Timing(Watcher):
         if self.levels:
             self.phase = "change"
             self.remaining -= game.assets.progress == 1 and self.scene.is_ready
-        elif len(game._runtime.scenes.alive) > len(game.scenes):
+        elif len(runtime_of(game).scenes.alive) > len(game.scenes):
             self.phase = "build"
         elif played > WARM_UP + self.amount and self.phase == "play":
             self.phase = "leave"

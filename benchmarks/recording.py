@@ -16,6 +16,7 @@ from benchmarks.harness import Row
 from tickwright.cli.demo import FOLDER
 from tickwright.folder.game_folder import GameFolder
 from tickwright.game.game import open_game
+from tickwright.game.runtime import runtime_of
 from tickwright.recording.model import FULL, LIGHT, Coverage
 from tickwright.recording.recorder import Recorder
 from tickwright.recording.writer import RecordingWriter
@@ -61,7 +62,7 @@ def record_demo(path: Path | None, coverage: Coverage, frames: int) -> tuple[flo
     noise, folder = random.Random(1), GameFolder(FOLDER)
     with open_game(folder, seed=1) as game:
         recorder = Recorder(game, RecordingWriter(path), coverage=coverage, rounds=True)
-        game._runtime.build_start()
+        runtime_of(game).build_start()
         driver, meter = Driver(game), Meter(recorder)
         moves = folder.resolve("autoplay:autoplay")(driver)
         for _ in range(frames):
@@ -71,7 +72,7 @@ def record_demo(path: Path | None, coverage: Coverage, frames: int) -> tuple[flo
             meter.end_frame()
         mean = meter.percent()
         recorder.close()
-        assert not game._runtime.faults.count, "the demo failed"
+        assert not runtime_of(game).faults.count, "the demo failed"
         return mean, 100 * float(np.percentile(meter.frames, 99)) / BUDGET, game.state_hash()
 
 

@@ -11,6 +11,7 @@ from support import crossing_types
 from support.crossing_types import NoCoins, Score, Won, add, fail, get_scene, note, raise_error
 
 import tickwright as tw
+from tickwright.crossing.ui import set_fullscreen
 from tickwright.frame.resources import Texture
 from tickwright.host.frame_runner import FrameRunner
 from tickwright.host.window_link import WindowLink
@@ -239,7 +240,7 @@ def test_the_window_follows_title_fullscreen_and_pacing(rig):
     rig.game.pacing.vsync, rig.game.pacing.max_frames_per_second = False, 30
     rig.frame(2)
     assert states == [("Tickwright", False, True, 0), ("Level 2", True, False, 30)]
-    rig.port.report_fullscreen(False)
+    rig.port.post(set_fullscreen, False)
     rig.frame()
     assert not rig.game.ui.fullscreen
 

@@ -54,6 +54,10 @@ class Viewer(Script):
         self._problem = ""
         self._find_shapes()
 
+    @property
+    def _screen(self) -> Vec2:
+        return runtime_of(self.game).presenter.viewport.size
+
     def update(self) -> None:
         controls, camera = self.input, self.scene.camera
         if controls.was_pressed(Key.ESCAPE):
@@ -63,7 +67,7 @@ class Viewer(Script):
         self._shows_outlines ^= controls.was_pressed(Place.O)
         before = camera.position, camera.zoom
         self._pan()
-        middle, pointer = runtime_of(self.game).presenter.viewport.size / 2, controls.pointer_screen
+        middle, pointer = self._screen / 2, controls.pointer_screen
         if controls.was_pressed(Key.D1):
             self._zoom(1.0, middle)
         if steps := controls.was_pressed(Key.PLUS) - controls.was_pressed(Key.MINUS):
@@ -106,15 +110,10 @@ class Viewer(Script):
 
     def _least_zoom(self) -> float:
         """Stop zooming out before the view holds more tiles than can be drawn at a useful rate."""
-        width = runtime_of(self.game).presenter.viewport.width
-        return min(0.125, width / (_MAX_CELLS_ACROSS * self._level.tile_size.x))
+        return min(0.125, self._screen.x / (_MAX_CELLS_ACROSS * self._level.tile_size.x))
 
     def _fit(self) -> None:
-        bounds, camera, (width, height) = (
-            self._level.bounds,
-            self.scene.camera,
-            runtime_of(self.game).presenter.viewport.size,
-        )
+        bounds, camera, (width, height) = self._level.bounds, self.scene.camera, self._screen
         zoom = min(width / max(bounds.width, 1), (height - _BAR) / max(bounds.height, 1))
         camera.zoom = min(_MAX_ZOOM, max(self._least_zoom(), zoom // 1 or zoom))
         camera.position = bounds.center + Vec2(0, _BAR / 2 / camera.zoom)

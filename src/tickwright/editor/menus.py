@@ -25,12 +25,8 @@ class Menus(QObject):
     def __init__(self, window: EditorWindow, bar: QToolBar) -> None:
         super().__init__(window)
         self._window, self._session = window, window.session
-        documents, commands, session, scene_view = (
-            window.documents,
-            window.commands,
-            window.session,
-            window.viewport.scene_view,
-        )
+        documents, commands, session = window.documents, window.commands, window.session
+        view = window.viewport.scene_view
         file, edit, entity = (window.menuBar().addMenu(name) for name in ("&File", "&Edit", "E&ntity"))
         new = action(file, "New scene", documents.new_scene, "Ctrl+N", "new")
         action(file, "New prefab...", documents.new_prefab, "", "prefab")
@@ -62,7 +58,7 @@ class Menus(QObject):
         everything = action(edit, "Select all", lambda: session.select(session.outline.written), "Ctrl+A")
         for each in (*self._of_selection, self._paste, everything):
             each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            scene_view.addAction(each)
+            view.addAction(each)
             window.tree.view.addAction(each)
         window.tree.addAction(window.viewport.framing)
         self._offer_entities(entity.addMenu(icon("add"), "Add"))
@@ -80,7 +76,7 @@ class Menus(QObject):
         with_menu(window.tree.adder, self._offer_entities)
         window.tree.view.customContextMenuRequested.connect(self._in_tree)
         window.assets.view.customContextMenuRequested.connect(self._in_assets)
-        scene_view.menu_wanted.connect(self._in_scene_view)
+        view.menu_wanted.connect(self._in_scene_view)
         session.changed.connect(self._refresh)
         session.selection_changed.connect(self._refresh)
 
@@ -131,12 +127,12 @@ class Menus(QObject):
         self._pop_up(tree.view.viewport().mapToGlobal(at), "Add child" if id else "Add", id, None)
 
     def _in_scene_view(self, at: QPointF) -> None:
-        scene_view = self._window.viewport.scene_view
+        view = self._window.viewport.scene_view
         self._pop_up(
-            scene_view.mapToGlobal(at.toPoint()),
+            view.mapToGlobal(at.toPoint()),
             "Add here",
             None,
-            scene_view.on_grid(scene_view.to_world(at)),
+            view.on_grid(view.to_world(at)),
         )
 
     def _in_assets(self, at: QPoint) -> None:

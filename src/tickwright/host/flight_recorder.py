@@ -40,8 +40,7 @@ _CONTENTS_IN_SHORT = "It holds the input, typed text and saves that the game rea
 def record_session(session: Session, path: Path | None, *, flight: bool = True) -> None:
     """Record a session that has not started: into `path`, or without one by the flight recorder.
 
-    Call it after the hook that builds the game has been added. A game without a folder has no flight
-    recorder, as no command could replay it.
+    A game without a folder has no flight recorder, as no command could replay it.
     """
     wanted = flight and os.environ.get(SWITCH, "").lower() not in ("0", "false", "no", "off")
     if path is not None or (wanted and session.runtime.folder is not None):
@@ -67,11 +66,10 @@ class _SessionRecorder:
         else:
             self._writer = RecordingWriter(path, at_once=not self._is_live)
         self._recorder: Recorder | None = None
-        self._has_loaded = self._is_key_down = self._is_asked = False
+        self._is_key_down = self._is_asked = False
         self._saved_errors = 0
         self._failure_file: Path | None = None
         session.on_load.insert(0, self._begin)
-        session.on_load.append(self._note_loaded)
         session.loop.after_frame.append(self._after_frame)
         session.on_finish.append(self._finish)
 
@@ -80,9 +78,6 @@ class _SessionRecorder:
         ui = self._session.ui_kind
         self._recorder = Recorder(self._game, self._writer, coverage=coverage, ui=ui, rounds=self._is_live)
         self._recorder.on_input = self._on_input
-
-    def _note_loaded(self) -> None:
-        self._has_loaded = True
 
     def _on_input(self, events: list[InputEvent]) -> None:
         for event in events:
@@ -103,7 +98,7 @@ class _SessionRecorder:
         crashed = isinstance(self._session.error, Exception)
         if self._session.loop.frames and (crashed or self._faults.count > self._saved_errors):
             self._save(is_failure=True)
-        self._recorder.close(has_loaded=self._has_loaded)
+        self._recorder.close(has_loaded=self._session.has_loaded)
         if self._writer.has_failed and self._session.error is None:
             raise TickwrightError(f"The play is not recorded whole in {self._writer.path}.")
 

@@ -52,6 +52,8 @@ class Session:
         """Called on another thread when the game was told to stop and cannot be made to."""
         self.error: BaseException | None = None
         """What ended the run, if it did not end in order."""
+        self.has_loaded = False
+        """Whether all of `on_load` has run."""
         self._closing = False
         self._deadline: float | None = None
         self._done = threading.Event()
@@ -106,6 +108,7 @@ class Session:
     def _play(self) -> None:
         for load in self.on_load:
             load()
+        self.has_loaded = True
         if self.link is not None:
             self.link.send_state()
         self.loop.collector = Collector()

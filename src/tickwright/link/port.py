@@ -17,7 +17,6 @@ from tickwright.core.profiler import FrameProfile
 from tickwright.crossing.commands import require_command
 from tickwright.crossing.data import WHAT_IS_DATA
 from tickwright.crossing.names import DataError, NotDataError
-from tickwright.crossing.ui import set_fullscreen
 from tickwright.input.events import InputEvent
 from tickwright.link.channel import CLOSED, Channel, Mailbox, Message
 from tickwright.settings import Settings
@@ -106,10 +105,6 @@ class Port:
     def report_refresh(self, rate: float) -> None:
         """Say that the display has just refreshed. `rate` is its nominal rate in Hz."""
         self._channel.send("refresh", float(rate), key="refresh")
-
-    def report_fullscreen(self, fullscreen: bool) -> None:
-        """Say that the player, not the game, took the window into or out of fullscreen."""
-        self.post(set_fullscreen, fullscreen)
 
     def want_profiles(self, wanted: bool) -> None:
         """Start or stop the profiles that `on_profiles` gets, oldest first, recent history included."""

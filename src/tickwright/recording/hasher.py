@@ -32,7 +32,7 @@ from tickwright.world.column import count_of, indices_of
 from tickwright.world.component import Component, ObjectComponent
 from tickwright.world.entity import Entity, parts_of, world_of
 
-_NOTES_EVERY = 6
+_NOTES_EVERY = 12
 """A table's notes cost far less when several frames' are taken together, and all 60 would be a spike."""
 _CROWD = 4
 """Subsystems are not hashed in a scene with this many times more entities than `Coverage.objects`."""

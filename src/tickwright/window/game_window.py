@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from tickwright.crossing.ui import set_fullscreen
 from tickwright.link.port import Port, WindowState
 from tickwright.ui.view import GameView, is_fullscreen_key
 from tickwright.window.icon import window_icon
@@ -52,7 +53,7 @@ class GameWindow(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange and self.isFullScreen() != self._known:
             self._known = self.isFullScreen()
-            self._port.report_fullscreen(self._known)
+            self._port.post(set_fullscreen, self._known)
 
     def _on_state(self, state: WindowState) -> None:
         asked = state.fullscreen != self._wished

@@ -50,6 +50,13 @@ def offer_bricks(menu: QMenu, catalogue: Catalogue, family: str, choose: Any) ->
         )
 
 
+def _in_brief(key: str, value: Any, *, is_first: bool) -> str:
+    """A flag that is on shows as its name, and a brick's first field as its value."""
+    if value is True and key != "value":
+        return key
+    return as_text(value) if is_first else f"{key} {as_text(value)}"
+
+
 class BrickCard(QWidget):
     def __init__(self, panel: BricksPanel, spot: rules.Spot, brick: Any) -> None:
         super().__init__()
@@ -82,15 +89,8 @@ class BrickCard(QWidget):
         self._brick, self._inherited = as_object(brick), inherited
         own = self._compare(inherited)
         given = self._brick.without("type").without(ID)
-        words = [
-            key
-            if value is True and key != "value"
-            else f"{key} {as_text(value)}"
-            if is_named
-            else as_text(value)
-            for key, value in given.items()
-            for is_named in [not (self._info and self._info.fields and key == self._info.fields[0].name)]
-        ]
+        first = self._info.fields[0].name if self._info and self._info.fields else None
+        words = [_in_brief(key, value, is_first=key == first) for key, value in given.items()]
         self.summary.setText("  ·  ".join(words)[:200].replace("\n", " "))
         self.mistake.setText(rules.mistake_in(self._panel.project.catalogue, self.spot.family, brick))
         self.mistake.setVisible(bool(self.mistake.text()))

@@ -164,10 +164,8 @@ class RuleCard(QFrame):
     def dropEvent(self, event: QDropEvent) -> None:
         source = rules.Spot(*json.loads(unpacked(BRICK_MIME, event.mimeData())[0]))
         above = sum(self._port(card, False).y() < event.position().y() for card in self.bricks[source.family])
-        target, copy = (
-            rules.Spot(self._number, source.family, above),
-            event.dropAction() == Qt.DropAction.CopyAction,
-        )
+        target = rules.Spot(self._number, source.family, above)
+        copy = event.dropAction() == Qt.DropAction.CopyAction
         event.accept()
         self._panel.opened = set()
         self._panel.change("Rewire", partial(rules.rewired, source=source, target=target, copy=copy))
@@ -188,10 +186,8 @@ class RuleCard(QFrame):
         with smooth_painter(self) as painter:
             for left, right, owner in sorted(wires, key=lambda wire: wire[2].is_lit):
                 start, end, bend = self._port(left, True), self._port(right, False), QPointF(24, 0)
-                path, color = (
-                    QPainterPath(start),
-                    QColor(theme.GOOD if owner.is_lit else COLORS[owner.spot.family]),
-                )
+                color = QColor(theme.GOOD if owner.is_lit else COLORS[owner.spot.family])
+                path = QPainterPath(start)
                 path.cubicTo(start + bend, end - bend, end)
                 painter.strokePath(path, QPen(color, 2.6 if owner.is_lit else 1.5))
                 painter.setBrush(color)

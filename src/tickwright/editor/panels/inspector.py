@@ -42,12 +42,8 @@ class Inspector(QScrollArea):
 
     def __init__(self, project: Project, commands: Commands, size_of: Callable[[str], Any]) -> None:
         super().__init__(widgetResizable=True)
-        self._project, self._session, self._commands, self._size_of = (
-            project,
-            project.session,
-            commands,
-            size_of,
-        )
+        self._project, self._session = project, project.session
+        self._commands, self._size_of = commands, size_of
         self.cards: list[PartCard] = []
         self.forms: dict[str, Form] = {}
         self._shape: object = None

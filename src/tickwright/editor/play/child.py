@@ -18,6 +18,7 @@ from tickwright.editor.play import messages
 from tickwright.editor.play.host import PlayHost
 from tickwright.folder.workdir import working_in
 from tickwright.host.logs import LogHandler
+from tickwright.host.session import Session
 from tickwright.link.peer import join_parent
 
 
@@ -37,18 +38,18 @@ def main() -> NoReturn:
     request = msgspec.msgpack.decode(Path(request_file).read_bytes(), type=messages.PlayRequest)
     with working_in(Path(request.folder)):
         try:
-            host = PlayHost(request, channel)
+            session = PlayHost(request, channel).session
         except TickwrightError as error:
             logger.error("%s", error)
             exit_now(messages.NOT_LOADED)
-        session = host.session
         session.on_stuck = lambda: exit_now(messages.FAILED)
         session.start()
         session.join()
-        exit_now(_report(host, session.error))
+        exit_now(_report(session))
 
 
-def _report(host: PlayHost, error: BaseException | None) -> int:
+def _report(session: Session) -> int:
+    error = session.error
     if error is None or isinstance(error, KeyboardInterrupt):
         return messages.QUIT
     if isinstance(error, SystemExit):
@@ -57,8 +58,8 @@ def _report(host: PlayHost, error: BaseException | None) -> int:
     if isinstance(error, TickwrightError) and not origin_of(error):
         logger.error("%s", error)
     else:
-        host.session.runtime.faults.report(error, "The game" if host.has_loaded else "Loading the game")
-    return messages.FAILED if host.has_loaded else messages.NOT_LOADED
+        session.runtime.faults.report(error, "The game" if session.has_loaded else "Loading the game")
+    return messages.FAILED if session.has_loaded else messages.NOT_LOADED
 
 
 if __name__ == "__main__":

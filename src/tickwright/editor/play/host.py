@@ -58,7 +58,6 @@ class PlayHost:
             self.game = game = open_recorded(request.folder, self._recording)
         self.session = session = Session(game, channel)
         self._runtime = session.runtime
-        self.has_loaded = False
         assert session.link is not None
         self._link = link = session.link
         self._control = request.control
@@ -94,7 +93,6 @@ class PlayHost:
         self._reloader.listeners.append(partial(self._link.send, RELOAD_MESSAGE))
         if not request.mute:
             self._output = open_output(self._runtime.audio.cues)
-        self.has_loaded = True
         self._on_control(self._control)
 
     def _rewind(self, replay: Replay, build: Build | None) -> None:
@@ -132,7 +130,7 @@ class PlayHost:
         set_reviser(None)
         self._watcher.close()
         if self._recorder is not None:
-            self._recorder.close(has_loaded=self.has_loaded)
+            self._recorder.close(has_loaded=self.session.has_loaded)
         if self._output is not None:
             self._output.close()
 
