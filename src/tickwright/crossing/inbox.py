@@ -96,7 +96,7 @@ Continuation: TypeAlias = Post | Arrival
 
 
 class Tap:
-    """Sees all that passes the door, and may put something else in its place. This one changes nothing."""
+    """Sees all that the inbox gives a frame, and may replace it. Recording and replaying subclass it."""
 
     wants_sites = False
     """Whether posts from outside should note where they were made."""

@@ -106,7 +106,7 @@ def _as_build(runner: SceneRunner, work: Work[Any]) -> Work[None]:
 
 @contextmanager
 def _building(runner: SceneRunner) -> Iterator[None]:
-    """Let the scene keep the assets that are loaded meanwhile, and count what it does as rules."""
+    """Let the scene keep the assets that are loaded meanwhile. Building is the same at any frame rate."""
     assets, clock = runner.runtime.assets, runner.world.clock
     outer = assets.building, clock.is_frame_code
     assets.building, clock.is_frame_code = runner.assets, False

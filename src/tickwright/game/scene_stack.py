@@ -83,7 +83,7 @@ class SceneStack:
             if loaded is not None:
                 await loaded
             self.changes.append(
-                partial(self._begin, self._in_the_dark(self._swap(swapped, old, build, filler)))
+                partial(self._begin, self._with_all_waiting(self._swap(swapped, old, build, filler)))
             )
             await _ended(swapped)
             await game.tween(fade, "darkness", to=0.0, duration=seconds / 2, unscaled=True)
@@ -94,7 +94,7 @@ class SceneStack:
             self.fades.remove(fade)
             task.cancel()
 
-    def _in_the_dark(self, work: Work[None]) -> Work[None]:
+    def _with_all_waiting(self, work: Work[None]) -> Work[None]:
         """Keep every scene waiting, so that none plays on unseen or meets one that is half made."""
         with ExitStack() as stack:
             for scene in self.active:
@@ -177,7 +177,7 @@ class SceneStack:
             change()
 
     def end_step(self, start: int) -> None:
-        """Go on with what steps have begun, and then make the changes that this one asked for."""
+        """Advance the replacements that steps began, and make the changes that this step asked for."""
         self._is_in_step = True
         try:
             self._advance(by_steps=True)
@@ -210,13 +210,13 @@ class SceneStack:
 
 
 class _Replacement(Task[Scene]):
-    """Knows which line asked for it, since a file that fails to load leaves no game code in the traceback."""
+    """Keeps the line that asked for it: a file that fails to load leaves no game code in the traceback."""
 
     def __init__(self, site: str) -> None:
         super().__init__()
         self.site = site
         self.swap: _Replacement | None = None
-        """The part that is done in the dark, if there is a fade."""
+        """The swap itself, which happens while the picture is black, if there is a fade."""
 
     def _release(self) -> None:
         if self.swap is not None:

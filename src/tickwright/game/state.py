@@ -21,7 +21,7 @@ from tickwright.state.declaration import (
     data_declaration,
     is_engine_class,
 )
-from tickwright.state.values import References, RulesDescriber, packed
+from tickwright.state.values import References, StepsDescriber, packed
 from tickwright.time.game_time import GameTime
 from tickwright.world.column import Column, Rows, count_of, gather
 from tickwright.world.component import Component, ObjectComponent, entity_of, is_in_columns, stored_fields_of
@@ -167,7 +167,7 @@ def state_hash(game: Game) -> str:
     digest, owners, describer = (
         hashlib.blake2b(digest_size=16),
         StateOwners(),
-        RulesDescriber(references(game)),
+        StepsDescriber(references(game)),
     )
 
     def described(found: Iterable[Owned]) -> Iterator[bytes]:

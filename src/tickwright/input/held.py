@@ -45,9 +45,9 @@ class Held:
         return any(button in names for names in self.keys)
 
     def match(self, pressed: tuple[Button, ...], chords: Mapping[object, set[Chord]]) -> list[Button]:
-        """After a press, put out each chord that a closer one on its key beats. Returns the keys affected.
+        """After a press, turn off each chord that a longer one on its key beats. Return the keys affected.
 
-        A chord stays out until its key is let go, so that lifting Shift first does not fire Ctrl+Z. A binding
+        A chord stays off until its key is let go, so that lifting Shift first does not fire Ctrl+Z. A binding
         without modifiers can lose only as its own key goes down, so that Shift never ends a walk.
         """
         affected: list[Button] = []

@@ -16,7 +16,7 @@ _K = TypeVar("_K", bound=Task[Any])
 
 
 class Owner(Revised):
-    """A script, system, scene or game, as the holder of things that end when it does."""
+    """Holds the tasks and subscriptions of a script, a system, a scene or the game, and ends them with it."""
 
     __slots__ = ("held", "is_closed", "label", "revision", "scheduler", "timeline")
 
@@ -45,7 +45,7 @@ class Owner(Revised):
 
     @property
     def step_timers(self) -> list[tuple[int, int]]:
-        """The first step and the interval of each timer that a rule has started with `every_steps`."""
+        """The first step and the interval of each `every_steps` timer, unless frame code started it."""
         return [task.steps for task in self.tasks if task.steps]
 
     def verified(self, what: str) -> Owner:

@@ -25,6 +25,7 @@ NEXT_FRAME = object()
 POLL = object()
 """Yielded to resume in the next Scheduling step, keeping the place in the order."""
 OVER = object()
+"""Stands for a request when a routine that has ended is resumed once more."""
 
 _USE_IN_ASYNCIO = (
     "a routine cannot await asyncio objects, as it does not run in an event loop: "

@@ -52,11 +52,11 @@ class Scheduler:
         self.timers: DueQueue[Timer] = DueQueue(SCALED)
         self.new_tweens: list[Tween] = []
         self.tween_of: dict[tuple[int, str], Tween] = {}
-        """The tween that has each attribute, by the identity of its target. Only looked up, never walked."""
+        """The newest tween of each attribute, by the id of its target and the attribute's name."""
         self.idle_tweens: list[DueQueue[Tween]] = [DueQueue(SCALED), DueQueue(UNSCALED)]
-        """Tweens that newer ones have taken over from, which only wait for their end."""
+        """The tweens whose attributes newer ones have taken over. They only wait for their end."""
         self.lateness: dict[Task[Any], Lateness] = {}
-        """Of the tasks that this Scheduling step ends or resumes. What they begin next makes up for it."""
+        """How late each task is that this step ends or resumes. A wait or tween that follows is shortened."""
         self.clock = clock
         self._times = self._times_before = self._times_before_that = (0, 0)
         self._frozen: list[Timeline] = []
@@ -66,7 +66,7 @@ class Scheduler:
         self._tweens: list[Tween] = []
 
     def now(self, timeline: Timeline, clock: int) -> int:
-        """Return the frame's time as a timeline has lived it."""
+        """Return the frame's time, less the time for which a timeline was frozen."""
         return self._times[clock] - timeline.missed[clock]
 
     def start_time(self, timeline: Timeline, clock: int, starter: Task[Any] | None) -> int:
@@ -75,7 +75,7 @@ class Scheduler:
         return self.now(timeline, clock) - (late.time if late is not None and late.clock == clock else 0)
 
     def note_late(self, task: Task[Any], clock: int, time: int) -> None:
-        """Note that a task was due `time` ago. A loop of waits shorter than a frame runs up no debt."""
+        """Note that a task was due `time` ago. At most two frames count, so that lateness cannot pile up."""
         if time > MICROSECOND:
             self.lateness[task] = Lateness(
                 clock, min(time, self._times[clock] - self._times_before_that[clock])

@@ -145,7 +145,7 @@ class Deferred(Request, Generic[_T]):
 
 
 class OwnedTask(Task[_T_co], Revised):
-    """A timer, a tween or a routine. Its state is what it was started with, as time gives the rest."""
+    """A timer, a tween or a routine. Its state is what it was started with; the rest follows from time."""
 
     __slots__ = ()
 

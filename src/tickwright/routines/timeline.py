@@ -13,11 +13,11 @@ SCALED, UNSCALED, STEPS = range(3)
 
 @dataclass(slots=True, eq=False)
 class Timeline:
-    """Time as one scene, or the game itself, has lived it. It stands still while the scene is suspended."""
+    """The time of one scene, or of the game itself. It is frozen while the scene is suspended or waits."""
 
     is_frozen: bool = False
     missed: list[int] = field(default_factory=lambda: [0, 0, 0])
-    """The time that passed while it was frozen, by clock. Steps are its own, so it misses none."""
+    """The time that passed while it was frozen, by clock. It counts its own steps, so it misses none."""
     steps: int = 0
     step_bias: int = 0
     """1 while scripts start outside a fixed step. Whether they start in the next step or just before it

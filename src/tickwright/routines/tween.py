@@ -44,7 +44,7 @@ def _path(start: Any, to: Any, label: str) -> tuple[Callable[[float], object], o
 
 
 class Tween(OwnedTask[None]):
-    """Progress is worked out from the time at which it began, so the frame rate does not bend it."""
+    """Progress is worked out from the time at which it began, so it does not depend on the frame rate."""
 
     declared_state = (
         State("attribute", "_label", clock="frames"),
@@ -129,7 +129,7 @@ class Tween(OwnedTask[None]):
         return not self.done()
 
     def _catch_up(self) -> None:
-        """Show the part that lies before the frame in which it was made, so that a chain does not stutter."""
+        """Apply the progress that was due before it was made, so that a chain of tweens does not stutter."""
         if self._owner is not None and not self._has_lost_target():
             elapsed = self._owner.scheduler.now(self._timeline, self._clock) - self._began
             if 0 < elapsed < self._duration:
@@ -153,7 +153,7 @@ class Tween(OwnedTask[None]):
                 owner.scheduler.faults.report(error, f"The tween of {self._label} by {owner}", self._site)
 
     def _move_to(self, progress: float) -> None:
-        """Where a curve overshoots what the attribute takes, go as far as it does take."""
+        """Set the value. If the attribute refuses an overshoot, find the farthest value that it accepts."""
         try:
             self._set(self._value_at(progress))
         except ValueError:

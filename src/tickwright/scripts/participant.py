@@ -31,7 +31,7 @@ GIVEN_NAMES = ("entity", "scene", "game", "time", "input", "random")
 class Participant(Starter):
     """Game code that lives in a scene. Its `scene`, `game`, `time` and `input` are set when it joins one."""
 
-    _hides_fields = True
+    _hides_fields = True  # the annotations below are not fields that a file can set
 
     scene: Scene
     game: Game

@@ -15,18 +15,18 @@ _random = Random.random
 class CountingRandom(Random, Revised):
     """Gives the numbers of `random.Random`, and counts its draws, as reading its 2,500 bytes is slow.
 
-    It counts in `state_hash` with the draws that came before the first one by frame code. If a rule draws
-    after that, the numbers that it gets depend on the frame rate, so then the generator does not count.
+    `state_hash` takes the draws that were made before frame code, such as `update`, made its first. If a
+    fixed step draws after that, its numbers depend on the frame rate, and the generator is left out.
     """
 
     declared_state = (
         State("draws", "revision", clock="frames", default=0),
-        State("draws of rules", "_revision_by_rules", default=0),
+        State("draws of rules", "_revision_in_steps", default=0),
     )
 
     def __init__(self, seed: str = "", clock: Clock | None = None) -> None:
         Random.seed(self, seed)
-        self.revision = self._revision_by_rules = 0
+        self.revision = self._revision_in_steps = 0
         self._clock = clock or Clock(1, None)  # a copy is made without arguments
 
     def __repr__(self) -> str:
@@ -64,4 +64,4 @@ class CountingRandom(Random, Revised):
         before = self.revision
         self.revision = before + words
         if not self._clock.is_frame_code:
-            self._revision_by_rules = self.revision if self._revision_by_rules == before else 0
+            self._revision_in_steps = self.revision if self._revision_in_steps == before else 0

@@ -136,7 +136,7 @@ class Describer:
         return way
 
     def _share(self, count: int, room: int) -> int:
-        """Pay for a container, and return how much room each of its items gets."""
+        """Count the items of a container as read, and return how much room each of its items gets."""
         self.items_read += min(count, room) + 1
         return room // count if count else 0
 
@@ -244,19 +244,19 @@ class Describer:
                 yield ascii(state.name), described
 
 
-class RulesDescriber(Describer):
+class StepsDescriber(Describer):
     """Describes the whole of what follows fixed steps, and leaves out what may follow frames."""
 
     def __init__(self, references: References) -> None:
         super().__init__(references)
         self._is_declared = False
-        """Whether a `State` names the value, which vouches for the generators and closures in it."""
+        """Whether a `State` names the value. Only then do the generators and closures in it count."""
         self._known: dict[tuple[int, int, bool], tuple[object, object]] = {}
 
     def of_owner(self, declaration: Declaration, owner: object, *, only_named: bool = False) -> object:
         """Describe an object's state. The result is empty if all of it is at its defaults."""
         values = [pair for pair in declaration.read(owner) if not only_named or declaration.names(pair[0])]
-        return self._of_rules(declaration, values, 0)
+        return self._of_steps(declaration, values, 0)
 
     def of(self, value: object) -> object:
         return self.describe(value, _ENDLESS)
@@ -288,9 +288,9 @@ class RulesDescriber(Describer):
         return super()._of_random(value, room if self._is_declared else 0, depth)
 
     def _of_state(self, declaration: Declaration, owner: object, room: int, depth: int) -> object:
-        return self._of_rules(declaration, declaration.read(owner), depth) if room else None
+        return self._of_steps(declaration, declaration.read(owner), depth) if room else None
 
-    def _of_rules(self, declaration: Declaration, values: Iterable[tuple[State, Any]], depth: int) -> object:
+    def _of_steps(self, declaration: Declaration, values: Iterable[tuple[State, Any]], depth: int) -> object:
         found: list[tuple[str, object]] = []
         outer = self._is_declared
         for state, value in values:

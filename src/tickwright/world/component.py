@@ -168,7 +168,7 @@ class Component:
 class ObjectComponent(Component):
     """A component that is an ordinary Python object, one for each entity. Its fields are attributes."""
 
-    _is_shared_base = True
+    _is_shared_base = True  # so it gets no `entity` property, which would slow down every script
     _in_columns = False
     _is_one_per_entity = False
 

@@ -204,7 +204,7 @@ class Entity(EntitySlots, Sealed):
         """Set the position so that it is not drawn on the way there, even from inside a fixed step."""
         self.position = (x, y)
         self._world.poses.snap(self._row)
-        self._more().teleports += 1
+        self._need_extras().teleports += 1
 
     @property
     def world_position(self) -> Vec2:
@@ -248,9 +248,9 @@ class Entity(EntitySlots, Sealed):
     @skipped_ticks.setter
     def skipped_ticks(self, ticks: int) -> None:
         if checked_skipped_ticks(ticks) != self.skipped_ticks:
-            self._more().skipped_ticks = self._world.column("skipped_ticks", "int64").view[self._row] = int(
-                ticks
-            )
+            self._need_extras().skipped_ticks = self._world.column("skipped_ticks", "int64").view[
+                self._row
+            ] = int(ticks)
             self._world.version += 1
             self._world.scripts.reschedule(self)
 
@@ -272,8 +272,8 @@ class Entity(EntitySlots, Sealed):
             self._world.poses.forget(row)  # where it was a step ago was relative to the other parent
         self._leave_parent()
         if parent is not None:
-            self._more().parent = parent
-            parent._more().children[self._id] = self
+            self._need_extras().parent = parent
+            parent._need_extras().children[self._id] = self
             self._world.parents.view[row] = parent._row
             self._world.child_count += 1
         self._world.version += 1
@@ -376,7 +376,7 @@ class Entity(EntitySlots, Sealed):
 
     def _wind_down(self) -> bool:
         """Run the game code that destruction calls for. False if that is already under way."""
-        extras = self._more()
+        extras = self._need_extras()
         if extras.is_dying:
             return False
         extras.is_dying = True
@@ -427,7 +427,7 @@ class Entity(EntitySlots, Sealed):
 
     def _leave_parent(self) -> None:
         if self._extras is not None and self._extras.parent is not None:
-            del self._extras.parent._more().children[self._id]
+            del self._extras.parent._need_extras().children[self._id]
             self._extras.parent = None
             self._world.parents.view[self._row] = -1
             self._world.child_count -= 1
@@ -449,7 +449,7 @@ class Entity(EntitySlots, Sealed):
             return 0
         return extras.teleports + (extras.parent._teleports() if extras.parent else 0)
 
-    def _more(self) -> Extras:
+    def _need_extras(self) -> Extras:
         if self._extras is None:
             self._extras = Extras()
         return self._extras
@@ -474,10 +474,10 @@ live_row = Entity._live_row
 """Its row. Raises `DestroyedError` if it has none."""
 placement_of = Entity._placement
 teleports_of = Entity._teleports
-watch_moves = Entity._more
+watch_moves = Entity._need_extras
 """Have `World.moves` list the entity whenever it is moved."""
 
 
 def watchers_of(entity: Entity) -> dict[object, Callable[[], object]]:
     """Return what is called when an entity is destroyed, in order, by a key of the watcher's choosing."""
-    return entity._more().watchers
+    return entity._need_extras().watchers

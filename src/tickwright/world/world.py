@@ -76,7 +76,7 @@ class World:
         profiler: FrameTimer,
     ) -> None:
         self.scene = scene
-        """For handing to game code. A feature takes what it needs from here and from `resource`."""
+        """It is only handed on to game code. A feature takes what it needs from here and from `resource`."""
         self.number = number
         """Counts the game's scenes from 0, in the order in which they were made."""
         self.seed = f"{game_seed}/{number}"
@@ -85,7 +85,7 @@ class World:
         self.build: Any = None
         """The function or the file that filled the scene."""
         self.open_worlds: list[World] = []
-        """Those of all the game's scenes, shown or not."""
+        """The worlds of all the game's scenes, shown or not."""
         self.access = access
         self.faults = faults
         self.clock = clock
@@ -99,7 +99,7 @@ class World:
         self.capacity = _FIRST_CAPACITY
         self.is_closed = False
         self.held: list[Entity] | None = None
-        """While this is a list, `destroy` only appends to it: both parties of a contact are told of it."""
+        """While this is a list, `destroy` only adds to it, so that both entities of a contact hear of it."""
         self.archetypes = Archetypes(self.subsystem)
         self.columns: dict[Hashable, Column] = {}
         self.handles: dict[int, Entity] = {}
@@ -262,7 +262,9 @@ class World:
             listener = listener_of(type(part))
             if listener and entity.is_alive and part._attached_to is entity:
                 subsystem = self.subsystem(listener)
-                entity._more().watchers[id(part)] = partial(self.faults.call, subsystem.on_removed, part)
+                entity._need_extras().watchers[id(part)] = partial(
+                    self.faults.call, subsystem.on_removed, part
+                )
                 self.faults.call(subsystem.on_added, part)
 
     def entity_at(self, row: int) -> Entity:
