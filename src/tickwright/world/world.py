@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 _S = TypeVar("_S", bound=Subsystem)
 _FIRST_CAPACITY = 256
-_ROOMY_CAPACITY = 4096
+_ROOMY_CAPACITY = 8192
 """A table that keeps filling up grows to this however few entities live, so that it is seldom repacked."""
 _HOOKS = ("logic", "physics", "sound", "animate", "draw", "suspend", "resume", "close")
 
