@@ -466,7 +466,7 @@ def test_failures_to_load_and_to_save_replay_exactly(folder, tmp_path, disk):
     for heard in ("SaveFailed", "No space", "a folder", "77", "None"):
         assert any(heard in what for _, what in log)
     shutil.rmtree(folder)
-    with contextlib.closing(replaying(game_folder)) as replay:
+    with replaying(game_folder) as replay:
         replay.verify()
         assert replay.divergence is None
         assert log == main_of(replay.game).LOG and main_of(replay.game).LOG is not log
