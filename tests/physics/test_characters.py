@@ -5,22 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from support.characters import SHAPES, any_shape, hero
 from support.physics import Each, Log, Runner, block, crate, floor, run
 
 import tickwright as tw
-
-SHAPES = {
-    "box": lambda: tw.BoxCollider(12, 16),
-    "capsule": lambda: tw.CapsuleCollider(12, 16),
-    "circle": lambda: tw.CircleCollider(8),
-}
-any_shape = pytest.mark.parametrize("shape", SHAPES)
-
-
-def hero(scene, x, feet, *components, shape="box", **options):
-    character = tw.CharacterController(**options)
-    entity = scene.spawn(character, SHAPES[shape](), *components, name="hero", position=(x, feet - 8))
-    return entity, character
 
 
 def ramp(scene, *points, **options):

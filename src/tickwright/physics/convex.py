@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 Point: TypeAlias = tuple[float, float]
+Pose: TypeAlias = tuple[float, float, float]
+"""x, y and degrees."""
 Bounds: TypeAlias = tuple[float, float, float, float]
 """Left, top, right, bottom."""
 
@@ -143,6 +145,14 @@ class Convex(NamedTuple):
 
 
 DOT = Convex(((0.0, 0.0),))
+
+
+def wrap(outlines: Sequence[Convex]) -> Convex:
+    """Return the one outline, or a convex one that holds them all."""
+    if len(outlines) == 1:
+        return outlines[0]
+    cornered = (Convex.box(*outline.bounds()) if outline.radius else outline for outline in outlines)
+    return Convex(hull(point for outline in cornered for point in outline.points))
 
 
 def swept(start: Point, end: Point, margin: float, outline: Convex = DOT) -> Bounds:

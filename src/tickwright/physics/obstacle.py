@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from tickwright.physics.convex import Convex, edges, hull
+from tickwright.physics.convex import Convex, Point, edges, hull
 
 GRAZE = 1e-4
 """An overlap no deeper than this, in pixels, is only a touch. It lets a shape slide over flush seams."""
@@ -33,7 +34,7 @@ class Obstacle:
     def __init__(self, moving: Convex, fixed: Convex, x: float = 0.0, y: float = 0.0) -> None:
         self.x, self.y = x, y
         self.radius = moving.radius + fixed.radius
-        points = hull([(fx - mx, fy - my) for fx, fy in fixed.points for mx, my in moving.points])
+        points = _difference(fixed.points, moving.points)
         self.core = Convex(points, self.radius)
         self.bounds = self.core.bounds()
         self.planes: list[tuple[float, float, float]] = []
@@ -135,3 +136,26 @@ class Obstacle:
         far = right - left + bottom - top + 1
         entry = self.cast(x + dx * far, y + dy * far, -dx * far, -dy * far, 0.0)
         return 0.0 if entry is None else far * (1 - entry.fraction)
+
+
+def _difference(fixed: Sequence[Point], moving: Sequence[Point]) -> tuple[Point, ...]:
+    """Return the corners of the Minkowski difference, by taking the sides of the two in order of angle."""
+    if len(fixed) * len(moving) <= 8:
+        return hull([(fx - mx, fy - my) for fx, fy in fixed for mx, my in moving])
+    first, second = _from_left(fixed), _from_left([(-x, -y) for x, y in moving])
+    i, j, corners = 0, 0, []
+    while i < len(fixed) or j < len(moving):
+        (ax, ay), (bx, by), (cx, cy), (dx, dy) = first[i], first[i + 1], second[j], second[j + 1]
+        corners.append((ax + cx, ay + cy))
+        cross = (bx - ax) * (dy - cy) - (by - ay) * (dx - cx)
+        i, j = (
+            i + (i < len(fixed) and (j == len(moving) or cross >= 0)),
+            j + (j < len(moving) and (i == len(fixed) or cross <= 0)),
+        )
+    return hull(corners)
+
+
+def _from_left(points: Sequence[Point]) -> list[Point]:
+    """Return a ring of corners from the leftmost one on, with the first two again at the end."""
+    start = points.index(min(points))
+    return [points[(start + index) % len(points)] for index in range(len(points) + 2)]

@@ -14,6 +14,8 @@ from tickwright.physics.bodies.pairs import Pairs
 from tickwright.physics.bodies.sleep import Sleep
 from tickwright.physics.bodies.solver import Solver
 from tickwright.physics.bodies.sync import TransformSync
+from tickwright.physics.characters.history import History
+from tickwright.physics.characters.motor import finish_step
 from tickwright.physics.queries.index import SpatialIndex
 from tickwright.world.entity import row_of
 
@@ -42,22 +44,22 @@ class Simulation:
         self.constraints = Constraints(self)
         self.pairs = Pairs(self)
         self.index: SpatialIndex = SpatialIndex(self)
+        self.history: History = History(self)
         self.dynamics: Dynamics = Dynamics(self)
 
     def step(self, seconds: float) -> None:
-        transforms, bodies = self.transforms, self.bodies
+        transforms = self.transforms
         transforms.check_listeners()
         transforms.sync()
         self.constraints.update()
         self.index.begin_step()
+        self.history.begin_step()
         self._age_fresh()
         self.dynamics.step(seconds)
-        self.world.poses.forget_teleports()
         self.constraints.break_strained(seconds)
         transforms.sync()
-        for _, body in sorted(bodies.characters.items()):
-            assert body.motor is not None
-            body.motor.follow_world()
+        finish_step(self)
+        self.world.poses.forget_teleports()
         self.pairs.deliver()
         # With nothing left over, a query between steps changes nothing, whatever the frame rate.
         transforms.sync()

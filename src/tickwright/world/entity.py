@@ -269,7 +269,7 @@ class Entity(EntitySlots, Sealed):
         if parent is not None:
             self._check_parent(parent)
         if parent is not self.parent:
-            self._world.poses.forget(row)  # where it was a step ago was relative to the other parent
+            self._world.poses.note_new_parent(row)
         self._leave_parent()
         if parent is not None:
             self._need_extras().parent = parent

@@ -109,6 +109,11 @@ class Poses:
         self.arrivals.view[2 * row], self.arrivals.view[2 * row + 1] = world.xs[row], world.ys[row]
         self.has_teleports = True
 
+    def note_new_parent(self, row: int) -> None:
+        """Forget where a row was a step ago, which was relative to another parent."""
+        self.forget(row)
+        self.arrivals.array[row], self.has_teleports = np.inf, True
+
     def forget_teleports(self) -> None:
         if self.has_teleports:
             self.has_teleports = False
@@ -117,7 +122,7 @@ class Poses:
     def forget(self, rows: Rows | int) -> None:
         """Treat rows as if they had just been spawned."""
         self._after.array[rows] = self._turn_after.array[rows] = self._turn_before.array[rows] = np.nan
-        self._begun_at, self.arrivals.array[rows], self.has_teleports = None, np.inf, True
+        self._begun_at = None
 
     def choose(self, rows: Rows | int, interpolate: bool) -> None:
         """Turn interpolation on or off for rows, whatever their components."""

@@ -207,6 +207,7 @@ class TransformSync:
                 self._mend(entity)
             elif role == STATIC and is_moved[index] and not np.isnan(columns.stepped.array[rows[index], 0]):
                 bodies.movable.add(entity.id)
+                self.simulation.history.note(rows[index : index + 1])
             self.physics.changed[entity.id] = entity
             if role != ATTACHED:
                 members = bodies.members[entity.id].body.members

@@ -13,8 +13,8 @@ from tickwright.state.declaration import State
 from tickwright.world.entity import Entity, live_row, row_of, world_of
 
 if TYPE_CHECKING:
+    from tickwright.physics.characters.hull import Touch
     from tickwright.physics.characters.motor import Motor
-    from tickwright.physics.characters.walker import Touch
 
 
 def _slope(value: float, name: str) -> float:
@@ -75,12 +75,12 @@ class CharacterController(PhysicsComponent, icon="character"):
     @property
     def is_on_wall(self) -> bool:
         """A wall or a steep slope stopped its last sideways move, and it still touches that."""
-        return self._motor is not None and self._motor.walker.wall is not None
+        return self._motor is not None and self._motor.hull.wall is not None
 
     @property
     def is_on_ceiling(self) -> bool:
         """A ceiling stopped its last move up or down, and it still touches that."""
-        return self._motor is not None and self._motor.walker.ceiling is not None
+        return self._motor is not None and self._motor.hull.ceiling is not None
 
     @property
     def is_crushed(self) -> bool:
@@ -91,7 +91,7 @@ class CharacterController(PhysicsComponent, icon="character"):
     def ground(self) -> Entity | None:
         """What it stands on."""
         touch = self._ground()
-        return touch.block.part.entity if touch else None
+        return touch.blocker.part.entity if touch else None
 
     @property
     def ground_normal(self) -> Vec2:
@@ -102,12 +102,12 @@ class CharacterController(PhysicsComponent, icon="character"):
     @property
     def wall_normal(self) -> Vec2:
         """The direction away from the wall; zero unless `is_on_wall`."""
-        touch = self._motor.walker.wall if self._motor else None
+        touch = self._motor.hull.wall if self._motor else None
         return Vec2(touch.nx, touch.ny) if touch else Vec2()
 
     def _ground(self) -> Touch | None:
-        touch = self._motor.walker.ground if self._motor else None
-        return touch if touch and touch.block.part.entity.is_alive else None
+        touch = self._motor.hull.ground if self._motor else None
+        return touch if touch and touch.blocker.part.entity.is_alive else None
 
     def _ready(self) -> Motor:
         entity = self.entity

@@ -1,243 +1,218 @@
-"""Joining a character's walker to the scene: what is around it, what carries it, what it reports."""
+"""The working half of a `CharacterController`."""
 
 from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from tickwright.core.vec2 import Vec2
 from tickwright.physics.bodies.pairs import Meeting
-from tickwright.physics.bodies.parts import OVERLAP, Body, Part, to_local
-from tickwright.physics.characters import unstick
-from tickwright.physics.characters.walker import TOUCH, Block, Touch, Walker
-from tickwright.physics.columns import CHARACTER, DYNAMIC, STATIC
-from tickwright.physics.convex import Convex, Point, hull, meeting_point
-from tickwright.world.entity import Entity, row_of, teleports_of, world_of
+from tickwright.physics.bodies.parts import Body, Part
+from tickwright.physics.characters import overlaps
+from tickwright.physics.characters.crossings import report_crossings, report_thrusts
+from tickwright.physics.characters.history import NEAR, carried
+from tickwright.physics.characters.hull import TOUCH, Blocker, Hull, Touch
+from tickwright.physics.characters.surroundings import Surroundings
+from tickwright.physics.columns import CHARACTER, DYNAMIC
+from tickwright.physics.convex import DOT, Point, meeting_point, wrap
+from tickwright.world.entity import row_of, teleports_of
 
 if TYPE_CHECKING:
     from tickwright.physics.characters.controller import CharacterController
     from tickwright.physics.simulation import Simulation
 
-_MARGIN = 4.0
 _DROP_DEPTH = 1.0
 """A one-way platform is solid again once the character has fallen this far past its top."""
+_LONGEST_PATH = 256
+
+
+def finish_step(simulation: Simulation) -> None:
+    """Let characters answer what the step has moved, and report the triggers that were passed."""
+    characters, history = simulation.bodies.characters, simulation.history
+    if characters or simulation.world.child_count:
+        history.fast_parts(anew=True)
+        for _, body in sorted(characters.items()):
+            assert body.motor is not None
+            body.motor.follow_world()
+        report_thrusts(simulation)
+    history.end_step()
 
 
 class Motor:
-    """The working half of a `CharacterController`."""
+    """Before each move, and after each step, it answers whatever has happened around the hull."""
 
     def __init__(self, simulation: Simulation, body: Body) -> None:
         self.simulation = simulation
         self.body = body
-        self.walker = Walker()
-        self.walker.x = math.nan
+        self.hull = Hull()
         self.is_crushed = False
+        self._around = Surroundings(simulation, self.hull)
         self._controller: CharacterController | None = None
-        self._part: Part | None = None
-        self._outline = Convex(((0.0, 0.0),))
-        self._bounds = self._outline.bounds()
-        self._blocks: dict[int, Block] = {}
-        """What was near when it last looked, by serial."""
-        self._triggers: list[Block] = []
-        self._ride: tuple[Entity, tuple[float, float, float], int] | None = None
-        """The ground, its pose and its count of teleports, as they were when it last stood there."""
-        self._reach = (_MARGIN, _MARGIN)
-        self._max_slope = math.nan
+        self._outline = DOT
+        """The shape of its colliders. The hull keeps an earlier one until there is room for this."""
+        self._is_reshaped = False
+        self._teleports = -1
+        self._reach = (NEAR, NEAR)
+        self._pressing: dict[Touch, Point] = {}
+        """The faces that have moved into it, and that it has had no room to give way to."""
+        self._overrun_until = -1
+        """The last step in which it counts as crushed by something that went right through it."""
         self._seen = -1
-        self._is_reshaped = True
-        self._teleports = teleports_of(body.entity)
 
     def fit(self, controller: CharacterController, parts: Sequence[Part]) -> None:
         """Take the shape of the entity's own solid colliders, or else of its children's."""
         self._controller, controller._motor = controller, self
         parts = [part for part in parts if part.entity is self.body.entity] or parts
-        self._part = parts[0] if parts else None
-        outline = _wrap([part.outline for part in parts]) if parts else self._outline
-        if outline != self._outline:
-            self._outline, self._bounds, self._blocks = outline, outline.bounds(), {}
-            self._is_reshaped = True
-            self.walker.roundness = outline.radius
-            self.walker.stride = max((self._bounds[2] - self._bounds[0]) / 2, 2.0)
+        self._around.own = parts[0] if parts else None
+        if parts and (outline := wrap([part.outline for part in parts])) != self._outline:
+            self._outline, self._is_reshaped = outline, True
 
     def close(self) -> None:
-        self._controller = self._part = self._ride = None
-        self._blocks, self._triggers, self.walker = {}, [], Walker()
+        self._controller, self._pressing, self.hull = None, {}, Hull()
+        self._around = Surroundings(self.simulation, self.hull)
 
     def move(self, dx: float, dy: float) -> Vec2:
-        if self._part is None:
+        if self._around.own is None:
             if not any(hasattr(part, "trigger") and not part.trigger for part in self.body.entity.components):
                 raise ValueError(
                     f"The CharacterController of {self.body.entity} needs a collider that is no trigger."
                 )
-            return Vec2()  # scaled to nothing
-        assert self._controller is not None
-        walker = self.walker
+            return Vec2()
+        hull = self.hull
         self._catch_up(dx, dy)
-        x, y = walker.x, walker.y
-        if self._controller.top_down:
-            walker.glide(dx, dy)
-        else:
-            walker.run(dx, dy)
-        self._shove(dx, dy)
+        x, y = hull.x, hull.y
+        (hull.glide if hull.is_top_down else hull.run)(dx, dy)
+        self._push_bodies(dx, dy)
         self._finish(dx, dy)
-        return Vec2(walker.x - x, walker.y - y)
+        if len(hull.path) > _LONGEST_PATH:  # as when it is moved while the game is paused
+            self._report_path()
+        return Vec2(hull.x - x, hull.y - y)
 
     def follow_world(self) -> None:
         """Be carried and pushed by what has moved, even if the game does not call `move`."""
-        ground = self.walker.ground
-        is_calm = self._seen == self.simulation.stamp()
-        if self._part is None:
+        hull, ground = self.hull, self.hull.ground
+        if self._around.own is None:
             return
-        if is_calm and not (ground and ground.block.soft):
-            self.walker.met = []
-            self.walker.check_flags()
-            return
-        if self._catch_up(0.0, 0.0) and ground:
-            self.walker.snap(TOUCH)
-        self.walker.check_flags()
-        self._finish(0.0, 0.0)
+        if self._seen == self.simulation.stamp() and not (
+            self.is_crushed or (ground and ground.blocker.is_soft)
+        ):
+            hull.met = []
+            hull.check_flags()
+        else:
+            if self._catch_up(0.0, 0.0) and ground:
+                hull.snap(TOUCH)
+            hull.check_flags()
+            self._finish(0.0, 0.0)
+        self._report_path()
 
     def drop_through(self) -> bool:
-        walker = self.walker
-        if self._part is None:
+        hull = self.hull
+        if self._around.own is None:
             return False
         self._catch_up(0.0, 0.0)
-        below = [b for b in walker.blocks if b.one_way and b.cast(walker.x, walker.y, 0.0, _DROP_DEPTH)]
-        before = list(walker.dropped)
-        walker.dropped += [block.part for block in below]
-        walker.snap(TOUCH)
-        is_free = bool(below) and walker.ground is None
+        below = [b.source for b in hull.blockers if b.one_way and b.cast(hull.x, hull.y, 0.0, _DROP_DEPTH)]
+        before, hull.dropped = hull.dropped, hull.dropped + below
+        hull.snap(TOUCH)
+        is_free = bool(below) and hull.ground is None
         if not is_free:
-            walker.dropped = before
+            hull.dropped = before
         self._finish(0.0, 0.0)
         return is_free
 
     def _catch_up(self, dx: float, dy: float) -> bool:
         """Look around, and answer whatever has happened since the last move. Return whether anything has."""
-        walker, controller = self.walker, self._controller
+        hull, around, controller = self.hull, self._around, self._controller
         assert controller is not None
-        walker.step_height = controller.step_height
-        if self._max_slope != controller.max_slope:
-            self._max_slope, slope = controller.max_slope, math.radians(controller.max_slope)
-            walker.level, walker.steepest = math.cos(slope) - 1e-9, math.tan(slope)
-        x, y, _ = self.body.pose()
-        is_placed = abs(x - walker.x) + abs(y - walker.y) > 1e-9 or math.isnan(walker.x)
-        if is_placed and self._teleports != teleports_of(self.body.entity):
-            self._teleports = teleports_of(self.body.entity)
-            walker.ground = walker.wall = walker.ceiling = self._ride = None
-        walker.x, walker.y, walker.met, walker.path = x, y, [], [(x, y)]
-        carry_x, carry_y = self._carry()
+        slope = math.radians(controller.max_slope)
+        hull.level, hull.steepest = math.cos(slope) - 1e-9, math.tan(slope)
+        hull.step_height, hull.is_top_down, hull.met = controller.step_height, controller.top_down, []
+        goal = self.body.pose()[:2]
+        is_placed = self._take_place(goal)
+        start = hull.x, hull.y
+        ride_x, ride_y = around.ground_travel()
         if dx or dy:
-            # Rounded up and kept, so that the same blocks are found from one look to the next.
-            across, down = abs(dx) + 2 * abs(dy), abs(dy) + abs(dx) * max(walker.steepest, 1.0)
-            self._reach = _MARGIN * (across // _MARGIN + 2), _MARGIN * (down // _MARGIN + 2)
-        carried = abs(carry_x) * (1 + walker.steepest) + abs(carry_y)
-        reach = self._reach[0] + carried, self._reach[1] + carried + walker.step_height
-        has_changed = self._look(*reach) or is_placed or self._is_reshaped
-        if not (has_changed or carry_x or carry_y or self.is_crushed):
+            # Rounded up and kept, so that the same blockers are found from one look to the next.
+            across, down = abs(dx) + 2 * abs(dy), abs(dy) + abs(dx) * max(hull.steepest, 1.0)
+            self._reach = 4 * (across // 4) + NEAR, 4 * (down // 4) + NEAR
+        ridden = abs(ride_x) * (1 + hull.steepest) + abs(ride_y)
+        reach = self._reach[0] + ridden, self._reach[1] + ridden + hull.step_height
+        known, is_unsettled = around.known, is_placed or self.is_crushed or hull.outline != self._outline
+        if not (around.look(*reach) or is_unsettled or ridden):
             return False
-        if (carry_x or carry_y) and self._ride:
-            self._be_carried(carry_x, carry_y, self._ride[0])
-        if self._get_clear(is_placed or self._is_reshaped):
-            self._look(*reach)
-        self._is_reshaped = False
-        for block in walker.blocks:
-            is_kept_out = not block.one_way and block.part.body.role != CHARACTER
-            block.sunk = is_kept_out and unstick.is_inside(block, walker.x, walker.y)
+        looked = around.known
+        if ridden:
+            around.ride(ride_x, ride_y)
+        self._get_clear(start, known, is_placed)
+        if hull.outline != self._outline:
+            self._report_path()
+            overlaps.reshape(around, self._outline, goal[0] - start[0], goal[1] - start[1])
+        if around.known is not looked:  # it has looked again, from somewhere else
+            around.look(*reach)
+        for blocker in hull.blockers:
+            is_kept_out = not blocker.one_way and blocker.part.body.role != CHARACTER
+            blocker.is_sunk = is_kept_out and blocker.holds(hull.x, hull.y)
         return True
 
-    def _look(self, reach_x: float, reach_y: float) -> bool:
-        """Gather the blocks within reach. Return whether any is new or has moved, or the ground is gone."""
-        walker, own, known = self.walker, self._part, self._blocks
-        assert own is not None
-        left, top, right, bottom = self._bounds
-        x, y = walker.x, walker.y
-        bounds = (x + left - reach_x, y + top - reach_y, x + right + reach_x, y + bottom + reach_y)
-        blocks: dict[int, Block] = {}
-        walker.blocks, self._triggers = [], []
-        has_changed = False
-        for part in self.simulation.index.near(bounds, own.mask):
-            if not own.meets(part) or (self.body.connections and self.body.is_joined_to(part.body)):
-                continue
-            block = known.get(part.serial)
-            if block is None or part.body.role != STATIC:
-                at_x, at_y, angle = part.body.pose()
-                shift = (at_x - block.x, at_y - block.y) if block else (0.0, 0.0)
-                if block is None or block.angle != angle:
-                    block, has_changed = Block(self._outline, part, at_x, at_y, angle), True
-                block.x, block.y, block.shift = at_x, at_y, shift
-                has_changed |= shift != (0.0, 0.0)
-            blocks[part.serial] = block
-            (self._triggers if part.trigger else walker.blocks).append(block)
-        self._blocks = blocks
-        return has_changed or (walker.ground is not None and walker.ground.block.part.serial not in blocks)
+    def _take_place(self, goal: Point) -> bool:
+        """Put the hull where game code has put the entity, if it has. Return whether that is so."""
+        hull, is_reshaped, teleports = self.hull, self._is_reshaped, self._teleports
+        self._is_reshaped, self._teleports = False, teleports_of(self.body.entity)
+        if (distance := math.dist(goal, (hull.x, hull.y))) <= 1e-9:
+            return False
+        if teleports != self._teleports:
+            hull.ground = hull.wall = hull.ceiling = None
+        elif is_reshaped and distance <= math.dist(hull.bounds[:2], hull.bounds[2:]):
+            return False  # the move goes with the new shape, as when it crouches
+        self._report_path()
+        (hull.x, hull.y), hull.path, self._pressing = goal, [goal], {}
+        if is_reshaped:
+            self._around.set_outline(self._outline)
+        return True
 
-    def _carry(self) -> tuple[float, float]:
-        """Return how far the ground has taken the spot under its feet."""
-        if self._ride is None:
-            return 0.0, 0.0
-        entity, before, teleports = self._ride
-        if not entity.is_alive or teleports_of(entity) != teleports:
-            return 0.0, 0.0
-        x, y, angle = self._pose_of(entity)
-        if angle == before[2]:
-            return x - before[0], y - before[1]
-        foot = Vec2(self.walker.x, self.walker.y + self._bounds[3])
-        return to_local(foot, *before).rotated(angle) + Vec2(x, y) - foot
+    def _get_clear(self, start: Point, known: dict[Part, Blocker], is_placed: bool) -> None:
+        """Get out of what has moved, grown or appeared where it is. `known` was around it at `start`."""
+        hull, around, step = self.hull, self._around, self.simulation.world.clock.time.step_count
+        ground, height = hull.ground, hull.y
+        is_ground_changed = ground is not None and ground.blocker not in hull.blockers
+        supports = [] if is_placed else overlaps.risen_supports(hull, start, known)
+        struck = {} if is_placed else overlaps.strikes(hull, start, self._pressing)
+        if struck:
+            self._report(struck, 0.0, 0.0)
+            if not overlaps.give_way(around, struck):
+                self._overrun_until = step + 1
+        pushers = [touch.blocker for touch in struck]
+        inside = [
+            wall for wall in overlaps.walls_of(hull) if wall.holds(hull.x, hull.y) and wall not in pushers
+        ]
+        if inside and (
+            is_placed or any(self._is_new(wall.part) for wall in inside if wall.part not in known)
+        ):
+            self._report_path()
+            overlaps.escape(around)
+        elif inside or supports:
+            self._report([Touch(wall, *wall.gap(hull.x, hull.y)[1:]) for wall in inside], 0.0, 0.0)
+            overlaps.step_out(around, inside + supports)
+        depth = overlaps.depth_in(hull, overlaps.walls_of(hull)) if struck or inside else 0.0
+        self._pressing = {touch: at for touch, at in struck.items() if depth and not touch.blocker.one_way}
+        self.is_crushed = depth > TOUCH or step <= self._overrun_until
+        if ground and is_ground_changed and ground.blocker.part.entity.is_alive:
+            hull.snap(max(hull.step_height, 1.0))  # it has turned or shrunk, and may have left the feet
+        elif hull.y < height and not (is_placed or hull.is_top_down):
+            hull.snap(TOUCH)
 
-    def _pose_of(self, entity: Entity) -> tuple[float, float, float]:
-        member = self.simulation.bodies.members.get(entity.id)
-        if member is not None and member.body.entity is entity:
-            return member.body.pose()
-        position, angle, _ = world_of(entity).poses.of_row(row_of(entity), interpolated=False)
-        return *position, angle
+    def _is_new(self, part: Part) -> bool:
+        """Tell whether an unknown part is a tile or a new entity's, and not one that has grown."""
+        return part.collider is None or part.entity.id >= self.simulation.history.first_new_id
 
-    def _be_carried(self, dx: float, dy: float, ground: Entity) -> None:
-        walker = self.walker
-        everything = walker.blocks
-        walker.blocks = [block for block in everything if block.part.entity is not ground]
-        walker.slide(dx, dy, climb=bool(dx))
-        walker.blocks = everything
-        if walker.ground and walker.ground.block not in everything:
-            # The ground has turned, so that a corner of the character may have left it or sunk in.
-            for block in everything:
-                if block.part.entity is ground and unstick.is_inside(block, walker.x, walker.y):
-                    depth = block.exit_distance(walker.x, walker.y, 0.0, -1.0)
-                    walker.advance(0.0, -depth if depth <= walker.stride else 0.0)
-            walker.snap(max(walker.step_height, 1.0))
-
-    def _get_clear(self, is_placed: bool) -> bool:
-        """Get out of whatever it is in. Return whether that moved it."""
-        walker = self.walker
-        before = walker.x, walker.y
-        for block in walker.blocks:
-            if block.one_way and block.shift != (0.0, 0.0):
-                unstick.ride_up(walker, block)
-        walls = unstick.walls_at(walker, walker.x, walker.y)
-        is_buried = any(b.part.body.role == STATIC and b.gap(walker.x, walker.y)[0] < -TOUCH for b in walls)
-        if is_buried or (walls and is_placed):
-            unstick.escape(walker, lambda radius: self._look(radius, radius))
-            walker.path = [(walker.x, walker.y)]
-            walls = unstick.walls_at(walker, walker.x, walker.y)
-        elif walls:
-            pushes = [Touch(block, *block.gap(walker.x, walker.y)[1:]) for block in walls]
-            self._report(pushes, 0.0, 0.0)
-            unstick.give_way(walker, lambda radius: self._look(radius, radius))
-            walls = unstick.walls_at(walker, walker.x, walker.y)
-            if walker.y < before[1]:
-                walker.snap(TOUCH)
-        self.is_crushed = any(block.gap(walker.x, walker.y)[0] < -TOUCH for block in walls)
-        return before != (walker.x, walker.y)
-
-    def _shove(self, dx: float, dy: float) -> None:
+    def _push_bodies(self, dx: float, dy: float) -> None:
         """Bring the dynamic bodies that were in the way up to its own speed, as far as its strength goes."""
         assert self._controller is not None
         seconds, columns = self.simulation.world.clock.time.delta_time, self.simulation.columns
-        for block, nx, ny in self.walker.met if seconds else ():
-            if block.part.body.role == DYNAMIC and (ny > -self.walker.level or self._controller.top_down):
-                row = row_of(block.part.body.entity)
+        for blocker, nx, ny in self.hull.met if seconds else ():
+            if blocker.part.body.role == DYNAMIC and not self.hull.is_floor(ny):
+                row = row_of(blocker.part.body.entity)
                 vx, vy = columns.velocity.array[row].tolist()
                 lacking = (vx - dx / seconds) * nx + (vy - dy / seconds) * ny
                 gain = min(lacking, self._controller.push_force * seconds / columns.mass.view[row])
@@ -245,58 +220,42 @@ class Motor:
                     columns.velocity.array[row] = vx - nx * gain, vy - ny * gain
 
     def _finish(self, dx: float, dy: float) -> None:
-        simulation, walker, body = self.simulation, self.walker, self.body
-        if (walker.x, walker.y) != body.pose()[:2]:
-            simulation.transforms.place(body.entity, walker.x, walker.y)
-        self._ride = None
-        if walker.ground:
-            entity = walker.ground.block.part.entity
-            self._ride = entity, self._pose_of(entity), teleports_of(entity)
-        if walker.dropped:
-            walker.dropped = [part for part in walker.dropped if self._is_dropping_through(part, dy)]
-        self._report([*walker.met, walker.ground] if walker.ground else walker.met, dx, dy)
-        if self._triggers and len(walker.path) > 1:
-            self._report_triggers()
-        self._seen = simulation.stamp()
+        hull = self.hull
+        if (hull.x, hull.y) != self.body.pose()[:2]:
+            self.simulation.transforms.place(self.body.entity, hull.x, hull.y)
+        self._around.note_ground()
+        if hull.dropped:
+            hull.dropped = [
+                each.source
+                for each in hull.blockers
+                if each.source in hull.dropped
+                and dy >= 0
+                and each.gap(hull.x, hull.y)[0] > -_DROP_DEPTH
+                and hull.y - each.y < each.bounds[3]
+            ]
+        self._report([*hull.met, hull.ground] if hull.ground else hull.met, dx, dy)
+        self._seen = self.simulation.stamp()
 
-    def _is_dropping_through(self, part: Part, dy: float) -> bool:
-        block, walker = self._blocks.get(part.serial), self.walker
-        return (
-            block is not None
-            and dy >= 0
-            and block.gap(walker.x, walker.y)[0] > -_DROP_DEPTH
-            and (walker.y - block.y < block.bounds[3])
-        )
-
-    def _report(self, touches: Sequence[Touch], dx: float, dy: float) -> None:
-        own, pairs = self._part, self.simulation.pairs
+    def _report(self, touches: Iterable[Touch], dx: float, dy: float) -> None:
+        own, pairs, hull = self._around.own, self.simulation.pairs, self.hull
         assert own is not None
-        for block, nx, ny in touches:
-            if (own.is_heard or block.part.is_heard) and not pairs.confirm(own, block.part):
+        for blocker, nx, ny in touches:
+            if (own.is_heard or blocker.part.is_heard) and not pairs.confirm(own, blocker.part):
                 seconds = self.simulation.world.clock.time.delta_time
-                closing = (block.shift[0] - dx) * nx + (block.shift[1] - dy) * ny
-                outline = self._outline.placed(self.walker.x, self.walker.y)
-                point = meeting_point(outline, block.part.placed(), nx, ny)
+                x, y = point = meeting_point(
+                    hull.outline.placed(hull.x, hull.y), blocker.part.placed(), nx, ny
+                )
+                to_x, to_y = carried(point, *blocker.motion) if blocker.motion else point
+                closing = (to_x - x - dx) * nx + (to_y - y - dy) * ny
                 speed = max(closing, 0.0) / seconds if seconds else 0.0
-                pairs.meet(Meeting(own, block.part, point, nx, ny, speed))
+                pairs.meet(Meeting(own, blocker.part, point, nx, ny, speed))
 
-    def _report_triggers(self) -> None:
-        """Report the triggers on its path; pymunk sees only those in which it ends a step."""
-        own = self._part
-        assert own is not None
-        for block in self._triggers:
-            for (x, y), (to_x, to_y) in itertools.pairwise(self.walker.path):
-                if entry := block.cast(x, y, to_x - x, to_y - y, 2 * OVERLAP):
-                    self.simulation.pairs.cross(Meeting(own, block.part, (x, y), entry.nx, entry.ny, 0.0))
-                    break
-
-
-def _wrap(outlines: Sequence[Convex]) -> Convex:
-    """Return the one outline, or a convex one that holds them all."""
-    if len(outlines) == 1:
-        return outlines[0]
-    points: list[Point] = []
-    for outline in outlines:
-        left, top, right, bottom = outline.bounds()
-        points += (Convex.box(left, top, right, bottom) if outline.radius else outline).points
-    return Convex(hull(points))
+    def _report_path(self) -> None:
+        """Report the triggers passed, and what its own have passed, unless it was too slow to miss any."""
+        hull, path = self.hull, self.hull.path
+        if len(path) > 1:
+            hull.path, length = path[-1:], sum(itertools.starmap(math.dist, itertools.pairwise(path)))
+            for part in self.body.parts():
+                if length > part.depth:
+                    outline = hull.outline if part is self._around.own else part.outline
+                    report_crossings(self.simulation, part, [outline.placed(*point) for point in path])

@@ -1,4 +1,4 @@
-"""How a character moves among obstacles: geometry only, with no entities and no pymunk."""
+"""Collide and slide: how a character's shape moves among obstacles. This is geometry only."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ import math
 from typing import TYPE_CHECKING, NamedTuple
 
 from tickwright.physics.columns import CHARACTER
-from tickwright.physics.convex import Convex
+from tickwright.physics.convex import DOT, Convex, Point, Pose
 from tickwright.physics.obstacle import GRAZE, Entry, Obstacle
+from tickwright.world.entity import teleports_of
 
 if TYPE_CHECKING:
     from tickwright.physics.bodies.parts import Part
@@ -18,73 +19,96 @@ _MAX_SLIDES = 6
 _MAX_STRIDES = 256
 
 
-class Block(Obstacle):
-    """One part of a collider, as one character sees it."""
+class Blocker(Obstacle):
+    """One part of a solid collider, as one character sees it."""
 
-    __slots__ = ("angle", "one_way", "part", "shift", "soft", "sunk")
+    __slots__ = ("angle", "is_soft", "is_sunk", "motion", "one_way", "part", "teleports")
 
-    def __init__(self, moving: Convex, part: Part, x: float, y: float, angle: float) -> None:
-        super().__init__(moving, part.outline.placed(0, 0, angle) if angle else part.outline, x, y)
+    def __init__(self, moving: Convex, part: Part) -> None:
+        x, y, self.angle = part.body.pose()
+        super().__init__(moving, part.outline.placed(0, 0, self.angle) if self.angle else part.outline, x, y)
         self.part = part
-        self.angle = angle
         self.one_way = part.one_way
-        self.soft = part.body.role >= CHARACTER
-        """It blocks the character, but never pushes it."""
-        self.shift = (0.0, 0.0)
-        """How far it has moved since the character last looked."""
-        self.sunk = False
+        self.teleports = teleports_of(part.entity)
+        self.is_soft = part.body.role >= CHARACTER
+        """It stops the character, but never pushes it."""
+        self.is_sunk = False
         """The character is in it, and may move only outward."""
+        self.motion: tuple[Pose, Pose] | None = None
+        """From where to where it has gone since the character last looked."""
+
+    @property
+    def source(self) -> object:
+        """What stays the same when a collider's size changes, and its parts are made anew."""
+        return self.part.collider or self.part
+
+    def holds(self, x: float, y: float) -> bool:
+        """Tell whether a character at this place is deeper in it than a touch."""
+        return self.is_near(x, y, -GRAZE / 2) and self.gap(x, y)[0] < -GRAZE / 2
 
 
 class Touch(NamedTuple):
     """A surface that stopped or carries the character. The normal points at the character."""
 
-    block: Block
+    blocker: Blocker
     nx: float
     ny: float
 
 
-class Walker:
-    """A position that is moved through `blocks`, never into one, and what it met on the way."""
+class Hull:
+    """A convex shape that is moved through `blockers`, never into one, and what it met on the way."""
 
     def __init__(self) -> None:
-        self.x = self.y = 0.0
-        self.blocks: list[Block] = []
+        self.x = self.y = math.nan
+        self.outline, self.bounds = DOT, DOT.bounds()
+        self.blockers: list[Blocker] = []
         self.ground: Touch | None = None
         self.wall: Touch | None = None
         self.ceiling: Touch | None = None
         self.met: list[Touch] = []
-        self.path: list[tuple[float, float]] = []
-        self.dropped: list[Part] = []
-        """The one-way platforms that it is falling through."""
+        self.path: list[Point] = []
+        self.dropped: list[object] = []
+        """The sources of the one-way platforms that it is falling through."""
         self.step_height = 0.0
-        self.stride = 1.0
-        """The longest stretch that is walked before looking for the ground again."""
-        self.roundness = 0.0
         self.level = 0.0
         """The cosine of the steepest slope that can be walked."""
         self.steepest = 0.0
         """Its tangent."""
+        self.is_top_down = False
 
-    def cast(self, dx: float, dy: float) -> tuple[Block, Entry] | None:
+    def is_floor(self, ny: float) -> bool:
+        """Tell whether a surface with this normal can be stood on."""
+        return ny <= -self.level and not self.is_top_down
+
+    def cast(self, dx: float, dy: float) -> tuple[Blocker, Entry] | None:
         """Return what a move would meet first. Of surfaces that are level, the present ground is kept."""
         x, y = self.x, self.y
         found = None
         first = math.inf
-        ground = self.ground.block if self.ground else None
-        for block in self.blocks:
-            if block.sunk:
-                gap, nx, ny = block.gap(x, y)
+        ground = self.ground.blocker if self.ground else None
+        for blocker in self.blockers:
+            if blocker.is_sunk:
+                gap, nx, ny = blocker.gap(x, y)
                 entry = Entry(-1.0, 0.0, nx, ny) if gap < 0 and nx * dx + ny * dy < -1e-9 else None
-                entry = entry or block.cast(x, y, dx, dy)
+                entry = entry or blocker.cast(x, y, dx, dy)
             else:
-                entry = block.cast(x, y, dx, dy)
-            if entry is None or entry.deep > first + (1e-9 if block is ground else -1e-9):
+                entry = blocker.cast(x, y, dx, dy)
+            if entry is None or entry.deep > first + (1e-9 if blocker is ground else -1e-9):
                 continue
-            if block.one_way and (entry.ny > -max(self.level, 0.1) or block.part in self.dropped):
+            if dy > 0 and -self.level < entry.ny < 0 and not blocker.radius:
+                entry = self._on_top(blocker, entry, dx, dy)
+            if blocker.one_way and (entry.ny > -max(self.level, 0.1) or blocker.source in self.dropped):
                 continue
-            first, found = entry.deep, (block, entry)
+            first, found = entry.deep, (blocker, entry)
         return found
+
+    def _on_top(self, blocker: Blocker, entry: Entry, dx: float, dy: float) -> Entry:
+        """A pointed foot that comes down exactly on a corner, as at a seam, lands on the level side."""
+        x, y = self.x + dx * entry.fraction - blocker.x, self.y + dy * entry.fraction - blocker.y
+        for nx, ny, offset in blocker.planes:
+            if self.is_floor(ny) and nx * x + ny * y > offset - 2 * GRAZE and nx * dx + ny * dy < 0:
+                return entry._replace(nx=nx, ny=ny)
+        return entry
 
     def advance(self, dx: float, dy: float) -> tuple[Touch | None, float]:
         """Move until something is in the way. Return it, and the share of the move that is left."""
@@ -98,7 +122,8 @@ class Walker:
 
     def run(self, dx: float, dy: float) -> None:
         """Move as seen from the side: along the ground while on it, else through the air."""
-        self._keep_flags(dx, dy)
+        # A move along one axis keeps what the other found, so that x and y can be moved in turn.
+        self.wall, self.ceiling = None if dx else self.wall, None if dy else self.ceiling
         if self.ground and dy >= 0:
             left = self._walk(dx)
             if not self.ground:
@@ -129,7 +154,7 @@ class Walker:
                 break
             _, nx, ny = touch
             dx, dy = dx * left, dy * left
-            if climb and ny <= -self.level:
+            if climb and self.is_floor(ny):
                 dy = -dx * nx / ny
             else:
                 inward = dx * nx + dy * ny
@@ -145,8 +170,8 @@ class Walker:
         found = self.cast(0.0, distance + 2 * GRAZE)
         self.ground = None
         if found:
-            block, entry = found
-            touch = Touch(block, entry.nx, entry.ny)
+            blocker, entry = found
+            touch = Touch(blocker, entry.nx, entry.ny)
             if self._is_ground(touch):
                 drop = (distance + 2 * GRAZE) * entry.fraction
                 if drop > 1e-9:
@@ -154,38 +179,31 @@ class Walker:
                     self.path.append((self.x, self.y))
                 self.ground = touch
 
-    def _keep_flags(self, dx: float, dy: float) -> None:
-        """A move along one axis keeps what the other found, so that x and y can be moved in turn."""
-        if dx:
-            self.wall = None
-        if dy:
-            self.ceiling = None
-
     def check_flags(self) -> None:
         """Forget a wall or a ceiling from an earlier move that is no longer touched."""
-        if self.wall and self.wall not in self.met and not self._touches(self.wall.block):
+        if self.wall and self.wall not in self.met and not self._touches(self.wall.blocker):
             self.wall = None
-        if self.ceiling and self.ceiling not in self.met and not self._touches(self.ceiling.block):
+        if self.ceiling and self.ceiling not in self.met and not self._touches(self.ceiling.blocker):
             self.ceiling = None
 
-    def _touches(self, block: Block) -> bool:
-        return block in self.blocks and block.gap(self.x, self.y)[0] <= TOUCH
+    def _touches(self, blocker: Blocker) -> bool:
+        return blocker in self.blockers and blocker.gap(self.x, self.y)[0] <= TOUCH
 
     def _is_ground(self, touch: Touch) -> bool:
         if touch.ny <= -self.level:
             return True
         # A round foot meets the edge of a step at a steep angle, though the step's top is level.
         if (
-            not self.roundness
+            not self.outline.radius
             or touch.ny > -0.1
-            or self.roundness * (1 + touch.ny) > self.step_height + TOUCH
+            or self.outline.radius * (1 + touch.ny) > self.step_height + TOUCH
         ):
             return False
-        block = touch.block
-        corner = block.core.nearest(self.x - block.x, self.y - block.y)
-        return block.radius == self.roundness and any(
+        blocker = touch.blocker
+        corner = blocker.core.nearest(self.x - blocker.x, self.y - blocker.y)
+        return blocker.radius == self.outline.radius and any(
             ny <= -self.level and nx * corner[0] + ny * corner[1] > offset - 1e-6
-            for nx, ny, offset in block.planes
+            for nx, ny, offset in blocker.planes
         )
 
     def _fly(self, dx: float, dy: float) -> None:
@@ -226,7 +244,8 @@ class Walker:
 
     def _walk(self, dx: float) -> float:
         """Follow the ground. Return the share of `dx` that is left if the ground ends."""
-        strides = min(max(math.ceil(abs(dx) / self.stride), 1), _MAX_STRIDES)
+        longest = max((self.bounds[2] - self.bounds[0]) / 2, 2.0)  # before it looks for the ground again
+        strides = min(max(math.ceil(abs(dx) / longest), 1), _MAX_STRIDES)
         length = dx / strides
         reach = max(self.step_height, abs(length) * self.steepest, TOUCH)
         for index in range(strides):
@@ -262,7 +281,7 @@ class Walker:
         if not self.step_height or not self.ground:
             return False
         x, y, length = self.x, self.y, len(self.path)
-        foot = y - self.roundness * (1 + self.ground.ny)
+        foot = y - self.outline.radius * (1 + self.ground.ny)
         self.advance(0.0, -self.step_height)
         _, left = self.advance(dx, 0.0)
         if not left or abs(self.x - x) > TOUCH:
@@ -270,7 +289,7 @@ class Walker:
             if (
                 touch
                 and self._is_ground(touch)
-                and foot - (self.y - self.roundness * (1 + touch.ny)) <= self.step_height + TOUCH
+                and foot - (self.y - self.outline.radius * (1 + touch.ny)) <= self.step_height + TOUCH
             ):
                 self.ground = touch
                 return True
