@@ -60,7 +60,9 @@ from tickwright.saves.storage import SaveFailed, Storage
 from tickwright.scripts.script import Script
 from tickwright.scripts.system import Phase, System
 from tickwright.settings import Settings, View
+from tickwright.text.markup import escape_markup
 from tickwright.time.game_time import GameTime
+from tickwright.translation.translator import translatable
 from tickwright.window.run import run
 from tickwright.world.batch import Batch
 from tickwright.world.component import Component
@@ -156,6 +158,7 @@ __all__ = [
     "all_of",
     "command",
     "easing",
+    "escape_markup",
     "first_of",
     "in_asyncio",
     "in_process",
@@ -163,6 +166,7 @@ __all__ = [
     "next_frame",
     "overlaps",
     "run",
+    "translatable",
     "wait",
     "wait_realtime",
     "wait_steps",

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from support.art import BLUE, GREEN, RED, run, shown_color, write_image, write_sheet
+from support.fonts import ROBOTO
 
 import tickwright as tw
 from tickwright.assets import image as image_module
@@ -196,10 +197,8 @@ def test_a_reload_that_fails_or_loses_a_region_keeps_the_old_picture(game):
 
 
 def test_a_font_loads_and_a_damaged_one_is_named(game):
-    from tickwright.frame.text import default_font
-
-    Path("good.ttf").write_bytes(default_font().data)
-    Path("bad.ttf").write_bytes(default_font().data[:200])
+    Path("good.ttf").write_bytes(ROBOTO)
+    Path("bad.ttf").write_bytes(ROBOTO[:200])
     assert isinstance(game.assets.load("good.ttf"), tw.Font)
     with pytest.raises(tw.AssetError, match=r"bad\.ttf: .*font"):
         game.assets.load("bad.ttf")

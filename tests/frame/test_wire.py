@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
+from support.fonts import ROBOTO
 from support.pictures import SCENES, ball, packet, sprites, tiles
 
 from tickwright.frame.looks import copy_looks
-from tickwright.frame.packet import ChunkDraw, Stamp, Text
-from tickwright.frame.resources import Texture
-from tickwright.frame.text import default_font
+from tickwright.frame.packet import ChunkDraw, Stamp, Text, TextStyle
+from tickwright.frame.resources import FontData, Texture
 from tickwright.frame.wire import FrameDecoder, FrameEncoder, WireError
 from tickwright.renderers import create_renderer
 
@@ -32,8 +32,8 @@ def test_a_packet_draws_the_same_after_crossing(send, name):
 
 
 def test_resources_cross_once_and_are_released_when_they_die(send):
-    font = default_font()
-    frame = packet(ChunkDraw(tiles(2, 2, ball())), Text("a", np.float32(1), 2, font=font))
+    font = FontData(ROBOTO)
+    frame = packet(ChunkDraw(tiles(2, 2, ball())), Text("a", np.float32(1), 2, TextStyle((font,))))
     assert (len(send(frame)[1]), len(send(frame)[1]), len(send(packet())[1])) == (4, 1, 1)
     assert len(send.held) == 3
     del frame

@@ -3,9 +3,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support.art import published, run, write_image
+from support.fonts import ROBOTO
 
 import tickwright as tw
-from tickwright.frame.text import default_font
 from tickwright.frame.wire import FrameDecoder, FrameEncoder
 
 CALLS = {
@@ -81,7 +81,7 @@ def test_text_is_measured_at_any_time(game):
     assert frame.measure_text("Hello there", size=40) == pytest.approx(one * 2)
     wrapped = frame.measure_text("Hello there", size=20, wrap=one.x - 1)
     assert wrapped.x < one.x and wrapped.y == pytest.approx(2 * one.y)
-    Path("f.ttf").write_bytes(default_font().data)
+    Path("f.ttf").write_bytes(ROBOTO)
     assert frame.measure_text("Hello there", font="f.ttf", size=20) == one
     assert tw.Text("Hello there", size=20).measure() == one
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support.pictures import RED, SCENES, ball, block, packet, tiles
 
 from tickwright.core.errors import TickwrightError
-from tickwright.frame.packet import ChunkDraw, Circle, Text
+from tickwright.frame.packet import ChunkDraw, Circle, Text, TextStyle
 from tickwright.frame.resources import Texture
 from tickwright.renderers import create_renderer
 from tickwright.renderers.gpu.shelves import Shelves
@@ -21,12 +21,13 @@ from tickwright.renderers.gpu.shelves import Shelves
 WITHOUT_A_DRIVER = """
 import logging, sys
 from tickwright.core.errors import TickwrightError
-from tickwright.frame.packet import Packet, ScenePacket, Text
+from tickwright.frame.packet import Packet, ScenePacket, Text, TextStyle
 from tickwright.frame.looks import SCREEN
 from tickwright.frame.viewport import Viewport
 from tickwright.renderers import create_renderer
 logging.basicConfig(stream=sys.stdout, format="%(message)s")
-frame = Packet(Viewport.of(None, 32, 32), [ScenePacket(items=[Text("H", 0, 0, 32, flags=SCREEN)])])
+letter = Text("H", 0, 0, TextStyle(size=32), flags=SCREEN)
+frame = Packet(Viewport.of(None, 32, 32), [ScenePacket(items=[letter])])
 for _ in range(2):
     renderer = create_renderer("auto")
     print(renderer.name, renderer.render(frame)[..., 0].max())
@@ -106,11 +107,11 @@ def test_the_cpu_renderer_frees_the_pictures_of_what_died():
 
 
 def test_changing_text_keeps_to_its_budget(cpu):
-    pieces = cpu._planner._text.pieces
+    pieces = cpu._planner._text.cache.sprites
     pieces.budget = 20_000
     first = cpu.render(packet(Text("0", 0, 0)))
     for number in range(100):
-        cpu.render(packet(Text(str(number), 0, 0)))
+        cpu.render(packet(Text(str(number), 0, 0, TextStyle(size=10 + number / 10))))
     assert 0 < pieces.size <= 20_000
     assert len(cpu._images.cache) <= len(pieces) + 1 < 50
     assert np.array_equal(cpu.render(packet(Text("0", 0, 0))), first)

@@ -32,10 +32,11 @@ from tickwright.frame.packet import (
     ScenePacket,
     Stamp,
     Text,
+    TextStyle,
 )
 from tickwright.frame.resources import Texture
-from tickwright.frame.text import measure
 from tickwright.settings import View
+from tickwright.text.layout import lay_out
 
 
 def at(picture, x, y):
@@ -176,7 +177,7 @@ def test_shapes_cover_their_true_area(renderer, shape, area):
 
 
 def test_text_fills_what_was_measured_and_stays_crisp_when_enlarged(renderer):
-    width, height = measure("HÉH", 16)
+    width, height = lay_out("HÉH", TextStyle()).size
     soft = []
     for ratio in (1, 4):
         picture = renderer.render(packet(Text("HÉH", 4, 4), size=(48, 32), ratio=ratio))
@@ -254,7 +255,8 @@ def test_numbers_that_mean_nothing_draw_nothing(renderer, bad):
         Polygon(floats([(0, 0), (9, bad), (9, 0)])),
         Polygon(floats([]).reshape(0, 2)),
         Text("a", bad, 0),
-        Text("a", 0, 0, bad),
+        Text("a", 0, 0, TextStyle(size=bad)),
+        Text("a", 0, 0, outline=bad, scale=(bad, 1)),
         ChunkDraw(tiles(1, 1, None), bad, 0),
         ChunkDraw(tiles(0, 0, None)),
         block(30, 30, 2, 2, flags=SCREEN),

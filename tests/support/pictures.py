@@ -17,6 +17,7 @@ from tickwright.frame.packet import (
     Sprites,
     Stamp,
     Text,
+    TextStyle,
 )
 from tickwright.frame.resources import Chunk, Texture
 from tickwright.frame.viewport import Viewport
@@ -105,14 +106,16 @@ def _shapes():
 def _text():
     story = "The quick brown fox jumps over the lazy dog, twice over."
     return packet(
-        Text("Héllo, Łódź! Ça va? Привет, κόσμε", 8, 4, 18),
-        Text("Small print stays legible: illicit minimum 0123456789", 8, 28, 11, color=GOLD),
+        Text("Héllo, Łódź! Ça va? Привет, κόσμε", 8, 4, TextStyle(size=18)),
+        Text("Small print stays legible: illicit minimum 0123456789", 8, 28, TextStyle(size=11), color=GOLD),
         *(
-            Text(story, 8 + 104 * i, 48, 12, wrap=96, align=align)
+            Text(story, 8 + 104 * i, 48, TextStyle(size=12, wrap=96, align=align))
             for i, align in enumerate(["left", "center", "right"])
         ),
-        Text("Turned", 70, 140, 28, color=GREEN, rotation=-15, pivot=(0.5, 0.5)),
-        Text("Wide", 220, 140, 24, color=(255, 120, 160, 200), scale=(2, 1), pivot=(0.5, 0.5)),
+        Text("Turned", 70, 140, TextStyle(size=28), color=GREEN, rotation=-15, pivot=(0.5, 0.5)),
+        Text(
+            "Wide", 220, 140, TextStyle(size=24), color=(255, 120, 160, 200), scale=(2, 1), pivot=(0.5, 0.5)
+        ),
         size=(320, 180),
     )
 
@@ -121,7 +124,7 @@ def _map():
     chunk = tiles(8, 8, ball(nearest=True), flags=np.arange(64) % 8)
     return packet(
         *(ChunkDraw(chunk, 128 * i, 0, color) for i, color in enumerate([WHITE, (255, 200, 60, 128)])),
-        Text("Map", 4, 2, 12, flags=flag.SCREEN),
+        Text("Map", 4, 2, TextStyle(size=12), flags=flag.SCREEN),
         size=(320, 180),
         view=View(width=140, height=80, border_color="#203040"),
         camera=CameraView(120.3, 50.6, 0.8, snap=True),
@@ -131,7 +134,10 @@ def _map():
 
 def _turned():
     shown = _shapes()
-    shown.scenes[0].items += [ChunkDraw(tiles(4, 4, ball()), 20, 90), Text("Zoom", 100, 40, 20, color=RED)]
+    shown.scenes[0].items += [
+        ChunkDraw(tiles(4, 4, ball()), 20, 90),
+        Text("Zoom", 100, 40, TextStyle(size=20), color=RED),
+    ]
     shown.scenes[0].camera = CameraView(150, 90, 1.3, 20)
     return shown
 
@@ -156,7 +162,7 @@ def _night():
         Circle(90, 80, 4, GOLD, flags=flag.UNLIT),
         Stamp(ball(), 100, 110, 32, 32),
         Stamp(ball(), 250, 70, 32, 32, flags=flag.ADDITIVE),
-        Text("Night", 4, 2, 14, flags=flag.SCREEN),
+        Text("Night", 4, 2, TextStyle(size=14), flags=flag.SCREEN),
         size=(320, 180),
         ratio=2,
         lit={"ambient": (30, 30, 50, 255), "lights": lights, "occluders": [floats(edges)]},

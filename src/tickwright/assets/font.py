@@ -5,7 +5,7 @@ from __future__ import annotations
 from tickwright.assets.loader import Loader, Source, register
 from tickwright.core.sealed import Sealed
 from tickwright.frame.resources import FontData
-from tickwright.frame.text import load_font
+from tickwright.text.fonts import load_font
 
 MAX_FONT_BYTES = 64 * 2**20
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -12,11 +12,15 @@ from tickwright.assets.cache import Cache, Entry
 from tickwright.assets.font import Font
 from tickwright.assets.image import Image
 from tickwright.assets.sheet import SpriteSheet, frame_named
+from tickwright.core.errors import AssetError
+from tickwright.core.faults import logger
 from tickwright.crossing.access import Access
 from tickwright.files.paths import locate
 
 T = TypeVar("T")
 AssetPath = str | os.PathLike[str]
+
+_MAX_PROBLEMS = 100_000
 
 
 class AssetStore:
@@ -32,6 +36,9 @@ class AssetStore:
         """What is kept until a scene uses it."""
         self.reloads = 0
         """How many assets have been read again."""
+        self._unread: dict[Path, tuple[type, bool]] = {}
+        """The files that the game goes on without: their kind, and whether they were there but damaged."""
+        self._said: set[Hashable] = set()
         self._by_path: WeakValueDictionary[tuple[AssetPath, type | None], Entry] = WeakValueDictionary()
 
     def read(self, path: AssetPath, kind: type | None) -> Entry:
@@ -44,6 +51,31 @@ class AssetStore:
         if entry is None:
             entry = self._by_path[path, kind] = self.read(path, kind)
         return entry
+
+    def entry_if_sound(self, path: AssetPath, kind: type, consequence: str) -> Entry | None:
+        """Like `entry`, but a file that is there and damaged is logged, and tried again only by `reload`."""
+        file = locate(self.cache.folder, path)
+        if self._unread.get(file) == (kind, True):
+            return None
+        try:
+            return self.entry(path, kind)
+        except AssetError as error:
+            if not file.is_file():
+                raise
+            self._unread[file] = kind, True
+            logger.error("%s. %s.", error, consequence)
+            return None
+
+    def await_file(self, path: AssetPath, kind: type) -> None:
+        """Have `reload` count a file that is not there yet."""
+        self._unread.setdefault(locate(self.cache.folder, path), (kind, False))
+
+    def is_news(self, problem: Hashable) -> bool:
+        """Tell whether this is the first time that a problem comes up, so that each is logged once."""
+        if problem in self._said or len(self._said) >= _MAX_PROBLEMS:
+            return False
+        self._said.add(problem)
+        return True
 
     def load(self, path: AssetPath, kind: type | None) -> Any:
         """Return an asset, and keep it for the scene that is being built, or else for every scene."""
@@ -67,6 +99,11 @@ class AssetStore:
     def reload(self, path: AssetPath) -> bool:
         """Read again every asset that was made from a file, and tell whether there was one."""
         changed = locate(self.cache.folder, path)
+        if changed in self._unread:
+            self.read(changed, self._unread[changed][0])
+            del self._unread[changed]
+            self.reloads += 1
+            return True
         stale: list[Entry] = []
         for entry in self.cache.entries():
             if changed in entry.files or any(need in stale for need in entry.needs):
@@ -79,7 +116,7 @@ class AssetStore:
 
     def files(self) -> list[Path]:
         """Return the files whose change `reload` would act on."""
-        return sorted({file for entry in self.cache.entries() for file in entry.files})
+        return sorted({file for entry in self.cache.entries() for file in entry.files}.union(self._unread))
 
     def close(self) -> None:
         for scene in tuple(self.scenes):
@@ -104,6 +141,11 @@ class SceneAssets:
         self.hold(entry)
         value: T = entry.value
         return value
+
+    def use_if_sound(self, path: AssetPath, kind: type[T], consequence: str) -> T | None:
+        """Like `use`, but a damaged file is logged and gives None."""
+        entry = self.store.entry_if_sound(path, kind, consequence)
+        return None if entry is None else self.use(path, kind)
 
     def hold(self, entry: Entry) -> None:
         if not self.held.get(entry):

@@ -26,7 +26,7 @@ from tickwright.frame.viewport import Viewport
 
 Rgba: TypeAlias = tuple[int, int, int, int]
 Floats: TypeAlias = NDArray[np.float32]
-Align: TypeAlias = Literal["left", "center", "right"]
+Align: TypeAlias = Literal["start", "center", "end", "left", "right"]
 
 WHITE: Rgba = (255, 255, 255, 255)
 
@@ -128,23 +128,46 @@ class Polygon(_Item):
     flags: int = 0
 
 
-class Text(_Item):
-    """A block of text, laid out by `frame.text.layout`, with its `pivot` at (x, y).
+class TextStyle(Struct, array_like=True, frozen=True, gc=False):
+    """All that decides where the glyphs of a text go.
 
-    `size` is the font's em in units, and None is the built-in font. Lines wrap at `wrap` units when that is
-    above 0. `align` places the lines within the block, and `line_spacing` multiplies the font's own.
-    `shear` and `sort_y` are as for `Sprites`.
+    `fonts` are tried in order, and then the built-in one. `size` is the em in units. Lines wrap at `wrap`
+    units when that is above 0. `align` places them within the block, and `line_spacing` multiplies the
+    font's own. `language` chooses among the forms that a font has for one character.
+    """
+
+    fonts: tuple[FontData, ...] = ()
+    size: float = 16.0
+    weight: int = 400
+    align: Align = "start"
+    wrap: float = 0.0
+    line_spacing: float = 1.0
+    markup: bool = False
+    language: str = "en"
+
+
+class InlinePicture(Struct, array_like=True, frozen=True, gc=False):
+    """An [img] in a text. It is one em high and `width` ems wide, and its texels fill `box`, in ems."""
+
+    texture: Texture | None = None
+    source: tuple[int, int, int, int] = (0, 0, 0, 0)
+    width: float = 0.0
+    box: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)
+
+
+class Text(_Item):
+    """A block of text, laid out by `text.layout.lay_out`, with its `pivot` at (x, y).
+
+    `shear` and `sort_y` are as for `Sprites`. `outline` is a width in units. Only the first
+    `visible_characters` are drawn, unless that is None. `time`, in seconds, is given if it has [wave] or
+    [shake]. `pictures` has one entry for each [img].
     """
 
     text: str
     x: float
     y: float
-    size: float = 16.0
-    font: FontData | None = None
+    style: TextStyle = TextStyle()
     color: Rgba = WHITE
-    align: Align = "left"
-    wrap: float = 0.0
-    line_spacing: float = 1.0
     pivot: tuple[float, float] = (0.0, 0.0)
     rotation: float = 0.0
     scale: tuple[float, float] = (1.0, 1.0)
@@ -152,6 +175,11 @@ class Text(_Item):
     flags: int = 0
     shear: float = 0.0
     sort_y: float | None = None
+    outline: float = 0.0
+    outline_color: Rgba = (0, 0, 0, 255)
+    visible_characters: int | None = None
+    time: float | None = None
+    pictures: tuple[InlinePicture, ...] = ()
 
 
 class ChunkDraw(_Item):

@@ -57,7 +57,7 @@ class Texture(Resource):
 
 
 class FontData(Resource):
-    """The bytes of a TTF or OTF file. `frame.text` checks and measures it."""
+    """The bytes of a TTF or OTF file. `text.fonts` checks and measures it."""
 
     __slots__ = ("data",)
 

@@ -33,6 +33,7 @@ from tickwright.state.counting_random import CountingRandom
 from tickwright.state.declaration import State
 from tickwright.time.clock import MAX_TIME_SCALE
 from tickwright.time.game_time import GameTime
+from tickwright.translation.translator import DEFAULT_LOCALE
 
 _T = TypeVar("_T")
 _Args = TypeVarTuple("_Args")
@@ -65,6 +66,7 @@ class Game(Starter, Sealed):
         State("step_count", "_step_count"),
         State("is_paused", clock="frames"),
         State("time_scale", clock="frames"),
+        State("locale", default=DEFAULT_LOCALE),
         State("random"),
         State("tasks", "_tasks"),
     )
@@ -168,6 +170,31 @@ class Game(Starter, Sealed):
         """Make the next frame of a paused game advance by exactly one fixed step."""
         self._runtime.access.verify("step_once")
         self._runtime.clock.wants_one_step = True
+
+    @property
+    def locale(self) -> str:
+        """The language, such as "de" for `locale/de.po`. "pt_BR" falls back on "pt". It starts as "en"."""
+        return self._runtime.translator.locale
+
+    @locale.setter
+    def locale(self, locale: str) -> None:
+        self._runtime.access.verify("Setting locale")
+        self._runtime.translator.choose(locale)
+
+    @property
+    def locales(self) -> list[str]:
+        """The languages that have a file in the folder `locale`, in the order of their names."""
+        return self._runtime.translator.locales
+
+    def translate(
+        self, text: str, plural: str | None = None, n: float | None = None, **values: object
+    ) -> str:
+        """Return a text in the game's language, or else as it is given, with `{name}` and `{n}` filled in.
+
+        With a `plural`, `n` chooses the form. Values show as they are, and are never markup.
+        """
+        self._runtime.access.verify("translate")
+        return self._runtime.translator.translate(text, plural, n, values)
 
     def add_service(self, service: _T) -> _T:
         """Keep an object for as long as the game lives, and return it. There is one of each class."""

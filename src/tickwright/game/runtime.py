@@ -35,6 +35,7 @@ from tickwright.routines.timeline import Timeline
 from tickwright.routines.workers import Workers
 from tickwright.saves.store import SaveStore
 from tickwright.time.clock import Clock
+from tickwright.translation.translator import Translator
 from tickwright.world.world import World
 
 if TYPE_CHECKING:
@@ -71,7 +72,8 @@ class Runtime:
         self.saves = SaveStore(settings, folder, self.inbox, self.jobs, self.events, self.faults)
         self.assets = AssetStore(game.folder, self.access)
         self.audio = AudioEngine()
-        self.presenter = Presenter(settings, self.assets)
+        self.translator = Translator(self.assets)
+        self.presenter = Presenter(settings, self.assets, self.translator, self.clock.time)
         self.public_assets = Assets(self.assets, self.jobs, game.start_routine)
         self.public_audio = Audio(self.audio, self.assets)
         profile = folder.input_profile if folder else InputProfile()

@@ -45,6 +45,7 @@ class SceneRunner:
         )
         world.provide(runtime.scheduler, runtime.jobs, runtime.presenter, runtime.audio, self.timeline)
         self.assets = SceneAssets(runtime.assets)
+        world.provide(runtime.presenter.new_typesetter(self.assets))
         self.scripts = world.scripts = ScriptRunner(world)
         self.systems = SystemRunner(world)
         self.camera = scene.camera = Camera(world, runtime.presenter, runtime.game.seed)

@@ -7,30 +7,29 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tickwright.assets.font import Font, font_data
 from tickwright.assets.image import Image, source_of, texture_of, trim_of, trimmed_axis
 from tickwright.assets.store import SceneAssets
 from tickwright.core.color import ColorLike, refuse_fractions_in
 from tickwright.core.rect import RectLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.fields.checks import to_amount, to_color, to_number, to_vector
+from tickwright.fields.checks import to_amount, to_color, to_vector
 from tickwright.frame import packet
 from tickwright.frame.looks import FLIP_X, FLIP_Y, new_looks
-from tickwright.frame.text import measure
+from tickwright.frame.packet import Align
 from tickwright.graphics.style import PLAIN_SIZE
 from tickwright.graphics.values import (
+    BLACK,
     WHITE,
-    Align,
     Blend,
+    FontsLike,
     faded,
     flags_of,
-    to_align,
-    to_font,
     to_image,
     to_layer,
     to_opacity,
 )
+from tickwright.text.layout import ALIGN_SHARES
 from tickwright.world.batch_array import up_to_date
 
 if TYPE_CHECKING:
@@ -228,11 +227,16 @@ class Frame(Sealed):
         position: VecLike,
         color: ColorLike = WHITE,
         *,
-        font: str | Font | None = None,
+        font: FontsLike = None,
         size: float = 16.0,
-        align: Align = "left",
+        weight: float = 400,
+        align: Align = "start",
         wrap: float = 0.0,
         line_spacing: float = 1.0,
+        outline: float = 0.0,
+        outline_color: ColorLike = BLACK,
+        markup: bool = False,
+        visible_characters: float | None = None,
         pivot: VecLike | None = None,
         rotation: float = 0.0,
         layer: int = 0,
@@ -240,36 +244,38 @@ class Frame(Sealed):
         lit: bool = True,
         screen: bool = False,
     ) -> None:
-        """Draw text. Without a `pivot`, its top is at the position, on the side that `align` names."""
-        assets, target = self._open()
-        side = {"left": 0.0, "center": 0.5, "right": 1.0}[to_align(align)]
-        item = packet.Text(str(text), float(position[0]), float(position[1]), to_amount(size, "size"))
-        font = to_font(font)
-        item.font = None if font is None else font_data(assets.font(font))
-        item.color, item.align = to_color(color), align
-        item.wrap, item.line_spacing = to_amount(wrap, "wrap"), to_number(line_spacing, "line_spacing")
-        item.pivot = (side, 0.0) if pivot is None else to_vector(pivot, "pivot")
+        """Draw text. Without a `pivot`, its top is at the position, on the side that `align` names.
+
+        The other arguments mean what they do for `Text`.
+        """
+        target, setter = self._open()[1], self._presenter.typesetter
+        style = setter.style(font, size, weight, align, wrap, line_spacing, markup)
+        item = setter.item(text, style, float(position[0]), float(position[1]))
+        item.color = to_color(color)
+        item.pivot = (ALIGN_SHARES[align], 0.0) if pivot is None else to_vector(pivot, "pivot")
         item.rotation, item.layer, item.flags = float(rotation), to_layer(layer), flags_of(blend, lit, screen)
+        if outline:
+            item.outline, item.outline_color = to_amount(outline, "outline"), to_color(outline_color)
+        if visible_characters is not None:
+            item.visible_characters = int(to_amount(visible_characters, "visible_characters"))
         target.items.append(item)
 
     def measure_text(
         self,
         text: str,
         *,
-        font: str | Font | None = None,
+        font: FontsLike = None,
         size: float = 16.0,
+        weight: float = 400,
         wrap: float = 0.0,
         line_spacing: float = 1.0,
+        markup: bool = False,
     ) -> Vec2:
         """Return the width and height that `text` would draw. An empty text is one line high."""
-        font = to_font(font)
-        data = (
-            font_data(self._presenter.assets.load(font, Font) if isinstance(font, str) else font)
-            if font
-            else None
-        )
-        spacing = to_number(line_spacing, "line_spacing")
-        return measure(str(text), to_amount(size, "size"), data, to_amount(wrap, "wrap"), spacing)
+        setter = self._presenter.typesetter
+        return setter.lay_out(
+            text, setter.style(font, size, weight, "start", wrap, line_spacing, markup)
+        ).size
 
     def _open(self) -> tuple[SceneAssets, packet.ScenePacket]:
         self._presenter.assets.access.verify("Drawing")

@@ -13,16 +13,23 @@ from tickwright.graphics.camera import Camera
 from tickwright.graphics.frame import Frame
 from tickwright.graphics.sprite import Sprite
 from tickwright.graphics.sprite_store import SpriteStore
+from tickwright.graphics.typesetter import Typesetter
 from tickwright.input.events import Resized
 from tickwright.settings import Settings
+from tickwright.time.game_time import GameTime
+from tickwright.translation.translator import Translator
 from tickwright.world.world import World
 
 
 class Presenter:
     """PreRender is `begin`, then `begin_scene` before each scene's drawing, then `end`."""
 
-    def __init__(self, settings: Settings, assets: AssetStore) -> None:
+    def __init__(
+        self, settings: Settings, assets: AssetStore, translator: Translator, time: GameTime
+    ) -> None:
         self.settings, self.assets = settings, assets
+        self._translator, self._time = translator, time
+        self._typesetter: Typesetter | None = None
         self.frame = Frame(self)
         self.frames: TripleBuffer[Packet] = TripleBuffer()
         self.on_publish: list[Callable[[], object]] = []
@@ -34,6 +41,14 @@ class Presenter:
         """The frame that is being drawn, or else the last one."""
         self.drawing: tuple[SceneAssets, ScenePacket] | None = None
         """The assets of the scene that is being drawn, and its part of the packet."""
+
+    def new_typesetter(self, assets: SceneAssets) -> Typesetter:
+        return Typesetter(assets, self._translator, self._time)
+
+    @property
+    def typesetter(self) -> Typesetter:
+        """That of the scene being drawn. At other times, one that loads for the newest scene."""
+        return self._typesetter or self.new_typesetter(self.assets.building or self.assets.scenes[-1])
 
     def resize(self, event: Resized) -> None:
         """Follow the window. One of no size, as when it is minimised, leaves the game's screen as it was."""
@@ -49,6 +64,7 @@ class Presenter:
         target = ScenePacket(world.resource(Camera)._view)
         self.packet.scenes.append(target)
         self.drawing = world.resource(SceneAssets), target
+        self._typesetter = world.resource(Typesetter)
         if self.is_seen and SpriteStore in world.subsystems:
             sprites = world.subsystem(SpriteStore).item(world.rows_with(Sprite))
             if sprites is not None:
@@ -56,7 +72,7 @@ class Presenter:
 
     def end(self, fade: float = 0.0) -> None:
         """Close drawing, and cover everything with black of this opacity."""
-        self.drawing = None
+        self.drawing = self._typesetter = None
         self.packet.fade = fade
 
     def publish(self) -> None:

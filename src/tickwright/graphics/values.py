@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import os
-from typing import Any, Literal, TypeAlias
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias, get_args
 
 from tickwright.assets.font import Font
 from tickwright.assets.image import Image
 from tickwright.core.color import Color
-from tickwright.fields.checks import to_amount, to_choice, to_whole
+from tickwright.fields.checks import to_amount, to_choice, to_number, to_whole
 from tickwright.frame.looks import ADDITIVE, SCREEN, UNLIT
+from tickwright.frame.packet import Align
 
 Blend: TypeAlias = Literal["alpha", "add"]
-Align: TypeAlias = Literal["left", "center", "right"]
+FontsLike: TypeAlias = str | Font | Sequence[str | Font] | None
 
-WHITE = Color(255, 255, 255)
+WHITE, BLACK = Color(255, 255, 255), Color(0, 0, 0)
 
 _BLENDS: tuple[Blend, ...] = ("alpha", "add")
-_ALIGNS: tuple[Align, ...] = ("left", "center", "right")
+_ALIGNS: tuple[Align, ...] = get_args(Align)
 
 
 def to_opacity(value: Any, name: str = "opacity") -> float:
@@ -45,12 +47,29 @@ def to_image(value: Any, name: str = "image") -> str | Image | None:
     raise TypeError(f"{name} is a path or a tw.Image, not {value!r:.60}")
 
 
-def to_font(value: Any, name: str = "font") -> str | Font | None:
-    if value is None or isinstance(value, str | Font):
+def to_font(value: Any, name: str = "font") -> str | Font | tuple[str | Font, ...] | None:
+    if isinstance(value, list | tuple):
+        return tuple(_one_font(each, name) for each in value)
+    return None if value is None else _one_font(value, name)
+
+
+def to_weight(value: Any, name: str = "weight") -> float:
+    return to_number(value, name, 1, 1000)
+
+
+def to_character_count(value: Any, name: str = "visible_characters") -> float | None:
+    """Return None, or a number from 0 up. A fraction is kept, so that it can grow a little a frame."""
+    return None if value is None else to_amount(value, name)
+
+
+def _one_font(value: Any, name: str) -> str | Font:
+    if isinstance(value, str | Font):
         return value
     if isinstance(value, os.PathLike):
         return str(os.fspath(value))
-    raise TypeError(f"{name} is the path of a TTF or OTF file, or a tw.Font, not {value!r:.60}")
+    raise TypeError(
+        f"{name} is the path of a TTF or OTF file, a tw.Font, or a list of those, not {value!r:.60}"
+    )
 
 
 def faded(color: Color, opacity: float) -> Color:

@@ -1,165 +1,233 @@
-"""Text as textures, rasterised at the size that it has in physical pixels."""
+"""Texts as one small picture for each glyph that shows. All the texts of a scene are placed at once."""
 
 from __future__ import annotations
 
-import itertools
 import math
-import weakref
-from collections.abc import Iterator
-from typing import NamedTuple
+import struct
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
-from PIL.ImageFont import FreeTypeFont
 
-from tickwright.frame.looks import FLIP_X, FLIP_Y, NEAREST, TRANSPOSE
-from tickwright.frame.packet import Stamp, Text
-from tickwright.frame.resources import MAX_TEXTURE_SIDE, FontData, Texture
-from tickwright.frame.text import default_font, layout, open_font
-from tickwright.renderers.cache import Cache
-from tickwright.renderers.transform import Transform
+from tickwright.frame.looks import SCREEN
+from tickwright.frame.packet import InlinePicture, Rgba, Text
+from tickwright.frame.resources import Texture
+from tickwright.renderers.strikes import PHASES, GlyphCache, Sprite, Strike
+from tickwright.renderers.transform import ROUNDING, Transform
+from tickwright.text.layout import Layout, lay_out
+from tickwright.text.segments import character_bounds
+from tickwright.text.shaping import GLYPH
 
-LARGEST_EM = 512  # Larger text is stretched from this many pixels.
-_PIECE_WIDTH = 960  # Lines are cut into pieces of about this many pixels at most, which share pages.
-_PHASES = 4  # A glyph starts on a quarter of a pixel.
-_FINE_EM = 40  # Smaller glyphs are drawn large and scaled down, since hinting would space them unevenly.
-_SHARES = {"left": 0.0, "center": 0.5, "right": 1.0}
+_WAVE_HEIGHT, _WAVE_SPEED, _WAVE_STEP = 0.12, 7.0, 0.6  # ems; radians a second; radians a character
+_SHAKE_REACH, _SHAKES_A_SECOND = 0.07, 24  # ems
+_INK_REACH = 4  # ems from its pen within which a glyph is taken to lie, with its outline
+
+# What is noted of each run of glyphs. Lengths are physical pixels from the block's top left corner, as they
+# would be if the text were upright.
+_RUN = struct.Struct("<9d4B4x")
+_RUN_FIELDS = np.dtype(
+    {
+        "names": ["text", "source", "x", "y", "unit", "em", "width", "wave", "shake", "color"],
+        "formats": [*["<f8"] * 9, "<u4"],
+        "itemsize": _RUN.size,
+    }
+)
 
 
-class _Glyph(NamedTuple):
-    mask: NDArray[np.uint8]
-    left: int  # from the pen on the baseline to the mask's corner
-    top: int
+class Glyphs(NamedTuple):
+    """The glyphs of some texts in drawing order. Boxes are in units, from their text's position."""
 
-
-class _Piece(NamedTuple):
-    texture: Texture | None
-    left: int
-    top: int
+    counts: list[int]
+    """How many each text has."""
+    boxes: NDArray[np.float64]
+    """(4, n): left, top, width and height."""
+    sources: NDArray[np.float64]
+    colors: NDArray[np.uint32]
+    flags: NDArray[np.float64]
+    texture_ids: NDArray[np.float64]
+    textures: list[Texture]
 
 
 class TextRaster:
-    """Turns text into stamps. Its caches are bounded, and do not keep fonts alive."""
+    """Turns texts into glyphs. Those outside `clip` are not rasterised."""
 
     def __init__(self) -> None:
-        self.clip = (0, 0, 0, 0)  # Text outside these pixels is not rasterised.
-        self.pieces: Cache[tuple[int, float, str, int], _Piece] = Cache(16 << 20)
-        self._glyphs: Cache[tuple[int, float, str, int], _Glyph] = Cache(8 << 20)
-        self._sizes: Cache[tuple[int, float], FreeTypeFont] = Cache(32 << 20)
-        self._fonts: weakref.WeakKeyDictionary[FontData, int] = weakref.WeakKeyDictionary()
-        # Below zero, so that they differ from the ids that come from the game's process.
-        self._ids = itertools.count(-1, -1)
+        self.clip = (0, 0, 0, 0)
+        self.cache = GlyphCache()
 
-    def stamps(self, text: Text, transform: Transform) -> Iterator[Stamp]:
-        """Yield the pieces of a text that may show."""
-        scale_x, scale_y = text.scale
-        shown = text.size * transform.scale * max(abs(scale_x), abs(scale_y))
-        if not (0.5 <= shown < 1e7 and math.isfinite(text.x + text.y + text.rotation + text.line_spacing)):
-            return
-        font = text.font or default_font()
-        block = layout(text.text, text.size, font, text.wrap, text.line_spacing)
-        em = round(min(shown, LARGEST_EM), 2)
-        pixels = em / text.size  # of the raster, for each unit of the text
-        angle = math.radians(text.rotation)
-        local = Transform(math.cos(angle), math.sin(angle), text.x, text.y)
-        left, top, width, height = self.clip
-        letters = max(int(_PIECE_WIDTH / em), 1)
-        flags = text.flags & ~(FLIP_X | FLIP_Y | TRANSPOSE | NEAREST)
+    def glyphs(self, texts: list[Text], world: Transform, screen: Transform) -> Glyphs:
+        """Return the glyphs that may show."""
+        notes = _Notes(texts, world, screen)
+        runs = np.frombuffer(b"".join(notes.runs), _RUN_FIELDS)
+        blocks = _Blocks(notes.blocks, self.clip)
+        owners, half = runs["text"].astype(np.intp), runs["width"] / 2
+        shown = blocks.shows(owners, runs["x"] + half, runs["y"], half + runs["em"] * _INK_REACH)
+        packed = notes.glyphs if shown.all() else [notes.glyphs[run] for run in np.flatnonzero(shown)]
+        runs, counts = runs[shown], np.fromiter(map(len, packed), np.intp, len(packed)) // GLYPH.size
 
-        for number, line in enumerate(block.lines):
-            x = (block.width - line.width * text.size) * _SHARES[text.align] - text.pivot[0] * block.width
-            y = block.ascent + number * block.line_height - text.pivot[1] * block.height
-            for first in range(0, len(line.text), letters):
-                starts = line.starts[first : first + letters]
-                middle = x + (starts[0] + starts[-1]) / 2 * text.size
-                at_x, at_y = transform.apply(*local.apply(middle * scale_x, y * scale_y))
-                reach = ((starts[-1] - starts[0]) / 2 + 2) * shown
-                if not (-reach < at_x - left < width + reach and -reach < at_y - top < height + reach):
+        # From here on there is one entry for each glyph.
+        ids, clusters, x_offsets, y_offsets, advances = (
+            np.frombuffer(b"".join(packed), "<i4").reshape(-1, 5).T
+        )
+
+        def each(field: str) -> NDArray[Any]:
+            return runs[field].repeat(counts)
+
+        pens = advances.cumsum() - advances
+        pens -= pens[counts.cumsum() - counts].repeat(counts)
+        owners, units, ems = each("text").astype(np.intp), each("unit"), each("em")
+        x, y = each("x") + (pens + x_offsets) * units, each("y") - y_offsets * units
+        if runs["wave"].any() or runs["shake"].any():
+            across, down = _motion(clusters, blocks.time[owners], each("wave"), each("shake"))
+            x, y = x + across * ems, y + down * ems
+        keep = clusters < blocks.revealed[owners]
+        if (runs["width"] > self.clip[2]).any():
+            keep &= blocks.shows(owners, x, y, ems * _INK_REACH)
+
+        sources = each("source").astype(np.int64)
+        phases, texels = np.array(notes.scales).reshape(-1, 2).T[:, sources]
+        quarters = (np.floor(x * phases + ROUNDING) * (PHASES / phases)).astype(np.int64)
+        keys = np.where(keep, (sources << 32 | ids) * PHASES + quarters % PHASES, -1)
+        keys, which = np.unique(keys, return_inverse=True)
+        sprites = [self._sprite(notes.sources, key) for key in keys.tolist()]
+        facts = np.array([_facts(sprite) for sprite in sprites], np.float64).reshape(-1, 11).T
+        rows = np.flatnonzero(facts[0, which])
+        facts, owners = facts.take(which[rows], axis=1), owners[rows]
+
+        boxes = facts[1:5] * texels[rows]
+        boxes[0] += quarters[rows] // PHASES - blocks.pivot_x[owners]
+        boxes[1] += np.floor(y[rows] + ROUNDING) - blocks.pivot_y[owners]
+        boxes[0::2] *= blocks.unit_x[owners]
+        boxes[1::2] *= blocks.unit_y[owners]
+        colors = each("color")[rows] | (facts[10] * 0xFFFFFF).astype(np.uint32)
+        return Glyphs(
+            np.bincount(owners, minlength=len(texts)).tolist(),
+            *(boxes, facts[5:9], colors, facts[9], facts[0]),
+            [sprite.texture for sprite in sprites if sprite.texture],
+        )
+
+    def _sprite(self, sources: list[Strike | tuple[InlinePicture, ...]], key: int) -> Sprite:
+        if key < 0:
+            return Sprite()
+        key, phase = divmod(key, PHASES)
+        source, glyph = sources[key >> 32], key & 0xFFFFFFFF
+        if isinstance(source, Strike):
+            return self.cache.sprite(source, glyph, phase)
+        return Sprite.of_picture(source[glyph])
+
+
+class _Notes:
+    """The numbers of each text and of each of its runs, and the strikes and pictures that they draw from."""
+
+    def __init__(self, texts: list[Text], world: Transform, screen: Transform) -> None:
+        self.blocks: list[bytes] = []
+        self.runs: list[bytes] = []
+        self.glyphs: list[bytes] = []
+        self.sources: list[Strike | tuple[InlinePicture, ...]] = []
+        self.scales: list[tuple[int, float]] = []
+        """For each source, its phases and the physical pixels of its texel."""
+        self._strikes: dict[object, int] = {}
+        spaces = (*world[:4], world.scale), (*screen[:4], screen.scale)
+        for number, text in enumerate(texts):
+            cos, sin, left, top, scale = spaces[bool(text.flags & SCREEN)]
+            (across, down), style = text.scale, text.style
+            zoom = scale * max(abs(across), abs(down))
+            if not (0.5 <= style.size * zoom < 1e7 and math.isfinite(style.line_spacing)):
+                self.blocks.append(bytes(_Blocks.ROW.size))
+                continue
+            widths = tuple(picture.width for picture in text.pictures) if text.pictures else ()
+            layout = lay_out(text.text, style, widths)
+            self.blocks.append(
+                _Blocks.ROW.pack(
+                    *(cos, sin, left, top, text.x, text.y, text.rotation, slant_of(text)),
+                    *(across / zoom, down / zoom),
+                    *(text.pivot[0] * layout.width * zoom, text.pivot[1] * layout.height * zoom),
+                    math.inf if text.visible_characters is None else _index_of(layout, text),
+                    text.time or 0.0,
+                )
+            )
+            if text.outline > 0:
+                self._add_runs(number, text, layout, zoom, text.outline * zoom)
+            self._add_runs(number, text, layout, zoom, 0.0)
+
+    def _add_runs(self, number: int, text: Text, layout: Layout, zoom: float, outline: float) -> None:
+        for line in layout.lines:
+            for run in line.runs:
+                font, look, em = run.font, run.look, run.size * zoom
+                if not run.packed or (outline and font is None):
                     continue
-                pen, phase = divmod(round(starts[0] * em * _PHASES), _PHASES)
-                piece = self._piece(font, em, line.text[first : first + letters], starts, phase)
-                if (texture := piece.texture) is not None:
-                    pivot_x = -(x * pixels + pen + piece.left) / texture.width
-                    pivot_y = -(y * pixels + piece.top) / texture.height
-                    yield Stamp(
-                        texture,
-                        text.x,
-                        text.y,
-                        texture.width / pixels * scale_x,
-                        texture.height / pixels * scale_y,
-                        rotation=text.rotation,
-                        pivot=(pivot_x, pivot_y),
-                        color=text.color,
-                        layer=text.layer,
-                        flags=flags,
+                if font is None:
+                    source = self._add_source(text.pictures, 1, em)
+                elif (source := self._strikes.get((font, em, outline), -1)) < 0:
+                    strike = Strike.of(font, em, outline)
+                    source = self._add_source(strike, strike.phases, strike.texel)
+                    self._strikes[font, em, outline] = source
+                own = text.outline_color if outline else look.color
+                self.glyphs.append(run.packed)
+                self.runs.append(
+                    _RUN.pack(
+                        *(number, source, (line.left + run.x) * zoom, line.baseline * zoom),
+                        *(font.unit * em if font else 0.0, em, run.width * zoom, look.wave, look.shake),
+                        *(text.color if own is None else _as_opaque_as(own, text.color)),
                     )
+                )
 
-    def _piece(self, font: FontData, em: float, text: str, starts: tuple[float, ...], phase: int) -> _Piece:
-        face = self._fonts.get(font)
-        if face is None:
-            face = self._fonts[font] = next(self._ids)
-        piece = self.pieces.get((face, em, text, phase))
-        if piece is not None:
-            return piece
-
-        placed = []
-        for letter, start in zip(text, starts, strict=True):
-            pen, own_phase = divmod(round((start - starts[0]) * em * _PHASES) + phase, _PHASES)
-            glyph = self._glyph(font, face, max(round(em * 4) / 4, 1), letter, own_phase)
-            if glyph.mask.size:
-                placed.append((glyph.mask, pen + glyph.left, glyph.top))
-        if not placed:
-            return self.pieces.put((face, em, text, phase), _Piece(None, 0, 0), 0)
-
-        # An empty pixel all round keeps the edges smooth when the text is turned.
-        left, top = min(x for _, x, _ in placed) - 1, min(y for _, _, y in placed) - 1
-        right = max(x + mask.shape[1] for mask, x, _ in placed) + 1
-        bottom = max(y + mask.shape[0] for mask, _, y in placed) + 1
-        pixels = np.full((bottom - top, right - left), 0x00FFFFFF, "<u4")[..., None].view(np.uint8)
-        for mask, x, y in placed:
-            spot = pixels[y - top : y - top + mask.shape[0], x - left : x - left + mask.shape[1], 3]
-            np.maximum(spot, mask, out=spot)
-        texture = Texture(pixels[:MAX_TEXTURE_SIDE, :MAX_TEXTURE_SIDE], False, id=next(self._ids))
-        return self.pieces.put((face, em, text, phase), _Piece(texture, left, top), pixels.nbytes)
-
-    def _glyph(self, font: FontData, face: int, em: float, letter: str, phase: int) -> _Glyph:
-        glyph = self._glyphs.get((face, em, letter, phase))
-        if glyph is not None:
-            return glyph
-        if em <= _FINE_EM:
-            glyph = _scaled_down(self._rasterise(font, face, em * _PHASES, letter), phase)
-        elif phase:
-            # Pillow draws on whole pixels only; a share of each column moves to the next one.
-            mask, left, top = self._glyph(font, face, em, letter, 0)
-            if mask.size:
-                wide = np.zeros((mask.shape[0], mask.shape[1] + 1), np.uint16)
-                wide[:, :-1] = mask * np.uint16(_PHASES - phase)
-                wide[:, 1:] += mask * np.uint16(phase)
-                mask = (wide // _PHASES).astype(np.uint8)
-            glyph = _Glyph(mask, left, top)
-        else:
-            glyph = self._rasterise(font, face, em, letter)
-        return self._glyphs.put((face, em, letter, phase), glyph, glyph.mask.nbytes)
-
-    def _rasterise(self, font: FontData, face: int, em: float, letter: str) -> _Glyph:
-        try:
-            sized = self._sizes.get((face, em))
-            if sized is None:
-                sized = self._sizes.put((face, em), open_font(font.data, em), len(font.data))
-            left, top, right, bottom = map(int, sized.getbbox(letter, anchor="ls"))
-            image = Image.new("L", (right - left, bottom - top))
-            ImageDraw.Draw(image).text((-left, -top), letter, 255, sized, anchor="ls")
-        except OSError:  # One damaged glyph must not cost the whole picture.
-            return _Glyph(np.zeros((0, 0), np.uint8), 0, 0)
-        return _Glyph(np.asarray(image), left, top)
+    def _add_source(self, source: Strike | tuple[InlinePicture, ...], phases: int, texel: float) -> int:
+        self.sources.append(source)
+        self.scales.append((phases, texel))
+        return len(self.sources) - 1
 
 
-def _scaled_down(large: _Glyph, phase: int) -> _Glyph:
-    """Average each square of _PHASES pixels of a glyph, after moving it `phase` of them to the right."""
-    if not large.mask.size:
-        return large
-    (left, before), (top, above) = divmod(large.left + phase, _PHASES), divmod(large.top, _PHASES)
-    height, width = large.mask.shape
-    mask = np.pad(large.mask, ((above, -(above + height) % _PHASES), (before, -(before + width) % _PHASES)))
-    return _Glyph(np.asarray(Image.fromarray(mask).reduce(_PHASES)), left, top)
+class _Blocks:
+    """Where each text stands, as arrays. `unit_x` and `unit_y` turn its upright pixels into units."""
+
+    ROW = struct.Struct("<14d")
+
+    def __init__(self, rows: list[bytes], clip: tuple[int, int, int, int]) -> None:
+        table = np.frombuffer(b"".join(rows), "<f8").reshape(-1, 14).T
+        self._places, self._clip = table[:8], clip
+        self.unit_x, self.unit_y, self.pivot_x, self.pivot_y, self.revealed, self.time = table[8:]
+
+    def shows(
+        self, texts: NDArray[np.intp], x: NDArray[Any], y: NDArray[Any], reach: NDArray[Any]
+    ) -> NDArray[np.bool_]:
+        """Tell which points of some texts come within `reach` pixels of the clip."""
+        cos, sin, left, top, text_x, text_y, rotation, slant = self._places[:, texts]
+        y = (y - self.pivot_y[texts]) * self.unit_y[texts]
+        x = (x - self.pivot_x[texts]) * self.unit_x[texts] + y * slant
+        own_cos, own_sin = np.cos(np.radians(rotation)), np.sin(np.radians(rotation))
+        x, y = text_x + own_cos * x - own_sin * y, text_y + own_sin * x + own_cos * y
+        clip_x, clip_y, width, height = self._clip
+        x, y = cos * x - sin * y + left - clip_x, sin * x + cos * y + top - clip_y
+        return np.asarray((np.minimum(x, y) > -reach) & (np.maximum(x - width, y - height) < reach))
+
+
+def slant_of(text: Text) -> float:
+    """Return how many units to the right a text's shear moves a point for each unit downward."""
+    return text.shear / (text.scale[1] or 1)
+
+
+def _index_of(layout: Layout, text: Text) -> int:
+    """Return the index of the first character that is not yet revealed."""
+    bounds = character_bounds(layout.text)
+    return bounds[min(max(text.visible_characters or 0, 0), len(bounds) - 1)]
+
+
+def _as_opaque_as(color: Rgba, other: Rgba) -> Rgba:
+    return color[0], color[1], color[2], (color[3] * other[3] + 127) // 255
+
+
+def _facts(sprite: Sprite) -> tuple[float, ...]:
+    texture, left, top, width, height, source, flags, is_colored = sprite
+    return (texture.id if texture else 0, left, top, width, height, *source, flags, is_colored)
+
+
+def _motion(
+    clusters: NDArray[Any], time: NDArray[Any], wave: NDArray[Any], shake: NDArray[Any]
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Return how many ems [wave] and [shake] move each glyph. It depends only on the time and the index."""
+    noise = (clusters.astype(np.uint32) << 16) + (time * _SHAKES_A_SECOND % 65536).astype(np.uint32)
+    for _ in range(3):
+        noise = (noise ^ noise >> 15) * np.uint32(0x9E3779B1)
+    across, down = (shake * _SHAKE_REACH * (part / 127.5 - 1) for part in (noise >> 24, noise >> 16 & 255))
+    return across, down + wave * _WAVE_HEIGHT * np.sin(clusters * _WAVE_STEP - time * _WAVE_SPEED)

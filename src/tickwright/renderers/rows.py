@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.frame.looks import SCREEN, Y_SORT
+from tickwright.frame.looks import FLIP_X, FLIP_Y, NEAREST, SCREEN, TRANSPOSE, Y_SORT
 from tickwright.frame.packet import (
     Box,
     ChunkDraw,
@@ -23,7 +23,7 @@ from tickwright.frame.packet import (
     Text,
 )
 from tickwright.frame.resources import Texture
-from tickwright.renderers.glyphs import TextRaster
+from tickwright.renderers.glyphs import Glyphs, TextRaster, slant_of
 from tickwright.renderers.transform import Transform
 
 Table: TypeAlias = NDArray[np.float64]
@@ -43,6 +43,7 @@ WHOLE = 1 << 16  # The corners go to whole pixels, if the edges are upright.
 UPRIGHT = 1 << 17  # The first axis points right and the second down.
 KINDS = SOLID | BOX | POLYGON | CHUNK
 _GIVEN = SOLID - 1
+_GIVEN_TO_GLYPHS = _GIVEN & ~(FLIP_X | FLIP_Y | TRANSPOSE | NEAREST)
 
 
 def pack(color: Rgba) -> int:
@@ -56,11 +57,14 @@ class Rows:
     def __init__(self, items: list[Item], text: TextRaster, world: Transform, screen: Transform) -> None:
         self.textures: dict[int, Texture] = {}
         self.extras: list[Polygon | ChunkDraw] = []
-        self._sort_ys: list[tuple[int | slice, float | Floats]] = []
+        self._sort_ys: list[tuple[slice, float | Floats]] = []
         """The columns that sort by another y than their own."""
         batches: list[tuple[int, Sprites]] = []
         singles: list[tuple[float, ...]] = []
         places: list[int] = []
+        texts = [item for item in items if isinstance(item, Text)]
+        glyphs = text.glyphs(texts, world, screen) if texts else None
+        text_starts: list[int] = []
         count = 0
         for item in items:
             if isinstance(item, Sprites):
@@ -70,15 +74,13 @@ class Rows:
                     self._sort_ys.append((slice(count, count + len(item.positions)), item.sort_ys))
                 count += len(item.positions)
             elif isinstance(item, Text):
-                for piece in text.stamps(item, screen if item.flags & SCREEN else world):
-                    slant = item.shear and item.shear * piece.height / (item.scale[1] or 1)
-                    singles.append(self._single(piece, WHOLE, slant))
-                    if item.sort_y is not None:
-                        self._sort_ys.append((count, item.sort_y))
-                    places.append(count)
-                    count += 1
+                assert glyphs is not None
+                text_starts.append(count)
+                count += glyphs.counts[len(text_starts) - 1]
+                if item.sort_y is not None:
+                    self._sort_ys.append((slice(text_starts[-1], count), item.sort_y))
             else:
-                singles.append(self._single(item, 0))
+                singles.append(self._single(item))
                 places.append(count)
                 count += 1
 
@@ -87,6 +89,9 @@ class Rows:
             self.table[:, places] = np.array(singles, np.float64).T
         for first, sprites in batches:
             _fill(self.table[:, first : first + len(sprites.positions)], sprites)
+        if glyphs is not None:
+            self.textures.update((texture.id, texture) for texture in glyphs.textures)
+            _fill_glyphs(self.table, texts, text_starts, glyphs)
 
     def in_order(self) -> tuple[Table, Table]:
         """Return the tables of the world and of the screen, each from back to front."""
@@ -108,10 +113,8 @@ class Rows:
         split = len(flags) - np.count_nonzero(on_screen)
         return table[:, :split], table[:, split:]
 
-    def _single(
-        self, item: Stamp | Box | Circle | Line | Polygon | ChunkDraw, kind: int, slant: float = 0.0
-    ) -> tuple[float, ...]:
-        reference = 0
+    def _single(self, item: Stamp | Box | Circle | Line | Polygon | ChunkDraw) -> tuple[float, ...]:
+        reference = kind = 0
         shape: tuple[float, ...]
         if isinstance(item, Stamp):
             shape = (item.x, item.y, item.rotation, item.width, item.height, *item.pivot, *item.source)
@@ -137,7 +140,7 @@ class Rows:
                 sorts = item.flags & Y_SORT and len(item.points)
                 kind, y = POLYGON, float(item.points[:, 1].max()) if sorts else 0
             shape = _box(0, y, 0, 0, 0, 0, 0)
-        return (*shape, pack(item.color), item.layer, item.flags & _GIVEN | kind, reference, slant)
+        return (*shape, pack(item.color), item.layer, item.flags & _GIVEN | kind, reference, 0)
 
 
 def table_of(sprites: Sprites) -> Table:
@@ -168,3 +171,21 @@ def _fill(table: Table, sprites: Sprites) -> None:
     table[LAYER] = looks["layer"]
     table[FLAGS] = looks["flags"] & _GIVEN
     table[REFERENCE] = looks["texture"]
+
+
+def _fill_glyphs(whole: Table, texts: list[Text], starts: list[int], glyphs: Glyphs) -> None:
+    """Give every glyph its text's position, and a pivot that puts it in its place from there."""
+    counts = np.array(glyphs.counts)
+    table = np.empty((_FIELDS, counts.sum()))
+    shared = [
+        (text.x, text.y, text.rotation, text.layer, text.flags & _GIVEN_TO_GLYPHS | WHOLE, slant_of(text))
+        for text in texts
+    ]
+    table[[X, Y, ROTATION, LAYER, FLAGS, SLANT]] = np.array(shared, np.float64).T.repeat(counts, axis=1)
+    table[WIDTH : HEIGHT + 1] = glyphs.boxes[2:]
+    table[PIVOT_X : PIVOT_Y + 1] = -glyphs.boxes[:2] / glyphs.boxes[2:]
+    table[SOURCE : SOURCE + 4] = glyphs.sources
+    table[COLOR], table[REFERENCE] = glyphs.colors, glyphs.texture_ids
+    table[FLAGS] += glyphs.flags
+    table[SLANT] *= table[HEIGHT]
+    whole[:, (starts - (counts.cumsum() - counts)).repeat(counts) + np.arange(table.shape[1])] = table

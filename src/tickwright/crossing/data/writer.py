@@ -105,6 +105,8 @@ class Writer:
             return value if -(2**63) <= value < 2**63 else _big_int(value)
         if kind is str:
             return value if value.isascii() else _text(value)
+        if isinstance(value, str) and not isinstance(value, enum.Enum | np.generic):
+            return _text(str(value))  # such as what `game.translate` returns
         if id(value) in self._places:
             self.has_used_given = True
             return [tags.GIVEN, self._places[id(value)]]

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from tickwright.core.color import Color
 from tickwright.fields.foreign import brief
 from tickwright.fields.kinds import as_number
 from tickwright.maps.tiled.model import LayerData, Properties
 from tickwright.maps.tiled.properties import plain_name
 
 MAX_DRAW_LAYER = 1_000_000
-_FLAGS = ("solid", "oneway", "trigger", "shadows", "ysort", "unlit", "scenery")
-_NUMBERS = {"friction": 0, "bounce": 0, "drawlayer": -MAX_DRAW_LAYER}
+_FLAGS = ("solid", "oneway", "trigger", "shadows", "ysort", "unlit", "scenery", "markup", "translate")
+_NUMBERS = {"friction": 0, "bounce": 0, "outline": 0, "drawlayer": -MAX_DRAW_LAYER}
 _WORDS = {"true": True, "false": False, "1": True, "0": False}
 
 Options = dict[str, Any]
@@ -51,6 +52,10 @@ def read_options(properties: Properties) -> Options:
             options[key] = float(value)
         elif key == "collisionlayer" and isinstance(value, str) and value:
             options[key] = value
+        elif key == "font" and (fonts := _fonts(value)):
+            options[key] = fonts
+        elif key == "outlinecolor" and isinstance(value, Color):
+            options[key] = value
     return options
 
 
@@ -82,3 +87,9 @@ def surface_of(layer: Options, own: Options, has_shapes: bool, shadows: bool) ->
     return Surface(
         collides, bool(casts), one_way, trigger, layer_name, options.get("friction"), options.get("bounce")
     )
+
+
+def _fonts(value: Any) -> tuple[str, ...]:
+    """Read a file, a list of files, or text with commas."""
+    paths = value if isinstance(value, tuple) else str(value).split(",")
+    return tuple(path for each in paths if (path := str(each).strip()).lower().endswith((".ttf", ".otf")))

@@ -5,20 +5,24 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tickwright.assets.image import Image, texture_of
 from tickwright.core.color import Color
 from tickwright.core.rect import Rect
-from tickwright.frame import looks
-from tickwright.frame.packet import ChunkDraw, Item, Sprites, Text
+from tickwright.core.vec2 import Vec2
+from tickwright.frame import looks, packet
+from tickwright.frame.packet import ChunkDraw, Item, Sprites
 from tickwright.frame.resources import Chunk
+from tickwright.graphics.text import Text, text_item
+from tickwright.graphics.typesetter import Typesetter
 from tickwright.maps.prepared.blocks import Block, TileBlock, tiles_of
 from tickwright.maps.prepared.grid import Grid
 from tickwright.maps.prepared.map import PreparedLayer
 from tickwright.maps.prepared.objects import PreparedObject
+from tickwright.maps.prepared.options import Options, read_options
 from tickwright.maps.prepared.palette import Palette
 from tickwright.maps.tiled.model import CHUNK, Cells, ChunkKey
 
@@ -137,16 +141,30 @@ class TilePainter(Painter):
 class SceneryPainter(Painter):
     """Draws the objects of a layer that have no entities."""
 
-    def __init__(self, block: Block | None, texts: Sequence[PreparedObject]) -> None:
+    def __init__(
+        self, block: Block | None, texts: Sequence[PreparedObject], options: Options, setter: Typesetter
+    ) -> None:
         super().__init__([block] if block else [])
-        self._texts = texts
+        self._setter = setter
+        self._texts = [(prepared, Text(**text_arguments(prepared, options))) for prepared in texts]
+        self._text_items: list[packet.Text] = []
+        self._made_for: object = None
+        for prepared, text in self._texts:  # A missing font is an error of loading, not of drawing.
+            text_item(text, setter, f"object {prepared.data.id} of a map")
 
     def items(self, view: Rect, style: LayerStyle, milliseconds: float) -> list[Item]:
-        kept = self._items
-        items = super().items(view, style, milliseconds)
-        if items is not kept:
-            items += [text_item(each, style) for each in self._texts]
-        return items
+        is_animated = any(item.time is not None for item in self._text_items)
+        if is_animated or self._made_for != (style, self._setter.revision):
+            self._made_for = style, self._setter.revision
+            self._text_items = [self._text_item(prepared, text, style) for prepared, text in self._texts]
+        return [*super().items(view, style, milliseconds), *self._text_items]
+
+    def _text_item(self, prepared: PreparedObject, text: Text, style: LayerStyle) -> packet.Text:
+        item = text_item(text, self._setter, f"object {prepared.data.id} of a map")
+        item.x, item.y = text_anchor(prepared, style)
+        item.color = tinted(text.color, style.color, prepared.data.opacity)
+        item.rotation, item.layer, item.flags = prepared.data.rotation, style.layer, style.flags
+        return item
 
 
 class ImagePainter(Painter):
@@ -209,27 +227,31 @@ def tinted(color: Color, tint: Color, opacity: float = 1.0) -> Color:
     return Color(round(red), round(green), round(blue), round(alpha * opacity))
 
 
-def text_item(prepared: PreparedObject, style: LayerStyle) -> Text:
-    """Return a text object as something to draw."""
-    data, text, pivot = prepared.data, prepared.data.text, text_pivot(prepared)
+def text_anchor(prepared: PreparedObject, style: LayerStyle) -> Vec2:
+    """Return the point in the world that a text object's words are aligned to."""
+    pivot = text_pivot(prepared)
+    offset = Vec2((pivot[0] - 0.5) * prepared.size.x, (pivot[1] - 0.5) * prepared.size.y)
+    return prepared.position + offset.rotated(prepared.data.rotation) + style[:2]
+
+
+def text_arguments(prepared: PreparedObject, layer: Options) -> dict[str, Any]:
+    """Return the arguments of a text object's `Text`. Its own properties count over those of its layer."""
+    text, pivot, options = prepared.data.text, text_pivot(prepared), layer | read_options(prepared.properties)
     assert text is not None
-    offset = prepared.size._replace(
-        x=(pivot[0] - 0.5) * prepared.size.x, y=(pivot[1] - 0.5) * prepared.size.y
-    )
-    x, y = prepared.position + offset.rotated(data.rotation) + style[:2]
-    return Text(
-        text.text,
-        x,
-        y,
-        size=text.size,
-        color=tinted(text.color, style.color, data.opacity),
-        align="center" if pivot[0] == 0.5 else "right" if pivot[0] else "left",
-        wrap=prepared.size.x if text.wrap else 0.0,
-        pivot=pivot,
-        rotation=data.rotation,
-        layer=style.layer,
-        flags=style.flags,
-    )
+    return {
+        "text": text.text,
+        "font": options.get("font"),
+        "size": text.size,
+        "weight": 700 if text.is_bold else 400,
+        "color": text.color,
+        "outline": options.get("outline", 0.0),
+        "outline_color": options.get("outlinecolor", "#000000"),
+        "align": "center" if pivot[0] == 0.5 else "right" if pivot[0] else "left",
+        "wrap": prepared.size.x if text.wrap else 0.0,
+        "markup": options.get("markup", False),
+        "translate": options.get("translate", True),
+        "pivot": pivot,
+    }
 
 
 def _item(block: Block, mesh: Chunk, style: LayerStyle) -> Item:

@@ -7,18 +7,18 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from tickwright.core.errors import AssetError
-from tickwright.core.vec2 import Vec2
 from tickwright.core.work import CALLBACK, CLASS, COMPONENT, ENTITY, GLANCE, Work
 from tickwright.frame import looks
 from tickwright.graphics.lights import MAX_CASTER_POINTS, ShadowCaster
 from tickwright.graphics.sprite import Sprite, copy_of
 from tickwright.graphics.text import Text
+from tickwright.graphics.typesetter import Typesetter
 from tickwright.maps.map_object import MapObject
 from tickwright.maps.prepared.objects import PreparedObject
 from tickwright.maps.prepared.solids import Solid, bounds_of
 from tickwright.maps.scene.classes import ClassFinder, Factory
 from tickwright.maps.scene.collision import ObjectShapes, make_piece
-from tickwright.maps.scene.painters import SceneryPainter, text_item, tinted
+from tickwright.maps.scene.painters import SceneryPainter, text_anchor, text_arguments, tinted
 from tickwright.maps.scene.script_fields import Maker, Mismatch
 from tickwright.maps.scene.tile_animation import TileAnimation, animations_of
 from tickwright.maps.tiled.model import FLIP_X, FLIP_Y, WHITE
@@ -118,7 +118,7 @@ class Spawner:
                 if each.rotation:
                     entity.rotation = each.rotation
                 if each._text is not None:
-                    entity.position = _text_anchor(each)
+                    entity.position = text_anchor(each._prepared, each._layer._style)
             for each, factory in scripted:
                 yield COMPONENT if each.class_name in met else CLASS
                 met.add(each.class_name)
@@ -182,11 +182,6 @@ def _style_of(each: MapObject) -> dict[str, Any]:
     return {"color": color, "layer": layer._draw_layer, "visible": layer._visible and data.visible}
 
 
-def _text_anchor(each: MapObject) -> Vec2:
-    item = text_item(each._prepared, each._layer._style)
-    return Vec2(item.x, item.y)
-
-
 def _sprite_of(each: MapObject, patterns: dict[Hashable, Sprite]) -> Sprite:
     """Sprites that look alike share one style, which makes them several times quicker to spawn."""
     layer, prepared = each._layer, each._prepared
@@ -217,10 +212,8 @@ def _components_of(each: MapObject, patterns: dict[Hashable, Sprite]) -> Iterato
         each._sprite = _sprite_of(each, patterns)
         yield each._sprite
     elif prepared.data.text:
-        item, look = text_item(prepared, each._layer._style), _effects_of(each._layer) | _style_of(each)
-        each._text = Text(
-            item.text, size=item.size, align=item.align, wrap=item.wrap, pivot=item.pivot, **look
-        )
+        arguments = text_arguments(prepared, each._layer._prepared.options)
+        each._text = Text(**arguments | _effects_of(each._layer) | _style_of(each))
         yield each._text
     lines = []
     for solid in prepared.solids:
@@ -264,6 +257,9 @@ def _add_scenery(layer: MapLayer) -> None:
     tiles = [prepared for prepared in rest if prepared.data.cell and prepared.data.visible]
     texts = [prepared for prepared in rest if prepared.data.text and prepared.data.visible]
     if tiles or texts:
-        layer._painter = SceneryPainter(layer._prepared.scenery_of(tiles), texts)
+        setter = layer.map._world.resource(Typesetter)
+        layer._painter = SceneryPainter(
+            layer._prepared.scenery_of(tiles), texts, layer._prepared.options, setter
+        )
     if solid := [prepared for prepared in rest if prepared.solids]:
         layer._shapes = ObjectShapes(layer.map._world, layer.name, layer._origin, solid)

@@ -58,6 +58,7 @@ class TextData:
     wrap: bool
     horizontal: str
     vertical: str
+    is_bold: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -74,4 +74,5 @@ def _read_text(fields: Element) -> TextData:
         wrap=fields.flag("wrap"),
         horizontal=fields.choice("halign", ("left", "center", "right", "justify")),
         vertical=fields.choice("valign", ("top", "center", "bottom")),
+        is_bold=fields.flag("bold"),
     )

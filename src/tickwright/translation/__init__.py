@@ -1,0 +1,1 @@
+"""A game's texts in other languages, from gettext .po files in its folder `locale`."""
