@@ -10,6 +10,8 @@ DRAWN = 20_000
 BULLET, TARGET = 4, 24
 BULLETS, REPLACED, TARGETS = 10_000, 200, 100
 PARTICLES, PARTICLE_LIFE, PARTICLE_SPEED = 10_000, 2.0, 120.0
+LABEL_PLACES = [(column * 128, row * 36) for row in range(20) for column in range(10)]
+LABEL_SIZE, FIRST_SCORE = 16, 100_000
 
 
 def movers(count: int, seed: int = 0) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

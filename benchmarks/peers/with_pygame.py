@@ -83,3 +83,16 @@ def churning(count: int) -> Local:
         sprites[:] = [Still(image, position, group) for position in positions]
 
     return Local(frame, lambda: [sprite.rect.center for sprite in group])
+
+
+def labels(font_file: str, blit: bool) -> Local:
+    pygame.font.init()
+    font, screen = pygame.font.Font(font_file, work.LABEL_SIZE), pygame.Surface((work.WIDTH, work.HEIGHT))
+    numbers, pictures = itertools.count(work.FIRST_SCORE), []
+
+    def frame() -> None:
+        pictures[:] = [font.render(f"Score {next(numbers)}", True, "white") for _ in work.LABEL_PLACES]
+        if blit:
+            screen.fblits(zip(pictures, work.LABEL_PLACES, strict=True))
+
+    return Local(frame, lambda: [sum(picture.width for picture in pictures) / len(pictures)])

@@ -49,7 +49,9 @@ GAME = {
                 self.game.storage.save("plays", plays)
                 self.game.audio.play("sounds/pièce.wav")
                 pid, numbers, value = await tw.in_process(work, [3, 1, 2])
-                level = open("levels.txt").read()
+                self.game.locale = "fr"
+                level = self.game.translate(open("levels.txt").read())
+                tw.Text("[i]อากาศดีมาก", markup=True, weight=700, wrap=9).measure()  # These need data files.
                 print("play", plays, pid != os.getpid(), numbers, value, level, flush=True)
 
             def update(self):
@@ -77,6 +79,7 @@ GAME = {
     """,
     "tests/test_secret.py": "import pytest",
     "levels.txt": "meadow",
+    "locale/fr.po": 'msgid "meadow"\nmsgstr "prairie"',
     "prod.env": "",
 }
 
@@ -151,7 +154,7 @@ def test_an_export_is_the_whole_player(desktop, exported, tmp_path):  # noqa: F8
         window.wait_for_color((255, 0, 0))
         window.wait_for_color((0, 255, 0))
         window.wait_for_color((0x6B, 0xE5, 0x85))
-        program.wait_for_output(rf"play {play} True \[1, 2, 3\] 1\S* meadow")
+        program.wait_for_output(rf"play {play} True \[1, 2, 3\] 1\S* prairie")
         program.wait_for_output("SDL from .*/_internal/")
         assert (window.pid == program.pid) == ("--single-process" in flags)
         assert "error" not in program.output

@@ -1,5 +1,6 @@
 """The fonts that tests draw with, and short ways to lay text out in them."""
 
+import shutil
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -20,10 +21,6 @@ SAMPLES = {
     "japanese.otf": "「ゲームスタート」勇者の冒険が始まる。",
 }
 EVERY_SCRIPT = " ".join([*SAMPLES, "emoji-layers.ttf"])
-
-
-def path_of(name):
-    return str(FONTS / name)
 
 
 @cache
@@ -52,3 +49,8 @@ def lines(text, fonts="", **fields):
 def glyphs(layout):
     """Return the glyphs of a layout, each line from left to right."""
     return [glyph for line in layout.lines for run in line.runs for glyph in run.glyphs]
+
+
+def fonts_into(folder):
+    """Copy the fonts into a game's folder `fonts`."""
+    return shutil.copytree(FONTS, folder / "fonts")

@@ -5,17 +5,22 @@ from __future__ import annotations
 import glob
 import os
 import unicodedata
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from tickwright.analyzer.json_files import open_json, report_unreadable
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.tiled_files import names_in
 from tickwright.assets.files import MAX_FILE_BYTES, check_file
+from tickwright.assets.font import MAX_FONT_BYTES
 from tickwright.assets.sheet_file import image_path
 from tickwright.core.errors import AssetError, ConfigError
 from tickwright.files.paths import locate
+from tickwright.files.textfile import read_bytes
 from tickwright.maps.tiled.document import looks_like_map
+from tickwright.maps.tiled.model import LayerData
 from tickwright.maps.tiled.reader import read_map
+from tickwright.text.fonts import load_font
 
 MAPS = (".tmx", ".tmj")
 _TILED = (*MAPS, ".tsx", ".tsj", ".tx", ".tj", ".json", ".xml")
@@ -26,8 +31,8 @@ def _folded(name: str) -> str:
 
 
 class AssetFiles:
-    def __init__(self, report: Report) -> None:
-        self._report = report
+    def __init__(self, report: Report, on_map: Callable[[Path, Iterable[LayerData]], None]) -> None:
+        self._report, self._on_map = report, on_map
         self._folder = report.folder
         self._listings: dict[Path, tuple[set[str], dict[str, str]]] = {}
         self._opened: dict[Path, bool] = {}
@@ -64,6 +69,17 @@ class AssetFiles:
             self.check_map(file)
         elif file is not None and file.suffix.lower() == ".json":
             self.check_sheet(file)
+        elif file is not None and file.suffix.lower() in (".ttf", ".otf"):
+            self._check_font(file, place)
+
+    def _check_font(self, file: Path, place: Place) -> None:
+        if file not in self._opened:
+            self._opened[file] = True
+            try:
+                load_font(read_bytes(file, max_bytes=MAX_FONT_BYTES, error=ValueError))
+            except ValueError as error:
+                cause = str(error).removeprefix(f"{file}: ")
+                self._report.add(place, "TW701", f"{self._report.name(file)}: {cause}.", breaks=True)
 
     def is_map(self, file: Path) -> bool:
         try:
@@ -76,6 +92,7 @@ class AssetFiles:
             try:
                 layers = read_map(file, self._folder).layers
                 self.object_names.update(each.name for layer in layers for each in layer.objects)
+                self._on_map(file, layers)
             except (AssetError, ConfigError) as error:
                 report_unreadable(file, error, "TW507", self._report)
 

@@ -26,9 +26,12 @@ from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.rules import CodeRules
 from tickwright.analyzer.scene_files import SceneCheck
 from tickwright.analyzer.setters import Setters
+from tickwright.analyzer.texts import Texts
+from tickwright.analyzer.translations import check_translations
 from tickwright.analyzer.written_paths import find_written_paths
 from tickwright.core.errors import ConfigError
 from tickwright.folder.game_folder import SETTINGS_FILE, find_folder
+from tickwright.translation.template import SourceText
 
 
 def check_folder(path: str | os.PathLike[str]) -> list[Finding]:
@@ -37,6 +40,20 @@ def check_folder(path: str | os.PathLike[str]) -> list[Finding]:
     The plug-ins that it lists are imported. Raises `ConfigError` only if there is no game at `path`:
     a file that cannot be read is a finding.
     """
+    return _check(path)[1].findings()
+
+
+def collect_texts(path: str | os.PathLike[str]) -> list[SourceText]:
+    """Return the texts that a game translates. Raises `ConfigError` if one of its files is damaged."""
+    check, report = _check(path)
+    breaking = report.findings(breaking=True)
+    for finding in report.findings():
+        if finding.code == "TW001" or (finding.code in ("TW503", "TW507") and finding in breaking):
+            raise ConfigError(f"The texts cannot be collected until this is mended: {finding}")
+    return list(check.texts.found.values())
+
+
+def _check(path: str | os.PathLike[str]) -> tuple[_Check, Report]:
     report = Report(find_folder(path), Path(path))
     project = GameCode(report)
     is_game = any(os.path.isdir(report.folder / name) for name in ("config", "scripts", "scenes"))
@@ -44,8 +61,9 @@ def check_folder(path: str | os.PathLike[str]) -> list[Finding]:
         raise ConfigError(
             f"{path}: this is not a game folder. It has no scripts/, no config/ and no call of tw.run."
         )
-    _Check(project, report).run()
-    return report.findings()
+    check = _Check(project, report)
+    check.run()
+    return check, report
 
 
 def survey(copy: Path, folder: Path) -> Report:
@@ -69,7 +87,9 @@ class _Check:
         self._provided = Provided(inference)
         self._animations = Animations(inference, report, self._provided)
         self._bricks = BricksInCode(inference)
+        self.texts = Texts(inference, report, self._mentions, plugins)
         observers = (
+            self.texts,
             self._mentions,
             self._provided,
             self._animations,
@@ -79,8 +99,10 @@ class _Check:
         walker = CallWalker(inference, CodeRules(inference, report, [each.check for each in observers]))
         self._entries = Entries(inference, walker, report)
         self._references = References(inference, walker, report, plugins)
-        self._assets = AssetFiles(report)
-        self._scenes = SceneCheck(report, self._assets, self._references, self._mentions, self._animations)
+        self._assets = AssetFiles(report, self.texts.add_map)
+        self._scenes = SceneCheck(
+            report, self._assets, self._references, self._mentions, self._animations, self.texts
+        )
 
     def run(self) -> None:
         folder, config = self._report.folder, self._config
@@ -108,6 +130,10 @@ class _Check:
             self._entries.follow()
             if not self._mentions.files:
                 break
+        self.texts.finish()
+        check_translations(self.texts, self._report)
+        while self._mentions.files:  # the pictures in translations
+            self._file(*self._mentions.files.pop())
         if not self._project.has_unreadable_code:  # which might provide what seems to be missing
             if config.actions is not None:
                 self._mentions.check_actions(config.actions)

@@ -35,6 +35,11 @@ CODES = {
     "TW510": "A misspelt class in a map",
     "TW601": "An attribute or an argument that an engine object does not take",
     "TW602": "A value that is not a colour",
+    "TW701": "A font that cannot be read",
+    "TW702": "Bad markup in a text",
+    "TW703": "A translation file that cannot be read, or that has a text twice",
+    "TW704": "A missing translation",
+    "TW705": "A placeholder that has no value, or that a translation lacks",
 }
 """Every code and what it stands for. A code never changes its meaning."""
 

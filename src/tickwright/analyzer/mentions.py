@@ -14,7 +14,7 @@ from tickwright.analyzer.inference import Inference
 from tickwright.analyzer.library import each
 from tickwright.analyzer.plugins import PluginClasses
 from tickwright.analyzer.report import Place, Report
-from tickwright.analyzer.values import Activation, Text, path_of
+from tickwright.analyzer.values import Activation, Items, Text, path_of
 from tickwright.analyzer.visit import argument
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.fields.declared import parameters_of
@@ -108,6 +108,8 @@ class Mentions:
 
     def _texts(self, node: ast.expr | None, at: Activation) -> list[tuple[str, Place]]:
         value = self._inference.value(node, at)
+        if isinstance(value, Items) and not value.is_mapping:  # such as fallback fonts
+            value = value.item
         if node is None or not isinstance(value, Text) or is_optional(node, at):
             return []
         source = at.scope.module.source

@@ -14,6 +14,7 @@ from tickwright.analyzer.library import COMPONENT, SCRIPT, SYSTEM
 from tickwright.analyzer.mentions import FileUse, Mentions, use_of
 from tickwright.analyzer.references import References
 from tickwright.analyzer.report import Place, Report
+from tickwright.analyzer.texts import Texts
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.fields.kinds import FilePath
 from tickwright.files.json_tree import Node
@@ -49,12 +50,14 @@ class SceneCheck:
         references: References,
         mentions: Mentions,
         animations: Animations,
+        texts: Texts,
     ) -> None:
         self._report = report
         self._assets = assets
         self._references = references
         self._mentions = mentions
         self._animations = animations
+        self._texts = texts
         self._documents: dict[Path, SceneDocument | None] = {}
         self._said: dict[object, set[Path]] = {}
         self.holders: list[BrickOwner] = []
@@ -166,9 +169,11 @@ class SceneCheck:
         if ":" not in name:
             if info := engine_type(name, role):
                 assets = traits_of(info.cls).assets
+                self._texts.add_part(info.cls, part, opened)
         elif plugins.listed.allows(name):
             if plugged := plugins.named(name, role, place, "TW503"):
                 assets = traits_of(plugged).assets
+                self._texts.add_part(plugged, part, opened)
         elif own := self._references.subclass(
             name, place, "TW503", *_BASES.get(role, [f"tw.extend.{role.title()}"])
         ):

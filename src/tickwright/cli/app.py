@@ -22,6 +22,7 @@ COMMANDS = (
     "edit",
     "view",
     "check",
+    "translate",
     "export",
     "schemas",
 )

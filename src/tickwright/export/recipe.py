@@ -17,7 +17,7 @@ TRIAL = "tickwright.export.trial"
 _TOOLS = ("editor", "analyzer", "demo", "reload")
 """The parts of the engine that only a game's author uses."""
 _ONLY_IF_IMPORTED = ("cli", "export", "testing", "__main__")
-_NOT_FOR_PLAYING = frozenset({"pathspec", "rich", "watchfiles"})
+_NOT_FOR_PLAYING = frozenset({"babel", "pathspec", "rich", "watchfiles"})
 _NEVER_UNASKED = ("readline", "PyQt5", "PyQt6", "PySide2", "PIL.ImageTk", "PIL.AvifImagePlugin", "PIL._avif")
 """Among them is readline, whose library would put the whole build under the GPL."""
 _UNUSED_BY_THE_ENGINE = (

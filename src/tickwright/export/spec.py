@@ -23,6 +23,7 @@ def assemble(work: Path) -> None:
     for name in recipe.whole:
         modules += hooks.collect_submodules(name) or [name]
     datas = hooks.collect_data_files("font_roboto")
+    datas += hooks.collect_data_files("budoux", includes=["models/th.json", "*.json"])
     for shader in sorted(ENGINE.glob("renderers/**/*.wgsl")):
         datas.append((str(shader), str(shader.parent.relative_to(ENGINE.parent))))
     binaries = hooks.collect_dynamic_libs("sdl2dll")
@@ -43,9 +44,7 @@ def assemble(work: Path) -> None:
         binaries=binaries,
     )
     named = (work / f"{GAME_IMPORTS}.py").read_text("utf-8").split()
-    kept = [name for name in ("font_roboto",) if name in named]
-    if any(word.partition(".")[0] == "sdl2" for word in named):
-        kept.append("sdl2dll")
+    kept = ["sdl2dll"] if any(word.partition(".")[0] == "sdl2" for word in named) else []
     binaries = trim.without_unused(found.binaries, kept)
     if sys.platform == "linux":
         links = [entry for entry in binaries if entry[2] == "SYMLINK"]

@@ -19,7 +19,6 @@ _UNUSED = re.compile(
         | imageformats/(lib)?q(pdf|tiff|tga|wbmp|icns)
       )
     | sdl2dll/dll/(?!(lib)?SDL2[-.])
-    | font_roboto/files/(?!Roboto-Regular|LICENSE)
     | [^/]+\.dist-info/(?!METADATA$|entry_points\.txt$)
     """,
     re.VERBOSE,

@@ -13,6 +13,7 @@ from tickwright.core.errors import suggest
 from tickwright.core.rect import RectLike
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields.checks import to_number
+from tickwright.graphics.typesetter import Typesetter
 from tickwright.logic import mail
 from tickwright.logic.brick import Actuator
 from tickwright.logic.expression import calculate, checked_value, compile_expression, compile_template
@@ -426,7 +427,10 @@ class Visibility(_Targeted):
 
 @dataclass(frozen=True)
 class Text(_Targeted, needs="Text"):
-    """Keeps a Text showing `text` while its rule is on. Braces hold expressions: "Score {score}"."""
+    """Keeps a Text showing `text` while its rule is on. Braces hold expressions: "Score {score}".
+
+    The text is translated, like one that is given to `game.translate`.
+    """
 
     text: str
 
@@ -436,7 +440,8 @@ class Text(_Targeted, needs="Text"):
         compile_template(self.text)
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
-        label, text = entity.get(graphics.Text), compile_template(self.text)(wiring.value)
+        label, translator = entity.get(graphics.Text), world_of(entity).resource(Typesetter).translator
+        text = translator.look_up(self.text, lambda each: compile_template(each, label.markup))(wiring.value)
         if label.text != text:
             label.text = text
 

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from tickwright.core.errors import suggest
+from tickwright.text.markup import join_with_values
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 32
@@ -87,20 +88,24 @@ def compile_expression(text: str) -> Program:
 
 
 @lru_cache(maxsize=1024)
-def compile_template(text: str) -> Program:
-    """Parse text with expressions in braces, such as "Time {left / 60:.1f}"."""
+def compile_template(text: str, markup: bool = False) -> Program:
+    """Parse text with expressions in braces, such as "Time {left / 60:.1f}". No value becomes `markup`."""
     if len(text) > MAX_LENGTH:
         raise ValueError(f"the text is longer than the limit of {MAX_LENGTH} characters")
     pieces: list[str | tuple[Program, str]] = []
+    plain = ""
     end = 0
     for match in _PLACEHOLDER.finditer(text):
         if match[0] in ("{", "}"):
             raise ValueError(f"{text!r} has a lone {match[0]!r}; write it twice to show it")
-        pieces.append(text[end : match.start()])
-        pieces.append(match[0][0] if match[1] is None else (compile_expression(match[1]), match[2] or ""))
+        plain += text[end : match.start()] + (match[0][0] if match[1] is None else "")
+        if match[1] is not None:
+            pieces += [plain, (compile_expression(match[1]), match[2] or "")]
+            plain = ""
         end = match.end()
-    pieces.append(text[end:])
-    return lambda get: "".join([p if isinstance(p, str) else _shown(p[0](get), p[1]) for p in pieces])
+    pieces.append(plain + text[end:])
+    join = join_with_values if markup else "".join
+    return lambda get: join([p if isinstance(p, str) else _shown(p[0](get), p[1]) for p in pieces])
 
 
 def names_in_expression(text: str) -> list[tuple[str, str]]:

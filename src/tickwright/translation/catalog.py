@@ -13,6 +13,7 @@ import polib
 
 from tickwright.assets.loader import Loader, Source, register
 from tickwright.core.errors import AssetError
+from tickwright.files.mistakes import Mistake
 from tickwright.files.textfile import decode_text
 
 MAX_PO_BYTES = 16 * 2**20
@@ -23,15 +24,8 @@ _STATEMENT = re.compile(r'(msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*\d\s*\])?
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(#.*)?')
 _OTHER_LINE_ENDS = re.compile("[\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 _PLURAL_FORMS = re.compile(r"nplurals\s*=\s*(\d{1,2})\s*[;,]\s*plural\s*=([^;]+)")
-_CHARSET = re.compile(rb'^\s*"Content-Type:[^"\n]*charset=([\w-]+)', re.MULTILINE)
+_CHARSET = re.compile(rb'"Content-Type:[^"\n]*charset=([\w-]+)')
 _MOST_OF_ANY_RULE = 200  # Rules for plurals repeat after this number.
-
-
-class PoError(AssetError):
-    """A .po file cannot be used, because of what is on one line."""
-
-    def __init__(self, name: str, line: int, cause: str) -> None:
-        super().__init__(f"{name}, line {line}: {cause}")
 
 
 class Message(NamedTuple):
@@ -90,7 +84,7 @@ def parse_po(data: bytes, name: str) -> polib.POFile:
         cause = (
             "this line is out of place. An entry is msgid and msgstr, or msgid, msgid_plural and msgstr[0]"
         )
-        raise PoError(name, number, cause) from None
+        raise _error(name, number, cause) from None
     for entry in file:
         number = max(entry.linenum, 1)
         while number < len(lines) and not lines[number - 1].lstrip("#~ ").startswith("msgid "):
@@ -120,13 +114,13 @@ def plural_rule(file: polib.POFile, name: str) -> tuple[int, Callable[[int], int
             if not 0 <= rule(number) < count:
                 raise ValueError(f"it picks msgstr[{rule(number)}] for {number}, but nplurals is {count}")
     except (ValueError, ArithmeticError, SyntaxError) as error:
-        raise PoError(name, file.header_line, f"Plural-Forms cannot be used: {error}") from None
+        raise _error(name, file.header_line, f"Plural-Forms cannot be used: {error}") from None
     for entry in file if not written else ():
         if len(entry.msgstr_plural) > count and not entry.obsolete:
             cause = (
                 f"this has {len(entry.msgstr_plural)} plural forms, but no Plural-Forms says when to use each"
             )
-            raise PoError(name, entry.linenum, cause)
+            raise _error(name, entry.linenum, cause)
     return count, rule
 
 
@@ -145,14 +139,18 @@ def _plain_line(line: str, name: str, number: int) -> str:
     """Return a line as polib wants it. It would take one that lacks a quote, and lose a letter."""
     line = _OTHER_LINE_ENDS.sub(r"\\n", line.strip())
     if not line or line.startswith("#"):
-        return re.sub(r"^#([:,.]|(?![|~#]))(?=\S)", r"#\1 ", line)
+        return re.sub(r"^#([:,.]|(?![|~#:,.]))(?=\S)", r"#\1 ", line)
     if not (statement := _STATEMENT.fullmatch(line)):
-        raise PoError(name, number, f'expected msgid "...", msgstr "..." or a # comment, not {line!r:.60}')
+        raise _error(name, number, f'expected msgid "...", msgstr "..." or a # comment, not {line!r:.60}')
     if not (string := _STRING.fullmatch(statement[2])):
         is_closed = _STRING.match(statement[2])
         cause = 'a quote inside a text is written \\"' if is_closed else "the closing quote is missing"
-        raise PoError(name, number, cause)
+        raise _error(name, number, cause)
     return f'{"".join(statement[1].split())} "{string[1]}"'.lstrip()
+
+
+def _error(name: str, line: int, cause: str) -> Exception:
+    return Mistake(name, "", f": {cause}", line=line).error(AssetError)
 
 
 def _read(source: Source) -> Catalog:

@@ -17,6 +17,11 @@ def placeholders(text: str) -> set[str]:
     return {match[1] for match in found if match[1] is not None}
 
 
+def has_words(text: str) -> bool:
+    """Tell whether a text has anything to translate, unlike "{score} / 10"."""
+    return any(map(str.isalpha, _BRACES.sub("", text)))
+
+
 def fill(text: str, values: Mapping[str, object]) -> str:
     """Put values in. A name with no value stays as written. Raise ValueError for a format that is wrong."""
     parts, done = [""], 0
