@@ -1,6 +1,7 @@
 """200 labels that change in every frame, beside pygame-ce's Font.render. No text comes twice."""
 
 import itertools
+from collections.abc import Callable
 
 import numpy as np
 from font_roboto import font_files
@@ -8,31 +9,28 @@ from font_roboto import font_files
 import tickwright as tw
 from benchmarks import workloads as work
 from benchmarks.harness import Local, Row, race, remote, require_same
+from tickwright.frame.packet import Packet
 from tickwright.game.runtime import runtime_of
 from tickwright.renderers import create_renderer
 from tickwright.renderers.plan import Planner
 
 
-def labels(side: int, use: object = None, count: int = 200) -> Local:
+def labels(side: int, use: Callable[[Packet], object] | None = None, count: int = 200) -> Local:
     """Tick a game of labels, and `use` each frame's packet. Sides count apart, as they share a cache."""
     game = tw.Game(tw.Settings(window_width=work.WIDTH, window_height=work.HEIGHT))
     numbers, presenter = itertools.count(work.FIRST_SCORE * side), runtime_of(game).presenter
-
-    class Labels(tw.Script):
-        def draw(self, frame: tw.Frame) -> None:
-            for place in work.LABEL_PLACES[:count]:
-                frame.text(f"Score {next(numbers)}", place, size=work.LABEL_SIZE, screen=True)
+    texts = [tw.Text(size=work.LABEL_SIZE, pivot=(0, 0), screen=True) for _ in range(count)]
+    for text, place in zip(texts, work.LABEL_PLACES, strict=False):
+        game.scene.spawn(text, position=place)
 
     def frame() -> None:
+        for text in texts:
+            text.text = f"Score {next(numbers)}"
         game.tick(work.DELTA)
-        if callable(use):
+        if use is not None:
             use(presenter.packet)
 
-    def result() -> list[float]:
-        return [np.mean([tw.Text(item.text).measure().x for item in presenter.packet.scenes[0].items])]
-
-    game.scene.spawn(Labels())
-    return Local(frame, result)
+    return Local(frame, lambda: [np.mean([text.measure().x for text in texts])])
 
 
 def run(quick: bool) -> list[Row]:

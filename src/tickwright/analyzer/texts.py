@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tickwright.analyzer.inference import Inference
-from tickwright.analyzer.json_places import JsonFile
+from tickwright.analyzer.json_files import JsonFile
 from tickwright.analyzer.mentions import Mentions
 from tickwright.analyzer.plugins import PluginClasses
 from tickwright.analyzer.report import Place, Report

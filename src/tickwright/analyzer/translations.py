@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polib
 
-from tickwright.analyzer.json_places import report_unreadable
+from tickwright.analyzer.json_files import report_unreadable
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.texts import Texts
 from tickwright.core.errors import AssetError

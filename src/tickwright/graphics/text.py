@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -22,11 +23,16 @@ from tickwright.graphics.frame import Frame, packet_of
 from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.typesetter import Typesetter
 from tickwright.graphics.values import Blend, FontsLike
-from tickwright.text.layout import Layout, lay_out
+from tickwright.text.layout import Layout, lay_out, layout_of
 from tickwright.translation.translator import Translated
 from tickwright.world.entity import Entity, live_row, world_of
 from tickwright.world.subsystem import Subsystem
 from tickwright.world.world import World
+
+
+_STYLE = itemgetter("font", "size", "weight", "align", "wrap", "line_spacing", "markup")
+_AS_GIVEN = itemgetter("pivot", "layer", "outline", "outline_color")
+_FLAGS = itemgetter("blend", "lit", "screen")
 
 
 def _to_text(value: object, name: str) -> str:
@@ -113,25 +119,13 @@ class Text(Drawable[packet.Text], icon="text", assets={"font": "font"}):
 
     def _layout(self) -> Layout:
         if self._texts is not None:
-            setter = self._texts.setter
-            return setter.lay_out(self._shown(setter), self._style(setter), self._attached_to)
+            return layout_of(text_item(self, self._texts.setter, self._attached_to))
         fonts = self.font if isinstance(self.font, tuple) else () if self.font is None else (self.font,)
-        if self._attached_to is None and any(isinstance(font, str) for font in fonts):
-            raise RuntimeError("a Text whose font is a path can be measured only on an entity")
         data = tuple(font_data(font) for font in fonts if isinstance(font, Font))
+        if len(data) < len(fonts):
+            raise RuntimeError("a Text whose font is a path can be measured only on an entity; spawn it first")
         style = (self.size, round(self.weight), self.align, self.wrap, self.line_spacing, self.markup)
         return lay_out(self.text, packet.TextStyle(data, *style))
-
-    def _style(self, setter: Typesetter) -> packet.TextStyle:
-        return setter.style(
-            self.font, self.size, self.weight, self.align, self.wrap, self.line_spacing, self.markup
-        )
-
-    def _shown(self, setter: Typesetter) -> str:
-        text = self.text
-        if isinstance(text, Translated):
-            return text.again()
-        return setter.translator.translate(text) if self.translate else text
 
     def _list_in(self, world: World) -> DrawList[packet.Text]:
         return world.subsystem(_Texts).draw_list
@@ -170,10 +164,16 @@ class Text(Drawable[packet.Text], icon="text", assets={"font": "font"}):
 
 def text_item(text: Text, setter: Typesetter, owner: object) -> packet.Text:
     """Return what draws a text at the origin."""
-    item = setter.item(text._shown(setter), text._style(setter), 0.0, 0.0, owner)
-    item.color, item.pivot, item.layer = values.faded(text.color, text.opacity), text.pivot, text.layer
-    item.flags = values.flags_of(text.blend, text.lit, text.screen) | (Y_SORT if text.y_sort else 0)
-    item.outline, item.outline_color, count = text.outline, text.outline_color, text.visible_characters
+    fields = vars(text)  # Reading each through its descriptor would take as long as all the rest.
+    shown, count = fields["text"], fields["visible_characters"]
+    if isinstance(shown, Translated):
+        shown = shown.again()
+    elif fields["translate"]:
+        shown = setter.translator.translate(shown)
+    item = setter.item(shown, setter.style(*_STYLE(fields)), 0.0, 0.0, owner)
+    item.pivot, item.layer, item.outline, item.outline_color = _AS_GIVEN(fields)
+    item.color = values.faded(fields["color"], fields["opacity"])
+    item.flags = values.flags_of(*_FLAGS(fields)) | (Y_SORT if fields["y_sort"] else 0)
     item.visible_characters = None if count is None else int(count)
     return item
 

@@ -15,7 +15,7 @@ from tickwright.frame.packet import Align, InlinePicture, TextStyle
 from tickwright.frame.resources import FontData
 from tickwright.graphics.values import FontsLike, to_align, to_font, to_weight
 from tickwright.text.fonts import REGULAR, face_of, fallbacks
-from tickwright.text.layout import MAX_TEXT_LENGTH, Layout, lay_out
+from tickwright.text.layout import MAX_TEXT_LENGTH, Layout, layout_of
 from tickwright.text.markup import Styled, parse_markup
 from tickwright.time.game_time import GameTime
 from tickwright.translation.translator import Translator
@@ -72,8 +72,7 @@ class Typesetter:
 
     def lay_out(self, text: str, style: TextStyle, owner: object = None) -> Layout:
         """Return a text as it would be drawn."""
-        item = self.item(text, style, 0.0, 0.0, owner)
-        return lay_out(item.text, style, tuple(picture.width for picture in item.pictures))
+        return layout_of(self.item(text, style, 0.0, 0.0, owner))
 
     def item(self, text: str, style: TextStyle, x: float, y: float, owner: object = None) -> packet.Text:
         """Return a text to draw. One with [wave] or [shake] has a `time`, and is made again in each frame."""

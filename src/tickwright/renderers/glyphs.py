@@ -14,7 +14,7 @@ from tickwright.frame.packet import InlinePicture, Rgba, Text
 from tickwright.frame.resources import Texture
 from tickwright.renderers.strikes import PHASES, GlyphCache, Sprite, Strike
 from tickwright.renderers.transform import ROUNDING, Transform
-from tickwright.text.layout import Layout, lay_out
+from tickwright.text.layout import Layout, layout_of
 from tickwright.text.segments import character_bounds
 from tickwright.text.shaping import GLYPH
 
@@ -135,8 +135,7 @@ class _Notes:
             if not (0.5 <= style.size * zoom < 1e7 and math.isfinite(style.line_spacing)):
                 self.blocks.append(bytes(_Blocks.ROW.size))
                 continue
-            widths = tuple(picture.width for picture in text.pictures) if text.pictures else ()
-            layout = lay_out(text.text, style, widths)
+            layout = layout_of(text)
             self.blocks.append(
                 _Blocks.ROW.pack(
                     *(cos, sin, left, top, text.x, text.y, text.rotation, slant_of(text)),

@@ -173,19 +173,19 @@ def _fill(table: Table, sprites: Sprites) -> None:
     table[REFERENCE] = looks["texture"]
 
 
-def _fill_glyphs(whole: Table, texts: list[Text], starts: list[int], glyphs: Glyphs) -> None:
+def _fill_glyphs(table: Table, texts: list[Text], starts: list[int], glyphs: Glyphs) -> None:
     """Give every glyph its text's position, and a pivot that puts it in its place from there."""
     counts = np.array(glyphs.counts)
-    table = np.empty((_FIELDS, counts.sum()))
+    columns = (starts - (counts.cumsum() - counts)).repeat(counts) + np.arange(counts.sum())
     shared = [
         (text.x, text.y, text.rotation, text.layer, text.flags & _GIVEN_TO_GLYPHS | WHOLE, slant_of(text))
         for text in texts
     ]
-    table[[X, Y, ROTATION, LAYER, FLAGS, SLANT]] = np.array(shared, np.float64).T.repeat(counts, axis=1)
-    table[WIDTH : HEIGHT + 1] = glyphs.boxes[2:]
-    table[PIVOT_X : PIVOT_Y + 1] = -glyphs.boxes[:2] / glyphs.boxes[2:]
-    table[SOURCE : SOURCE + 4] = glyphs.sources
-    table[COLOR], table[REFERENCE] = glyphs.colors, glyphs.texture_ids
-    table[FLAGS] += glyphs.flags
-    table[SLANT] *= table[HEIGHT]
-    whole[:, (starts - (counts.cumsum() - counts)).repeat(counts) + np.arange(table.shape[1])] = table
+    x, y, rotation, layer, flags, slant = np.array(shared, np.float64).T.repeat(counts, axis=1)
+    left, top, width, height = glyphs.boxes
+    fields = (
+        *(x, y, rotation, width, height, -left / width, -top / height, *glyphs.sources),
+        *(glyphs.colors, layer, flags + glyphs.flags, glyphs.texture_ids, slant * height),
+    )
+    for row, values in zip(table, fields, strict=True):
+        row[columns] = values

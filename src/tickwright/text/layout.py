@@ -15,7 +15,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from tickwright.core.vec2 import Vec2
-from tickwright.frame.packet import TextStyle
+from tickwright.frame.packet import Text, TextStyle
 from tickwright.text.bidi import blank_tail, visual_order
 from tickwright.text.fonts import Face, face_of, fallbacks
 from tickwright.text.markup import PLAIN, Styled, parse_markup
@@ -108,6 +108,12 @@ def lay_out(text: str, style: TextStyle, pictures: tuple[float, ...] = ()) -> La
     return _recent.newer.get(key) or _recent.keep(
         key, _recent.older.get(key) or _lay_out(text[:MAX_TEXT_LENGTH], style, faces, pictures)
     )
+
+
+def layout_of(item: Text) -> Layout:
+    """Return the layout of a text that a frame holds."""
+    widths = tuple(picture.width for picture in item.pictures) if item.pictures else ()
+    return lay_out(item.text, item.style, widths)
 
 
 def _lay_out(text: str, style: TextStyle, faces: tuple[Face, ...], pictures: tuple[float, ...]) -> Layout:
