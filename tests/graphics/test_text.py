@@ -8,9 +8,9 @@ from support.art import published, write_image
 from support.fonts import FONTS, ROBOTO, fonts_into, width
 from support.frames import script
 from support.tiled import objects, properties, thing, write_map
-from tickwright.frame.compare import looks_the_same
 
 import tickwright as tw
+from tickwright.frame.compare import looks_the_same
 from tickwright.frame.wire import FrameDecoder, FrameEncoder
 from tickwright.logic import Bricks, Rule, actuators, sensors
 from tickwright.testing import Driver

@@ -29,7 +29,6 @@ from tickwright.world.entity import Entity, live_row, world_of
 from tickwright.world.subsystem import Subsystem
 from tickwright.world.world import World
 
-
 _STYLE = itemgetter("font", "size", "weight", "align", "wrap", "line_spacing", "markup")
 _AS_GIVEN = itemgetter("pivot", "layer", "outline", "outline_color")
 _FLAGS = itemgetter("blend", "lit", "screen")
@@ -123,7 +122,9 @@ class Text(Drawable[packet.Text], icon="text", assets={"font": "font"}):
         fonts = self.font if isinstance(self.font, tuple) else () if self.font is None else (self.font,)
         data = tuple(font_data(font) for font in fonts if isinstance(font, Font))
         if len(data) < len(fonts):
-            raise RuntimeError("a Text whose font is a path can be measured only on an entity; spawn it first")
+            raise RuntimeError(
+                "a Text whose font is a path can be measured only on an entity; spawn it first"
+            )
         style = (self.size, round(self.weight), self.align, self.wrap, self.line_spacing, self.markup)
         return lay_out(self.text, packet.TextStyle(data, *style))
 
