@@ -78,7 +78,8 @@ def components_for(path: str, kind: str, classes: list[TypeInfo]) -> tuple[Compo
         (at, info.name, field.name)
         for info in engine_types().values()
         for at, field in enumerate(info.fields)
-        if isinstance(field.type, FilePath) and field.type.asset == kind
+        for option in (field.type.options if isinstance(field.type, AnyOf) else (field.type,))
+        if isinstance(option, FilePath) and option.asset == kind
     ]
     if holders:
         _, name, key = min(holders)  # the component for which such a file comes first

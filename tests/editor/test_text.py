@@ -1,0 +1,28 @@
+# ruff: noqa: F811
+from support.editor_game import editor, open_editor  # noqa: F401
+from support.fonts import fonts_into
+
+from tickwright.editor.model.starters import components_for
+from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument
+
+
+def test_a_dropped_font_becomes_a_text():
+    (part,) = components_for("fonts/thai.ttf", "font", [])
+    assert (part.type, part.fields["font"]) == ("Text", "fonts/thai.ttf")
+
+
+def test_the_inspector_edits_fallback_fonts(editor):
+    fonts_into(editor.session.folder)
+    fields = {
+        "text": "[b]مرحبا[/b] [wave]Hello[/wave] あ",
+        "font": ("fonts/arabic.ttf", "fonts/thai.ttf"),
+        "markup": True,
+        "size": 40,
+        "outline": 2,
+    }
+    editor.session.start(SceneDocument((EntityData("1", components=(ComponentData("Text", fields),)),)))
+    editor.session.select(["1"])
+    rows = editor.inspector.cards[-1].form.rows
+    rows["font"].field.inner.rows[1][2].commit("fonts/japanese.otf")
+    (part,) = editor.session.document.entities[0].components
+    assert part.fields["font"] == ("fonts/arabic.ttf", "fonts/japanese.otf")
