@@ -1,5 +1,6 @@
 import gc
 import json
+import re
 import weakref
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from support.art import published, write_image
 from support.fonts import FONTS, ROBOTO, fonts_into, width
 from support.frames import script
+from support.recordings import make_game, recording, replaying
 from support.tiled import objects, properties, thing, write_map
 
 import tickwright as tw
@@ -14,6 +16,7 @@ from tickwright.frame.compare import looks_the_same
 from tickwright.frame.wire import FrameDecoder, FrameEncoder
 from tickwright.logic import Bricks, Rule, actuators, sensors
 from tickwright.testing import Driver
+from tickwright.text.fonts import face_of
 
 ARABIC, JAPANESE = "fonts/arabic.ttf", "fonts/japanese.otf"
 
@@ -130,7 +133,7 @@ def test_a_damaged_font_is_named_once_and_the_next_one_draws_until_it_is_mended(
 
 def test_a_saved_font_takes_effect_and_the_old_one_is_released(game):
     text = label(game, "Hello", font=[ARABIC, "fonts/regular.ttf"])
-    old = weakref.ref(published(game).items[0].style.fonts[1])
+    old = weakref.ref(face_of(published(game).items[0].style.fonts[1]))
     Driver(game).screenshot()
     Path("fonts/regular.ttf").write_bytes((FONTS / "pixel.ttf").read_bytes())
     game.assets.reload("fonts/regular.ttf")
@@ -176,6 +179,39 @@ def test_a_maps_text_takes_its_font_from_properties_and_follows_the_language(gam
     assert published(game).items[0].time > item.time
     game.locale = "ja"
     assert published(game).items[0].text == "[wave]でぐち"
+
+
+@pytest.mark.parametrize("scenery", [False, True])
+def test_bad_markup_in_a_scene_file_or_a_map_is_named_with_its_file(game, tmp_path, caplog, scenery):
+    sign = thing(7, "<text>[/i]</text>", width=90, height=20)
+    write_map(tmp_path, objects(properties(markup=True, scenery=scenery), sign))
+    title = {"name": "title", "components": [{"type": "Text", "text": "[/b]", "markup": True}]}
+    Path("scene.json").write_text(json.dumps({"map": "level.tmx", "entities": [title]}))
+    game.scenes.replace(game.scene, "scene.json")
+    Driver(game).run(3)
+    in_map, in_scene = caplog.messages
+    assert re.search(r"level\.tmx: .*7.*\[/i\] closes nothing", in_map)
+    assert re.match(r"scene\.json: entity 'title': .*\[/b\] closes nothing", in_scene)
+
+
+def test_a_games_own_kind_of_text_replays(tmp_path):
+    code = """
+        class Speech(tw.Text):
+            pass
+
+        def build(scene):
+            scene.spawn(Speech("[shake]あ", font="fonts/japanese.otf", markup=True))
+    """
+    folder = make_game(tmp_path, code)
+    fonts_into(folder)
+    with recording(folder) as driver:
+        driver.run(7, fps=43)
+        played = driver.screenshot()
+    with replaying(folder) as replay:
+        while not replay.is_over:
+            replay.step()
+        assert replay.verify() is None
+        assert (Driver(replay.game).screenshot() == played).all()
 
 
 def test_a_bricks_values_are_not_markup(game):

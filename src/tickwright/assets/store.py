@@ -133,6 +133,8 @@ class SceneAssets:
         """What the scene keeps, and whether it has used it."""
         self.on_reload: list[Callable[[Any], None]] = []
         """Each is called with an asset that has just been read again."""
+        self.spawning: object = None
+        """The place in a scene file or a map whose component is being added, for warnings to name."""
         store.scenes.append(self)
 
     def use(self, path: AssetPath, kind: type[T] | None) -> T:

@@ -105,7 +105,7 @@ class Typesetter:
 
     def _report_markup(self, text: str, styled: Styled, owner: object) -> None:
         for problem in styled.problems[:_MOST_NAMED]:
-            self._warn((problem.cause, call_site()), problem.describe(text), owner)
+            self._warn(problem.cause, problem.describe(text), owner)
 
     def _report_missing(self, text: str, fonts: tuple[FontData, ...], owner: object) -> None:
         seen = self._seen.setdefault(fonts, set())
@@ -121,5 +121,6 @@ class Typesetter:
 
     def _warn(self, key: object, message: str, owner: object) -> None:
         if self._assets.store.is_news(key):
-            places = ", ".join(filter(None, (call_site(), "" if owner is None else str(owner))))
-            logger.warning("%s%s", f"{places}: " if places else "", message)
+            places = [self._assets.spawning] if self._assets.spawning else [call_site(), owner]
+            place = ", ".join(str(each) for each in places if each not in (None, ""))
+            logger.warning("%s%s", place and f"{place}: ", message)

@@ -155,6 +155,7 @@ def _spawn_nodes(
 ) -> Work[dict[str, Entity]]:
     spawned: list[Entity] = []
     referring: list[tuple[Any, Part, Where]] = []
+    assets = world.resource(SceneAssets)
     try:
         for data, above, parts, where in plan.nodes:
             yield ENTITY
@@ -170,11 +171,14 @@ def _spawn_nodes(
             # Sprites first: an Animator would otherwise make its own.
             for part in sorted(parts, key=lambda part: part.info.cls is not Sprite):
                 yield effort_of(part.values)
+                assets.spawning = where
                 try:
                     component = entity.add(_made(part))
                 except Exception:
                     with _blame(f"{where}: {part.info.name}"):
                         raise
+                finally:
+                    assets.spawning = None
                 if part.references:
                     referring.append((component, part, where))
         entities = {node.data.id: entity for node, entity in zip(plan.nodes, spawned, strict=True)}

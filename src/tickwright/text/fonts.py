@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 import unicodedata
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
 from importlib import resources
 
@@ -148,10 +148,21 @@ def load_font(data: bytes) -> FontData:
 
 _faces: weakref.WeakKeyDictionary[FontData, Face] = weakref.WeakKeyDictionary()
 
+on_release: list[Callable[[], None]] = [fallbacks.cache_clear]
+"""These empty the caches that hold faces when a font is released, as one can be tens of megabytes."""
+
 
 def face_of(font: FontData) -> Face:
     """Return the opened form of a font."""
-    return _faces.get(font) or _faces.setdefault(font, Face(font.data))
+    if (face := _faces.get(font)) is None:
+        face = _faces[font] = Face(font.data)
+        weakref.finalize(font, _forget)
+    return face
+
+
+def _forget() -> None:
+    for clear in on_release:
+        clear()
 
 
 def built_in(weight: int = REGULAR, italic: bool = False) -> Face:

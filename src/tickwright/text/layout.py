@@ -17,7 +17,7 @@ from msgspec.structs import astuple
 from tickwright.core.vec2 import Vec2
 from tickwright.frame.packet import Text, TextStyle
 from tickwright.text.bidi import blank_tail, visual_order
-from tickwright.text.fonts import Face, face_of, fallbacks
+from tickwright.text.fonts import Face, face_of, fallbacks, on_release
 from tickwright.text.markup import PLAIN, Styled, parse_markup
 from tickwright.text.segments import character_bounds, line_breaks
 from tickwright.text.shaping import Piece, Run, Shaper, shape_run
@@ -93,8 +93,12 @@ class _Recent:
         self.newer[key] = layout
         return layout
 
+    def clear(self) -> None:
+        self.newer, self.older = {}, {}
+
 
 _recent = _Recent()
+on_release.append(_recent.clear)
 
 
 def lay_out(text: str, style: TextStyle, pictures: tuple[float, ...] = ()) -> Layout:

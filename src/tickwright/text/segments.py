@@ -12,7 +12,6 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 
-import budoux
 from uniseg.derived import indic_conjunct_break
 from uniseg.emoji import extended_pictographic
 from uniseg.graphemecluster import grapheme_cluster_break, grapheme_cluster_breakables
@@ -142,10 +141,12 @@ def _thai_breaks(text: str) -> Iterator[int]:
 
 
 def _words_with_ends(thai: str) -> Iterable[tuple[str, int]]:
-    words = _thai_parser().parse(thai)
+    words = _thai_parser()(thai)
     return zip(words, accumulate(map(len, words)), strict=True)
 
 
 @cache
-def _thai_parser() -> budoux.Parser:
-    return budoux.load_default_thai_parser()
+def _thai_parser() -> Callable[[str], list[str]]:
+    import budoux
+
+    return budoux.load_default_thai_parser().parse

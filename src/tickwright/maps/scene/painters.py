@@ -142,15 +142,20 @@ class SceneryPainter(Painter):
     """Draws the objects of a layer that have no entities."""
 
     def __init__(
-        self, block: Block | None, texts: Sequence[PreparedObject], options: Options, setter: Typesetter
+        self,
+        block: Block | None,
+        texts: Sequence[PreparedObject],
+        options: Options,
+        setter: Typesetter,
+        file: str,
     ) -> None:
         super().__init__([block] if block else [])
-        self._setter = setter
+        self._setter, self._file = setter, file
         self._texts = [(prepared, Text(**text_arguments(prepared, options))) for prepared in texts]
         self._text_items: list[packet.Text] = []
         self._made_for: object = None
         for prepared, text in self._texts:  # A missing font is an error of loading, not of drawing.
-            text_item(text, setter, f"object {prepared.data.id} of a map")
+            text_item(text, setter, f"{self._file}: object {prepared.data.id}")
 
     def items(self, view: Rect, style: LayerStyle, milliseconds: float) -> list[Item]:
         is_animated = any(item.time is not None for item in self._text_items)
@@ -160,7 +165,7 @@ class SceneryPainter(Painter):
         return [*super().items(view, style, milliseconds), *self._text_items]
 
     def _text_item(self, prepared: PreparedObject, text: Text, style: LayerStyle) -> packet.Text:
-        item = text_item(text, self._setter, f"object {prepared.data.id} of a map")
+        item = text_item(text, self._setter, f"{self._file}: object {prepared.data.id}")
         item.x, item.y = text_anchor(prepared, style)
         item.color = tinted(text.color, style.color, prepared.data.opacity)
         item.rotation, item.layer, item.flags = prepared.data.rotation, style.layer, style.flags

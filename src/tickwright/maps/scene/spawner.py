@@ -6,6 +6,7 @@ import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from tickwright.assets.store import SceneAssets
 from tickwright.core.errors import AssetError
 from tickwright.core.work import CALLBACK, CLASS, COMPONENT, ENTITY, GLANCE, Work
 from tickwright.frame import looks
@@ -111,10 +112,13 @@ class Spawner:
         world, made = self._owner._world, []
         patterns: dict[Hashable, Sprite] = {}
         met: set[object] = set()
+        assets = world.resource(SceneAssets)
         try:
             for each in wanted:
                 yield CALLBACK if each._prepared.solids else COMPONENT
+                assets.spawning = each._prepared.data.text and f"{self._owner.path}: {each}"
                 entity = world.spawn((each, *_components_of(each, patterns)), each.name, each.position, None)
+                assets.spawning = None
                 if each.rotation:
                     entity.rotation = each.rotation
                 if each._text is not None:
@@ -131,6 +135,7 @@ class Spawner:
                     met.add(type(part))
                     each.entity.add(part)
         except BaseException as problem:
+            assets.spawning = None
             self.destroy(wanted)
             if isinstance(problem, Mismatch):
                 raise self._error(each, str(problem)) from None
@@ -259,7 +264,7 @@ def _add_scenery(layer: MapLayer) -> None:
     if tiles or texts:
         setter = layer.map._world.resource(Typesetter)
         layer._painter = SceneryPainter(
-            layer._prepared.scenery_of(tiles), texts, layer._prepared.options, setter
+            layer._prepared.scenery_of(tiles), texts, layer._prepared.options, setter, str(layer.map.path)
         )
     if solid := [prepared for prepared in rest if prepared.solids]:
         layer._shapes = ObjectShapes(layer.map._world, layer.name, layer._origin, solid)
