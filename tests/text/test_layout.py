@@ -29,7 +29,7 @@ def test_wrapping_breaks_between_words_and_then_inside_them():
     assert lines("0000000", wrap=width("000")) == ["000", "000", "0"]
     assert lines("ab", wrap=0.1) == ["a", "b"]
     assert lines("a well-known", wrap=width("a well-kno")) == ["a well-", "known"]
-    assert lines("a 10\xa0km", wrap=width("a 10 k")) == ["a", "10\xa0km"]
+    assert lines("only 10\xa0km", wrap=width("only 10 k")) == ["only", "10\xa0km"]
     assert lines("  0000", wrap=width("  00")) == ["  00", "00"]
 
 
