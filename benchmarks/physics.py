@@ -1,16 +1,23 @@
-"""A pile of boxes against bare pymunk, and a level full of characters."""
+"""Piles, a steered crowd and the playground's toys against bare pymunk, and a level full of characters."""
+
+import functools
 
 import numpy as np
 import pymunk
+from pymunk import batch
 from pymunk.space import SolverMode
 
 import tickwright as tw
 from benchmarks.harness import Local, Row, race, require_same
+from examples.playground.scripts.toys import bridge, chain, ragdoll, tower
 
-BOXES, SIZE, FRICTION = 1000, 16, 0.7
+BOXES, SIZE, FRICTION, SUBSTEPS = 1000, 16, 0.7, 4
 WALLS = [(-20, 800, 940, 20), (-20, -200, 20, 1000), (900, -200, 20, 1000)]
 PLACES = [(30 + index % 50 * 17, 790 - index // 50 * 17) for index in range(BOXES)]
+CROWD = [(index % 25 * 10 + index // 25 % 2 * 5 - 122.0, index // 25 * 9 - 85.0) for index in range(500)]
+RADIUS, CROWD_SPEED = 5, 60
 CHARACTERS = 50
+SAME = "pymunk, same substeps and solver"
 
 
 def outline(positions: np.ndarray) -> list[float]:
@@ -18,28 +25,91 @@ def outline(positions: np.ndarray) -> list[float]:
     return [*positions.mean(axis=0), *positions.min(axis=0), *positions.max(axis=0)]
 
 
-def our_pile(game: tw.Game) -> Local:
+def shake(step: int) -> tuple[float, float]:
+    """Return a gravity that keeps a pile from coming to rest."""
+    return 0, 980 + 100 * (step // 20 % 2)
+
+
+def our_pile(game: tw.Game, substeps: int | None = None, *, is_shaken: bool = False) -> Local:
+    if substeps:
+        game.scene.physics.substeps = substeps
     for x, y, width, height in WALLS:
         game.scene.spawn(tw.BoxCollider(width, height), position=(x + width / 2, y + height / 2))
     parts = tw.RigidBody(), tw.BoxCollider(SIZE, SIZE, friction=FRICTION), tw.Sprite(size=(SIZE, SIZE))
     boxes = game.scene.spawn_many(PLACES, *parts)
-    return Local(lambda: game.tick(1 / 60), lambda: outline(boxes.positions))
+
+    def frame() -> None:
+        if is_shaken:
+            game.scene.physics.gravity = shake(game.time.step_count)
+        game.tick(1 / 60)
+
+    return Local(frame, lambda: outline(boxes.positions))
 
 
-def bare_pile(mode: SolverMode) -> Local:
-    space = pymunk.Space()
-    space.gravity, space.solver_mode = (0, 980), mode
-    shapes = [
+def bare_space(bodies: list[pymunk.Body], shapes: list[pymunk.Shape], space: pymunk.Space) -> None:
+    space.solver_mode = SolverMode.AUTO
+    for shape in shapes:
+        shape.friction = FRICTION**0.5  # pymunk multiplies the two
+    space.add(*bodies, *shapes)
+
+
+def bare_pile() -> Local:
+    space, steps = pymunk.Space(), iter(range(10**9))
+    shapes: list[pymunk.Shape] = [
         pymunk.Poly.create_box_bb(space.static_body, pymunk.BB(x, y, x + w, y + h)) for x, y, w, h in WALLS
     ]
     bodies = [pymunk.Body(1, pymunk.moment_for_box(1, (SIZE, SIZE))) for _ in PLACES]
     for body, place in zip(bodies, PLACES, strict=True):
         body.position = place
         shapes.append(pymunk.Poly.create_box(body, (SIZE, SIZE)))
-    for shape in shapes:
-        shape.friction = FRICTION**0.5  # pymunk multiplies the two
-    space.add(*bodies, *shapes)
-    return Local(lambda: space.step(1 / 60), lambda: outline(np.array([body.position for body in bodies])))
+    bare_space(bodies, shapes, space)
+
+    def frame() -> None:
+        space.gravity = shake(next(steps))
+        for _ in range(SUBSTEPS):
+            space.step(1 / 60 / SUBSTEPS)
+
+    return Local(frame, lambda: outline(np.array([body.position for body in bodies])))
+
+
+def inward(positions: np.ndarray) -> np.ndarray:
+    velocities: np.ndarray = positions * (-CROWD_SPEED / np.maximum(np.hypot(*positions.T), 1e-9))[:, None]
+    return velocities
+
+
+def our_crowd(game: tw.Game) -> Local:
+    game.scene.physics.gravity = (0, 0)
+    crowd = game.scene.spawn_many(CROWD, tw.RigidBody(), tw.CircleCollider(RADIUS))
+
+    def frame() -> None:
+        crowd.column(tw.RigidBody, "velocity")[:] = inward(crowd.positions)
+        game.tick(1 / 60)
+
+    return Local(frame, lambda: crowd.positions.mean(axis=0).tolist())
+
+
+def bare_crowd() -> Local:
+    """It is steered by forces, in one batch, since velocities would press the bodies into one spot."""
+    space = pymunk.Space()
+    bodies = [pymunk.Body(1, pymunk.moment_for_circle(1, 0, RADIUS)) for _ in CROWD]
+    for body, place in zip(bodies, CROWD, strict=True):
+        body.position = place
+    bare_space(bodies, [pymunk.Circle(body, RADIUS) for body in bodies], space)
+    fields, buffer = batch.BodyFields, batch.Buffer()
+    forces = batch.Buffer()
+
+    def state() -> np.ndarray:
+        buffer.clear()
+        batch.get_space_bodies(space, fields.POSITION | fields.VELOCITY, buffer)
+        return np.frombuffer(buffer.float_buf()).reshape(-1, 4)
+
+    def frame() -> None:
+        now = state()
+        forces.set_float_buf((inward(now[:, :2]) - now[:, 2:]) * 60)
+        batch.set_space_bodies(space, fields.FORCE, forces)
+        space.step(1 / 60)
+
+    return Local(frame, lambda: state()[:, :2].mean(axis=0).tolist())
 
 
 class Hopper(tw.Script):
@@ -69,41 +139,44 @@ def level(game: tw.Game) -> Local:
     return Local(lambda: game.tick(1 / 60), lambda: float(hoppers.positions[:, 1].max()))
 
 
+def pile_rows(rounds: int, frames: int) -> list[Row]:
+    with tw.Game() as game, tw.Game() as default, tw.Game() as resting:
+        sides = our_pile(game, SUBSTEPS, is_shaken=True), bare_pile(), our_pile(default, is_shaken=True)
+        falling, bare_falling, _ = race(*sides, rounds=5, frames=4, warm_up=1)
+        require_same("falling pile", *sides[:2], tolerance=SIZE)
+        ours, bare, auto = race(*sides, rounds=rounds, frames=frames, warm_up=40)
+        require_same("pile", *sides[:2], tolerance=SIZE)
+        if any(body.get(tw.RigidBody).is_sleeping for body in game.scene.query(tw.RigidBody)):
+            raise AssertionError("pile: a body that should be moving is asleep")
+        (settled,) = race(our_pile(resting), rounds=rounds, frames=frames, warm_up=300)
+    note = f"{SUBSTEPS} substeps"
+    return [
+        Row("A moving pile of 1,000 bodies", ours, "ms", bare, SAME, at_most=1.2, note=note),
+        Row("The pile's first 20 steps, falling", falling, "ms", bare_falling, SAME, at_most=1.4, note=note),
+        Row("The moving pile, default settings", auto, "ms", note="50 columns of 20, so 8 or 9 substeps"),
+        Row("The pile, settled", settled, "ms", auto, "the moving pile", at_most=0.2),
+    ]
+
+
 def run(quick: bool) -> list[Row]:
     rounds, frames = (3, 10) if quick else (15, 20)
+    rows = pile_rows(rounds, frames)
     with tw.Game() as game:
-        sides = our_pile(game), bare_pile(SolverMode.BASELINE), bare_pile(SolverMode.AUTO)
-        ours, default, vectorised = race(*sides, rounds=rounds, frames=frames, warm_up=60)
-        for peer in sides[1:]:
-            require_same("pile", sides[0], peer, tolerance=SIZE)
-    with tw.Game() as game:
-        pair = our_pile(game), bare_pile(SolverMode.AUTO)
-        falling, bare_falling = race(*pair, rounds=5, frames=4, warm_up=1)
-        require_same("falling pile", *pair, tolerance=SIZE)
+        pair = our_crowd(game), bare_crowd()
+        ours, bare = race(*pair, rounds=rounds, frames=frames, warm_up=60)
+        require_same("crowd", *pair, tolerance=RADIUS)
+        rows.append(Row("A crowd of 500, steered to one point", ours, "ms", bare, SAME, at_most=2))
+    for toy in (bridge, chain, ragdoll, tower):
+        with tw.Game() as game:
+            toy.build(game.scene)
+            (cost,) = race(Local(functools.partial(game.tick, 1 / 60), list), rounds=3, frames=15, warm_up=5)
+            rows.append(Row(f"The playground's {toy.__name__.rpartition('.')[2]}, in motion", cost, "ms"))
     with tw.Game() as game:
         side = level(game)
         (characters,) = race(side, rounds=rounds, frames=frames)
         if side.result() > 92.001:
             raise AssertionError("characters: one fell through the floor")
-    same = "pymunk's step, same solver"
     return [
-        Row(
-            "A pile of 1,000 bodies",
-            ours,
-            "ms",
-            vectorised,
-            same,
-            at_most=1.4,
-            note="from its second second on",
-        ),
-        Row("The pile's first 20 steps, falling", falling, "ms", bare_falling, same, at_most=1.4),
-        Row(
-            "A pile of 1,000 bodies",
-            ours,
-            "ms",
-            default,
-            "pymunk's step, default solver",
-            note="a slower solver than ours",
-        ),
+        *rows,
         Row(f"{CHARACTERS} characters running and jumping over tiles and slopes", characters, "ms"),
     ]

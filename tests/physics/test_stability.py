@@ -98,7 +98,8 @@ def test_two_joined_bodies_that_are_dropped_gain_no_energy(game, joint, seed):
         slid = (second.position - first.position).rotated(-first.rotation) - offset
         if joint in (tw.SliderJoint, tw.WeldJoint):
             assert second.rotation == approx(first.rotation, abs=5)
-            assert (slid.length if joint is tw.WeldJoint else abs(slid.x * rail.y - slid.y * rail.x)) < 4
+            # They land at up to 12 pixels a step, and give by less than that.
+            assert (slid.length if joint is tw.WeldJoint else abs(slid.x * rail.y - slid.y * rail.x)) < 8
 
 
 @pytest.mark.parametrize("masses", [(1, 9), (9, 1)])

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 _BINDING_SETTINGS = ("other", "anchor", "other_anchor", "angle")
 _ENDLESS_RAIL = Vec2(-1e6, 1e6)
+_RAIL_ERROR_LEFT = 5e-10
+"""The share of a slider's or weld's error that is left after a second. Hinges keep pymunk's gentler one."""
 
 
 class _Grip(NamedTuple):
@@ -101,12 +103,11 @@ class Constraints:
         for connection in connections:
             self._build(connection)
 
-    def ends(self) -> tuple[Indices, Indices]:
-        """Return the solver's indices of the two bodies of each joint that acts."""
+    def ends(self) -> Indices:
+        """Return the solver's indices of the two bodies of each joint that acts, as two rows."""
         firsts = (each.constraints[0] for each in self.all.values() if each.constraints)
         handles = np.array([(first.a.id, first.b.id) for first in firsts], np.uint64).reshape(-1, 2)
-        indices = self.simulation.solver.indices_of(handles)
-        return indices[:, 0], indices[:, 1]
+        return self.simulation.solver.indices_of(handles.T)
 
     def add_loads(self) -> None:
         """Count what the breakable joints have carried in a substep."""
@@ -208,6 +209,7 @@ def _constraints(
         first = _rail(
             a, b, grip, (joint.limits or _ENDLESS_RAIL) if isinstance(joint, SliderJoint) else Vec2()
         )
+        first.error_bias = _RAIL_ERROR_LEFT
         return [first, pymunk.GearJoint(a, b, math.radians(grip.turn), 1.0)] if can_turn else [first]
     constraints: list[pymunk.Constraint] = [pymunk.PivotJoint(a, b, grip.there, grip.here)]
     if can_turn and joint.motor_speed is not None:

@@ -86,11 +86,14 @@ class Dynamics:
     def _gather(self) -> Floats:
         """Return the state as the columns have it."""
         columns, solver, rows = self.columns, self.solver, self.solver.rows
-        state = np.empty((len(rows), 9), order="F")
-        state[:, POSE] = columns.pose.array.take(rows, 0)[:, :3]
-        state[:, VELOCITY] = columns.velocity.array.take(rows, 0)
-        state[:, SPIN] = columns.angular_velocity.array.take(rows)
-        state[:, PUSH] = columns.force.array.take(rows, 0)
+        poses, spins = columns.pose.array.take(rows, 0), columns.angular_velocity.array.take(rows)
+        parts = (
+            poses[:, :3],
+            columns.velocity.array.take(rows, 0),
+            spins[:, None],
+            columns.force.array.take(rows, 0),
+        )
+        state = np.concatenate(parts, axis=1, out=np.empty((len(rows), 9), order="F"))
         for index in _unusable(state):
             self._halt(index, "was given a velocity that is not a usable number")
             state[index, 3:] = columns.force.array[rows[index]] = 0
@@ -107,7 +110,8 @@ class Dynamics:
         moved = state[:, POSE] - self.columns.stepped.array.take(solver.rows, 0)
         state[solver.characters, ANGLE] = 0
         if np.count_nonzero(moved) or self.simulation.bodies.mirrored:
-            moved[:, ANGLE] -= 360 * np.rint(moved[:, ANGLE] / 360)
+            if np.count_nonzero(turns := moved[:, ANGLE]):
+                turns -= 360 * np.rint(turns / 360)
             self._skip_teleports(moved)
             self.sweep.stop_moves(state, moved[:, POSITION])
             moved *= solver.is_driven
@@ -174,27 +178,31 @@ class Dynamics:
         """Advance pymunk by a step from a state, and return the state that results."""
         simulation, solver, sweep = self.simulation, self.solver, self.sweep
         solver.write(start)
-        sweep.look_ahead(start, seconds)
-        substeps = sweep.substeps_for_turns(start, seconds, self.substeps.choose(seconds, is_forced))
+        needed = self.substeps.choose(seconds, is_forced)
+        substeps, is_calm = sweep.look_ahead(start, seconds, needed)
         is_pushed, length = np.count_nonzero(start[:, PUSH]), seconds / substeps
-        lost = np.zeros_like(start[:, VELOCITY]) if kicked is not None and substeps > 1 else None
+        is_watched = not is_calm or is_pushed or kicked is not None or simulation.constraints.all
+        velocities = []
         for substep in range(substeps):
-            if lost is not None and substep:
-                lost += start[:, VELOCITY] - solver.state[:, VELOCITY]
-            state = sweep.hold_back(solver.state, length)
-            if is_pushed and substep:  # pymunk forgets a force once it has acted
-                state = state.copy("F")
-                state[:, PUSH] = start[:, PUSH]
-            if state is not solver.state:
-                solver.write(state)
+            if is_watched:
+                state = solver.read() if substep else start
+                if _unusable(state):
+                    break
+                velocities.append(state[:, VELOCITY])
+                state = sweep.hold_back(state, length)
+                if is_pushed and substep:  # pymunk forgets a force once it has acted
+                    state = np.asfortranarray(np.hstack((state[:, :6], start[:, PUSH])))
+                if state is not solver.state:
+                    solver.write(state)
             solver.space.step(length)
             simulation.constraints.add_loads()
-            if _unusable(solver.read()):
-                break
+        solver.read()
         simulation.sleep.update(start[:, PUSH])
-        if lost is None or kicked is None:
-            return solver.state
-        return steering.make_up_travel(solver.state, lost * length, kicked)
+        return (
+            solver.state
+            if kicked is None
+            else steering.make_up_travel(solver.state, velocities, kicked, length)
+        )
 
     def _store(self, given: Floats, result: Floats, behind: Floats | None, seconds: float) -> None:
         world, columns, solver, rows = self.world, self.columns, self.solver, self.solver.rows

@@ -11,15 +11,15 @@ class Islands:
     """The islands of the last substep. Each is known by the index of its oldest body."""
 
     def __init__(self, solver: Solver) -> None:
-        contacts, (here, there) = solver.contacts(), solver.simulation.constraints.ends()
-        a, b = np.concatenate((contacts.a, here)), np.concatenate((contacts.b, there))
+        joints = solver.simulation.constraints.ends()
+        a, b = np.concatenate((solver.contacts().ends, joints), axis=1)
         is_dynamic = np.append(solver.is_dynamic, False)
         is_inner = is_dynamic[a] & is_dynamic[b]
         self.pairs = a[is_inner], b[is_inner]
         """The dynamic bodies that touch or are joined."""
         self.of_body = _connect(len(solver.rows), *self.pairs)
         self.sizes = np.bincount(self.of_body, minlength=len(solver.rows))
-        self.joined: Indices = np.concatenate((here[is_dynamic[here]], there[is_dynamic[there]]))
+        self.joined: Indices = joints[is_dynamic[joints]]
         """The dynamic bodies that have a joint."""
         a, b = a[~is_inner], b[~is_inner]
         self.supports: Indices = np.where(is_dynamic[a], b, a)

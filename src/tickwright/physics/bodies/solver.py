@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import math
+import operator
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
@@ -25,8 +27,16 @@ POSITION, ANGLE, VELOCITY, SPIN, FORCE, TORQUE = slice(0, 2), 2, slice(3, 5), 5,
 POSE, MOTION, PUSH = slice(0, 3), slice(3, 6), slice(6, 9)
 
 _BODY, _ARBITER = batch.BodyFields, batch.ArbiterFields
-_STATE = _BODY.POSITION | _BODY.ANGLE | _BODY.VELOCITY | _BODY.ANGULAR_VELOCITY | _BODY.FORCE | _BODY.TORQUE
-_STATE_AND_ID = _STATE | _BODY.BODY_ID
+_FIELDS = {
+    _BODY.ANGLE: [2],
+    _BODY.POSITION: [0, 1],
+    _BODY.VELOCITY: [3, 4],
+    _BODY.ANGULAR_VELOCITY: [5],
+    _BODY.FORCE: [6, 7],
+    _BODY.TORQUE: [8],
+}
+"""In the order of pymunk's batches, with their places in a state."""
+_READ = functools.reduce(operator.or_, _FIELDS) | _BODY.BODY_ID
 _CONTACT = _ARBITER.BODY_A_ID | _ARBITER.BODY_B_ID | _ARBITER.CONTACT_COUNT | _ARBITER.NORMAL
 _NATIVE_ORDER = np.array([[1], [2], [0], [3], [4], [5], [6], [7], [8]])
 _UNITS: Floats = np.array([1, 1, 180 / math.pi, 1, 1, 180 / math.pi, 1, 1, 1])
@@ -43,10 +53,10 @@ _spare_buffers: list[batch.Buffer] = []
 class Contacts(NamedTuple):
     """The pairs of solid shapes that push on each other, in no order. The index -1 is the static world."""
 
-    a: Indices
-    b: Indices
-    normals: NDArray[np.complex128]
-    """From `a` to `b`, as x + iy."""
+    ends: Indices
+    """Two rows: the first body of each, and the second."""
+    normals: Floats
+    """From the first to the second."""
 
 
 class Solver:
@@ -85,11 +95,12 @@ class Solver:
 
     def read(self) -> Floats:
         self._reader.clear()
-        batch.get_space_bodies(self.space, _STATE_AND_ID, self._reader)
+        batch.get_space_bodies(self.space, _READ, self._reader)
         if (order := self._ids.tobytes()) != self._order:
             # pymunk lists the bodies that are awake, then its static body, then the rest.
             self._order, slots = order, np.empty(len(self.rows) + 1, np.intp)
-            slots[self.indices_of(self._ids[: len(slots)])] = np.arange(len(slots))
+            indices = self.indices_of(self._ids[: len(slots)])
+            slots[indices], self._by_slot = np.arange(len(slots)), indices[:-1]
             self._cells, self.is_asleep = 9 * slots[:-1] + _NATIVE_ORDER, slots[:-1] > slots[-1]
             self.sleepers = int(np.count_nonzero(self.is_asleep))
             self.awake_dynamic = int(np.count_nonzero(self.is_dynamic > self.is_asleep))
@@ -103,8 +114,7 @@ class Solver:
         differs = np.abs(state - self.state) > _ROUNDING
         changed = np.logical_or.reduce(differs, axis=1).nonzero()[0]
         if len(changed) >= _BULK and not self.sleepers:  # a batch would wake them all
-            self._native[self._cells] = (state / _UNITS).T
-            batch.set_space_bodies(self.space, _STATE, self._writer)
+            self._write_all(state, differs.any(axis=0).tolist())
         elif len(changed):
             self.wake(changed)
             rows = zip(
@@ -127,6 +137,14 @@ class Solver:
                     native.torque = torque
         self.state = state
 
+    def _write_all(self, state: Floats, is_new: list[bool]) -> None:
+        is_new[ANGLE] = is_new[0] = is_new[0] or is_new[1] or is_new[ANGLE]  # each can change the other
+        fields = {field: at for field, at in _FIELDS.items() if any(is_new[each] for each in at)}
+        columns = [each for at in fields.values() for each in at]
+        records = self._native[: (len(state) + 1) * len(columns)].reshape(-1, len(columns))
+        records[:-1], records[-1] = state.take(self._by_slot, 0)[:, columns] / _UNITS[columns], 0
+        batch.set_space_bodies(self.space, functools.reduce(operator.or_, fields), self._writer)
+
     def wake(self, indices: Indices) -> None:
         """Wake some bodies, with their islands."""
         if self.sleepers and len(sleepers := indices.compress(self.is_asleep.take(indices))):
@@ -139,9 +157,10 @@ class Solver:
         buffer = _spare_buffers.pop() if _spare_buffers else batch.Buffer()
         buffer.clear()
         batch.get_space_arbiters(self.space, _CONTACT, buffer)
-        a, b, points = np.frombuffer(buffer.int_buf(), np.uintp).reshape(-1, 3).T
-        normals, is_solid = np.frombuffer(buffer.float_buf(), np.complex128), points > 0
-        found = Contacts(self.indices_of(a[is_solid]), self.indices_of(b[is_solid]), normals[is_solid])
+        numbers = np.frombuffer(buffer.int_buf(), np.uintp).reshape(-1, 3)
+        solid = numbers[:, 2].nonzero()[0]  # the others have no points
+        normals = np.frombuffer(buffer.float_buf()).reshape(-1, 2).take(solid, 0)
+        found = Contacts(self.indices_of(numbers.take(solid, 0).T[:2]), normals)
         _spare_buffers.append(buffer)
         return found
 

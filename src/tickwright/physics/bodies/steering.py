@@ -1,12 +1,12 @@
 """Making it safe and exact for a game to set a body's velocity in every step."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tickwright.physics.bodies.solver import FORCE, POSITION, VELOCITY, Flags, Floats, Solver
 
 _SLIGHT = 0.05
 """A velocity that takes a body less than this many pixels into a contact in one step does no harm."""
+_SIDES = np.array([[1.0], [-1.0]])
 _MOST_MADE_UP = 0.5
 _GRAIN = 2.0**20
 """Numbers that are rounded to a multiple of 1 / this add up the same in any order."""
@@ -23,43 +23,48 @@ def keep_out_of_contacts(solver: Solver, state: Floats, seconds: float) -> Flags
     if not np.count_nonzero(kicked):
         return None
     solver.wake(kicked.nonzero()[0])
-    a, b, normals = solver.contacts()
-    own, other = np.concatenate((a, b)), np.concatenate((b, a))
-    picked = np.append(kicked, False).take(own).nonzero()[0]
-    if not len(picked):
+    ends, normals = solver.contacts()
+    if not len(normals):
         return kicked
-    own, other, toward = (
-        own.take(picked),
-        other.take(picked),
-        np.concatenate((normals, -normals)).take(picked),
-    )
-    nx, ny = toward.real.copy(), toward.imag.copy()
+    solved, wanted, count = solver.state[:, VELOCITY], state[:, VELOCITY].copy("F"), len(state)
+    toward_x, toward_y = _SIDES * normals[:, 0], _SIDES * normals[:, 1]
 
-    def closing(velocities: Floats, bodies: NDArray[np.intp]) -> Floats:
-        speeds: Floats = velocities[:, 0].take(bodies) * nx + velocities[:, 1].take(bodies) * ny
+    def closing(velocities: Floats) -> Floats:
+        """Return how fast each end of each contact goes toward the other."""
+        padded = np.zeros((2, count + 1))
+        padded[:, :count] = velocities.T
+        speeds: Floats = padded[0].take(ends) * toward_x + padded[1].take(ends) * toward_y
         return speeds
 
-    solved, wanted = solver.state[:, VELOCITY], state[:, VELOCITY].copy("F")
-    allowed = np.maximum(closing(solved, own), closing(solved, other) * (other >= 0))
-    excess = closing(wanted, own) - allowed
-    is_pressed = excess > _SLIGHT / seconds
-    if np.count_nonzero(is_pressed):
-        # A body slides along the surface that it presses on. If it is wedged, the solver decides.
-        excess *= is_pressed * _GRAIN
-        shares = _GRAIN * np.maximum(np.bincount(own, is_pressed, len(state)), 1)
-        velocities = state[:, VELOCITY]
-        velocities[:, 0] -= np.bincount(own, np.rint(excess * nx), len(state)) / shares
-        velocities[:, 1] -= np.bincount(own, np.rint(excess * ny), len(state)) / shares
-        wedged = own[closing(velocities, own) - allowed > _SLIGHT / seconds]
-        is_wedged = np.bincount(wedged, minlength=len(state)) > 0
-        np.copyto(velocities, solved, where=is_wedged[:, None])
-        masses = solver.simulation.columns.mass.array.take(solver.rows)
-        state[:, FORCE] += (wanted - velocities) * (masses / seconds)[:, None]
+    before = closing(solved)
+    allowed = np.maximum(before, -before[::-1])
+    excess = closing(wanted) - allowed
+    is_kicked = np.append(kicked, False).take(ends)
+    is_pressed = is_kicked & (excess > _SLIGHT / seconds)
+    is_sliding = is_pressed & ~np.append(solver.is_dynamic, False).take(ends[::-1])
+    if len(sliders := ends[is_sliding]):  # they go on along the ground that they press on
+        shares = _GRAIN * np.maximum(np.bincount(sliders, minlength=count), 1)
+        for column, toward in zip(state[:, VELOCITY].T, (toward_x, toward_y), strict=True):
+            column -= (
+                np.bincount(sliders, np.rint(_GRAIN * excess[is_sliding] * toward[is_sliding]), count)
+                / shares
+            )
+        is_pressed = is_kicked & (closing(state[:, VELOCITY]) - allowed > _SLIGHT / seconds)
+    is_blocked = np.bincount(ends[is_pressed], minlength=count) > 0
+    np.copyto(state[:, VELOCITY], solved, where=is_blocked[:, None])
+    masses = solver.simulation.columns.mass.array.take(solver.rows)
+    state[:, FORCE] += (wanted - state[:, VELOCITY]) * (masses / seconds)[:, None]
     return kicked
 
 
-def make_up_travel(result: Floats, lost: Floats, kicked: Flags) -> Floats:
-    """Give kicked bodies back the travel that gravity and friction took in the substeps, unless they hit."""
+def make_up_travel(result: Floats, velocities: list[Floats], kicked: Flags, seconds: float) -> Floats:
+    """Give kicked bodies back the travel that gravity and friction took, unless they hit something.
+
+    `velocities` are those at the start of each substep, which was `seconds` long.
+    """
+    if len(velocities) < 2:
+        return result
+    lost = sum((velocities[0] - each for each in velocities[1:]), np.zeros(2)) * seconds
     is_undisturbed = kicked & (np.abs(lost[:, 0]) + np.abs(lost[:, 1]) <= _MOST_MADE_UP)
     result = result.copy("F")
     result[:, POSITION] += lost * is_undisturbed[:, None]

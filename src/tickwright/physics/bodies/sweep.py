@@ -27,6 +27,8 @@ _GRAZE = 0.3
 """A path that gets no deeper than this many pixels hits nothing."""
 _BRISK, _FEW = 1.5, 16
 """While few go faster than this many pixels a step, they are all swept, so that they land without sinking."""
+_GAIN = 3.0
+"""Within a step, being hit makes no body faster than this times the fastest."""
 _LONGEST_MOVE = 64.0
 """A dynamic body that game code moves farther than this in one step is put there, whatever lies between."""
 _SAME_FACE = 0.999
@@ -86,29 +88,37 @@ class Sweep:
                 )
                 moves[index] = (moves[index] + (nx * closing, ny * closing)) * (1 - when)
 
-    def look_ahead(self, state: Floats, seconds: float) -> None:
-        """Have maps load what bodies may reach in this step, and note who will land."""
+    def look_ahead(self, state: Floats, seconds: float, substeps: int) -> tuple[int, bool]:
+        """Have maps load what bodies may reach in this step, and note who will land.
+
+        Return the substeps that it needs, and whether all is too slow for any of them to need a sweep.
+        """
         solver, broad, self._landing = self.solver, self.broad_phase, []
         broad.measure()
-        is_streaming = bool(self.simulation.physics.streams)
-        if not (solver.awake_dynamic or is_streaming):
-            return
-        motions = state[:, VELOCITY] * seconds
-        brisk = (solver.is_dynamic & (_lengths(motions) > _BRISK)).nonzero()[0]
-        for box in broad.boxes(state, motions)[~solver.is_asleep].tolist() if is_streaming else ():
-            self.simulation.index.load(box)
+        motions, arcs = (
+            state[:, VELOCITY] * seconds,
+            np.abs(state[:, SPIN]) * broad.lever * math.radians(seconds),
+        )
+        lengths = _lengths(motions)
+        if self.simulation.physics.streams:
+            for box in broad.boxes(state, motions)[~solver.is_asleep].tolist():
+                self.simulation.index.load(box)
+        farthest = float((lengths + arcs).max())
+        brisk = (solver.is_dynamic & (lengths > _BRISK)).nonzero()[0] if farthest > _BRISK else ()
         if 0 < len(brisk) <= _FEW:
-            for index, part in broad.static_pairs(brisk, broad.boxes(state, motions)):
+            for index, part in broad.static_pairs(np.asarray(brisk), broad.boxes(state, motions)):
                 if self._impacts(state, motions, index, -1, part, _BRISK):
                     self._landing.append(index)
+        falling = self.simulation.physics.gravity.length * seconds**2
+        if _GAIN * (farthest + falling) <= substeps * broad.safest:
+            return substeps, not self._landing
+        return self._substeps_for_turns(state, motions, arcs, substeps), False
 
-    def substeps_for_turns(self, state: Floats, seconds: float, substeps: int) -> int:
+    def _substeps_for_turns(self, state: Floats, motions: Floats, arcs: Floats, substeps: int) -> int:
         """Return at least `substeps`, and enough that nothing turns through what is near it."""
         broad = self.broad_phase
-        arcs = np.abs(state[:, SPIN]) * broad.lever * math.radians(seconds)
         if not len(turning := (arcs > substeps * broad.safe).nonzero()[0]):
             return substeps
-        motions = state[:, VELOCITY] * seconds
         boxes, near = broad.boxes(state, motions), list[tuple[int, Part]]()
         near += broad.static_pairs(turning, boxes)
         for index, other in broad.pairs(turning, np.arange(len(state)), boxes):
