@@ -1,6 +1,6 @@
 import pytest
 from pytest import approx
-from support.physics import Log, block, crate, floor, run
+from support.physics import Each, Log, block, crate, floor, run
 
 import tickwright as tw
 from examples.playground.scripts.toys import chain, parts
@@ -142,3 +142,12 @@ def test_islands_sleep_apart_while_a_crowd_is_steered(game):
         game.tick(1 / 60)
     assert all(asleep(*resting)) and not any(asleep(*crowd))
     assert crowd[0].position == approx((35, -200))
+
+
+def test_a_slow_platform_that_reaches_a_sleeper_pushes_it_from_the_first_touch(game, stack):
+    _, low, top = stack
+    pusher = block(game.scene, -40, 70, 10, 29, Each(lambda entity: entity.move(1, 0)))
+    run(game, 20)
+    assert asleep(low, top) == [True, True]
+    run(game, 20)
+    assert low.x == approx(pusher.x + 13, abs=0.5) and low.get(tw.RigidBody).velocity.x == approx(60, abs=1)

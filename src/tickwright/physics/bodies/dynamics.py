@@ -8,6 +8,7 @@ import numpy as np
 
 from tickwright.fields.checks import LIMIT
 from tickwright.physics.bodies import steering
+from tickwright.physics.bodies.idle import IdleStep
 from tickwright.physics.bodies.solver import (
     ANGLE,
     FORCE,
@@ -40,6 +41,7 @@ class Dynamics:
         self.solver = simulation.solver
         self.sweep = Sweep(simulation)
         self.substeps = Substeps(simulation)
+        self.idle = IdleStep(simulation)
         self.moves = 0
         """Counts the steps that have moved something."""
         self._seen_moves = 0
@@ -65,11 +67,16 @@ class Dynamics:
     def step(self, seconds: float) -> None:
         simulation, solver = self.simulation, self.solver
         solver.refresh()
-        if len(solver.rows) == len(simulation.bodies.characters):  # they move themselves
-            for body in simulation.bodies.characters.values():
-                body.native.position = body.pose()[:2]
+        if not len(solver.rows):
             simulation.space.step(seconds)
             return
+        if self.idle.run(seconds, self._is_gliding):
+            if solver.awake_dynamic:  # one has been hit
+                self._store(self._gather(), solver.state, None, seconds)
+                self.idle.note(is_idle=False)
+            return
+        if not solver.is_read:
+            solver.read()
         given = self._gather()
         start = given.copy("F")
         behind = self._follow_moves(start, seconds)
@@ -82,6 +89,7 @@ class Dynamics:
             simulation.sleep.keep_awake(kicked)
         result = self._solve(start, kicked, seconds, is_forced)
         self._store(given, result, behind, seconds)
+        self.idle.note(is_idle=not (solver.awake_dynamic or np.count_nonzero(given[:, MOTION])))
 
     def _gather(self) -> Floats:
         """Return the state as the columns have it."""

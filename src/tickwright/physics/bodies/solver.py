@@ -40,7 +40,8 @@ _READ = functools.reduce(operator.or_, _FIELDS) | _BODY.BODY_ID
 _CONTACT = _ARBITER.BODY_A_ID | _ARBITER.BODY_B_ID | _ARBITER.CONTACT_COUNT | _ARBITER.NORMAL
 _NATIVE_ORDER = np.array([[1], [2], [0], [3], [4], [5], [6], [7], [8]])
 _UNITS: Floats = np.array([1, 1, 180 / math.pi, 1, 1, 180 / math.pi, 1, 1, 1])
-_ROUNDING = 1e-9
+_ROUNDING = np.where(_UNITS == 1, 0, 1e-9)
+"""Degrees do not always come back the same from radians."""
 _BULK = 24
 """From this many changed bodies on, one call for all costs less than a call for each."""
 _CROWD = 256
@@ -67,10 +68,12 @@ class Solver:
         self.space = simulation.space
         self.state: Floats = np.empty((0, 9))
         """As pymunk has it."""
+        self.is_read = False
+        """False while pymunk has stepped on since."""
         self.is_asleep: Flags = np.empty(0, np.bool_)
         self.sleepers = self.awake_dynamic = 0
         self._order = b""
-        self._built: tuple[object, ...] = ()
+        self.built: tuple[object, ...] = ()
         self._reader, self._writer = batch.Buffer(), batch.Buffer()
         self._anchor = self.space.static_body.id
         self._lay_out()
@@ -87,13 +90,12 @@ class Solver:
         simulation = self.simulation
         if self._layout != (simulation.bodies.bodies_version, simulation.world.layout):
             self._lay_out()
-        if self._built != (
-            built := (self._layout, simulation.bodies.version, simulation.constraints.version)
-        ):
-            self._built = built
+        if self.built != (built := (self._layout, simulation.bodies.version, simulation.constraints.version)):
+            self.built = built
             self.read()
 
     def read(self) -> Floats:
+        self.is_read = True
         self._reader.clear()
         batch.get_space_bodies(self.space, _READ, self._reader)
         if (order := self._ids.tobytes()) != self._order:
@@ -114,7 +116,7 @@ class Solver:
         differs = np.abs(state - self.state) > _ROUNDING
         changed = np.logical_or.reduce(differs, axis=1).nonzero()[0]
         if len(changed) >= _BULK and not self.sleepers:  # a batch would wake them all
-            self._write_all(state, differs.any(axis=0).tolist())
+            self._write_all(state, np.logical_or.reduce(differs).tolist())
         elif len(changed):
             self.wake(changed)
             rows = zip(

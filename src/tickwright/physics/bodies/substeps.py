@@ -38,15 +38,18 @@ class Substeps:
         self.simulation = simulation
         self._rate = _BASE_RATE
         self._joints = 0
+        self._weighed: object = None
 
     def choose(self, seconds: float, is_forced: bool) -> int:
         """Return the number of substeps for this step, and set the passes that the solver makes in each."""
         simulation, solver = self.simulation, self.simulation.solver
         joints = len(simulation.constraints.all)
         solver.space.iterations = max(_PASSES_WITH_JOINTS if joints else _PASSES, self._passes_for_impacts())
+        if not solver.awake_dynamic:
+            return 1
         if (chosen := simulation.physics.chosen_substeps()) != "auto":
             return chosen
-        if not solver.awake_dynamic or not (joints or is_forced or self._has_weight()):
+        if not (joints or is_forced or self._has_weight()):
             return 1
         is_due = simulation.world.clock.time.step_count % _INTERVAL == 0
         if solver.awake_dynamic > 1 and (is_due or joints > self._joints):
@@ -56,13 +59,16 @@ class Substeps:
 
     def _passes_for_impacts(self) -> int:
         solver = self.simulation.solver
-        if solver.awake_dynamic:
-            masses = self.simulation.columns.mass.array.take(solver.rows.compress(solver.is_dynamic))
-            if masses.max() >= 2 * (lightest := masses.min()):
-                speeds = np.abs(solver.state[solver.is_dynamic, VELOCITY]).sum(axis=1)
-                load = masses.max(where=speeds > _IMPACT_SPEED, initial=0) / lightest
-                return int(min(_PASSES_PER_LOAD * load, _MOST_PASSES)) if load >= 2 else 0
-        return 0
+        if solver.awake_dynamic and self._weighed != solver.built:
+            self._weighed = solver.built
+            masses = self.simulation.columns.mass.array.take(solver.rows)
+            loads = masses * solver.is_dynamic / masses[solver.is_dynamic].min()
+            self._heavy = (loads >= 2).nonzero()[0]
+            self._loads = loads[self._heavy]
+        if not (solver.awake_dynamic and len(self._heavy)):
+            return 0
+        is_fast = np.abs(solver.state[self._heavy, VELOCITY]).sum(axis=1) > _IMPACT_SPEED
+        return int(min(_PASSES_PER_LOAD * (self._loads * is_fast).max(), _MOST_PASSES))
 
     def _has_weight(self) -> bool:
         """Tell whether gravity can press bodies together."""
