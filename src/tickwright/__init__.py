@@ -1,6 +1,6 @@
 """Tickwright: a 2D game engine built around a game loop that can be trusted.
 
-The public names are those of `tickwright` and of its modules `ui`, `logic`, `extend` and `testing`.
+The public names are those of `tickwright` and of its modules `gui`, `ui`, `logic`, `extend` and `testing`.
 Every other module, and every name that begins with an underscore, is private.
 """
 

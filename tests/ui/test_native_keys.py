@@ -8,8 +8,10 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QInputMethodEvent, QInputMethodQueryEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
+from support.widgets import texts
 
 import tickwright as tw
+from tickwright import gui
 from tickwright.input import Key, Place
 from tickwright.link.channel import LocalChannel
 from tickwright.link.port import Port
@@ -148,6 +150,24 @@ def test_an_input_methods_draft_is_shown_as_text_and_only_its_result_is_typed(ma
     done.setCommitString("日本\u3000🚀")
     linux.send(done)
     assert (linux.input.text, draft.isVisible()) == ("日本\u3000🚀", False)
+
+
+def test_a_text_field_shows_the_draft_itself_and_alone_is_sent_the_clipboard(machine):
+    linux = machine("linux")
+    text, inbox = linux.view.controls.text, linux.game._runtime.inbox.input
+    paste = QKeyEvent(QEvent.Type.KeyPress, K.Key_V, Qt.KeyboardModifier.ControlModifier)
+    QApplication.clipboard().setText("語")
+    assert not text.pastes(paste) and not inbox
+    field = linux.game.scene.gui.add(gui.TextField())
+    text.follow_text_field((10, 20, 2, 16))
+    linux.send(QInputMethodEvent("にほ", []))
+    assert texts(linux.game) == ["にほ"] and field.text == "" and text.draft.isHidden()
+    assert linux.view.inputMethodQuery(Qt.InputMethodQuery.ImCursorRectangle).getRect() == (10, 20, 2, 16)
+    done = QInputMethodEvent()
+    done.setCommitString("日本")
+    linux.send(done)
+    linux.send(paste)
+    assert texts(linux.game) == [field.text] == ["日本語"]
 
 
 @pytest.mark.parametrize(

@@ -7,15 +7,24 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tickwright import gui
 from tickwright.analyzer.animations import Animations
 from tickwright.analyzer.provided import Provided
 from tickwright.analyzer.report import Place, Report
+from tickwright.folder.plugins import offered_by
 from tickwright.logic import actuators, controllers, sensors
 from tickwright.logic.brick import Brick
 from tickwright.logic.expression import names_in_expression, names_in_template
 from tickwright.logic.rule import Rule
 from tickwright.logic.wiring import BUILT_IN, OTHER
 from tickwright.world.declaration import traits_of
+
+_WIDGETS = {name: cls for name, cls in offered_by(gui).items() if issubclass(cls, gui.Widget)}
+_STAND_INS = {
+    "Widget": set(_WIDGETS),
+    "Text": {name for name, cls in _WIDGETS.items() if hasattr(cls, "text")},
+}
+"""The components that also give a brick what it needs."""
 
 
 @dataclass
@@ -134,7 +143,9 @@ class BrickCheck:
     def has_component(self, name: str, among: Sequence[Contents]) -> bool:
         path = name.replace(":", ".") if ":" in name else f"tw.{'logic.' * (name == 'Bricks')}{name}"
         is_added = path in self._provided.components
-        return is_added or any(name in each.components or not each.is_whole for each in among)
+        fitting = {name, *_STAND_INS.get(name, ())}
+        is_added |= any(f"tw.gui.{each}" in self._provided.components for each in fitting)
+        return is_added or any(fitting & each.components or not each.is_whole for each in among)
 
     def plays(self, animation: str, among: Sequence[Contents] | None, place: Place) -> None:
         is_sure = among is not None and all(each.is_whole for each in among)
@@ -164,7 +175,7 @@ class _BrickInUse:
             case sensors.Property():
                 owner, _, name = brick.property.rpartition(".")
                 yield from self._reads("property", [(owner, name)])
-            case controllers.Expression() | actuators.ComputeProperty():
+            case controllers.Expression() | actuators.ComputeProperty() | actuators.WidgetValue():
                 yield from self._reads("expression", names_in_expression(brick.expression))
             case actuators.Text():
                 yield from self._reads("text", names_in_template(brick.text))
@@ -201,6 +212,9 @@ class _BrickInUse:
         for owner, name in names:
             target = OTHER if owner == "other" else owner
             yield from self._entity(key, target, self.holder.scene)
+            among = self._among(target)
+            if name == "value" and (among is None or self.game.has_component("Widget", among)):
+                continue
             if name not in BUILT_IN and (owner or name not in labels):
                 yield from self._property(key, target, name)
 

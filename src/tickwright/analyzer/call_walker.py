@@ -162,6 +162,10 @@ class CallWalker:
             elif path.startswith(ASYNCIO_LIBRARIES) or method in ("create_task", "run_until_complete"):
                 is_background = visit.context == contexts.BACKGROUND
                 self._await(passed, visit if is_background else visit.moved(contexts.ELSEWHERE))
+            elif path.startswith("tw.gui.") and isinstance(passed, Function):
+                context = contexts.ROUTINE if passed.scope.is_async else contexts.HANDLER
+                is_lambda = isinstance(passed.scope.node, ast.Lambda)
+                self.start(inference.enter(passed), context, f"a lambda in {at.scope.name}" * is_lambda)
             elif calls_back and isinstance(passed, Function):
                 self._follow(inference.enter(passed), visit)
         return {}

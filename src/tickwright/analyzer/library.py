@@ -6,6 +6,7 @@ import re
 from functools import cache
 
 import tickwright
+import tickwright.gui
 import tickwright.logic
 from tickwright.analyzer.values import External, Items, Value
 from tickwright.folder.plugins import offered_by
@@ -29,7 +30,7 @@ STARTERS = f"{PARTICIPANTS} tw.Game() tw.Scene()"
 EXECUTOR, POOL = "concurrent.futures.Executor()", "multiprocessing.Pool()"
 COMPONENTS = " ".join(
     f"{prefix}.{name}()"
-    for prefix, package in (("tw", tickwright), ("tw.logic", tickwright.logic))
+    for prefix, package in (("tw", tickwright), ("tw.logic", tickwright.logic), ("tw.gui", tickwright.gui))
     for name, cls in offered_by(package).items()
     if issubclass(cls, tickwright.Component)
 )
@@ -85,6 +86,7 @@ _SAME_AS = {
         f"tw.Game().{name}": f"tw.{name.title()}()"
         for name in "scenes events assets audio storage ui".split()
     },
+    "tw.Scene().gui": "tw.gui.Gui()",
     "tw.Game().pacing": "tw.FramePacing()",
     "tw.Game().folder": PATH,
 }
@@ -104,14 +106,18 @@ BY_TYPE = frozenset(
     }
 )
 """Calls that take a class and give one of its objects."""
-GIVE_BACK = frozenset({"tw.Entity().add", "tw.Scene().add_system", "tw.Game().add_service"})
+GIVE_BACK = frozenset(
+    {"tw.Entity().add", "tw.Scene().add_system", "tw.Game().add_service", "tw.gui.Gui().add"}
+)
 KEEP_ITEMS = frozenset({"list", "tuple", "set", "frozenset", "sorted", "reversed", "collections.deque"})
 CALLBACK_PARAMETERS = {
     "draw": "tw.Frame()",
     **dict.fromkeys(("on_collision_enter", "on_collision_exit"), "tw.Contact()"),
     **dict.fromkeys(("on_trigger_enter", "on_trigger_exit"), "tw.Entity()"),
 }
-_DEFINING_MODULE = re.compile(r"^tw\.(?!ui\.|logic\.|testing\.|easing\.|extend\.)(?:[a-z_]+\.)+(?=[A-Z])")
+_DEFINING_MODULE = re.compile(
+    r"^tw\.(?!ui\.|gui\.|logic\.|testing\.|easing\.|extend\.)(?:[a-z_]+\.)+(?=[A-Z])"
+)
 
 
 def external(path: str) -> Value:

@@ -27,8 +27,10 @@ FileUse: TypeAlias = Literal["asset", "scene", "prefab", "controller"]
 _INPUTS = "tw.Input() tw.Gamepad()"
 _ACTIONS = {
     **dict.fromkeys(each(_INPUTS, "is_down was_pressed was_released"), "control"),
-    **dict.fromkeys(each(_INPUTS, "axis vector") + each("tw.Input()", "bindings rebind"), "name"),
-    "tw.logic.sensors.Action": "action",
+    **dict.fromkeys(
+        each(_INPUTS, "axis vector") + each("tw.Input()", "bindings rebind rebind_one prompt"), "name"
+    ),
+    **dict.fromkeys(("tw.logic.sensors.Action", "tw.gui.Rebind"), "action"),
 }
 _FITS = {"axis": ("axis", "button", ""), "vector": ("vector", "")}
 _FILES: dict[str, tuple[int | None, str, FileUse]] = {

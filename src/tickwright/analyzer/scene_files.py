@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from tickwright import gui
 from tickwright.analyzer.animations import Animations
 from tickwright.analyzer.asset_files import AssetFiles
 from tickwright.analyzer.bricks import BrickOwner
@@ -169,6 +170,8 @@ class SceneCheck:
         if ":" not in name:
             if info := engine_type(name, role):
                 assets = traits_of(info.cls).assets
+                if info.cls is gui.Rebind and (action := part.get("action")):
+                    self._mentions.actions.append((action.string, "is_down", opened.place(action)))
                 self._texts.add_part(info.cls, part, opened)
         elif plugins.listed.allows(name):
             if plugged := plugins.named(name, role, place, "TW503"):

@@ -73,7 +73,7 @@ def fields_of(cls: type, assets: Mapping[str, str], known: tuple[type, ...] = ()
             annotation = Any if default in (None, REQUIRED) else type(default)
             hint = annotation if isinstance(default, int | float | str) else Any
         else:
-            annotation = hint = _resolved(annotation, names)
+            annotation = hint = _resolved(annotation, names, is_engines)
         kind = kind_of(annotation, FilePath(assets[name]) if name in assets else TEXT)
         if isinstance(kind, kinds.Text) and name.endswith("path"):
             kind = FilePath(optional=kind.optional)
@@ -90,20 +90,24 @@ def fields_of(cls: type, assets: Mapping[str, str], known: tuple[type, ...] = ()
             annotation = declared[p.name].annotation if p.name in declared else p.annotation
             default = factory() if callable(factory := factories.get(p.name)) else p.default
             found[p.name] = replace(described(p.name, annotation, default), required=default is REQUIRED)
-    for name in (name for name in declared if name not in found):
+    others = [name for name in declared if name not in found]
+    if is_engines:  # what a slider has of its own comes before what every widget has
+        others.sort(key=lambda name: [name not in vars(base) for base in cls.__mro__])
+    for name in others:
         # One with no default is usually assigned in on_start, so a file need not give it.
         found[name] = replace(described(*declared[name]), is_argument=takes_any)
     return tuple(found.values())
 
 
-def _resolved(annotation: Any, names: dict[str, Any]) -> Any:
+def _resolved(annotation: Any, names: dict[str, Any], may_name_kind: bool) -> Any:
+    """Evaluate an annotation. One of the engine's may name its own kind, as `Annotated[type, kind]`."""
     try:
         holder = types.SimpleNamespace(__annotations__={"field": annotation})
-        return typing.get_type_hints(holder, {}, names)["field"]
+        return typing.get_type_hints(holder, {}, names, include_extras=may_name_kind)["field"]
     except NameError as error:
         if error.name is None or error.name in names:
             return Unresolved
-        return _resolved(annotation, {**names, error.name: Unresolved})
+        return _resolved(annotation, {**names, error.name: Unresolved}, may_name_kind)
     except Exception:  # an annotation is any expression
         return Unresolved
 
@@ -113,6 +117,8 @@ def kind_of(annotation: Any, text: Kind = TEXT) -> Kind:
     origin, arguments = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
     if origin in (typing.Union, types.UnionType):
         return _union(list(arguments), text)
+    if origin is typing.Annotated and isinstance(arguments[1], Kind):
+        return arguments[1]
     if origin is Literal:
         return Choice(tuple(choice for choice in arguments if choice is not None), optional=None in arguments)
     if origin is Any:

@@ -232,12 +232,20 @@ class CameraView(Struct, array_like=True, frozen=True, gc=False):
     snap: bool = False
 
 
+class ClipGroup(Struct, array_like=True, gc=False):
+    """Items of any kind, in screen units, that show only inside `clip`: x, y, width and height."""
+
+    clip: tuple[float, float, float, float]
+    items: list[Item]
+
+
 class ScenePacket(Struct, array_like=True, gc=False):
     """What one scene draws.
 
     What the scene draws in the world is multiplied by `ambient` plus its lights, at most 1; a white ambient
     therefore switches lighting off. The clear colour and other scenes are not affected. Each array of
     `occluders` is (n, 4): segments x1, y1, x2, y2 in the world, which cast shadows from both sides.
+    `groups` are drawn over all of that, unlit, one after another. Widgets are in them.
     """
 
     camera: CameraView = CameraView()
@@ -245,6 +253,7 @@ class ScenePacket(Struct, array_like=True, gc=False):
     ambient: Rgba = WHITE
     lights: list[Light] = []
     occluders: list[Floats] = []
+    groups: list[ClipGroup] = []
 
 
 class Packet(Struct, array_like=True, gc=False):

@@ -23,6 +23,7 @@ class GameLoop:
         self._clock, self._scheduler, self._timeline = runtime.clock, runtime.scheduler, runtime.timeline
         self._input, self._events, self._audio = runtime.input, runtime.events, runtime.audio
         self._scenes, self._presenter, self._profiler = runtime.scenes, runtime.presenter, runtime.profiler
+        self._router = runtime.router
         self._presses = presses_of(runtime.input)
         self._pauses_when_inactive = runtime.settings.pause_when_inactive
         self._fixed_steps = 0
@@ -86,7 +87,8 @@ class GameLoop:
         for event in events:
             if isinstance(event, Resized):
                 self._presenter.resize(event)
-        apply_events(self._input, events, self._clock.is_stopped)
+        left = self._router.route(events) if events or self._router.is_busy else events
+        apply_events(self._input, left, self._clock.is_stopped)
 
     def _publish_events(self) -> None:
         for item in self._inbox.tap.events(self._inbox.events.take()):

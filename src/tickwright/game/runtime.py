@@ -26,6 +26,9 @@ from tickwright.game.scene_build import Build, fill
 from tickwright.game.scene_stack import SceneStack
 from tickwright.game.services import Services
 from tickwright.graphics.presenter import Presenter
+from tickwright.gui.router import Router
+from tickwright.gui.subsystem import Gui, tree_of
+from tickwright.gui.tree import Tree
 from tickwright.input.input import Input
 from tickwright.input.profile import InputProfile
 from tickwright.routines.jobs import Jobs
@@ -78,6 +81,7 @@ class Runtime:
         self.public_audio = Audio(self.audio, self.assets)
         profile = folder.input_profile if folder else InputProfile()
         self.input = Input(profile, self._to_screen, self._to_world)
+        self.router = Router(self.input, self.clock.time, self._running_widgets)
         self.scenes = SceneStack(self)
         self._loop = GameLoop(self)
         self._is_ticking = self._is_closing = self._is_closed = False
@@ -158,6 +162,10 @@ class Runtime:
         if self.folder is not None:
             self.folder.activate()
         self.inbox.is_game_code_running = True
+
+    def _running_widgets(self) -> list[Tree]:
+        running = (scene for scene in reversed(self.scenes.active) if not scene.timeline.is_frozen)
+        return [tree_of(scene.scene.gui) for scene in running if Gui in scene.world.subsystems]
 
     def _to_screen(self, point: Vec2) -> Vec2:
         return self.presenter.viewport.to_screen(point)

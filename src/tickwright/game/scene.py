@@ -18,6 +18,7 @@ from tickwright.core.work import Work, finish
 from tickwright.fields.checks import to_color
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.lights import Lighting
+from tickwright.gui import Gui
 from tickwright.maps import TileMap
 from tickwright.maps.load import load_map, loaded_maps
 from tickwright.maps.scene.classes import Factory
@@ -69,6 +70,11 @@ class Scene(Sealed, Starter):
     def physics(self) -> Physics:
         """Gravity, queries and the debug view."""
         return self._world.subsystem(Physics)
+
+    @property
+    def gui(self) -> Gui:
+        """Its menus, dialogs and HUD."""
+        return self._world.subsystem(Gui)
 
     @property
     def ambient_light(self) -> Color:

@@ -49,7 +49,7 @@ class SceneRunner:
         self.scripts = world.scripts = ScriptRunner(world)
         self.systems = SystemRunner(world)
         self.camera = scene.camera = Camera(world, runtime.presenter, runtime.game.seed)
-        world.provide(self.scripts, self.systems, self.camera, self.assets)
+        world.provide(self.scripts, self.systems, self.camera, self.assets, runtime.router)
         runtime.open_worlds.append(world)
 
     def pre_update(self) -> None:

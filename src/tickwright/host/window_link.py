@@ -46,6 +46,7 @@ class WindowLink:
         self._profiles: list[FrameProfile] | None = None
         self._batches = 0
         self._is_typing = False
+        self._caret: object = None
         self._unsendable: set[type] = set()
         loop.runtime.ui.attach(self)
         loop.runtime.presenter.on_publish.append(self._send_frame)
@@ -127,13 +128,24 @@ class WindowLink:
 
     def _after_frame(self, profile: FrameProfile) -> None:
         self.send_state()
-        if (is_typing := reads_of(self._game.input).is_typing(profile.start)) != self._is_typing:
-            self._is_typing = is_typing
-            self.send("typing", is_typing, newest_only=True)
+        self._send_typing(profile.start)
         if self._profiles is not None:
             self._profiles.append(profile)
             if profile.start - self._profiles[0].start >= PROFILE_PERIOD:
                 self._send_profiles(self._profiles)
+
+    def _send_typing(self, now: float) -> None:
+        """Tell the window what its input method and its clipboard need to know."""
+        router = self._runtime.router
+        if (is_typing := reads_of(self._game.input).is_typing(now) or bool(router.caret)) != self._is_typing:
+            self._is_typing = is_typing
+            self.send("typing", is_typing, newest_only=True)
+        if router.caret != self._caret:
+            self._caret = router.caret
+            self.send("caret", router.caret and tuple(router.caret), newest_only=True)
+        if router.copied is not None:
+            self.send("copy", router.copied, newest_only=True)
+            router.copied = None
 
     def _want_profiles(self, wanted: bool) -> None:
         if not wanted:

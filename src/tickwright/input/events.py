@@ -54,6 +54,14 @@ class TextTyped(_Event, frozen=True, tag="text"):
     text: str
 
 
+class TextPasted(TextTyped, frozen=True, tag="paste"):
+    """The player pasted the clipboard's text. Only a text field hears of it."""
+
+
+class TextComposing(TextTyped, frozen=True, tag="compose"):
+    """What an input method is still composing, or "" when it has ended. Only a text field hears of it."""
+
+
 class PointerMoved(_Event, frozen=True, tag="pointer"):
     """The pointer is at this place in the window, in logical pixels."""
 
@@ -123,6 +131,8 @@ InputEvent: TypeAlias = (
     | MovedKeyChanged
     | LayoutChanged
     | TextTyped
+    | TextPasted
+    | TextComposing
     | PointerMoved
     | MouseButtonChanged
     | WheelTurned

@@ -11,15 +11,25 @@ from typing import Any
 from tickwright.core.errors import ConfigError
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.input import events
-from tickwright.input.binding import MAX_GAMEPADS, PAD, Binding, BindingLike, name_of, read_binding
+from tickwright.input.binding import (
+    MAX_GAMEPADS,
+    PAD,
+    Binding,
+    BindingLike,
+    name_of,
+    parse_button,
+    read_binding,
+)
 from tickwright.input.controls import Controls, Gamepad
 from tickwright.input.held import TRIGGERS, Chord, is_pushed
 from tickwright.input.keys import Button, GamepadAxis, GamepadButton, Key, Place
-from tickwright.input.layout import Layout, label_of
+from tickwright.input.layout import Layout, label_of, place_of
 from tickwright.input.presses import Presses
 from tickwright.input.profile import MAX_ACTIONS, Action, ActionKind, InputProfile, make_action
+from tickwright.input.prompts import binding_prompt, control_prompt
 from tickwright.input.reads import Reads
 from tickwright.input.rebinding import Change, read_changes, write_changes
+from tickwright.input.slots import Device, Direction, check_slot, control_at, slots_of, with_control
 
 _REMEMBERED_FRAMES = 4096
 
@@ -157,6 +167,34 @@ class Input(Controls):
             up, down, left, right = map(self._label, read.controls)
             return f"{up}/{left}/{down}/{right}"
         return read._text(self._label)
+
+    def prompt(
+        self, name: str, direction: Direction | None = None, *, device: Device | None = None, index: int = 0
+    ) -> str:
+        """Return what to tell a player to press for an action, or for one direction of it: "Left Shift".
+
+        It is the first of the action's bindings on a `device`, or a later one by `index`, or "" for none.
+        """
+        action = self._action(name)
+        slots = slots_of(action, direction, device)[index:]
+        if slots and direction is None:
+            return binding_prompt(action.bindings[slots[0].binding], self._layout)
+        return control_prompt(control_at(action, slots[0]), self._layout) if slots else ""
+
+    def rebind_one(
+        self, name: str, control: Button | str, direction: Direction | None = None, *, index: int = 0
+    ) -> Binding:
+        """Put a key or a button in the place of one binding of an action, or of one direction of it.
+
+        That is the action's first binding on the same device, or a later one by `index`; a button action
+        with none gains one. All others stay. Returns the new binding.
+        """
+        action, button = self._action(name), parse_button(control)
+        check_slot(name, action, direction, None, index)
+        place = place_of(button, self._layout) if isinstance(button, Key) else None
+        changed, binding = with_control(action, button, place, direction, index)
+        self.rebind(name, *changed.bindings)
+        return binding
 
     def rebind(self, name: str, *bindings: BindingLike) -> None:
         """Replace all of an action's bindings, from the next frame on.

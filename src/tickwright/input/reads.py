@@ -27,6 +27,8 @@ class Reads:
         """What was lately asked for as held, as a game does to steer."""
         self.text_frames: set[int] = set()
         self.pressed_frames: set[int] = set()
+        self.taken: set[tuple[int, InputEvent]] = set()
+        """The presses and texts on which a widget acted, each after its frame."""
         self.span = 1
         """The most fixed steps that one question has looked back over."""
         self.wants_text = False
@@ -50,8 +52,10 @@ class Reads:
 
     def covers(self, event: InputEvent, frame: int) -> bool:
         """Tell whether an event that arrived in a frame can have shown in an answer so far."""
+        if isinstance(event, TextTyped | KeyChanged) and (frame, event) in self.taken:
+            return True
         if isinstance(event, TextTyped):
-            return frame in self.text_frames
+            return type(event) is TextTyped and frame in self.text_frames
         if isinstance(event, KeyChanged):
             is_listed = event.down and frame in self.pressed_frames
             return is_listed or not self.controls.isdisjoint(event.names)

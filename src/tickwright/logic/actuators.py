@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, Literal
 
-from tickwright import graphics
+from tickwright import graphics, gui
 from tickwright.audio.level import MAX_PITCH, MIN_PITCH, to_fade, to_pitch, to_volume
 from tickwright.audio.source import SoundSource
 from tickwright.core.errors import suggest
@@ -14,6 +14,7 @@ from tickwright.core.rect import RectLike
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields.checks import to_number
 from tickwright.graphics.typesetter import Typesetter
+from tickwright.gui.signals import value_field, widget_on
 from tickwright.logic import mail
 from tickwright.logic.brick import Actuator
 from tickwright.logic.expression import calculate, checked_value, compile_expression, compile_template
@@ -47,6 +48,8 @@ __all__ = [
     "ToggleProperty",
     "Velocity",
     "Visibility",
+    "Widget",
+    "WidgetValue",
 ]
 
 MAX_SPAWN_COUNT = 1000
@@ -412,22 +415,23 @@ class Animation(_Targeted, needs="Animator"):
 
 @dataclass(frozen=True)
 class Visibility(_Targeted):
-    """Shows, hides or toggles an entity's sprite, text and lights, and with `children` those below it."""
+    """Shows, hides or toggles an entity's sprite, text, lights and widget, and those of `children`."""
 
     action: Literal["show", "hide", "toggle"] = "show"
     children: bool = True
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         for part in entity.components:
-            if isinstance(part, graphics.Sprite | graphics.Text | graphics.Light):
+            if isinstance(part, graphics.Sprite | graphics.Text | graphics.Light | gui.Widget):
                 part.visible = not part.visible if self.action == "toggle" else self.action == "show"
-        for child in entity.children if self.children else ():
+        # A widget hides those in it, which keep their own `visible` for when it shows again.
+        for child in entity.children if self.children and not entity.has(gui.Widget) else ():
             self._act_on(child, wiring)
 
 
 @dataclass(frozen=True)
 class Text(_Targeted, needs="Text"):
-    """Keeps a Text showing `text` while its rule is on. Braces hold expressions: "Score {score}".
+    """Keeps a Text or a widget showing `text` while the rule is on. Braces hold values: "Score {score}".
 
     The text is translated, like one that is given to `game.translate`.
     """
@@ -440,10 +444,41 @@ class Text(_Targeted, needs="Text"):
         compile_template(self.text)
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
-        label, translator = entity.get(graphics.Text), world_of(entity).resource(Typesetter).translator
-        text = translator.look_up(self.text, lambda each: compile_template(each, label.markup))(wiring.value)
+        is_widget = entity.has(gui.Widget) and not entity.has(graphics.Text)
+        label: Any = entity.get(gui.Widget) if is_widget else entity.get(graphics.Text)
+        translator, markup = world_of(entity).resource(Typesetter).translator, getattr(label, "markup", False)
+        text = translator.look_up(self.text, lambda each: compile_template(each, markup))(wiring.value)
         if label.text != text:
             label.text = text
+
+
+@dataclass(frozen=True)
+class Widget(_Targeted, needs="Widget"):
+    """Enables, disables or focuses a widget."""
+
+    action: Literal["enable", "disable", "focus"] = "focus"
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        if self.action == "focus":
+            widget_on(entity).focus()
+        else:
+            widget_on(entity).enabled = self.action == "enable"
+
+
+@dataclass(frozen=True)
+class WidgetValue(_Targeted, needs="Widget"):
+    """Keeps a bar or a control at the value of an expression while its rule is on."""
+
+    expression: str
+
+    continuous = True
+
+    def check(self) -> None:
+        compile_expression(self.expression)
+
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        widget = widget_on(entity)
+        setattr(widget, value_field(widget), compile_expression(self.expression)(wiring.value))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.gui.signals import Signals, widget_on
 from tickwright.input.input import action_of
 from tickwright.input.keys import Button, Key, MouseButton
 from tickwright.input.layout import US_PLACES
@@ -28,6 +29,7 @@ __all__ = [
     "Random",
     "Ray",
     "Sensor",
+    "Widget",
 ]
 
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
@@ -257,6 +259,26 @@ class Message(Sensor):
 
     def sense(self, wiring: Wiring, probe: Probe) -> bool:
         probe.events = wiring.runner.mail.senders(self.subject, wiring.entity.name)
+        return bool(probe.events)
+
+
+@dataclass(frozen=True)
+class Widget(Sensor, needs="Widget"):
+    """Sends a pulse when the player works a widget, or with "focus" is on while that has the focus.
+
+    The widget is its own entity's, or that of an entity named `target`, which is the rule's "@other".
+    """
+
+    event: Literal["click", "change", "submit", "back", "focus"] = "click"
+    target: str = ""
+
+    def sense(self, wiring: Wiring, probe: Probe) -> bool:
+        entities = wiring.targets(self.target)
+        if self.event == "focus":
+            probe.other = next((each for each in entities if widget_on(each).has_focus), None)
+            return probe.other is not None
+        signals = world_of(wiring.entity).subsystem(Signals)
+        probe.events = [each for each in entities for _ in range(signals.count(widget_on(each), self.event))]
         return bool(probe.events)
 
 

@@ -7,6 +7,8 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from tickwright.core.errors import suggest
+from tickwright.gui import Widget
+from tickwright.gui.signals import value_field
 from tickwright.world.entity import Entity, world_of
 
 if TYPE_CHECKING:
@@ -201,6 +203,9 @@ class Wiring:
             return properties[name]
         if name in BUILT_IN:
             return (bricks.state if bricks else "") if name == "state" else getattr(entity, name)
+        if name == "value" and entity.has(Widget):
+            widget = entity.get(Widget)
+            return getattr(widget, value_field(widget))
         raise LookupError(f"{entity} has no property {name!r}.{suggest(name, [*properties, *BUILT_IN])}")
 
     def _failed(self, brick: Brick, error: Exception) -> None:

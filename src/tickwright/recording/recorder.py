@@ -258,4 +258,4 @@ def _merged(entries: list[Any]) -> list[Any]:
 
 def _whole_text(event: TextTyped) -> TextTyped:
     """Half of a surrogate pair cannot be stored, so the game does not get it either."""
-    return TextTyped(event.text.encode(errors="replace").decode())
+    return type(event)(event.text.encode(errors="replace").decode())

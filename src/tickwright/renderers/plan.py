@@ -2,21 +2,35 @@
 
 from __future__ import annotations
 
+import math
 import weakref
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.frame.compare import are_equal
 from tickwright.frame.looks import ADDITIVE, FLIP_X, FLIP_Y, LINEAR, NEAREST, SCREEN, TRANSPOSE, UNLIT
-from tickwright.frame.packet import WHITE, ChunkDraw, Item, Packet, Polygon, Rgba, ScenePacket, Sprites, Stamp
+from tickwright.frame.packet import (
+    WHITE,
+    CameraView,
+    ChunkDraw,
+    ClipGroup,
+    Item,
+    Packet,
+    Polygon,
+    Rgba,
+    ScenePacket,
+    Sprites,
+    Stamp,
+)
 from tickwright.frame.resources import Chunk
 from tickwright.frame.viewport import Viewport
 from tickwright.renderers.glyphs import TextRaster
 from tickwright.renderers.lighting import SceneLight, light_scene
 from tickwright.renderers.quads import Clip, Quads, place, resolve, straighten
 from tickwright.renderers.rows import CHUNK, FLAGS, POLYGON, Rows, table_of
-from tickwright.renderers.transform import Transform
+from tickwright.renderers.transform import ROUNDING, Transform
 
 _CHUNK_FLAGS = FLIP_X | FLIP_Y | TRANSPOSE | ADDITIVE | NEAREST | LINEAR
 
@@ -70,30 +84,52 @@ class Plan:
 
 
 class Planner:
-    """Makes plans, and keeps what frames share: rasterised text, and the quads of chunks."""
+    """Makes plans, and keeps what frames share: rasterised text, and the quads of chunks and groups."""
 
     def __init__(self) -> None:
         self._text = TextRaster()
         self._tiles: weakref.WeakKeyDictionary[Chunk, Tiles] = weakref.WeakKeyDictionary()
+        self._groups: list[tuple[object, list[Pass]]] = []
+        """The last frame's groups, each with all that its passes depend on."""
 
     @np.errstate(all="ignore")  # infinities and NaNs from game code go through, and are culled at the end
     def plan(self, packet: Packet) -> Plan:
         """Return the plan of a packet."""
         viewport = packet.viewport
         plan = Plan(viewport.pixel_width, viewport.pixel_height, packet.clear_color)
+        earlier, self._groups = self._groups, []
         if min(viewport.clip[2:]) > 0:
             for scene in packet.scenes:
                 plan.passes += self._scene(scene, viewport, packet.nearest)
+                for group in scene.groups:
+                    plan.passes += self._group(group, scene.camera.snap, packet, earlier)
         if cover := _cover(packet):
             plan.passes += self._scene(
                 ScenePacket(items=cover), Viewport.of(None, plan.width, plan.height), False
             )
         return plan
 
-    def _scene(self, scene: ScenePacket, viewport: Viewport, nearest: bool) -> list[Pass]:
+    def _group(
+        self, group: ClipGroup, snap: bool, packet: Packet, earlier: list[tuple[object, list[Pass]]]
+    ) -> list[Pass]:
+        """Plan a group as a scene of its own. One that stands still over a moving world is planned once."""
+        viewport, number = packet.viewport, len(self._groups)
+        key = [group, viewport, packet.nearest, snap]
+        if number < len(earlier) and are_equal(key, earlier[number][0]):
+            passes = earlier[number][1]
+        else:
+            scene = ScenePacket(CameraView(*viewport.size / 2, snap=snap), group.items)
+            clip = _in_pixels(group.clip, viewport)
+            passes = self._scene(scene, viewport, packet.nearest, clip) if min(clip[2:]) > 0 else []
+        self._groups.append((key, passes))
+        return passes
+
+    def _scene(
+        self, scene: ScenePacket, viewport: Viewport, nearest: bool, clip: Clip | None = None
+    ) -> list[Pass]:
         world = Transform.of_world(viewport, scene.camera)
         screen = Transform.of_screen(viewport, scene.camera.snap)
-        clip = self._text.clip = viewport.clip
+        clip = self._text.clip = clip or viewport.clip
         rows = Rows(scene.items, self._text, world, screen)
         passes = []
         for table, transform in zip(rows.in_order(), (world, screen), strict=True):
@@ -159,6 +195,19 @@ class Planner:
 
 def _matrix(transform: Transform) -> NDArray[np.float64]:
     return np.array([[transform.cos, transform.sin], [-transform.sin, transform.cos]])
+
+
+def _in_pixels(rect: tuple[float, float, float, float], viewport: Viewport) -> Clip:
+    """Return the pixels of the screen that a rectangle covers."""
+    x, y, width, height = rect
+    left, top, across, down = viewport.clip
+
+    def edge(at: float, origin: int, low: int, length: int) -> int:
+        return math.floor(min(max(low, origin + at * viewport.scale + ROUNDING), low + length))
+
+    x1, x2 = (edge(at, viewport.left, left, across) for at in (x, x + width))
+    y1, y2 = (edge(at, viewport.top, top, down) for at in (y, y + height))
+    return x1, y1, x2 - x1, y2 - y1
 
 
 def _cover(packet: Packet) -> list[Item]:

@@ -23,6 +23,8 @@ from tickwright.files.spelling import fold
 from tickwright.folder.game_folder import GameFolder
 from tickwright.folder.plugins import Plugins
 from tickwright.graphics.sprite import Sprite
+from tickwright.gui import Widget
+from tickwright.gui.attached import translate_texts
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.plan import Part, Plan, effort_of
 from tickwright.scene_files.prefabs import root_of
@@ -194,7 +196,10 @@ def _spawn_nodes(
 
 
 def _made(part: Part) -> Any:
-    return part.info.create({name: _unshared(value) for name, value in part.values.items()})
+    made = part.info.create({name: _unshared(value) for name, value in part.values.items()})
+    if isinstance(made, Widget):
+        translate_texts(made)
+    return made
 
 
 def _unshared(value: Any) -> Any:

@@ -24,6 +24,7 @@ from tickwright.crossing.names import Names
 from tickwright.fields.kinds import Choice
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
+from tickwright.gui.pointer import point_to_click
 from tickwright.input import events
 from tickwright.input.binding import parse_key
 from tickwright.input.input import unknown_control
@@ -94,6 +95,17 @@ class Driver(Sealed):
         self.move_pointer(x, y)
         self.tap(MouseButton.parse(button))
 
+    def click_on(self, name: str) -> None:
+        """Click the control of this name with the pointer, where it is now.
+
+        Raises `LookupError` if a player could not: it is hidden, disabled, out of view or behind another.
+        """
+        runtime = runtime_of(self.game)
+        for event in runtime.inbox.input.peek():
+            if isinstance(event, events.Resized):  # the click comes after it
+                runtime.presenter.resize(event)
+        self.click(*point_to_click(runtime.router.trees(), name))
+
     def scroll(self, x: float = 0, y: float = 0) -> None:
         """Turn the wheel by notches, as `input.wheel` gives them."""
         self._put(events.WheelTurned(float(x), float(y)))
@@ -101,6 +113,10 @@ class Driver(Sealed):
     def type_text(self, text: str) -> None:
         """Type characters, which show in `input.text`. No key is pressed."""
         self._put(events.TextTyped(text))
+
+    def paste(self, text: str) -> None:
+        """Paste from the system's clipboard into the text field that has the focus."""
+        self._put(events.TextPasted(text))
 
     def set_layout(self, name: Literal["qwerty", "azerty", "dvorak"]) -> None:
         """Change the keyboard, which starts as "qwerty". All that is held is let go."""

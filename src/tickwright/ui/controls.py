@@ -81,7 +81,7 @@ class Controls(QObject):
         application.focusChanged.connect(self._on_focus_moved)
 
     def key_pressed(self, event: QKeyEvent) -> None:
-        if self._from_gamepad:
+        if self._from_gamepad or self.text.pastes(event):
             return
         if not event.isAutoRepeat():
             stroke = Stroke.of(event)

@@ -2,16 +2,17 @@
 
 import ctypes
 import locale
+import math
 import unicodedata
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from ctypes import c_size_t, c_void_p
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QGuiApplication, QInputMethodEvent, QKeyEvent
+from PySide6.QtGui import QGuiApplication, QInputMethodEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from tickwright.input.events import InputEvent, TextTyped
+from tickwright.input.events import InputEvent, TextComposing, TextPasted, TextTyped
 from tickwright.ui.toast import Toast
 
 _CTRL, _ALT, _META = (
@@ -19,6 +20,7 @@ _CTRL, _ALT, _META = (
     Qt.KeyboardModifier.AltModifier,
     Qt.KeyboardModifier.MetaModifier,
 )
+_LONGEST_PASTE = 100_000
 _COMPOSING, _COMPOSED = 1, 2
 _FIRST_DEAD_KEY, _LAST_DEAD_KEY = Qt.Key.Key_Dead_Grave.value, Qt.Key.Key_Dead_Longsolidusoverlay.value
 
@@ -62,7 +64,20 @@ class TypedText:
         self._send = send
         self._composer: _Composer | None = None
         self.draft = Toast(view, stays=True)
-        """Shows what an input method is still composing."""
+        """Shows what an input method is still composing, unless a text field of the game's does."""
+        self._caret: QRect | None = None
+
+    def follow_text_field(self, caret: Sequence[float] | None) -> None:
+        """Learn where the caret of the game's text field is, or that none has the keyboard."""
+        self._caret = None if caret is None else QRect(*map(math.ceil, caret))
+        QGuiApplication.inputMethod().update(Qt.InputMethodQuery.ImCursorRectangle)
+
+    def pastes(self, event: QKeyEvent) -> bool:
+        """Send the clipboard's text if this is the key for it. Without a text field it is never read."""
+        if self._caret is None or not event.matches(QKeySequence.StandardKey.Paste):
+            return False
+        self._send(TextPasted(QGuiApplication.clipboard().text()[:_LONGEST_PASTE]))
+        return True
 
     def use_input_method(self, wanted: bool) -> None:
         """Turn the system's input method on or off. While it is on, it takes the presses that it composes."""
@@ -87,13 +102,17 @@ class TypedText:
 
     def composed(self, event: QInputMethodEvent) -> None:
         self._type(event.commitString())
-        if event.preeditString():
+        if self._caret is not None:
+            self._send(TextComposing(event.preeditString()))
+        elif event.preeditString():
             self.draft.say(event.preeditString())
         else:
             self.draft.hide()
 
     def caret(self) -> QRect:
         """Return where the draft shows, or is about to."""
+        if self._caret is not None:
+            return self._caret
         if self.draft.isVisible():
             return self.draft.geometry()
         return QRect(self._view.width() // 2, self._view.height() - 56, 1, 36)

@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
+    QGuiApplication,
     QImage,
     QInputMethodEvent,
     QKeyEvent,
@@ -116,6 +117,8 @@ class GameView(QWidget):
         self.port.on_ended.append(self._end)
         self.port.on("say", self.toast.say)
         self.port.on("typing", self.controls.text.use_input_method)
+        self.port.on("caret", self.controls.text.follow_text_field)
+        self.port.on("copy", self._copy)
         load_qt_types()
         self.render_thread.start()
         self.port.start(lambda: self._emit("_mail_arrived"))
@@ -150,6 +153,10 @@ class GameView(QWidget):
         saver = threading.Thread(target=self._save, args=(picture,), name="tickwright-screenshot")
         self._savers = [*filter(threading.Thread.is_alive, self._savers), saver]
         saver.start()
+
+    def _copy(self, text: str) -> None:
+        if self.takes_input:  # a replay leaves the clipboard alone
+            QGuiApplication.clipboard().setText(text)
 
     def sizeHint(self) -> QSize:
         return QSize(self.port.settings.window_width, self.port.settings.window_height)

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from tickwright.fields.annotations import KINDS, fields_of
-from tickwright.fields.kinds import EntityLink
+from tickwright.fields.kinds import EntityLink, Kind
 from tickwright.fields.objects import FieldInfo, field_named
 from tickwright.world.component import Component
 from tickwright.world.declaration import traits_of
@@ -59,4 +59,6 @@ def describe(cls: type, name: str | None = None, known: tuple[type, ...] = ()) -
 
 @cache
 def _engine_fields(cls: type) -> tuple[FieldInfo, ...]:
-    return fields_of(cls, traits_of(cls).assets)
+    """Leave out what only code can give, such as a button's callback."""
+    fields = fields_of(cls, traits_of(cls).assets)
+    return tuple(field for field in fields if field.required or type(field.type) is not Kind)

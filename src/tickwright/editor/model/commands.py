@@ -134,7 +134,8 @@ class Commands:
 
     def _place(self, label: str, entities: list[EntityData], parent: str | None, at: Vec2 | None) -> None:
         home = self._home(parent)
-        if at is not None or home is None:
+        is_laid_out = all(any(starters.is_widget(part.type) for part in each.components) for each in entities)
+        if (at is not None or home is None) and not is_laid_out:
             x, y = self._session.outline.pose(home).to_local(self.spot if at is None else at)
             entities = [replace(entity, position=(edits.tidy(x), edits.tidy(y))) for entity in entities]
         chosen = [entity.id for entity in entities]

@@ -24,6 +24,9 @@ PRESETS: dict[str, tuple[tuple[str, dict[str, Any]], ...]] = {
     "Wall": (("Sprite", {"size": (128, 32), "color": "#626a80"}), ("BoxCollider", _BOX | {"width": 128})),
     "Crate": (("Sprite", {"size": (32, 32), "color": "#c98a4b"}), ("BoxCollider", _BOX), ("RigidBody", {})),
     "Trigger": (("BoxCollider", _BOX | {"trigger": True}),),
+    "Panel": (("Panel", {}),),
+    "Label": (("Label", {"text": "Label"}),),
+    "Button": (("Button", {"text": "Button"}),),
 }
 _BLANKS: dict[type, Any] = {
     Number: 0,
@@ -34,6 +37,11 @@ _BLANKS: dict[type, Any] = {
     ListOf: (),
     MappingOf: {},
 }
+
+
+def is_widget(name: str) -> bool:
+    """Tell whether a component belongs to the widgets, whose entities are placed by layout."""
+    return name in engine_types() and engine_types()[name].group == "Widgets"
 
 
 def blank(kind: Kind) -> Any:
@@ -79,7 +87,7 @@ def components_for(path: str, kind: str, classes: list[TypeInfo]) -> tuple[Compo
         for info in engine_types().values()
         for at, field in enumerate(info.fields)
         for option in (field.type.options if isinstance(field.type, AnyOf) else (field.type,))
-        if isinstance(option, FilePath) and option.asset == kind
+        if isinstance(option, FilePath) and option.asset == kind and not is_widget(info.name)
     ]
     if holders:
         _, name, key = min(holders)  # the component for which such a file comes first

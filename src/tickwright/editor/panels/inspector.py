@@ -198,7 +198,12 @@ class Inspector(QScrollArea):
         ids: list[str | None] = [*self._session.selection] or [None]
         if info.is_single:
             ids = [each for each in ids if parts.Slot(info.name).among(parts.shown(outline, each)) is None]
-        self._session.edit(f"Add {info.name}", partial(parts.add, ids=ids, part=part))
+        step, merge = f"Add {info.name}", object()
+        self._session.edit(step, partial(parts.add, ids=ids, part=part), merge=merge)
+        if starters.is_widget(info.name):  # a position would offset it from its place
+            empty = [each for each in ids if each in outline.written and not parts.shown(outline, each)]
+            moves = {each: {"position": (0, 0)} for each in empty if not outline.entities[each].children}
+            self._session.edit(step, partial(edits.change, changes=moves), merge=merge)
         if info.name == "Bricks":
             self.bricks_wanted.emit()
 

@@ -85,6 +85,8 @@ class Canvas(QWidget):
         """Return what an entity covers in the world: its picture, or else its icon."""
         self.preview.sync()
         pose = self.session.outline.pose(id)
+        if id in self.preview.widgets.rects:
+            return QPolygonF(QRectF(*self.preview.widgets.rects[id]))
         if id in self.preview.boxes:
             return transform_of(pose).map(QPolygonF(QRectF(*self.preview.boxes[id][0])))
         half = 12 / self.zoom

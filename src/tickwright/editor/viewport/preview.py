@@ -16,6 +16,7 @@ from tickwright.core.sealed import put
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.model.outline import Outline, is_rigid
 from tickwright.editor.model.project import Project
+from tickwright.editor.viewport.widget_preview import WidgetPreview
 from tickwright.fields.kinds import COLOR, PATH
 from tickwright.fields.objects import read_fields
 from tickwright.fields.where import QUIETLY
@@ -51,21 +52,25 @@ class Preview:
         self._runtime.assets.cache.folder = self._project.folder
         self.game.is_paused = True
         self.game.scene.camera.pixel_snap = False
+        self.widgets = WidgetPreview(self._project)
         self._made: dict[str, tuple[EntityData, str | None, Entity]] = {}
         self._outline: Outline | None = None
         self._map_path: Any = None
         self.map: TileMap | None = None
         self.boxes: dict[str, tuple[Rect, int]] = {}
-        """The rectangle that each visible entity covers in its own space, and its layer."""
+        """The rectangle that each visible entity covers, and its layer. It is in the entity's own space,
+        but a widget's is on the screen."""
         self.failures: dict[str | None, str] = {}
 
     def reset(self) -> None:
         """Forget all that was loaded, after files or settings have changed."""
         self.game.close()
+        self.widgets.close()
         self._open()
 
     def close(self) -> None:
         self.game.close()
+        self.widgets.close()
         self._renderer.close()
 
     def sync(self) -> None:
@@ -95,6 +100,7 @@ class Preview:
                 if was is None or was.components != data.components:
                     self._make_components(entity, data)
                 self._made[id] = (data, parent, entity)
+        self._show_widgets(outline)
 
     def render(self, width: int, height: int, ratio: float, center: Vec2, zoom: float, lit: bool) -> Pixels:
         self.sync()
@@ -103,7 +109,9 @@ class Preview:
         game.scene.camera.position, game.scene.camera.zoom = center, zoom
         game.scene.ambient_light = self._ambient if lit else "white"
         game.tick(0)
-        return self._renderer.render(self._runtime.presenter.packet)
+        corner = (Vec2(width, height) / 2 - center * zoom) * ratio
+        world = self._renderer.render(self._runtime.presenter.packet)
+        return self.widgets.draw_over(world, self._renderer, corner, zoom * ratio)
 
     def screen(self) -> Vec2:
         """Return the size of what the game shows, in units."""
@@ -127,6 +135,16 @@ class Preview:
                 image = self.game.assets.load(sprite.image) if isinstance(sprite.image, str) else None
                 return Rect(0, 0, *(image.size if isinstance(image, Image) else sprite.size))
         return None
+
+    def _show_widgets(self, outline: Outline) -> None:
+        for id in self.widgets.rects:
+            self.boxes.pop(id, None)
+        for failed in self.widgets.failures:
+            self.failures.pop(failed, None)
+        self.widgets.show(outline)
+        self.failures |= self.widgets.failures
+        for id, rect in self.widgets.rects.items():
+            self.boxes[id] = (rect, 2 * _SCREEN_LAYER)
 
     def _apply_settings(self, outline: Outline) -> None:
         settings, self._ambient = outline.document.settings, Color.parse("white")

@@ -53,6 +53,8 @@ class SceneView(Canvas):
     def _gizmo(self) -> tuple[Vec2, float] | None:
         if self.session.current is None:
             return None
+        if rect := self.preview.widgets.rects.get(self.session.current):
+            return (self.to_widget(rect.center), 0) if self.tool == "move" else None
         pose = self.session.outline.pose(self.session.current)
         return self.to_widget(pose.position), 0 if self.tool == "move" else pose.rotation
 

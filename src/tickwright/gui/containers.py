@@ -1,0 +1,225 @@
+"""Widgets that lay out others: rows, columns, panels and grids."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+from tickwright.core.color import Color, ColorLike
+from tickwright.core.rect import Rect
+from tickwright.fields.checks import to_color
+from tickwright.gui.fields import Alignment, Length, field, one_of, to_count, to_size
+from tickwright.gui.layout import SHARES, Size, inset, share
+from tickwright.gui.widget import Widget
+
+if TYPE_CHECKING:
+    from tickwright.gui.painter import Painter
+
+Justify = Literal["start", "center", "end", "spread"]
+
+
+class Container(Widget, init=False, abstract=True):
+    """Places its children one after another. Those with an `anchor` are pinned over the others."""
+
+    _axis: ClassVar[int] = 1
+    """The axis along which they follow each other: 0 is across and 1 is down."""
+
+    gap: Length | None = field(None, to_size)
+    """Between children. Unset, it is the theme's."""
+    padding: Length = field(0.0, to_size)
+    """Between its edges and its children."""
+
+    _flow: Sequence[Widget] = ()
+    _pinned: Sequence[Widget] = ()
+    _starts: Sequence[float] = ()
+    """Where each of the flow begins along the axis, so that those in view are found without a search."""
+
+    def _spacing(self) -> tuple[float, float]:
+        style = self._style
+        return style.gap if self.gap is None else style.units(self.gap), style.units(self.padding)
+
+    def _flowing(self) -> list[Widget]:
+        return [child for child in self._children if child.visible and child.anchor is None]
+
+    def _measure(self, limit: float) -> Size:
+        gap, padding = self._spacing()
+        flow = self._flowing()
+        inner = self._measure_flow(flow, max(limit - 2 * padding, 0), gap) if flow else Size(0, 0, 0)
+        return Size(*(length + 2 * padding for length in inner))
+
+    def _arrange(self, width: float, height: float) -> None:
+        gap, padding = self._spacing()
+        area = inset(Rect(0, 0, width, height), padding, padding)
+        self._flow = flow = self._flowing()
+        self._starts = self._arrange_flow(flow, area, gap) if flow else ()
+        self._pinned = [child for child in self._children if child.visible and child.anchor is not None]
+        for child in self._pinned:
+            child._pin(area)
+        if self._is_mirrored():
+            for child in flow:
+                child._box.x = width - child._box.x - child._box.width
+
+    def _is_mirrored(self) -> bool:
+        return self._style.theme.right_to_left
+
+    def _near(self, area: Rect) -> Sequence[Widget]:
+        starts, low = self._starts, area[self._axis]
+        if self._axis == 0 and self._is_mirrored():
+            low = self._box.width - area.right
+        # One more on each side, for what is offset or has something pinned over its edge.
+        first = bisect_left(starts, starts[max(bisect_right(starts, low) - 2, 0)]) if starts else 0
+        end = bisect_right(starts, low + area[2 + self._axis]) + 1
+        return [*self._flow[first:end], *self._pinned]
+
+    def _measure_flow(self, flow: list[Widget], limit: float, gap: float) -> Size:
+        raise NotImplementedError
+
+    def _arrange_flow(self, flow: list[Widget], area: Rect, gap: float) -> Sequence[float]:
+        """Place the flow in an area, and return where each begins."""
+        raise NotImplementedError
+
+
+def _narrowest(widget: Widget, wanted: float) -> float:
+    return wanted if widget.width is not None or widget._is_rigid else min(wanted, 2 * widget._style.em)
+
+
+def _offsets(lengths: Sequence[float], start: float, gap: float) -> list[float]:
+    return list(accumulate((length + gap for length in lengths[:-1]), initial=start))
+
+
+class Line(Container, init=False, abstract=True):
+    """A row or a column."""
+
+    align: Alignment = field("stretch", one_of(Alignment))
+    """Where children lie across its direction."""
+    justify: Justify = field("start", one_of(Justify))
+    """Where they lie along it, if none grows into the spare room."""
+
+    def _measure_flow(self, flow: list[Widget], limit: float, gap: float) -> Size:
+        gaps = gap * (len(flow) - 1)
+        if self._axis == 1:
+            widths, heights, least = zip(*(child._size(limit) for child in flow), strict=True)
+            return Size(max(widths), sum(heights) + gaps, sum(least) + gaps)
+        shares = self._widths(flow, limit, limit - gaps, grows=False)
+        _, heights, least = zip(*map(Widget._size, flow, shares), strict=True)
+        return Size(sum(shares) + gaps, max(heights), max(least))
+
+    def _widths(self, flow: list[Widget], limit: float, room: float, *, grows: bool) -> list[float]:
+        wanted = [child._size(limit).width for child in flow]
+        if not grows and sum(wanted) <= room:
+            return wanted
+        return share(room, wanted, list(map(_narrowest, flow, wanted)), [child.grow for child in flow])
+
+    def _arrange_flow(self, flow: list[Widget], area: Rect, gap: float) -> Sequence[float]:
+        axis, before, stretches = self._axis, SHARES[self.align], self.align == "stretch"
+        room = area[2 + axis] - gap * (len(flow) - 1)
+        if axis == 1:
+            sizes = [child._size(area.width) for child in flow]
+            _, heights, least = zip(*sizes, strict=True)
+            lengths = share(room, heights, least, [child.grow for child in flow])
+        else:
+            lengths = self._widths(flow, area.width, room, grows=True)
+            sizes = list(map(Widget._size, flow, lengths))
+
+        spare, start = max(room - sum(lengths), 0), area[axis]
+        if self.justify == "spread":
+            gap += spare / max(len(flow) - 1, 1)
+        else:
+            start += spare * SHARES[self.justify] // 1
+        starts = _offsets(lengths, start, gap)
+        for child, size, at, length in zip(flow, sizes, starts, lengths, strict=True):
+            if axis == 1:
+                width = area.width if stretches and child.width is None else size.width
+                child._box.place(area.x + (area.width - width) * before // 1, at, width, length)
+            else:
+                height = min(size.height, max(area.height, size.least_height))
+                height = area.height if stretches and child.height is None else height
+                child._box.place(at, area.y + (area.height - height) * before // 1, length, height)
+        return starts
+
+
+class Column(Line, init=False, icon="M5 4h14v4H5zM5 10h14v4H5zM5 16h14v4H5z"):
+    """Widgets from top to bottom, all as wide as the widest."""
+
+
+class Row(Line, init=False, icon="M4 5h4v14H4zM10 5h4v14h-4zM16 5h4v14h-4z"):
+    """Widgets side by side."""
+
+    _axis = 0
+    align = "center"
+
+
+class Panel(Line, init=False, icon="M4 4h16v16H4zM8 9h8M8 13h8"):
+    """A column on a background, which clicks do not go through."""
+
+    _is_solid = True
+    padding = "1em"
+    color: ColorLike | None = field(None, to_color, "paint")
+    """Unset, it is the theme's. It tints the theme's `panel_image`."""
+
+    def _paint(self, painter: Painter, rect: Rect) -> None:
+        style = self._style
+        color = None if self.color is None else Color.parse(self.color)
+        if not painter.nine_slice(style, "panel_image", rect, color):
+            painter.box(rect, color or style.panel, style.radius * 1.5)
+            if color is None:
+                painter.box(rect, style.edge, style.radius * 1.5, stroke=style.line / 2)
+
+
+class Grid(Container, init=False, icon="M4 4h16v16H4zM4 12h16M12 4v16"):
+    """Widgets in rows of `columns` cells. A column is as wide as its widest cell."""
+
+    columns: int = field(2, to_count)
+
+    def _measure_flow(self, flow: list[Widget], limit: float, gap: float) -> Size:
+        widths = self._widths(flow, limit, gap, grows=False)
+        heights, least = self._heights(flow, widths)
+        down = gap * (len(heights) - 1)
+        return Size(sum(widths) + gap * (len(widths) - 1), sum(heights) + down, sum(least) + down)
+
+    def _widths(self, flow: list[Widget], limit: float, gap: float, *, grows: bool) -> list[float]:
+        columns = [flow[index :: self.columns] for index in range(min(self.columns, len(flow)))]
+        wanted = [max(cell._size(limit).width for cell in cells) for cells in columns]
+        room = limit - gap * (len(columns) - 1)
+        if not grows and sum(wanted) <= room:
+            return wanted
+        least = [max(_narrowest(cell, cell._size(limit).width) for cell in cells) for cells in columns]
+        grow = [max(cell.grow for cell in cells) for cells in columns]
+        return share(room, wanted, least, grow if any(grow) else [1] * len(columns))
+
+    def _heights(self, flow: list[Widget], widths: list[float]) -> tuple[list[float], list[float]]:
+        count = len(widths)
+        rows = [list(map(Widget._size, flow[at : at + count], widths)) for at in range(0, len(flow), count)]
+        heights = [max(size.height for size in row) for row in rows]
+        return heights, [max(size.least_height for size in row) for row in rows]
+
+    def _arrange_flow(self, flow: list[Widget], area: Rect, gap: float) -> Sequence[float]:
+        widths = self._widths(flow, area.width, gap, grows=True)
+        wanted, least = self._heights(flow, widths)
+        heights = share(area.height - gap * (len(wanted) - 1), wanted, least, [0] * len(wanted))
+        lefts, tops = _offsets(widths, area.x, gap), _offsets(heights, area.y, gap)
+        for index, cell in enumerate(flow):
+            row, column = divmod(index, len(widths))
+            size = cell._size(widths[column])
+            width = widths[column] if cell.width is None else size.width
+            height = min(size.height, heights[row])
+            x, y = (widths[column] - width) // 2, (heights[row] - height) // 2
+            cell._box.place(lefts[column] + x, tops[row] + y, width, height)
+        return [tops[index // len(widths)] for index in range(len(flow))]
+
+
+class Screen(Widget):
+    """The root of a tree. Its children are pinned inside a margin, and the modal ones are in front."""
+
+    def _arrange(self, width: float, height: float) -> None:
+        whole, within = Rect(0, 0, width, height), self._style.screen
+        area = inset(whole, (width - within.x) / 2, (height - within.y) / 2)
+        for child in self._children:
+            if child.visible:
+                child._pin(whole if child.anchor == "fill" else area)
+
+    def _near(self, area: Rect) -> Sequence[Widget]:
+        modals = [widget for widget in self._home.focus.menus if widget.modal and widget._parent is self]
+        return [*(child for child in self._children if child not in modals), *modals]

@@ -1,0 +1,32 @@
+"""The text of a widget, laid out in its theme's font."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from tickwright.frame import packet
+from tickwright.graphics.typesetter import Typesetter
+from tickwright.gui.style import Style
+
+
+class Block:
+    """A text that is no wider than `limit`, as far as its lines can break."""
+
+    __slots__ = ("_setter", "_style", "_text", "height", "layout", "width")
+
+    def __init__(
+        self, setter: Typesetter, style: Style, text: str, limit: float = math.inf, **options: Any
+    ) -> None:
+        options = {"font": style.theme.font, "size": style.em, "weight": style.theme.weight, **options}
+        self._setter, self._text, self._style = setter, text, setter.style(**options)
+        self.layout = setter.lay_out(text, self._style)
+        if self.layout.width > limit + 1e-6:
+            self._style = setter.style(**options, wrap=max(limit, 1))
+            self.layout = setter.lay_out(text, self._style)
+        self.width = min(math.ceil(self.layout.width), max(limit, self.layout.width))
+        self.height = math.ceil(self.layout.height)
+
+    def item(self, x: float, y: float) -> packet.Text:
+        """Return what draws it with its top left corner at a point."""
+        return self._setter.item(self._text, self._style, x, y)

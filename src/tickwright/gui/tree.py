@@ -1,0 +1,290 @@
+"""The widgets of one scene: what is out of date among them, and what they need from the game."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from tickwright.assets.image import Image
+from tickwright.core.faults import GAME_ERRORS, Faults, definition_of
+from tickwright.core.vec2 import Vec2
+from tickwright.crossing.access import Access
+from tickwright.frame.packet import ClipGroup
+from tickwright.frame.viewport import Viewport
+from tickwright.graphics.typesetter import Typesetter
+from tickwright.gui.attached import Attached
+from tickwright.gui.containers import Screen
+from tickwright.gui.fields import Field
+from tickwright.gui.focus import Focus
+from tickwright.gui.layout import MOST_SIZES
+from tickwright.gui.painter import Painter
+from tickwright.gui.scroll import Scroll
+from tickwright.gui.state import WidgetState
+from tickwright.gui.style import Style, font_size_for
+from tickwright.gui.theme import IMAGES, SOUNDS, Theme
+from tickwright.gui.widget import Widget
+from tickwright.translation.translator import Translated
+
+if TYPE_CHECKING:
+    from tickwright.gui.router import Router
+
+Signal: TypeAlias = Literal["click", "change", "submit", "back"]
+_DRAG_SOUND_SECONDS = 0.08
+_SOUNDS = {"click": "press_sound", "change": "change_sound", "submit": "press_sound", "back": "back_sound"}
+
+
+@dataclass(frozen=True)
+class Services:
+    """What widgets need from their scene."""
+
+    access: Access
+    faults: Faults
+    typesetter: Typesetter
+    viewport: Callable[[], Viewport]
+    image: Callable[[str | Image], Image]
+    load_sound: Callable[[str], object]
+    play_sound: Callable[[str], object]
+    start_routine: Callable[[Awaitable[Any]], object]
+
+
+class Tree:
+    """A change only leaves a note here. Layout and painting catch up when they are next needed."""
+
+    def __init__(self, router: Router, services: Services) -> None:
+        self.router = router
+        self.access, self.typesetter = services.access, services.typesetter
+        self.image = services.image
+        self.focus = Focus(self)
+        self.attached = Attached(self)
+        self.hovered: Widget | None = None
+        self.held: Widget | None = None
+        """The widget on which the mouse button went down."""
+        self.pushed: Widget | None = None
+        """The widget that a key or a gamepad's button is holding down."""
+        self.following: dict[Widget, None] = {}
+        """The widgets with a field that follows a function."""
+        self.animated: dict[Widget, None] = {}
+        self.outcomes: dict[Widget, list[object]] = {}
+        """The dialogs that are open, each with the list that takes its result."""
+        self.listeners: list[Callable[[Widget, Signal], object]] = []
+        self.awaiting_back: set[Widget] = set()
+        """The widgets for which a listener takes the place of `on_back`."""
+        self.state = WidgetState()
+        self.groups: list[ClipGroup] | None = None
+        """The picture, until something changes."""
+        self.viewport = services.viewport()
+        self.revision = self.typesetter.revision
+        """Changes with a hot reload or the language."""
+        self.moving: list[Widget] = []
+        self._services = services
+        self._resized: dict[Widget, None] = {}
+        self._dragged_at = -_DRAG_SOUND_SECONDS
+        self.screen = Screen()
+        self.screen._tree = self
+        self.screen._box.place(0, 0, *self.viewport.size)
+
+    def admit(self, widget: Widget) -> None:
+        """Load what a widget and those in it name, so that a missing file raises before anything changes."""
+        self.access.verify("Adding a widget")
+        for each in widget._walk():
+            each._load(self)
+            if each.theme is not None:
+                self.load_theme(each.theme)
+
+    def join(self, widget: Widget) -> None:
+        for each in widget._walk():
+            each._tree = self
+            self._reset(each)
+            self.state.enter(each)
+            each._load(self)
+            if each._sources:
+                self.following[each] = None
+            if each.modal:
+                self.focus.modals[each] = None
+        self._note_presence(widget)
+
+    def leave(self, widget: Widget) -> None:
+        self.access.verify("Removing a widget")
+        self.focus.forget(widget)
+        self._note_presence(widget)
+        for each in widget._walk():
+            self.router.forget(each)
+            self.state.leave(each)
+            for notes in (self.following, self.animated, self.outcomes, self._resized, self.focus.modals):
+                notes.pop(each, None)
+            self.focus.menus.pop(each, None)
+            each._tree = None
+
+    def close(self, modal: Widget, result: object) -> None:
+        if modal in self.outcomes:
+            self.outcomes[modal].append(result)
+            modal.remove()
+        else:
+            modal._field("visible").store(modal, False)
+
+    def note_change(self, widget: Widget, field: Field) -> None:
+        widget._load(self)
+        if field.effect == "style":
+            if widget.theme is not None:
+                self.load_theme(widget.theme)
+            self.restyle(widget)
+        elif field.effect == "presence":
+            self._note_presence(widget)
+        elif field.effect != "paint":
+            self._resized[widget] = None
+            if field.effect == "placement" and widget._parent is not None:
+                self._resized[widget._parent] = None
+        self.repaint(widget)
+        if field.name == "modal" and widget.modal:
+            self.focus.modals[widget] = None
+        elif field.name == "modal":
+            del self.focus.modals[widget]
+        elif field.name == "name":
+            self.state.leave(widget)
+            self.state.enter(widget)
+        else:
+            self.state.note(widget, field.name)
+
+    def repaint(self, widget: Widget) -> None:
+        self.groups, self.router.is_busy = None, True
+        for each in widget._lineage():
+            each._box.drawn_for = None
+
+    def restyle(self, widget: Widget | None = None) -> None:
+        """Work everything out again for a widget and those in it, or for all."""
+        widget = widget or self.screen
+        for each in widget._walk():
+            self._reset(each)
+        self._note_presence(widget)
+
+    def animate(self, widget: Widget) -> None:
+        """Have a widget's `_advance` called in each frame, until it has had enough."""
+        self.animated[widget] = None
+        self.router.is_busy = True
+
+    def advance(self, seconds: float) -> None:
+        for widget in tuple(self.animated):
+            if widget._tree is not self or not widget._advance(seconds):
+                self.animated.pop(widget, None)
+
+    def hears_back(self, widget: Widget) -> bool:
+        return widget.on_back is not None or widget in self.awaiting_back
+
+    def presses(self, widget: Widget) -> bool:
+        return widget is self.pushed or (widget is self.held and widget is self.hovered)
+
+    def load_theme(self, theme: Theme) -> None:
+        self.typesetter.style(font=theme.font)
+        for name in IMAGES:
+            if (image := getattr(theme, name)) is not None:
+                self.image(image)
+        for name in SOUNDS:
+            if (sound := getattr(theme, name)) is not None:
+                self._services.load_sound(sound)
+        theme._trees.add(self)
+
+    def localized(self, text: str, is_from_file: bool) -> str:
+        if isinstance(text, Translated):
+            return text.again()
+        return self.typesetter.translator.translate(text, None, None, {}) if is_from_file and text else text
+
+    def style_for(self, widget: Widget) -> Style:
+        if widget._parent is not None:
+            style = widget._parent._style
+        else:
+            em = font_size_for(Vec2(*self.viewport.home) * 2)
+            margins = 2 * round(0.6 * em)
+            within = Vec2(max(self.viewport.width - margins, 0), max(self.viewport.height - margins, 0))
+            style = Style({}, em, within, self.image)
+        for theme in (*self.attached.themes_of(widget), widget.theme):
+            style = style if theme is None else style.under(theme)
+        return style
+
+    def lay_out(self) -> None:
+        """Measure again what has changed. Its parent follows only if its size has."""
+        if (
+            viewport := self._services.viewport()
+        ) is not self.viewport or self.revision != self.typesetter.revision:
+            self.viewport, self.revision = viewport, self.typesetter.revision
+            self.screen._box.place(0, 0, *viewport.size)
+            self.restyle()
+        while self._resized:
+            changed, self._resized = self._resized, {}
+            for widget in changed:
+                box = widget._box
+                before, box.sizes, box.arranged_for = box.sizes, {}, None
+                if isinstance(widget, Scroll):  # whether it takes the focus depends on whether it overflows
+                    self.focus.is_stale = True
+                is_known = 0 < len(before) < MOST_SIZES
+                if is_known and all(widget._size(limit) == size for limit, size in before.items()):
+                    continue
+                if widget._parent is not None:
+                    self._resized[widget._parent] = None
+
+    def paint(self) -> list[ClipGroup]:
+        self.lay_out()
+        self.focus.settled()
+        if self.groups is None:
+            screen = self.screen._rect()
+            painter = Painter(screen, self.viewport.scale)
+            painter.widget(self.screen, screen)
+            self.groups, self.moving = painter.groups(), painter.moving
+        return self.groups
+
+    def follow_functions(self) -> None:
+        """Ask the functions that fields follow. One that fails is reported once, until it works again."""
+        for widget in tuple(self.following):
+            for field, source in sorted(widget._sources.items(), key=lambda pair: pair[0].name != "visible"):
+                holder = widget._parent if field.name == "visible" else widget
+                if widget._tree is not self or holder is None or not holder._is_shown():
+                    break
+                try:
+                    field.store(widget, source())
+                    if widget._failing:
+                        widget._failing -= {field}
+                except GAME_ERRORS as error:
+                    if field not in widget._failing:
+                        widget._failing |= {field}
+                        self._report(error, widget, field.name, source)
+
+    def signal(self, widget: Widget, signal: Signal, *values: object) -> None:
+        """Tell the game what the player did, with the sound for it."""
+        self.play(widget, _SOUNDS[signal])
+        for listener in self.listeners:
+            listener(widget, signal)
+        if (callback := getattr(widget, f"on_{signal}")) is not None:
+            self.guarded(widget, f"on_{signal}", callback, *values)
+
+    def guarded(self, widget: Widget, name: str, function: Callable[..., object], *values: object) -> None:
+        """Call game code, and report what it raises. A coroutine becomes a routine of the scene."""
+        try:
+            if inspect.iscoroutine(result := function(*values)):
+                self._services.start_routine(result)
+        except GAME_ERRORS as error:
+            self._report(error, widget, name, function)
+
+    def play(self, widget: Widget, name: str) -> None:
+        if widget is self.held:  # a slider that is dragged changes in every frame
+            if self.router.now - self._dragged_at < _DRAG_SOUND_SECONDS:
+                return
+            self._dragged_at = self.router.now
+        if (sound := getattr(widget._style.theme, name)) is not None:
+            self.guarded(widget, name, self._services.play_sound, sound)
+
+    def _report(self, error: BaseException, widget: Widget, name: str, function: object) -> None:
+        where = f"{widget}" if name.startswith("_") else f"{name} of {widget}"
+        self._services.faults.report(error, where, definition_of(function) or widget._sites.get(name, ""))
+
+    def _reset(self, widget: Widget) -> None:
+        box = widget._box
+        box.style, box.sizes, box.arranged_for, box.drawn_for = None, {}, None, None
+
+    def _note_presence(self, widget: Widget) -> None:
+        self._resized[widget._parent or widget] = None
+        self.focus.is_stale = True
+        self.repaint(widget)
+        for outer in widget._lineage():
+            if isinstance(outer, Scroll):
+                outer._has_controls = None

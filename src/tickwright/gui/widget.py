@@ -1,0 +1,389 @@
+"""What all widgets share: their fields, their place in a tree, and the steps of layout."""
+
+from __future__ import annotations
+
+import inspect
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeAlias, TypeVar
+
+from tickwright.core.faults import call_site, site_for
+from tickwright.core.rect import Rect
+from tickwright.core.sealed import Sealed
+from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.fields.checks import to_amount, to_truth, to_vector
+from tickwright.graphics.values import to_opacity
+from tickwright.gui.fields import Anchor, Field, Length, field, one_of, to_callback, to_size, to_text
+from tickwright.gui.layout import ANCHORS, Box, Size
+from tickwright.gui.theme import Theme
+from tickwright.state.declaration import DeclaredState, State
+from tickwright.world.component import ObjectComponent
+
+if TYPE_CHECKING:
+    from tickwright.gui.painter import Painter
+    from tickwright.gui.style import Style
+    from tickwright.gui.tree import Tree
+    from tickwright.world.entity import Entity
+
+Command: TypeAlias = Literal[
+    "up", "down", "left", "right", "next", "previous", "page_up", "page_down", "press", "back"
+]
+W = TypeVar("W", bound="Widget")
+
+MAX_DEPTH = 50
+_NOWHERE = Rect(0, 0, 0, 0)
+
+
+def _to_theme(value: object, name: str) -> Theme:
+    if not isinstance(value, Theme):
+        raise TypeError(f"{name} is a gui.Theme, not {value!r:.60}")
+    return value
+
+
+class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6h16v12H4zM8 12h8"):
+    """The base of all widgets. Each of its fields is also a keyword argument.
+
+    A field may be given a function in the place of a value, which is then asked in each frame.
+    """
+
+    declared_state: ClassVar[DeclaredState] = (
+        State("visible", clock="frames"),
+        State("enabled", clock="frames"),
+    )
+    translated_fields: ClassVar[tuple[str, ...]] = ()
+    """The fields that are translated when a scene file gives them."""
+    _is_one_per_entity = True
+    _is_solid: ClassVar[bool] = False
+    """The pointer does not reach what is behind it."""
+    _is_rigid: ClassVar[bool] = False
+    """A row that is short of room does not make it narrower."""
+
+    name: str = field("", to_text, "presence")
+    """For `find` and `driver.click_on`. On an entity it is the entity's name, unless it is set."""
+    visible: bool = field(True, to_truth, "presence")
+    """A hidden widget takes no room."""
+    enabled: bool = field(True, to_truth, "presence")
+    """A disabled widget, and all in it, is dimmed and takes neither the focus nor clicks."""
+    anchor: Anchor | None = field(None, one_of(Anchor), "presence")
+    """Pins it to a place in its parent, outside the parent's layout. On the screen, unset is "center"."""
+    offset: VecLike = field(Vec2(), to_vector, "paint")
+    """Moves it from its place, without moving its neighbours."""
+    width: Length | None = field(None, to_size, "placement")
+    height: Length | None = field(None, to_size, "placement")
+    grow: float = field(0.0, to_amount, "placement")
+    """Its share of the room that is left in a row, a column or a grid."""
+    opacity: float = field(1.0, to_opacity, "paint")
+    modal: bool = field(False, to_truth, "presence")
+    """While it shows, it keeps the focus and the pointer."""
+    autofocus: bool | None = field(None, to_truth, "presence")
+    """Whether it takes the focus when it appears on the screen. Unset: if it is not anchored to an edge."""
+    theme: Theme | None = field(None, _to_theme, "style")
+    on_back: Callable[[], object] | None = field(None, to_callback, "paint")
+    """Called for Escape and B."""
+
+    _tree: Tree | None = None
+    _parent: Widget | None = None
+    _children: Sequence[Widget] = ()
+    _moved = Vec2()
+    """The position of its entity."""
+    _from_file: frozenset[str] = frozenset()
+    """The fields that still have a scene file's text, which is translated."""
+    _failing: frozenset[Field] = frozenset()
+    """The fields whose functions raised when they were last asked."""
+
+    def __init__(self, *children: Widget, **options: Any) -> None:
+        self._box = Box()
+        self._sources: dict[Field, Callable[[], object]] = {}
+        """The functions that its fields follow."""
+        self._sites: dict[str, str] = {}
+        """Where the game gave a function that has no line of its own."""
+        super().__init__(**options)
+        for child in children:
+            self.add(child)
+
+    def __init_subclass__(cls, *, init: bool = True, **keywords: Any) -> None:
+        """Let a subclass change a default by a plain assignment.
+
+        `init=False` is for type checkers, which otherwise take a component's fields as its only arguments.
+        """
+        for name, value in tuple(vars(cls).items()):
+            inherited = next((vars(base)[name] for base in cls.__mro__[1:] if name in vars(base)), None)
+            if isinstance(inherited, Field) and not isinstance(value, Field):
+                default = inherited.check(value, f"{cls.__name__}.{name}")
+                own = Field(default, inherited.check, inherited.effect, inherited.can_follow)
+                own.__set_name__(cls, name)
+                setattr(cls, name, own)
+        super().__init_subclass__(**keywords)
+
+    def __repr__(self) -> str:
+        words = self.name or vars(self).get("text", "")[:40]
+        return f"<{type(self).__name__} {words!r}>" if words else f"<{type(self).__name__}>"
+
+    @property
+    def parent(self) -> Widget | None:
+        """The widget that holds it, or None."""
+        parent = self._parent
+        return None if self._tree is not None and parent is self._tree.screen else parent
+
+    @property
+    def children(self) -> tuple[Widget, ...]:
+        """The widgets in it, in order."""
+        return tuple(self._children)
+
+    @property
+    def rect(self) -> Rect:
+        """Where it is on the screen, in the view's units. One that does not show has no size."""
+        if self._tree is None or not self._is_shown():
+            return _NOWHERE
+        self._tree.lay_out()
+        return self._rect()
+
+    @property
+    def has_focus(self) -> bool:
+        """Whether keys and gamepads work it."""
+        return self._tree is not None and self._tree.focus.settled() is self
+
+    def add(self, child: W, index: int | None = None) -> W:
+        """Put a widget in this one, last or at an index, and return it. It leaves the place that it had."""
+        if not isinstance(child, Widget):
+            hint = " Unpack a list with *." if isinstance(child, list | tuple | Iterator) else ""
+            raise TypeError(f"{type(self).__name__} holds widgets, not {child!r:.60}.{hint}")
+        if child._attached_to is not None:
+            raise ValueError(f"{child} is on an entity, so it goes where that goes: set the entity's parent")
+        self._adopt(child, index)
+        return child
+
+    def remove(self) -> None:
+        """Take it off the screen, with all that is in it. It can be added again."""
+        if self._attached_to is not None and self._tree is not None:
+            self._attached_to.destroy()
+        else:
+            self._leave_parent()
+
+    def clear(self) -> None:
+        """Remove all that is in it."""
+        if self._tree is not None:
+            self._tree.focus.forget(self, stays=True)
+        for child in reversed(self.children):
+            child.remove()
+
+    def find(self, name: str) -> Widget | None:
+        """Return a widget of this name inside it, or None. One that shows comes before one that is hidden."""
+        named = [widget for widget in self._walk() if widget.name == name and widget is not self and name]
+        return next(filter(Widget._is_shown, named), named[0] if named else None)
+
+    def focus(self) -> None:
+        """Give it the focus, or the first control in it. Nothing happens if none can have it."""
+        if self._tree is None:
+            raise RuntimeError(f"{self} cannot have the focus before it is added to scene.gui")
+        self._tree.focus.request(self)
+
+    # The tree.
+
+    def _adopt(self, child: Widget, index: int | None = None) -> None:
+        lineage = list(self._lineage())
+        if child in lineage:
+            raise ValueError(f"{child} cannot go inside itself")
+        if len(lineage) + child._depth() > MAX_DEPTH:
+            raise ValueError(f"widgets are nested at most {MAX_DEPTH} deep")
+        if self._tree is not None:
+            self._tree.admit(child)
+        child._leave_parent()
+        if not isinstance(self._children, list):
+            self._children = []
+        self._children.insert(len(self._children) if index is None else index, child)
+        child._parent = self
+        if self._tree is not None:
+            self._tree.join(child)
+
+    def _leave_parent(self) -> None:
+        if (parent := self._parent) is not None:
+            if self._tree is not None:
+                self._tree.leave(self)
+            assert isinstance(parent._children, list)
+            del parent._children[-1 if parent._children[-1] is self else parent._children.index(self)]
+            self._parent = None
+
+    def _depth(self) -> int:
+        return 1 + max(map(Widget._depth, self._children), default=0)
+
+    def _lineage(self) -> Iterator[Widget]:
+        """Yield it, its parent, and so on."""
+        widget: Widget | None = self
+        while widget is not None:
+            yield widget
+            widget = widget._parent
+
+    def _walk(self) -> Iterator[Widget]:
+        yield self
+        for child in self._children:
+            yield from child._walk()
+
+    def _is_shown(self) -> bool:
+        return all(widget.visible for widget in self._lineage())
+
+    def _is_usable(self) -> bool:
+        return self._tree is not None and all(each.visible and each.enabled for each in self._lineage())
+
+    @property
+    def _home(self) -> Tree:
+        assert self._tree is not None
+        return self._tree
+
+    def _on_attached(self, entity: Entity) -> None:
+        entity.scene.gui._tree.attached.add(entity, self)
+
+    def _on_detached(self, entity: Entity) -> None:
+        entity.scene.gui._tree.attached.remove(entity, self)
+
+    def _twin_for_batch(self) -> Self:
+        raise TypeError("spawn_many cannot copy a widget; spawn each one by itself")
+
+    # Fields.
+
+    def _assign(self, field: Field, value: object) -> None:
+        if self._tree is not None:
+            self._tree.access.verify("Changing a widget")
+        if field.name in self._from_file:
+            self._from_file -= {field.name}
+            self._changed(field)
+        if field.can_follow and callable(value):
+            self._sources[field], self._sites[field.name] = value, call_site()
+            if field.name == "visible":
+                field.store(self, False)  # until the function is first asked
+            if self._tree is not None:
+                self._tree.following[self] = None
+            return
+        field.store(self, value)
+        self._sources.pop(field, None)
+        if callable(value):
+            self._sites[field.name] = site_for(value)
+
+    def _field(self, name: str) -> Field:
+        found: Field = inspect.getattr_static(type(self), name)
+        return found
+
+    def _changed(self, field: Field) -> None:
+        if self._tree is not None:
+            self._tree.note_change(self, field)
+
+    def _words(self, name: str, text: str | None = None) -> str:
+        """Return a field's text, or a text from it, in the game's present language."""
+        return self._home.localized(getattr(self, name) if text is None else text, name in self._from_file)
+
+    def _load(self, tree: Tree) -> None:
+        """Read the files that it names. If that raises, the change that asked for it is undone."""
+
+    # Layout. Sizes are asked for from the top down, and places are given only when they are needed.
+
+    @property
+    def _style(self) -> Style:
+        box = self._box
+        if box.style is None:
+            box.style = self._home.style_for(self)
+        return box.style
+
+    def _size(self, limit: float) -> Size:
+        """Return the room that it asks for, if it may be `limit` wide."""
+        sizes = self._box.sizes
+        natural = sizes.get(math.inf) or self._work_out_size(math.inf)
+        if natural.width <= limit or self.width is not None:
+            return natural
+        return sizes.get(limit) or self._work_out_size(limit)
+
+    def _work_out_size(self, limit: float) -> Size:
+        width = None if self.width is None else self._style.units(self.width)
+        size = self._measure(limit if width is None else width)
+        if width is not None:
+            size = size._replace(width=width)
+        if self.height is not None:
+            height = self._style.units(self.height, axis=1)
+            size = Size(size.width, height, min(height, size.least_height) if self._shrinks(size) else height)
+        self._box.remember(limit, size)
+        return size
+
+    def _shrinks(self, size: Size) -> bool:
+        """Tell whether it may be lower than its `height` where that does not fit."""
+        return size.least_height < size.height
+
+    def _measure(self, limit: float) -> Size:
+        """Return the size of its content."""
+        return Size(0, 0, 0)
+
+    def _arrange(self, width: float, height: float) -> None:
+        """Give its children their places."""
+        for child in self._children:
+            if child.visible:
+                child._pin(Rect(0, 0, width, height))
+
+    def _pin(self, area: Rect) -> None:
+        if self.anchor == "fill":
+            self._box.place(*area)
+            return
+        width, height, least = self._size(area.width)
+        height = min(height, max(area.height, least))
+        across, down = ANCHORS[self.anchor or "center"]
+        x, y = (area.width - width) * across // 1, (area.height - height) * down // 1
+        self._box.place(area.x + x, area.y + y, width, height)
+
+    def _arrange_if_needed(self) -> None:
+        box = self._box
+        if box.arranged_for != (box.width, box.height):
+            box.arranged_for = (box.width, box.height)
+            self._arrange(box.width, box.height)
+
+    def _origin(self, rect: Rect) -> tuple[float, float]:
+        """Return the point from which its children's places count."""
+        return rect.x, rect.y
+
+    def _near(self, area: Rect) -> Sequence[Widget]:
+        """Return at least the children that lie in an area, given from that point, back to front."""
+        return self._children
+
+    def _at(self, x: float, y: float) -> Rect:
+        box, offset, moved = self._box, self.offset, self._moved
+        return Rect(x + box.x + offset[0] + moved[0], y + box.y + offset[1] + moved[1], box.width, box.height)
+
+    def _rect(self) -> Rect:
+        if (parent := self._parent) is None:
+            return self._at(0, 0)
+        outer = parent._rect()
+        parent._arrange_if_needed()
+        return self._at(*parent._origin(outer))
+
+    def _placed(self, rect: Rect, area: Rect) -> list[tuple[Widget, Rect]]:
+        """Return the children that may show in an area of the screen with their places, given its own."""
+        self._arrange_if_needed()
+        x, y = self._origin(rect)
+        near = self._near(Rect(area.x - x, area.y - y, area.width, area.height))
+        return [(child, child._at(x, y)) for child in near if child.visible]
+
+    def _clip(self, rect: Rect) -> Rect | None:
+        """Return the rectangle outside which its children do not show, if there is one."""
+        return None
+
+    def _paint(self, painter: Painter, rect: Rect) -> None:
+        """Draw it, without its children."""
+
+    # Input. Points are on the screen.
+
+    def _takes_focus(self) -> bool:
+        return False
+
+    def _obey(self, command: Command) -> bool:
+        """Carry out a command while it has the focus, and tell whether it did."""
+        return False
+
+    def _pointer_down(self, point: Vec2, clicks: int) -> None: ...
+
+    def _pointer_moved(self, point: Vec2) -> None:
+        """Follow the pointer while the button that went down on it is held."""
+
+    def _pointer_up(self, point: Vec2) -> None:
+        """Act on a click: the button went down and up on it."""
+
+    def _focus_changed(self, has_focus: bool) -> None: ...
+
+    def _advance(self, seconds: float) -> bool:
+        """Move on in unscaled time, after `Tree.animate`. Tell whether it needs the next frame too."""
+        return False
