@@ -147,7 +147,6 @@ class Focus:
         if widget is old:
             return
         self.widget = widget
-        tree.state.note_focus(widget)
         for each in filter(None, (old, widget)):
             tree.repaint(each)
             each._focus_changed(each is widget)

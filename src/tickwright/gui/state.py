@@ -50,7 +50,10 @@ class WidgetState:
                 self.entries[f"{label}.{name}"] = value
 
     def note_focus(self, widget: Widget | None) -> None:
-        self.entries["focus"] = widget and self._labels[widget]
+        if widget is None:
+            self.entries.pop("focus", None)
+        else:
+            self.entries["focus"] = self._labels[widget]
 
     def poll(self) -> None:
         for widget in self.polled:

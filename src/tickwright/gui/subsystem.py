@@ -131,6 +131,8 @@ class Gui(Subsystem, Sealed):
             tree.attached.follow()
         if tree.following:
             tree.follow_functions()
+        if tree.groups is None:  # only here, so that a test which asks for the focus changes no hash
+            tree.state.note_focus(tree.focus.settled())
         if tree.state.polled:
             tree.state.poll()
         for widget in tree.moving:
