@@ -1,11 +1,12 @@
 """Moving the focus, dialogs, and going back."""
 
 import pytest
-from support.widgets import buttons, chord
+from support.widgets import buttons, chord, drawn
 
 import tickwright as tw
 from tickwright import GamepadButton as Pad
 from tickwright import Key, gui
+from tickwright.frame import packet
 
 
 @pytest.fixture(params=["arrows", "tab", "dpad", "stick"])
@@ -128,6 +129,33 @@ def test_dialogs_stack_and_give_results(game, ui, driver, tap):
     assert second.result() == "Yes" and not first.done()
     assert tap(Pad.B) is None
     assert first.result() is None and ui.widgets == ()
+
+
+def test_stacked_dialogs_share_one_shade_and_close_together(game, ui, driver):
+    answers = [ui.ask("One?"), ui.ask("Two?")]
+    for count in (2, 1):
+        driver.run(1)
+        wide = [index for index, box in enumerate(drawn(game, packet.Box)) if box.width == 1280]
+        assert wide == [3 * (count - 1)]  # the other's panel, its edge and its button are behind
+        ui.close()
+    answers += [ui.ask("Three?"), ui.ask("Four?")]
+    ui.close_all()
+    driver.run(1)
+    assert ui.widgets == () and all(answer.done() for answer in answers)
+
+
+def test_the_game_s_own_actions_can_work_a_menu(game, ui, driver, tap):
+    game.input.define("Move", tw.Binding.vector("PlaceW", "PlaceS", "PlaceA", "PlaceD"))
+    game.input.define("Talk", "E")
+    ui.use_actions(move="Move", press="Talk")
+    clicked = []
+    menu = ui.add(gui.Column(*buttons("abc", clicked)))
+    assert tap(Key.S, Key.S, Key.W, Key.E) == "b" and clicked == ["b"] and not game.input.was_pressed("Talk")
+    menu.remove()
+    tap(Key.E)
+    assert game.input.was_pressed("Talk")
+    with pytest.raises(tw.ConfigError, match="vector"):
+        ui.use_actions(move="Talk")
 
 
 def test_a_dialog_that_is_removed_gives_none(ui, driver):

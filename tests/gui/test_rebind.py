@@ -65,7 +65,7 @@ def test_one_direction_changes_and_is_saved(game, ui, driver, tap):
 def test_it_gives_up_in_time_or_for_the_other_device(game, ui, driver, tap):
     rebind = ui.add(gui.Rebind("Jump", device="gamepad", timeout=0.5))
     tap(Key.ENTER)
-    assert texts(game) == ["Press a key  1"]
+    assert texts(game) == ["Press now  1"]
     driver.run(31)
     assert not rebind.is_listening
     tap(Key.ENTER, Key.ESCAPE)

@@ -85,6 +85,15 @@ def test_the_pointer_selects(field, driver):
         assert field.selection == selection
 
 
+def test_a_label_goes_beside_the_text(game, ui, driver):
+    field = ui.add(gui.TextField("Wren", label="Name", name="name", anchor="top"))
+    driver.click_on("name")
+    driver.type_text("!")
+    driver.run(1)
+    label, text = drawn(game)
+    assert (label.text, text.text) == ("Name", "Wren!") and field.rect.x < label.x < text.x - 60
+
+
 def test_composed_text_shows_in_place_until_it_is_confirmed(game, field, driver, tap):
     tap(Key.HOME)
     runtime_of(game).inbox.input.put(TextComposing("nihon"))

@@ -6,6 +6,7 @@ from tickwright.gui.text_field import TextField
 from tickwright.gui.tree import Tree
 from tickwright.gui.widget import Command, Widget
 from tickwright.input.held import is_pushed
+from tickwright.input.input import Input
 from tickwright.input.keys import Button, GamepadButton, Key
 
 COMMANDS: dict[Button, Command] = {
@@ -28,7 +29,22 @@ COMMANDS: dict[Button, Command] = {
     GamepadButton.B: "back",
 }
 REPEATED = frozenset(("up", "down", "left", "right", "next", "previous", "page_up", "page_down"))
+_BY_ROLE: dict[str, tuple[Command, ...]] = {
+    "move": ("up", "down", "left", "right"),
+    "press": ("press",),
+    "back": ("back",),
+}
 _SIDES: tuple[tuple[Command, Command], ...] = (("left", "right"), ("up", "down"))
+
+
+def command_by_action(tree: Tree, input: Input, names: tuple[Button, ...]) -> Command | None:
+    """Return what a key or a button, given by all its names, means through the actions that a tree uses."""
+    for role, action in tree.actions.items():
+        for binding in input.bindings(action):
+            for control, command in zip(binding.controls, _BY_ROLE[role], strict=False):
+                if control in names and not binding.modifiers:
+                    return command
+    return None
 
 
 class Stick:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from tickwright.core.color import Color
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
-from tickwright.gui.layout import Size, inset
+from tickwright.gui.layout import Size, inset, strip
 from tickwright.gui.text import Block
 from tickwright.gui.widget import Command, Widget
 
@@ -95,6 +95,11 @@ class Setting(Control, init=False, abstract=True):
             return inner._replace(x=inner.right - rest, width=rest), inner._replace(width=width)
         return inner._replace(width=rest), inner._replace(x=inner.right - width, width=width)
 
+    def _well(self, part: Rect) -> Rect:
+        """Return a box within the part that keeps clear of the plate's outline."""
+        style = self._style
+        return strip(part, style.row_height - 2 * max(style.ems(0.25), 2 * style.line))
+
     def _aim(self, rect: Rect) -> Rect:
         return self._split(rect)[1]
 
@@ -108,7 +113,11 @@ class Setting(Control, init=False, abstract=True):
         return Size(min(width, limit), height, height)
 
     def _paint(self, painter: Painter, rect: Rect) -> None:
-        color, (caption, part) = self._paint_plate(painter, rect), self._split(rect)
+        self._paint_caption(painter, rect)
+        self._paint_part(painter, self._split(rect)[1])
+
+    def _paint_caption(self, painter: Painter, rect: Rect) -> None:
+        """Draw the plate with the caption on it."""
+        color, caption = self._paint_plate(painter, rect), self._split(rect)[0]
         if words := self._words(self._caption_field):
             painter.text(self._block(words, caption.width), caption, color, self._style.theme.right_to_left)
-        self._paint_part(painter, part)

@@ -29,7 +29,9 @@ _DISABLED_OPACITY = 0.4
 class Painter:
     """Collects the items of one picture. Edges go to whole pixels, so that they are sharp at any scale."""
 
-    def __init__(self, screen: Rect, scale: float) -> None:
+    def __init__(self, screen: Rect, scale: float, shaded: Widget | None) -> None:
+        self._shaded = shaded
+        """The widget behind which the screen is darkened."""
         self._screen = self._clip = screen
         self._scale = scale
         self._opacity = 1.0
@@ -53,12 +55,12 @@ class Painter:
     def widget(self, widget: Widget, rect: Rect) -> None:
         """Paint a widget and what is in it."""
         box, items, outer = widget._box, self._items, (self._opacity, self._is_enabled)
+        if widget is self._shaded:
+            self.box(self._screen, faded(widget._style.shade, widget.opacity))
         if box.drawn_for == (key := (rect, self._clip, outer)):
             items += box.drawn
             return
         first = len(items)
-        if widget.modal and widget.parent is None:
-            self.box(self._screen, faded(widget._style.shade, widget.opacity))
         self._opacity *= widget.opacity
         if self._is_enabled and not widget.enabled:
             self._opacity, self._is_enabled = self._opacity * _DISABLED_OPACITY, False

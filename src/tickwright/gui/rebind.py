@@ -11,7 +11,7 @@ from tickwright.core.rect import Rect
 from tickwright.fields.checks import to_positive, to_whole
 from tickwright.gui.control import Setting
 from tickwright.gui.fields import as_given, field, one_of, to_callback, to_text
-from tickwright.gui.layout import inset, strip
+from tickwright.gui.layout import inset
 from tickwright.input.binding import Binding
 from tickwright.input.input import action_of
 from tickwright.input.keys import Button
@@ -39,7 +39,7 @@ class Rebind(Setting, icon="M3 7h18v10H3zM7 11h.1M11 11h.1M15 11h.1M8 14h8"):
     index: int = field(0, partial(to_whole, low=0))
     """Which of the action's bindings on that device it is."""
     label: str = field("", to_text)
-    prompt: str = field("Press a key", to_text)
+    prompt: str = field("Press now", to_text)
     """Shows while it listens."""
     timeout: float = field(5.0, to_positive, "paint")
     """The seconds for which it listens."""
@@ -102,12 +102,12 @@ class Rebind(Setting, icon="M3 7h18v10H3zM7 11h.1M11 11h.1M15 11h.1M8 14h8"):
 
     def _part_width(self) -> float:
         widest = max(self._block(self._names).width, self._block(f"{self._words('prompt')}  0").width)
-        return widest + self._style.ems(1.2)
+        return max(widest + self._style.ems(1.2), self._style.ems(8))
 
     def _paint_part(self, painter: Painter, rect: Rect) -> None:
         style, is_listening = self._style, self._is_listening
         text = f"{self._words('prompt')}  {math.ceil(self._seconds_left)}" if is_listening else self._names
-        block, cap = self._block(text or "\N{EM DASH}"), strip(rect, style.ems(1.45))
+        block, cap = self._block(text or "\N{EM DASH}"), self._well(rect)
         painter.box(cap, style.accent if is_listening else style.groove, style.radius * 0.6)
         room = inset(cap, style.line)
         with painter.clipped(room if block.width > room.width else None):

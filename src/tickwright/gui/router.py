@@ -13,7 +13,7 @@ from functools import partial
 from typing import TypeAlias
 
 from tickwright.core.rect import Rect
-from tickwright.gui.commands import COMMANDS, REPEATED, Stick, obey
+from tickwright.gui.commands import COMMANDS, REPEATED, Stick, command_by_action, obey
 from tickwright.gui.pointer import Pointer, widget_at
 from tickwright.gui.rebind import Rebind
 from tickwright.gui.text_field import TextField
@@ -23,6 +23,7 @@ from tickwright.input import events
 from tickwright.input.held import TRIGGERS, is_pushed
 from tickwright.input.input import Input, reads_of
 from tickwright.input.keys import Button, GamepadAxis, Key, MouseButton
+from tickwright.input.layout import US_PLACES
 from tickwright.time.game_time import GameTime
 
 REPEAT_DELAY = 0.4
@@ -186,10 +187,12 @@ class Router:
                 return True
             if control not in COMMANDS or control is Key.SPACE:
                 return control not in _FUNCTION_KEYS
-        if (command := COMMANDS.get(control)) is None or not self._command(source, command):
+        by_actions = (command_by_action(tree, self.input, source[1]) for tree in self.trees())
+        command = COMMANDS.get(control) or next(filter(None, by_actions), None)
+        if command is None or not self._command(source, command):
             return False
         self._mark(event)
-        if control is Key.SPACE:
+        if control is Key.SPACE or control in US_PLACES:
             self._muting.add(source)
         return True
 

@@ -8,6 +8,7 @@ from typing import Any
 from tickwright.assets.store import SceneAssets
 from tickwright.audio.audio import Audio
 from tickwright.audio.sound import Sound
+from tickwright.core.errors import ConfigError
 from tickwright.core.sealed import Sealed
 from tickwright.graphics.frame import Frame, packet_of
 from tickwright.graphics.presenter import Presenter
@@ -19,6 +20,7 @@ from tickwright.gui.router import Router
 from tickwright.gui.theme import Theme
 from tickwright.gui.tree import Services, Tree
 from tickwright.gui.widget import W, Widget
+from tickwright.input.input import action_of
 from tickwright.routines.task import Task
 from tickwright.routines.waits import wait_until
 from tickwright.state.declaration import State
@@ -111,6 +113,21 @@ class Gui(Subsystem, Sealed):
         self._tree.focus.settled()
         if (modal := self._tree.focus.modal) is not None:
             self._tree.close(modal, result)
+
+    def close_all(self) -> None:
+        """Close every dialog, from the front one back."""
+        self._tree.focus.settled()
+        for modal in reversed([menu for menu in self._tree.focus.menus if menu.modal]):
+            self._tree.close(modal, None)
+
+    def use_actions(self, *, move: str = "", press: str = "", back: str = "") -> None:
+        """Let the keys and buttons of the game's own actions work its widgets too. `move` is a vector."""
+        given = {role: name for role, name in (("move", move), ("press", press), ("back", back)) if name}
+        for role, name in given.items():
+            kind = "vector" if role == "move" else "button"
+            if action_of(self._tree.router.input, name).kind != kind:
+                raise ConfigError(f"{role} takes an action of the kind {kind!r}, which {name!r} is not.")
+        self._tree.actions = given
 
     def ask(self, question: str, *answers: str) -> Task[str | None]:
         """Open a dialog with a button for each answer, named after it. Gives the one chosen, or None."""

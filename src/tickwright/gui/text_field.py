@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
-from tickwright.gui.control import Control
+from tickwright.gui.control import Setting
 from tickwright.gui.fields import Field, field, to_callback, to_count, to_text
-from tickwright.gui.layout import Size, inset, strip
+from tickwright.gui.layout import inset, strip
 from tickwright.gui.text import Block
 from tickwright.input.keys import Key
 from tickwright.state.declaration import State
@@ -30,16 +30,17 @@ def _to_line(value: object, name: str) -> str:
     return _UNSEEN.sub("", _BREAKS.sub(" ", str(value).strip("\r\n")))
 
 
-class TextField(Control, icon="M3 7h18v10H3zM7 10v4"):
+class TextField(Setting, icon="M3 7h18v10H3zM7 10v4"):
     """Takes the keyboard while it has the focus. It calls `on_change(text)`, and `on_submit(text)` for Enter.
 
     What is typed is never read as markup.
     """
 
     declared_state = (State("text", clock="frames"),)
-    translated_fields = ("placeholder",)
+    translated_fields = ("label", "placeholder")
 
     text: str = field("", _to_line, "paint")
+    label: str = field("", to_text)
     placeholder: str = field("", to_text, "paint")
     """Shows while it is empty."""
     max_length: int = field(256, to_count, "paint")
@@ -187,13 +188,16 @@ class TextField(Control, icon="M3 7h18v10H3zM7 10v4"):
     def _pointer_up(self, point: Vec2) -> None:
         """A click only places the caret."""
 
-    def _measure(self, limit: float) -> Size:
-        style = self._style
-        return Size(min(style.ems(12), limit), style.row_height, style.row_height)
+    def _part_width(self) -> float:
+        return self._style.ems(10)
+
+    def _aim(self, rect: Rect) -> Rect:
+        """Return the box that holds the text. With no label that is all of it."""
+        return self._well(self._split(rect)[1]) if self.label else rect
 
     def _shown(self, rect: Rect) -> tuple[Block, Rect]:
         """Return the text with the draft in it, and its place, which keeps the caret in view."""
-        style, room = self._style, inset(rect, self._style.inset)
+        style, room = self._style, inset(self._aim(rect), self._style.inset)
         block = self._block(self.text[: self._caret] + self._draft + self.text[self._caret :])
         layout = block.layout
         if layout.width <= room.width:
@@ -211,17 +215,20 @@ class TextField(Control, icon="M3 7h18v10H3zM7 10v4"):
         return place._replace(x=place.x + x, width=self._style.line)
 
     def _paint(self, painter: Painter, rect: Rect) -> None:
-        style, has_focus = self._style, self is self._home.focus.widget
-        if not painter.nine_slice(style, "field_image", rect):
-            painter.box(rect, style.groove, style.radius)
-            painter.box(rect, style.edge, style.radius, stroke=style.line / 2)
-        if has_focus:
-            painter.box(rect, style.accent, style.radius, stroke=style.line)
-        (block, place), room = self._shown(rect), inset(rect, style.inset)
+        style, has_focus, well = self._style, self is self._home.focus.widget, self._aim(rect)
+        if self.label:
+            self._paint_caption(painter, rect)
+        radius = style.radius * (0.6 if self.label else 1)
+        if not painter.nine_slice(style, "field_image", well):
+            painter.box(well, style.groove, radius)
+            painter.box(well, style.edge, radius, stroke=style.line / 2)
+        if has_focus and not self.label:
+            painter.box(well, style.accent, radius, stroke=style.line)
+        (block, place), room = self._shown(rect), inset(well, style.inset)
         is_empty = not block.layout.text
         if is_empty:
             block, place = self._block(self._words("placeholder")), room
-        with painter.clipped(inset(rect, style.inset / 2) if block.width > room.width else None):
+        with painter.clipped(inset(well, style.inset / 2) if block.width > room.width else None):
             if has_focus and not is_empty:
                 self._paint_selection(painter, block, place)
             before = is_empty and (block.layout.right_to_left or style.theme.right_to_left)

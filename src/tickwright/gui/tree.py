@@ -71,6 +71,8 @@ class Tree:
         self.listeners: list[Callable[[Widget, Signal], object]] = []
         self.awaiting_back: set[Widget] = set()
         """The widgets for which a listener takes the place of `on_back`."""
+        self.actions: dict[str, str] = {}
+        """The game's actions that work its widgets too, under "move", "press" and "back"."""
         self.state = WidgetState()
         self.groups: list[ClipGroup] | None = None
         """The picture, until something changes."""
@@ -228,7 +230,8 @@ class Tree:
         self.focus.settled()
         if self.groups is None:
             screen = self.screen._rect()
-            painter = Painter(screen, self.viewport.scale)
+            dialogs = (menu for menu in reversed(self.focus.menus) if menu.modal and menu.parent is None)
+            painter = Painter(screen, self.viewport.scale, next(dialogs, None))
             painter.widget(self.screen, screen)
             self.groups, self.moving = painter.groups(), painter.moving
         return self.groups
