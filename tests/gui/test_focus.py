@@ -1,7 +1,7 @@
 """Moving the focus, dialogs, and going back."""
 
 import pytest
-from support.widgets import buttons, chord, drawn
+from support.widgets import buttons, chord, drawn, texts
 
 import tickwright as tw
 from tickwright import GamepadButton as Pad
@@ -132,12 +132,14 @@ def test_dialogs_stack_and_give_results(game, ui, driver, tap):
 
 
 def test_stacked_dialogs_share_one_shade_and_close_together(game, ui, driver):
-    answers = [ui.ask("One?"), ui.ask("Two?")]
-    for count in (2, 1):
+    large = gui.Panel(gui.Label("Large"), width=600, height=400)
+    answers = [ui.open(large), ui.open(gui.Panel(gui.Label("Tall"), height=300)), ui.ask("A wide question?")]
+    for shown in (["Large", "A wide question?", "OK"], ["Large", "Tall"], ["Large"]):
         driver.run(1)
-        wide = [index for index, box in enumerate(drawn(game, packet.Box)) if box.width == 1280]
-        assert wide == [3 * (count - 1)]  # the other's panel, its edge and its button are behind
+        assert texts(game) == shown and [box.width for box in drawn(game, packet.Box)].count(1280) == 1
+        last = ui.dialog
         ui.close()
+    assert last is large and ui.dialog is None
     answers += [ui.ask("Three?"), ui.ask("Four?")]
     ui.close_all()
     driver.run(1)

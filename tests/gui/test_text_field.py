@@ -124,6 +124,14 @@ def test_the_caret_stays_in_view(game, field, driver, tap, text):
     assert runtime_of(game).router.caret is None
 
 
+def test_a_long_text_stands_still_while_the_caret_moves_within_view(game, field, driver, tap):
+    field.text = "wide " * 30
+    driver.run(1)
+    x = drawn(game)[0].x
+    tap(Key.LEFT, Key.LEFT)
+    assert drawn(game)[0].x == x < field.rect.x
+
+
 def test_arrows_move_as_the_eye_does_in_right_to_left_text(field, tap):
     field.text = "שלום"
     tap(Key.RIGHT)

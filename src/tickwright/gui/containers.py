@@ -11,7 +11,7 @@ from tickwright.core.color import Color, ColorLike
 from tickwright.core.rect import Rect
 from tickwright.fields.checks import to_color
 from tickwright.gui.fields import Alignment, Length, field, one_of, to_count, to_size
-from tickwright.gui.layout import SHARES, Size, inset, share
+from tickwright.gui.layout import SHARES, Size, inset, overlap, share
 from tickwright.gui.widget import Widget
 
 if TYPE_CHECKING:
@@ -221,5 +221,13 @@ class Screen(Widget):
                 child._pin(whole if child.anchor == "fill" else area)
 
     def _near(self, area: Rect) -> Sequence[Widget]:
-        modals = [widget for widget in self._home.focus.menus if widget.modal and widget._parent is self]
-        return [*(child for child in self._children if child not in modals), *modals]
+        menus = [menu for menu in self._home.focus.menus if menu._parent is self]
+        modals = [menu for menu in menus if menu.modal]
+        ordered = [*(child for child in self._children if child not in modals), *modals]
+        if not modals:
+            return ordered
+        # A menu that the front dialog cuts across is left out. One that frames the dialog stays.
+        front = modals[-1]._at(0, 0)
+        shared = {menu: overlap(menu._at(0, 0), front).size for menu in menus[:-1]}
+        cut = [menu for menu, size in shared.items() if all(size) and (front.size - size).length > 0.01]
+        return [child for child in ordered if child not in cut]

@@ -72,6 +72,8 @@ class Field:
         """Check a value and keep it, unless the holder refuses it, as it does a picture that is missing."""
         values, name = holder.__dict__, self.name
         old = values.get(name, self.default)
+        if value is old:
+            return
         values[name] = new = self.check(value, f"{type(holder).__name__}.{name}")
         if type(new) is not type(old) or new != old:
             try:

@@ -90,4 +90,4 @@ def inset(rect: Rect, across: float, down: float = 0) -> Rect:
 
 def strip(rect: Rect, height: float) -> Rect:
     """Return the stretch of some height across the middle of a rectangle."""
-    return Rect(rect.x, rect.y + (rect.height - height) // 2, rect.width, height)
+    return Rect(rect.x, rect.y + (rect.height - height) / 2, rect.width, height)

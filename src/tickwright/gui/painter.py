@@ -135,7 +135,7 @@ class Painter:
         if block.layout.text:
             x, y, width, height = self._snapped(rect)
             x = self._snap(x + (width - block.layout.width) * before)
-            item = block.item(x, y + (height - block.layout.height) / 2)
+            item = block.item(x, y + height / 2)
             item.color, item.flags, item.visible_characters = faded(color, self._opacity), SCREEN, characters
             if outline:
                 item.outline, item.outline_color = outline, faded(Color(0, 0, 0), self._opacity)

@@ -11,7 +11,6 @@ from tickwright.core.rect import Rect
 from tickwright.fields.checks import to_positive, to_whole
 from tickwright.gui.control import Setting
 from tickwright.gui.fields import as_given, field, one_of, to_callback, to_text
-from tickwright.gui.layout import inset
 from tickwright.input.binding import Binding
 from tickwright.input.input import action_of
 from tickwright.input.keys import Button
@@ -101,14 +100,17 @@ class Rebind(Setting, icon="M3 7h18v10H3zM7 11h.1M11 11h.1M15 11h.1M8 14h8"):
         self._home.signal(self, "change", binding)
 
     def _part_width(self) -> float:
-        widest = max(self._block(self._names).width, self._block(f"{self._words('prompt')}  0").width)
-        return max(widest + self._style.ems(1.2), self._style.ems(8))
+        listening = self._block(f"{self._words('prompt')}  0").width + self._style.ems(1.2)
+        return max(self._block(self._names).width, listening)
 
     def _paint_part(self, painter: Painter, rect: Rect) -> None:
-        style, is_listening = self._style, self._is_listening
-        text = f"{self._words('prompt')}  {math.ceil(self._seconds_left)}" if is_listening else self._names
-        block, cap = self._block(text or "\N{EM DASH}"), self._well(rect)
-        painter.box(cap, style.accent if is_listening else style.groove, style.radius * 0.6)
-        room = inset(cap, style.line)
-        with painter.clipped(room if block.width > room.width else None):
-            painter.text(block, room, style.on_accent if is_listening else style.text, 0.5)
+        style = self._style
+        if self._is_listening:
+            painter.box(self._well(rect), style.accent, style.radius * 0.6)
+            text, color = f"{self._words('prompt')}  {math.ceil(self._seconds_left)}", style.on_accent
+        else:
+            text, color = self._names or "\N{EM DASH}", style.accent.lerp(style.text, 0.35)
+        before = 0.5 if self._is_listening or not self.label else 1 - style.theme.right_to_left
+        block = self._block(text)
+        with painter.clipped(rect if block.width > rect.width else None):
+            painter.text(block, rect, color, before)

@@ -117,6 +117,7 @@ class Router:
         self._pointer.hover(trees, self.input.pointer_screen if self._is_pointing and trees else None)
         self.caret = None
         if field := self._text_field():
+            field._keep_scrolled()
             caret, viewport = field._caret_rect(field.rect), field._home.viewport
             self.caret = Rect(*viewport.to_window(caret[:2]), *caret.size * viewport.scale / viewport.ratio)
         self.is_busy = bool(self._repeat or self.caret) or any(tree.animated for tree in trees)

@@ -14,6 +14,7 @@ class WidgetState:
 
     def __init__(self) -> None:
         self.entries: dict[str, object] = {}
+        self.focused: Widget | None = None
         self.polled: dict[Widget, None] = {}
         """The widgets of the game's own classes that declare plain attributes, whose changes tell nobody."""
         self._labels: dict[Widget, str] = {}
@@ -50,6 +51,7 @@ class WidgetState:
                 self.entries[f"{label}.{name}"] = value
 
     def note_focus(self, widget: Widget | None) -> None:
+        self.focused = widget
         if widget is None:
             self.entries.pop("focus", None)
         else:

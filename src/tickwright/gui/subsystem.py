@@ -82,6 +82,12 @@ class Gui(Subsystem, Sealed):
         self._tree.focus.request(widget)
 
     @property
+    def dialog(self) -> Widget | None:
+        """The modal widget that is in front, or None."""
+        self._tree.focus.settled()
+        return self._tree.focus.modal
+
+    @property
     def hovered(self) -> Widget | None:
         """The control, panel or list that is under the pointer."""
         return self._tree.hovered
@@ -110,15 +116,13 @@ class Gui(Subsystem, Sealed):
 
     def close(self, result: object = None) -> None:
         """Remove the dialog that is in front, or hide it if it is a modal widget that was not opened."""
-        self._tree.focus.settled()
-        if (modal := self._tree.focus.modal) is not None:
-            self._tree.close(modal, result)
+        if (dialog := self.dialog) is not None:
+            self._tree.close(dialog, result)
 
     def close_all(self) -> None:
         """Close every dialog, from the front one back."""
-        self._tree.focus.settled()
-        for modal in reversed([menu for menu in self._tree.focus.menus if menu.modal]):
-            self._tree.close(modal, None)
+        while self.dialog is not None:
+            self.close()
 
     def use_actions(self, *, move: str = "", press: str = "", back: str = "") -> None:
         """Let the keys and buttons of the game's own actions work its widgets too. `move` is a vector."""
@@ -148,15 +152,19 @@ class Gui(Subsystem, Sealed):
             tree.attached.follow()
         if tree.following:
             tree.follow_functions()
-        if tree.groups is None:  # only here, so that a test which asks for the focus changes no hash
+        # The focus is noted only here, so that a test which asks for it between frames changes no hash.
+        if tree.focus.is_stale or tree.focus.widget is not tree.state.focused:
             tree.state.note_focus(tree.focus.settled())
         if tree.state.polled:
             tree.state.poll()
         for widget in tree.moving:
-            tree.repaint(widget)
+            tree.forget_picture(widget)
 
     def on_draw(self, frame: Frame) -> None:
         tree = self._tree
+        if not self._presenter.is_seen:
+            tree.focus.settled()  # as painting would
+            return
         is_current = tree.viewport is self._presenter.viewport and tree.revision == tree.typesetter.revision
         packet_of(frame).groups = tree.groups if is_current and tree.groups is not None else tree.paint()
 

@@ -9,6 +9,9 @@ from tickwright.frame import packet
 from tickwright.graphics.typesetter import Typesetter
 from tickwright.gui.style import Style
 
+_CAPITAL_HEIGHT = 0.71
+"""In ems. Fonts differ little in it."""
+
 
 class Block:
     """A text that is no wider than `limit`, as far as its lines can break."""
@@ -27,6 +30,8 @@ class Block:
         self.width = min(math.ceil(self.layout.width), max(limit, self.layout.width))
         self.height = math.ceil(self.layout.height)
 
-    def item(self, x: float, y: float) -> packet.Text:
-        """Return what draws it with its top left corner at a point."""
-        return self._setter.item(self._text, self._style, x, y)
+    def item(self, x: float, middle: float) -> packet.Text:
+        """Return what draws it around some height. Capitals are centred, whatever the font's line height."""
+        sample = self._setter.lay_out("H", self._style)
+        sag = sample.lines[0].baseline - _CAPITAL_HEIGHT * self._style.size / 2 - sample.height / 2
+        return self._setter.item(self._text, self._style, x, middle - self.layout.height / 2 - sag)

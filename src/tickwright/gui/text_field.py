@@ -175,6 +175,7 @@ class TextField(Setting, icon="M3 7h18v10H3zM7 10v4"):
         return min(editing.index_at(block.layout, (point.x - place.x, 0)), len(self.text))
 
     def _pointer_down(self, point: Vec2, clicks: int) -> None:
+        self._keep_scrolled()
         index = self._index_at(point)
         if clicks == 1:
             self._place_caret(index)
@@ -202,12 +203,17 @@ class TextField(Setting, icon="M3 7h18v10H3zM7 10v4"):
         layout = block.layout
         if layout.width <= room.width:
             is_right = layout.right_to_left or (style.theme.right_to_left and not layout.text)
-            self._shift = layout.width - room.width if is_right else 0.0
+            shift = layout.width - room.width if is_right else 0.0
         else:
             index = self._caret + len(self._draft) if self is self._home.focus.widget else 0
             caret = editing.caret(layout, index).x
-            self._shift = min(max(self._shift, caret - room.width, 0), caret, layout.width - room.width)
-        return block, strip(room._replace(x=room.x - self._shift, width=layout.width), style.ems(1.2))
+            shift = min(max(self._shift, caret - room.width, 0), caret, layout.width - room.width)
+        return block, strip(room._replace(x=room.x - shift, width=layout.width), style.ems(1.2))
+
+    def _keep_scrolled(self) -> None:
+        """Stay scrolled as it is. Painting must not do this, as a replay may leave that out."""
+        rect = self.rect
+        self._shift = inset(self._aim(rect), self._style.inset).x - self._shown(rect)[1].x
 
     def _caret_rect(self, rect: Rect) -> Rect:
         block, place = self._shown(rect)

@@ -150,7 +150,12 @@ class Tree:
             self.state.note(widget, field.name)
 
     def repaint(self, widget: Widget) -> None:
-        self.groups, self.router.is_busy = None, True
+        """Note a change that shows, and after which another widget may be under the pointer."""
+        self.router.is_busy = True
+        self.forget_picture(widget)
+
+    def forget_picture(self, widget: Widget) -> None:
+        self.groups = None
         for each in widget._lineage():
             each._box.drawn_for = None
 
@@ -226,7 +231,6 @@ class Tree:
                     self._resized[widget._parent] = None
 
     def paint(self) -> list[ClipGroup]:
-        self.lay_out()
         self.focus.settled()
         if self.groups is None:
             screen = self.screen._rect()
@@ -237,20 +241,24 @@ class Tree:
         return self.groups
 
     def follow_functions(self) -> None:
-        """Ask the functions that fields follow. One that fails is reported once, until it works again."""
+        """Ask the functions that fields follow. Of a hidden widget, only that of `visible` is asked."""
         for widget in tuple(self.following):
-            for field, source in sorted(widget._sources.items(), key=lambda pair: pair[0].name != "visible"):
-                holder = widget._parent if field.name == "visible" else widget
-                if widget._tree is not self or holder is None or not holder._is_shown():
-                    break
-                try:
-                    field.store(widget, source())
-                    if widget._failing:
-                        widget._failing -= {field}
-                except GAME_ERRORS as error:
-                    if field not in widget._failing:
-                        widget._failing |= {field}
-                        self._report(error, widget, field.name, source)
+            if widget._tree is self and (widget._parent is None or widget._parent._is_shown()):
+                for field, source in tuple(widget._sources.items()):
+                    if field.name == "visible" or widget.visible:
+                        self._follow(widget, field, source)
+
+    def _follow(self, widget: Widget, field: Field, source: Callable[[], object]) -> None:
+        """A function that fails is reported once, until it works again."""
+        try:
+            field.store(widget, source())
+        except GAME_ERRORS as error:
+            if field not in widget._failing:
+                widget._failing |= {field}
+                self._report(error, widget, field.name, source)
+        else:
+            if widget._failing:
+                widget._failing -= {field}
 
     def signal(self, widget: Widget, signal: Signal, *values: object) -> None:
         """Tell the game what the player did, with the sound for it."""

@@ -220,7 +220,7 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
             yield from child._walk()
 
     def _is_shown(self) -> bool:
-        return all(widget.visible for widget in self._lineage())
+        return self.visible and (self._parent is None or self._parent._is_shown())
 
     def _is_usable(self) -> bool:
         return self._tree is not None and all(each.visible and each.enabled for each in self._lineage())
@@ -251,6 +251,7 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
             self._sources[field], self._sites[field.name] = value, call_site()
             if field.name == "visible":
                 field.store(self, False)  # until the function is first asked
+                self._sources = {field: value} | self._sources  # the others may rely on it
             if self._tree is not None:
                 self._tree.following[self] = None
             return
