@@ -18,41 +18,55 @@ if TYPE_CHECKING:
 
 NEAR = 8.0
 """What has moved no farther than this, in pixels, is found by looking as far round."""
+_NONE: tuple[NDArray[np.intp], NDArray[np.float64]] = np.empty(0, np.intp), np.empty((0, 4))
 _ARC = 10.0
 """A turn is followed in straight pieces of up to this many degrees."""
 
 
 class History:
-    """Has a record of each collider that is not static: its `pose`, its owner, and the number of the step."""
+    """Records the `pose` of each collider that is not static, in scenes with characters or children."""
 
     def __init__(self, simulation: Simulation) -> None:
         self.simulation = simulation
         self.world, self.columns = simulation.world, simulation.columns
         self.first_new_id = 0
         """Entities from this id on were spawned after the last step."""
-        self._records = self.world.column("physics history", np.float64, (7,))
-        self._step = 1
-        self._rows: tuple[object, NDArray[np.intp]] = None, np.empty(0, np.intp)
-        self._fast: tuple[object, NDArray[np.intp], NDArray[np.float64]] | None = None
+        self._before = self.world.column("physics pose before", np.float64, (5,))
+        self._owners = self.world.column("physics owner before", np.int64)
+        """The body that each belonged to then, or 0 where there is no record."""
+        self._key: object = None
+        self._rows: NDArray[np.intp] = np.empty(0, np.intp)
+        self._weights: NDArray[np.float64] = np.empty((0, 5))
+        """How far each can have gone for a unit of change in each number of its pose."""
+        self._noted: object = None
+        self._fast: tuple[object, NDArray[np.intp], NDArray[np.float64]] = None, *_NONE
         """When they were found, their rows, and the boxes that hold their ways."""
 
     def begin_step(self) -> None:
         """Start the record of the bodies that are new, which the step is about to move."""
         if self.simulation.bodies.fresh and self.simulation.bodies.characters:
             rows = self._moving_rows()
-            self.note(rows[self._records.array[rows, 6] != self._step])
+            self.note(rows[self._owners.array[rows] == 0])
 
     def end_step(self) -> None:
-        self._step += 1
-        self.first_new_id = self.world.ids.view[max(self.world.used - 1, 0)] + 1
-        if self.simulation.bodies.characters or self.world.child_count:
-            self.note(self._moving_rows())
-        self._fast = self._moves(), np.empty(0, np.intp), np.empty((0, 4))
+        world = self.world
+        self.first_new_id = world.ids.view[max(world.used - 1, 0)] + 1
+        rows = self._moving_rows() if self.simulation.bodies.characters or world.child_count else _NONE[0]
+        if rows is not self._noted:
+            self._owners.array.fill(0)
+            self.note(rows)
+            self._noted = rows
+        elif len(rows):
+            self._before.array[rows] = self.columns.pose.array.take(rows, 0)
+        self._fast = self._moves(), *_NONE
 
     def note(self, rows: NDArray[np.intp]) -> None:
-        records, columns = self._records.array, self.columns
-        records[rows, :5], records[rows, 5] = columns.pose.array[rows], columns.owner.array[rows]
-        records[rows, 6] = self._step
+        self._before.array[rows] = self.columns.pose.array[rows]
+        self._owners.array[rows], self._noted = self.columns.owner.array[rows], None
+
+    def look_again(self) -> None:
+        """Have `fast_parts` include the characters, whose own moves are not counted."""
+        self._fast = None, *_NONE
 
     def motion(self, part: Part) -> tuple[Pose, Pose]:
         """Return where a part's entity was in the world when the last step ended, and where it is."""
@@ -64,10 +78,10 @@ class History:
         own_before, own_now = self._poses(part.entity)
         return _within(before, own_before), _within(now, own_now)
 
-    def fast_parts(self, bounds: Bounds | None = None, *, anew: bool = False) -> list[Part]:
+    def fast_parts(self, bounds: Bounds | None = None) -> list[Part]:
         """Return the parts that have gone far through a box, or else those that have moved on their body."""
-        if anew or self._fast is None or self._fast[0] != self._moves():
-            self._fast = self._moves(), *self._find_fast()
+        if self._fast[0] != (moves := self._moves()):
+            self._fast = moves, *self._find_fast()
         _, rows, boxes = self._fast
         if not len(rows):
             return []
@@ -82,33 +96,33 @@ class History:
         return self.simulation.transforms.moves, self.simulation.dynamics.moves, self.world.layout
 
     def _moving_rows(self) -> NDArray[np.intp]:
-        key = self.simulation.bodies.version, self.simulation.bodies.bodies_version, self.world.layout
-        if key != self._rows[0]:
-            roles, kinds = self.columns.role.array, self.world.archetype_ids.array
-            self._rows = key, np.flatnonzero(((roles > STATIC) | (roles == ATTACHED)) & (kinds != 0))
-        return self._rows[1]
+        bodies, columns = self.simulation.bodies, self.columns
+        if self._key != (key := (bodies.version, bodies.bodies_version, self.world.layout)):
+            roles, is_alive = columns.role.array, self.world.archetype_ids.array != 0
+            self._key, self._rows = key, np.flatnonzero(((roles > STATIC) | (roles == ATTACHED)) & is_alive)
+            self._weights = np.tile((1.0, 1.0, 0.0, 0.0, 0.0), (len(self._rows), 1))
+            self._weights[:, 2] = np.radians(columns.reach.array[self._rows, 1])
+            self._weights[roles[self._rows] == ATTACHED, :3] = 1e9  # any move on a body counts
+        return self._rows
 
     def _find_fast(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         rows, columns = self._moving_rows(), self.columns
-        before, now = self._records.array.take(rows, 0), columns.pose.array.take(rows, 0)
-        is_attached, change = columns.role.array[rows] == ATTACHED, np.abs(now[:, :3] - before[:, :3])
-        reach = np.where(is_attached, np.inf, columns.reach.array[rows, 1])
-        travel = change[:, 0] + change[:, 1] + np.radians(change[:, 2]) * np.minimum(reach, 1e9)
-        is_fast = (travel > NEAR) & (before[:, 6] == self._step)
-        ends, reach = (before[is_fast, :2], now[is_fast, :2]), reach[is_fast, None]
-        return rows[is_fast], np.hstack((np.minimum(*ends) - reach, np.maximum(*ends) + reach))
+        before, now = self._before.array.take(rows, 0), columns.pose.array.take(rows, 0)
+        travel = (now - before) * self._weights
+        if np.vdot(travel, travel) <= NEAR**2:
+            return _NONE
+        is_fast = ((travel * travel).sum(axis=1) > NEAR**2) & (self._owners.array[rows] != 0)
+        rows, ends = rows[is_fast], (before[is_fast, :2], now[is_fast, :2])
+        reach = np.where(columns.role.array[rows] == ATTACHED, np.inf, columns.reach.array[rows, 1])[:, None]
+        return rows, np.hstack((np.minimum(*ends) - reach, np.maximum(*ends) + reach))
 
     def _poses(self, entity: Entity) -> tuple[Pose, Pose]:
         """Return the recorded pose and the present one, or that twice if the entity has jumped."""
         row, columns = row_of(entity), self.columns
-        x, y, angle, *scale, owner, step = self._records.view[7 * row : 7 * row + 7]
+        x, y, angle, *scale = self._before.view[5 * row : 5 * row + 5]
         now_x, now_y, now_angle, *now_scale = columns.pose.view[5 * row : 5 * row + 5]
-        now = now_x, now_y, now_angle
-        if (
-            step != self._step
-            or owner != columns.owner.view[row]
-            or (owner != entity.id and scale != now_scale)
-        ):
+        now, owner = (now_x, now_y, now_angle), self._owners.view[row]
+        if owner != columns.owner.view[row] or (owner != entity.id and scale != now_scale):
             return now, now
         while row >= 0:
             if not math.isnan(self.world.poses.arrivals.view[2 * row]):

@@ -30,14 +30,15 @@ _LONGEST_PATH = 256
 
 def finish_step(simulation: Simulation) -> None:
     """Let characters answer what the step has moved, and report the triggers that were passed."""
-    characters, history = simulation.bodies.characters, simulation.history
-    if characters or simulation.world.child_count:
-        history.fast_parts(anew=True)
+    if characters := simulation.bodies.characters:
+        if len(characters) > 1:
+            simulation.history.look_again()
         for _, body in sorted(characters.items()):
             assert body.motor is not None
             body.motor.follow_world()
+    if simulation.world.child_count:
         report_thrusts(simulation)
-    history.end_step()
+    simulation.history.end_step()
 
 
 class Motor:
