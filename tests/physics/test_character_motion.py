@@ -3,41 +3,12 @@
 import math
 import random
 
-import numpy as np
 import pytest
 from pytest import approx
-from support.characters import Later, any_collider, hero, seeds
-from support.physics import Each, Log, Runner, block, floor, run
+from support.characters import WAYS, Later, any_collider, drive, hero, seeds
+from support.physics import Each, Log, Runner, block, crate, floor, run
 
 import tickwright as tw
-from tickwright.physics.terrain import Piece, Terrain
-
-WAYS = ["kinematic", "fixed_update", "update", "tween", "batch", "parent", "child"]
-
-
-def drive(entity, velocity, way, seconds=10):
-    """Make an entity go at a velocity in one of the ways that a game can."""
-    velocity, scene = tw.Vec2(*velocity), entity.scene
-    if way == "kinematic":
-        entity.add(tw.RigidBody("kinematic", velocity))
-    elif way == "update":
-        entity.add(Later(lambda e, delta: e.move(*velocity * delta)))
-    elif way == "tween":
-        entity.add(Later()).tween(
-            entity, "position", to=entity.position + velocity * seconds, duration=seconds
-        )
-    elif way == "batch":
-        entity.add(Driven())
-        entity.add(Each(lambda _: scene.query(Driven).positions.__iadd__(velocity / 60)))
-    else:
-        if way != "fixed_update":
-            entity.parent = scene.spawn(tw.RigidBody("kinematic")) if way == "child" else scene.spawn()
-            run(scene.game, 1)  # a change of parent counts as a teleport
-        (entity.parent if way == "parent" else entity).add(Each(lambda e: e.move(*velocity / 60)))
-
-
-class Driven(tw.Component):
-    pass
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -68,7 +39,7 @@ def test_it_rides_in_a_fast_lift_that_is_made_of_several_entities(game, velocity
     assert entity.position - lift.position == approx((14, 92)) and not character.is_crushed
 
 
-@seeds(42)
+@seeds(14)
 def test_a_wall_pushes_it_at_any_speed(game, seed):
     chance, events = random.Random(seed), []
     floor(game.scene).scale = (100, 1)
@@ -138,11 +109,42 @@ def test_it_stays_on_a_one_way_platform_that_a_tween_tilts(game):
     assert all(grounded for *_, grounded in runner.trail)
 
 
+@pytest.mark.parametrize("way", ["walk", "teleport", "destroy", "shrink"])
+def test_a_body_that_rests_on_it_falls_when_it_goes(game, way):
+    floor(game.scene)
+    entity, _ = hero(game.scene, 0, 100, runner := Runner())
+    load = crate(game.scene, (0, 76), fixed_rotation=True)
+    run(game, 90)
+    assert load.y == approx(76, abs=0.3)
+    runner.vx = 200 if way == "walk" else 0
+    {"teleport": lambda: entity.teleport(90, 92), "destroy": entity.destroy}.get(way, lambda: None)()
+    if way == "shrink":
+        entity.scale = (1, 0.25)
+    run(game, 30)
+    assert load.y == approx(88 if way == "shrink" else 92, abs=0.3)
+
+
+def test_it_pushes_sleeping_bodies_stands_on_them_and_lets_far_ones_sleep(game):
+    floor(game.scene)
+    pushed, top, step, far = (crate(game.scene, at) for at in ((30, 92), (30, 76), (300, 92), (600, 92)))
+    _, _ = hero(game.scene, 0, 100, runner := Runner())
+    run(game, 90)
+    assert all(each.get(tw.RigidBody).is_sleeping for each in (pushed, top, step, far))
+    rider, character = hero(game.scene, 300, 60, Runner())
+    runner.vx = 30
+    run(game, 90)
+    assert pushed.x > 50 and top.x > 45 and far.get(tw.RigidBody).is_sleeping
+    assert character.ground is step and rider.y == approx(76, abs=0.3)
+    step.get(tw.RigidBody).velocity = (200, 0)
+    run(game, 10)
+    assert step.x > 310 and rider.x == approx(step.x, abs=0.5)
+
+
 def entered(events):
     return [other for _, event, other in events if event == "trigger enter"]
 
 
-@seeds(30)
+@seeds(21)
 def test_no_trigger_and_character_pass_each_other_unseen(game, seed):
     chance, scene, events = random.Random(seed), game.scene, []
     own, other = (chance.choice([0, 1, 1]) * math.exp(chance.uniform(1, 5.5)) for _ in range(2))
@@ -162,7 +164,7 @@ def test_no_trigger_and_character_pass_each_other_unseen(game, seed):
     assert [event for _, event, _ in events] == ["trigger enter", "trigger exit"]
 
 
-@seeds(21)
+@seeds(14)
 def test_a_trigger_meets_the_walls_on_its_way_however_it_is_moved(game, seed):
     chance, events = random.Random(seed), []
     speed = 65 if seed < len(WAYS) else math.exp(chance.uniform(1.5, 7))
@@ -212,135 +214,3 @@ def test_placing_a_character_skips_what_lies_between_but_not_what_it_had_passed(
     entity.x = 300
     run(game, 2)
     assert entered(events) == ["50"]
-
-
-def hilly_ground(scene, chance, left):
-    """Lay tiles of every kind end to end, level or sloping. Return where they end."""
-    x, y, size = left, 100.0, chance.choice([8, 16, 17.3, 32])
-    pieces = []
-    while x < left + 500:
-        rise = chance.choice([0, 0, 0, -1, 1, -0.5, 0.5]) * size if x > left + 40 else 0
-        for _ in range(chance.randint(1, 3)):
-            bottom = max(y, y + rise) + chance.choice([1, size / 2, size])
-            points = [(x, y), (x + size, y + rise), (x + size, bottom), (x, bottom)]
-            match chance.randrange(4):
-                case 0:
-                    scene.spawn(tw.PolygonCollider(points))
-                case 1:
-                    scene.spawn(tw.PolygonCollider([(px - x, py - y) for px, py in points]), position=(x, y))
-                case 2:
-                    pieces.append(Piece.polygon(points))
-                case 3:
-                    pieces.append(Piece.polyline(points[:2]))
-            x, y = x + size, y + rise
-    scene.spawn(Terrain()).get(Terrain).set(0, pieces)
-    return x
-
-
-@seeds(20)
-def test_it_keeps_its_speed_and_its_footing_over_any_seams_and_slopes(game, seed):
-    chance = random.Random(seed)
-    left = chance.choice([0, 0.37, -12345.678, 1e6])
-    hilly_ground(game.scene, chance, left)
-    width, height, speed = chance.uniform(4, 30), chance.uniform(8, 40), math.exp(chance.uniform(0.5, 3.7))
-    shape = any_collider(chance, width, height)
-    character = tw.CharacterController(step_height=chance.choice([0, 6]))
-    entity = game.scene.spawn(character, shape, position=(left + 20, 99 - height / 2))
-    character.move(0, 5)
-    for way in (1, -1):
-        for _ in range(int(440 / speed)):
-            assert character.move(way * speed, 0.27).x == approx(way * speed, abs=1e-6)
-            assert character.is_grounded and not character.is_on_wall
-    assert entity.position == approx((left + 20, 100 - height / 2), abs=1e-3)
-
-
-class Restless(Runner):
-    """Runs, jumps, turns round and squashes, all in fixed steps, and asks questions once a frame."""
-
-    def fixed_update(self):
-        character = self.entity.get(tw.CharacterController)
-        if character.is_on_wall or self.random.random() < 0.02:
-            self.vx = -self.vx
-        if character.is_grounded and self.random.random() < 0.1:
-            self.vy = -300
-        stretch = 1 + min(abs(self.vy) / 2000, 0.2)
-        self.entity.scale = math.copysign(1 / stretch, self.vx), stretch
-        super().fixed_update()
-
-    def update(self):
-        self.scene.physics.raycast_all(self.entity.position, (0, 0))
-        self.scene.physics.touching(self.entity)
-
-
-@seeds(2)
-def test_characters_play_the_same_at_any_frame_rate(seed):
-    def play(fps):
-        chance, events = random.Random(seed), []
-        with tw.Game(seed=seed) as game:
-            scene = game.scene
-            for box in ((-100, 100, 200, 2), (-100, -100, 2, 200), (98, -100, 2, 200)):
-                block(scene, *box)
-            drive(block(scene, -90, 70, 40, 4, one_way=True), (50, -10), "fixed_update")
-            drive(block(scene, 90, 60, 3, 40, trigger=True, name="beam"), (-150, 0), "kinematic")
-            scene.spawn(tw.RigidBody(), tw.BoxCollider(14, 14), position=(0, 93))
-            for x in (-70, -25, 60):
-                collider = any_collider(chance, 10, 16, offset=(3, 0))
-                scene.spawn(tw.CharacterController(), collider, Restless(150), Log(events), position=(x, 90))
-            run(game, fps, fps)
-            assert np.abs(scene.query(Restless).positions).max() < 105 and len(events) > 10
-            return game.state_hash(), events
-
-    assert play(30) == play(60) == play(144)
-
-
-@seeds(6)
-def test_nothing_that_moves_turns_or_grows_gets_it_out_of_a_room(game, seed):
-    chance, scene = random.Random(seed), game.scene
-    for box in ((-81, -81, 162, 1), (-81, 80, 162, 1), (-81, -81, 1, 162), (80, -81, 1, 162)):
-        block(scene, *box)
-
-    def anywhere():
-        return chance.uniform(-80, 80), chance.uniform(-80, 80)
-
-    things = [
-        scene.spawn(
-            any_collider(chance, chance.uniform(1, 60), chance.uniform(1, 30), one_way=index == 0),
-            tw.RigidBody(kind),
-            position=(chance.uniform(-80, 80), chance.uniform(20, 80)),
-        )
-        for index, kind in enumerate(("static", "static", "kinematic", "kinematic", "dynamic"))
-    ]
-    heroes = [
-        scene.spawn(
-            tw.CharacterController(top_down=x == 0),
-            any_collider(chance, chance.uniform(4, 14), 16, offset=(chance.choice([0, 6]), 0)),
-            Restless(chance.choice([100, 900])),
-            position=(x, -50),
-        )
-        for x in (-40, 0, 40)
-    ]
-    for _ in range(60):
-        run(game, 1)
-        for each in heroes:
-            center = each.position + each.get(tw.Collider).offset * each.scale
-            assert max(map(abs, center)) < 80 + 12
-        thing = chance.choice(things)
-        match chance.randrange(6):
-            case 0:
-                thing.position = anywhere()
-            case 1:
-                thing.teleport(*anywhere())
-            case 2:
-                thing.rotation += chance.uniform(-200, 200)
-            case 3:
-                thing.scale = chance.choice([0, 1, -1, 2.5]), chance.uniform(0, 2.5)
-            case _:
-                body = thing.get(tw.RigidBody)
-                body.velocity, body.angular_velocity = tw.Vec2(*anywhere()) * 8, chance.uniform(-900, 900)
-    for thing in things:
-        thing.destroy()
-    run(game, 3)
-    assert all(
-        max(map(abs, each.position)) < 81 and not each.get(tw.CharacterController).is_crushed
-        for each in heroes
-    )

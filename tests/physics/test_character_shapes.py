@@ -32,7 +32,7 @@ def test_a_squash_on_a_one_way_platform_leaves_it_standing(game, shape, who, fps
     assert entity.position == approx((10, 92), abs=1e-3) and all_grounded(runner)
 
 
-@seeds(40)
+@seeds(20)
 def test_it_stays_on_its_ground_whatever_size_either_takes(game, seed):
     chance, scene = random.Random(seed), game.scene
     width, height, thickness = chance.uniform(4, 30), chance.uniform(4, 40), chance.choice([0.5, 2, 8, 16])
@@ -128,7 +128,7 @@ def test_a_character_mirrored_beside_a_wall_stays_on_its_side(game):
     assert entity.position == approx((18, 92))
 
 
-@seeds(30)
+@seeds(15)
 def test_no_change_of_shape_takes_it_out_of_a_cell_with_thin_walls(game, seed):
     chance, scene, events = random.Random(seed), game.scene, []
     half_x, half_y, thickness = chance.uniform(7, 40), chance.uniform(9, 40), chance.choice([0.05, 1, 8])

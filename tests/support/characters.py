@@ -1,6 +1,7 @@
 """What the tests of characters share."""
 
 import pytest
+from support.physics import Each, run
 
 import tickwright as tw
 
@@ -45,3 +46,31 @@ class Later(tw.Script):
     def update(self):
         if self.action:
             self.action(self.entity, self.time.delta_time)
+
+
+WAYS = ["kinematic", "fixed_update", "update", "tween", "batch", "parent", "child"]
+
+
+def drive(entity, velocity, way, seconds=10):
+    """Make an entity go at a velocity in one of the ways that a game can."""
+    velocity, scene = tw.Vec2(*velocity), entity.scene
+    if way == "kinematic":
+        entity.add(tw.RigidBody("kinematic", velocity))
+    elif way == "update":
+        entity.add(Later(lambda e, delta: e.move(*velocity * delta)))
+    elif way == "tween":
+        entity.add(Later()).tween(
+            entity, "position", to=entity.position + velocity * seconds, duration=seconds
+        )
+    elif way == "batch":
+        entity.add(Driven())
+        entity.add(Each(lambda _: scene.query(Driven).positions.__iadd__(velocity / 60)))
+    else:
+        if way != "fixed_update":
+            entity.parent = scene.spawn(tw.RigidBody("kinematic")) if way == "child" else scene.spawn()
+            run(scene.game, 1)  # a change of parent counts as a teleport
+        (entity.parent if way == "parent" else entity).add(Each(lambda e: e.move(*velocity / 60)))
+
+
+class Driven(tw.Component):
+    pass

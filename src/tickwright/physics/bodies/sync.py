@@ -50,12 +50,8 @@ class TransformSync:
 
     def accept(self) -> None:
         """Hear that a step has written the poses of bodies, which also moves the bodies below them."""
-        world = self.world
-        if world.child_count:
-            if self._nested[0] != world.version:
-                is_nested = (self.columns.is_body.array > 0) & (world.parents.array >= 0)
-                self._nested = world.version, np.flatnonzero(is_nested).tolist()
-            world.moves.rows.update(self._nested[1])
+        if self.world.child_count:
+            self.world.moves.rows.update(self._nested_rows())
 
     def check_listeners(self) -> None:
         """Rebuild the entities whose scripts or bricks have begun to listen for contacts."""
@@ -74,7 +70,7 @@ class TransformSync:
             world.xs[row], world.ys[row] = x, y
         poses[5 * row], poses[5 * row + 1] = x, y
         self.simulation.index.moved.add(entity.id)
-        if world.child_count:
+        if world.child_count and self._nested_rows():
             world.moves.rows.add(row)
 
     def world_pose(self, entity: Entity) -> tuple[float, ...]:
@@ -108,6 +104,12 @@ class TransformSync:
                 culprit.teleport(*good[:2])
             culprit = culprit.parent
 
+    def _nested_rows(self) -> list[int]:
+        if self._nested[0] != self.world.version:
+            is_nested = (self.columns.is_body.array > 0) & (self.world.parents.array >= 0)
+            self._nested = self.world.version, np.flatnonzero(is_nested).tolist()
+        return self._nested[1]
+
     def _rows_to_compare(self) -> Indices | list[int]:
         """Take the world's list of moves, and return the rows that it may concern, ascending."""
         world, roles = self.world, self.columns.role.view
@@ -121,13 +123,13 @@ class TransformSync:
             is_followed, is_rigid = self._follow_plain_move(entity)
             if not is_followed:
                 rows.add(row_of(entity))
-            if world.child_count:
+            if world.child_count and entity.children:
                 owners = self.columns.owner.view
                 rows.update(row for row in _rows_below(entity) if not (is_rigid and owners[row] == entity.id))
         for entity in self.physics.changed.values() if world.child_count else ():
             if entity.is_alive:
                 rows.update(_rows_below(entity))  # they may have another owner
-        return sorted(row for row in rows if roles[row])
+        return sorted(filter(roles.__getitem__, rows))
 
     def _simulated(self, rows: Indices) -> Indices:
         """Keep the rows of the live entities that the simulation has."""

@@ -20,7 +20,7 @@ def report_crossings(simulation: Simulation, part: Part, way: Sequence[Convex]) 
     lefts, tops, rights, bottoms = zip(*(outline.bounds() for outline in way), strict=True)
     bounds = min(lefts) - NEAR, min(tops) - NEAR, max(rights) + NEAR, max(bottoms) + NEAR
     history, legs = simulation.history, len(way) - 1
-    for other in dict.fromkeys(simulation.index.near(bounds, part.mask) + history.fast_parts(bounds)):
+    for other in dict.fromkeys(simulation.index.around(part, bounds) + history.fast_parts(bounds)):
         if not (part.trigger or other.trigger) or not part.meets(other) or part.body.is_joined_to(other.body):
             continue
         before, now = history.motion(other)

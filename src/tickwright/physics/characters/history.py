@@ -16,7 +16,7 @@ from tickwright.world.entity import Entity, row_of
 if TYPE_CHECKING:
     from tickwright.physics.simulation import Simulation
 
-NEAR = 8.0
+NEAR = 6.0
 """What has moved no farther than this, in pixels, is found by looking as far round."""
 _NONE: tuple[NDArray[np.intp], NDArray[np.float64]] = np.empty(0, np.intp), np.empty((0, 4))
 _ARC = 10.0

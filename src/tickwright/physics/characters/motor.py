@@ -61,6 +61,8 @@ class Motor:
         self._overrun_until = -1
         """The last step in which it counts as crushed by something that went right through it."""
         self._seen = -1
+        self._has_looked = False
+        """It has been moved, and so has looked around, since the last step."""
 
     def fit(self, controller: CharacterController, parts: Sequence[Part]) -> None:
         """Take the shape of the entity's own solid colliders, or else of its children's."""
@@ -85,6 +87,7 @@ class Motor:
         self._catch_up(dx, dy)
         x, y = hull.x, hull.y
         (hull.glide if hull.is_top_down else hull.run)(dx, dy)
+        self._has_looked = True
         self._push_bodies(dx, dy)
         self._finish(dx, dy)
         if len(hull.path) > _LONGEST_PATH:  # as when it is moved while the game is paused
@@ -96,9 +99,11 @@ class Motor:
         hull, ground = self.hull, self.hull.ground
         if self._around.own is None:
             return
-        if self._seen == self.simulation.stamp() and not (
-            self.is_crushed or (ground and ground.blocker.is_soft)
-        ):
+        has_looked, self._has_looked = self._has_looked, False
+        is_calm = self._seen == self.simulation.stamp() and not (ground and ground.blocker.is_soft)
+        if has_looked and not is_calm:
+            is_calm = self._around.is_unchanged() and self.body.pose()[:2] == (hull.x, hull.y)
+        if is_calm and not self.is_crushed:
             hull.met = []
             hull.check_flags()
         else:
@@ -136,7 +141,7 @@ class Motor:
         if dx or dy:
             # Rounded up and kept, so that the same blockers are found from one look to the next.
             across, down = abs(dx) + 2 * abs(dy), abs(dy) + abs(dx) * max(hull.steepest, 1.0)
-            self._reach = 4 * (across // 4) + NEAR, 4 * (down // 4) + NEAR
+            self._reach = 4 * (across // 4 + 1) + NEAR, 4 * (down // 4 + 1) + NEAR
         ridden = abs(ride_x) * (1 + hull.steepest) + abs(ride_y)
         reach = self._reach[0] + ridden, self._reach[1] + ridden + hull.step_height
         known, is_unsettled = around.known, is_placed or self.is_crushed or hull.outline != self._outline

@@ -9,8 +9,8 @@ from tickwright.core.vec2 import Vec2
 from tickwright.physics.bodies.parts import Part
 from tickwright.physics.characters.history import carried
 from tickwright.physics.characters.hull import Blocker, Hull
-from tickwright.physics.columns import STATIC
-from tickwright.physics.convex import Convex, Point, Pose
+from tickwright.physics.columns import CHARACTER, STATIC
+from tickwright.physics.convex import Convex, Point, Pose, swept
 from tickwright.world.entity import Entity, placement_of, teleports_of
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ class Surroundings:
         self.own: Part | None = None
         """The part in whose name the character collides. None while it is scaled to nothing."""
         self.known: dict[Part, Blocker] = {}
+        self._version = -1
         self._ground: tuple[Entity, Pose, int] | None = None
         """The ground, its pose and its count of teleports, as they were when the character last stood."""
 
@@ -41,7 +42,7 @@ class Surroundings:
         bounds = (x + left - reach_x, y + top - reach_y, x + right + reach_x, y + bottom + reach_y)
         blockers: dict[Part, Blocker] = {}
         has_changed = False
-        for part in self.simulation.index.near(bounds, own.mask) + history.fast_parts(bounds):
+        for part in self.simulation.index.around(own, bounds) + history.fast_parts(bounds):
             if part.trigger or part in blockers or not own.meets(part):
                 continue
             if own.body.connections and own.body.is_joined_to(part.body):
@@ -62,7 +63,22 @@ class Surroundings:
             blocker.motion = motion if motion and motion[0] != motion[1] else None
             blockers[part] = blocker
         self.known, hull.blockers = blockers, list(blockers.values())
+        self._version = self.simulation.bodies.version
         return has_changed or (hull.ground is not None and hull.ground.blocker.part not in blockers)
+
+    def is_unchanged(self) -> bool:
+        """Tell, without a look, that nothing has come to the hull since one that was made in this step."""
+        hull, simulation = self.hull, self.simulation
+        if self._version != simulation.bodies.version:
+            return False
+        for each in hull.blockers:
+            if each.part.body.role != STATIC and each.part.body.pose() != (each.x, each.y, each.angle):
+                return False
+        # What lay beyond the look can have come only if it is fast.
+        bounds = swept((hull.x, hull.y), (hull.x, hull.y), 0.0, hull.outline)
+        return all(
+            part.trigger or part.body.role >= CHARACTER for part in simulation.history.fast_parts(bounds)
+        )
 
     def note_ground(self) -> None:
         entity = self.hull.ground.blocker.part.entity if self.hull.ground else None

@@ -105,6 +105,16 @@ class SpatialIndex:
             parts.update(self._in_grids(bounds, mask, preview))
         return sorted(parts, key=_ORDER)
 
+    def around(self, part: Part, bounds: Bounds) -> list[Part]:
+        """Return the parts in a box that one could meet. Where its own body has gone is of no interest."""
+        number = part.body.entity.id
+        is_moved = number in self.moved
+        self.moved.discard(number)
+        parts = self.near(bounds, part.mask)
+        if is_moved:
+            self.moved.add(number)
+        return parts
+
     def along(self, start: Vec2, end: Vec2, mask: int) -> set[Part]:
         """Return the parts, loaded or previewed, that a line may meet."""
         way = (end - start).normalized()
