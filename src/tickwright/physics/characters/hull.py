@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, NamedTuple
 
-from tickwright.physics.columns import CHARACTER
+from tickwright.physics.columns import CHARACTER, DYNAMIC
 from tickwright.physics.convex import DOT, Convex, Point, Pose
 from tickwright.physics.obstacle import GRAZE, Entry, Obstacle
 from tickwright.world.entity import teleports_of
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 TOUCH = 0.01
 """A surface this near, in pixels, is being touched."""
+_OVERHEAD = 0.98
 _MAX_SLIDES = 6
 _MAX_STRIDES = 256
 
@@ -95,6 +96,13 @@ class Hull:
                 entry = blocker.cast(x, y, dx, dy)
             if entry is None or entry.deep > first + (1e-9 if blocker is ground else -1e-9):
                 continue
+            if (
+                entry.ny > _OVERHEAD
+                and dy >= 0
+                and blocker.part.body.role == DYNAMIC
+                and not self.is_top_down
+            ):
+                continue  # a body that lies on its head is never quite level, and must not wedge it
             if dy > 0 and -self.level < entry.ny < 0 and not blocker.radius:
                 entry = self._on_top(blocker, entry, dx, dy)
             if blocker.one_way and (entry.ny > -max(self.level, 0.1) or blocker.source in self.dropped):

@@ -58,6 +58,8 @@ class Motor:
         self._reach = (NEAR, NEAR)
         self._pressing: dict[Touch, Point] = {}
         """The faces that have moved into it, and that it has had no room to give way to."""
+        self._gains: dict[Part, float] = {}
+        """The speed that it last gave to each body that it pushed, fading with each move."""
         self._overrun_until = -1
         """The last step in which it counts as crushed by something that went right through it."""
         self._seen = -1
@@ -73,7 +75,7 @@ class Motor:
             self._outline, self._is_reshaped = outline, True
 
     def close(self) -> None:
-        self._controller, self._pressing, self.hull = None, {}, Hull()
+        self._controller, self._pressing, self._gains, self.hull = None, {}, {}, Hull()
         self._around = Surroundings(self.simulation, self.hull)
 
     def move(self, dx: float, dy: float) -> Vec2:
@@ -216,13 +218,19 @@ class Motor:
         """Bring the dynamic bodies that were in the way up to its own speed, as far as its strength goes."""
         assert self._controller is not None
         seconds, columns = self.simulation.world.clock.time.delta_time, self.simulation.columns
+        last_gains = self._gains
+        self._gains = {part: gain * 0.8 for part, gain in last_gains.items() if gain > 1}
         for blocker, nx, ny in self.hull.met if seconds else ():
             if blocker.part.body.role == DYNAMIC and not self.hull.is_floor(ny):
                 row = row_of(blocker.part.body.entity)
                 vx, vy = columns.velocity.array[row].tolist()
-                lacking = (vx - dx / seconds) * nx + (vy - dy / seconds) * ny
-                gain = min(lacking, self._controller.push_force * seconds / columns.mass.view[row])
+                wanted, speed = -(dx * nx + dy * ny) / seconds, -(vx * nx + vy * ny)
+                # A body with a load on it or before it lags behind, and is then pushed harder than last time.
+                lag = min(max(1 - speed / wanted, 0.0), 1.0) if wanted > 0 else 0.0
+                strongest = self._controller.push_force * seconds / columns.mass.view[row]
+                gain = min(wanted - speed + lag * last_gains.get(blocker.part, 0.0), strongest)
                 if gain > 0:
+                    self._gains[blocker.part] = gain
                     columns.velocity.array[row] = vx - nx * gain, vy - ny * gain
 
     def _finish(self, dx: float, dy: float) -> None:
