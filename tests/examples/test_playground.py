@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import pytest
@@ -74,6 +75,39 @@ def test_a_blast_scatters_only_what_is_near(driver):
     driver.run(15)
     assert near.position.distance_to(near_start) > 40
     assert far.position.distance_to(far_start) < 1
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("number", [1, 2, 3, 6])
+def test_no_thrashing_tears_a_hinge_or_throws_a_thing_out_of_the_room(driver, number):
+    scene, chance = show(driver, number), random.Random(number)
+    bodies = [each for each in scene.query(tw.RigidBody) if each.has(tw.Collider)]
+    hinges = [
+        (
+            each,
+            joint,
+            (joint.anchor.rotated(each.rotation) + each.position - other.position).rotated(-other.rotation),
+        )
+        for each in bodies
+        for joint in each.components
+        if isinstance(joint, tw.HingeJoint) and (other := joint.other)
+    ]
+    widest = 0
+    for _ in range(12):
+        grab(driver, held := chance.choice(bodies))
+        driver.move_pointer(chance.uniform(-100, 1060), chance.uniform(50, 640))
+        for frame in range(40):
+            if frame == 25:
+                driver.release("Grab")
+                driver.click(*held.position + (9, 9), tw.MouseButton.RIGHT)
+            driver.run(1)
+            for each, joint, there in hinges:
+                here = joint.anchor.rotated(each.rotation) + each.position
+                widest = max(
+                    widest, here.distance_to(there.rotated(joint.other.rotation) + joint.other.position)
+                )
+    assert widest < 8
+    assert all(tw.Rect(-2, -600, 964, 1090).contains(each.position) for each in bodies)
 
 
 def test_the_car_drives_both_ways(driver):

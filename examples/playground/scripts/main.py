@@ -21,7 +21,7 @@ TOYS = (
     Toy("Bridge", bridge.build, "Drag things onto the bridge, or pull at its planks."),
     Toy("Chain", chain.build, "Haul the ball back and let it swing."),
     Toy("Ragdoll", ragdoll.build, "Pick one up by any limb and throw it."),
-    Toy("Car", car.build, "Left and Right drive. Pick it up if it lands on its roof."),
+    Toy("Car", car.build, "Left and Right drive. You can pick it up, too."),
     Toy("Pinball", pinball.build, "Space launches the ball. Left and Right flip."),
     Toy("Tower", tower.build, "Throw a ball, or pull out a box from the bottom."),
 )

@@ -1,11 +1,11 @@
-"""Draws the sky, every collider that has a `Paint`, and the joints."""
+"""Draws a grid, every collider that has a `Paint`, and the joints."""
 
 import numpy as np
 from toys.parts import HEIGHT, STEEL, STONE, WIDTH, Paint
 
 import tickwright as tw
 
-INK, SKY, GRID = "#12172b", "#1b2340", "#ffffff0a"
+INK, GRID, RIM = "#12172b", "#ffffff0a", "#6f82c4"
 GRID_SIZE = 60
 
 
@@ -13,9 +13,9 @@ class Painter(tw.Script):
     def draw(self, frame: tw.Frame) -> None:
         view = self.scene.camera.visible_rect
         for x in range(int(view.x // GRID_SIZE) * GRID_SIZE, int(view.x) + WIDTH + 1, GRID_SIZE):
-            frame.line((x, view.y), (x, view.y + HEIGHT), GRID, layer=-2)
+            frame.line((x, view.y), (x, view.y + HEIGHT), GRID, layer=-3)
         for y in range(int(view.y // GRID_SIZE) * GRID_SIZE, int(view.y) + HEIGHT + 1, GRID_SIZE):
-            frame.line((view.x, y), (view.x + WIDTH, y), GRID, layer=-2)
+            frame.line((view.x, y), (view.x + WIDTH, y), GRID, layer=-3)
         for entity in self.scene.query(Paint):
             draw_shape(frame, entity, entity.get(tw.Collider), entity.get(Paint).color)
         for entity in self.scene.query(tw.Joint):
@@ -49,12 +49,17 @@ def draw_shape(frame: tw.Frame, entity: tw.Entity, shape: tw.Collider, color: st
             )
     elif isinstance(shape, tw.PolygonCollider):
         turned = (np.array(shape.points) @ (1, 1j)) * np.exp(1j * np.radians(angle))
-        frame.polygon(np.column_stack((turned.real, turned.imag)) + center, color, layer=layer)
+        points = np.column_stack((turned.real, turned.imag)) + center
+        frame.polygon(points, color, layer=layer)
+        if is_scenery:
+            frame.polygon(points, RIM, outline=4, layer=-2)
     elif isinstance(shape, tw.BoxCollider | tw.CapsuleCollider):
         size = tw.Vec2(shape.width, shape.height)
         radius = min(size) / 2 if isinstance(shape, tw.CapsuleCollider) else 0 if is_scenery else 2.5
         frame.rect((*(center - size / 2), *size), color, radius=radius, rotation=angle, layer=layer)
-        if isinstance(shape, tw.BoxCollider) and not is_scenery:
+        if is_scenery:  # The rim lies behind all scenery, so it shows only where that meets the sky.
+            frame.rect((*(center - size / 2 - (2, 2)), *(size + (4, 4))), RIM, layer=-2)
+        elif isinstance(shape, tw.BoxCollider):
             frame.rect((*(center - size / 2), *size), INK + "50", outline=1.5, radius=radius, rotation=angle)
     if entity.name == "head":
         for eye in ((2, -4), (2, 4)):

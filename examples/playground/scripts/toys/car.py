@@ -13,7 +13,7 @@ CABIN = [(-28, -12), (-20, -29), (4, -29), (18, -12)]
 
 
 class Car(tw.Script):
-    """Left and right turn the wheels' motors, and tip the car a little."""
+    """Left and right turn the wheels' motors. While they do, the car is also helped to stay level."""
 
     wheel_speed: float = 1900.0
     torque: float = 42_000.0
@@ -28,6 +28,9 @@ class Car(tw.Script):
         for axle in self.axles:
             axle.motor_speed = throttle * self.wheel_speed
             axle.motor_torque = self.torque if throttle else self.torque / 8
+        if throttle:
+            body, tilt = self.entity.get(tw.RigidBody), (self.entity.rotation + 180) % 360 - 180
+            body.apply_torque(-5000 * tilt - 500 * body.angular_velocity)
 
 
 def car(scene: tw.Scene, position: Point) -> tuple[tw.Entity, list[tw.HingeJoint]]:

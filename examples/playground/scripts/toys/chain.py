@@ -52,5 +52,5 @@ def brick_wall(scene: tw.Scene, left: float, columns: int, rows: int) -> list[tw
 def build(scene: tw.Scene) -> None:
     room(scene)
     chain(scene, (430, 110), links=18, angle=170, weight=20)
-    brick_wall(scene, 470, columns=3, rows=11)
+    brick_wall(scene, 470, columns=3, rows=12)
     chain(scene, (860, 90), links=22, angle=90, color=BLUE)

@@ -35,8 +35,8 @@ def room(scene: tw.Scene) -> None:
     """Make a floor, with walls and a high ceiling out of sight, so that nothing thrown is lost."""
     wall(scene, -100, FLOOR, WIDTH + 200, 100)
     wall(scene, -100, -700, WIDTH + 200, 100)
-    for left in (-100, WIDTH):
-        wall(scene, left, -600, 100, FLOOR + 600)
+    for left in (-100, WIDTH + 2):
+        wall(scene, left, -600, 98, FLOOR + 600)
 
 
 def box(

@@ -106,6 +106,7 @@ def build(scene: tw.Scene) -> None:
         bumper(scene, sling, (MIDDLE + side * 132, 340), GREEN, 10)
         bumper(scene, tw.CircleCollider(22), (MIDDLE + side * 62, 175), RED if side < 0 else BLUE, 100)
     bumper(scene, tw.CircleCollider(22), (MIDDLE, 250), VIOLET, 250)
+    bumper(scene, tw.CircleCollider(16), (LEFT + 2, 178), YELLOW, 50)  # turns a launched ball into the field
     spinner = tw.RigidBody(mass=0.3, angular_damping=0.6), tw.CapsuleCollider(44, 7), tw.HingeJoint()
     scene.spawn(*spinner, Paint(color=YELLOW), position=(MIDDLE, 125))
 

@@ -1,4 +1,4 @@
-"""A column, a pyramid and a house of cards, and balls to throw at them."""
+"""A column, a pyramid and a frame of posts and beams, and balls to throw at them."""
 
 import tickwright as tw
 
