@@ -67,6 +67,8 @@ def brick(kind, **fields):
         (later("from foes import boss"), "scripts/foes/boss.py"),
         (later("importlib.import_module('foes.boss')"), "scripts/foes/boss.py"),
         (scene({"type": "Sprite", "image": "made/a.png"}), "made/a.png"),
+        (scene({"type": "Theme", "panel_image": "made/a.png"}), "made/a.png"),
+        (later("tw.gui.Picture('made/a.png')"), "made/a.png"),
         (scene({"type": "local:Spikes"}), "scripts/local.py"),
         ({"data/folk.json": '{"ada": {"portraits": ["made/a.png"]}}'}, "made/a.png"),
         (

@@ -1,6 +1,7 @@
 """Letting the player choose keys."""
 
 import pytest
+from support.game_folders import write_folder
 from support.widgets import texts
 
 import tickwright as tw
@@ -60,6 +61,14 @@ def test_one_direction_changes_and_is_saved(game, ui, driver, tap):
     game.input.reset_bindings()
     game.input.import_bindings(saved)
     assert bound(game, "Move") == ["PlaceQ/PlaceS/PlaceA/PlaceD", "Up/Down/Left/Right", "GamepadLeftStick"]
+
+
+def test_the_names_of_keys_can_be_translated(game, ui, driver, tmp_path):
+    write_folder(tmp_path, {"locale/de.po": 'msgid "Space"\nmsgstr "Leertaste"\n'})
+    ui.add(gui.Rebind("Jump"))
+    game.locale = "de"
+    driver.run(1)
+    assert texts(game) == ["Leertaste  /  A"]
 
 
 def test_it_gives_up_in_time_or_for_the_other_device(game, ui, driver, tap):

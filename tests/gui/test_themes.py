@@ -144,7 +144,7 @@ def test_hot_reload_and_the_language_reach_widgets(tmp_path):
         driver, ui = Driver(game), game.scene.gui
         game.locale = "de"
         driver.run(1)
-        assert texts(game) == ["Los"]
+        assert texts(game) == [ui.find("label").text] == ["Los"]
         write_image(folder / "a.png", (4, 30))
         write_folder(folder, {"scripts/main.py": code.replace("old", "newer")})
         write_folder(folder, {"locale/de.po": 'msgid "Play"\nmsgstr "Spielen"\n'})

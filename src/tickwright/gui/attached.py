@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from tickwright.gui.theme import Theme
 from tickwright.gui.widget import Widget
+from tickwright.translation.translator import Translator
+from tickwright.world.component import entity_of
 
 if TYPE_CHECKING:
     from tickwright.gui.tree import Tree
     from tickwright.world.entity import Entity
 
 
-def translate_texts(widget: Widget) -> None:
+def translate_texts(widget: Widget, translator: Translator) -> None:
     """Have the texts that a file gave a widget show in the game's language."""
-    widget._from_file = frozenset(widget.translated_fields)
+    for name in widget.translated_fields:
+        given = getattr(widget, name)
+        if not isinstance(given, str):  # the options of a choice, whose values stay as they are
+            named = given.items() if isinstance(given, Mapping) else ((str(each), each) for each in given)
+            setattr(widget, name, {translator.translate(text): value for text, value in named})
+        elif given:
+            setattr(widget, name, translator.translate(given))
 
 
 class Attached:
@@ -42,7 +51,7 @@ class Attached:
         del self.widgets[entity]
         self._names.pop(widget, None)
         for child in widget.children:
-            if child._attached_to is not None:
+            if entity_of(child) is not None:
                 self._tree.screen._adopt(child)
         widget._leave_parent()
 
@@ -57,7 +66,7 @@ class Attached:
 
     def themes_of(self, widget: Widget) -> list[Theme]:
         """Return the themes on its entity, and on those above that have no widget, outermost first."""
-        themes, entity = [], widget._attached_to
+        themes, entity = [], entity_of(widget)
         while entity is not None and self.widgets.get(entity, widget) is widget:
             if entity in self.themes:
                 themes.append(self.themes[entity])

@@ -87,7 +87,7 @@ class Setting(Control, init=False, abstract=True):
         """Return the places of the caption and of the part. With no caption, the part has all."""
         style = self._style
         inner = inset(rect, style.inset)
-        if not self._words(self._caption_field):
+        if not getattr(self, self._caption_field):
             return inner._replace(width=0), inner
         width = min(self._part_width(), max(inner.width - 3 * style.em, inner.width / 2))
         rest = max(inner.width - width - style.inset, 0)
@@ -104,7 +104,7 @@ class Setting(Control, init=False, abstract=True):
         return self._split(rect)[1]
 
     def _measure(self, limit: float) -> Size:
-        style, caption = self._style, self._words(self._caption_field)
+        style, caption = self._style, getattr(self, self._caption_field)
         width, height = self._part_width() + 2 * style.inset, style.row_height
         if caption:
             width += self._block(caption).width + style.ems(1.5)
@@ -119,5 +119,5 @@ class Setting(Control, init=False, abstract=True):
     def _paint_caption(self, painter: Painter, rect: Rect) -> None:
         """Draw the plate with the caption on it."""
         color, caption = self._paint_plate(painter, rect), self._split(rect)[0]
-        if words := self._words(self._caption_field):
+        if words := getattr(self, self._caption_field):
             painter.text(self._block(words, caption.width), caption, color, self._style.theme.right_to_left)

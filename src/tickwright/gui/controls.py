@@ -17,6 +17,7 @@ from tickwright.gui.layout import Size, inset, strip
 from tickwright.gui.text import Block
 from tickwright.gui.widget import Command
 from tickwright.state.declaration import State
+from tickwright.translation.translator import Translated
 
 if TYPE_CHECKING:
     from tickwright.gui.painter import Painter
@@ -58,7 +59,7 @@ class Button(Control, icon="M3 7h18v10H3zM8 12h8", assets={"image": "image"}):
         style = self._style
         icon = 0 if self.image is None else style.ems(1.6)
         room = max(width - 2 * style.inset - icon, 1)
-        return self._block(self._words("text"), room, "center", markup=self.markup), icon
+        return self._block(self.text, room, "center", markup=self.markup), icon
 
     def _measure(self, limit: float) -> Size:
         style = self._style
@@ -267,7 +268,7 @@ class Choice(Setting, icon="M8 8l-4 4 4 4M16 8l4 4-4 4"):
         return list(self.options.values() if isinstance(self.options, Mapping) else self.options)
 
     def _texts(self) -> list[str]:
-        return [self._words("options", to_text(option, "")) for option in self.options]
+        return [each.again() if isinstance(each, Translated) else str(each) for each in self.options]
 
     def _changed(self, field: Field) -> None:
         values = self._values()

@@ -77,7 +77,7 @@ class Label(Widget, icon="text"):
         style = self._style
         size, weight = max(style.units(self.size, axis=1), 1), self.weight or style.theme.weight
         options = {"size": size, "weight": weight, "markup": self.markup, "align": align}
-        return Block(self._home.typesetter, style, self._words("text"), limit, **options)
+        return Block(self._home.typesetter, style, self.text, limit, **options)
 
     def _measure(self, limit: float) -> Size:
         block = self._block(limit)

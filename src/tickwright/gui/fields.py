@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import os
 import re
@@ -13,6 +14,7 @@ from typing import Annotated, Any, Literal, Protocol, TypeAlias, get_args
 from tickwright.fields.checks import LIMIT, to_amount, to_choice, to_whole
 from tickwright.fields.kinds import Schema, Text
 from tickwright.fields.where import Where
+from tickwright.translation.translator import Translated
 
 Check: TypeAlias = Callable[[Any, str], Any]
 Effect: TypeAlias = Literal["paint", "layout", "placement", "presence", "style"]
@@ -63,7 +65,8 @@ class Field:
         self.name = name
 
     def __get__(self, holder: Holder | None, owner: type | None = None) -> Any:
-        return self.default if holder is None else holder.__dict__.get(self.name, self.default)
+        value = self.default if holder is None else holder.__dict__.get(self.name, self.default)
+        return value.again() if type(value) is Translated and self.check is to_text else value
 
     def __set__(self, holder: Holder, value: object) -> None:
         holder._assign(self, value)
@@ -89,6 +92,16 @@ def field(default: object, check: Check, effect: Effect = "layout") -> Any:
     return Field(default, partial(_or_none, check) if default is None else check, effect, can_follow)
 
 
+def keep_inherited_fields(cls: type) -> None:
+    """Turn a subclass's plain assignments to inherited fields into fields with those defaults."""
+    for name, value in tuple(vars(cls).items()):
+        inherited = next((vars(base)[name] for base in cls.__mro__[1:] if name in vars(base)), None)
+        if isinstance(inherited, Field) and not isinstance(value, Field):
+            own = copy.copy(inherited)
+            own.default = inherited.check(value, f"{cls.__name__}.{name}")
+            setattr(cls, name, own)
+
+
 def _or_none(check: Check, value: object, name: str) -> object:
     return None if value is None else check(value, name)
 
@@ -103,7 +116,12 @@ def as_given(value: object, name: str) -> object:
 
 
 def to_text(value: object, name: str) -> str:
-    return value if isinstance(value, str) else str(value)  # a translated text stays one
+    """Return a text to show. One from `game.translate` is read in the language that the game has then."""
+    return value if isinstance(value, str) else str(value)
+
+
+def to_name(value: object, name: str) -> str:
+    return str(value)
 
 
 def to_count(value: Any, name: str) -> int:

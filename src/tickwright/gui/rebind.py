@@ -67,7 +67,7 @@ class Rebind(Setting, icon="M3 7h18v10H3zM7 11h.1M11 11h.1M15 11h.1M8 14h8"):
         input, devices = self._home.router.input, (self.device,) if self.device else DEVICES
         check_slot(self.action, action_of(input, self.action), self.direction, self.device, self.index)
         names = (input.prompt(self.action, self.direction, device=each, index=self.index) for each in devices)
-        return "  /  ".join(filter(None, names))
+        return "  /  ".join(map(self._home.typesetter.translator.translate, filter(None, names)))
 
     def _press(self) -> None:
         self._is_listening, self._seconds_left = True, self.timeout
@@ -100,14 +100,14 @@ class Rebind(Setting, icon="M3 7h18v10H3zM7 11h.1M11 11h.1M15 11h.1M8 14h8"):
         self._home.signal(self, "change", binding)
 
     def _part_width(self) -> float:
-        listening = self._block(f"{self._words('prompt')}  0").width + self._style.ems(1.2)
+        listening = self._block(f"{self.prompt}  0").width + self._style.ems(1.2)
         return max(self._block(self._names).width, listening)
 
     def _paint_part(self, painter: Painter, rect: Rect) -> None:
         style = self._style
         if self._is_listening:
             painter.box(self._well(rect), style.accent, style.radius * 0.6)
-            text, color = f"{self._words('prompt')}  {math.ceil(self._seconds_left)}", style.on_accent
+            text, color = f"{self.prompt}  {math.ceil(self._seconds_left)}", style.on_accent
         else:
             text, color = self._names or "\N{EM DASH}", style.accent.lerp(style.text, 0.35)
         before = 0.5 if self._is_listening or not self.label else 1 - style.theme.right_to_left

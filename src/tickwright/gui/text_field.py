@@ -233,7 +233,7 @@ class TextField(Setting, icon="M3 7h18v10H3zM7 10v4"):
         (block, place), room = self._shown(rect), inset(well, style.inset)
         is_empty = not block.layout.text
         if is_empty:
-            block, place = self._block(self._words("placeholder")), room
+            block, place = self._block(self.placeholder), room
         with painter.clipped(inset(well, style.inset / 2) if block.width > room.width else None):
             if has_focus and not is_empty:
                 self._paint_selection(painter, block, place)

@@ -25,7 +25,6 @@ from tickwright.gui.state import WidgetState
 from tickwright.gui.style import Style, font_size_for
 from tickwright.gui.theme import IMAGES, SOUNDS, Theme
 from tickwright.gui.widget import Widget
-from tickwright.translation.translator import Translated
 
 if TYPE_CHECKING:
     from tickwright.gui.router import Router
@@ -191,11 +190,6 @@ class Tree:
             if (sound := getattr(theme, name)) is not None:
                 self._services.load_sound(sound)
         theme._trees.add(self)
-
-    def localized(self, text: str, is_from_file: bool) -> str:
-        if isinstance(text, Translated):
-            return text.again()
-        return self.typesetter.translator.translate(text, None, None, {}) if is_from_file and text else text
 
     def style_for(self, widget: Widget) -> Style:
         if widget._parent is not None:

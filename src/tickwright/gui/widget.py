@@ -13,11 +13,21 @@ from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields.checks import to_amount, to_truth, to_vector
 from tickwright.graphics.values import to_opacity
-from tickwright.gui.fields import Anchor, Field, Length, field, one_of, to_callback, to_size, to_text
+from tickwright.gui.fields import (
+    Anchor,
+    Field,
+    Length,
+    field,
+    keep_inherited_fields,
+    one_of,
+    to_callback,
+    to_name,
+    to_size,
+)
 from tickwright.gui.layout import ANCHORS, Box, Size
 from tickwright.gui.theme import Theme
 from tickwright.state.declaration import DeclaredState, State
-from tickwright.world.component import ObjectComponent
+from tickwright.world.component import ObjectComponent, entity_of
 
 if TYPE_CHECKING:
     from tickwright.gui.painter import Painter
@@ -58,7 +68,7 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
     _is_rigid: ClassVar[bool] = False
     """A row that is short of room does not make it narrower."""
 
-    name: str = field("", to_text, "presence")
+    name: str = field("", to_name, "presence")
     """For `find` and `driver.click_on`. On an entity it is the entity's name, unless it is set."""
     visible: bool = field(True, to_truth, "presence")
     """A hidden widget takes no room."""
@@ -86,8 +96,6 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
     _children: Sequence[Widget] = ()
     _moved = Vec2()
     """The position of its entity."""
-    _from_file: frozenset[str] = frozenset()
-    """The fields that still have a scene file's text, which is translated."""
     _failing: frozenset[Field] = frozenset()
     """The fields whose functions raised when they were last asked."""
 
@@ -102,17 +110,8 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
             self.add(child)
 
     def __init_subclass__(cls, *, init: bool = True, **keywords: Any) -> None:
-        """Let a subclass change a default by a plain assignment.
-
-        `init=False` is for type checkers, which otherwise take a component's fields as its only arguments.
-        """
-        for name, value in tuple(vars(cls).items()):
-            inherited = next((vars(base)[name] for base in cls.__mro__[1:] if name in vars(base)), None)
-            if isinstance(inherited, Field) and not isinstance(value, Field):
-                default = inherited.check(value, f"{cls.__name__}.{name}")
-                own = Field(default, inherited.check, inherited.effect, inherited.can_follow)
-                own.__set_name__(cls, name)
-                setattr(cls, name, own)
+        """`init=False` is for type checkers, which otherwise take the fields as the only arguments."""
+        keep_inherited_fields(cls)
         super().__init_subclass__(**keywords)
 
     def __repr__(self) -> str:
@@ -148,7 +147,7 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
         if not isinstance(child, Widget):
             hint = " Unpack a list with *." if isinstance(child, list | tuple | Iterator) else ""
             raise TypeError(f"{type(self).__name__} holds widgets, not {child!r:.60}.{hint}")
-        if child._attached_to is not None:
+        if entity_of(child) is not None:
             raise ValueError(f"{child} is on an entity, so it goes where that goes: set the entity's parent")
         self._adopt(child, index)
         return child
@@ -244,9 +243,6 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
     def _assign(self, field: Field, value: object) -> None:
         if self._tree is not None:
             self._tree.access.verify("Changing a widget")
-        if field.name in self._from_file:
-            self._from_file -= {field.name}
-            self._changed(field)
         if field.can_follow and callable(value):
             self._sources[field], self._sites[field.name] = value, call_site()
             if field.name == "visible":
@@ -267,10 +263,6 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
     def _changed(self, field: Field) -> None:
         if self._tree is not None:
             self._tree.note_change(self, field)
-
-    def _words(self, name: str, text: str | None = None) -> str:
-        """Return a field's text, or a text from it, in the game's present language."""
-        return self._home.localized(getattr(self, name) if text is None else text, name in self._from_file)
 
     def _load(self, tree: Tree) -> None:
         """Read the files that it names. If that raises, the change that asked for it is undone."""

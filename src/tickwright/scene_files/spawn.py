@@ -23,6 +23,7 @@ from tickwright.files.spelling import fold
 from tickwright.folder.game_folder import GameFolder
 from tickwright.folder.plugins import Plugins
 from tickwright.graphics.sprite import Sprite
+from tickwright.graphics.typesetter import Typesetter
 from tickwright.gui import Widget
 from tickwright.gui.attached import translate_texts
 from tickwright.scene_files.model import SceneDocument
@@ -176,6 +177,8 @@ def _spawn_nodes(
                 assets.spawning = where
                 try:
                     component = entity.add(_made(part))
+                    if isinstance(component, Widget):
+                        translate_texts(component, world.resource(Typesetter).translator)
                 except Exception:
                     with _blame(f"{where}: {part.info.name}"):
                         raise
@@ -196,10 +199,7 @@ def _spawn_nodes(
 
 
 def _made(part: Part) -> Any:
-    made = part.info.create({name: _unshared(value) for name, value in part.values.items()})
-    if isinstance(made, Widget):
-        translate_texts(made)
-    return made
+    return part.info.create({name: _unshared(value) for name, value in part.values.items()})
 
 
 def _unshared(value: Any) -> Any:
