@@ -110,7 +110,7 @@ def call_of(found: Any, *, typed: bool) -> str:
 
 
 def _is_made_by_engine(cls: Any) -> bool:
-    made = """Animation Assets Audio Batch Bus Camera Contact Entity Events Font Frame FramePacing
+    made = """Animation Assets Audio Batch Bus Camera Contact Cursor Entity Events Font Frame FramePacing
         FrameProfile GameLifetime GameTime Gamepad Hit Image Input MapLayer MapObject Physics Profiler
         Scene Scenes Sound SpriteSheet Storage Subscription Task Tile TileMap Ui Voice"""
     return cls.name in ("Probe", "Wiring") or (

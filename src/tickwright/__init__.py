@@ -29,7 +29,17 @@ from tickwright.game.game import Game
 from tickwright.game.scene import Scene
 from tickwright.game.scenes import Scenes
 from tickwright.game.services import FramePacing, GameLifetime
-from tickwright.graphics import Animator, Camera, Frame, Light, ParticleEmitter, ShadowCaster, Sprite, Text
+from tickwright.graphics import (
+    Animator,
+    Camera,
+    Cursor,
+    Frame,
+    Light,
+    ParticleEmitter,
+    ShadowCaster,
+    Sprite,
+    Text,
+)
 from tickwright.input import Binding, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton, Place
 from tickwright.maps import MapLayer, MapObject, Tile, TileMap
 from tickwright.physics import (
@@ -90,6 +100,7 @@ __all__ = [
     "Component",
     "ConfigError",
     "Contact",
+    "Cursor",
     "DestroyedError",
     "DistanceJoint",
     "Entity",

@@ -2,10 +2,12 @@ import re
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
+from support.gamepads import VirtualPad, sdl  # noqa: F401
 
-from tickwright.devices.gamepads import Gamepads, start_sdl
+from tickwright.devices.gamepads import RUMBLE_MILLISECONDS, Gamepads
 from tickwright.input import GamepadAxis, GamepadButton
 from tickwright.input.events import (
     GamepadAxisMoved,
@@ -14,39 +16,7 @@ from tickwright.input.events import (
     GamepadDisconnected,
 )
 
-
-class VirtualPad:
-    def __init__(self, sdl):
-        self.sdl = sdl
-        index = sdl.SDL_JoystickAttachVirtual(sdl.SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0)
-        self.stick = sdl.SDL_JoystickOpen(index)
-        self.identity = sdl.SDL_JoystickInstanceID(self.stick)
-
-    def button(self, name, down):
-        number = getattr(self.sdl, f"SDL_CONTROLLER_BUTTON_{name}")
-        self.sdl.SDL_JoystickSetVirtualButton(self.stick, number, down)
-        self.sdl.SDL_JoystickUpdate()
-
-    def axis(self, name, value):
-        self.sdl.SDL_JoystickSetVirtualAxis(
-            self.stick, getattr(self.sdl, f"SDL_CONTROLLER_AXIS_{name}"), value
-        )
-        self.sdl.SDL_JoystickUpdate()
-
-    def unplug(self):
-        identities = map(self.sdl.SDL_JoystickGetDeviceInstanceID, range(self.sdl.SDL_NumJoysticks()))
-        self.sdl.SDL_JoystickDetachVirtual(list(identities).index(self.identity))
-
-
-@pytest.fixture
-def sdl():
-    sdl = start_sdl()
-    real = sdl.SDL_NumJoysticks()
-    if not real:
-        yield sdl
-    sdl.SDL_QuitSubSystem(sdl.SDL_INIT_GAMECONTROLLER)
-    if real:
-        pytest.skip("a real gamepad is plugged in")
+# ruff: noqa: F811
 
 
 @pytest.fixture
@@ -143,4 +113,34 @@ print(gamepads.poll()[0])
 """
     monkeypatch.setenv("SDL_GAMECONTROLLERCONFIG", f"{guid},Mapped,a:b0,b:b1,")
     output = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert "GamepadConnected(pad=0, name='Mapped')" in output
+    assert "GamepadConnected(pad=0, name='Mapped', family='xbox')" in output
+
+
+@pytest.mark.parametrize(
+    ("model", "family"),
+    [((0x054C, 0x0CE6), "playstation"), ((0x057E, 0x2009), "nintendo"), ((0x045E, 0x028E), "xbox")],
+)
+def test_a_pad_tells_whose_names_its_buttons_carry(sdl, gamepads, model, family):
+    VirtualPad(sdl, *model)
+    assert [event.family for event in gamepads.poll() if isinstance(event, GamepadConnected)] == [family]
+
+
+def test_only_the_named_pads_shake_and_closing_stops_them(sdl, gamepads):
+    first, second = VirtualPad(sdl), VirtualPad(sdl)
+    gamepads.poll()
+    gamepads.rumble({1: (1, 0.5), 7: (1, 1)})
+    assert (first.motors, second.motors) == ((0, 0), (0xFFFF, 0x8000))
+    gamepads.rumble({0: (0, 1)})
+    assert (first.motors, second.motors) == ((0, 0xFFFF), (0, 0))
+    gamepads.close()
+    assert first.motors == (0, 0)
+
+
+def test_a_motor_stops_when_the_game_says_no_more(sdl, gamepads):
+    pad = VirtualPad(sdl)
+    gamepads.poll()
+    gamepads.rumble({0: (1, 1)})
+    time.sleep(RUMBLE_MILLISECONDS / 1000 + 0.02)
+    assert pad.motors == (0xFFFF, 0xFFFF)
+    gamepads.poll()
+    assert pad.motors == (0, 0)

@@ -4,6 +4,8 @@ import pytest
 from support.x11 import desktop, x11  # noqa: F401
 
 import tickwright as tw
+from tickwright.recording.model import Command
+from tickwright.recording.reader import read_recording
 from tickwright.testing import Driver
 
 FOLDER = Path(__file__).parents[2] / "examples" / "arcade"
@@ -46,7 +48,8 @@ def test_score_lose_and_play_again(arcade):
         assert game.time.total_time < 120
         chase(game, driver, ram=True)
 
-    game.events.enqueue(shared.RestartAsked())
+    driver.show_overlays()
+    driver.click_on("Play again")
     driver.run(3)
     score = driver.snapshot(shared.Score)
     assert (score.points, score.lives, driver.snapshot(shared.Screen).name) == (0, 3, "playing")
@@ -66,9 +69,23 @@ def test_pause_and_the_background_both_stop_time(arcade):
     assert (game.time.step_count, driver.snapshot(shared.Screen).name) == (steps, "playing")
 
 
+def test_the_overlays_menus_are_clicked_through(arcade):
+    game, driver, _ = arcade
+    _, menus = driver.show_overlays()
+    driver.tap("Pause")
+    driver.run(1)
+    driver.click_on("Settings")
+    driver.click_on("vsync")
+    driver.click_on("Back")
+    driver.click_on("Resume")
+    driver.run(1)
+    assert (game.pacing.vsync, game.is_paused, menus.isVisible()) == (False, False, False)
+
+
 @pytest.mark.window
-def test_the_menus_work_in_a_real_window(desktop):  # noqa: F811
-    program = desktop.tickwright("run", FOLDER, "--mute", "--renderer", "cpu")
+def test_the_menus_work_in_a_real_window_and_their_commands_replay(desktop, tmp_path):  # noqa: F811
+    file = tmp_path / "play.twrec"
+    program = desktop.tickwright("run", FOLDER, "--mute", "--renderer", "cpu", "--record", file)
     window = desktop.window("Rockfall", program)
     window.wait_for_color((0x12, 0x30, 0x4A))
     window.tap("Escape")
@@ -77,3 +94,8 @@ def test_the_menus_work_in_a_real_window(desktop):  # noqa: F811
     window.wait_until(lambda: window.geometry[2:] == desktop.size, "fullscreen")
     window.tap("Escape", "Up", "Return")  # back to the pause menu, then Quit
     assert program.wait() == 0, program.output
+
+    calls = [call for frame in read_recording(file).frames if frame.extras for call in frame.extras.calls]
+    assert sum(isinstance(call, Command) for call in calls) >= 2
+    check = desktop.tickwright("replay", FOLDER, file, "--headless")
+    assert check.wait() == 0, check.output

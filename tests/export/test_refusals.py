@@ -52,6 +52,7 @@ def brick(kind, **fields):
     ("files", "needed"),
     [
         (later("tw.Sprite('made/a.png')"), "made/a.png"),
+        (later("scene.game.cursor.image = 'made/a.png'"), "made/a.png"),
         (later("open('prod.env')"), "prod.env"),
         (later("open(f'levels/{n}.txt')"), "levels/2.txt"),
         (later("open('levels/%d.txt' % n)"), "levels/2.txt"),

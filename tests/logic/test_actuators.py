@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import tickwright as tw
 from tickwright.logic import Bricks, Rule, actuators, sensors
@@ -184,6 +185,17 @@ def test_text_keeps_showing_a_property(game):
     label.entity.get(Bricks).properties["n"] = 42
     Driver(game).run(1)
     assert label.text == "Score 042"
+
+
+def test_rumble_and_cursor(game, tmp_path):
+    driver = Driver(game)
+    driver.tap(tw.GamepadButton.A)
+    Image.new("RGBA", (4, 4)).save(hand := str(tmp_path / "hand.png"))
+    act(game, actuators.Rumble(0.5), actuators.Cursor(hand, (1, 2)))
+    assert driver.rumble() == (0.5, 0.5)
+    assert (game.cursor.image, game.cursor.hotspot, game.cursor.visible) == (hand, (1, 2), True)
+    act(game, actuators.Cursor(visible=False))
+    assert (game.cursor.image, game.cursor.visible) == (None, False)
 
 
 def test_shake_and_quit(game):

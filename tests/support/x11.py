@@ -13,6 +13,7 @@
 Nothing here sleeps and hopes: each wait polls a condition, and fails with the programs' output.
 """
 
+import ast
 import contextlib
 import os
 import re
@@ -44,6 +45,19 @@ _OPENBOX = """<openbox_config xmlns="http://openbox.org/3.4/rc">
 <action name="Focus"/><action name="Raise"/></mousebind></context></mouse>
 <applications><application class="*"><decor>no</decor></application></applications>
 </openbox_config>"""
+
+
+_READ_CURSOR = """
+from ctypes import *
+class Cursor(Structure):
+    _fields_ = [("place", c_short * 2), ("size", c_ushort * 2), ("hotspot", c_ushort * 2),
+                ("serial", c_ulong), ("pixels", POINTER(c_ulong))]
+xlib, fixes = CDLL("libX11.so.6"), CDLL("libXfixes.so.3")
+xlib.XOpenDisplay.restype, fixes.XFixesGetCursorImage.restype = c_void_p, POINTER(Cursor)
+cursor = fixes.XFixesGetCursorImage(c_void_p(xlib.XOpenDisplay(None)))[0]
+pixels = cursor.pixels[: cursor.size[0] * cursor.size[1]]
+print(([pixel & 0xFFFFFFFF for pixel in pixels], tuple(cursor.hotspot)))
+"""
 
 
 def available():
@@ -327,6 +341,10 @@ class Desktop:
         header = struct.unpack(">25I", memory[:100].tobytes())  # the XWD format
         start = header[0] + header[19] * 12 + y * header[12] + x * 4
         return tuple(memory[start : start + 3].tolist())[::-1]
+
+    def cursor(self):
+        """Return the ARGB pixels and the hotspot of the cursor that the server has."""
+        return ast.literal_eval(self.run(sys.executable, "-S", "-c", _READ_CURSOR))
 
     def reset(self):
         """Kill the programs, let go of keys and wait for the windows to go."""

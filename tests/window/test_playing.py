@@ -30,6 +30,17 @@ def test_keys_move_what_the_screen_shows(probe):
         probe.window.release(key)
 
 
+def test_the_system_shows_the_games_cursor(probe):
+    def next_cursor(test):
+        probe.window.tap("F10")
+        probe.window.wait_until(lambda: test(*probe.window.desktop.cursor()), "another cursor")
+
+    probe.window.move_pointer(300, 200)
+    next_cursor(lambda pixels, hotspot: (pixels, hotspot) == ([0xFF00FF00] * 120, (3, 4)))
+    next_cursor(lambda pixels, _: not any(pixels))
+    next_cursor(lambda pixels, _: any(pixels) and 0xFF00FF00 not in pixels)
+
+
 def test_key_repeat_is_one_press_and_one_release(probe):
     probe.window.press("k")
     probe.expect("typed k", 31)

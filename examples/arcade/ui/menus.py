@@ -83,6 +83,7 @@ class Menus(Overlay):
 
     def make_settings(self) -> Page:
         self.vsync = QCheckBox()
+        self.vsync.setObjectName("vsync")  # for driver.click_on
         self.vsync.clicked.connect(lambda on: self.post(shared.set_vsync, on))
         self.limit = QComboBox()
         self.limit.addItems([f"{limit} fps" if limit else "None" for limit in FRAME_LIMITS])

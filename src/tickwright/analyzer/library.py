@@ -75,7 +75,7 @@ _SAME_AS = {
     **_giving("tw.Entity()", "tw.Hit()", "entity"),
     **_giving("tw.Batch()", "tw.Scene()", "spawn_many() query()"),
     **_giving("tw.Input()", f"{PARTICIPANTS} tw.Game()", "input"),
-    **_giving("tw.Gamepad()", "tw.Input()", "gamepad()"),
+    **_giving("tw.Gamepad()", "tw.Input()", "gamepad() last_gamepad"),
     **_giving("tw.GameTime()", f"{PARTICIPANTS} tw.Game()", "time"),
     **_giving("tw.Frame()", PARTICIPANTS, "frame"),
     **_giving("tw.Task()", STARTERS, "start_routine() every() every_steps() tween()"),
@@ -84,7 +84,7 @@ _SAME_AS = {
     **{f"tw.Scene().{name}": f"tw.{name.title()}()" for name in ("camera", "physics")},
     **{
         f"tw.Game().{name}": f"tw.{name.title()}()"
-        for name in "scenes events assets audio storage ui".split()
+        for name in "scenes events assets audio storage ui cursor".split()
     },
     "tw.Scene().gui": "tw.gui.Gui()",
     "tw.Game().pacing": "tw.FramePacing()",

@@ -49,6 +49,7 @@ _FILES: dict[str, tuple[int | None, str, FileUse]] = {
     "tw.logic.controllers.Python": (0, "function", "controller"),
 }
 """The functions that take a file. Components and bricks declare theirs."""
+_FILE_ATTRIBUTES = {"tw.Cursor()": {"image": "image"}}
 
 
 def use_of(asset: str) -> FileUse:
@@ -104,8 +105,10 @@ class Mentions:
     def _store(self, node: ast.Attribute, at: Activation) -> None:
         parent = at.scope.module.parents.get(node)
         if isinstance(parent, ast.Assign) and isinstance(node.ctx, ast.Store):
-            cls = self._plugins.at(path_of(self._inference.value(node.value, at)))
-            if cls and (asset := traits_of(cls).assets.get(node.attr)):
+            owner = path_of(self._inference.value(node.value, at))
+            cls = self._plugins.at(owner)
+            assets = _FILE_ATTRIBUTES.get(owner) or (traits_of(cls).assets if cls else {})
+            if asset := assets.get(node.attr):
                 self.files += [(use_of(asset), *text) for text in self._texts(parent.value, at)]
 
     def _texts(self, node: ast.expr | None, at: Activation) -> list[tuple[str, Place]]:

@@ -8,11 +8,13 @@ import itertools
 import os
 import sys
 import warnings
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from tickwright.core.faults import logger
 from tickwright.input.binding import MAX_GAMEPADS
 from tickwright.input.events import (
+    Family,
     GamepadAxisMoved,
     GamepadButtonChanged,
     GamepadConnected,
@@ -20,6 +22,10 @@ from tickwright.input.events import (
     InputEvent,
 )
 from tickwright.input.keys import GamepadAxis, GamepadButton
+from tickwright.input.rumble import Motors
+
+RUMBLE_MILLISECONDS = 250
+"""How long a motor runs unless it is told again. So a game that hangs, or that a tool holds, goes still."""
 
 # Both enums are in SDL's order. SDL has no trigger buttons: `Input` derives those from the axes.
 _AXES = tuple(GamepadAxis)
@@ -71,6 +77,7 @@ class Gamepads:
     def __init__(self) -> None:
         self._pads: dict[int, tuple[int, Any]] = {}  # SDL's id: our number, SDL's handle
         self._events: list[InputEvent] = []
+        self._shaking: set[int] = set()
         self._unmapped: set[str] = set()
         self._sdl: Any = None
         try:
@@ -92,8 +99,17 @@ class Gamepads:
         events, self._events = self._events, []
         return events
 
+    def rumble(self, motors: Mapping[int, Motors]) -> None:
+        """Run these pads' motors for a moment, and stop the others'. A pad that has none ignores it."""
+        for pad, handle in self._pads.values():
+            if pad in motors or pad in self._shaking:
+                heavy, light = (round(speed * 0xFFFF) for speed in motors.get(pad, (0, 0)))
+                self._sdl.SDL_GameControllerRumble(handle, heavy, light, RUMBLE_MILLISECONDS)
+        self._shaking = set(motors)
+
     def close(self) -> None:
         """Let go of the devices. Closing twice does nothing."""
+        self.rumble({})
         sdl, self._sdl = self._sdl, None
         if sdl is not None:
             self._listening.remove(self)
@@ -142,7 +158,20 @@ class Gamepads:
                 pad = next(number for number in itertools.count() if number not in taken)
                 self._pads[identity] = (pad, handle)
                 name = sdl.SDL_GameControllerName(handle) or b""
-                self._events.append(GamepadConnected(pad, name.decode(errors="replace")))
+                self._events.append(
+                    GamepadConnected(pad, name.decode(errors="replace"), self._family(handle))
+                )
+
+    def _family(self, handle: Any) -> Family:
+        sdl = self._sdl
+        kind = sdl.SDL_GameControllerGetType(handle)
+        if kind in (sdl.SDL_CONTROLLER_TYPE_PS3, sdl.SDL_CONTROLLER_TYPE_PS4, sdl.SDL_CONTROLLER_TYPE_PS5):
+            return "playstation"
+        switch = (
+            sdl.SDL_CONTROLLER_TYPE_NINTENDO_SWITCH_PRO,
+            sdl.SDL_CONTROLLER_TYPE_NINTENDO_SWITCH_JOYCON_PAIR,
+        )
+        return "nintendo" if kind in switch else "xbox"
 
     def _explain_unmapped(self, index: int) -> None:
         """Say how to make a device work, once for each model."""

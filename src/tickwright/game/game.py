@@ -23,6 +23,7 @@ from tickwright.game.scene import Scene
 from tickwright.game.scenes import Scenes
 from tickwright.game.services import FramePacing, GameLifetime
 from tickwright.game.state import state_hash
+from tickwright.graphics.cursor import Cursor
 from tickwright.input.input import Input
 from tickwright.routines.owner import Owner
 from tickwright.routines.starter import Starter
@@ -53,6 +54,7 @@ class Game(Starter, Sealed):
     """What paths are relative to: the game folder, or the working directory when the game was made."""
     time: GameTime
     input: Input
+    cursor: Cursor
     scenes: Scenes
     events: Events
     assets: Assets
@@ -102,6 +104,7 @@ class Game(Starter, Sealed):
         self.pacing = self.add_service(FramePacing(settings.vsync, settings.max_frames_per_second))
         self.time, self.input, self.events = runtime.clock.time, runtime.input, runtime.events
         self.assets, self.audio = runtime.public_assets, runtime.public_audio
+        self.cursor = Cursor(runtime.assets, settings.texture_filter == "nearest")
         self.profiler = Profiler(runtime.profiler)
         self.ui = Ui(runtime.ui, settings.title)
         self.storage = Storage(runtime.saves)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from tickwright.crossing.inbox import FrameStart, Post
 from tickwright.game.scene_runner import SceneRunner
 from tickwright.input.events import FocusChanged, Resized
-from tickwright.input.input import apply_events, presses_of
+from tickwright.input.input import apply_events, last_device_of, presses_of, rumble_of
 
 if TYPE_CHECKING:
     from tickwright.game.runtime import Runtime
@@ -25,6 +25,7 @@ class GameLoop:
         self._scenes, self._presenter, self._profiler = runtime.scenes, runtime.presenter, runtime.profiler
         self._router = runtime.router
         self._presses = presses_of(runtime.input)
+        self._last_device, self._rumble = last_device_of(runtime.input), rumble_of(runtime.input)
         self._pauses_when_inactive = runtime.settings.pause_when_inactive
         self._fixed_steps = 0
         self._updates: tuple[tuple[str, Callable[[], None]], ...] = (
@@ -87,7 +88,10 @@ class GameLoop:
         for event in events:
             if isinstance(event, Resized):
                 self._presenter.resize(event)
-        left = self._router.route(events) if events or self._router.is_busy else events
+        if self._rumble.effects:
+            self._rumble.advance(self._clock.time.unscaled_delta_time)
+        is_needed = events or self._router.is_busy
+        left = self._router.route(self._last_device.follow(events)) if is_needed else events
         apply_events(self._input, left, self._clock.is_stopped)
 
     def _publish_events(self) -> None:

@@ -29,7 +29,7 @@ from tickwright.graphics.presenter import Presenter
 from tickwright.gui.router import Router
 from tickwright.gui.subsystem import Gui, tree_of
 from tickwright.gui.tree import Tree
-from tickwright.input.input import Input
+from tickwright.input.input import Input, rumble_of
 from tickwright.input.profile import InputProfile
 from tickwright.routines.jobs import Jobs
 from tickwright.routines.owner import Owner
@@ -55,6 +55,8 @@ class Runtime:
         self.settings = settings = game.settings
         self.folder = folder
         self.open_worlds: list[World] = []
+        self.on_close: list[Callable[[], object]] = []
+        """Called as the game closes, when the last of its code has run."""
         self.access = Access()
         self.faults = Faults()
         self.profiler = FrameTimer()
@@ -147,10 +149,13 @@ class Runtime:
             self.scenes.close()
             self.owner.close()
             self.scenes.close()  # a routine that was cancelled may have added one
+            for listener in self.on_close:
+                listener()
         finally:
             self._is_closed = True
             self.invoker.close()
             close_events(self.events)
+            rumble_of(self.input).stop()
             self.audio.close()
             self.saves.close()
             self.assets.close()

@@ -2,10 +2,21 @@
 
 from tickwright.graphics.animator import Animator
 from tickwright.graphics.camera import Camera
+from tickwright.graphics.cursor import Cursor
 from tickwright.graphics.frame import Frame
 from tickwright.graphics.lights import Light, ShadowCaster
 from tickwright.graphics.particles import ParticleEmitter
 from tickwright.graphics.sprite import Sprite
 from tickwright.graphics.text import Text
 
-__all__ = ["Animator", "Camera", "Frame", "Light", "ParticleEmitter", "ShadowCaster", "Sprite", "Text"]
+__all__ = [
+    "Animator",
+    "Camera",
+    "Cursor",
+    "Frame",
+    "Light",
+    "ParticleEmitter",
+    "ShadowCaster",
+    "Sprite",
+    "Text",
+]

@@ -16,8 +16,9 @@ from tickwright.core.profiler import FrameProfile
 from tickwright.crossing.commands import require_command
 from tickwright.crossing.data import WHAT_IS_DATA
 from tickwright.crossing.names import NotDataError
+from tickwright.graphics.cursor import look_of
 from tickwright.host.frame_runner import FrameRunner
-from tickwright.input.input import reads_of
+from tickwright.input.input import reads_of, rumble_of
 from tickwright.link.channel import CLOSED, Channel, Message
 from tickwright.link.port import WindowState, snapshot_key
 
@@ -47,6 +48,8 @@ class WindowLink:
         self._batches = 0
         self._is_typing = False
         self._caret: object = None
+        self._cursor: object = None
+        self._was_rumbling = False
         self._unsendable: set[type] = set()
         loop.runtime.ui.attach(self)
         loop.runtime.presenter.on_publish.append(self._send_frame)
@@ -129,6 +132,8 @@ class WindowLink:
     def _after_frame(self, profile: FrameProfile) -> None:
         self.send_state()
         self._send_typing(profile.start)
+        self._send_cursor()
+        self._send_rumble()
         if self._profiles is not None:
             self._profiles.append(profile)
             if profile.start - self._profiles[0].start >= PROFILE_PERIOD:
@@ -146,6 +151,18 @@ class WindowLink:
         if router.copied is not None:
             self.send("copy", router.copied, newest_only=True)
             router.copied = None
+
+    def _send_cursor(self) -> None:
+        if (look := look_of(self._game.cursor, self._runtime.presenter.viewport)) is not self._cursor:
+            self._cursor = look
+            self.send("cursor", look, newest_only=True)
+
+    def _send_rumble(self) -> None:
+        """Say it in every frame while a pad shakes: the window stops the motors when it hears no more."""
+        motors = rumble_of(self._game.input).motors()
+        if motors or self._was_rumbling:
+            self._was_rumbling = bool(motors)
+            self.send("rumble", motors, newest_only=True)
 
     def _want_profiles(self, wanted: bool) -> None:
         if not wanted:

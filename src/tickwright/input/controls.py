@@ -11,11 +11,13 @@ from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2
 from tickwright.fields.kinds import show
 from tickwright.input.binding import Binding, parse_key
+from tickwright.input.events import Family
 from tickwright.input.held import Held, is_pushed
 from tickwright.input.keys import Button, GamepadAxis, GamepadButton, Key, MouseButton, Place
 from tickwright.input.presses import Presses, Switch
 from tickwright.input.profile import Action
 from tickwright.input.reads import Reads
+from tickwright.input.rumble import Motors, Rumble
 
 _BUTTONS: tuple[Button, ...] = (*Key, *Place, *MouseButton, *GamepadButton)
 _AXES = {axis: Action("axis", (Binding.gamepad_axis(axis),)) for axis in GamepadAxis}
@@ -156,10 +158,12 @@ class Gamepad(Controls):
     It stands for a number, so it can be kept while pads come and go. Unplugged, it holds nothing.
     """
 
-    def __init__(self, number: int, presses: Presses, actions: Mapping[str, Action]) -> None:
+    def __init__(self, number: int, presses: Presses, actions: Mapping[str, Action], rumble: Rumble) -> None:
         super().__init__(presses, actions)
         self._number = number
+        self._rumble = rumble
         self._name = ""
+        self._family: Family = "xbox"
         self._connected = False
 
     @property
@@ -173,9 +177,22 @@ class Gamepad(Controls):
         return self._name
 
     @property
+    def family(self) -> Family:
+        """Whose names its buttons carry: "playstation", "nintendo", or for all others "xbox"."""
+        return self._family
+
+    @property
     def is_connected(self) -> bool:
         """Whether a pad has this number now."""
         return self._connected
+
+    def rumble(self, strength: float | Motors = 1.0, duration: float = 0.2) -> None:
+        """Shake it for some real seconds. `strength` is from 0 to 1, or (heavy, light) for its two motors."""
+        self._rumble.start(self._number if self._connected else None, strength, duration)
+
+    def stop_rumble(self) -> None:
+        """Make it still."""
+        self._rumble.stop(self._number)
 
     def __repr__(self) -> str:
         return f"<Gamepad {self._number}: {repr(self._name) if self._connected else 'not connected'}>"

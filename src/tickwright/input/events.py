@@ -1,11 +1,14 @@
 """What devices and the window tell a game. Events are plain data: they cross processes and are recorded."""
 
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import msgspec
 
 from tickwright.input.keys import EITHER_SIDE, GamepadAxis, GamepadButton, Key, MouseButton, Place
 from tickwright.input.layout import US_PLACES
+
+Family: TypeAlias = Literal["xbox", "playstation", "nintendo"]
+"""Whose names a gamepad's buttons carry."""
 
 
 class _Event(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -62,6 +65,10 @@ class TextComposing(TextTyped, frozen=True, tag="compose"):
     """What an input method is still composing, or "" when it has ended. Only a text field hears of it."""
 
 
+class KeyboardUsed(_Event, frozen=True, tag="keyboard"):
+    """In a recording, it stands for a key that the game never read but that ended the use of a gamepad."""
+
+
 class PointerMoved(_Event, frozen=True, tag="pointer"):
     """The pointer is at this place in the window, in logical pixels."""
 
@@ -88,6 +95,7 @@ class GamepadConnected(_Event, frozen=True, tag="pad_on"):
 
     pad: int
     name: str = ""
+    family: Family = "xbox"
 
 
 class GamepadDisconnected(_Event, frozen=True, tag="pad_off"):
@@ -133,6 +141,7 @@ InputEvent: TypeAlias = (
     | TextTyped
     | TextPasted
     | TextComposing
+    | KeyboardUsed
     | PointerMoved
     | MouseButtonChanged
     | WheelTurned

@@ -10,6 +10,7 @@ from typing import Any
 
 from tickwright.core.errors import ConfigError
 from tickwright.core.vec2 import Vec2, VecLike
+from tickwright.fields.checks import to_fraction
 from tickwright.input import events
 from tickwright.input.binding import (
     MAX_GAMEPADS,
@@ -23,13 +24,15 @@ from tickwright.input.binding import (
 from tickwright.input.controls import Controls, Gamepad
 from tickwright.input.held import TRIGGERS, Chord, is_pushed
 from tickwright.input.keys import Button, GamepadAxis, GamepadButton, Key, Place
+from tickwright.input.last_device import LastDevice
 from tickwright.input.layout import Layout, label_of, place_of
 from tickwright.input.presses import Presses
 from tickwright.input.profile import MAX_ACTIONS, Action, ActionKind, InputProfile, make_action
 from tickwright.input.prompts import binding_prompt, control_prompt
 from tickwright.input.reads import Reads
 from tickwright.input.rebinding import Change, read_changes, write_changes
-from tickwright.input.slots import Device, Direction, check_slot, control_at, slots_of, with_control
+from tickwright.input.rumble import Motors, Rumble
+from tickwright.input.slots import DEVICES, Device, Direction, check_slot, control_at, slots_of, with_control
 
 _REMEMBERED_FRAMES = 4096
 
@@ -66,6 +69,8 @@ class Input(Controls):
         self._pointer = Vec2()
         self._focused = True
         self._pads: dict[int, Gamepad] = {}
+        self._last = LastDevice(self._reads)
+        self._rumble = Rumble()
         self._rebound: dict[str, None] = {}
         self._for_later: dict[str, Change] = {}  # imported before their actions are defined
         self._chords: dict[object, set[Chord]] | None = None
@@ -130,8 +135,35 @@ class Input(Controls):
         """Return one player's gamepad, from 0 to 15, whether or not it is connected."""
         if number not in self._pads:
             number = PAD.read(number, "The gamepad's number")
-            self._pads.setdefault(number, Gamepad(number, self._presses, self._bound))
+            self._pads.setdefault(number, Gamepad(number, self._presses, self._bound, self._rumble))
         return self._pads[number]
+
+    @property
+    def last_device(self) -> Device:
+        """What the player used last, in a menu too: "gamepad", or "keyboard", which includes the mouse."""
+        return "keyboard" if self._last.pad is None else "gamepad"
+
+    @property
+    def last_gamepad(self) -> Gamepad | None:
+        """The gamepad that is in use while `last_device` is "gamepad", and otherwise None."""
+        return None if self._last.pad is None else self.gamepad(self._last.pad)
+
+    def rumble(self, strength: float | Motors = 1.0, duration: float = 0.2) -> None:
+        """Shake the gamepad that is in use, as `Gamepad.rumble` does. One that lies idle stays still."""
+        self._rumble.start(self._last.pad, strength, duration)
+
+    def stop_rumble(self) -> None:
+        """Make all gamepads still."""
+        self._rumble.stop()
+
+    @property
+    def rumble_scale(self) -> float:
+        """Multiplies every rumble, from 0 to 1. It is for the player's settings."""
+        return self._rumble.scale
+
+    @rumble_scale.setter
+    def rumble_scale(self, scale: float) -> None:
+        self._rumble.scale = to_fraction(scale, "rumble_scale")
 
     @property
     def actions(self) -> tuple[str, ...]:
@@ -174,12 +206,16 @@ class Input(Controls):
         """Return what to tell a player to press for an action, or for one direction of it: "Left Shift".
 
         It is the first of the action's bindings on a `device`, or a later one by `index`, or "" for none.
+        With no `device`, the bindings on `last_device` come first.
         """
         action = self._action(name)
-        slots = slots_of(action, direction, device)[index:]
+        devices = [device] if device else sorted(DEVICES, key=lambda each: each != self.last_device)
+        slots = [slot for each in devices for slot in slots_of(action, direction, each)][index:]
+        pad = self.last_gamepad or next(iter(self.gamepads), None)
+        family = pad.family if pad else "xbox"
         if slots and direction is None:
-            return binding_prompt(action.bindings[slots[0].binding], self._layout)
-        return control_prompt(control_at(action, slots[0]), self._layout) if slots else ""
+            return binding_prompt(action.bindings[slots[0].binding], self._layout, family)
+        return control_prompt(control_at(action, slots[0]), self._layout, family) if slots else ""
 
     def rebind_one(
         self, name: str, control: Button | str, direction: Direction | None = None, *, index: int = 0
@@ -278,6 +314,8 @@ class Input(Controls):
         now.in_step = False
         if stopped != now.stopped:
             now.set_stopped(stopped)
+            if stopped:
+                self._rumble.stop()
         if self._rebound:
             for controls in (self, *self._pads.values()):
                 for name in self._rebound:
@@ -312,17 +350,19 @@ class Input(Controls):
                 self._this_burst().text += text
             case events.LayoutChanged(labels):
                 self._layout = labels
-            case events.GamepadConnected(pad, name) if 0 <= pad < MAX_GAMEPADS:
+            case events.GamepadConnected(pad, name, family) if 0 <= pad < MAX_GAMEPADS:
                 gamepad = self.gamepad(pad)
-                gamepad._connected, gamepad._name = True, name
+                gamepad._connected, gamepad._name, gamepad._family = True, name, family
             case events.GamepadDisconnected(pad) if pad in self._pads:
                 gamepad = self._pads[pad]
-                gamepad._connected, gamepad._name = False, ""
+                gamepad._connected, gamepad._name, gamepad._family = False, "", "xbox"
+                self._rumble.stop(pad)
                 gamepad._release_pad(pad)
                 self._release_pad(pad)
             case events.FocusChanged(focused):
-                self._focused = focused
+                self._focused = self._rumble.has_focus = focused
                 if not focused:
+                    self._rumble.stop()
                     self._release_all()
 
     def _set_key(self, names: tuple[Button, ...], down: bool) -> None:
@@ -368,6 +408,16 @@ class Input(Controls):
 def reads_of(input: Input) -> Reads:
     """Return what game code has read of the keyboard. It is for hosts, and no part of what games see."""
     return input._reads
+
+
+def last_device_of(input: Input) -> LastDevice:
+    """Return what the loop shows each event to, before the widgets can take it."""
+    return input._last
+
+
+def rumble_of(input: Input) -> Rumble:
+    """Return how the gamepads are meant to shake, which the loop advances and a host passes on."""
+    return input._rumble
 
 
 def presses_of(input: Input) -> Presses:

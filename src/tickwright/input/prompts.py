@@ -3,6 +3,7 @@
 import re
 
 from tickwright.input.binding import Binding
+from tickwright.input.events import Family
 from tickwright.input.keys import Button, GamepadAxis, GamepadButton, Key, MouseButton, Place
 from tickwright.input.layout import Layout, label_of
 
@@ -35,6 +36,15 @@ _NAMES: dict[Button | GamepadAxis, str] = {
     GamepadAxis.LEFT_TRIGGER: "LT",
     GamepadAxis.RIGHT_TRIGGER: "RT",
 }
+_XBOX_NAMES = "A B X Y LB RB LT RT LS RS Back Start Guide".split()
+_OWN_NAMES: dict[str, dict[str, str]] = {
+    family: dict(zip(_XBOX_NAMES, names.split(), strict=True))
+    for family, names in {
+        "playstation": "Cross Circle Square Triangle L1 R1 L2 R2 L3 R3 Share Options PS",
+        "nintendo": "B A Y X L R ZL ZR LS RS Minus Plus Home",
+    }.items()
+}
+"""What other gamepads call the button that lies where an Xbox pad has each of its own."""
 _CLUSTERS: dict[tuple[Button | GamepadAxis, ...], str] = {
     (Key.UP, Key.DOWN, Key.LEFT, Key.RIGHT): "Arrows",
     (
@@ -49,20 +59,23 @@ _CLUSTERS: dict[tuple[Button | GamepadAxis, ...], str] = {
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z0-9])")
 
 
-def control_prompt(control: Button | GamepadAxis, layout: Layout) -> str:
+def control_prompt(control: Button | GamepadAxis, layout: Layout, family: Family) -> str:
     """Return a name such as "W", "Left Shift", "Right click" or "LB"."""
+    if isinstance(control, GamepadButton | GamepadAxis):
+        name = _NAMES.get(control, str(control.value))
+        return _OWN_NAMES.get(family, {}).get(name, name)
     if control in _NAMES:
         return _NAMES[control]
     name = label_of(control, layout) if isinstance(control, Key | Place) else str(control.value)
     return _WORD_BREAK.sub(" ", name)
 
 
-def binding_prompt(binding: Binding, layout: Layout) -> str:
+def binding_prompt(binding: Binding, layout: Layout, family: Family) -> str:
     """Return a name such as "Ctrl+S", "W/A/S/D", "Arrows" or "Left stick"."""
     if binding.controls in _CLUSTERS:
         return _CLUSTERS[binding.controls]
-    names = [control_prompt(control, layout) for control in binding.controls]
+    names = [control_prompt(control, layout, family) for control in binding.controls]
     if binding.type == "vector":
         names = [names[0], names[2], names[1], names[3]]
-    held = [control_prompt(key, layout) for key in binding.modifiers]
+    held = [control_prompt(key, layout, family) for key in binding.modifiers]
     return "+".join([*held, "/".join(dict.fromkeys(names))])

@@ -29,6 +29,8 @@ class Reads:
         self.pressed_frames: set[int] = set()
         self.taken: set[tuple[int, InputEvent]] = set()
         """The presses and texts on which a widget acted, each after its frame."""
+        self.taking_over: list[InputEvent] = []
+        """The keys and texts of the last frame with which the keyboard took over from a gamepad."""
         self.span = 1
         """The most fixed steps that one question has looked back over."""
         self.wants_text = False

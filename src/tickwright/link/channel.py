@@ -120,21 +120,21 @@ class Channel(ABC):
 
 
 class LocalChannel(Channel):
-    """An end whose other end is in this process. Objects pass as they are."""
+    """An end whose other end is in this process. Objects pass as they are, or with `names` as copies."""
 
     _other: LocalChannel
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, names: Names | None = None) -> None:
+        super().__init__(names)
         self._early = Mailbox()
         self._receive: Callable[[Message], object] = self._early.put
         self._lock = threading.RLock()
         self._closed = False
 
     @classmethod
-    def pair(cls) -> tuple[LocalChannel, LocalChannel]:
+    def pair(cls, names: Names | None = None) -> tuple[LocalChannel, LocalChannel]:
         """Return the two ends of a new line."""
-        one, two = cls(), cls()
+        one, two = cls(names), cls(names)
         one._other, two._other = two, one
         return one, two
 
@@ -145,7 +145,7 @@ class LocalChannel(Channel):
                 receive(message)
 
     def send(self, name: str, data: object = None, key: str | None = None) -> None:
-        self._other._deliver(Message(name, data, key))
+        self._other._deliver(Message(name, self.pack(data), key))
 
     def send_frame(self, packet: Packet) -> None:
         self._other.frames.publish(packet)

@@ -12,7 +12,7 @@ from tickwright.audio.source import SoundSource
 from tickwright.core.errors import suggest
 from tickwright.core.rect import RectLike
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.fields.checks import to_number
+from tickwright.fields.checks import to_fraction, to_length, to_number
 from tickwright.graphics.typesetter import Typesetter
 from tickwright.gui.signals import value_field, widget_on
 from tickwright.logic import mail
@@ -31,11 +31,13 @@ __all__ = [
     "AddToProperty",
     "Animation",
     "ComputeProperty",
+    "Cursor",
     "Destroy",
     "Message",
     "Motion",
     "Music",
     "Quit",
+    "Rumble",
     "Scene",
     "Seek",
     "SetProperty",
@@ -490,6 +492,34 @@ class Shake(Actuator):
 
     def act(self, wiring: Wiring) -> None:
         wiring.scene.camera.shake(self.strength, self.duration)
+
+
+@dataclass(frozen=True)
+class Rumble(Actuator):
+    """Shakes the gamepad that is in use, with a `strength` from 0 to 1, for `duration` seconds."""
+
+    strength: float = 1.0
+    duration: float = 0.2
+
+    def check(self) -> None:
+        to_fraction(self.strength, "strength")
+        to_length(self.duration, "duration")
+
+    def act(self, wiring: Wiring) -> None:
+        wiring.scene.game.input.rumble(self.strength, self.duration)
+
+
+@dataclass(frozen=True)
+class Cursor(Actuator, assets={"image": "image"}):
+    """Shows or hides the mouse's cursor, and gives it a picture. With no image it is the system's arrow."""
+
+    image: str = ""
+    hotspot: VecLike = (0.0, 0.0)
+    visible: bool = True
+
+    def act(self, wiring: Wiring) -> None:
+        cursor = wiring.scene.game.cursor
+        cursor.image, cursor.hotspot, cursor.visible = self.image or None, self.hotspot, self.visible
 
 
 @dataclass(frozen=True)

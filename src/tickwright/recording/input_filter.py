@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from tickwright.input.events import FocusChanged, InputEvent, KeyChanged, TextTyped
+from tickwright.input.events import FocusChanged, InputEvent, KeyboardUsed, KeyChanged, TextTyped
 from tickwright.input.reads import Reads
 from tickwright.recording.model import LateInput
 
@@ -67,7 +67,10 @@ class InputFilter:
         for order, (event, owner) in enumerate(zip(events, strokes, strict=True)):
             if owner is None or owner.is_read:
                 kept.append(event)
-            elif event is owner.first or not (isinstance(event, KeyChanged) and event.down):  # no repeats
+                continue
+            if event in reads.taking_over:
+                kept.append(KeyboardUsed())
+            if event is owner.first or not (isinstance(event, KeyChanged) and event.down):  # no repeats
                 owner.withheld.append(LateInput(self._number, len(kept), order, event))
         self._number, self._count, self._step = self._number + 1, count, reads.presses.step
         return kept, late

@@ -9,7 +9,7 @@ import numbers
 import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,11 +27,15 @@ from tickwright.game.runtime import runtime_of
 from tickwright.gui.pointer import point_to_click
 from tickwright.input import events
 from tickwright.input.binding import parse_key
-from tickwright.input.input import unknown_control
+from tickwright.input.input import rumble_of, unknown_control
 from tickwright.input.keys import Button, GamepadAxis, MouseButton
 from tickwright.input.layout import KNOWN_LAYOUTS, Layout
 from tickwright.renderers import Renderer, create_renderer
 from tickwright.testing.gestures import Hold, event_for, hold_for, is_on_gamepad, physical
+
+if TYPE_CHECKING:
+    from tickwright.testing.overlays import OverlayHost
+    from tickwright.ui import Overlay
 
 _T = TypeVar("_T")
 
@@ -51,6 +55,7 @@ class Driver(Sealed):
         self._error: BaseException | None = None
         self._is_running = False
         self._renderer: Renderer | None = None
+        self._overlays: OverlayHost | None = None
         self._runtime = runtime_of(game)
         self._runtime.faults.listeners.append(self._note)
 
@@ -93,18 +98,45 @@ class Driver(Sealed):
     def click(self, x: float, y: float, button: MouseButton = MouseButton.LEFT) -> None:
         """Move the pointer to a place in the window, and press and release a button there."""
         self.move_pointer(x, y)
-        self.tap(MouseButton.parse(button))
+        button = MouseButton.parse(button)
+        if not (self._overlays and self._overlays.click((x, y), button)):
+            self.tap(button)
 
     def click_on(self, name: str) -> None:
         """Click the control of this name with the pointer, where it is now.
 
         Raises `LookupError` if a player could not: it is hidden, disabled, out of view or behind another.
+        After `show_overlays`, the name may also be a Qt widget's object name, or a Qt button's text.
         """
         runtime = runtime_of(self.game)
         for event in runtime.inbox.input.peek():
             if isinstance(event, events.Resized):  # the click comes after it
                 runtime.presenter.resize(event)
-        self.click(*point_to_click(runtime.router.trees(), name))
+        if self._overlays is not None:
+            self._overlays.update()
+        try:
+            x, y = point_to_click(runtime.router.trees(), name)
+            if self._overlays is not None and self._overlays.covers((x, y)):
+                raise LookupError(f"{name!r} cannot be clicked: it is behind an overlay.")
+        except LookupError as error:
+            if self._overlays is None and self.game.settings.overlays:
+                raise LookupError(f"{error} For a control of an overlay, call show_overlays first.") from None
+            if not (point := self._overlays and self._overlays.point_to_click(name)):
+                raise
+            x, y = point
+        self.click(x, y)
+
+    def show_overlays(self) -> list[Overlay]:
+        """Make the game's Qt overlays, unseen, and return them from bottom to top.
+
+        From then on they follow each frame, take clicks and typed text, and are in screenshots.
+        """
+        from tickwright.testing.overlays import OverlayHost
+
+        self._runtime.verify_open("show_overlays")
+        self._overlays = self._overlays or OverlayHost(self.game, self._note)
+        self._raise_error()
+        return list(self._overlays.layer.overlays)
 
     def scroll(self, x: float = 0, y: float = 0) -> None:
         """Turn the wheel by notches, as `input.wheel` gives them."""
@@ -112,7 +144,8 @@ class Driver(Sealed):
 
     def type_text(self, text: str) -> None:
         """Type characters, which show in `input.text`. No key is pressed."""
-        self._put(events.TextTyped(text))
+        if not (self._overlays and self._overlays.type_text(text)):
+            self._put(events.TextTyped(text))
 
     def paste(self, text: str) -> None:
         """Paste from the system's clipboard into the text field that has the focus."""
@@ -138,9 +171,10 @@ class Driver(Sealed):
             raise ValueError(f"a window cannot be {width} by {height} at a ratio of {ratio}")
         self._put(events.Resized(int(width), int(height), float(ratio)))
 
-    def connect_gamepad(self, pad: int = 0, name: str = "Test pad") -> None:
+    def connect_gamepad(self, pad: int = 0, name: str = "Test pad", family: events.Family = "xbox") -> None:
         """Plug a gamepad in. Pressing one of its controls does that too."""
-        self._put(events.GamepadConnected(self.game.input.gamepad(pad).number, name))
+        family = Choice(get_args(events.Family)).read(family, "The family")
+        self._put(events.GamepadConnected(self.game.input.gamepad(pad).number, name, family))
 
     def disconnect_gamepad(self, pad: int = 0) -> None:
         """Unplug a gamepad, which releases what it held."""
@@ -170,6 +204,8 @@ class Driver(Sealed):
                 if self.game.is_quitting:
                     break
                 self.game.tick(1 / fps)
+                if self._overlays is not None:
+                    self._overlays.update()
                 self._raise_error()
         finally:
             self._is_running = False
@@ -194,15 +230,20 @@ class Driver(Sealed):
         """Return the newest snapshot of this type, as an overlay would see it, or None if there is none."""
         return self._runtime.ui.snapshot(kind)
 
+    def rumble(self, pad: int = 0) -> tuple[float, float]:
+        """Return how fast a gamepad's heavy motor and its light one run now, each from 0 to 1."""
+        return rumble_of(self.game.input).motors().get(self.game.input.gamepad(pad).number, (0.0, 0.0))
+
     def screenshot(self) -> NDArray[np.uint8]:
-        """Return the last frame as a (height, width, 4) RGBA array in device pixels, without overlays."""
+        """Return the last frame as a (height, width, 4) RGBA array in device pixels."""
         packet = self._runtime.presenter.frames.latest
         if packet is None:
             raise RuntimeError("no frame has been drawn yet: call run(1) before screenshot()")
         if self._renderer is None:
             self._renderer = create_renderer(self.game.settings.renderer)
             weakref.finalize(self, self._renderer.close)
-        return self._renderer.render(packet)
+        picture = self._renderer.render(packet)
+        return picture if self._overlays is None else self._overlays.over(picture)
 
     def _put(self, event: events.InputEvent) -> None:
         self._runtime.inbox.input.put(event)

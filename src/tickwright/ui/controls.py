@@ -34,6 +34,7 @@ _BUTTONS = {
     Qt.MouseButton.BackButton: MouseButton.BACK,
     Qt.MouseButton.ForwardButton: MouseButton.FORWARD,
 }
+QT_BUTTONS = {button: theirs for theirs, button in _BUTTONS.items()}
 _MENU_BUTTONS = {
     GamepadButton.DPAD_UP: Qt.Key.Key_Up,
     GamepadButton.DPAD_DOWN: Qt.Key.Key_Down,

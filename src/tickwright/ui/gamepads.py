@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QObject, Qt, QTimer
+from shiboken6 import isValid
 
 from tickwright.devices.gamepads import Gamepads
 from tickwright.input.events import GamepadConnected, GamepadDisconnected, InputEvent
+from tickwright.input.rumble import Motors
 
 _FIRST_MILLISECONDS = 20
 _PLAYING_MILLISECONDS = 4
@@ -30,10 +32,15 @@ class GamepadPoller(QObject):
         self._timer.start(_FIRST_MILLISECONDS)
 
     def stop(self) -> None:
-        self._timer.stop()
+        if isValid(self):  # a widget that is deleted still has to let go of the pads
+            self._timer.stop()
         if self._gamepads is not None:
             self._gamepads.close()
             self._gamepads = None
+
+    def rumble(self, motors: Mapping[int, Motors]) -> None:
+        if self._gamepads is not None:
+            self._gamepads.rumble(motors)
 
     def poll(self) -> None:
         self._gamepads = self._gamepads or Gamepads()

@@ -117,6 +117,10 @@ class OverlayLayer(QWidget):
         for overlay in overlays:
             overlay.setAttribute(_CLICK_THROUGH, target is not None and overlay is not target)
 
+    def wants_mouse(self, point: QPoint) -> bool:
+        """Tell whether an overlay has a control or a panel at a point."""
+        return any(isValid(each) and each.isVisible() and _wants_mouse(each, point) for each in self.overlays)
+
     def is_solid_at(self, point: QPoint) -> bool:
         """Tell whether a panel of an overlay covers a point."""
         return any(widget.objectName() in theme.SOLID_NAMES for widget in _stack(self, point))

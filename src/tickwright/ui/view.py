@@ -24,10 +24,13 @@ from shiboken6 import isValid
 from tickwright.core.color import Color
 from tickwright.core.faults import logger
 from tickwright.core.profiler import FrameProfile
+from tickwright.graphics.cursor import CursorLook
 from tickwright.input.events import InputEvent, Resized
+from tickwright.input.rumble import Motors
 from tickwright.link.port import Port, WindowState
 from tickwright.renderers import Renderer
 from tickwright.ui.controls import Controls
+from tickwright.ui.cursor import qt_cursor
 from tickwright.ui.gamepads import GamepadPoller
 from tickwright.ui.layer import OverlayLayer
 from tickwright.ui.performance_panel import PerformancePanel
@@ -119,6 +122,8 @@ class GameView(QWidget):
         self.port.on("typing", self.controls.text.use_input_method)
         self.port.on("caret", self.controls.text.follow_text_field)
         self.port.on("copy", self._copy)
+        self.port.on("cursor", self._show_cursor)
+        self.port.on("rumble", self._rumble)
         load_qt_types()
         self.render_thread.start()
         self.port.start(lambda: self._emit("_mail_arrived"))
@@ -130,9 +135,10 @@ class GameView(QWidget):
         if not self._running:
             return
         self._running = False
+        self._gamepads.stop()
         if isValid(self):
             self.surface.set_running(False)
-            self._gamepads.stop()
+            self.unsetCursor()
             self._watch_window(None)
             self.layer.end()
         self.render_thread.stop()
@@ -157,6 +163,13 @@ class GameView(QWidget):
     def _copy(self, text: str) -> None:
         if self.takes_input:  # a replay leaves the clipboard alone
             QGuiApplication.clipboard().setText(text)
+
+    def _show_cursor(self, look: CursorLook) -> None:
+        if self.takes_input and self._running:  # whoever watches a replay needs the pointer for its bar
+            self.setCursor(qt_cursor(look))
+
+    def _rumble(self, motors: dict[int, Motors]) -> None:
+        self._gamepads.rumble(motors if self.takes_input else {})
 
     def sizeHint(self) -> QSize:
         return QSize(self.port.settings.window_width, self.port.settings.window_height)

@@ -1,6 +1,7 @@
 """A game that says what it sees. A red square follows the arrow keys, and F-keys start experiments."""
 
 import threading
+from itertools import cycle
 from pathlib import Path
 
 from talk import MenuOpen, Steps, freeze, say
@@ -14,6 +15,8 @@ class Probe(tw.Script):
         self.menu = tw.ViewState(self.game.ui, MenuOpen(False))
         self.focus = True
         self.counting = False
+        green = tw.Image.from_array([[(0, 255, 0)] * 12] * 10)
+        self.cursors = cycle([(green, (3, 4), True), (green, (3, 4), False), (None, (0, 0), True)])
 
     def fixed_update(self):
         sideways = self.input.is_down(tw.Key.RIGHT) - self.input.is_down(tw.Key.LEFT)
@@ -52,6 +55,9 @@ class Probe(tw.Script):
             self.shut_down()
         if pressed(tw.Key.F6):
             self.game.is_paused = not self.game.is_paused
+        if pressed(tw.Key.F10):
+            cursor = self.game.cursor
+            cursor.image, cursor.hotspot, cursor.visible = next(self.cursors)
         if pressed(tw.Key.F7):
             say("fullscreen was", self.game.ui.fullscreen)
             self.game.ui.fullscreen = not self.game.ui.fullscreen
