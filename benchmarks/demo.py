@@ -55,7 +55,7 @@ def in_a_window(desktop: x11.Desktop, scratch: Path, renderer: str, seconds: flo
     if not busy.any():
         raise AssertionError("no level was loading in the background")
     return [
-        Row(f"Steps ({renderer})", rate, "a second", at_least=59, at_most=61, note="960x540, with overlays"),
+        Row(f"Steps ({renderer})", rate, "a second", at_least=59, at_most=61, note="960x540, with its HUD"),
         Row(f"Pictures shown ({renderer})", pictures / span, "a second", at_least=55),
         Row(
             f"Longest gap while a level loads in the background ({renderer})",

@@ -17,7 +17,14 @@ GAMES = sorted(
     for folder in REPO.glob(pattern)
     if (folder / "config").is_dir() or (folder / "scripts").is_dir()
 )
-PUBLIC = {"tickwright", "tickwright.ui", "tickwright.logic", "tickwright.extend", "tickwright.testing"}
+PUBLIC = {
+    "tickwright",
+    "tickwright.gui",
+    "tickwright.ui",
+    "tickwright.logic",
+    "tickwright.extend",
+    "tickwright.testing",
+}
 each_game = pytest.mark.parametrize("game", GAMES, ids=lambda game: game.relative_to(REPO).as_posix())
 
 

@@ -37,7 +37,11 @@ def test_a_new_game_plays_under_its_folders_name_without_a_warning(made, caplog)
         driver.tap(tw.Key.ESCAPE)
         driver.run(5)
         assert game.settings.title == "Été au lac"
-        assert game.time.frame_count == 31
+        assert game.time.step_count == 31
+        if game.is_paused:  # a game with a menu quits from there
+            driver.click_on("quit")
+            driver.run(1)
+        assert game.is_quitting
     assert caplog.records == []
 
 

@@ -10,7 +10,7 @@ from PIL import Image
 from tickwright.cli.demo import FOLDER
 
 ROOT = Path(__file__).parents[2]
-PUBLIC = {"tickwright", "tickwright.ui", "tickwright.testing"}
+PUBLIC = {"tickwright", "tickwright.testing"}
 
 
 def test_it_uses_only_public_names():

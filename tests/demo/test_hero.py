@@ -22,7 +22,7 @@ def jump_height(play, held):
 
 
 def test_every_control_moves_the_hero_and_the_first_dismisses_the_title(play):
-    assert (play.screen, play.status.seconds) == ("title", 0)
+    assert (play.screen, play.referee.seconds) == ("title", 0)
     pad = tw.GamepadButton
     for control, sign in [("LEFT", -1), ("D", 1), ("A", -1), ("RIGHT", 1), (pad.DPAD_LEFT, -1)]:
         play.press(control)
@@ -74,12 +74,12 @@ def test_jump_buffer(play, early, jumps):
 def test_water_returns_the_hero_to_the_lantern_that_was_lit(play):
     play.place(15.5, 17)
     play.run(2)
-    assert play.status.lanterns == 1
+    assert play.referee.lanterns == 1
     play.place(24.5, 18)
     play.run_until(lambda: play.hero.is_hurt)
     play.run_until(lambda: not play.hero.is_hurt)
     assert play.hero.entity.position == pytest.approx((15.75 * 16, 17 * 16 - 15), abs=0.1)
-    assert (play.status.lanterns, play.all("referee:Referee")[0].falls) == (1, 1)
+    assert (play.referee.lanterns, play.referee.falls) == (1, 1)
 
 
 @pytest.mark.parametrize(("row", "pops"), [(15.5, True), (17, False)])

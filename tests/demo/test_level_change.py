@@ -18,7 +18,7 @@ def test_the_picture_stays_dark_from_the_old_level_to_the_new():
             assert (play.screenshot()[..., :3] == (10, 13, 42)).all()
             play.run(3)
         play.run(30)
-        assert play.screenshot()[..., :3].max() > 200 and play.status.title == "Beacon Hill"
+        assert play.screenshot()[..., :3].max() > 200 and play.referee.title == "Beacon Hill"
 
 
 def test_no_frame_of_the_change_does_a_quarter_of_its_work():

@@ -13,18 +13,20 @@ EAST, WEST = [(14, 11), (24, 11), (24, 10), (33, 10), (34, 7)], [(33, 10), (24, 
 
 class Player:
     def __init__(self, game):
-        import shared
-
-        self.game, self.driver, self.shared = game, Driver(game), shared
+        self.game, self.driver = game, Driver(game)
         self.driver.run(2)
 
     @property
-    def speech(self):
-        return self.driver.snapshot(self.shared.Speech)
+    def line(self):
+        return self.game.scene.gui.find("line")
+
+    @property
+    def choice(self):
+        return (focused := self.game.scene.gui.focused) and focused.text
 
     @property
     def goal(self):
-        return self.driver.snapshot(self.shared.Goal).text
+        return self.game.scene.gui.find("goal").text
 
     def tap(self, action):
         self.driver.tap(action)
@@ -44,13 +46,13 @@ class Player:
     def listen(self, *answers):
         """Page through a conversation, and return all that was said."""
         said, answers = [], list(answers)
-        while self.speech.text:
-            said.append(self.speech.text)
+        while self.line:
+            said.append(self.line.text)
             self.tap("Talk")
-            assert self.speech.letters == len(said[-1])
-            while self.speech.choices and self.speech.choices[self.speech.selected] != answers[0]:
-                self.tap("Next")
-            answers = answers[bool(self.speech.choices) :]
+            assert not self.line.is_revealing
+            while self.choice and self.choice != answers[0]:
+                self.tap(tw.Key.DOWN)
+            answers = answers[bool(self.choice) :]
             self.tap("Talk")
         assert not answers
         return " ".join(said)
@@ -86,11 +88,11 @@ def test_the_quest_from_start_to_end(player):
 
     player.walk(*WEST, (10, 11), (10, 10))
     player.tap("Talk")
-    player.driver.run_until(lambda: player.speech.text, fps=12)
+    player.driver.run_until(lambda: player.line, fps=12)
     assert player.game.scene.ambient_light.hex == "#6a62a8"
     assert "guest of honour" in player.listen("Play again")
     player.driver.run(15, fps=12)
-    assert "Elder Wren" in player.goal and "harvest feast" in player.speech.text
+    assert "Elder Wren" in player.goal and "harvest feast" in player.line.text
 
 
 def test_a_click_chooses_and_nobody_walks_while_talking(player):
@@ -99,11 +101,20 @@ def test_a_click_chooses_and_nobody_walks_while_talking(player):
     player.driver.press("Walk", (-1, 0))
     for _ in range(4):
         player.tap("Talk")
-    assert player.speech.choices[2] == "Not now."
+    assert player.choice == "I will."
     assert player.game.scene.find("hero").position.distance_to(place) < 2
-    player.game.events.enqueue(player.shared.Clicked(2))
+    player.driver.click_on("Not now.")
     player.driver.run(2)
-    assert not player.speech.text and "Elder Wren" in player.goal
+    assert not player.line and "Elder Wren" in player.goal
+
+
+def test_w_s_and_e_choose_too(player):
+    player.walk((10, 11), (12, 11))
+    for key in "EEEESSW":
+        player.tap(tw.Place[key])
+    assert player.choice == "Who took it?"
+    player.tap(tw.Place.E)
+    assert "no names" in player.line.text
 
 
 def test_the_sign_reads_from_the_map_and_the_river_blocks(player):

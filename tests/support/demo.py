@@ -16,7 +16,6 @@ class Play(Driver):
 
     def __init__(self):
         super().__init__(tw.Game.load(FOLDER))
-        self.shared = importlib.import_module("shared")
         self.inputs = []
         self.run(10)
 
@@ -44,16 +43,34 @@ class Play(Driver):
         return self.all("hero:Hero")[0]
 
     @property
-    def status(self):
-        return self.snapshot(self.shared.Status)
+    def referee(self):
+        return self.all("referee:Referee")[0]
+
+    def shown(self, name):
+        """Return the text of a label, or None if the player cannot see one of that name."""
+        label = self.game.scene.gui.find(name)
+        return label.text if label and label.rect.height else None
 
     @property
     def screen(self):
-        return self.snapshot(self.shared.Screen).name
+        """The heading of the menu in front, or else "title" or "playing"."""
+        if menus := [widget for widget in self.game.scene.gui.widgets if widget.modal]:
+            return menus[-1].find("heading").text
+        return "playing" if self.shown("time") else "title"
 
     def place(self, column, row):
         """Put the hero's feet at a place, in cells."""
         self.hero.entity.teleport(column * 16, row * 16 - 15)
+
+    def finish(self, steps):
+        """Reach the beacon after so many steps, and wait for the last menu."""
+        referee = importlib.import_module("referee")
+        journey = referee.Journey(level=1, steps=steps - 2)
+        change = self.game.scenes.replace(self.game.scene, lambda scene: referee.build_level(scene, journey))
+        self.run_until(change.done)
+        self.run(1)
+        self.place(119, 9)
+        self.run_until(lambda: self.game.scene.gui.focused, fps=12)
 
     def bot(self):
         return importlib.import_module("autoplay").autoplay(self)

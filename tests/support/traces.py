@@ -67,12 +67,16 @@ def own(reference):
     return getattr(importlib.import_module(module), name)
 
 
+def texts(driver, *names):
+    return [label and label.text for label in map(driver.game.scene.gui.find, names)]
+
+
 SCORES = {
-    "demo": lambda driver: driver.snapshot(own("shared:Status")),
+    "demo": lambda driver: texts(driver, "place", "sparks", "lanterns", "time", "hint"),
     "arcade": lambda driver: driver.snapshot(own("shared:Score")),
     "puzzle": lambda driver: driver.game.storage.load("progress"),
     "shooter": lambda driver: driver.game.scene.get(own("flower:Flower")).health,
-    "village": lambda driver: driver.snapshot(own("shared:Goal")),
+    "village": lambda driver: texts(driver, "goal"),
 }
 
 

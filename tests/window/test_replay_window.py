@@ -12,7 +12,7 @@ from support.saves import save_folder
 from support.x11 import desktop, find_color, x11  # noqa: F401
 
 from tickwright.cli.demo import FOLDER
-from tickwright.input.events import FocusChanged, Resized
+from tickwright.input.events import FocusChanged, MouseButtonChanged, Resized
 from tickwright.recording import model
 from tickwright.recording.model import RecordingError
 from tickwright.recording.playback import PlaybackState
@@ -126,20 +126,15 @@ class RandomPlayer:
         self.window.wait_until(lambda: frames_in(self.file)[-1].is_focused, "the focus to come back")
 
     def use_menu(self):
-        """Pause, and click Resume, which is the button with the amber outline of the keyboard's focus."""
-        before = len(self.commands())
+        """Pause, and click Resume, which is the button that the keyboard's focus fills with amber."""
         self.window.tap("Escape")
         self.window.click(*self.window.wait_for(_focused_button, "the pause menu"))
-        self.window.wait_until(lambda: len(self.commands()) > before, "the menu's command")
         self.window.wait_for(lambda picture: not _focused_button(picture), "the menu to close")
-
-    def commands(self):
-        return [call for call in self.entries("calls") if isinstance(call, model.Command)]
 
 
 def _focused_button(picture):
-    lines = (picture == (0xFF, 0xC2, 0x4A)).all(axis=2).sum(axis=1) > 180
-    return (picture.shape[1] // 2, int(lines.argmax()) + 15) if lines.any() else None
+    lines = (picture == (0xFF, 0xC2, 0x4A)).all(axis=2).sum(axis=1) > picture.shape[1] // 6
+    return (picture.shape[1] // 2, int(lines.argmax()) + 6) if lines.any() else None
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(1, 11))])
@@ -159,8 +154,8 @@ def test_a_random_play_of_the_demo_replays_to_the_same_hashes(desktop, tmp_path,
 
     played = read_recording(file)
     assert warnings_for(played) == []
-    assert {Resized, FocusChanged} <= {type(event) for event in player.entries("input")}
-    assert {model.Command, model.Rerun} <= {type(call) for call in player.entries("calls")}
+    assert {Resized, FocusChanged, MouseButtonChanged} <= {type(event) for event in player.entries("input")}
+    assert model.Rerun in {type(call) for call in player.entries("calls")}
     check = desktop.tickwright("replay", FOLDER, file, "--headless")
     assert check.wait() == 0, check.output
     assert f"{played.length} frames" in check.output and played.ending.state_hash in check.output

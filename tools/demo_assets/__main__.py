@@ -30,6 +30,7 @@ def make_art(folder: Path) -> None:
     save(details.tiles()["spark"].frames[0], folder / "art/icons/spark.png")
     save(props.lamp(), folder / "art/icons/lantern.png")
     save(props.title(), folder / "art/title.png")
+    save(props.cursor(), folder / "art/cursor.png")
     save(props.icon(), folder / "icon.png")
 
     terrain = Terrain()

@@ -220,6 +220,11 @@ def lamp() -> Picture:
     return _lantern(0).crop((10, 9, 23, 26))
 
 
+def cursor() -> Picture:
+    rows = "........ .w...... .ww..... .wyw.... .wyyw... .wyyyw.. .wyyyyw. .wyoo... .wo..... ........"
+    return outlined(from_text(rows, {"w": FIRE[3], "y": FIRE[2], "o": FIRE[1]}))
+
+
 def icon() -> Picture:
     picture, draw = blank(32, 32)
     draw.rounded_rectangle((0, 0, 31, 31), 7, "#1f2f6b")

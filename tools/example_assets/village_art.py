@@ -91,6 +91,12 @@ def bubble() -> Picture:
     return outlined(from_text(rows, COLORS), INK)
 
 
+def panel() -> Picture:
+    """Return the frame of the dialogue box, whose middle is stretched."""
+    rows = "..bbb.. .bpppb. bpppppb bpppppb bpppppb .bpppb. ..bbb.."
+    return from_text(rows, {"b": "#6b4433", "p": "#fbefd0"})
+
+
 def things() -> dict[str, tuple[Picture, tuple[int, int] | None]]:
     """Return each picture, and the size of its solid foot. A name with a capital is a script's class."""
 

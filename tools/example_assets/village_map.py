@@ -105,6 +105,7 @@ def ground_at(x: int, y: int, random: Random) -> int:
 def make(folder: Path) -> None:
     save_sheet(village_art.hero(), folder / "art/hero.json")
     save(village_art.bubble(), folder / "art/bubble.png")
+    save(village_art.panel(), folder / "art/panel.png")
     save(grid(ground_tiles(), 8), folder / "art/ground.png")
     random, things, tile_size = Random(4), village_art.things(), {"tilewidth": 16, "tileheight": 16}
     size = {"width": len(PLAN[0]), "height": len(PLAN)}

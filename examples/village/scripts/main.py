@@ -5,6 +5,7 @@ from hero import spawn_hero
 from quest import Quest
 
 import tickwright as tw
+from tickwright import gui
 
 
 class Lantern(tw.Script):
@@ -14,6 +15,16 @@ class Lantern(tw.Script):
 
 
 def build(scene: tw.Scene) -> None:
+    scene.gui.theme = gui.Theme(
+        font_size=6,
+        text_color="#3d2a2a",
+        accent_color="#b4492f",
+        control_color="#f0dcb0",
+        panel_image="art/panel.png",
+        image_border=3,
+        focus_sound="sounds/voice.wav",
+    )
+    scene.gui.use_actions(move="Walk", press="Talk")
     scene.spawn(Quest(), Dialogue())
     village = scene.load_map("maps/mossbrook.tmx")
     hero = spawn_hero(scene, village.get("start").position)

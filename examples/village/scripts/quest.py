@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from shared import Goal
-
 import tickwright as tw
+from tickwright import gui
 
 Stage = Literal["elder", "crow", "baker", "mushrooms", "pie", "bell", "end"]
 MUSHROOMS = 3
@@ -25,10 +24,10 @@ class Quest(tw.Script):
     invited_crow: bool = False
 
     def on_create(self) -> None:
-        self.goal = tw.ViewState(self.game.ui, Goal(""))
-
-    def update(self) -> None:
-        self.goal.publish(Goal(GOALS[self.stage].format(self.mushrooms)))
+        goal = gui.Label(lambda: GOALS[self.stage].format(self.mushrooms), name="goal")
+        self.scene.gui.add(
+            gui.Panel(goal, anchor="top_left", padding="0.7em", visible=lambda: self.stage != "end")
+        )
 
     def advance(self, stage: Stage) -> None:
         self.stage = stage

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from dangers import Gloom
 from hero import FEET, Hero
-from shared import Screen
 from things import Lift
 
 import tickwright as tw
@@ -63,7 +62,7 @@ class Player:
     def start_again(self) -> Frames:
         if not self.hero.is_resting:
             self.driver.tap("Pause")
-        while self.driver.snapshot(Screen) == Screen("playing"):
+        while self.hero.scene.gui.focused is None:  # until a menu shows
             yield
         self.driver.tap("Restart")
         while True:

@@ -10,4 +10,6 @@ import tickwright as tw
 
 def build(scene: tw.Scene) -> Iterator[object]:
     options.restore(scene.game)
+    scene.game.cursor.image = "art/cursor.png"
+    scene.game.cursor.hotspot = (1, 1)
     yield from build_level(scene, Journey())

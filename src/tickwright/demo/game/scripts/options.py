@@ -1,59 +1,65 @@
-"""The player's settings. All but the time scale are kept for the next play."""
+"""What the player can set. All but the time scale is kept for the next play."""
 
-from dataclasses import asdict, dataclass
+import contextlib
+from dataclasses import dataclass
+from typing import Any
 
 import tickwright as tw
 
 FRAME_LIMITS = (0, 30, 60, 120, 144, 240)
+LONGEST_NAME = 16
 
 
-@dataclass(frozen=True)
-class Options:
-    vsync: bool
-    frame_limit: int
-    time_scale: float
-    fullscreen: bool
-    music: float
-    effects: float
+@dataclass
+class Profile:
+    name: str = ""
 
 
-def current(game: tw.Game) -> Options:
-    return Options(
-        vsync=game.pacing.vsync,
-        frame_limit=round(game.pacing.max_frames_per_second),
-        time_scale=game.time_scale,
-        fullscreen=game.ui.fullscreen,
-        music=game.audio.bus("music").volume,
-        effects=game.audio.bus("effects").volume,
-    )
+def places(game: tw.Game) -> dict[str, tuple[object, str]]:
+    """Return the object and the attribute that hold each option."""
+    return {
+        "name": (game.get_service(Profile), "name"),
+        "music": (game.audio.bus("music"), "volume"),
+        "effects": (game.audio.bus("effects"), "volume"),
+        "rumble": (game.input, "rumble_scale"),
+        "time_scale": (game, "time_scale"),
+        "frame_limit": (game.pacing, "max_frames_per_second"),
+        "vsync": (game.pacing, "vsync"),
+        "fullscreen": (game.ui, "fullscreen"),
+    }
 
 
-@tw.command
-def change(game: tw.Game, name: str, value: float) -> None:
-    _apply(game, name, value)
-    kept = asdict(current(game))
-    del kept["time_scale"]
-    game.storage.save("options", kept)
+def get(game: tw.Game, name: str) -> Any:
+    return getattr(*places(game)[name])
+
+
+def change(game: tw.Game, name: str, value: object) -> None:
+    setattr(*places(game)[name], value)
+    game.storage.save("options", {each: get(game, each) for each in places(game) if each != "time_scale"})
+
+
+def save_bindings(game: tw.Game) -> None:
+    game.storage.save("bindings", game.input.export_bindings())
 
 
 def restore(game: tw.Game) -> None:
-    """Apply the saved settings. A player may have edited them, so what makes no sense is passed over."""
+    """Apply what was saved. A player may have edited it, so what makes no sense is passed over."""
+    if not game.has_service(Profile):
+        game.add_service(Profile())
     saved = game.storage.load("options")
     for name, value in saved.items() if isinstance(saved, dict) else ():
-        is_fraction = isinstance(value, int | float) and 0 <= value <= 1
-        if name != "time_scale" and (value in FRAME_LIMITS if name == "frame_limit" else is_fraction):
-            _apply(game, name, value)
+        if makes_sense(name, value):
+            setattr(*places(game)[name], value)
+    with contextlib.suppress(tw.ConfigError):
+        game.input.import_bindings(game.storage.load("bindings", {"actions": {}}))
 
 
-def _apply(game: tw.Game, name: str, value: float) -> None:
-    match name:
-        case "vsync":
-            game.pacing.vsync = bool(value)
-        case "frame_limit":
-            game.pacing.max_frames_per_second = value
-        case "time_scale":
-            game.time_scale = value
-        case "fullscreen":
-            game.ui.fullscreen = bool(value)
-        case "music" | "effects":
-            game.audio.bus(name).volume = value
+def makes_sense(name: str, value: object) -> bool:
+    match name, value:
+        case "name", str():
+            return len(value) <= LONGEST_NAME
+        case "music" | "effects" | "rumble", int() | float():
+            return 0 <= value <= 1
+        case "frame_limit", _:
+            return value in FRAME_LIMITS
+    return name in ("vsync", "fullscreen") and isinstance(value, bool)

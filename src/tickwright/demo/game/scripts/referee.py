@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 
 import effects
+import look
+import menus
 from flames import Lantern
 from happenings import GoalReached, HeroFell, HintChanged, LanternLit, SparkTaken
 from hero import Hero
-from options import current
-from shared import Letters, RestartAsked, Result, Screen, Status
+from hud import hud
 from things import Spark
 
 import tickwright as tw
@@ -50,12 +51,13 @@ def build_level(scene: tw.Scene, journey: Journey) -> Iterator[object]:
     hero = scene.query(Hero)[0]
     scene.camera.bounds = level.bounds
     scene.camera.follow(hero, smoothing=0.16, offset=(48, -36), dead_zone=(24, 40))
+    scene.gui.theme = look.theme()
     referee = Referee(journey=journey, title=level.properties["title"])
     scene.spawn(referee, name="referee")
 
 
 class Referee(tw.Script):
-    """Times the journey in fixed steps, and tells the overlays how things stand."""
+    """Times the journey in fixed steps, keeps the score, and opens the menus."""
 
     journey: Journey = Journey()
     title: str = ""
@@ -66,21 +68,17 @@ class Referee(tw.Script):
         self.sparks, self.all_sparks = 0, len(self.scene.query(Spark))
         self.lanterns, self.all_lanterns = 0, len(self.scene.query(Lantern))
         self.hint, self.is_finished = "", False
-        self.darkness = FADE_STEPS if self.journey.level else 0
         self.is_leaving = False
         saved = self.game.storage.load("best")
         self._best = saved if isinstance(saved, int | float) and saved > 0 else math.inf
 
-        self.status = tw.ViewState(self.game.ui, self.current_status())
-        self.screen = tw.ViewState(self.game.ui, self.current_screen())
-        self.options = tw.ViewState(self.game.ui, current(self.game))
-        self.letters = tw.ViewState(self.game.ui, self.current_letters())
+        self._hud = self.scene.gui.add(hud(self))
+        self.darken(FADE_STEPS if self.journey.level else 0)
         self.subscribe(SparkTaken, self.on_spark_taken)
         self.subscribe(LanternLit, self.on_lantern_lit)
         self.subscribe(HeroFell, self.on_hero_fell)
         self.subscribe(HintChanged, self.on_hint_changed)
         self.subscribe(GoalReached, self.on_goal_reached)
-        self.subscribe(RestartAsked, lambda _: self.restart())
         self.start_routine(self.read_next_level())
 
     async def read_next_level(self) -> None:
@@ -94,23 +92,27 @@ class Referee(tw.Script):
         if has_begun and not self.hero.is_resting:
             self.steps += 1
         # Fading by steps, not with `replace(fade=)`, changes level on the same step at any frame rate.
-        self.darkness = self.darkness + 1 if self.is_leaving else max(self.darkness - 1, 0)
+        if self.is_leaving or self.darkness:
+            self.darken(self.darkness + (1 if self.is_leaving else -1))
         if self.darkness > FADE_STEPS:
             self.game.scenes.replace(self.scene, partial(build_level, journey=self.so_far()))
 
+    def darken(self, darkness: int) -> None:
+        self.darkness = darkness
+        self._hud.opacity = max(1 - darkness / FADE_STEPS, 0)  # widgets are drawn over what `draw` draws
+
     def update(self) -> None:
+        self.game.cursor.visible = self.input.last_device == "keyboard"
         if self.input.was_pressed("Pause") and not self.is_finished:
-            self.game.is_paused = not self.game.is_paused
+            if self.game.is_paused:
+                self.close_menus()
+            else:
+                self.start_routine(self.pause())
         if self.game.is_paused or self.is_finished:
-            self.options.publish(current(self.game))
             if self.input.was_pressed("Quit"):
                 self.game.quit()
             elif self.input.was_pressed("Restart"):
                 self.restart()
-        if not self.steps:
-            self.letters.publish(self.current_letters())
-        self.status.publish(self.current_status())
-        self.screen.publish(self.current_screen())
 
     def draw(self, frame: tw.Frame) -> None:
         if self.darkness:
@@ -122,9 +124,11 @@ class Referee(tw.Script):
 
     def on_lantern_lit(self, _: LanternLit) -> None:
         self.lanterns += 1
+        self.input.rumble((0, 0.4), 0.1)
 
     def on_hero_fell(self, _: HeroFell) -> None:
         self.falls += 1
+        self.input.rumble(0.8, 0.25)
 
     def on_hint_changed(self, event: HintChanged) -> None:
         self.hint = event.text
@@ -139,18 +143,27 @@ class Referee(tw.Script):
 
     async def finish(self) -> None:
         seconds, total = self.seconds, self.so_far()
-        is_record = seconds < self._best
-        if is_record:
+        if seconds < self._best:
             self.game.storage.save("best", seconds)
-        result = Result(
-            seconds, min(seconds, self._best), is_record, total.sparks, total.all_sparks, self.falls
-        )
-        self.result = tw.ViewState(self.game.ui, result)
         await tw.wait_steps(150)  # time to watch the beacon, and to let go of Jump before a button has focus
         self.is_finished = True
+        falls = {0: "no falls", 1: "one fall"}.get(self.falls, f"{self.falls} falls")
+        tally = f"{total.sparks} of {total.all_sparks} sparks, {falls}"
+        self.scene.gui.open(menus.ending(self.scene, self.restart, seconds, self._best, tally))
+
+    async def pause(self) -> None:
+        self.game.is_paused = True
+        try:
+            await self.scene.gui.open(menus.pause(self.scene, self.restart))
+        finally:  # also when the level ends first
+            self.game.is_paused = False
+
+    def close_menus(self) -> None:
+        self.scene.gui.close_all()
+        self.game.is_paused = False
 
     def restart(self) -> None:
-        self.game.is_paused = False
+        self.close_menus()
         self.game.scenes.replace(self.scene, partial(build_level, journey=Journey()), fade=0.4)
 
     @property
@@ -161,15 +174,3 @@ class Referee(tw.Script):
         before = self.journey
         sparks, all_sparks = before.sparks + self.sparks, before.all_sparks + self.all_sparks
         return Journey(before.level + 1, self.steps, sparks, all_sparks, self.falls)
-
-    def current_status(self) -> Status:
-        counts = self.sparks, self.all_sparks, self.lanterns, self.all_lanterns
-        return Status(self.title, *counts, int(self.seconds), self.hint)
-
-    def current_letters(self) -> Letters:
-        return Letters("".join(self.input.label(f"Place{letter}") for letter in "WASD"))
-
-    def current_screen(self) -> Screen:
-        if self.is_finished:
-            return Screen("finished")
-        return Screen("paused" if self.game.is_paused else "playing" if self.steps else "title")

@@ -69,7 +69,7 @@ class Spark(Trigger):
 
 
 class Sign(Trigger):
-    """Shows its text while the hero is near."""
+    """Shows its text while the hero is near. "{Jump}" in it stands for what to press."""
 
     text: str = ""
 

@@ -1,6 +1,7 @@
 from player import HEIGHT, WIDTH, Player
 
 import tickwright as tw
+from tickwright import gui
 
 
 def build(scene: tw.Scene) -> None:
@@ -16,6 +17,6 @@ def build(scene: tw.Scene) -> None:
     )
     scene.spawn(Player(), trail, name="player", position=middle)
 
-    scene.spawn(tw.Text(scene.game.settings.title, size=40), position=(WIDTH / 2, 70))
-    hint = tw.Text("Arrow keys move. Escape quits.", size=18, color="#8f98c7")
-    scene.spawn(hint, position=(WIDTH / 2, HEIGHT - 36))
+    scene.gui.add(gui.Label(scene.game.settings.title, size=40, anchor="top", offset=(0, 36)))
+    hint = "Arrow keys move. Escape quits."
+    scene.gui.add(gui.Label(hint, size=18, color="#8f98c7", anchor="bottom", offset=(0, -16)))

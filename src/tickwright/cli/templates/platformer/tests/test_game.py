@@ -42,3 +42,18 @@ def test_the_flag_can_be_reached(game: tw.Game, driver: Driver) -> None:
             break
 
     assert referee.has_won
+
+
+def test_the_pause_menu_starts_the_level_again(game: tw.Game, driver: Driver) -> None:
+    driver.press("Run", 1)
+    driver.run(120)
+    driver.release("Run")
+    driver.tap("Pause")
+    driver.run(1)
+    assert game.is_paused
+
+    driver.click_on("again")
+    driver.run(60)
+
+    assert game.scene.get(Referee).coins == 0
+    assert not game.is_paused
