@@ -38,7 +38,7 @@ def test_a_key_is_covered_once_it_is_bound_or_asked_for(input):
 def test_text_and_presses_are_covered_in_the_frames_over_which_they_were_read(input, name, event):
     for _ in range(3):
         input._begin_frame([event, KeyChanged(Key.P, False)], False)
-        if reads_of(input).frame == 1:
+        if reads_of(input).presses.frame == 1:
             input._presses.begin_step()
     input._presses.begin_step()
     assert len(getattr(input, name)) == 2
