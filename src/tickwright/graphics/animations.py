@@ -15,7 +15,6 @@ from tickwright.assets.sheet import Animation, SpriteSheet, animation_named
 from tickwright.assets.store import SceneAssets
 from tickwright.frame.looks import LOOK
 from tickwright.graphics.sprite_store import SpriteStore
-from tickwright.world.column import gather
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
@@ -124,10 +123,8 @@ class Animations(Subsystem):
         if self.layout != self._world.layout:
             self.layout, self._rows = self._world.layout, self.speeds.array[: self._world.used].nonzero()[0]
         rows = self._rows
-        times = gather(self.times.array, rows) + gather(self.speeds.array, rows) * seconds
-        self.times.array[rows] = times
-        over = rows[times + NEARLY >= gather(self.dues.array, rows)]
-        if len(over):
+        times = self.times.array[rows] = self.times.array[rows] + self.speeds.array[rows] * seconds
+        if len(over := rows[times + NEARLY >= self.dues.array[rows]]):
             self._next_pictures(over)
 
     def on_resume(self) -> None:
@@ -139,17 +136,18 @@ class Animations(Subsystem):
     def _next_pictures(self, rows: NDArray[np.intp]) -> None:
         table, store = self.table, self.store
         clips, times = table.clips.take(self.clips.array[rows]), self.times.array[rows]
-        laps = (times + NEARLY) // clips["length"]
-        ended = (laps > 0) & ~self.loops.array[rows]
-        self.passes.array[rows] += np.where(ended, 1, laps).astype(np.int64)
-        times = self.times.array[rows] = times - laps * clips["length"]
-        found = np.searchsorted(table.marks, clips["start"] + times + NEARLY, "right")
-        found = np.where(ended, clips["last"], np.minimum(found, clips["last"]))
+        ended = rows[:0]
+        if np.count_nonzero(laps := (times + NEARLY) // clips["length"]):
+            ends = (laps > 0) & ~self.loops.array[rows]
+            self.passes.array[rows] += np.where(ends, 1, laps).astype(np.int64)
+            times = self.times.array[rows] = times - laps * clips["length"]
+            times[ends], ended = np.inf, rows[ends]
+        found = np.minimum(table.marks.searchsorted(clips["start"] + times + NEARLY, "right"), clips["last"])
         steps = table.steps.take(found)
-        self.dues.array[rows] = np.where(ended, np.inf, steps["end"])
+        self.dues.array[rows], self.dues.array[ended] = steps["end"], np.inf
         self.indices.array[rows] = steps["index"]
 
-        looks = store.looks.array.view(LOOK)
+        looks = np.frombuffer(store.looks.raw, LOOK)
         looks["texture"][rows], looks["source"][rows] = steps["texture"], steps["source"]
         natural = ~store.sized_column().array[rows]
         looks["size"][rows[natural]] = steps["size"][natural]

@@ -56,13 +56,14 @@ class DrawList(Generic[_Item]):
         self.changed: dict[Drawable[_Item], None] = {}
         self.layout = -1
         self._order: list[Drawable[_Item]] = []
+        self._indices: dict[Drawable[_Item], int] = {}
         self._rows: NDArray[np.intp] = np.zeros(0, np.intp)
         self._poses: NDArray[Any] = np.zeros((0, 6))
         self._items: list[_Item] = []
 
     def invalidate(self, indices: Iterable[int]) -> None:
         """Have the items of the members at these indices made again."""
-        self.changed.update((self._order[index], None) for index in indices)
+        self.changed |= dict.fromkeys(map(self._order.__getitem__, indices))
 
     def invalidate_all(self) -> None:
         self.changed = dict.fromkeys(self.members)
@@ -78,23 +79,25 @@ class DrawList(Generic[_Item]):
         if not len(rows := self.rows()):
             return self._items
         pose = self.world.drawn(rows)
-        poses = np.column_stack((*pose[:3], np.zeros(len(rows)) if pose.shears is None else pose.shears))
-        stale = (poses != self._poses).any(axis=1)
-        if self.changed:
-            stale |= np.fromiter(map(self.changed.__contains__, self._order), np.bool_, len(stale))
-            self.changed = {}
-        if stale.any():
+        poses = np.zeros((len(rows), 6))
+        poses[:, :2], poses[:, 2], poses[:, 3:5] = pose[:3]
+        if pose.shears is not None:
+            poses[:, 5] = pose.shears
+        if poses.tobytes() != self._poses.tobytes():
+            self.invalidate((poses != self._poses).nonzero()[0].tolist())
             self._poses = poses
-            for index, pose in zip(stale.nonzero()[0].tolist(), poses[stale].tolist(), strict=True):
-                member = self._order[index]
-                self.members[member] = member._item(*pose)
+        if self.changed:
+            changed, self.changed = self.changed, {}
+            places = poses.take([self._indices[member] for member in changed], 0).tolist()
+            for member, place in zip(changed, places, strict=True):
+                self.members[member] = member._item(*place)
             self._items = [item for item in self.members.values() if item is not None]
         return self._items
 
     def _rearrange(self) -> None:
         """Follow members that came, went or changed rows. The others keep their items."""
-        before = {member: index for index, member in enumerate(self._order)}
-        self.layout, self._order = self.world.layout, list(self.members)
+        self.layout, self._order, before = self.world.layout, list(self.members), self._indices
+        self._indices = {member: index for index, member in enumerate(self._order)}
         self._rows = np.array([row_of(member.entity) for member in self._order], np.intp)
         poses = np.concatenate([self._poses, np.full((1, 6), np.nan)])
         self._poses = poses[[before.get(member, -1) for member in self._order]]

@@ -154,7 +154,7 @@ class Lighting(Subsystem):
         self.occluder_sources: list[Callable[[Rect], NDArray[Any]]] = []
         """Each gives the (n, 4) segments within the rectangle of the world that visible lights reach."""
         self.ambient = WHITE
-        self._discs: tuple[object, NDArray[np.float64]] = (None, np.zeros((0, 4)))
+        self._caster_looks = b""
         self._edges: tuple[object, packet.Floats] = (None, np.zeros((0, 4), np.float32))
 
     def on_draw(self, frame: Frame) -> None:
@@ -167,16 +167,19 @@ class Lighting(Subsystem):
         self._world.profiler.record("Lights", start)
 
     def _add_visible(self, lights: list[packet.Light], target: packet.ScenePacket) -> None:
-        if self._discs[0] is not lights:
-            self._discs = lights, np.array([(each.x, each.y, each.radius, each.shadows) for each in lights])
-        discs, view = self._discs[1], self._world.resource(Camera).visible_rect
-        low, high = discs[:, :2] - discs[:, 2:3], discs[:, :2] + discs[:, 2:3]
-        seen: Any = ((low < (view.right, view.bottom)) & (high > (view.x, view.y))).all(axis=1)
-        target.lights.extend(map(lights.__getitem__, seen.nonzero()[0].tolist()))
-        seen &= discs[:, 3] != 0
-        if not seen.any():
+        view = self._world.resource(Camera).visible_rect
+        left, top, right, bottom = view.x, view.y, view.right, view.bottom
+        target.lights += [
+            each
+            for each in lights
+            if left - each.radius < each.x < right + each.radius
+            and top - each.radius < each.y < bottom + each.radius
+        ]
+        discs = [(each.x, each.y, each.radius) for each in target.lights if each.shadows]
+        if not discs:
             return
-        (left, top), (right, bottom) = low[seen].min(axis=0).tolist(), high[seen].max(axis=0).tolist()
+        left, right = min([x - radius for x, _, radius in discs]), max([x + radius for x, _, radius in discs])
+        top, bottom = min([y - radius for _, y, radius in discs]), max([y + radius for _, y, radius in discs])
         reach = Rect(left, top, right - left, bottom - top)
         found = [np.asarray(source(reach), np.float32) for source in self.occluder_sources]
         target.occluders.extend(segments for segments in (self._caster_edges(), *found) if len(segments))
@@ -187,6 +190,9 @@ class Lighting(Subsystem):
         if not len(rows) or SpriteStore not in world.subsystems:
             return
         looks = world.subsystem(SpriteStore).looks.array.take(rows).view(LOOK)
+        before, self._caster_looks = self._caster_looks, rows.tobytes() + looks.tobytes()
+        if before == self._caster_looks:
+            return
         boxes = np.hstack((looks["size"], looks["pivot"]))
         known = world.column("caster box", np.float32, (4,))
         if len(changed := (boxes != known.array[rows]).any(axis=1).nonzero()[0]):

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 MAX_PARTICLES = 200_000
 RAMP_STEPS = 121  # 120 gaps, so that up to seven evenly spread stops are met exactly
 _NEARLY = 1e-6
+_MAX_ORDERS = 256
+_FEW = 6  # up to this many emitters are placed sooner one by one
 
 RECIPE = np.dtype(
     [
@@ -31,11 +33,16 @@ RECIPE = np.dtype(
         ("burst", "i8"),
         ("until", "f8"),  # when the last of its particles dies
         ("longest", "f8"),
-        ("row", "i8"),  # the emitter's, or -1 when it is gone
+        ("row", np.intp),  # the emitter's, or -1 when it is gone
         ("low", "f8", 7),  # lifetime, speed, direction, rotation, spin, x and y
         ("range", "f8", 7),
         ("gravity", "f8", 2),
         ("drag", "f8"),
+        # An order is a copy of a recipe, with these filled in.
+        ("slot", np.intp),
+        ("count", np.intp),
+        ("time", "f8"),
+        ("pose", [("position", "f8", 2), ("rotation", "f8"), ("scale", "f8", 2), ("shear", "f8")]),
     ]
 )
 # The rows of the particles' table, which has a column for each particle.
@@ -49,6 +56,8 @@ class ParticlePool(Subsystem):
 
     Each emitter has a slot in the tables here, which it keeps until its last particle has died. Emitting
     and drawing are one pass over all emitters. The dead stay in the table until it is full.
+
+    Emitting only places an order. Orders are filled together when someone looks, as a replay seldom does.
     """
 
     order = 10
@@ -67,6 +76,8 @@ class ParticlePool(Subsystem):
         self._deaths: NDArray[np.float64] = np.zeros(0)
         self._slots: NDArray[np.int32] = np.zeros(0, np.int32)
         self._used = 0
+        """How many columns are taken. The last ones are kept for the orders."""
+        self._orders = bytearray()
         self._layout = self._world.layout
         self._world.resource(SceneAssets).on_reload.append(self._reloaded)
         seed = random.Random(f"particles {self._world.seed}").getrandbits(128)
@@ -74,10 +85,11 @@ class ParticlePool(Subsystem):
 
     def add(self, emitter: ParticleEmitter) -> int:
         """Give an emitter a slot."""
+        self._fill_orders()
         free = ((self.recipes["row"] < 0) & (self.recipes["until"] <= self.now)).nonzero()[0]
         slot = int(free[0]) if len(free) else self._grow()
         self.recipes[slot] = np.zeros((), RECIPE)
-        self.recipes["row"][slot] = row_of(emitter.entity)
+        self.recipes["row"][slot], self.recipes["slot"][slot] = row_of(emitter.entity), slot
         self.recipes["burst"][slot] = emitter.burst
         self.emitters[slot], self.changed[slot] = emitter, None
         return slot
@@ -94,12 +106,13 @@ class ParticlePool(Subsystem):
         count += int(self.recipes["burst"][slot])
         self.recipes["burst"][slot] = 0
         if count:
-            self._make(np.array([slot]), np.array([min(count, MAX_PARTICLES)]), None)
+            self._order(np.array([slot]), np.array([min(count, MAX_PARTICLES)]), is_burst=True)
 
     def count(self, slot: int) -> int:
         return int(np.count_nonzero(self._slots.take(self._alive()) == slot))
 
     def clear(self, slot: int) -> None:
+        self._fill_orders()
         self.recipes["burst"][slot] = 0
         self._deaths[self._slots == slot] = self.now
 
@@ -110,12 +123,12 @@ class ParticlePool(Subsystem):
         self._refresh()
         recipes = self.recipes
         self.now += seconds
-        if seconds and len(flowing := recipes["rate"].nonzero()[0]):
-            self._flow(flowing, seconds)
+        if seconds:
+            self._flow(seconds)
         if len(bursting := recipes["burst"].nonzero()[0]):
             counts = recipes["burst"][bursting]
             recipes["burst"] = 0
-            self._make(bursting, counts, None)
+            self._order(bursting, counts, is_burst=True)
         self._world.profiler.record("Particles", start)
 
     def on_draw(self, frame: Frame) -> None:
@@ -154,49 +167,69 @@ class ParticlePool(Subsystem):
             slot, _ = self.changed.popitem()
             self.emitters[slot]._describe(self, slot)
 
-    def _flow(self, slots: NDArray[np.intp], seconds: float) -> None:
-        """Make the particles that the rates call for, each aged by its own moment within the frame."""
-        rates = self.recipes["rate"][slots]
-        owed = self.recipes["owed"][slots] + rates * seconds
-        whole = np.floor(owed + rates * _NEARLY)
-        self.recipes["owed"][slots] = owed = owed - whole
-        counts = np.minimum(whole, MAX_PARTICLES // len(slots)).astype(np.intp)
-        if total := int(counts.sum()):
-            later = (counts.cumsum() - 1 + owed).repeat(counts) - np.arange(total)
-            self._make(slots, counts, np.maximum(later / rates.repeat(counts), 0.0))
+    def _flow(self, seconds: float) -> None:
+        """Order the particles that the rates call for."""
+        rates, owed = self.recipes["rate"], self.recipes["owed"]
+        owed += rates * seconds
+        due = owed + rates * _NEARLY
+        if len(slots := (due >= 1.0).nonzero()[0]):
+            whole = np.floor(due[slots])
+            owed[slots] -= whole
+            self._order(slots, np.minimum(whole, MAX_PARTICLES // len(slots)), is_burst=False)
 
-    def _make(self, slots: NDArray[np.intp], counts: NDArray[Any], ages: NDArray[np.float64] | None) -> None:
-        wanted = int(counts.sum())
+    def _order(self, slots: NDArray[np.intp], counts: NDArray[Any], *, is_burst: bool) -> None:
+        """Keep room for some emitters' particles, and note when and where they begin."""
+        wanted = int(sum(counts.tolist()))
         if self._used + wanted > len(self._deaths):
             self._make_room(wanted)
         if wanted > (room := len(self._deaths) - self._used):
             counts, wanted = np.diff(np.minimum(counts.cumsum(), room), prepend=0), room
-        own = self.recipes.take(slots)
-        self.recipes["until"][slots] = np.maximum(own["until"], self.now + own["longest"])
-        pose = self._world.drawn(own["row"].astype(np.intp))
-        places, turns, scales = (array.repeat(counts, 0) for array in pose[:3])
-        recipes = own.repeat(counts)
+        orders = self.recipes.take(slots)
+        orders["count"], orders["time"] = counts, self.now
+        world, rows, poses = self._world, orders["row"], orders["pose"]
+        if len(rows) <= _FEW:
+            poses[:] = [world.poses.placement(row, interpolated=True) for row in rows.tolist()]
+        else:
+            poses["position"], poses["rotation"], poses["scale"], shears = world.drawn(rows)
+            poses["shear"] = 0.0 if shears is None else shears
+        if is_burst:
+            orders["rate"] = np.inf
+        self._used += wanted
+        self._orders += orders.tobytes()
+        if len(self._orders) > _MAX_ORDERS * RECIPE.itemsize:
+            self._fill_orders()
+
+    def _fill_orders(self) -> None:
+        """Make the ordered particles. Those of a stream are each aged by their own moment in the frame."""
+        if not self._orders:
+            return
+        orders, self._orders = np.frombuffer(self._orders, RECIPE), bytearray()
+        np.maximum.at(self.recipes["until"], orders["slot"], orders["time"] + orders["longest"])
+        counts = orders["count"]
+        recipes = orders.repeat(counts)
+        wanted, poses = len(recipes), recipes["pose"]
+        later = counts.cumsum().repeat(counts) - np.arange(1, wanted + 1)
+        ages = np.maximum((later + recipes["owed"]) / recipes["rate"], 0.0)
         chosen = (recipes["low"] + recipes["range"] * self._random.random((wanted, 7))).T
         lives, speeds, directions = chosen[0], chosen[1], np.radians(chosen[2])
 
-        new = slice(self._used, self._used + wanted)
-        made = self._table[:, new]
-        made[_ORIGIN] = chosen[5:] * scales.T
-        if pose.shears is not None:
-            made[0] += chosen[6] * pose.shears.repeat(counts)
-        made[_VELOCITY] = np.cos(directions), np.sin(directions)
-        made[_VELOCITY] *= np.copysign(1.0, scales.T) * speeds
-        if turns.any():
+        new = slice(self._used - wanted, self._used)
+        made, scales = self._table[:, new], poses["scale"].T
+        made[_ORIGIN] = chosen[5:] * scales
+        made[0] += chosen[6] * poses["shear"]
+        made[2], made[3] = np.cos(directions), np.sin(directions)
+        made[_VELOCITY] *= np.copysign(1.0, scales) * speeds
+        if np.count_nonzero(turns := poses["rotation"]):
             xs, ys, turn = made[0:4:2], made[1:4:2], np.radians(turns)
             xs[:], ys[:] = xs * np.cos(turn) - ys * np.sin(turn), xs * np.sin(turn) + ys * np.cos(turn)
-        made[_ORIGIN] += places.T
+        made[_ORIGIN] += poses["position"].T
         made[_GRAVITY], made[_DRAG] = recipes["gravity"].T, recipes["drag"]
         made[_LIFE], made[_ROTATION:] = lives, chosen[3:5]
-        self._deaths[new] = lives + (self.now if ages is None else self.now - ages[:wanted])
-        self._slots[new] = slots.repeat(counts)
-        self._used = new.stop
+        self._deaths[new] = lives + (recipes["time"] - ages)
+        self._slots[new] = recipes["slot"]
 
     def _alive(self) -> NDArray[np.intp]:
+        self._fill_orders()
         return (self._deaths[: self._used] > self.now + _NEARLY).nonzero()[0]
 
     def _make_room(self, wanted: int) -> None:
@@ -217,7 +250,7 @@ class ParticlePool(Subsystem):
         ages = lives - (self._deaths[span] - self.now).astype(np.float32)
         # How far a unit of starting speed, and a unit of gravity, have carried each.
         coasted, fallen = ages, ages * ages * np.float32(0.5)
-        if drags.max() > 0:
+        if np.count_nonzero(drags):
             slowed, is_slowed = np.maximum(drags, np.float32(1e-3)), drags > 0
             coasted = np.where(is_slowed, np.expm1(-slowed * np.maximum(ages, 0)) / -slowed, ages)
             fallen = np.where(is_slowed, (ages - coasted) / slowed, fallen)
@@ -229,7 +262,7 @@ class ParticlePool(Subsystem):
         rotations = table[_ROTATION] + table[_SPIN] * ages
         shares = ages / lives
 
-        is_mixed = slots.min() != slots.max()
+        is_mixed = np.count_nonzero(slots != slots[0])
         if is_mixed or len(alive) < len(ages):
             order = alive - span.start
             if is_mixed:
