@@ -96,6 +96,17 @@ def test_bold_and_italic_come_from_the_family_or_are_imitated():
     assert laid_out("[i]a", "regular.ttf", markup=True).lines[0].runs[0].font.hb.synthetic_slant > 0
 
 
+def test_subsets_of_a_family_s_weights_are_still_one_family():
+    def subset(weight):
+        wanted = hb.SubsetInput()
+        wanted.unicode_set.add(ord("a"))
+        whole = hb.Face(ROBOTO_FOLDER.joinpath(f"Roboto-{weight}.ttf").read_bytes())
+        return face_of(load_font(hb.subset(whole, wanted).blob.data))
+
+    family = subset("Light"), subset("Medium"), subset("Black")
+    assert tuple(fallbacks(family, weight, False).first.face for weight in (300, 500, 900)) == family
+
+
 def test_only_a_pixel_font_has_a_grid():
     grids = {path.name: face_of(font(path.name)).pixel for path in FONTS.glob("*.?tf")}
     assert {name: pixel for name, pixel in grids.items() if pixel} == {"pixel.ttf": 1 / 8}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import struct
 import unicodedata
 import weakref
@@ -20,6 +21,8 @@ from tickwright.text.pixel_grid import pixel_size
 REGULAR, SEMIBOLD = 400, 600
 
 _BUILT_IN = {100: "Thin", 300: "Light", 400: "", 500: "Medium", 700: "Bold", 900: "Black"}
+# Subsetters drop the typographic family's name, and the name that is left may end with the weight.
+_WEIGHT_NAME = re.compile(r" ((extra|ultra|semi|demi) ?)?(thin|light|medium|bold|black|heavy)$", re.I)
 _SHAPE_TABLES = {"glyf", "CFF ", "CFF2", "CBDT", "sbix"}
 _MADE_BOLD = 0.03  # of an em, added to the strokes of a font that has no bold
 _MADE_SLANT = 0.2
@@ -35,8 +38,8 @@ class Face:
         self.hb = face = hb.Face(data)
         font = hb.Font(face)
         self.characters = frozenset(map(chr, face.unicodes))
-        self.family = face.get_name(hb.OTNameIdPredefined.TYPOGRAPHIC_FAMILY) or face.get_name(
-            hb.OTNameIdPredefined.FONT_FAMILY
+        self.family = face.get_name(hb.OTNameIdPredefined.TYPOGRAPHIC_FAMILY) or _WEIGHT_NAME.sub(
+            "", face.get_name(hb.OTNameIdPredefined.FONT_FAMILY) or ""
         )
         self.axes = {axis.tag: (axis.min_value, axis.max_value) for axis in face.axis_infos}
         self.weight = font.get_style_value(hb.StyleTag.WEIGHT)
