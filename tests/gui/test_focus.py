@@ -131,6 +131,14 @@ def test_dialogs_stack_and_give_results(game, ui, driver, tap):
     assert first.result() is None and ui.widgets == ()
 
 
+def test_a_menu_that_is_little_larger_than_a_question_is_not_drawn_around_it(game, ui, driver):
+    pause = ui.add(gui.Panel(gui.Label("Paused"), *buttons(["Resume", "Options", "Quit"]), width=320))
+    ui.ask("Leave the game?", "Stay", "Leave")
+    driver.run(1)
+    assert ui.dialog.rect.width < pause.rect.width and ui.dialog.rect.height < pause.rect.height
+    assert texts(game) == ["Leave the game?", "Stay", "Leave"]
+
+
 def test_stacked_dialogs_share_one_shade_and_close_together(game, ui, driver):
     large = gui.Panel(gui.Label("Large"), width=600, height=400)
     answers = [ui.open(large), ui.open(gui.Panel(gui.Label("Tall"), height=300)), ui.ask("A wide question?")]

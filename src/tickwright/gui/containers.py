@@ -226,8 +226,12 @@ class Screen(Widget):
         ordered = [*(child for child in self._children if child not in modals), *modals]
         if not modals:
             return ordered
-        # A menu that the front dialog cuts across is left out. One that frames the dialog stays.
-        front = modals[-1]._at(0, 0)
-        shared = {menu: overlap(menu._at(0, 0), front).size for menu in menus[:-1]}
-        cut = [menu for menu, size in shared.items() if all(size) and (front.size - size).length > 0.01]
+        cut = [menu for menu in menus[:-1] if _cuts_across(modals[-1]._at(0, 0), menu._at(0, 0))]
         return [child for child in ordered if child not in cut]
+
+
+def _cuts_across(dialog: Rect, menu: Rect) -> bool:
+    """Tell whether a dialog spoils a menu behind it. A small one in the midst of a large menu does not."""
+    shared = overlap(menu, dialog).size
+    is_inside = (dialog.size - shared).length <= 0.01
+    return all(shared) and not (is_inside and shared.x * shared.y <= menu.width * menu.height / 4)
