@@ -36,9 +36,8 @@ class Painter:
         self._scale = scale
         self._opacity = 1.0
         self._is_enabled = True
-        self.moving: list[Widget] = []
-        """The widgets whose text waves or shakes, and so must be painted again in the next frame."""
-        self._widget: Widget | None = None
+        self.moving = 0
+        """How many texts wave or shake. What holds one is painted again in each frame."""
         self._items: list[Any] = []
         """Items of a packet, and between them the `Rect` that clips those that follow."""
 
@@ -60,18 +59,17 @@ class Painter:
         if box.drawn_for == (key := (rect, self._clip, outer)):
             items += box.drawn
             return
-        first = len(items)
+        first, moving = len(items), self.moving
         self._opacity *= widget.opacity
         if self._is_enabled and not widget.enabled:
             self._opacity, self._is_enabled = self._opacity * _DISABLED_OPACITY, False
-        self._widget = widget
         widget._paint(self, rect)
         if widget._children:
             with self.clipped(widget._clip(rect)):
                 for child, place in widget._placed(rect, self._clip):
                     self.widget(child, place)
         self._opacity, self._is_enabled = outer
-        box.drawn_for, box.drawn = key, items[first:]
+        box.drawn_for, box.drawn = key if moving == self.moving else None, items[first:]
 
     @contextmanager
     def clipped(self, rect: Rect | None) -> Iterator[None]:
@@ -140,8 +138,7 @@ class Painter:
             if outline:
                 item.outline, item.outline_color = outline, faded(Color(0, 0, 0), self._opacity)
             self._items.append(item)
-            if item.time is not None and self._widget is not None:
-                self.moving.append(self._widget)
+            self.moving += item.time is not None
 
     def _snap(self, length: float) -> float:
         return math.floor(length * self._scale + 0.5) / self._scale

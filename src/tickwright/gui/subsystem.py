@@ -157,8 +157,6 @@ class Gui(Subsystem, Sealed):
             tree.state.note_focus(tree.focus.settled())
         if tree.state.polled:
             tree.state.poll()
-        for widget in tree.moving:
-            tree.forget_picture(widget)
 
     def on_draw(self, frame: Frame) -> None:
         tree = self._tree

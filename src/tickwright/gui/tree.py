@@ -74,11 +74,10 @@ class Tree:
         """The game's actions that work its widgets too, under "move", "press" and "back"."""
         self.state = WidgetState()
         self.groups: list[ClipGroup] | None = None
-        """The picture, until something changes."""
+        """The picture, until something changes. One with moving text is not kept."""
         self.viewport = services.viewport()
         self.revision = self.typesetter.revision
         """Changes with a hot reload or the language."""
-        self.moving: list[Widget] = []
         self._services = services
         self._resized: dict[Widget, None] = {}
         self._dragged_at = -_DRAG_SOUND_SECONDS
@@ -150,11 +149,7 @@ class Tree:
 
     def repaint(self, widget: Widget) -> None:
         """Note a change that shows, and after which another widget may be under the pointer."""
-        self.router.is_busy = True
-        self.forget_picture(widget)
-
-    def forget_picture(self, widget: Widget) -> None:
-        self.groups = None
+        self.groups, self.router.is_busy = None, True
         for each in widget._lineage():
             each._box.drawn_for = None
 
@@ -231,7 +226,9 @@ class Tree:
             dialogs = (menu for menu in reversed(self.focus.menus) if menu.modal and menu.parent is None)
             painter = Painter(screen, self.viewport.scale, next(dialogs, None))
             painter.widget(self.screen, screen)
-            self.groups, self.moving = painter.groups(), painter.moving
+            if painter.moving:
+                return painter.groups()
+            self.groups = painter.groups()
         return self.groups
 
     def follow_functions(self) -> None:
