@@ -2,7 +2,8 @@
 
 import gc
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import tickwright as tw
 from benchmarks.harness import Row
@@ -68,15 +69,31 @@ WORK = {
 }
 
 
+@contextmanager
+def collector_time() -> Iterator[list[float]]:
+    """Give a list whose sum is the time that the garbage collector has taken."""
+    moments: list[float] = []
+
+    def note(phase: str, _info: object) -> None:
+        moments.append(time.process_time() * (-1 if phase == "start" else 1))
+
+    gc.collect()
+    gc.callbacks.append(note)
+    try:
+        yield moments
+    finally:
+        gc.callbacks.remove(note)
+
+
 def run(quick: bool) -> list[Row]:
     few, rounds = (100, 1) if quick else (2000, 3)
     rows = []
     for name, work in WORK.items():
-        times: dict[int, list[float]] = {few: [], 10 * few: []}
+        times: dict[int, list[tuple[float, float]]] = {few: [], 10 * few: []}
         for count in [*times] * rounds:
-            with tw.Game() as game:
-                gc.collect()
-                times[count].append(work(game, count) * 1000)
-        tenth, whole = map(min, times.values())
-        rows.append(Row(f"{10 * few:,} {name}", whole, "ms", tenth, "a tenth as many", at_most=12))
+            with tw.Game() as game, collector_time() as collecting:
+                times[count].append((work(game, count) * 1000, sum(collecting) * 1000))
+        (tenth, tenth_collecting), (whole, collecting_whole) = map(min, times.values())
+        note = f"Python's garbage collector took {collecting_whole:.0f} ms, and {tenth_collecting:.0f} beside"
+        rows.append(Row(f"{10 * few:,} {name}", whole, "ms", tenth, "a tenth as many", at_most=12, note=note))
     return rows

@@ -137,7 +137,8 @@ def test_it_pushes_sleeping_bodies_stands_on_them_and_lets_far_ones_sleep(game):
     assert character.ground is step and rider.y == approx(76, abs=0.3)
     step.get(tw.RigidBody).velocity = (200, 0)
     run(game, 10)
-    assert step.x > 310 and rider.x == approx(step.x, abs=0.5)
+    assert step.x > 323, "it slides as far as with no rider"
+    assert rider.x == approx(step.x, abs=0.5)
 
 
 @pytest.mark.parametrize("speed", [10, 30, 60, 150])

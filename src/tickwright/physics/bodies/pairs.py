@@ -208,6 +208,9 @@ class Pairs:
         )
         if is_solid and max(a.body.role, b.body.role) == CHARACTER:
             return  # characters report what stops them
+        if is_solid and any(x.body.motor and x.body.motor.stands_on(y.body) for x, y in ((a, b), (b, a))):
+            arbiter.process_collision = False  # it rides, and must not pin its ground down
+            return
         found = arbiter.contact_point_set
         nx, ny, depth = 0.0 - found.normal.x, 0.0 - found.normal.y, -min(p.distance for p in found.points)
         part, ground, sign = (a, b, 1) if b.is_ground else (b, a, -1)

@@ -130,6 +130,7 @@ class Part:
         self.bounce = source.bounce
         self.is_ground = not self.trigger and body.role <= KINEMATIC
         self.is_watched = bool(self.is_heard or self.one_way or self.bounce or self.is_ground)
+        self.is_watched |= body.role == CHARACTER
         self.category = names.bit(source.layer)
         self.mask = names.mask(source.mask)
         self.outline = outline

@@ -78,6 +78,9 @@ class Motor:
         self._controller, self._pressing, self._gains, self.hull = None, {}, {}, Hull()
         self._around = Surroundings(self.simulation, self.hull)
 
+    def stands_on(self, body: Body) -> bool:
+        return self.hull.ground is not None and self.hull.ground.blocker.part.body is body
+
     def move(self, dx: float, dy: float) -> Vec2:
         if self._around.own is None:
             if not any(hasattr(part, "trigger") and not part.trigger for part in self.body.entity.components):
