@@ -153,7 +153,7 @@ def pile_rows(rounds: int, frames: int) -> list[Row]:
     return [
         Row("A moving pile of 1,000 bodies", ours, "ms", bare, SAME, at_most=1.2, note=note),
         Row("The pile's first 20 steps, falling", falling, "ms", bare_falling, SAME, at_most=1.4, note=note),
-        Row("The moving pile, default settings", auto, "ms", note="50 columns of 20, so 8 or 9 substeps"),
+        Row("The moving pile, default settings", auto, "ms", note="50 columns of 20, so 6 substeps"),
         Row("The pile, settled", settled, "ms", auto, "the moving pile", at_most=0.2),
     ]
 

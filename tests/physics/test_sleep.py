@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from pytest import approx
 from support.physics import Each, Log, block, crate, floor, run
@@ -151,3 +153,14 @@ def test_a_slow_platform_that_reaches_a_sleeper_pushes_it_from_the_first_touch(g
     assert asleep(low, top) == [True, True]
     run(game, 20)
     assert low.x == approx(pusher.x + 13, abs=0.5) and low.get(tw.RigidBody).velocity.x == approx(60, abs=1)
+
+
+@pytest.mark.soak
+def test_a_deep_heap_comes_to_rest(game):
+    choose = random.Random(1).uniform
+    for box in ((-20, 800, 490, 20), (-20, -400, 20, 1200), (450, -400, 20, 1200)):
+        block(game.scene, *box)
+    places = [(20 + n % 19 * 22 + choose(-3, 3) + n // 19 % 2 * 11, 790 - n // 19 * 20) for n in range(480)]
+    heap = game.scene.spawn_many(places, tw.RigidBody(), tw.BoxCollider(16, 16))
+    run(game, 360)
+    assert all(asleep(*heap))

@@ -1,5 +1,6 @@
 """Seeded sweeps over sizes, speeds and masses: joints hold, stacks stand, and nothing gains energy."""
 
+import functools
 import itertools
 import random
 
@@ -100,6 +101,17 @@ def test_two_joined_bodies_that_are_dropped_gain_no_energy(game, joint, seed):
             assert second.rotation == approx(first.rotation, abs=5)
             # They land at up to 12 pixels a step, and give by less than that.
             assert (slid.length if joint is tw.WeldJoint else abs(slid.x * rail.y - slid.y * rail.x)) < 8
+
+
+@pytest.mark.parametrize("joint", [tw.WeldJoint, functools.partial(tw.HingeJoint, limits=(-6, 6))])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_row_of_joints_that_hold_angles_gains_no_energy(game, joint, seed):
+    choose, row = random.Random(seed).uniform, []
+    count, size = int(choose(2, 18)), choose(6, 16)
+    for index in range(count):
+        mass = choose(1, 20) if index == count - 1 else 1
+        row.append(crate(game.scene, (16 * index, 0), joint(row[-1] if row else None), size=size, mass=mass))
+    assert watch(game, 180, lambda: height_of_energy(row), every=6) < 3
 
 
 @pytest.mark.parametrize("masses", [(1, 9), (9, 1)])

@@ -6,6 +6,7 @@ import random
 import pytest
 from pytest import approx
 from support.physics import Each, Log, block, crate, floor, run
+from support.tiled import layer, objects, properties, thing, tile, tileset, write_map
 
 import tickwright as tw
 from tickwright.logic import actuators, sensors
@@ -245,3 +246,19 @@ def test_a_steered_crowd_is_not_squeezed_together_or_through_a_wall(game):
     apart = ((crowd.positions[:, None] - crowd.positions) ** 2).sum(axis=2) ** 0.5
     assert crowd.positions[:, 0].max() < -3
     assert sorted(apart.flat)[len(places)] > 7
+
+
+@pytest.mark.parametrize("speed", [60, 180, 300])
+def test_a_map_of_whole_and_half_tiles_and_its_slope_are_smooth(game, tmp_path, speed):
+    half, slope = thing(1, width=8, height=4), thing(1, '<polygon points="0,0 8,8 0,8"/>')
+    sheet = tileset(tile(0, properties(solid=True)), tile(1, objects(half)), tile(2, objects(slope)))
+    rows = [[1 + x // 2 % 2 for x in range(60)], *([0] * 60 for _ in range(4))]
+    rows += [[1] * y + [3] + [0] * (59 - y) for y in range(60)]
+    game.scene.load_map(write_map(tmp_path, layer(rows), tilesets=sheet, size=(60, 65)))
+    shape, up = tw.BoxCollider(12, 12, friction=0), tw.Vec2(1, -1).normalized()
+    box = game.scene.spawn(tw.RigidBody(velocity=(speed, 0)), shape, position=(8, -6))
+    ball = game.scene.spawn(tw.RigidBody(), tw.CircleCollider(6), position=up * 6 + (12, 52))
+    for _ in range(70):
+        run(game, 1)
+        assert (ball.position - (0, 40)).dot(up) == approx(6, abs=0.5)
+    assert box.get(tw.RigidBody).velocity == approx((speed, 0), abs=0.5)

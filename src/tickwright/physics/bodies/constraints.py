@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 
 _BINDING_SETTINGS = ("other", "anchor", "other_anchor", "angle")
 _ENDLESS_RAIL = Vec2(-1e6, 1e6)
-_RAIL_ERROR_LEFT = 5e-10
-"""The share of a slider's or weld's error that is left after a second. Hinges keep pymunk's gentler one."""
+_ANGULAR = pymunk.GearJoint, pymunk.RotaryLimitJoint
+_MENDING = 0.1
+"""The share of its error that a joint mends in a 60th of a second, unless it is in a long row."""
 
 
 class _Grip(NamedTuple):
@@ -53,8 +54,24 @@ class Connection:
         self.bodies: list[Body] = []
         self.constraints: list[pymunk.Constraint] = []
         """The first carries the load."""
+        self.row_length = 1
+        """The most joints in a row that hold an angle, among those that this one is connected with."""
         self.impulse = 0.0
         """What it has carried in this step."""
+
+    @property
+    def holds_angle(self) -> bool:
+        return bool(self.constraints) and isinstance(self.constraints[-1], _ANGULAR)
+
+    def soften(self, row_length: int) -> None:
+        """Mend angles more slowly in a longer row. It bends slowly, and mending would feed its swing."""
+        self.row_length = row_length
+        if self.holds_angle:
+            if isinstance(last := self.constraints[-1], pymunk.GearJoint):
+                share = min((1.5 / row_length) ** 6, 1)
+            else:
+                share = min(max((3 / row_length) ** 4, 0.01), 1)
+            last.error_bias = (1 - _MENDING * share) ** 60
 
 
 class Constraints:
@@ -87,6 +104,14 @@ class Constraints:
                 self.simulation.sleep.wake(end)
             self._build(connection)
             physics.changed_joints.pop(id(connection.joint), None)
+        measured: set[Connection] = set()
+        for connection in ready:
+            if connection not in measured and connection.holds_angle:
+                distances = _distances(list(_distances(connection))[-1])
+                measured.update(distances)
+                longest = max(distances.values())
+                for each in distances:
+                    each.soften(longest)
 
     def loosen(self, connection: Connection) -> None:
         """Take a joint off a body that is going, to be built again at the next step if it still can be."""
@@ -165,6 +190,7 @@ class Constraints:
         for constraint in connection.constraints:
             constraint.collide_bodies = joint.collide or there is space.static_body
             space.add(constraint)
+        connection.soften(connection.row_length)
         if joint.break_force is not None:
             self._breakable[id(joint)] = connection
 
@@ -192,6 +218,19 @@ class Constraints:
         return Placement(Vec2(x, y), angle, Vec2(scale_x, scale_y), shear).to_world(point)
 
 
+def _distances(start: Connection) -> dict[Connection, int]:
+    """Return, nearest first, the joints that hold an angle in a row with one, and how long each row is."""
+    found, queue, seen = {start: 1}, [start], set[Body]()
+    for connection in queue:
+        for body in connection.bodies:
+            if body.role == DYNAMIC and body not in seen:
+                seen.add(body)
+                beyond = [each for each in body.connections if each.holds_angle and each not in found]
+                found.update(dict.fromkeys(beyond, found[connection] + 1))
+                queue += beyond
+    return found
+
+
 def _constraints(
     joint: Joint, a: pymunk.Body, b: pymunk.Body, grip: _Grip, seconds: float
 ) -> list[pymunk.Constraint]:
@@ -209,7 +248,6 @@ def _constraints(
         first = _rail(
             a, b, grip, (joint.limits or _ENDLESS_RAIL) if isinstance(joint, SliderJoint) else Vec2()
         )
-        first.error_bias = _RAIL_ERROR_LEFT
         return [first, pymunk.GearJoint(a, b, math.radians(grip.turn), 1.0)] if can_turn else [first]
     constraints: list[pymunk.Constraint] = [pymunk.PivotJoint(a, b, grip.there, grip.here)]
     if can_turn and joint.motor_speed is not None:

@@ -89,6 +89,8 @@ class Dynamics:
             simulation.sleep.keep_awake(kicked)
         result = self._solve(start, kicked, seconds, is_forced)
         self._store(given, result, behind, seconds)
+        if not solver.awake_dynamic:
+            self.substeps.choose(seconds, False)  # an idle step must make the same passes as a full one
         self.idle.note(is_idle=not (solver.awake_dynamic or np.count_nonzero(given[:, MOTION])))
 
     def _gather(self) -> Floats:

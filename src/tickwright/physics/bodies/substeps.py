@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Rates are in substeps a second, and were found by trial.
 _BASE_RATE, _HIGHEST_RATE = 240.0, 1440.0
-_STACK_RATE = 0.68
+_STACK_RATE = 0.5
 """A slender stack needs this times its levels times sqrt(load * gravity / size of a level)."""
 _JOINT_RATE = 90.0
 """Joints need this times sqrt(load). A load is counted in masses of the lightest body that bears it."""
@@ -24,9 +24,12 @@ _CRUSH_RATE = 45.0
 """A body that bears another needs this times sqrt(load)."""
 _SLENDER = 4
 """An island with more bodies than this to a level is a heap, which cannot buckle."""
-_PASSES, _PASSES_WITH_JOINTS, _MOST_PASSES = 10, 20, 80
+_PASSES, _STIFF_PASSES, _MOST_PASSES = 10, 20, 80
+"""With the first, which is pymunk's own number, a deep heap takes three times as long to come to rest."""
 _PASSES_PER_LOAD, _IMPACT_SPEED = 12, 60.0
 """Above this speed, in pixels a second, a heavy body needs that many passes to land on a light one."""
+_PASSES_EASED = 20.0
+"""They fall by this many a second. Passes that followed a swinging body's speed would feed its swing."""
 _INTERVAL = 10
 """The steps from one look at the islands to the next."""
 _EASING = 0.9
@@ -38,18 +41,24 @@ class Substeps:
         self.simulation = simulation
         self._rate = _BASE_RATE
         self._joints = 0
+        self._eased = 0.0
+        """When the passes for impacts will have fallen to none, in passes since the game began."""
         self._weighed: object = None
 
     def choose(self, seconds: float, is_forced: bool) -> int:
         """Return the number of substeps for this step, and set the passes that the solver makes in each."""
         simulation, solver = self.simulation, self.simulation.solver
-        joints = len(simulation.constraints.all)
-        solver.space.iterations = max(_PASSES_WITH_JOINTS if joints else _PASSES, self._passes_for_impacts())
+        joints, chosen = len(simulation.constraints.all), simulation.physics.chosen_substeps()
         if not solver.awake_dynamic:
+            solver.space.iterations = _STIFF_PASSES
             return 1
-        if (chosen := simulation.physics.chosen_substeps()) != "auto":
+        is_stiff = joints or (chosen == "auto" and (is_forced or self._has_weight()))
+        now = simulation.world.clock.time.total_time * _PASSES_EASED
+        self._eased = max(self._eased, now + self._passes_for_impacts())
+        solver.space.iterations = max(_STIFF_PASSES if is_stiff else _PASSES, round(self._eased - now))
+        if chosen != "auto":
             return chosen
-        if not (joints or is_forced or self._has_weight()):
+        if not is_stiff:
             return 1
         is_due = simulation.world.clock.time.step_count % _INTERVAL == 0
         if solver.awake_dynamic > 1 and (is_due or joints > self._joints):
@@ -59,13 +68,13 @@ class Substeps:
 
     def _passes_for_impacts(self) -> int:
         solver = self.simulation.solver
-        if solver.awake_dynamic and self._weighed != solver.built:
+        if self._weighed != solver.built:
             self._weighed = solver.built
             masses = self.simulation.columns.mass.array.take(solver.rows)
             loads = masses * solver.is_dynamic / masses[solver.is_dynamic].min()
             self._heavy = (loads >= 2).nonzero()[0]
             self._loads = loads[self._heavy]
-        if not (solver.awake_dynamic and len(self._heavy)):
+        if not len(self._heavy):
             return 0
         is_fast = np.abs(solver.state[self._heavy, VELOCITY]).sum(axis=1) > _IMPACT_SPEED
         return int(min(_PASSES_PER_LOAD * (self._loads * is_fast).max(), _MOST_PASSES))
