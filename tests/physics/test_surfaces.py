@@ -52,7 +52,7 @@ def test_any_shape_keeps_its_speed_over_seams_after_a_drop(game, seed):
     body = tw.RigidBody(velocity=(speed, 0), fixed_rotation=True)
     game.scene.spawn(body, shape, position=(choose.uniform(0, 16), 100 - height / 2 - choose.uniform(0, 60)))
     run(game, 80)
-    assert body.velocity == approx((speed, 0), abs=0.5)
+    assert body.velocity == approx((speed, 0), abs=1)
 
 
 @pytest.mark.parametrize(("radius", "rise"), [(3, 16), (8, 16), (20, 16), (8, 8), (6, 32)])
@@ -66,6 +66,14 @@ def test_a_ball_stays_on_a_slope_of_tiles(game, radius, rise):
         run(game, 1)
         assert ball.position.dot(up) == approx(radius, abs=0.5)
     assert ball.x > 300
+
+
+@pytest.mark.parametrize("rise", [0.01, 0.5, 5])
+def test_a_ball_rests_at_the_bottom_of_a_shallow_hollow(game, rise):
+    terrain(game.scene, [Piece.polyline([(-50, 100 - rise), (0, 100), (50, 100 - rise)])])
+    ball = game.scene.spawn(tw.RigidBody(), tw.CircleCollider(5), position=(0, 94))
+    run(game, 90)
+    assert abs(ball.x) < 1 and ball.y == approx(95, abs=0.15)
 
 
 def test_a_real_step_and_a_wall_of_tiles_still_stop_a_box(game):

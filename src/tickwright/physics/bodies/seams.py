@@ -12,7 +12,7 @@ from tickwright.physics.convex import Point
 
 _FLUSH = 0.1
 """Parts that are no more than this many pixels apart meet in a seam."""
-_PROBE, _ROUNDING = 8.0, 1e-5
+_PROBE, _ROUNDING = 8.0, 1e-7
 _ONE_WAY_TOP = 0.5
 
 
@@ -26,18 +26,20 @@ def is_seam(
     """
     wanted = pymunk.ShapeFilter(0, layers.QUERY, part.mask)
     for x, y in points:
-        probe = x + nx * _PROBE, y + ny * _PROBE
-        for shape in space.bb_query(pymunk.BB(x - _FLUSH, y - _FLUSH, x + _FLUSH, y + _FLUSH), wanted):
-            other: Part = shape.part
-            if other is not ground and other.is_ground and part.meets(other):
-                seen = shape.point_query(probe)
-                is_solid = not other.one_way or (seen.gradient.y < 0 and seen.distance > -_ONE_WAY_TOP)
-                if (
-                    is_solid
-                    and seen.distance < _PROBE - _ROUNDING
-                    and shape.point_query((x, y)).distance <= _FLUSH
-                ):
-                    break
-        else:
+        near = space.bb_query(pymunk.BB(x - _FLUSH, y - _FLUSH, x + _FLUSH, y + _FLUSH), wanted)
+        others = (s for s in near if s.part is not ground and s.part.is_ground and part.meets(s.part))
+        if not any(_covers(other, ground, x, y, nx, ny) for other in others):
             return False
     return True
+
+
+def _covers(other: pymunk.Shape, ground: Part, x: float, y: float, nx: float, ny: float) -> bool:
+    seen = other.point_query(probe := (x + nx * _PROBE, y + ny * _PROBE))
+    if seen.distance >= _PROBE - _ROUNDING or other.point_query((x, y)).distance > _FLUSH:
+        return False
+    if other.part.one_way and not (seen.gradient.y < 0 and seen.distance > -_ONE_WAY_TOP):
+        return False
+    # At the bottom of a shallow V each side leans over the other, and both are true surfaces.
+    assert ground.shape is not None
+    beyond = seen.gradient * (_PROBE - seen.distance) + probe
+    return ground.shape.point_query(beyond).distance >= _PROBE - _ROUNDING

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from tickwright.core.vec2 import Vec2
 from tickwright.physics.bodies.broad_phase import SAFE, BroadPhase
 from tickwright.physics.bodies.pairs import ONE_WAY_SLOPE, Meeting
 from tickwright.physics.bodies.parts import Part
@@ -170,12 +171,12 @@ class Sweep:
             )
             is_blocked = is_solid and DYNAMIC in (part.body.role, fixed.body.role)
             graze = min(_GRAZE, part.depth / 2) if is_solid else 0.0
-            if entry := obstacle.cast(x, y, dx, dy, graze):
-                when, _, nx, ny = entry
-            elif (
-                is_blocked and not (part.one_way or fixed.one_way) and (gap := obstacle.gap(x, y))[0] < -graze
-            ):
+            if is_blocked and obstacle.is_near(x, y, 0) and (gap := obstacle.gap(x, y))[0] < -graze:
+                if part.one_way or fixed.one_way:
+                    continue
                 when, (_, nx, ny) = 0.0, gap
+            elif entry := obstacle.cast(x, y, dx, dy, graze):
+                when, _, nx, ny = entry
             else:
                 continue
             closing = -(dx * nx + dy * ny)
@@ -183,11 +184,10 @@ class Sweep:
             if (is_solid and is_wrong_way) or (is_blocked and closing <= min(slightest, SAFE * part.depth)):
                 continue
             when = max(when - graze * (1 - _SINK / _GRAZE) / closing, 0.0) if closing > 0 else 0.0
-            here = moving.placed(x + own_dx * when, y + own_dy * when)
-            point = meeting_point(
-                here, still.placed(other_x + other_dx * when, other_y + other_dy * when), nx, ny
-            )
-            if not (is_blocked and other < 0 and is_seam(self.solver.space, part, fixed, [point], nx, ny)):
+            there = still.placed(other_x + other_dx * when, other_y + other_dy * when)
+            point = meeting_point(moving.placed(x + own_dx * when, y + own_dy * when), there, nx, ny)
+            spot = Vec2(nx, ny) * there.radius + there.nearest(*point)
+            if not (is_blocked and other < 0 and is_seam(self.solver.space, part, fixed, [spot], nx, ny)):
                 found.append(_Impact(when, index, other, Meeting(part, fixed, point, nx, ny, closing)))
         return found
 
