@@ -40,6 +40,20 @@ def bot(driver):
     return importlib.import_module("autoplay").autoplay(driver)
 
 
+def delver(driver):
+    """Type a name, and go east into the first fight."""
+    yield
+    driver.type_text("Ada")
+    driver.tap("Enter")
+    yield from range(40)
+    driver.press("Move", (1, -1))
+    yield from range(25)
+    driver.press("Move", (1, 0))
+    yield from range(150)
+    driver.release("Move")
+    yield from wander(driver, (*ARROWS, "Space"))
+
+
 def playground():
     game = tw.Game(seed=7)
     physics_playground.build(game.scene, [])
@@ -58,6 +72,7 @@ PLAYS = {
     "puzzle": (loader(EXAMPLES / "puzzle"), lambda driver: wander(driver, (), (*ARROWS, "Enter"), 7), 480),
     "shooter": (loader(EXAMPLES / "shooter"), lambda driver: wander(driver, (*ARROWS, "Space")), 900),
     "village": (loader(EXAMPLES / "village"), lambda driver: wander(driver, ARROWS, ("E",), 30), 900),
+    "delve": (loader(EXAMPLES / "delve"), delver, 720),
     "physics": (playground, lambda driver: wander(driver, ()), 120),
 }
 
@@ -77,6 +92,7 @@ SCORES = {
     "puzzle": lambda driver: driver.game.storage.load("progress"),
     "shooter": lambda driver: driver.game.scene.get(own("flower:Flower")).health,
     "village": lambda driver: texts(driver, "goal"),
+    "delve": lambda driver: driver.game.get_service(own("run:Run")),
 }
 
 

@@ -1,1 +1,1 @@
-"""Generators of the art, maps and sound of the shooter, puzzle and village examples."""
+"""Generators of the art, maps and sound of the shooter, puzzle, village and delve examples."""

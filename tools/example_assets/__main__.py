@@ -1,4 +1,4 @@
-"""Make the assets of three examples: `python -m tools.example_assets [art|sound]`.
+"""Make the assets of four examples: `python -m tools.example_assets [art|sound]`.
 
 Every run writes the same files. The music needs `pip install soundfile`, which the engine does not.
 """
@@ -6,7 +6,7 @@ Every run writes the same files. The music needs `pip install soundfile`, which 
 import argparse
 from pathlib import Path
 
-from tools.example_assets import puzzle, shooter, sounds, village_map
+from tools.example_assets import delve_map, puzzle, shooter, sounds, village_map
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
@@ -18,5 +18,6 @@ if __name__ == "__main__":
         shooter.make(EXAMPLES / "shooter")
         puzzle.make(EXAMPLES / "puzzle")
         village_map.make(EXAMPLES / "village")
+        delve_map.make(EXAMPLES / "delve")
     if part != "art":
         sounds.make(EXAMPLES)

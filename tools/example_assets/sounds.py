@@ -48,6 +48,19 @@ def village_music() -> Samples:
     return loop.mixed()
 
 
+def delve_music() -> Samples:
+    loop = Loop(32, 84)
+    loop.accompany("Dm Dm Am Am F Dm Em Am", 4, (0, 1, 0, 3, 0, 1, 2, 1))
+    loop.melody(
+        "d5:3 f5 | e5:1.5 d5:.5 a4:2 | c5:3 e5 | a4:3 r | a5:2 f5 c5 | d5:2 f5:2 | e5 b4 g4 b4 | a4:3 r",
+        flute,
+        0.09,
+    )
+    for beat in range(0, 32, 2):
+        loop.add(beat, glide(90, 40, 0.3, 10), 0.35)
+    return loop.mixed()
+
+
 def make(examples: Path) -> None:
     effects = {
         "shooter/shot": (glide(1300, 600, 0.06, 40), 0.05),
@@ -64,10 +77,19 @@ def make(examples: Path) -> None:
         "village/pick": (chime((79, 84), 0.06, 0.3), 0.3),
         "village/goal": (chime((67, 72, 76), 0.09, 0.6), 0.3),
         "village/bell": (together((0, bell(60, 1.8)), (0, 0.6 * bell(48, 1.8)), (0, 0.3 * bell(75, 1))), 0.6),
+        "delve/swing": (noise(0.14, 2600, 18), 0.2),
+        "delve/dash": (noise(0.2, 800, 12), 0.22),
+        "delve/hit": (together((0, glide(260, 70, 0.12, 18)), (0, noise(0.09, 1400, 35))), 0.4),
+        "delve/hurt": (together((0, glide(420, 60, 0.35, 7)), (0, noise(0.25, 600, 12))), 0.5),
+        "delve/loot": (chime((83, 88), 0.05, 0.22), 0.22),
+        "delve/prize": (chime((69, 72, 76, 81), 0.09, 0.6), 0.35),
+        "delve/tick": (glide(620, 560, 0.04, 40), 0.1),
+        "delve/press": (harp(74, 0.2), 0.22),
     }
     for name, (samples, peak) in effects.items():
         game, sound = name.split("/")
         (examples / game / "sounds").mkdir(exist_ok=True)
         save_wav(samples, peak, examples / game / f"sounds/{sound}.wav")
-    for game, music in {"shooter": shooter_music, "puzzle": puzzle_music, "village": village_music}.items():
+    loops = {"shooter": shooter_music, "puzzle": puzzle_music, "village": village_music, "delve": delve_music}
+    for game, music in loops.items():
         save_ogg(music(), 0.35, examples / game / "sounds/music.ogg")

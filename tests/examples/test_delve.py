@@ -1,0 +1,192 @@
+import shutil
+
+import pytest
+import uharfbuzz as hb
+from support.delve import FOLDER, FPS, Player, own
+from support.recordings import recording, replaying
+from support.x11 import desktop, x11  # noqa: F401
+
+import tickwright as tw
+from tickwright import GamepadButton as Pad
+from tickwright import Key
+from tickwright.testing import Driver
+
+DEVICES = {
+    "keyboard": (Key.DOWN, Key.LEFT, Key.RIGHT, Key.ENTER, Key.ESCAPE, Key.ESCAPE, Key.I),
+    "pad": (Pad.DPAD_DOWN, Pad.DPAD_LEFT, Pad.DPAD_RIGHT, Pad.A, Pad.B, Pad.START, Pad.Y),
+}
+
+
+@pytest.fixture
+def player():
+    with tw.Game.load(FOLDER, seed=1) as game:
+        yield Player(Driver(game))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(FOLDER, tmp_path / "delve")
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_every_menu_by_keys_and_buttons(player, device):
+    down, left, right, press, back, pause, spare = DEVICES[device]
+    game = player.game
+    player.tap(down, down, press, left, down, left, down, right)
+    assert game.audio.bus("music").volume < 0.7 and game.audio.bus("effects").volume < 1
+    assert game.locale == "ja" and player.widget("back").text == "戻る"
+
+    player.tap(down, press, right, press, spare)
+    assert game.input.prompt("Attack") == spare.name
+    player.tap(back, back)
+    assert player.focus == "options"
+    player.tap(down, down, down, press)
+    player.wait_for("hero")
+    assert player.widget("hero").text == "レン"
+    player.tap(spare)
+    assert player.hero.get(own("hero:Hero")).swing_wait
+
+    player.tap(pause)
+    assert game.is_paused and player.focus == "resume"
+    player.tap(pause)
+    assert not game.is_paused and not player.widget("pause")
+    player.tap(pause, down, press)
+    assert player.focus == "music"
+    player.tap(back, down, press, press)
+    assert player.focus == "give up"
+    player.tap(press, right, press)
+    player.wait_for("begin")
+    assert not game.is_paused
+
+
+def test_every_menu_by_mouse(player):
+    game = player.game
+    player.click("options", "music", "language", "controls", "up")
+    player.tap(Key.I)
+    assert game.audio.bus("music").volume != 0.7 and game.locale == "ja"
+    assert game.input.prompt("Move") == "I/A/S/D"
+    player.click("reset", "done", "back", "begin")
+    assert game.input.prompt("Move") == "W/A/S/D"
+    player.wait_for("hero")
+    player.tap("Pause")
+    player.click("options", "back", "resume")
+    assert not game.is_paused
+
+
+def test_the_options_are_there_in_the_next_play(folder, tmp_path):
+    with recording(folder, saves=tmp_path / "saves") as driver:
+        player = Player(driver)
+        player.click("options", "effects", "language", "controls", "Dash")
+        player.tap(Key.K)
+        volume = driver.game.audio.bus("effects").volume
+        driver.settle()
+    with recording(folder, saves=tmp_path / "saves") as driver:
+        assert Player(driver).widget("quit").text == "終了"
+        assert driver.game.audio.bus("effects").volume == volume < 1
+        assert driver.game.input.prompt("Dash") == "K"
+
+
+def test_a_wrongly_edited_option_is_named_and_the_others_hold(folder, tmp_path, caplog):
+    (tmp_path / "saves").mkdir()
+    for name, value in {"music": '"loud"', "bindings": "[1]", "language": "5", "effects": "0.5"}.items():
+        (tmp_path / f"saves/{name}.json").write_text(value)
+    with recording(folder, saves=tmp_path / "saves") as driver:
+        assert Player(driver).widget("quit").text == "Quit"
+        assert [driver.game.audio.bus(bus).volume for bus in ("music", "effects")] == [0.7, 0.5]
+    assert [message.split("'")[1] for message in caplog.messages] == ["language", "bindings", "music"]
+
+
+@pytest.mark.parametrize("locale", ["en", "ja"])
+def test_a_name_is_never_markup(player, locale, caplog):
+    name = "[size=99]{n}[/b]"
+    player.game.locale = locale
+    player.begin(name)
+    player.meet_the_keeper()
+    assert player.widget("hero").text == name and not player.widget("hero").markup
+    assert tw.escape_markup(name) in player.hear()
+    assert player.widget("line").rect.height < 30 and not caplog.records
+
+
+def test_the_keeper_types_counts_coins_and_sharpens_the_sword(player):
+    player.begin("Ada")
+    player.meet_the_keeper()
+    place = player.hero.position
+    assert player.widget("line").is_revealing
+    player.tap("Talk")
+    assert not player.widget("line").is_revealing and "Ada" in player.widget("line").text
+
+    def choose(answer):
+        player.hear()
+        player.click(f"answer {answer}")
+        return player.hear()
+
+    player.run.coins = 1
+    assert "1 coin in" in choose(0)
+    assert "9 more coins" in choose(1)
+    player.run.coins = 9
+    assert "9 coins in" in choose(0)
+    assert "1 more coin[" in choose(1)
+    player.run.coins = 12
+    choose(0)
+    assert "twice as deep" in choose(1) and (player.run.coins, player.run.damage) == (2, 2)
+    choose(0)
+    assert "sheath" in choose(1) and player.run.coins == 2
+    choose(0)
+    assert "the Warden" in choose(0)
+    choose(0)
+    player.tap(Key.D, Key.D)
+    assert player.focus == "answer 2"
+    player.tap("Talk")
+    assert not player.widget("line") and not player.game.is_paused and player.hero.position == place
+
+
+def test_the_hero_falls_and_begins_afresh(player):
+    player.begin("Ada")
+    player.walk(min(player.all("monsters:Slime"), key=player.distance).position, within=25)
+    player.driver.run_until(lambda: player.run.health == 0, fps=FPS)
+    player.tap("Pause")
+    player.wait_for("fate")
+    assert player.widget("fate").text == "Here lies Ada." and not player.widget("pause")
+    player.tap(Key.ENTER)
+    player.driver.run(15, fps=FPS)
+    assert player.run == own("run:Run")("Ada") and not player.game.is_paused and not player.widget("fate")
+
+
+def test_a_play_is_won_and_replays_exactly(folder):
+    with recording(folder, seed=1) as driver:
+        player = Player(driver)
+        player.click("options", "language", "back", "name")
+        player.begin("さくら")
+        player.meet_the_keeper()
+        player.tap(*["Talk"] * 3, Key.ESCAPE)
+        player.win()
+        assert player.widget("fate").text == "さくらは下へ続く道を見つけた。"
+        assert player.widget("coins").text == str(player.run.coins) != "0"
+        player.click("title")
+        player.wait_for("begin")
+        assert player.widget("name").text == "さくら"
+        state = driver.game.state_hash()
+    with replaying(folder) as replay:
+        assert replay.verify() is None and replay.game.state_hash() == state
+
+
+@pytest.mark.parametrize("font", ["mplus-medium.otf", "mplus-bold.otf"])
+def test_the_fonts_have_every_character_of_the_translation(font):
+    face = hb.Face(hb.Blob.from_file_path(FOLDER / "fonts" / font))
+    used = set((FOLDER / "locale/ja.po").read_text("utf-8")) - {"\n"}
+    assert {character for character in used if ord(character) not in face.unicodes} == set()
+
+
+@pytest.mark.window
+def test_a_name_typed_in_a_real_window_begins_a_run_that_replays(desktop, tmp_path):  # noqa: F811
+    file = tmp_path / "play.twrec"
+    program = desktop.tickwright("run", FOLDER, "--mute", "--renderer", "cpu", "--record", file)
+    window = desktop.window("Delve", program)
+    window.wait_for_color((0x1D, 0x18, 0x30))
+    window.type("Ada")
+    window.tap("Return")
+    window.wait_for(lambda picture: (picture[:120, :200] == (0xFF, 0x62, 0x57)).all(axis=2).any(), "hearts")
+    window.close()
+    assert program.wait() == 0, program.output
+    with replaying(FOLDER, file) as replay:
+        assert replay.verify() is None and replay.game.get_service(own("run:Run")).name == "Ada"
