@@ -7,6 +7,7 @@ from support.widgets import texts
 import tickwright as tw
 from tickwright import GamepadButton as Pad
 from tickwright import Key, gui
+from tickwright.game.runtime import runtime_of
 
 
 @pytest.fixture(autouse=True)
@@ -69,6 +70,14 @@ def test_the_names_of_keys_can_be_translated(game, ui, driver, tmp_path):
     game.locale = "de"
     driver.run(1)
     assert texts(game) == ["Leertaste  /  A"]
+
+
+@pytest.mark.parametrize("label", ["I", "Up", "Move up and away"])
+def test_long_names_are_whole_beside_a_caption_of_any_length(game, ui, driver, label):
+    game.input.define("Crouch", Key.NUMPAD_MULTIPLY, Pad.DPAD_DOWN)
+    ui.add(gui.Rebind("Crouch", label=label))
+    driver.run(1)
+    assert {group.clip for group in runtime_of(game).presenter.packet.scenes[0].groups} == {(0, 0, 1280, 720)}
 
 
 def test_it_gives_up_in_time_or_for_the_other_device(game, ui, driver, tap):

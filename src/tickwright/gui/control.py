@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _DIMMED = Color(228, 228, 228)
 
+_LEAST_CAPTION = 3  # ems that a setting keeps for its caption
+
 
 class Control(Widget, init=False, abstract=True):
     """A plate that takes the focus and clicks."""
@@ -89,7 +91,7 @@ class Setting(Control, init=False, abstract=True):
         inner = inset(rect, style.inset)
         if not getattr(self, self._caption_field):
             return inner._replace(width=0), inner
-        width = min(self._part_width(), max(inner.width - 3 * style.em, inner.width / 2))
+        width = min(self._part_width(), max(inner.width - style.ems(_LEAST_CAPTION), inner.width / 2))
         rest = max(inner.width - width - style.inset, 0)
         if style.theme.right_to_left:
             return inner._replace(x=inner.right - rest, width=rest), inner._replace(width=width)
@@ -107,7 +109,7 @@ class Setting(Control, init=False, abstract=True):
         style, caption = self._style, getattr(self, self._caption_field)
         width, height = self._part_width() + 2 * style.inset, style.row_height
         if caption:
-            width += self._block(caption).width + style.ems(1.5)
+            width += max(self._block(caption).width + style.ems(1.5), style.ems(_LEAST_CAPTION))
             block = self._block(caption, self._split(Rect(0, 0, min(width, limit), 0))[0].width)
             height = max(height, block.height + style.ems(0.4))
         return Size(min(width, limit), height, height)
