@@ -88,15 +88,15 @@ def our_crowd(game: tw.Game) -> Local:
     return Local(frame, lambda: crowd.positions.mean(axis=0).tolist())
 
 
-def bare_crowd() -> Local:
-    """It is steered by forces, in one batch, since velocities would press the bodies into one spot."""
+def bare_crowd(*, by_forces: bool) -> Local:
+    """It is steered in one batch. Velocities press its bodies into each other, and forces keep them apart."""
     space = pymunk.Space()
     bodies = [pymunk.Body(1, pymunk.moment_for_circle(1, 0, RADIUS)) for _ in CROWD]
     for body, place in zip(bodies, CROWD, strict=True):
         body.position = place
     bare_space(bodies, [pymunk.Circle(body, RADIUS) for body in bodies], space)
     fields, buffer = batch.BodyFields, batch.Buffer()
-    forces = batch.Buffer()
+    steering = batch.Buffer()
 
     def state() -> np.ndarray:
         buffer.clear()
@@ -105,8 +105,8 @@ def bare_crowd() -> Local:
 
     def frame() -> None:
         now = state()
-        forces.set_float_buf((inward(now[:, :2]) - now[:, 2:]) * 60)
-        batch.set_space_bodies(space, fields.FORCE, forces)
+        steering.set_float_buf((inward(now[:, :2]) - now[:, 2:]) * 60 if by_forces else inward(now[:, :2]))
+        batch.set_space_bodies(space, fields.FORCE if by_forces else fields.VELOCITY, steering)
         space.step(1 / 60)
 
     return Local(frame, lambda: state()[:, :2].mean(axis=0).tolist())
@@ -162,10 +162,15 @@ def run(quick: bool) -> list[Row]:
     rounds, frames = (3, 10) if quick else (15, 20)
     rows = pile_rows(rounds, frames)
     with tw.Game() as game:
-        pair = our_crowd(game), bare_crowd()
-        ours, bare = race(*pair, rounds=rounds, frames=frames, warm_up=60)
-        require_same("crowd", *pair, tolerance=RADIUS)
-        rows.append(Row("A crowd of 500, steered to one point", ours, "ms", bare, SAME, at_most=2))
+        crowds = our_crowd(game), bare_crowd(by_forces=False), bare_crowd(by_forces=True)
+        ours, bare, forced = race(*crowds, rounds=rounds, frames=frames, warm_up=60)
+        for peer in crowds[1:]:
+            require_same("crowd", crowds[0], peer, tolerance=RADIUS)
+    name = "A crowd of 500, with velocities set toward one point"
+    rows.append(
+        Row(name, ours, "ms", bare, SAME, at_most=2, note="pymunk's crowd is squeezed, and ours is not")
+    )
+    rows.append(Row(name, ours, "ms", forced, "pymunk, steered by forces", note="neither is squeezed"))
     for toy in (bridge, chain, ragdoll, tower):
         with tw.Game() as game:
             toy.build(game.scene)
