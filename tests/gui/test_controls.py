@@ -200,3 +200,14 @@ def test_only_the_game_thread_changes_widgets(ui):
     thread.start()
     thread.join()
     assert errors and label.text == ""
+
+
+@pytest.mark.parametrize("left", [Key.LEFT, tw.GamepadAxis.LEFT_X])
+def test_a_press_in_the_frame_that_opened_a_menu_starts_from_its_functions_value(ui, driver, left):
+    log = []
+    ui.add(gui.Button("Sound", lambda: ui.open(gui.Slider(0, 10, lambda: 7, log.append, step=1))))
+    driver.run(1)
+    driver.tap(Key.ENTER)
+    driver.press(left, -1)
+    driver.run(1)
+    assert log == [6]

@@ -51,6 +51,8 @@ class Router:
         """Whether `route` has work in a frame without events."""
         self.running: list[Tree] = []
         """The trees as of the last frame in which it had work."""
+        self.has_signalled = False
+        """Whether a callback has run since the widgets' functions were last asked."""
         self.listener: Rebind | None = None
         self.clipboard = ""
         """What was last copied in the game. What a window pastes comes as an event."""
@@ -80,6 +82,7 @@ class Router:
 
     def route(self, arrived: Iterable[events.InputEvent]) -> Iterator[events.InputEvent]:
         """Yield what is left for the game. Apply each before asking for the next, as callbacks read input."""
+        self.has_signalled = False
         for tree in self.trees() if self.is_busy else ():
             tree.focus.settled()
             tree.advance(self._time.unscaled_delta_time)
@@ -170,6 +173,7 @@ class Router:
                 tree.repaint(widget)
 
     def _press(self, source: _Source, event: events.InputEvent | None) -> bool:
+        self._catch_up()
         control = source[1][0]
         if self.listener is not None:
             self._mark(event)
@@ -196,6 +200,13 @@ class Router:
         if control is Key.SPACE or control in US_PLACES:
             self._muting.add(source)
         return True
+
+    def _catch_up(self) -> None:
+        """Let a second press in one frame see what the first did, such as the values of a menu it opened."""
+        if self.has_signalled:
+            self.has_signalled = False
+            for tree in self.trees():
+                tree.follow_functions()
 
     def _command(self, source: _Source, command: Command) -> bool:
         """Give a command to the frontmost scene that has a use for it."""
@@ -228,6 +239,7 @@ class Router:
         if stick.move(axis is GamepadAxis.LEFT_Y, value):
             self._let_go(lambda source: source == (pad, ()))
             if stick.direction is not None and self.listener is None:
+                self._catch_up()
                 self._command((pad, ()), stick.direction)
         return any(tree.focus.settled() or tree.focus.modal for tree in self.trees())
 

@@ -253,6 +253,7 @@ class Tree:
 
     def signal(self, widget: Widget, signal: Signal, *values: object) -> None:
         """Tell the game what the player did, with the sound for it."""
+        self.router.has_signalled = True
         self.play(widget, _SOUNDS[signal])
         for listener in self.listeners:
             listener(widget, signal)
