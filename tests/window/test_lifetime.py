@@ -60,6 +60,10 @@ def test_hidpi_then_ctrl_c_while_paused(desktop, tmp_path, mode):
     probe.window.wait_for(lambda picture: find_color(picture, RED, 0) == (580, 600, 700, 720), "scale 6")
     probe.window.click(1000, 600)
     assert probe.expect("pressed Mouse") == ["pressed MouseButton.LEFT at 160,90"]
+    probe.window.tap("F10")
+    green = [0xFF00FF00] * 72 * 60
+    probe.window.wait_until(lambda: desktop.cursor()[0] == green, "a cursor at scale 6")
+    assert desktop.cursor()[1] == (21, 27)
     probe.window.tap("F6")
     probe.expect("tick .* True")
     probe.program.interrupt()

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCursor, QImage, QPixmap
+from PySide6.QtGui import QCursor, QGuiApplication, QImage, QPixmap
 
 from tickwright.graphics.cursor import CursorLook
 
@@ -16,5 +16,7 @@ def qt_cursor(look: CursorLook) -> QCursor:
     mode = modes.FastTransformation if look.nearest else modes.SmoothTransformation
     picture = QPixmap.fromImage(image.scaled(*look.size, Qt.AspectRatioMode.IgnoreAspectRatio, mode))
     picture.setDevicePixelRatio(look.ratio)
-    x, y = (int(along / look.ratio) for along in look.hotspot)
+    # Qt hands X11 the hotspot as it is, and takes it for logical pixels on the other systems.
+    unit = 1 if QGuiApplication.platformName() == "xcb" else look.ratio
+    x, y = (int(along / unit) for along in look.hotspot)
     return QCursor(picture, x, y)
