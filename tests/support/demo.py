@@ -54,8 +54,8 @@ class Play(Driver):
     @property
     def screen(self):
         """The heading of the menu in front, or else "title" or "playing"."""
-        if menus := [widget for widget in self.game.scene.gui.widgets if widget.modal]:
-            return menus[-1].find("heading").text
+        if menu := self.game.scene.gui.dialog:
+            return menu.find("heading").text
         return "playing" if self.shown("time") else "title"
 
     def place(self, column, row):

@@ -62,7 +62,7 @@ class Player:
     def start_again(self) -> Frames:
         if not self.hero.is_resting:
             self.driver.tap("Pause")
-        while self.hero.scene.gui.focused is None:  # until a menu shows
+        while self.hero.scene.gui.dialog is None:
             yield
         self.driver.tap("Restart")
         while True:

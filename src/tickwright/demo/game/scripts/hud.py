@@ -47,7 +47,7 @@ def hud(referee: "Referee") -> gui.Widget:
         color="#0a0d2ac8",
         visible=lambda: is_title() or referee.hint,
     )
-    return gui.Column(counters, title, note, anchor="fill", padding=6)
+    return gui.Column(counters, title, note, anchor="fill", autofocus=False, padding=6)
 
 
 def count(text: Callable[[], str], **options: object) -> gui.Label:
