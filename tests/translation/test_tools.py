@@ -202,3 +202,23 @@ def test_check_finds_bad_markup_and_bad_fonts(tmp_path):
     expect_code(tmp_path, code, {"scenes/a.json": scene})
     write_map(tmp_path, objects(thing(1, properties(markup=True, font="lost.otf"), "<text>[/i]</text>")))
     assert [each.code for each in check_folder(tmp_path) if each.path.suffix == ".tmx"] == ["TW505", "TW702"]
+
+
+def test_each_context_has_an_entry_that_is_kept_and_checked(folder, update):
+    def entries():
+        return {(each.msgctxt, each.msgid): each for each in polib.pofile(str(folder / "locale/de.po"))}
+
+    calls = '"Play"', '"Play", context="drama"', '"In {context}", context="x"'
+    update(*calls)
+    assert entries()[None, "Play"].msgstr == "Spielen" and entries()["drama", "Play"].msgstr == ""
+    assert (None, "In {context}") in entries()
+    assert any("'Play' for 'drama' has no finished" in each.message for each in check_folder(folder))
+
+    file = polib.pofile(str(folder / "locale/de.po"))
+    file.find("Play", msgctxt="drama").msgstr = "Stück"
+    file.save()
+    assert not any("'Play'" in each.message for each in check_folder(folder))
+    for used in (calls[:1], calls):
+        update(*used)
+        entry = entries()["drama", "Play"]
+        assert (entry.msgstr, bool(entry.obsolete), entry.fuzzy) == ("Stück", used is not calls, False)

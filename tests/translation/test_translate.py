@@ -230,3 +230,31 @@ def test_a_file_reads_the_same_however_it_was_saved(game, folder, content):
     (folder / "locale/de.po").write_bytes(content)
     game.locale = "de"
     assert game.translate("Café") == 'Süß "a"\\'
+
+
+def test_a_context_chooses_among_the_senses_of_a_text(folder, game):
+    senses = 'msgctxt "drama"\nmsgid "Play"\nmsgstr "Stück"\n\nmsgid "In {context}"\nmsgstr "Bei {context}"\n'
+    with open(folder / "locale/de.po", "a", encoding="utf-8") as file:
+        file.write(f'\n{senses}\nmsgctxt "door"\nmsgid "Open"\nmsgstr "Offen"\n')
+    before = game.translate("Play", context="drama")
+    game.locale = "de"
+    assert (before, before.again()) == ("Play", "Stück")
+    assert [game.translate("Play"), game.translate("Play", context="music")] == ["Spielen"] * 2
+    assert game.translate("Open") == "Open"
+    assert game.translate("In {context}", context="Nacht") == "Bei Nacht"
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [(r"Gr\303\274n", "Grün"), (r"Gr\xc3\xbcn", "Grün"), (r"\42a\134n\12", '"a\\n\n'), (r"\\303", r"\303")],
+)
+def test_letters_may_be_written_as_codes(folder, game, written, shown):
+    (folder / "locale/de.po").write_text(f'msgid "Green"\nmsgstr "{written}"\n')
+    game.locale = "de"
+    assert game.translate("Green") == shown
+
+
+def test_a_code_that_is_no_letter_is_named(folder, game, caplog):
+    (folder / "locale/de.po").write_text('msgid "Green"\nmsgstr "Gr\\374n"\n')
+    game.locale = "de"
+    assert game.translate("Green") == "Green" and "line 2" in caplog.text and "not UTF-8" in caplog.text

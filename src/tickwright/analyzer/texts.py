@@ -21,6 +21,7 @@ from tickwright.maps.prepared.options import layer_options, read_options
 from tickwright.maps.tiled.model import LayerData
 from tickwright.maps.tiled.properties import merge
 from tickwright.text.markup import parse_markup
+from tickwright.translation.catalog import Key, key_of
 from tickwright.translation.placeholders import has_words, placeholders
 from tickwright.translation.template import SourceText
 
@@ -33,8 +34,8 @@ class Texts:
         self, inference: Inference, report: Report, mentions: Mentions, plugins: PluginClasses
     ) -> None:
         self._inference, self._report, self._mentions, self._plugins = inference, report, mentions, plugins
-        self.found: dict[str, SourceText] = {}
-        self.places: dict[str, Place] = {}
+        self.found: dict[Key, SourceText] = {}
+        self.places: dict[Key, Place] = {}
         """Where each text to translate was first seen."""
         self._translations: list[tuple[ast.Call, Activation]] = []
         self._arguments: dict[tuple[Scope, str], list[_Given]] = {}
@@ -103,9 +104,12 @@ class Texts:
             plural = next((text for text, _ in self._written(argument(call, 1, "plural"), at)), None)
             values = {each.arg or "**" for each in call.keywords} | ({"n"} if len(call.args) > 2 else set())
             written = list(self._written(given, at))
+            contexts = [text for text, _ in self._written(argument(call, None, "context"), at)] or [""]
             for text, place in written:
-                self._add(text, place, plural, values)
-                unfilled = placeholders(f"{text} {plural}") - values
+                names = placeholders(f"{text} {plural}")
+                for context in [""] if "context" in names else contexts:
+                    self._add(text, place, plural, values, context)
+                unfilled = names - values
                 if unfilled and "**" not in values and isinstance(given, ast.Constant):
                     message = f"{text!r:.60} has {{{min(unfilled)}}}, but translate is given no such value."
                     self._report.add(place, "TW705", message)
@@ -115,13 +119,21 @@ class Texts:
                 )
                 self._report.add(at.scope.module.source.place(given), "TW704", message)
 
-    def _add(self, text: str, place: Place, plural: str | None = None, values: Iterable[str] = ()) -> None:
+    def _add(
+        self,
+        text: str,
+        place: Place,
+        plural: str | None = None,
+        values: Iterable[str] = (),
+        context: str = "",
+    ) -> None:
         if has_words(text):
-            found = self.found.setdefault(text, SourceText(text))
+            key = key_of(text, context)
+            found = self.found.setdefault(key, SourceText(text, context=context))
             found.plural = found.plural or plural
             found.values.update(values)
             found.places.add((self._report.name(place.file), place.line))
-            self.places[text] = min(place, self.places.get(text, place))
+            self.places[key] = min(place, self.places.get(key, place))
 
     def _written(
         self, node: ast.expr | None, at: Activation, seen: set[tuple[Scope, str]] | None = None

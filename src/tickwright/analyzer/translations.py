@@ -12,7 +12,7 @@ from tickwright.analyzer.texts import Texts
 from tickwright.core.errors import AssetError
 from tickwright.files.textfile import read_bytes
 from tickwright.text.markup import parse_markup
-from tickwright.translation.catalog import MAX_PO_BYTES, Catalog, forms_of, key_of, parse_po
+from tickwright.translation.catalog import MAX_PO_BYTES, Catalog, forms_of, parse_po
 from tickwright.translation.placeholders import placeholders
 from tickwright.translation.template import SourceText
 from tickwright.translation.translator import DEFAULT_LOCALE, FOLDER, lineage, po_files
@@ -20,7 +20,6 @@ from tickwright.translation.translator import DEFAULT_LOCALE, FOLDER, lineage, p
 
 def check_translations(texts: Texts, report: Report) -> None:
     """Report files that cannot be read, translations that do not fit their texts, and missing ones."""
-    sources = {key_of(text): source for text, source in texts.found.items()}
     files = po_files(report.folder)
     catalogs: dict[str, Catalog] = {}
     for locale, path in files.items():
@@ -32,11 +31,11 @@ def check_translations(texts: Texts, report: Report) -> None:
             report_unreadable(path, error, "TW703", report)
             continue
         for entry in file:
-            if not (entry.obsolete or entry.fuzzy or entry.msgctxt) and any(forms_of(entry)):
-                source = sources.get(key_of(entry.msgid)) or SourceText(entry.msgid, entry.msgid_plural)
-                _check_entry(entry, source, catalog, path, texts, report)
+            if not (entry.obsolete or entry.fuzzy) and any(forms_of(entry)):
+                written = SourceText(entry.msgid, entry.msgid_plural, entry.msgctxt or "")
+                _check_entry(entry, texts.found.get(written.key, written), catalog, path, texts, report)
 
-    for text, source in texts.found.items():
+    for source in texts.found.values():
         lacking = [
             report.name(path)
             for locale, path in files.items()
@@ -45,12 +44,14 @@ def check_translations(texts: Texts, report: Report) -> None:
             and not any(_has(catalogs[name], source) for name in lineage(locale) if name in catalogs)
         ]
         if lacking:
-            message = f"{text!r:.60} has no finished translation in {', '.join(lacking)}."
-            report.add(texts.places[text], "TW704", f"{message} 'tickwright translate' adds its entry.", text)
+            named = f"{source.text!r:.60}" + (source.context and f" for {source.context!r:.40}")
+            message = f"{named} has no finished translation in {', '.join(lacking)}."
+            message += " 'tickwright translate' adds its entry."
+            report.add(texts.places[source.key], "TW704", message, source.text + source.context)
 
 
 def _has(catalog: Catalog, source: SourceText) -> bool:
-    message = catalog.messages.get(key_of(source.text))
+    message = catalog.messages.get(source.key)
     needed = catalog.form_count if source.plural else 1
     return message is not None and len(message.forms) >= needed and all(message.forms[:needed])
 
@@ -59,7 +60,7 @@ def _check_entry(
     entry: polib.POEntry, source: SourceText, catalog: Catalog, path: Path, texts: Texts, report: Report
 ) -> None:
     place = Place(path, entry.linenum)
-    first = catalog.messages[key_of(entry.msgid)].line
+    first = catalog.messages[source.key].line
     if first != entry.linenum:
         report.add(
             place, "TW703", f"{entry.msgid!r:.60} is translated on line {first} too, and that one counts."

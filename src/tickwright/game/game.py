@@ -194,7 +194,8 @@ class Game(Starter, Sealed):
     ) -> str:
         """Return a text in the game's language, or else as it is given, with `{name}` and `{n}` filled in.
 
-        With a `plural`, `n` chooses the form. Values show as they are, and are never markup.
+        With a `plural`, `n` chooses the form. Values show as they are, and are never markup. A value named
+        `context` tells apart the senses of one text, as a `msgctxt` does.
         """
         self._runtime.access.verify("translate")
         return self._runtime.translator.translate(text, plural, n, values)

@@ -7,7 +7,7 @@ import gettext
 import re
 import unicodedata
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import polib
 
@@ -16,12 +16,16 @@ from tickwright.core.errors import AssetError
 from tickwright.files.mistakes import Mistake
 from tickwright.files.textfile import decode_text
 
+Key: TypeAlias = tuple[str, str]
+"""A text and its context, which is "" if it has none."""
+
 MAX_PO_BYTES = 16 * 2**20
 DEFAULT_PLURAL_FORMS = "nplurals=2; plural=(n != 1);"
 
 _MAX_FORMS = 10
 _STATEMENT = re.compile(r'(msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*\d\s*\])?|)\s*(".*)')
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(#.*)?')
+_ESCAPE = re.compile(r"((?:\\[0-3]?[0-7]{1,2}|\\x[0-9A-Fa-f]{2})+)|\\.")
 _OTHER_LINE_ENDS = re.compile("[\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 _PLURAL_FORMS = re.compile(r"nplurals\s*=\s*(\d{1,2})\s*[;,]\s*plural\s*=([^;]+)")
 _CHARSET = re.compile(rb'"Content-Type:[^"\n]*charset=([\w-]+)')
@@ -41,14 +45,14 @@ class Catalog:
     def __init__(self, file: polib.POFile, name: str) -> None:
         self.name = name
         self.form_count, self._rule = plural_rule(file, name)
-        self.messages: dict[str, Message] = {}
+        self.messages: dict[Key, Message] = {}
         for entry in file:
-            if not (entry.obsolete or entry.fuzzy or entry.msgctxt) and any(forms := forms_of(entry)):
-                self.messages.setdefault(key_of(entry.msgid), Message(forms, entry.linenum))
+            if not (entry.obsolete or entry.fuzzy) and any(forms := forms_of(entry)):
+                self.messages.setdefault(key_of(entry.msgid, entry.msgctxt), Message(forms, entry.linenum))
 
-    def find(self, text: str, count: int | None) -> tuple[str, int] | None:
+    def find(self, text: str, count: int | None, context: str) -> tuple[str, int] | None:
         """Return the translation of a text for a number of things, and its line."""
-        message = self.messages.get(key_of(text))
+        message = self.messages.get(key_of(text, context))
         if message is None:
             return None
         try:
@@ -61,9 +65,9 @@ class Catalog:
         vars(self).update(vars(fresh))
 
 
-def key_of(text: str) -> str:
+def key_of(text: str, context: str | None = None) -> Key:
     """Return a text as it is looked up. Systems differ in whether an accent is a character of its own."""
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", text), unicodedata.normalize("NFC", context or "")
 
 
 def forms_of(entry: polib.POEntry) -> tuple[str, ...]:
@@ -146,7 +150,19 @@ def _plain_line(line: str, name: str, number: int) -> str:
         is_closed = _STRING.match(statement[2])
         cause = 'a quote inside a text is written \\"' if is_closed else "the closing quote is missing"
         raise _error(name, number, cause)
-    return f'{"".join(statement[1].split())} "{string[1]}"'.lstrip()
+    try:
+        text = _ESCAPE.sub(_without_codes, string[1])
+    except UnicodeDecodeError:
+        raise _error(name, number, "a code such as \\374 is not UTF-8; write the letter itself") from None
+    return f'{"".join(statement[1].split())} "{text}"'.lstrip()
+
+
+def _without_codes(escape: re.Match[str]) -> str:
+    """Spell out the bytes that gettext writes as \\303\\274, which polib would leave as they are."""
+    if not escape[1]:
+        return escape[0]
+    letters = escape[1].encode().decode("unicode_escape").encode("latin-1").decode()
+    return _OTHER_LINE_ENDS.sub(r"\\n", polib.escape(letters))
 
 
 def _error(name: str, line: int, cause: str) -> Exception:

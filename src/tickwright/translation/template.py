@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import polib
 
-from tickwright.translation.catalog import forms_of, key_of
+from tickwright.translation.catalog import Key, forms_of, key_of
 from tickwright.translation.placeholders import placeholders
 
 TEMPLATE = "messages.pot"
@@ -28,10 +28,15 @@ class SourceText:
 
     text: str
     plural: str | None = None
+    context: str = ""
     values: set[str] = field(default_factory=set)
     """The names of the values that it is given. "**" stands for any."""
     places: set[tuple[str, int]] = field(default_factory=set)
     """Files, from the game folder, and lines."""
+
+    @property
+    def key(self) -> Key:
+        return key_of(self.text, self.context)
 
 
 def new_file(title: str, **header: str) -> polib.POFile:
@@ -48,11 +53,10 @@ def update(file: polib.POFile, texts: Iterable[SourceText], form_count: int = 2)
     texts that cannot be found in the game's files, and stay in use.
     """
     unused = list(file)
-    by_text: dict[str, polib.POEntry] = {}
+    by_text: dict[Key, polib.POEntry] = {}
     for entry in sorted(unused, key=lambda entry: (not any(forms_of(entry)), entry.obsolete, entry.fuzzy)):
-        if not entry.msgctxt:
-            by_text.setdefault(key_of(entry.msgid), entry)
-    sources = {key_of(source.text): source for source in sorted(texts, key=lambda each: min(each.places))}
+        by_text.setdefault(key_of(entry.msgid, entry.msgctxt), entry)
+    sources = {source.key: source for source in sorted(texts, key=lambda each: min(each.places))}
     kept = {id(by_text[key]) for key in sources if key in by_text}
     unused = [entry for entry in unused if id(entry) not in kept]
     gone = {entry.msgid: entry for entry in unused if entry.occurrences and any(forms_of(entry))}
@@ -63,7 +67,7 @@ def update(file: polib.POFile, texts: Iterable[SourceText], form_count: int = 2)
         _follow(entry, source, form_count)
         file.append(entry)
     for entry in unused:
-        is_by_hand = bool(entry.msgctxt) or not entry.occurrences
+        is_by_hand = not entry.occurrences
         entry.obsolete = entry.obsolete or not is_by_hand
         if is_by_hand or entry.tcomment or any(forms_of(entry)):
             file.append(entry)
@@ -97,6 +101,7 @@ def _follow(entry: polib.POEntry, source: SourceText, form_count: int) -> None:
         entry.tcomment = "\n".join(filter(None, (entry.tcomment, *others)))
         entry.msgstr, entry.msgstr_plural = forms[0], {}
     entry.msgid, entry.msgid_plural, entry.obsolete = source.text, plural, False
+    entry.msgctxt = source.context or None
     entry.occurrences = [(name.replace(" ", "%20"), str(line)) for name, line in sorted(source.places)]
     names = placeholders(f"{source.text} {plural}")
     if names and all(map(str.isidentifier, names)) and _BRACES not in entry.flags:

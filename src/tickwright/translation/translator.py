@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -113,7 +114,9 @@ class Translator:
         values = {name: _settled(value) for name, value in values.items()}
         filling = values if n is None else {**values, "n": n}
         count = None if n is None else abs(int(n)) if math.isfinite(n) and n % 1 == 0 else _A_FRACTION
-        result = Translated(self.look_up(text, partial(fill, values=filling), plural, count, filling))
+        context = str(values.get("context", ""))
+        found = self.look_up(text, partial(fill, values=filling), plural, count, filling, context)
+        result = Translated(found)
         result._translator, result._request, result._revision = self, (text, plural, n, values), self.revision
         return result
 
@@ -124,14 +127,15 @@ class Translator:
         plural: str | None = None,
         count: int | None = None,
         given: Iterable[str] = (),
+        context: str = "",
     ) -> _T:
         """Return what `use` makes of a text's translation, or else of the text itself.
 
         A translation is passed over, with a warning, if `use` raises ValueError for it, or if it has a
-        placeholder that is neither `given` nor in the text.
+        placeholder that is neither `given` nor in the text. One for the `context` comes before one with none.
         """
-        for catalog in self._catalogs():
-            if (found := catalog.find(text, count)) is None:
+        for sense, catalog in product((context, "") if context else ("",), self._catalogs()):
+            if (found := catalog.find(text, count, sense)) is None:
                 continue
             translation, line = found
             try:
