@@ -2,8 +2,7 @@
 
 import gc
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 import tickwright as tw
 from benchmarks.harness import Row
@@ -13,6 +12,8 @@ PROBE = tw.CircleCollider(3)
 
 Ask = Callable[[tw.Physics, float, tw.Entity], object]
 """A query about the box at x, which is the entity. It is true if it finds the box."""
+Work = Callable[[tw.Game, int], Callable[[int], object]]
+"""Makes a scene for so many turns, and returns a turn, which is true if its query was answered rightly."""
 
 
 def point(physics: tw.Physics, x: float, box: tw.Entity) -> object:
@@ -28,36 +29,35 @@ OTHER_QUERIES: list[Ask] = [
 ]
 
 
-def spawning(queries: list[Ask], *kinds: str) -> Callable[[tw.Game, int], float]:
+def spawning(queries: list[Ask], *kinds: str) -> Work:
     """Boxes are spawned in a row, which is the worst order for a tree of bounding boxes."""
 
-    def work(game: tw.Game, count: int) -> float:
-        start = time.process_time()
-        for index in range(count):
+    def prepare(game: tw.Game, count: int) -> Callable[[int], object]:
+        def turn(index: int) -> object:
             x = index * SPACING
             box = game.scene.spawn(tw.BoxCollider(8, 8), *map(tw.RigidBody, kinds), position=(x, 0))
-            if not queries[index % len(queries)](game.scene.physics, x, box):
-                raise AssertionError(f"queries: box {index} was not found")
-        return time.process_time() - start
+            return queries[index % len(queries)](game.scene.physics, x, box)
 
-    return work
+        return turn
+
+    return prepare
 
 
-def changing(change: Callable[[tw.Entity], object]) -> Callable[[tw.Game, int], float]:
+def changing(change: Callable[[tw.Entity], object]) -> Work:
     """Each box of a scene that has run for a step is changed, and must then be gone from its place."""
 
-    def work(game: tw.Game, count: int) -> float:
+    def prepare(game: tw.Game, count: int) -> Callable[[int], object]:
         places = [(index * SPACING, 0) for index in range(count)]
         boxes = list(game.scene.spawn_many(places, tw.BoxCollider(8, 8), tw.RigidBody("kinematic")))
         game.tick(1 / 60)
-        start = time.process_time()
-        for box, place in zip(boxes, places, strict=True):
-            change(box)
-            if game.scene.physics.query_point(place):
-                raise AssertionError(f"queries: a box was still found at {place}")
-        return time.process_time() - start
 
-    return work
+        def turn(index: int) -> object:
+            change(boxes[index])
+            return not game.scene.physics.query_point(places[index])
+
+        return turn
+
+    return prepare
 
 
 WORK = {
@@ -69,31 +69,34 @@ WORK = {
 }
 
 
-@contextmanager
-def collector_time() -> Iterator[list[float]]:
-    """Give a list whose sum is the time that the garbage collector has taken."""
+def measure(work: Work, count: int) -> tuple[float, float]:
+    """Return the milliseconds that some turns take, and how many of those the garbage collector took."""
     moments: list[float] = []
 
     def note(phase: str, _info: object) -> None:
         moments.append(time.process_time() * (-1 if phase == "start" else 1))
 
-    gc.collect()
-    gc.callbacks.append(note)
-    try:
-        yield moments
-    finally:
+    with tw.Game() as game:
+        turn = work(game, count)
+        gc.collect()
+        gc.callbacks.append(note)
+        start = time.process_time()
+        is_right = all(map(turn, range(count)))
+        seconds = time.process_time() - start
         gc.callbacks.remove(note)
+    if not is_right:
+        raise AssertionError("queries: an answer was wrong")
+    return seconds * 1000, sum(moments) * 1000
 
 
 def run(quick: bool) -> list[Row]:
-    few, rounds = (100, 1) if quick else (2000, 3)
+    few, rounds = (100, 1) if quick else (2000, 2)
     rows = []
     for name, work in WORK.items():
-        times: dict[int, list[tuple[float, float]]] = {few: [], 10 * few: []}
-        for count in [*times] * rounds:
-            with tw.Game() as game, collector_time() as collecting:
-                times[count].append((work(game, count) * 1000, sum(collecting) * 1000))
-        (tenth, tenth_collecting), (whole, collecting_whole) = map(min, times.values())
-        note = f"Python's garbage collector took {collecting_whole:.0f} ms, and {tenth_collecting:.0f} beside"
+        tenths, wholes = zip(
+            *((measure(work, few), measure(work, 10 * few)) for _ in range(rounds)), strict=True
+        )
+        (tenth, collected_beside), (whole, collected) = min(tenths), min(wholes)
+        note = f"Python's garbage collector took {collected:.0f} ms, and {collected_beside:.0f} beside"
         rows.append(Row(f"{10 * few:,} {name}", whole, "ms", tenth, "a tenth as many", at_most=12, note=note))
     return rows

@@ -46,7 +46,9 @@ def test_a_wall_pushes_it_at_any_speed(game, seed):
     width, thickness = chance.uniform(2, 30), chance.choice([0.1, 2, 8, 40])
     speed = 60 * math.exp(chance.uniform(math.log(2), math.log(400)))
     runner, start = Runner(-chance.choice([0, 60, 1500])), chance.uniform(1, 3) * speed / 60
-    wall = block(game.scene, -start - width / 2 - thickness - 3 * 25, -100, thickness, 199, name="wall")
+    wall = block(
+        game.scene, -start - width / 2 - thickness + runner.vx / 20, -100, thickness, 199, name="wall"
+    )
     collider = any_collider(chance, width, 16)
     entity = game.scene.spawn(tw.CharacterController(), collider, runner, Log(events), position=(0, 92))
     run(game, 2)

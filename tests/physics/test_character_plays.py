@@ -138,7 +138,6 @@ def test_nothing_that_moves_turns_or_grows_gets_it_out_of_a_room(game, seed):
     for thing in things:
         thing.destroy()
     run(game, 3)
-    assert all(
-        max(map(abs, each.position)) < 81 and not each.get(tw.CharacterController).is_crushed
-        for each in heroes
-    )
+    for each in heroes:
+        center = each.position + each.get(tw.Collider).offset * each.scale
+        assert max(map(abs, center)) < 80 and not each.get(tw.CharacterController).is_crushed
