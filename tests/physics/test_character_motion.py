@@ -229,3 +229,36 @@ def test_placing_a_character_skips_what_lies_between_but_not_what_it_had_passed(
     entity.x = 300
     run(game, 2)
     assert entered(events) == ["50"]
+
+
+@pytest.mark.parametrize("fps", [30, 60, 144])
+@pytest.mark.parametrize("mover", [Each, Later])
+@pytest.mark.parametrize("kind", [None, "kinematic"])
+@pytest.mark.parametrize("spawner", [None, Each, Later])
+def test_a_new_trigger_meets_what_lies_on_its_very_first_move(game, fps, mover, kind, spawner):
+    scene, events = game.scene, []
+    block(scene, 1030, -50, 4, 100, name="wall")
+    block(scene, 500, -50, 4, 100, name="before the muzzle")
+
+    def shoot(gun=None, *_):
+        parts = tw.CircleCollider(2, trigger=True), Log(events), mover(lambda e, *_: e.move(65, 0))
+        scene.spawn(*parts, *map(tw.RigidBody, filter(None, [kind]))).x = 1000
+        if gun:
+            gun.destroy()
+
+    scene.spawn(spawner(shoot)) if spawner else shoot()
+    run(game, 12, fps)
+    assert entered(events) == ["wall"]
+
+
+def test_a_trigger_that_places_itself_as_it_starts_skips_what_lies_between(game):
+    class Placer(tw.Script):
+        def on_start(self):
+            self.entity.x = 200
+
+    events = []
+    block(game.scene, 100, -50, 4, 100)
+    shot = tw.CircleCollider(2, trigger=True), Log(events), Placer()
+    game.scene.spawn(Each(lambda gun: (game.scene.spawn(*shot), gun.destroy())))
+    run(game, 4)
+    assert game.scene.get(Placer).entity.x == 200 and events == []

@@ -68,7 +68,7 @@ class SceneRunner:
         timeline.steps += 1
         self.scripts.prepare(start=True, in_step=True)
         if physics := physics_if_used(world):
-            world.faults.call(physics.begin_step)
+            world.faults.call(physics.begin_scripts)
         timeline.run_step()
         self._run_hooks("logic")
         self._run(Phase.FIXED_UPDATE, "fixed_update")
@@ -77,6 +77,8 @@ class SceneRunner:
 
     def update(self) -> None:
         self.scripts.prepare(start=True)
+        if physics := physics_if_used(self.world):
+            self.world.faults.call(physics.begin_scripts)
         self._run(Phase.UPDATE, "update")
 
     def late_update(self) -> None:

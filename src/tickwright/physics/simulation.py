@@ -53,8 +53,7 @@ class Simulation:
         transforms.sync()
         self.constraints.update()
         self.index.begin_step()
-        self.history.begin_step()
-        self._age_fresh()
+        self.end_placement()
         self.dynamics.step(seconds)
         self.constraints.break_strained(seconds)
         transforms.sync()
@@ -78,8 +77,9 @@ class Simulation:
         self.pairs.close()
         self.index.preview.close()
 
-    def _age_fresh(self) -> None:
-        """From now on, moving what was built for this step is motion and not placement."""
+    def end_placement(self) -> None:
+        """From here on, moving what has just been built is motion, which meets what lies on its way."""
+        self.history.note_fresh()
         for entity in self.bodies.fresh:
             if entity.is_alive and math.isnan(self.columns.stepped.view[3 * row_of(entity)]):
                 self.columns.stepped.array[row_of(entity)] = self.columns.pose.array[row_of(entity), :3]

@@ -60,10 +60,13 @@ class PhysicsWorld:
         if self.simulation is not None:
             self.simulation.dynamics.begin_frame()
 
-    def begin_step(self) -> None:
-        """Build what was spawned between steps, as a query would have, so that queries change nothing."""
-        if self.changed or self.changed_joints:
-            self.ready()
+    def begin_scripts(self) -> None:
+        """Hear that `fixed_update` or `update` is about to run, for the first time for what is new.
+
+        That is built, as a query would have done, so that queries change nothing.
+        """
+        if self.changed or self.changed_joints or (self.simulation and self.simulation.bodies.fresh):
+            self.ready().end_placement()
 
     def close(self) -> None:
         if self.simulation is not None:

@@ -42,9 +42,9 @@ class History:
         self._fast: tuple[object, NDArray[np.intp], NDArray[np.float64]] = None, *_NONE
         """When they were found, their rows, and the boxes that hold their ways."""
 
-    def begin_step(self) -> None:
-        """Start the record of the bodies that are new, which the step is about to move."""
-        if self.simulation.bodies.fresh and self.simulation.bodies.characters:
+    def note_fresh(self) -> None:
+        """Start the record of the bodies that are new."""
+        if self.simulation.bodies.fresh and (self.simulation.bodies.characters or self.world.child_count):
             rows = self._moving_rows()
             self.note(rows[self._owners.array[rows] == 0])
 
