@@ -1,4 +1,5 @@
 # ruff: noqa: F811
+from PySide6.QtCore import Qt
 from support.editor_game import editor, open_editor  # noqa: F401
 from support.fonts import fonts_into
 
@@ -26,3 +27,14 @@ def test_the_inspector_edits_fallback_fonts(editor):
     rows["font"].field.inner.rows[1][2].commit("fonts/japanese.otf")
     (part,) = editor.session.document.entities[0].components
     assert part.fields["font"] == ("fonts/arabic.ttf", "fonts/japanese.otf")
+
+
+def test_the_inspector_shows_a_long_name_whole(editor, qtbot):
+    editor.session.start(SceneDocument((EntityData("1", components=(ComponentData("Text", {}),)),)))
+    editor.session.select(["1"])
+    name = editor.inspector.cards[-1].form.rows["visible_characters"].name
+    qtbot.waitUntil(name.isVisible)
+    flags = Qt.TextFlag.TextWordWrap if name.wordWrap() else 0
+    qtbot.waitUntil(
+        lambda: name.rect().contains(name.fontMetrics().boundingRect(name.rect(), flags, name.text()))
+    )

@@ -55,8 +55,9 @@ class Form(QWidget):
         grid.setColumnStretch(1, 1)
         grid.setColumnMinimumWidth(2, 18)
         for at, info in enumerate(fields):
-            name = label(info.name.replace("_", " ").capitalize(), "field")
-            name.setFixedSize(indent, 24)
+            name = label(info.name.replace("_", " ").capitalize(), "field", wrap=True)
+            name.setFixedWidth(indent)
+            name.setMinimumHeight(24)
             name.setToolTip(plain_tip(f"{info.name}: {info.type.allowed}"))
             field = field_for(info.type, FieldContext(project, owner, info.name))
             field.setAccessibleName(info.name)
