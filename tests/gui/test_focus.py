@@ -260,3 +260,24 @@ def test_the_top_scene_comes_first_and_a_suspended_one_is_only_drawn(game, ui, t
     top.suspend()
     tap(Key.ENTER)
     assert clicked == ["b", "a"]
+
+
+def test_a_widget_with_no_control_is_no_menu(ui, driver):
+    ui.add(gui.Button("Play"))
+    ui.focused = None
+    ui.add(gui.Label("Saved"))
+    assert ui.focused is None
+
+    ui.clear()
+    ui.add(gui.Column(gui.Bar(1, color="#ff0000", anchor="top_left", name="health"), anchor="fill"))
+    ui.open(gui.Panel(width="80%", height="80%"))
+    driver.run(1)
+    x, y = ui.find("health").rect.center
+    red, green, _, _ = driver.screenshot()[round(y), round(x)]
+    assert red > 60 > green
+
+
+def test_the_dialog_opened_last_is_in_front_whatever_its_anchor(ui):
+    ui.open(gui.Panel(gui.Button("Next"), anchor="bottom"))
+    ui.open(last := gui.Panel(gui.Button("OK")))
+    assert ui.dialog is last

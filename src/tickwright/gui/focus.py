@@ -6,6 +6,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from tickwright.gui import navigation
+from tickwright.gui.control import Control
 from tickwright.gui.layout import overlap
 from tickwright.gui.scroll import Scroll
 from tickwright.gui.widget import Command, Widget
@@ -101,7 +102,9 @@ class Focus:
 
     def _follow_menus(self) -> bool:
         """Bring `menus` up to date, and tell whether one that has just appeared is in front."""
-        asking = (child for child in self._tree.screen._children if _asks_for_focus(child))
+        asking = (
+            child for child in self._tree.screen._children if not child.modal and _asks_for_focus(child)
+        )
         shown = dict.fromkeys(each for each in chain(asking, self.modals) if each._is_shown())
         before = self.menus
         order = dict.fromkeys(chain(filter(shown.__contains__, before), shown))
@@ -207,4 +210,7 @@ class Focus:
 
 
 def _asks_for_focus(widget: Widget) -> bool:
-    return widget.anchor in (None, "center", "fill") if widget.autofocus is None else widget.autofocus
+    if widget.autofocus is not None:
+        return widget.autofocus
+    is_central = widget.anchor in (None, "center", "fill")
+    return is_central and any(isinstance(each, Control | Scroll) for each in widget._walk())
