@@ -202,3 +202,16 @@ def test_a_subclass_can_change_defaults(ui):
     assert button.rect.width == 300
     button.width = 200
     assert button.rect.width == 200
+
+
+def test_a_change_to_a_long_list_looks_at_few_rows(ui, driver, monkeypatch):
+    rows = ui.add(gui.Scroll(*(gui.Label(f"Row {number}") for number in range(1000)), height=100))
+    driver.run(1)
+    pitch, asked, size = rows.children[1].rect.y - rows.rect.y, set(), gui.Label._size
+    monkeypatch.setattr(gui.Label, "_size", lambda row, limit: asked.add(row) or size(row, limit))
+    last = rows.add(gui.Label("Row"))
+    rows.add(gui.Label("Row"), 500)
+    rows.children[0].remove()
+    rows.children[700].visible = False
+    driver.run(1)
+    assert last.rect.y - rows.rect.y == 999 * pitch and len(asked) < 20

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Callable, Sequence
+from itertools import accumulate, count
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.rect import Rect
 from tickwright.fields.checks import to_color
 from tickwright.gui.fields import Alignment, Length, field, one_of, to_count, to_size
+from tickwright.gui.flow import Flow
 from tickwright.gui.layout import SHARES, Size, inset, overlap, share
 from tickwright.gui.widget import Widget
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from tickwright.gui.painter import Painter
 
 Justify = Literal["start", "center", "end", "spread"]
+_PlaceOf = Callable[[Widget, int], Rect]
 
 
 class Container(Widget, init=False, abstract=True):
@@ -40,26 +42,36 @@ class Container(Widget, init=False, abstract=True):
         style = self._style
         return style.gap if self.gap is None else style.units(self.gap), style.units(self.padding)
 
-    def _flowing(self) -> list[Widget]:
-        return [child for child in self._children if child.visible and child.anchor is None]
+    def _flowing(self) -> Flow:
+        box = self._box
+        if box.flow is None:
+            box.flow = Flow(self._children)
+        elif box.flow.changed:
+            box.flow = box.flow.catch_up(self)
+        return box.flow
 
     def _measure(self, limit: float) -> Size:
         gap, padding = self._spacing()
         flow = self._flowing()
-        inner = self._measure_flow(flow, max(limit - 2 * padding, 0), gap) if flow else Size(0, 0, 0)
+        inner = self._measure_flow(flow, max(limit - 2 * padding, 0), gap) if flow.widgets else Size(0, 0, 0)
         return Size(*(length + 2 * padding for length in inner))
 
     def _arrange(self, width: float, height: float) -> None:
         gap, padding = self._spacing()
         area = inset(Rect(0, 0, width, height), padding, padding)
-        self._flow = flow = self._flowing()
-        self._starts = self._arrange_flow(flow, area, gap) if flow else ()
-        self._pinned = [child for child in self._children if child.visible and child.anchor is not None]
+        flow = self._flowing()
+        self._flow, self._pinned, self._starts = tuple(flow.widgets), flow.pinned, ()
+        self._unplaced, self._width = dict(zip(self._flow, count())), width
+        """Those of the flow that nothing has looked at since, with their indices."""
+        if flow.widgets:
+            self._starts, self._place_of = self._arrange_flow(flow, area, gap)
         for child in self._pinned:
             child._pin(area)
-        if self._is_mirrored():
-            for child in flow:
-                child._box.x = width - child._box.x - child._box.width
+
+    def _place(self, child: Widget) -> None:
+        if (index := self._unplaced.pop(child, None)) is not None:
+            x, y, width, height = self._place_of(child, index)
+            child._box.place(self._width - x - width if self._is_mirrored() else x, y, width, height)
 
     def _is_mirrored(self) -> bool:
         return self._style.theme.right_to_left
@@ -73,11 +85,11 @@ class Container(Widget, init=False, abstract=True):
         end = bisect_right(starts, low + area[2 + self._axis]) + 1
         return [*self._flow[first:end], *self._pinned]
 
-    def _measure_flow(self, flow: list[Widget], limit: float, gap: float) -> Size:
+    def _measure_flow(self, flow: Flow, limit: float, gap: float) -> Size:
         raise NotImplementedError
 
-    def _arrange_flow(self, flow: list[Widget], area: Rect, gap: float) -> Sequence[float]:
-        """Place the flow in an area, and return where each begins."""
+    def _arrange_flow(self, flow: Flow, area: Rect, gap: float) -> tuple[Sequence[float], _PlaceOf]:
+        """Divide an area. Return where each child begins, and what gives the place of one by its index."""
         raise NotImplementedError
 
 
@@ -97,13 +109,13 @@ class Line(Container, init=False, abstract=True):
     justify: Justify = field("start", one_of(Justify))
     """Where they lie along it, if none grows into the spare room."""
 
-    def _measure_flow(self, flow: list[Widget], limit: float, gap: float) -> Size:
-        gaps = gap * (len(flow) - 1)
+    def _measure_flow(self, flow: Flow, limit: float, gap: float) -> Size:
+        gaps = gap * (len(flow.widgets) - 1)
         if self._axis == 1:
-            widths, heights, least = zip(*(child._size(limit) for child in flow), strict=True)
-            return Size(max(widths), sum(heights) + gaps, sum(least) + gaps)
-        shares = self._widths(flow, limit, limit - gaps, grows=False)
-        _, heights, least = zip(*map(Widget._size, flow, shares), strict=True)
+            wishes = flow.wishes(limit)
+            return Size(max(wishes.widths), sum(wishes.heights) + gaps, sum(wishes.least_heights) + gaps)
+        shares = self._widths(flow.widgets, limit, limit - gaps, grows=False)
+        _, heights, least = zip(*map(Widget._size, flow.widgets, shares), strict=True)
         return Size(sum(shares) + gaps, max(heights), max(least))
 
     def _widths(self, flow: list[Widget], limit: float, room: float, *, grows: bool) -> list[float]:
@@ -112,32 +124,33 @@ class Line(Container, init=False, abstract=True):
             return wanted
         return share(room, wanted, list(map(_narrowest, flow, wanted)), [child.grow for child in flow])
 
-    def _arrange_flow(self, flow: list[Widget], area: Rect, gap: float) -> Sequence[float]:
+    def _arrange_flow(self, flow: Flow, area: Rect, gap: float) -> tuple[Sequence[float], _PlaceOf]:
         axis, before, stretches = self._axis, SHARES[self.align], self.align == "stretch"
-        room = area[2 + axis] - gap * (len(flow) - 1)
+        room = area[2 + axis] - gap * (len(flow.widgets) - 1)
         if axis == 1:
-            sizes = [child._size(area.width) for child in flow]
-            _, heights, least = zip(*sizes, strict=True)
-            lengths = share(room, heights, least, [child.grow for child in flow])
+            wishes = flow.wishes(area.width)
+            lengths = share(room, wishes.heights, wishes.least_heights, wishes.grows)
         else:
-            lengths = self._widths(flow, area.width, room, grows=True)
-            sizes = list(map(Widget._size, flow, lengths))
+            lengths = self._widths(flow.widgets, area.width, room, grows=True)
 
         spare, start = max(room - sum(lengths), 0), area[axis]
         if self.justify == "spread":
-            gap += spare / max(len(flow) - 1, 1)
+            gap += spare / max(len(lengths) - 1, 1)
         else:
             start += spare * SHARES[self.justify] // 1
         starts = _offsets(lengths, start, gap)
-        for child, size, at, length in zip(flow, sizes, starts, lengths, strict=True):
+
+        def place_of(child: Widget, index: int) -> Rect:
+            at, length = starts[index], lengths[index]
             if axis == 1:
-                width = area.width if stretches and child.width is None else size.width
-                child._box.place(area.x + (area.width - width) * before // 1, at, width, length)
-            else:
-                height = min(size.height, max(area.height, size.least_height))
-                height = area.height if stretches and child.height is None else height
-                child._box.place(at, area.y + (area.height - height) * before // 1, length, height)
-        return starts
+                width = area.width if stretches and child.width is None else child._size(area.width).width
+                return Rect(area.x + (area.width - width) * before // 1, at, width, length)
+            size = child._size(length)
+            height = min(size.height, max(area.height, size.least_height))
+            height = area.height if stretches and child.height is None else height
+            return Rect(at, area.y + (area.height - height) * before // 1, length, height)
+
+        return starts, place_of
 
 
 class Column(Line, init=False, icon="M5 4h14v4H5zM5 10h14v4H5zM5 16h14v4H5z"):
@@ -173,9 +186,9 @@ class Grid(Container, init=False, icon="M4 4h16v16H4zM4 12h16M12 4v16"):
 
     columns: int = field(2, to_count)
 
-    def _measure_flow(self, flow: list[Widget], limit: float, gap: float) -> Size:
-        widths = self._widths(flow, limit, gap, grows=False)
-        heights, least = self._heights(flow, widths)
+    def _measure_flow(self, flow: Flow, limit: float, gap: float) -> Size:
+        widths = self._widths(flow.widgets, limit, gap, grows=False)
+        heights, least = self._heights(flow.widgets, widths)
         down = gap * (len(heights) - 1)
         return Size(sum(widths) + gap * (len(widths) - 1), sum(heights) + down, sum(least) + down)
 
@@ -195,19 +208,21 @@ class Grid(Container, init=False, icon="M4 4h16v16H4zM4 12h16M12 4v16"):
         heights = [max(size.height for size in row) for row in rows]
         return heights, [max(size.least_height for size in row) for row in rows]
 
-    def _arrange_flow(self, flow: list[Widget], area: Rect, gap: float) -> Sequence[float]:
-        widths = self._widths(flow, area.width, gap, grows=True)
-        wanted, least = self._heights(flow, widths)
+    def _arrange_flow(self, flow: Flow, area: Rect, gap: float) -> tuple[Sequence[float], _PlaceOf]:
+        widths = self._widths(flow.widgets, area.width, gap, grows=True)
+        wanted, least = self._heights(flow.widgets, widths)
         heights = share(area.height - gap * (len(wanted) - 1), wanted, least, [0] * len(wanted))
         lefts, tops = _offsets(widths, area.x, gap), _offsets(heights, area.y, gap)
-        for index, cell in enumerate(flow):
+
+        def place_of(cell: Widget, index: int) -> Rect:
             row, column = divmod(index, len(widths))
             size = cell._size(widths[column])
             width = widths[column] if cell.width is None else size.width
             height = min(size.height, heights[row])
             x, y = (widths[column] - width) // 2, (heights[row] - height) // 2
-            cell._box.place(lefts[column] + x, tops[row] + y, width, height)
-        return [tops[index // len(widths)] for index in range(len(flow))]
+            return Rect(lefts[column] + x, tops[row] + y, width, height)
+
+        return [tops[index // len(widths)] for index in range(len(flow.widgets))], place_of
 
 
 class Screen(Widget):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from tickwright.core.rect import Rect
 
 if TYPE_CHECKING:
+    from tickwright.gui.flow import Flow
     from tickwright.gui.style import Style
 
 ANCHORS = {
@@ -39,13 +40,14 @@ class Size(NamedTuple):
 class Box:
     """A widget's place within its parent, and what was last worked out for it."""
 
-    __slots__ = ("arranged_for", "drawn", "drawn_for", "height", "sizes", "style", "width", "x", "y")
+    __slots__ = ("arranged_for", "drawn", "drawn_for", "flow", "height", "sizes", "style", "width", "x", "y")
 
     def __init__(self) -> None:
         self.x = self.y = self.width = self.height = 0.0
         self.style: Style | None = None
         self.sizes: dict[float, Size] = {}
         """Its size under each limit on its width that it was asked about."""
+        self.flow: Flow | None = None
         self.arranged_for: tuple[float, float] | None = None
         """The size for which its children have their places."""
         self.drawn_for: object = None

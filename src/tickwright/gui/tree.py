@@ -16,6 +16,7 @@ from tickwright.frame.viewport import Viewport
 from tickwright.graphics.typesetter import Typesetter
 from tickwright.gui.attached import Attached
 from tickwright.gui.containers import Screen
+from tickwright.gui.control import Control
 from tickwright.gui.fields import Field
 from tickwright.gui.focus import Focus
 from tickwright.gui.layout import MOST_SIZES
@@ -134,8 +135,8 @@ class Tree:
             self._note_presence(widget)
         elif field.effect != "paint":
             self._resized[widget] = None
-            if field.effect == "placement" and widget._parent is not None:
-                self._resized[widget._parent] = None
+            if field.effect == "placement":
+                self._tell_parent(widget)
         self.repaint(widget)
         if field.name == "modal" and widget.modal:
             self.focus.modals[widget] = None
@@ -214,10 +215,8 @@ class Tree:
                 if isinstance(widget, Scroll):  # whether it takes the focus depends on whether it overflows
                     self.focus.is_stale = True
                 is_known = 0 < len(before) < MOST_SIZES
-                if is_known and all(widget._size(limit) == size for limit, size in before.items()):
-                    continue
-                if widget._parent is not None:
-                    self._resized[widget._parent] = None
+                if not (is_known and all(widget._size(limit) == size for limit, size in before.items())):
+                    self._tell_parent(widget)
 
     def paint(self) -> list[ClipGroup]:
         self.focus.settled()
@@ -283,11 +282,20 @@ class Tree:
     def _reset(self, widget: Widget) -> None:
         box = widget._box
         box.style, box.sizes, box.arranged_for, box.drawn_for = None, {}, None, None
+        box.flow = None
+
+    def _tell_parent(self, widget: Widget) -> None:
+        """Note that a widget takes other room in its parent than it did."""
+        if (parent := widget._parent) is not None:
+            self._resized[parent] = None
+            if parent._box.flow is not None:
+                parent._box.flow.changed[widget] = None
 
     def _note_presence(self, widget: Widget) -> None:
         self._resized[widget._parent or widget] = None
+        self._tell_parent(widget)
         self.focus.is_stale = True
         self.repaint(widget)
         for outer in widget._lineage():
-            if isinstance(outer, Scroll):
+            if isinstance(outer, Scroll) and any(isinstance(each, Control) for each in widget._walk()):
                 outer._has_controls = None

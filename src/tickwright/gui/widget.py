@@ -309,6 +309,9 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
             if child.visible:
                 child._pin(Rect(0, 0, width, height))
 
+    def _place(self, child: Widget) -> None:
+        """Give a child its place, if `_arrange` has left that until it is needed."""
+
     def _pin(self, area: Rect) -> None:
         if self.anchor == "fill":
             self._box.place(*area)
@@ -334,6 +337,8 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
         return self._children
 
     def _at(self, x: float, y: float) -> Rect:
+        if self._parent is not None:
+            self._parent._place(self)
         box, offset, moved = self._box, self.offset, self._moved
         return Rect(x + box.x + offset[0] + moved[0], y + box.y + offset[1] + moved[1], box.width, box.height)
 
