@@ -49,6 +49,7 @@ BAD_CONTENT = {
     "is 'x', but must be a whole number": data_layer("1,2,x,4", encoding="csv"),
     "is '-1', but must be a whole number": data_layer("1,2,-1,4", encoding="csv"),
     "is '4294967296', but": data_layer("1,2,4294967296,4", encoding="csv"),
+    f"is '{2**64 + 1}', but": data_layer(f"1,2,{2**64 + 1},4", encoding="csv"),
     "'x' is not the number of a tile": data_layer('<tile gid="x"/>'),
     "not valid base64": data_layer("AQAA*AAA", encoding="base64"),
     "no whole number of cells": encoded(bytes(15), ""),

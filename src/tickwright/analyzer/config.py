@@ -97,7 +97,7 @@ def _check_profile(name: str, named_at: Place, report: Report) -> dict[str, str]
     good = _check_parts(opened, InputProfile.from_data, "actions", "TW502", report)
     written = opened.root.get("actions")
     if written is None or not written.is_object:
-        return None if opened.root.data else {}
+        return None if opened.data else {}
     kinds: dict[str, str] = {}
     for action in written.children:
         read = good.get((written.key, action.key))
@@ -131,7 +131,7 @@ def _check_parts(
             report.add(place, code, mistake.cause, subject=str(mistake.path))
         return result
 
-    data = opened.root.data
+    data = opened.data
     for key, value in data.items() if isinstance(data, dict) else ():
         for inner, item in value.items() if fold(key) == nested and isinstance(value, dict) else ():
             good[key, inner] = attempt({key: {inner: item}})

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import bisect
-import re
+from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 from tickwright.analyzer.report import Place, Report
 from tickwright.core.errors import ConfigError
@@ -15,18 +16,28 @@ from tickwright.files.paths import is_inside
 from tickwright.files.textfile import read_text
 
 
-class JsonFile:
-    """A file's values, as far as it is well formed."""
+class Lines:
+    """Finds the line and column of an offset into a file's text."""
 
     def __init__(self, file: Path, text: str) -> None:
-        self.file = file
+        self._file = file
+        self._starts = [0, *accumulate([len(line) + 1 for line in text.split("\n")])]
+
+    def place(self, offset: int) -> Place:
+        line = bisect.bisect_right(self._starts, offset)
+        return Place(self._file, line, offset - self._starts[line - 1] + 1)
+
+
+class JsonFile:
+    """A file's values, as far as it is well formed. `data` is what the engine reads from it."""
+
+    def __init__(self, file: Path, text: str, data: Any = None) -> None:
+        self.file, self.data = file, data
         self.root = parse_tree(text)
-        self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
+        self._lines = Lines(file, text)
 
     def place(self, node: Node, *, of_key: bool = False) -> Place:
-        offset = node.key_start if of_key else node.start
-        line = bisect.bisect_right(self._starts, offset)
-        return Place(self.file, line, offset - self._starts[line - 1] + 1)
+        return self._lines.place(node.key_start if of_key else node.start)
 
 
 def report_unreadable(file: Path, error: Exception, code: str, report: Report) -> None:
@@ -45,8 +56,10 @@ def open_json(
     try:
         text = read_text(file, max_bytes=max_bytes)
         report.comments(file, text)
-        parse_json(text, str(file), empty={}, max_depth=max_depth, quotes=is_inside(report.folder, file))
+        data = parse_json(
+            text, str(file), empty={}, max_depth=max_depth, quotes=is_inside(report.folder, file)
+        )
     except ConfigError as error:
         report_unreadable(file, error, code, report)
         return None
-    return JsonFile(file, text)
+    return JsonFile(file, text, data)

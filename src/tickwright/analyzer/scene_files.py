@@ -78,7 +78,7 @@ class SceneCheck:
         if opened is None:
             return None
         try:
-            document = self._documents[file] = scene_from_data(opened.root.data, str(file))
+            document = self._documents[file] = scene_from_data(opened.data, str(file))
         except ConfigError as error:
             self._complain(opened, Problem(mistake_in(error, str(file)), is_error=True), opened.root)
             return None

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from xml.parsers import expat
 
-from tickwright.analyzer.json_files import JsonFile
+from tickwright.analyzer.json_files import Lines
 from tickwright.analyzer.report import Place, Report
 from tickwright.assets.files import MAX_FILE_BYTES
 from tickwright.core.errors import AssetError
-from tickwright.files.json_tree import Node
+from tickwright.files.json_tree import unquoted
+from tickwright.files.jsonfile import TOKEN, without_comments
+from tickwright.files.spelling import is_comment_key
 from tickwright.files.textfile import decode_text, read_bytes
 
 NameKind = Literal["file", "class", "value"]
@@ -30,6 +32,8 @@ _IN_JSON: dict[str, NameKind] = {
     "class": "class",
     "type": "class",
 }
+_IN_PROPERTIES: dict[str, NameKind] = {"value": "value"}
+_IN_NOTES: dict[str, NameKind] = {}
 
 
 class Name(NamedTuple):
@@ -71,13 +75,22 @@ def _in_xml(content: bytes, file: Path, report: Report) -> list[Name]:
 
 
 def _in_json(text: str, file: Path, report: Report) -> list[Name]:
+    """Go through the tokens. A tree of a large map would take longer to make than the map to read."""
     report.comments(file, text)
-    opened, names = JsonFile(file, text), []
-    in_properties: set[Node] = set()
-    for node in opened.root.walk():
-        if node.key == "properties" and node not in in_properties:
-            in_properties.update(node.walk())
-        kind = ("value" if node.key == "value" else None) if node in in_properties else _IN_JSON.get(node.key)
-        if kind and node.string:
-            names.append(Name(kind, node.string, opened.place(node)))
+    names: list[Name] = []
+    lines = Lines(file, text)
+    # For each open list or object, the kinds of name that its keys hold.
+    inside = [_IN_JSON]
+    for token in TOKEN.finditer(without_comments(text)):
+        first, value, opener, closer = token.groups()
+        if closer and len(inside) > 1:
+            inside.pop()
+        elif opener:
+            inside.append(inside[-1])
+        elif value in ("{", "["):
+            key = unquoted(first)
+            is_skipped = inside[-1] is _IN_NOTES or (key and is_comment_key(key))
+            inside.append(_IN_NOTES if is_skipped else _IN_PROPERTIES if key == "properties" else inside[-1])
+        elif value and value[0] in "'\"" and (kind := inside[-1].get(unquoted(first))) and unquoted(value):
+            names.append(Name(kind, unquoted(value), lines.place(token.start("value"))))
     return names

@@ -45,12 +45,12 @@ EMPTY = Frozen()
 
 def freeze(value: Any) -> Any:
     """Return JSON data with its objects as `Frozen` and its lists as tuples. Other things are refused."""
-    if value is None or isinstance(value, str | int | float | Frozen):
+    if value is None or isinstance(value, (str, int, float, Frozen)):
         return value
-    if isinstance(value, Mapping):
+    if isinstance(value, (list, tuple)):
+        return tuple(map(freeze, value))
+    if isinstance(value, (dict, Mapping)):
         return Frozen({str(key): freeze(item) for key, item in value.items()})
-    if isinstance(value, list | tuple):
-        return tuple(freeze(item) for item in value)
     raise TypeError(f"{value!r} is not JSON data")
 
 

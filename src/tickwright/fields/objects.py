@@ -45,7 +45,7 @@ def _by_spelling(keys: tuple[str, ...]) -> dict[str, str]:
 
 def match_keys(data: Any, keys: tuple[str, ...], where: Where) -> tuple[dict[str, str], list[str]]:
     """Return how an object spells each of the `keys` that it has, and its other keys."""
-    if not isinstance(data, dict | Mapping):
+    if not isinstance(data, (dict, Mapping)):
         raise where.error(f" is {show(thaw(data))}, but must be an object, {{...}}.")
     known, others = _by_spelling(keys), []
     found: dict[str, str] = {}

@@ -41,7 +41,7 @@ class Node:
     def string(self) -> str:
         """The value if it is text, and otherwise ""."""
         is_text = self.source.startswith(("'", '"'), self.start)
-        return _unquoted(self.source[self.start : self.end]) if is_text else ""
+        return unquoted(self.source[self.start : self.end]) if is_text else ""
 
     @cached_property
     def _by_key(self) -> dict[str, Node]:
@@ -98,7 +98,7 @@ def parse_tree(text: str) -> Node:
         if group == "close" and len(open_nodes) > 1:
             open_nodes.pop().end = token.end()
         elif group and group != "close":
-            key = _unquoted(token["first"]) if group == "value" else ""
+            key = unquoted(token["first"]) if group == "value" else ""
             node = Node(text, *token.span(group), key, token.start())
             open_nodes[-1].children.append(node)
             if token[group] in ("{", "["):
@@ -106,7 +106,8 @@ def parse_tree(text: str) -> Node:
     return top.children[0] if top.children else top
 
 
-def _unquoted(word: str) -> str:
+def unquoted(word: str) -> str:
+    """Return the text of a token that is a key or a string."""
     is_quoted = word[0] in "'\""
     if "\\" in word:
         with suppress(ConfigError):

@@ -20,9 +20,11 @@ _REFUSE: Any = object()
 # An unclosed string or comment matches too, so that no text is searched twice.
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 _ATOM = rf"""{_STRING}|[^\s,:\[\]{{}}"']++"""
-# A map's cells are passed over in long strides, between which other threads get their turn.
+# A map's cells, and all that lies between comments, are passed over in long strides.
+# Between those, other threads get their turn.
 _NUMBERS = r",[\d\s,.-]{64,50000}+"
-_COMMENT = re.compile(rf"({_NUMBERS}|{_STRING})|(?://|#)([^\n]*+)|/\*(.*?)(?:\*/|\Z)", re.DOTALL)
+_STRIDE = rf"""(?:[^"'/#]{{1,256}}+|{_STRING}){{1,256}}+"""
+_COMMENT = re.compile(rf"({_STRIDE})|(?://|#)([^\n]*+)|/\*(.*?)(?:\*/|\Z)", re.DOTALL)
 TOKEN = re.compile(
     rf"(?P<first>{_ATOM})(?:\s*+:\s*+(?P<value>{_ATOM}|[\[{{]))?|(?P<open>[\[{{])|(?P<close>[\]}}])|{_NUMBERS}",
     re.DOTALL,
@@ -180,7 +182,7 @@ def _explain(problem: pyjson5.Json5DecoderException, text: str, max_depth: int) 
     message = str(problem.message)
     near = re.search(r"near (\d+)", message)
     position = min(max(int(near[1]) - 1, 0), len(text) - 1) if near else 0
-    for match in _COMMENT.finditer(text, text.rfind("\n", 0, position) + 1):
+    for match in re.compile(_STRING, re.DOTALL).finditer(text, text.rfind("\n", 0, position) + 1):
         if match.start() > position:
             break
         _check_escapes(match[0], match.start())

@@ -34,6 +34,7 @@ from tickwright.world.entity import Entity, live_row, world_of
 from tickwright.world.world import World
 
 _STRIDE = RECORD.size
+_write_record = struct.Struct(f"{_STRIDE}s").pack_into
 _PAIR, _TINT, _WHOLE = struct.Struct("<2f"), struct.Struct("4B"), struct.Struct("<i")
 
 
@@ -228,8 +229,7 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
         row, style = entity._row, self._style  # as attributes, because a call is a tenth of a spawn
         try:
             store: Any = entity._world.subsystems[SpriteStore]
-            start = row * _STRIDE
-            store.looks.raw[start : start + _STRIDE] = store.records[style]
+            _write_record(store.looks.raw, row * _STRIDE, store.records[style])
             store.styles.view[row] = style
         except KeyError:
             store = None

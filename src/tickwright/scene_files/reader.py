@@ -10,7 +10,7 @@ from typing import Any
 
 from tickwright.core.errors import ConfigError
 from tickwright.fields.compound import AnyOf
-from tickwright.fields.frozen import Frozen, freeze
+from tickwright.fields.frozen import EMPTY, Frozen, freeze
 from tickwright.fields.kinds import NUMBER, PATH, TEXT, VECTOR, Number, show
 from tickwright.fields.objects import match_keys
 from tickwright.fields.where import Where
@@ -191,4 +191,4 @@ def _split(data: Any, keys: tuple[str, ...], where: Where) -> tuple[dict[str, An
     """Return the values under `keys`, however they are spelled and leaving out nulls, and all the rest."""
     found, others = match_keys(data, keys, where)
     known = {key: data[written] for key, written in found.items() if data[written] is not None}
-    return known, freeze({key: data[key] for key in others})
+    return known, Frozen({str(key): freeze(data[key]) for key in others}) if others else EMPTY

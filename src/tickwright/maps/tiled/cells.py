@@ -22,7 +22,6 @@ _BLANKS = str.maketrans("", "", " \t\r\n")
 _SEPARATORS = str.maketrans(",\t\r\n", "    ")
 _NOT_DIGITS = re.compile(r"[^0-9 ]")
 _BOUNDARY = re.compile(r"[,\s]")
-_GAP = re.compile(r",\s*,")
 
 
 class Csv:
@@ -107,14 +106,14 @@ def _from_text(holder: Element, csv: Csv, count: int) -> Cells:
     cells, filled = np.empty(count, np.uint32), 0
     for piece in csv.pieces():
         spaced = piece.translate(_SEPARATORS)
-        if _GAP.search(piece):
+        if ",," in piece.translate(_BLANKS):
             raise holder.error("its tile data has two commas with no tile between them")
         if _NOT_DIGITS.search(spaced):
             part = _from_list(holder, [word.strip('"') for word in spaced.split()])
         elif spaced.isspace():
             continue
         else:
-            wide = np.fromstring(spaced, np.float64, sep=" ")
+            wide = np.fromstring(spaced, np.int64, sep=" ")  # what is too large becomes the largest
             part = wide.astype(np.uint32) if wide.max() < 2**32 else _from_list(holder, spaced.split())
         if filled + len(part) > count:
             raise _surplus(holder, count)
