@@ -54,9 +54,22 @@ class TextRaster:
     def __init__(self) -> None:
         self.clip = (0, 0, 0, 0)
         self.cache = GlyphCache()
+        self._made: list[tuple[object, Glyphs]] = []
+        """This frame's glyphs, each with all that they depend on."""
+        self._earlier: list[tuple[object, Glyphs]] = []
+
+    def begin_frame(self) -> None:
+        self._earlier, self._made = self._made, []
 
     def glyphs(self, texts: list[Text], world: Transform, screen: Transform) -> Glyphs:
-        """Return the glyphs that may show."""
+        """Return the glyphs that may show. Texts that are as in the last frame are not placed again."""
+        is_in_world = any(not text.flags & SCREEN for text in texts)
+        key = self.clip, screen, is_in_world and world, texts
+        kept = next((glyphs for earlier, glyphs in self._earlier if earlier == key), None)
+        self._made.append((key, glyphs := kept or self._place(texts, world, screen)))
+        return glyphs
+
+    def _place(self, texts: list[Text], world: Transform, screen: Transform) -> Glyphs:
         notes = _Notes(texts, world, screen)
         runs = np.frombuffer(b"".join(notes.runs), _RUN_FIELDS)
         blocks = _Blocks(notes.blocks, self.clip)

@@ -98,6 +98,7 @@ class Planner:
         viewport = packet.viewport
         plan = Plan(viewport.pixel_width, viewport.pixel_height, packet.clear_color)
         earlier, self._groups = self._groups, []
+        self._text.begin_frame()
         if min(viewport.clip[2:]) > 0:
             for scene in packet.scenes:
                 plan.passes += self._scene(scene, viewport, packet.nearest)
