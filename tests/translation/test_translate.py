@@ -258,3 +258,16 @@ def test_a_code_that_is_no_letter_is_named(folder, game, caplog):
     (folder / "locale/de.po").write_text('msgid "Green"\nmsgstr "Gr\\374n"\n')
     game.locale = "de"
     assert game.translate("Green") == "Green" and "line 2" in caplog.text and "not UTF-8" in caplog.text
+
+
+def test_prompts_and_labels_agree_and_are_translated(folder, game):
+    names = 'msgid "Ctrl"\nmsgstr "Strg"\n\nmsgid "Space"\nmsgstr "Weltraum"\n\n'
+    (folder / "locale/de.po").write_text(names + 'msgctxt "key"\nmsgid "Space"\nmsgstr "Leertaste"\n')
+    game.locale = "de"
+    for binding, name in [
+        ("Ctrl+Space", "Strg+Leertaste"),
+        (tw.GamepadButton.Y, "Y"),
+        (tw.Key.ESCAPE, "Esc"),
+    ]:
+        game.input.define("Use", binding)
+        assert game.input.prompt("Use") == game.input.label(binding) == name

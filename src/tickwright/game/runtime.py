@@ -82,7 +82,7 @@ class Runtime:
         self.public_assets = Assets(self.assets, self.jobs, game.start_routine)
         self.public_audio = Audio(self.audio, self.assets)
         profile = folder.input_profile if folder else InputProfile()
-        self.input = Input(profile, self._to_screen, self._to_world)
+        self.input = Input(profile, self._to_screen, self._to_world, self.translator.name_of_key)
         self.router = Router(self.input, self.clock.time, self._running_widgets)
         self.scenes = SceneStack(self)
         self._loop = GameLoop(self)

@@ -67,7 +67,7 @@ class Rebind(Setting, icon="M3 7h18v10H3zM7 11h.1M11 11h.1M15 11h.1M8 14h8"):
         input, devices = self._home.router.input, (self.device,) if self.device else DEVICES
         check_slot(self.action, action_of(input, self.action), self.direction, self.device, self.index)
         names = (input.prompt(self.action, self.direction, device=each, index=self.index) for each in devices)
-        return "  /  ".join(map(self._home.typesetter.translator.translate, filter(None, names)))
+        return "  /  ".join(filter(None, names))
 
     def _press(self) -> None:
         self._is_listening, self._seconds_left = True, self.timeout

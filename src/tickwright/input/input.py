@@ -3,50 +3,33 @@
 from __future__ import annotations
 
 import math
-from collections import deque
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
-from tickwright.core.errors import ConfigError
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields.checks import to_fraction
 from tickwright.input import events
+from tickwright.input.action_map import ActionMap
 from tickwright.input.binding import (
     MAX_GAMEPADS,
     PAD,
     Binding,
     BindingLike,
-    name_of,
     parse_button,
     read_binding,
 )
+from tickwright.input.bursts import Bursts
 from tickwright.input.controls import Controls, Gamepad
-from tickwright.input.held import TRIGGERS, Chord, is_pushed
+from tickwright.input.held import TRIGGERS, is_pushed
 from tickwright.input.keys import Button, GamepadAxis, GamepadButton, Key, Place
 from tickwright.input.last_device import LastDevice
-from tickwright.input.layout import Layout, label_of, place_of
+from tickwright.input.layout import Layout, place_of
 from tickwright.input.presses import Presses
-from tickwright.input.profile import MAX_ACTIONS, Action, ActionKind, InputProfile, make_action
-from tickwright.input.prompts import binding_prompt, control_prompt
+from tickwright.input.profile import Action, ActionKind, InputProfile, make_action
+from tickwright.input.prompts import Prompts
 from tickwright.input.reads import Reads
-from tickwright.input.rebinding import Change, read_changes, write_changes
 from tickwright.input.rumble import Motors, Rumble
 from tickwright.input.slots import DEVICES, Device, Direction, check_slot, control_at, slots_of, with_control
-
-_REMEMBERED_FRAMES = 4096
-
-
-@dataclass(slots=True)
-class _Burst:
-    """What happened in one frame and leaves no state behind."""
-
-    frame: int
-    step: int
-    wheel: Vec2 = field(default_factory=Vec2)
-    text: str = ""
-    buttons: list[tuple[Button, ...]] = field(default_factory=list)
-    """Each press, by all its names."""
 
 
 class Input(Controls):
@@ -60,10 +43,11 @@ class Input(Controls):
         profile: InputProfile,
         to_screen: Callable[[Vec2], VecLike],
         to_world: Callable[[Vec2], VecLike],
+        translate: Callable[[str], str] = str,
     ) -> None:
-        self._defaults = dict(profile.actions)
-        self._bound = dict(profile.actions)
-        super().__init__(Presses(), self._bound)
+        self._map = ActionMap(profile, self._on_bound)
+        super().__init__(Presses(), self._map.bound)
+        self._translate = translate
         self._to_screen = to_screen
         self._to_world = to_world
         self._pointer = Vec2()
@@ -72,11 +56,8 @@ class Input(Controls):
         self._last = LastDevice(self._reads)
         self._rumble = Rumble()
         self._rebound: dict[str, None] = {}
-        self._for_later: dict[str, Change] = {}  # imported before their actions are defined
-        self._chords: dict[object, set[Chord]] | None = None
         self._layout: Layout = {}
-        self._burst = _Burst(-1, 0)
-        self._step_bursts: deque[_Burst] = deque(maxlen=_REMEMBERED_FRAMES)
+        self._bursts = Bursts(self._presses, self._reads)
 
     @property
     def pointer_window(self) -> Vec2:
@@ -99,26 +80,23 @@ class Input(Controls):
 
         Like a press, a turn shows in one frame and in one fixed step.
         """
-        return sum((burst.wheel for burst in self._bursts()), Vec2())
+        return self._bursts.read_wheel()
 
     @property
     def text(self) -> str:
         """The characters that were just typed. Like a press, each shows in one frame and one fixed step."""
-        typed = [burst for burst in self._bursts() if burst.text]
-        self._reads.wants_text = True
-        self._reads.text_frames.update(burst.frame for burst in typed)
-        return "".join(burst.text for burst in typed)
+        return self._bursts.read_text()
 
     @property
     def pressed(self) -> tuple[Button, ...]:
         """The keys and buttons that were just pressed, in order: for "press any key", and for rebinding."""
-        return tuple(names[0] for names in self._read_presses())
+        return tuple(names[0] for names in self._bursts.read_presses())
 
     @property
     def pressed_by_place(self) -> tuple[Button, ...]:
         """Like `pressed`, with a `Place` for each key that has one: for rebinding movement."""
         return tuple(
-            names[-1] if isinstance(names[-1], Place) else names[0] for names in self._read_presses()
+            names[-1] if isinstance(names[-1], Place) else names[0] for names in self._bursts.read_presses()
         )
 
     @property
@@ -135,7 +113,7 @@ class Input(Controls):
         """Return one player's gamepad, from 0 to 15, whether or not it is connected."""
         if number not in self._pads:
             number = PAD.read(number, "The gamepad's number")
-            self._pads.setdefault(number, Gamepad(number, self._presses, self._bound, self._rumble))
+            self._pads.setdefault(number, Gamepad(number, self._presses, self._actions, self._rumble))
         return self._pads[number]
 
     @property
@@ -168,20 +146,14 @@ class Input(Controls):
     @property
     def actions(self) -> tuple[str, ...]:
         """The names of all actions."""
-        return tuple(self._bound)
+        return tuple(self._actions)
 
     def define(self, name: str, *bindings: BindingLike, kind: ActionKind | None = None) -> None:
         """Make an action, or replace one, as `input.json` would. `kind` follows from the bindings.
 
         It never undoes a player's rebinding, unless the action's kind changes.
         """
-        action = make_action(name, kind, bindings)
-        if name not in self._defaults and len(self._defaults) >= MAX_ACTIONS:
-            raise ConfigError(f"Cannot define {name!r}: the limit is {MAX_ACTIONS} actions.")
-        if self._defaults.get(name) != action:
-            change = self._for_later.pop(name, None) or self._change(name)
-            self._defaults[name] = action
-            self._bind({name: change.over(action) if change else action})
+        self._map.define(name, make_action(name, kind, bindings))
 
     def bindings(self, name: str) -> tuple[Binding, ...]:
         """Return what drives an action now."""
@@ -193,12 +165,8 @@ class Input(Controls):
         The layout arrives as input does, so ask where you draw, not while the scene is built.
         """
         if isinstance(binding, Key | Place):
-            return self._label(binding)
-        read = read_binding(binding, "label()")
-        if read.type == "vector":
-            up, down, left, right = map(self._label, read.controls)
-            return f"{up}/{left}/{down}/{right}"
-        return read._text(self._label)
+            return self._prompts().of_control(binding)
+        return self._prompts().of_binding(read_binding(binding, "label()"))
 
     def prompt(
         self, name: str, direction: Direction | None = None, *, device: Device | None = None, index: int = 0
@@ -211,11 +179,9 @@ class Input(Controls):
         action = self._action(name)
         devices = [device] if device else sorted(DEVICES, key=lambda each: each != self.last_device)
         slots = [slot for each in devices for slot in slots_of(action, direction, each)][index:]
-        pad = self.last_gamepad or next(iter(self.gamepads), None)
-        family = pad.family if pad else "xbox"
         if slots and direction is None:
-            return binding_prompt(action.bindings[slots[0].binding], self._layout, family)
-        return control_prompt(control_at(action, slots[0]), self._layout, family) if slots else ""
+            return self._prompts().of_binding(action.bindings[slots[0].binding])
+        return self._prompts().of_control(control_at(action, slots[0])) if slots else ""
 
     def rebind_one(
         self, name: str, control: Button | str, direction: Direction | None = None, *, index: int = 0
@@ -238,17 +204,15 @@ class Input(Controls):
         A key that is already held does not press its new action, so the key that a player has just chosen
         does not also fire it.
         """
-        self._bind({name: make_action(name, self._action(name).kind, bindings)})
+        self._map.bind({name: make_action(name, self._action(name).kind, bindings)})
 
     def reset_bindings(self) -> None:
         """Undo all rebinding."""
-        self._for_later.clear()
-        self._bind(self._defaults)
+        self._map.reset()
 
     def export_bindings(self) -> dict[str, Any]:
         """Return what the player has changed, as plain data for `game.storage`."""
-        changes = {name: change for name in self._bound if (change := self._change(name))}
-        return write_changes(self._for_later | changes)
+        return self._map.export_changes()
 
     def import_bindings(self, data: Mapping[str, Any]) -> None:
         """Rebind from what `export_bindings` gave. Bad data raises `ConfigError` and changes nothing.
@@ -256,56 +220,21 @@ class Input(Controls):
         What the player left alone follows the game's present defaults, and so does an action whose kind has
         changed. A change to an action that the game does not have waits for `define`.
         """
-        version, changes = read_changes(data)
-        if version > 1:
-            self.reset_bindings()
-        self._for_later |= {name: change for name, change in changes.items() if name not in self._defaults}
-        self._bind({name: changes[name].over(old) for name, old in self._defaults.items() if name in changes})
+        self._map.import_changes(data)
 
-    def _change(self, name: str) -> Change | None:
-        if self._bound.get(name) == self._defaults.get(name):
-            return None
-        return Change.between(self._defaults[name], self._bound[name])
-
-    def _label(self, control: Button | GamepadAxis) -> str:
-        return label_of(control, self._layout) if isinstance(control, Key | Place) else name_of(control)
+    def _prompts(self) -> Prompts:
+        pad = self.last_gamepad or next(iter(self.gamepads), None)
+        return Prompts(self._layout, pad.family if pad else "xbox", self._translate)
 
     def _action(self, name: str) -> Action:
-        if name not in self._bound:
+        if name not in self._actions:
             raise self._unknown(name)
-        return self._bound[name]
+        return self._actions[name]
 
-    def _bind(self, actions: Mapping[str, Action]) -> None:
-        self._bound.update(actions)
-        self._chords = None
-        self._rebound.update(dict.fromkeys(actions))
+    def _on_bound(self, names: Iterable[str]) -> None:
+        self._rebound.update(dict.fromkeys(names))
         for controls in (self, *self._pads.values()):
-            controls._index(actions)
-
-    def _bound_chords(self) -> dict[object, set[Chord]]:
-        """Return the modifiers with which each key and mouse button is bound."""
-        if self._chords is None:
-            self._chords = {}
-            for action in self._bound.values():
-                for binding in action.bindings:
-                    self._chords.setdefault(binding.controls[0], set()).add(binding.modifiers)
-        return self._chords
-
-    def _read_presses(self) -> list[tuple[Button, ...]]:
-        bursts = [burst for burst in self._bursts() if burst.buttons]
-        self._reads.pressed_frames.update(burst.frame for burst in bursts)
-        return [names for burst in bursts for names in burst.buttons]
-
-    def _bursts(self) -> list[_Burst]:
-        now = self._presses
-        if not now.in_step:
-            return [self._burst] if self._burst.frame == now.frame else []
-        recent, seen = [], self._reads.last_seen_step()
-        for burst in reversed(self._step_bursts):
-            if burst.step <= seen:
-                break
-            recent.append(burst)
-        return recent[::-1]
+            controls._index(names)
 
     def _begin_frame(self, arrived: Iterable[events.InputEvent], stopped: bool) -> None:
         """Apply a frame's events. `stopped`: the game is paused, and this frame runs no step."""
@@ -324,14 +253,6 @@ class Input(Controls):
         for event in arrived:
             self._apply(event)
 
-    def _this_burst(self) -> _Burst:
-        now = self._presses
-        if self._burst.frame != now.frame:
-            self._burst = _Burst(now.frame, now.step + 1)
-            if not now.stopped:
-                self._step_bursts.append(self._burst)
-        return self._burst
-
     def _apply(self, event: events.InputEvent) -> None:
         match event:
             case events.PointerMoved(x, y) if math.isfinite(x + y):
@@ -345,9 +266,9 @@ class Input(Controls):
             case events.GamepadButtonChanged(pad, button, down):
                 self._set_pad(pad, button, float(down))
             case events.WheelTurned(x, y) if math.isfinite(x + y):
-                self._this_burst().wheel += (x, y)
+                self._bursts.of_this_frame().wheel += (x, y)
             case events.TextTyped(text):
-                self._this_burst().text += text
+                self._bursts.of_this_frame().text += text
             case events.LayoutChanged(labels):
                 self._layout = labels
             case events.GamepadConnected(pad, name, family) if 0 <= pad < MAX_GAMEPADS:
@@ -371,8 +292,8 @@ class Input(Controls):
             return
         if down:
             held[names] = set()
-            self._this_burst().buttons.append(names)
-            self._update([*names, *self._held.match(names, self._bound_chords())])
+            self._bursts.of_this_frame().buttons.append(names)
+            self._update([*names, *self._held.match(names, self._map.chords())])
         else:
             del held[names]
             self._update(names)
@@ -389,7 +310,7 @@ class Input(Controls):
             changes[trigger] = float(is_pushed(value, bool(values.get(trigger))))
         for changed, amount in changes.items():
             if isinstance(changed, GamepadButton) and amount and not values.get(changed):
-                self._this_burst().buttons.append((changed,))
+                self._bursts.of_this_frame().buttons.append((changed,))
         values.update(changes)
         gamepad._update(changes)
         self._update(changes)

@@ -1,6 +1,8 @@
 """The names of keys, buttons and bindings as a game shows them to a player."""
 
 import re
+from collections.abc import Callable
+from typing import NamedTuple
 
 from tickwright.input.binding import Binding
 from tickwright.input.events import Family
@@ -59,23 +61,26 @@ _CLUSTERS: dict[tuple[Button | GamepadAxis, ...], str] = {
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z0-9])")
 
 
-def control_prompt(control: Button | GamepadAxis, layout: Layout, family: Family) -> str:
-    """Return a name such as "W", "Left Shift", "Right click" or "LB"."""
-    if isinstance(control, GamepadButton | GamepadAxis):
-        name = _NAMES.get(control, str(control.value))
-        return _OWN_NAMES.get(family, {}).get(name, name)
-    if control in _NAMES:
-        return _NAMES[control]
-    name = label_of(control, layout) if isinstance(control, Key | Place) else str(control.value)
-    return _WORD_BREAK.sub(" ", name)
+class Prompts(NamedTuple):
+    """The names for one player's keyboard, gamepad and language."""
 
+    layout: Layout
+    family: Family
+    translate: Callable[[str], str]
 
-def binding_prompt(binding: Binding, layout: Layout, family: Family) -> str:
-    """Return a name such as "Ctrl+S", "W/A/S/D", "Arrows" or "Left stick"."""
-    if binding.controls in _CLUSTERS:
-        return _CLUSTERS[binding.controls]
-    names = [control_prompt(control, layout, family) for control in binding.controls]
-    if binding.type == "vector":
-        names = [names[0], names[2], names[1], names[3]]
-    held = [control_prompt(key, layout, family) for key in binding.modifiers]
-    return "+".join([*held, "/".join(dict.fromkeys(names))])
+    def of_control(self, control: Button | GamepadAxis) -> str:
+        """Return a name such as "W", "Left Shift", "Right click" or "LB"."""
+        if isinstance(control, GamepadButton | GamepadAxis):
+            name = _NAMES.get(control, str(control.value))
+            return self.translate(_OWN_NAMES.get(self.family, {}).get(name, name))
+        name = label_of(control, self.layout) if isinstance(control, Key | Place) else str(control.value)
+        return self.translate(_NAMES.get(control) or _WORD_BREAK.sub(" ", name))
+
+    def of_binding(self, binding: Binding) -> str:
+        """Return a name such as "Ctrl+S", "W/A/S/D", "Arrows" or "Left stick"."""
+        if binding.controls in _CLUSTERS:
+            return self.translate(_CLUSTERS[binding.controls])
+        names = list(map(self.of_control, binding.controls))
+        if binding.type == "vector":
+            names = [names[0], names[2], names[1], names[3]]
+        return "+".join([*map(self.of_control, binding.modifiers), "/".join(dict.fromkeys(names))])

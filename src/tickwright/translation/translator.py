@@ -120,6 +120,10 @@ class Translator:
         result._translator, result._request, result._revision = self, (text, plural, n, values), self.revision
         return result
 
+    def name_of_key(self, name: str) -> str:
+        """Return the name of a key or a button in the game's language."""
+        return self.look_up(name, str, context="key")
+
     def look_up(
         self,
         text: str,
