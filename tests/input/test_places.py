@@ -85,7 +85,8 @@ def test_a_key_is_labelled_by_what_is_printed_on_it(driver):
     driver.game._runtime.inbox.input.put(LayoutChanged(german))
     driver.run()
     names = ["Ctrl+Plus", "Minus", "LeftBracket", "Slash", "Z", "D1", "Space", "MouseLeft"]
-    assert list(map(driver.game.input.label, names)) == ["Ctrl++", "-", "Ü", "Slash", "Z", "1", *names[6:]]
+    labels = ["Ctrl++", "-", "Ü", "Slash", "Z", "1", "Space", "Left click"]
+    assert list(map(driver.game.input.label, names)) == labels
 
 
 def test_a_keyboard_sensor_goes_by_letter_or_by_place(driver):

@@ -5,8 +5,10 @@ import pytest
 from support.fonts import EVERY_SCRIPT, SAMPLES, font, laid_out, style, width
 from support.pictures import packet
 
-from tickwright.frame.packet import InlinePicture, Text
+from tickwright.frame.looks import SCREEN
+from tickwright.frame.packet import CameraView, InlinePicture, Text
 from tickwright.frame.resources import Texture
+from tickwright.renderers import glyphs
 from tickwright.text.fonts import built_in, face_of
 from tickwright.text.raster import smooth_glyph
 
@@ -146,3 +148,16 @@ def test_text_larger_than_any_bitmap_is_stretched_to_its_size(renderer):
     left, _, right, _ = ink(draw(renderer, "I", at=(200, 40), size=1600, pivot=(0.5, 0.5)))
     small = ink(draw(renderer, "I", at=(200, 40), size=400, pivot=(0.5, 0.5)))
     assert right - left == pytest.approx(4 * (small[2] - small[0]), abs=6)
+
+
+def test_a_still_text_is_placed_once_and_one_in_the_world_follows_the_camera(cpu, monkeypatch):
+    placed, layout_of = [], glyphs.layout_of
+    monkeypatch.setattr(glyphs, "layout_of", lambda item: placed.append(item.text) or layout_of(item))
+
+    def seen(text, flags, camera_x):
+        item = Text(text, 4, 4, flags=flags)
+        return cpu.render(packet(item, camera=CameraView(camera_x, 16)))[..., :3]
+
+    assert np.array_equal(seen("HUD", SCREEN, 16), seen("HUD", SCREEN, 900)) and placed == ["HUD"]
+    assert not np.array_equal(seen("HUD", SCREEN, 16), seen("Hud", SCREEN, 16))
+    assert not seen("Sign", 0, 900).any() and seen("Sign", 0, 16).any()

@@ -118,12 +118,9 @@ class Binding:
         return cls("gamepadStick", _STICKS[STICK.read(stick, "stick")], (), pad, dead_zone, invert)
 
     def __str__(self) -> str:
-        return self._text(name_of)
-
-    def _text(self, name: Callable[[Button | GamepadAxis], str]) -> str:
         if self.type == "gamepadStick":
             return f"Gamepad{self._stick.title()}Stick"
-        return "".join(f"{key.value}+" for key in self.modifiers) + "/".join(map(name, self.controls))
+        return "".join(f"{key.value}+" for key in self.modifiers) + "/".join(map(name_of, self.controls))
 
     @property
     def _stick(self) -> str:
