@@ -11,7 +11,9 @@ from support.widgets import buttons, drawn, texts
 
 import tickwright as tw
 from tickwright import gui
+from tickwright.gui import containers, flow
 from tickwright.gui.layout import share
+from tickwright.gui.placing import size_of
 from tickwright.testing import Driver
 
 
@@ -207,8 +209,9 @@ def test_a_subclass_can_change_defaults(ui):
 def test_a_change_to_a_long_list_looks_at_few_rows(ui, driver, monkeypatch):
     rows = ui.add(gui.Scroll(*(gui.Label(f"Row {number}") for number in range(1000)), height=100))
     driver.run(1)
-    pitch, asked, size = rows.children[1].rect.y - rows.rect.y, set(), gui.Label._size
-    monkeypatch.setattr(gui.Label, "_size", lambda row, limit: asked.add(row) or size(row, limit))
+    pitch, asked = rows.children[1].rect.y - rows.rect.y, set()
+    for module in (containers, flow):
+        monkeypatch.setattr(module, "size_of", lambda row, limit: asked.add(row) or size_of(row, limit))
     last = rows.add(gui.Label("Row"))
     rows.add(gui.Label("Row"), 500)
     rows.children[0].remove()

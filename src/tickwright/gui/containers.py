@@ -13,6 +13,7 @@ from tickwright.fields.checks import to_color
 from tickwright.gui.fields import Alignment, Length, field, one_of, to_count, to_size
 from tickwright.gui.flow import Flow
 from tickwright.gui.layout import SHARES, Size, inset, overlap, share
+from tickwright.gui.placing import pin, rect_from, size_of
 from tickwright.gui.widget import Widget
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ class Container(Widget, init=False, abstract=True):
         if flow.widgets:
             self._starts, self._place_of = self._arrange_flow(flow, area, gap)
         for child in self._pinned:
-            child._pin(area)
+            pin(child, area)
 
     def _place(self, child: Widget) -> None:
         if (index := self._unplaced.pop(child, None)) is not None:
@@ -115,11 +116,11 @@ class Line(Container, init=False, abstract=True):
             wishes = flow.wishes(limit)
             return Size(max(wishes.widths), sum(wishes.heights) + gaps, sum(wishes.least_heights) + gaps)
         shares = self._widths(flow.widgets, limit, limit - gaps, grows=False)
-        _, heights, least = zip(*map(Widget._size, flow.widgets, shares), strict=True)
+        _, heights, least = zip(*map(size_of, flow.widgets, shares), strict=True)
         return Size(sum(shares) + gaps, max(heights), max(least))
 
     def _widths(self, flow: list[Widget], limit: float, room: float, *, grows: bool) -> list[float]:
-        wanted = [child._size(limit).width for child in flow]
+        wanted = [size_of(child, limit).width for child in flow]
         if not grows and sum(wanted) <= room:
             return wanted
         return share(room, wanted, list(map(_narrowest, flow, wanted)), [child.grow for child in flow])
@@ -143,9 +144,9 @@ class Line(Container, init=False, abstract=True):
         def place_of(child: Widget, index: int) -> Rect:
             at, length = starts[index], lengths[index]
             if axis == 1:
-                width = area.width if stretches and child.width is None else child._size(area.width).width
+                width = area.width if stretches and child.width is None else size_of(child, area.width).width
                 return Rect(area.x + (area.width - width) * before // 1, at, width, length)
-            size = child._size(length)
+            size = size_of(child, length)
             height = min(size.height, max(area.height, size.least_height))
             height = area.height if stretches and child.height is None else height
             return Rect(at, area.y + (area.height - height) * before // 1, length, height)
@@ -194,17 +195,17 @@ class Grid(Container, init=False, icon="M4 4h16v16H4zM4 12h16M12 4v16"):
 
     def _widths(self, flow: list[Widget], limit: float, gap: float, *, grows: bool) -> list[float]:
         columns = [flow[index :: self.columns] for index in range(min(self.columns, len(flow)))]
-        wanted = [max(cell._size(limit).width for cell in cells) for cells in columns]
+        wanted = [max(size_of(cell, limit).width for cell in cells) for cells in columns]
         room = limit - gap * (len(columns) - 1)
         if not grows and sum(wanted) <= room:
             return wanted
-        least = [max(_narrowest(cell, cell._size(limit).width) for cell in cells) for cells in columns]
+        least = [max(_narrowest(cell, size_of(cell, limit).width) for cell in cells) for cells in columns]
         grow = [max(cell.grow for cell in cells) for cells in columns]
         return share(room, wanted, least, grow if any(grow) else [1] * len(columns))
 
     def _heights(self, flow: list[Widget], widths: list[float]) -> tuple[list[float], list[float]]:
         count = len(widths)
-        rows = [list(map(Widget._size, flow[at : at + count], widths)) for at in range(0, len(flow), count)]
+        rows = [list(map(size_of, flow[at : at + count], widths)) for at in range(0, len(flow), count)]
         heights = [max(size.height for size in row) for row in rows]
         return heights, [max(size.least_height for size in row) for row in rows]
 
@@ -216,7 +217,7 @@ class Grid(Container, init=False, icon="M4 4h16v16H4zM4 12h16M12 4v16"):
 
         def place_of(cell: Widget, index: int) -> Rect:
             row, column = divmod(index, len(widths))
-            size = cell._size(widths[column])
+            size = size_of(cell, widths[column])
             width = widths[column] if cell.width is None else size.width
             height = min(size.height, heights[row])
             x, y = (widths[column] - width) // 2, (heights[row] - height) // 2
@@ -233,7 +234,7 @@ class Screen(Widget):
         area = inset(whole, (width - within.x) / 2, (height - within.y) / 2)
         for child in self._children:
             if child.visible:
-                child._pin(whole if child.anchor == "fill" else area)
+                pin(child, whole if child.anchor == "fill" else area)
 
     def _near(self, area: Rect) -> Sequence[Widget]:
         menus = [menu for menu in self._home.focus.menus if menu._parent is self]
@@ -241,7 +242,9 @@ class Screen(Widget):
         ordered = [*(child for child in self._children if child not in modals), *modals]
         if not modals:
             return ordered
-        cut = [menu for menu in menus[:-1] if _cuts_across(modals[-1]._at(0, 0), menu._at(0, 0))]
+        cut = [
+            menu for menu in menus[:-1] if _cuts_across(rect_from(modals[-1], 0, 0), rect_from(menu, 0, 0))
+        ]
         return [child for child in ordered if child not in cut]
 
 

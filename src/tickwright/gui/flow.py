@@ -7,6 +7,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from tickwright.gui.layout import MOST_SIZES
+from tickwright.gui.placing import size_of
 
 if TYPE_CHECKING:
     from tickwright.gui.widget import Widget
@@ -23,7 +24,7 @@ class Wishes(NamedTuple):
     grows: list[float]
 
     def insert(self, index: int, widget: Widget, limit: float) -> None:
-        for column, value in zip(self, (*widget._size(limit), widget.grow), strict=True):
+        for column, value in zip(self, (*size_of(widget, limit), widget.grow), strict=True):
             column.insert(index, value)
 
 
@@ -42,7 +43,7 @@ class Flow:
         if limit not in self._wishes:
             if len(self._wishes) >= MOST_SIZES:
                 self._wishes.popitem()
-            rows = ((*widget._size(limit), widget.grow) for widget in self.widgets)
+            rows = ((*size_of(widget, limit), widget.grow) for widget in self.widgets)
             self._wishes[limit] = Wishes(*map(list, zip(*rows, strict=True)))
         return self._wishes[limit]
 

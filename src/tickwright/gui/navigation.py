@@ -11,6 +11,7 @@ from itertools import chain
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
 from tickwright.gui.layout import overlap
+from tickwright.gui.placing import children_in, rect_of
 from tickwright.gui.widget import Widget
 
 DIRECTIONS = {"left": (0, -1), "right": (0, 1), "up": (1, -1), "down": (1, 1)}
@@ -22,7 +23,7 @@ def solid_at(widget: Widget, rect: Rect, point: Vec2) -> Widget | None:
     """Return the frontmost solid widget at a point, from a widget with its place and those in it."""
     clip = widget._clip(rect)
     if widget._children and (clip is None or clip.contains(point)):
-        for child, place in reversed(widget._placed(rect, Rect(*point, 0, 0))):
+        for child, place in reversed(children_in(widget, rect, Rect(*point, 0, 0))):
             if found := solid_at(child, place, point):
                 return found
     return widget if widget._is_solid and rect.contains(point) else None
@@ -30,7 +31,7 @@ def solid_at(widget: Widget, rect: Rect, point: Vec2) -> Widget | None:
 
 def controls_in(widget: Widget, rect: Rect, area: Rect) -> Iterator[tuple[Widget, Rect]]:
     """Yield what can take the focus within an area of a widget, with the part of each that is not clipped."""
-    for child, place in widget._placed(rect, area):
+    for child, place in children_in(widget, rect, area):
         if child.enabled:
             yield from _controls_from(child, place, area)
 
@@ -46,7 +47,7 @@ def _controls_from(widget: Widget, rect: Rect, area: Rect) -> Iterator[tuple[Wid
 
 def controls_of(windows: Iterable[Widget]) -> list[tuple[Widget, Rect]]:
     """Return what can take the focus and is in view, in some widgets."""
-    return [each for window in windows for each in _controls_from(window, window._rect(), EVERYWHERE)]
+    return [each for window in windows for each in _controls_from(window, rect_of(window), EVERYWHERE)]
 
 
 def nearest(origin: Rect, direction: str, found: Iterable[tuple[Widget, Rect]]) -> Widget | None:
@@ -68,7 +69,7 @@ def nearest(origin: Rect, direction: str, found: Iterable[tuple[Widget, Rect]]) 
 
 def nearest_within(scroll: Widget, origin: Rect, direction: str) -> Widget | None:
     """Like `nearest`, among the controls in a scroll that are in view or at most a page beyond it."""
-    rect = scroll._rect()
+    rect = rect_of(scroll)
     area = Rect(rect.x, rect.y - rect.height, rect.width, 3 * rect.height)
     return nearest(origin, direction, controls_in(scroll, rect, area))
 

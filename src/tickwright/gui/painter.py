@@ -17,6 +17,7 @@ from tickwright.frame import packet
 from tickwright.frame.looks import SCREEN
 from tickwright.graphics.values import WHITE, faded
 from tickwright.gui.layout import overlap
+from tickwright.gui.placing import children_in
 
 if TYPE_CHECKING:
     from tickwright.gui.style import Style
@@ -66,7 +67,7 @@ class Painter:
         widget._paint(self, rect)
         if widget._children:
             with self.clipped(widget._clip(rect)):
-                for child, place in widget._placed(rect, self._clip):
+                for child, place in children_in(widget, rect, self._clip):
                     self.widget(child, place)
         self._opacity, self._is_enabled = outer
         box.drawn_for, box.drawn = key if moving == self.moving else None, items[first:]

@@ -9,6 +9,7 @@ from tickwright.core.vec2 import Vec2
 from tickwright.gui.control import Control
 from tickwright.gui.layout import overlap
 from tickwright.gui.navigation import solid_at
+from tickwright.gui.placing import rect_of
 from tickwright.gui.scroll import Scroll
 from tickwright.gui.text_field import TextField
 from tickwright.gui.tree import Tree
@@ -25,7 +26,7 @@ def widget_at(trees: Sequence[Tree], point: Vec2) -> Widget | None:
         tree.focus.settled()
         modal = tree.focus.modal
         top = modal or tree.screen
-        if found := solid_at(top, top._rect(), point) or modal:
+        if found := solid_at(top, rect_of(top), point) or modal:
             return found
     return None
 

@@ -12,6 +12,7 @@ from tickwright.gui.control import Control
 from tickwright.gui.fields import field
 from tickwright.gui.layout import Size
 from tickwright.gui.navigation import usable_in
+from tickwright.gui.placing import arrange_if_needed, rect_of
 from tickwright.gui.widget import Command, Widget
 from tickwright.state.declaration import State
 
@@ -50,7 +51,7 @@ class Scroll(Line, init=False, icon="M4 4h12v16H4zM20 5v7"):
 
     def _reach(self) -> float:
         """Return how far it can be scrolled."""
-        self._arrange_if_needed()
+        arrange_if_needed(self)
         return max(self._content - self._box.height, 0)
 
     def _shown_position(self) -> float:
@@ -105,7 +106,7 @@ class Scroll(Line, init=False, icon="M4 4h12v16H4zM20 5v7"):
     def _takes_focus(self) -> bool:
         if self._has_controls is None:
             self._has_controls = any(isinstance(each, Control) for each in usable_in(self._children))
-        self._rect()  # which gives it its size
+        rect_of(self)  # which gives it its size
         return not self._has_controls and bool(self._reach())
 
     def _obey(self, command: Command) -> bool:

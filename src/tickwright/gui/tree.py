@@ -21,6 +21,7 @@ from tickwright.gui.fields import Field
 from tickwright.gui.focus import Focus
 from tickwright.gui.layout import MOST_SIZES
 from tickwright.gui.painter import Painter
+from tickwright.gui.placing import rect_of, size_of
 from tickwright.gui.scroll import Scroll
 from tickwright.gui.state import WidgetState
 from tickwright.gui.style import Style, font_size_for
@@ -215,13 +216,13 @@ class Tree:
                 if isinstance(widget, Scroll):  # whether it takes the focus depends on whether it overflows
                     self.focus.is_stale = True
                 is_known = 0 < len(before) < MOST_SIZES
-                if not (is_known and all(widget._size(limit) == size for limit, size in before.items())):
+                if not (is_known and all(size_of(widget, limit) == size for limit, size in before.items())):
                     self._tell_parent(widget)
 
     def paint(self) -> list[ClipGroup]:
         self.focus.settled()
         if self.groups is None:
-            screen = self.screen._rect()
+            screen = rect_of(self.screen)
             dialogs = (menu for menu in reversed(self.focus.menus) if menu.modal and menu.parent is None)
             painter = Painter(screen, self.viewport.scale, next(dialogs, None))
             painter.widget(self.screen, screen)

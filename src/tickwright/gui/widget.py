@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeAlias, TypeVar
 
@@ -24,7 +23,8 @@ from tickwright.gui.fields import (
     to_name,
     to_size,
 )
-from tickwright.gui.layout import ANCHORS, Box, Size
+from tickwright.gui.layout import Box, Size
+from tickwright.gui.placing import pin, rect_of
 from tickwright.gui.theme import Theme
 from tickwright.state.declaration import DeclaredState, State
 from tickwright.world.component import ObjectComponent, entity_of
@@ -135,7 +135,7 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
         if self._tree is None or not self._is_shown():
             return _NOWHERE
         self._tree.lay_out()
-        return self._rect()
+        return rect_of(self)
 
     @property
     def has_focus(self) -> bool:
@@ -267,7 +267,7 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
     def _load(self, tree: Tree) -> None:
         """Read the files that it names. If that raises, the change that asked for it is undone."""
 
-    # Layout. Sizes are asked for from the top down, and places are given only when they are needed.
+    # What each kind of widget tells `placing.py`.
 
     @property
     def _style(self) -> Style:
@@ -275,25 +275,6 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
         if box.style is None:
             box.style = self._home.style_for(self)
         return box.style
-
-    def _size(self, limit: float) -> Size:
-        """Return the room that it asks for, if it may be `limit` wide."""
-        sizes = self._box.sizes
-        natural = sizes.get(math.inf) or self._work_out_size(math.inf)
-        if natural.width <= limit or self.width is not None:
-            return natural
-        return sizes.get(limit) or self._work_out_size(limit)
-
-    def _work_out_size(self, limit: float) -> Size:
-        width = None if self.width is None else self._style.units(self.width)
-        size = self._measure(limit if width is None else width)
-        if width is not None:
-            size = size._replace(width=width)
-        if self.height is not None:
-            height = self._style.units(self.height, axis=1)
-            size = Size(size.width, height, min(height, size.least_height) if self._shrinks(size) else height)
-        self._box.remember(limit, size)
-        return size
 
     def _shrinks(self, size: Size) -> bool:
         """Tell whether it may be lower than its `height` where that does not fit."""
@@ -307,26 +288,10 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
         """Give its children their places."""
         for child in self._children:
             if child.visible:
-                child._pin(Rect(0, 0, width, height))
+                pin(child, Rect(0, 0, width, height))
 
     def _place(self, child: Widget) -> None:
         """Give a child its place, if `_arrange` has left that until it is needed."""
-
-    def _pin(self, area: Rect) -> None:
-        if self.anchor == "fill":
-            self._box.place(*area)
-            return
-        width, height, least = self._size(area.width)
-        height = min(height, max(area.height, least))
-        across, down = ANCHORS[self.anchor or "center"]
-        x, y = (area.width - width) * across // 1, (area.height - height) * down // 1
-        self._box.place(area.x + x, area.y + y, width, height)
-
-    def _arrange_if_needed(self) -> None:
-        box = self._box
-        if box.arranged_for != (box.width, box.height):
-            box.arranged_for = (box.width, box.height)
-            self._arrange(box.width, box.height)
 
     def _origin(self, rect: Rect) -> tuple[float, float]:
         """Return the point from which its children's places count."""
@@ -335,26 +300,6 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
     def _near(self, area: Rect) -> Sequence[Widget]:
         """Return at least the children that lie in an area, given from that point, back to front."""
         return self._children
-
-    def _at(self, x: float, y: float) -> Rect:
-        if self._parent is not None:
-            self._parent._place(self)
-        box, offset, moved = self._box, self.offset, self._moved
-        return Rect(x + box.x + offset[0] + moved[0], y + box.y + offset[1] + moved[1], box.width, box.height)
-
-    def _rect(self) -> Rect:
-        if (parent := self._parent) is None:
-            return self._at(0, 0)
-        outer = parent._rect()
-        parent._arrange_if_needed()
-        return self._at(*parent._origin(outer))
-
-    def _placed(self, rect: Rect, area: Rect) -> list[tuple[Widget, Rect]]:
-        """Return the children that may show in an area of the screen with their places, given its own."""
-        self._arrange_if_needed()
-        x, y = self._origin(rect)
-        near = self._near(Rect(area.x - x, area.y - y, area.width, area.height))
-        return [(child, child._at(x, y)) for child in near if child.visible]
 
     def _clip(self, rect: Rect) -> Rect | None:
         """Return the rectangle outside which its children do not show, if there is one."""
