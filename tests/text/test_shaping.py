@@ -129,3 +129,10 @@ def test_only_a_pixel_font_has_a_grid():
 def test_what_is_no_font_is_refused_with_the_cause(data, cause):
     with pytest.raises(ValueError, match=f"not a usable TTF or OTF font .*{cause}"):
         load_font(data)
+
+
+def test_a_run_deep_in_a_text_keeps_its_indices_and_joins_across_a_change_of_size():
+    lead, word = "Go on and on and on ", "سمع"
+    alone = [(glyph.id, len(lead) + glyph.cluster) for glyph in glyphs(laid_out(word, "arabic.ttf"))]
+    deep = laid_out(f"{lead}{word[0]}[size=40]{word[1]}[/size]{word[2]}", "arabic.ttf", markup=True)
+    assert [(glyph.id, glyph.cluster) for glyph in glyphs(deep)][-len(alone) :] == alone

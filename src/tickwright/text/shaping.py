@@ -26,6 +26,7 @@ GLYPH = struct.Struct("<5i")
 CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 _TAB_COLUMNS = 4
+_CONTEXT = 8  # characters on each side of a run; HarfBuzz looks at five
 _BOLD, _BLACK = 700, 900
 _ONE_SCRIPT = {"Hira": "Hani", "Kana": "Hani"}  # Japanese mixes them within a word.
 
@@ -185,14 +186,16 @@ def shape_run(
 ) -> Run:
     """Shape a part of a text. HarfBuzz sees what is around it, so Arabic letters join across its ends."""
     buffer = hb.Buffer()
-    buffer.add_str(text, start, end - start)
+    # It copies all that it is given, so a text of many runs would take time by the square of its length.
+    first = start - _CONTEXT if start > _CONTEXT else 0
+    buffer.add_str(text[first : end + _CONTEXT], start - first, end - start)
     buffer.direction, buffer.language = "rtl" if level % 2 else "ltr", language
     buffer.guess_segment_properties()
     hb.shape(font.hb, buffer)
     pack, glyphs, width = GLYPH.pack, [], 0
     for info, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
         x_offset, y_offset, advance, _ = place.position
-        glyphs.append(pack(info.codepoint, info.cluster, x_offset, y_offset, advance))
+        glyphs.append(pack(info.codepoint, first + info.cluster, x_offset, y_offset, advance))
         width += advance
     return Run(start, end, level, font, size, look, width * font.unit * size, b"".join(glyphs))
 
