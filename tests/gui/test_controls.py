@@ -211,3 +211,20 @@ def test_a_press_in_the_frame_that_opened_a_menu_starts_from_its_functions_value
     driver.press(left, -1)
     driver.run(1)
     assert log == [6]
+
+
+def test_limits_and_options_may_be_functions_from_the_start(ui, driver):
+    stock, names = [10], ["a", "b"]
+    slider = ui.add(gui.Slider(lambda: 2, lambda: stock[0], 5, format="{:.0f}"))
+    choice = ui.add(gui.Choice(lambda: names, "b"))
+    driver.run(1)
+    assert (slider.minimum, slider.value, slider.maximum, choice.value) == (2, 5, 10, "b")
+    stock[0], names[1] = 3, "c"
+    driver.run(1)
+    assert (slider.value, choice.value) == (3, "a")
+
+
+def test_a_choice_gets_past_a_value_that_is_listed_twice(ui, tap):
+    choice = ui.add(gui.Choice([60, 60, 144]))
+    tap(tw.Key.RIGHT)
+    assert choice.value == 144

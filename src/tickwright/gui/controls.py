@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tickwright.assets.image import Image
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
-from tickwright.fields.checks import to_number, to_positive, to_truth
+from tickwright.fields.checks import LIMIT, to_number, to_positive, to_truth
 from tickwright.graphics.values import to_image
 from tickwright.gui.control import Control, Setting
 from tickwright.gui.displays import fitted
@@ -159,16 +159,19 @@ class Slider(Setting, icon="M3 12h18M9 8v8"):
 
     def __init__(
         self,
-        minimum: float = 0.0,
-        maximum: float = 1.0,
+        minimum: float | Callable[[], float] = 0.0,
+        maximum: float | Callable[[], float] = 1.0,
         value: float | Callable[[], float] = 0.0,
         on_change: Callable[[float], object] | None = None,
         **options: Any,
     ) -> None:
-        if to_number(minimum, "Slider.minimum") > to_number(maximum, "Slider.maximum"):
+        # A limit that follows a function holds nothing back until that is first asked.
+        low = -LIMIT if callable(minimum) else _to_exact(minimum, "Slider.minimum")
+        high = LIMIT if callable(maximum) else _to_exact(maximum, "Slider.maximum")
+        if low > high:
             raise ValueError(f"a slider's minimum comes first, but {minimum!r} is above {maximum!r}")
-        vars(self).update(minimum=_to_exact(minimum, ""), maximum=_to_exact(maximum, ""), value=minimum)
-        super().__init__(value=value, on_change=on_change, **options)
+        vars(self).update(minimum=low, maximum=high, value=low)
+        super().__init__(minimum=minimum, maximum=maximum, value=value, on_change=on_change, **options)
 
     def _changed(self, field: Field) -> None:
         if (within := self._within(self.value)) != self.value:
@@ -249,7 +252,7 @@ class Choice(Setting, icon="M8 8l-4 4 4 4M16 8l4 4-4 4"):
 
     def __init__(
         self,
-        options: Iterable[Any] | Mapping[str, Any] = (),
+        options: Iterable[Any] | Mapping[str, Any] | Callable[[], Iterable[Any]] = (),
         value: Any = None,
         on_change: Callable[[Any], object] | None = None,
         **others: Any,
@@ -272,7 +275,8 @@ class Choice(Setting, icon="M8 8l-4 4 4 4M16 8l4 4-4 4"):
 
     def _changed(self, field: Field) -> None:
         values = self._values()
-        if field.name == "value" and self.value not in values:
+        awaits_options = not values and self._field("options") in self._sources
+        if field.name == "value" and self.value not in values and not awaits_options:
             raise ValueError(f"{self.value!r:.60} is not among the options of {self}: {values!r:.200}")
         if field.name == "options" and self.value not in values:
             vars(self)["value"] = values[0] if values else None
@@ -281,7 +285,9 @@ class Choice(Setting, icon="M8 8l-4 4 4 4M16 8l4 4-4 4"):
 
     def _turn(self, steps: int) -> None:
         if values := self._values():
-            self._change("value", values[(values.index(self.value) + steps) % len(values)])
+            at = values.index(self.value)
+            around = (values[(at + steps * count) % len(values)] for count in range(len(values)))
+            self._change("value", next((each for each in around if each != self.value), self.value))
 
     def _press(self) -> None:
         self._turn(1)
