@@ -116,6 +116,29 @@ def test_endless_explosions_reuse_their_slots(game):
     assert len(game.scene._world.subsystem(ParticlePool).recipes) < 8
 
 
+@pytest.mark.parametrize("emitters", [2, 20])
+def test_frames_that_nobody_sees_leave_the_same_particles(emitters):
+    def play(is_seen):
+        with tw.Game(seed=3) as game:
+            cart = game.scene.spawn()
+            sprays = [spawn(game, (n, 0), rate=70, lifetime=(0.1, 2), area=(4, 4)) for n in range(emitters)]
+            sprays[0].entity.parent = cart
+            game._runtime.presenter.is_seen = is_seen
+            for frame in range(200):
+                cart.position, cart.rotation = (frame, 0), frame
+                sprays[1].speed = frame // 7
+                if frame % 50 == 0:
+                    spawn(game, burst=9, lifetime=0.9).entity.destroy()
+                if frame == 170:
+                    sprays[1].clear()
+                run(game, 1)
+            game._runtime.presenter.is_seen = True
+            return [each.count for each in sprays], columns(game).positions.tolist()
+
+    counts, positions = play(is_seen=False)
+    assert min(counts) > 20 and (counts, positions) == play(is_seen=True)
+
+
 def test_a_scene_holds_a_limited_number(game):
     emitter = spawn(game, rate=1e9)
     run(game, 2)

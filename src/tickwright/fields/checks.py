@@ -8,7 +8,7 @@ by `kinds`.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Generic, Protocol, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar, overload
 
 from tickwright.core.color import Color, ColorLike, is_nearly_black
 from tickwright.core.errors import suggest
@@ -157,12 +157,13 @@ class Checked(Generic[_Read, _Written]):
     def __set_name__(self, owner: type, name: str) -> None:
         self._name, self._label = name, f"{owner.__name__}.{name}"
 
-    @overload
-    def __get__(self, owner: None, kind: type) -> Self: ...
-    @overload
-    def __get__(self, owner: _Watched, kind: type) -> _Read: ...
-    def __get__(self, owner: _Watched | None, kind: type) -> Any:
-        return self if owner is None else owner.__dict__[self._name]
+    if TYPE_CHECKING:  # without a `__get__` at run time, reading it costs no call
+
+        @overload
+        def __get__(self, owner: None, kind: type) -> Self: ...
+        @overload
+        def __get__(self, owner: _Watched, kind: type) -> _Read: ...
+        def __get__(self, owner: _Watched | None, kind: type) -> Any: ...
 
     def __set__(self, owner: _Watched, value: _Written) -> None:
         values, new = owner.__dict__, self._check(value, self._label)

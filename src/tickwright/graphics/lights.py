@@ -189,11 +189,11 @@ class Lighting(Subsystem):
         rows, world = self.casters.rows(), self._world
         if not len(rows) or SpriteStore not in world.subsystems:
             return
-        looks = world.subsystem(SpriteStore).looks.array.take(rows).view(LOOK)
+        looks = world.subsystem(SpriteStore).looks.array.take(rows)
         before, self._caster_looks = self._caster_looks, rows.tobytes() + looks.tobytes()
         if before == self._caster_looks:
             return
-        boxes = np.hstack((looks["size"], looks["pivot"]))
+        boxes = np.hstack((looks.view(LOOK)["size"], looks.view(LOOK)["pivot"]))
         known = world.column("caster box", np.float32, (4,))
         if len(changed := (boxes != known.array[rows]).any(axis=1).nonzero()[0]):
             self.casters.invalidate(changed.tolist())

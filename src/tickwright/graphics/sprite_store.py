@@ -235,16 +235,16 @@ class SpriteStore(Subsystem):
         self.is_stale, self._version = False, self._world.version
         if len(self._made) > self._made_before:
             self._drop_unused()
-        flags = self.looks.array.view(LOOK)["flags"][rows]
-        self.has_y_sort = bool(np.bitwise_or.reduce(flags) & Y_SORT)
+        flags = np.frombuffer(self.looks.raw, LOOK)["flags"][rows]
+        self.has_y_sort = bool(np.count_nonzero(flags & Y_SORT))
         shown = gather(self.switches[HIDDEN].array, rows) if HIDDEN in self.switches else flags & HIDDEN == 0
-        if not shown.all():
+        if np.count_nonzero(shown) < len(shown):
             rows = rows_from(indices_of(rows)[shown])
         self._rows, self._sorted_by = rows, None
         grouped = self._group_by_root() if self.has_y_sort and self._world.child_count else None
         rows = self._rows
         records = gather(self.looks.array, rows)
-        looks = (records.copy() if isinstance(rows, slice) else records).view(LOOK)
+        looks = np.frombuffer(records.copy() if isinstance(rows, slice) else records, LOOK)
         if count_of(rows):
             self._fold_in(looks, rows)
         if grouped is not None:

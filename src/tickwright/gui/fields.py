@@ -75,7 +75,7 @@ class Field:
         """Check a value and keep it, unless the holder refuses it, as it does a picture that is missing."""
         values, name = holder.__dict__, self.name
         old = values.get(name, self.default)
-        if value is old:
+        if value is old or (type(value) is type(old) is str and value == old):
             return
         values[name] = new = self.check(value, f"{type(holder).__name__}.{name}")
         if type(new) is not type(old) or new != old:

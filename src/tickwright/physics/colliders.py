@@ -12,6 +12,7 @@ from tickwright.physics.convex import Convex
 from tickwright.physics.layers import to_layer, to_mask
 from tickwright.physics.polygons import decompose
 from tickwright.physics.space import physics_of
+from tickwright.state.declaration import Announcing
 from tickwright.world.entity import Entity, world_of
 
 FRICTION = 0.7
@@ -21,7 +22,7 @@ def _corners(points: Sequence[VecLike], name: str) -> tuple[Vec2, ...]:
     return tuple(to_vector(point, name) for point in points)
 
 
-class Collider(PhysicsComponent, icon="collider", group="Colliders", abstract=True):
+class Collider(PhysicsComponent, Announcing, icon="collider", group="Colliders", abstract=True):
     """The base of all colliders. One with no `RigidBody` on its entity or an ancestor is static.
 
     It is centred on the entity, plus `offset`, and turns and scales with it. A `trigger` blocks nothing

@@ -75,5 +75,6 @@ class Setting(Generic[_Read, _Written]):
             live_row(entity)
         component._check(self._name, checked)
         if entity is not None and values[self._name] != checked:
+            world_of(entity).revision += 1
             component._changes(entity, self._name, checked)
         values[self._name] = checked

@@ -128,7 +128,7 @@ class SceneHasher:
         self._world = world = world_of(scene)
         self._coverage, self._checksum, self._prints, self._owners = coverage, checksum, prints, owners
         self._systems = world.resource(SystemRunner)
-        self._version = -1
+        self._version = self._revision = -1
         self._kinds = 0
         self._count = 0
         self._all = everyone = Members(world, (), self.base, coverage.rows)
@@ -144,6 +144,7 @@ class SceneHasher:
         self._entries: list[Any] = []
         self._subsystems = 0
         self.watchers: list[ObjectWatcher] = []
+        self._unannounced: list[ObjectWatcher] = []
         self._note_own_life(True)
 
     def look(self) -> None:
@@ -155,7 +156,8 @@ class SceneHasher:
             self._follow_objects()
         for column in self.columns if has_changed else self._in_each_frame:
             column.look(self._checksum)
-        look_at_all(self.watchers, self._checksum, self._prints)
+        is_revised, self._revision = has_changed or self._revision != world.revision, world.revision
+        look_at_all(self.watchers if is_revised else self._unannounced, self._checksum, self._prints)
 
     def leave(self) -> None:
         for column in (*self.columns, self._existence):
@@ -236,6 +238,7 @@ class SceneHasher:
         subsystems = owners.of_subsystems(scene) if self._count <= _CROWD * self._coverage.objects else ()
         self.watchers = [watcher for _, watchers in self._entities.values() for watcher in watchers]
         self.watchers += self._own.follow([*owners.of_scene(scene), *subsystems])
+        self._unannounced = [watcher for watcher in self.watchers if not watcher.is_announced]
 
     def _covered_entities(self) -> list[Entity]:
         world, limit = self._world, self._coverage.objects

@@ -13,7 +13,7 @@ from tickwright.game.state import Owned
 from tickwright.recording.checksum import PRIME, Change, Checksum, weight_of
 from tickwright.recording.model import printable
 from tickwright.state.counting_random import CountingRandom
-from tickwright.state.declaration import NO_DEFAULT, Revised, State
+from tickwright.state.declaration import NO_DEFAULT, Announcing, Revised, State, is_engine_class
 from tickwright.state.values import ABSENT, Describer, References, packed
 
 _MISSING = object()
@@ -86,6 +86,12 @@ class ObjectWatcher:
         self._is_listed = bool(owned.declaration.others.private)
         """Whether tables list its changes. The first values of a collider would only fill them."""
         self._fields: dict[Any, _Field] = {}
+
+    @property
+    def is_announced(self) -> bool:
+        """Whether its values change only with `World.revision`. A game's subclass may have others."""
+        kind = self._owned.declaration.kind
+        return issubclass(kind, Announcing) and is_engine_class(kind)
 
     @classmethod
     def all_for(cls, owner: int, owned: Owned, most_entries: int) -> list[ObjectWatcher]:

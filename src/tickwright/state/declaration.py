@@ -82,6 +82,12 @@ class Revised:
     revision: int
 
 
+class Announcing:
+    """A component of the engine's that raises `World.revision` whenever one of its attributes changes."""
+
+    __slots__ = ()
+
+
 def is_engine_class(kind: type) -> bool:
     return str(kind.__module__).startswith("tickwright.")
 

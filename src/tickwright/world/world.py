@@ -59,8 +59,8 @@ class World:
     __slots__ = """
         __weakref__ _id_offset _matches _resources access archetype_ids archetypes build capacity
         child_count clock columns faults folder handles held hooks ids is_closed is_scaled layout moves names
-        number open_worlds parents poses positions profiler rotations scales scene scripts seed subsystems
-        used version xs ys
+        number open_worlds parents poses positions profiler revision rotations scales scene scripts seed
+        subsystems used version xs ys
     """.split()
 
     scripts: Scripts
@@ -93,6 +93,8 @@ class World:
         self._resources: dict[type, Any] = {}
         self.version = 0
         """Changes whenever an entity or a component comes or goes."""
+        self.revision = 0
+        """Changes whenever an attribute of an `Announcing` component does."""
         self.layout = 0
         """Changes whenever rows are renumbered and arrays replaced."""
         self.used = 0

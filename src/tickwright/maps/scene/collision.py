@@ -27,6 +27,7 @@ if TYPE_CHECKING:  # importing it loads pymunk
 
 _OBJECTS_PER_PART = 16
 _MAX_CACHED_EDGES = 512
+_STEP = 64  # the edges are looked for again when the lit area crosses a multiple of this
 _FAR = 1e12
 _NOTHING = Band({}, {})
 
@@ -43,6 +44,7 @@ class LayerShapes:
         self._name = name
         self._origin = origin
         self._edges: dict[Hashable, NDArray[np.float32]] = {}
+        self._lit: tuple[object, list[NDArray[np.float32]]] = None, []
         self._changed_rows: dict[int, None] = {}
         self._previewed: dict[Any, Preview] = {}
         """The pending parts that queries can see already."""
@@ -86,7 +88,15 @@ class LayerShapes:
     def edges(self, area: Rect) -> list[NDArray[np.float32]]:
         """Return the segments that cast shadows in or near an area of the world."""
         self.refresh()
-        keys = list(self._near(self._local(area.x, area.y, area.right, area.bottom)))
+        x, y, width, height = self._local(area.x, area.y, area.right, area.bottom)
+        window = x // _STEP, y // _STEP, (x + width) // _STEP + 1, (y + height) // _STEP + 1
+        if window != self._lit[0]:
+            left, top, right, bottom = (side * _STEP for side in window)
+            self._lit = window, self._edges_in(Rect(left, top, right - left, bottom - top))
+        return self._lit[1]
+
+    def _edges_in(self, area: Rect) -> list[NDArray[np.float32]]:
+        keys = list(self._near(area))
         if len(self._edges) > len(keys) + _MAX_CACHED_EDGES:
             self._edges.clear()
         for key in keys:
@@ -165,6 +175,7 @@ class TileShapes(LayerShapes):
     def refresh(self) -> None:
         if not self._changed_rows:
             return
+        self._lit = None, []
         merged = self._tiles.merge(self._chunks, self._changed_rows)
         for row in self._changed_rows:
             old, new = self._bands.get(row, _NOTHING), merged.get(row, _NOTHING)
