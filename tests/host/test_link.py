@@ -283,7 +283,7 @@ def test_a_window_that_reads_nothing_costs_no_memory_and_then_gets_the_newest(un
         rig.loop.tick(1 / 60)
         alive.append(weakref.ref(largest_array(packets.pop())))
     assert sum(ref() is not None for ref in alive) <= 3
-    assert len(rig.game_end._mail if rig.remote else rig.window_end._early) <= 2
+    assert len(rig.game_end._mail if rig.remote else rig.window_end._early) <= 3  # the newest of each kind
     rig.start().pump()
     assert rig.port.value(Score) == Score(60)
     assert largest_array(rig.port.frames.wait(TIMEOUT)).shape == (30_000, 2)
