@@ -139,6 +139,7 @@ def test_a_saved_font_takes_effect_and_the_old_one_is_released(game):
     game.assets.reload("fonts/regular.ttf")
     assert text.measure().x == width("Hello", "pixel.ttf")
     Driver(game).run(4)
+    Driver(game).screenshot()  # a renderer keeps what it drew last
     gc.collect()
     assert old() is None
 

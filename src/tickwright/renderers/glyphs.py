@@ -58,7 +58,8 @@ class TextRaster:
         """This frame's glyphs, each with all that they depend on."""
         self._earlier: list[tuple[object, Glyphs]] = []
 
-    def begin_frame(self) -> None:
+    def end_frame(self) -> None:
+        """Keep this frame's glyphs, and let go of those before, with their fonts."""
         self._earlier, self._made = self._made, []
 
     def glyphs(self, texts: list[Text], world: Transform, screen: Transform) -> Glyphs:

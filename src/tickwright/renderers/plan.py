@@ -98,7 +98,6 @@ class Planner:
         viewport = packet.viewport
         plan = Plan(viewport.pixel_width, viewport.pixel_height, packet.clear_color)
         earlier, self._groups = self._groups, []
-        self._text.begin_frame()
         if min(viewport.clip[2:]) > 0:
             for scene in packet.scenes:
                 plan.passes += self._scene(scene, viewport, packet.nearest)
@@ -108,6 +107,7 @@ class Planner:
             plan.passes += self._scene(
                 ScenePacket(items=cover), Viewport.of(None, plan.width, plan.height), False
             )
+        self._text.end_frame()
         return plan
 
     def _group(
