@@ -96,7 +96,7 @@ def parse_tree(text: str) -> Node:
     for token in TOKEN.finditer(text):
         group = token.lastgroup
         if group == "close" and len(open_nodes) > 1:
-            open_nodes.pop().end = token.end()
+            open_nodes.pop().end = token.end("close")
         elif group and group != "close":
             key = unquoted(token["first"]) if group == "value" else ""
             node = Node(text, *token.span(group), key, token.start())

@@ -25,8 +25,10 @@ _ATOM = rf"""{_STRING}|[^\s,:\[\]{{}}"']++"""
 _NUMBERS = r",[\d\s,.-]{64,50000}+"
 _STRIDE = rf"""(?:[^"'/#]{{1,256}}+|{_STRING}){{1,256}}+"""
 _COMMENT = re.compile(rf"({_STRIDE})|(?://|#)([^\n]*+)|/\*(.*?)(?:\*/|\Z)", re.DOTALL)
+_GAP = r"""\s*+(?:,\s*+(?=["'{]))?"""  # taking it with the token is quicker than searching through it
 TOKEN = re.compile(
-    rf"(?P<first>{_ATOM})(?:\s*+:\s*+(?P<value>{_ATOM}|[\[{{]))?|(?P<open>[\[{{])|(?P<close>[\]}}])|{_NUMBERS}",
+    rf"(?:(?P<first>{_ATOM})(?:\s*+:\s*+(?P<value>{_ATOM}|[\[{{]))?|(?P<open>[\[{{])|(?P<close>[\]}}])){_GAP}"
+    rf"|{_NUMBERS}",
     re.DOTALL,
 )
 """In text without comments: a key with the beginning of its value, a value in a list, or a bracket."""
@@ -156,9 +158,10 @@ def _check_escapes(string: str, position: int) -> None:
 def _check_tokens(text: str) -> None:
     """Refuse what a JSON5 parser loses silently: repeated keys and stray backslashes."""
     containers: list[dict[str, re.Match[str]]] = []
+    has_escapes = "\\" in text
     for token in TOKEN.finditer(text):
         first, value, opener, closer = token.groups()
-        if first and "\\" in token[0]:
+        if has_escapes and first:
             _check_escapes(token[0], token.start())
         if value:
             key = first[1:-1] if first[0] in "\"'" else first

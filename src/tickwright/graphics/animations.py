@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from tickwright.assets.image import NO_TRIM, Image, source_of, texture_of, trim_of
 from tickwright.assets.sheet import Animation, SpriteSheet, animation_named
 from tickwright.assets.store import SceneAssets
-from tickwright.frame.looks import LOOK
 from tickwright.graphics.sprite_store import SpriteStore
+from tickwright.graphics.style import PICTURE, RECORD, SIZE_AT
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
@@ -24,15 +24,10 @@ NEARLY = 1e-6
 """A frame that ends within this many seconds has ended."""
 
 _STEP = np.dtype(
-    [
-        ("end", "f8"),
-        ("index", "i4"),
-        ("texture", "u4"),
-        ("source", "u2", 4),
-        ("size", "f4", 2),
-        ("trim", "f4", 4),
-    ]
+    [("end", "f8"), ("index", "i4"), ("source", f"V{SIZE_AT}"), ("size", "V8"), ("trim", "f4", 4)]
 )
+_LOOK = np.dtype([("source", _STEP["source"]), ("size", "V8"), ("rest", f"V{RECORD.size - PICTURE.size}")])
+"""A look's texture with its source, and its size, as plain bytes, which NumPy copies sooner."""
 _CLIP = np.dtype([("start", "f8"), ("length", "f8"), ("first", "i8"), ("last", "i8")])
 
 
@@ -42,6 +37,11 @@ def directed(sheet: SpriteSheet, name: str, is_backward: bool) -> Animation:
     if is_backward:
         return replace(animation, frames=animation.frames[::-1], durations=animation.durations[::-1])
     return animation
+
+
+def _picture(image: Image) -> tuple[Any, ...]:
+    packed = PICTURE.pack(texture_of(image).id, *source_of(image), *image.size)
+    return packed[:SIZE_AT], packed[SIZE_AT:], trim_of(image)
 
 
 class ClipTable:
@@ -63,9 +63,7 @@ class ClipTable:
         if (name, is_backward) not in known:
             animation = directed(sheet, name, is_backward)
             images = [sheet.frames[index] for index in animation.frames]
-            pictures = [
-                (texture_of(image).id, source_of(image), image.size, trim_of(image)) for image in images
-            ]
+            pictures = [_picture(image) for image in images]
             content = (animation, *pictures)
             if content not in self._by_content:
                 self._by_content[content] = len(self.clips)
@@ -76,7 +74,7 @@ class ClipTable:
     def _append(self, animation: Animation, images: list[Image], pictures: list[Any]) -> None:
         for image in images:
             self._store.keep(texture_of(image))
-        if any(picture[3] != NO_TRIM for picture in pictures):
+        if any(picture[2] != NO_TRIM for picture in pictures):
             self._store.trim_column()
         ends, first = list(accumulate(animation.durations)), len(self.steps)
         start = np.ceil(self.marks[-1]) + 1 if first else 0.0
@@ -147,8 +145,8 @@ class Animations(Subsystem):
         self.dues.array[rows], self.dues.array[ended] = steps["end"], np.inf
         self.indices.array[rows] = steps["index"]
 
-        looks = np.frombuffer(store.looks.raw, LOOK)
-        looks["texture"][rows], looks["source"][rows] = steps["texture"], steps["source"]
+        looks = np.frombuffer(store.looks.raw, _LOOK)
+        looks["source"][rows] = steps["source"]
         natural = ~store.sized_column().array[rows]
         looks["size"][rows[natural]] = steps["size"][natural]
         store.frame_column().array[rows] = table.images.take(found)
