@@ -134,12 +134,13 @@ def test_a_damaged_font_is_named_once_and_the_next_one_draws_until_it_is_mended(
 def test_a_saved_font_takes_effect_and_the_old_one_is_released(game):
     text = label(game, "Hello", font=[ARABIC, "fonts/regular.ttf"])
     old = weakref.ref(face_of(published(game).items[0].style.fonts[1]))
-    Driver(game).screenshot()
+    driver = Driver(game)
+    driver.screenshot()
     Path("fonts/regular.ttf").write_bytes((FONTS / "pixel.ttf").read_bytes())
     game.assets.reload("fonts/regular.ttf")
     assert text.measure().x == width("Hello", "pixel.ttf")
-    Driver(game).run(4)
-    Driver(game).screenshot()  # a renderer keeps what it drew last
+    driver.run(4)
+    driver.screenshot()  # a renderer keeps what it drew last
     gc.collect()
     assert old() is None
 
