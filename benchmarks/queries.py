@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import tickwright as tw
 from benchmarks.harness import Row
+from tickwright.host.collector import Collector
 
 SPACING = 20
 PROBE = tw.CircleCollider(3)
@@ -78,12 +79,14 @@ def measure(work: Work, count: int) -> tuple[float, float]:
 
     with tw.Game() as game:
         turn = work(game, count)
-        gc.collect()
+        collector = Collector()  # as in every play; its collections are timed too
+        collector.start()
         gc.callbacks.append(note)
         start = time.process_time()
         is_right = all(map(turn, range(count)))
         seconds = time.process_time() - start
         gc.callbacks.remove(note)
+        collector.stop()
     if not is_right:
         raise AssertionError("queries: an answer was wrong")
     return seconds * 1000, sum(moments) * 1000

@@ -47,7 +47,8 @@ def test_what_was_loaded_or_made_collections_slow_is_no_longer_walked(start):
     assert len(gc.get_objects()) < 1000
     loaded += [[] for _ in range(10_000)]
     gc.collect()
-    assert len(gc.get_objects()) >= 10_000
+    assert len(gc.get_objects()) < 1000  # in the same frame already
+    loaded += [[] for _ in range(2000)]
     assert not collector.after_frame(0, False)
     assert len(gc.get_objects()) < 1000
 

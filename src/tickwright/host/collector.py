@@ -97,3 +97,4 @@ class Collector:
             self._began = self._clock()
         elif info["generation"] and self._clock() - self._began > SLOW_COLLECTION:
             self._slow = True
+            gc.freeze()  # now, or a frame that makes many objects would walk them again and again
