@@ -127,14 +127,18 @@ class RandomPlayer:
 
     def use_menu(self):
         """Pause, and click Resume, which is the button that the keyboard's focus fills with amber."""
+        self.window.move_pointer(5, 5)  # a button under the pointer is lighter
         self.window.tap("Escape")
         self.window.click(*self.window.wait_for(_focused_button, "the pause menu"))
-        self.window.wait_for(lambda picture: not _focused_button(picture), "the menu to close")
+        self.window.move_pointer(5, 5)
+        self.window.wait_for(lambda picture: not _focused_button(picture, 48), "the menu to close")
 
 
-def _focused_button(picture):
-    lines = (picture == (0xFF, 0xC2, 0x4A)).all(axis=2).sum(axis=1) > picture.shape[1] // 6
-    return (picture.shape[1] // 2, int(lines.argmax()) + 6) if lines.any() else None
+def _focused_button(picture, tolerance=0):
+    is_amber = (abs(picture.astype(int) - (0xFF, 0xC2, 0x4A)) <= tolerance).all(axis=2)
+    middle = picture.shape[1] // 2
+    lines = is_amber[:, middle - 40 : middle + 40].all(axis=1)  # unbroken, unlike the title's letters
+    return (middle, int(lines.argmax()) + 6) if lines.any() else None
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(1, 11))])
