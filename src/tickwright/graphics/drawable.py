@@ -65,9 +65,6 @@ class DrawList(Generic[_Item]):
         """Have the items of the members at these indices made again."""
         self.changed |= dict.fromkeys(map(self._order.__getitem__, indices))
 
-    def invalidate_all(self) -> None:
-        self.changed = dict.fromkeys(self.members)
-
     def rows(self) -> NDArray[np.intp]:
         """Return the members' rows, in their order."""
         if self.layout != self.world.layout:
