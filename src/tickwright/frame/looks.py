@@ -16,6 +16,7 @@ Y_SORT = 64  # Within the layer, lower on the y axis is in front.
 HIDDEN = 128  # Not drawn.
 NEAREST = 256  # Choose the filter, whatever the texture and the packet say.
 LINEAR = 512
+MULTIPLY = 1024  # Multiply what lies beneath by the colour, as far as it is opaque. Never lit.
 
 LOOK = np.dtype(
     [

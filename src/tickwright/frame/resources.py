@@ -1,4 +1,4 @@
-"""What frames name but do not carry: textures, fonts and static chunks.
+"""What frames name but do not carry: textures, fonts, shaders and static chunks.
 
 A resource never changes, so any thread may read it. To change one, make a new one. It crosses to the window's
 process once and reaches the graphics card once. It is released everywhere when the game drops its last
@@ -64,6 +64,18 @@ class FontData(Resource):
     def __init__(self, data: bytes, *, id: int | None = None) -> None:
         super().__init__(id)
         self.data = data
+
+
+class Shader(Resource):
+    """A game's WGSL file. `path` names it in messages, and `uniforms` has the name and type of each."""
+
+    __slots__ = ("path", "source", "uniforms")
+
+    def __init__(
+        self, path: str, source: str, uniforms: tuple[tuple[str, str], ...] = (), *, id: int | None = None
+    ) -> None:
+        super().__init__(id)
+        self.path, self.source, self.uniforms = path, source, uniforms
 
 
 class Chunk(Resource):

@@ -22,12 +22,12 @@ from numpy.typing import NDArray
 from tickwright.core.errors import TickwrightError
 from tickwright.frame.looks import LOOK
 from tickwright.frame.packet import Packet
-from tickwright.frame.resources import Chunk, FontData, Resource, Texture
+from tickwright.frame.resources import Chunk, FontData, Resource, Shader, Texture
 
 Message: TypeAlias = list[bytes | memoryview]
 """The parts of one message, to be written one after another. `len` of each part is its size in bytes."""
 
-_DTYPES: list[np.dtype[Any]] = [np.dtype("<f4"), np.dtype("u1"), LOOK]
+_DTYPES: list[np.dtype[Any]] = [np.dtype("<f4"), np.dtype("u1"), LOOK, np.dtype("<u4")]
 _LENGTH = struct.Struct("<I")
 _ALIGN = 16
 
@@ -49,6 +49,13 @@ class _Texture(_Head):
 class _Font(_Head):
     id: int
     data: NDArray[np.uint8]
+
+
+class _Shader(_Head):
+    id: int
+    path: str
+    source: str
+    uniforms: tuple[tuple[str, str], ...]
 
 
 class _Chunk(_Head):
@@ -130,6 +137,8 @@ class FrameEncoder:
             head = _Texture(key, resource.pixels, resource.nearest)
         elif isinstance(resource, Chunk):
             head = _Chunk(key, resource.positions, resource.looks, resource.textures, resource.rotations)
+        elif isinstance(resource, Shader):
+            head = _Shader(key, resource.path, resource.source, resource.uniforms)
         else:
             assert isinstance(resource, FontData)
             head = _Font(key, np.frombuffer(resource.data, np.uint8))
@@ -182,6 +191,8 @@ class FrameDecoder:
             self.resources[head.id] = Texture(head.pixels, head.nearest, id=head.id)
         elif isinstance(head, _Font):
             self.resources[head.id] = FontData(head.data.tobytes(), id=head.id)
+        elif isinstance(head, _Shader):
+            self.resources[head.id] = Shader(head.path, head.source, head.uniforms, id=head.id)
         else:
             self.resources[head.id] = Chunk(
                 head.positions, head.looks, head.textures, head.rotations, id=head.id
@@ -189,4 +200,4 @@ class FrameDecoder:
         return None
 
 
-_Any: Any = _Frame | _Release | _Texture | _Font | _Chunk
+_Any: Any = _Frame | _Release | _Texture | _Font | _Shader | _Chunk

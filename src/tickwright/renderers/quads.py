@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LINEAR, NEAREST, TRANSPOSE
+from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LINEAR, MULTIPLY, NEAREST, TRANSPOSE, UNLIT
 from tickwright.frame.resources import Texture
 from tickwright.renderers import rows
 from tickwright.renderers.rows import BOX, CHUNK, KINDS, POLYGON, SOLID, UPRIGHT, WHOLE
@@ -27,6 +27,9 @@ class Quads:
     `shape` is (6, n): the origin, then the axes u and v, each as x and y. `source` is (4, n): a picture's
     texels x, y, width and height; a box's radius and stroke in pixels. `reference` is an index of
     `textures` for a picture, and a key of the pass's extras for a polygon or a chunk.
+
+    `flash` is a colour to mix toward after lighting, whose alpha says how far. `material` counts the pass's
+    materials from 1, with 0 for none. Each is None where no quad has one.
     """
 
     shape: NDArray[np.float64]
@@ -35,6 +38,8 @@ class Quads:
     flags: NDArray[np.uint32]
     reference: NDArray[np.intp]
     textures: list[Texture]
+    flash: NDArray[np.uint32] | None = None
+    material: NDArray[np.intp] | None = None
 
     def __len__(self) -> int:
         return len(self.flags)
@@ -45,7 +50,9 @@ class Quads:
         else:
             shape, source = self.shape.take(which, axis=1), self.source.take(which, axis=1)
         return Quads(
-            shape, source, self.color[which], self.flags[which], self.reference[which], self.textures
+            *(shape, source, self.color[which], self.flags[which], self.reference[which], self.textures),
+            None if self.flash is None else self.flash[which],
+            None if self.material is None else self.material[which],
         )
 
     def where(self, keep: NDArray[np.bool_]) -> Quads:
@@ -61,7 +68,7 @@ class Quads:
         """Return the quads with the colours of some multiplied by another."""
         product = (self.color.view(np.uint8).reshape(-1, 4) * np.array(color, np.uint16) + 127) // 255
         colors = np.where(which, product.astype(np.uint8).view(np.uint32)[:, 0], self.color)
-        return Quads(self.shape, self.source, colors, self.flags, self.reference, self.textures)
+        return replace(self, color=colors)
 
 
 def resolve(table: rows.Table, textures: dict[int, Texture], nearest: bool) -> Quads:
@@ -70,6 +77,7 @@ def resolve(table: rows.Table, textures: dict[int, Texture], nearest: bool) -> Q
     reference = table[rows.REFERENCE].astype(np.intp)
     source = table[rows.SOURCE : rows.SOURCE + 4].copy()
     flags[(flags & KINDS == 0) & (reference == 0)] |= SOLID
+    flags[flags & MULTIPLY != 0] |= UNLIT  # what lies beneath is lit already
 
     used: list[Texture] = []
     pictures = flags & KINDS == 0
@@ -112,7 +120,12 @@ def resolve(table: rows.Table, textures: dict[int, Texture], nearest: bool) -> Q
 
     sized = (width * height != 0) & (np.abs(shape).sum(axis=0) < _FARTHEST)
     seen = (flags & HIDDEN == 0) & (color >> 24 != 0) & (sized | (flags & (POLYGON | CHUNK) != 0))
-    return Quads(shape, source, color, flags, reference, used).where(seen)
+    quads = Quads(shape, source, color, flags, reference, used)
+    if len(table) > rows.FLASH:
+        flash, material = table[rows.FLASH].astype(np.uint32), table[rows.MATERIAL].astype(np.intp)
+        quads.flash = flash if flash.any() else None
+        quads.material = material if material.any() else None
+    return quads.where(seen)
 
 
 def place(quads: Quads, transform: Transform, clip: Clip) -> Quads:
@@ -120,7 +133,7 @@ def place(quads: Quads, transform: Transform, clip: Clip) -> Quads:
     shape = np.empty_like(quads.shape)
     shape[0], shape[1] = transform.apply(quads.shape[0], quads.shape[1])
     shape[2::2], shape[3::2] = transform.turn(quads.shape[2::2], quads.shape[3::2])
-    quads = Quads(shape, quads.source, quads.color, quads.flags.copy(), quads.reference, quads.textures)
+    quads = replace(quads, shape=shape, flags=quads.flags.copy())
     low, high = quads.bounds()
     left, top, width, height = clip
     inside = (high[0] > left) & (high[1] > top) & (low[0] < left + width) & (low[1] < top + height)

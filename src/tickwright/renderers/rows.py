@@ -33,6 +33,7 @@ Table: TypeAlias = NDArray[np.float64]
 X, Y, ROTATION, WIDTH, HEIGHT, PIVOT_X, PIVOT_Y, SOURCE = range(8)
 COLOR, LAYER, FLAGS, REFERENCE, SLANT = range(11, 16)
 _FIELDS = 16
+FLASH, MATERIAL = 16, 17  # Only a table whose sprites have either is this tall.
 
 # Flags of the renderers' own, beside those of `frame.looks`. What has no kind is a picture.
 SOLID = 1 << 12
