@@ -60,7 +60,7 @@ def test_on_a_slow_display_sprite_and_camera_move_evenly(game):
         game.tick(1001 / 60000)
         scene = game._runtime.presenter.frames.latest.scenes[0]
         drawn.append(float(scene.items[0].positions[0, 0]))
-        assert scene.camera.x == pytest.approx(drawn[-1] + 5, abs=1e-3)
+        assert scene.cameras[0].x == pytest.approx(drawn[-1] + 5, abs=1e-3)
     assert [b - a for a, b in itertools.pairwise(drawn[1:])] == pytest.approx([2.002] * 1098, abs=5e-4)
 
 
@@ -84,7 +84,7 @@ def test_a_teleport_never_streaks(game):
     walker.jump_to = 1000
     game.tick(1.5 / 60)
     assert columns(game).positions[:, 0].tolist() == [1000, 1003]
-    assert published(game).camera.x == 1003
+    assert published(game).cameras[0].x == 1003
 
 
 def test_spawn_follow_and_place_in_one_frame(game):
@@ -115,7 +115,7 @@ def test_zero_delta_moves_nothing(game):
     game.time_scale = 0
     run(game, 10)
     after = published(game)
-    assert after.camera == before.camera and math.isfinite(after.camera.x)
+    assert after.cameras[0] == before.cameras[0] and math.isfinite(after.cameras[0].x)
     assert len(after.items[0].positions) and (after.items[0].positions == before.items[0].positions).all()
 
 
@@ -134,7 +134,7 @@ def shaken(seed):
         path = []
         for _ in range(15):
             run(game, 1)
-            path.append(published(game).camera.x - 640)
+            path.append(published(game).cameras[0].x - 640)
         assert states == (game.random.getstate(), game.scene.random.getstate())
         assert game.scene.camera.position == (640, 360)
         return path
@@ -149,7 +149,7 @@ def test_a_shake_is_seeded_bounded_and_ends():
 def test_each_scene_has_its_own_camera_in_list_order(game):
     game.scenes.add("hud").camera.zoom = 2
     game.scenes.add("sky", background=True).camera.zoom = 3
-    assert [published(game, index).camera.zoom for index in range(3)] == [3, 1, 2]
+    assert [published(game, index).cameras[0].zoom for index in range(3)] == [3, 1, 2]
 
 
 @pytest.mark.parametrize(("name", "value"), [("zoom", 0), ("zoom", math.nan), ("position", (math.inf, 0))])
@@ -175,7 +175,7 @@ def test_a_shake_stays_in_bounds(game, corner, zoom, rotation):
     camera.shake(40, 0.5)
     for _ in range(30):
         run(game, 1)
-        shown, view = camera.visible_rect, published(game).camera
+        shown, view = camera.visible_rect, published(game).cameras[0]
         assert min(shown.x, shown.y, 4000 - shown.right, 3000 - shown.bottom) > -1e-9
         assert (view.x, view.y) == pytest.approx(shown.center)
         seen.add((view.x, view.y))

@@ -144,7 +144,7 @@ def test_order_is_screen_then_layer_then_y_then_calls(renderer):
 
 def test_scenes_borders_and_fade(renderer):
     frame = packet(block(-99, -99, 999, 999, RED), size=(32, 16), view=View(8, 8, border_color="#0000ff"))
-    frame.scenes.append(ScenePacket(CameraView(100, 100), [block(100, 100, 4, 4, GREEN, layer=-5)]))
+    frame.scenes.append(ScenePacket([CameraView(100, 100)], [block(100, 100, 4, 4, GREEN, layer=-5)]))
     picture = renderer.render(frame)
     assert [at(picture, x, 8) for x in (7, 8, 15, 16, 23, 24)] == [BLUE, RED, RED, GREEN, GREEN, BLUE]
     frame.fade = 0.5

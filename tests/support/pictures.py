@@ -34,7 +34,7 @@ def floats(values):
 def packet(*items, size=(32, 32), camera=None, view=None, ratio=1, lit=None, **options):
     """One scene on black. With no camera, world and screen are the same."""
     viewport = Viewport.of(view, *size, ratio)
-    scene = ScenePacket(camera or CameraView(*viewport.home), list(items), **(lit or {}))
+    scene = ScenePacket([camera or CameraView(*viewport.home)], list(items), **(lit or {}))
     return Packet(viewport, [scene], **{"clear_color": BLACK, **options})
 
 
@@ -138,7 +138,7 @@ def _turned():
         ChunkDraw(tiles(4, 4, ball()), 20, 90),
         Text("Zoom", 100, 40, TextStyle(size=20), color=RED),
     ]
-    shown.scenes[0].camera = CameraView(150, 90, 1.3, 20)
+    shown.scenes[0].cameras = [CameraView(150, 90, 1.3, 20)]
     return shown
 
 

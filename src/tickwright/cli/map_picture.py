@@ -56,7 +56,7 @@ def draw_map(level: TileMap, renderer_name: str = "cpu") -> NDArray[np.uint8]:
         for y in range(0, height, PIECE):
             for x in range(0, width, PIECE):
                 area = Rect(left + x, top + y, min(PIECE, width - x), min(PIECE, height - y))
-                scene = ScenePacket(CameraView(*area.center))
+                scene = ScenePacket([CameraView(*area.center)])
                 draw_without_parallax(level, scene.items, area)
                 packet = Packet(Viewport.of(None, *area.size), [scene], clear_color=(0, 0, 0, 0))
                 picture[y : y + PIECE, x : x + PIECE] = renderer.render(packet)

@@ -6,9 +6,9 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from tickwright.frame.packet import ClipGroup, Packet, Polygon, ScenePacket, Sprites
+from tickwright.frame.packet import CameraItems, CameraView, ClipGroup, Packet, Polygon, ScenePacket, Sprites
 
-_HOLDS_ARRAYS = (Packet, ScenePacket, ClipGroup, Sprites, Polygon)
+_HOLDS_ARRAYS = (Packet, ScenePacket, CameraView, CameraItems, ClipGroup, Sprites, Polygon)
 
 
 def looks_the_same(new: Packet, old: Packet | None) -> bool:

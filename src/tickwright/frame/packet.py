@@ -17,9 +17,10 @@ from __future__ import annotations
 from typing import Literal, TypeAlias
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
+from tickwright.frame.effects import Effect, Shading
 from tickwright.frame.looks import Looks
 from tickwright.frame.resources import Chunk, FontData, Texture
 from tickwright.frame.viewport import Viewport
@@ -52,6 +53,10 @@ class Sprites(_Item):
     tints: NDArray[np.uint8] | None = None
     shears: Floats | None = None
     sort_ys: Floats | None = None
+    flashes: Floats | None = None
+    flash_colors: NDArray[np.uint8] | None = None
+    materials: tuple[Shading, ...] = ()
+    material_numbers: NDArray[np.uint32] | None = None
 
 
 class Stamp(_Item):
@@ -216,13 +221,20 @@ class Light(Struct, array_like=True, gc=False):
     depth: float = 0.0
 
 
-class CameraView(Struct, array_like=True, frozen=True, gc=False):
-    """The world point (x, y) is at the middle of the screen. The world turns against the camera.
+class CameraView(Struct, array_like=True, gc=False):
+    """One view of a scene's world, with the point (x, y) in its middle. The world turns against the camera.
 
-    screen = viewport.size / 2 + zoom * rotate(world - (x, y), -rotation)
+    screen = middle of the area + zoom * rotate(world - (x, y), -rotation)
 
     With `snap`, the camera and each sprite go to whole physical pixels separately, so that things which stand
     still keep their distance on screen while the camera pans. Pass unrounded positions.
+
+    `area` is x, y, width and height in fractions of the screen, and is first covered with `background`. The
+    view shows what is in `layers`, or in any if that is None, and not in `hidden_layers`. Its `effects`
+    then rework the area, in order.
+
+    With a `target`, that texture takes the screen's place, with a pixel for each unit. All that names it in
+    this packet shows the view instead of its pixels, except for what is drawn to make the view itself.
     """
 
     x: float = 0.0
@@ -230,6 +242,19 @@ class CameraView(Struct, array_like=True, frozen=True, gc=False):
     zoom: float = 1.0
     rotation: float = 0.0
     snap: bool = False
+    area: tuple[float, float, float, float] = (0.0, 0.0, 1.0, 1.0)
+    background: Rgba = (0, 0, 0, 0)
+    layers: tuple[int, ...] | None = None
+    hidden_layers: tuple[int, ...] = ()
+    target: Texture | None = None
+    effects: list[Effect] = []
+
+
+class CameraItems(_Item):
+    """Items that only one camera sees, by its index. They keep their place in the order of the scene's."""
+
+    camera: int
+    items: list[Item]
 
 
 class ClipGroup(Struct, array_like=True, gc=False):
@@ -240,16 +265,17 @@ class ClipGroup(Struct, array_like=True, gc=False):
 
 
 class ScenePacket(Struct, array_like=True, gc=False):
-    """What one scene draws.
+    """What one scene draws: its world through each of `cameras` in turn, and then its screen once.
 
     What the scene draws in the world is multiplied by `ambient` plus its lights, at most 1; a white ambient
     therefore switches lighting off. The clear colour and other scenes are not affected. Each array of
     `occluders` is (n, 4): segments x1, y1, x2, y2 in the world, which cast shadows from both sides.
-    `groups` are drawn over all of that, unlit, one after another. Widgets are in them.
+    `groups` are drawn over all of that, unlit, one after another. Widgets are in them. There is always a
+    first camera, whose `snap` holds for the screen too.
     """
 
-    camera: CameraView = CameraView()
-    items: list[Item] = []
+    cameras: list[CameraView] = field(default_factory=lambda: [CameraView()])
+    items: list[Item | CameraItems] = []
     ambient: Rgba = WHITE
     lights: list[Light] = []
     occluders: list[Floats] = []

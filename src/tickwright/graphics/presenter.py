@@ -61,7 +61,7 @@ class Presenter:
 
     def begin_scene(self, world: World) -> None:
         """Open drawing for a scene, with its camera and its sprites."""
-        target = ScenePacket(world.resource(Camera)._view)
+        target = ScenePacket([world.resource(Camera)._view])
         self.packet.scenes.append(target)
         self.drawing = world.resource(SceneAssets), target
         self._typesetter = world.resource(Typesetter)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from tickwright.frame.packet import Floats, ScenePacket
 from tickwright.frame.viewport import Viewport
+from tickwright.renderers.quads import Clip
 from tickwright.renderers.transform import Transform
 
 DIRECTIONS = 1024
@@ -37,17 +38,21 @@ class SceneLight:
     reach: NDArray[np.float32]
 
 
-def light_scene(scene: ScenePacket, world: Transform, viewport: Viewport) -> SceneLight | None:
-    """Return a scene's lighting, or None when no light reaches the picture."""
+def light_scene(scene: ScenePacket, world: Transform, viewport: Viewport, clip: Clip) -> SceneLight | None:
+    """Return a scene's lighting, or None when no light reaches the clip."""
     cell = max(round(min(viewport.clip[2:]) / _CELLS), 1)
-    width, height = -(-viewport.pixel_width // cell), -(-viewport.pixel_height // cell)
+    left, top = clip[0] // cell - 1, clip[1] // cell - 1
+    # One cell more than the clip needs, if the picture has it, since each pixel mixes neighbouring cells.
+    width = -(-min(clip[0] + clip[2] + cell, viewport.pixel_width) // cell)
+    height = -(-min(clip[1] + clip[3] + cell, viewport.pixel_height) // cell)
     cells = Transform(world.cos / cell, world.sin / cell, world.x / cell, world.y / cell)
     scale, turn = cells.scale, math.atan2(world.sin, world.cos)
     lights = []
     for light in scene.lights:
         x, y = cells.apply(light.x, light.y)
         radius, power = light.radius * scale, light.intensity * light.color[3] / 255**2
-        if radius > 0 and power > 0 and -radius < x < width + radius and -radius < y < height + radius:
+        is_near = left - radius < x < width + radius and top - radius < y < height + radius
+        if radius > 0 and power > 0 and is_near:
             red, green, blue = (channel * power for channel in light.color[:3])
             direction = (math.radians(light.direction) + turn + math.pi) % math.tau - math.pi
             # A cone this wide never fades.

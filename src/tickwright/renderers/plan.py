@@ -13,6 +13,7 @@ from tickwright.frame.compare import are_equal
 from tickwright.frame.looks import ADDITIVE, FLIP_X, FLIP_Y, LINEAR, NEAREST, SCREEN, TRANSPOSE, UNLIT
 from tickwright.frame.packet import (
     WHITE,
+    CameraItems,
     CameraView,
     ChunkDraw,
     ClipGroup,
@@ -24,12 +25,12 @@ from tickwright.frame.packet import (
     Sprites,
     Stamp,
 )
-from tickwright.frame.resources import Chunk
+from tickwright.frame.resources import Chunk, Texture
 from tickwright.frame.viewport import Viewport
 from tickwright.renderers.glyphs import TextRaster
 from tickwright.renderers.lighting import SceneLight, light_scene
 from tickwright.renderers.quads import Clip, Quads, place, resolve, straighten
-from tickwright.renderers.rows import CHUNK, FLAGS, POLYGON, Rows, table_of
+from tickwright.renderers.rows import CHUNK, FLAGS, LAYER, POLYGON, Rows, Table, table_of
 from tickwright.renderers.transform import ROUNDING, Transform
 
 _CHUNK_FLAGS = FLIP_X | FLIP_Y | TRANSPOSE | ADDITIVE | NEAREST | LINEAR
@@ -64,7 +65,7 @@ class Outline:
 
 @dataclass(slots=True)
 class Pass:
-    """One scene's world, or its screen. With `lighting`, quads that are not UNLIT are multiplied by it."""
+    """A camera's world, or a scene's screen. Any `lighting` multiplies the quads that are not UNLIT."""
 
     quads: Quads
     extras: dict[int, PlacedTiles | Outline]
@@ -75,12 +76,16 @@ class Pass:
 
 @dataclass(slots=True)
 class Plan:
-    """A whole picture."""
+    """A whole picture.
+
+    Its `images` are drawn first, in order. From then on, in this picture, each stands in for its texture.
+    """
 
     width: int
     height: int
     clear_color: Rgba
     passes: list[Pass] = field(default_factory=list)
+    images: dict[Texture, Plan] = field(default_factory=dict)
 
 
 class Planner:
@@ -100,53 +105,98 @@ class Planner:
         earlier, self._groups = self._groups, []
         if min(viewport.clip[2:]) > 0:
             for scene in packet.scenes:
-                plan.passes += self._scene(scene, viewport, packet.nearest)
+                self._scene(plan, scene, viewport, packet.nearest)
                 for group in scene.groups:
-                    plan.passes += self._group(group, scene.camera.snap, packet, earlier)
+                    plan.passes += self._group(group, scene.cameras[0].snap, packet, earlier)
         if cover := _cover(packet):
-            plan.passes += self._scene(
-                ScenePacket(items=cover), Viewport.of(None, plan.width, plan.height), False
-            )
+            whole = (0, 0, plan.width, plan.height)
+            plan.passes += self._flat(cover, Transform(), whole, False)
         self._text.end_frame()
         return plan
 
     def _group(
         self, group: ClipGroup, snap: bool, packet: Packet, earlier: list[tuple[object, list[Pass]]]
     ) -> list[Pass]:
-        """Plan a group as a scene of its own. One that stands still over a moving world is planned once."""
+        """Plan a group. One that stands still over a moving world is planned once."""
         viewport, number = packet.viewport, len(self._groups)
         key = [group, viewport, packet.nearest, snap]
         if number < len(earlier) and are_equal(key, earlier[number][0]):
             passes = earlier[number][1]
         else:
-            scene = ScenePacket(CameraView(*viewport.size / 2, snap=snap), group.items)
+            screen = Transform.of_screen(viewport, snap)
             clip = _in_pixels(group.clip, viewport)
-            passes = self._scene(scene, viewport, packet.nearest, clip) if min(clip[2:]) > 0 else []
+            passes = self._flat(group.items, screen, clip, packet.nearest) if min(clip[2:]) > 0 else []
         self._groups.append((key, passes))
         return passes
 
-    def _scene(
-        self, scene: ScenePacket, viewport: Viewport, nearest: bool, clip: Clip | None = None
+    def _scene(self, plan: Plan, scene: ScenePacket, viewport: Viewport, nearest: bool) -> None:
+        """Add a scene's world as each of its cameras sees it, and then its screen."""
+        screen = Transform.of_screen(viewport, scene.cameras[0].snap)
+        on_screen: list[Pass] = []
+        for index, camera in enumerate(scene.cameras):
+            into, frame = plan, viewport
+            if (target := camera.target) is not None:
+                into = plan.images[target] = Plan(target.width, target.height, (0, 0, 0, 0))
+                frame = Viewport.of(None, target.width, target.height)
+            world = Transform.of_world(frame, camera)
+            self._text.clip = frame.clip
+            rows = Rows(_seen_by(index, scene.items), self._text, world, screen)
+            in_world, flat = rows.in_order()
+            into.passes += self._view(scene, camera, frame, rows, in_world, nearest)
+            if index == 0:
+                on_screen = self._pass(rows, flat, screen, viewport.clip, nearest)
+        plan.passes += on_screen
+
+    def _view(
+        self,
+        scene: ScenePacket,
+        camera: CameraView,
+        viewport: Viewport,
+        rows: Rows,
+        table: Table,
+        nearest: bool,
     ) -> list[Pass]:
-        world = Transform.of_world(viewport, scene.camera)
-        screen = Transform.of_screen(viewport, scene.camera.snap)
-        clip = self._text.clip = clip or viewport.clip
-        rows = Rows(scene.items, self._text, world, screen)
+        """Plan the world as one camera sees it."""
+        x, y, width, height = camera.area
+        across, down = viewport.size
+        clip = _in_pixels((x * across, y * down, width * across, height * down), viewport)
+        if camera.area == (0, 0, 1, 1):
+            clip = viewport.clip
+        if min(clip[2:]) <= 0:
+            return []
         passes = []
-        for table, transform in zip(rows.in_order(), (world, screen), strict=True):
-            if not (table.size and transform.is_usable):
-                continue
-            quads = place(resolve(table, rows.textures, nearest), transform, clip)
-            step = Pass(quads, {}, transform, clip)
-            if rows.extras:
-                self._place_extras(step, rows.extras, nearest)
-            if transform is world and tuple(scene.ambient[:3]) != WHITE[:3]:
-                step.lighting = light_scene(scene, world, viewport)
+        if camera.background[3]:
+            background = Stamp(None, *clip, pivot=(0, 0), color=camera.background)
+            passes += self._flat([background], Transform(), clip, nearest)
+        if camera.layers is not None:
+            table = table[:, np.isin(table[LAYER], camera.layers)]
+        if camera.hidden_layers:
+            table = table[:, ~np.isin(table[LAYER], camera.hidden_layers)]
+        world = Transform.of_world(viewport, camera)
+        for step in self._pass(rows, table, world, clip, nearest):
+            if tuple(scene.ambient[:3]) != WHITE[:3]:
+                step.lighting = light_scene(scene, world, viewport, clip)
                 if step.lighting is None:
                     step.quads = step.quads.tinted((*scene.ambient[:3], 255), step.quads.flags & UNLIT == 0)
-            if len(step.quads):
-                passes.append(step)
+            passes.append(step)
         return passes
+
+    def _flat(self, items: list[Item], transform: Transform, clip: Clip, nearest: bool) -> list[Pass]:
+        """Plan items that no camera looks at and no light reaches."""
+        self._text.clip = clip
+        rows = Rows(items, self._text, transform, transform)
+        return [
+            step for table in rows.in_order() for step in self._pass(rows, table, transform, clip, nearest)
+        ]
+
+    def _pass(self, rows: Rows, table: Table, transform: Transform, clip: Clip, nearest: bool) -> list[Pass]:
+        """Return the pass of a table, unless nothing of it shows."""
+        if not (table.size and transform.is_usable):
+            return []
+        step = Pass(place(resolve(table, rows.textures, nearest), transform, clip), {}, transform, clip)
+        if rows.extras:
+            self._place_extras(step, rows.extras, nearest)
+        return [step] if len(step.quads) else []
 
     def _place_extras(self, step: Pass, extras: list[Polygon | ChunkDraw], nearest: bool) -> None:
         """Give polygons and chunks their upright boxes as shapes, and drop those that do not show."""
@@ -192,6 +242,16 @@ class Planner:
             bounds = [*low.min(axis=1).tolist(), *high.max(axis=1).tolist()] if len(quads) else [0.0] * 4
             tiles = self._tiles[chunk] = Tiles(quads, nearest, (bounds[0], bounds[1], bounds[2], bounds[3]))
         return tiles
+
+
+def _seen_by(camera: int, items: list[Item | CameraItems]) -> list[Item]:
+    seen: list[Item] = []
+    for item in items:
+        if not isinstance(item, CameraItems):
+            seen.append(item)
+        elif item.camera == camera:
+            seen += item.items
+    return seen
 
 
 def _matrix(transform: Transform) -> NDArray[np.float64]:

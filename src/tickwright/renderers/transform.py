@@ -37,8 +37,9 @@ class Transform(NamedTuple):
         scale, angle = viewport.scale * camera.zoom, math.radians(-camera.rotation % 360)
         turn = Transform(scale * math.cos(angle), scale * math.sin(angle))
         x, y = turn.apply(float(camera.x), float(camera.y))
-        left = viewport.left + viewport.width * viewport.scale / 2
-        top = viewport.top + viewport.height * viewport.scale / 2
+        left, top, across, down = camera.area
+        left = viewport.left + viewport.width * viewport.scale * (left + across / 2)
+        top = viewport.top + viewport.height * viewport.scale * (top + down / 2)
         if camera.snap:
             # Rounded as a sprite there would be, so that one which the camera follows stands still.
             left, top, x, y = np.floor(np.array([left, top, x, y]) + ROUNDING).tolist()
