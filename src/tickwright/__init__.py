@@ -1,9 +1,10 @@
 """Tickwright: a 2D game engine built around a game loop that can be trusted.
 
-The public names are those of `tickwright` and of its modules `gui`, `ui`, `logic`, `extend` and `testing`.
-Every other module, and every name that begins with an underscore, is private.
+The public names are those of `tickwright` and of its modules `gui`, `ui`, `logic`, `math`, `extend` and
+`testing`. Every other module, and every name that begins with an underscore, is private.
 """
 
+from tickwright import math as math  # not in __all__, where a star import would hide the standard one
 from tickwright.assets import Animation, Assets, Font, Image, SpriteSheet
 from tickwright.audio import Audio, Bus, Sound, SoundSource, Voice
 from tickwright.core.color import Color, ColorLike
