@@ -142,9 +142,14 @@ class SceneAudio(Subsystem):
     def _places(
         self, rows: NDArray[np.intp], reach: NDArray[np.float64]
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Return each source's gain and pan as heard from the camera."""
+        """Return each source's gain and pan as heard from the nearest camera that listens."""
         near, far, positional = reach[:, 0], reach[:, 1], reach[:, 2]
-        offsets = self._world.simulated(rows)[0] - self.scene.camera.position
+        places = self._world.simulated(rows)[0]
+        ears = [camera.position for camera in self.scene.cameras if camera.enabled and camera.listens]
+        offsets = places - (ears[0] if ears else (np.inf, np.inf))
+        for ear in ears[1:]:
+            is_nearer = np.hypot(*(places - ear).T) < np.hypot(*offsets.T)
+            offsets[is_nearer] = places[is_nearer] - ear
         offsets = np.nan_to_num(offsets, nan=1e18, posinf=1e18, neginf=-1e18) * positional[:, None]
         distance = np.hypot(offsets[:, 0], offsets[:, 1])
         nearness = np.clip(1 - (distance - near) / np.maximum(far - near, 1e-9), 0, 1) ** 2

@@ -21,7 +21,7 @@ def _as_given(value: str, _name: str) -> str:
 
 
 class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"}):
-    """A sound at an entity, heard from the scene's camera.
+    """A sound at an entity, heard from the nearest of the scene's cameras that listens.
 
     It is at full volume within `near` pixels of the camera and silent beyond `far`, and pans to the side
     on which it lies. It starts, stops and follows its entity in the sound part of each fixed step. When the

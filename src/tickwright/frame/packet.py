@@ -230,8 +230,8 @@ class CameraView(Struct, array_like=True, gc=False):
     still keep their distance on screen while the camera pans. Pass unrounded positions.
 
     `area` is x, y, width and height in fractions of the screen, and is first covered with `background`. The
-    view shows what is in `layers`, or in any if that is None, and not in `hidden_layers`. Its `effects`
-    then rework the area, in order.
+    view shows what is in `layers`, or in any if that is None, and not in `hidden_layers`. Unless it is
+    `lit`, the scene's lighting is left out. Its `effects` then rework the area, in order.
 
     With a `target`, that texture takes the screen's place, with a pixel for each unit. All that names it in
     this packet shows the view instead of its pixels, except for what is drawn to make the view itself.
@@ -246,6 +246,7 @@ class CameraView(Struct, array_like=True, gc=False):
     background: Rgba = (0, 0, 0, 0)
     layers: tuple[int, ...] | None = None
     hidden_layers: tuple[int, ...] = ()
+    lit: bool = True
     target: Texture | None = None
     effects: list[Effect] = []
 

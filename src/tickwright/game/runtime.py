@@ -176,7 +176,7 @@ class Runtime:
         return self.presenter.viewport.to_screen(point)
 
     def _to_world(self, point: Vec2) -> Vec2:
-        return self.scenes.main.camera.screen_to_world(self._to_screen(point))
+        return self.scenes.main.cameras.to_world(self._to_screen(point))
 
 
 def runtime_of(game: Game) -> Runtime:

@@ -1,4 +1,4 @@
-"""A world of entities with its own camera, systems and physics."""
+"""A world of entities with its own cameras, systems and physics."""
 
 from __future__ import annotations
 
@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tickwright.core.color import Color, ColorLike
+from tickwright.core.rect import RectLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import VecLike
 from tickwright.core.work import Work, finish
-from tickwright.fields.checks import to_color
+from tickwright.fields.checks import to_color, to_vector
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.lights import Lighting
 from tickwright.gui import Gui
@@ -52,7 +53,7 @@ class Scene(Sealed, Starter):
     game: Game
     name: str
     camera: Camera
-    """What the scene is drawn through."""
+    """What the scene is drawn through. `add_camera` gives more."""
     _settable = ("name",)
     _world: World
 
@@ -89,6 +90,22 @@ class Scene(Sealed, Starter):
     def random(self) -> Random:
         """A generator seeded from the game's seed, for building the scene."""
         return CountingRandom(self._world.seed, self._world.clock)
+
+    @property
+    def cameras(self) -> tuple[Camera, ...]:
+        """Its cameras in the order of drawing: `camera`, and then those that were added."""
+        return tuple(self._runner.cameras.all)
+
+    def add_camera(self, viewport: RectLike = (0, 0, 1, 1), *, size: VecLike | None = None) -> Camera:
+        """Add a camera that draws over the others, in a viewport given in fractions of the screen.
+
+        With a `size` in pixels, it draws into its `image` instead of the screen.
+        """
+        return self._runner.cameras.add(viewport, size)
+
+    def camera_at(self, point: VecLike) -> Camera | None:
+        """Return the topmost camera that draws on a point of the screen, such as `input.pointer_screen`."""
+        return self._runner.cameras.at(to_vector(point, "point"))
 
     def spawn(
         self, *components: Component, name: str = "", position: VecLike = (0, 0), parent: Entity | None = None

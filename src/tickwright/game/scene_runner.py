@@ -10,7 +10,7 @@ from tickwright.assets.store import SceneAssets
 from tickwright.core.work import ENTITY, SLICE, Work
 from tickwright.game.scene import Scene
 from tickwright.graphics import Frame
-from tickwright.graphics.camera import Camera, advance_camera
+from tickwright.graphics.cameras import Cameras
 from tickwright.physics.bodies.loading import drop_shapes, effort_to_make_shapes, make_shapes
 from tickwright.physics.space import physics_if_used
 from tickwright.routines.owner import Owner
@@ -48,8 +48,9 @@ class SceneRunner:
         world.provide(runtime.presenter.new_typesetter(self.assets))
         self.scripts = world.scripts = ScriptRunner(world)
         self.systems = SystemRunner(world)
-        self.camera = scene.camera = Camera(world, runtime.presenter, runtime.game.seed)
-        world.provide(self.scripts, self.systems, self.camera, self.assets, runtime.router)
+        self.cameras = Cameras(world, runtime.presenter, runtime.game.seed)
+        scene.camera = self.cameras.all[0]
+        world.provide(self.scripts, self.systems, self.cameras, scene.camera, self.assets, runtime.router)
         runtime.open_worlds.append(world)
 
     def pre_update(self) -> None:
@@ -87,7 +88,7 @@ class SceneRunner:
         self._run_hooks("animate")
 
     def update_camera(self) -> None:
-        self.world.faults.call(advance_camera, self.camera, self.world.clock.time)
+        self.world.faults.call(self.cameras.advance)
 
     def draw(self) -> None:
         presenter = self.runtime.presenter

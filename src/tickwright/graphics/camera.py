@@ -1,18 +1,22 @@
-"""The part of a scene's world that the screen shows."""
+"""A view of a scene's world, on the screen or in an image."""
 
 from __future__ import annotations
 
-import math
 import random
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from tickwright.assets.image import Image, texture_of
+from tickwright.core.color import Color, ColorLike
 from tickwright.core.rect import Rect, RectLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike, new_tuple
-from tickwright.fields.checks import to_length, to_number, to_positive, to_rect, to_vector
+from tickwright.fields.checks import to_color, to_flag, to_length, to_number, to_positive, to_rect, to_vector
 from tickwright.frame.packet import CameraView
+from tickwright.graphics.camera_motion import Following, Shake, clamp
+from tickwright.graphics.camera_values import WHOLE, to_layers, to_viewport
 from tickwright.time.game_time import GameTime
-from tickwright.world.entity import Entity, teleports_of
+from tickwright.world.entity import Entity
 from tickwright.world.world import World
 
 if TYPE_CHECKING:
@@ -23,83 +27,46 @@ _MAX_SHAKES = 16
 _STILL = Vec2()
 
 
-class _Following:
-    """A point that trails a target. Its path is solved exactly, so it is the same at every frame rate."""
-
-    def __init__(self, target: Entity, smoothing: float, offset: Vec2, dead_zone: Vec2, jump: bool) -> None:
-        self.target, self.smoothing, self.offset, self.dead_zone = target, smoothing, offset, dead_zone
-        self.is_unscaled = False
-        self.goal = target.drawn_position + offset
-        self.teleports = -1 if jump else teleports_of(target)
-
-    def advance(self, position: Vec2, seconds: float) -> Vec2:
-        (x, y), (before_x, before_y) = position, self.goal
-        aim_x, aim_y = aim = self.target.drawn_position + self.offset
-        if not math.isfinite(aim_x + aim_y):
-            return position
-        teleports = teleports_of(self.target)
-        if teleports != self.teleports:
-            self.teleports, self.goal = teleports, aim
-            return aim
-        across, down = self.dead_zone
-        goal_x = _clamp(before_x, aim_x - across / 2, aim_x + across / 2)
-        goal_y = _clamp(before_y, aim_y - down / 2, aim_y + down / 2)
-        self.goal = new_tuple(Vec2, (goal_x, goal_y))
-        if not self.smoothing:
-            return self.goal
-        span = seconds / self.smoothing
-        if not span:
-            return position
-        closed = -math.expm1(-span)
-        x = x + (before_x - x) * closed + (goal_x - before_x) * (1 - closed / span)
-        y = y + (before_y - y) * closed + (goal_y - before_y) * (1 - closed / span)
-        return new_tuple(Vec2, (x, y))
-
-
-class _Shake:
-    """A shake that fades out. Each axis adds two waves of different lengths, so that it does not repeat."""
-
-    def __init__(self, strength: float, duration: float, frequency: float, source: random.Random) -> None:
-        self.strength, self.duration, self.age = strength, duration, 0.0
-        self._waves = [
-            (math.tau * frequency * pace * source.uniform(0.85, 1.15), source.uniform(0, math.tau))
-            for pace in (1.0, 0.57, 1.0, 0.63)
-        ]
-
-    def offset(self) -> Vec2:
-        a, b, c, d = (math.sin(pace * self.age + phase) for pace, phase in self._waves)
-        return Vec2(2 * a + b, 2 * c + d) * (self.strength * (1 - self.age / self.duration) / 3)
-
-
 class Camera(Sealed):
-    """Looks at a scene. It is `scene.camera`.
+    """Looks at a scene. It is `scene.camera`, or one that `scene.add_camera` gave.
 
     Until it is moved it looks at the middle of the view, so that the world and the screen coincide.
     Following and shaking advance after LateUpdate, on game time, and stop while the scene is suspended.
     """
 
     __slots__ = (
-        *("__weakref__", "_bounds", "_following", "_jolt", "_position", "_random"),
-        *("_presenter", "_rotation", "_seed", "_shakes", "_world", "_zoom", "pixel_snap"),
+        *("__weakref__", "_all", "_background", "_bounds", "_following", "_hidden_layers", "_image", "_jolt"),
+        *("_layers", "_listens", "_position", "_presenter", "_random", "_rotation", "_seed", "_shakes"),
+        *("_viewport", "_world", "_zoom", "enabled", "lit", "pixel_snap"),
     )
-    _settable = ("pixel_snap",)
+    _settable = ("enabled", "lit", "pixel_snap")
 
-    def __init__(self, world: World, presenter: Presenter, seed: int) -> None:
-        self._world, self._presenter, self._seed = world, presenter, seed
+    def __init__(self, world: World, presenter: Presenter, cameras: list[Camera], seed: str) -> None:
+        self._world, self._presenter, self._all, self._seed = world, presenter, cameras, seed
+        self._viewport = WHOLE
+        self._image: Image | None = None
+        self._background: Color | None = None
+        self._layers: tuple[int, ...] | None = None
+        self._hidden_layers: tuple[int, ...] = ()
+        self._listens: bool | None = None
         self._position: Vec2 | None = None
         self._zoom = 1.0
         self._rotation = 0.0
         self._bounds: Rect | None = None
-        self._following: _Following | None = None
-        self._shakes: list[_Shake] = []
+        self._following: Following | None = None
+        self._shakes: list[Shake] = []
         self._jolt = _STILL
         self._random: random.Random | None = None
         self.pixel_snap = presenter.settings.texture_filter == "nearest"
         """Draw the camera and each sprite on whole pixels. On by default with the "nearest" filter."""
+        self.enabled = True
+        """While this is false it draws, hears and picks nothing. It still follows its target."""
+        self.lit = True
+        """False shows the world without the scene's ambient light and lights, as a map would."""
 
     @property
     def position(self) -> Vec2:
-        """The point of the world in the middle of the screen, kept within `bounds`, without the shake."""
+        """The point of the world in the middle of its view, kept within `bounds`, without the shake."""
         return self._within_bounds(self._position or new_tuple(Vec2, self._presenter.viewport.home))
 
     @position.setter
@@ -113,7 +80,7 @@ class Camera(Sealed):
 
     @zoom.setter
     def zoom(self, zoom: float) -> None:
-        self._zoom = _clamp(to_positive(zoom, "Camera.zoom"), MIN_ZOOM, MAX_ZOOM)
+        self._zoom = clamp(to_positive(zoom, "Camera.zoom"), MIN_ZOOM, MAX_ZOOM)
 
     @property
     def rotation(self) -> float:
@@ -132,6 +99,62 @@ class Camera(Sealed):
     @bounds.setter
     def bounds(self, bounds: RectLike | None) -> None:
         self._bounds = None if bounds is None else to_rect(bounds, "Camera.bounds")
+
+    @property
+    def viewport(self) -> Rect:
+        """Where it draws: x, y, width and height as fractions of the screen, or of its `image`."""
+        return self._viewport
+
+    @viewport.setter
+    def viewport(self, viewport: RectLike) -> None:
+        self._viewport = to_viewport(viewport)
+
+    @property
+    def screen_rect(self) -> Rect:
+        """Its viewport in units of the screen, or in pixels of its `image`."""
+        (x, y, width, height), screen = self._viewport, self._image or self._presenter.viewport
+        return Rect(x * screen.width, y * screen.height, width * screen.width, height * screen.height)
+
+    @property
+    def image(self) -> Image | None:
+        """What it draws into instead of the screen, if it was added with a `size`. Its `pixels` are blank."""
+        return self._image
+
+    @property
+    def background(self) -> Color | None:
+        """Covers the viewport first. With None, an added camera uses the game's clear colour, made opaque."""
+        return self._background
+
+    @background.setter
+    def background(self, color: ColorLike | None) -> None:
+        self._background = None if color is None else to_color(color, "Camera.background")
+
+    @property
+    def layers(self) -> tuple[int, ...] | None:
+        """The layers of the world that it shows, or None for all."""
+        return self._layers
+
+    @layers.setter
+    def layers(self, layers: Iterable[int] | None) -> None:
+        self._layers = None if layers is None else to_layers(layers, "Camera.layers")
+
+    @property
+    def hidden_layers(self) -> tuple[int, ...]:
+        """The layers of the world that it leaves out."""
+        return self._hidden_layers
+
+    @hidden_layers.setter
+    def hidden_layers(self, layers: Iterable[int]) -> None:
+        self._hidden_layers = to_layers(layers, "Camera.hidden_layers")
+
+    @property
+    def listens(self) -> bool:
+        """Whether sounds are heard from it. With None, the default, all listen but images and insets."""
+        return not self._is_inset if self._listens is None else self._listens
+
+    @listens.setter
+    def listens(self, listens: bool | None) -> None:
+        self._listens = None if listens is None else to_flag(listens, "Camera.listens")
 
     @property
     def target(self) -> Entity | None:
@@ -169,7 +192,7 @@ class Camera(Sealed):
         zone = to_vector(dead_zone, "dead_zone")
         to_length(min(zone), "dead_zone")
         jump = jump and target is not self.target
-        following = _Following(
+        following = Following(
             target, to_length(smoothing, "smoothing"), to_vector(offset, "offset"), zone, jump
         )
         following.is_unscaled = bool(unscaled)
@@ -186,25 +209,55 @@ class Camera(Sealed):
         """
         self._random = self._random or random.Random(f"shake {self._seed}")
         strength, duration = to_length(strength, "strength"), to_length(duration, "duration")
-        shake = _Shake(strength, duration, to_positive(frequency, "frequency"), self._random)
+        shake = Shake(strength, duration, to_positive(frequency, "frequency"), self._random)
         self._shakes = [*self._shakes[1 - _MAX_SHAKES :], shake]
+
+    def shows_layer(self, layer: int) -> bool:
+        """Tell whether `layers` and `hidden_layers` let it show a layer."""
+        return (self._layers is None or layer in self._layers) and layer not in self._hidden_layers
+
+    def remove(self) -> None:
+        """Take an added camera from its scene, which leaves its image blank. Removing again does nothing."""
+        self._world.access.verify("Removing a camera")
+        if self is self._all[0]:
+            raise ValueError("scene.camera cannot be removed; set its `enabled` to False")
+        if self in self._all:
+            self._all.remove(self)
 
     def screen_to_world(self, point: VecLike) -> Vec2:
         """Return the point of the world that is shown at a point of the screen."""
-        viewport = self._presenter.viewport
-        away = Vec2(point[0] - viewport.width / 2, point[1] - viewport.height / 2) / self._zoom
+        away = (Vec2(point[0], point[1]) - self.screen_rect.center) / self._zoom
         return self.position + (away.rotated(self._rotation) if self._rotation else away)
 
     def world_to_screen(self, point: VecLike) -> Vec2:
         """Return the point of the screen at which a point of the world is shown."""
         away = (Vec2(point[0], point[1]) - self.position) * self._zoom
-        middle = self._presenter.viewport.size / 2
+        middle = self.screen_rect.center
         return middle + (away.rotated(-self._rotation) if self._rotation else away)
 
     @property
     def _view(self) -> CameraView:
         x, y = self._shaken()
-        return CameraView(x, y, self._zoom, self._rotation, bool(self.pixel_snap))
+        view = CameraView(x, y, self._zoom, self._rotation, bool(self.pixel_snap), self._viewport)
+        view.layers, view.hidden_layers, view.lit = self._layers, self._hidden_layers, bool(self.lit)
+        if self._background is not None:
+            view.background = self._background
+        elif self is not self._all[0]:
+            view.background = (*self._presenter.clear_color[:3], 255)
+        if self._image is not None:
+            view.target = texture_of(self._image)
+        if not self.enabled:
+            view.area = (0.0, 0.0, 0.0, 0.0)
+        return view
+
+    @property
+    def _is_inset(self) -> bool:
+        """Whether it draws into an image, or lies over an earlier camera as a minimap does."""
+        if self._image is not None or self not in self._all:
+            return True
+        earlier = self._all[: self._all.index(self)]
+        middle = self._viewport.center
+        return any(each.enabled and not each._image and each._viewport.contains(middle) for each in earlier)
 
     def _shaken(self) -> Vec2:
         return self.position if self._jolt is _STILL else self._within_bounds(self.position + self._jolt)
@@ -213,8 +266,8 @@ class Camera(Sealed):
         if self._bounds is None:
             return position
         (left, top, width, height), (across, down) = self._bounds, self._half_extent()
-        x = _clamp(position.x, left + across, left + width - across)
-        return new_tuple(Vec2, (x, _clamp(position.y, top + down, top + height - down)))
+        x = clamp(position.x, left + across, left + width - across)
+        return new_tuple(Vec2, (x, clamp(position.y, top + down, top + height - down)))
 
     def _advance(self, time: GameTime) -> None:
         if self._following is None and not self._shakes:
@@ -231,20 +284,9 @@ class Camera(Sealed):
             self._jolt = sum((shake.offset() for shake in self._shakes), _STILL)
 
     def _half_extent(self) -> Vec2:
-        viewport = self._presenter.viewport
-        x, y = viewport.width / 2 / self._zoom, viewport.height / 2 / self._zoom
+        screen, (_, _, across, down) = self._image or self._presenter.viewport, self._viewport
+        x, y = screen.width * across / 2 / self._zoom, screen.height * down / 2 / self._zoom
         if not self._rotation:
             return new_tuple(Vec2, (x, y))
         cos, sin = map(abs, Vec2.from_angle(self._rotation))
         return Vec2(x * cos + y * sin, x * sin + y * cos)
-
-
-advance_camera = Camera._advance
-"""Move a camera's following and shaking on by one frame."""
-
-
-def _clamp(value: float, low: float, high: float) -> float:
-    """Keep a value in a range. A range that is inside out gives its middle."""
-    if low <= high:
-        return low if value < low else high if value > high else value
-    return (low + high) / 2

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,6 +19,8 @@ from tickwright.fields.checks import to_amount, to_color, to_vector
 from tickwright.frame import packet
 from tickwright.frame.looks import FLIP_X, FLIP_Y, new_looks
 from tickwright.frame.packet import Align
+from tickwright.graphics.camera import Camera
+from tickwright.graphics.cameras import kept_for
 from tickwright.graphics.style import PLAIN_SIZE
 from tickwright.graphics.values import (
     BLACK,
@@ -53,6 +57,19 @@ class Frame(Sealed):
     def size(self) -> Vec2:
         """The width and height of the screen."""
         return self._presenter.viewport.size
+
+    @contextmanager
+    def only_for(self, camera: Camera) -> Iterator[None]:
+        """Let one camera alone see what is drawn in the world inside a `with` block."""
+        if not isinstance(camera, Camera):
+            raise TypeError(f"only_for takes a camera, such as scene.camera, not {camera!r:.60}")
+        items, cameras = packet_of(self).items, self._presenter.cameras
+        start = len(items)
+        try:
+            yield
+        finally:
+            if cameras != [camera]:
+                items[start:] = kept_for(cameras.index(camera) if camera in cameras else None, items[start:])
 
     def sprite(
         self,

@@ -17,7 +17,7 @@ from tickwright.fields import checks
 from tickwright.fields.checks import Checked
 from tickwright.frame import packet
 from tickwright.frame.looks import LOOK
-from tickwright.graphics.camera import Camera
+from tickwright.graphics.cameras import Cameras
 from tickwright.graphics.drawable import Drawable, DrawList
 from tickwright.graphics.frame import Frame, packet_of
 from tickwright.graphics.sprite import Sprite
@@ -167,22 +167,16 @@ class Lighting(Subsystem):
         self._world.profiler.record("Lights", start)
 
     def _add_visible(self, lights: list[packet.Light], target: packet.ScenePacket) -> None:
-        view = self._world.resource(Camera).visible_rect
-        left, top, right, bottom = view.x, view.y, view.right, view.bottom
-        target.lights += [
-            each
-            for each in lights
-            if left - each.radius < each.x < right + each.radius
-            and top - each.radius < each.y < bottom + each.radius
-        ]
-        discs = [(each.x, each.y, each.radius) for each in target.lights if each.shadows]
-        if not discs:
-            return
-        left, right = min([x - radius for x, _, radius in discs]), max([x + radius for x, _, radius in discs])
-        top, bottom = min([y - radius for _, y, radius in discs]), max([y + radius for _, y, radius in discs])
-        reach = Rect(left, top, right - left, bottom - top)
-        found = [np.asarray(source(reach), np.float32) for source in self.occluder_sources]
-        target.occluders.extend(segments for segments in (self._caster_edges(), *found) if len(segments))
+        cameras = self._world.resource(Cameras).enabled
+        seen = [_reaching(lights, camera.visible_rect) for camera in cameras if camera.lit]
+        target.lights += {id(light): light for some in seen for light in some}.values()
+        # One rectangle for each camera, since two players may be a whole map apart.
+        casting = ([light for light in some if light.shadows] for some in seen)
+        if reaches := [_reach_of(some) for some in casting if some]:
+            found = [
+                np.asarray(source(reach), np.float32) for source in self.occluder_sources for reach in reaches
+            ]
+            target.occluders.extend(segments for segments in (self._caster_edges(), *found) if len(segments))
 
     def _follow_sprites(self) -> None:
         """Notice the casters whose sprites have another size or pivot than in the last frame."""
@@ -207,3 +201,20 @@ class Lighting(Subsystem):
             edges.flags.writeable = False
             self._edges = shapes, edges
         return self._edges[1]
+
+
+def _reaching(lights: list[packet.Light], view: Rect) -> list[packet.Light]:
+    left, top, right, bottom = view.x, view.y, view.right, view.bottom
+    return [
+        each
+        for each in lights
+        if left - each.radius < each.x < right + each.radius
+        and top - each.radius < each.y < bottom + each.radius
+    ]
+
+
+def _reach_of(lights: list[packet.Light]) -> Rect:
+    discs = [(each.x, each.y, each.radius) for each in lights]
+    left, right = min([x - radius for x, _, radius in discs]), max([x + radius for x, _, radius in discs])
+    top, bottom = min([y - radius for _, y, radius in discs]), max([y + radius for _, y, radius in discs])
+    return Rect(left, top, right - left, bottom - top)

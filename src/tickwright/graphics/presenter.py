@@ -10,6 +10,7 @@ from tickwright.frame.packet import Packet, ScenePacket
 from tickwright.frame.triple_buffer import TripleBuffer
 from tickwright.frame.viewport import Viewport
 from tickwright.graphics.camera import Camera
+from tickwright.graphics.cameras import Cameras
 from tickwright.graphics.frame import Frame
 from tickwright.graphics.sprite import Sprite
 from tickwright.graphics.sprite_store import SpriteStore
@@ -36,11 +37,13 @@ class Presenter:
         self.viewport = Viewport.of(settings.view, settings.window_width, settings.window_height)
         self.is_seen = True
         """False while a replay hurries by: only game code draws, and nothing is published."""
-        self._clear_color = Color.parse(settings.clear_color)
+        self.clear_color = Color.parse(settings.clear_color)
         self.packet = Packet(self.viewport)
         """The frame that is being drawn, or else the last one."""
         self.drawing: tuple[SceneAssets, ScenePacket] | None = None
         """The assets of the scene that is being drawn, and its part of the packet."""
+        self.cameras: list[Camera] = []
+        """The cameras that the scene being drawn has in the packet."""
 
     def new_typesetter(self, assets: SceneAssets) -> Typesetter:
         return Typesetter(assets, self._translator, self._time)
@@ -57,11 +60,13 @@ class Presenter:
 
     def begin(self, frame_count: int) -> None:
         nearest = self.settings.texture_filter == "nearest"
-        self.packet = Packet(self.viewport, [], frame_count, self._clear_color, nearest)
+        self.packet = Packet(self.viewport, [], frame_count, self.clear_color, nearest)
 
     def begin_scene(self, world: World) -> None:
-        """Open drawing for a scene, with its camera and its sprites."""
-        target = ScenePacket([world.resource(Camera)._view])
+        """Open drawing for a scene, with its cameras and its sprites."""
+        first, *others = world.resource(Cameras).all
+        self.cameras = [first, *(camera for camera in others if camera.enabled)]
+        target = ScenePacket([camera._view for camera in self.cameras])
         self.packet.scenes.append(target)
         self.drawing = world.resource(SceneAssets), target
         self._typesetter = world.resource(Typesetter)
@@ -73,6 +78,7 @@ class Presenter:
     def end(self, fade: float = 0.0) -> None:
         """Close drawing, and cover everything with black of this opacity."""
         self.drawing = self._typesetter = None
+        self.cameras = []
         self.packet.fade = fade
 
     def publish(self) -> None:

@@ -71,7 +71,7 @@ class Input(Controls):
 
     @property
     def pointer_world(self) -> Vec2:
-        """The pointer in the world, seen through the camera of `game.scene`."""
+        """The pointer in the world, seen through the camera of `game.scene` that is under it."""
         return Vec2(*self._to_world(self._pointer))
 
     @property

@@ -13,6 +13,7 @@ from tickwright.core.errors import suggest
 from tickwright.core.rect import RectLike
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields.checks import to_fraction, to_length, to_number
+from tickwright.graphics.cameras import Cameras
 from tickwright.graphics.typesetter import Typesetter
 from tickwright.gui.signals import value_field, widget_on
 from tickwright.logic import mail
@@ -137,7 +138,7 @@ class Seek(Actuator):
         entity = wiring.entity
         here = entity.world_position
         if self.toward == "@pointer":
-            places = [entity.scene.camera.screen_to_world(wiring.runner.input.pointer_screen)]
+            places = [world_of(entity).resource(Cameras).to_world(wiring.runner.input.pointer_screen)]
         else:
             places = [other.world_position for other in wiring.targets(self.toward) if other is not entity]
         way = min(places, key=here.distance_to, default=here) - here
@@ -485,13 +486,13 @@ class WidgetValue(_Targeted, needs="Widget"):
 
 @dataclass(frozen=True)
 class Shake(Actuator):
-    """Shakes the scene's camera by `strength` pixels for `duration` seconds."""
+    """Shakes the scene's cameras, but no minimap, by `strength` pixels for `duration` seconds."""
 
     strength: float = 6.0
     duration: float = 0.3
 
     def act(self, wiring: Wiring) -> None:
-        wiring.scene.camera.shake(self.strength, self.duration)
+        world_of(wiring.scene).resource(Cameras).shake(self.strength, self.duration)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from tickwright.physics.convex import Point, edges, hull
 from tickwright.world.entity import row_of
 
 if TYPE_CHECKING:
-    from tickwright.graphics import Frame
+    from tickwright.graphics import Camera, Frame
     from tickwright.physics.bodies.parts import Body
     from tickwright.physics.simulation import Simulation
 
@@ -24,9 +24,16 @@ _ARC = [(math.cos(math.tau * index / 32), math.sin(math.tau * index / 32)) for i
 
 def draw_debug(simulation: Simulation, frame: Frame) -> None:
     """Outline the colliders in view where their entities are drawn, then the joints."""
-    camera = simulation.world.scene.camera
+    for camera in simulation.world.scene.cameras:
+        if camera.enabled:
+            with frame.only_for(camera):
+                _draw_view(simulation, frame, camera)
+
+
+def _draw_view(simulation: Simulation, frame: Frame, camera: Camera) -> None:
     view = camera.visible_rect
     thin = 1 / camera.zoom
+    layer = camera.layers[-1] if camera.layers else _LAYER
     poses: dict[Body, tuple[float, float, float]] = {}
 
     def pose_of(body: Body) -> tuple[float, float, float]:
@@ -36,14 +43,14 @@ def draw_debug(simulation: Simulation, frame: Frame) -> None:
         return poses[body]
 
     def line(start: Point, end: Point, color: str) -> None:
-        frame.line(start, end, color, width=thin, layer=_LAYER, lit=False)
+        frame.line(start, end, color, width=thin, layer=layer, lit=False)
 
     for part in simulation.index.loaded_near((view.x, view.y, view.right, view.bottom))[:MAX_PARTS]:
         color = TRIGGER if part.trigger else ONE_WAY if part.one_way else COLORS[part.body.role]
         pose = pose_of(part.body)
         points, radius = part.outline.placed(*pose)
         if len(points) == 1:
-            frame.circle(points[0], radius, color, outline=thin, layer=_LAYER, lit=False)
+            frame.circle(points[0], radius, color, outline=thin, layer=layer, lit=False)
             if part.body.role == DYNAMIC:
                 line(points[0], Vec2.from_angle(pose[2], radius) + points[0], color)
             continue
@@ -63,4 +70,4 @@ def draw_debug(simulation: Simulation, frame: Frame) -> None:
             )
             line(*ends, JOINT)
             for end in ends:
-                frame.circle(end, 2 * thin, JOINT, layer=_LAYER, lit=False)
+                frame.circle(end, 2 * thin, JOINT, layer=layer, lit=False)
