@@ -132,15 +132,16 @@ class Image(Sealed):
     @classmethod
     def _stacked(cls, layers: list[Image]) -> Image:
         """Return pictures laid over each other, the first lowest."""
-        from PIL import Image as Pillow
-
-        canvas = Pillow.new("RGBA", (layers[0].width, layers[0].height))
+        canvas = np.zeros((layers[0].height, layers[0].width, 4), np.uint8)
         for layer in layers:
-            x, y, width, height = layer._source
-            if width:
-                stored = layer._texture.pixels[y : y + height, x : x + width]
-                canvas.alpha_composite(Pillow.fromarray(stored), layer._offset)
-        return cls(Texture(np.asarray(canvas)))
+            over = layer.pixels[: layers[0].height, : layers[0].width].astype(np.uint32)
+            under = canvas[: layer.height, : layer.width]
+            own, through = over[..., 3:] * 255, under[..., 3:] * (255 - over[..., 3:])
+            alpha = own + through
+            colors = over[..., :3] * own + under[..., :3] * through
+            under[..., :3] = (colors + alpha // 2) // np.maximum(alpha, 1)
+            under[..., 3:] = (alpha + 127) // 255
+        return cls(Texture(canvas))
 
     def _refresh(self, fresh: Image) -> None:
         for name in ("width", "height", "_own", "_whole", "_source", "_offset"):

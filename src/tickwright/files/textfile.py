@@ -1,11 +1,10 @@
 """Reading a file's bytes, and turning bytes into text."""
 
+import contextlib
 import math
 import os
 import stat
 from typing import NamedTuple
-
-import charset_normalizer
 
 from tickwright.core.errors import ConfigError
 from tickwright.core.faults import logger
@@ -45,6 +44,11 @@ def read_bytes(
 
 def decode(data: bytes, source: str, *, error: type[Exception] = ConfigError) -> Decoded:
     """Decode UTF-8, UTF-16 with a byte-order mark, or Windows-1252. `source` names the bytes in errors."""
+    if b"\0" not in data:
+        with contextlib.suppress(UnicodeDecodeError):  # nearly every file, so the library is seldom loaded
+            return Decoded(data.decode("utf-8-sig"), "utf_8")
+    import charset_normalizer
+
     # With a sample of one character and no threshold, an encoding is judged only by whether all the bytes
     # decode. Judged by how much it looks like prose, valid UTF-8 in a short JSON file can lose to another.
     match = charset_normalizer.from_bytes(

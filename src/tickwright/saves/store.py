@@ -17,7 +17,7 @@ from tickwright.routines.jobs import Jobs
 from tickwright.routines.task import Task, fail_task, finish_task, when_done
 from tickwright.saves.files import SaveFiles
 from tickwright.saves.storage import SaveFailed
-from tickwright.saves.writer import SaveWriter
+from tickwright.saves.writer import SaveKeeper, SaveWriter
 from tickwright.settings import Settings
 
 _UNREADABLE = "!"
@@ -49,7 +49,7 @@ class SaveStore:
         self._tasks: list[Task[None]] = []
         self._failed_reads: Counter[str] = Counter()
         self._is_failing = False
-        self._writer: SaveWriter | None = None
+        self._writer: SaveKeeper | None = None
 
     @cached_property
     def identity(self) -> Identity:
@@ -80,11 +80,15 @@ class SaveStore:
         self.keep()
 
     def use_folder(self, path: str | os.PathLike[str], earlier: Path | None = None) -> None:
-        """Keep saves in this folder from now on.
+        """Keep saves in this folder from now on."""
+        self.use(SaveWriter(SaveFiles(Path(path).absolute(), earlier), self._jobs.workers))
+
+    def use(self, keeper: SaveKeeper) -> None:
+        """Keep saves there from now on.
 
         What was saved in memory until now is carried over, but never in place of a save that is there.
         """
-        self._writer = SaveWriter(SaveFiles(Path(path).absolute(), earlier), self._jobs.workers)
+        self._writer = keeper
         in_memory, self._known = self._known, {}
         for name, text in in_memory.items():
             if text is not None and self._read_file(name) is None:
@@ -141,7 +145,7 @@ class SaveStore:
 
     def _read_file(self, name: str) -> str | None:
         try:
-            return None if self._writer is None else self._writer.files.read(name)
+            return None if self._writer is None else self._writer.read(name)
         except SaveError as error:
             return f"{_UNREADABLE}{error}"
 

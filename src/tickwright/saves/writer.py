@@ -3,22 +3,39 @@
 import threading
 from collections.abc import Mapping
 from concurrent.futures import Future
+from typing import Protocol
 
 from tickwright.routines.workers import Workers
 from tickwright.saves.files import SaveFiles
+
+
+class SaveKeeper(Protocol):
+    """Where saves last from one play to the next. A host that has no disk brings its own."""
+
+    def read(self, name: str) -> str | None:
+        """Return a save as strict JSON, or None if it is missing or damaged. Else raises `SaveError`."""
+
+    def write(self, changes: Mapping[str, str | None]) -> Future[str]:
+        """Make all of the changes or none. The future gives "", or else says what went wrong."""
+
+    def flush(self) -> str:
+        """Finish what is under way as the game closes, and return what went wrong, or ""."""
 
 
 class SaveWriter:
     """Writes changes in the background. Those that wait, or have failed, are written with the next."""
 
     def __init__(self, files: SaveFiles, workers: Workers) -> None:
-        self.files = files
+        self._files = files
         self._workers = workers
         self._lock = threading.Condition()
         self._changes: dict[str, str | None] = {}
         self._outcome: Future[str] | None = None
         """That of the next write, if one has been asked for."""
         self._is_writing = False
+
+    def read(self, name: str) -> str | None:
+        return self._files.read(name)
 
     def write(self, changes: Mapping[str, str | None]) -> Future[str]:
         """Queue changes. The future gives "" when they are on the disk, or else says what went wrong."""
@@ -46,14 +63,14 @@ class SaveWriter:
                     return
                 changes, self._changes = self._changes, {}
             try:
-                self.files.write(changes)
+                self._files.write(changes)
             except Exception as error:
                 with self._lock:
                     self._changes = changes | self._changes
                 names = ", ".join(map(repr, list(changes)[:5])) + (", ..." if len(changes) > 5 else "")
                 cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
                 outcome.set_result(
-                    f"The save of {names} could not be written to {self.files.folder}: {cause}"
+                    f"The save of {names} could not be written to {self._files.folder}: {cause}"
                 )
             else:
                 outcome.set_result("")

@@ -9,7 +9,6 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import uharfbuzz as hb
 from numpy.typing import NDArray
-from PIL import Image
 
 from tickwright.text.fonts import Variant
 
@@ -115,7 +114,9 @@ def _reduced(mask: _Mask, factor: int) -> _Mask:
     (left, before), (top, above) = divmod(mask.left, factor), divmod(mask.top, factor)
     height, width = mask.alpha.shape
     alpha = np.pad(mask.alpha, ((above, -(above + height) % factor), (before, -(before + width) % factor)))
-    return _Mask(np.asarray(Image.fromarray(alpha).reduce(factor)), left, top)
+    rows = alpha.reshape(-1, factor, alpha.shape[1]).sum(axis=1, dtype=np.uint16)
+    sums = sum((rows[:, column::factor] for column in range(1, factor)), rows[:, ::factor])
+    return _Mask(((sums + factor**2 // 2) // factor**2).astype(np.uint8), left, top)
 
 
 def _color_glyph(font: Variant, glyph: int, em: float, shift: float) -> Bitmap | None:
@@ -133,15 +134,19 @@ def _color_glyph(font: Variant, glyph: int, em: float, shift: float) -> Bitmap |
         if (painted := brush.render()) is None:
             return None
         left, top, width, height, stride = painted.extents
-        image = Image.frombuffer("RGBA", (width, height), painted.buffer, "raw", "BGRa", stride, 1)
+        rows = np.frombuffer(painted.buffer, np.uint8).reshape(height, stride // 4, 4)
+        pixels = rows[:, :width, [2, 1, 0, 3]]
+        pixels[..., :3] = np.minimum(pixels[..., :3] * np.uint16(255) // np.maximum(pixels[..., 3:], 1), 255)
     elif png := font.hb.get_glyph_color_png(glyph):
+        from PIL import Image
+
         left, top = round(box.x_bearing * scale + shift), round(-box.y_bearing * scale)
         size = max(round(box.width * scale), 1), max(round(-box.height * scale), 1)
         try:
             image = Image.open(io.BytesIO(png.data), formats=["PNG"]).convert("RGBA")
         except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
             return None  # One damaged glyph must not cost the whole picture.
-        image = image.resize(size, Image.Resampling.LANCZOS)
+        pixels = np.asarray(image.resize(size, Image.Resampling.LANCZOS))
     else:
         return None
-    return Bitmap(np.pad(np.asarray(image), ((1, 1), (1, 1), (0, 0))), left - 1, top - 1, True)
+    return Bitmap(np.pad(pixels, ((1, 1), (1, 1), (0, 0))), left - 1, top - 1, True)
