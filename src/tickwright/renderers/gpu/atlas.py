@@ -31,10 +31,14 @@ OPAQUE, CUT_OUT, SOFT = range(3)
 class Sheet:
     """An array of pages on the card, ready to be bound."""
 
-    def __init__(self, device: wgpu.GPUDevice, layout: wgpu.GPUBindGroupLayout, size: tuple[int, int, int]):
-        self.texture = device.create_texture(
-            size=size, format="rgba8unorm", usage="TEXTURE_BINDING|COPY_DST|COPY_SRC"
-        )
+    def __init__(
+        self,
+        device: wgpu.GPUDevice,
+        layout: wgpu.GPUBindGroupLayout,
+        size: tuple[int, int, int],
+        usage: str = "TEXTURE_BINDING|COPY_DST|COPY_SRC",
+    ) -> None:
+        self.texture = device.create_texture(size=size, format="rgba8unorm", usage=usage)
         view = self.texture.create_view(dimension="2d-array")
         self.group = device.create_bind_group(layout=layout, entries=[{"binding": 0, "resource": view}])
 
@@ -62,16 +66,33 @@ class Atlas:
         self.shelves = Shelves(PAGE_SIDE, _MOST_PAGES)
         self._slots: weakref.WeakKeyDictionary[Texture, Slot] = weakref.WeakKeyDictionary()
         self._places: dict[int, tuple[weakref.ref[Texture], Room | None]] = {}
+        self._targets: weakref.WeakKeyDictionary[Texture, tuple[Slot, wgpu.GPUTextureView]]
+        self._targets = weakref.WeakKeyDictionary()
+        self._drawn: dict[Texture, Slot] = {}
         self._dead: deque[int] = deque()
         self._uploads = 0
         self._largest: int = device.limits["max-texture-dimension-2d"]
 
     def slot(self, texture: Texture) -> Slot:
-        """Return a texture's place, which holds for as long as it lives."""
-        slot = self._slots.get(texture)
+        """Return a texture's place, which holds for as long as it lives, unless a camera draws into it."""
+        slot = self._drawn.get(texture) or self._slots.get(texture)
         if slot is None:
             slot = self._slots[texture] = self._upload(texture)
         return slot
+
+    def draw_into(self, texture: Texture) -> wgpu.GPUTextureView:
+        """Return a sheet of a texture's size to draw on. It is the texture's place until `forget_drawn`."""
+        if texture not in self._targets:
+            size, usage = (texture.width, texture.height, 1), "TEXTURE_BINDING|RENDER_ATTACHMENT|COPY_SRC"
+            number = self._watch(texture, None)
+            sheet = self.sheets[number] = Sheet(self._device, self._layout, size, usage)
+            self._targets[texture] = Slot(number, 0, 0, 0, SOFT), sheet.texture.create_view(dimension="2d")
+        self._drawn[texture], view = self._targets[texture]
+        return view
+
+    def forget_drawn(self) -> None:
+        """Let textures that were drawn into show their own pixels again."""
+        self._drawn.clear()
 
     def collect(self) -> None:
         """Free the places of textures that have died."""
@@ -86,14 +107,19 @@ class Atlas:
         if needed * 2 <= self.sheets[0].texture.size[2]:
             self._resize(needed)
 
-    def _upload(self, texture: Texture) -> Slot:
+    def _watch(self, texture: Texture, room: Room | None) -> int:
+        """Number a texture's room, or else its own sheet, and have that freed when the texture dies."""
         self._uploads += 1
         number, dead = self._uploads, self._dead
+        self._places[number] = weakref.ref(texture, lambda _: dead.append(number)), room
+        return number
+
+    def _upload(self, texture: Texture) -> Slot:
         width, height = texture.width, texture.height
         alphas = texture.pixels[..., 3]
         alpha = OPAQUE if alphas.min() == 255 else SOFT if (alphas + np.uint8(1) > 1).any() else CUT_OUT
         room = self.shelves.take(width + 2, height + 2) if max(width, height) <= LARGEST_SHARED else None
-        pixels = premultiply(texture.pixels)
+        number, pixels = self._watch(texture, room), premultiply(texture.pixels)
         if room is not None:
             if room.shelf.page >= self.sheets[0].texture.size[2]:
                 self._resize(room.shelf.page + 1)
@@ -105,7 +131,6 @@ class Atlas:
             slot = Slot(number, 0, 0, 0, alpha)
         else:
             slot = Slot(number, self._upload_pieces(number, pixels), 0, 0, alpha)
-        self._places[number] = weakref.ref(texture, lambda _: dead.append(number)), room
         return slot
 
     def _upload_pieces(self, sheet: int, pixels: Pixels) -> int:
