@@ -80,6 +80,7 @@ _SAME_AS = {
     **_giving("tw.Frame()", PARTICIPANTS, "frame"),
     **_giving("tw.Task()", STARTERS, "start_routine() every() every_steps() tween()"),
     **_giving("tw.TileMap()", "tw.Scene()", "load_map()"),
+    **_giving("tw.Camera()", "tw.Scene()", "add_camera()"),
     **_giving("tw.MapLayer()", "tw.TileMap()", "layer()"),
     **{f"tw.Scene().{name}": f"tw.{name.title()}()" for name in ("camera", "physics")},
     **{

@@ -1,8 +1,8 @@
 """Smaller copies of pictures, for quads that have fewer pixels than texels, so that they do not shimmer.
 
-A copy is made of just the texels that a quad shows, so a sheet's frames and a tileset's tiles never mix. It is
-an ordinary texture, which every renderer draws as it does any other. Each axis has its own level, and two
-levels halve a side. That is fine enough for a zoom to pass from one to the next without blending them.
+A copy is made of just the texels that a quad shows, so a sheet's frames and a tileset's tiles never mix.
+It is an ordinary texture, which every renderer draws as it does any other. Each axis has its own level, and
+two levels halve a side. That is fine enough for a zoom to pass from one to the next without blending them.
 """
 
 from __future__ import annotations
@@ -86,16 +86,22 @@ class Mipmaps:
         assert larger is not None
         source = copy[:4]
         if max(copy.across, copy.down) > 2:
-            larger = self._copy(larger, copy._replace(across=max(copy.across - 2, 0), down=max(copy.down - 2, 0)))
+            larger = self._copy(
+                larger, copy._replace(across=max(copy.across - 2, 0), down=max(copy.down - 2, 0))
+            )
             source = (0, 0, larger.width, larger.height)
         shape = np.array([0, 0, texture.width, 0, 0, texture.height], np.float64)[:, None]
         color, flags = np.array([[0xFFFFFFFF], [UPRIGHT]], np.uint32)
-        return Quads(shape, np.array(source, np.float64)[:, None], color, flags, np.zeros(1, np.intp), [larger])
+        return Quads(
+            shape, np.array(source, np.float64)[:, None], color, flags, np.zeros(1, np.intp), [larger]
+        )
 
     def _swap(self, quads: Quads, which: NDArray[np.intp], levels: NDArray[np.int64]) -> Quads:
         source, reference = quads.source[:, which].astype(np.int64), quads.reference[which]
         _, regions = _distinct(source[0] << 42 | source[1] << 28 | source[2] << 14 | source[3])
-        firsts, numbers = _distinct((regions * len(quads.textures) + reference) << 10 | levels[0] << 5 | levels[1])
+        firsts, numbers = _distinct(
+            (regions * len(quads.textures) + reference) << 10 | levels[0] << 5 | levels[1]
+        )
         wanted = np.concatenate([reference[None, firsts], source[:, firsts], levels[:, firsts]]).T.tolist()
         copies = [self._copy(quads.textures[index], _Copy(*copy)) for index, *copy in wanted]
         sizes = np.array([(0, 0, copy.width, copy.height) for copy in copies], np.float64).T

@@ -104,7 +104,7 @@ class SceneDocument:
 
     entities: tuple[EntityData, ...] = ()
     settings: Frozen = EMPTY
-    """The other top-level keys: camera, gravity, ambient_light, map, music, and any that are unknown."""
+    """The other top-level keys: camera, cameras, gravity, ambient_light, map, music, and unknown ones."""
     systems: tuple[ComponentData, ...] = ()
     notices: tuple[Mistake, ...] = field(default=(), compare=False)
     """What was put right while reading, such as an id used twice."""

@@ -17,11 +17,12 @@ from tickwright.folder.own_code import resolve_own
 from tickwright.folder.plugins import Plugins
 from tickwright.logic.bricks import Bricks
 from tickwright.logic.controllers import Python
+from tickwright.scene_files.cameras import ADDED_CAMERA_FIELDS, CAMERA_FIELDS
 from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument
 from tickwright.scene_files.prefabs import expand_prefabs
 from tickwright.scene_files.problem import Problem, where_is
 from tickwright.scene_files.reader import ENTITY_KEYS, OVERRIDE_KEYS, SCENE_KEYS
-from tickwright.scene_files.types import CAMERA_FIELDS, ROLES, SCENE_FIELDS, Role, find_type
+from tickwright.scene_files.types import ROLES, SCENE_FIELDS, Role, find_type
 from tickwright.world.catalogue import TypeInfo
 
 _KEPT = "has an unknown key, {}, which is kept and"
@@ -89,6 +90,10 @@ class Plan:
         self.settings = self._values(SCENE_FIELDS, known, self._top) or {}
         camera = self.settings.pop("camera", {})
         self.camera = self._values(CAMERA_FIELDS, camera, self._top.at("camera")) or {}
+        self.added_cameras = [
+            self._values(ADDED_CAMERA_FIELDS, added, self._top.at("cameras").at(index)) or {}
+            for index, added in enumerate(self.settings.pop("cameras", ()))
+        ]
         self.systems: list[Part] = []
         if resolves:
             finish(self.resolve())

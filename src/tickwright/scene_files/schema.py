@@ -9,11 +9,11 @@ from tickwright.fields.frozen import thaw
 from tickwright.fields.kinds import TEXT, Schema
 from tickwright.fields.objects import FieldInfo, object_schema, schema_ref
 from tickwright.logic.bricks import Bricks
+from tickwright.scene_files.cameras import ADDED_CAMERA_FIELDS, CAMERA_FIELDS
 from tickwright.scene_files.model import FORMAT_VERSION
 from tickwright.scene_files.reader import ENTITY_KINDS, OVERRIDE_KEYS
 from tickwright.scene_files.rule_changes import CHANGES
 from tickwright.scene_files.types import (
-    CAMERA_FIELDS,
     ROLES,
     SCENE_FIELDS,
     Role,
@@ -45,6 +45,7 @@ def scene_schema(plugged: Mapping[str, type] | None = None) -> Schema:
         "version": {"type": "integer", "minimum": 1, "maximum": FORMAT_VERSION},
         **_properties(SCENE_FIELDS),
         "camera": object_schema(_properties(CAMERA_FIELDS)),
+        "cameras": {"type": "array", "items": object_schema(_properties(ADDED_CAMERA_FIELDS))},
         "systems": _list_of("system"),
         "entities": _list_of("entity"),
     }

@@ -26,6 +26,7 @@ from tickwright.graphics.sprite import Sprite
 from tickwright.graphics.typesetter import Typesetter
 from tickwright.gui import Widget
 from tickwright.gui.attached import translate_texts
+from tickwright.scene_files.cameras import add_camera, set_up_camera
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.plan import Part, Plan, effort_of
 from tickwright.scene_files.prefabs import root_of
@@ -126,7 +127,7 @@ def spawn_prefab(
 
 
 def _build(world: World, plan: Plan) -> Work[dict[str, Entity]]:
-    scene, settings, camera = world.scene, plan.settings, dict(plan.camera)
+    scene, settings = world.scene, plan.settings
     with _blame(plan.source):
         if "gravity" in settings:
             scene.physics.gravity = settings["gravity"]
@@ -136,11 +137,10 @@ def _build(world: World, plan: Plan) -> Work[dict[str, Entity]]:
             yield from scene.load_map_gradually(settings["map"])
     entities = yield from _spawn_nodes(world, plan, None, None)
     with _blame(f"{plan.source}: camera"):
-        for name in ("position", "zoom", "rotation", "bounds"):
-            if (value := camera.pop(name, None)) is not None:
-                setattr(scene.camera, name, value)
-        if follow := camera.pop("follow", None):
-            scene.camera.follow(entities[follow.id], **camera)
+        set_up_camera(scene.camera, plan.camera, entities)
+    for index, values in enumerate(plan.added_cameras):
+        with _blame(f"{plan.source}: cameras[{index}]"):
+            add_camera(scene, values, entities)
     for part in plan.systems:
         with _blame(f"{plan.source}: {part.info.name}"):
             system = _made(part)

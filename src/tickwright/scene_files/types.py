@@ -8,14 +8,15 @@ from typing import Literal
 
 from tickwright import audio, graphics, gui, logic, physics
 from tickwright.core.errors import ConfigError, suggest
-from tickwright.fields.compound import MappingOf
+from tickwright.fields.compound import ListOf, MappingOf
 from tickwright.fields.declared import declared_fields
-from tickwright.fields.kinds import ANY, COLOR, FLAG, NUMBER, VECTOR, EntityLink, FilePath, Vector
+from tickwright.fields.kinds import ANY, COLOR, VECTOR, FilePath
 from tickwright.fields.objects import FieldInfo
 from tickwright.files.spelling import fold
 from tickwright.folder.game_folder import GameFolder
 from tickwright.folder.own_code import resolve_own
 from tickwright.folder.plugins import Plugins, offered_by
+from tickwright.graphics.cameras import MAX_CAMERAS
 from tickwright.logic.brick import Actuator, Brick, Controller, Sensor, engine_bricks
 from tickwright.scripts.system import System
 from tickwright.world.catalogue import TypeInfo, describe
@@ -34,21 +35,11 @@ _BUILT_IN_PLUGINS = (graphics, physics, audio, logic, gui)
 
 SCENE_FIELDS = (
     FieldInfo("camera", MappingOf(ANY), {}),
+    FieldInfo("cameras", ListOf(MappingOf(ANY), MAX_CAMERAS - 1), ()),
     FieldInfo("gravity", VECTOR, (0, 980)),
     FieldInfo("ambient_light", COLOR, "#ffffff"),
     FieldInfo("map", FilePath("map"), ""),
     FieldInfo("music", FilePath("sound"), ""),
-)
-CAMERA_FIELDS = (
-    FieldInfo("position", Vector(optional=True)),
-    FieldInfo("zoom", NUMBER, 1),
-    FieldInfo("rotation", NUMBER, 0),
-    FieldInfo("bounds", Vector(is_rect=True, optional=True)),
-    FieldInfo("follow", EntityLink(optional=True)),
-    FieldInfo("smoothing", NUMBER, 0),
-    FieldInfo("offset", VECTOR, (0, 0)),
-    FieldInfo("dead_zone", VECTOR, (0, 0)),
-    FieldInfo("unscaled", FLAG, False),
 )
 
 

@@ -46,7 +46,7 @@ from tickwright.fields.kinds import (
 
 MAX_ROWS = 64
 """A longer list is edited as text."""
-_FINE = ("scale", "pivot", "opacity", "zoom", "volume", "pitch", "friction", "bounce", "chance", "intensity")
+_FINE = "scale pivot opacity zoom viewport volume pitch friction bounce chance intensity".split()
 _LIMITS = (-180, 180)
 _NO_LIMIT = ("bounds", "within")
 """Fields for which unset means no limit, so no implied value is shown in them."""

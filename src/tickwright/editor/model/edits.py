@@ -9,6 +9,7 @@ from typing import Any
 
 from tickwright.core.placement import Placement
 from tickwright.editor.model.outline import Outline, below, is_rigid
+from tickwright.fields.frozen import Frozen
 from tickwright.scene_files.model import (
     MAX_DEPTH,
     MAX_ENTITIES,
@@ -197,8 +198,14 @@ def _renamed(document: SceneDocument, ids: Mapping[str, str]) -> SceneDocument:
     def parts(components: tuple[ComponentData, ...]) -> tuple[ComponentData, ...]:
         return EntityData("", components=components).renamed(rename).components
 
-    if isinstance(camera := document.settings.lookup("camera"), dict):
-        document = document.with_setting("camera", parts((ComponentData("", camera),))[0].fields)  # type: ignore[arg-type]
+    def camera(fields: object) -> object:
+        return parts((ComponentData("", fields),))[0].fields if isinstance(fields, Frozen) else fields
+
+    for key in ("camera", "cameras"):
+        if written := document.settings.lookup(key):
+            document = document.with_setting(
+                key, [*map(camera, written)] if isinstance(written, tuple) else camera(written)
+            )
     entities = tuple(entity.renamed(rename) for entity in document.entities)
     return replace(document, entities=entities, systems=parts(document.systems))
 

@@ -20,13 +20,15 @@ from tickwright.editor.model.commands import ASSETS_MIME, Commands, unpacked
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.project import Project
+from tickwright.editor.panels.cameras import CameraCard, add_camera
 from tickwright.editor.panels.cards import Card, PartCard
-from tickwright.fields.frozen import EMPTY, Frozen
+from tickwright.fields.frozen import Frozen
 from tickwright.fields.kinds import INTEGER, NUMBER, TEXT, VECTOR
 from tickwright.fields.objects import FieldInfo
 from tickwright.files.spelling import fold
+from tickwright.scene_files.cameras import cameras_in
 from tickwright.scene_files.model import EntityData, SceneDocument
-from tickwright.scene_files.types import CAMERA_FIELDS, SCENE_FIELDS, Role
+from tickwright.scene_files.types import SCENE_FIELDS, Role
 from tickwright.world.catalogue import TypeInfo
 
 _BLANK = EntityData("")
@@ -45,6 +47,7 @@ class Inspector(QScrollArea):
         self._project, self._session = project, project.session
         self._commands, self._size_of = commands, size_of
         self.cards: list[PartCard] = []
+        self.cameras: list[CameraCard] = []
         self.forms: dict[str, Form] = {}
         self._shape: object = None
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -67,16 +70,21 @@ class Inspector(QScrollArea):
             s for s in parts.slots(shown) if all(s.among(parts.shown(outline, e)) is not None for e in ids)
         ]
         prefab = outline.written[id.partition("/")[0]].prefab if id else ""
-        shape = (ids, prefab, [self._layout_of(slot, id) for slot in slots])
+        shape = (
+            ids,
+            prefab,
+            [self._layout_of(slot, id) for slot in slots],
+            len(cameras_in(outline.document)),
+        )
         if shape != self._shape:
             self._shape = shape
             self._build(ids, slots, prefab)
         for card in self.cards:
             card.refresh()
         if id is None:
-            camera = outline.document.settings.lookup("camera")
             self.forms["scene"].show_values(outline.document.settings)
-            self.forms["camera"].show_values(camera if isinstance(camera, Frozen) else EMPTY)
+            for camera in self.cameras:
+                camera.refresh()
             return
         entity = edits.as_written(outline, id)
         values = {name: getattr(entity, name) for name in _KINDS} | {"name": outline.entities[id].name}
@@ -113,10 +121,14 @@ class Inspector(QScrollArea):
         self._gone = label("It is no longer in the running game.", "warning")
         box.addWidget(self._gone)
         self._gone.hide()
-        self.forms = {}
+        self.forms, self.cameras = {}, []
         if ids[-1] is None:
-            self._section(box, "scene", Card("Scene", "scene"), SCENE_FIELDS[1:], self._set_setting)
-            self._section(box, "camera", Card("Camera", "camera"), CAMERA_FIELDS, self._set_camera)
+            self._section(box, "scene", Card("Scene", "scene"), SCENE_FIELDS[2:], self._set_setting)
+            for index in range(len(cameras_in(self._session.document))):
+                self.cameras.append(CameraCard(self._project, index))
+                box.addWidget(self.cameras[-1])
+            self.forms["camera"] = self.cameras[0].form
+            box.addWidget(button("Add camera", partial(add_camera, self._project), "add"))
         else:
             if prefab:
                 card = Card(prefab.rpartition("/")[2], "prefab", theme.PREFAB)
@@ -145,15 +157,6 @@ class Inspector(QScrollArea):
         given = None if value is UNSET or value == "" else value
         self._session.edit(
             f"Set {name}", lambda o: o.document.with_setting(name, given), merge=("scene", name)
-        )
-
-    def _set_camera(self, name: str, value: Any) -> None:
-        old = self._session.document.settings.lookup("camera")
-        camera = old if isinstance(old, Frozen) else EMPTY
-        new = camera.without(name) if value is UNSET or value is None else camera.with_item(name, value)
-        merge = ("camera", name)
-        self._session.edit(
-            f"Set {name}", lambda o: o.document.with_setting("camera", new or None), merge=merge
         )
 
     def _set_attribute(self, ids: tuple[str, ...], name: str, value: Any) -> None:

@@ -13,7 +13,7 @@ from tickwright.editor.look import theme
 from tickwright.editor.model.project import Project
 from tickwright.editor.viewport import marks
 from tickwright.editor.viewport.preview import Preview
-from tickwright.editor.viewport.shapes import camera_frame, collider_path, point, transform_of
+from tickwright.editor.viewport.shapes import camera_frames, collider_path, point, transform_of
 
 MIN_ZOOM, MAX_ZOOM = 0.02, 64.0
 _FAR = 1e9
@@ -70,7 +70,8 @@ class Canvas(QWidget):
         if self.session.is_prefab and outline.entities:
             self._frame(self._bounds(list(outline.entities)), 0.4)
         else:
-            self._frame(camera_frame(outline, self.preview.screen()).boundingRect(), 0.88)
+            frame, _ = camera_frames(outline, self.preview.screen())[0]
+            self._frame(frame.boundingRect(), 0.88)
         self._is_framed = True
 
     def frame_selection(self) -> None:

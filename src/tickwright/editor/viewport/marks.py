@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import pixmap, symbol_of
-from tickwright.editor.viewport.shapes import camera_frame, point, transform_of, type_below, values_of
+from tickwright.editor.viewport.shapes import camera_frames, point, transform_of, type_below, values_of
 from tickwright.graphics.lights import Light
 from tickwright.physics.colliders import Collider
 from tickwright.ui.painting import faded
@@ -39,18 +39,25 @@ def paint_grid(painter: QPainter, canvas: Canvas) -> None:
 
 def paint_camera(painter: QPainter, canvas: Canvas) -> None:
     screen = canvas.preview.screen()
-    frame = canvas.view().map(camera_frame(canvas.session.outline, screen))
+    frames = [
+        (f"Camera {index + 1}" if index else "Camera", canvas.view().map(frame), size, theme.PREFAB)
+        for index, (frame, size) in enumerate(camera_frames(canvas.session.outline, screen))
+    ]
     outside = QPainterPath()
-    outside.addRect(QRectF(canvas.rect()).united(frame.boundingRect()))
-    outside.addPolygon(frame)
+    outside.addRect(QRectF(canvas.rect()))
+    for _, frame, _, _ in frames:
+        seen = QPainterPath()
+        seen.addPolygon(frame)
+        outside = outside.subtracted(seen)
     painter.fillPath(outside, faded(theme.CARD, 70))
     home = canvas.view().map(QPolygonF(QRectF(0, 0, *screen)))
+    if home.boundingRect() != frames[0][1].boundingRect():
+        frames.insert(0, ("Screen", home, screen, theme.FAINT))
     painter.setBrush(_NO_BRUSH)
-    for name, shape, color in (("Screen", home, theme.FAINT), ("Camera", frame, theme.PREFAB)):
-        if shape is frame or home.boundingRect() != frame.boundingRect():
-            painter.setPen(QColor(color))
-            painter.drawPolygon(shape)
-            painter.drawText(shape.at(0) + QPointF(16, -6), f"{name}  {screen.x:g} x {screen.y:g}")
+    for name, shape, size, color in frames:
+        painter.setPen(QColor(color))
+        painter.drawPolygon(shape)
+        painter.drawText(shape.at(0) + QPointF(16, -6), f"{name}  {size.x:g} x {size.y:g}")
 
 
 def paint_entities(painter: QPainter, canvas: Canvas) -> None:

@@ -123,6 +123,8 @@ class Preview:
         match fold(owner), field:
             case "camera:", "position":
                 return self.screen() / 2
+            case "camera:", "size":
+                return 256, 256
             case ("camera:", "bounds") | ("motion", "within"):
                 self.sync()
                 return self.map.bounds if self.map else Rect(0, 0, *self.screen())

@@ -16,8 +16,9 @@ from tickwright.fields.frozen import Frozen
 from tickwright.fields.objects import FieldInfo, read_fields
 from tickwright.fields.where import QUIETLY
 from tickwright.physics.colliders import CapsuleCollider, Collider
+from tickwright.scene_files.cameras import ADDED_CAMERA_FIELDS, cameras_in
 from tickwright.scene_files.model import ComponentData
-from tickwright.scene_files.types import CAMERA_FIELDS, engine_type
+from tickwright.scene_files.types import engine_type
 from tickwright.world.catalogue import TypeInfo
 
 
@@ -64,18 +65,24 @@ def collider_path(part: ComponentData) -> QPainterPath | None:
     return path.translated(point(values["offset"]))
 
 
-def camera_frame(outline: Outline, screen: Vec2) -> QPolygonF:
-    """Return the part of the world that the game shows at its start."""
-    camera = values_of(CAMERA_FIELDS, outline.document.settings.lookup("camera"))
-    camera = camera or {field.name: field.default for field in CAMERA_FIELDS}
+def camera_frames(outline: Outline, screen: Vec2) -> list[tuple[QPolygonF, Vec2]]:
+    """Return the part of the world that each camera shows at the start, and its size on the screen."""
+    defaults = {field.name: field.default for field in ADDED_CAMERA_FIELDS}
+    cameras = (values_of(ADDED_CAMERA_FIELDS, camera) for camera in cameras_in(outline.document))
+    return [_camera_frame(camera or defaults, outline, screen) for camera in cameras]
+
+
+def _camera_frame(camera: dict[str, Any], outline: Outline, screen: Vec2) -> tuple[QPolygonF, Vec2]:
+    width, height = camera["size"] or screen
+    size = Vec2(width * camera["viewport"][2], height * camera["viewport"][3])
     middle, zoom = camera["position"] or screen / 2, camera["zoom"] if camera["zoom"] > 0 else 1
     if camera["follow"] and camera["follow"].id in outline.entities:
         middle = outline.pose(camera["follow"].id).position + camera["offset"]
     if bounds := camera["bounds"]:
-        half = screen / (2 * zoom)
+        half = size / (2 * zoom)
         ranges = [(bounds[at] + half[at], bounds[at] + bounds[at + 2] - half[at]) for at in (0, 1)]
         middle = Vec2(
             *(min(max(v, a), b) if a <= b else (a + b) / 2 for v, (a, b) in zip(middle, ranges, strict=True))
         )
     place = transform_of(Placement(middle, camera["rotation"], Vec2(1 / zoom, 1 / zoom)))
-    return place.map(QPolygonF(QRectF(-screen.x / 2, -screen.y / 2, screen.x, screen.y)))
+    return place.map(QPolygonF(QRectF(-size.x / 2, -size.y / 2, size.x, size.y))), size

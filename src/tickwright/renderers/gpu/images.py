@@ -14,7 +14,7 @@ from tickwright.renderers.plan import Plan
 
 
 class CameraImages:
-    """Draws each image as the screen is drawn, with the same pipelines, and copies it to a sheet of the atlas.
+    """Draws each image with the screen's pipelines, and copies it to a sheet of the atlas.
 
     The copy is a pass of its own, because the screen's format may have its channels in another order.
     """
@@ -55,7 +55,9 @@ class CameraImages:
                 format=self._format,
                 usage="RENDER_ATTACHMENT|TEXTURE_BINDING|COPY_SRC",
             ).create_view()
-            group = self._device.create_bind_group(layout=self._layout, entries=[{"binding": 0, "resource": view}])
+            group = self._device.create_bind_group(
+                layout=self._layout, entries=[{"binding": 0, "resource": view}]
+            )
             self._canvases[texture] = view, group
         return self._canvases[texture]
 

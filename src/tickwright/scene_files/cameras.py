@@ -1,0 +1,95 @@
+"""Cameras in a scene file: `camera` is the scene's own, and `cameras` lists those that are added."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from tickwright.fields.compound import ListOf
+from tickwright.fields.frozen import EMPTY, Frozen
+from tickwright.fields.kinds import FLAG, INTEGER, NUMBER, VECTOR, Colour, EntityLink, Flag, Vector
+from tickwright.fields.objects import FieldInfo
+from tickwright.fields.where import Where
+from tickwright.graphics.camera import Camera
+from tickwright.graphics.camera_values import MAX_IMAGE_SIDE, MAX_LAYERS, to_image_size, to_viewport
+from tickwright.graphics.cameras import MAX_CAMERAS
+from tickwright.graphics.sprite import Sprite
+from tickwright.gui import Picture
+from tickwright.scene_files.model import SceneDocument
+from tickwright.world.entity import Entity
+
+if TYPE_CHECKING:
+    from tickwright.game.scene import Scene
+
+
+@dataclass(frozen=True)
+class _Viewport(Vector):
+    is_rect: bool = True
+
+    allowed = "[x, y, width, height] in fractions of the screen, inside it and not empty"
+
+    def _convert(self, value: Any, where: Where) -> Any:
+        return to_viewport(super()._convert(value, where))
+
+
+@dataclass(frozen=True)
+class _ImageSize(Vector):
+    allowed = f"two whole numbers from 1 to {MAX_IMAGE_SIDE}, [width, height]"
+
+    def _convert(self, value: Any, where: Where) -> Any:
+        return to_image_size(super()._convert(value, where))
+
+
+CAMERA_FIELDS = (
+    FieldInfo("position", Vector(optional=True)),
+    FieldInfo("zoom", NUMBER, 1),
+    FieldInfo("rotation", NUMBER, 0),
+    FieldInfo("bounds", Vector(is_rect=True, optional=True)),
+    FieldInfo("follow", EntityLink(optional=True)),
+    FieldInfo("smoothing", NUMBER, 0),
+    FieldInfo("offset", VECTOR, (0, 0)),
+    FieldInfo("dead_zone", VECTOR, (0, 0)),
+    FieldInfo("unscaled", FLAG, False),
+    FieldInfo("viewport", _Viewport(), (0, 0, 1, 1)),
+    FieldInfo("background", Colour(optional=True)),
+    FieldInfo("layers", ListOf(INTEGER, MAX_LAYERS, optional=True)),
+    FieldInfo("hidden_layers", ListOf(INTEGER, MAX_LAYERS), ()),
+    FieldInfo("lit", FLAG, True),
+    FieldInfo("listens", Flag(optional=True)),
+    FieldInfo("enabled", FLAG, True),
+)
+ADDED_CAMERA_FIELDS = (
+    *CAMERA_FIELDS,
+    FieldInfo("size", _ImageSize(optional=True)),
+    FieldInfo("shown_on", EntityLink(optional=True)),
+)
+_OF_FOLLOWING = ("smoothing", "offset", "dead_zone", "unscaled")
+
+
+def cameras_in(document: SceneDocument) -> list[Frozen]:
+    """Return a document's cameras as written, its own first. One that is no object counts as empty."""
+    added = document.settings.lookup("cameras") or ()
+    written = (document.settings.lookup("camera"), *(added if isinstance(added, tuple) else (added,)))
+    return [each if isinstance(each, Frozen) else EMPTY for each in written[:MAX_CAMERAS]]
+
+
+def set_up_camera(camera: Camera, values: Mapping[str, Any], entities: Mapping[str, Entity]) -> None:
+    """Give a camera what a file says of it."""
+    for field in CAMERA_FIELDS:
+        if field.name not in ("follow", *_OF_FOLLOWING) and values.get(field.name) is not None:
+            setattr(camera, field.name, values[field.name])
+    if follow := values.get("follow"):
+        camera.follow(entities[follow.id], **{name: values[name] for name in _OF_FOLLOWING if name in values})
+
+
+def add_camera(scene: Scene, values: Mapping[str, Any], entities: Mapping[str, Entity]) -> None:
+    """Add a camera of a file, and hand its image to the sprite or picture that shows it."""
+    camera = scene.add_camera(size=values.get("size"))
+    set_up_camera(camera, values, entities)
+    if link := values.get("shown_on"):
+        showing = [part for part in entities[link.id].components if isinstance(part, Sprite | Picture)]
+        if camera.image is None or not showing:
+            raise ValueError(f"shown_on needs a size, and a Sprite or a Picture on the entity {link.id!r}")
+        for part in showing:
+            part.image = camera.image
