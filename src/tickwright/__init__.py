@@ -42,7 +42,7 @@ from tickwright.graphics import (
     Text,
 )
 from tickwright.input import Binding, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton, Place
-from tickwright.maps import MapLayer, MapObject, Tile, TileMap
+from tickwright.maps import Autotiler, MapLayer, MapLevel, MapLink, MapObject, Tile, TileMap
 from tickwright.physics import (
     BoxCollider,
     CapsuleCollider,
@@ -86,6 +86,7 @@ __all__ = [
     "AssetError",
     "Assets",
     "Audio",
+    "Autotiler",
     "Batch",
     "Binding",
     "BoxCollider",
@@ -126,6 +127,8 @@ __all__ = [
     "Key",
     "Light",
     "MapLayer",
+    "MapLevel",
+    "MapLink",
     "MapObject",
     "MouseButton",
     "ParticleEmitter",

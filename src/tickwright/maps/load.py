@@ -5,21 +5,24 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Iterable, Mapping
-from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from tickwright.assets.store import SceneAssets
-from tickwright.core.errors import AssetError
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.core.work import Work
+from tickwright.core.work import Work, finish
 from tickwright.frame.packet import Item
 from tickwright.graphics.camera import Camera
+from tickwright.maps.layer_tiles import check_tiles
+from tickwright.maps.made import to_layers, to_recipe
 from tickwright.maps.map_object import MapObject
+from tickwright.maps.prepared.loaders import is_map as is_map
 from tickwright.maps.prepared.map import PreparedMap
 from tickwright.maps.scene.classes import Factory
 from tickwright.maps.scene.scene_maps import SceneMaps
 from tickwright.maps.tile_map import TileMap
-from tickwright.maps.tiled.document import looks_like_map
 from tickwright.maps.tiled.limits import MAX_PIXEL
 from tickwright.world.world import World
 
@@ -33,13 +36,9 @@ def load_map(
     solid: Iterable[str] = (),
     spawn: bool = True,
 ) -> Work[TileMap]:
-    """Put a Tiled map in a scene, or raise `AssetError` and leave the scene as it was."""
+    """Put a map in a scene, or raise `AssetError` and leave the scene as it was."""
     world.verify_open("Loading a map")
-    x, y = position
-    if not math.hypot(x, y) <= MAX_PIXEL:
-        raise ValueError(
-            f"a map's position is within {MAX_PIXEL:,.0f} pixels of the origin, not {position!r}"
-        )
+    origin = _to_position(position)
     if not isinstance(classes, Mapping | None) or not all(
         f is None or callable(f) for f in (classes or {}).values()
     ):
@@ -47,25 +46,42 @@ def load_map(
     store = world.resource(SceneAssets).store
     entry = store.entry(path, PreparedMap)
     names = (solid,) if isinstance(solid, str) else tuple(solid)
-    level = TileMap(world, entry, Vec2(x, y), dict(classes or {}), names, spawn)
+    level = TileMap(world, entry, origin, dict(classes or {}), names, spawn)
     yield from level._open()
     store.claim(entry)
     return level
+
+
+def create_map(world: World, cells: Any, position: VecLike, **options: Any) -> TileMap:
+    """Make a map from arrays, or raise and leave the scene as it was. `options` are those of `to_recipe`."""
+    world.verify_open("Making a map")
+    store, origin, layers = world.resource(SceneAssets).store, _to_position(position), to_layers(cells)
+    recipe = to_recipe(store, layers, **options)
+    entry = recipe.entry(store)
+    level = TileMap(world, entry, origin, {}, (), False, recipe)
+    for name, ids in layers.items():
+        check_tiles(ids, True, level._prepared.palette, f"the cells of layer {name!r}")
+    finish(level._open())
+    for layer, ids in zip(level.layers, layers.values(), strict=True):
+        layer._write(level.cells, ids.astype(np.uint32) + np.uint32(1))
+    if entry is not None:
+        store.claim(entry)
+    return level
+
+
+def _to_position(position: VecLike) -> Vec2:
+    x, y = position
+    if not math.hypot(x, y) <= MAX_PIXEL:
+        raise ValueError(
+            f"a map's position is within {MAX_PIXEL:,.0f} pixels of the origin, not {position!r}"
+        )
+    return Vec2(x, y)
 
 
 def loaded_maps(world: World) -> tuple[TileMap, ...]:
     """Return the maps of a scene, in the order in which they were loaded."""
     loaded = world.subsystems.get(SceneMaps)
     return tuple(loaded.maps) if isinstance(loaded, SceneMaps) else ()
-
-
-def is_map(path: str | os.PathLike[str]) -> bool:
-    """Tell whether a file is a Tiled map. A ".json" file is told by its content, so give its whole path."""
-    extension = Path(path).suffix.lower()
-    try:
-        return extension in (".tmx", ".tmj") or (extension == ".json" and looks_like_map(Path(path)))
-    except AssetError:
-        return False
 
 
 def build_map_scene(world: World, path: str | os.PathLike[str]) -> Work[None]:

@@ -1,8 +1,9 @@
-"""An object that was placed on a map in Tiled."""
+"""An object that was placed on a map in Tiled or LDtk."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
 
 from tickwright.core.rect import Rect
 from tickwright.core.sealed import Sealed
@@ -10,7 +11,7 @@ from tickwright.core.vec2 import Vec2
 from tickwright.maps.prepared.objects import PreparedObject
 from tickwright.maps.prepared.solids import bounds_of
 from tickwright.maps.tile import Tile
-from tickwright.maps.tiled.model import Properties, Shape
+from tickwright.maps.tiled.model import LayerPoint, Properties, Shape
 from tickwright.world.component import ObjectComponent
 
 if TYPE_CHECKING:
@@ -41,6 +42,16 @@ class MapObject(ObjectComponent, Sealed):
         return self._prepared.data.id
 
     @property
+    def iid(self) -> str:
+        """Its unique ID in LDtk, which is the same in every level's references to it. In Tiled, ""."""
+        return self._prepared.data.iid
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """The tags of its kind of entity in LDtk."""
+        return self._prepared.data.tags
+
+    @property
     def name(self) -> str:
         """Its name, which its entity has too."""
         return self._prepared.data.name
@@ -52,8 +63,9 @@ class MapObject(ObjectComponent, Sealed):
 
     @property
     def properties(self) -> Properties:
-        """Its custom properties, over those of its template and its tile."""
-        return self._prepared.properties
+        """Its custom properties, over those of its template and its tile, or its fields in LDtk."""
+        properties = self._prepared.properties
+        return placed(properties, self._layer._origin) if self.iid else properties
 
     @property
     def shape(self) -> Shape:
@@ -105,3 +117,14 @@ class MapObject(ObjectComponent, Sealed):
     def map(self) -> TileMap:
         """The map that it is on."""
         return self._layer.map
+
+
+def placed(properties: Properties, origin: Vec2) -> Properties:
+    """Return properties with the points among them in world coordinates."""
+
+    def moved(value: Any) -> Any:
+        if type(value) is tuple:
+            return tuple(map(moved, value))
+        return origin + value if type(value) is LayerPoint else value
+
+    return MappingProxyType({name: moved(value) for name, value in properties.items()})

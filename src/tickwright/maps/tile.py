@@ -22,11 +22,15 @@ class Tile:
     properties: Properties = field(compare=False, repr=False)
     """Its custom properties, over those of its tileset."""
     _cell: int = field(repr=False)
+    _takes_gids: bool = field(default=True, compare=False, repr=False)
 
     @property
     def gid(self) -> int:
-        """Its number in the map, as the map's file has it, without the flips."""
-        return self._cell & GID_MASK
+        """Its number in the map, as the map's file has it, without the flips.
+
+        Only Tiled counts from 1. In any other map it is the number that a layer's `cells` has.
+        """
+        return (self._cell & GID_MASK) - (not self._takes_gids)
 
     @property
     def flip_x(self) -> bool:

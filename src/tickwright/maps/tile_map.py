@@ -1,9 +1,11 @@
-"""A Tiled map in a scene."""
+"""A map in a scene."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Unpack
+
+from numpy.typing import ArrayLike
 
 from tickwright.assets.cache import Entry
 from tickwright.assets.store import SceneAssets
@@ -13,29 +15,33 @@ from tickwright.core.rect import Rect
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2
 from tickwright.core.work import Work
+from tickwright.fields.checks import to_flag, to_whole
 from tickwright.frame.looks import UNLIT
 from tickwright.frame.packet import Box, Item
+from tickwright.maps.autotile.autotiler import AutotileOptions, Autotiler, choose_set
+from tickwright.maps.autotile.terrain_sets import terrain_sets_of
 from tickwright.maps.layer import MapLayer
-from tickwright.maps.map_object import MapObject
+from tickwright.maps.made import Recipe, check_room, empty_layer
+from tickwright.maps.map_object import MapObject, placed
 from tickwright.maps.prepared.map import PreparedLayer, PreparedMap
 from tickwright.maps.scene.classes import Factory
+from tickwright.maps.scene.layer_setup import LAYER_GAP, draw_layers, with_solid
 from tickwright.maps.scene.painters import LayerStyle
 from tickwright.maps.scene.scene_maps import SceneMaps
 from tickwright.maps.scene.spawner import Spawner
 from tickwright.maps.tile import Tile
-from tickwright.maps.tiled.model import Properties
+from tickwright.maps.tiled.model import CellRect, MapLevel, Properties
 from tickwright.world.world import World
 
 if TYPE_CHECKING:
     from tickwright.game.scene import Scene
 
-LAYER_GAP = 10
 BACKGROUND_LAYER = -2_000_000
 _DUE = 1e-3  # milliseconds: a frame of an animation that is this near its end has ended
 
 
 class TileMap(Sealed):
-    """What `scene.load_map` returns. It is drawn, animated and solid until `unload` or the scene's end.
+    """What `scene.load_map` and `create_map` return. It is drawn and solid until `unload` or the scene's end.
 
     Its layers are drawn ten sprite layers apart, and unless one has a `draw_layer` property, all of them
     behind sprite layer 0.
@@ -44,7 +50,7 @@ class TileMap(Sealed):
     scene: Scene
     """The scene that it was loaded into."""
     path: str
-    """Its file, from the game folder."""
+    """Its file, from the game folder. For a made map, that of its tileset."""
     position: Vec2
     """Where in the world the map's origin is."""
     orientation: str
@@ -58,29 +64,40 @@ class TileMap(Sealed):
     class_name: str
     """Its class in Tiled."""
     properties: Properties
-    """Its custom properties."""
+    """Its custom properties, or the fields of an LDtk level."""
+    level: MapLevel | None
+    """Which level of an LDtk project it is, and where that lies in its world."""
+    levels: tuple[MapLevel, ...]
+    """All the levels of its LDtk project."""
+    neighbors: tuple[MapLevel, ...]
+    """The levels that touch it, each with its `direction`."""
 
     def __init__(
         self,
         world: World,
-        entry: Entry,
+        entry: Entry | None,
         position: Vec2,
         classes: Mapping[str, Factory | None],
         solid: Sequence[str],
         spawn: bool,
+        recipe: Recipe | None = None,
     ) -> None:
         self.scene, self.position = world.scene, position
         self._world, self._solid = world, solid
         self._entry = entry  # keeps the file among the assets, where a reload finds it
-        self._describe(entry.value)
+        self._recipe = recipe
         self._layers: tuple[MapLayer, ...] = ()
+        self._added: list[tuple[str, bool, int]] = []
+        """The name, solidity and draw layer of each layer from `add_layer`."""
+        self._watchers: list[Callable[[Any, CellRect | None], None]] = []
+        self._describe(self._prepare())
         self._background = self._prepared.data.background
         self._milliseconds = _DUE
         self._is_closed = False
         self._spawner = Spawner(self, classes, spawn)
 
     def __repr__(self) -> str:
-        return f"map {self.path!r}"
+        return f"map {self.path!r}" if self._recipe is None else f"map made from {self.path!r}"
 
     @property
     def background(self) -> Color | None:
@@ -111,11 +128,40 @@ class TileMap(Sealed):
             f"{self.path} has no layer {name!r}.{suggest(name, [each.name for each in self._layers])}"
         )
 
+    def add_layer(
+        self, name: str, cells: ArrayLike | None = None, *, solid: bool = False, draw_layer: int | None = None
+    ) -> MapLayer:
+        """Add a layer of tiles over the others, empty or from an array of ids. With `solid`, all collide.
+
+        Unless it is given one, it shares the `draw_layer` of the highest layer.
+        """
+        self._verify("Adding a layer")
+        if any(layer.path == name for layer in self._layers):
+            raise ValueError(f"{self} has a layer {name!r} already")
+        check_room(len(self._layers) + 1, *((0, 0) if self._prepared.data.infinite else self.cells[2:]))
+        if draw_layer is None:
+            draw_layer = max((layer.draw_layer for layer in self._layers), default=-LAYER_GAP)
+        added = name, to_flag(solid, "solid"), to_whole(draw_layer, "draw_layer", -(2**31), 2**31 - 1)
+        layer = self._new_layer(self._prepared, *added)
+        if cells is not None:
+            layer.cells = cells
+        self._layers += (layer,)
+        self._added.append(added)
+        return layer
+
+    def autotiler(self, name: str | None = None, **options: Unpack[AutotileOptions]) -> Autotiler:
+        """Return a terrain set of its Tiled tilesets. `name` is needed only if there are several."""
+        sets = [
+            each._replace(tiles=tuple(tile._replace(id=first - 1 + tile.id) for tile in each.tiles))
+            for first, tileset in self._prepared.palette.tilesets
+            for each in terrain_sets_of(tileset)
+        ]
+        return Autotiler(choose_set(sets, name, self.path), **options)
+
     def find(self, name: str | int) -> MapObject | None:
-        """Return the first object that has this name, or the one with this ID, or None."""
-        attribute = "name" if isinstance(name, str) else "id"
-        found = (each for layer in self._layers for each in layer.objects if getattr(each, attribute) == name)
-        return next(found, None)
+        """Return the first object that has this name, or the one with this ID or LDtk IID, or None."""
+        objects = (each for layer in self._layers for each in layer.objects)
+        return next((each for each in objects if name in (each.name, each.id, each.iid or None)), None)
 
     def get(self, name: str | int) -> MapObject:
         """Like `find`, for an object that must be there. Raises `LookupError`."""
@@ -151,7 +197,8 @@ class TileMap(Sealed):
         unreadable this raises `AssetError`, and nothing changes.
         """
         self._verify("Reloading a map")
-        self._world.resource(SceneAssets).store.reload(self._prepared.data.path)
+        if self._entry is not None:
+            self._world.resource(SceneAssets).store.reload(self._entry.files[0])
 
     def unload(self) -> None:
         """Take it out of the scene, with its collision and the entities of its objects."""
@@ -166,7 +213,10 @@ class TileMap(Sealed):
     def _describe(self, prepared: PreparedMap) -> None:
         """Set the read-only attributes to what a file says."""
         self._prepared, data, (x, y, width, height) = prepared, prepared.data, prepared.bounds
-        vars(self).update(path=prepared.name, class_name=data.class_name, properties=data.properties)
+        vars(self).update(
+            path=prepared.name, class_name=data.class_name, level=data.level, levels=data.levels
+        )
+        vars(self).update(neighbors=data.neighbors, properties=placed(data.properties, self.position))
         vars(self).update(orientation=data.orientation, cells=prepared.cells, tile_size=Vec2(*data.tile_size))
         vars(self).update(bounds=Rect(x + self.position.x, y + self.position.y, width, height))
 
@@ -178,14 +228,15 @@ class TileMap(Sealed):
     def _open(self) -> Work[None]:
         """Put it in its scene."""
         yield from self._adopt(self._prepared)
-        while self._entry.value is not self._prepared:  # the file was reloaded meanwhile
-            yield from self._adopt(self._entry.value)
+        while not self._recipe and self._prepare() is not self._prepared:  # the file was reloaded meanwhile
+            yield from self._adopt(self._prepare())
         self._scene_maps.maps.append(self)
 
     def _adopt(self, prepared: PreparedMap) -> Work[None]:
         """Show a map that was just read, in place of what was shown. If this raises, nothing has changed."""
-        sources = self._with_solid(prepared)
-        fresh = [MapLayer(self, prepared, *pair) for pair in zip(sources, _draw_layers(sources), strict=True)]
+        sources = with_solid(prepared, self._solid)
+        fresh = [MapLayer(self, prepared, *pair) for pair in zip(sources, draw_layers(sources), strict=True)]
+        fresh += [self._new_layer(prepared, *added) for added in self._added]
         earlier, before, self._layers = self._prepared, self._layers, tuple(fresh)
         self._describe(prepared)
         try:
@@ -207,18 +258,37 @@ class TileMap(Sealed):
                 unmatched.remove(new)
                 fresh[fresh.index(new)] = old._become(new)
         self._layers = tuple(fresh)
+        self._tell_watchers()
 
-    def _with_solid(self, prepared: PreparedMap) -> list[PreparedLayer]:
-        known = [name for layer in prepared.layers for name in (layer.data.name, layer.data.path)]
-        for name in self._solid:
-            if name not in known:
-                raise AssetError(
-                    f"{prepared.name}: there is no layer {name!r} to make solid.{suggest(name, known)}"
-                )
-        return [
-            layer.made_solid() if layer.data.name in self._solid or layer.data.path in self._solid else layer
-            for layer in prepared.layers
-        ]
+    def _prepare(self) -> PreparedMap:
+        """Return the map as its files now have it."""
+        asset: Any = None if self._entry is None else self._entry.value
+        if self._recipe is None:
+            prepared: PreparedMap = asset
+            return prepared
+        try:
+            prepared = self._recipe.prepare(asset or self._recipe.tileset)
+            for layer in self._layers:
+                layer._verify_palette(prepared.palette)
+        except ValueError as error:
+            if self._layers:  # a reload, which leaves a map as it is if a file no longer fits
+                raise AssetError(f"{self.path}: {error}") from None
+            raise
+        return prepared
+
+    def _new_layer(self, prepared: PreparedMap, name: str, solid: bool, draw_layer: int) -> MapLayer:
+        empty = PreparedLayer(prepared.data, empty_layer(name, solid), prepared.palette)
+        return MapLayer(self, prepared, empty, draw_layer)
+
+    def _remove_last_layer(self) -> None:
+        self._added.pop()
+        self._layers[-1]._close()
+        self._layers = self._layers[:-1]
+        self._tell_watchers()
+
+    def _tell_watchers(self) -> None:
+        for watcher in self._watchers:
+            watcher(None, None)
 
     def _advance(self, milliseconds: float) -> None:
         self._milliseconds += milliseconds
@@ -250,16 +320,6 @@ class TileMap(Sealed):
         for layer in self._layers:
             layer._close()
         self._layers = ()
+        self._tell_watchers()
+        self._watchers.clear()
         del self._spawner, self._entry  # no cycle is left to keep the meshes until the next collection
-
-
-def _draw_layers(layers: Sequence[PreparedLayer]) -> list[int]:
-    """Return each layer's `draw_layer`: its own if it has one, or else a gap away from its neighbour's."""
-    named = [layer.options.get("drawlayer") for layer in layers]
-    first = next((index for index, number in enumerate(named) if number is not None), len(layers))
-    number = int(named[first] or 0) if first < len(layers) else 0
-    numbers = [number - LAYER_GAP * (first - index) for index in range(first)]
-    for own in named[first:]:
-        number = number + LAYER_GAP if own is None else int(own)
-        numbers.append(number)
-    return numbers

@@ -60,23 +60,30 @@ def tiles_of(chunks: Mapping[ChunkKey, Cells]) -> NDArray[np.int64]:
 
 
 class TileBlock(Block):
-    """Some tiles, as `tiles_of` gives them, in the map's drawing order.
+    """Some tiles, as `tiles_of` gives them, in the map's drawing order, or as `LayerData.stacks` has them.
 
     With `centered`, each quad's position is the middle of its cell, which is what sorting by y goes by.
     """
 
-    def __init__(self, palette: Palette, tiles: NDArray[np.int64], centered: bool) -> None:
-        grid, (x, y, values) = palette.grid, tiles
+    def __init__(self, palette: Palette, tiles: NDArray[Any], centered: bool) -> None:
+        grid, (x, y, values), is_stacked = (
+            palette.grid,
+            tiles[:3].astype(np.int64, copy=False),
+            len(tiles) > 3,
+        )
         first = (tiles[:2, 0] // CHUNK * CHUNK).tolist() if len(values) else (0, 0)
-        order = grid.draw_order(x, y)
+        order = slice(None) if is_stacked else grid.draw_order(x, y)
         cells, self._uses = np.unique(values[order], return_inverse=True)
         super().__init__(palette, Vec2(*grid.corner(*first)), cells.tolist())
         self._corners = (np.column_stack(grid.corner(x[order], y[order])) - self.origin).astype(np.float32)
+        self._alphas = tiles[5] if is_stacked else None
+        if is_stacked:
+            self._corners += tiles[3:5].T
         self._centered = centered
         self.count = len(values)
         self.mesh(0.0)
         if not self.cycles:
-            del self._corners, self._uses
+            del self._corners, self._uses, self._alphas
 
     def _build(self, shown: list[int]) -> Chunk:
         grid = self._palette.grid
@@ -91,9 +98,13 @@ class TileBlock(Block):
             looks.append(self._look(cell, placement, pivot))
             anchors.append(anchor)
             rotations.append(placement.rotation)
+        quads = copy_looks(np.array(looks, LOOK), self._uses)
+        if self._alphas is not None:
+            quads = quads.copy()
+            quads["tint"][:, 3] = self._alphas
         return Chunk(
             self._corners + np.array(anchors, np.float32).reshape(-1, 2).take(self._uses, axis=0),
-            copy_looks(np.array(looks, LOOK), self._uses),
+            quads,
             self._textures(shown),
             np.take(rotations, self._uses) if any(rotations) else None,
         )

@@ -4,19 +4,15 @@ from __future__ import annotations
 
 import copy
 import importlib
-import os
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tickwright.assets.files import display_name
 from tickwright.assets.image import Image
-from tickwright.assets.image_file import decode_image
-from tickwright.assets.loader import Loader, Source, register
 from tickwright.core.errors import AssetError
 from tickwright.core.rect import Rect
-from tickwright.frame.resources import Texture
 from tickwright.maps.prepared.blocks import SceneryBlock, TileBlock, tiles_of
 from tickwright.maps.prepared.grid import make_grid
 from tickwright.maps.prepared.objects import PreparedObject, prepare_objects
@@ -24,8 +20,8 @@ from tickwright.maps.prepared.options import layer_options
 from tickwright.maps.prepared.palette import Palette
 from tickwright.maps.prepared.skewed_blocks import SkewedBlocks
 from tickwright.maps.prepared.solids import Band, TileSolids
-from tickwright.maps.tiled.document import looks_like_map
-from tickwright.maps.tiled.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_PIXEL
+from tickwright.maps.prepared.stacks import Stacks
+from tickwright.maps.tiled.limits import MAX_PIXEL
 from tickwright.maps.tiled.model import (
     CHUNK,
     CellRect,
@@ -37,7 +33,6 @@ from tickwright.maps.tiled.model import (
     ObjectId,
 )
 from tickwright.maps.tiled.properties import all_values
-from tickwright.maps.tiled.reader import read_map
 
 PREBUILT_QUADS = 2**20
 """Meshes are made in advance for this many tiles, and for the rest when they come into view."""
@@ -60,6 +55,14 @@ class Overhang:
             self.left, self.right = max(self.left, x - center.x), max(self.right, center.x + x - grid.width)
             self.top, self.bottom = max(self.top, y - center.y), max(self.bottom, center.y + y - grid.height)
 
+    def include_stacks(self, stacks: NDArray[Any]) -> None:
+        """Allow for tiles that lie off the grid."""
+        for cell in np.unique(stacks[2]).tolist():
+            self.include(int(cell))
+        if reach := float(np.abs(stacks[3:5]).max(initial=0)):
+            self.left, self.right = self.left + reach, self.right + reach
+            self.top, self.bottom = self.top + reach, self.bottom + reach
+
     @property
     def interleaves(self) -> bool:
         """Whether drawing one whole chunk after another could put a tile over one that belongs in front."""
@@ -70,7 +73,7 @@ class PreparedLayer:
     """One layer with its meshes, merged collision and placed objects. Scenes share it and never change it."""
 
     def __init__(self, whole: MapData, data: LayerData, palette: Palette) -> None:
-        self._whole, self._palette = whole, palette
+        self._whole, self.palette = whole, palette
         self.data = data
         self.options = layer_options(data)
         self.image: Image | None = None
@@ -89,6 +92,9 @@ class PreparedLayer:
             for cell in np.unique(cells).tolist():
                 if cell and cell not in self.used:
                     self._add_used(cell, key, cells)
+        self.stacks = None if data.stacks is None else Stacks(data)
+        if data.stacks is not None:
+            self.overhang.include_stacks(data.stacks)
         if any(map(self.solids.of_cell, self.used)):
             self.bands = self.solids.merge(data.chunks)
         self._scenery = [each for each in self.objects if each.data.cell and each.data.visible]
@@ -96,18 +102,28 @@ class PreparedLayer:
         if self._scenery and self.options.get("scenery"):
             self._scenery_block = SceneryBlock(palette, self._scenery)
 
+    def drawn_chunks(self, chunks: Mapping[ChunkKey, Cells]) -> Collection[ChunkKey]:
+        """Return the chunks that may show something, given the layer's cells."""
+        return chunks if self.stacks is None else dict.fromkeys((*self.stacks.by_chunk, *chunks))
+
+    def block(self, keys: list[ChunkKey], chunks: Mapping[ChunkKey, Cells], centered: bool) -> TileBlock:
+        """Return one mesh for some chunks."""
+        if self.stacks is not None:
+            return TileBlock(self.palette, self.stacks.tiles_in(keys, chunks), centered)
+        return TileBlock(self.palette, tiles_of({key: chunks[key] for key in keys}), centered)
+
     def scenery_of(self, tiles: list[PreparedObject]) -> SceneryBlock | None:
         """Return the mesh for some of the layer's visible tile objects."""
         if self._scenery_block is not None and len(tiles) == len(self._scenery):
             return self._scenery_block
-        return SceneryBlock(self._palette, tiles) if tiles else None
+        return SceneryBlock(self.palette, tiles) if tiles else None
 
-    def made_solid(self) -> PreparedLayer:
-        """Return the layer as if it had the property `solid`."""
+    def made_solid(self, only: Collection[int] | None = None) -> PreparedLayer:
+        """Return the layer as if it had the property `solid`. With `only`, other cells have no shapes."""
         twin = copy.copy(self)
         twin.options = self.options | {"solid": True}
-        twin.solids = TileSolids(self._palette, twin.options)
-        twin.objects = prepare_objects(self._whole, self.data, self._palette, twin.options)
+        twin.solids = TileSolids(self.palette, twin.options, only)
+        twin.objects = prepare_objects(self._whole, self.data, self.palette, twin.options)
         twin.bands = twin.solids.merge(self.data.chunks)
         return twin
 
@@ -122,24 +138,19 @@ class PreparedLayer:
 
 
 class PreparedMap:
-    """A Tiled map in memory, ready for `scene.load_map`."""
+    """A map in memory, ready for a scene."""
 
-    def __init__(self, source: Source) -> None:
-        folder = Path(os.path.abspath(source.folder))
-        self.name = source.name
-        try:
-            self.data = read_map(source.path, folder)
-            source.files += self.data.files[1:]
-            self.grid = make_grid(self.data)
-            images = _Images(source)
-            self.palette = Palette(self.data, self.grid, images.open)
-            self.layers = tuple(self._prepare(layer, images) for layer in self.data.layers)
-        except AssetError as error:
-            raise AssetError(_from_folder(str(error), folder)) from None
+    def __init__(self, name: str, data: MapData, open_image: Callable[[ImageData], Image]) -> None:
+        self.name, self.data = name, data
+        self.grid = make_grid(data)
+        self.palette = Palette(data, self.grid, open_image)
+        self.layers = tuple(self._prepare(layer, open_image) for layer in data.layers)
         self.cells = self._extent()
-        self.bounds: Rect = self.grid.bounds(self.cells)
+        self.bounds = (
+            self.grid.bounds(self.cells) if data.level is None else Rect(0, 0, *data.level.bounds.size)
+        )
         if max(map(abs, self.bounds)) > 2 * MAX_PIXEL:
-            raise source.error(f"it reaches more than {MAX_PIXEL:,.0f} pixels from its origin")
+            raise AssetError(f"{name}: it reaches more than {MAX_PIXEL:,.0f} pixels from its origin")
         self._prebuild()
         if any(layer.bands or any(each.solids for each in layer.objects) for layer in self.layers):
             importlib.import_module("tickwright.physics.simulation")  # slow enough to delay a frame
@@ -147,12 +158,14 @@ class PreparedMap:
     def __repr__(self) -> str:
         return f"<map {self.name!r}, for scene.load_map>"
 
-    def _prepare(self, data: LayerData, images: _Images) -> PreparedLayer:
+    def _prepare(self, data: LayerData, open_image: Callable[[ImageData], Image]) -> PreparedLayer:
+        own = data.own_map
+        palette = self.palette if own is None else Palette(own, make_grid(own), open_image)
         try:
-            layer = PreparedLayer(self.data, data, self.palette)
+            layer = PreparedLayer(self.data, data, palette)
         except LookupError as error:
             raise AssetError(f"{self.name}: layer {data.name!r}, {error}") from None
-        layer.image = images.open(data.image) if data.image else None
+        layer.image = open_image(data.image) if data.image else None
         return layer
 
     def _prebuild(self) -> None:
@@ -160,13 +173,13 @@ class PreparedMap:
         for layer in self.layers:
             centered = layer.options.get("ysort", False)
             if layer.data.visible and (centered or not layer.overhang.interleaves):
-                for key, cells in layer.data.chunks.items():
+                for key in layer.drawn_chunks(layer.data.chunks):
                     if room <= 0:
                         return
-                    layer.blocks[key] = TileBlock(self.palette, tiles_of({key: cells}), centered)
+                    layer.blocks[key] = layer.block([key], layer.data.chunks, centered)
                     room -= layer.blocks[key].count
-            elif layer.data.visible:
-                skewed = SkewedBlocks(self.palette, layer.overhang.left + layer.overhang.right)
+            elif layer.data.visible and layer.stacks is None:
+                skewed = SkewedBlocks(layer.palette, layer.overhang.left + layer.overhang.right)
                 count = sum(int(np.count_nonzero(cells)) for cells in layer.data.chunks.values())
                 if skewed.is_compact and count <= room:
                     skewed.build(layer.data.chunks)
@@ -183,58 +196,8 @@ class PreparedMap:
         return min(xs), min(ys), max(xs) - min(xs) + _TILED_CHUNK, max(ys) - min(ys) + _TILED_CHUNK
 
 
-class _Images:
-    """Opens the images of one map, within a limit for all of them together."""
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._opened: dict[ImageData, Image] = {}
-        self._bytes = 0
-
-    def open(self, data: ImageData) -> Image:
-        if data not in self._opened:
-            if data.embedded is None:
-                image = self._source.load(data.path, Image)
-            else:
-                name = f"an image inside {display_name(self._source.folder, data.path)}"
-                image = Image(Texture(decode_image(data.embedded, name)))
-            self._bytes += 4 * image.width * image.height
-            if self._bytes > MAX_IMAGE_BYTES:
-                raise self._source.error(
-                    f"its images take more than {MAX_IMAGE_BYTES // 2**20:,} MiB decoded"
-                )
-            if data.transparent is not None:
-                pixels = image.pixels.copy()
-                whole = pixels.view(np.uint32)
-                whole[whole == np.array((*data.transparent[:3], 255), np.uint8).view(np.uint32)] = 0
-                image = Image(Texture(pixels))
-            self._opened[data] = image
-        return self._opened[data]
-
-
 def _filled_blocks(chunks: Iterable[tuple[ChunkKey, Cells]]) -> Iterable[tuple[int, int]]:
     side = CHUNK // _TILED_CHUNK
     for (column, row), cells in chunks:
         for y, x in np.argwhere(cells.reshape(side, _TILED_CHUNK, side, _TILED_CHUNK).any((1, 3))).tolist():
             yield column * CHUNK + x * _TILED_CHUNK, row * CHUNK + y * _TILED_CHUNK
-
-
-def _from_folder(message: str, folder: Path) -> str:
-    """Shorten the paths in a message to start from the game folder, as those of other assets do."""
-    prefix = f"{folder}{os.sep}"
-    message = message.removesuffix(f" Paths start from {folder}")  # untrue of the paths in a map
-    if folder.parent == folder:
-        return message
-    return message.removeprefix(prefix).replace(f" of {prefix}", " of ")
-
-
-register(
-    Loader(
-        PreparedMap,
-        "a Tiled map",
-        (".tmx", ".tmj", ".json"),
-        PreparedMap,
-        claims=lambda source: looks_like_map(source.path),
-        max_bytes=MAX_FILE_BYTES,
-    )
-)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ from tickwright.maps.tiled.model import (
 )
 from tickwright.maps.tiled.properties import NO_PROPERTIES, merge
 
-_PLAIN = TileData("", NO_PROPERTIES, None, None, (), ())
+PLAIN = TileData("", NO_PROPERTIES, None, None, (), ())
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -85,6 +85,7 @@ class Palette:
     def __init__(self, data: MapData, grid: Grid, open_image: Callable[[ImageData], Image]) -> None:
         self.grid = grid
         self.tilesets = data.tilesets
+        self.takes_gids = data.takes_gids
         self._cell_size = Vec2(*data.tile_size)
         self._hexagonal = data.orientation == "hexagonal"
         self._firsts = [first for first, _ in data.tilesets]
@@ -110,10 +111,9 @@ class Palette:
                 raise LookupError(
                     f"tile {gid} is in none of the map's tilesets ({tileset.name!r} has no id {gid - first})"
                 )
-            data = tileset.tiles.get(gid - first, _PLAIN)
-            tile = Tile(
-                tileset.name, gid - first, data.class_name, merge(tileset.properties, data.properties), gid
-            )
+            data = tileset.tiles.get(gid - first, PLAIN)
+            properties = merge(tileset.properties, data.properties)
+            tile = Tile(tileset.name, gid - first, data.class_name, properties, gid, self.takes_gids)
             cycle = None
             if data.frames:
                 ids, lengths = zip(*data.frames, strict=True)
@@ -126,11 +126,23 @@ class Palette:
         if not cell & GID_MASK:
             return None
         tile = self.kind(cell).tile
-        return (
-            tile
-            if cell == tile._cell
-            else Tile(tile.tileset, tile.id, tile.class_name, tile.properties, cell)
-        )
+        return tile if cell == tile._cell else replace(tile, _cell=cell)
+
+    def has(self, gid: int) -> bool:
+        """Tell whether a number, without flips, is that of a tile."""
+        try:
+            return 0 < gid <= GID_MASK and self.kind(gid) is not None
+        except LookupError:
+            return False
+
+    def summary(self) -> str:
+        """Say which ids there are, for a message."""
+        parts = []
+        for first, tileset in self.tilesets[:8]:
+            ids = range(math.prod(self._grid_of(tileset))) or sorted(tileset.tiles)
+            if ids:
+                parts.append(f"{tileset.name!r} has ids from {first - 1 + ids[0]} to {first - 1 + ids[-1]}")
+        return f"{', '.join(parts) or 'It has no tiles'}, and -1 is an empty cell"
 
     def find(self, first: int, tile_id: int) -> Tile | None:
         """Return a tile by the first gid of its tileset and its id there, if there is one."""
@@ -143,9 +155,9 @@ class Palette:
     def cell_of(self, tile: Tile) -> int:
         """Return a tile as this map numbers it. It may come from another map that has the same tileset."""
         firsts = [first for first, tileset in self.tilesets if tileset.name == tile.tileset]
-        for first in sorted(firsts, key=lambda first: first + tile.id != tile.gid):
+        for first in sorted(firsts, key=lambda first: first + tile.id != tile._cell & GID_MASK):
             if (own := self.find(first, tile.id)) is not None:
-                return tile._cell & ~GID_MASK | own.gid
+                return tile._cell & ~GID_MASK | own._cell
         raise ValueError(f"{tile} is in none of the map's tilesets")
 
     def frames(self, cell: int) -> list[int]:
@@ -162,7 +174,7 @@ class Palette:
         """Return where a tile is drawn, from the top left of its cell. It stands on the bottom left."""
         if cell not in self._placements:
             kind = self.kind(cell)
-            box = self._cell_size if kind.tileset.fits_grid else kind.image.size
+            box = self._cell_size if kind.tileset.fits_grid else kind.image.size * kind.tileset.scale
             center, size, flags, rotation = self.fit(cell, box)
             if self._hexagonal:
                 rotation = 60.0 * bool(cell & FLIP_DIAGONAL) + 120.0 * bool(cell & TURN_120)
@@ -188,7 +200,7 @@ class Palette:
         )
 
     def _cut(self, tileset: TilesetData, tile_id: int) -> Image | None:
-        data = tileset.tiles.get(tile_id, _PLAIN)
+        data = tileset.tiles.get(tile_id, PLAIN)
         if data.image is not None:
             whole = self._images[data.image]
             return whole.region(data.region) if data.region else whole

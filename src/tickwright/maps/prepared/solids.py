@@ -13,7 +13,7 @@ from tickwright.core.vec2 import Vec2
 from tickwright.maps.prepared.merge import merge_cells
 from tickwright.maps.prepared.options import Options, Surface, read_options, surface_of
 from tickwright.maps.prepared.palette import Palette, TileKind, TilePlacement
-from tickwright.maps.tiled.model import CHUNK, Cells, ChunkKey, ObjectData
+from tickwright.maps.tiled.model import CHUNK, GID_MASK, Cells, ChunkKey, ObjectData
 from tickwright.maps.tiled.properties import merge
 
 _ROUND_POINTS = 24
@@ -126,8 +126,8 @@ def tile_solids(
 class TileSolids:
     """The shapes of the tiles of one layer, and their merging."""
 
-    def __init__(self, palette: Palette, options: Options) -> None:
-        self._palette = palette
+    def __init__(self, palette: Palette, options: Options, only: Container[int] | None = None) -> None:
+        self._palette, self._only = palette, only
         self._options = options
         self._of_cell: dict[int, tuple[Solid, ...]] = {0: ()}
         self.reach = 0.0
@@ -135,6 +135,8 @@ class TileSolids:
 
     def of_cell(self, cell: int) -> tuple[Solid, ...]:
         """Return the shapes of a tile, from the top left of its cell's box."""
+        if self._only is not None and cell & GID_MASK not in self._only:
+            return ()
         if cell not in self._of_cell:
             palette, grid = self._palette, self._palette.grid
             kind = palette.kind(cell)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tickwright.assets.image import Image, texture_of
+from tickwright.assets.image import Image, source_of, texture_of
 from tickwright.core.color import Color
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
@@ -18,12 +18,11 @@ from tickwright.frame.packet import ChunkDraw, Item, Sprites
 from tickwright.frame.resources import Chunk
 from tickwright.graphics.text import Text, text_item
 from tickwright.graphics.typesetter import Typesetter
-from tickwright.maps.prepared.blocks import Block, TileBlock, tiles_of
+from tickwright.maps.prepared.blocks import Block, TileBlock
 from tickwright.maps.prepared.grid import Grid
 from tickwright.maps.prepared.map import PreparedLayer
 from tickwright.maps.prepared.objects import PreparedObject
 from tickwright.maps.prepared.options import Options, read_options
-from tickwright.maps.prepared.palette import Palette
 from tickwright.maps.tiled.model import CHUNK, Cells, ChunkKey
 
 _MAX_BUILT_BLOCKS = 512
@@ -64,25 +63,27 @@ class Painter:
 class TilePainter(Painter):
     """Draws the chunks that the view touches, and looks for them again only when it crosses to others."""
 
-    def __init__(self, palette: Palette, prepared: PreparedLayer, chunks: dict[ChunkKey, Cells]) -> None:
+    def __init__(self, prepared: PreparedLayer, chunks: dict[ChunkKey, Cells]) -> None:
         super().__init__()
-        self._palette = palette
+        self._prepared, self._palette = prepared, prepared.palette
         self._chunks = chunks
         self._overhang = copy.copy(prepared.overhang)
+        self._included = {0}
         self._centered: bool = prepared.options.get("ysort", False)
         self._prebuilt = dict(prepared.blocks)
         self._skewed = prepared.skewed
         self._built: dict[ChunkKey, TileBlock] = {}
         self._joined: list[ChunkKey] = []
         self._window: tuple[float, ...] | None = None
-        grid = palette.grid
+        grid = self._palette.grid
         cells_per_step = CHUNK if grid.is_rectangular else CHUNK // 4
         self._step = grid.width * cells_per_step, grid.height * cells_per_step
 
-    def changed(self, key: ChunkKey, cell: int) -> None:
-        """Note that a chunk has been given a tile, or 0."""
-        if cell:
+    def changed(self, key: ChunkKey, cells: set[int]) -> None:
+        """Note that a chunk has been given some tiles, or 0."""
+        for cell in cells - self._included:
             self._overhang.include(cell)
+            self._included.add(cell)
         self._prebuilt.pop(key, None)
         self._built.pop(key, None)
         self._window = self._skewed = None
@@ -103,7 +104,8 @@ class TilePainter(Painter):
             left, top, right, bottom = window
             area = Rect(left * width, top * height, (right - left) * width, (bottom - top) * height)
             if self._skewed is None:
-                self._show(chunks_touching(self._palette.grid, self._chunks, area), style)
+                drawn = self._prepared.drawn_chunks(self._chunks)
+                self._show(chunks_touching(self._palette.grid, drawn, area), style)
             elif (blocks := self._skewed.touching(area)) != self._blocks:
                 self._exchange(blocks, style)
         return super().items(view, style, milliseconds)
@@ -121,8 +123,7 @@ class TilePainter(Painter):
         if keys and self._overhang.interleaves and not self._centered:
             if len(self._joined) > 2 * len(keys) or not set(keys).issubset(self._joined):
                 self._joined = keys
-                tiles = tiles_of({key: self._chunks[key] for key in keys})
-                self._blocks = [TileBlock(self._palette, tiles, centered=False)]
+                self._blocks = [self._prepared.block(keys, self._chunks, centered=False)]
             self._style = None
         else:
             self._joined = []
@@ -133,8 +134,7 @@ class TilePainter(Painter):
     def _block(self, key: ChunkKey) -> TileBlock:
         block = self._prebuilt.get(key) or self._built.get(key)
         if block is None:
-            tiles = tiles_of({key: self._chunks[key]})
-            block = self._built[key] = TileBlock(self._palette, tiles, self._centered)
+            block = self._built[key] = self._prepared.block([key], self._chunks, self._centered)
         return block
 
 
@@ -175,29 +175,31 @@ class SceneryPainter(Painter):
 class ImagePainter(Painter):
     """Draws the image of an image layer, as often as it takes to fill the view along a repeated axis."""
 
-    def __init__(self, image: Image, repeat: tuple[bool, bool]) -> None:
+    def __init__(self, image: Image, repeat: tuple[bool, bool], size: Vec2 | None) -> None:
         super().__init__()
-        self._image = image
+        self._image, self._size = image, size
         self._repeat = repeat
         self._counts = (0, 0)
         self._copies: Chunk | None = None
 
     def items(self, view: Rect, style: LayerStyle, milliseconds: float) -> list[Item]:
         image, x, y = self._image, style.x, style.y
+        width, height = size = self._size or image.size
         if not math.isfinite(sum(view)):
             return []
         columns = rows = 1
         if self._repeat[0]:
-            x += (view.x - x) // image.width * image.width
-            columns = min(_MAX_REPEATS, math.ceil(view.width / image.width) + 1)
+            x += (view.x - x) // width * width
+            columns = min(_MAX_REPEATS, math.ceil(view.width / width) + 1)
         if self._repeat[1]:
-            y += (view.y - y) // image.height * image.height
-            rows = min(_MAX_REPEATS, math.ceil(view.height / image.height) + 1)
+            y += (view.y - y) // height * height
+            rows = min(_MAX_REPEATS, math.ceil(view.height / height) + 1)
         if self._copies is None or (columns, rows) != self._counts:
             self._counts = columns, rows
             quads = looks.new_looks(columns * rows)
-            quads["texture"], quads["size"], quads["pivot"] = texture_of(image).id, image.size, 0
-            places = np.indices((columns, rows)).reshape(2, -1).T * image.size
+            quads["texture"], quads["size"], quads["pivot"] = texture_of(image).id, size, 0
+            quads["source"] = source_of(image)
+            places = np.indices((columns, rows)).reshape(2, -1).T * size
             self._copies = Chunk(places, quads, [texture_of(image)])
         return [ChunkDraw(self._copies, x, y, style.color, style.layer, style.flags & ~looks.Y_SORT)]
 

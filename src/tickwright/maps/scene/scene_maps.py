@@ -14,8 +14,8 @@ from tickwright.graphics import Frame
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.frame import packet_of
 from tickwright.graphics.lights import Lighting
-from tickwright.maps.prepared.map import PreparedMap
 from tickwright.maps.scene.collision import LayerShapes
+from tickwright.maps.tiled.model import CHUNK
 from tickwright.physics.space import physics_of
 from tickwright.state.declaration import State
 from tickwright.world.subsystem import Subsystem
@@ -87,13 +87,18 @@ class SceneMaps(Subsystem):
 
     @property
     def _changed_tiles(self) -> dict[str, object]:
-        return {
-            f"{level.path}: {name}": digest
-            for level in self.maps
-            for layer in level.layers
-            if layer._digests
-            for name, digest in layer._changed_chunks()
-        }
+        entries: dict[str, object] = {}
+        for index, level in enumerate(self.maps):
+            is_namesake = any(other.path == level.path for other in self.maps[:index])
+            title = f"{level.path} (map {index + 1})" if is_namesake else level.path
+            if level._recipe is not None:
+                entries[title] = (*level.position, *level._recipe[1:])
+            if level._added:
+                entries[f"{title}: added layers"] = [each[:2] for each in level._added]
+            for layer in level.layers:
+                for (x, y), digest in layer._store.digests() if layer._store.touched else ():
+                    entries[f"{title}: {layer.path} from ({x * CHUNK}, {y * CHUNK})"] = digest
+        return entries
 
     def _load_area(self, left: float, top: float, right: float, bottom: float) -> None:
         for shapes in self._streaming:
@@ -110,5 +115,5 @@ class SceneMaps(Subsystem):
 
     def _reloaded(self, asset: Any) -> None:
         for level in tuple(self.maps):
-            if isinstance(asset, PreparedMap) and asset.data.path == level._prepared.data.path:
-                finish(level._adopt(asset))
+            if level._entry is not None and asset is level._entry.value:
+                finish(level._adopt(level._prepare()))

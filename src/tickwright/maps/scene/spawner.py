@@ -92,6 +92,10 @@ class Spawner:
             return
         self._due = min((each.show(milliseconds) for each in self._animations), default=math.inf)
 
+    def rewind(self) -> None:
+        """Have animated tile objects look at the time again, as it has been set."""
+        self._due = 0.0
+
     def restyle(self, layer: MapLayer) -> None:
         """Show a layer's sprites and texts as it now is."""
         for each in layer._objects:

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.core.color import Color
+from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
+
+if TYPE_CHECKING:
+    from tickwright.assets.image import Image
+    from tickwright.maps.tiled.fields import Element
 
 # A cell holds a global tile id (gid) in its low bits, 0 for none, and these flags in its high bits.
 FLIP_X = 0x8000_0000
@@ -39,6 +44,45 @@ class ObjectId(int):
     __slots__ = ()
 
 
+class LayerPoint(Vec2):
+    """The value of a property that is a point in its layer's pixels. Game code sees it in the world's."""
+
+    __slots__ = ()
+
+
+class MapLink(NamedTuple):
+    """The value of an LDtk field that refers to an entity in another level."""
+
+    path: str
+    """That level, as `scene.load_map` takes it."""
+    iid: str
+    """The entity, as `TileMap.get` takes it."""
+
+
+class MapLevel(NamedTuple):
+    """A level of an LDtk project, which need not be loaded."""
+
+    name: str
+    """Its identifier."""
+    path: str
+    """What `scene.load_map` and `game.scenes.replace` take to load it."""
+    iid: str
+    """Its unique ID in LDtk."""
+    world: str
+    """The name of its world, in a project that has several."""
+    bounds: Rect
+    """Where it lies in its world."""
+    depth: int
+    """Its world depth. Greater is above."""
+    direction: str = ""
+    """For a neighbour, where it lies: n, ne, e, se, s, sw, w, nw, above, below or overlap."""
+
+    @property
+    def position(self) -> Vec2:
+        """Its top left corner in its world."""
+        return Vec2(self.bounds.x, self.bounds.y)
+
+
 @dataclass(frozen=True, slots=True)
 class ImageData:
     """An image file, or an image embedded in `path`, and the colour in it that stands for nothing."""
@@ -46,6 +90,10 @@ class ImageData:
     path: Path
     transparent: Color | None = None
     embedded: bytes | None = None
+    color: Color | None = None
+    """If set, the image is one pixel of this colour."""
+    cut: Callable[[Image], Image] | None = None
+    """Makes the picture that is shown from that of the file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +128,8 @@ class ObjectData:
     defaults: Properties
     """The properties that its class gives it, which those of its tile and its own override."""
     properties: Properties
+    iid: str = ""
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,16 +151,19 @@ class TilesetData:
     name: str
     path: Path
     tile_size: tuple[int, int]
-    spacing: int
-    margin: int
-    offset: Vec2
-    alignment: str
-    fits_grid: bool
-    keeps_aspect: bool
-    isometric_grid: tuple[int, int] | None
-    image: ImageData | None
-    tiles: Mapping[int, TileData]
-    properties: Properties
+    spacing: int = 0
+    margin: int = 0
+    offset: Vec2 = ORIGIN
+    alignment: str = "unspecified"
+    fits_grid: bool = False
+    keeps_aspect: bool = False
+    isometric_grid: tuple[int, int] | None = None
+    image: ImageData | None = None
+    tiles: Mapping[int, TileData] = field(default_factory=dict)
+    properties: Properties = field(default_factory=dict)
+    scale: float = 1.0
+    terrain_fields: Element | None = None
+    """What its terrain sets are read from, if it has any."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -136,6 +189,13 @@ class LayerData:
     top_down: bool = True
     image: ImageData | None = None
     repeat: tuple[bool, bool] = (False, False)
+    image_size: Vec2 | None = None
+    own_map: MapData | None = None
+    """The grid and the tilesets of a layer that does not share the map's, as in LDtk."""
+    stacks: NDArray[np.float64] | None = None
+    """Tiles to draw in place of the cells, in order. The rows are x, y, cell, two offsets and alpha."""
+    value_ids: Mapping[str, tuple[int, ...]] | None = None
+    """For an IntGrid layer, the values that each name of a value or a group stands for."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -143,18 +203,23 @@ class MapData:
     """A whole map. `tilesets` holds (first gid, tileset) in ascending order, `layers` the lowest first."""
 
     path: Path
-    class_name: str
-    orientation: str
-    render_order: str
     size: tuple[int, int]
-    tile_size: tuple[int, int]
-    infinite: bool
-    hex_side: int
-    stagger_x: bool
-    stagger_even: bool
-    parallax_origin: Vec2
-    background: Color | None
+    tile_size: tuple[float, float]
     tilesets: tuple[tuple[int, TilesetData], ...]
-    layers: tuple[LayerData, ...]
-    properties: Properties
-    files: tuple[Path, ...]
+    layers: tuple[LayerData, ...] = ()
+    class_name: str = ""
+    orientation: str = "orthogonal"
+    render_order: str = "right-down"
+    infinite: bool = False
+    hex_side: int = 0
+    stagger_x: bool = False
+    stagger_even: bool = False
+    parallax_origin: Vec2 = ORIGIN
+    background: Color | None = None
+    properties: Properties = field(default_factory=dict)
+    files: tuple[Path, ...] = ()
+    takes_gids: bool = True
+    """Whether a number that game code puts in a cell is a gid, as in Tiled's files, or an id from 0."""
+    level: MapLevel | None = None
+    levels: tuple[MapLevel, ...] = ()
+    neighbors: tuple[MapLevel, ...] = ()

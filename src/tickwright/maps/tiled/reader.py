@@ -35,12 +35,29 @@ def read_map(path: Path, root: Path) -> MapData:
     return _Reader(read_document(path, "map", root), root).read()
 
 
+def read_tileset_file(path: Path, root: Path) -> tuple[TilesetData, list[Path]]:
+    """Read a tileset that has a file of its own, and return it with the files that it was read from."""
+    files = [path]
+    return read_tileset(read_document(path, "tileset", root), _open_project(root, files)), files
+
+
+def _open_project(root: Path, files: list[Path]) -> Project:
+    """Read the Tiled project that is nearest to the first file: beside it, or above it in the game folder."""
+    for index, folder in enumerate(files[0].parents):
+        if index and not folder.is_relative_to(root):
+            break
+        for path in sorted(folder.glob("*.tiled-project")):
+            files.append(path)
+            return Project(root, Element(read_json(path, empty={}, error=AssetError), path, ""))
+    return Project(root)
+
+
 class _Reader:
     def __init__(self, fields: Element, root: Path) -> None:
         self._map = fields
         self._root = root
         self._files = [fields.file]
-        self._project = Project(root, self._open_project(root))
+        self._project = _open_project(root, self._files)
         self._tilesets: list[tuple[int, TilesetData]] = []
         self._templates: dict[Path, ObjectData] = {}
         self._layers: list[LayerData] = []
@@ -82,16 +99,6 @@ class _Reader:
             properties=read_properties(fields, self._project, fields.name("class")),
             files=tuple(self._files),
         )
-
-    def _open_project(self, root: Path) -> Element | None:
-        """Read the nearest Tiled project: in the map's folder, or above it within the game folder."""
-        for index, folder in enumerate(self._map.file.parents):
-            if index and not folder.is_relative_to(root):
-                break
-            for path in sorted(folder.glob("*.tiled-project")):
-                self._files.append(path)
-                return Element(read_json(path, empty={}, error=AssetError), path, "")
-        return None
 
     def _open(self, user: Element, key: str, kind: str) -> Element:
         path = user.path(key)

@@ -56,6 +56,7 @@ def read_tileset(fields: Element, project: Project) -> TilesetData:
         image=image,
         tiles=MappingProxyType(tiles),
         properties=read_properties(fields, project, fields.name("class")),
+        terrain_fields=fields if "wangsets" in fields or "terrains" in fields else None,
     )
 
 

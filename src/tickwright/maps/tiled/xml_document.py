@@ -18,6 +18,10 @@ _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "im
 _LISTS = {
     ("map", "tileset"): "tilesets",
     ("tileset", "tile"): "tiles",
+    ("wangsets", "wangset"): "entries",
+    ("wangset", "wangcolor"): "colors",
+    ("wangset", "wangtile"): "wangtiles",
+    ("terraintypes", "terrain"): "entries",
     ("objectgroup", "object"): "objects",
     ("animation", "frame"): "frames",
     ("data", "chunk"): "chunks",
@@ -126,6 +130,8 @@ def _fold(parent_tag: str, parent: dict[str, Any], tag: str, values: dict[str, A
         parent[tag] = values
     elif tag == "properties":
         parent["properties"] = values.get("entries", [])
+    elif tag in ("wangsets", "terraintypes"):
+        parent[tag.replace("types", "s")] = values.get("entries")
     elif tag == "animation":
         parent["animation"] = values.get("frames")
     elif tag == "data":
