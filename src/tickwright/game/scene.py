@@ -16,7 +16,7 @@ from tickwright.core.rect import RectLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import VecLike
 from tickwright.core.work import Work, finish
-from tickwright.fields.checks import to_color, to_vector
+from tickwright.fields.checks import to_color, to_number, to_vector
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.lights import Lighting
 from tickwright.gui import Gui
@@ -29,6 +29,8 @@ from tickwright.routines.starter import Starter
 from tickwright.scripts.system import Order, System
 from tickwright.state.counting_random import CountingRandom
 from tickwright.state.declaration import State
+from tickwright.time.clock import MAX_TIME_SCALE
+from tickwright.time.game_time import GameTime
 from tickwright.world.batch import Batch
 from tickwright.world.batch_array import up_to_date
 from tickwright.world.component import Component
@@ -85,6 +87,20 @@ class Scene(Sealed, Starter):
     @ambient_light.setter
     def ambient_light(self, color: ColorLike) -> None:
         self._world.subsystem(Lighting).ambient = to_color(color)
+
+    @property
+    def time(self) -> GameTime:
+        """The game's time, multiplied by `time_scale`. Ask for it when you need it, and do not keep it."""
+        return self._world.times.of(None)
+
+    @property
+    def time_scale(self) -> float:
+        """Multiplies the time of all that is in it. Fixed steps, and so input, keep their rate."""
+        return self._world.times.scale
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        self._world.times.set_scene_scale(to_number(scale, "time_scale", 0, MAX_TIME_SCALE))
 
     @cached_property
     def random(self) -> Random:

@@ -39,6 +39,7 @@ class SceneRunner:
         self.world = scene._world = world = World(
             scene, number, runtime.game.seed, runtime.access, runtime.faults, runtime.clock, runtime.profiler
         )
+        self.timeline.local = world.times
         world.folder, world.open_worlds = runtime.folder, runtime.open_worlds
         world.provide(
             runtime.settings, runtime.input, runtime.events, runtime.public_assets, runtime.public_audio
@@ -67,6 +68,8 @@ class SceneRunner:
         """Run one fixed step: logic, then physics, then sound."""
         timeline, world = self.timeline, self.world
         timeline.steps += 1
+        if world.times.clocks:
+            world.times.begin_step()
         self.scripts.prepare(start=True, in_step=True)
         if physics := physics_if_used(world):
             world.faults.call(physics.begin_scripts)

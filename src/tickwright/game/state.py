@@ -26,6 +26,7 @@ from tickwright.time.game_time import GameTime
 from tickwright.world.column import Column, Rows, count_of, gather
 from tickwright.world.component import Component, ObjectComponent, entity_of, is_in_columns, stored_fields_of
 from tickwright.world.entity import Entity, parts_of
+from tickwright.world.local_time import LocalTimes
 from tickwright.world.subsystem import Subsystem
 from tickwright.world.world import World
 
@@ -92,6 +93,7 @@ class StateOwners:
 
     def of_scene(self, scene: Scene) -> Iterator[Owned]:
         yield Owned("", scene, self._declaration(Scene))
+        yield Owned("", scene._world.times, Declaration(LocalTimes))
         yield from self._numbered([entry.system for entry in scene._runner.systems.entries])
 
     def of_subsystems(self, scene: Scene) -> Iterator[Owned]:
@@ -121,6 +123,7 @@ class StateOwners:
             structural("components", components, is_digest=True),
             structural("name", partial(_read_if_made, world, "name"), is_digest=True),
             structural("skipped_ticks", partial(_read_if_made, world, "skipped_ticks")),
+            structural("time_scale", partial(_read_if_made, world, "time_scale", default=1.0), zero=1),
         ]
 
     def component_columns(self, world: World, kind: type[Component]) -> Iterator[ColumnState]:
@@ -157,9 +160,9 @@ def _read(column: Column, rows: Rows) -> NDArray[Any]:
     return gather(column.array, rows)
 
 
-def _read_if_made(world: World, key: str, rows: Rows) -> NDArray[Any]:
+def _read_if_made(world: World, key: str, rows: Rows, default: float = 0) -> NDArray[Any]:
     column = world.columns.get(key)
-    return _read(column, rows) if column else np.zeros(count_of(rows), np.int64)
+    return _read(column, rows) if column else np.full(count_of(rows), default)
 
 
 def state_hash(game: Game) -> str:

@@ -121,7 +121,10 @@ class Animations(Subsystem):
         if self.layout != self._world.layout:
             self.layout, self._rows = self._world.layout, self.speeds.array[: self._world.used].nonzero()[0]
         rows = self._rows
-        times = self.times.array[rows] = self.times.array[rows] + self.speeds.array[rows] * seconds
+        passed = self.speeds.array[rows] * seconds
+        if self._world.times.is_scaled:
+            passed *= self._world.times.scales_of(rows)
+        times = self.times.array[rows] = self.times.array[rows] + passed
         if len(over := rows[times + NEARLY >= self.dues.array[rows]]):
             self._next_pictures(over)
 

@@ -28,6 +28,7 @@ _FEW = 6  # up to this many emitters are placed sooner one by one
 
 RECIPE = np.dtype(
     [
+        ("time", "f8"),  # its own clock, which never goes back, whoever has the slot
         ("rate", "f8"),
         ("owed", "f8"),  # the fraction of a particle that the rate has built up
         ("burst", "i8"),
@@ -41,7 +42,6 @@ RECIPE = np.dtype(
         # An order is a copy of a recipe, with these filled in.
         ("slot", np.intp),
         ("count", np.intp),
-        ("time", "f8"),
         ("pose", [("position", "f8", 2), ("rotation", "f8"), ("scale", "f8", 2), ("shear", "f8")]),
     ]
 )
@@ -64,7 +64,6 @@ class ParticlePool(Subsystem):
     only_shows = True
 
     def on_open(self) -> None:
-        self.now = 0.0
         self.emitters: dict[int, ParticleEmitter] = {}
         self.changed: dict[int, None] = {}
         self.recipes: NDArray[Any] = np.zeros(0, RECIPE)
@@ -86,9 +85,11 @@ class ParticlePool(Subsystem):
     def add(self, emitter: ParticleEmitter) -> int:
         """Give an emitter a slot."""
         self._fill_orders()
-        free = ((self.recipes["row"] < 0) & (self.recipes["until"] <= self.now)).nonzero()[0]
+        free = ((self.recipes["row"] < 0) & (self.recipes["until"] <= self.recipes["time"])).nonzero()[0]
         slot = int(free[0]) if len(free) else self._grow()
+        now = self.recipes["time"][slot]
         self.recipes[slot] = np.zeros((), RECIPE)
+        self.recipes["time"][slot] = now
         self.recipes["row"][slot], self.recipes["slot"][slot] = row_of(emitter.entity), slot
         self.recipes["burst"][slot] = emitter.burst
         self.emitters[slot], self.changed[slot] = emitter, None
@@ -108,13 +109,19 @@ class ParticlePool(Subsystem):
         if count:
             self._order(np.array([slot]), np.array([min(count, MAX_PARTICLES)]), is_burst=True)
 
+    def emit_at(self, slot: int, count: int, places: NDArray[np.float64]) -> None:
+        """Make particles now at each of some places in the world."""
+        self._refresh()
+        if count and len(places := places[: -(-MAX_PARTICLES // count)]):
+            self._order(np.full(len(places), slot), np.full(len(places), count), is_burst=True, places=places)
+
     def count(self, slot: int) -> int:
         return int(np.count_nonzero(self._slots.take(self._alive()) == slot))
 
     def clear(self, slot: int) -> None:
         self._fill_orders()
         self.recipes["burst"][slot] = 0
-        self._deaths[self._slots == slot] = self.now
+        self._deaths[self._slots == slot] = self.recipes["time"][slot]
 
     def on_animate(self) -> None:
         if not (self.emitters or self._used):
@@ -122,9 +129,8 @@ class ParticlePool(Subsystem):
         start, seconds = perf_counter(), self._world.clock.time.delta_time
         self._refresh()
         recipes = self.recipes
-        self.now += seconds
         if seconds:
-            self._flow(seconds)
+            self._flow(seconds * self._time_scales())
         if len(bursting := recipes["burst"].nonzero()[0]):
             counts = recipes["burst"][bursting]
             recipes["burst"] = 0
@@ -167,8 +173,16 @@ class ParticlePool(Subsystem):
             slot, _ = self.changed.popitem()
             self.emitters[slot]._describe(self, slot)
 
-    def _flow(self, seconds: float) -> None:
-        """Order the particles that the rates call for."""
+    def _time_scales(self) -> float | NDArray[np.float64]:
+        """Return each slot's time scale. Particles whose emitter is gone go by the scene's."""
+        times, rows = self._world.times, self.recipes["row"]
+        if times.column is None:
+            return times.scale_of(None)
+        return np.where(rows >= 0, times.scales_of(rows), times.scale_of(None))
+
+    def _flow(self, seconds: float | NDArray[np.float64]) -> None:
+        """Let time pass, and order the particles that the rates call for."""
+        self.recipes["time"] += seconds
         rates, owed = self.recipes["rate"], self.recipes["owed"]
         owed += rates * seconds
         due = owed + rates * _NEARLY
@@ -177,7 +191,14 @@ class ParticlePool(Subsystem):
             owed[slots] -= whole
             self._order(slots, np.minimum(whole, MAX_PARTICLES // len(slots)), is_burst=False)
 
-    def _order(self, slots: NDArray[np.intp], counts: NDArray[Any], *, is_burst: bool) -> None:
+    def _order(
+        self,
+        slots: NDArray[np.intp],
+        counts: NDArray[Any],
+        *,
+        is_burst: bool,
+        places: NDArray[np.float64] | None = None,
+    ) -> None:
         """Keep room for some emitters' particles, and note when and where they begin."""
         wanted = int(sum(counts.tolist()))
         if self._used + wanted > len(self._deaths):
@@ -185,13 +206,15 @@ class ParticlePool(Subsystem):
         if wanted > (room := len(self._deaths) - self._used):
             counts, wanted = np.diff(np.minimum(counts.cumsum(), room), prepend=0), room
         orders = self.recipes.take(slots)
-        orders["count"], orders["time"] = counts, self.now
+        orders["count"] = counts
         world, rows, poses = self._world, orders["row"], orders["pose"]
         if len(rows) <= _FEW:
             poses[:] = [world.poses.placement(row, interpolated=True) for row in rows.tolist()]
         else:
             poses["position"], poses["rotation"], poses["scale"], shears = world.drawn(rows)
             poses["shear"] = 0.0 if shears is None else shears
+        if places is not None:
+            poses["position"] = places
         if is_burst:
             orders["rate"] = np.inf
         self._used += wanted
@@ -230,7 +253,11 @@ class ParticlePool(Subsystem):
 
     def _alive(self) -> NDArray[np.intp]:
         self._fill_orders()
-        return (self._deaths[: self._used] > self.now + _NEARLY).nonzero()[0]
+        return (self._time_left(slice(self._used)) > _NEARLY).nonzero()[0]
+
+    def _time_left(self, span: slice) -> NDArray[np.float64]:
+        clocks: NDArray[np.float64] = self.recipes["time"]
+        return self._deaths[span] - (clocks[0] if len(clocks) == 1 else clocks.take(self._slots[span]))
 
     def _make_room(self, wanted: int) -> None:
         alive = self._alive()
@@ -247,7 +274,7 @@ class ParticlePool(Subsystem):
         span = slice(int(alive[0]), int(alive[-1]) + 1)
         table, slots = self._table[:, span], self._slots[span]
         lives, drags = table[_LIFE], table[_DRAG]
-        ages = lives - (self._deaths[span] - self.now).astype(np.float32)
+        ages = lives - self._time_left(span).astype(np.float32)
         # How far a unit of starting speed, and a unit of gravity, have carried each.
         coasted, fallen = ages, ages * ages * np.float32(0.5)
         if np.count_nonzero(drags):

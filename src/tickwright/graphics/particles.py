@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from tickwright.assets.image import Image, source_of, texture_of, trim_of, trimmed_axis
 from tickwright.assets.store import SceneAssets
@@ -20,8 +20,10 @@ from tickwright.fields.checks import Checked
 from tickwright.graphics import values
 from tickwright.graphics.particle_pool import MAX_PARTICLES, RAMP_STEPS, ParticlePool
 from tickwright.graphics.values import Blend
+from tickwright.world.batch import Batch
 from tickwright.world.component import ObjectComponent
 from tickwright.world.entity import Entity, live_row, world_of
+from tickwright.world.overlaps import points_of
 
 MAX_STOPS = 32
 MIN_LIFETIME = 0.001
@@ -170,9 +172,16 @@ class ParticleEmitter(ObjectComponent, Sealed, icon="particles", assets={"image"
         """How many of its particles are alive."""
         return 0 if self._attached_to is None else self._pool().count(self._slot)
 
-    def emit(self, count: int) -> None:
-        """Make particles now, whether or not it is `emitting`."""
-        self._pool().emit(self._slot, _to_count(count, "the number of particles"))
+    def emit(self, count: int, *, at: Batch | Entity | ArrayLike | None = None) -> None:
+        """Make particles now, whether or not it is `emitting`.
+
+        With `at` (a point in the world, an array of points, an entity or a batch) it makes `count` at each.
+        """
+        count = _to_count(count, "the number of particles")
+        if at is None:
+            self._pool().emit(self._slot, count)
+        else:
+            self._pool().emit_at(self._slot, count, points_of(at, "emit"))
 
     def clear(self) -> None:
         """End all of its particles."""

@@ -11,6 +11,7 @@ from tickwright.state.declaration import Revised, State
 
 if TYPE_CHECKING:
     from tickwright.routines.scheduler import Scheduler
+    from tickwright.world.entity import Entity
 
 _K = TypeVar("_K", bound=Task[Any])
 
@@ -18,14 +19,18 @@ _K = TypeVar("_K", bound=Task[Any])
 class Owner(Revised):
     """Holds the tasks and subscriptions of a script, a system, a scene or the game, and ends them with it."""
 
-    __slots__ = ("held", "is_closed", "label", "revision", "scheduler", "timeline")
+    __slots__ = ("entity", "held", "is_closed", "label", "revision", "scheduler", "timeline")
 
     declared_state = (State("tasks", clock="frames", default=()), State("step_timers", default=()))
 
-    def __init__(self, scheduler: Scheduler, timeline: Timeline, label: str) -> None:
+    def __init__(
+        self, scheduler: Scheduler, timeline: Timeline, label: str, entity: Entity | None = None
+    ) -> None:
         self.scheduler = scheduler
         self.timeline = timeline
         self.label = label
+        self.entity = entity
+        """The entity by whose time its tasks go, unless they go by the timeline's."""
         self.held: dict[Any, None] = {}
         """Its tasks and subscriptions, oldest first."""
         self.is_closed = False

@@ -64,7 +64,16 @@ def as_coroutine(awaitable: Awaitable[_T]) -> Coroutine[Any, Any, _T]:
 class Routine(OwnedTask[_T]):
     """Runs a coroutine from one `await` to the next, on the game thread."""
 
-    __slots__ = ("_awaited", "_coroutine", "_holder", "_is_cancelling", "_order", "_send", "_timeline")
+    __slots__ = (
+        "_awaited",
+        "_coroutine",
+        "_holder",
+        "_is_cancelling",
+        "_order",
+        "_paced_by",
+        "_send",
+        "_timeline",
+    )
 
     declared_state = (State("function", "_coroutine", clock="frames"),)
 
@@ -73,7 +82,7 @@ class Routine(OwnedTask[_T]):
         self._coroutine: Any = coroutine
         self._send: Callable[[None], object] = coroutine.send
         self._holder = owner
-        self._timeline = owner.timeline
+        self._timeline, self._paced_by = owner.timeline, owner.entity
         self._order = 0
         self._awaited: Task[Any] | None = None
         self._is_cancelling = False

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import bisect
 import itertools
+import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from tickwright.routines.timer import Timer
 from tickwright.routines.tween import Tween
 from tickwright.time.clock import Clock
 from tickwright.time.units import MICROSECOND
+from tickwright.world.entity import Entity
 
 
 class Lateness(NamedTuple):
@@ -59,27 +61,29 @@ class Scheduler:
         """How late each task is that this step ends or resumes. A wait or tween that follows is shortened."""
         self.clock = clock
         self._times = self._times_before = self._times_before_that = (0, 0)
+        self._fastest = 1
         self._frozen: list[Timeline] = []
         self._due: list[Routine[Any]] = []
         self._also_due: list[Routine[Any]] = []
         self._woken: deque[Routine[Any]] = deque()
         self._tweens: list[Tween] = []
 
-    def now(self, timeline: Timeline, clock: int) -> int:
-        """Return the frame's time, less the time for which a timeline was frozen."""
-        return self._times[clock] - timeline.missed[clock]
+    def now(self, timeline: Timeline, clock: int, entity: Entity | None = None) -> int:
+        """Return the frame's time for a timeline, or for one of its entities."""
+        return self._times[clock] - timeline.behind(clock, entity)
 
-    def start_time(self, timeline: Timeline, clock: int, starter: Task[Any] | None) -> int:
+    def start_time(
+        self, timeline: Timeline, clock: int, entity: Entity | None, starter: Task[Any] | None
+    ) -> int:
         """Return the time from which a wait or a tween counts: when what `starter` awaited really ended."""
         late = self.lateness.get(starter) if self.lateness and starter is not None else None
-        return self.now(timeline, clock) - (late.time if late is not None and late.clock == clock else 0)
+        return self.now(timeline, clock, entity) - (late.time if late and late.clock == clock else 0)
 
     def note_late(self, task: Task[Any], clock: int, time: int) -> None:
         """Note that a task was due `time` ago. At most two frames count, so that lateness cannot pile up."""
         if time > MICROSECOND:
-            self.lateness[task] = Lateness(
-                clock, min(time, self._times[clock] - self._times_before_that[clock])
-            )
+            two_frames = self._times[clock] - self._times_before_that[clock]
+            self.lateness[task] = Lateness(clock, min(time, two_frames * self._fastest))
 
     def hand_lateness(self, giver: Task[Any] | None, taker: Task[Any]) -> None:
         """Make a task as late as the one that starts or wakes it."""
@@ -97,13 +101,14 @@ class Scheduler:
         """Resume a routine at the next chance: in Continuations or Scheduling, never later in a frame."""
         self._woken.append(routine)
 
-    def begin_frame(self) -> None:
+    def begin_frame(self, timelines: Iterable[Timeline]) -> None:
         """Pick what is due before any game code runs, so that no wait ends in the frame in which it began."""
         before, self._times = self._times, (self.clock.scaled, self.clock.unscaled)
         self._times_before_that, self._times_before = self._times_before, before
         for timeline in self._frozen:
             for clock in (SCALED, UNSCALED):
                 timeline.missed[clock] += self._times[clock] - before[clock]
+        self._advance_local_times(timelines)
         self._due, self.next_frame = self._due + self.next_frame if self._due else self.next_frame, []
         self._also_due += self.polling
         self._also_due += self._woken
@@ -118,6 +123,15 @@ class Scheduler:
                 self.note_late(routine, clock, sleepers.overdue)
             while idle.heap and (tween := idle.pop(now)):
                 bisect.insort(self._tweens, tween, key=attrgetter("_order"))
+
+    def _advance_local_times(self, timelines: Iterable[Timeline]) -> None:
+        self._fastest = 1
+        for timeline in timelines:
+            if timeline.local and timeline.local.clocks and not timeline.is_frozen:
+                timeline.local.begin_frame()
+                self._fastest = max(self._fastest, math.ceil(timeline.local.fastest))
+        for queue in (self.sleepers[SCALED], self.timers, self.idle_tweens[SCALED]):
+            queue.begin_frame(self._times[SCALED], self._fastest)
 
     def run_woken(self) -> None:
         """Resume the routines whose awaited task has just ended."""

@@ -48,9 +48,8 @@ class Starter:
         if not interval >= _SHORTEST_INTERVAL:
             raise ValueError(f"the interval must be at least a millisecond, not {interval!r}")
         scheduler = owner.scheduler
-        return Timer(
-            owner, scheduler.timers, scheduler.now(owner.timeline, SCALED), to_units(interval), action
-        )
+        now = scheduler.now(owner.timeline, SCALED, owner.entity)
+        return Timer(owner, scheduler.timers, now, to_units(interval), action)
 
     def every_steps(self, steps: int, action: Callable[[], object]) -> Task[None]:
         """Call `action()` inside every `steps`th fixed step, at the start of the scene's logic."""

@@ -16,7 +16,7 @@ from tickwright.state.declaration import State
 class Timer(OwnedTask[None]):
     """Each call is due one interval after the last was due, so lateness never becomes drift."""
 
-    __slots__ = ("_action", "_due", "_first", "_interval", "_order", "_queue", "_site", "_timeline", "steps")
+    __slots__ = "_action _due _first _interval _order _paced_by _queue _site _timeline steps".split()
 
     declared_state = (
         State("action", "_action", clock="frames"),
@@ -34,7 +34,7 @@ class Timer(OwnedTask[None]):
         super().__init__()
         self._action: Callable[[], object] | None = action
         self._site = site_for(action)
-        self._timeline = owner.timeline
+        self._timeline, self._paced_by = owner.timeline, owner.entity
         self._order = next(owner.scheduler.orders)
         self._queue = queue
         self._interval = interval

@@ -14,11 +14,11 @@ from tickwright.core.vec2 import Vec2
 from tickwright.routines.owner import Owner
 from tickwright.routines.routine import Routine
 from tickwright.routines.task import OwnedTask
-from tickwright.routines.timeline import SCALED, UNSCALED
+from tickwright.routines.timeline import SCALED, UNSCALED, Timeline
 from tickwright.state.declaration import State
 from tickwright.time.units import MICROSECOND
 from tickwright.world.component import Component, entity_of, stored_fields_of
-from tickwright.world.entity import Entity, live_row, watchers_of
+from tickwright.world.entity import Entity, live_row, watchers_of, world_of
 from tickwright.world.world import home_of
 
 _AXES = {"position": ("x", "y"), "world_position": ("x", "y")}
@@ -82,7 +82,6 @@ class Tween(OwnedTask[None]):
         self._timeline = owner.timeline
         self._order = next(scheduler.orders)
         self._maker = scheduler.current
-        self._began = scheduler.start_time(owner.timeline, self._clock, self._maker)
         self._elapsed = 0
         stored = stored_fields_of(type(target)).get(attribute) if isinstance(target, Component) else None
         self._is_whole = stored is not None and stored.kind == "int"
@@ -93,6 +92,8 @@ class Tween(OwnedTask[None]):
         if self._entity is not None:
             live_row(self._entity)
             watchers_of(self._entity)[self] = self.cancel
+        self._paced_by = owner.entity or self._target_in(owner.timeline)
+        self._began = scheduler.start_time(owner.timeline, self._clock, self._paced_by, self._maker)
         owner.hold(self)
         scheduler.new_tweens.append(self)
         self._tween_of = scheduler.tween_of
@@ -106,6 +107,14 @@ class Tween(OwnedTask[None]):
     def __str__(self) -> str:
         return f"a tween of {self._label}"
 
+    def _target_in(self, timeline: Timeline) -> Entity | None:
+        """Return its entity, by whose time it goes when that entity's scene or a system has started it."""
+        entity, local = self._entity, timeline.local
+        if entity is None or world_of(entity).times is not local or self._attribute == "time_scale":
+            return None
+        world_of(entity).times.follow(entity)
+        return entity
+
     def _advance(self) -> bool:
         """Bring it to the frame's time, and tell whether it needs the next frame too."""
         owner = self._owner
@@ -115,7 +124,7 @@ class Tween(OwnedTask[None]):
             self.cancel()
             return False
         scheduler = owner.scheduler
-        elapsed = scheduler.now(owner.timeline, self._clock) - self._began
+        elapsed = scheduler.now(owner.timeline, self._clock, self._paced_by) - self._began
         if elapsed + MICROSECOND >= self._duration:
             self._show(self._duration)
             if self._duration:
@@ -131,7 +140,7 @@ class Tween(OwnedTask[None]):
     def _catch_up(self) -> None:
         """Apply the progress that was due before it was made, so that a chain of tweens does not stutter."""
         if self._owner is not None and not self._has_lost_target():
-            elapsed = self._owner.scheduler.now(self._timeline, self._clock) - self._began
+            elapsed = self._owner.scheduler.now(self._timeline, self._clock, self._paced_by) - self._began
             if 0 < elapsed < self._duration:
                 self._show(elapsed)
 

@@ -35,7 +35,7 @@ class _Wait(Request):
         if self._clock == STEPS:
             timeline.step_queue.push(timeline.steps + timeline.step_bias + self._length, routine)
         else:
-            began = scheduler.start_time(timeline, self._clock, routine)
+            began = scheduler.start_time(timeline, self._clock, routine._paced_by, routine)
             scheduler.sleepers[self._clock].push(began + self._length, routine)
 
 

@@ -17,7 +17,7 @@ from tickwright.routines.timeline import Timeline
 from tickwright.state.counting_random import CountingRandom
 from tickwright.state.declaration import Attributes, DeclaredState, State
 from tickwright.time.game_time import GameTime
-from tickwright.world.entity import world_of
+from tickwright.world.entity import Entity, world_of
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
@@ -58,17 +58,18 @@ class Participant(Starter):
         owner = self._task_owner().verified("Subscribing")
         return subscribe_for(owner, self.game.events, event_type, handler)
 
-    def _new_owner(self, label: str) -> Owner:
+    def _new_owner(self, label: str, entity: Entity | None = None) -> Owner:
         world = world_of(self.scene)
-        return Owner(world.resource(Scheduler), world.resource(Timeline), label)
+        return Owner(world.resource(Scheduler), world.resource(Timeline), label, entity)
 
     def _random_name(self) -> str:
         raise NotImplementedError
 
-    def _join_scene(self, scene: Scene) -> None:
+    def _join_scene(self, scene: Scene, entity: Entity | None = None) -> None:
         self.scene = scene
         self.game = game = scene.game
-        self.time = game.time
+        times = world_of(scene).times
+        self.time = times.of(entity) if times.clocks or times.column else game.time
         self.input = game.input
 
 

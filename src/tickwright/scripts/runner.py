@@ -34,6 +34,7 @@ class ScriptRunner:
         self._schedules = {method: Schedule(method) for method in PHASE_METHODS}
         self._last_step = 0
         """The scene's last step whose `fixed_update` calls have begun."""
+        world.times.on_new_clocks.append(self.hand_out_time)
 
     def add(self, script: Script) -> ScriptRecord:
         record = ScriptRecord(script, self, next(self._numbers))
@@ -66,6 +67,13 @@ class ScriptRunner:
         for part in parts_of(entity):
             if isinstance(part, Script) and part._script_record is not None:
                 self.changed(part._script_record)
+
+    def hand_out_time(self, *entities: Entity) -> None:
+        """Give the scripts of some entities, or of all, the time that they now go by."""
+        for entity in entities or self._world.handles.values():
+            for part in parts_of(entity):
+                if isinstance(part, Script):
+                    part.time = self._world.times.of(entity)
 
     def relearn(self) -> None:
         """Act on new code in the scripts' classes, and give those that failed another chance."""

@@ -179,7 +179,7 @@ class Script(ObjectComponent, Participant):
                 setattr(self, field.name, copy.deepcopy(field.default))
         world = world_of(entity)
         self.entity = entity  # type: ignore[misc]
-        self._join_scene(world.scene)
+        self._join_scene(world.scene, entity)
         self._script_record = record = world.scripts.add(self)
         self._script_number = record.number
 
@@ -191,7 +191,8 @@ class Script(ObjectComponent, Participant):
         if not hasattr(self, "entity"):
             raise RuntimeError(f"this {type(self).__name__} is not on an entity yet; do this in on_start")
         record = self._script_record
-        owner = (record and record.owner) or self._new_owner(f"{type(self).__name__} on {self.entity}")
+        owner = record.owner if record else None
+        owner = owner or self._new_owner(f"{type(self).__name__} on {self.entity}", self.entity)
         if record:
             self._script_owner = record.owner = owner
         else:

@@ -48,6 +48,7 @@ class SystemRunner:
         self.order: dict[Phase, tuple[list[SystemRecord], list[SystemRecord]]] = {
             phase: ([], []) for phase in Phase
         }
+        world.times.on_new_clocks.append(self._hand_out_time)
 
     def add(self, system: System, before: Order, after: Order) -> None:
         if not isinstance(system, System):
@@ -124,6 +125,10 @@ class SystemRunner:
             except GAME_ERRORS as error:
                 self._failed(entry, error)
             self._world.profiler.record(f"Systems/{entry.name}", began)
+
+    def _hand_out_time(self) -> None:
+        for entry in self.entries:
+            entry.system.time = self._world.times.of(None)
 
     def _failed(self, entry: SystemRecord, error: BaseException) -> None:
         self._world.faults.report(error, f"{entry.name}.update", definition_of(entry.system.update))

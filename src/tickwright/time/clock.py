@@ -33,6 +33,7 @@ class Clock:
         self.unscaled = 0
         self.is_frame_code = False
         """Whether the game code that is running follows frames. Steps, building and starting do not."""
+        self.is_in_step = False
         self.frame_delta = 0.0
         """The frame's scaled seconds, during its fixed steps too."""
         self.time_scale = 1.0
@@ -72,13 +73,13 @@ class Clock:
         return 1 if forced_step else self._fill(delta, scale)
 
     def begin_step(self) -> None:
-        time, self.is_frame_code = self.time, False
+        time, self.is_frame_code, self.is_in_step = self.time, False, True
         put(time, "step_count", time.step_count + 1)
         put(time, "delta_time", self.step_length)
         put(time, "total_time", time.step_count / self.rate)
 
     def end_steps(self) -> None:
-        self.is_frame_code = True
+        self.is_frame_code, self.is_in_step = True, False
         put(self.time, "delta_time", self.frame_delta)
         put(self.time, "total_time", self.scaled / SECOND)
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tickwright.core.sealed import Sealed
-from tickwright.world.batch_array import BatchArray
+from tickwright.time.clock import MAX_TIME_SCALE
+from tickwright.world.batch_array import BatchArray, up_to_date
 from tickwright.world.column import NO_ROWS, Rows, count_of, gather, indices_of, rows_from
 from tickwright.world.component import Component
 from tickwright.world.entity import Entity
@@ -30,7 +31,10 @@ class Batch(Sealed):
     __slots__ = ("_cached", "_ids", "_types", "_version", "_where", "_world")
 
     def __init__(
-        self, world: World, types: tuple[type, ...] = (), ids: tuple[int, int] | None = None
+        self,
+        world: World,
+        types: tuple[type, ...] = (),
+        ids: tuple[int, int] | NDArray[np.int64] | None = None,
     ) -> None:
         self._world = world
         self._types = types
@@ -45,7 +49,14 @@ class Batch(Sealed):
     def __len__(self) -> int:
         return count_of(self._rows())
 
-    def __getitem__(self, index: int | np.integer[Any]) -> Entity:
+    @overload
+    def __getitem__(self, index: int | np.integer[Any]) -> Entity: ...
+    @overload
+    def __getitem__(self, index: slice | list[Any] | NDArray[Any]) -> Batch: ...
+    def __getitem__(self, index: Any) -> Entity | Batch:
+        """Return one entity, or the batch that a slice, n booleans or some indices pick, as in NumPy."""
+        if isinstance(index, slice | list) or getattr(index, "ndim", 0):
+            return Batch(self._world, ids=self._world.ids.array.take(self._picked(index)))
         rows, index = self._rows(), operator.index(index)
         count = count_of(rows)
         if not -count <= index < count:
@@ -88,6 +99,27 @@ class Batch(Sealed):
         self._world.is_scaled = True
         self._write(self._world.scales.array, values)
 
+    @property
+    def drawn_positions(self) -> NDArray[np.float64]:
+        """A read-only (n, 2) array of where in the world they are drawn in this frame."""
+        return _read_only(self._world.drawn(self._rows()).positions.copy())
+
+    @property
+    def delta_times(self) -> NDArray[np.float64]:
+        """A read-only (n,) array of each entity's own `delta_time`, which follows its `time_scale`."""
+        return _read_only(self._world.clock.time.delta_time * self._world.times.scales_of(self._rows()))
+
+    def set_time_scale(self, scale: ArrayLike) -> None:
+        """Set `time_scale` on the entities that it has now, to one number or to one for each."""
+        scales, rows = np.asarray(up_to_date(scale)), self._rows()
+        if scales.dtype.kind not in "iuf" or scales.shape not in ((), (count_of(rows),)):
+            raise TypeError(
+                f"give one time scale, or one for each of {count_of(rows)} entities, not {scale!r}"
+            )
+        if len(wrong := scales[~((scales >= 0) & (scales <= MAX_TIME_SCALE))]):
+            raise ValueError(f"time_scale is a number from 0 to {MAX_TIME_SCALE}, not {wrong[0]}")
+        self._world.times.set_scales(rows, scales)
+
     def column(self, component_type: type[Component], field: str) -> NDArray[Any]:
         """Return one field of a component that all of the entities have. Assign to it with `[:] =`."""
         self._rows()
@@ -102,16 +134,20 @@ class Batch(Sealed):
 
     def destroy(self, mask: ArrayLike | None = None) -> None:
         """Destroy the entities picked by an array of n booleans or of indices, or all of them."""
-        rows = indices_of(self._rows())
-        if mask is not None:
-            picked = np.asarray(mask)
-            if picked.dtype == np.bool_ and picked.shape != rows.shape:
-                raise ValueError(f"the mask has shape {picked.shape}, but the batch has {len(rows)} entities")
-            if not picked.size:
-                return
-            rows = rows[picked] if picked.dtype == np.bool_ else np.unique(rows[picked])
+        rows = self._picked(slice(None) if mask is None else mask)
         if len(rows):
-            self._world.destroy_rows(rows)
+            self._world.destroy_rows(rows if _ascend(rows) else np.unique(rows))
+
+    def _picked(self, which: Any) -> NDArray[np.intp]:
+        rows = indices_of(self._rows())
+        if isinstance(which, slice):
+            return rows[which]
+        picked = np.asarray(up_to_date(which))
+        if picked.dtype == np.bool_ and picked.shape != rows.shape:
+            raise ValueError(f"the mask has shape {picked.shape}, but the batch has {len(rows)} entities")
+        if picked.size and picked.dtype.kind not in "biu":
+            raise TypeError(f"entities are picked by booleans or by whole indices, not by {picked.dtype}")
+        return rows[picked].reshape(-1) if picked.size else rows[:0]
 
     def _rows(self) -> Rows:
         world = self._world
@@ -120,6 +156,11 @@ class Batch(Sealed):
             self._where.clear()
             if self._ids is None:
                 self._cached = world.rows_with(*self._types)
+            elif isinstance(self._ids, np.ndarray):
+                rows = world.ids.array[: world.used].searchsorted(self._ids)
+                is_there = world.ids.array.take(rows, mode="clip") == self._ids
+                rows = rows[is_there & (world.archetype_ids.array.take(rows, mode="clip") != 0)]
+                self._cached = rows_from(rows) if _ascend(rows) else rows
             else:
                 start, stop = np.searchsorted(world.ids.array[: world.used], self._ids).tolist()
                 self._cached = rows_from((world.archetype_ids.array[start:stop] != 0).nonzero()[0] + start)
@@ -153,3 +194,12 @@ class Batch(Sealed):
             values = values.copy()
         self._world.note_written(column, rows)
         column[rows] = values
+
+
+def _ascend(rows: NDArray[np.intp]) -> bool:
+    return bool((rows[1:] > rows[:-1]).all())
+
+
+def _read_only(array: NDArray[np.float64]) -> NDArray[np.float64]:
+    array.flags.writeable = False
+    return array

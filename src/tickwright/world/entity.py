@@ -13,6 +13,8 @@ from tickwright.core.errors import DestroyedError
 from tickwright.core.placement import Placement
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike, new_tuple
+from tickwright.fields.checks import to_number
+from tickwright.time.clock import MAX_TIME_SCALE
 from tickwright.world.component import Component, already_attached
 
 if TYPE_CHECKING:
@@ -255,6 +257,17 @@ class Entity(EntitySlots, Sealed):
             self._world.scripts.reschedule(self)
 
     @property
+    def time_scale(self) -> float:
+        """Multiplies the time of its scripts, animation, particles and agent, and that of its children."""
+        row, column = self._live_row(), self._world.times.column
+        return column.view[row] if column else 1.0
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        if (scale := to_number(scale, "time_scale", 0, MAX_TIME_SCALE)) != self.time_scale:
+            self._world.times.set_scales(slice(self._row, self._row + 1), scale)
+
+    @property
     def parent(self) -> Entity | None:
         """The entity that it moves with and is destroyed with.
 
@@ -276,6 +289,8 @@ class Entity(EntitySlots, Sealed):
             parent._need_extras().children[self._id] = self
             self._world.parents.view[row] = parent._row
             self._world.child_count += 1
+            if self._world.times.column:
+                self._world.times.follow(self)
         self._world.version += 1
         if self._extras is not None:
             self._world.moves.rows.add(self._row)

@@ -19,7 +19,7 @@ class Moves:
 
     def add_many(self, rows: Rows) -> None:
         if count_of(rows):
-            start, stop = (rows.start, rows.stop) if isinstance(rows, slice) else (rows[0], rows[-1] + 1)
+            start, stop = (rows.start, rows.stop) if isinstance(rows, slice) else (rows.min(), rows.max() + 1)
             if self.span is not NO_ROWS:
                 start, stop = min(start, self.span.start), max(stop, self.span.stop)
             self.span = slice(start, stop)

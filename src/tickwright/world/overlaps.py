@@ -1,11 +1,12 @@
-"""Which entities of two batches are near each other."""
+"""Which entities of two batches, or points of two arrays, are near each other."""
 
 import math
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from tickwright.world.batch import Batch
+from tickwright.world.batch_array import up_to_date
 from tickwright.world.entity import Entity
 
 MAX_PAIRS = 10_000_000
@@ -13,17 +14,20 @@ _AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
 _FARTHEST_CELL = 2.0**52
 
 
-def overlaps(a: Batch | Entity, b: Batch | Entity, distance: float) -> NDArray[np.intp]:
+def overlaps(
+    a: Batch | Entity | ArrayLike, b: Batch | Entity | ArrayLike, distance: float
+) -> NDArray[np.intp]:
     """Return a (k, 2) array of the pairs (i, j) for which `a[i]` is within `distance` of `b[j]`.
 
     Pairs are sorted, and distances are between world positions. Given the same batch twice, it returns
     each pair once, with i < j. The time grows with the entities and the pairs found, not with their product.
-    An entity counts as a batch of one. It raises `ValueError` if more than 10,000,000 pairs are close enough
-    to need comparing, which is within two or three times `distance`.
+    Either side may also be an (n, 2) array of points, or one entity or point, which counts as a batch of one.
+    It raises `ValueError` if more than 10,000,000 pairs are close enough to need comparing, which is within
+    two or three times `distance`.
     """
     if not 0 <= distance < math.inf:
         raise ValueError(f"the distance must be a finite number from 0 up, not {distance!r}")
-    first, second = _positions(a), _positions(b)
+    first, second = points_of(a, "overlaps"), points_of(b, "overlaps")
     if not len(first) or not len(second):
         return np.empty((0, 2), np.intp)
     if len(first) >= len(second):
@@ -35,12 +39,18 @@ def overlaps(a: Batch | Entity, b: Batch | Entity, distance: float) -> NDArray[n
     return np.column_stack((i, j))[np.lexsort((j, i))]
 
 
-def _positions(side: Batch | Entity) -> NDArray[np.float64]:
+def points_of(side: Batch | Entity | ArrayLike, taker: str) -> NDArray[np.float64]:
+    """Return a batch, an entity, a point or an array of points as (n, 2) places in the world."""
     if isinstance(side, Batch):
         return side._world.simulated(side._rows()).positions
     if isinstance(side, Entity):
         return np.array([side.world_position], np.float64)
-    raise TypeError(f"overlaps takes batches, as scene.query gives, or entities, not {side!r}")
+    points = np.asarray(up_to_date(side))
+    if points.dtype.kind not in "iuf" or not points.ndim:
+        raise TypeError(f"{taker} takes batches, as scene.query gives, entities or points, not {side!r}")
+    if points.size and (points.ndim > 2 or points.shape[-1] != 2):
+        raise ValueError(f"{taker} takes points of shape (n, 2), not {points.shape}")
+    return points.reshape(-1, 2).astype(np.float64, copy=False)
 
 
 def _near(

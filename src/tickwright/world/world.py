@@ -23,6 +23,7 @@ from tickwright.world.archetype import Archetypes, listener_of
 from tickwright.world.column import Column, Rows, count_of, rows_from
 from tickwright.world.component import Component, already_attached
 from tickwright.world.entity import Entity, EntitySlots, put_row
+from tickwright.world.local_time import LocalTimes
 from tickwright.world.moves import Moves
 from tickwright.world.poses import Pose, Poses
 from tickwright.world.subsystem import Subsystem
@@ -43,6 +44,7 @@ class Scripts(Protocol):
 
     def add(self, script: Any) -> Any: ...
     def notify(self, entity: Entity, method: str, argument: object) -> None: ...
+    def hand_out_time(self, entity: Entity) -> None: ...
     def reschedule(self, entity: Entity) -> None: ...
     def unstarted_entities(self) -> set[Entity | None]: ...
 
@@ -60,7 +62,7 @@ class World:
         __weakref__ _id_offset _matches _resources access archetype_ids archetypes build capacity
         child_count clock columns faults folder handles held hooks ids is_closed is_scaled layout moves names
         number open_worlds parents poses positions profiler revision rotations scales scene scripts seed
-        subsystems used version xs ys
+        subsystems times used version xs ys
     """.split()
 
     scripts: Scripts
@@ -118,6 +120,7 @@ class World:
         self.ids = self.column("id", np.int64)
         self.poses = Poses(self)
         self.moves = Moves()
+        self.times = LocalTimes(self)
         self.subsystems: dict[type[Subsystem], Subsystem] = {}
         self.hooks: dict[str, tuple[Callable[..., None], ...]] = defaultdict(tuple)
         """The hooks in order, by name. "unseen" has the draw hooks that must never be left out."""

@@ -1,0 +1,184 @@
+"""The time of a scene, and of those of its entities that run slower or faster than it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tickwright.state.declaration import State
+from tickwright.time.clock import MAX_TIME_SCALE
+from tickwright.time.game_time import GameTime
+from tickwright.time.units import SECOND, to_units
+from tickwright.world.column import Column, Rows, count_of, gather, indices_of
+
+if TYPE_CHECKING:
+    from tickwright.world.entity import Entity
+    from tickwright.world.world import World
+
+COLUMN = "time_scale"
+
+
+class LocalTime(GameTime):
+    """The game's time, but for `delta_time` and `total_time`, which follow a scene's or an entity's scale."""
+
+    __slots__ = ("_entity", "_game", "_times", "lag", "step_lag")
+
+    _settable = ("lag", "step_lag")
+
+    def __init__(self, times: LocalTimes, entity: Entity | None, lag: int, step_lag: float) -> None:
+        self._times, self._entity, self._game = times, entity, times.clock.time
+        self.lag = lag
+        """How far its frames are behind the game's, in the units of `time.units`."""
+        self.step_lag = step_lag
+        """How far its fixed steps are behind the game's, in steps."""
+
+    @property
+    def delta_time(self) -> float:  # type: ignore[override]
+        return self._game.delta_time * self._times.scale_of(self._entity)
+
+    @property
+    def total_time(self) -> float:  # type: ignore[override]
+        clock = self._times.clock
+        if clock.is_in_step:
+            return (self._game.step_count - self.step_lag) / clock.rate
+        return (clock.scaled - self.lag) / SECOND
+
+
+for _name in GameTime.__annotations__.keys() - vars(LocalTime).keys():
+    setattr(LocalTime, _name, property(attrgetter(f"_game.{_name}")))
+
+
+class LocalTimes:
+    """Until a scale is set, all of a scene has the game's own `GameTime`, and this costs nothing.
+
+    Scales are a column, so a batch needs no objects. An entity gets a `LocalTime` only once its time differs
+    from the scene's and something keeps time by it, and keeps that for life, so that its clock never jumps.
+    """
+
+    declared_state = (
+        State("time_scale", "scale", default=1.0),
+        State("lags", clock="frames", has_entries=True),
+    )
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.clock = world.clock
+        self.scale = 1.0
+        """The scene's own."""
+        self.fastest = 1.0
+        """The highest scale that was in effect in this frame's time."""
+        self.clocks: dict[Entity | None, LocalTime] = {}
+        """By entity, and the scene's under None."""
+        self.on_new_clocks: list[Callable[[], None]] = []
+        """Called when anything in the scene may have another object for its time."""
+
+    @property
+    def column(self) -> Column | None:
+        """Each entity's own scale, once any has been set."""
+        return self._world.columns.get(COLUMN)
+
+    @property
+    def is_scaled(self) -> bool:
+        """Whether any scale may differ from 1."""
+        return self.scale != 1 or COLUMN in self._world.columns
+
+    @property
+    def lags(self) -> dict[int, tuple[int, float]]:
+        """The lags of each clock, by its entity's id. The scene's id is 0."""
+        return {key.id if key else 0: (time.lag, time.step_lag) for key, time in self.clocks.items()}
+
+    @lags.setter
+    def lags(self, lags: dict[int, tuple[int, float]]) -> None:
+        earlier, self.clocks = self.clocks, {}
+        for number, (lag, step_lag) in lags.items():
+            entity = self._world.entity_with_id(number) if number else None
+            if entity or not number:
+                time = self.clocks[entity] = earlier.get(entity) or LocalTime(self, entity, 0, 0.0)
+                time.lag, time.step_lag = lag, step_lag
+        self._hand_out()
+
+    def of(self, entity: Entity | None) -> GameTime:
+        """Return the time of an entity, or with None that of the scene."""
+        if entity not in self.clocks and entity is not None and self._chain(entity) != 1:
+            shared = self.clocks.get(None)
+            lags = (shared.lag, shared.step_lag) if shared else (0, 0.0)
+            self.clocks[entity] = LocalTime(self, entity, *lags)
+        return self.clocks.get(entity) or self.clocks.get(None) or self.clock.time
+
+    def lag_of(self, entity: Entity | None) -> int:
+        time = self.clocks.get(entity) or self.clocks.get(None)
+        return time.lag if time else 0
+
+    def scale_of(self, entity: Entity | None) -> float:
+        """Return the product of an entity's own scale, its ancestors' and the scene's."""
+        return min(self.scale * self._chain(entity), self._limit())
+
+    def scales_of(self, rows: Rows) -> NDArray[np.float64]:
+        """Do what `scale_of` does for many."""
+        world, column = self._world, self.column
+        scales = gather(column.array, rows).copy() if column else np.ones(count_of(rows))
+        if column and world.child_count:
+            below, above = np.arange(len(scales)), gather(world.parents.array, rows)
+            while len(below := below[above >= 0]):
+                above = above[above >= 0]
+                scales[below] *= column.array[above]
+                above = world.parents.array[above]
+        return np.minimum(self.scale * scales, self._limit())
+
+    def set_scene_scale(self, scale: float) -> None:
+        self.scale = scale
+        if scale != 1 and None not in self.clocks:
+            self.clocks[None] = LocalTime(self, None, 0, 0.0)
+            self._hand_out()
+
+    def set_scales(self, rows: Rows, scales: ArrayLike) -> None:
+        world = self._world
+        world.column(COLUMN, np.float64, (), 1.0).array[rows] = scales
+        world.version += 1
+        for row in indices_of(rows).tolist() if world.handles else ():
+            if row in world.handles:
+                self.follow(world.handles[row])
+
+    def follow(self, entity: Entity) -> None:
+        """Hear that an entity has another scale or parent, which its descendants share."""
+        if (
+            entity not in self.clocks
+            and self._chain(entity) != 1
+            and (entity._extras or entity._archetype.runs_code)
+        ):
+            self.of(entity)
+            self._world.scripts.hand_out_time(entity)
+        for child in entity.children:
+            self.follow(child)
+
+    def begin_frame(self) -> None:
+        self.clocks = {key: time for key, time in self.clocks.items() if key is None or key.is_alive}
+        seconds, self.fastest = self.clock.frame_delta, 1.0
+        for entity, time in self.clocks.items():
+            scale = self.scale_of(entity)
+            time.lag += to_units(seconds) - to_units(seconds * scale)
+            self.fastest = max(self.fastest, scale)
+
+    def begin_step(self) -> None:
+        for entity, time in self.clocks.items():
+            time.step_lag += 1 - self.scale_of(entity)
+
+    def _hand_out(self) -> None:
+        for listener in self.on_new_clocks:
+            listener()
+
+    def _limit(self) -> float:
+        """Together with the game's, a scale stays within the limit that keeps a frame finite."""
+        return MAX_TIME_SCALE / max(self.clock.time_scale, 1.0)
+
+    def _chain(self, entity: Entity | None) -> float:
+        scale, column = 1.0, self.column
+        row = entity._row if column and entity is not None and entity.is_alive else -1
+        while column and row >= 0:
+            scale *= column.view[row]
+            row = self._world.parents.view[row]
+        return scale
