@@ -38,8 +38,10 @@ class SceneLight:
     reach: NDArray[np.float32]
 
 
-def light_scene(scene: ScenePacket, world: Transform, viewport: Viewport, clip: Clip) -> SceneLight | None:
-    """Return a scene's lighting, or None when no light reaches the clip."""
+def light_scene(
+    scene: ScenePacket, world: Transform, viewport: Viewport, clip: Clip, *, always: bool = False
+) -> SceneLight | None:
+    """Return a scene's lighting. Unless `always`, that is None when no light reaches the clip."""
     cell = max(round(min(viewport.clip[2:]) / _CELLS), 1)
     left, top = clip[0] // cell - 1, clip[1] // cell - 1
     # One cell more than the clip needs, if the picture has it, since each pixel mixes neighbouring cells.
@@ -61,10 +63,10 @@ def light_scene(scene: ScenePacket, world: Transform, viewport: Viewport, clip: 
             row = (x, y, radius, falloff, red, green, blue, depth, direction, half, light.shadows)
             if half > 0 and abs(sum(row)) < _FAR:
                 lights.append(row)
-    if not lights:
+    if not (lights or always):
         return None
 
-    table = np.array(lights, np.float32)
+    table = np.array(lights, np.float32).reshape(-1, 11)
     casting = np.flatnonzero(table[:, 10])
     table[:, 10] = -1
     reach: list[NDArray[np.float64]] = []

@@ -3,75 +3,50 @@
 from __future__ import annotations
 
 import math
-import weakref
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tickwright.frame.compare import are_equal
-from tickwright.frame.looks import ADDITIVE, FLIP_X, FLIP_Y, LINEAR, NEAREST, SCREEN, TRANSPOSE, UNLIT
+from tickwright.frame.effects import Effect, Shading
+from tickwright.frame.looks import SCREEN, UNLIT
 from tickwright.frame.packet import (
     WHITE,
     CameraItems,
     CameraView,
-    ChunkDraw,
     ClipGroup,
     Item,
     Packet,
-    Polygon,
     Rgba,
     ScenePacket,
-    Sprites,
     Stamp,
 )
-from tickwright.frame.resources import Chunk, Texture
+from tickwright.frame.resources import Texture
 from tickwright.frame.viewport import Viewport
+from tickwright.renderers.figures import Figure, Figures, Outline, PlacedTiles, Tiles  # noqa: F401
 from tickwright.renderers.glyphs import TextRaster
+from tickwright.renderers.items import rows_of
 from tickwright.renderers.lighting import SceneLight, light_scene
-from tickwright.renderers.quads import Clip, Quads, place, resolve, straighten
-from tickwright.renderers.rows import CHUNK, FLAGS, LAYER, POLYGON, Rows, Table, table_of
+from tickwright.renderers.quads import Clip, Quads, place, resolve
+from tickwright.renderers.rows import LAYER, Rows, Table
 from tickwright.renderers.transform import ROUNDING, Transform
-
-_CHUNK_FLAGS = FLIP_X | FLIP_Y | TRANSPOSE | ADDITIVE | NEAREST | LINEAR
-
-
-@dataclass(slots=True, weakref_slot=True, eq=False)
-class Tiles:
-    """A chunk as quads in its own units. It lives as long as its chunk, so renderers may key caches on it."""
-
-    quads: Quads
-    nearest: bool
-    bounds: tuple[float, float, float, float]  # left, top, right, bottom
-
-
-@dataclass(slots=True)
-class PlacedTiles:
-    """A chunk that shows, and where its origin is in the pass's units."""
-
-    tiles: Tiles
-    x: float
-    y: float
-
-
-@dataclass(slots=True)
-class Outline:
-    """A polygon that shows, in physical pixels."""
-
-    points: NDArray[np.float64]
-    stroke: float
-    closed: bool
 
 
 @dataclass(slots=True)
 class Pass:
-    """A camera's world, or a scene's screen. Any `lighting` multiplies the quads that are not UNLIT."""
+    """A camera's world, or a scene's screen. Any `lighting` multiplies the quads that are not UNLIT.
+
+    A pass with `effects` has no quads. They rework what is inside the clip, with a unit of `scale` pixels.
+    """
 
     quads: Quads
-    extras: dict[int, PlacedTiles | Outline]
+    extras: dict[int, Figure]
     transform: Transform
     clip: Clip
     lighting: SceneLight | None = None
+    materials: list[Shading] = field(default_factory=list)
+    effects: list[Effect] = field(default_factory=list)
+    scale: float = 1.0
 
 
 @dataclass(slots=True)
@@ -93,7 +68,7 @@ class Planner:
 
     def __init__(self) -> None:
         self._text = TextRaster()
-        self._tiles: weakref.WeakKeyDictionary[Chunk, Tiles] = weakref.WeakKeyDictionary()
+        self._figures = Figures()
         self._groups: list[tuple[object, list[Pass]]] = []
         """The last frame's groups, each with all that its passes depend on."""
 
@@ -140,7 +115,7 @@ class Planner:
                 frame = Viewport.of(None, target.width, target.height)
             world = Transform.of_world(frame, camera)
             self._text.clip = frame.clip
-            rows = Rows(_seen_by(index, scene.items), self._text, world, screen)
+            rows = rows_of(_seen_by(index, scene.items), self._text, world, screen)
             in_world, flat = rows.in_order()
             into.passes += self._view(scene, camera, frame, rows, in_world, nearest)
             if index == 0:
@@ -175,16 +150,20 @@ class Planner:
         world = Transform.of_world(viewport, camera)
         for step in self._pass(rows, table, world, clip, nearest):
             if tuple(scene.ambient[:3]) != WHITE[:3]:
-                step.lighting = light_scene(scene, world, viewport, clip)
+                # A material sees colours before they are lit, so the ambient light cannot go into the tints.
+                always = step.quads.material is not None
+                step.lighting = light_scene(scene, world, viewport, clip, always=always)
                 if step.lighting is None:
                     step.quads = step.quads.tinted((*scene.ambient[:3], 255), step.quads.flags & UNLIT == 0)
             passes.append(step)
+        if camera.effects:
+            passes.append(Pass(Quads.none(), {}, world, clip, effects=camera.effects, scale=viewport.scale))
         return passes
 
     def _flat(self, items: list[Item], transform: Transform, clip: Clip, nearest: bool) -> list[Pass]:
         """Plan items that no camera looks at and no light reaches."""
         self._text.clip = clip
-        rows = Rows(items, self._text, transform, transform)
+        rows = rows_of(items, self._text, transform, transform)
         return [
             step for table in rows.in_order() for step in self._pass(rows, table, transform, clip, nearest)
         ]
@@ -193,55 +172,12 @@ class Planner:
         """Return the pass of a table, unless nothing of it shows."""
         if not (table.size and transform.is_usable):
             return []
-        step = Pass(place(resolve(table, rows.textures, nearest), transform, clip), {}, transform, clip)
-        if rows.extras:
-            self._place_extras(step, rows.extras, nearest)
+        quads = place(resolve(table, rows.textures, nearest), transform, clip)
+        step = Pass(quads, {}, transform, clip, materials=rows.materials)
+        if rows.figures:
+            self._figures.nearest = nearest
+            step.quads, step.extras = self._figures.place(quads, rows.figures, transform, clip)
         return [step] if len(step.quads) else []
-
-    def _place_extras(self, step: Pass, extras: list[Polygon | ChunkDraw], nearest: bool) -> None:
-        """Give polygons and chunks their upright boxes as shapes, and drop those that do not show."""
-        quads, transform = step.quads, step.transform
-        keep = np.ones(len(quads), bool)
-        left, top, width, height = step.clip
-        for row in np.flatnonzero(quads.flags & (POLYGON | CHUNK)).tolist():
-            key = int(quads.reference[row])
-            item = extras[key]
-            extra: PlacedTiles | Outline
-            if isinstance(item, ChunkDraw):
-                extra = PlacedTiles(self._tiles_of(item.chunk, nearest), item.x, item.y)
-                x1, y1, x2, y2 = extra.tiles.bounds
-                moved = transform.moved(item.x, item.y)
-                xs, ys = zip(*(moved.apply(x, y) for x in (x1, x2) for y in (y1, y2)), strict=True)
-                margin, keep[row] = 1.0, len(extra.tiles.quads) > 0
-            else:
-                points = np.asarray(item.points, np.float64).reshape(-1, 2) @ _matrix(transform)
-                points += transform.x, transform.y
-                stroke = item.stroke * transform.scale if item.stroke > 0 else 0.0
-                extra = Outline(points, stroke, item.closed or not stroke)
-                xs, ys = points.T.tolist()
-                margin, keep[row] = stroke / 2 + 1, len(points) > (1 if stroke else 2)
-            if keep[row] and abs(sum(xs)) + abs(sum(ys)) + margin < 1e12:
-                x1, y1 = max((min(xs) - margin) // 1, left), max((min(ys) - margin) // 1, top)
-                x2 = min((max(xs) + margin) // 1 + 1, left + width)
-                y2 = min((max(ys) + margin) // 1 + 1, top + height)
-                if x1 < x2 and y1 < y2:
-                    quads.shape[:, row] = x1, y1, x2 - x1, 0, 0, y2 - y1
-                    step.extras[key] = extra
-                    continue
-            keep[row] = False
-        step.quads = quads.where(keep)
-
-    def _tiles_of(self, chunk: Chunk, nearest: bool) -> Tiles:
-        tiles = self._tiles.get(chunk)
-        if tiles is None or tiles.nearest != nearest:
-            table = table_of(Sprites(chunk.positions, chunk.looks, rotations=chunk.rotations))
-            table[FLAGS] = chunk.looks["flags"] & _CHUNK_FLAGS
-            quads = resolve(table, {texture.id: texture for texture in chunk.textures}, nearest)
-            straighten(quads)
-            low, high = quads.bounds()
-            bounds = [*low.min(axis=1).tolist(), *high.max(axis=1).tolist()] if len(quads) else [0.0] * 4
-            tiles = self._tiles[chunk] = Tiles(quads, nearest, (bounds[0], bounds[1], bounds[2], bounds[3]))
-        return tiles
 
 
 def _seen_by(camera: int, items: list[Item | CameraItems]) -> list[Item]:
@@ -252,10 +188,6 @@ def _seen_by(camera: int, items: list[Item | CameraItems]) -> list[Item]:
         elif item.camera == camera:
             seen += item.items
     return seen
-
-
-def _matrix(transform: Transform) -> NDArray[np.float64]:
-    return np.array([[transform.cos, transform.sin], [-transform.sin, transform.cos]])
 
 
 def _in_pixels(rect: tuple[float, float, float, float], viewport: Viewport) -> Clip:

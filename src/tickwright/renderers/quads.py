@@ -25,8 +25,9 @@ class Quads:
     """n quads, from back to front.
 
     `shape` is (6, n): the origin, then the axes u and v, each as x and y. `source` is (4, n): a picture's
-    texels x, y, width and height; a box's radius and stroke in pixels. `reference` is an index of
-    `textures` for a picture, and a key of the pass's extras for a polygon or a chunk.
+    texels x, y, width and height; a box's radius and stroke in pixels; for a material, a plain rectangle's
+    size in units as its last two. `reference` is an index of `textures` for a picture, and a key of the
+    pass's extras for a figure.
 
     `flash` is a colour to mix toward after lighting, whose alpha says how far. `material` counts the pass's
     materials from 1, with 0 for none. Each is None where no quad has one.
@@ -40,6 +41,11 @@ class Quads:
     textures: list[Texture]
     flash: NDArray[np.uint32] | None = None
     material: NDArray[np.intp] | None = None
+
+    @staticmethod
+    def none() -> Quads:
+        words = np.zeros(0, np.uint32)
+        return Quads(np.zeros((6, 0)), np.zeros((4, 0)), words, words, np.zeros(0, np.intp), [])
 
     def __len__(self) -> int:
         return len(self.flags)
@@ -124,7 +130,9 @@ def resolve(table: rows.Table, textures: dict[int, Texture], nearest: bool) -> Q
     if len(table) > rows.FLASH:
         flash, material = table[rows.FLASH].astype(np.uint32), table[rows.MATERIAL].astype(np.intp)
         quads.flash = flash if flash.any() else None
-        quads.material = material if material.any() else None
+        if material.any():
+            quads.material = material
+            np.copyto(source[2:], np.abs([width, height]), where=flags & SOLID != 0)
     return quads.where(seen)
 
 

@@ -2,29 +2,19 @@
 
 from __future__ import annotations
 
-import math
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.frame.effects import Shading
 from tickwright.frame.looks import FLIP_X, FLIP_Y, NEAREST, SCREEN, TRANSPOSE, Y_SORT
-from tickwright.frame.packet import (
-    Box,
-    ChunkDraw,
-    Circle,
-    Floats,
-    Item,
-    Line,
-    Polygon,
-    Rgba,
-    Sprites,
-    Stamp,
-    Text,
-)
+from tickwright.frame.packet import Floats, Rgba, Sprites, Stamp, Text
 from tickwright.frame.resources import Texture
-from tickwright.renderers.glyphs import Glyphs, TextRaster, slant_of
-from tickwright.renderers.transform import Transform
+from tickwright.renderers.glyphs import Glyphs, slant_of
+
+if TYPE_CHECKING:
+    from tickwright.renderers.figures import Placing
 
 Table: TypeAlias = NDArray[np.float64]
 
@@ -42,7 +32,8 @@ POLYGON = 1 << 14
 CHUNK = 1 << 15
 WHOLE = 1 << 16  # The corners go to whole pixels, if the edges are upright.
 UPRIGHT = 1 << 17  # The first axis points right and the second down.
-KINDS = SOLID | BOX | POLYGON | CHUNK
+FIGURES = POLYGON | CHUNK
+KINDS = SOLID | BOX | FIGURES
 _GIVEN = SOLID - 1
 _GIVEN_TO_GLYPHS = _GIVEN & ~(FLIP_X | FLIP_Y | TRANSPOSE | NEAREST)
 
@@ -52,51 +43,77 @@ def pack(color: Rgba) -> int:
     return int(color[0]) | int(color[1]) << 8 | int(color[2]) << 16 | int(color[3]) << 24
 
 
-class Rows:
-    """The table of some items. REFERENCE is a key of `textures`, or an index of `extras`."""
+class Painted(Protocol):
+    """What every item of one row has."""
 
-    def __init__(self, items: list[Item], text: TextRaster, world: Transform, screen: Transform) -> None:
-        self.textures: dict[int, Texture] = {}
-        self.extras: list[Polygon | ChunkDraw] = []
+    color: Rgba
+    layer: int
+    flags: int
+
+
+class Rows:
+    """Gathers what items are made of, in their order. `items.py` says which item adds what.
+
+    REFERENCE is a key of `textures`, or an index of `figures`. MATERIAL counts `materials` from 1.
+    """
+
+    def __init__(self, texts: list[Text], glyphs: Glyphs | None) -> None:
+        self.textures: dict[int, Texture] = {each.id: each for each in glyphs.textures} if glyphs else {}
+        self.figures: list[Placing] = []
+        self.materials: list[Shading] = []
+        self._texts, self._glyphs = texts, glyphs
+        self._count = 0
+        self._singles: list[tuple[float, ...]] = []
+        self._places: list[int] = []
+        self._batches: list[tuple[slice, Sprites, int]] = []
+        """Each with its columns, and the number of materials before its own."""
+        self._text_starts: list[int] = []
         self._sort_ys: list[tuple[slice, float | Floats]] = []
         """The columns that sort by another y than their own."""
-        batches: list[tuple[int, Sprites]] = []
-        singles: list[tuple[float, ...]] = []
-        places: list[int] = []
-        texts = [item for item in items if isinstance(item, Text)]
-        glyphs = text.glyphs(texts, world, screen) if texts else None
-        text_starts: list[int] = []
-        count = 0
-        for item in items:
-            if isinstance(item, Sprites):
-                batches.append((count, item))
-                self.textures.update((texture.id, texture) for texture in item.textures)
-                if item.sort_ys is not None:
-                    self._sort_ys.append((slice(count, count + len(item.positions)), item.sort_ys))
-                count += len(item.positions)
-            elif isinstance(item, Text):
-                assert glyphs is not None
-                text_starts.append(count)
-                count += glyphs.counts[len(text_starts) - 1]
-                if item.sort_y is not None:
-                    self._sort_ys.append((slice(text_starts[-1], count), item.sort_y))
-            else:
-                singles.append(self._single(item))
-                places.append(count)
-                count += 1
 
-        self.table: Table = np.empty((_FIELDS, count))
-        if singles:
-            self.table[:, places] = np.array(singles, np.float64).T
-        for first, sprites in batches:
-            _fill(self.table[:, first : first + len(sprites.positions)], sprites)
-        if glyphs is not None:
-            self.textures.update((texture.id, texture) for texture in glyphs.textures)
-            _fill_glyphs(self.table, texts, text_starts, glyphs)
+    def add_stamp(self, item: Stamp) -> None:
+        """Add one picture, or a plain rectangle."""
+        reference = 0
+        if item.texture is not None:
+            reference = item.texture.id
+            self.textures[reference] = item.texture
+        shape = (item.x, item.y, item.rotation, item.width, item.height, *item.pivot, *item.source)
+        self._add(item, 0, shape, reference)
+
+    def add_box(
+        self,
+        item: Painted,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        rotation: float = 0,
+        radius: float = 0,
+        stroke: float = 0,
+    ) -> None:
+        """Add a rectangle around (x, y) with smooth edges. With a `stroke` it is an outline."""
+        self._add(item, BOX, (x, y, rotation, width, height, 0.5, 0.5, radius, stroke, 0, 0), 0)
+
+    def add_figure(self, item: Painted, kind: int, sort_y: float, placing: Placing) -> None:
+        """Add a figure, whose `kind` is one of FIGURES."""
+        self._add(item, kind, (0, sort_y, 0, 0, 0, 0, 0, 0, 0, 0, 0), len(self.figures))
+        self.figures.append(placing)
+
+    def add_sprites(self, item: Sprites) -> None:
+        """Add many pictures."""
+        self._batches.append((self._reserve(len(item.positions), item.sort_ys), item, len(self.materials)))
+        self.textures.update((texture.id, texture) for texture in item.textures)
+        self.materials += item.materials
+
+    def add_text(self, item: Text) -> None:
+        """Add the glyphs of the next of the texts."""
+        assert self._glyphs is not None
+        count = self._glyphs.counts[len(self._text_starts)]
+        self._text_starts.append(self._reserve(count, item.sort_y).start)
 
     def in_order(self) -> tuple[Table, Table]:
         """Return the tables of the world and of the screen, each from back to front."""
-        table = self.table
+        table = self._table()
         flags = table[FLAGS].astype(np.uint32)
         on_screen = flags & SCREEN != 0
         layers = table[LAYER] + on_screen * 2.0**40
@@ -114,34 +131,33 @@ class Rows:
         split = len(flags) - np.count_nonzero(on_screen)
         return table[:, :split], table[:, split:]
 
-    def _single(self, item: Stamp | Box | Circle | Line | Polygon | ChunkDraw) -> tuple[float, ...]:
-        reference = kind = 0
-        shape: tuple[float, ...]
-        if isinstance(item, Stamp):
-            shape = (item.x, item.y, item.rotation, item.width, item.height, *item.pivot, *item.source)
-            if item.texture is not None:
-                reference = item.texture.id
-                self.textures[reference] = item.texture
-        elif isinstance(item, Box):
-            x, y = item.x + item.width / 2, item.y + item.height / 2
-            kind, shape = BOX, _box(x, y, item.rotation, item.width, item.height, item.radius, item.stroke)
-        elif isinstance(item, Circle):
-            across = max(2 * item.radius, 0)
-            kind, shape = BOX, _box(item.x, item.y, 0, across, across, item.radius, item.stroke)
-        elif isinstance(item, Line):
-            dx, dy = item.x2 - item.x1, item.y2 - item.y1
-            x, y, angle = item.x1 + dx / 2, item.y1 + dy / 2, math.degrees(math.atan2(dy, dx))
-            kind, shape = BOX, _box(x, y, angle, math.hypot(dx, dy), item.width, 0, 0)
-        else:
-            reference = len(self.extras)
-            self.extras.append(item)
-            if isinstance(item, ChunkDraw):
-                kind, y = CHUNK, item.y
-            else:
-                sorts = item.flags & Y_SORT and len(item.points)
-                kind, y = POLYGON, float(item.points[:, 1].max()) if sorts else 0
-            shape = _box(0, y, 0, 0, 0, 0, 0)
-        return (*shape, pack(item.color), item.layer, item.flags & _GIVEN | kind, reference, 0)
+    def _add(self, item: Painted, kind: int, shape: tuple[float, ...], reference: int) -> None:
+        self._singles.append((*shape, pack(item.color), item.layer, item.flags & _GIVEN | kind, reference, 0))
+        self._places.append(self._count)
+        self._count += 1
+
+    def _reserve(self, count: int, sort_ys: float | Floats | None) -> slice:
+        columns = slice(self._count, self._count + count)
+        self._count += count
+        if sort_ys is not None:
+            self._sort_ys.append((columns, sort_ys))
+        return columns
+
+    def _table(self) -> Table:
+        is_tall = self.materials or any(sprites.flashes is not None for _, sprites, _ in self._batches)
+        whole = np.empty((MATERIAL + 1 if is_tall else _FIELDS, self._count))
+        table, whole[_FIELDS:] = whole[:_FIELDS], 0
+        if self._singles:
+            table[:, self._places] = np.array(self._singles, np.float64).T
+        for columns, sprites, earlier in self._batches:
+            _fill(table[:, columns], sprites)
+            if sprites.flashes is not None:
+                whole[FLASH, columns] = _flash_words(sprites.flashes, sprites.flash_colors)
+            if sprites.materials and (numbers := sprites.material_numbers) is not None:
+                whole[MATERIAL, columns] = np.where(numbers, numbers + earlier, 0) if earlier else numbers
+        if self._glyphs is not None:
+            _fill_glyphs(table, self._texts, self._text_starts, self._glyphs)
+        return whole
 
 
 def table_of(sprites: Sprites) -> Table:
@@ -151,10 +167,11 @@ def table_of(sprites: Sprites) -> Table:
     return table
 
 
-def _box(
-    x: float, y: float, rotation: float, width: float, height: float, radius: float, stroke: float
-) -> tuple[float, ...]:
-    return x, y, rotation, width, height, 0.5, 0.5, radius, stroke, 0, 0
+def _flash_words(amounts: Floats, colors: NDArray[np.uint8] | None) -> NDArray[np.uint32]:
+    """Return flashes as colours whose alpha is the amount, and 0 where there is none."""
+    words = np.uint32(0xFFFFFFFF) if colors is None else np.ascontiguousarray(colors).view("<u4")[:, 0]
+    alphas = (np.fmin(np.fmax(amounts, 0), 1) * (words >> 24) + 0.5).astype(np.uint32)
+    return np.where(alphas, words & 0xFFFFFF | alphas << 24, 0)
 
 
 def _fill(table: Table, sprites: Sprites) -> None:

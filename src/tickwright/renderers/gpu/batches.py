@@ -19,16 +19,25 @@ _WORTH_A_CALL = 40_000  # pixels; past the few calls, smaller stretches join and
 
 
 class Call(NamedTuple):
-    """Some instances that are drawn together. A sheet below 0 stands for the chunk in row `first`."""
+    """Some instances that are drawn together. A sheet below 0 stands for the chunk in row `first`.
+
+    `program` is one of the frame's `Materials.in_use`, counted from 1, or 0 for the engine's own shader.
+    """
 
     needs: int
     sheet: int
     first: int
     end: int
+    program: int = 0
 
 
-def batch(quads: Quads, atlas: Atlas, lit: bool) -> tuple[NDArray[np.float32], list[Call]]:
-    """Return the instances of some quads, and the calls that draw them in order."""
+def batch(
+    quads: Quads, atlas: Atlas, lit: bool, programs: NDArray[np.intp] | None = None
+) -> tuple[NDArray[np.float32], list[Call]]:
+    """Return the instances of some quads, and the calls that draw them in order.
+
+    `programs` has each quad's `Call.program`.
+    """
     flags, count = quads.flags, len(quads)
     fields = np.empty((INSTANCE_WORDS, count), np.float32)
     if not count:
@@ -69,13 +78,24 @@ def batch(quads: Quads, atlas: Atlas, lit: bool) -> tuple[NDArray[np.float32], l
     needs[(quads.color < 0xFF000000) | (flags & looks.ADDITIVE != 0)] |= BLEND
     if lit:
         needs[flags & looks.UNLIT == 0] |= LIGHT
+    if quads.flash is not None and len(flashing := np.flatnonzero(quads.flash)):
+        needs[flashing[0] : flashing[-1] + 1] |= pipelines.FLASH
+    splits = sheets[1:] != sheets[:-1]  # where no pipeline could serve both sides
+    if programs is not None:
+        needs[programs > 0] = BLEND
+        splits |= programs[1:] != programs[:-1]
+    if (multiplied := flags & looks.MULTIPLY != 0).any():
+        needs[multiplied] |= BLEND | pipelines.MULTIPLY
+        splits |= multiplied[1:] != multiplied[:-1]
 
-    starts = np.flatnonzero(np.concatenate([[True], (needs[1:] != needs[:-1]) | (sheets[1:] != sheets[:-1])]))
+    starts = np.flatnonzero(np.concatenate([[True], (needs[1:] != needs[:-1]) | splits]))
     if len(starts) > _FEW_CALLS:
         _, _, ux, uy, vx, vy = quads.shape
         large = np.add.reduceat(np.abs(ux * vy - uy * vx), starts) > _WORTH_A_CALL
-        apart = large[1:] | large[:-1] | (sheets[starts[1:]] != sheets[starts[:-1]])
+        apart = large[1:] | large[:-1] | splits[starts[1:] - 1]
         starts = starts[np.concatenate([[True], apart])]
     joined = np.bitwise_or.reduceat(needs, starts).tolist()
     firsts = starts.tolist()
-    return fields.T.copy(), list(map(Call, joined, sheets[starts].tolist(), firsts, [*firsts[1:], count]))
+    used = [0] * len(firsts) if programs is None else programs[starts].tolist()
+    calls = map(Call, joined, sheets[starts].tolist(), firsts, [*firsts[1:], count], used)
+    return fields.T.copy(), list(calls)

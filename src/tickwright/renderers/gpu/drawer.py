@@ -12,13 +12,17 @@ import wgpu
 from numpy.typing import NDArray
 
 from tickwright.frame.looks import ADDITIVE, NEAREST, UNLIT
+from tickwright.renderers.figures import PlacedTiles, Tiles
 from tickwright.renderers.gpu.atlas import Atlas
 from tickwright.renderers.gpu.batches import Call, batch
 from tickwright.renderers.gpu.device import Stream
+from tickwright.renderers.gpu.effects import Effects, Filter
 from tickwright.renderers.gpu.lights import LightMaps
-from tickwright.renderers.gpu.pipelines import BLEND, DRAW_BYTES, EXTRAS, LIGHT, Pipelines, settled
+from tickwright.renderers.gpu.materials import Materials
+from tickwright.renderers.gpu.pipelines import BLEND, DRAW_BYTES, EXTRAS, LIGHT, MULTIPLY, Pipelines, settled
 from tickwright.renderers.gpu.polygons import Edges
-from tickwright.renderers.plan import Pass, PlacedTiles, Plan, Tiles
+from tickwright.renderers.gpu.programs import Programs
+from tickwright.renderers.plan import Pass, Plan
 from tickwright.renderers.quads import Clip
 from tickwright.renderers.rows import SOLID, UPRIGHT
 from tickwright.renderers.transform import Transform
@@ -36,11 +40,19 @@ class _Command(NamedTuple):
     call: Call
 
 
+class _Stage(NamedTuple):
+    """Quads that are drawn in one go, and the effects that then rework them."""
+
+    commands: list[_Command]
+    filters: list[Filter]
+
+
 class Drawer:
     """Holds all that lives on a device, and records the commands that draw instanced quads.
 
     `target_format` is that of the textures to draw into, such as a canvas's. It must not be sRGB, so that
-    colours blend as they do in QPainter. The picture has premultiplied alpha.
+    colours blend as they do in QPainter. The picture has premultiplied alpha. Effects copy from the target,
+    so its texture needs the usage COPY_SRC.
     """
 
     def __init__(
@@ -57,6 +69,9 @@ class Drawer:
         # Chunks die on any thread; their buffers are held here too, to be freed on this one.
         self._buffers: list[wgpu.GPUBuffer] = []
         self._light_maps = LightMaps(device, self._pipelines.light_maps)
+        self.programs = Programs(self._pipelines)
+        self._materials = Materials(device, self.programs)
+        self._effects = Effects(self._pipelines, self._materials)
         self._instances = Stream(device, "VERTEX")
         self._uniforms = Stream(device, "UNIFORM")
         self._edges = Stream(device, "STORAGE")
@@ -72,41 +87,52 @@ class Drawer:
         self.atlas.collect()
         if len(self._buffers) != len(self.chunks):
             self._buffers = [buffer for buffer, _ in self.chunks.values()]
-        commands = self._prepare(plan, encoder)
-        self.draw_calls = len(commands)
+        stages = self._prepare(plan, encoder)
+        self.draw_calls = sum(len(stage.commands) + len(stage.filters) for stage in stages)
 
         *color, alpha = (channel / 255 for channel in plan.clear_color)
         clear = (*(channel * alpha for channel in (color[::-1] if self._swaps else color)), alpha)
-        attachment = {"view": target, "load_op": "clear", "store_op": "store", "clear_value": clear}
-        drawing = encoder.begin_render_pass(color_attachments=[attachment])
-        self._record(drawing, commands)
-        drawing.end()
+        for number, stage in enumerate(stages):
+            if stage.commands or not number:
+                start = {"load_op": "load" if number else "clear", "clear_value": clear}
+                attachment = {"view": target, "store_op": "store", **start}
+                drawing = encoder.begin_render_pass(color_attachments=[attachment])
+                self._record(drawing, stage.commands)
+                drawing.end()
+            self._effects.record(encoder, stage.filters, target, self._group)
 
-    def _prepare(self, plan: Plan, encoder: wgpu.GPUCommandEncoder) -> list[_Command]:
-        """Upload all that a plan needs, draw its light maps, and return its draw calls."""
-        commands: list[_Command] = []
+    def _prepare(self, plan: Plan, encoder: wgpu.GPUCommandEncoder) -> list[_Stage]:
+        """Upload all that a plan needs, draw its light maps, and return what is left to record."""
+        stages = [_Stage([], [])]
         parts: list[NDArray[np.float32]] = []
         uniforms: list[bytes] = []
         edges, start, lit_scenes = Edges(), 0, 0
+        self._materials.begin()
+        self._effects.begin()
         for step in plan.passes:
-            light_map = self._light_maps.unused
+            if step.effects:
+                stages[-1].filters.extend(self._effects.filters_of(step))
+                stages.append(_Stage([], []))
+                continue
+            commands, light_map = stages[-1].commands, self._light_maps.unused
             if step.lighting is not None:
                 light_map = self._light_maps.draw(encoder, lit_scenes, step.lighting)
                 lit_scenes += 1
             quads = edges.cut(step.quads, step.extras)
-            instances, calls = batch(quads, self.atlas, step.lighting is not None)
+            programs = self._materials.add_quads(quads, step.materials, start)
+            instances, calls = batch(quads, self.atlas, step.lighting is not None, programs)
             plain = len(uniforms)
             uniforms.append(_uniform(plan, step, Transform(), (0, 0), 0xFFFFFFFF, 0, 0))
-            for needs, sheet, first, end in calls:
+            for needs, sheet, first, end, program in calls:
                 if sheet >= 0:
-                    call = Call(needs, sheet, start + first, start + end)
+                    call = Call(needs, sheet, start + first, start + end, program)
                     commands.append(_Command(step.clip, light_map, plain, None, call))
                     continue
                 placed = step.extras[int(quads.reference[first])]
                 assert isinstance(placed, PlacedTiles)
                 buffer, own_calls = self._chunk(placed.tiles)
                 for call in own_calls:
-                    call = call._replace(needs=call.needs | EXTRAS | needs & (BLEND | LIGHT))
+                    call = call._replace(needs=call.needs | EXTRAS | needs & (BLEND | LIGHT | MULTIPLY))
                     commands.append(_Command(step.clip, light_map, len(uniforms), buffer, call))
                 uniforms.append(
                     _chunk_uniform(plan, step, placed, int(quads.color[first]), quads.flags[first])
@@ -117,9 +143,9 @@ class Drawer:
         if parts:
             self._instances.write(parts[0] if len(parts) == 1 else np.concatenate(parts))
         has_grown = self._uniforms.write(np.frombuffer(b"".join(uniforms), np.uint8))
-        if self._edges.write(edges.array()) or has_grown:
+        if self._edges.write(edges.array()) | self._materials.upload() | has_grown:
             self._group = self._bind()
-        return commands
+        return stages
 
     def _chunk(self, tiles: Tiles) -> tuple[wgpu.GPUBuffer, list[Call]]:
         chunk = self.chunks.get(tiles)
@@ -136,8 +162,11 @@ class Drawer:
             call = command.call
             if last is None or command.clip != last.clip:
                 drawing.set_scissor_rect(*command.clip)
-            if last is None or call.needs != last.call.needs:
-                drawing.set_pipeline(self._pipelines.get(settled(call.needs)))
+            if last is None or call.needs != last.call.needs or call.program != last.call.program:
+                if call.program:
+                    self._materials.bind(drawing, call)
+                else:
+                    drawing.set_pipeline(self._pipelines.get(settled(call.needs)))
             if last is None or command.uniform != last.uniform:
                 drawing.set_bind_group(0, self._group, [command.uniform * DRAW_BYTES])
             if last is None or call.sheet != last.call.sheet:
@@ -154,6 +183,8 @@ class Drawer:
             {"buffer": self._uniforms.buffer, "size": 64},
             {"buffer": self._edges.buffer},
             *self._samplers,
+            {"buffer": self._materials.details.buffer},
+            {"buffer": self._materials.values.buffer},
         ]
         entries = [{"binding": binding, "resource": resource} for binding, resource in enumerate(bound)]
         return self._device.create_bind_group(layout=self._pipelines.draws, entries=entries)

@@ -6,7 +6,7 @@ import numpy as np
 import wgpu
 
 from tickwright.renderers.gpu.device import Stream
-from tickwright.renderers.gpu.pipelines import instanced, shader
+from tickwright.renderers.gpu.pipelines import BLEND, instanced, shader
 from tickwright.renderers.lighting import DIRECTIONS, SceneLight
 
 _FORMAT = "bgra8unorm"
@@ -45,7 +45,7 @@ class LightMaps:
         if self._pipeline is None:
             module = shader(device, "lights.wgsl", {"DIRECTIONS": f"{DIRECTIONS}u"})
             attributes = [("float32x4", 16), ("float32x4", 16), ("float32x3", 12), ("float32x2", 8)]
-            self._pipeline = instanced(device, module, [self._reach_layout], attributes, _FORMAT, blend=True)
+            self._pipeline = instanced(device, module, [self._reach_layout], attributes, _FORMAT, BLEND)
         if index == len(self._maps) or self._maps[index].size != size:
             self._maps[index : index + 1] = [LightMap(device, self._layout, size)]
         target = self._maps[index]

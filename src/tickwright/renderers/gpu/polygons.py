@@ -7,8 +7,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.renderers.figures import Outline
 from tickwright.renderers.gpu.pipelines import PROBE
-from tickwright.renderers.plan import Outline
 from tickwright.renderers.quads import Quads
 from tickwright.renderers.rows import POLYGON
 

@@ -18,6 +18,7 @@ struct Draw {
 @group(0) @binding(1) var<storage> edges: array<vec4f>;
 @group(0) @binding(2) var linear_filter: sampler;
 @group(0) @binding(3) var nearest_filter: sampler;
+@group(0) @binding(4) var<storage> details: array<vec2u>; // for each instance, its flash and its material
 @group(1) @binding(0) var pages: texture_2d_array<f32>;
 @group(2) @binding(0) var light_map: texture_2d<f32>;
 
@@ -28,7 +29,7 @@ struct Fragment {
     @location(0) @interpolate(linear) at: vec2f,
     @location(1) @interpolate(linear) color: vec4f,
     @location(2) @interpolate(linear) facts: vec4f,
-    @location(3) @interpolate(linear) whole: vec2f, // the low flags and the page, each plus a half
+    @location(3) @interpolate(linear) whole: vec4f, // the low flags, the page and the flash's halves, each plus a half
 }
 
 fn has(flags: u32, any: u32) -> bool {
@@ -45,6 +46,7 @@ fn page_size() -> vec2f {
 @vertex
 fn vertex(
     @builtin(vertex_index) index: u32,
+    @builtin(instance_index) instance: u32,
     @location(0) start: vec4f,
     @location(1) v: vec2f,
     @location(2) source: vec4f,
@@ -81,8 +83,12 @@ fn vertex(
     out.position = vec4f((pixel / draw.picture * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
     let tinted = color * draw.tint;
     // With no alpha, premultiplied blending adds.
-    out.color = vec4f(tinted.rgb * tinted.a, select(tinted.a, 0.0, has(flags, ADDITIVE)));
-    out.whole = vec2f(f32(flags & 0xffffu), f32(flags >> 24u)) + 0.5;
+    out.color = vec4f(tinted.rgb * tinted.a, select(tinted.a, 0.0, has(flags, ADDITIVE) && !HAS_FLASH));
+    var flash = 0u;
+    if HAS_FLASH {
+        flash = details[instance].x;
+    }
+    out.whole = vec4f(vec4u(flags & 0xffffu, flags >> 24u, flash & 0xffffu, flash >> 16u)) + 0.5;
     return out;
 }
 
@@ -161,6 +167,10 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     if HAS_LIGHT {
         let light = textureSampleLevel(light_map, linear_filter, in.position.xy * draw.light, 0.0);
         color *= vec4f(select(light.rgb, vec3f(1.0), has(flags, UNLIT)), 1.0);
+    }
+    if HAS_FLASH {
+        let flash = unpack4x8unorm(u32(in.whole.z) | (u32(in.whole.w) << 16u));
+        color = vec4f(mix(color.rgb, flash.rgb * color.a, flash.a), select(color.a, 0.0, has(flags, ADDITIVE)));
     }
     if !HAS_PICTURE {
         // Changes nothing, but keeps a bare colour from Mesa's 8-bit path, which ignores the swap below.
