@@ -43,6 +43,7 @@ from tickwright.graphics import (
 )
 from tickwright.input import Binding, Gamepad, GamepadAxis, GamepadButton, Input, Key, MouseButton, Place
 from tickwright.maps import Autotiler, MapLayer, MapLevel, MapLink, MapObject, Tile, TileMap
+from tickwright.navigation import Agent, Crowd, FlowField, Impact, NavGrid
 from tickwright.physics import (
     BoxCollider,
     CapsuleCollider,
@@ -81,6 +82,7 @@ from tickwright.world.entity import Entity
 from tickwright.world.overlaps import overlaps
 
 __all__ = [
+    "Agent",
     "Animation",
     "Animator",
     "AssetError",
@@ -102,11 +104,13 @@ __all__ = [
     "Component",
     "ConfigError",
     "Contact",
+    "Crowd",
     "Cursor",
     "DestroyedError",
     "DistanceJoint",
     "Entity",
     "Events",
+    "FlowField",
     "Font",
     "Frame",
     "FramePacing",
@@ -121,6 +125,7 @@ __all__ = [
     "HingeJoint",
     "Hit",
     "Image",
+    "Impact",
     "Input",
     "Invocation",
     "Joint",
@@ -131,6 +136,7 @@ __all__ = [
     "MapLink",
     "MapObject",
     "MouseButton",
+    "NavGrid",
     "ParticleEmitter",
     "Phase",
     "Physics",

@@ -23,6 +23,7 @@ from tickwright.gui import Gui
 from tickwright.maps import TileMap
 from tickwright.maps.load import load_map, loaded_maps
 from tickwright.maps.scene.classes import Factory
+from tickwright.navigation import Crowd
 from tickwright.physics.space import Physics
 from tickwright.routines.owner import Owner
 from tickwright.routines.starter import Starter
@@ -73,6 +74,11 @@ class Scene(Sealed, Starter):
     def physics(self) -> Physics:
         """Gravity, queries and the debug view."""
         return self._world.subsystem(Physics)
+
+    @property
+    def crowd(self) -> Crowd:
+        """The grid and the target of its agents, and their debug view."""
+        return self._world.subsystem(Crowd)
 
     @property
     def gui(self) -> Gui:

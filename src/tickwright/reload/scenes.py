@@ -75,9 +75,9 @@ def _update_world(world: World, rerun: Rerun) -> None:
 
 def _move_column(world: World, rows: Any, old: StoredField | None, new: StoredField) -> None:
     """Carry a field's values over to its new descriptor. Those still at the old default take the new."""
-    column = world.columns.get(old)
+    column = world.columns.get(old and old.key)
     if old is not None and column is not None and old.kind == new.kind:
-        world.columns[new] = column
+        world.columns[new.key] = column
         if old.default is not REQUIRED and not is_alike(old.default, new.default):
             _fill(world, [row for row in rows.tolist() if _holds(column.array[row], old.default)], new)
         return

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Literal
 
-from tickwright import audio, graphics, gui, logic, physics
+from tickwright import audio, graphics, gui, logic, navigation, physics
 from tickwright.core.errors import ConfigError, suggest
 from tickwright.fields.compound import ListOf, MappingOf
 from tickwright.fields.declared import declared_fields
@@ -31,7 +31,7 @@ ROLES: dict[Role, type] = {
     "controller": Controller,
     "actuator": Actuator,
 }
-_BUILT_IN_PLUGINS = (graphics, physics, audio, logic, gui)
+_BUILT_IN_PLUGINS = (graphics, physics, navigation, audio, logic, gui)
 
 SCENE_FIELDS = (
     FieldInfo("camera", MappingOf(ANY), {}),

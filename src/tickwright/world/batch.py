@@ -203,3 +203,8 @@ def _ascend(rows: NDArray[np.intp]) -> bool:
 def _read_only(array: NDArray[np.float64]) -> NDArray[np.float64]:
     array.flags.writeable = False
     return array
+
+
+def place_of(batch: Batch) -> tuple[World, Rows]:
+    """Return its world, and the rows of its entities in its own order."""
+    return batch._world, batch._rows()

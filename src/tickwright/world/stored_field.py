@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,6 +25,8 @@ class StoredField:
 
     def __init__(self, owner: type, field: DeclaredField) -> None:
         self.name = field.name
+        self.key: Hashable = self
+        """What the world keeps its column under. Fields with one key share a column."""
         self.default = field.default
         self.label = f"{owner.__name__}.{field.name}"
         written = field.annotation
@@ -34,8 +37,8 @@ class StoredField:
         self.checked = check_for(self.kind, self.label)
 
     def column(self, world: World) -> Column:
-        return world.columns.get(self) or world.column(
-            self, _DTYPES.get(self.kind, object), (2,) if self.kind == "Vec2" else ()
+        return world.columns.get(self.key) or world.column(
+            self.key, _DTYPES.get(self.kind, object), (2,) if self.kind == "Vec2" else ()
         )
 
     def __get__(self, component: Component | None, owner: type) -> Any:
