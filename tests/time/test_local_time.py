@@ -1,7 +1,9 @@
+import json
 import random
 
 import numpy as np
 import pytest
+from support.game_folders import write_folder
 
 import tickwright as tw
 from tickwright.testing import Driver
@@ -227,6 +229,21 @@ def test_a_scale_that_makes_no_sense_is_refused(game, wrong):
     with pytest.raises((TypeError, ValueError), match=r"time.scale"):
         batch.set_time_scale(wrong)
     assert (game.scene.time_scale, batch[0].time_scale) == (1, 1)
+
+
+def test_a_scene_file_and_its_prefab_give_an_entity_its_scale(tmp_path):
+    files = {
+        "config/game.json": {"startScene": "main.scene.json"},
+        "slow.prefab.json": {"version": 1, "entities": [{"id": "a", "name": "slow", "time_scale": 0.5}]},
+        "main.scene.json": {
+            "version": 1,
+            "entities": [{"id": "b", "prefab": "slow.prefab.json", "time_scale": 3}],
+        },
+    }
+    with tw.Game.load(
+        write_folder(tmp_path, {name: json.dumps(data) for name, data in files.items()})
+    ) as game:
+        assert game.scene.find("slow").time_scale == 1.5
 
 
 def test_scales_together_stay_within_the_limit(game):

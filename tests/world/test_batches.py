@@ -154,7 +154,7 @@ def test_overlaps_takes_an_entity_as_a_batch_of_one(game, batch):
     assert tw.overlaps(child, batch, 0.5).tolist() == [[0, 2], [0, 3]]
     assert tw.overlaps(child, batch[0], 2).shape == (0, 2)
     with pytest.raises(TypeError, match="takes batches"):
-        tw.overlaps(batch, batch.positions, 1)
+        tw.overlaps(batch, Velocity, 1)
 
 
 def test_a_scene_gives_its_oldest_component_of_a_class(game):

@@ -61,6 +61,7 @@ class EntityData:
     rotation: float = 0.0
     scale: tuple[float, float] = (1.0, 1.0)
     skipped_ticks: int = 0
+    time_scale: float = 1.0
     components: tuple[ComponentData, ...] = ()
     children: tuple[EntityData, ...] = ()
     prefab: str = ""

@@ -21,6 +21,7 @@ from tickwright.scene_files.model import (
 )
 from tickwright.scene_files.problem import Problem, where_is
 from tickwright.scene_files.rule_changes import CHANGES, changes_in, listed, with_changes
+from tickwright.time.clock import MAX_TIME_SCALE
 
 Report = Callable[[Problem], object]
 Parts = tuple[ComponentData, ...]
@@ -121,6 +122,7 @@ class _Expander:
             rotation=root.rotation + instance.rotation,
             scale=(root.scale[0] * instance.scale[0], root.scale[1] * instance.scale[1]),
             skipped_ticks=instance.skipped_ticks or root.skipped_ticks,
+            time_scale=min(root.time_scale * instance.time_scale, MAX_TIME_SCALE),
             components=_merged(root.components, instance.components, where),
             children=root.children + instance.children,
             extra=Frozen({**root.extra, **instance.extra}),

@@ -27,13 +27,14 @@ from tickwright.scene_files.model import (
     Override,
     SceneDocument,
 )
+from tickwright.time.clock import MAX_TIME_SCALE
 
 MAX_BYTES = 32 * 2**20
 MAX_COMPONENTS = 256
 
 SCENE_KEYS = ("version", "systems", "entities")
 _SHARED_KEYS = ("name", "position", "rotation", "scale", "components")
-ENTITY_KEYS = ("id", *_SHARED_KEYS, "skipped_ticks", "prefab", "overrides", "children")
+ENTITY_KEYS = ("id", *_SHARED_KEYS, "skipped_ticks", "time_scale", "prefab", "overrides", "children")
 OVERRIDE_KEYS = ("target", *_SHARED_KEYS)
 
 _SCALE = AnyOf((VECTOR, NUMBER))
@@ -44,6 +45,7 @@ ENTITY_KINDS = {
     "scale": _SCALE,
     "prefab": PATH,
     "skipped_ticks": Number(0, 2**31 - 1, whole=True),
+    "time_scale": Number(0, MAX_TIME_SCALE),
 }
 _OTHER_FILES = {"tilesets": "a Tiled map", "frames": "a sprite sheet", "actions": "an input profile"}
 

@@ -171,6 +171,7 @@ def _spawn_nodes(
                 entity.rotation, entity.scale = data.rotation, data.scale
             if data.skipped_ticks:
                 entity.skipped_ticks = data.skipped_ticks
+            entity.time_scale = data.time_scale
             # Sprites first: an Animator would otherwise make its own.
             for part in sorted(parts, key=lambda part: part.info.cls is not Sprite):
                 yield effort_of(part.values)

@@ -46,7 +46,7 @@ def _version_for(document: SceneDocument) -> int:
 
 def _entity(entity: EntityData) -> dict[str, Any]:
     data: dict[str, Any] = {"id": entity.id}
-    for key in ("name", "prefab", "position", "rotation", "scale", "skipped_ticks"):
+    for key in ("name", "prefab", "position", "rotation", "scale", "skipped_ticks", "time_scale"):
         if getattr(entity, key) != getattr(_BLANK, key):
             data[key] = _whole(getattr(entity, key))
     lists = {

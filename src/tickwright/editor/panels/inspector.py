@@ -22,6 +22,7 @@ from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.project import Project
 from tickwright.editor.panels.cameras import CameraCard, add_camera
 from tickwright.editor.panels.cards import Card, PartCard
+from tickwright.fields.checks import to_number
 from tickwright.fields.frozen import Frozen
 from tickwright.fields.kinds import INTEGER, NUMBER, TEXT, VECTOR
 from tickwright.fields.objects import FieldInfo
@@ -29,10 +30,18 @@ from tickwright.files.spelling import fold
 from tickwright.scene_files.cameras import cameras_in
 from tickwright.scene_files.model import EntityData, SceneDocument
 from tickwright.scene_files.types import SCENE_FIELDS, Role
+from tickwright.time.clock import MAX_TIME_SCALE
 from tickwright.world.catalogue import TypeInfo
 
 _BLANK = EntityData("")
-_KINDS = {"name": TEXT, "position": VECTOR, "rotation": NUMBER, "scale": VECTOR, "skipped_ticks": INTEGER}
+_KINDS = {
+    "name": TEXT,
+    "position": VECTOR,
+    "rotation": NUMBER,
+    "scale": VECTOR,
+    "skipped_ticks": INTEGER,
+    "time_scale": NUMBER,
+}
 _ENTITY_FIELDS = tuple(FieldInfo(name, kind, getattr(_BLANK, name)) for name, kind in _KINDS.items())
 
 
@@ -170,6 +179,8 @@ class Inspector(QScrollArea):
                 return tuple(value[at] if at == field.touched else old[at] for at in (0, 1))
             if name == "skipped_ticks" and not 0 <= value < 2**31:
                 raise ValueError("Skipped ticks is a whole number from 0 up.")
+            if name == "time_scale":
+                return to_number(value, "Time scale", 0, MAX_TIME_SCALE)
             return value
 
         def change(outline: Outline) -> SceneDocument:
