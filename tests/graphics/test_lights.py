@@ -35,7 +35,7 @@ def test_a_light_follows_its_entity_and_its_attributes(game, night):
 def test_only_lights_that_reach_the_view_are_drawn_and_ask_for_occluders(game, night):
     asked = []
     night._world.subsystem(Lighting).occluder_sources.append(
-        lambda rect: asked.append(rect) or np.ones((1, 4))
+        lambda rects: asked.extend(rects) or np.ones((1, 4))
     )
     night.spawn(tw.Light(50), position=(-60, 0))
     night.spawn(tw.Light(50, shadows=False), position=(500, 0))

@@ -151,8 +151,8 @@ class Lighting(Subsystem):
     def on_open(self) -> None:
         self.lights: DrawList[packet.Light] = DrawList(self._world)
         self.casters: DrawList[packet.Floats] = DrawList(self._world)
-        self.occluder_sources: list[Callable[[Rect], NDArray[Any]]] = []
-        """Each gives the (n, 4) segments within the rectangle of the world that visible lights reach."""
+        self.occluder_sources: list[Callable[[list[Rect]], NDArray[Any]]] = []
+        """Each gives the (n, 4) segments within the rectangles of the world that visible lights reach."""
         self.ambient = WHITE
         self._caster_looks = b""
         self._edges: tuple[object, packet.Floats] = (None, np.zeros((0, 4), np.float32))
@@ -173,9 +173,7 @@ class Lighting(Subsystem):
         # One rectangle for each camera, since two players may be a whole map apart.
         casting = ([light for light in some if light.shadows] for some in seen)
         if reaches := [_reach_of(some) for some in casting if some]:
-            found = [
-                np.asarray(source(reach), np.float32) for source in self.occluder_sources for reach in reaches
-            ]
+            found = [np.asarray(source(reaches), np.float32) for source in self.occluder_sources]
             target.occluders.extend(segments for segments in (self._caster_edges(), *found) if len(segments))
 
     def _follow_sprites(self) -> None:

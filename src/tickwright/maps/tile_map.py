@@ -294,7 +294,7 @@ class TileMap(Sealed):
         self._milliseconds += milliseconds
         self._spawner.animate(self._milliseconds)
 
-    def _draw(self, items: list[Item], view: Rect, *, parallax: bool = True) -> None:
+    def _draw(self, items: list[Item], view: Rect, *, camera: int = 0, parallax: bool = True) -> None:
         if self._background is not None:
             x, y, width, height = view
             behind = (x - width, y - height, 3 * width, 3 * height)
@@ -304,7 +304,7 @@ class TileMap(Sealed):
                 style = layer._style
                 if parallax and layer.parallax != (1, 1):
                     style = self._shifted(style, layer.parallax, view)
-                items += layer._painter.items(view, style, self._milliseconds)
+                items += layer._painter.for_camera(camera).items(view, style, self._milliseconds)
 
     def _shifted(self, style: LayerStyle, parallax: Vec2, view: Rect) -> LayerStyle:
         """Apply parallax. A layer is unshifted while the middle of the view is at the parallax origin."""

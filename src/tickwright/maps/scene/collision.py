@@ -85,18 +85,20 @@ class LayerShapes:
     def refresh(self) -> None:
         """Bring the parts up to date with the changes noted since the last call."""
 
-    def edges(self, area: Rect) -> list[NDArray[np.float32]]:
-        """Return the segments that cast shadows in or near an area of the world."""
+    def edges(self, areas: list[Rect]) -> list[NDArray[np.float32]]:
+        """Return the segments that cast shadows in or near some areas of the world."""
         self.refresh()
-        x, y, width, height = self._local(area.x, area.y, area.right, area.bottom)
-        window = x // _STEP, y // _STEP, (x + width) // _STEP + 1, (y + height) // _STEP + 1
-        if window != self._lit[0]:
-            left, top, right, bottom = (side * _STEP for side in window)
-            self._lit = window, self._edges_in(Rect(left, top, right - left, bottom - top))
+        boxes = (self._local(area.x, area.y, area.right, area.bottom) for area in areas)
+        windows = [
+            (x // _STEP, y // _STEP, (x + w) // _STEP + 1, (y + h) // _STEP + 1) for x, y, w, h in boxes
+        ]
+        if windows != self._lit[0]:
+            sides = ([side * _STEP for side in window] for window in windows)
+            self._lit = windows, self._edges_in([Rect(x1, y1, x2 - x1, y2 - y1) for x1, y1, x2, y2 in sides])
         return self._lit[1]
 
-    def _edges_in(self, area: Rect) -> list[NDArray[np.float32]]:
-        keys = list(self._near(area))
+    def _edges_in(self, areas: list[Rect]) -> list[NDArray[np.float32]]:
+        keys = dict.fromkeys(key for area in areas for key in self._near(area))
         if len(self._edges) > len(keys) + _MAX_CACHED_EDGES:
             self._edges.clear()
         for key in keys:

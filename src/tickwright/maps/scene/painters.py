@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -49,6 +49,14 @@ class Painter:
         self._items: list[Item] = []
         self._style: LayerStyle | None = None
         self._due = 0.0
+        self._twins: list[Self] = []
+
+    def for_camera(self, index: int) -> Self:
+        """Return the painter for a camera. Each remembers its own view, and they share what they build."""
+        while len(self._twins) < index:
+            self._twins.append(copy.copy(self))
+            self._twins[-1]._twins = []
+        return self._twins[index - 1] if index else self
 
     def items(self, view: Rect, style: LayerStyle, milliseconds: float) -> list[Item]:
         """Return what to draw for a view of the world. The caller must not change the list."""
@@ -89,6 +97,8 @@ class TilePainter(Painter):
         self._window = self._skewed = None
         if key in self._joined:
             self._joined = []
+        for twin in self._twins:
+            twin.changed(key, cells)
 
     def items(self, view: Rect, style: LayerStyle, milliseconds: float) -> list[Item]:
         (width, height), overhang = self._step, self._overhang

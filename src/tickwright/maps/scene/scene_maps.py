@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from tickwright.assets.store import SceneAssets
 from tickwright.core.rect import Rect
 from tickwright.core.work import finish
+from tickwright.frame.packet import Item
 from tickwright.graphics import Frame
-from tickwright.graphics.camera import Camera
+from tickwright.graphics.cameras import Cameras
 from tickwright.graphics.frame import packet_of
 from tickwright.graphics.lights import Lighting
 from tickwright.maps.scene.collision import LayerShapes
@@ -76,9 +77,13 @@ class SceneMaps(Subsystem):
             level._advance(milliseconds)
 
     def on_draw(self, frame: Frame) -> None:
-        view = self._world.resource(Camera).visible_rect
-        for level in self.maps:
-            level._draw(packet_of(frame).items, view)
+        for index, camera in enumerate(self._world.resource(Cameras).enabled):
+            items: list[Item] = []
+            view = camera.visible_rect
+            for level in self.maps:
+                level._draw(items, view, camera=index)
+            with frame.only_for(camera):
+                packet_of(frame).items += items
 
     def on_close(self) -> None:
         for level in tuple(self.maps):
@@ -104,9 +109,9 @@ class SceneMaps(Subsystem):
         for shapes in self._streaming:
             shapes.load_area(left, top, right, bottom)
 
-    def _edges(self, area: Rect) -> NDArray[np.float32]:
+    def _edges(self, areas: list[Rect]) -> NDArray[np.float32]:
         layers = (layer._shapes for level in self.maps for layer in level.layers)
-        parts = [part for shapes in layers if shapes for part in shapes.edges(area)]
+        parts = [part for shapes in layers if shapes for part in shapes.edges(areas)]
         if list(map(id, parts)) != list(map(id, self._shadow_parts)):
             self._shadow_parts = parts
             self._shadows = np.concatenate([self._shadows[:0], *parts])
