@@ -84,7 +84,8 @@ def test_the_card_grows_for_textures_and_frees_them_and_chunks(gpu):
     kept = block(0, 8, 1, 1, texture=Texture([[RED]]))
     sides = [(1000, 1000)] * 5 + [(4, 3000)]
     textures = [
-        Texture(np.full((*side, 4), 255, np.uint8) - np.uint8([i, 0, 0, 0])) for i, side in enumerate(sides)
+        Texture(np.full((*side, 4), 255, np.uint8) - np.uint8([i, 0, 0, 0]), nearest=True)
+        for i, side in enumerate(sides)
     ]
     items = [block(i, 0, 1, 1, texture=texture) for i, texture in enumerate(textures)]
     picture = gpu.render(packet(kept, *items, ChunkDraw(tiles(1, 1, ball()), 16, 16)))

@@ -5,9 +5,10 @@ In a pass, a figure has one quad, which is its upright box and keeps its place i
 
 from __future__ import annotations
 
+import math
 import weakref
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,11 +17,13 @@ from numpy.typing import NDArray
 from tickwright.frame.looks import ADDITIVE, FLIP_X, FLIP_Y, LINEAR, NEAREST, TRANSPOSE
 from tickwright.frame.packet import ChunkDraw, Polygon, Sprites
 from tickwright.frame.resources import Chunk
+from tickwright.renderers.mipmaps import Mipmaps, densities
 from tickwright.renderers.quads import Clip, Quads, resolve, straighten
 from tickwright.renderers.rows import FIGURES, FLAGS, table_of
 from tickwright.renderers.transform import Transform
 
 _CHUNK_FLAGS = FLIP_X | FLIP_Y | TRANSPOSE | ADDITIVE | NEAREST | LINEAR
+_ZOOMS_KEPT = 8
 
 
 @dataclass(slots=True, weakref_slot=True, eq=False)
@@ -30,6 +33,10 @@ class Tiles:
     quads: Quads
     nearest: bool
     bounds: tuple[float, float, float, float]  # left, top, right, bottom
+    density: float = 0.0
+    """The most texels that any of its quads has for each unit."""
+    shrunk: dict[float, Tiles | None] = field(default_factory=dict)
+    """Its mipmaps, by scale. None stands for itself."""
 
 
 @dataclass(slots=True)
@@ -69,7 +76,8 @@ Placing: TypeAlias = Callable[["Figures", Transform], Placed | None]
 class Figures:
     """Places the figures of passes, and keeps the quads of chunks from frame to frame."""
 
-    def __init__(self) -> None:
+    def __init__(self, mipmaps: Mipmaps) -> None:
+        self._mipmaps = mipmaps
         self.nearest = False
         """The filter of textures that choose none."""
         self._tiles: weakref.WeakKeyDictionary[Chunk, Tiles] = weakref.WeakKeyDictionary()
@@ -95,7 +103,22 @@ class Figures:
                     shown[key], keep[row] = figure, True
         return quads.where(keep), shown
 
-    def tiles_of(self, chunk: Chunk) -> Tiles:
+    def tiles_of(self, chunk: Chunk, scale: float) -> Tiles:
+        """Return a chunk as it is drawn at so many pixels to a unit."""
+        tiles = self._full_size(chunk)
+        if tiles.density <= scale:
+            return tiles
+        level = 2 ** (round(2 * math.log2(scale)) / 2)
+        # Pixel art turns smooth exactly below 1, wherever the nearest level lies.
+        scale = min(level, 0.999) if scale < 1 - 1e-9 else level
+        if scale not in tiles.shrunk:
+            if len(tiles.shrunk) == _ZOOMS_KEPT:
+                del tiles.shrunk[next(iter(tiles.shrunk))]
+            quads = self._mipmaps.apply(tiles.quads, scale)
+            tiles.shrunk[scale] = None if quads is tiles.quads else Tiles(quads, tiles.nearest, tiles.bounds)
+        return tiles.shrunk[scale] or tiles
+
+    def _full_size(self, chunk: Chunk) -> Tiles:
         tiles, nearest = self._tiles.get(chunk), self.nearest
         if tiles is None or tiles.nearest != nearest:
             table = table_of(Sprites(chunk.positions, chunk.looks, rotations=chunk.rotations))
@@ -105,11 +128,12 @@ class Figures:
             low, high = quads.bounds()
             bounds = [*low.min(axis=1).tolist(), *high.max(axis=1).tolist()] if len(quads) else [0.0] * 4
             tiles = self._tiles[chunk] = Tiles(quads, nearest, (bounds[0], bounds[1], bounds[2], bounds[3]))
+            tiles.density = math.sqrt(densities(quads).max(initial=0))
         return tiles
 
 
 def place_chunk(item: ChunkDraw, figures: Figures, transform: Transform) -> Placed | None:
-    tiles, moved = figures.tiles_of(item.chunk), transform.moved(item.x, item.y)
+    tiles, moved = figures.tiles_of(item.chunk, transform.scale), transform.moved(item.x, item.y)
     x1, y1, x2, y2 = tiles.bounds
     xs, ys = zip(*(moved.apply(x, y) for x in (x1, x2) for y in (y1, y2)), strict=True)
     return Placed(PlacedTiles(tiles, item.x, item.y), xs, ys, 1.0) if len(tiles.quads) else None

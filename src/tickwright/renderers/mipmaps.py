@@ -61,7 +61,7 @@ class Mipmaps:
         """
         if not quads.textures:
             return quads
-        may_shrink = quads.flags & (KINDS if scale < 1 else KINDS | NEAREST) == 0
+        may_shrink = quads.flags & (KINDS if scale < 1 - 1e-9 else KINDS | NEAREST) == 0
         if quads.material is not None:
             may_shrink &= quads.material == 0
         if not may_shrink.any():

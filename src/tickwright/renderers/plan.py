@@ -27,9 +27,12 @@ from tickwright.renderers.figures import Figure, Figures, Outline, PlacedTiles, 
 from tickwright.renderers.glyphs import TextRaster
 from tickwright.renderers.items import rows_of
 from tickwright.renderers.lighting import SceneLight, light_scene
+from tickwright.renderers.mipmaps import Mipmaps
 from tickwright.renderers.quads import Clip, Quads, place, resolve
 from tickwright.renderers.rows import LAYER, Rows, Table
 from tickwright.renderers.transform import ROUNDING, Transform
+
+_CLEAR = (0, 0, 0, 0)
 
 
 @dataclass(slots=True)
@@ -64,11 +67,12 @@ class Plan:
 
 
 class Planner:
-    """Makes plans, and keeps what frames share: rasterised text, and the quads of chunks and groups."""
+    """Makes plans, and keeps what frames share: rasterised text, mipmaps, and chunks' and groups' quads."""
 
     def __init__(self) -> None:
         self._text = TextRaster()
-        self._figures = Figures()
+        self._mipmaps = Mipmaps()
+        self._figures = Figures(self._mipmaps)
         self._groups: list[tuple[object, list[Pass]]] = []
         """The last frame's groups, each with all that its passes depend on."""
 
@@ -78,6 +82,9 @@ class Planner:
         viewport = packet.viewport
         plan = Plan(viewport.pixel_width, viewport.pixel_height, packet.clear_color)
         earlier, self._groups = self._groups, []
+        self._mipmaps.drawn = {
+            each.target for scene in packet.scenes for each in scene.cameras if each.target
+        }
         if min(viewport.clip[2:]) > 0:
             for scene in packet.scenes:
                 self._scene(plan, scene, viewport, packet.nearest)
@@ -87,14 +94,45 @@ class Planner:
             whole = (0, 0, plan.width, plan.height)
             plan.passes += self._flat(cover, Transform(), whole, False)
         self._text.end_frame()
+        if plan.images:
+            plan.images = self._in_order(plan)
         return plan
+
+    def _in_order(self, plan: Plan) -> dict[Texture, Plan]:
+        """Return a picture's images and their mipmaps, each after those that it shows, short of a circle."""
+        ordered: dict[Texture, Plan] = {}
+        begun: set[Texture] = set()
+
+        def add_shown_in(picture: Plan) -> None:
+            for step in picture.passes:
+                for texture in step.quads.textures:
+                    add(texture)
+
+        def add(texture: Texture) -> None:
+            origin = self._mipmaps.origin_of(texture)
+            if texture in plan.images and texture not in begun:
+                begun.add(texture)
+                add_shown_in(plan.images[texture])
+                ordered[texture] = plan.images[texture]
+            elif origin in plan.images and texture not in ordered:
+                add(origin)
+                if origin in ordered:
+                    width, height = texture.width, texture.height
+                    step = Pass(self._mipmaps.quad_for(texture), {}, Transform(), (0, 0, width, height))
+                    add_shown_in(copy := Plan(width, height, _CLEAR, [step]))
+                    ordered[texture] = copy
+
+        for target in plan.images:
+            add(target)
+        add_shown_in(plan)
+        return ordered
 
     def _group(
         self, group: ClipGroup, snap: bool, packet: Packet, earlier: list[tuple[object, list[Pass]]]
     ) -> list[Pass]:
         """Plan a group. One that stands still over a moving world is planned once."""
         viewport, number = packet.viewport, len(self._groups)
-        key = [group, viewport, packet.nearest, snap]
+        key = [group, viewport, packet.nearest, snap, self._mipmaps.drawn]
         if number < len(earlier) and are_equal(key, earlier[number][0]):
             passes = earlier[number][1]
         else:
@@ -111,10 +149,11 @@ class Planner:
         for index, camera in enumerate(scene.cameras):
             into, frame = plan, viewport
             if (target := camera.target) is not None:
-                into = plan.images[target] = Plan(target.width, target.height, (0, 0, 0, 0))
+                into = plan.images[target] = Plan(target.width, target.height, _CLEAR)
                 frame = Viewport.of(None, target.width, target.height)
             world = Transform.of_world(frame, camera)
-            self._text.clip = frame.clip
+            # The first camera's texts include those of the screen.
+            self._text.clip = _area_in_pixels(camera.area, frame) if index else frame.clip
             rows = rows_of(_seen_by(index, scene.items), self._text, world, screen)
             in_world, flat = rows.in_order()
             into.passes += self._view(scene, camera, frame, rows, in_world, nearest)
@@ -132,11 +171,7 @@ class Planner:
         nearest: bool,
     ) -> list[Pass]:
         """Plan the world as one camera sees it."""
-        x, y, width, height = camera.area
-        across, down = viewport.size
-        clip = _in_pixels((x * across, y * down, width * across, height * down), viewport)
-        if camera.area == (0, 0, 1, 1):
-            clip = viewport.clip
+        clip = _area_in_pixels(camera.area, viewport)
         if min(clip[2:]) <= 0:
             return []
         passes = []
@@ -149,7 +184,7 @@ class Planner:
             table = table[:, ~np.isin(table[LAYER], camera.hidden_layers)]
         world = Transform.of_world(viewport, camera)
         for step in self._pass(rows, table, world, clip, nearest):
-            if tuple(scene.ambient[:3]) != WHITE[:3]:
+            if camera.lit and tuple(scene.ambient[:3]) != WHITE[:3]:
                 # A material sees colours before they are lit, so the ambient light cannot go into the tints.
                 always = step.quads.material is not None
                 step.lighting = light_scene(scene, world, viewport, clip, always=always)
@@ -172,7 +207,8 @@ class Planner:
         """Return the pass of a table, unless nothing of it shows."""
         if not (table.size and transform.is_usable):
             return []
-        quads = place(resolve(table, rows.textures, nearest), transform, clip)
+        quads = self._mipmaps.apply(resolve(table, rows.textures, nearest), transform.scale)
+        quads = place(quads, transform, clip)
         step = Pass(quads, {}, transform, clip, materials=rows.materials)
         if rows.figures:
             self._figures.nearest = nearest
@@ -201,6 +237,12 @@ def _in_pixels(rect: tuple[float, float, float, float], viewport: Viewport) -> C
     x1, x2 = (edge(at, viewport.left, left, across) for at in (x, x + width))
     y1, y2 = (edge(at, viewport.top, top, down) for at in (y, y + height))
     return x1, y1, x2 - x1, y2 - y1
+
+
+def _area_in_pixels(area: tuple[float, float, float, float], viewport: Viewport) -> Clip:
+    """Return the pixels of a view. Views that meet share an edge, and leave no gap at the screen's own."""
+    across, down = (round(side * viewport.scale) / viewport.scale for side in viewport.size)
+    return _in_pixels((area[0] * across, area[1] * down, area[2] * across, area[3] * down), viewport)
 
 
 def _cover(packet: Packet) -> list[Item]:

@@ -17,6 +17,7 @@ from tickwright.renderers.gpu.atlas import Atlas
 from tickwright.renderers.gpu.batches import Call, batch
 from tickwright.renderers.gpu.device import Stream
 from tickwright.renderers.gpu.effects import Effects, Filter
+from tickwright.renderers.gpu.images import CameraImages
 from tickwright.renderers.gpu.lights import LightMaps
 from tickwright.renderers.gpu.materials import Materials
 from tickwright.renderers.gpu.pipelines import BLEND, DRAW_BYTES, EXTRAS, LIGHT, MULTIPLY, Pipelines, settled
@@ -68,6 +69,7 @@ class Drawer:
         self.chunks = weakref.WeakKeyDictionary()
         # Chunks die on any thread; their buffers are held here too, to be freed on this one.
         self._buffers: list[wgpu.GPUBuffer] = []
+        self._images = CameraImages(device, self.atlas, target_format, swap_red_and_blue)
         self._light_maps = LightMaps(device, self._pipelines.light_maps)
         self.programs = Programs(self._pipelines)
         self._materials = Materials(device, self.programs)
@@ -84,11 +86,16 @@ class Drawer:
     @np.errstate(all="ignore")
     def draw(self, plan: Plan, encoder: wgpu.GPUCommandEncoder, target: wgpu.GPUTextureView) -> None:
         """Record the drawing of a plan on a target of its size. Submit the encoder before the next call."""
+        self.draw_calls = 0
+        self._images.draw(plan.images, self._draw)
+        self._draw(plan, encoder, target)
+
+    def _draw(self, plan: Plan, encoder: wgpu.GPUCommandEncoder, target: wgpu.GPUTextureView) -> None:
         self.atlas.collect()
         if len(self._buffers) != len(self.chunks):
             self._buffers = [buffer for buffer, _ in self.chunks.values()]
         stages = self._prepare(plan, encoder)
-        self.draw_calls = sum(len(stage.commands) + len(stage.filters) for stage in stages)
+        self.draw_calls += sum(len(stage.commands) + len(stage.filters) for stage in stages)
 
         *color, alpha = (channel / 255 for channel in plan.clear_color)
         clear = (*(channel * alpha for channel in (color[::-1] if self._swaps else color)), alpha)

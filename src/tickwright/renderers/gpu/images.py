@@ -63,7 +63,7 @@ class CameraImages:
 
     def _copier(self) -> wgpu.GPURenderPipeline:
         if self._pipeline is None:
-            module = shader(self._device, "copy.wgsl", {"SWAP_RED_AND_BLUE": str(self._swaps).lower()})
+            module = shader(self._device, "images.wgsl", {"SWAP_RED_AND_BLUE": str(self._swaps).lower()})
             self._pipeline = self._device.create_render_pipeline(
                 layout=self._device.create_pipeline_layout(bind_group_layouts=[self._layout]),
                 vertex={"module": module, "entry_point": "vertex"},

@@ -1,4 +1,4 @@
-// Copies a picture to a texture of its size.
+// Copies what a camera has drawn to the sheet of its image.
 
 @group(0) @binding(0) var picture: texture_2d<f32>;
 
