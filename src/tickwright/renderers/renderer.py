@@ -33,7 +33,7 @@ class Renderer(ABC):
         if self._planner is None:
             raise TickwrightError("The renderer is closed.")
         pixels = self._draw(self._planner.plan(packet))
-        return pixels if packet.clear_color[3] == 255 else _unpremultiply(pixels)
+        return pixels if packet.clear_color[3] == 255 else unpremultiply(pixels)
 
     def close(self) -> None:
         """Free everything. Closing again does nothing."""
@@ -69,7 +69,8 @@ def premultiply(pixels: Pixels) -> Pixels:
     return result
 
 
-def _unpremultiply(pixels: Pixels) -> Pixels:
+def unpremultiply(pixels: Pixels) -> Pixels:
+    """Give premultiplied RGBA bytes straight alpha, in place, and return them."""
     for rows in np.array_split(pixels, max(pixels.size >> 22, 1)):
         # Added light can be brighter than its alpha.
         alpha = np.maximum(np.maximum(rows[..., 0], rows[..., 1]), np.maximum(rows[..., 2], rows[..., 3]))

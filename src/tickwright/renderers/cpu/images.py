@@ -9,12 +9,12 @@ from __future__ import annotations
 import itertools
 import weakref
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from PySide6.QtCore import QRect
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from tickwright.frame.looks import FLIP_X, FLIP_Y, NEAREST, TRANSPOSE
 from tickwright.frame.resources import Texture
@@ -22,6 +22,7 @@ from tickwright.renderers.cache import Cache
 from tickwright.renderers.renderer import Pixels, premultiply
 
 WHITE = 0xFFFFFFFF
+FLIPS = FLIP_X | FLIP_Y | TRANSPOSE
 _TEXEL_BIAS = 1 / 256  # as in the GPU's shader: a pixel on the line between two texels takes the second
 
 Key: TypeAlias = tuple[float, ...]
@@ -32,6 +33,20 @@ class Picture(NamedTuple):
 
     image: QImage
     pixels: Pixels
+
+
+class Look(NamedTuple):
+    """Some texels, and what is done to them. With an `across` of 0 they keep their size."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    across: int
+    down: int
+    flags: int
+    tint: int
+    flash: int
 
 
 def picture_of(pixels: Pixels, opaque: bool = False) -> Picture:
@@ -71,35 +86,36 @@ class Images:
 
     def remembered(self, owner: object, key: Key, make: Callable[[], Picture]) -> Picture:
         """Return the picture kept for an owner under a key, making it if there is none."""
+        key = (self._number(owner), *key)
+        return self.cache.get(key) or self._keep(key, make())
+
+    def get(self, texture: Texture, look: Sequence[int]) -> Picture:
+        """Return a part of a texture as it is drawn. `look` has the fields of a `Look`."""
+        key = (self._number(texture), *look)
+        return self.cache.get(key) or self._keep(key, self._make(texture, Look(*look)))
+
+    def _make(self, texture: Texture, look: Look) -> Picture:
+        if look.flash:
+            return _flashed(self.get(texture, look._replace(flash=0)), look.flash)
+        if look.tint != WHITE:
+            return _tinted(self.get(texture, look._replace(tint=WHITE)), look.tint)
+        if not look.across:
+            return _cut(texture, look[:4], look.flags)
+        plain = self.get(texture, look._replace(across=0, down=0, flags=look.flags & FLIPS))
+        if look.flags & NEAREST:
+            return _blocks(plain, look.across, look.down, look.flags)
+        return stretched(plain, look.across, look.down)
+
+    def _keep(self, key: Key, picture: Picture) -> Picture:
+        return self.cache.put(key, picture, picture.pixels.nbytes)
+
+    def _number(self, owner: object) -> int:
         number = self._owners.get(owner)
         if number is None:
             number, dead = next(self._numbers), self._dead
             self._owners[owner] = number
             self._watches[number] = weakref.ref(owner, lambda _: dead.append(number))
-        picture = self.cache.get((number, *key))
-        if picture is None:
-            picture = make()
-            self.cache.put((number, *key), picture, picture.pixels.nbytes)
-        return picture
-
-    def get(
-        self, texture: Texture, source: Key, flags: int, tint: int, size: tuple[int, int] | None
-    ) -> Picture:
-        """Return a part of a texture as it is drawn, at a size or at its own."""
-        flips = flags & (FLIP_X | FLIP_Y | TRANSPOSE)
-        if size == (source[:1:-1] if flags & TRANSPOSE else source[2:]):
-            size = None
-
-        def make() -> Picture:
-            if tint != WHITE:
-                return _tinted(self.get(texture, source, flags, WHITE, size), tint)
-            if size is None:
-                return _cut(texture, source, flips)
-            plain = self.get(texture, source, flags, WHITE, None)
-            return _blocks(plain, *size, flips) if flags & NEAREST else stretched(plain, *size)
-
-        scaling = () if size is None else (*size, flags & NEAREST)
-        return self.remembered(texture, (*source, flips, tint, *scaling), make)
+        return number
 
 
 def _cut(texture: Texture, source: Key, flips: int) -> Picture:
@@ -121,6 +137,15 @@ def _tinted(picture: Picture, tint: int) -> Picture:
     wide >>= 8
     opaque = alpha == 255 and not picture.image.hasAlphaChannel()
     return picture_of(wide.astype(np.uint8).reshape(height, width, 4), opaque)
+
+
+def _flashed(picture: Picture, flash: int) -> Picture:
+    result = picture_of(picture.pixels.copy())
+    with QPainter(result.image) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+        painter.fillRect(result.image.rect(), QColor.fromRgba(flash))
+    result.pixels[..., 3] = picture.pixels[..., 3]  # Qt's rounding may have moved it
+    return picture_of(result.pixels, not picture.image.hasAlphaChannel())
 
 
 def _blocks(picture: Picture, width: int, height: int, flips: int) -> Picture:

@@ -3,16 +3,16 @@
 import math
 
 import numpy as np
+from PySide6.QtGui import QPainter, QTransform
 
-from tickwright.renderers.cpu.images import picture_of, stretched
+from tickwright.renderers.cpu.images import WHITE, Picture, picture_of
 from tickwright.renderers.lighting import DIRECTIONS, SceneLight
 from tickwright.renderers.renderer import Pixels
 
 _PER_RADIAN = DIRECTIONS / math.tau
 
 
-def light_map(lighting: SceneLight) -> Pixels:
-    """Return the light on each pixel as RGBA bytes, with an alpha of 255. It may overhang the picture."""
+def _light_of_cells(lighting: SceneLight) -> Picture:
     total = np.empty((3, lighting.height, lighting.width), np.float32)
     total[:] = np.array(lighting.ambient)[:, None, None]
     for x, y, radius, falloff, *color, depth, direction, half, row in lighting.lights.tolist():
@@ -39,21 +39,46 @@ def light_map(lighting: SceneLight) -> Pixels:
         for plane, channel in zip(total, color, strict=True):
             plane[top:bottom, left:right] += power * channel
 
+    total *= 255
+    total += 0.5
+    np.minimum(total, 255, out=total)
     cells = np.full((lighting.height, lighting.width, 4), 255, np.uint8)
     for index, plane in enumerate(total):
-        cells[..., index] = np.minimum(plane, 1) * 255 + 0.5
-    if lighting.cell == 1:
-        return cells
-    width, height = lighting.width * lighting.cell, lighting.height * lighting.cell
-    return stretched(picture_of(cells, opaque=True), width, height).pixels
+        cells[..., index] = plane
+    return picture_of(cells, opaque=True)
 
 
-def multiply(pixels: Pixels, light: Pixels) -> None:
-    """Multiply pixels by their light, a few rows at a time so that they stay in the processor's cache."""
-    for top in range(0, len(pixels), 32):
-        rows = pixels[top : top + 32]
-        wide = np.multiply(rows, light[top : top + 32], dtype=np.uint16)
-        wide += 128
-        wide += wide >> 8
-        wide >>= 8
-        rows[:] = wide
+class LightMap:
+    """A scene's light on a grid of cells, which is stretched over pixels only where they need it."""
+
+    def __init__(self, lighting: SceneLight) -> None:
+        self._cell = lighting.cell
+        self._cells = _light_of_cells(lighting)
+        self._words = self._cells.pixels.view(np.uint32)[..., 0]
+
+    def shade(self, pixels: Pixels, x: int, y: int) -> None:
+        """Multiply some pixels by their light. The first is at (x, y) in the picture."""
+        cell, (height, width, _) = self._cell, pixels.shape
+        rows = slice(max(y // cell - 1, 0), (y + height) // cell + 2)
+        near = self._words[rows, max(x // cell - 1, 0) : (x + width) // cell + 2]
+        if (word := near.min()) == near.max():
+            if word != WHITE:
+                multiply(pixels, np.full((1, width, 1), word, np.uint32).view(np.uint8))
+            return
+        light = picture_of(np.empty(pixels.shape, np.uint8), opaque=True)
+        with QPainter(light.image) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setTransform(QTransform(cell, 0, 0, cell, -x, -y))
+            painter.drawImage(0, 0, self._cells.image)
+        multiply(pixels, light.pixels)
+
+
+def multiply(pixels: Pixels, factors: Pixels) -> None:
+    """Multiply bytes by bytes, of which 255 counts as 1. Keep them few, to stay in the processor's cache."""
+    wide = pixels.astype(np.uint16)
+    wide *= factors.astype(np.uint16)
+    wide += 128
+    wide += wide >> 8
+    wide >>= 8
+    pixels[:] = wide

@@ -1,238 +1,217 @@
-"""Drawing quads with one QPainter, in as few Python calls as it allows."""
+"""Quads made ready for a QPainter: NumPy works on all at once, and leaves a stroke for each run of a kind."""
 
 from __future__ import annotations
 
-import math
-from collections import deque
 from collections.abc import Iterable, Mapping
-from itertools import starmap
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter
 
-from tickwright.frame.looks import ADDITIVE, FLIP_X, FLIP_Y, NEAREST, TRANSPOSE
-from tickwright.renderers.cpu.images import Images, Picture, picture_of
-from tickwright.renderers.plan import Outline, PlacedTiles, Tiles
-from tickwright.renderers.quads import Clip, Quads, place, runs, whole_corners
+from tickwright.frame.looks import ADDITIVE, MULTIPLY, NEAREST, TRANSPOSE, UNLIT
+from tickwright.renderers.cpu import shapes
+from tickwright.renderers.cpu.copies import Ints, Stroke, copies, exhaust
+from tickwright.renderers.cpu.images import FLIPS, Images, Picture
+from tickwright.renderers.figures import Outline
+from tickwright.renderers.quads import Clip, Quads, runs, whole_corners
 from tickwright.renderers.rows import BOX, CHUNK, KINDS, POLYGON, SOLID, UPRIGHT
-from tickwright.renderers.transform import ROUNDING, Transform
 
-_OVER = QPainter.CompositionMode.CompositionMode_SourceOver
-_PLUS = QPainter.CompositionMode.CompositionMode_Plus
-_SMOOTH = QPainter.RenderHint.SmoothPixmapTransform
-_ANTIALIASING = QPainter.RenderHint.Antialiasing
+BLENDS = ADDITIVE | MULTIPLY
+MODES = {
+    0: QPainter.CompositionMode.CompositionMode_SourceOver,
+    ADDITIVE: QPainter.CompositionMode.CompositionMode_Plus,
+    MULTIPLY: QPainter.CompositionMode.CompositionMode_Multiply,
+    BLENDS: QPainter.CompositionMode.CompositionMode_Multiply,
+}
+LARGEST_COPY = 1 << 22  # pixels; a larger picture is scaled as it is drawn, not beforehand
 
-_LARGEST_COPY = 1 << 22  # pixels; a larger picture is scaled as it is drawn, not beforehand
+_ALPHA = np.uint32(0xFF000000)
 _MANY_TINTS = 512  # With more in one pass, each channel keeps five bits, so that pictures can be shared.
-_SMALL_TILE = 32 * 32  # pixels; a chunk of smaller tiles is drawn once and then copied
+_MANY_FAINT = 2000  # So many translucent pictures take their opacity from a tint, which Qt draws faster,
+_SMALL_PICTURE = 32 * 32  # if they have at most this many pixels.
+
+
+class Run(NamedTuple):
+    """Neighbouring quads that are drawn alike. `flags` has their kind, their blend and UNLIT."""
+
+    flags: int
+    first: int
+    stop: int
+    stroke: Stroke
+
+
+def painter_on(picture: Picture, clip: Clip) -> QPainter:
+    """Begin to paint on a picture, inside a clip. The painter is a context manager."""
+    painter = QPainter(picture.image)
+    painter.setClipRect(*clip)
+    painter.setPen(Qt.PenStyle.NoPen)
+    return painter
 
 
 class Painting:
-    """Draws on one picture, inside a clip. It is a context manager."""
+    """Some quads, which can be drawn any number of times. A chunk among them is a picture in `extras`.
 
-    def __init__(self, target: Picture, images: Images, clip: Clip) -> None:
-        self._images = images
-        self._clip = clip
-        self._painter = QPainter(target.image)
-        self._painter.setClipRect(*clip)
-        self._painter.setPen(Qt.PenStyle.NoPen)
+    If they are `lit`, a flash only dims a quad that takes light. `glow` has its colour, to add afterwards.
+    """
 
-    def __enter__(self) -> Painting:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._painter.end()
-
-    def lay(self, picture: Picture, area: Clip, additive: bool) -> None:
-        """Draw an area of a picture on the same area of this one."""
-        self._painter.setCompositionMode(_PLUS if additive else _OVER)
-        self._painter.drawImage(area[0], area[1], picture.image, *area)
-
-    def draw(self, quads: Quads, extras: Mapping[int, PlacedTiles | Outline], transform: Transform) -> None:
-        """Draw quads in their order."""
-        painter, flags = self._painter, quads.flags
+    def __init__(
+        self,
+        quads: Quads,
+        extras: Mapping[int, Outline | Picture],
+        images: Images,
+        clip: Clip,
+        lit: bool = False,
+    ) -> None:
+        self.clip, self._extras, self._images = clip, extras, images
+        flags = quads.flags
         start, end = whole_corners(quads.shape)
         solid = flags & SOLID != 0
         if solid.any():
-            low = np.array(self._clip[:2])[:, None]
-            high = low + np.array(self._clip[2:])[:, None]
-            start, end = (np.where(solid, np.clip(corner, low, high), corner) for corner in (start, end))
+            low = np.array(clip[:2])[:, None]
+            high = low + np.array(clip[2:])[:, None]
+            start, end = (np.where(solid, corner.clip(low, high), corner) for corner in (start, end))
         size = end - start
-        copied = (flags & UPRIGHT != 0) & (solid | (size[0] * size[1] <= _LARGEST_COPY))
+        copied = (flags & UPRIGHT != 0) & (solid | (size[0] * size[1] <= LARGEST_COPY))
         keep = ~copied | (flags & BOX != 0) | size.all(axis=0)
         if not keep.all():
             quads, start, size, copied = quads.where(keep), start[:, keep], size[:, keep], copied[keep]
             flags = quads.flags
-        # `_held` keeps the memory of the images alive, whatever the cache forgets meanwhile.
-        images, opacities, _held = self._pictures(quads, size * copied)
-        xs, ys = start.astype(np.int64).tolist()
-        colors = quads.color.tolist() if (flags & KINDS).any() else []
+        self.quads = quads
+        if quads.flash is not None:
+            flash = np.where(flags & UNLIT, quads.flash, quads.flash & _ALPHA) if lit else quads.flash
+            colors = np.where(flags & KINDS, _mixed(quads.color, flash), quads.color)
+            quads = replace(quads, color=colors, flash=flash)
 
-        keys = flags & (KINDS | ADDITIVE) | copied * UPRIGHT | ~copied * (flags & NEAREST)
+        corners, sizes = start.astype(np.int64), (size * copied).astype(np.int64)
+        # These keep the memory of the images alive, whatever the cache forgets meanwhile.
+        self._pictures, numbers, opacities = _pictures(quads, sizes, images)
+        keys = flags & (KINDS | BLENDS | lit * UNLIT) | np.where(copied, UPRIGHT, flags & NEAREST)
+        self.runs: list[Run] = []
         for first, stop in runs(keys):
             key, part = int(keys[first]), slice(first, stop)
-            painter.setCompositionMode(_PLUS if key & ADDITIVE else _OVER)
-            if key & CHUNK or key & POLYGON:
-                for index, color in zip(quads.reference[part].tolist(), colors[part], strict=True):
-                    extra = extras[index]
-                    if isinstance(extra, Outline):
-                        self._polygon(extra, color)
-                    else:
-                        self._chunk(extra.tiles, transform.moved(extra.x, extra.y), color, key & ADDITIVE)
-            elif key & BOX:
-                self._boxes(quads[part])
-            elif key & SOLID and key & UPRIGHT:
-                widths, heights = size[:, part].astype(np.int64).tolist()
-                paints = {color: QColor.fromRgba(color) for color in set(colors[part])}
-                fills = map(paints.__getitem__, colors[part])
-                _exhaust(map(painter.fillRect, xs[part], ys[part], widths, heights, fills))
-            elif key & SOLID:
-                square = QRectF(0, 0, 1, 1)
-                matrices = np.roll(quads.shape[:, part], -2, axis=0).T.tolist()
-                for matrix, color in zip(starmap(QTransform, matrices), colors[part], strict=True):
-                    painter.setTransform(matrix)
-                    painter.fillRect(square, QColor.fromRgba(color))
-                painter.resetTransform()
-            elif not key & UPRIGHT:
-                self._turned(quads[part], images[part], opacities[part], smooth=not key & NEAREST)
-            elif min(opacities[part]) == 1:
-                _exhaust(map(painter.drawImage, xs[part], ys[part], images[part]))
+            stroke: Stroke
+            if key & KINDS:
+                stroke = self._figures(key, quads[part], corners[:, part], sizes[:, part])
+            elif key & UPRIGHT:
+                stroke = copies(self._pictures, numbers[part], corners[:, part], opacities[part], clip)
             else:
-                for x, y, image, opacity in zip(
-                    xs[part], ys[part], images[part], opacities[part], strict=True
-                ):
-                    painter.setOpacity(opacity)
-                    painter.drawImage(x, y, image)
-                painter.setOpacity(1)
+                turned = [self._pictures[number].image for number in numbers[part].tolist()]
+                stroke = partial(shapes.draw_turned, quads[part], turned, opacities[part].tolist())
+            self.runs.append(Run(key, first, stop, stroke))
 
-    def _pictures(
-        self, quads: Quads, size: NDArray[np.float64]
-    ) -> tuple[list[QImage], list[float], list[Picture]]:
-        """Return an image and an opacity for each quad. Those that are not pictures get meaningless ones."""
-        which = np.flatnonzero(quads.flags & KINDS == 0)
-        if not len(which):
-            return [], [], []
+    def draw(self, painter: QPainter, some: Iterable[Run] | None = None) -> None:
+        """Draw some of the runs, or all, with a painter that has this clip."""
+        for run in self.runs if some is None else some:
+            painter.setCompositionMode(MODES[run.flags & BLENDS])
+            run.stroke(painter)
+
+    def flashes(self, run: Run) -> bool:
+        """Tell whether any quad of a run flashes."""
+        flash = self.quads.flash
+        return flash is not None and not run.flags & CHUNK and bool(flash[run.first : run.stop].max() >> 24)
+
+    def glow(self, run: Run) -> Painting:
+        """Return a run with nothing but the colours of its flashes, on black."""
+        quads = self.quads[run.first : run.stop]
+        return Painting(replace(quads, color=quads.color & _ALPHA), self._extras, self._images, self.clip)
+
+    def _figures(self, key: int, quads: Quads, corners: Ints, sizes: Ints) -> Stroke:
+        if key & BOX:
+            return partial(shapes.draw_boxes, quads)
+        if key & SOLID and not key & UPRIGHT:
+            return partial(shapes.draw_slanted, quads)
+        colors = quads.color.tolist()
+        if key & SOLID:
+            paints = {color: QColor.fromRgba(color) for color in set(colors)}
+            columns = *corners.tolist(), *sizes.tolist(), list(map(paints.__getitem__, colors))
+            return lambda painter: exhaust(map(painter.fillRect, *columns))
+        extras = [self._extras[reference] for reference in quads.reference.tolist()]
+        if key & POLYGON:
+            return partial(shapes.draw_polygons, [e for e in extras if isinstance(e, Outline)], colors)
+        baked = [extra for extra in extras if isinstance(extra, Picture)]
+        return copies(baked, np.arange(len(baked)), corners, np.ones(len(baked)), self.clip)
+
+
+def _pictures(quads: Quads, sizes: Ints, images: Images) -> tuple[list[Picture], Ints, NDArray[np.float64]]:
+    """Return the distinct pictures, and for each quad its picture's index and its opacity.
+
+    A size of 0 asks for the picture at its own. Quads that are not pictures get meaningless values.
+    """
+    numbers, opacities = np.zeros(len(quads), np.int64), np.ones(len(quads))
+    is_picture = quads.flags & KINDS == 0
+    if not is_picture.any():
+        return [], numbers, opacities
+    which = slice(None) if is_picture.all() else np.flatnonzero(is_picture)
+    flags, tints = quads.flags[which], quads.color[which]
+    looks = np.empty((10, len(flags)), np.int64)  # the texture, and then the fields of a `Look`
+    looks[0], looks[1:5], looks[5:7] = quads.reference[which], quads.source[:, which], sizes[:, which]
+    own = np.where(flags & TRANSPOSE, looks[4:2:-1], looks[3:5])
+    looks[5:7] *= (looks[5] != own[0]) | (looks[6] != own[1])
+    looks[7] = flags & np.where(looks[5], FLIPS | NEAREST, FLIPS)
+
+    faint = tints < _ALPHA
+    if faint.any():
         # Qt applies opacity to a sum after it has been clamped, so added pictures carry theirs in the tint.
-        added = quads.flags & ADDITIVE != 0
-        opacities = np.where(added, 1, (quads.color >> 24) / 255).tolist()
-        tints = np.where(added, quads.color, quads.color | 0xFF000000)[which]
-        if len(tints) > _MANY_TINTS and len(np.unique(tints)) > _MANY_TINTS:
-            tints = tints & 0xF8F8F8F8 | tints >> 5 & 0x07070707
-        looks = np.empty((9, len(which)), np.int64)
-        looks[:4], looks[4:6] = quads.source[:, which], size[:, which]
-        looks[6] = quads.flags[which] & (FLIP_X | FLIP_Y | TRANSPOSE | NEAREST)
-        looks[7], looks[8] = tints, quads.reference[which]
-        firsts, numbers = _distinct(looks)
-        pictures = [
-            self._images.get(
-                quads.textures[texture], (x, y, w, h), flags, tint, (wide, high) if wide else None
-            )
-            for x, y, w, h, wide, high, flags, tint, texture in looks[:, firsts].T.tolist()
-        ]
-        chosen = np.zeros(len(quads), np.intp)
-        chosen[which] = numbers
-        images = [picture.image for picture in pictures]
-        return list(map(images.__getitem__, chosen.tolist())), opacities, pictures
-
-    def _turned(self, quads: Quads, images: list[QImage], opacities: list[float], smooth: bool) -> None:
-        painter, shape = self._painter, quads.shape
-        texels = np.where(quads.flags & TRANSPOSE, quads.source[:1:-1], quads.source[2:])
-        # Qt draws an evenly scaled image as a thick line, whose edges stray into its neighbours. One that is
-        # uneven by a hair is filled as a polygon.
-        texels[0] *= 1 + 1e-9
-        matrices = np.concatenate([shape[2:4] / texels[0], shape[4:] / texels[1], shape[:2]]).T.tolist()
-        painter.setRenderHint(_SMOOTH, smooth)
-        for matrix, image, opacity in zip(starmap(QTransform, matrices), images, opacities, strict=True):
-            painter.setTransform(matrix)
-            painter.setOpacity(opacity)
-            painter.drawImage(0, 0, image)
-        painter.setRenderHint(_SMOOTH, False)
-        painter.setOpacity(1)
-        painter.resetTransform()
-
-    def _boxes(self, quads: Quads) -> None:
-        painter = self._painter
-        painter.setRenderHint(_ANTIALIASING)
-        rows = zip(quads.shape.T.tolist(), quads.source[:2].T.tolist(), quads.color.tolist(), strict=True)
-        for (x, y, ux, uy, vx, vy), (radius, stroke), color in rows:
-            width, height = math.hypot(ux, uy), math.hypot(vx, vy)
-            if min(width, height) < 1e-3:
-                continue
-            radius = min(radius, width / 2, height / 2)
-            path = QPainterPath()
-            path.addRoundedRect(0, 0, width, height, radius, radius)
-            if 0 < 2 * stroke < min(width, height):
-                inner = max(radius - stroke, 0)
-                path.addRoundedRect(stroke, stroke, width - 2 * stroke, height - 2 * stroke, inner, inner)
-            painter.setTransform(QTransform(ux / width, uy / width, vx / height, vy / height, x, y))
-            painter.fillPath(path, QColor.fromRgba(color))
-        painter.resetTransform()
-        painter.setRenderHint(_ANTIALIASING, False)
-
-    def _polygon(self, outline: Outline, color: int) -> None:
-        painter, path = self._painter, QPainterPath()
-        path.addPolygon(QPolygonF(list(starmap(QPointF, outline.points.tolist()))))
-        if outline.closed:
-            path.closeSubpath()
-        painter.setRenderHint(_ANTIALIASING)
-        if outline.stroke:
-            # Up to one pixel Qt draws hairlines, which are too dark on slopes and where they join.
-            pen = QPen(QColor.fromRgba(color), max(outline.stroke, 1.001))
-            pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-            pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-            painter.setOpacity(min(outline.stroke, 1))
-            painter.strokePath(path, pen)
-            painter.setOpacity(1)
-        else:
-            painter.fillPath(path, QColor.fromRgba(color))
-        painter.setRenderHint(_ANTIALIASING, False)
-
-    def _chunk(self, tiles: Tiles, transform: Transform, color: int, additive: int) -> None:
-        red, green, blue, alpha = color.to_bytes(4, "little")
-        quads, scale = tiles.quads, transform.cos
-        left, top, right, bottom = (side * scale for side in tiles.bounds)
-        area = (right - left) * (bottom - top)
-        dense = transform.sin == 0 and scale > 0 and area <= min(len(quads) * _SMALL_TILE, _LARGEST_COPY)
-
-        def bake() -> Picture:
-            clip = (0, 0, round(right - left), round(bottom - top))
-            picture = picture_of(np.zeros((clip[3], clip[2], 4), np.uint8))
-            local = Transform(scale, 0, -left, -top, True)
-            with Painting(picture, self._images, clip) as painting:
-                painting.draw(place(quads.tinted((red, green, blue, alpha)), local, clip), {}, local)
-            return picture
-
-        if dense and not additive and _moves_as_one(quads, scale):
-            picture = self._images.remembered(tiles, (scale, color), bake)
-            x, y = math.floor(transform.x + left + ROUNDING), math.floor(transform.y + top + ROUNDING)
-            self._painter.setCompositionMode(_OVER)
-            self._painter.drawImage(x, y, picture.image)
-        else:
-            shown = place(quads, transform, self._clip).tinted((red, green, blue, alpha))
-            shown.flags |= additive
-            self.draw(shown, {}, transform)
+        carries = flags & ADDITIVE != 0
+        if np.count_nonzero(faint) > _MANY_FAINT and _are_few(tints):
+            carries |= np.maximum(own.prod(axis=0), looks[5] * looks[6]) <= _SMALL_PICTURE
+        opacities[which] = np.where(carries, 1, (tints >> 24) / 255)
+        tints = np.where(carries, tints, tints | _ALPHA)
+    looks[8] = _shared(tints)
+    looks[9] = 0 if quads.flash is None else _shared(np.where(quads.flash >> 24, quads.flash, 0)[which])
+    firsts, numbers[which] = _distinct(looks)
+    textures = quads.textures
+    return (
+        [images.get(textures[look[0]], look[1:]) for look in looks[:, firsts].T.tolist()],
+        numbers,
+        opacities,
+    )
 
 
-def _moves_as_one(quads: Quads, scale: float) -> bool:
-    """Tell whether every corner is on a whole pixel, so that the quads round alike wherever they are put."""
-    shape = quads.shape * scale
-    return bool((shape == np.rint(shape)).all() and (quads.flags & (UPRIGHT | ADDITIVE) == UPRIGHT).all())
+def _are_few(colors: NDArray[np.uint32]) -> bool:
+    if len(colors) <= _MANY_TINTS or colors.min() == colors.max():
+        return True
+    ordered = np.sort(colors)
+    return bool(np.count_nonzero(ordered[1:] != ordered[:-1]) < _MANY_TINTS)
 
 
-def _distinct(looks: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _shared(colors: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    return colors if _are_few(colors) else colors & 0xF8F8F8F8 | colors >> 5 & 0x07070707
+
+
+def _mixed(colors: NDArray[np.uint32], flashes: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """Return colours that have gone toward their flashes as far as those are opaque, and keep their alpha."""
+    own, toward = (
+        np.ascontiguousarray(words).view(np.uint8).astype(np.uint32) for words in (colors, flashes)
+    )
+    amounts = (flashes >> 24).repeat(4)
+    mixed = ((own * (255 - amounts) + toward * amounts + 127) // 255).astype(np.uint8).view(np.uint32)
+    return mixed & ~_ALPHA | colors & _ALPHA
+
+
+def _distinct(looks: Ints) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Return one index for each distinct column, and for each column which of those it equals."""
-    varying = looks[(looks != looks[:, :1]).any(axis=1)]
-    if not len(varying):
+    low = looks.min(axis=1)
+    spans = (looks.max(axis=1) - low + 1).tolist()
+    # Rows are packed into as few keys as hold them, since each key costs a sort.
+    keys: list[Ints] = []
+    room = 0
+    for row, least, span in zip(looks, low.tolist(), spans, strict=True):
+        if span > max(room, 1):
+            keys.append(row - least)
+            room = (1 << 62) // span
+        elif span > 1:
+            keys[-1] = keys[-1] * span + (row - least)
+            room //= span
+    if not keys:
         return np.zeros(1, np.intp), np.zeros(looks.shape[1], np.intp)
-    order = np.lexsort(varying)
-    ordered = varying[:, order]
+    order = np.lexsort(keys) if len(keys) > 1 else keys[0].argsort()
+    ordered = np.take(keys, order, axis=1)
     new = np.concatenate([[True], (ordered[:, 1:] != ordered[:, :-1]).any(axis=0)])
     numbers = np.empty_like(order)
     numbers[order] = new.cumsum() - 1
     return order[new], numbers
-
-
-def _exhaust(calls: Iterable[object]) -> None:
-    deque(calls, maxlen=0)

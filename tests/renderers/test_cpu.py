@@ -1,0 +1,151 @@
+"""The CPU renderer's flashes, multiplying and vignette beside the GPU's, and its short cuts beside none."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from support.pictures import RED, WHITE, ball, block, floats, packet, sprites, tiles
+
+from tickwright.frame.effects import Vignette
+from tickwright.frame.looks import ADDITIVE, MULTIPLY, SCREEN, UNLIT
+from tickwright.frame.packet import CameraView, ChunkDraw, Light, Text
+from tickwright.frame.resources import Texture
+from tickwright.renderers import create_renderer
+from tickwright.renderers.cpu import chunks, copies, layer
+
+GREY = (90, 120, 150, 255)
+LIGHTING = {
+    "none": {},
+    "ambient": {"ambient": (60, 90, 120, 255)},
+    "lamp": {"ambient": (60, 90, 120, 255), "lights": [Light(30, 20, 50, (255, 200, 90, 255))]},
+}
+
+
+def premultiplied(picture):
+    return np.dstack([picture[..., :3] * (picture[..., 3:] / 255), picture[..., 3]])
+
+
+def difference(first, second):
+    return np.abs(premultiplied(first) - premultiplied(second)).max()
+
+
+def heap(count, size, texture, area=(64, 48), seed=0, **fields):
+    """Sprites on whole pixels, which overlap each other and the picture's edges."""
+    return sprites(np.random.default_rng(seed).integers(0, area, (count, 2)), size, texture, **fields)
+
+
+@pytest.mark.parametrize("lit", LIGHTING)
+@pytest.mark.parametrize("flags", [0, UNLIT, ADDITIVE, MULTIPLY])
+@pytest.mark.parametrize("texture", [ball(), None], ids=["picture", "solid"])
+def test_flashes_agree_with_the_gpu(gpu, cpu, texture, flags, lit):
+    random = np.random.default_rng(3)
+    # The CPU stops a sum at white before it lights it, as the manual says, so added sprites are faint here.
+    strong, weak = (110, 70) if flags == ADDITIVE else (255, 150)
+    plain = heap(12, 16, texture, flags=flags, tint=[(255, 160, 90, strong), (90, 255, 200, weak)] * 6)
+    colors = random.integers(0, 256, (12, 4), np.uint8) | np.uint8([0, 0, 0, 255])
+    flashing = replace(plain, flashes=floats([0, 0.3, 1, 0.8] * 3), flash_colors=colors)
+    before, after = (
+        packet(block(0, 0, 64, 48, GREY), item, size=(64, 48), lit=LIGHTING[lit])
+        for item in (plain, flashing)
+    )
+    assert difference(cpu.render(after), cpu.render(before)) > 20
+    assert difference(cpu.render(after), gpu.render(after)) <= 5
+
+
+def test_a_flash_comes_after_the_light(cpu):
+    white = Texture([[WHITE]])
+    hit = replace(sprites([(16, 16)], 32, white), flashes=floats([0.4]), flash_colors=np.uint8([RED]))
+    lighting = {"ambient": (50, 100, 200, 255), "lights": [Light(0, 0, 4)]}
+    assert cpu.render(packet(hit, lit=lighting))[20, 20] == pytest.approx([132, 60, 120, 255], abs=1)
+
+
+@pytest.mark.parametrize("lit", LIGHTING)
+@pytest.mark.parametrize("alpha", [255, 130, 0])
+def test_multiplying_agrees_with_the_gpu_on_any_background(gpu, cpu, alpha, lit):
+    under = block(8, 8, 40, 30, (250, 240, 200, 200))
+    over = (
+        heap(9, 16, ball(), flags=MULTIPLY, tint=(255, 200, 255, 190)),
+        block(30, 0, 9, 48, (40, 255, 128, 128), flags=MULTIPLY),
+        ChunkDraw(tiles(2, 1, ball()), 0, 30, flags=MULTIPLY),
+    )
+    options = {"size": (64, 48), "lit": LIGHTING[lit], "clear_color": (*GREY[:3], alpha)}
+    bare, picture = cpu.render(packet(under, **options)), cpu.render(packet(under, *over, **options))
+    assert np.array_equal(picture[..., 3], bare[..., 3])
+    assert difference(picture, bare) > 20
+    assert difference(picture, gpu.render(packet(under, *over, **options))) <= 4
+
+
+@pytest.mark.parametrize("alpha", [255, 100])
+@pytest.mark.parametrize(
+    "vignette", [Vignette(0.8, 0.3, 0.6, (0, 0, 0, 255)), Vignette(1, 0.5, 0.05, (200, 30, 0, 180))]
+)
+def test_a_vignette_agrees_with_the_gpu_and_keeps_to_its_view(gpu, cpu, vignette, alpha):
+    camera = CameraView(area=(0.25, 0, 0.75, 1), effects=[vignette])
+    badge = block(80, 0, 4, 4, WHITE, flags=SCREEN)
+    frame = packet(badge, size=(84, 47), camera=camera, clear_color=(*GREY[:3], alpha))
+    picture = cpu.render(frame)
+    assert difference(picture, gpu.render(frame)) <= 2
+    assert np.array_equal(picture[23, 52], picture[0, 20])
+    assert difference(picture[:1, 20:21], picture[:1, 21:22]) > 20
+    assert tuple(picture[0, 83]) == WHITE
+
+
+@pytest.mark.parametrize("flags", [0, ADDITIVE, MULTIPLY])
+def test_a_crowd_looks_as_if_drawn_one_by_one(qapp, cpu, monkeypatch, flags):
+    count, area = 1500, (700, 500)
+    sizes = np.tile([(16, 16), (8, 22), (30, 6)], (count // 3, 1))
+    tints = np.tile([WHITE, (255, 90, 20, 255), (9, 200, 90, 120), (9, 9, 250, 255), RED], (count // 5, 1))
+    crowd = heap(count, sizes, ball(), area, tint=tints, flags=flags)
+    frame = packet(crowd, block(0, 0, 700, 9, RED), size=area, clear_color=GREY)
+    calls, real = [], copies._from_sheet
+    monkeypatch.setattr(copies, "_from_sheet", lambda *given: calls.append(real(*given)))
+    from_a_sheet = cpu.render(frame)
+    assert len(calls) > 2
+    for name, value in (("_TALLEST_SHEET", 0), ("_CROWD", count + 1)):
+        monkeypatch.setattr(copies, name, value)
+        with create_renderer("cpu") as plain:
+            assert np.array_equal(plain.render(frame), from_a_sheet)
+
+
+def test_a_translucent_throng_agrees_with_the_gpu(gpu, cpu):
+    tints = np.tile([(255, 90, 20, 60), (9, 200, 90, 170), WHITE], (1100, 1))
+    frame = packet(heap(3300, 16, ball(), (640, 480), tint=tints), size=(640, 480))
+    assert difference(cpu.render(frame), gpu.render(frame)) <= 5
+
+
+def test_loose_tiles_keep_their_order_tint_and_textures(gpu, cpu, monkeypatch):
+    first, second = ball(nearest=True), Texture([[RED, WHITE]], True)
+    frame = packet(
+        ChunkDraw(tiles(3, 2, first), -5, 0),
+        heap(5, 16, second),
+        ChunkDraw(tiles(2, 2, second), 20, 11, (90, 255, 255, 200)),
+        ChunkDraw(tiles(1, 1, None), 40, 30, GREY, flags=UNLIT),
+        heap(5, 16, first, seed=1),
+        size=(64, 48),
+        lit=LIGHTING["lamp"],
+    )
+    assert difference(cpu.render(frame), gpu.render(frame)) <= 3
+    monkeypatch.setattr(chunks, "_SMALL_TILE", 0)
+    assert difference(cpu.render(frame), gpu.render(frame)) <= 3
+
+
+def test_light_shows_no_seams_between_pieces(cpu, monkeypatch):
+    lighting = {"ambient": (30, 40, 90, 255), "lights": [Light(300, 200, 190), Light(1250, 500, 90, RED)]}
+    items = block(100, 90, 1150, 200), heap(60, 16, ball(), (1300, 540))
+    frame = packet(*items, size=(1300, 540), lit=lighting)
+    in_pieces = cpu.render(frame)
+    monkeypatch.setattr(layer, "_ROWS", 10_000)
+    assert difference(in_pieces, cpu.render(frame)) <= 2
+
+
+def test_a_picture_does_not_depend_on_those_before(cpu):
+    def frame(x=4, color=WHITE, texture=None, flash=0.0, lit="lamp"):
+        badge = replace(sprites([(9, 30)], 16, texture or art, flags=SCREEN), flashes=floats([flash]))
+        items = block(0, 0, 64, 48, GREY), badge, Text("Hi", x, 4, color=color, flags=SCREEN)
+        return packet(*items, size=(64, 48), lit=LIGHTING[lit])
+
+    art = ball()
+    other = Texture(art.pixels[::-1])
+    for change in ({}, {"x": 9}, {"color": RED}, {"texture": other}, {"flash": 0.5}, {"lit": "none"}):
+        cpu.render(frame())
+        with create_renderer("cpu") as fresh:
+            assert np.array_equal(cpu.render(frame(**change)), fresh.render(frame(**change)))
