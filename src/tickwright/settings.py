@@ -180,7 +180,7 @@ FIELDS = (
     Setting(
         "renderer",
         Choice(("auto", "gpu", "cpu"), {"vulkan": "gpu", "skia": "cpu"}),
-        '"auto" takes the GPU renderer where it works, and the CPU one elsewhere.',
+        '"auto" takes the faster renderer that can draw all that the game shows.',
     ),
     Setting(
         "textureFilter",

@@ -21,13 +21,13 @@ _HEADROOM = 1.1
 
 def warm_renderer(name: str) -> Renderer:
     """Make a renderer and draw with it once, so that the game does not start while shaders compile."""
-    renderer = create_renderer(name)
+    renderer = create_renderer(name, timed=True)
     renderer.render(Packet(Viewport.of(None, 8, 8), [ScenePacket(items=[Box(0, 0, 4, 4)])]))
     return renderer
 
 
 class RenderThread:
-    """Renderer the newest frame, about once a refresh at most, and only if it would look different.
+    """Renders the newest frame, about once a refresh at most, and only if it would look different.
 
     `notify` is called on the render thread when `started`, `take` or `take_error` has news.
     """
