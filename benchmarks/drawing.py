@@ -1,4 +1,4 @@
-"""20,000 moving sprites in a real window, beside Arcade. Frames are counted on the screen itself."""
+"""20,000 moving sprites in a real window, beside pygame-ce and Arcade. Frames are counted on the screen."""
 
 import statistics
 import sys
@@ -38,13 +38,14 @@ def run(quick: bool) -> list[Row]:
         print("drawing needs Linux with Xvfb, openbox, xdotool and wmctrl; skipped", file=sys.stderr)
         return []
     swarm = sys.executable, "benchmarks.swarm"
-    sides = (*swarm, "auto"), (PEER_PYTHON, "benchmarks.peers.arcade_window"), (*swarm, "cpu")
+    peers = ((PEER_PYTHON, f"benchmarks.peers.{name}_window") for name in ("pygame", "arcade"))
+    sides = (*swarm, "auto"), *peers, (*swarm, "gpu")
     with x11.Desktop(1400, 800) as desktop:
         rounds = [[frames_shown(desktop, *side) for side in sides] for _ in range(1 if quick else 3)]
-    ours, peer, on_cpu = map(statistics.median, zip(*rounds, strict=True))
+    ours, pygame, arcade, on_gpu = map(statistics.median, zip(*rounds, strict=True))
+    name, note = "20,000 moving sprites: frames shown", "ours stop at the display's 60; pygame-ce's do not"
     return [
-        Row("20,000 moving sprites: frames shown", ours, "a second", peer, "Arcade", at_least=1.5),
-        Row(
-            "20,000 moving sprites, CPU renderer", on_cpu, "a second", peer, "Arcade", note="not the default"
-        ),
+        Row(name, ours, "a second", pygame, "pygame-ce fblits", at_least=1, note=note),
+        Row(name, ours, "a second", arcade, "Arcade", at_least=1.5),
+        Row("The same on the GPU renderer", on_gpu, "a second", arcade, "Arcade"),
     ]

@@ -92,11 +92,18 @@ class Remote:
 
 
 @contextmanager
-def remote(reference: str, *args: object, python: Path | str = PEER_PYTHON) -> Iterator[Remote]:
+def remote(
+    reference: str, *args: object, python: Path | str = PEER_PYTHON, env: dict[str, str] | None = None
+) -> Iterator[Remote]:
     """Run "module:function", which returns a `Local`, in the peers' environment or another."""
     command = [str(python), "-m", "benchmarks.harness", reference, json.dumps(args)]
     with subprocess.Popen(
-        command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        command,
+        cwd=ROOT,
+        env=os.environ | (env or {}),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
     ) as process:
         yield Remote(process)
 

@@ -283,6 +283,11 @@ class Desktop:
         wait_until(ready.exists, "Openbox to start")
 
     @property
+    def pid(self):
+        """The X server's."""
+        return self._servers[0].pid
+
+    @property
     def env(self):
         """The environment in which a program opens its windows here."""
         env = {**os.environ, "DISPLAY": self.name, "QT_QPA_PLATFORM": "xcb"}
