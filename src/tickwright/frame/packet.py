@@ -43,6 +43,9 @@ class Sprites(_Item):
     mirrors about the pivot. `looks` has n rows, or one for all; `tints`, (n, 4) bytes, replaces their tints.
     `textures` holds at least those that the looks name; a look whose texture is not there is left out.
     `shears`, (n,), slant the y axes as `Placement.shear` does. Y_SORT goes by `sort_ys`, (n,), if given.
+
+    `flashes`, (n,), go from 0 to 1, toward `flash_colors`, (n, 4), or else toward white.
+    `material_numbers`, (n,), count `materials` from 1. With 0, or a material of None, a sprite is plain.
     """
 
     positions: Floats
@@ -55,7 +58,7 @@ class Sprites(_Item):
     sort_ys: Floats | None = None
     flashes: Floats | None = None
     flash_colors: NDArray[np.uint8] | None = None
-    materials: tuple[Shading, ...] = ()
+    materials: tuple[Shading | None, ...] = ()
     material_numbers: NDArray[np.uint32] | None = None
 
 

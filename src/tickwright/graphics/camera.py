@@ -13,8 +13,11 @@ from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike, new_tuple
 from tickwright.fields.checks import to_color, to_flag, to_length, to_number, to_positive, to_rect, to_vector
 from tickwright.frame.packet import CameraView
+from tickwright.graphics.camera_effects import Effect, to_effects
 from tickwright.graphics.camera_motion import Following, Shake, clamp
 from tickwright.graphics.camera_values import WHOLE, to_layers, to_viewport
+from tickwright.graphics.material import Material
+from tickwright.graphics.shadings import Shadings
 from tickwright.time.game_time import GameTime
 from tickwright.world.entity import Entity
 from tickwright.world.world import World
@@ -37,7 +40,7 @@ class Camera(Sealed):
     __slots__ = (
         *("__weakref__", "_all", "_background", "_bounds", "_following", "_hidden_layers", "_image", "_jolt"),
         *("_layers", "_listens", "_position", "_presenter", "_random", "_rotation", "_seed", "_shakes"),
-        *("_viewport", "_world", "_zoom", "enabled", "lit", "pixel_snap"),
+        *("_effects", "_viewport", "_world", "_zoom", "enabled", "lit", "pixel_snap"),
     )
     _settable = ("enabled", "lit", "pixel_snap")
 
@@ -49,6 +52,7 @@ class Camera(Sealed):
         self._layers: tuple[int, ...] | None = None
         self._hidden_layers: tuple[int, ...] = ()
         self._listens: bool | None = None
+        self._effects: list[Effect | Material] = []
         self._position: Vec2 | None = None
         self._zoom = 1.0
         self._rotation = 0.0
@@ -99,6 +103,17 @@ class Camera(Sealed):
     @bounds.setter
     def bounds(self, bounds: RectLike | None) -> None:
         self._bounds = None if bounds is None else to_rect(bounds, "Camera.bounds")
+
+    @property
+    def effects(self) -> list[Effect | Material]:
+        """Materials and `tw.effects` that rework its picture in order, under screen sprites and widgets."""
+        return self._effects
+
+    @effects.setter
+    def effects(self, effects: Iterable[Effect | Material]) -> None:
+        effects = to_effects(effects)
+        self._world.subsystem(Shadings).load(effects)
+        self._effects = effects
 
     @property
     def viewport(self) -> Rect:
@@ -246,6 +261,8 @@ class Camera(Sealed):
             view.background = (*self._presenter.clear_color[:3], 255)
         if self._image is not None:
             view.target = texture_of(self._image)
+        if self._effects:
+            view.effects = self._world.subsystem(Shadings).of_effects(self._effects)
         if not self.enabled:
             view.area = (0.0, 0.0, 0.0, 0.0)
         return view

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from typing import Any, Self, overload
+from typing import Any
 
 from msgspec.structs import replace
 from numpy.typing import NDArray
@@ -14,10 +14,12 @@ from tickwright.core.rect import Rect, RectLike
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields.checks import to_color, to_rect, to_vector
-from tickwright.frame.looks import ADDITIVE, FLIP_X, FLIP_Y, HIDDEN, SCREEN, UNLIT, Y_SORT
+from tickwright.frame.looks import ADDITIVE, FLIP_X, FLIP_Y, HIDDEN, MULTIPLY, SCREEN, UNLIT, Y_SORT
+from tickwright.graphics.material import Material, to_material
+from tickwright.graphics.sprite_effects import SpriteEffects
 from tickwright.graphics.sprite_store import SpriteStore
+from tickwright.graphics.sprite_switch import Switch
 from tickwright.graphics.style import (
-    FLAGS_AT,
     LAYER_AT,
     PIVOT_AT,
     PLAIN_SIZE,
@@ -28,7 +30,7 @@ from tickwright.graphics.style import (
     shared_styles,
     style_from,
 )
-from tickwright.graphics.values import Blend, to_blend, to_image, to_layer, to_opacity
+from tickwright.graphics.values import WHITE, Blend, to_blend, to_image, to_layer, to_opacity
 from tickwright.world.component import Component
 from tickwright.world.entity import Entity, live_row, world_of
 from tickwright.world.world import World
@@ -38,48 +40,13 @@ _write_record = struct.Struct(f"{_STRIDE}s").pack_into
 _PAIR, _TINT, _WHOLE = struct.Struct("<2f"), struct.Struct("4B"), struct.Struct("<i")
 
 
-class _Switch:
-    """One bit of a sprite's flags, as a boolean attribute."""
-
-    def __init__(self, flag: int, *, inverted: bool = False) -> None:
-        self._flag, self._inverted = flag, inverted
-
-    @overload
-    def __get__(self, sprite: None, kind: type) -> Self: ...
-    @overload
-    def __get__(self, sprite: Sprite, kind: type) -> bool: ...
-    def __get__(self, sprite: Sprite | None, kind: type) -> Any:
-        if sprite is None:
-            return self
-        if sprite._attached_to is None:
-            return bool(sprite._style.flags & self._flag) != self._inverted
-        store, row = sprite._place()
-        if self._flag in store.switches:
-            return store.switches[self._flag].view[row]
-        flags = _WHOLE.unpack_from(store.looks.raw, row * _STRIDE + FLAGS_AT)[0]
-        return bool(flags & self._flag) != self._inverted
-
-    def __set__(self, sprite: Sprite, value: bool) -> None:
-        bit = self._flag if bool(value) != self._inverted else 0
-        if sprite._attached_to is None:
-            sprite._style = replace(sprite._style, flags=sprite._style.flags & ~self._flag | bit)
-            return
-        store, row = sprite._place()
-        if self._flag in store.switches:
-            store.switches[self._flag].view[row] = bool(value)
-        raw, at = store.looks.raw, row * _STRIDE + FLAGS_AT
-        flags = _WHOLE.unpack_from(raw, at)[0]
-        if flags & self._flag != bit:
-            _WHOLE.pack_into(raw, at, flags ^ self._flag)
-            store.is_stale = True
-
-
 class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
     """An image or a plain rectangle, centred on its entity, which turns and scales it.
 
     Every argument is also an attribute that can be set at any time, and tweened if it is a number, a vector
     or a colour. A path is loaded when the sprite joins an entity, which raises `AssetError` if that fails.
-    `batch.column(Sprite, field)` reaches color, opacity, size, pivot, layer, flip_x, flip_y and visible.
+    `batch.column(Sprite, field)` reaches color, opacity, size, pivot, layer, flip_x, flip_y, visible,
+    flash and flash_color.
     """
 
     __slots__ = ("_style",)
@@ -104,8 +71,11 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
         visible: bool = True,
         lit: bool = True,
         screen: bool = False,
+        flash: float = 0.0,
+        flash_color: ColorLike = "#ffffff",
+        material: Material | None = None,
     ) -> None:
-        given = image, size, color, opacity, flip_x, flip_y, pivot, layer, y_sort, blend, region, visible, lit, screen  # fmt: skip  # noqa: E501
+        given = image, size, color, opacity, flip_x, flip_y, pivot, layer, y_sort, blend, region, visible, lit, screen, flash, flash_color, material  # fmt: skip  # noqa: E501
         try:
             _put_style(self, shared_styles[given])
             return
@@ -113,21 +83,22 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
             pass
         self._style = style_from(given)
 
-    flip_x = _Switch(FLIP_X)
+    flip_x = Switch(FLIP_X)
     """Mirror the picture left to right, within its rectangle."""
-    flip_y = _Switch(FLIP_Y)
+    flip_y = Switch(FLIP_Y)
     """Mirror the picture top to bottom, within its rectangle."""
-    y_sort = _Switch(Y_SORT)
+    y_sort = Switch(Y_SORT)
     """Among such sprites of its layer, be in front of those whose entities are higher up.
 
     Sprites and texts below it that have no `y_sort` of their own sort with it."""
-    visible = _Switch(HIDDEN, inverted=True)
+    visible = Switch(HIDDEN, inverted=True)
     """Whether it is drawn. It does not affect the entity's children."""
-    lit = _Switch(UNLIT, inverted=True)
+    lit = Switch(UNLIT, inverted=True)
     """Whether the scene's ambient light and lights fall on it."""
-    screen = _Switch(SCREEN)
+    screen = Switch(SCREEN)
     """Take the entity's position as a point of the screen, and draw above the world, unlit."""
-    _additive = _Switch(ADDITIVE)
+    _additive = Switch(ADDITIVE)
+    _multiplied = Switch(MULTIPLY)
 
     @property
     def image(self) -> str | Image | None:
@@ -218,12 +189,64 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
 
     @property
     def blend(self) -> Blend:
-        """ "alpha" covers what is beneath, and "add" brightens it."""
-        return "add" if self._additive else "alpha"
+        """ "alpha" covers what is beneath, "add" brightens it, and "multiply" darkens it."""
+        return "add" if self._additive else "multiply" if self._multiplied else "alpha"
 
     @blend.setter
     def blend(self, blend: Blend) -> None:
-        self._additive = to_blend(blend, "Sprite.blend") == "add"
+        blend = to_blend(blend, "Sprite.blend")
+        self._additive, self._multiplied = blend == "add", blend == "multiply"
+
+    @property
+    def flash(self) -> float:
+        """How far its colours go toward `flash_color`, from 0 to 1, after lighting. Its shape stays."""
+        if self._attached_to is None:
+            return self._style.flash
+        store, row = self._place()
+        return float(effects.flashes.view[row]) if (effects := store.effects) else 0.0
+
+    @flash.setter
+    def flash(self, flash: float) -> None:
+        flash = to_opacity(flash, "Sprite.flash")
+        if self._attached_to is None:
+            self._style = replace(self._style, flash=flash)
+        else:
+            store, row = self._place()
+            (store.effects or self._changed_effects()[0]).flashes.view[row] = flash
+
+    @property
+    def flash_color(self) -> Color:
+        """The colour of a full flash. Its alpha weakens the flash."""
+        if self._attached_to is None:
+            return self._style.flash_color
+        store, row = self._place()
+        return Color(*effects.flash_colors.array[row].tolist()) if (effects := store.effects) else WHITE
+
+    @flash_color.setter
+    def flash_color(self, color: ColorLike) -> None:
+        color = to_color(color)
+        if self._attached_to is None:
+            self._style = replace(self._style, flash_color=color)
+        else:
+            effects, row = self._changed_effects()
+            effects.flash_colors.array[row] = color
+
+    @property
+    def material(self) -> Material | None:
+        """The shader that gives its pixels their colours, before lighting. Sprites may share one."""
+        if self._attached_to is None:
+            return self._style.material
+        store, row = self._place()
+        return effects.materials.view[row] if (effects := store.effects) else None
+
+    @material.setter
+    def material(self, material: Material | None) -> None:
+        material = to_material(material, "Sprite.material")
+        if self._attached_to is None:
+            self._style = replace(self._style, material=material)
+        elif material is not self.material:
+            effects, row = self._changed_effects()
+            effects.set_material(slice(row, row + 1), material)
 
     def _on_attached(self, entity: Entity) -> None:
         row, style = entity._row, self._style  # as attributes, because a call is a tenth of a spawn
@@ -250,7 +273,7 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
             (
                 *(style.image, style.size and self.size, self.color, self.opacity, self.flip_x, self.flip_y),
                 *(self.pivot, self.layer, self.y_sort, self.blend, style.region),
-                *(self.visible, self.lit, self.screen),
+                *(self.visible, self.lit, self.screen, self.flash, self.flash_color, self.material),
             )
         )
         store.clear(row)
@@ -265,6 +288,11 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
         entity: Any = self._attached_to
         row = live_row(entity)
         return world_of(entity).subsystems[SpriteStore], row  # type: ignore[return-value]
+
+    def _changed_effects(self) -> tuple[SpriteEffects, int]:
+        store, row = self._place()
+        store.is_stale = True
+        return world_of(self.entity).subsystem(SpriteEffects), row
 
     def _current(self) -> Style:
         if self._attached_to is None:

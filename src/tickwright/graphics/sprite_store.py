@@ -14,6 +14,7 @@ from tickwright.core.errors import AssetError, suggest
 from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, RAW_LOOK, Y_SORT, Looks
 from tickwright.frame.packet import Floats, Sprites
 from tickwright.frame.resources import Texture
+from tickwright.graphics.sprite_effects import SpriteEffects
 from tickwright.graphics.style import PICTURE, PLAIN_SIZE, RECORD, SIZE_AT, Style
 from tickwright.world.column import NO_ROWS, Column, Rows, count_of, gather, indices_of, rows_from
 from tickwright.world.subsystem import Subsystem
@@ -70,7 +71,9 @@ class SpriteStore(Subsystem):
 
     def write(self, rows: slice, style: Style) -> None:
         """Give new rows a style."""
-        image = self._image_of(style)
+        image, has_effects = self._image_of(style), style.has_effects
+        if has_effects:
+            self._world.subsystem(SpriteEffects).write(rows, style)
         record = RECORD.pack(
             *self._picture(image, style), *style.pivot, *style.color, style.layer, style.flags
         )
@@ -86,7 +89,7 @@ class SpriteStore(Subsystem):
             self.opacity_column().array[rows] = style.opacity
         for flag, column in self.switches.items():
             column.array[rows] = bool(style.flags & flag) != (flag == HIDDEN)
-        if trim == NO_TRIM and style.opacity == 1 and not style.flags & sum(self.switches):
+        if trim == NO_TRIM and style.opacity == 1 and not (has_effects or style.flags & sum(self.switches)):
             if len(self.records) >= _MAX_RECORDS:
                 self.records.clear()
             if not isinstance(style.image, Image):
@@ -135,8 +138,15 @@ class SpriteStore(Subsystem):
                 column.array[row] = default
         for flag, column in self.switches.items():
             column.array[row] = flag == HIDDEN
+        if effects := self.effects:
+            effects.clear(row)
         self.styles.view[row] = None
         self.looks.raw[row * RECORD.size : (row + 1) * RECORD.size] = bytes(RECORD.size)
+
+    @property
+    def effects(self) -> SpriteEffects | None:
+        """The columns of flashes and materials, if a sprite has needed them."""
+        return self._world.subsystems.get(SpriteEffects)  # type: ignore[return-value]
 
     def opacity_column(self) -> Column:
         self.opacities = self.opacities or self._world.column("sprite opacity", np.float64, (), 1.0)
@@ -156,12 +166,16 @@ class SpriteStore(Subsystem):
 
     def expose(self, field: str) -> NDArray[Any]:
         """Return a field of every row. As writes to it go unnoticed, looks are then published each frame."""
-        fields = (*_LOOK_FIELDS, "opacity", *SWITCHES)
+        fields = (*_LOOK_FIELDS, "opacity", *SWITCHES, "flash", "flash_color")
         if field not in fields:
             raise KeyError(
                 f"Sprite has no column {field!r}; it has {', '.join(fields)}.{suggest(field, fields)}"
             )
+        if field == "flash":
+            return self._world.subsystem(SpriteEffects).flashes.array
         self._is_exposed = True
+        if field == "flash_color":
+            return self._world.subsystem(SpriteEffects).flash_colors.array
         looks = self.looks.array.view(LOOK)
         if field in _LOOK_FIELDS:
             return looks[_LOOK_FIELDS[field]]
@@ -180,7 +194,7 @@ class SpriteStore(Subsystem):
 
     def item(self, rows: Rows) -> Sprites | None:
         """Return the visible sprites among some rows, as an item of the packet."""
-        if self.is_stale or self._is_exposed or self._version != self._world.version:
+        if has_changed := self.is_stale or self._is_exposed or self._version != self._world.version:
             self._compose(rows)
         looks, textures = self._published
         if not len(looks):
@@ -193,6 +207,8 @@ class SpriteStore(Subsystem):
             item.shears = shears.astype(single)
         if by is not None:
             item.sort_ys = self._world.drawn(by).positions[:, 1].astype(single)
+        if effects := self.effects:
+            effects.add_to(item, self._rows, has_changed)
         return item
 
     def sort_roots(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:

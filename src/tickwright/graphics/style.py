@@ -13,7 +13,8 @@ from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
 from tickwright.fields.checks import to_color, to_rect, to_vector
 from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, Y_SORT
-from tickwright.graphics.values import flags_of, to_image, to_layer, to_opacity
+from tickwright.graphics.material import Material, to_material
+from tickwright.graphics.values import WHITE, flags_of, to_image, to_layer, to_opacity
 
 PLAIN_SIZE = Vec2(32.0, 32.0)
 
@@ -39,18 +40,25 @@ class Style(Struct, frozen=True, eq=False, gc=False):
     opacity: float
     layer: int
     flags: int
+    flash: float
+    flash_color: Color
+    material: Material | None
+
+    @property
+    def has_effects(self) -> bool:
+        """Whether it needs the columns of `SpriteEffects`."""
+        return self.flash > 0 or self.flash_color != WHITE or self.material is not None
 
 
 _MAX_SHARED = 4096
 shared_styles: dict[tuple[Any, ...], Style] = {}
-"""Styles by their arguments. None holds an `Image`, so this keeps no asset alive."""
+"""Styles by their arguments. None holds an `Image` or a `Material`, so this keeps no asset alive."""
 
 
 def style_from(arguments: tuple[Any, ...]) -> Style:
     """Check the arguments of `Sprite`, given in its order."""
-    image, size, color, opacity, flip_x, flip_y, pivot, layer, y_sort, blend, region, visible, lit, screen = (
-        arguments
-    )
+    image, size, color, opacity, flip_x, flip_y, pivot, layer, y_sort, blend, *rest = arguments
+    region, visible, lit, screen, flash, flash_color, material = rest
     flags = flags_of(blend, lit, screen) | (0 if visible else HIDDEN) | (Y_SORT if y_sort else 0)
     style = Style(
         to_image(image, "Sprite.image"),
@@ -61,8 +69,12 @@ def style_from(arguments: tuple[Any, ...]) -> Style:
         to_opacity(opacity, "Sprite.opacity"),
         to_layer(layer, "Sprite.layer"),
         flags | (FLIP_X if flip_x else 0) | (FLIP_Y if flip_y else 0),
+        to_opacity(flash, "Sprite.flash"),
+        to_color(flash_color),
+        to_material(material, "Sprite.material"),
     )
-    if not isinstance(image, Image) and not is_nearly_black(style.color):
+    holds_more = isinstance(image, Image) or material is not None
+    if not (holds_more or is_nearly_black(style.color) or is_nearly_black(style.flash_color)):
         if len(shared_styles) >= _MAX_SHARED:
             shared_styles.clear()
         try:

@@ -10,15 +10,17 @@ from tickwright.assets.font import Font
 from tickwright.assets.image import Image
 from tickwright.core.color import Color
 from tickwright.fields.checks import to_amount, to_choice, to_number, to_whole
-from tickwright.frame.looks import ADDITIVE, SCREEN, UNLIT
+from tickwright.frame.looks import ADDITIVE, MULTIPLY, SCREEN, UNLIT
 from tickwright.frame.packet import Align
 
-Blend: TypeAlias = Literal["alpha", "add"]
+Blend: TypeAlias = Literal["alpha", "add", "multiply"]
 FontsLike: TypeAlias = str | Font | Sequence[str | Font] | None
 
 WHITE, BLACK = Color(255, 255, 255), Color(0, 0, 0)
 
-_BLENDS: tuple[Blend, ...] = ("alpha", "add")
+BLEND_FLAGS: dict[Blend, int] = {"alpha": 0, "add": ADDITIVE, "multiply": MULTIPLY}
+
+_BLENDS = tuple(BLEND_FLAGS)
 _ALIGNS: tuple[Align, ...] = get_args(Align)
 
 
@@ -79,4 +81,4 @@ def faded(color: Color, opacity: float) -> Color:
 
 def flags_of(blend: Blend, lit: bool, screen: bool) -> int:
     flags = (0 if lit else UNLIT) | (SCREEN if screen else 0)
-    return flags if blend == "alpha" or to_blend(blend) == "alpha" else flags | ADDITIVE
+    return flags if blend == "alpha" else flags | BLEND_FLAGS[to_blend(blend)]

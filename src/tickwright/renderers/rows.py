@@ -60,7 +60,7 @@ class Rows:
     def __init__(self, texts: list[Text], glyphs: Glyphs | None) -> None:
         self.textures: dict[int, Texture] = {each.id: each for each in glyphs.textures} if glyphs else {}
         self.figures: list[Placing] = []
-        self.materials: list[Shading] = []
+        self.materials: list[Shading | None] = []
         self._texts, self._glyphs = texts, glyphs
         self._count = 0
         self._singles: list[tuple[float, ...]] = []

@@ -7,6 +7,7 @@ other extra pictures, however many materials there are.
 from __future__ import annotations
 
 import weakref
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +56,7 @@ class Materials:
         self._values += values
         return (len(self._values) - len(values)) // 4
 
-    def add_quads(self, quads: Quads, materials: list[Shading], first: int) -> NDArray[np.intp] | None:
+    def add_quads(self, quads: Quads, materials: Sequence[Shading | None], first: int) -> NDArray[np.intp] | None:
         """Note the details of quads whose instances begin at `first`, and return each one's program."""
         if quads.flash is None and quads.material is None:
             return None
@@ -68,7 +69,8 @@ class Materials:
         programs, slots = np.zeros((2, len(materials) + 1), np.intp)
         known: dict[tuple[Shader, tuple[ShaderPicture, ...]], int] = {}
         for number in (np.flatnonzero(np.bincount(quads.material)[1:]) + 1).tolist():
-            material = materials[number - 1]
+            if (material := materials[number - 1]) is None:
+                continue
             if (key := (material.shader, material.pictures)) not in known:
                 known[key] = self._add_program(material)
             programs[number] = known[key]
