@@ -19,6 +19,7 @@ PINNED = ROOT / "tests" / "public_api.txt"
 MODULES = (
     "tickwright",
     "tickwright.easing",
+    "tickwright.effects",
     "tickwright.math",
     "tickwright.gui",
     "tickwright.ui",

@@ -1,9 +1,10 @@
 """Tickwright: a 2D game engine built around a game loop that can be trusted.
 
-The public names are those of `tickwright` and of its modules `gui`, `ui`, `logic`, `math`, `extend` and
-`testing`. Every other module, and every name that begins with an underscore, is private.
+The public names are those of `tickwright` and of its modules `gui`, `ui`, `logic`, `effects`, `math`,
+`extend` and `testing`. Every other module, and every name that begins with an underscore, is private.
 """
 
+from tickwright import effects
 from tickwright import math as math  # not in __all__, where a star import would hide the standard one
 from tickwright.assets import Animation, Assets, Font, Image, SpriteSheet
 from tickwright.audio import Audio, Bus, Sound, SoundSource, Voice
@@ -36,6 +37,7 @@ from tickwright.graphics import (
     Cursor,
     Frame,
     Light,
+    Material,
     ParticleEmitter,
     ShadowCaster,
     Sprite,
@@ -135,6 +137,7 @@ __all__ = [
     "MapLevel",
     "MapLink",
     "MapObject",
+    "Material",
     "MouseButton",
     "NavGrid",
     "ParticleEmitter",
@@ -179,6 +182,7 @@ __all__ = [
     "all_of",
     "command",
     "easing",
+    "effects",
     "escape_markup",
     "first_of",
     "in_asyncio",

@@ -55,7 +55,7 @@ class Blur(Effect):
 class Vignette(Effect):
     """Fades the edges toward `color`, by `strength` at most.
 
-    The fade begins at `radius` and is complete `softness` farther out. The middle is at 0 and the corners at 1.
+    The fade begins at `radius` and is complete `softness` farther out. The middle is 0 and a corner is 1.
     """
 
     _drawn = drawn.Vignette
@@ -65,7 +65,12 @@ class Vignette(Effect):
     color = Checked(to_color)
 
     def __init__(
-        self, strength: float = 0.7, *, radius: float = 0.4, softness: float = 0.6, color: ColorLike = "#000000"
+        self,
+        strength: float = 0.7,
+        *,
+        radius: float = 0.4,
+        softness: float = 0.6,
+        color: ColorLike = "#000000",
     ) -> None:
         self.strength, self.radius, self.softness, self.color = strength, radius, softness, color
 
@@ -89,7 +94,7 @@ class Crt(Effect):
 
 
 class ColorGrade(Effect):
-    """Multiplies brightness, contrast and saturation, turns hues by `hue` degrees, and multiplies by `tint`."""
+    """Scales brightness, contrast and saturation, turns hues by `hue` degrees, and multiplies by `tint`."""
 
     _drawn = drawn.ColorGrade
     brightness = Checked(to_amount)

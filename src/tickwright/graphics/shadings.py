@@ -73,7 +73,11 @@ class Shadings(Subsystem):
 
     def _is_current(self, material: Material) -> bool:
         made = self._made.get(material)
-        return made is not None and made.values is material._values and made.reloads == self._assets.store.reloads
+        return (
+            made is not None
+            and made.values is material._values
+            and made.reloads == self._assets.store.reloads
+        )
 
     def _make(self, material: Material) -> _Made:
         file = earlier.file if (earlier := self._made.get(material)) else None

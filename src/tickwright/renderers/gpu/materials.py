@@ -56,7 +56,9 @@ class Materials:
         self._values += values
         return (len(self._values) - len(values)) // 4
 
-    def add_quads(self, quads: Quads, materials: Sequence[Shading | None], first: int) -> NDArray[np.intp] | None:
+    def add_quads(
+        self, quads: Quads, materials: Sequence[Shading | None], first: int
+    ) -> NDArray[np.intp] | None:
         """Note the details of quads whose instances begin at `first`, and return each one's program."""
         if quads.flash is None and quads.material is None:
             return None
