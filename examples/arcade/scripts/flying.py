@@ -45,7 +45,7 @@ def burst(scene: tw.Scene, chance: random.Random, position: tw.Vec2, color: str,
     sparks = scene.spawn_many(np.tile(tuple(position), (count, 1)), look, Spark(), Flying())
     sparks.set_interpolate(True)
     angles, speeds, lives = np.array([[chance.random() for _ in range(count)] for _ in range(3)])
-    sparks.column(Flying, "vx")[:] = np.cos(angles * 2 * np.pi) * (40 + 300 * speeds)
-    sparks.column(Flying, "vy")[:] = np.sin(angles * 2 * np.pi) * (40 + 300 * speeds)
+    sparks.column(Flying, "vx")[:] = tw.math.cos(angles * 2 * np.pi) * (40 + 300 * speeds)
+    sparks.column(Flying, "vy")[:] = tw.math.sin(angles * 2 * np.pi) * (40 + 300 * speeds)
     sparks.column(Flying, "life")[:] = 0.3 + 0.5 * lives
     sparks.rotations = angles * 360

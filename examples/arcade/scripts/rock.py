@@ -43,7 +43,7 @@ class Rock(tw.Script):
             self.vx = -self.vx
         entity.move(self.vx * step, self.vy * step)
         entity.rotation += self.spin * step
-        hits = np.hypot(*(self.shots.positions - tuple(entity.position)).T) < self.radius + 6
+        hits = tw.math.hypot(*(self.shots.positions - tuple(entity.position)).T) < self.radius + 6
         if hits.any():
             self.shots[int(hits.argmax())].destroy()
             self.game.events.publish(RockBroke(self.size))
@@ -63,7 +63,7 @@ class Rock(tw.Script):
 
     def draw(self, frame: tw.Frame) -> None:
         angles = self.angles + np.radians(self.entity.rotation)
-        edge = np.column_stack([np.cos(angles), np.sin(angles)]) * self.reach[:, None]
+        edge = np.column_stack([tw.math.cos(angles), tw.math.sin(angles)]) * self.reach[:, None]
         center, color = tuple(self.entity.drawn_position), COLORS[self.size]
         frame.polygon(edge + center, color + "22", outline=11)
         frame.polygon(edge + center, "#1d1630")

@@ -1,6 +1,5 @@
 """The player's ship."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,7 +44,7 @@ class Ship(tw.Script):
 
         self.shield = max(self.shield - step, 0)
         for rock in () if self.shield else self.rocks:
-            if math.dist(rock.position, entity.position) < rock.get(Rock).radius + 10:
+            if rock.position.distance_to(entity.position) < rock.get(Rock).radius + 10:
                 self.crash(rock.get(Rock))
                 break
 
@@ -58,7 +57,7 @@ class Ship(tw.Script):
 
     def draw(self, frame: tw.Frame) -> None:
         x, y = self.entity.drawn_position
-        flame = 22 - self.velocity.y / 40 + 4 * math.sin(self.time.total_time * 45)
+        flame = 22 - self.velocity.y / 40 + 4 * tw.math.sin(self.time.total_time * 45)
         frame.polygon([(x - 7, y + 12), (x + 7, y + 12), (x, y + 18 + flame)], "#ff8a3d90")
         frame.polygon([(x - 4, y + 12), (x + 4, y + 12), (x, y + 16 + flame / 2)], "#fff2c0")
         hull = HULL * (1 - 0.3 * abs(self.velocity.x) / self.speed, 1) + (x, y)

@@ -32,7 +32,7 @@ class Fly(tw.System):
         curl *= 1 - 0.4 * seconds
         radians = np.radians(flying.rotations)
         steps = flying.column(Flying, "speed") * seconds
-        flying.positions += np.column_stack([np.cos(radians) * steps, np.sin(radians) * steps])
+        flying.positions += np.column_stack([tw.math.cos(radians) * steps, tw.math.sin(radians) * steps])
         flying.destroy((np.abs(flying.positions - FIELD.center) > FIELD.size / 2 + (30, 30)).any(axis=1))
 
 

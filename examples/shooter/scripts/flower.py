@@ -1,7 +1,5 @@
 """The enemy: a drifting heart, and a batch of petals that circle it and can be shot off."""
 
-import math
-
 import numpy as np
 from bullets import Shot, burst
 from patterns import ring
@@ -22,7 +20,7 @@ class Flower(tw.Script):
 
     def fixed_update(self) -> None:
         seconds = self.time.total_time
-        self.entity.position = (480 + 70 * math.sin(seconds * 0.35), 230 + 14 * math.sin(seconds * 0.8))
+        self.entity.position = (480 + 70 * tw.math.sin(seconds * 0.35), 230 + 14 * tw.math.sin(seconds * 0.8))
         self.entity.rotation -= 0.3
 
         petals = self.scene.query(Petal)
@@ -30,7 +28,7 @@ class Flower(tw.Script):
         petals.rotations += 1.3
         radians = np.radians(petals.rotations)
         petals.positions = (
-            self.entity.position + np.column_stack([np.cos(radians), np.sin(radians)]) * self.reach
+            self.entity.position + np.column_stack([tw.math.cos(radians), tw.math.sin(radians)]) * self.reach
         )
         petals.scales += (1 - petals.scales) * 0.1
 

@@ -22,7 +22,7 @@ async def daisies(flower: tw.Entity, ship: tw.Entity) -> None:
     """Rings whose speed swells twelve times round, so that each opens into lobes with gaps between."""
     for beat in itertools.count():
         angles = ring(288)
-        swell = np.abs(np.sin(np.radians(angles * 6)))
+        swell = np.abs(tw.math.sin(np.radians(angles * 6)))
         lobes = swell > 0.5
         sow(flower, ("gold", "pink")[beat % 2], angles[lobes] + beat * 6, 65 + 25 * swell[lobes])
         await tw.wait_steps(80)

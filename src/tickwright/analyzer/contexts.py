@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tickwright.analyzer.library import EXECUTOR, PARTICIPANTS, POOL, STARTERS, each
 
 _BLOCKING = frozenset({"TW101", "TW102", "TW103", "TW104", "TW105", "TW106"})
-_REPLAY = frozenset({"TW301", "TW302"})
+_REPLAY = frozenset({"TW301", "TW302", "TW303"})
 _IN_A_FRAME = _BLOCKING | _REPLAY | {"TW203", "TW402"}
 
 
@@ -18,8 +18,8 @@ class Context:
     label: str
     forbids: frozenset[str]
 
-    def allowing(self, code: str) -> Context:
-        return Context(self.label, self.forbids - {code})
+    def allowing(self, *codes: str) -> Context:
+        return Context(self.label, self.forbids.difference(codes))
 
 
 ANYWHERE = Context("", frozenset())
@@ -31,7 +31,7 @@ STARTING = Context("", _IN_A_FRAME - {"TW103"})
 ENDING = Context("", _IN_A_FRAME - {"TW102", "TW103"})
 STEP = Context("", _IN_A_FRAME)
 EACH_FRAME = Context("", _IN_A_FRAME | {"TW401"})
-DRAW = EACH_FRAME.allowing("TW402")
+DRAW = EACH_FRAME.allowing("TW402", "TW303")
 ANY_PHASE = STEP.allowing("TW402")
 ROUTINE = Context("the routine ", _IN_A_FRAME)
 HANDLER = Context("the callback ", _IN_A_FRAME)

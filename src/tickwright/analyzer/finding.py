@@ -19,6 +19,7 @@ CODES = {
     "TW204": "An async function where the engine calls a plain one",
     "TW301": "Random numbers that the game's seed does not decide",
     "TW302": "A wall clock",
+    "TW303": "Arithmetic that differs between machines",
     "TW401": "A force applied once a frame",
     "TW402": "Drawing outside PreRender",
     "TW403": "A game object touched from the UI thread",

@@ -94,6 +94,26 @@ CLOCKS = frozenset(
 CLOCKS_BY_DEFAULT = {"time.strftime": 1, **dict.fromkeys(each("time", "localtime gmtime ctime asctime"), 0)}
 """These read the clock when they are given only so many arguments."""
 
+_INSTEAD = {
+    **{name: f"tw.math.{name}" for name in "sin cos tan atan2 exp log pow hypot".split()},
+    "atan": "tw.math.atan2(x, 1)",
+    "asin": "tw.math.atan2(x, sqrt(1 - x * x))",
+    "acos": "tw.math.atan2(sqrt(1 - x * x), x)",
+    "log2": "tw.math.log(x, 2)",
+    "log10": "tw.math.log(x, 10)",
+    **dict.fromkeys(("exp2", "cbrt"), "tw.math.pow"),
+    **dict.fromkeys(("expm1", "sinh", "cosh", "tanh"), "tw.math.exp to work it out"),
+    **dict.fromkeys(("log1p", "asinh", "acosh", "atanh"), "tw.math.log to work it out"),
+}
+MACHINE_MATH = {
+    **{f"{module}.{name}": cure for name, cure in _INSTEAD.items() for module in ("math", "numpy")},
+    **{f"numpy.arc{name[1:]}": cure for name, cure in _INSTEAD.items() if name[0] == "a"},
+    **dict.fromkeys(each("numpy", "power float_power"), "tw.math.pow"),
+    "numpy.angle": "tw.math.atan2",
+    "math.dist": "tw.math.hypot or Vec2.distance_to",
+}
+"""The functions whose last bits depend on the machine, each with what to use in its place."""
+
 WAITS = frozenset(
     each("tw", "wait wait_realtime wait_steps wait_until next_frame all_of first_of")
     + each("tw", "in_thread in_process in_asyncio")
@@ -126,6 +146,7 @@ PARTICIPANT_MEMBERS = frozenset(
 
 STAR_NAMES = frozenset(
     {*BLOCKING, *RANDOM, *NEED_A_SEED, *CLOCKS, *CLOCKS_BY_DEFAULT, *NEED_A_LOOP, *ASYNCIO_COROUTINES}
+    | {*MACHINE_MATH}
     | {*each("threading", "Thread Timer Lock RLock Semaphore Event Condition Barrier"), "pathlib.Path"}
     | {*each("queue", "Queue SimpleQueue LifoQueue PriorityQueue"), "socket.socket", "functools.partial"}
     | {*each("concurrent.futures", "Future ThreadPoolExecutor ProcessPoolExecutor")}

@@ -48,6 +48,7 @@ _WORDS = {
         "reads a wall clock, which a replay cannot repeat",
         "Use self.time.total_time or self.time.unscaled_total_time",
     ),
+    "TW303": ("gives other last bits on another machine, where a replay then drifts", "Use {}"),
     "TW401": (
         "runs once a frame, so the push depends on the frame rate",
         "Move it to fixed_update, or use apply_impulse for a single kick",
@@ -78,11 +79,11 @@ class CodeRules:
         self._report = report
         self._observers = observers
 
-    def _flag(self, code: str, node: ast.expr, visit: Visit, subject: str = "") -> None:
+    def _flag(self, code: str, node: ast.expr, visit: Visit, subject: str = "", cure: str = "") -> None:
         if code in visit.context.forbids or code in _EVERYWHERE:
             source = visit.at.scope.module.source
             wrong, fix = _WORDS[code]
-            message = f"{subject or source.quote(node)} {wrong} ({visit.route()}). {fix}."
+            message = f"{subject or source.quote(node)} {wrong} ({visit.route()}). {fix.format(cure)}."
             self._report.add(source.place(node), code, message)
 
     def _path(self, node: ast.expr, visit: Visit) -> str:
@@ -135,6 +136,8 @@ class CodeRules:
             self._flag("TW301", node, visit)
         elif path in hazards.CLOCKS or (call and len(call.args) == hazards.CLOCKS_BY_DEFAULT.get(path)):
             self._flag("TW302", node, visit)
+        elif path in hazards.MACHINE_MATH:
+            self._flag("TW303", node, visit, cure=hazards.MACHINE_MATH[path])
         elif path in hazards.NEED_A_LOOP:
             self._flag("TW203", node, visit)
         elif path in hazards.DRAWING:

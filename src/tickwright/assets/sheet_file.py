@@ -19,7 +19,7 @@ from tickwright.files.paths import locate
 from tickwright.files.spelling import fold, is_comment_key
 
 MAX_SHEET_BYTES = 16 * 2**20
-MAX_COPIED_PIXELS = 2 * MAX_IMAGE_SIDE**2
+MAX_COPIED_PIXELS = 2 * MAX_IMAGE_SIDE * MAX_IMAGE_SIDE
 """How much a sheet's rotated frames and split layers may cover, since their pixels are copied."""
 DEFAULT_MILLISECONDS = 100
 

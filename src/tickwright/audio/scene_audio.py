@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tickwright.audio.engine import AudioEngine
 from tickwright.audio.voice import Voice
+from tickwright.core.math import hypot
 from tickwright.world.entity import row_of
 from tickwright.world.subsystem import Subsystem
 
@@ -148,9 +149,9 @@ class SceneAudio(Subsystem):
         ears = [camera.position for camera in self.scene.cameras if camera.enabled and camera.listens]
         offsets = places - (ears[0] if ears else (np.inf, np.inf))
         for ear in ears[1:]:
-            is_nearer = np.hypot(*(places - ear).T) < np.hypot(*offsets.T)
+            is_nearer = hypot(*(places - ear).T) < hypot(*offsets.T)
             offsets[is_nearer] = places[is_nearer] - ear
         offsets = np.nan_to_num(offsets, nan=1e18, posinf=1e18, neginf=-1e18) * positional[:, None]
-        distance = np.hypot(offsets[:, 0], offsets[:, 1])
-        nearness = np.clip(1 - (distance - near) / np.maximum(far - near, 1e-9), 0, 1) ** 2
+        distance = hypot(offsets[:, 0], offsets[:, 1])
+        nearness = np.square(np.clip(1 - (distance - near) / np.maximum(far - near, 1e-9), 0, 1))
         return nearness, np.clip(offsets[:, 0] / np.maximum(far / 2, 1), -1, 1) * _WIDEST_PAN

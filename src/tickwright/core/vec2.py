@@ -6,6 +6,8 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, overload
 
+from tickwright.core.math import atan2, direction, hypot
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
@@ -87,18 +89,18 @@ class Vec2(NamedTuple):
     @classmethod
     def from_angle(cls, degrees: float, length: float = 1.0) -> Vec2:
         """Return the vector of this length that points along `degrees`."""
-        radians = math.radians(degrees)
-        return cls(math.cos(radians) * length, math.sin(radians) * length)
+        cos, sin = direction(degrees)
+        return new_tuple(cls, (cos * length, sin * length))
 
     @property
     def length(self) -> float:
         """The distance from the origin."""
-        return math.hypot(self.x, self.y)
+        return hypot(self.x, self.y)
 
     @property
     def angle(self) -> float:
         """The direction, from -180 to 180 degrees."""
-        return math.degrees(math.atan2(self.y, self.x))
+        return math.degrees(atan2(self.y, self.x))
 
     def normalized(self) -> Vec2:
         """Return the same direction at length 1. The zero vector stays zero."""
@@ -107,8 +109,8 @@ class Vec2(NamedTuple):
 
     def rotated(self, degrees: float) -> Vec2:
         """Return this vector turned clockwise."""
-        cos, sin = Vec2.from_angle(degrees)
-        return Vec2(self.x * cos - self.y * sin, self.x * sin + self.y * cos)
+        cos, sin = direction(degrees)
+        return new_tuple(Vec2, (self.x * cos - self.y * sin, self.x * sin + self.y * cos))
 
     def dot(self, other: VecLike) -> float:
         """Return the dot product."""
@@ -116,7 +118,7 @@ class Vec2(NamedTuple):
 
     def distance_to(self, other: VecLike) -> float:
         """Return the distance to another point."""
-        return math.hypot(other[0] - self.x, other[1] - self.y)
+        return hypot(other[0] - self.x, other[1] - self.y)
 
     def lerp(self, other: VecLike, fraction: float) -> Vec2:
         """Return the point that lies `fraction` of the way to `other`."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import random
 
+from tickwright.core.math import expm1, sin
 from tickwright.core.vec2 import Vec2, new_tuple
 from tickwright.world.entity import Entity, teleports_of
 
@@ -36,7 +37,7 @@ class Following:
         span = seconds / self.smoothing
         if not span:
             return position
-        closed = -math.expm1(-span)
+        closed = -expm1(-span)
         x = x + (before_x - x) * closed + (goal_x - before_x) * (1 - closed / span)
         y = y + (before_y - y) * closed + (goal_y - before_y) * (1 - closed / span)
         return new_tuple(Vec2, (x, y))
@@ -53,7 +54,7 @@ class Shake:
         ]
 
     def offset(self) -> Vec2:
-        a, b, c, d = (math.sin(pace * self.age + phase) for pace, phase in self._waves)
+        a, b, c, d = (sin(pace * self.age + phase) for pace, phase in self._waves)
         return Vec2(2 * a + b, 2 * c + d) * (self.strength * (1 - self.age / self.duration) / 3)
 
 

@@ -8,6 +8,7 @@ from itertools import accumulate, count
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from tickwright.core.color import Color, ColorLike
+from tickwright.core.math import total
 from tickwright.core.rect import Rect
 from tickwright.fields.checks import to_color
 from tickwright.gui.fields import Alignment, Length, field, one_of, to_count, to_size
@@ -114,14 +115,14 @@ class Line(Container, init=False, abstract=True):
         gaps = gap * (len(flow.widgets) - 1)
         if self._axis == 1:
             wishes = flow.wishes(limit)
-            return Size(max(wishes.widths), sum(wishes.heights) + gaps, sum(wishes.least_heights) + gaps)
+            return Size(max(wishes.widths), total(wishes.heights) + gaps, total(wishes.least_heights) + gaps)
         shares = self._widths(flow.widgets, limit, limit - gaps, grows=False)
         _, heights, least = zip(*map(size_of, flow.widgets, shares), strict=True)
-        return Size(sum(shares) + gaps, max(heights), max(least))
+        return Size(total(shares) + gaps, max(heights), max(least))
 
     def _widths(self, flow: list[Widget], limit: float, room: float, *, grows: bool) -> list[float]:
         wanted = [size_of(child, limit).width for child in flow]
-        if not grows and sum(wanted) <= room:
+        if not grows and total(wanted) <= room:
             return wanted
         return share(room, wanted, list(map(_narrowest, flow, wanted)), [child.grow for child in flow])
 
@@ -134,7 +135,7 @@ class Line(Container, init=False, abstract=True):
         else:
             lengths = self._widths(flow.widgets, area.width, room, grows=True)
 
-        spare, start = max(room - sum(lengths), 0), area[axis]
+        spare, start = max(room - total(lengths), 0), area[axis]
         if self.justify == "spread":
             gap += spare / max(len(lengths) - 1, 1)
         else:
@@ -191,13 +192,13 @@ class Grid(Container, init=False, icon="M4 4h16v16H4zM4 12h16M12 4v16"):
         widths = self._widths(flow.widgets, limit, gap, grows=False)
         heights, least = self._heights(flow.widgets, widths)
         down = gap * (len(heights) - 1)
-        return Size(sum(widths) + gap * (len(widths) - 1), sum(heights) + down, sum(least) + down)
+        return Size(total(widths) + gap * (len(widths) - 1), total(heights) + down, total(least) + down)
 
     def _widths(self, flow: list[Widget], limit: float, gap: float, *, grows: bool) -> list[float]:
         columns = [flow[index :: self.columns] for index in range(min(self.columns, len(flow)))]
         wanted = [max(size_of(cell, limit).width for cell in cells) for cells in columns]
         room = limit - gap * (len(columns) - 1)
-        if not grows and sum(wanted) <= room:
+        if not grows and total(wanted) <= room:
             return wanted
         least = [max(_narrowest(cell, size_of(cell, limit).width) for cell in cells) for cells in columns]
         grow = [max(cell.grow for cell in cells) for cells in columns]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tickwright.core.math import total
 from tickwright.core.rect import Rect
 
 if TYPE_CHECKING:
@@ -64,9 +65,9 @@ class Box:
 
 def share(room: float, wanted: Sequence[float], least: Sequence[float], grow: Sequence[float]) -> list[float]:
     """Divide a length. What is spare goes by `grow`; what is lacking comes off the longest first."""
-    spare = room - sum(wanted)
+    spare = room - total(wanted)
     if spare >= 0:
-        weight = sum(grow)
+        weight = total(grow)
         return [w + spare * g / weight for w, g in zip(wanted, grow, strict=True)] if weight else list(wanted)
     # Lower a ceiling until enough is cut. A part gives way between its wanted length and its least.
     steps = [step for w, m in zip(wanted, least, strict=True) if m < w for step in ((w, 1), (m, -1))]

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from tickwright.core.math import total
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
 from tickwright.gui.layout import overlap
@@ -57,7 +58,7 @@ def nearest(origin: Rect, direction: str, found: Iterable[tuple[Widget, Rect]]) 
     for widget, rect in found:
         ahead = sign * (rect.center[axis] - origin.center[axis])
         lengths = rect[2 + axis], origin[2 + axis]
-        along = ahead - sum(lengths) / 2
+        along = ahead - total(lengths) / 2
         off_center = abs(rect.center[across] - origin.center[across])
         aside = max(off_center - (rect[2 + across] + origin[2 + across]) / 2, 0)
         if ahead > 0 and along > -min(lengths) / 2:

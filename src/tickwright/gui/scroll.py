@@ -91,7 +91,7 @@ class Scroll(Line, init=False, icon="M4 4h12v16H4zM20 5v7"):
         """Return the track and the thumb."""
         width = self._style.ems(0.3)
         track = Rect(rect.right - width, rect.y, width, rect.height)
-        height = min(max(rect.height**2 / self._content, self._style.ems(1.5)), rect.height)
+        height = min(max(rect.height * rect.height / self._content, self._style.ems(1.5)), rect.height)
         top = (rect.height - height) * self._shown_position() / self._reach()
         return track, Rect(track.x, rect.y + top, width, height)
 

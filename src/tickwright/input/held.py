@@ -1,9 +1,9 @@
 """What is physically held at this moment, and what that makes an action read."""
 
-import math
 from collections.abc import Mapping
 from typing import TypeAlias
 
+from tickwright.core.math import hypot, total
 from tickwright.input.binding import Binding
 from tickwright.input.keys import EITHER_SIDE, Button, GamepadAxis, GamepadButton, Key
 from tickwright.input.profile import Action
@@ -65,12 +65,12 @@ class Held:
         if action.kind == "button":
             # One direction of a stick is a button of its own: the other is the inverted binding.
             amounts = (
-                x if binding.type == "gamepadAxis" else math.hypot(x, y)
+                x if binding.type == "gamepadAxis" else hypot(x, y)
                 for binding, (x, y) in zip(action.bindings, values, strict=True)
             )
             return _clamp(max([0.0, *amounts])), 0.0
-        x, y = _clamp(sum((x for x, _ in values), 0.0)), _clamp(sum((y for _, y in values), 0.0))
-        length = max(math.hypot(x, y), 1.0)
+        x, y = _clamp(total(x for x, _ in values)), _clamp(total(y for _, y in values))
+        length = max(hypot(x, y), 1.0)
         return x / length, y / length
 
     def _pads(self, pad: int | None) -> list[dict[GamepadButton | GamepadAxis, float]]:
@@ -94,8 +94,8 @@ class Held:
         """Read the pad that is pushed furthest."""
         axes = [control for control in binding.controls if isinstance(control, GamepadAxis)]
         pushes = [[values.get(axis, 0.0) for axis in axes] for values in self._pads(binding.pad)]
-        push = max(pushes, key=lambda push: math.hypot(*push), default=[0.0])
-        length = math.hypot(*push)
+        push = max(pushes, key=lambda push: hypot(*push), default=[0.0])
+        length = hypot(*push)
         if length <= binding.dead_zone:
             return 0.0, 0.0
         amount = (min(length, 1.0) - binding.dead_zone) / (1 - binding.dead_zone)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 
+from tickwright.core.math import dist
 from tickwright.input import events
 from tickwright.input.binding import MAX_GAMEPADS
 from tickwright.input.held import is_pushed
@@ -39,7 +40,7 @@ class LastDevice:
                 rest = self._pointer_rest
                 if self.pad is None or rest is None:
                     self._pointer_rest = x, y
-                elif self._has_focus and math.dist(rest, (x, y)) > POINTER_SLACK:
+                elif self._has_focus and dist(rest, (x, y)) > POINTER_SLACK:
                     self.pad, self._pointer_rest = None, (x, y)
             case events.KeyChanged(_, True) | events.TextTyped() if self.pad is not None:
                 self.pad = None

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from tickwright.core.errors import suggest
+from tickwright.core.math import direction
 from tickwright.text.markup import join_with_values
 
 MAX_LENGTH = 1000
@@ -52,8 +53,8 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Any], int, int]] = {
     "floor": (math.floor, 1, 1),
     "ceil": (math.ceil, 1, 1),
     "sqrt": (math.sqrt, 1, 1),
-    "sin": (lambda degrees: math.sin(math.radians(degrees)), 1, 1),
-    "cos": (lambda degrees: math.cos(math.radians(degrees)), 1, 1),
+    "sin": (lambda degrees: direction(degrees)[1], 1, 1),
+    "cos": (lambda degrees: direction(degrees)[0], 1, 1),
 }
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*?)(?::(0?[0-9]{0,2},?(?:\.[0-9])?[df%]?))?\}|[{}]")
 

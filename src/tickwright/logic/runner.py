@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tickwright.core.math import hypot
 from tickwright.events.bus import Events
 from tickwright.input.input import Input
 from tickwright.logic.brick import Brick
@@ -124,7 +125,7 @@ class BrickRunner(Subsystem):
 
     def near(self, entity: Entity, distance: float, name: str, property: str) -> Entity | None:
         """Return another entity within `distance` that matches, from the nearest cell that has one."""
-        size = 2.0 ** math.ceil(math.log2(max(distance, 1)))
+        size = float(1 << math.ceil(max(distance, 1) - 1).bit_length())
         grid = self._grids.get((name, property, size))
         if grid is None:
             grid = self._grids[name, property, size] = self._grid(name, property, size)
@@ -132,7 +133,7 @@ class BrickRunner(Subsystem):
         column, row = x // size, y // size
         for across, down in _AROUND:
             for id, other_x, other_y in grid.get((column + across, row + down), ()):
-                if math.hypot(other_x - x, other_y - y) <= distance and id != entity.id:
+                if hypot(other_x - x, other_y - y) <= distance and id != entity.id:
                     return self._world.entity_with_id(id)
         return None
 

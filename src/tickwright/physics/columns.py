@@ -42,6 +42,8 @@ class Columns:
         """Its shapes were made to report contacts."""
         self.handle = world.column("physics handle", np.uint64)
         self.mass = world.column("physics mass", np.float64)
+        self.turns = world.column("physics turns", np.bool_)
+        """It is a dynamic body whose rotation is not fixed."""
         self.reach = world.column("physics reach", np.float64, (3,))
         """Half the thickness of its thinnest part, and the distances to its farthest point and corner."""
         self.glides = world.column("physics glides", np.bool_)

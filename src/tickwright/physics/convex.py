@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
+from tickwright.core.math import direction, dist, hypot, total
+
 Point: TypeAlias = tuple[float, float]
 Pose: TypeAlias = tuple[float, float, float]
 """x, y and degrees."""
@@ -29,7 +31,7 @@ def edges(points: Sequence[Point]) -> Iterable[tuple[Point, Point]]:
 def hull(points: Iterable[Point]) -> tuple[Point, ...]:
     """Return the corners of the convex hull, clockwise on screen."""
     ordered = sorted(points)
-    if math.dist(ordered[0], ordered[-1]) < _FLAT and len(ordered) < 3:
+    if dist(ordered[0], ordered[-1]) < _FLAT and len(ordered) < 3:
         return (ordered[0],)
     ring: list[Point] = []
     for run in (ordered, ordered[::-1]):
@@ -39,7 +41,7 @@ def hull(points: Iterable[Point]) -> tuple[Point, ...]:
                 side.pop()
             side.append(point)
         ring += side[:-1]
-    return tuple(a for a, b in edges(ring) if math.dist(a, b) > 1e-7) or (ring[0],)
+    return tuple(a for a, b in edges(ring) if dist(a, b) > 1e-7) or (ring[0],)
 
 
 class Convex(NamedTuple):
@@ -64,14 +66,14 @@ class Convex(NamedTuple):
     def ellipse(cls, width: float, height: float) -> Convex:
         if math.isclose(width, height):
             return cls(((0.0, 0.0),), width / 2)
-        angles = (math.tau * index / _ELLIPSE_CORNERS for index in range(_ELLIPSE_CORNERS))
-        return cls(tuple((math.cos(a) * width / 2, math.sin(a) * height / 2) for a in angles))
+        corners = (direction(360 * index / _ELLIPSE_CORNERS) for index in range(_ELLIPSE_CORNERS))
+        return cls(tuple((x * width / 2, y * height / 2) for x, y in corners))
 
     def placed(self, x: float, y: float, degrees: float = 0.0) -> Convex:
         """Return this outline turned about the origin and then moved."""
         if not degrees:
             return Convex(tuple([(px + x, py + y) for px, py in self.points]), self.radius)
-        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+        cos, sin = direction(degrees)
         points = [(px * cos - py * sin + x, px * sin + py * cos + y) for px, py in self.points]
         return Convex(tuple(points), self.radius)
 
@@ -94,14 +96,14 @@ class Convex(NamedTuple):
     def center(self) -> Point:
         """Return the mean of the corners, which always lies inside."""
         xs, ys = zip(*self.points, strict=True)
-        return sum(xs) / len(xs), sum(ys) / len(ys)
+        return total(xs) / len(xs), total(ys) / len(ys)
 
     def core_depth(self) -> float:
         """Return the distance from the centre to the nearest side of the core."""
         if len(self.points) < 3:
             return 0.0
         center = self.center()
-        return min(turn(a, b, center) / math.dist(a, b) for a, b in edges(self.points))
+        return min(turn(a, b, center) / dist(a, b) for a, b in edges(self.points))
 
     def inset(self, distance: float) -> Convex:
         """Return an outline smaller by `distance` all round, or by less where it is too slight for that."""
@@ -119,15 +121,15 @@ class Convex(NamedTuple):
     def _inner(self, distance: float) -> tuple[Convex, float]:
         normals = []
         for a, b in edges(self.points):
-            length = math.dist(a, b)
+            length = dist(a, b)
             normals.append(((a[1] - b[1]) / length, (b[0] - a[0]) / length))
         mitres = []
         for index, (x, y) in enumerate(normals):
             before_x, before_y = normals[index - 1]
             spread = max(1 + x * before_x + y * before_y, _FLAT)
             mitres.append(((x + before_x) / spread, (y + before_y) / spread))
-        shortest = min(math.dist(a, b) for a, b in edges(self.points))
-        distance = min(distance, shortest / 4 / max(math.hypot(x, y) for x, y in mitres))
+        shortest = min(dist(a, b) for a, b in edges(self.points))
+        distance = min(distance, shortest / 4 / max(hypot(x, y) for x, y in mitres))
         pairs = zip(self.points, mitres, strict=True)
         return Convex(tuple((x + mx * distance, y + my * distance) for (x, y), (mx, my) in pairs)), distance
 
@@ -138,7 +140,7 @@ class Convex(NamedTuple):
             ex, ey = bx - ax, by - ay
             along = min(max(((x - ax) * ex + (y - ay) * ey) / (ex * ex + ey * ey or 1.0), 0.0), 1.0)
             px, py = ax + ex * along, ay + ey * along
-            gap = (px - x) ** 2 + (py - y) ** 2
+            gap = (px - x) * (px - x) + (py - y) * (py - y)
             if gap < best:
                 best, found = gap, (px, py)
         return found

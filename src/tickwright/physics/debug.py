@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING
 
+from tickwright.core.math import direction
 from tickwright.core.vec2 import Vec2
 from tickwright.physics.columns import CHARACTER, DYNAMIC, KINEMATIC, MOVER, STATIC
 from tickwright.physics.convex import Point, edges, hull
@@ -19,7 +19,7 @@ COLORS = {STATIC: "#5fd38d", MOVER: "#58a6ff", KINEMATIC: "#58a6ff", CHARACTER: 
 TRIGGER, ONE_WAY, JOINT = "#f2e15c", "#56d4dd", "#e6edf3"
 MAX_PARTS = 4000
 _LAYER = 1_000_000_000
-_ARC = [(math.cos(math.tau * index / 32), math.sin(math.tau * index / 32)) for index in range(32)]
+_ARC = [direction(360 * index / 32) for index in range(32)]
 
 
 def draw_debug(simulation: Simulation, frame: Frame) -> None:

@@ -39,8 +39,8 @@ class Layers:
         return self._bits[name]
 
     def mask(self, names: Iterable[str] | None) -> int:
-        return ALL if names is None else sum(self.bit(name) for name in names)
+        return ALL if names is None else sum(self.bit(name) for name in names)  # portable: whole
 
     def known(self, names: Iterable[str] | None) -> int:
         """Return the mask of a query, which gives no name a bit."""
-        return ALL if names is None else sum(self._bits.get(name, 0) for name in names)
+        return ALL if names is None else sum(self._bits.get(name, 0) for name in names)  # portable: whole

@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tickwright.core.math import hypot
 from tickwright.physics.convex import Convex, Point, edges, hull
 
 GRAZE = 1e-4
@@ -39,7 +40,7 @@ class Obstacle:
         self.bounds = self.core.bounds()
         self.planes: list[tuple[float, float, float]] = []
         for (ax, ay), (bx, by) in edges(points) if len(points) > 1 else ():
-            length = math.hypot(bx - ax, by - ay)
+            length = hypot(bx - ax, by - ay)
             nx, ny = (by - ay) / length, (ax - bx) / length
             self.planes.append((nx + 0.0, ny + 0.0, nx * ax + ny * ay))
 
@@ -60,7 +61,7 @@ class Obstacle:
         if best <= GRAZE and len(self.planes) > 2:
             return best - self.radius, best_x, best_y
         px, py = self.core.nearest(x, y)
-        distance = math.hypot(x - px, y - py)
+        distance = hypot(x - px, y - py)
         if distance > best + 1e-9 and distance > 1e-9:
             best_x, best_y = (x - px) / distance, (y - py) / distance
         return distance - self.radius, best_x, best_y
@@ -123,10 +124,10 @@ class Obstacle:
                 continue
             when = (-along - math.sqrt(room)) / speed
             if when <= 1 and (best is None or when < best.deep):
-                room = along * along - speed * (squared - self.radius**2)
+                room = along * along - speed * (squared - self.radius * self.radius)
                 fraction = max((-along - math.sqrt(room)) / speed, 0.0)
                 ox, oy = ox + dx * fraction, oy + dy * fraction
-                length = math.hypot(ox, oy) or 1.0
+                length = hypot(ox, oy) or 1.0
                 best = Entry(when, fraction, ox / length, oy / length)
         return best
 

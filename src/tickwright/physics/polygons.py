@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
+from tickwright.core.math import total
 from tickwright.physics.convex import Convex, Point, edges, hull, turn
 
 MAX_POINTS = 1024
@@ -21,7 +22,7 @@ def decompose(points: Sequence[Point]) -> list[Convex]:
     if len(ring) < 3:
         return []
     _refuse_crossings(ring)
-    if sum(turn(ring[0], a, b) for a, b in edges(ring)) < 0:
+    if total(turn(ring[0], a, b) for a, b in edges(ring)) < 0:
         ring.reverse()
     pieces = [ring] if _is_convex(ring) else _merged(_triangles(ring))
     return [Convex(hull(piece)) for piece in pieces]

@@ -13,6 +13,7 @@ from tickwright.physics.bodies.dynamics import Dynamics
 from tickwright.physics.bodies.pairs import Pairs
 from tickwright.physics.bodies.sleep import Sleep
 from tickwright.physics.bodies.solver import Solver
+from tickwright.physics.bodies.steady import steady_bias
 from tickwright.physics.bodies.sync import TransformSync
 from tickwright.physics.characters.history import History
 from tickwright.physics.characters.motor import finish_step
@@ -36,7 +37,7 @@ class Simulation:
         self.world: World = physics.world
         self.columns: Columns = physics.columns
         self.space: pymunk.Space = pymunk.Space()
-        self.space.collision_bias = _OVERLAP_LEFT
+        self.space.collision_bias = steady_bias(_OVERLAP_LEFT, self.world.clock.step_length)
         self.bodies: Bodies = Bodies(self)
         self.solver: Solver = Solver(self)
         self.sleep: Sleep = Sleep(self)

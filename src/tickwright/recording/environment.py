@@ -34,12 +34,12 @@ def _solver() -> str:
     return "avx2" if features.get("AVX2") else "neon" if features.get("NEON") else "plain"
 
 
-def mismatches(recorded: dict[str, str]) -> list[str]:
-    """Describe each version that is not what it was for a recording."""
+def mismatches(recorded: dict[str, str], *names: str) -> list[str]:
+    """Describe each version, or each of those named, that is not what it was for a recording."""
     return [
         f"{name} {printable(recorded[name], 40)} (here {version})"
         for name, version in versions().items()
-        if recorded.get(name, version) != version and name != "arithmetic"
+        if recorded.get(name, version) != version and name != "arithmetic" and name in (names or recorded)
     ]
 
 

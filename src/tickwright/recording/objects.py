@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import sys
 import zlib
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -18,6 +20,19 @@ from tickwright.state.values import ABSENT, Describer, References, packed
 
 _MISSING = object()
 _NAN, _NO_DEFAULT = 7_340_033, 5_501_237
+_MODULUS = (1 << 61) - 1
+
+
+def _wide_hash(value: float) -> int:
+    """Return what `hash` gives for a float on a 64-bit system."""
+    if math.isinf(value):
+        return 314_159 if value > 0 else -314_159
+    top, bottom = abs(value).as_integer_ratio()
+    size = (top << (1 - bottom.bit_length()) % 61) % _MODULUS  # 2 ** 61 leaves 1
+    return size if value >= 0 else -2 if size == 1 else -size
+
+
+_hash_of_float: Callable[[float], int] = hash if sys.hash_info.modulus == _MODULUS else _wide_hash
 
 
 class Fingerprints(Describer):
@@ -34,7 +49,7 @@ class Fingerprints(Describer):
         if kind is int:
             return int(value)
         if kind is float:  # Python's hash is the same for equal numbers of any type, but also for -1 and -2
-            return -1 if value == -1 else hash(value) if value == value else _NAN
+            return -1 if value == -1 else _hash_of_float(value) if value == value else _NAN
         if kind is CountingRandom:
             self.can_change = True
             return int(value.revision) or None

@@ -76,7 +76,7 @@ def _require_own(start_scene: str, folder: Path, recording: Recording) -> None:
 def warnings_for(recording: Recording) -> list[str]:
     """Return what to warn of before a recording is played."""
     path, found = recording.path, []
-    if other := mismatches(recording.header.versions):
+    if other := mismatches(recording.header.versions, "tickwright", "pymunk"):
         found.append(f"{path} was recorded with {', '.join(other)}, so the replay may not be exact.")
     if recording.ending is None:
         found.append(f"{path} was cut short; it plays up to its last whole frame, {recording.length}.")

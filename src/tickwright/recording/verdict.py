@@ -58,9 +58,10 @@ def explain(divergence: Divergence, recording: Recording, folder: Path) -> str:
     elif functions := other_arithmetic(header.versions):
         cause = (
             "This machine's arithmetic differs from that of the one that recorded this, in the last bits of "
-            f"{', '.join(functions)}. The processor, the system and the libraries decide those, so the game "
-            "may be without fault. Replay it where it was recorded, or write this machine's hashes for the "
-            f"same input:\n{update}"
+            f"{', '.join(functions)}. That matters to bodies that turn, and to rules that use ** or such "
+            "functions in the place of tw.math, which 'tickwright check' finds. Replay it where it was "
+            f"recorded, or write this machine's hashes for the same input:\n{update}\n"
+            f"If the game has neither, the cause is another. {_USUAL_CAUSES}"
         )
     elif mismatches(header.versions):
         cause = "The platform or a library is not what it was when this was recorded."

@@ -7,6 +7,8 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias
 
+from tickwright.core.math import cos, pow
+
 _Curve: TypeAlias = Callable[[float], float]
 
 
@@ -20,16 +22,20 @@ def _family(ease_in: _Curve) -> tuple[_Curve, _Curve, _Curve]:
     return ease_in, ease_out, ease_in_out
 
 
+def _expo(t: float) -> float:
+    return (pow(2.0, 10 * t) - 1) / 1023
+
+
 def _elastic(t: float) -> float:
-    return (2 ** (10 * t) - 1) / 1023 * math.cos((1 - t) * math.tau / 0.3)
+    return _expo(t) * cos((1 - t) * math.tau / 0.3)
 
 
 def _bounce(t: float) -> float:
     """Four arcs of one parabola, each a quarter as high as the next; the last is cut at its top."""
     for end, top, height in ((1, 0.5, 1 / 64), (3, 2, 1 / 16), (7, 5, 1 / 4)):
         if t * 11 < end:
-            return height - (t * 11 - top) ** 2 / 16
-    return 1 - (t * 11 - 11) ** 2 / 16
+            return height - (t * 11 - top) * (t * 11 - top) / 16
+    return 1 - (t * 11 - 11) * (t * 11 - 11) / 16
 
 
 def linear(t: float) -> float:
@@ -37,11 +43,11 @@ def linear(t: float) -> float:
     return t
 
 
-quad_in, quad_out, quad_in_out = _family(lambda t: t**2)
-cubic_in, cubic_out, cubic_in_out = _family(lambda t: t**3)
-quart_in, quart_out, quart_in_out = _family(lambda t: t**4)
-sine_in, sine_out, sine_in_out = _family(lambda t: 1 - math.cos(t * math.pi / 2))
-expo_in, expo_out, expo_in_out = _family(lambda t: (2 ** (10 * t) - 1) / 1023)
+quad_in, quad_out, quad_in_out = _family(lambda t: t * t)
+cubic_in, cubic_out, cubic_in_out = _family(lambda t: t * t * t)
+quart_in, quart_out, quart_in_out = _family(lambda t: t * t * (t * t))
+sine_in, sine_out, sine_in_out = _family(lambda t: 1 - cos(t * math.pi / 2))
+expo_in, expo_out, expo_in_out = _family(_expo)
 back_in, back_out, back_in_out = _family(lambda t: t * t * (t + 1.70158 * (t - 1)))
 elastic_in, elastic_out, elastic_in_out = _family(_elastic)
 bounce_in, bounce_out, bounce_in_out = _family(_bounce)

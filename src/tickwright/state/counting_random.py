@@ -7,12 +7,13 @@ from random import Random
 from typing import Any
 
 from tickwright.state.declaration import Revised, State
+from tickwright.state.distributions import PortableRandom
 from tickwright.time.clock import Clock
 
 _random = Random.random
 
 
-class CountingRandom(Random, Revised):
+class CountingRandom(PortableRandom, Revised):
     """Gives the numbers of `random.Random`, and counts its draws, as reading its 2,500 bytes is slow.
 
     `state_hash` takes the draws that were made before frame code, such as `update`, made its first. If a

@@ -174,8 +174,10 @@ class Describer:
         items = value if isinstance(value, np.ndarray) else np.frombuffer(value, "u1")
         if items.dtype.hasobject or items.dtype.kind == "V":
             return items.shape, self._of_sequence(items.flat[: min(room, items.size)].tolist(), room, depth)
-        size = room * BYTES_PER_ITEM // max(items.itemsize, 1)
-        head = items.tobytes() if items.size <= size else items.flat[:size].tobytes()
+        is_short = items.itemsize == 4 and items.dtype.kind in "iu"  # as NumPy's default is in a browser
+        size = room * BYTES_PER_ITEM // (8 if is_short else max(items.itemsize, 1))
+        first = items if items.size <= size else items.flat[:size]
+        head = (first.astype(np.int64) if is_short else first).tobytes()
         self.items_read += len(head) // BYTES_PER_ITEM + 1
         return items.shape, head
 

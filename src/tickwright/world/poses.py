@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.core.math import atan2, direction, hypot, turned
 from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2, new_tuple
 from tickwright.world.column import Column, Rows, gather
@@ -233,11 +234,11 @@ class Poses:
 
 def _children(parents: Pose, own: Pose) -> Pose:
     """Do what `Placement.child` does for many, as if all were rigid."""
-    places = _stretched(parents, _points(own.positions)) * _unit(parents.rotations) + _points(
-        parents.positions
-    )
+    places = _stretched(parents, own.positions)
+    if np.count_nonzero(parents.rotations):
+        places = turned(places, parents.rotations)
     turns = np.where(parents.scales[:, 0] * parents.scales[:, 1] < 0, -own.rotations, own.rotations)
-    return Pose(_pairs(places), parents.rotations + turns, parents.scales * own.scales)
+    return Pose(places + parents.positions, parents.rotations + turns, parents.scales * own.scales)
 
 
 def _sheared(children: Pose, parents: Pose, own: Pose, is_rigid: NDArray[np.bool_]) -> Pose:
@@ -247,13 +248,13 @@ def _sheared(children: Pose, parents: Pose, own: Pose, is_rigid: NDArray[np.bool
     bent = ~is_rigid & (is_uneven if parents.shears is None else is_uneven | (parents.shears != 0))
     if not bent.any():
         return children
-    axis, signs = _unit(own.rotations), np.copysign(1.0, across)
-    first = _stretched(parents, axis) * signs
+    (cos, sin), signs = direction(own.rotations), np.copysign(1.0, across)
+    xs, ys = _stretched(parents, np.column_stack((cos, sin))).T * signs
     turns = children.rotations - parents.rotations
-    mended = (np.angle(first, deg=True) - turns + 180.0) % 360.0 - 180.0
-    second = _stretched(parents, axis * 1j) * _unit(-turns - mended)
-    scales = np.column_stack((np.abs(first) * signs, second.imag)) * own.scales
-    shears = np.where(bent, second.real * own.scales[:, 1], 0.0)
+    mended = (np.degrees(atan2(ys, xs)) - turns + 180.0) % 360.0 - 180.0
+    second = turned(_stretched(parents, np.column_stack((-sin, cos))), -turns - mended)
+    scales = np.column_stack((hypot(xs, ys) * signs, second[:, 1])) * own.scales
+    shears = np.where(bent, second[:, 0] * own.scales[:, 1], 0.0)
     bent &= own.rotations != 0  # The others keep their exact numbers.
     return Pose(
         children.positions,
@@ -263,16 +264,8 @@ def _sheared(children: Pose, parents: Pose, own: Pose, is_rigid: NDArray[np.bool
     )
 
 
-def _stretched(parents: Pose, points: NDArray[np.complex128]) -> NDArray[np.complex128]:
-    pairs = _pairs(points) * parents.scales
+def _stretched(parents: Pose, points: NDArray[np.float64]) -> NDArray[np.float64]:
+    stretched = points * parents.scales
     if parents.shears is not None:
-        pairs[:, 0] += points.imag * parents.shears
-    return _points(pairs)
-
-
-def _pairs(points: NDArray[np.complex128]) -> NDArray[np.float64]:
-    return points.view(np.float64).reshape(-1, 2)
-
-
-def _unit(degrees: NDArray[np.float64]) -> NDArray[np.complex128]:
-    return np.exp(1j * np.radians(degrees))
+        stretched[:, 0] += points[:, 1] * parents.shears
+    return stretched

@@ -54,7 +54,10 @@ def hills(scene: tw.Scene, left: float, right: float, height: float, count: int)
     """Lay road that starts and ends level, with `count` hills between."""
     pieces = round((right - left) / 20)
     shares = [index / pieces for index in range(pieces + 1)]
-    top = [(left + (right - left) * s, ROAD - height * math.sin(math.pi * s * count) ** 2) for s in shares]
+    top = [
+        (left + (right - left) * s, ROAD - height * tw.math.pow(tw.math.sin(math.pi * s * count), 2))
+        for s in shares
+    ]
     rock(scene, [*top, (right, ROAD + 500), (left, ROAD + 500)])
 
 

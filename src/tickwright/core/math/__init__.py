@@ -5,9 +5,24 @@ series are enough. The arithmetic is written once, in kernels that take floats a
 `tickwright.math` is the public part.
 """
 
-from tickwright.core.math.polar import atan2, dist, hypot
+from tickwright.core.math.polar import atan2, dist, hypot, lengths
 from tickwright.core.math.powers import exp, expm1, log, pow
 from tickwright.core.math.sums import total
-from tickwright.core.math.waves import cos, direction, sin, tan
+from tickwright.core.math.waves import cos, direction, sin, tan, turned
 
-__all__ = ["atan2", "cos", "direction", "dist", "exp", "expm1", "hypot", "log", "pow", "sin", "tan", "total"]
+__all__ = [
+    "atan2",
+    "cos",
+    "direction",
+    "dist",
+    "exp",
+    "expm1",
+    "hypot",
+    "lengths",
+    "log",
+    "pow",
+    "sin",
+    "tan",
+    "total",
+    "turned",
+]

@@ -89,15 +89,15 @@ def atan2(y: Any, x: Any, /) -> Any:
 def _hypot_of_arrays(x: Floats, y: Floats) -> Floats:
     squares = x * x
     squares += y * y
-    lengths = np.sqrt(squares)
+    result = np.sqrt(squares)
     if squares.min() >= _LEAST_SQUARE and squares.max() <= _MOST_SQUARE:
-        return lengths
+        return result
     odd = ~(squares <= _MOST_SQUARE) | (squares < _LEAST_SQUARE) & ((x != 0) | (y != 0))
     if odd.any():
         x, y, scale = x[odd], y[odd], np.where(squares[odd] < 1, _SCALE, 1 / _SCALE)
         scaled = np.sqrt(np.square(x * scale) + np.square(y * scale)) / scale
-        lengths[odd] = np.where(np.isinf(x) | np.isinf(y), np.inf, plain_nans(scaled))
-    return lengths
+        result[odd] = np.where(np.isinf(x) | np.isinf(y), np.inf, plain_nans(scaled))
+    return result
 
 
 @overload
@@ -122,4 +122,12 @@ def hypot(x: Any, y: Any, /) -> Any:
 
 def dist(a: Sequence[float], b: Sequence[float], /) -> float:
     """Return the distance between two points."""
-    return hypot(a[0] - b[0], a[1] - b[1])
+    x, y = a[0] - b[0], a[1] - b[1]
+    if type(square := x * x + y * y) is float and _LEAST_SQUARE <= square <= _MOST_SQUARE:
+        return sqrt(square)
+    return hypot(x, y)
+
+
+def lengths(xs: Floats, ys: Floats, /) -> Floats:
+    """Return `hypot` of vectors that are known to be far from overflow, at less cost for a few."""
+    return np.sqrt(xs * xs + ys * ys)

@@ -41,8 +41,8 @@ def _logarithms() -> Table:
 _EXPONENTIALS, _LOGARITHMS = _exponentials(), _logarithms()
 
 
-def _exponential(x: Any, error: Any) -> Any:
-    """Return exp(x + error), for x within `_FAR`."""
+def exponential(x: Any, error: Any) -> tuple[Any, Any, Any, Any]:
+    """Return exp(x + error) as two terms, and two factors for their sum. x is within `_FAR`."""
     steps = x * _PER_UNIT + ROUNDER - ROUNDER
     is_number = type(x) is float
     step = int(steps) if is_number else steps.astype(np.int64)
@@ -60,7 +60,12 @@ def _exponential(x: Any, error: Any) -> Any:
         first, second = _TWOS.columns(half) + _TWOS.columns(twos - half)
     rest = x - steps * _STEP_HEAD + (error - steps * _STEP_TAIL)
     growth = rest + rest * rest * (0.5 + rest * (1 / 6 + rest * (1 / 24 + rest * (1 / 120))))
-    return (head + (tail + head * growth)) * first * second
+    return head, tail + head * growth, first, second
+
+
+def _exponential(x: Any, error: Any) -> Any:
+    head, tail, first, second = exponential(x, error)
+    return (head + tail) * first * second
 
 
 def _logarithm(x: Any) -> tuple[Any, Any]:
@@ -83,7 +88,7 @@ def _logarithm(x: Any) -> tuple[Any, Any]:
     return second, twos * _LN2_TAIL - tail + lost - fine * (rough + 0.5 * fine) + rest * rest * rest * series
 
 
-def _times_logarithm(y: Any, x: Any) -> tuple[Any, Any]:
+def times_logarithm(y: Any, x: Any) -> tuple[Any, Any]:
     """Return y * log(x) as a float and its error."""
     first, second = _logarithm(x)
     head, (y_head, y_tail) = halves(first + second)[0], halves(y)
@@ -105,7 +110,7 @@ def exp(x: Any, /) -> Any:
     if type(x) is not float:
         return apply(exp, _exp_of_array, x)
     if not -_FAR <= x <= _FAR:
-        return math.exp(x) if x == x else math.nan
+        return math.exp(x) if x == x else math.nan  # portable: 0, infinite or an error
     if (result := _exponential(x, 0.0)) == math.inf:
         raise OverflowError("math range error")
     return result
@@ -126,7 +131,7 @@ def _log_of_array(x: Floats) -> Floats:
     result: Floats = first + second
     if not (x.min() > 0 and x.max() < np.inf):
         odd = ~((x > 0) & (x < np.inf))
-        result[odd] = plain_nans(np.log(x[odd]))  # infinite or NaN
+        result[odd] = plain_nans(np.log(x[odd]))  # portable: infinite or NaN
     return result
 
 
@@ -145,7 +150,7 @@ def log(x: Any, base: Any = None, /) -> Any:
             return log(x >> extra) + extra * _LN2_TAIL + extra * _LN2_HEAD
         return apply(log, _log_of_array, x)
     if not 0 < x < math.inf:
-        return math.log(x) if x == x else math.nan
+        return math.log(x) if x == x else math.nan  # portable: infinite or an error
     first, second = _logarithm(x)
     return first + second
 
@@ -154,14 +159,14 @@ def _pow_of_arrays(x: Floats, y: Floats) -> Floats:
     squares = y == 2
     if squares.all():
         return plain_nans(x * x)
-    product, error = _times_logarithm(y.clip(-_HUGE, _HUGE), np.abs(x))
+    product, error = times_logarithm(y.clip(-_HUGE, _HUGE), np.abs(x))
     result: Floats = _exponential(product.clip(-_FAR, _FAR), error * (np.abs(product) <= _FAR))
     if not (x.min() > 0 and x.max() < np.inf and np.isfinite(y).all()):
         parity = np.abs(np.fmod(y, 2.0))
         result *= np.where((x > 0) | (parity == 0), 1.0, np.where(parity == 1, -1.0, np.nan))
         # These are 0, 1, infinite or NaN. NumPy would take a lone exponent of 0.5 for a square root.
         odd = (x == 0) | ~np.isfinite(x) | ~np.isfinite(y)
-        result[odd] = np.power(x[odd], np.where(y[odd] == 0.5, 1.5, y[odd]))
+        result[odd] = np.power(x[odd], np.where(y[odd] == 0.5, 1.5, y[odd]))  # portable: see above
     np.multiply(x, x, out=result, where=squares)
     return plain_nans(result)
 
@@ -175,14 +180,14 @@ def pow(x: Any, y: Any, /) -> Any:
     if type(x) is not float or type(y) is not float:
         return apply(pow, _pow_of_arrays, x, y)
     if not (x and math.isfinite(x) and math.isfinite(y)):
-        result = math.pow(x, y)  # 0, 1, infinite, NaN or an error
+        result = math.pow(x, y)  # portable: 0, 1, infinite, NaN or an error
         return result if result == result else math.nan
     if y == 2:
         result = x * x
     elif x < 0 and not y.is_integer():
         raise ValueError("math domain error")
     else:
-        product, error = _times_logarithm(y if -_HUGE < y < _HUGE else math.copysign(_HUGE, y), abs(x))
+        product, error = times_logarithm(y if -_HUGE < y < _HUGE else math.copysign(_HUGE, y), abs(x))
         result = (
             _exponential(product, error) if -_FAR <= product <= _FAR else math.inf if product > 0 else 0.0
         )

@@ -189,3 +189,12 @@ def direction(degrees: Any, /) -> tuple[Any, Any]:
     rise = rest + rest * square * (square * (1 / 120) - 1 / 6)
     drop = square * (square * (1 / 24) - 0.5)
     return x + (x * drop - y * rise), y + (y * drop + x * rise)
+
+
+def turned(points: Floats, degrees: Floats, /) -> Floats:
+    """Turn each row of an (n, 2) array by its own angle, as `Vec2.rotated` does."""
+    (cos, sin), xs, ys = direction(degrees), points[:, 0], points[:, 1]
+    result = np.empty(points.shape)
+    np.subtract(xs * cos, ys * sin, out=result[:, 0])
+    np.add(xs * sin, ys * cos, out=result[:, 1])
+    return result

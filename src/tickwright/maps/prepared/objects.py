@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from typing import NamedTuple
 
+from tickwright.core.math import hypot
 from tickwright.core.vec2 import Vec2
 from tickwright.maps.prepared.options import Options, read_options, surface_of
 from tickwright.maps.prepared.palette import Palette
@@ -30,7 +30,7 @@ class PreparedObject(NamedTuple):
     @property
     def reach(self) -> tuple[Vec2, ...]:
         """Two opposite corners of a box that holds its shapes."""
-        radius = max(math.hypot(*point) for solid in self.solids for point in solid.points)
+        radius = max(hypot(*point) for solid in self.solids for point in solid.points)
         x, y = self.position
         return Vec2(x - radius, y - radius), Vec2(x + radius, y + radius)
 

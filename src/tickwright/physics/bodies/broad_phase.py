@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tickwright.core.math import lengths
 from tickwright.physics import layers
 from tickwright.physics.bodies.solver import POSITION, Flags, Floats, Indices
 
@@ -79,13 +80,13 @@ class BroadPhase:
             return
         spread_x = np.maximum(xs[fast] - xs.min(), xs.max() - xs[fast])
         spread_y = np.maximum(ys[fast] - ys.min(), ys.max() - ys[fast])
-        for a, b in _overlaps(fast[np.hypot(spread_x, spread_y) > safe[fast] + self.safest], boxes, boxes):
-            closing = np.hypot(xs[a] - xs[b], ys[a] - ys[b])
+        for a, b in _overlaps(fast[lengths(spread_x, spread_y) > safe[fast] + self.safest], boxes, boxes):
+            closing = lengths(xs[a] - xs[b], ys[a] - ys[b])
             keep = (closing > safe[a] + safe[b]) & ((a < b) | ~is_fast[b])
             a, b = a[keep], b[keep]
             apart, motion = state[b, POSITION] - state[a, POSITION], motions[a] - motions[b]
-            when = np.clip((apart * motion).sum(axis=1) / closing[keep] ** 2, 0, 1)
-            keep = np.hypot(*(apart - motion * when[:, None]).T) < self.radius[a] + self.radius[b]
+            when = np.clip((apart * motion).sum(axis=1) / np.square(closing[keep]), 0, 1)
+            keep = lengths(*(apart - motion * when[:, None]).T) < self.radius[a] + self.radius[b]
             yield from zip(a[keep].tolist(), b[keep].tolist(), strict=True)
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import pymunk
 
+from tickwright.core.math import hypot
 from tickwright.core.vec2 import Vec2
 from tickwright.physics.bodies.parts import Body, Member, Part, release, to_local
 from tickwright.physics.bodies.rigid_body import RigidBody
@@ -234,7 +235,7 @@ class Bodies:
                 left, top, right, bottom = outline.bounds()
                 width, height = (right - left) * abs(scale_x), (bottom - top) * abs(scale_y)
                 is_line = len(outline.points) == 2 and not outline.radius
-                if (math.hypot(width, height) if is_line else min(width, height)) < _SMALLEST:
+                if (hypot(width, height) if is_line else min(width, height)) < _SMALLEST:
                     continue
                 outline = outline.scaled(scale_x, scale_y, shear)
             if member.entity is not body.entity:
@@ -261,7 +262,7 @@ class Bodies:
             return
         row, parts = row_of(body.entity), list(body.parts())
         solid = [part for part in parts if not part.trigger]
-        corners = [(math.hypot(*p), part.outline.radius) for part in parts for p in part.outline.points]
+        corners = [(hypot(*p), part.outline.radius) for part in parts for p in part.outline.points]
         self.columns.reach.array[row] = (
             min((part.depth for part in solid or parts), default=math.inf),
             max(map(sum, corners), default=0),
@@ -278,6 +279,9 @@ class Bodies:
             component = body.entity.get(RigidBody)
             center, spread = _balance(solid)
             self.columns.mass.view[row] = body.native.mass = component.mass
+            if self.columns.turns.view[row] == component.fixed_rotation:
+                self.columns.turns.view[row] = not component.fixed_rotation
+                self.bodies_version += 1
             body.native.moment = math.inf if component.fixed_rotation else component.mass * spread
             signs = tuple(scale < 0 for scale in self.columns.pose.view[5 * row + 3 : 5 * row + 5])
             if body.signs not in ((), signs):
@@ -302,6 +306,6 @@ def _balance(parts: Sequence[Part]) -> tuple[tuple[float, float], float]:
         total, x, y = total + area, x + area * center.x, y + area * center.y
         second += area * (moment + center.dot(center))
     if not total > 0:
-        return (0.0, 0.0), _BARE_RADIUS**2 / 2
+        return (0.0, 0.0), _BARE_RADIUS * _BARE_RADIUS / 2
     x, y = round(x / total, 9), round(y / total, 9)
     return (x, y), max(second / total - x * x - y * y, 1e-6)

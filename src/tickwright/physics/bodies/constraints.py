@@ -11,10 +11,12 @@ import numpy as np
 import pymunk
 
 from tickwright.core.errors import suggest
+from tickwright.core.math import pow
 from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.physics.bodies.joints import DistanceJoint, HingeJoint, Joint, SliderJoint, SpringJoint
 from tickwright.physics.bodies.parts import Body, release, to_local
+from tickwright.physics.bodies.steady import steady_bias, steady_damping
 from tickwright.physics.columns import DYNAMIC, STATIC
 from tickwright.world.component import entity_of
 from tickwright.world.entity import Entity, world_of
@@ -28,6 +30,7 @@ _ENDLESS_RAIL = Vec2(-1e6, 1e6)
 _ANGULAR = pymunk.GearJoint, pymunk.RotaryLimitJoint
 _MENDING = 0.1
 """The share of its error that a joint mends in a 60th of a second, unless it is in a long row."""
+_ERROR_LEFT = pow(1 - _MENDING, 60)
 
 
 class _Grip(NamedTuple):
@@ -68,10 +71,10 @@ class Connection:
         self.row_length = row_length
         if self.holds_angle:
             if isinstance(last := self.constraints[-1], pymunk.GearJoint):
-                share = min((1.5 / row_length) ** 6, 1)
+                share = min(pow(1.5 / row_length, 6), 1)
             else:
-                share = min(max((3 / row_length) ** 4, 0.01), 1)
-            last.error_bias = (1 - _MENDING * share) ** 60
+                share = min(max(pow(3 / row_length, 4), 0.01), 1)
+            last.error_bias = pow(1 - _MENDING * share, 60)
 
 
 class Constraints:
@@ -189,6 +192,7 @@ class Constraints:
         connection.constraints = _constraints(joint, there, here, connection.grip, seconds)
         for constraint in connection.constraints:
             constraint.collide_bodies = joint.collide or there is space.static_body
+            constraint.error_bias = steady_bias(_ERROR_LEFT, seconds)
             space.add(constraint)
         connection.soften(connection.row_length)
         if joint.break_force is not None:
@@ -235,15 +239,17 @@ def _constraints(
     joint: Joint, a: pymunk.Body, b: pymunk.Body, grip: _Grip, seconds: float
 ) -> list[pymunk.Constraint]:
     """Return the constraints from the other body `a` to this one."""
+    can_turn = min(a.moment, b.moment) < math.inf  # otherwise Chipmunk would divide by zero for an angle
     if isinstance(joint, DistanceJoint | SpringJoint):
         length = grip.length if joint.length is None else joint.length
         if isinstance(joint, SpringJoint):
-            stiffness = min(joint.stiffness, 1 / ((1 / a.mass + 1 / b.mass) * seconds**2))
-            return [pymunk.DampedSpring(a, b, grip.there, grip.here, length, stiffness, joint.damping)]
+            inverse_masses = 1 / a.mass + 1 / b.mass
+            stiffness = min(joint.stiffness, 1 / (inverse_masses * (seconds * seconds)))
+            damping = joint.damping if can_turn else steady_damping(joint.damping, inverse_masses, seconds)
+            return [pymunk.DampedSpring(a, b, grip.there, grip.here, length, stiffness, damping)]
         if length:
             return [pymunk.SlideJoint(a, b, grip.there, grip.here, 0 if joint.rope else length, length)]
         return [pymunk.PivotJoint(a, b, grip.there, grip.here)]
-    can_turn = min(a.moment, b.moment) < math.inf  # otherwise Chipmunk would divide by zero
     if not isinstance(joint, HingeJoint):
         first = _rail(
             a, b, grip, (joint.limits or _ENDLESS_RAIL) if isinstance(joint, SliderJoint) else Vec2()

@@ -270,6 +270,6 @@ def _decay(x: Floats) -> Floats:
 
 def _unusable(state: Floats) -> list[int]:
     """Return the bodies that have a NaN or a number too large."""
-    if np.vdot(state.T, state.T) <= FARTHEST**2:
+    if np.vdot(state.T, state.T) <= FARTHEST * FARTHEST / 2:  # portable: only a shortcut, with room to spare
         return []
     return [int(index) for index in np.flatnonzero(~(np.abs(state) <= FARTHEST).all(axis=1))]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tickwright.core.math import hypot
 from tickwright.physics.bodies.broad_phase import SAFE
 from tickwright.physics.bodies.solver import SPIN
 from tickwright.world.entity import row_of
@@ -67,7 +68,7 @@ class IdleStep:
     def _is_plain(self, row: int, dx: float, dy: float) -> bool:
         """Tell whether a move needs no sweep, is no teleport, and makes no map load."""
         simulation, world = self.simulation, self.simulation.world
-        if simulation.physics.streams or math.hypot(dx, dy) > SAFE * simulation.columns.reach.view[3 * row]:
+        if simulation.physics.streams or hypot(dx, dy) > SAFE * simulation.columns.reach.view[3 * row]:
             return False
         while row >= 0 and math.isnan(world.poses.arrivals.view[2 * row]):
             row = world.parents.view[row]

@@ -11,7 +11,7 @@ from tickwright.world.entity import Entity, row_of
 if TYPE_CHECKING:
     from tickwright.world.world import World
 
-_GOLDEN = (5**0.5 - 1) / 2
+_GOLDEN = 0.6180339887498949
 
 
 def effort_to_make_shapes(world: World) -> float:

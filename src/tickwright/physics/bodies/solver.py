@@ -45,8 +45,8 @@ _ROUNDING = np.where(_UNITS == 1, 0, 1e-9)
 _BULK = 24
 """From this many changed bodies on, one call for all costs less than a call for each."""
 _CROWD = 256
-"""From this many dynamic bodies on, the processor's vector instructions solve contacts. They work in another
-order, so smaller scenes, which gain nothing, keep the solver that every machine has."""
+"""From this many bodies that turn, the processor's vector instructions solve contacts. They work in another
+order, so smaller scenes, and those in which nothing turns, keep the solver that every machine has."""
 _spare_buffers: list[batch.Buffer] = []
 """pymunk never frees a buffer that it has grown, so scenes share them."""
 
@@ -180,7 +180,7 @@ class Solver:
         self.is_driven: Floats = np.where(roles <= KINEMATIC, 1.0, 0.0)[:, None]
         """A column of 1 where a body follows its entity, and pushes what is in its way."""
         handles = np.append(columns.handle.array[self.rows], np.uint64(self._anchor))
-        self._by_handle = handles.argsort()
+        self._by_handle = handles.argsort(kind="stable")
         self._sorted_handles = handles[self._by_handle]
         self._by_handle[self._by_handle == len(self.rows)] = -1
         # These have room to spare, so that pymunk does not try to grow them.
@@ -189,6 +189,7 @@ class Solver:
         self._reader.set_int_buf(self._ids)
         for buffer in (self._reader, self._writer):
             buffer.set_float_buf(self._native)
-        mode = SolverMode.AUTO if np.count_nonzero(self.is_dynamic) >= _CROWD else SolverMode.BASELINE
+        turning = np.count_nonzero(self.is_dynamic & columns.turns.array[self.rows])
+        mode = SolverMode.AUTO if turning >= _CROWD else SolverMode.BASELINE
         if self.space.solver_mode != mode:
             self.space.solver_mode = mode

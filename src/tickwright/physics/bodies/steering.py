@@ -8,7 +8,7 @@ _SLIGHT = 0.05
 """A velocity that takes a body less than this many pixels into a contact in one step does no harm."""
 _SIDES = np.array([[1.0], [-1.0]])
 _MOST_MADE_UP = 0.5
-_GRAIN = 2.0**20
+_GRAIN = float(1 << 20)
 """Numbers that are rounded to a multiple of 1 / this add up the same in any order."""
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from tickwright.core.math import hypot, lengths
 from tickwright.core.vec2 import Vec2
 from tickwright.physics.bodies.broad_phase import SAFE, BroadPhase
 from tickwright.physics.bodies.pairs import ONE_WAY_SLOPE, Meeting
@@ -61,7 +62,7 @@ class Sweep:
         solver, mirrored, broad = self.solver, self.simulation.bodies.mirrored, self.broad_phase
         if not (mirrored or np.count_nonzero(moves.compress(solver.is_dynamic, 0))):
             return
-        moves = moves * (solver.is_dynamic & (np.hypot(*moves.T) <= _LONGEST_MOVE))[:, None]
+        moves = moves * (solver.is_dynamic & (lengths(*moves.T) <= _LONGEST_MOVE))[:, None]
         for body, shift in mirrored.items():
             moves[solver.rows.searchsorted(row_of(body.entity))] += shift
         mirrored.clear()
@@ -110,7 +111,7 @@ class Sweep:
             for index, part in broad.static_pairs(np.asarray(brisk), broad.boxes(state, motions)):
                 if self._impacts(state, motions, index, -1, part, _BRISK):
                     self._landing.append(index)
-        falling = self.simulation.physics.gravity.length * seconds**2
+        falling = self.simulation.physics.gravity.length * (seconds * seconds)
         if _GAIN * (farthest + falling) <= substeps * broad.safest:
             return substeps, not self._landing
         return self._substeps_for_turns(state, motions, arcs, substeps), False
@@ -209,7 +210,7 @@ class Sweep:
                     normal = np.array((meeting.nx, meeting.ny))
                     inward = normal * (lost[0] * meeting.nx + lost[1] * meeting.ny)
                     goal = state[each, POSITION] + motions[each]
-                    if math.hypot(*lost) <= SAFE * meeting.a.depth or (
+                    if hypot(*lost) <= SAFE * meeting.a.depth or (
                         other < 0 and self._can_slide(impact, goal - lost, goal - inward, state[each, ANGLE])
                     ):
                         lost = inward  # it goes on along the surface

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.core.math import turned
 from tickwright.physics.columns import ATTACHED, CHARACTER, FARTHEST, STATIC
 from tickwright.world.column import gather, rows_from
 from tickwright.world.entity import Entity, placement_of, row_of
@@ -178,8 +179,8 @@ class TransformSync:
             origins, angles = self.world.simulated(owners[attached])[:2]
             angles = np.where(self.columns.role.array[owners[attached]] == CHARACTER, 0, angles)
             apart = now[attached, :2] - origins
-            offsets = (apart[:, 0] + 1j * apart[:, 1]) * np.exp(-1j * np.radians(angles))
-            now[attached, :3] = np.column_stack((offsets.real, offsets.imag, now[attached, 2] - angles))
+            offsets = turned(apart, -angles) if np.count_nonzero(angles) else apart
+            now[attached, :3] = np.column_stack((offsets, now[attached, 2] - angles))
         return now
 
     def _compare(self, rows: Indices) -> None:
@@ -197,7 +198,7 @@ class TransformSync:
             return
         self.moves += 1
         roles, is_moved = columns.role.array[at], differs[:, 0] | differs[:, 1] | differs[:, 2]
-        is_bad = ~(np.abs(now) @ np.ones(5) <= FARTHEST)
+        is_bad = ~(np.abs(now) @ np.ones(5) <= FARTHEST)  # portable: no game comes near the limit
         is_changed = is_bad | is_heard | is_adopted | differs[:, 3] | differs[:, 4]
         is_changed |= is_moved & (roles <= STATIC)
         is_plain = is_moved & ~is_changed

@@ -109,9 +109,9 @@ class History:
         rows, columns = self._moving_rows(), self.columns
         before, now = self._before.array.take(rows, 0), columns.pose.array.take(rows, 0)
         travel = (now - before) * self._weights
-        if np.vdot(travel, travel) <= NEAR**2:
+        if np.vdot(travel, travel) <= NEAR * NEAR / 2:  # portable: only a shortcut, with room to spare
             return _NONE
-        is_fast = ((travel * travel).sum(axis=1) > NEAR**2) & (self._owners.array[rows] != 0)
+        is_fast = ((travel * travel).sum(axis=1) > NEAR * NEAR) & (self._owners.array[rows] != 0)
         rows, ends = rows[is_fast], (before[is_fast, :2], now[is_fast, :2])
         reach = np.where(columns.role.array[rows] == ATTACHED, np.inf, columns.reach.array[rows, 1])[:, None]
         return rows, np.hstack((np.minimum(*ends) - reach, np.maximum(*ends) + reach))

@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from tickwright.core.math import cos, dist, tan, total
 from tickwright.core.vec2 import Vec2
 from tickwright.physics.bodies.pairs import Meeting
 from tickwright.physics.bodies.parts import Body, Part
@@ -137,7 +138,7 @@ class Motor:
         hull, around, controller = self.hull, self._around, self._controller
         assert controller is not None
         slope = math.radians(controller.max_slope)
-        hull.level, hull.steepest = math.cos(slope) - 1e-9, math.tan(slope)
+        hull.level, hull.steepest = cos(slope) - 1e-9, tan(slope)
         hull.step_height, hull.is_top_down, hull.met = controller.step_height, controller.top_down, []
         goal = self.body.pose()[:2]
         is_placed = self._take_place(goal)
@@ -170,11 +171,11 @@ class Motor:
         """Put the hull where game code has put the entity, if it has. Return whether that is so."""
         hull, is_reshaped, teleports = self.hull, self._is_reshaped, self._teleports
         self._is_reshaped, self._teleports = False, teleports_of(self.body.entity)
-        if (distance := math.dist(goal, (hull.x, hull.y))) <= 1e-9:
+        if (distance := dist(goal, (hull.x, hull.y))) <= 1e-9:
             return False
         if teleports != self._teleports:
             hull.ground = hull.wall = hull.ceiling = None
-        elif is_reshaped and distance <= math.dist(hull.bounds[:2], hull.bounds[2:]):
+        elif is_reshaped and distance <= dist(hull.bounds[:2], hull.bounds[2:]):
             return False  # the move goes with the new shape, as when it crouches
         self._report_path()
         (hull.x, hull.y), hull.path, self._pressing = goal, [goal], {}
@@ -271,7 +272,7 @@ class Motor:
         """Report the triggers passed, and what its own have passed, unless it was too slow to miss any."""
         hull, path = self.hull, self.hull.path
         if len(path) > 1:
-            hull.path, length = path[-1:], sum(itertools.starmap(math.dist, itertools.pairwise(path)))
+            hull.path, length = path[-1:], total(itertools.starmap(dist, itertools.pairwise(path)))
             for part in self.body.parts():
                 if length > part.depth:
                     outline = hull.outline if part is self._around.own else part.outline

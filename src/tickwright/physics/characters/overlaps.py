@@ -1,9 +1,9 @@
 """Getting a character out of what has moved or grown into it, or of what it was put in."""
 
 import itertools
-import math
 from collections.abc import Sequence
 
+from tickwright.core.math import dist, hypot
 from tickwright.physics.bodies.parts import Part
 from tickwright.physics.characters.history import NEAR, seen_from
 from tickwright.physics.characters.hull import TOUCH, Blocker, Hull, Touch
@@ -114,7 +114,7 @@ def reshape(around: Surroundings, new: Convex, dx: float, dy: float) -> None:
     hull = around.hull
     x, y, old, old_bottom, ground = hull.x, hull.y, hull.outline, hull.bounds[3], hull.ground
     entered = {each.part for each in hull.blockers if each.holds(x, y)} - {ground and ground.blocker.part}
-    change = max(abs(a - b) for a, b in zip(hull.bounds, new.bounds(), strict=True)) + math.hypot(dx, dy)
+    change = max(abs(a - b) for a, b in zip(hull.bounds, new.bounds(), strict=True)) + hypot(dx, dy)
     center, own = old.placed(x, y).center(), new.center()
     around.set_outline(new)
     hull.x, hull.y = center[0] - own[0], y + old_bottom - hull.bounds[3] if ground else center[1] - own[1]
@@ -146,7 +146,7 @@ def escape(around: Surroundings) -> None:
     for radius in _SEARCH_RADII:
         around.look(radius)
         if places := _free_places(hull, walls_of(hull), radius):
-            hull.x, hull.y = min(places, key=lambda place: round(math.dist(place, (hull.x, hull.y)), 6))
+            hull.x, hull.y = min(places, key=lambda place: round(dist(place, (hull.x, hull.y)), 6))
             break
     hull.path = [(hull.x, hull.y)]
 
@@ -157,7 +157,7 @@ def _push_out(hull: Hull, solids: Sequence[Blocker], center: Point, limit: float
     inner_radius = hull.outline.core_depth() + hull.outline.radius
     for x, y in _free_places(hull, solids, limit):
         dx, dy = x + own_x - center[0], y + own_y - center[1]
-        if math.hypot(dx, dy) <= inner_radius or not any(
+        if hypot(dx, dy) <= inner_radius or not any(
             solid.part.obstacle_for(DOT).cast(*center, dx, dy, 0.0) for solid in solids
         ):
             hull.x, hull.y = x, y
@@ -169,7 +169,7 @@ def _free_places(hull: Hull, solids: Sequence[Blocker], limit: float) -> list[Po
     """Return the ways out along each axis, and that by the nearest sides. Sideways counts as farther."""
     x, y = hull.x, hull.y
     places = [*(_march(solids, x, y, dx, dy, limit) for dx, dy in _AXES), _nudge(solids, x, y)]
-    free = [place for place in places if place and math.dist(place, (x, y)) <= limit + TOUCH]
+    free = [place for place in places if place and dist(place, (x, y)) <= limit + TOUCH]
     weight = 1 if hull.is_top_down else 1 + hull.steepest  # so that it does not creep down a slope
     return sorted(free, key=lambda place: round(abs(place[0] - x) * weight + abs(place[1] - y), 6))
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING
 
+from tickwright.core.math import dist
 from tickwright.core.vec2 import Vec2
 from tickwright.physics.bodies.parts import Part
 from tickwright.physics.characters.history import carried
@@ -106,7 +106,7 @@ class Surroundings:
             each
             for each in everything
             if each.part.entity is not self._ground[0]
-            and not (each.motion and math.dist(carried((x, y), *each.motion), (x + dx, y + dy)) < 1e-6)
+            and not (each.motion and dist(carried((x, y), *each.motion), (x + dx, y + dy)) < 1e-6)
         ]
         hull.slide(dx, dy, climb=bool(dx))
         hull.blockers = everything

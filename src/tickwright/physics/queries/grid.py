@@ -28,7 +28,7 @@ class Grid(Generic[_T]):
         """Add an item, or move it."""
         self.discard(item)
         left, top, right, bottom = bounds
-        size = 2.0 ** math.frexp(max(right - left, bottom - top))[1]
+        size = math.ldexp(1.0, math.frexp(max(right - left, bottom - top))[1])
         home = self._levels.setdefault(size, {}).setdefault((int(left // size), int(top // size)), {})
         home[item], self._homes[item] = bounds, home
 

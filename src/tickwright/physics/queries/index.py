@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import functools
 import math
+import zlib
+from array import array
 from collections.abc import Hashable, Iterable
+from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -14,7 +17,7 @@ from tickwright.core.vec2 import Vec2
 from tickwright.physics import layers
 from tickwright.physics.bodies.parts import Body, Member, Part, release
 from tickwright.physics.columns import STATIC
-from tickwright.physics.convex import Bounds, swept
+from tickwright.physics.convex import Bounds, Convex, swept
 from tickwright.physics.queries.grid import Grid
 
 if TYPE_CHECKING:
@@ -166,7 +169,7 @@ class Preview:
         member, names = Member(entity, body, False), self.simulation.physics.layers
         # Serials break ties, so they follow from the shapes and not from who asked first.
         parts = self._groups[entity.id, key] = [
-            Part(hash(outline), member, piece, outline, names)
+            Part(_serial_of(outline), member, piece, outline, names)
             for piece in pieces
             for outline in piece.outlines
         ]
@@ -185,6 +188,11 @@ class Preview:
 
 
 @functools.lru_cache(256)
+def _serial_of(outline: Convex) -> int:
+    """Python's own `hash` is shorter in a browser."""
+    return zlib.crc32(array("d", chain((outline.radius,), *outline.points)))
+
+
 def _filter(mask: int) -> pymunk.ShapeFilter:
     return pymunk.ShapeFilter(0, layers.QUERY, mask)
 

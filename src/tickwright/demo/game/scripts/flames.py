@@ -1,7 +1,5 @@
 """Everything that burns: lanterns, a window, and the goals."""
 
-import math
-
 import effects
 from happenings import GoalReached, LanternLit
 from hero import FEET, Hero, Trigger
@@ -28,7 +26,7 @@ class Flame(tw.Script):
     def update(self) -> None:
         self._age += self.time.delta_time
         swell = tw.easing.back_out(min(self._age * 2.5, 1))
-        flicker = 1 + 0.04 * math.sin(self._age * 9) + 0.03 * math.sin(self._age * 23)
+        flicker = 1 + 0.04 * tw.math.sin(self._age * 9) + 0.03 * tw.math.sin(self._age * 23)
         self.light.intensity = 1.9 * swell * flicker
         self.glow.opacity = round(self.haze * swell * flicker * 32) / 32
 

@@ -1,5 +1,3 @@
-import math
-
 import tickwright as tw
 
 HIGH, LOW = (43, 45, 92), (240, 140, 125)
@@ -21,6 +19,8 @@ class Sky(tw.Script):
         frame.circle((left + width * 0.72, top + 190), 44, "#ffe0b0", layer=-1)
         for color, level, pace in HILLS:
             along = range(-20, int(width) + 40, 10)
-            ridge = [(left + x, top + level + 22 * math.sin((x + left * pace) / 70 + level)) for x in along]
+            ridge = [
+                (left + x, top + level + 22 * tw.math.sin((x + left * pace) / 70 + level)) for x in along
+            ]
             foot = top + height + 20
             frame.polygon([*ridge, (ridge[-1][0], foot), (left - 20, foot)], color, layer=-1)

@@ -1,7 +1,5 @@
 """What the hero can touch. Each announces an event, and the referee in main.py keeps the score."""
 
-import math
-
 import tickwright as tw
 
 
@@ -34,7 +32,7 @@ class Coin(tw.Script):
             self.entity.destroy()
 
     def draw(self, frame: tw.Frame) -> None:
-        middle = self.entity.position + (0, 2 * math.sin(self.time.total_time * 3 + self.entity.x))
+        middle = self.entity.position + (0, 2 * tw.math.sin(self.time.total_time * 3 + self.entity.x))
         frame.circle(middle, 7, "#ffd75e")
         frame.circle(middle, 4, "#e8a23a", outline=1.5)
 
@@ -47,6 +45,6 @@ class Flag(tw.Script):
 
     def draw(self, frame: tw.Frame) -> None:
         x, y = self.entity.position
-        tip = (x + 26, y - 26 + 2 * math.sin(self.time.total_time * 5))
+        tip = (x + 26, y - 26 + 2 * tw.math.sin(self.time.total_time * 5))
         frame.polygon([(x, y - 35), tip, (x, y - 17)], "#ff6b81")
         frame.line((x, y + 15), (x, y - 37), "#fff3e0", width=2)
