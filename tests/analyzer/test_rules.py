@@ -278,3 +278,26 @@ def test_overlays_leave_the_game_alone(tmp_path):
             self.scene.clear()
     """
     expect_code(tmp_path, code, {"ui/hud.py": overlay})
+
+
+def test_arithmetic_that_differs_between_machines(tmp_path):
+    code = """
+    import math
+    from math import atan2 as heading
+
+    def wave(seconds):
+        return math.cos(seconds)  #! TW303
+
+    class Bob(tw.Script):
+        def update(self):
+            self.entity.y = math.sin(1) + wave(2)  #! TW303
+            heading(1, 2)  #! TW303
+            np.arctan2(self.ys, 1)  #! TW303
+            list(map(math.exp, self.ys))  #! TW303
+            tw.math.sin(1), math.sqrt(2), math.floor(math.pi), np.sqrt(self.ys), math.radians(3)
+        def draw(self, frame):
+            frame.circle((math.sin(1), self.sway()), 2, "red")
+        def sway(self):
+            return np.cos(1)
+    """
+    expect_code(tmp_path, code)

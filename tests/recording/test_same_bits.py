@@ -70,9 +70,11 @@ with tw.Game(seed=3) as game:
         numbers += [*point.rotated(t * 999), point.angle, point.length, _FUNCTIONS["sin"][0](t * 999)]
         numbers += [tw.easing.elastic_out(t), tw.easing.sine_in(t), tw.easing.cubic_in(t)]
         numbers.append(chance.betavariate(t + 0.1, 2))
-    parents = [scene.spawn(rotation=chance.uniform(0, 360), scale=(2, chance.random())) for _ in range(300)]
-    children = [scene.spawn(tw.Sprite(), parent=each, position=(3, 4), rotation=33.3) for each in parents]
-    scene.spawn(tw.BoxCollider(900, 20), position=(0, 300), rotation=7.7)
+    parents = [scene.spawn() for _ in range(300)]
+    for each in parents:
+        each.rotation, each.scale = chance.uniform(0, 360), (2, chance.random())
+        scene.spawn(parent=each, position=(3, 4)).rotation = 33.3
+    scene.spawn(tw.BoxCollider(900, 20), position=(0, 300)).rotation = 7.7
     bodies = [
         scene.spawn(tw.RigidBody(fixed_rotation=True), tw.CircleCollider(9), position=(n * 3.1, n * -20))
         for n in range(12)

@@ -22,6 +22,10 @@ def is_pushed(amount: float, was_pushed: bool) -> bool:
     return amount >= (0.4 if was_pushed else 0.5)
 
 
+def _length(push: list[float]) -> float:
+    return hypot(*push) if len(push) == 2 else abs(push[0])
+
+
 def _clamp(value: float) -> float:
     return max(-1.0, min(1.0, value))
 
@@ -94,8 +98,8 @@ class Held:
         """Read the pad that is pushed furthest."""
         axes = [control for control in binding.controls if isinstance(control, GamepadAxis)]
         pushes = [[values.get(axis, 0.0) for axis in axes] for values in self._pads(binding.pad)]
-        push = max(pushes, key=lambda push: hypot(*push), default=[0.0])
-        length = hypot(*push)
+        push = max(pushes, key=_length, default=[0.0])
+        length = _length(push)
         if length <= binding.dead_zone:
             return 0.0, 0.0
         amount = (min(length, 1.0) - binding.dead_zone) / (1 - binding.dead_zone)
