@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tickwright.assets.store import SceneAssets
+from tickwright.core.math import hypot
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.core.work import Work, finish
@@ -71,7 +71,7 @@ def create_map(world: World, cells: Any, position: VecLike, **options: Any) -> T
 
 def _to_position(position: VecLike) -> Vec2:
     x, y = position
-    if not math.hypot(x, y) <= MAX_PIXEL:
+    if not hypot(x, y) <= MAX_PIXEL:
         raise ValueError(
             f"a map's position is within {MAX_PIXEL:,.0f} pixels of the origin, not {position!r}"
         )

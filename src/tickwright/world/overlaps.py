@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tickwright.core.math import hypot
 from tickwright.world.batch import Batch
 from tickwright.world.batch_array import up_to_date
 from tickwright.world.entity import Entity
@@ -62,7 +63,7 @@ def _near(
     """
     if len(few) == 1:
         with np.errstate(invalid="ignore", over="ignore"):
-            i = (np.hypot(many[:, 0] - few[0, 0], many[:, 1] - few[0, 1]) <= distance).nonzero()[0]
+            i = (hypot(many[:, 0] - few[0, 0], many[:, 1] - few[0, 1]) <= distance).nonzero()[0]
         return i, np.zeros_like(i)
     bits = min(10, max(3, (len(few).bit_length() + 1) // 2 + 3))
     cell = distance * (1 + 1e-9) or 1.0
@@ -83,7 +84,7 @@ def _near(
     j = owners[np.arange(len(i)) + np.repeat(np.cumsum(counts)[keys] - ends, found)]
     with np.errstate(invalid="ignore", over="ignore"):
         gap = many.take(i, axis=0) - few.take(j, axis=0)
-        close = np.hypot(gap[:, 0], gap[:, 1]) <= distance
+        close = hypot(gap[:, 0], gap[:, 1]) <= distance
     return i[close], j[close]
 
 
