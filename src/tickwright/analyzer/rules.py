@@ -6,7 +6,7 @@ import ast
 from collections.abc import Callable, Sequence
 
 from tickwright.analyzer import hazards
-from tickwright.analyzer.contexts import BACKGROUND, STARTUP, Handover
+from tickwright.analyzer.contexts import BACKGROUND, CALL_AT_ONCE, STARTUP, Handover
 from tickwright.analyzer.harmless import is_unrepeatable_random, returns_at_once
 from tickwright.analyzer.inference import Inference
 from tickwright.analyzer.library import OVERLAY
@@ -114,6 +114,12 @@ class CodeRules:
         callee = self._inference.value(call.func, visit.at)
         path = path_of(callee)
         self._library_call(path, call, call, visit)
+        if (
+            path in CALL_AT_ONCE
+            and call.args
+            and (mapped := self._path(call.args[0], visit)) in hazards.MACHINE_MATH
+        ):
+            self._library_call(mapped, call.args[0], None, visit)
         name = getattr(call.func, "attr", "")
         is_force = name in hazards.FORCES and (callee is None or path.startswith("tw."))
         if is_force and not any(name in cls.names for cls in self._classes.all()):

@@ -96,7 +96,7 @@ class Guide:
         """Move the goals that are in walls to the nearest open place, and return the cell of each goal."""
         cells = terrain.cells_at(self._goal_x, self._goal_y)
         if len(walled := (terrain.walls.take(cells) & self._has_goal).nonzero()[0]):
-            points = self._goal_x[walled] + 1j * self._goal_y[walled]
+            points = self._goal_x[walled] + 1j * self._goal_y[walled]  # portable: only pairs them
             is_new = np.append(True, points[1:] != points[:-1])  # most have the goal of the one before
             points, which = points[is_new], is_new.cumsum() - 1
             x, y = nearest_open(terrain, points.real, points.imag, np.zeros(len(points)))
