@@ -43,7 +43,7 @@ def test_a_file_is_decoded_once_however_its_path_is_written(game, tmp_path, monk
         ("zzz/qqq.png", "Paths start from"),
         ("art", "art: is a folder"),
         ("art/notes.txt", "art/notes.txt: is not a kind of file .* .png"),
-        ("art/x.aseprite", "Export Sprite Sheet"),
+        ("art/x.aseprite", "x.aseprite: is empty"),
         ("", "not the name of a file"),
         ("a\0.png", "not the name of a file"),
         ("x" * 300 + ".png", "cannot be read|no such file"),

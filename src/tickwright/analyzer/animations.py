@@ -14,6 +14,7 @@ from tickwright.analyzer.provided import Provided
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.values import Activation, Text, path_of
 from tickwright.analyzer.visit import argument
+from tickwright.assets.aseprite_file import EXTENSIONS
 from tickwright.assets.cache import Cache
 from tickwright.assets.sheet import SpriteSheet
 from tickwright.core.errors import AssetError
@@ -71,6 +72,7 @@ class Animations:
         """Report the animations that their sheets lack. Nothing is said where a sheet cannot be read."""
         found = files_below(self._report.folder, ".json") if self._wanted else ()
         every = [self._report.name(file) for file in found if holds(file, b"frames")]
+        every += map(self._report.name, files_below(self._report.folder, *EXTENSIONS) if self._wanted else ())
         for name, sheets, place, at_once in self._wanted:
             is_sure = bool(sheets) and (at_once or not self._provided.changes_sheets)
             known = set() if is_sure else set(self._provided.animations.known)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tickwright.analyzer import contexts
 from tickwright.analyzer.animations import Animations
-from tickwright.analyzer.asset_files import MAPS, AssetFiles
+from tickwright.analyzer.asset_files import AssetFiles
 from tickwright.analyzer.bricks import BrickCheck
 from tickwright.analyzer.bricks_in_code import BricksInCode
 from tickwright.analyzer.call_walker import CallWalker
@@ -31,6 +31,7 @@ from tickwright.analyzer.translations import check_translations
 from tickwright.analyzer.written_paths import find_written_paths
 from tickwright.core.errors import ConfigError
 from tickwright.folder.game_folder import SETTINGS_FILE, find_folder
+from tickwright.maps.prepared.loaders import is_map
 from tickwright.translation.template import SourceText
 
 
@@ -110,18 +111,18 @@ class _Check:
         for reference, place in config.overlays:
             self._references.subclass(reference, place, "TW501", OVERLAY)
         for file in (*files_below(folder / "prefabs", ".json"), *files_below(folder / "scenes", ".json")):
-            if self._assets.is_map(file):
+            if is_map(file):
                 self._assets.check_map(file)
             else:
                 self._scenes.check(file, if_a_scene=True)
         for file in files_below(folder, ".json"):  # the game may load these by computed paths
             if holds(file, b'"entities"', b'"components"') or holds(file, b'"entities"', b'"prefab"'):
                 self._scenes.check(file, if_a_scene=True)
-            elif holds(file, b'"tiledversion"') and self._assets.is_map(file):
+            elif holds(file, b'"tiledversion"') and is_map(file):
                 self._assets.check_map(file)
             elif holds(file, b'"frames"', b'"image"'):
                 self._assets.check_sheet(file)
-        for file in files_below(folder, *MAPS):
+        for file in files_below(folder, ".tmx", ".tmj", ".ldtk"):
             self._assets.check_map(file)
         # Code names files, and files name more code.
         while True:
@@ -174,6 +175,8 @@ class _Check:
     def _file(self, kind: FileUse, path: str, place: Place, code: str = "TW503") -> None:
         if kind == "asset":
             self._assets.check(path, place)
+        elif kind == "tileset":
+            self._assets.check_tileset(path, place)
         elif kind == "prefab":
             self._scenes.check_prefab(path, place)
         elif kind == "controller":
@@ -181,7 +184,7 @@ class _Check:
         elif ":" in path and not os.path.isabs(path):
             self._references.function(path, place, code, contexts.BUILDS)
         elif (file := self._assets.find(path, place)) is not None:
-            if self._assets.is_map(file):
+            if is_map(file):
                 self._assets.check_map(file)
             else:
                 self._scenes.check(file)

@@ -79,9 +79,9 @@ _SAME_AS = {
     **_giving("tw.GameTime()", f"{PARTICIPANTS} tw.Game()", "time"),
     **_giving("tw.Frame()", PARTICIPANTS, "frame"),
     **_giving("tw.Task()", STARTERS, "start_routine() every() every_steps() tween()"),
-    **_giving("tw.TileMap()", "tw.Scene()", "load_map()"),
+    **_giving("tw.TileMap()", "tw.Scene()", "load_map() create_map()"),
     **_giving("tw.Camera()", "tw.Scene()", "add_camera()"),
-    **_giving("tw.MapLayer()", "tw.TileMap()", "layer()"),
+    **_giving("tw.MapLayer()", "tw.TileMap()", "layer() add_layer()"),
     **{f"tw.Scene().{name}": f"tw.{name.title()}()" for name in ("camera", "physics")},
     **{
         f"tw.Game().{name}": f"tw.{name.title()}()"

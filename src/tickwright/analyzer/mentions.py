@@ -22,7 +22,7 @@ from tickwright.input.binding import parse_key
 from tickwright.settings import Settings
 from tickwright.world.declaration import traits_of
 
-FileUse: TypeAlias = Literal["asset", "scene", "prefab", "controller"]
+FileUse: TypeAlias = Literal["asset", "tileset", "scene", "prefab", "controller"]
 
 _INPUTS = "tw.Input() tw.Gamepad()"
 _ACTIONS = {
@@ -44,6 +44,7 @@ _FILES: dict[str, tuple[int | None, str, FileUse]] = {
         ],
         (0, "path", "asset"),
     ),
+    "tw.Scene().create_map": (1, "tileset", "tileset"),
     "tw.Scene().spawn_prefab": (0, "path", "prefab"),
     **dict.fromkeys(each("tw.Scenes()", "add replace"), (1, "build", "scene")),
     "tw.logic.controllers.Python": (0, "function", "controller"),
@@ -83,7 +84,10 @@ class Mentions:
             self.actions += [(name, path.rpartition(".")[2], place) for name, place in texts]
         elif path in _FILES:
             position, keyword, kind = _FILES[path]
-            self.files += [(kind, *text) for text in self._texts(argument(call, position, keyword), at)]
+            texts = self._texts(argument(call, position, keyword), at)
+            if "load_map" in path and (levels := self._texts(argument(call, None, "level"), at)):
+                texts = [(f"{file}#{level}", place) for file, _ in texts for level, place in levels]
+            self.files += [(kind, *text) for text in texts]
         elif (cls := self._plugins.at(path)) and (assets := traits_of(cls).assets):
             places = {
                 p.name: n for n, p in enumerate(parameters_of(cls)) if p.kind is p.POSITIONAL_OR_KEYWORD

@@ -17,7 +17,7 @@ from tickwright.files.spelling import fold
 MAX_SHOWN_FRAMES = 1_000_000
 
 _LAST_FRAME = 65_535
-_DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
+DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
 
 _Places = dict[int, int]
 """Indices in the sheet, by frame numbers of the sprite."""
@@ -61,7 +61,8 @@ def read_timeline(names: list[str], meta: SheetObject) -> Timeline:
     for name, shown in by_tag.items():
         if frames := [shown[number] for number in tags[name] if number in shown]:
             repeat = _repeat(tag_fields[name])
-            animations[name] = (_order(tag_fields[name], frames, repeat), not repeat)
+            direction = tag_fields[name].choice("direction", DIRECTIONS)
+            animations[name] = (in_playing_order(direction, frames, repeat), not repeat)
     return Timeline(stacks, animations, sorted(places.items()))
 
 
@@ -216,9 +217,8 @@ def _frames_tagged(tags: dict[str, range]) -> int:
     return max((tag.stop for tag in tags.values()), default=0)
 
 
-def _order(tag: SheetObject, frames: list[int], repeat: int) -> list[int]:
+def in_playing_order(direction: str, frames: list[int], repeat: int) -> list[int]:
     """Return one cycle of a tag, or all of its passes. As in Aseprite, each way of a ping-pong is a pass."""
-    direction = tag.choice("direction", _DIRECTIONS)
     if direction.endswith("reverse"):
         frames.reverse()
     if not direction.startswith("pingpong") or len(frames) == 1:

@@ -16,7 +16,7 @@ class Entry:
 
     def __init__(self, loader: Loader[Any], source: Source, value: Any) -> None:
         self.loader = loader
-        self.path = source.path
+        self.path = source.key
         self.needs = source.needs
         self.files = source.files
         self.value = value

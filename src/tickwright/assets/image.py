@@ -8,6 +8,7 @@ from operator import attrgetter
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tickwright.assets import aseprite_file
 from tickwright.assets.image_file import decode_image
 from tickwright.assets.loader import Loader, register
 from tickwright.core.rect import RectLike
@@ -174,7 +175,7 @@ register(
     Loader(
         Image,
         "an image",
-        (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tga"),
+        (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tga", *aseprite_file.EXTENSIONS),
         lambda source: Image(Texture(decode_image(source.read_bytes(), source.name))),
         refresh=Image._refresh,
     )

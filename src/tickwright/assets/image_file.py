@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.assets.aseprite_file import EXTENSIONS, Document
+from tickwright.assets.aseprite_picture import flatten
 from tickwright.core.errors import AssetError
 from tickwright.frame.resources import MAX_TEXTURE_SIDE
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TGA")
 _PNG_DEPTH_AT = 24
+_LFS = b"version https://git-lfs"
 
 
 def decode_image(data: bytes, name: str) -> NDArray[np.uint8]:
@@ -25,6 +28,8 @@ def decode_image(data: bytes, name: str) -> NDArray[np.uint8]:
     from PIL import Image as Pillow
     from PIL import UnidentifiedImageError
 
+    if name.lower().endswith(EXTENSIONS) and not data.startswith(_LFS):
+        return flatten(Document(data, name), 1)[0]
     limit = f"the limit is {MAX_TEXTURE_SIDE} pixels on each side"
     try:
         # Pillow would warn of a huge PNG before giving its size.
@@ -43,7 +48,7 @@ def decode_image(data: bytes, name: str) -> NDArray[np.uint8]:
     except Pillow.DecompressionBombError:
         raise AssetError(f"{name}: is too large: {limit}") from None
     except UnidentifiedImageError:
-        if data.startswith(b"version https://git-lfs"):
+        if data.startswith(_LFS):
             raise AssetError(f"{name}: is a Git LFS pointer, not the image; run 'git lfs pull'") from None
         cause = f"is damaged, or is not one of {', '.join(_FORMATS)}" if data else "is empty"
         raise AssetError(f"{name}: {cause}") from None

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from tickwright.assets.files import MAX_FILE_BYTES, check_file, display_name
+from tickwright.assets.files import MAX_FILE_BYTES, check_file, display_name, split_level
 from tickwright.core.errors import AssetError
 from tickwright.files.jsonfile import parse_json
 from tickwright.files.paths import is_inside, locate
@@ -67,8 +67,6 @@ def loader_for(source: Source) -> Loader[Any]:
             return loader
     if fitting:
         raise source.error(f"is not {' or '.join(loader.label for loader in fitting)}")
-    if extension in (".ase", ".aseprite"):
-        raise source.error("is Aseprite's own file; use File > Export Sprite Sheet with JSON data")
     known = " ".join(sorted({extension for loader in loaders for extension in loader.extensions}))
     raise source.error(f"is not a kind of file that can be loaded; these are: {known}")
 
@@ -78,11 +76,13 @@ class Source:
 
     def __init__(self, cache: Cache, path: Path) -> None:
         self.folder = cache.folder
-        self.path = path
-        self.name = display_name(self.folder, path)
+        self.key = path
+        """What the asset is asked for by: its file, and perhaps a level in that."""
+        self.path, self.level = split_level(path)
+        self.name = display_name(self.folder, self.path) + (f"#{self.level}" if self.level else "")
         """What to call the file in a message."""
         self.needs: list[Entry] = []
-        self.files = [path]
+        self.files = [self.path]
         """Every file whose change makes the asset stale."""
         self.cache = cache
         self._json: list[Any] = []

@@ -10,6 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from tickwright.assets.aseprite import Timeline, read_timeline
+from tickwright.assets.aseprite_file import EXTENSIONS
+from tickwright.assets.aseprite_sheet import is_animated, read_aseprite_sheet
+from tickwright.assets.files import check_file
 from tickwright.assets.image import MAX_IMAGE_SIDE, Image
 from tickwright.assets.loader import Loader, Source, register
 from tickwright.assets.sheet import Animation, SpriteSheet
@@ -40,11 +43,16 @@ def image_path(sheet: Path, written: str) -> str:
 
 
 def _is_sheet(source: Source) -> bool:
+    if source.path.suffix.lower() in EXTENSIONS:
+        return is_animated(source.path)
     data = source.read_json()
     return isinstance(data, dict) and any(fold(key) in ("frames", "textures") for key in data)
 
 
 def _read(source: Source) -> SpriteSheet:
+    if source.path.suffix.lower() in EXTENSIONS:
+        return read_aseprite_sheet(source)
+    check_file(source.folder, source.path, MAX_SHEET_BYTES)
     if source.path.suffix.lower() != ".json" or not _is_sheet(source):
         raise source.error("is not a sprite sheet: that is JSON with 'frames', as Aseprite exports it")
     root = SheetObject(source, source.read_json(), "the sheet")
@@ -195,5 +203,5 @@ def _listed_animations(
 
 
 register(
-    Loader(SpriteSheet, "a sprite sheet", (".json",), _read, _is_sheet, SpriteSheet._refresh, MAX_SHEET_BYTES)
+    Loader(SpriteSheet, "a sprite sheet", (".json", *EXTENSIONS), _read, _is_sheet, SpriteSheet._refresh)
 )

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from tickwright.assets.cache import Cache, Entry
+from tickwright.assets.files import split_frame, split_level
 from tickwright.assets.font import Font
 from tickwright.assets.image import Image
 from tickwright.assets.sheet import SpriteSheet, frame_named
@@ -98,7 +99,7 @@ class AssetStore:
 
     def reload(self, path: AssetPath) -> bool:
         """Read again every asset that was made from a file, and tell whether there was one."""
-        changed = locate(self.cache.folder, path)
+        changed = split_level(locate(self.cache.folder, path))[0]
         if changed in self._unread:
             self.read(changed, self._unread[changed][0])
             del self._unread[changed]
@@ -159,9 +160,9 @@ class SceneAssets:
         if isinstance(image, Image):
             self._keep(image._whole or image)
             return image
-        path, _, part = image.rpartition("#") if ".json#" in image.lower() else (image, "", "")
-        if path.lower().endswith(".json"):
-            return frame_named(self.use(path, SpriteSheet), part)
+        path, part = split_frame(image)
+        if part is not None or path.lower().endswith(".json"):
+            return frame_named(self.use(path, SpriteSheet), part or "")
         return self.use(path, Image)
 
     def sheet(self, sheet: str | SpriteSheet) -> SpriteSheet:

@@ -64,7 +64,9 @@ def draw_map(level: TileMap, renderer_name: str = "cpu") -> NDArray[np.uint8]:
 
 
 def extent_of(level: TileMap) -> Rect:
-    """Return the map's bounds in whole pixels, grown by as far as its layers are offset."""
+    """Return the map's bounds in whole pixels, grown by as far as a Tiled map's layers are offset."""
+    if level.level is not None:
+        return level.bounds
     xs, ys = zip((0.0, 0.0), *layer_offsets(level), strict=True)
     x, y, width, height = map(int, level.bounds)
     left, top = math.floor(min(xs)), math.floor(min(ys))

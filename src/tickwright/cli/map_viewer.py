@@ -52,6 +52,7 @@ class Viewer(Script):
         self._shows_outlines = True
         self._grip: Vec2 | None = None
         self._problem = ""
+        self._place = 0
         self._find_shapes()
 
     @property
@@ -64,6 +65,8 @@ class Viewer(Script):
             self.game.quit()
         if controls.was_pressed(Place.R):
             self._reload()
+        if step := controls.was_pressed(Key.PAGE_DOWN) - controls.was_pressed(Key.PAGE_UP):
+            self._change_level(step)
         self._shows_outlines ^= controls.was_pressed(Place.O)
         before = camera.position, camera.zoom
         self._pan()
@@ -83,11 +86,13 @@ class Viewer(Script):
         camera, (width, height) = self.scene.camera, frame.size
         if self._shows_outlines:
             self._draw_outlines(frame)
-        status = self._problem or f"{camera.zoom:.0%}    {self._under_pointer()}"
+        status = self._problem or f"{self._title()}{camera.zoom:.0%}    {self._under_pointer()}"
         color, y = "#ff8f8f" if self._problem else "#f2f4f8", height - _BAR / 2
         frame.rect((0, height - _BAR, width, _BAR), "#12141aee", screen=True)
         frame.text(status, (12, y), color, size=14, pivot=(0, 0.5), screen=True)
         keys = _HELP.format(*map(self.input.label, (Place.F, Place.O, Place.R)))
+        if len(self._level.levels) > 1:
+            keys = f"Page Up, Page Down: level    {keys}"
         if frame.measure_text(status + keys, size=14).x < width - 48:
             frame.text(keys, (width - 12, y), "#9aa3b2", size=14, pivot=(1, 0.5), screen=True)
 
@@ -125,6 +130,25 @@ class Viewer(Script):
         except AssetError as error:
             self._problem = str(error)
         self._find_shapes()
+
+    def _title(self) -> str:
+        return "" if self._level.level is None else f"{self._level.level.name}    "
+
+    def _change_level(self, step: int) -> None:
+        """Show another level of an LDtk project. One that cannot be read is named, and then passed over."""
+        if levels := self._level.levels:
+            shown = self._level.level
+            self._place = (step + (self._place if self._problem or not shown else levels.index(shown))) % len(
+                levels
+            )
+            try:
+                level = self.scene.load_map(levels[self._place].path, spawn=False)
+            except AssetError as error:
+                self._problem = str(error)
+                return
+            self._level.unload()
+            self._level, self._problem, self._is_fitted = level, "", True
+            self._find_shapes()
 
     def _find_shapes(self) -> None:
         self._shapes = [

@@ -1,4 +1,4 @@
-"""`tickwright view`: look at a Tiled map, or save a picture of it."""
+"""`tickwright view`: look at a Tiled map or an LDtk level, or save a picture of it."""
 
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +11,10 @@ from tickwright.window.player import PlayOptions, play
 
 
 def view(
-    map_file: Annotated[Path, typer.Argument(metavar="MAP", help="A .tmx, .tmj or .json map.")],
+    map_file: Annotated[Path, typer.Argument(metavar="MAP", help="A .tmx, .tmj, .json or .ldtk file.")],
+    level: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The LDtk level to show, if not the first.")
+    ] = None,
     screenshot: Annotated[
         Path | None, typer.Option(metavar="F.png", help="Save all of the map at 1:1, and open no window.")
     ] = None,
@@ -19,9 +22,11 @@ def view(
         bool, typer.Option("--background", help="Put the map's background colour behind the screenshot.")
     ] = False,
 ) -> None:
-    """Show a Tiled map. Drag or use the arrow keys to pan, and the wheel to zoom."""
+    """Show a map. Drag or use the arrow keys to pan, and the wheel to zoom."""
     from tickwright.cli import map_picture, map_viewer
+    from tickwright.maps.prepared.loaders import with_level
 
+    map_file = Path(with_level(map_file, level))
     if screenshot is not None:
         width, height = map_picture.save_picture(map_file, screenshot, background)
         say(f"Saved {screenshot} ({width}x{height})")

@@ -6,13 +6,16 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path, PurePosixPath
 
+from tickwright.analyzer.check import survey
+from tickwright.assets.aseprite_file import EXTENSIONS as ASEPRITE
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
 from tickwright.export.home import shorten_image_path
 from tickwright.export.ignored import Ignored
-from tickwright.export.private import why_private
+from tickwright.export.private import SOURCE_ART, why_private
 from tickwright.folder.game_folder import SETTINGS_FILE, read_identity, read_settings
 
 MAX_FILES = 200_000
@@ -84,6 +87,11 @@ def list_game_files(
     files = GameFiles(folder)
     excluded, kept = _Patterns("--exclude", exclude), _Patterns("--keep", keep)
 
+    @cache
+    def named() -> set[Path]:
+        """The files that the game loads by name. Aseprite's own files are shipped only if it does."""
+        return {file for _, file, _ in survey(folder, folder).named}
+
     def walk(here: PurePosixPath, above: tuple[Path, ...], ignored: Ignored, inherited: str) -> None:
         """`above` has the real folders that lead here. `inherited` is set in one that is left out."""
         ignored = ignored.inside(folder / here)
@@ -103,6 +111,8 @@ def list_game_files(
                 continue
             is_ignored = ignored.holds(entry, is_folder=is_folder)
             reason = "" if is_kept else inherited or why_private(entry, path) or _IGNORED * is_ignored
+            if reason == SOURCE_ART and entry.suffix.lower() in ASEPRITE and entry in named():
+                reason = _IGNORED * is_ignored
             if not is_kept and real != above[-1] / entry.name and not real.is_relative_to(folder):
                 reason = LINKED
             if is_folder and (not reason or kept.lead_into(path)):

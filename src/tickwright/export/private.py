@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from tickwright.export.layout import MANIFEST
 from tickwright.folder.modules import ROOTS
+from tickwright.maps.ldtk.project import is_backup
 
 MAX_SEARCHED_BYTES = 16 * 2**20
 
@@ -17,6 +18,7 @@ def _names(patterns: str) -> re.Pattern[str]:
 
 
 LITTER = "a cache, a log or a backup"
+SOURCE_ART = "source art"
 _SECRET, _DEVELOPERS = "a secret, by its name", "a developer's file"
 _ANYWHERE = {
     "hidden": _names(".*"),
@@ -31,7 +33,7 @@ _ANYWHERE = {
     ),
     "a recording": _names("*.twrec"),
     "an archive": _names("*.zip *.7z *.rar *.tar *.tar.* *.tgz *.whl *.bundle"),
-    "source art": _names(
+    SOURCE_ART: _names(
         "*.ase *.aseprite *.psd *.psb *.xcf *.kra *.ora *.ai *.afdesign *.afphoto *.clip *.sai *.sai2 *.pdn "
         "*.pxo *.piskel *.pyxel *.procreate *.blend *.blend[0-9] *.tps *.flp *.als *.aup *.aup3 *.rpp *.mmp "
         "*.mmpz *.logicx"
@@ -57,7 +59,9 @@ _SECRET_TEXT = re.compile(
     r"|^(\w+[-_.])?(secrets?|passwords?|token)(\.local)?(\.(json|toml|ya?ml|ini|cfg|conf|txt))?$",
     re.IGNORECASE,
 )
-_ENGINES_OWN = re.compile(rb"""["'](entities|frames|tilewidth)["']\s*:|<(map|tileset|template)\b""")
+_ENGINES_OWN = re.compile(
+    rb"""["'](entities|frames|tilewidth|layerInstances)["']\s*:|<(map|tileset|template)\b"""
+)
 _VALUE = rb"(?=[\w+/=.-]{0,64}\d)(?=[\w+/=.-]{0,64}[A-Za-z])[\w+/=.-]{20,512}+"
 _SECRET_CONTENT = {
     "a private key": rb"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY|PuTTY-User-Key-File|AGE-SECRET-KEY-1",
@@ -87,6 +91,8 @@ def why_private(file: Path, path: PurePosixPath) -> str:
     for reason, names in _ANYWHERE.items():
         if names.match(path.name):
             return reason
+    if is_backup(file):
+        return LITTER
     is_code = path.parts[0] in ROOTS
     if len(path.parts) == 1 and _AT_THE_TOP.match(path.name) and not _FOR_PLAYERS.match(path.name):
         return _DEVELOPERS

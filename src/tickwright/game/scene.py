@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tickwright.assets.image import Image
 from tickwright.core.color import Color, ColorLike
 from tickwright.core.rect import RectLike
 from tickwright.core.sealed import Sealed
@@ -21,7 +22,8 @@ from tickwright.graphics.camera import Camera
 from tickwright.graphics.lights import Lighting
 from tickwright.gui import Gui
 from tickwright.maps import TileMap
-from tickwright.maps.load import load_map, loaded_maps
+from tickwright.maps.load import create_map, load_map, loaded_maps
+from tickwright.maps.prepared.loaders import with_level
 from tickwright.maps.scene.classes import Factory
 from tickwright.navigation import Crowd
 from tickwright.physics.space import Physics
@@ -204,24 +206,34 @@ class Scene(Sealed, Starter):
         self,
         path: str | os.PathLike[str],
         *,
+        level: str | None = None,
         position: VecLike = (0, 0),
         classes: Mapping[str, Factory | None] | None = None,
         solid: Iterable[str] = (),
         spawn: bool = True,
     ) -> TileMap:
-        """Add a Tiled map: its layers, its collision and, unless `spawn` is False, its objects.
+        """Add a Tiled map or an LDtk level: its layers, its collision and, with `spawn`, its objects.
 
         An object spawns the script that its class names, from `classes` or the game's scripts.
-        Every tile of the layers named in `solid` collides.
+        Every tile of the layers named in `solid` collides. Of an LDtk project it loads the first
+        level, unless `level` or a path such as "world.ldtk#Cave" names one.
         """
         return finish(
-            load_map(self._world, path, position=position, classes=classes, solid=solid, spawn=spawn)
+            load_map(
+                self._world,
+                with_level(path, level),
+                position=position,
+                classes=classes,
+                solid=solid,
+                spawn=spawn,
+            )
         )
 
     def load_map_gradually(
         self,
         path: str | os.PathLike[str],
         *,
+        level: str | None = None,
         position: VecLike = (0, 0),
         classes: Mapping[str, Factory | None] | None = None,
         solid: Iterable[str] = (),
@@ -231,11 +243,32 @@ class Scene(Sealed, Starter):
 
         It is for a function that is given to `game.scenes.replace`.
         """
-        return load_map(self._world, path, position=position, classes=classes, solid=solid, spawn=spawn)
+        return load_map(
+            self._world, with_level(path, level), position=position, classes=classes, solid=solid, spawn=spawn
+        )
+
+    def create_map(
+        self,
+        cells: ArrayLike | Mapping[str, ArrayLike],
+        tileset: str | os.PathLike[str] | Image,
+        tile_size: VecLike | int | None = None,
+        solid: Iterable[int | str] = (),
+        *,
+        position: VecLike = (0, 0),
+        margin: int = 0,
+        spacing: int = 0,
+    ) -> TileMap:
+        """Add a map made from a (rows, columns) array of tile ids, -1 for empty, or a dict of them by layer.
+
+        `tileset` is an image, which is cut into tiles of `tile_size`, or a Tiled tileset. The tiles whose
+        ids or classes are in `solid` collide and cast shadows, and so do all those of a layer named there.
+        """
+        cutting = {"tile_size": tile_size, "margin": margin, "spacing": spacing}
+        return create_map(self._world, cells, position, tileset=tileset, solid=solid, **cutting)
 
     @property
     def maps(self) -> tuple[TileMap, ...]:
-        """The maps that it has loaded, oldest first."""
+        """The maps that it has loaded or made, oldest first."""
         return loaded_maps(self._world)
 
     @property

@@ -12,16 +12,19 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from tickwright.assets.aseprite_file import EXTENSIONS as ASEPRITE
+from tickwright.assets.aseprite_sheet import is_animated
 from tickwright.audio.sound import EXTENSIONS as SOUNDS
+from tickwright.maps.ldtk.project import is_backup
 
 MAX_FILES = 20_000
 POLL_SECONDS = 1.0
 _PEEK_BYTES = 2**16
 _SKIPPED = ("__pycache__", "node_modules", "venv", "build", "dist")
 _BY_SUFFIX = {
-    **dict.fromkeys((".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga"), "image"),
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga", *ASEPRITE), "image"),
     **dict.fromkeys(SOUNDS, "sound"),
-    **dict.fromkeys((".tmx", ".tmj"), "map"),
+    **dict.fromkeys((".tmx", ".tmj", ".ldtk", ".ldtkl"), "map"),
     **dict.fromkeys((".ttf", ".otf"), "font"),
     ".py": "script",
     ".tsx": "other",
@@ -74,6 +77,10 @@ def scan(folder: Path, known: Mapping[str, Asset]) -> dict[str, Asset]:
 
 def _kind(file: str, path: str, usual: str) -> str:
     folders = path.lower().split("/")[:-1]
+    if usual == "image" and path.lower().endswith(ASEPRITE) and is_animated(Path(file)):
+        return "sheet"
+    if usual == "map" and is_backup(Path(file)):
+        return "other"
     if usual != "other" or not path.lower().endswith(".json") or folders[:1] == ["config"]:
         return usual
     with open(file, "rb") as source:

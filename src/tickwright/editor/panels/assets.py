@@ -11,6 +11,7 @@ from PySide6.QtCore import QAbstractListModel, QMimeData, QModelIndex, QRect, QS
 from PySide6.QtGui import QColor, QIcon, QImage, QImageReader, QPainter, QPixmap
 from PySide6.QtWidgets import QListView, QWidget
 
+from tickwright.assets.aseprite_file import EXTENSIONS as ASEPRITE
 from tickwright.core.errors import TickwrightError
 from tickwright.editor.fields.plain import Combo
 from tickwright.editor.look import theme
@@ -38,13 +39,13 @@ _KINDS = {
 def _picture(project: Project, path: str, kind: str) -> QImage:
     """Return an image, a sheet's first frame, or what a prefab's top entity shows. It is null if none."""
     with contextlib.suppress(TickwrightError, LookupError, TypeError, AttributeError, OverflowError):
-        if kind == "image":
+        if kind == "image" and not path.lower().endswith(ASEPRITE):
             reader = QImageReader(str(locate(project.folder, path)))
             reader.setAutoTransform(True)
             return (
                 reader.read() if reader.size().width() * reader.size().height() <= _MAX_PIXELS else QImage()
             )
-        if kind == "sheet":
+        if kind in ("image", "sheet"):
             pixels = project.sheet(path).frames[0].pixels
             height, width = pixels.shape[:2]
             return QImage(pixels.tobytes(), width, height, QImage.Format.Format_RGBA8888).copy()
@@ -136,7 +137,7 @@ class AssetsPanel(QWidget):
         self.kind.addItems(["All", *(f"{kind.capitalize()}s" for kind in _KINDS)])
         self.kind.setFixedWidth(84)
         self._hint = label(
-            "Put images, sounds and Tiled maps in the game folder, and they appear here.", "muted", wrap=True
+            "Put images, sounds and maps in the game folder, and they appear here.", "muted", wrap=True
         )
         column(row(self.filter, self.kind), self._hint, view, on=self, margin=6, spacing=6)
         self.filter.textChanged.connect(self.refresh)

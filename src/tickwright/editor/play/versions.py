@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tickwright.editor.play.messages import Version
 
-_KEPT = frozenset({".py", ".json", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj"})
+_KEPT = frozenset({".py", ".json", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".ldtk", ".ldtkl"})
 """Code, prefabs, sheets and maps. Pictures and sounds are large, and seldom decide what happens."""
 
 

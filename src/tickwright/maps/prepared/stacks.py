@@ -21,9 +21,12 @@ class Stacks:
         self._original = data.chunks
         self._count = data.stacks.shape[1]
         tiles = np.vstack((data.stacks, np.arange(self._count)))
-        keys, owners = np.unique(tiles[:2].T // CHUNK, axis=0, return_inverse=True)
+        keys, owners, counts = np.unique(
+            tiles[:2].T // CHUNK, axis=0, return_inverse=True, return_counts=True
+        )
+        parts = np.split(tiles[:, np.argsort(owners.ravel(), kind="stable")], counts.cumsum()[:-1], axis=1)
         self.by_chunk: dict[ChunkKey, NDArray[np.float64]] = {
-            (int(x), int(y)): tiles[:, owners.ravel() == index] for index, (x, y) in enumerate(keys.tolist())
+            (int(x), int(y)): part for (x, y), part in zip(keys.tolist(), parts, strict=False)
         }
 
     def tiles_in(self, keys: list[ChunkKey], chunks: Mapping[ChunkKey, Cells]) -> NDArray[np.float64]:

@@ -11,7 +11,9 @@ from functools import cache
 from pathlib import PurePath
 from typing import Any
 
+from tickwright.assets.image import Image
 from tickwright.core.color import Color
+from tickwright.core.errors import AssetError
 from tickwright.core.faults import logger
 from tickwright.core.vec2 import Vec2
 from tickwright.fields.annotations import Unresolved, kind_of
@@ -20,7 +22,7 @@ from tickwright.fields.kinds import Choice, Flag, Kind, Number
 from tickwright.fields.objects import FieldInfo
 from tickwright.maps.map_object import MapObject
 from tickwright.maps.tiled.fields import parse_color
-from tickwright.maps.tiled.model import ObjectId, Properties
+from tickwright.maps.tiled.model import MapLink, ObjectId, Properties
 from tickwright.maps.tiled.properties import plain_name
 from tickwright.world.catalogue import describe
 from tickwright.world.entity import Entity
@@ -38,14 +40,16 @@ class Mismatch(Exception):
 
 
 class Maker:
-    """Makes instances from properties. `find` gives the object that an id refers to.
+    """Makes instances from properties. `find` gives the object of an id, and `image` that of a path.
 
     Numbers, flags and choices are read as in a scene file. Tiled has its own ways to write all else.
     """
 
-    def __init__(self, map_name: str, find: Callable[[int], MapObject | None]) -> None:
+    def __init__(
+        self, map_name: str, find: Callable[[int], MapObject | None], image: Callable[[str], Image]
+    ) -> None:
         self._map_name = map_name
-        self._find = find
+        self._find, self._image = find, image
         # The caches do not refer to `self`: a cycle would keep the map's meshes after it is unloaded.
         self._describe = info_of = cache(lambda cls: describe(cls, known=(MapObject,)))
         self._fields = cache(lambda cls: {plain_name(f.name): f for f in info_of(cls).fields})
@@ -83,7 +87,9 @@ class Maker:
         kind = self._scalar_kind(hint)
         if origin in (Any, Unresolved) or not (kind or isinstance(origin, type)):
             return value
-        if origin in (Entity, MapObject) or (origin is Vec2 and isinstance(value, ObjectId)):
+        if origin is Image and isinstance(value, Mapping) and "image" in value:
+            return self._cut(value)
+        if origin in (Entity, MapObject, MapLink) or (origin is Vec2 and isinstance(value, ObjectId)):
             return self._follow(value, origin)
         try:
             return kind.read(value, "") if kind else self._convert_plain(value, origin, arguments)
@@ -135,12 +141,31 @@ class Maker:
         converted = [self._convert(item, hint) for item, hint in zip(items, hints, strict=True)]
         return cls(*converted) if hasattr(cls, "_fields") else converted if cls is list else tuple(converted)
 
+    def _cut(self, tile: Properties) -> Image:
+        """Return the picture that an LDtk field of the type Tile holds."""
+        if not tile["image"]:
+            raise Mismatch("it is one of LDtk's built-in icons, which no project contains")
+        try:
+            return self._image(tile["image"]).region((tile["x"], tile["y"], tile["width"], tile["height"]))
+        except (AssetError, ValueError, KeyError) as error:
+            raise Mismatch(str(error)) from None
+
     def _follow(self, value: Any, cls: type) -> Any:
+        if isinstance(value, MapLink):
+            if cls is not MapLink:
+                raise Mismatch(
+                    f"it refers to an entity in another level, {value.path}; annotate it as tw.MapLink"
+                )
+            return value
+        if value is None:
+            raise Mismatch("it refers to no object")
         if isinstance(value, bool) or not isinstance(value, int):
             raise Mismatch(f"{_show(value)} is not an object; give the property the type 'object' in Tiled")
         target = self._find(value)
         if target is None:
             raise Mismatch(f"the map has no object {value}" if value else "it refers to no object")
+        if cls is MapLink:
+            return MapLink(target.map.level.path if target.map.level else target.map.path, target.iid)
         return target if cls is MapObject else target.position if cls is Vec2 else target.entity
 
 

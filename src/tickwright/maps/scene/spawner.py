@@ -68,7 +68,8 @@ class Spawner:
                 scripted.append((each, factory))
             if each not in kept and (factory is not None or _needs_entity(each, each.id in referred)):
                 wanted.append(each)
-        yield from self._spawn_all(wanted, scripted, Maker(self._owner.path, by_id.get))
+        maker = Maker(self._owner.path, by_id.get, self._owner._world.resource(SceneAssets).image)
+        yield from self._spawn_all(wanted, scripted, maker)
         survivors = set(kept.values())
         self.destroy([each for each in before if each not in survivors])
         for fresh, survivor in kept.items():

@@ -120,7 +120,7 @@ def _read_value(entry: Element, project: Project, depth: int) -> Any:
         case "object":
             return ObjectId(entry.integer("value"))
         case "file":
-            return _relative(entry.path("value"), project.root) if value else ""
+            return relative_path(entry.path("value"), project.root) if value else ""
         case "list":
             items = entry.items("value") if value else []
             return tuple(_read_value(entry.child(item, "an item"), project, depth + 1) for item in items)
@@ -159,7 +159,7 @@ def _too_deep(entry: Element) -> Exception:
     return entry.error(f"properties are nested more than {MAX_DEPTH} deep")
 
 
-def _relative(path: Path, root: Path) -> str:
+def relative_path(path: Path, root: Path) -> str:
     try:
         return Path(os.path.relpath(path, root)).as_posix()
     except ValueError:  # on another drive
