@@ -67,13 +67,15 @@ class Mipmaps:
         if not may_shrink.any():
             return quads
         squares = densities(quads)
-        is_shrunk = may_shrink & (np.maximum(squares[0], squares[1]) > scale * scale * 1.0001)
-        if not is_shrunk.any():
+        is_dense = squares > scale * scale * 1.0001
+        if not is_dense.any() or not (is_shrunk := may_shrink & (is_dense[0] | is_dense[1])).any():
             return quads
         quads = replace(quads, flags=np.where(is_shrunk, quads.flags & ~np.uint32(NEAREST), quads.flags))
-        levels = np.clip(np.rint(np.log2(squares / (scale * scale))), 0, _LEVELS).astype(np.int64)
-        which = np.flatnonzero(is_shrunk & levels.any(axis=0))
-        return self._swap(quads, which, levels[:, which]) if len(which) else quads
+        squares /= scale * scale
+        across, down = np.rint(np.log2(np.clip(squares, 1, 2**_LEVELS), dtype=np.float32)).astype(np.int64)
+        levels = (across << 5 | down) * is_shrunk
+        which = slice(None) if levels.all() else np.flatnonzero(levels)
+        return self._swap(quads, which, levels[which]) if levels.any() else quads
 
     def origin_of(self, texture: Texture) -> Texture | None:
         """Return the camera's image of which a texture is a copy, if it is one."""
@@ -96,17 +98,21 @@ class Mipmaps:
             shape, np.array(source, np.float64)[:, None], color, flags, np.zeros(1, np.intp), [larger]
         )
 
-    def _swap(self, quads: Quads, which: NDArray[np.intp], levels: NDArray[np.int64]) -> Quads:
-        source, reference = quads.source[:, which].astype(np.int64), quads.reference[which]
-        _, regions = _distinct(source[0] << 42 | source[1] << 28 | source[2] << 14 | source[3])
-        firsts, numbers = _distinct(
-            (regions * len(quads.textures) + reference) << 10 | levels[0] << 5 | levels[1]
-        )
-        wanted = np.concatenate([reference[None, firsts], source[:, firsts], levels[:, firsts]]).T.tolist()
-        copies = [self._copy(quads.textures[index], _Copy(*copy)) for index, *copy in wanted]
-        sizes = np.array([(0, 0, copy.width, copy.height) for copy in copies], np.float64).T
+    def _swap(self, quads: Quads, which: slice | NDArray[np.intp], levels: NDArray[np.int64]) -> Quads:
+        """Give some quads their copies. `levels` has five bits for each axis."""
+        x, y, width, height = (row[which].astype(np.int64) for row in quads.source)
+        reference = quads.reference[which]
+        _, regions = _distinct(x << 42 | y << 28 | width << 14 | height)
+        firsts, numbers = _distinct((regions * len(quads.textures) + reference) << 10 | levels)
+        wanted = zip(*(row[firsts].tolist() for row in (reference, levels, x, y, width, height)), strict=True)
+        copies = [
+            self._copy(quads.textures[index], _Copy._make((*region, level >> 5, level & 31)))
+            for index, level, *region in wanted
+        ]
+        sources = np.array([(0, 0, copy.width, copy.height) for copy in copies], np.float64).T
         quads = replace(quads, source=quads.source.copy(), reference=quads.reference.copy())
-        quads.source[:, which] = sizes.take(numbers, axis=1)
+        for row, values in zip(quads.source, sources, strict=True):
+            row[which] = values.take(numbers)
         quads.reference[which] = numbers + len(quads.textures)
         # A texture that only its copies stand for need not reach the graphics card.
         textures, pictures = [*quads.textures, *copies], quads.flags & KINDS == 0
@@ -134,17 +140,21 @@ class Mipmaps:
 
 def densities(quads: Quads) -> NDArray[np.float64]:
     """Return the square of the texels for each unit of length, (2, n), along each picture's x and y."""
-    squares = np.square(quads.shape[2:])
-    lengths = squares[0::2] + squares[1::2]
-    if (transposed := quads.flags & TRANSPOSE != 0).any():
-        lengths = np.where(transposed, lengths[::-1], lengths)
-    result: NDArray[np.float64] = np.square(quads.source[2:]) / np.maximum(lengths, 1e-30)
-    return result
+    axes = quads.shape[2:].reshape(2, 2, -1)
+    lengths = np.einsum("aij,aij->aj", axes, axes)
+    if (quads.flags & TRANSPOSE).any():
+        lengths = np.where(quads.flags & TRANSPOSE, lengths[::-1], lengths)
+    lengths += 1e-30
+    squares = np.square(quads.source[2:])
+    squares /= lengths
+    return squares
 
 
 def _distinct(keys: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
-    """Return where each distinct key first stands, and for every key which of those it is."""
+    """Return a place of each distinct key, and for every key which of those it is."""
     if keys.min() == keys.max():
         return np.zeros(1, np.intp), np.zeros(len(keys), np.int64)
-    _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
+    distinct, numbers = np.unique(keys, return_inverse=True)
+    firsts = np.empty(len(distinct), np.intp)
+    firsts[numbers] = np.arange(len(keys))
     return firsts, numbers.astype(np.int64)

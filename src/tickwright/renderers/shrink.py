@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-_BAND = 1 << 18  # pixels that are worked on at once
+_BAND = 1 << 16  # pixels that are worked on at once
 
 
 def shrink(pixels: NDArray[np.uint8], width: int, height: int) -> NDArray[np.uint8]:
@@ -16,29 +16,25 @@ def shrink(pixels: NDArray[np.uint8], width: int, height: int) -> NDArray[np.uin
     Colours are weighed by their alpha, so those of clear pixels count for nothing and edges do not darken.
     """
     rows, row_shares = _taps(pixels.shape[0], height)
-    columns, column_shares = _taps(pixels.shape[1], width)
+    columns, column_shares = (np.ascontiguousarray(each.T) for each in _taps(pixels.shape[1], width))
     result = np.empty((height, width, 4), np.uint8)
-    is_opaque = pixels[..., 3].min() == 255
-    step = max(_BAND // (pixels.shape[1] * rows.shape[1]), 1)
+    step = max(_BAND * height // (pixels.shape[0] * pixels.shape[1]), 1)
     for top in range(0, height, step):
         band = slice(top, top + step)
         first, last = rows[band].min(), rows[band].max()
-        part = pixels[first : last + 1].astype(np.float32)
+        # A plane for each channel: NumPy is slow along an axis of four.
+        planes = pixels[first : last + 1].transpose(2, 0, 1).astype(np.float32, order="C")
+        is_opaque = planes[3].min() == 255
         if not is_opaque:
-            part[..., :3] *= part[..., 3:]
-        part = _mixed(part, rows[band] - first, row_shares[band])
-        part = _mixed(np.ascontiguousarray(part.swapaxes(0, 1)), columns, column_shares).swapaxes(0, 1)
+            planes[:3] *= planes[3]
+        planes = np.einsum("cytx,yt->cyx", planes.take(rows[band] - first, axis=1), row_shares[band])
+        planes = np.einsum("cytx,tx->cyx", planes.take(columns, axis=2), column_shares)
         if not is_opaque:
-            part[..., :3] /= np.maximum(part[..., 3:], 1e-6)
-        result[band] = part + 0.5
+            planes[:3] /= np.maximum(planes[3], 1e-6)
+        planes += 0.5
+        for channel, plane in enumerate(planes):
+            result[band, :, channel] = plane
     return result
-
-
-def _mixed(
-    lines: NDArray[np.float32], taps: NDArray[np.intp], shares: NDArray[np.float32]
-) -> NDArray[np.float32]:
-    mixed: NDArray[np.float32] = np.einsum("ntxc,nt->nxc", lines[taps], shares)
-    return mixed
 
 
 @lru_cache(maxsize=256)
