@@ -13,7 +13,6 @@ from support.plugins import site  # noqa: F401
 from support.x11 import desktop, x11  # noqa: F401
 
 from tickwright.cli.demo import FOLDER as DEMO
-from tickwright.export.layout import SUFFIX
 from tickwright.export.output import files_below
 
 pytestmark = pytest.mark.timeout(900)
@@ -99,7 +98,7 @@ def bare(program, home, desktop):  # noqa: F811
 def check_contents(out):
     from PyInstaller.archive.readers import pkg_archive_contents
 
-    modules = set(pkg_archive_contents(out / f"été-au-lac{SUFFIX}"))
+    modules = set(pkg_archive_contents(out / "été-au-lac"))
     assert {"tickwright.window.child", "sortedcontainers", "colorsys", "tickwright_health"} <= modules
     tools = ("tickwright.editor", "tickwright.analyzer", "tickwright.demo", "pytest", "PyInstaller")
     assert [name for name in modules if name.startswith(tools)] == []
@@ -138,7 +137,7 @@ def exported(tmp_path, site):  # noqa: F811
 @pytest.mark.skipif(sys.platform == "linux", reason="the test with a window covers this")
 def test_an_export_runs_headless(exported, tmp_path):
     check_contents(exported)
-    command = [exported / f"été-au-lac{SUFFIX}", "--headless", "--screenshot", tmp_path / "last.png"]
+    command = [exported / "été-au-lac", "--headless", "--screenshot", tmp_path / "last.png"]
     subprocess.run(command, env=os.environ | {"PATH": ""}, check=True)
     assert Image.open(tmp_path / "last.png").getpixel((160, 100))[:3] == (255, 0, 0)
 

@@ -9,7 +9,6 @@ from support.game_folders import write_folder
 
 import tickwright as tw
 from tickwright.cli import main, standalone
-from tickwright.export import build
 from tickwright.export.layout import MANIFEST
 from tickwright.export.output import check_output, files_below, install
 
@@ -31,7 +30,7 @@ def earlier(tmp_path):
 @pytest.fixture
 def export(monkeypatch, caplog, capsys):
     """Run the command, which must not get as far as PyInstaller. Gives its status and what it said."""
-    monkeypatch.setattr(build, "freeze", lambda *_: pytest.fail("it began to build"))
+    monkeypatch.setattr("tickwright.export.frozen.build.freeze", lambda *_: pytest.fail("it began to build"))
 
     def run(*arguments):
         with pytest.raises(SystemExit) as ending:

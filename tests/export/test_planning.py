@@ -9,12 +9,12 @@ import pytest
 from support.game_folders import write_folder
 
 import tickwright as tw
-from tickwright.export import trim
+from tickwright.export.frozen import trim
+from tickwright.export.frozen.recipe import make_recipe
 from tickwright.export.game_files import copy_game, list_game_files
 from tickwright.export.imports import Import, find_imports
-from tickwright.export.layout import MANIFEST, SUFFIX, program_name
+from tickwright.export.layout import MANIFEST, program_name
 from tickwright.export.licenses import find_parts, write_licenses
-from tickwright.export.recipe import make_recipe
 from tickwright.folder.game_folder import read_identity, read_settings
 
 
@@ -32,7 +32,7 @@ def imports_of(folder, files):
     + [("Licenses", "licenses-game"), ("CON", "con-game"), ("x" * 256, "x" * 50)],
 )
 def test_the_program_is_named_after_the_title(title, name):
-    assert program_name(title) == name + SUFFIX
+    assert program_name(title) == name
 
 
 def test_only_the_games_own_files_are_shipped(tmp_path):

@@ -188,7 +188,7 @@ os.rename(os.environ["PIDS"] + ".new", os.environ["PIDS"])
 time.sleep(600)
 """
 WITHOUT_TRIAL = (
-    "from tickwright.export import build; build._try = print; import tickwright.cli as c; c.main()"
+    "from tickwright.export import build; build.try_game = print; import tickwright.cli as c; c.main()"
 )
 
 

@@ -8,6 +8,7 @@ import typer
 from tickwright.cli import flags
 from tickwright.core.faults import logger
 from tickwright.core.terminal import say
+from tickwright.export.targets import THIS_SYSTEM, Target
 
 
 def export(
@@ -16,6 +17,10 @@ def export(
         Path | None,
         typer.Option("--output", "-o", metavar="OUT", help="A new or empty folder, or an earlier export."),
     ] = None,
+    target: Annotated[
+        Target, typer.Option("--target", "-t", case_sensitive=False, help="The system that it will run on.")
+    ] = THIS_SYSTEM,
+    zipped: Annotated[bool, typer.Option("--zip", help="Also pack it into OUT.zip.")] = False,
     include: Annotated[
         list[str] | None,
         typer.Option(
@@ -34,13 +39,17 @@ def export(
         bool, typer.Option("--dry-run", help="List the files and try the game, but build nothing.")
     ] = False,
 ) -> None:
-    """Build a stand-alone game, which runs on this kind of system without Python."""
-    from tickwright.export.build import GameFailedError, export_game
+    """Build a stand-alone game, which runs without Python: here, on Windows or in a browser."""
+    from tickwright.export.archive import archive_of
+    from tickwright.export.build import export_game
+    from tickwright.export.processes import GameFailedError
 
     try:
         program = export_game(
             folder,
             output,
+            target=target,
+            zipped=zipped,
             include=include or (),
             exclude=exclude or (),
             keep=keep or (),
@@ -53,6 +62,11 @@ def export(
     if program is None:
         say("The game is ready to export.")
         return
-    size = sum(file.lstat().st_size for file in program.parent.rglob("*"))
-    say(f"Exported to {program.parent} ({size / 1e6:.0f} MB). Share the whole folder; the game is")
-    say(f"  {program}")
+    is_archive = program == archive_of(program)
+    if not is_archive:
+        size = sum(file.lstat().st_size for file in program.parent.rglob("*") if not file.is_dir())
+        say(f"Exported to {program.parent} ({size / 1e6:.0f} MB). Share the whole folder; the game is")
+        say(f"  {program}")
+    if is_archive or zipped:
+        archive = program if is_archive else archive_of(program.parent)
+        say(f"Packed into {archive} ({archive.stat().st_size / 1e6:.0f} MB).")

@@ -1,23 +1,23 @@
 """An export from start to finish."""
 
 import contextlib
-import subprocess
+import os
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from tickwright.core.child import CHILD_FLAG, child_command
+from tickwright.core.child import child_command
 from tickwright.core.errors import TickwrightError
 from tickwright.core.faults import logger
-from tickwright.export.freeze import PROGRAM, freeze, require_tools
+from tickwright.export.archive import archive_of, check_archive, pack
 from tickwright.export.game_files import GameFiles, copy_game, list_game_files
 from tickwright.export.imports import Import, find_imports, is_module_name
-from tickwright.export.layout import GAME, LICENSES, SUFFIX, program_name
-from tickwright.export.licenses import find_parts, write_licenses
+from tickwright.export.layout import GAME
 from tickwright.export.needs import find_obstacles
 from tickwright.export.output import check_output, install
-from tickwright.export.processes import exit_on_signal, run_helper
-from tickwright.export.recipe import TRIAL, make_recipe
+from tickwright.export.processes import TRIAL, exit_on_signal, try_game
+from tickwright.export.targets import THIS_SYSTEM, Order, Target, builder_for
 from tickwright.folder.game_folder import (
     SETTINGS_FILE,
     find_folder,
@@ -27,7 +27,6 @@ from tickwright.folder.game_folder import (
     read_settings,
 )
 
-TRIAL_SECONDS = 300
 MAX_OBSTACLES_SHOWN = 30
 
 _NO_ID = (
@@ -38,19 +37,14 @@ _NOT_AS_SHIPPED = (
     "Nothing was exported, as the game does not start. If it does with 'tickwright run', "
     "it needs a file that is left out, which --keep takes in, or one that is outside its folder."
 )
-_NOT_AS_BUILT = (
-    "Nothing was exported, as the build does not start. If a module is missing, name it with --include."
-)
-
-
-class GameFailedError(TickwrightError):
-    """The game's own code failed when it was tried."""
 
 
 def export_game(
     folder: Path,
     output: Path | None,
     *,
+    target: Target = THIS_SYSTEM,
+    zipped: bool = False,
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
     keep: Sequence[str] = (),
@@ -59,18 +53,23 @@ def export_game(
 ) -> Path | None:
     """Build a game into `output` and return its program. On `TickwrightError` no export there was lost.
 
-    A dry run lists the files and tries the game, builds nothing and returns None. It needs no `output`.
+    `zipped` also packs it into `archive_of(output)`. An `output` that ends in .zip is the only thing made,
+    and is returned. A dry run lists the files and tries the game,
+    builds nothing and returns None. It needs no `output`.
     """
     if output is None and not dry_run:
         raise TickwrightError("Say where the export goes, as in --output dist.")
     output = output and output.resolve()
     try:
         folder = find_folder(folder)
-        require_tools()
+        build = builder_for(target)
         settings = read_settings(folder)
         read_input_profile(folder, settings)
         plugins = read_plugins(folder)
-        if output is not None:
+        archive = archive_of(output) if output and (zipped or archive_of(output) == output) else None
+        if archive is not None:
+            check_archive(archive)
+        if output is not None and output != archive:
             check_output(folder, output)
         _check_modules(folder, include)
         files = list_game_files(folder, output, exclude, keep)
@@ -94,22 +93,17 @@ def export_game(
             if dry_run or output is None:
                 return None
 
-            say("Bundling Python, the engine and the libraries, which takes a minute or so...")
-            recipe = make_recipe(imports, include)
-            if (copy / "icon.png").is_file():
-                recipe.icon = str(copy / "icon.png")
-            build, sources = freeze(recipe, imports, work)
-            program = (build / (PROGRAM + SUFFIX)).rename(build / program_name(settings.title))
-
-            say("Collecting licences...")
-            _add_licenses(sources, settings.title, build)
-
-            say("Trying the build...")
-            _try([str(program), CHILD_FLAG, TRIAL], copy, folder, _NOT_AS_BUILT)
-            copy_game(files, build / GAME)  # afresh, since the trials may have written files
+            copy_game(files, copy := work / "fresh" / GAME)  # the trial may have written files
+            program = build(Order(settings.title, files, copy, imports, include, work, say))
+            if archive is not None:
+                say("Packing...")
+                pack(program.parent, work / "packed.zip", "" if target == Target.WEB else program.stem)
             ignore_signals()
-            install(build, output)
-        return output / program.name
+            if output != archive:
+                install(program.parent, output)
+            if archive is not None:
+                _move(work / "packed.zip", archive)
+        return output if output == archive else output / program.name
     except OSError as error:
         raise TickwrightError(f"{error.filename or output}: {error.strerror or error}.") from None
 
@@ -127,6 +121,13 @@ def _work_folder() -> Iterator[tuple[Path, Callable[[], None]]]:
             ignore_signals()
 
 
+def _move(file: Path, target: Path) -> None:
+    """An earlier file stays whole until the new one is on the same disk."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".tickwright-", dir=target.parent) as beside:
+        os.replace(shutil.move(file, beside), target)
+
+
 def _check_modules(folder: Path, include: Sequence[str]) -> None:
     for name in include:
         if not is_module_name(name) or not Import(name).is_installed:
@@ -140,24 +141,6 @@ def _try_as_shipped(files: GameFiles, copy: Path) -> None:
     if len(obstacles) > MAX_OBSTACLES_SHOWN:
         obstacles[MAX_OBSTACLES_SHOWN:] = [f"There are {len(obstacles) - MAX_OBSTACLES_SHOWN:,} more."]
     refusal = "\n  ".join(["Nothing was exported, as the build would be broken.", *obstacles])
-    _try(child_command(TRIAL), copy, files.folder, refusal if obstacles else _NOT_AS_SHIPPED)
+    try_game(child_command(TRIAL), copy, files.folder, refusal if obstacles else _NOT_AS_SHIPPED)
     if obstacles:
         raise TickwrightError(refusal)
-
-
-def _add_licenses(sources: Sequence[Path], title: str, build: Path) -> None:
-    parts = find_parts(sources)
-    write_licenses(parts, title, build / LICENSES)
-    if unknown := [part.name for part in parts if not part.texts]:
-        logger.warning("No licence was found for %s. Add what is due to %s/.", ", ".join(unknown), LICENSES)
-
-
-def _try(command: list[str], copy: Path, folder: Path, advice: str) -> None:
-    """Run the trial on a copy of the game. Messages name the author's own files."""
-    try:
-        status, log = run_helper([*command, str(copy)], copy.parent, {}, TRIAL_SECONDS)
-    except subprocess.TimeoutExpired:
-        raise GameFailedError(f"The game's first frame had not ended after {TRIAL_SECONDS} s.") from None
-    if status:
-        said = log.replace(str(copy), str(folder)).removeprefix("error: ")
-        raise (TickwrightError if status == 2 else GameFailedError)(f"{said}\n{advice}".strip())

@@ -12,7 +12,8 @@ from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
 
-from tickwright.export.recipe import ENGINE
+from tickwright.core.faults import logger
+from tickwright.export.layout import ENGINE
 
 _TEXTS = Path(__file__).parent / "license_texts"
 _LICENSE_FILE = re.compile(r"(?i)(licen[cs]e|copying|copyright|notice|authors)(?!.*\.(py[ci]?|json)$)")
@@ -50,7 +51,7 @@ def find_parts(sources: Sequence[Path]) -> list[Part]:
         name = distribution.metadata["Name"]
         files = {os.path.normpath(str(distribution.locate_file(file))) for file in distribution.files or ()}
         if name and (files & left or name.lower() in ("tickwright", "pyinstaller")):
-            parts.setdefault(name, _distribution(distribution))
+            parts.setdefault(name, part_of(distribution))
             left -= files
     standard = [Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix, "DLLs")]
     for file in map(Path, sorted(left)):
@@ -76,6 +77,10 @@ def write_licenses(parts: Sequence[Part], title: str, target: Path) -> None:
         lines.append(f"{part.name:<24} {part.version:<20} {terms}{'' if part.texts else ' (no text found)'}")
     listing = _INTRODUCTION.format(title=title) + "\n" + "\n".join(lines) + "\n"
     (target / "README.txt").write_text(listing, "utf-8")
+    if unknown := [part.name for part in parts if not part.texts]:
+        logger.warning(
+            "No licence was found for %s. Add what is due to %s/.", ", ".join(unknown), target.name
+        )
 
 
 def _python() -> Part:
@@ -87,7 +92,8 @@ def _python() -> Part:
     return part
 
 
-def _distribution(distribution: metadata.Distribution) -> Part:
+def part_of(distribution: metadata.Distribution) -> Part:
+    """Return the terms and the texts of an installed or unpacked wheel."""
     facts = distribution.metadata
     stated = [*facts.get_all("License-Expression", []), *facts.get_all("License", [])]
     classed = [c.rpartition(" :: ")[2] for c in facts.get_all("Classifier", []) if c.startswith("License ::")]

@@ -11,10 +11,17 @@ from pathlib import Path
 from typing import NoReturn
 
 from tickwright.core.child import die_with_parent
+from tickwright.core.errors import TickwrightError
 
+TRIAL = "tickwright.export.trial"
+TRIAL_SECONDS = 300
 _ENDINGS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
 ]
+
+
+class GameFailedError(TickwrightError):
+    """The game's own code failed when it was tried."""
 
 
 @contextlib.contextmanager
@@ -65,6 +72,17 @@ def run_helper(
             _kill_with_children(process)
             process.wait()
     return status, log.read_text("utf-8", "replace").strip()
+
+
+def try_game(command: list[str], copy: Path, folder: Path, advice: str) -> None:
+    """Run the trial on a copy of the game. Messages name the author's own files."""
+    try:
+        status, log = run_helper([*command, str(copy)], copy.parent, {}, TRIAL_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise GameFailedError(f"The game's first frame had not ended after {TRIAL_SECONDS} s.") from None
+    if status:
+        said = log.replace(str(copy), str(folder)).removeprefix("error: ")
+        raise (TickwrightError if status == 2 else GameFailedError)(f"{said}\n{advice}".strip())
 
 
 def _kill_with_children(process: subprocess.Popen[bytes]) -> None:

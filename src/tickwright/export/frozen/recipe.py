@@ -4,20 +4,16 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import metadata
-from pathlib import Path
 
 import msgspec
 
 from tickwright.export.imports import Import
+from tickwright.export.layout import AUTHORS_LIBRARIES, AUTHORS_TOOLS, ENGINE
+from tickwright.export.processes import TRIAL
 
-ENGINE = Path(__file__).parent.parent
 ENTRY = "tickwright.cli.standalone"
-TRIAL = "tickwright.export.trial"
 
-_TOOLS = ("editor", "analyzer", "demo", "reload")
-"""The parts of the engine that only a game's author uses."""
 _ONLY_IF_IMPORTED = ("cli", "export", "testing", "__main__")
-_NOT_FOR_PLAYING = frozenset({"babel", "pathspec", "rich", "watchfiles"})
 _NEVER_UNASKED = ("readline", "PyQt5", "PyQt6", "PySide2", "PIL.ImageTk", "PIL.AvifImagePlugin", "PIL._avif")
 """Among them is readline, whose library would put the whole build under the GPL."""
 _UNUSED_BY_THE_ENGINE = (
@@ -38,7 +34,6 @@ class Recipe(msgspec.Struct):
     with_data: list[str]
     """The game's own choice of libraries and what they require, which get their data files."""
     distributions: list[str]
-    icon: str | None = None
 
 
 def make_recipe(imports: Sequence[Import], include: Sequence[str] = ()) -> Recipe:
@@ -47,7 +42,7 @@ def make_recipe(imports: Sequence[Import], include: Sequence[str] = ()) -> Recip
     installed = metadata.packages_distributions()
     owners = {name: set(map(_normal, held)) for name, held in installed.items() if name.isidentifier()}
     owners.pop("__pycache__", None)
-    engine = _with_requirements(["tickwright"], with_extras=False, without=_NOT_FOR_PLAYING)
+    engine = _with_requirements(["tickwright"], with_extras=False, without=AUTHORS_LIBRARIES)
     packages = {wanted.package for wanted in imports if wanted.is_installed}
     packages -= {*sys.stdlib_module_names, "tickwright"}
     libraries = sorted(name for name in packages if not owners.get(name, set()) & engine)
@@ -56,7 +51,7 @@ def make_recipe(imports: Sequence[Import], include: Sequence[str] = ()) -> Recip
     required = _with_requirements(chosen, with_extras=False, without=["tickwright"]) - engine
     needed = engine | _with_requirements(chosen, with_extras=True, without=["tickwright"])
 
-    excluded = [f"tickwright.{name}" for name in _TOOLS] + list(_NEVER_UNASKED)
+    excluded = [f"tickwright.{name}" for name in AUTHORS_TOOLS] + list(_NEVER_UNASKED)
     if not libraries and not any(map(_may_need_more, imports)):
         excluded += _UNUSED_BY_THE_ENGINE
     # Libraries mention many others that they can work with, and all that are installed would be bundled.
@@ -85,7 +80,7 @@ def _engine_modules() -> list[str]:
     """All that a player can reach is named, since child processes and messages name modules as text."""
     paths = (file.relative_to(ENGINE).with_suffix("") for file in sorted(ENGINE.rglob("*.py")))
     names = (".".join(path.parts) for path in paths if path.name != "__init__")
-    skipped = tuple(f"{name}." for name in _TOOLS + _ONLY_IF_IMPORTED)
+    skipped = tuple(f"{name}." for name in AUTHORS_TOOLS + _ONLY_IF_IMPORTED)
     return [f"tickwright.{name}" for name in names if not f"{name}.".startswith(skipped)]
 
 

@@ -9,12 +9,15 @@ from pathlib import Path
 
 import msgspec
 
+from tickwright.core.child import CHILD_FLAG
 from tickwright.core.errors import TickwrightError
+from tickwright.export.frozen.recipe import ENTRY, Recipe, make_recipe
 from tickwright.export.home import mask_home
 from tickwright.export.imports import Import
-from tickwright.export.layout import LIBRARIES
-from tickwright.export.processes import run_helper
-from tickwright.export.recipe import ENTRY, Recipe
+from tickwright.export.layout import GAME, LIBRARIES, LICENSES, program_name
+from tickwright.export.licenses import find_parts, write_licenses
+from tickwright.export.processes import TRIAL, run_helper, try_game
+from tickwright.export.targets import Order
 
 RECIPE = "recipe.json"
 SOURCES = "sources.json"
@@ -26,10 +29,13 @@ BUILD = "build"
 
 _SPEC = """\
 from pathlib import Path
-from tickwright.export.spec import assemble
+from tickwright.export.frozen.spec import assemble
 assemble(Path(SPECPATH))
 """
 _LOG_LINES = 15
+_NOT_AS_BUILT = (
+    "Nothing was exported, as the build does not start. If a module is missing, name it with --include."
+)
 
 
 def require_tools() -> None:
@@ -43,6 +49,19 @@ def require_tools() -> None:
         raise TickwrightError(
             "Exporting needs objdump and objcopy (on Debian and Ubuntu: sudo apt install binutils)."
         )
+
+
+def build_frozen(order: Order) -> Path:
+    """Build the game for this system, try it, and return its program."""
+    order.say("Bundling Python, the engine and the libraries, which takes a minute or so...")
+    build, sources = freeze(make_recipe(order.imports, order.include), order.imports, order.work)
+    program = (build / PROGRAM).rename(build / program_name(order.title))
+    order.say("Collecting licences...")
+    write_licenses(find_parts(sources), order.title, build / LICENSES)
+    order.say("Trying the build...")
+    shutil.copytree(order.copy, build / GAME)  # before the trial, which may write files
+    try_game([str(program), CHILD_FLAG, TRIAL], order.copy, order.files.folder, _NOT_AS_BUILT)
+    return program
 
 
 def freeze(recipe: Recipe, imports: Sequence[Import], work: Path) -> tuple[Path, list[Path]]:

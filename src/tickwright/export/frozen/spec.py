@@ -9,11 +9,11 @@ from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.utils import hooks
 
-from tickwright.export import trim
-from tickwright.export.freeze import BUILD, GAME_IMPORTS, PROGRAM, RECIPE, SCRIPT, SOURCES
+from tickwright.export.frozen import trim
+from tickwright.export.frozen.build import BUILD, GAME_IMPORTS, PROGRAM, RECIPE, SCRIPT, SOURCES
+from tickwright.export.frozen.recipe import Recipe
 from tickwright.export.home import without_home
-from tickwright.export.layout import LIBRARIES
-from tickwright.export.recipe import ENGINE, Recipe
+from tickwright.export.layout import ENGINE, LIBRARIES
 
 
 def assemble(work: Path) -> None:
@@ -55,7 +55,7 @@ def assemble(work: Path) -> None:
     pure = [_masked(entry, work) for entry in found.pure if entry[0] != GAME_IMPORTS]
 
     # Without a locale, as when started by a service, Python would take file names for ASCII.
-    options = [] if sys.platform == "win32" else [("X utf8", None, "OPTION")]
+    options = [("X utf8", None, "OPTION")]
     program = EXE(
         PYZ(pure),
         found.scripts,
@@ -64,8 +64,6 @@ def assemble(work: Path) -> None:
         exclude_binaries=True,
         contents_directory=LIBRARIES,
         console=True,
-        hide_console="hide-early" if sys.platform == "win32" else None,
-        icon=recipe.icon if sys.platform == "win32" else None,
         upx=False,
     )
     COLLECT(program, entries, name=BUILD, upx=False)
