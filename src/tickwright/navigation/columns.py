@@ -39,8 +39,10 @@ WORKINGS: dict[str, Any] = {
     "target_point": Vec2(0.0, 0.0),
     "sight": UNKNOWN,
     "lease": 0,
+    "company": 0.0,
 }
-"""The first values of the fields that the crowd sets. A target ends when its `lease` counts down to 0."""
+"""The first values of the fields that the crowd sets. A target ends when its `lease` counts down to 0, and
+`company` is how many more seconds an agent will count as one of a group."""
 _KINDS = {
     **{name: "bool" if check is to_flag else "float" for name, check in SETTINGS.items()},
     **{name: type(value).__name__ for name, value in WORKINGS.items()},

@@ -174,10 +174,11 @@ class Crowd(Subsystem, Sealed):
         if terrain is None:
             self._fields, self._routes = {}, None
         else:
-            self._steps, self._routes = self._steps + 1, self._routes or Routes()
+            self._routes = self._routes or Routes()
             guide.plan(terrain, self._fields, self._routes, self._steps, units_of(self._cells_per_step))
         seconds = world.clock.step_length * world.times.scales_of(walkers.rows)
-        way_x, way_y = motion.walk(walkers, guide, terrain, seconds)
+        way_x, way_y = motion.walk(walkers, guide, terrain, seconds, self._steps)
+        self._steps += 1
         motion.turn(walkers, way_x, way_y, seconds)
         self._flip(walkers, way_x * (seconds > 0))
         world.profiler.record("Crowd", start)

@@ -92,6 +92,10 @@ class Guide:
                 room[routed] = np.minimum(room[routed], unit(to_x[routed], to_y[routed])[2])
         return *unit(to_x * has_goal, to_y * has_goal)[:2], room
 
+    def goal_marks(self) -> Floats:
+        """Return a number for each agent that is the same for those with the same goal, and NaN for none."""
+        return np.where(self._has_goal, self._goal_x + self._goal_y * np.pi, np.nan)
+
     def _free_goals(self, terrain: Terrain) -> Indices:
         """Move the goals that are in walls to the nearest open place, and return the cell of each goal."""
         cells = terrain.cells_at(self._goal_x, self._goal_y)

@@ -6,10 +6,10 @@ import numpy as np
 
 from tickwright.core.math import atan2
 from tickwright.fields.checks import LIMIT
-from tickwright.navigation.guide import Guide, Some
+from tickwright.navigation.guide import Guide
 from tickwright.navigation.points import shortened, unit
-from tickwright.navigation.spacing import make_room
-from tickwright.navigation.terrain import Floats, Terrain
+from tickwright.navigation.spacing import Neighbours
+from tickwright.navigation.terrain import Floats, Pair, Terrain
 from tickwright.navigation.walkers import Walkers, place
 from tickwright.navigation.walls import LONGEST_MOVE, margins, nearest_open, slide
 from tickwright.world.column import gather
@@ -31,44 +31,47 @@ def free_from_walls(walkers: Walkers, terrain: Terrain) -> None:
             walkers.world.poses.snap(row)
 
 
-def walk(walkers: Walkers, guide: Guide, terrain: Terrain | None, seconds: Floats) -> tuple[Floats, Floats]:
+def walk(walkers: Walkers, guide: Guide, terrain: Terrain | None, seconds: Floats, step: int) -> Pair:
     """Move each for its own seconds. Return where each is heading, which is (0, 0) if it has arrived."""
     x, y, strides = walkers.x, walkers.y, walkers.amounts("speed") * seconds
     way_x, way_y, room = guide.headings(slice(None), x, y)
-    drive, sidestep, push_x, push_y = make_room(x, y, walkers.radii, way_x, way_y, np.minimum(strides, room))
-    facing = way_x * (room > 1e-6), way_y * (room > 1e-6)
+    neighbours, forward = Neighbours(walkers, strides), np.minimum(strides, room)
+    right = forward * neighbours.fanning(room, seconds)
+    dx, dy = way_x * forward - way_y * right, way_y * forward + way_x * right
+    dx, dy = neighbours.give_way(way_x, way_y, guide.goal_marks(), dx, dy)
+    push_x, push_y = neighbours.pushes(step)
+    dx, dy = shortened(dx + push_x, dy + push_y, strides)
     knocks = _take_knockback(walkers, seconds)
-
-    def moves_of(some: Some) -> tuple[Floats, Floats]:
-        forward = np.minimum(strides[some], room) * drive[some]
-        right = forward * sidestep[some]
-        dx, dy = (
-            way_x * forward - way_y * right + push_x[some],
-            way_y * forward + way_x * right + push_y[some],
-        )
-        dx, dy = shortened(dx, dy, strides[some])
-        return (dx, dy) if knocks is None else (dx + knocks[0][some], dy + knocks[1][some])
-
     if terrain is None:
-        dx, dy = moves_of(slice(None))
-        x, y = x + dx, y + dy
+        x, y = (x + dx, y + dy) if knocks is None else (x + dx + knocks[0], y + dy + knocks[1])
     else:
-        longest, margin = LONGEST_MOVE * min(terrain.cell_size), margins(terrain, walkers.radii)
-        lengths = strides if knocks is None else strides + unit(*knocks)[2]
-        counts = np.minimum(np.maximum(np.ceil(lengths / longest), 1), MOST_MOVES)
-        if (most := int(counts.max())) > 1:
-            shares = np.minimum(1 / counts, longest / np.maximum(lengths, longest))
-            strides, push_x, push_y = strides * shares, push_x * shares, push_y * shares
-            knocks = knocks and (knocks[0] * shares, knocks[1] * shares)
-        x, y = slide(terrain, x, y, *moves_of(slice(None)), margin)
-        for done in range(1, most):
-            some = (counts > done).nonzero()[0]
-            way_x, way_y, room = guide.headings(some, x[some], y[some])
-            x[some], y[some] = slide(terrain, x[some], y[some], *moves_of(some), margin[some])
+        x, y = _among_walls(walkers, guide, terrain, (way_x, way_y), (dx, dy), knocks)
     place(walkers.world, walkers.rows, x, y)
     rates = (seconds > 0) / np.maximum(seconds, 1e-150)
     walkers.write("velocity", np.column_stack(((x - walkers.x) * rates, (y - walkers.y) * rates)))
-    return facing
+    return way_x * (room > 1e-6), way_y * (room > 1e-6)
+
+
+def _among_walls(walkers: Walkers, guide: Guide, terrain: Terrain, ways: Pair, walks: Pair, knocks: Pair | None) -> Pair:
+    """Make the moves in parts that are shorter than a cell, and return where they end."""
+    longest, margin = LONGEST_MOVE * min(terrain.cell_size), margins(terrain, walkers.radii)
+    dx, dy = walks if knocks is None else (walks[0] + knocks[0], walks[1] + knocks[1])
+    if (dx * dx + dy * dy).max() <= longest * longest:
+        return slide(terrain, walkers.x, walkers.y, dx, dy, margin)
+    # The share of a move that follows the way is steered again for each part, and the rest is kept.
+    forward = np.maximum(walks[0] * ways[0] + walks[1] * ways[1], 0.0)
+    rest_x, rest_y = dx - ways[0] * forward, dy - ways[1] * forward
+    lengths = np.maximum(forward + unit(rest_x, rest_y)[2], longest)
+    counts = np.minimum(np.ceil(lengths / longest), MOST_MOVES)
+    shares = np.minimum(1 / counts, longest / lengths)
+    x, y = slide(terrain, walkers.x, walkers.y, dx * shares, dy * shares, margin)
+    for done in range(1, int(counts.max())):
+        some = (counts > done).nonzero()[0]
+        way_x, way_y, room = guide.headings(some, x[some], y[some])
+        ahead = np.minimum(forward[some] * shares[some], room)
+        dx, dy = way_x * ahead + rest_x[some] * shares[some], way_y * ahead + rest_y[some] * shares[some]
+        x[some], y[some] = slide(terrain, x[some], y[some], dx, dy, margin[some])
+    return x, y
 
 
 def turn(walkers: Walkers, way_x: Floats, way_y: Floats, seconds: Floats) -> None:
@@ -83,7 +86,7 @@ def turn(walkers: Walkers, way_x: Floats, way_y: Floats, seconds: Floats) -> Non
         world.rotations.array[rows] = turned - 360 * np.rint(turned / 360)
 
 
-def _take_knockback(walkers: Walkers, seconds: Floats) -> tuple[Floats, Floats] | None:
+def _take_knockback(walkers: Walkers, seconds: Floats) -> Pair | None:
     """Return how far pushes move each in this step, unless none is pushed, and let the pushes fade."""
     pushes = walkers.read("knockback")
     if not pushes.any():

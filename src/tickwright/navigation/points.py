@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields.checks import to_vector
-from tickwright.navigation.terrain import Floats
+from tickwright.navigation.terrain import Floats, Pair
 from tickwright.world.batch import Batch
 from tickwright.world.entity import Entity
 from tickwright.world.overlaps import points_of
@@ -45,6 +45,6 @@ def unit(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
     return x / divisor, y / divisor, length
 
 
-def shortened(x: Floats, y: Floats, longest: Floats | float) -> tuple[Floats, Floats]:
+def shortened(x: Floats, y: Floats, longest: Floats | float) -> Pair:
     share = np.minimum(longest / np.maximum(np.sqrt(x * x + y * y), 1e-150), 1.0)
     return x * share, y * share

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from tickwright.core.vec2 import VecLike
-from tickwright.navigation.terrain import Floats, Terrain
+from tickwright.navigation.terrain import Floats, Terrain, Pair
 
 _HAIR = 1e-6
 """In cells: how near to a blocked corner counts as touching it, and how far before a wall a ray stops."""
@@ -39,7 +39,7 @@ def cast(terrain: Terrain, starts: Floats, ends: Floats) -> Floats:
 
 def _first_wall(
     terrain: Terrain, axis: int, first: Floats, way: Floats, lines: Floats
-) -> tuple[Floats, Floats]:
+) -> Pair:
     """Follow rays over some more lines of one axis. Return where they are stopped, and how far they got."""
     start, length, beside, drift = first[axis], np.abs(way[axis]), first[1 - axis], way[1 - axis]
     cell, sign = np.floor(start), np.sign(way[axis])

@@ -1,60 +1,105 @@
-"""How agents make room for each other."""
+"""How agents make room for each other.
+
+Pushing apart alone would let a crowd's rear crush its front. So an agent gives way to the one before it,
+and slides past it or stops. Pushes then only have to undo what overlap is left.
+"""
 
 from __future__ import annotations
 
 import numpy as np
 
 from tickwright.navigation.neighbours import close_pairs
-from tickwright.navigation.points import unit
-from tickwright.navigation.terrain import Floats
+from tickwright.navigation.points import shortened, unit
+from tickwright.navigation.terrain import Floats, Indices, Pair
+from tickwright.navigation.walkers import Walkers
 
 SMALLEST_RADIUS = 0.01
-_NOTICE = 1.3
-"""An agent steps around another that is ahead within this many times the distance at which they touch."""
+_NOTICE = 1.1
+"""Agents notice each other within this many radii each, and a stride."""
+_CLOSING = 0.5
+"""The share of a gap that an agent may close in a step."""
 _STIFFNESS = 0.5
 """The share of an overlap that a step undoes. More would make a packed crowd shiver."""
-_SIDESTEP = 0.7
-_BRAKING = 0.15
-"""An agent has stopped when it overlaps one ahead by this share of their distance, and two steps' length."""
+_FANNING = 0.45
+"""The most that an agent in company steps aside for each pixel forward."""
+_COMPANY_LASTS = 1.5
+_PILED = 1.2
+"""An agent is in a pile when its overlaps add up to this many times its width."""
+_SCATTER_STEPS = 128
 
 
-def make_room(
-    x: Floats, y: Floats, radii: Floats, way_x: Floats, way_y: Floats, strides: Floats
-) -> tuple[Floats, Floats, Floats, Floats]:
-    """Given where agents head and how far they want to go in this step, return what their neighbours do.
+class Neighbours:
+    """The pairs of agents that notice each other at the start of a step."""
 
-    That is the share of its stride that each still takes, the share by which it steps to its right, and
-    the x and y by which it is pushed. Stopping behind others is what keeps a crowd from being crushed.
-    """
-    count, radii = len(x), np.maximum(radii, SMALLEST_RADIUS)
-    first, second = close_pairs(x, y, radii * _NOTICE)
-    dx, dy = x.take(second) - x.take(first), y.take(second) - y.take(first)
-    touch = radii.take(first) + radii.take(second)
-    near = (dx * dx + dy * dy < touch * touch * (_NOTICE * _NOTICE)).nonzero()[0]
-    first, second, touch = first.take(near), second.take(near), touch.take(near)
-    dx, dy, distance = unit(dx.take(near), dy.take(near))
-    if len(same := (distance < 1e-9).nonzero()[0]):
-        seeds = first[same].astype(np.int64) * 7919 + second[same].astype(np.int64) * 104_729
-        dx[same], dy[same], _ = unit(seeds % 101 - 50.25, seeds % 89 - 44.25)
-    depth = np.maximum(touch - distance, 0.0)
-    nearness = np.minimum((_NOTICE - distance / touch) / (_NOTICE - 1), 1.0)
-    ways = [(way_x.take(side), way_y.take(side)) for side in (first, second)]
-    is_along = ways[0][0] * ways[1][0] + ways[0][1] * ways[1][1] > -0.5
-    queued, give, softness = depth * is_along, depth * _STIFFNESS / touch, touch * _BRAKING
+    def __init__(self, walkers: Walkers, strides: Floats) -> None:
+        self._walkers, self._strides = walkers, strides
+        x, y = walkers.x, walkers.y
+        self._radii = radii = np.maximum(walkers.radii, SMALLEST_RADIUS)
+        reach = radii * _NOTICE + np.minimum(strides, radii)
+        first, second = close_pairs(x, y, reach)
+        dx, dy = x.take(second) - x.take(first), y.take(second) - y.take(first)
+        near = (dx * dx + dy * dy < np.square(reach.take(first) + reach.take(second))).nonzero()[0]
+        self._first, self._second = first, second = first.take(near), second.take(near)
+        self._dx, self._dy, distances = unit(dx.take(near), dy.take(near))
+        if len(same := (distances < 1e-9).nonzero()[0]):
+            self._dx[same], self._dy[same], _ = unit(*_scatter(walkers.ids.take(first[same]), 0))
+        self._touch = radii.take(first) + radii.take(second)
+        self._gaps = distances - self._touch
 
-    brake, sidestep, push_x, push_y = np.zeros((4, count))
-    for own, other, (own_x, own_y) in ((first, second, ways[0]), (second, first, ways[1])):
-        ahead = np.maximum(own_x * dx + own_y * dy, 0.0)
-        np.maximum.at(brake, own, ahead * queued / (softness + 2 * strides.take(own)))
-        to_right = own_x * dy - own_y * dx
-        sidestep -= np.bincount(own, np.copysign(ahead * ahead * nearness, to_right + 1e-9), count)
-        share = give * radii.take(other)
-        push_x -= np.bincount(own, dx * share, count)
-        push_y -= np.bincount(own, dy * share, count)
-        dx, dy = -dx, -dy
-    return (
-        np.maximum(1.0 - 2 * brake, 0.0),
-        np.minimum(np.maximum(sidestep, -1.0), 1.0) * _SIDESTEP,
-        push_x,
-        push_y,
-    )
+    def fanning(self, room: Floats, seconds: Floats) -> Floats:
+        """Return how far each steps to its right for a pixel forward, so that a crowd walks abreast.
+
+        One that has met nobody for a while goes straight, and so does one that is nearly there.
+        """
+        company = np.maximum(self._walkers.amounts("company") - seconds, 0.0)
+        company[self._first] = company[self._second] = _COMPANY_LASTS
+        self._walkers.write("company", company)
+        sides = (self._walkers.ids * 40503 & 0xFFFF) * (2 * _FANNING / 0xFFFF) - _FANNING
+        return sides * np.minimum(np.minimum(company, room / (8 * self._radii)), 1.0)  # type: ignore[no-any-return]
+
+    def give_way(self, way_x: Floats, way_y: Floats, goals: Floats, x: Floats, y: Floats) -> Pair:
+        """Return what is left of the moves `x` and `y`. Agents with the same goal have equal `goals`."""
+        first, second, count = self._first, self._second, len(x)
+        first_x, first_y, second_x, second_y = (w.take(side) for side in (first, second) for w in (way_x, way_y))
+        # Those who cross or meet on their ways to different places push past each other.
+        is_queue = (first_x * second_x + first_y * second_y > 0) | (goals.take(first) == goals.take(second))
+        is_first_behind = (first_x + second_x) * self._dx + (first_y + second_y) * self._dy > 0
+        behind, signs = np.where(is_first_behind, first, second), (2.0 * is_first_behind - 1.0) * is_queue
+        dx, dy, allowed = self._dx * signs, self._dy * signs, self._gaps * _CLOSING
+        excess = np.maximum(x.take(behind) * dx + y.take(behind) * dy - np.maximum(allowed, 0.0), 0.0)
+        x, y = x - np.bincount(behind, dx * excess, count), y - np.bincount(behind, dy * excess, count)
+        # Sliding past one may lead into another, and several may have taken more than there was.
+        shares = np.ones(count)
+        allowed = np.maximum(allowed + 0.1 * self._strides.take(behind), 1e-9)
+        np.minimum.at(shares, behind, allowed / np.maximum(x.take(behind) * dx + y.take(behind) * dy, 1e-12))
+        shares *= x * way_x + y * way_y > 0
+        return x * shares, y * shares
+
+    def pushes(self, step: int) -> Pair:
+        """Return how far overlaps push each. Of two, the smaller is pushed more."""
+        count, overlapping = self._walkers.count, (self._gaps < 0).nonzero()[0]
+        first, second = self._first.take(overlapping), self._second.take(overlapping)
+        depths = self._gaps.take(overlapping) / -self._touch.take(overlapping)
+        dx, dy = (way.take(overlapping) * depths * _STIFFNESS for way in (self._dx, self._dy))
+        first_radii, second_radii = self._radii.take(first), self._radii.take(second)
+
+        def total(on_first: Floats, on_second: Floats) -> Floats:
+            return np.bincount(first, on_first, count) + np.bincount(second, on_second, count) + 0.0
+
+        x, y = (total(-way * second_radii, way * first_radii) for way in (dx, dy))
+        if len(piled := (total(depths, depths) > _PILED).nonzero()[0]):
+            self._break_up(piled, x, y, step)
+        return x, y
+
+    def _break_up(self, piled: Indices, x: Floats, y: Floats, step: int) -> None:
+        """Inside a pile the pushes cancel out, so each keeps to a way of its own until it is clear."""
+        ids, strides = self._walkers.ids.take(piled), self._strides.take(piled)
+        own_x, own_y = _scatter(ids, step // _SCATTER_STEPS)
+        push_x, push_y = shortened(x[piled], y[piled], strides / 2)
+        x[piled], y[piled] = push_x + own_x * strides, push_y + own_y * strides
+
+
+def _scatter(ids: np.ndarray[tuple[int, ...], np.dtype[np.int64]], seed: int) -> Pair:
+    """Return a vector for each id. Together they cover the square from -1 to 1 evenly, and none is 0."""
+    ids = ids * (2 * seed + 1)
+    return ((ids * 49471 & 0xFFFF) + 0.5) / 0x8000 - 1, ((ids * 37345 & 0xFFFF) + 0.5) / 0x8000 - 1

@@ -16,6 +16,8 @@ from tickwright.state.declaration import State
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 Flags: TypeAlias = NDArray[np.bool_]
+Pair: TypeAlias = tuple[Floats, Floats]
+"""The x and the y of many vectors, which NumPy works on faster than on an (n, 2) array."""
 
 MOVES = ((-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1))
 """The eight ways out of a cell, in the order of their bits in `Terrain.moves`."""

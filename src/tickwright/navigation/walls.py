@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from tickwright.navigation.points import unit
-from tickwright.navigation.terrain import DOWN, LEFT, RIGHT, UP, Floats, Terrain
+from tickwright.navigation.terrain import DOWN, LEFT, RIGHT, UP, Floats, Terrain, Pair
 
 LONGEST_MOVE = 0.75
 """In cells. A move that is shorter than one cannot pass over a wall."""
@@ -32,7 +32,7 @@ def margins(terrain: Terrain, radii: Floats) -> Floats:
 
 def slide(
     terrain: Terrain, x: Floats, y: Floats, dx: Floats, dy: Floats, margin: Floats
-) -> tuple[Floats, Floats]:
+) -> Pair:
     """Move points that are in open cells, by at most `LONGEST_MOVE`, and return where they end.
 
     They move along one axis and then along the other, so each only ever enters a cell through an open
@@ -72,7 +72,7 @@ def slide(
     return x, y
 
 
-def nearest_open(terrain: Terrain, x: Floats, y: Floats, radii: Floats) -> tuple[Floats, Floats]:
+def nearest_open(terrain: Terrain, x: Floats, y: Floats, radii: Floats) -> Pair:
     """Return the nearest place in an open cell for each finite point. The terrain must have such a cell."""
     (width, height), (rows, columns), margin = (
         terrain.cell_size,
