@@ -106,6 +106,8 @@ class BrickCheck:
                         brick.property
                     )
                     self._properties.add(brick.property)
+                elif isinstance(brick, actuators.Seek) and brick.patrol:
+                    holder.parts.properties.add(actuators.WAYPOINT)
         self._properties |= holder.parts.properties
         self._named[holder.scene][holder.name].take(holder.parts)
         self._anywhere[holder.name].take(holder.parts)

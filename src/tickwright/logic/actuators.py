@@ -12,7 +12,7 @@ from tickwright.audio.source import SoundSource
 from tickwright.core.errors import suggest
 from tickwright.core.rect import RectLike
 from tickwright.core.vec2 import Vec2, VecLike
-from tickwright.fields.checks import to_fraction, to_length, to_number
+from tickwright.fields.checks import to_fraction, to_length, to_number, to_whole
 from tickwright.graphics.cameras import Cameras
 from tickwright.graphics.typesetter import Typesetter
 from tickwright.gui.signals import value_field, widget_on
@@ -20,6 +20,7 @@ from tickwright.logic import mail
 from tickwright.logic.brick import Actuator
 from tickwright.logic.expression import calculate, checked_value, compile_expression, compile_template
 from tickwright.logic.wiring import OTHER, Wiring
+from tickwright.navigation.agent import Agent, has_reached, lead
 from tickwright.physics.bodies.rigid_body import RigidBody
 from tickwright.physics.characters.controller import CharacterController
 from tickwright.world.entity import Entity, placement_of, row_of, world_of
@@ -56,6 +57,7 @@ __all__ = [
 ]
 
 MAX_SPAWN_COUNT = 1000
+WAYPOINT = "waypoint"
 
 
 @dataclass(frozen=True)
@@ -111,9 +113,10 @@ class Motion(_Targeted):
     continuous = True
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
+        scale = world_of(entity).times.scale_of(entity)
         if self.turn:
-            entity.rotation += self.turn
-        step = Vec2(*self.move).rotated(entity.rotation) if self.local else Vec2(*self.move)
+            entity.rotation += self.turn * scale
+        step = (Vec2(*self.move).rotated(entity.rotation) if self.local else Vec2(*self.move)) * scale
         if self.within is not None:
             left, top, width, height = self.within
             x, y = entity.position + step
@@ -126,24 +129,50 @@ class Seek(Actuator):
     """Moves `speed` pixels toward the nearest entity named `toward`, on every tick in which its rule is on.
 
     `toward` may be "@other" or "@pointer". A negative speed flees, and `face` turns the entity that way.
+    With `patrol` it visits each entity of the name in turn, and counts them in the property "waypoint".
+    An entity with an Agent goes around walls, at the Agent's speed.
     """
 
     toward: str
     speed: float = 1.0
     face: bool = False
+    patrol: bool = False
 
     continuous = True
 
+    def check(self) -> None:
+        if self.patrol and (self.speed < 0 or self.toward in ("", OTHER, "@pointer")):
+            raise ValueError("patrol needs the name that its waypoints share, and a speed from 0 up")
+
     def act(self, wiring: Wiring) -> None:
-        entity = wiring.entity
-        here = entity.world_position
+        entity, goal = wiring.entity, self._goal(wiring)
+        if goal is not None and entity.has(Agent):
+            lead(entity.get(Agent), goal, flee=self.speed < 0)
+            if self.face:
+                entity.get(Agent).rotate = True
+        elif goal is not None:
+            self._step_toward(entity, goal.world_position if isinstance(goal, Entity) else goal)
+
+    def _goal(self, wiring: Wiring) -> Entity | Vec2 | None:
+        entity, here = wiring.entity, wiring.entity.world_position
         if self.toward == "@pointer":
-            places = [world_of(entity).resource(Cameras).to_world(wiring.runner.input.pointer_screen)]
-        else:
-            places = [other.world_position for other in wiring.targets(self.toward) if other is not entity]
-        way = min(places, key=here.distance_to, default=here) - here
+            return world_of(entity).resource(Cameras).to_world(wiring.runner.input.pointer_screen)
+        others = [other for other in wiring.targets(self.toward) if other is not entity]
+        if not (self.patrol and others):
+            goal = min(others, key=lambda other: here.distance_to(other.world_position), default=None)
+            return goal if goal is None or goal.scene is entity.scene else goal.world_position
+        properties = wiring.bricks.properties
+        at = to_whole(properties.get(WAYPOINT, 0), f"the property {WAYPOINT!r}") % len(others)
+        if has_reached(entity, others[at].world_position):
+            at = (at + 1) % len(others)
+        properties[WAYPOINT] = at
+        return others[at]
+
+    def _step_toward(self, entity: Entity, goal: Vec2) -> None:
+        here, speed = entity.world_position, self.speed * world_of(entity).times.scale_of(entity)
+        way = goal - here
         if way.length:
-            step, parent = way.normalized() * min(self.speed, way.length), entity.parent
+            step, parent = way.normalized() * min(speed, way.length), entity.parent
             if parent is not None:  # its position and its rotation are relative to that
                 way = placement_of(parent).to_local(here + way) - entity.position
             if parent is None or entity.has(CharacterController):

@@ -23,6 +23,7 @@ from tickwright.maps.autotile.terrain_sets import terrain_sets_of
 from tickwright.maps.layer import MapLayer
 from tickwright.maps.made import Recipe, check_room, empty_layer
 from tickwright.maps.map_object import MapObject, placed
+from tickwright.maps.navigation import MapGrid
 from tickwright.maps.prepared.map import PreparedLayer, PreparedMap
 from tickwright.maps.scene.classes import Factory
 from tickwright.maps.scene.layer_setup import LAYER_GAP, draw_layers, with_solid
@@ -31,6 +32,7 @@ from tickwright.maps.scene.scene_maps import SceneMaps
 from tickwright.maps.scene.spawner import Spawner
 from tickwright.maps.tile import Tile
 from tickwright.maps.tiled.model import CellRect, MapLevel, Properties
+from tickwright.navigation import NavGrid
 from tickwright.world.world import World
 
 if TYPE_CHECKING:
@@ -89,6 +91,7 @@ class TileMap(Sealed):
         self._layers: tuple[MapLayer, ...] = ()
         self._added: list[tuple[str, bool, int]] = []
         """The name, solidity and draw layer of each layer from `add_layer`."""
+        self._navigation: MapGrid | None = None
         self._watchers: list[Callable[[Any, CellRect | None], None]] = []
         self._describe(self._prepare())
         self._background = self._prepared.data.background
@@ -188,6 +191,13 @@ class TileMap(Sealed):
                     return tile
         classes = [tile.class_name for _, data in tilesets for tile in data.tiles.values()]
         raise LookupError(f"{self.path} has no tile {which!r}.{suggest(str(which), classes)}")
+
+    def navigation(self) -> NavGrid:
+        """Return its one grid for paths and agents, in which solid tiles block cells. It follows edits."""
+        if self._navigation is None:
+            self._verify("Making a grid")
+            self._navigation = MapGrid(self)
+        return self._navigation
 
     def reload(self) -> None:
         """Read its files again and show what they now say, in every scene that has it.

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields.checks import to_vector
 from tickwright.navigation.columns import A_POINT, SETTINGS, WORKINGS, SharedField, aim, column, to_target
 from tickwright.navigation.crowd import Crowd
+from tickwright.navigation.grid import terrain_of
 from tickwright.navigation.points import Place
+from tickwright.navigation.walls import nearest_open
 from tickwright.world.component import Component, entity_of
 from tickwright.world.entity import Entity, live_row, world_of
 from tickwright.world.world import World
@@ -124,3 +128,18 @@ def lead(agent: Agent, target: Place, *, flee: bool) -> None:
     """Give an agent a target for the coming step alone, as a brick does while its rule is on."""
     agent.target, agent.flee = target, flee
     column(world_of(agent.entity), "lease")[live_row(agent.entity)] = 2
+
+
+def has_reached(entity: Entity, point: Vec2) -> bool:
+    """Tell whether an entity is at a point. For an agent, near is enough, since others may be there too."""
+    if not entity.has(Agent):
+        return entity.world_position.distance_to(point) < 1e-6
+    agent, grid = entity.get(Agent), world_of(entity).subsystem(Crowd).grid
+    if (
+        grid is not None
+        and (terrain := terrain_of(grid)).walls[terrain.cell_at(*point)]
+        and terrain.has_open_cells
+    ):
+        x, y = nearest_open(terrain, np.array([point.x]), np.array([point.y]), np.zeros(1))
+        point = Vec2(x.item(), y.item())
+    return entity.world_position.distance_to(point) <= agent.stop_distance + 2 * agent.radius + 0.1

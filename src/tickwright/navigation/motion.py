@@ -9,7 +9,7 @@ from tickwright.fields.checks import LIMIT
 from tickwright.navigation.guide import Guide
 from tickwright.navigation.points import shortened, unit
 from tickwright.navigation.spacing import Neighbours
-from tickwright.navigation.terrain import Floats, Pair, Terrain
+from tickwright.navigation.terrain import Flags, Floats, Pair, Terrain
 from tickwright.navigation.walkers import Walkers, place
 from tickwright.navigation.walls import LONGEST_MOVE, margins, nearest_open, slide
 from tickwright.world.column import gather
@@ -37,6 +37,8 @@ def walk(walkers: Walkers, guide: Guide, terrain: Terrain | None, seconds: Float
     way_x, way_y, room = guide.headings(slice(None), x, y)
     neighbours, forward = Neighbours(walkers, strides), np.minimum(strides, room)
     right = forward * neighbours.fanning(room, seconds)
+    if terrain is not None:
+        right *= _may_step_aside(terrain, x, y, way_x, way_y, right)
     dx, dy = way_x * forward - way_y * right, way_y * forward + way_x * right
     dx, dy = neighbours.give_way(way_x, way_y, guide.goal_marks(), dx, dy)
     push_x, push_y = neighbours.pushes(step)
@@ -52,7 +54,19 @@ def walk(walkers: Walkers, guide: Guide, terrain: Terrain | None, seconds: Float
     return way_x * (room > 1e-6), way_y * (room > 1e-6)
 
 
-def _among_walls(walkers: Walkers, guide: Guide, terrain: Terrain, ways: Pair, walks: Pair, knocks: Pair | None) -> Pair:
+def _may_step_aside(
+    terrain: Terrain, x: Floats, y: Floats, way_x: Floats, way_y: Floats, right: Floats
+) -> Flags:
+    """Tell whether there is no wall ahead on the side that each would step to."""
+    reach = min(terrain.cell_size) / 2
+    side = np.copysign(reach, right)
+    x, y = x + way_x * reach - way_y * side, y + way_y * reach + way_x * side
+    return ~terrain.walls.take(terrain.cells(terrain.along(0, x), terrain.along(1, y)))
+
+
+def _among_walls(
+    walkers: Walkers, guide: Guide, terrain: Terrain, ways: Pair, walks: Pair, knocks: Pair | None
+) -> Pair:
     """Make the moves in parts that are shorter than a cell, and return where they end."""
     longest, margin = LONGEST_MOVE * min(terrain.cell_size), margins(terrain, walkers.radii)
     dx, dy = walks if knocks is None else (walks[0] + knocks[0], walks[1] + knocks[1])

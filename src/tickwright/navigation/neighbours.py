@@ -9,7 +9,7 @@ from tickwright.navigation.terrain import Floats, Indices
 _SIDE = 1 << 20
 """Bins in a row. Points beyond them all count as in the outermost ones."""
 _INDEX_BITS = 23
-_MOST_IN_A_ROW = 5
+_MOST_IN_A_ROW = 9
 """Of more neighbours than this in a row of bins, a sample is taken."""
 
 

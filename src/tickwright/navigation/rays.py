@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from tickwright.core.vec2 import VecLike
-from tickwright.navigation.terrain import Floats, Terrain, Pair
+from tickwright.navigation.terrain import Floats, Pair, Terrain
 
 _HAIR = 1e-6
 """In cells: how near to a blocked corner counts as touching it, and how far before a wall a ray stops."""
@@ -37,9 +37,7 @@ def cast(terrain: Terrain, starts: Floats, ends: Floats) -> Floats:
         return shares
 
 
-def _first_wall(
-    terrain: Terrain, axis: int, first: Floats, way: Floats, lines: Floats
-) -> Pair:
+def _first_wall(terrain: Terrain, axis: int, first: Floats, way: Floats, lines: Floats) -> Pair:
     """Follow rays over some more lines of one axis. Return where they are stopped, and how far they got."""
     start, length, beside, drift = first[axis], np.abs(way[axis]), first[1 - axis], way[1 - axis]
     cell, sign = np.floor(start), np.sign(way[axis])

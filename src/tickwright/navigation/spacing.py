@@ -10,16 +10,16 @@ import numpy as np
 
 from tickwright.navigation.neighbours import close_pairs
 from tickwright.navigation.points import shortened, unit
-from tickwright.navigation.terrain import Floats, Indices, Pair
+from tickwright.navigation.terrain import Floats, Pair
 from tickwright.navigation.walkers import Walkers
 
 SMALLEST_RADIUS = 0.01
-_NOTICE = 1.1
-"""Agents notice each other within this many radii each, and a stride."""
 _CLOSING = 0.5
 """The share of a gap that an agent may close in a step."""
 _STIFFNESS = 0.5
 """The share of an overlap that a step undoes. More would make a packed crowd shiver."""
+_HARDEST_PUSH = 0.5
+"""In strides. One who has the right of way therefore gets through, and no door or corridor jams."""
 _FANNING = 0.45
 """The most that an agent in company steps aside for each pixel forward."""
 _COMPANY_LASTS = 1.5
@@ -35,7 +35,7 @@ class Neighbours:
         self._walkers, self._strides = walkers, strides
         x, y = walkers.x, walkers.y
         self._radii = radii = np.maximum(walkers.radii, SMALLEST_RADIUS)
-        reach = radii * _NOTICE + np.minimum(strides, radii)
+        reach = radii + np.minimum(strides + radii / 20, radii / 2)
         first, second = close_pairs(x, y, reach)
         dx, dy = x.take(second) - x.take(first), y.take(second) - y.take(first)
         near = (dx * dx + dy * dy < np.square(reach.take(first) + reach.take(second))).nonzero()[0]
@@ -60,7 +60,9 @@ class Neighbours:
     def give_way(self, way_x: Floats, way_y: Floats, goals: Floats, x: Floats, y: Floats) -> Pair:
         """Return what is left of the moves `x` and `y`. Agents with the same goal have equal `goals`."""
         first, second, count = self._first, self._second, len(x)
-        first_x, first_y, second_x, second_y = (w.take(side) for side in (first, second) for w in (way_x, way_y))
+        first_x, first_y, second_x, second_y = (
+            w.take(side) for side in (first, second) for w in (way_x, way_y)
+        )
         # Those who cross or meet on their ways to different places push past each other.
         is_queue = (first_x * second_x + first_y * second_y > 0) | (goals.take(first) == goals.take(second))
         is_first_behind = (first_x + second_x) * self._dx + (first_y + second_y) * self._dy > 0
@@ -87,16 +89,13 @@ class Neighbours:
             return np.bincount(first, on_first, count) + np.bincount(second, on_second, count) + 0.0
 
         x, y = (total(-way * second_radii, way * first_radii) for way in (dx, dy))
+        x, y = shortened(x, y, self._strides * _HARDEST_PUSH)
         if len(piled := (total(depths, depths) > _PILED).nonzero()[0]):
-            self._break_up(piled, x, y, step)
+            # Inside a pile the pushes cancel out, so each keeps to a way of its own until it is clear.
+            own_x, own_y = _scatter(self._walkers.ids.take(piled), step // _SCATTER_STEPS)
+            x[piled] += own_x * self._strides.take(piled)
+            y[piled] += own_y * self._strides.take(piled)
         return x, y
-
-    def _break_up(self, piled: Indices, x: Floats, y: Floats, step: int) -> None:
-        """Inside a pile the pushes cancel out, so each keeps to a way of its own until it is clear."""
-        ids, strides = self._walkers.ids.take(piled), self._strides.take(piled)
-        own_x, own_y = _scatter(ids, step // _SCATTER_STEPS)
-        push_x, push_y = shortened(x[piled], y[piled], strides / 2)
-        x[piled], y[piled] = push_x + own_x * strides, push_y + own_y * strides
 
 
 def _scatter(ids: np.ndarray[tuple[int, ...], np.dtype[np.int64]], seed: int) -> Pair:

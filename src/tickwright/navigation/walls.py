@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from tickwright.navigation.points import unit
-from tickwright.navigation.terrain import DOWN, LEFT, RIGHT, UP, Floats, Terrain, Pair
+from tickwright.navigation.terrain import DOWN, LEFT, RIGHT, UP, Floats, Pair, Terrain
 
 LONGEST_MOVE = 0.75
 """In cells. A move that is shorter than one cannot pass over a wall."""
@@ -30,9 +30,7 @@ def margins(terrain: Terrain, radii: Floats) -> Floats:
     return np.minimum(np.maximum(radii, side * _LEAST_MARGIN), side * _MOST_MARGIN)
 
 
-def slide(
-    terrain: Terrain, x: Floats, y: Floats, dx: Floats, dy: Floats, margin: Floats
-) -> Pair:
+def slide(terrain: Terrain, x: Floats, y: Floats, dx: Floats, dy: Floats, margin: Floats) -> Pair:
     """Move points that are in open cells, by at most `LONGEST_MOVE`, and return where they end.
 
     They move along one axis and then along the other, so each only ever enters a cell through an open
@@ -64,12 +62,23 @@ def slide(
     is_near = off_x * off_x + off_y * off_y < margin * margin * 0.999
     near = (is_near & _JUTS.take(4 * moves + 2 * is_low + is_right)).nonzero()[0]
     if len(near):
-        room = margin[near]
-        # The uneven lean keeps a point that heads straight at a corner from balancing on it.
-        out_x, out_y, _ = unit(off_x[near] + 0.1 * room, off_y[near] + 0.06 * room)
-        x[near] = corner_x[near] + np.where(is_right[near], -room, room) * out_x
-        y[near] = corner_y[near] + np.where(is_low[near], -room, room) * out_y
+        room, inward_x, inward_y = margin[near], 1.0 - 2 * is_right[near], 1.0 - 2 * is_low[near]
+        out_x, out_y = _round_corner(off_x[near], off_y[near], dx[near] * inward_x, dy[near] * inward_y, room)
+        x[near], y[near] = corner_x[near] + out_x * inward_x, corner_y[near] + out_y * inward_y
     return x, y
+
+
+def _round_corner(x: Floats, y: Floats, dx: Floats, dy: Floats, room: Floats) -> Pair:
+    """Put points that came too near a corner at (0, 0) on its circle, where x and y are not negative.
+
+    Some of the move that the corner stopped is made along the circle, or it would hold them up.
+    """
+    out_x, out_y, _ = unit(x + room * 1e-9, y + room * 2e-9)
+    along, stopped = out_x * dy - out_y * dx, np.maximum(-(out_x * dx + out_y * dy), 0.0)
+    gained = np.minimum(unit(along, stopped)[2] - np.abs(along), 3 * np.abs(along) + stopped / 4)
+    turn = np.copysign(gained / room, along + (out_x - out_y) * 1e-9)
+    out_x, out_y, _ = unit(np.maximum(out_x - out_y * turn, 0.0), np.maximum(out_y + out_x * turn, 0.0))
+    return out_x * room, out_y * room
 
 
 def nearest_open(terrain: Terrain, x: Floats, y: Floats, radii: Floats) -> Pair:
