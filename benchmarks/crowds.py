@@ -13,7 +13,6 @@ from benchmarks.harness import Local, Row, race, remote, require_same
 
 SIDE = 256
 AGENTS = 5000
-SPRITES = 20_000
 
 
 class Runner(tw.Script):
@@ -60,10 +59,10 @@ def paths(name: str) -> Local:
 
 
 def run(quick: bool) -> list[Row]:
-    side, count, rounds, frames = (32, 200, 1, 2) if quick else (SIDE, AGENTS, 7, 40)
-    warm_up, maze, rows = 2 if quick else 30, mazes.maze(side), []
-    sprites = f"pygame-ce's Group.update of {SPRITES:,} sprites"
-    with remote("benchmarks.peers.with_pygame:moving", 200 if quick else SPRITES) as pygame:
+    side, count, rounds, frames = (32, 200, 1, 2) if quick else (SIDE, AGENTS, 7, 12)
+    warm_up, maze, rows = 2 if quick else 20, mazes.maze(side), []
+    sprites = f"pygame-ce's Group.update of {4 * count:,} sprites"
+    with remote("benchmarks.peers.with_pygame:moving", 4 * count) as pygame:
         with (
             horde(maze, count) as ours,
             horde(maze, count // 10) as tenth,
@@ -83,7 +82,7 @@ def run(quick: bool) -> list[Row]:
         )
     for name in mazes.GROUNDS:
         with remote("benchmarks.peers.with_arcade:paths", name) as arcade:
-            ms, peer = race(ours := paths(name), arcade, rounds=rounds, frames=1 if quick else 2, warm_up=1)
+            ms, peer = race(ours := paths(name), arcade, rounds=rounds, frames=1, warm_up=0)
             require_same(f"paths {name}", ours, arcade)
         note = "Arcade gives up after 500 cells, so the paths are ones that it finds"
         rows.append(
