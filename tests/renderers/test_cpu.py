@@ -7,10 +7,10 @@ from support.pictures import RED, WHITE, ball, block, floats, packet, sprites, t
 
 from tickwright.frame.effects import Vignette
 from tickwright.frame.looks import ADDITIVE, MULTIPLY, SCREEN, UNLIT
-from tickwright.frame.packet import CameraView, ChunkDraw, Light, Text
+from tickwright.frame.packet import CameraView, ChunkDraw, Light, Stamp, Text
 from tickwright.frame.resources import Texture
 from tickwright.renderers import create_renderer
-from tickwright.renderers.cpu import chunks, copies, layer
+from tickwright.renderers.cpu import backdrops, chunks, copies, layer
 
 GREY = (90, 120, 150, 255)
 LIGHTING = {
@@ -149,3 +149,23 @@ def test_a_picture_does_not_depend_on_those_before(cpu):
         cpu.render(frame())
         with create_renderer("cpu") as fresh:
             assert np.array_equal(cpu.render(frame(**change)), fresh.render(frame(**change)))
+
+
+@pytest.mark.parametrize("lit", ["none", "lamp"])
+@pytest.mark.parametrize(
+    "front", [{}, {"color": (255, 255, 255, 200)}, {"flags": ADDITIVE}, {"rotation": 180}]
+)
+def test_a_backdrop_hides_only_what_its_opaque_rows_cover(monkeypatch, front, lit):
+    hills = np.random.default_rng(5).integers(0, 256, (60, 150, 4), np.uint8)
+    hills[20:45, :, 3] = hills[50:, :, 3] = 255
+    sky, art = Texture([[RED, GREY]], True), Texture(hills, True)
+    layers = [Stamp(art, x, 130, 300, 120, **front) for x in (20, 320)]
+    items = block(0, 0, 400, 170, texture=sky), heap(30, 16, ball(), (400, 200)), *layers
+    frame = packet(*items, size=(400, 200), lit=LIGHTING[lit], clear_color=GREY)
+    pictures = []
+    for most in (24, 0):
+        monkeypatch.setattr(backdrops, "_MOST", most)
+        with create_renderer("cpu") as renderer:
+            pictures.append(renderer.render(frame))
+            assert renderer._paintings[0][1].covered.isEmpty() == (not most)
+    assert np.array_equal(*pictures)

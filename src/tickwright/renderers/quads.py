@@ -91,14 +91,15 @@ def resolve(table: rows.Table, textures: dict[int, Texture], nearest: bool) -> Q
         which = slice(None) if pictures.all() else np.flatnonzero(pictures)
         named = reference[which]
         keys = named[:1] if named.min() == named.max() else np.unique(named)
-        facts = np.zeros((4, len(keys)), np.intp)
-        for i, key in enumerate(keys.tolist()):
+        known: list[int] = []
+        for key in keys.tolist():
             if (texture := textures.get(key)) is None:
-                facts[3, i] = HIDDEN
+                known += 0, 0, 0, HIDDEN
                 continue
             sharp = nearest if texture.nearest is None else texture.nearest
-            facts[:, i] = len(used), texture.width, texture.height, NEAREST if sharp else 0
+            known += len(used), texture.width, texture.height, NEAREST if sharp else 0
             used.append(texture)
+        facts = np.array(known, np.intp).reshape(-1, 4).T
         if len(keys) > 1:
             facts = facts.take(keys.searchsorted(named), axis=1)
         reference[which] = facts[0]
@@ -116,15 +117,18 @@ def resolve(table: rows.Table, textures: dict[int, Texture], nearest: bool) -> Q
     shape = np.zeros((6, len(flags)))
     width, height = table[rows.WIDTH], table[rows.HEIGHT]
     slant = table[rows.SLANT]
-    if table[rows.ROTATION].any():
+    if table[rows.ROTATION].any() or slant.any():
         angle = np.radians(table[rows.ROTATION])
         cos, sin = np.cos(angle), np.sin(angle)
         shape[2:] = width * cos, width * sin, slant * cos - height * sin, slant * sin + height * cos
+        shape[:2] = table[: rows.Y + 1] - table[rows.PIVOT_X] * shape[2:4] - table[rows.PIVOT_Y] * shape[4:]
     else:
-        shape[2], shape[4], shape[5] = width, slant, height
-    shape[:2] = table[: rows.Y + 1] - table[rows.PIVOT_X] * shape[2:4] - table[rows.PIVOT_Y] * shape[4:]
+        shape[2::3] = table[rows.WIDTH : rows.HEIGHT + 1]
+        np.subtract(table[: rows.Y + 1], table[rows.PIVOT_X : rows.PIVOT_Y + 1] * shape[2::3], out=shape[:2])
 
-    sized = (width * height != 0) & (np.abs(shape).sum(axis=0) < _FARTHEST)
+    sized = width * height != 0
+    if not -_FARTHEST / 6 < shape.min(initial=0) <= shape.max(initial=0) < _FARTHEST / 6:
+        sized &= np.abs(shape).sum(axis=0) < _FARTHEST
     seen = (flags & HIDDEN == 0) & (color >> 24 != 0) & (sized | (flags & (POLYGON | CHUNK) != 0))
     quads = Quads(shape, source, color, flags, reference, used)
     if len(table) > rows.FLASH:
@@ -138,16 +142,23 @@ def resolve(table: rows.Table, textures: dict[int, Texture], nearest: bool) -> Q
 
 def place(quads: Quads, transform: Transform, clip: Clip) -> Quads:
     """Return the quads that show within a clip, in physical pixels."""
-    shape = np.empty_like(quads.shape)
-    shape[0], shape[1] = transform.apply(quads.shape[0], quads.shape[1])
-    shape[2::2], shape[3::2] = transform.turn(quads.shape[2::2], quads.shape[3::2])
-    quads = replace(quads, shape=shape, flags=quads.flags.copy())
-    low, high = quads.bounds()
+    if transform.sin:
+        shape = np.empty_like(quads.shape)
+        shape[0::2], shape[1::2] = transform.turn(quads.shape[0::2], quads.shape[1::2])
+    else:
+        shape = quads.shape * transform.cos
+    shape[0] += transform.x
+    shape[1] += transform.y
+    # Most passes have nothing turned or mirrored, which spares most of the work.
+    are_upright = not shape[3:5].any() and shape[2::3].min(initial=0) >= 0
+    quads = replace(quads, shape=shape, flags=quads.flags | UPRIGHT)
+    low, high = (shape[:2], shape[:2] + shape[2::3]) if are_upright else quads.bounds()
     left, top, width, height = clip
     inside = (high[0] > left) & (high[1] > top) & (low[0] < left + width) & (low[1] < top + height)
     quads = quads.where(inside | (quads.flags & (POLYGON | CHUNK) != 0))
 
-    straighten(quads)
+    if not are_upright:
+        straighten(quads)
     shape, flags = quads.shape, quads.flags
     boxes = flags & BOX != 0
     if boxes.any():

@@ -29,7 +29,7 @@ class Race:
     def note_rival(self, seconds: float, now: float) -> bool:
         """Note how long the rival took over the same picture, and tell whether it takes over."""
         self._shares.append(seconds / max(self._times[-1], 1e-9))
-        is_hopeless = len(self._shares) >= _HEATS / 2 and min(self._shares) > 1
+        is_hopeless = min(self._shares) > (2 if len(self._shares) == 1 else 1)
         if len(self._shares) < _HEATS and not is_hopeless:
             return False
         has_won = median(self._shares) <= _WIN

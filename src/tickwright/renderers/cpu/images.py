@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 import weakref
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,9 +19,11 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from tickwright.frame.looks import FLIP_X, FLIP_Y, NEAREST, TRANSPOSE
 from tickwright.frame.resources import Texture
 from tickwright.renderers.cache import Cache
+from tickwright.renderers.quads import runs
 from tickwright.renderers.renderer import Pixels, premultiply
 
 WHITE = 0xFFFFFFFF
+_WIDE = 128  # A narrower picture hides too little to look for its opaque rows.
 FLIPS = FLIP_X | FLIP_Y | TRANSPOSE
 _TEXEL_BIAS = 1 / 256  # as in the GPU's shader: a pixel on the line between two texels takes the second
 
@@ -29,10 +31,11 @@ Key: TypeAlias = tuple[float, ...]
 
 
 class Picture(NamedTuple):
-    """An image, and the array that is its memory."""
+    """An image, and the array that is its memory. `opaque_rows` is a range of rows known to be opaque."""
 
     image: QImage
     pixels: Pixels
+    opaque_rows: tuple[int, int] = (0, 0)
 
 
 class Look(NamedTuple):
@@ -54,7 +57,7 @@ def picture_of(pixels: Pixels, opaque: bool = False) -> Picture:
     pixels = np.ascontiguousarray(pixels)
     height, width = pixels.shape[:2]
     form = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
-    return Picture(QImage(pixels.data, width, height, width * 4, form), pixels)
+    return Picture(QImage(pixels.data, width, height, width * 4, form), pixels, (0, height * opaque))
 
 
 def stretched(picture: Picture, width: int, height: int) -> Picture:
@@ -87,27 +90,35 @@ class Images:
     def remembered(self, owner: object, key: Key, make: Callable[[], Picture]) -> Picture:
         """Return the picture kept for an owner under a key, making it if there is none."""
         key = (self._number(owner), *key)
-        return self.cache.get(key) or self._keep(key, make())
+        if (picture := self.cache.get(key)) is not None:
+            return picture
+        picture = make()
+        if picture.pixels.shape[1] >= _WIDE and picture.image.hasAlphaChannel():
+            picture = picture._replace(opaque_rows=_opaque_rows(picture.pixels))
+        return self.cache.put(key, picture, picture.pixels.nbytes)
 
-    def get(self, texture: Texture, look: Sequence[int]) -> Picture:
-        """Return a part of a texture as it is drawn. `look` has the fields of a `Look`."""
-        key = (self._number(texture), *look)
-        return self.cache.get(key) or self._keep(key, self._make(texture, Look(*look)))
+    def get_all(self, textures: list[Texture], looks: list[list[int]]) -> list[Picture]:
+        """Return parts of textures as they are drawn. Each look is an index of `textures`, and a `Look`."""
+        numbers, kept = list(map(self._number, textures)), self.cache.get
+        return [
+            kept((numbers[index], *look)) or self._get(textures[index], Look(*look)) for index, *look in looks
+        ]
+
+    def _get(self, texture: Texture, look: Look) -> Picture:
+        return self.remembered(texture, look, lambda: self._make(texture, look))
 
     def _make(self, texture: Texture, look: Look) -> Picture:
         if look.flash:
-            return _flashed(self.get(texture, look._replace(flash=0)), look.flash)
+            return _flashed(self._get(texture, look._replace(flash=0)), look.flash)
         if look.tint != WHITE:
-            return _tinted(self.get(texture, look._replace(tint=WHITE)), look.tint)
-        if not look.across:
+            return _tinted(self._get(texture, look._replace(tint=WHITE)), look.tint)
+        own = (look.height, look.width) if look.flags & TRANSPOSE else (look.width, look.height)
+        if (look.across, look.down) in (own, (0, 0)):
             return _cut(texture, look[:4], look.flags)
-        plain = self.get(texture, look._replace(across=0, down=0, flags=look.flags & FLIPS))
+        plain = self._get(texture, look._replace(across=0, down=0, flags=look.flags & FLIPS))
         if look.flags & NEAREST:
             return _blocks(plain, look.across, look.down, look.flags)
         return stretched(plain, look.across, look.down)
-
-    def _keep(self, key: Key, picture: Picture) -> Picture:
-        return self.cache.put(key, picture, picture.pixels.nbytes)
 
     def _number(self, owner: object) -> int:
         number = self._owners.get(owner)
@@ -116,6 +127,12 @@ class Images:
             self._owners[owner] = number
             self._watches[number] = weakref.ref(owner, lambda _: dead.append(number))
         return number
+
+
+def _opaque_rows(pixels: Pixels) -> tuple[int, int]:
+    is_opaque = pixels.view(np.uint32).min(axis=(1, 2)) >> 24 == 255
+    stretches = [(first, stop) for first, stop in runs(is_opaque.view(np.uint8)) if is_opaque[first]]
+    return max(stretches, key=lambda rows: rows[1] - rows[0], default=(0, 0))
 
 
 def _cut(texture: Texture, source: Key, flips: int) -> Picture:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
+from itertools import compress
 
 import numpy as np
 from PySide6.QtGui import QPainter
@@ -15,14 +15,15 @@ from tickwright.renderers.quads import Clip
 from tickwright.renderers.renderer import Pixels
 
 # Work goes piece by piece, so that each stays in the processor's cache and empty ones are passed over.
-_ROWS, _COLUMNS, _WIDEST = 48, 32, 1024
+_ROWS, _COLUMNS, _WIDEST = 64, 32, 1024
+_GAP = 160  # Fewer empty columns than this cost less than one piece more.
 
 
 class Layer:
     """It is clear between calls, unless one has raised."""
 
     def __init__(self, width: int, height: int) -> None:
-        self._picture = picture_of(np.zeros((height, width, 4), np.uint8))
+        self._picture = picture_of(np.zeros((height + -height % _ROWS, width, 4), np.uint8))
         self._words = self._picture.pixels.view(np.uint32)[..., 0]
 
     def lay(
@@ -37,8 +38,8 @@ class Layer:
         with painter_on(self._picture, painting.clip) as apart:
             painting.draw(apart, runs)
         painter.setCompositionMode(MODES[blend & BLENDS])
-        image, pixels = self._picture
-        for x, y, width, height in self._pieces(*_corners(painting, runs)):
+        image, pixels, _ = self._picture
+        for x, y, width, height in self._pieces(*painting.corners(runs)):
             piece = slice(y, y + height), slice(x, x + width)
             rework(pixels[piece], x, y)
             painter.drawImage(x, y, image, x, y, width, height)
@@ -46,7 +47,7 @@ class Layer:
 
     def multiply(self, painting: Painting, runs: list[Run], target: Picture) -> None:
         """Multiply a picture by some runs and keep its alpha, which Qt does only for an opaque one."""
-        left, top, right, bottom = _corners(painting, runs)
+        left, top, right, bottom = painting.corners(runs)
         self._words[top:bottom, left:right] = 0xFFFFFFFF
         with painter_on(self._picture, painting.clip) as apart:
             painting.draw(apart, runs)
@@ -57,26 +58,20 @@ class Layer:
 
     def _pieces(self, left: int, top: int, right: int, bottom: int) -> Iterator[Clip]:
         """Yield rectangles that hold all that has been drawn between two corners."""
-        if (right - left) * (bottom - top) <= 8 * _ROWS * _COLUMNS:
+        if (right - left) * (bottom - top) <= _GAP * _ROWS:
             yield left, top, right - left, bottom - top
             return
-        starts = np.arange(0, right - left, _COLUMNS)
-        for y in range(top, bottom, _ROWS):
-            band = self._words[y : min(y + _ROWS, bottom), left:right]
-            used = np.bitwise_or.reduceat(np.bitwise_or.reduce(band), starts).tolist()
-            first = None
-            for x, is_used in zip(range(left, right + _COLUMNS, _COLUMNS), [*used, 0], strict=True):
-                if first is not None and (not is_used or x - first >= _WIDEST):
-                    yield first, y, min(x, right) - first, len(band)
-                    first = None
-                if is_used and first is None:
-                    first = x
-
-
-def _corners(painting: Painting, runs: list[Run]) -> tuple[int, int, int, int]:
-    """Return the left, top, right and bottom of all that some neighbouring runs can touch."""
-    low, high = painting.quads[runs[0].first : runs[-1].stop].bounds()
-    left, top, width, height = painting.clip
-    x1, y1 = (math.floor(side) - 2 for side in low.min(axis=1).tolist())
-    x2, y2 = (math.ceil(side) + 2 for side in high.max(axis=1).tolist())
-    return max(x1, left), max(y1, top), min(x2, left + width), min(y2, top + height)
+        first_band, last_band = top // _ROWS, (bottom - 1) // _ROWS
+        bands = self._words[first_band * _ROWS : (last_band + 1) * _ROWS, left:right]
+        columns = np.bitwise_or.reduce(bands.reshape(-1, _ROWS, right - left), axis=1)
+        blocks = np.bitwise_or.reduceat(columns, np.arange(0, right - left, _COLUMNS), axis=1)
+        for band, used in enumerate(blocks.tolist(), first_band):
+            y1, y2 = max(band * _ROWS, top), min((band + 1) * _ROWS, bottom)
+            x1 = x2 = 0
+            for x in compress(range(left, right, _COLUMNS), used):
+                if x2 and (x - x2 >= _GAP or x - x1 >= _WIDEST):
+                    yield x1, y1, x2 - x1, y2 - y1
+                    x2 = 0
+                x1, x2 = x1 if x2 else x, min(x + _COLUMNS, right)
+            if x2:
+                yield x1, y1, x2 - x1, y2 - y1

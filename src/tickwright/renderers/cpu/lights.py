@@ -3,75 +3,89 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtGui import QPainter, QTransform
 
-from tickwright.renderers.cpu.images import WHITE, Picture, picture_of
+from tickwright.renderers.cpu.images import picture_of
+from tickwright.renderers.cpu.painting import Corners
 from tickwright.renderers.lighting import DIRECTIONS, SceneLight
 from tickwright.renderers.renderer import Pixels
 
 _PER_RADIAN = DIRECTIONS / math.tau
-
-
-def _light_of_cells(lighting: SceneLight) -> Picture:
-    total = np.empty((3, lighting.height, lighting.width), np.float32)
-    total[:] = np.array(lighting.ambient)[:, None, None]
-    for x, y, radius, falloff, *color, depth, direction, half, row in lighting.lights.tolist():
-        left, right = max(int(x - radius), 0), min(math.ceil(x + radius), lighting.width)
-        top, bottom = max(int(y - radius), 0), min(math.ceil(y + radius), lighting.height)
-        dx = np.arange(left, right, dtype=np.float32) + (0.5 - x)
-        dy = np.arange(top, bottom, dtype=np.float32)[:, None] + (0.5 - y)
-        distance = np.sqrt(dx * dx + dy * dy)
-        power = np.maximum(1 - distance * (1 / radius), 0) ** falloff
-        if row >= 0 or half < math.pi:
-            angle = np.arctan2(dy, dx)
-            if half < math.pi:
-                aside = np.abs(angle - direction)
-                power *= np.clip((half - np.minimum(aside, math.tau - aside)) * (4 / half), 0, 1)
-            if row >= 0:
-                reach = lighting.reach[int(row)] / depth + 1
-                middle = (angle + 3 * math.pi) * _PER_RADIAN
-                spread = np.maximum(0.5 * _PER_RADIAN / np.maximum(distance, 1), 1)
-                distance *= 1 / depth
-                power *= (1 / 3) * sum(
-                    np.clip(reach.take(ray.astype(np.int32) & (DIRECTIONS - 1)) - distance, 0, 1)
-                    for ray in (middle - spread, middle, middle + spread)
-                )
-        for plane, channel in zip(total, color, strict=True):
-            plane[top:bottom, left:right] += power * channel
-
-    total *= 255
-    total += 0.5
-    np.minimum(total, 255, out=total)
-    cells = np.full((lighting.height, lighting.width, 4), 255, np.uint8)
-    for index, plane in enumerate(total):
-        cells[..., index] = plane
-    return picture_of(cells, opaque=True)
+_SIDES = np.array([-1, 0, 1], np.float32)[:, None, None]
 
 
 class LightMap:
-    """A scene's light on a grid of cells, which is stretched over pixels only where they need it."""
+    """A scene's light between two corners, on a grid that is stretched over pixels only as they need it."""
 
-    def __init__(self, lighting: SceneLight) -> None:
-        self._cell = lighting.cell
-        self._cells = _light_of_cells(lighting)
-        self._words = self._cells.pixels.view(np.uint32)[..., 0]
+    def __init__(self, lighting: SceneLight, corners: Corners) -> None:
+        cell = self._cell = lighting.cell
+        # A pixel mixes its own cell with the next.
+        left, top = self._origin = max(corners[0] // cell - 1, 0), max(corners[1] // cell - 1, 0)
+        right = min(corners[2] // cell + 2, lighting.width)
+        bottom = min(corners[3] // cell + 2, lighting.height)
+        lights = []
+        for light in lighting.lights.tolist():
+            x, y, radius = light[:3]
+            x1, x2 = max(int(x - radius), left), min(math.ceil(x + radius), right)
+            y1, y2 = max(int(y - radius), top), min(math.ceil(y + radius), bottom)
+            if x1 < x2 and y1 < y2:
+                lights.append(((x1, y1, x2, y2), light))
+        self._boxes = [box for box, _ in lights]
+        self._ambient = np.array([*(round(channel * 255) for channel in lighting.ambient), 255], np.uint8)
+        self._cells = picture_of(np.empty((bottom - top, right - left, 4), np.uint8), opaque=True)
+        words = self._cells.pixels.view(np.uint32)[..., 0]
+        words.fill(self._ambient.view(np.uint32)[0])
+        if lights:
+            (x1, y1, _, _), (_, _, x2, y2) = (map(end, zip(*self._boxes, strict=True)) for end in (min, max))
+            total = np.empty((3, y2 - y1, x2 - x1), np.float32)
+            total[:] = self._ambient[:3, None, None] + np.float32(0.5)
+            for box, light in lights:
+                color = np.array(light[4:7], np.float32)[:, None, None] * 255
+                total[:, box[1] - y1 : box[3] - y1, box[0] - x1 : box[2] - x1] += (
+                    _power(lighting, light, box) * color
+                )
+            red, green, blue = np.minimum(total, 255, out=total).astype(np.int32).view(np.uint32)
+            words[y1 - top : y2 - top, x1 - left : x2 - left] = red | green << 8 | blue << 16 | 0xFF000000
 
     def shade(self, pixels: Pixels, x: int, y: int) -> None:
         """Multiply some pixels by their light. The first is at (x, y) in the picture."""
         cell, (height, width, _) = self._cell, pixels.shape
-        rows = slice(max(y // cell - 1, 0), (y + height) // cell + 2)
-        near = self._words[rows, max(x // cell - 1, 0) : (x + width) // cell + 2]
-        if (word := near.min()) == near.max():
-            if word != WHITE:
-                multiply(pixels, np.full((1, width, 1), word, np.uint32).view(np.uint8))
+        left, top, right, bottom = x / cell - 1, y / cell - 1, (x + width) / cell + 1, (y + height) / cell + 1
+        if not any(x1 < right and y1 < bottom and x2 > left and y2 > top for x1, y1, x2, y2 in self._boxes):
+            multiply(pixels, self._ambient[None].repeat(width, axis=0))
             return
         light = picture_of(np.empty(pixels.shape, np.uint8), opaque=True)
         with QPainter(light.image) as painter:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.setTransform(QTransform(cell, 0, 0, cell, -x, -y))
-            painter.drawImage(0, 0, self._cells.image)
+            painter.drawImage(*self._origin, self._cells.image)
         multiply(pixels, light.pixels)
+
+
+def _power(lighting: SceneLight, light: list[float], box: Corners) -> NDArray[np.float32]:
+    """Return how much of a light reaches each of some cells."""
+    x, y, radius, falloff, _, _, _, depth, direction, half, row = light
+    dx = np.arange(box[0], box[2], dtype=np.float32) + (0.5 - x)
+    dy = np.arange(box[1], box[3], dtype=np.float32)[:, None] + (0.5 - y)
+    distance = np.sqrt(dx * dx + dy * dy)
+    power: NDArray[np.float32] = (1 - distance * (1 / radius)).clip(0, 1) ** falloff
+    if row < 0 and half >= math.pi:
+        return power
+    angle = np.arctan2(dy, dx)
+    if half < math.pi:
+        aside = np.abs(angle - direction)
+        power *= ((half - np.minimum(aside, math.tau - aside)) * (4 / half)).clip(0, 1)
+    if row >= 0:
+        # Three rays, which lie about half a cell apart.
+        rays = _SIDES * (0.5 * _PER_RADIAN / distance.clip(1, 0.5 * _PER_RADIAN))
+        rays += (angle + 3 * math.pi) * _PER_RADIAN
+        reach = lighting.reach[int(row)] / depth + 1
+        shares = np.concatenate([reach, reach, reach]).take(rays.astype(np.intp), mode="clip")
+        shares -= distance * (1 / depth)
+        power *= shares.clip(0, 1, out=shares).sum(axis=0) * (1 / 3)
+    return power
 
 
 def multiply(pixels: Pixels, factors: Pixels) -> None:

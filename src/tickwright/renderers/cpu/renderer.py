@@ -7,7 +7,7 @@ from itertools import groupby, zip_longest
 
 import numpy as np
 from PySide6.QtCore import qVersion
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QRegion
 
 from tickwright.frame.effects import Vignette
 from tickwright.frame.looks import ADDITIVE, MULTIPLY, UNLIT
@@ -77,7 +77,12 @@ class CpuRenderer(Renderer):
     def _picture(self, plan: Plan, paintings: list[tuple[Pass, Painting]]) -> Pixels:
         target = picture_of(np.empty((plan.height, plan.width, 4), np.uint8))
         clear = premultiply(np.array(plan.clear_color, np.uint8))
-        target.pixels.view(np.uint32).fill(clear.view(np.uint32)[0])
+        bare = QRegion(target.image.rect())
+        for _, painting in paintings:
+            bare = bare.subtracted(painting.covered)
+        box = bare.boundingRect()
+        words = target.pixels.view(np.uint32)[box.top() :, box.left() :]
+        words[: box.height(), : box.width()] = clear.view(np.uint32)
         is_opaque = plan.clear_color[3] == 255
         for step, painting in paintings:
             with painter_on(target, step.clip) as painter:
@@ -91,7 +96,8 @@ class CpuRenderer(Renderer):
         self, step: Pass, painting: Painting, target: Picture, painter: QPainter, is_opaque: bool
     ) -> None:
         """Draw a pass. Each stretch of lit quads is drawn on a clear layer, lit there, and laid on."""
-        light = None if step.lighting is None else LightMap(step.lighting)
+        lit = [run for run in painting.runs if not run.flags & UNLIT]
+        light = LightMap(step.lighting, painting.corners(lit)) if step.lighting and lit else None
 
         def treatment(run: Run) -> tuple[int, Run | None]:
             if light is None or run.flags & UNLIT:
