@@ -110,13 +110,29 @@ def test_no_thrashing_tears_a_hinge_or_throws_a_thing_out_of_the_room(driver, nu
     assert all(tw.Rect(-2, -600, 964, 1090).contains(each.position) for each in bodies)
 
 
-def test_the_car_drives_both_ways(driver):
-    car = show(driver, 4).find("car")
+def test_each_player_drives_one_car_and_is_followed_by_one_camera(driver):
+    from toys.race import FINISH, Race
+
+    race = show(driver, 4).get(Race)
+    red, green = (each.entity for each in race.cars)
     driver.press("Right")
-    driver.run_until(lambda: car.x > 1300, max_frames=360)
+    driver.run(5)
+    assert green.x == pytest.approx(260, abs=1)
+    race.seconds = 0
+    driver.run_until(lambda: green.x > 1300, max_frames=360)
+    assert red.x == pytest.approx(260, abs=5)
+    sees = [[each.visible_rect.contains(car.position) for car in (red, green)] for each in race.scene.cameras]
+    assert sees == [[True, False], [False, True], [True, True]]
     driver.release("Right")
     driver.press("Left")
-    driver.run_until(lambda: car.get(tw.RigidBody).velocity.x < -100, max_frames=200)
+    driver.run_until(lambda: green.get(tw.RigidBody).velocity.x < -100, max_frames=200)
+    driver.move_pointer(*race.cameras[1].world_to_screen(green.position))
+    driver.press("Grab")
+    driver.run(1)
+    assert race.scene.find("grip").position.distance_to(green.position) < 30
+    red.teleport(FINISH + 50, 0)
+    driver.run(1)
+    assert [race.news(player) for player in (0, 1)] == ["You win!", ""]
 
 
 def test_the_pinball_is_launched_and_a_flipper_sends_it_back_up(driver):

@@ -54,7 +54,8 @@ class Hand(tw.Script):
             body.apply_impulse(away.normalized() * speed * min(body.mass, 5))
         self.blast_at, self.blast_age = center, 0.0
         self.tween(self, "blast_age", to=1, duration=0.35, easing=tw.easing.cubic_out)
-        self.scene.camera.shake(4, 0.2)
+        if camera := self.scene.camera_at(self.input.pointer_screen):
+            camera.shake(4, 0.2)
 
     def draw(self, frame: tw.Frame) -> None:
         pointer = self.input.pointer_world

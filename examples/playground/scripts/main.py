@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hand import Hand
 from painter import INK, Painter
-from toys import bridge, car, chain, pinball, ragdoll, tower
+from toys import bridge, chain, pinball, race, ragdoll, tower
 from toys.parts import HEIGHT, STEEL, WIDTH, YELLOW
 
 import tickwright as tw
@@ -21,7 +21,7 @@ TOYS = (
     Toy("Bridge", bridge.build, "Drag things onto the bridge, or pull at its planks."),
     Toy("Chain", chain.build, "Haul the ball back and let it swing."),
     Toy("Ragdoll", ragdoll.build, "Pick one up by any limb and throw it."),
-    Toy("Car", car.build, "Left and Right drive. You can pick it up, too."),
+    Toy("Race", race.build, "For two. A third can meddle with the mouse, in any view."),
     Toy("Pinball", pinball.build, "Space launches the ball. Left and Right flip."),
     Toy("Tower", tower.build, "Throw a ball, or pull out a box from the bottom."),
 )

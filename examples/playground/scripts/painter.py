@@ -1,7 +1,7 @@
 """Draws a grid, every collider that has a `Paint`, and the joints."""
 
 import numpy as np
-from toys.parts import HEIGHT, STEEL, STONE, WIDTH, Paint
+from toys.parts import GRID_LAYER, STEEL, STONE, Paint
 
 import tickwright as tw
 
@@ -11,11 +11,10 @@ GRID_SIZE = 60
 
 class Painter(tw.Script):
     def draw(self, frame: tw.Frame) -> None:
-        view = self.scene.camera.visible_rect
-        for x in range(int(view.x // GRID_SIZE) * GRID_SIZE, int(view.x) + WIDTH + 1, GRID_SIZE):
-            frame.line((x, view.y), (x, view.y + HEIGHT), GRID, layer=-3)
-        for y in range(int(view.y // GRID_SIZE) * GRID_SIZE, int(view.y) + HEIGHT + 1, GRID_SIZE):
-            frame.line((view.x, y), (view.x + WIDTH, y), GRID, layer=-3)
+        for camera in self.scene.cameras:
+            if camera.shows_layer(GRID_LAYER):
+                with frame.only_for(camera):
+                    draw_grid(frame, camera.visible_rect)
         for entity in self.scene.query(Paint):
             draw_shape(frame, entity, entity.get(tw.Collider), entity.get(Paint).color)
         for entity in self.scene.query(tw.Joint):
@@ -25,6 +24,13 @@ class Painter(tw.Script):
                     draw_spring(frame, point_of(entity, joint.anchor), end)
                 elif isinstance(joint, tw.HingeJoint) and entity.name not in ("limb", "head", "grip"):
                     draw_pin(frame, point_of(entity, joint.anchor), is_fixed=joint.other is None)
+
+
+def draw_grid(frame: tw.Frame, view: tw.Rect) -> None:
+    for x in range(int(view.x // GRID_SIZE) * GRID_SIZE, int(view.right) + 1, GRID_SIZE):
+        frame.line((x, view.y), (x, view.bottom), GRID, layer=GRID_LAYER)
+    for y in range(int(view.y // GRID_SIZE) * GRID_SIZE, int(view.bottom) + 1, GRID_SIZE):
+        frame.line((view.x, y), (view.right, y), GRID, layer=GRID_LAYER)
 
 
 def point_of(entity: tw.Entity | str | None, point: tw.Vec2) -> tw.Vec2:

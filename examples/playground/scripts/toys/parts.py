@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import tickwright as tw
 
 WIDTH, HEIGHT, FLOOR = 960, 540, 490
+GRID_LAYER = -3
 RED, ORANGE, YELLOW, GREEN, BLUE, VIOLET = "#ff6b6b", "#ffa45b", "#ffd95e", "#6bdf8f", "#58c4f6", "#b18cff"
 RAINBOW = RED, ORANGE, YELLOW, GREEN, BLUE, VIOLET
 WOOD, STEEL, IRON, STONE = "#d9a066", "#c9d4e8", "#7d89a8", "#3d4a78"
