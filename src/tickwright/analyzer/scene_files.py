@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from tickwright import gui
@@ -62,6 +62,8 @@ class SceneCheck:
         self._documents: dict[Path, SceneDocument | None] = {}
         self._said: dict[object, set[Path]] = {}
         self.holders: list[BrickOwner] = []
+        self.on_opened: list[Callable[[JsonFile], None]] = []
+        """Each is called with every file that is a scene or a prefab."""
 
     @property
     def are_all_read(self) -> bool:
@@ -84,6 +86,8 @@ class SceneCheck:
             return None
         entities = list(_entities_in(opened.root.items("entities")))
         self._names(opened, entities)
+        for listener in self.on_opened:
+            listener(opened)
         by_id = {data.id: node for data, node in zip(document.walk(), entities, strict=False)}
         plugins = self._references.plugins.working
         plan = Plan(document, str(file), None, self._read_prefab, imports=False, plugins=plugins)

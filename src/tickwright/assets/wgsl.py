@@ -160,6 +160,11 @@ class Wgsl:
         return defined
 
 
+def undefined(name: str) -> str:
+    """Return what to say of a value that nothing defines."""
+    return f"{name!r} is not defined. If it is a uniform, give it to the material as {name}=..."
+
+
 def _default(kind: str, written: str) -> Default:
     """Read a declaration's value. Without one it is zero, as in WGSL."""
     written = "".join(written.split())

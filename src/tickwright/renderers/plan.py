@@ -47,7 +47,7 @@ class Pass:
     transform: Transform
     clip: Clip
     lighting: SceneLight | None = None
-    materials: list[Shading] = field(default_factory=list)
+    materials: list[Shading | None] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
     scale: float = 1.0
 

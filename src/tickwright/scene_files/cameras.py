@@ -14,6 +14,7 @@ from tickwright.fields.where import Where
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.camera_values import MAX_IMAGE_SIDE, MAX_LAYERS, to_image_size, to_viewport
 from tickwright.graphics.cameras import MAX_CAMERAS
+from tickwright.graphics.effect_fields import EFFECT
 from tickwright.graphics.sprite import Sprite
 from tickwright.gui import Picture
 from tickwright.scene_files.model import SceneDocument
@@ -41,6 +42,7 @@ class _ImageSize(Vector):
         return to_image_size(super()._convert(value, where))
 
 
+_MAX_EFFECTS = 64
 CAMERA_FIELDS = (
     FieldInfo("position", Vector(optional=True)),
     FieldInfo("zoom", NUMBER, 1),
@@ -58,6 +60,7 @@ CAMERA_FIELDS = (
     FieldInfo("lit", FLAG, True),
     FieldInfo("listens", Flag(optional=True)),
     FieldInfo("enabled", FLAG, True),
+    FieldInfo("effects", ListOf(EFFECT, _MAX_EFFECTS), ()),
 )
 ADDED_CAMERA_FIELDS = (
     *CAMERA_FIELDS,
@@ -78,7 +81,9 @@ def set_up_camera(camera: Camera, values: Mapping[str, Any], entities: Mapping[s
     """Give a camera what a file says of it."""
     for field in CAMERA_FIELDS:
         if field.name not in ("follow", *_OF_FOLLOWING) and values.get(field.name) is not None:
-            setattr(camera, field.name, values[field.name])
+            value = values[field.name]
+            # A material has no shader yet while it is being made in the editor.
+            setattr(camera, field.name, [each for each in value if each] if field.name == "effects" else value)
     if follow := values.get("follow"):
         camera.follow(entities[follow.id], **{name: values[name] for name in _OF_FOLLOWING if name in values})
 

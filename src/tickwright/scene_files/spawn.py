@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import importlib
 import os
 from collections.abc import Callable, Iterator
@@ -22,6 +23,8 @@ from tickwright.files.paths import locate
 from tickwright.files.spelling import fold
 from tickwright.folder.game_folder import GameFolder
 from tickwright.folder.plugins import Plugins
+from tickwright.graphics.camera_effects import Effect
+from tickwright.graphics.material import Material
 from tickwright.graphics.sprite import Sprite
 from tickwright.graphics.typesetter import Typesetter
 from tickwright.gui import Widget
@@ -204,6 +207,8 @@ def _made(part: Part) -> Any:
 
 
 def _unshared(value: Any) -> Any:
+    if isinstance(value, Material | Effect):
+        return copy.copy(value)
     if type(value) is list:
         return [_unshared(item) for item in value]
     return {key: _unshared(item) for key, item in value.items()} if type(value) is dict else value

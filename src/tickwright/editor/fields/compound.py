@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from tickwright.editor.fields.base import FieldContext, FieldEditor, Line, on_edit
+from tickwright.editor.fields.effects import EffectField, MaterialField
 from tickwright.editor.fields.links import EntityField, PathField
 from tickwright.editor.fields.plain import (
     ChoiceField,
@@ -43,10 +44,11 @@ from tickwright.fields.kinds import (
     Text,
     Vector,
 )
+from tickwright.graphics.effect_fields import EffectKind, MaterialKind
 
 MAX_ROWS = 64
 """A longer list is edited as text."""
-_FINE = "scale pivot opacity zoom viewport volume pitch friction bounce chance intensity".split()
+_FINE = "scale pivot opacity zoom viewport volume pitch friction bounce chance intensity flash uniform".split()
 _LIMITS = (-180, 180)
 _NO_LIMIT = ("bounds", "within")
 """Fields for which unset means no limit, so no implied value is shown in them."""
@@ -75,6 +77,10 @@ def field_for(kind: Kind, place: FieldContext) -> FieldEditor:
             return VectorField(kind, place, step)
         case ListOf() | TupleOf() | MappingOf():
             return ItemsField(kind, place)
+        case MaterialKind():
+            return MaterialField(kind.optional, place, field_for)
+        case EffectKind():
+            return EffectField(place, field_for)
         case EntityLink():
             return EntityField(place)
         case AnyOf(options) if EntityLink() in options:

@@ -15,6 +15,7 @@ from tickwright.fields.frozen import freeze
 from tickwright.fields.objects import FieldInfo
 from tickwright.folder.game_folder import SETTINGS_FILE
 from tickwright.folder.plugins import Plugins
+from tickwright.graphics import effect_fields
 from tickwright.scene_files.types import ROLES, Role, engine_type, engine_types
 from tickwright.world.catalogue import TypeInfo
 
@@ -146,7 +147,7 @@ def _kind(data: Any) -> Any:
         return tuple(map(_kind, data))
     if not isinstance(data, dict):
         return data
-    cls = getattr(kinds, data["kind"], None) or getattr(compound, data["kind"], kinds.Anything)
+    cls = (vars(kinds) | vars(compound) | vars(effect_fields)).get(data["kind"], kinds.Anything)
     return cls(
         **{key: each if key == "aliases" else _kind(each) for key, each in data.items() if key != "kind"}
     )

@@ -24,7 +24,7 @@ from tickwright.scene_files.model import ComponentData
 Implied = Callable[[str | None, str, str], Sequence[float] | None]
 """Takes an entity, a type and one of its fields. Returns what is in force while that is unset."""
 
-_ALL_FILES = ("image", "sheet", "sound", "map", "font", "prefab", "scene", "other")
+_ALL_FILES = ("image", "sheet", "sound", "map", "font", "shader", "prefab", "scene", "other")
 
 
 def file_kinds(asset: str) -> tuple[str, ...]:

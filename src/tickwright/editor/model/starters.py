@@ -9,6 +9,7 @@ from tickwright.editor.model.outline import Outline
 from tickwright.fields.compound import AnyOf, ListOf, MappingOf, TupleOf
 from tickwright.fields.frozen import freeze
 from tickwright.fields.kinds import Choice, Colour, FilePath, Flag, Kind, Number, Text, Vector
+from tickwright.graphics.effect_fields import EffectKind, MaterialKind
 from tickwright.scene_files.model import ComponentData, EntityData, new_id
 from tickwright.scene_files.problem import Problem
 from tickwright.scene_files.types import engine_types
@@ -36,6 +37,8 @@ _BLANKS: dict[type, Any] = {
     Colour: "#ffffff",
     ListOf: (),
     MappingOf: {},
+    MaterialKind: "",
+    EffectKind: {"type": "Bloom"},
 }
 
 

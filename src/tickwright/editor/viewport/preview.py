@@ -43,6 +43,7 @@ class Preview:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._renderer = create_renderer("cpu")
+        self._shows_materials = False
         self._open()
 
     def _open(self) -> None:
@@ -177,6 +178,9 @@ class Preview:
                 continue  # the check of the document reports it
             if values.get("screen"):  # shown in the world, over the camera's first position
                 values |= {"screen": False, "lit": False, "layer": values.get("layer", 0) + _SCREEN_LAYER}
+            if values.get("material") and not self._shows_materials:
+                self._renderer.close()
+                self._renderer, self._shows_materials = create_renderer("auto"), True
             try:
                 entity.add(info.create(values))
             except (TickwrightError, ValueError, TypeError, LookupError, OverflowError) as error:

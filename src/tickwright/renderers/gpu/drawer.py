@@ -72,7 +72,7 @@ class Drawer:
         self._images = CameraImages(device, self.atlas, target_format, swap_red_and_blue)
         self._light_maps = LightMaps(device, self._pipelines.light_maps)
         self.programs = Programs(self._pipelines)
-        self._materials = Materials(device, self.programs)
+        self._materials = Materials(device, self.programs, self._images.drawn)
         self._effects = Effects(self._pipelines, self._materials)
         self._instances = Stream(device, "VERTEX")
         self._uniforms = Stream(device, "UNIFORM")

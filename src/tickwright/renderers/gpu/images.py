@@ -23,6 +23,8 @@ class CameraImages:
         self._device, self._atlas, self._format, self._swaps = device, atlas, target_format, swaps
         self._canvases: weakref.WeakKeyDictionary[Texture, tuple[wgpu.GPUTextureView, wgpu.GPUBindGroup]]
         self._canvases = weakref.WeakKeyDictionary()
+        self.drawn: dict[Texture, wgpu.GPUTextureView] = {}
+        """Those of the present picture that are done."""
         self._pipeline: wgpu.GPURenderPipeline | None = None
         self._layout = device.create_bind_group_layout(
             entries=[{"binding": 0, "visibility": "FRAGMENT", "texture": {}}]
@@ -35,11 +37,12 @@ class CameraImages:
     ) -> None:
         """Draw and submit the images of a picture. The atlas gives them for their textures until the next."""
         self._atlas.forget_drawn()
+        self.drawn.clear()
         for texture, plan in images.items():
             encoder = self._device.create_command_encoder()
             view, group = self._canvas(texture)
             draw(plan, encoder, view)
-            sheet = self._atlas.draw_into(texture)
+            sheet = self.drawn[texture] = self._atlas.draw_into(texture)
             attachment = {"view": sheet, "load_op": "clear", "store_op": "store", "clear_value": (0, 0, 0, 0)}
             copying = encoder.begin_render_pass(color_attachments=[attachment])
             copying.set_pipeline(self._copier())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from tickwright.assets.wgsl import GIVEN, SIGNATURE, WIDTHS, ShaderMistake, Wgsl
+from tickwright.assets.wgsl import GIVEN, SIGNATURE, WIDTHS, ShaderMistake, Wgsl, undefined
 from tickwright.core.color import Color
 
 PREFIX = "tw_"
@@ -83,11 +83,6 @@ def located(line: int, cause: str, wgsl: Wgsl) -> ShaderMistake:
         return ShaderMistake(wgsl.effect_line, f"{cause}. {advice}")
     unknown = re.match(r"no definition in scope for identifier: `(\w+)`", cause)
     return ShaderMistake(line, undefined(unknown[1]) if unknown and unknown[1] in wgsl.undefined() else cause)
-
-
-def undefined(name: str) -> str:
-    """Return what to say of a value that nothing defines."""
-    return f"{name!r} is not defined. If it is a uniform, give it to the material as {name}=..."
 
 
 def _plainly(cause: str) -> str:

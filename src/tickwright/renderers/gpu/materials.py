@@ -7,7 +7,7 @@ other extra pictures, however many materials there are.
 from __future__ import annotations
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -34,13 +34,13 @@ class _Program(NamedTuple):
 class Materials:
     """Gathers one picture's values between `begin` and `upload`."""
 
-    def __init__(self, device: wgpu.GPUDevice, programs: Programs) -> None:
+    def __init__(self, device: wgpu.GPUDevice, programs: Programs, camera_images: Mapping[Texture, wgpu.GPUTextureView]) -> None:
         self.programs = programs
         self.details = Stream(device, "STORAGE")
         """Two words for each instance: its flash, and where its material begins in `values`."""
         self.values = Stream(device, "STORAGE")
         self.in_use: list[_Program] = []
-        self._device = device
+        self._device, self._camera_images = device, camera_images
         self._details: list[tuple[int, NDArray[np.uint32]]] = []
         self._values: list[float] = []
         self._images: Cache[tuple[weakref.ref[Texture], object], wgpu.GPUTextureView] = Cache(_IMAGE_BYTES)
@@ -124,6 +124,9 @@ class Materials:
 
     def _view_of(self, picture: ShaderPicture) -> wgpu.GPUTextureView:
         """Return a picture as a texture of its own with straight alpha, which may hold any data."""
+        is_whole = picture.source[2:] == (picture.texture.width, picture.texture.height)
+        if is_whole and picture.texture in self._camera_images:
+            return self._camera_images[picture.texture]
         key = weakref.ref(picture.texture), picture.source
         if (view := self._images.get(key)) is not None:
             return view

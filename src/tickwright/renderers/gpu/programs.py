@@ -67,7 +67,11 @@ class Programs:
             self._layouts[count] = self._pipelines.layout(*[{"sampler": {}}] * 2, *[{"texture": {}}] * count)
         return self._layouts[count]
 
-    def compile(self, source: str, shader: Shader, use: Use) -> wgpu.GPURenderPipeline:
+    def verify(self, shader: Shader) -> None:
+        """Raise `ShaderMistake` if a shader does not compile."""
+        self._compile(shader.source, shader, Use.SPRITES)
+
+    def _compile(self, source: str, shader: Shader, use: Use) -> wgpu.GPURenderPipeline:
         """Compile a text with a shader's uniforms, or raise `ShaderMistake`."""
         if source in self._rejected:
             raise self._rejected[source]
@@ -103,7 +107,7 @@ class Programs:
         found, first = None, None
         for source in dict.fromkeys([shader.source, *(each for each in good if each not in self._rejected)]):
             try:
-                found = self.compile(source, shader, use)
+                found = self._compile(source, shader, use)
             except ShaderMistake as mistake:
                 first = first or mistake
             else:
