@@ -117,7 +117,7 @@ class ShaderCheck:
                 self._judge(_Use("", Place(file), is_open=True), file, wgsl, assets)
         shaders = [each for each in self._read.values() if each is not None]
         for name in sorted(self._surely_set) if shaders and len(shaders) == len(self._read) else ():
-            if all(each.why_unused(name) for each in shaders):
+            if not any(each.uses(name) for each in shaders):
                 hint = self._report.suggest(name, [n for each in shaders for n in (*each.declared, *each.undefined())])
                 self._report.add(self._set_later[name], "TW802", f"No shader has a uniform {name!r}.{hint}")
 
@@ -150,8 +150,8 @@ class ShaderCheck:
         unknown = [name for name in wgsl.undefined() if use.is_open or name in self._set_later]
         for name, (written, place) in use.given.items():
             try:
-                if cause := wgsl.why_unused(name):
-                    raise ValueError(cause)
+                if not wgsl.uses(name):
+                    raise ValueError(wgsl.why_unused(name))
                 if written is UNKNOWN or written is None:
                     unknown.append(name)
                     continue
@@ -160,7 +160,7 @@ class ShaderCheck:
                     assets.check(value, place)
             except (AttributeError, TypeError, ValueError) as error:
                 self._report.add(place, "TW802", f"{self._report.name(file)}: {error}", name)
-                unknown += [] if wgsl.why_unused(name) else [name]
+                unknown += [name] if wgsl.uses(name) else []
         guessed = [name for name in unknown if name not in types and name not in wgsl.declared]
         types = {name: wgsl.declared[name].type if name in wgsl.declared else "f32" for name in unknown} | types
         for name, line in wgsl.undefined(types).items():

@@ -80,14 +80,17 @@ class Wgsl:
     def line_at(self, offset: int) -> int:
         return self.code.count("\n", 0, offset) + 1
 
+    def uses(self, name: str) -> bool:
+        """Tell whether a keyword of a material has an effect on this shader."""
+        is_own = name in self._parameters or name in self.defined
+        return not is_own and (name in self.declared or name in self.values)
+
     def why_unused(self, name: str) -> str:
-        """Return why a keyword of a material has no effect on this shader, or "" if it has one."""
+        """Return why a keyword has no effect."""
         if name in self._parameters:
             return f"{name!r} is a parameter of its effect, so a uniform needs another name."
         if name in self.defined:
             return f"it defines {name!r} itself. Declare it as in 'var<uniform> {name}: f32 = 1.0;'."
-        if name in self.declared or name in self.values:
-            return ""
         return f"it has no uniform {name!r}.{suggest(name, [*self.declared, *self.undefined()])}"
 
     def undefined(self, given: Collection[str] = ()) -> dict[str, int]:

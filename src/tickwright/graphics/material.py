@@ -131,9 +131,9 @@ def type_of(value: Uniform) -> str:
 
 
 def fitted(wgsl: Wgsl, name: str, value: Uniform) -> tuple[str, Uniform]:
-    """Return a uniform's type in a shader, and its value for that. Raises `ValueError` if it has no use."""
-    if cause := wgsl.why_unused(name):
-        raise ValueError(cause)
+    """Return a uniform's type in a shader, and its value for that. Raises `ValueError` if it cannot be."""
+    if name in wgsl.defined:
+        raise ValueError(wgsl.why_unused(name))
     given = type_of(value)
     wanted = wgsl.declared[name].type if name in wgsl.declared else given
     if wanted == "Color" and given in ("vec3f", "vec4f"):

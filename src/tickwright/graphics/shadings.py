@@ -93,9 +93,11 @@ class Shadings(Subsystem):
             try:
                 kind, value = fitted(file.wgsl, name, given)
             except ValueError as error:
-                if self._assets.store.is_news((file.name, name, file.wgsl.source)):
-                    logger.warning("%s: %s The material's value is ignored.", file.name, error)
+                self._warn(file, name, str(error))
                 continue
+            # It is sent all the same, for the last good version of a shader that is being edited.
+            if not file.wgsl.uses(name):
+                self._warn(file, name)
             types.append((name, kind))
             if isinstance(value, str | Image):
                 image = self._assets.image(value)
@@ -106,6 +108,11 @@ class Shadings(Subsystem):
             raise ValueError(f"{file.name}: a material has {MAX_IMAGES} images at most, not {len(pictures)}.")
         shading = Shading(file.with_uniforms(tuple(types)), tuple(values), tuple(pictures))
         return made._replace(shading=shading)
+
+    def _warn(self, file: ShaderFile, uniform: str, cause: str = "") -> None:
+        if self._assets.store.is_news((file.name, uniform, file.wgsl.source)):
+            cause = cause or file.wgsl.why_unused(uniform)
+            logger.warning("%s: %s The material's value is ignored.", file.name, cause)
 
     def _say(self, problem: str) -> None:
         if self._assets.store.is_news(problem):

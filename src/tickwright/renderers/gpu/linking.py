@@ -40,6 +40,8 @@ def link(wgsl: Wgsl, uniforms: tuple[tuple[str, str], ...], around: str) -> str:
             lines.append(f"@group(3) @binding({2 + images}) var {own[name]}: texture_2d<f32>;")
             images += 1
         else:
+            if name in wgsl.declared and wgsl.declared[name].type != "Image":
+                kind = wgsl.declared[name].type  # an earlier version of a shader may want another
             kind, lanes = _TYPES.get(kind, kind), "xyzw"[: WIDTHS[kind]]
             lines.append(f"var<private> {own[name]}: {kind};")
             loads.append(f"{own[name]} = {kind}(tw_values[tw_first + {len(loads) + 1}u].{lanes});")
@@ -68,6 +70,9 @@ def mistake_in(message: str, wgsl: Wgsl) -> ShaderMistake:
             line = line or shown
         elif re.match(r"\s*│[ │]*\^", text):  # the last of the marks is the one nearest to the cause
             line = shown
+    if "`return` expression Some" in message:  # a bare name is marked where it is defined
+        later = enumerate(f"{_HEAD}{wgsl.code}".split("\n")[max(line - 1, 0) :], line)
+        line = next((number for number, text in later if re.search(r"\breturn\b", text)), line)
     notes = re.findall(r"^\s*= (?!note)(.+)", message, re.MULTILINE)
     parsing = re.search(r"parsing error: (.+)", message)
     cause = parsing[1] if parsing else notes[-1] if notes else message.strip().splitlines()[-1].strip()
