@@ -12,7 +12,7 @@ class Flashing(tw.System):
     """Writes the whole column in every frame."""
 
     def __init__(self) -> None:
-        self.flashes = np.random.default_rng(1).random((2, COUNT))
+        self.flashes = np.random.default_rng(1).random((2, COUNT), np.float32)
 
     def update(self) -> None:
         self.scene.query(Velocity).column(tw.Sprite, "flash")[:] = self.flashes[self.time.frame_count % 2]

@@ -60,7 +60,9 @@ def palette() -> tw.Image:
     """Return the hero's colours, and under them the same with other hues."""
     pixels = np.asarray(Image.open(ART / "things" / "hero.png").convert("RGBA")).reshape(-1, 4)
     own = [colorsys.rgb_to_hsv(*color) for color in np.unique(pixels[pixels[:, 3] == 255, :3], axis=0) / 255]
-    rows = [[colorsys.hsv_to_rgb((h + turn * (s > 0.45)) % 1, s, v) for h, s, v in own] for turn in (0, 0.3, 0.6)]
+    rows = [
+        [colorsys.hsv_to_rgb((h + turn * (s > 0.45)) % 1, s, v) for h, s, v in own] for turn in (0, 0.3, 0.6)
+    ]
     return tw.Image.from_array(np.rint(np.array(rows) * 255).astype(np.uint8))
 
 

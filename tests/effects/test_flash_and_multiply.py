@@ -37,7 +37,9 @@ def test_a_flash_comes_after_lighting_and_keeps_alpha(game, show, renderer, ligh
 
 
 def test_flash_is_a_column_of_a_batch_and_can_be_tweened(game, show, renderer):
-    batch = game.scene.spawn_many([(10 + 20 * n, 10) for n in range(5)], tw.Sprite(size=(8, 8), color="black"))
+    batch = game.scene.spawn_many(
+        [(10 + 20 * n, 10) for n in range(5)], tw.Sprite(size=(8, 8), color="black")
+    )
     show(game, renderer)
     batch.column(tw.Sprite, "flash")[:] = 0, 0.4, 7, np.nan, -1
     assert show(game, renderer)[10, 10::20, 0].tolist() == near(0, 102, 255, 0, 0, 0)

@@ -38,7 +38,14 @@ def test_a_shader_gets_straight_colours_before_light_and_flash(game, show, shade
 
 def test_uniforms_are_plain_names_even_those_that_wgsl_reserves(game, show, shader):
     body = "return vec4f(target.r * step + offset.y, step(0.5, b) * three.z, select(0.0, four.w, on), 1.0);"
-    values = {"step": 0.5, "offset": (9, 0.2), "b": 1, "three": [0, 0, 0.4], "four": (0, 0, 0, 0.6), "on": True}
+    values = {
+        "step": 0.5,
+        "offset": (9, 0.2),
+        "b": 1,
+        "three": [0, 0, 0.4],
+        "four": (0, 0, 0, 0.6),
+        "on": True,
+    }
     material = tw.Material(shader(body), target="#cc0000", **values)
     square(game.scene, "white", (10, 10), material=material)
     assert show(game)[10, 10] == near(153, 102, 153)
@@ -80,7 +87,9 @@ def test_extra_pictures_time_and_a_cameras_image(game, show, shader, tmp_path):
     camera = game.scene.add_camera(size=(8, 8))
     camera.background, camera.layers = "#005000", [9]
     body = "return vec4f(sample_nearest(ramp, uv + 1.0).r, sample(seen, uv).g, time, 1);"
-    square(game.scene, "white", (10, 10), material=tw.Material(shader(body), ramp="ramp.png", seen=camera.image))
+    square(
+        game.scene, "white", (10, 10), material=tw.Material(shader(body), ramp="ramp.png", seen=camera.image)
+    )
     assert show(game, seconds=0.2)[10, 7] == near(10, 80, 51)
     Image.new("RGB", (1, 1), (90, 0, 0)).save(tmp_path / "ramp.png")
     game.assets.reload("ramp.png")
@@ -113,7 +122,9 @@ def test_materials_that_no_sprite_has_are_let_go(game, show, shader):
 
 
 def test_what_is_not_a_number_spoils_nothing_else(game, show, shader):
-    material = tw.Material(shader("return vec4f(zero / zero, 1.0 / zero, 0.4, alpha / alpha);"), zero=0, alpha=1)
+    material = tw.Material(
+        shader("return vec4f(zero / zero, 1.0 / zero, 0.4, alpha / alpha);"), zero=0, alpha=1
+    )
     gone = material.copy()
     gone.alpha = 0
     square(game.scene, (9, 9, 200), (60, 40), side=200)
@@ -186,7 +197,9 @@ def test_materials_and_effects_cross_to_the_window(game, show, shader, gpu):
     encoder, decoder = FrameEncoder(), FrameDecoder()
     for _ in range(2):
         direct = show(game)
-        *_, packet = (decoder.decode(b"".join(each)) for each in encoder.encode(runtime_of(game).presenter.packet))
+        *_, packet = (
+            decoder.decode(b"".join(each)) for each in encoder.encode(runtime_of(game).presenter.packet)
+        )
         assert direct.any() and (gpu.render(packet)[..., :3] == direct).all()
 
 
@@ -194,7 +207,9 @@ def test_the_examples_outline_dissolve_and_swap(open_game, show, tmp_path):
     shutil.copytree(EXAMPLES, tmp_path / "shaders")
     game = open_game(texture_filter="nearest")
     red = tw.Image.from_array(np.full((20, 20, 3), (255, 0, 0)))
-    palette = tw.Image.from_array([[(1, 2, 3), (255, 0, 0)], [(0, 0, 0), (0, 9, 0)], [(0, 0, 0), (0, 0, 255)]])
+    palette = tw.Image.from_array(
+        [[(1, 2, 3), (255, 0, 0)], [(0, 0, 0), (0, 9, 0)], [(0, 0, 0), (0, 0, 255)]]
+    )
     dissolve = tw.Material("shaders/dissolve.wgsl")
     materials = (
         tw.Material("shaders/outline.wgsl", width=2, line_color="yellow"),

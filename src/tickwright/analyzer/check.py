@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from tickwright.analyzer import contexts
@@ -26,12 +27,14 @@ from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.rules import CodeRules
 from tickwright.analyzer.scene_files import SceneCheck
 from tickwright.analyzer.setters import Setters
+from tickwright.analyzer.shaders import ShaderCheck
 from tickwright.analyzer.texts import Texts
 from tickwright.analyzer.translations import check_translations
 from tickwright.analyzer.written_paths import find_written_paths
 from tickwright.core.errors import ConfigError
 from tickwright.folder.game_folder import SETTINGS_FILE, find_folder
 from tickwright.maps.prepared.loaders import is_map
+from tickwright.maps.tiled.model import LayerData
 from tickwright.translation.template import SourceText
 
 
@@ -89,7 +92,9 @@ class _Check:
         self._animations = Animations(inference, report, self._provided)
         self._bricks = BricksInCode(inference)
         self.texts = Texts(inference, report, self._mentions, plugins)
+        self._shaders = ShaderCheck(inference, report)
         observers = (
+            self._shaders,
             self.texts,
             self._mentions,
             self._provided,
@@ -100,10 +105,11 @@ class _Check:
         walker = CallWalker(inference, CodeRules(inference, report, [each.check for each in observers]))
         self._entries = Entries(inference, walker, report)
         self._references = References(inference, walker, report, plugins)
-        self._assets = AssetFiles(report, self.texts.add_map)
+        self._assets = AssetFiles(report, self._add_map)
         self._scenes = SceneCheck(
             report, self._assets, self._references, self._mentions, self._animations, self.texts
         )
+        self._scenes.on_opened.append(self._shaders.add_json)
 
     def run(self) -> None:
         folder, config = self._report.folder, self._config
@@ -131,6 +137,7 @@ class _Check:
             self._entries.follow()
             if not self._mentions.files:
                 break
+        self._shaders.finish(self._assets)
         self.texts.finish()
         check_translations(self.texts, self._report)
         while self._mentions.files:  # the pictures in translations
@@ -139,6 +146,11 @@ class _Check:
             if config.actions is not None:
                 self._mentions.check_actions(config.actions)
             self._check_names()
+
+    def _add_map(self, file: Path, layers: Iterable[LayerData]) -> None:
+        layers = list(layers)
+        self.texts.add_map(file, layers)
+        self._shaders.add_map(file, layers)
 
     def _check_names(self) -> None:
         classes = self.inference.classes

@@ -41,6 +41,8 @@ CODES = {
     "TW703": "A translation file that cannot be read, or that has a text twice",
     "TW704": "A missing translation",
     "TW705": "A placeholder that has no value, or that a translation lacks",
+    "TW801": "A shader that does not compile",
+    "TW802": "A uniform that a shader does not have, or a value that does not fit one",
 }
 """Every code and what it stands for. A code never changes its meaning."""
 

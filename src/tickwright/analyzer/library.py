@@ -87,6 +87,8 @@ _SAME_AS = {
         f"tw.Game().{name}": f"tw.{name.title()}()"
         for name in "scenes events assets audio storage ui cursor".split()
     },
+    "tw.Sprite().material": "tw.Material()",
+    "tw.Material().copy()": "tw.Material()",
     "tw.Scene().gui": "tw.gui.Gui()",
     "tw.Game().pacing": "tw.FramePacing()",
     "tw.Game().folder": PATH,
@@ -117,7 +119,7 @@ CALLBACK_PARAMETERS = {
     **dict.fromkeys(("on_trigger_enter", "on_trigger_exit"), "tw.Entity()"),
 }
 _DEFINING_MODULE = re.compile(
-    r"^tw\.(?!ui\.|gui\.|logic\.|testing\.|easing\.|extend\.)(?:[a-z_]+\.)+(?=[A-Z])"
+    r"^tw\.(?!ui\.|gui\.|logic\.|testing\.|easing\.|effects\.|extend\.)(?:[a-z_]+\.)+(?=[A-Z])"
 )
 
 

@@ -17,7 +17,9 @@ from tickwright.core.color import Color
 from tickwright.core.errors import suggest
 from tickwright.core.sealed import refusal
 
-_COLORS = frozenset({"color", "flash_color", "tint", "background", "ambient", "ambient_light", "background_color"})
+_COLORS = frozenset(
+    {"color", "flash_color", "tint", "background", "ambient", "ambient_light", "background_color"}
+)
 
 
 class Setters:

@@ -67,7 +67,7 @@ class ShaderCheck:
             if path_of(owner) == "tw.Material()":
                 self._surely_set.add(node.attr)
                 self._set_later[node.attr] = source.place(node)
-            elif owner is None or path_of(owner).endswith(".material"):
+            elif owner is None or path_of(owner).startswith("tw.Camera().effects"):
                 self._set_later.setdefault(node.attr, source.place(node))
         elif isinstance(node, ast.Call):
             called = path_of(self._inference.value(node.func, at))
@@ -116,9 +116,14 @@ class ShaderCheck:
             if file not in self._read and holds(file, b"effect") and (wgsl := self._open(file)):
                 self._judge(_Use("", Place(file), is_open=True), file, wgsl, assets)
         shaders = [each for each in self._read.values() if each is not None]
-        for name in sorted(self._surely_set) if shaders and len(shaders) == len(self._read) else ():
-            if not any(each.uses(name) for each in shaders):
-                hint = self._report.suggest(name, [n for each in shaders for n in (*each.declared, *each.undefined())])
+        unread = [file for file, each in self._read.items() if each is None]
+        for name in sorted(self._surely_set) if shaders else ():
+            if not (
+                any(each.uses(name) for each in shaders) or any(holds(file, name.encode()) for file in unread)
+            ):
+                hint = self._report.suggest(
+                    name, [n for each in shaders for n in (*each.declared, *each.undefined())]
+                )
                 self._report.add(self._set_later[name], "TW802", f"No shader has a uniform {name!r}.{hint}")
 
     def _add_call(
@@ -162,7 +167,9 @@ class ShaderCheck:
                 self._report.add(place, "TW802", f"{self._report.name(file)}: {error}", name)
                 unknown += [name] if wgsl.uses(name) else []
         guessed = [name for name in unknown if name not in types and name not in wgsl.declared]
-        types = {name: wgsl.declared[name].type if name in wgsl.declared else "f32" for name in unknown} | types
+        types = {
+            name: wgsl.declared[name].type if name in wgsl.declared else "f32" for name in unknown
+        } | types
         for name, line in wgsl.undefined(types).items():
             self._say(file, ShaderMistake(line, undefined(name)))
             return

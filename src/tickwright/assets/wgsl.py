@@ -165,7 +165,7 @@ class Wgsl:
 
 def undefined(name: str) -> str:
     """Return what to say of a value that nothing defines."""
-    return f"{name!r} is not defined. If it is a uniform, give it to the material as {name}=..."
+    return f"{name!r} is not defined. If it is a uniform, give the material a value for it"
 
 
 def _default(kind: str, written: str) -> Default:

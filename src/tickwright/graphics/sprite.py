@@ -203,7 +203,8 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
         if self._attached_to is None:
             return self._style.flash
         store, row = self._place()
-        return float(effects.flashes.view[row]) if (effects := store.effects) else 0.0
+        # Rounding gives back what was typed, which 32 bits cannot hold.
+        return round(float(effects.flashes.view[row]), 7) if (effects := store.effects) else 0.0
 
     @flash.setter
     def flash(self, flash: float) -> None:

@@ -24,7 +24,7 @@ class SpriteEffects(Subsystem):
 
     def on_open(self) -> None:
         column = self._world.column
-        self.flashes = column("sprite flash", np.float64)
+        self.flashes = column("sprite flash", np.float32)
         self.flash_colors = column("sprite flash color", np.uint8, (4,), 255)
         self.materials = column("sprite material", object)
         self._numbers = column("sprite material number", np.uint32)
@@ -61,7 +61,7 @@ class SpriteEffects(Subsystem):
         if has_changed:
             self._colors_sent = _sent(self.flash_colors.array, rows)
             self._numbers_sent = _sent(self._numbers.array, rows) if self._number_of else None
-        item.flashes = gather(self.flashes.array, rows).astype(np.float32)
+        item.flashes = gather(self.flashes.array, rows).copy()
         item.flash_colors, item.material_numbers = self._colors_sent, self._numbers_sent
         if self._number_of:
             item.materials = tuple(map(self._world.subsystem(Shadings).of, self._number_of))

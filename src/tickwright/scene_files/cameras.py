@@ -83,7 +83,9 @@ def set_up_camera(camera: Camera, values: Mapping[str, Any], entities: Mapping[s
         if field.name not in ("follow", *_OF_FOLLOWING) and values.get(field.name) is not None:
             value = values[field.name]
             # A material has no shader yet while it is being made in the editor.
-            setattr(camera, field.name, [each for each in value if each] if field.name == "effects" else value)
+            setattr(
+                camera, field.name, [each for each in value if each] if field.name == "effects" else value
+            )
     if follow := values.get("follow"):
         camera.follow(entities[follow.id], **{name: values[name] for name in _OF_FOLLOWING if name in values})
 

@@ -48,7 +48,9 @@ from tickwright.graphics.effect_fields import EffectKind, MaterialKind
 
 MAX_ROWS = 64
 """A longer list is edited as text."""
-_FINE = "scale pivot opacity zoom viewport volume pitch friction bounce chance intensity flash uniform".split()
+_FINE = (
+    "scale pivot opacity zoom viewport volume pitch friction bounce chance intensity flash uniform".split()
+)
 _LIMITS = (-180, 180)
 _NO_LIMIT = ("bounds", "within")
 """Fields for which unset means no limit, so no implied value is shown in them."""

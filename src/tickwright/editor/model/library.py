@@ -26,6 +26,7 @@ _BY_SUFFIX = {
     **dict.fromkeys(SOUNDS, "sound"),
     **dict.fromkeys((".tmx", ".tmj", ".ldtk", ".ldtkl"), "map"),
     **dict.fromkeys((".ttf", ".otf"), "font"),
+    ".wgsl": "shader",
     ".py": "script",
     ".tsx": "other",
     ".tsj": "other",

@@ -32,6 +32,7 @@ _KINDS = {
     "map": ("map", theme.GOOD),
     "sound": ("sound", "#f590c8"),
     "font": ("text", theme.WARNING),
+    "shader": ("light", theme.ACCENT),
     "script": ("script", "#56d4dd"),
 }
 

@@ -27,7 +27,9 @@ def material_in(properties: Properties, name: str = "material") -> Material | No
         if dot:
             uniforms[uniform.strip()] = value
         elif isinstance(value, Mapping):
-            members = {"shader" if plain_name(member) == "shader" else member: value[member] for member in value}
+            members = {
+                "shader" if plain_name(member) == "shader" else member: value[member] for member in value
+            }
             shader, uniforms = members.pop("shader", None), members | uniforms
         else:
             shader = value

@@ -20,7 +20,10 @@ from tickwright.fields.annotations import Unresolved, kind_of
 from tickwright.fields.foreign import brief
 from tickwright.fields.kinds import Choice, Flag, Kind, Number
 from tickwright.fields.objects import FieldInfo
+from tickwright.graphics.effect_fields import MaterialKind
+from tickwright.graphics.material import Material
 from tickwright.maps.map_object import MapObject
+from tickwright.maps.scene.materials import material_in
 from tickwright.maps.tiled.fields import parse_color
 from tickwright.maps.tiled.model import MapLink, ObjectId, Properties
 from tickwright.maps.tiled.properties import plain_name
@@ -62,7 +65,13 @@ class Maker:
         for name, value in properties.items():
             field = fields.get(plain_name(name))
             if field is None:
-                self._warn_if_misspelt(cls, name, fields)
+                if "." not in name:  # as a material's uniforms have
+                    self._warn_if_misspelt(cls, name, fields)
+            elif isinstance(field.type, MaterialKind):
+                if (material := material_of(properties, name)) is not None:
+                    values[field.name] = material
+                elif value:
+                    raise Mismatch(f"property {name!r}: {_show(value)} is not a WGSL file")
             elif not (_is_unset(value) and field.has_default):
                 try:
                     values[field.name] = self._convert(value, field.annotation)
@@ -167,6 +176,13 @@ class Maker:
         if cls is MapLink:
             return MapLink(target.map.level.path if target.map.level else target.map.path, target.iid)
         return target if cls is MapObject else target.position if cls is Vec2 else target.entity
+
+
+def material_of(properties: Properties, name: str = "material") -> Material | None:
+    try:
+        return material_in(properties, name)
+    except ValueError as error:
+        raise Mismatch(str(error)) from None
 
 
 def _scalar_kind(hint: Any) -> Kind | None:

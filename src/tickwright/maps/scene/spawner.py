@@ -20,9 +20,10 @@ from tickwright.maps.prepared.solids import Solid, bounds_of
 from tickwright.maps.scene.classes import ClassFinder, Factory
 from tickwright.maps.scene.collision import ObjectShapes, make_piece
 from tickwright.maps.scene.painters import SceneryPainter, text_anchor, text_arguments, tinted
-from tickwright.maps.scene.script_fields import Maker, Mismatch
+from tickwright.maps.scene.script_fields import Maker, Mismatch, material_of
 from tickwright.maps.scene.tile_animation import TileAnimation, animations_of
 from tickwright.maps.tiled.model import FLIP_X, FLIP_Y, WHITE
+from tickwright.maps.tiled.properties import merge
 from tickwright.physics.colliders import BoxCollider, CircleCollider, Collider, PolygonCollider
 from tickwright.physics.terrain import Terrain
 from tickwright.world.component import Component, entity_of
@@ -207,7 +208,10 @@ def _sprite_of(each: MapObject, patterns: dict[Hashable, Sprite]) -> Sprite:
             **_effects_of(layer),
             **_style_of(each),
         )
-    return copy_of(patterns[key])
+    sprite = copy_of(patterns[key])
+    if material := material_of(merge(layer.properties, prepared.properties)):
+        sprite.material = material
+    return sprite
 
 
 def _effects_of(layer: MapLayer) -> dict[str, Any]:

@@ -34,7 +34,9 @@ class _Program(NamedTuple):
 class Materials:
     """Gathers one picture's values between `begin` and `upload`."""
 
-    def __init__(self, device: wgpu.GPUDevice, programs: Programs, camera_images: Mapping[Texture, wgpu.GPUTextureView]) -> None:
+    def __init__(
+        self, device: wgpu.GPUDevice, programs: Programs, camera_images: Mapping[Texture, wgpu.GPUTextureView]
+    ) -> None:
         self.programs = programs
         self.details = Stream(device, "STORAGE")
         """Two words for each instance: its flash, and where its material begins in `values`."""
