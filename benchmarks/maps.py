@@ -1,4 +1,4 @@
-"""Tiled maps: scrolling over a million cells, and loading them beside a running game."""
+"""Maps: scrolling over a million cells, loading them beside a game, and making one from an array."""
 
 import itertools
 import tempfile
@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 import tickwright as tw
-from benchmarks.harness import Local, Row, race
+from benchmarks.harness import Local, Row, race, require_same
 from tickwright.host.collector import Collector
 from tickwright.host.frame_runner import FrameRunner
 from tickwright.host.tuning import short_switch_interval
@@ -84,6 +84,37 @@ def race_scrolling(large: Path, small: Path, quick: bool) -> list[float]:
         return list(race(*sides, rounds=3 if quick else 15, frames=640, warm_up=200))
 
 
+def making(game: tw.Game, folder: Path, by_cell: bool) -> Local:
+    """Make a 256x256 map of rooms with pillars, and cast a ray at it, which needs its collision merged."""
+    random, (y, x) = np.random.default_rng(0), np.indices((256, 256))
+    walls = ((x % 16 == 0) | (y % 16 == 0)) & (random.random(x.shape) < 0.8) | (random.random(x.shape) < 0.05)
+    cells, hits = np.where(walls, 0, random.integers(1, 64, x.shape)), []
+    path = folder / "empty.tmx"
+    text = write_level(folder, (5, 1)).read_text().partition("<layer")[0]
+    path.write_text(
+        text.replace('width="5" height="1"', 'width="256" height="256"')
+        + f'<layer name="Ground"><data encoding="csv">{",".join("0" * cells.size)}</data></layer></map>'
+    )
+    gids = (cells + 1).tolist()
+    game.assets.load(path)
+
+    def frame() -> None:
+        if by_cell:
+            level = game.scene.load_map(path)
+            ground = level.layer("Ground")
+            for row, values in enumerate(gids):
+                for column, gid in enumerate(values):
+                    ground[column, row] = gid
+        else:
+            level = game.scene.create_map(cells, folder / "tiles.png", (16, 16), solid=[0])
+        hit = game.scene.physics.raycast((2100, 2100), (2500, 2150))
+        assert hit is not None
+        hits[:] = hit.point
+        level.unload()
+
+    return Local(frame, lambda: hits)
+
+
 def run(quick: bool) -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -92,7 +123,12 @@ def run(quick: bool) -> list[Row]:
         hexagons, few = race_scrolling(*paths, quick)
         path = write_level(folder, MILLION, objects=200)
         gap = max(longest_gap(path) for _ in range(1 if quick else 3))
+        with tw.Game() as one, tw.Game() as other:
+            sides = making(one, folder, by_cell=False), making(other, folder, by_cell=True)
+            made, written = race(*sides, rounds=2 if quick else 7, frames=1, warm_up=1)
+            require_same("making a map", *sides)
     return [
+        Row("Making a 256x256 map with collision", made, "ms", written, "writing each cell", at_most=0.1),
         Row("A map of a million cells, scrolling", ours, "ms", peer, "a map of one screen", at_most=1.2),
         Row("A million hexagons, scrolling", hexagons, "ms", few, "a map of one screen", at_most=1.2),
         Row("Longest gap while a million cells and 200 objects load", gap, "intervals", at_most=2.5),
