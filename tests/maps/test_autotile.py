@@ -40,6 +40,7 @@ def test_each_layout_has_every_tile_and_gives_each_cell_the_right_one(layout):
 def test_a_layout_may_lie_in_a_larger_sheet():
     walls = tw.Autotiler.from_sheet("sides16", first=12, columns=10, empty=99, joins_border=False)
     assert walls.tiles([[True, True, False, True]]).tolist() == [[42, 44, 99, 45]]
+    assert walls.ids_of(1) == walls.ids
     assert tw.Autotiler.from_sheet("sides16").tiles([[1, 1], [1, 1]]).tolist() == [[5, 5], [5, 5]]
 
 
@@ -90,6 +91,7 @@ def test_a_corner_set_of_three_terrains_fits_at_every_corner(tmp_path):
         set(sides[painted[4, 7], 1::2]) == {1}
         and (sides[land.tiles(terrain)][terrain == 3][:, 1::2] == 3).all()
     )
+    assert (land.ids_of("Water"), land.ids_of(3)) == ((0,), (80,))
     for ids in (land.tiles(terrain), painted):
         at = sides[ids]
         assert (at[:, :-1, (1, 3)] == at[:, 1:, (7, 5)]).all() and (

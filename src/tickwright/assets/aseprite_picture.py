@@ -78,7 +78,7 @@ class _Painter:
         palette = frame.palette.copy()
         if not layer.is_background:
             palette[self._document.clear_index] = 0
-        return palette[samples[..., 0]]
+        return palette.take(samples[..., 0], axis=0)
 
     def _unpack(self, data: memoryview, is_packed: bool, width: int, height: int, bits: int) -> NDArray[Any]:
         self.spend(width * height)

@@ -40,11 +40,11 @@ def _mixed(below: _Colors, above: _Colors, opacity: float, mode: int) -> Pixels:
     front = front + (np.clip(_MODES[mode](back, front), 0, 1) - front) * back_alpha
     alpha = front_alpha + back_alpha * (1 - front_alpha)
     color = (front * front_alpha + back * back_alpha * (1 - front_alpha)) / np.maximum(alpha, _TINY)
-    return np.rint(np.hstack((color, alpha)) * 255).astype(np.uint8)
+    return np.asarray(np.rint(np.hstack((color, alpha)) * 255), np.uint8)
 
 
 def _hard_light(back: _Colors, front: _Colors) -> _Colors:
-    return np.where(front < 0.5, 2 * back * front, 1 - 2 * (1 - back) * (1 - front))
+    return np.asarray(np.where(front < 0.5, 2 * back * front, 1 - 2 * (1 - back) * (1 - front)))
 
 
 def _soft_light(back: _Colors, front: _Colors) -> _Colors:

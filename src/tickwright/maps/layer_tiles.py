@@ -229,9 +229,9 @@ class LayerTiles(Sealed):
             ]
             now = self._store.chunks.get(key, NO_CELLS)
             redone = (now == earlier.original.get(key, NO_CELLS)) & np.isin(cells, known)
-            if min(x, y) >= low - CHUNK and x < width and y < height:
+            if min(x, y) >= low and x < width and y < height:
                 merged = np.where(redone, cells, now)[: height - y, : width - x]
-                self._write((x, y, *merged.shape[::-1]), merged)
+                self._write((x, y, merged.shape[1], merged.shape[0]), merged)
 
 
 def check_tiles(ids: NDArray[Any], where: Mask | bool, palette: Palette, name: str) -> None:

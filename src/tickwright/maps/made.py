@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,10 +14,11 @@ from tickwright.assets.cache import Entry
 from tickwright.assets.files import display_name
 from tickwright.assets.image import Image
 from tickwright.assets.store import AssetStore
-from tickwright.core.errors import suggest
+from tickwright.core.errors import AssetError, suggest
 from tickwright.fields.checks import to_whole
 from tickwright.files.paths import locate
 from tickwright.maps import arrays
+from tickwright.maps.layer_tiles import LayerTiles
 from tickwright.maps.prepared.loaders import TILESET_EXTENSIONS, PreparedTileset
 from tickwright.maps.prepared.map import PreparedMap
 from tickwright.maps.prepared.palette import PLAIN
@@ -48,8 +49,21 @@ class Recipe(NamedTuple):
         is_tiled = self.tileset.lower().endswith(TILESET_EXTENSIONS)
         return store.entry(self.tileset, PreparedTileset if is_tiled else Image)
 
-    def prepare(self, asset: PreparedTileset | Image) -> PreparedMap:
-        """Return the empty map on a tileset as it now is."""
+    def prepare(self, asset: PreparedTileset | Image | None, shown: Sequence[LayerTiles]) -> PreparedMap:
+        """Return the empty map on the asset of `entry`. On a reload, the layers `shown` must still fit it."""
+        tileset = asset or self.tileset
+        assert not isinstance(tileset, str)
+        try:
+            prepared = self._prepare(tileset)
+            for layer in shown:
+                layer._verify_palette(prepared.palette)
+        except ValueError as error:
+            if shown:
+                raise AssetError(f"{self.tileset}: {error}") from None
+            raise
+        return prepared
+
+    def _prepare(self, asset: PreparedTileset | Image) -> PreparedMap:
         name = self.tileset if isinstance(self.tileset, str) else "an image"
         if isinstance(asset, Image):
             tileset = self._cut(asset, name)

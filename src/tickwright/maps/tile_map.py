@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from tickwright.assets.cache import Entry
 from tickwright.assets.store import SceneAssets
 from tickwright.core.color import Color, ColorLike
-from tickwright.core.errors import AssetError, DestroyedError, suggest
+from tickwright.core.errors import DestroyedError, suggest
 from tickwright.core.rect import Rect
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2
@@ -179,18 +179,7 @@ class TileMap(Sealed):
 
         Raises `LookupError` if there is none.
         """
-        palette = self._prepared.palette
-        tilesets = [entry for entry in palette.tilesets if tileset in (None, entry[1].name)]
-        if tileset is not None and not tilesets:
-            hint = suggest(tileset, [data.name for _, data in palette.tilesets])
-            raise LookupError(f"{self.path} has no tileset {tileset!r}.{hint}")
-        for first, data in tilesets:
-            of_class = (number for number, tile in data.tiles.items() if tile.class_name == which)
-            for tile_id in of_class if isinstance(which, str) else [which]:
-                if (tile := palette.find(first, tile_id)) is not None:
-                    return tile
-        classes = [tile.class_name for _, data in tilesets for tile in data.tiles.values()]
-        raise LookupError(f"{self.path} has no tile {which!r}.{suggest(str(which), classes)}")
+        return self._prepared.palette.search(which, tileset, self.path)
 
     def navigation(self) -> NavGrid:
         """Return its one grid for paths and agents, in which solid tiles block cells. It follows edits."""
@@ -273,17 +262,7 @@ class TileMap(Sealed):
     def _prepare(self) -> PreparedMap:
         """Return the map as its files now have it."""
         asset: Any = None if self._entry is None else self._entry.value
-        if self._recipe is None:
-            prepared: PreparedMap = asset
-            return prepared
-        try:
-            prepared = self._recipe.prepare(asset or self._recipe.tileset)
-            for layer in self._layers:
-                layer._verify_palette(prepared.palette)
-        except ValueError as error:
-            if self._layers:  # a reload, which leaves a map as it is if a file no longer fits
-                raise AssetError(f"{self.path}: {error}") from None
-            raise
+        prepared: PreparedMap = asset if self._recipe is None else self._recipe.prepare(asset, self._layers)
         return prepared
 
     def _new_layer(self, prepared: PreparedMap, name: str, solid: bool, draw_layer: int) -> MapLayer:

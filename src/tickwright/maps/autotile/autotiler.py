@@ -116,7 +116,10 @@ class Autotiler(Sealed):
     def from_tileset(
         cls, path: str | os.PathLike[str], name: str | None = None, **options: Unpack[AutotileOptions]
     ) -> Autotiler:
-        """Read a terrain set from a Tiled tileset's file. `name` is needed only if it has several."""
+        """Read a terrain set from a Tiled tileset's file. `name` is needed only if it has several.
+
+        As with `open`, the path starts from the working directory, which is a running game's folder.
+        """
         file = locate(Path.cwd(), path)
         sets = terrain_sets_of(read_tileset_file(file, Path.cwd())[0])
         return cls(choose_set(sets, name, os.fspath(path)), **options)
@@ -143,7 +146,7 @@ class Autotiler(Sealed):
             heights = self._heights[given]
         wanted = self._wanted(heights)
         ids = np.full(heights.shape, self.empty, np.int32)
-        self._choose(ids, wanted, heights > 0 if self._has_sides else wanted.any(2), origin)
+        self._choose(ids, wanted, (heights if self._has_sides else wanted.max(2)) > 0, origin)
         return ids
 
     def paint(
@@ -169,11 +172,18 @@ class Autotiler(Sealed):
             for corner in (1, 3, 5, 7):
                 touched = brush | around[corner - 1] | around[corner] | around[(corner + 1) % 8]
                 wanted[..., corner][touched] = height
-            has_tile, fits = wanted.any(2), is_ours & (wanted == had).all(2)
+            has_tile, fits = wanted.max(2) > 0, is_ours & (wanted == had).all(2)
             changes = brush | (wanted != had).any(2)
         ids[changes & ~has_tile] = self.empty
         self._choose(ids, wanted, changes & has_tile & ~fits, origin)
         return ids
+
+    def ids_of(self, terrain: int | str) -> tuple[int, ...]:
+        """Return the ids of the tiles that the cells of one terrain get, by its name or its number."""
+        heights = self._sides.max(1) if self._has_sides else self._sides[:, self._counts].min(1)
+        is_whole = self._has_sides | (heights == self._sides.max(1))
+        lowest = 1 if self._has_sides else 0  # a lone cell's tile joins nothing, and yet is of the terrain
+        return tuple(self._ids[is_whole & (np.maximum(heights, lowest) == self._height_of(terrain))].tolist())
 
     def _height_of(self, terrain: bool | int | str) -> int:
         if isinstance(terrain, bool | np.bool_):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from tickwright.assets.image import Image
-from tickwright.core.errors import AssetError
+from tickwright.core.errors import AssetError, suggest
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.frame import looks
 from tickwright.maps.prepared.grid import Grid
@@ -151,6 +152,20 @@ class Palette:
         except LookupError:
             return None
         return tile if tile.id == tile_id else None
+
+    def search(self, which: int | str, tileset: str | None, owner: str) -> Tile:
+        """Return a tile by its id or its class, from the first tileset that has it or from the one named."""
+        tilesets = [entry for entry in self.tilesets if tileset in (None, entry[1].name)]
+        if tileset is not None and not tilesets:
+            hint = suggest(tileset, [data.name for _, data in self.tilesets])
+            raise LookupError(f"{owner} has no tileset {tileset!r}.{hint}")
+        for first, data in tilesets:
+            of_class = (number for number, tile in data.tiles.items() if tile.class_name == which)
+            for tile_id in of_class if isinstance(which, str) else [operator.index(which)]:
+                if (tile := self.find(first, tile_id)) is not None:
+                    return tile
+        classes = [tile.class_name for _, data in tilesets for tile in data.tiles.values()]
+        raise LookupError(f"{owner} has no tile {which!r}.{suggest(str(which), classes)}")
 
     def cell_of(self, tile: Tile) -> int:
         """Return a tile as this map numbers it. It may come from another map that has the same tileset."""

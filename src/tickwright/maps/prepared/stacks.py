@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,7 @@ class Stacks:
             tiles[:2].T // CHUNK, axis=0, return_inverse=True, return_counts=True
         )
         parts = np.split(tiles[:, np.argsort(owners.ravel(), kind="stable")], counts.cumsum()[:-1], axis=1)
-        self.by_chunk: dict[ChunkKey, NDArray[np.float64]] = {
+        self.by_chunk: dict[ChunkKey, NDArray[Any]] = {
             (int(x), int(y)): part for (x, y), part in zip(keys.tolist(), parts, strict=False)
         }
 
