@@ -112,9 +112,10 @@ def call_of(found: Any, *, typed: bool) -> str:
 
 
 def _is_made_by_engine(cls: Any) -> bool:
-    made = """Animation Assets Audio Autotiler Batch Bus Camera Contact Cursor Entity Events Font Frame FramePacing
-        FrameProfile GameLifetime GameTime Gamepad Hit Image Input MapLayer MapLevel MapLink
-        MapObject Physics Profiler Scene Scenes Sound SpriteSheet Storage Subscription Task Tile TileMap Ui Voice"""
+    made = """Animation Assets Audio Autotiler Batch Bus Camera Contact Cursor Entity Events Font Frame
+        FramePacing FrameProfile GameLifetime GameTime Gamepad Hit Image Input MapLayer MapLevel MapLink
+        MapObject Physics Profiler Scene Scenes Sound SpriteSheet Storage Subscription Task Tile TileMap Ui
+        Voice"""
     return cls.name in ("Probe", "Wiring") or (
         cls.name in made.split() and not cls.path.startswith("tickwright.logic")
     )

@@ -75,9 +75,7 @@ def test_export_ships_what_the_levels_need(folder, tmp_path):
 
 
 def test_a_level_is_a_start_scene_or_the_map_of_a_scene_file(folder):
-    write_folder(
-        folder, {"scenes/a.json": json.dumps({"map": "maps/world.ldtk#Two", "entities": []})}
-    )
+    write_folder(folder, {"scenes/a.json": json.dumps({"map": "maps/world.ldtk#Two", "entities": []})})
     for start in ("maps/world.ldtk#Two", "scenes/a.json"):
         write_folder(folder, {"config/game.json": json.dumps({"startScene": start})})
         assert check_folder(folder) == []

@@ -12,11 +12,11 @@ from tickwright.analyzer.json_files import open_json, report_unreadable
 from tickwright.analyzer.ldtk_files import LdtkNames
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.tiled_files import Name, names_in
-from tickwright.assets.files import MAX_FILE_BYTES, check_file, split_frame, split_level
+from tickwright.assets.files import MAX_FILE_BYTES, check_file, split_frame
 from tickwright.assets.font import MAX_FONT_BYTES
 from tickwright.assets.sheet_file import image_path
 from tickwright.core.errors import AssetError, ConfigError
-from tickwright.files.paths import locate
+from tickwright.files.paths import locate, split_level
 from tickwright.files.textfile import read_bytes
 from tickwright.maps.ldtk.project import Project, is_backup, project_of
 from tickwright.maps.ldtk.reader import read_level

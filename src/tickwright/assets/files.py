@@ -7,18 +7,10 @@ import stat
 from pathlib import Path
 
 from tickwright.core.errors import AssetError
-from tickwright.files.paths import locate
 
 MAX_FILE_BYTES = 256 * 2**20
 _MAX_NAMES_COMPARED = 2000
-_LEVEL = re.compile(r"(.*\.ldtk)#(.*)", re.IGNORECASE | re.DOTALL)
 _FRAME = re.compile(r"(.*?\.(?:json|ase|aseprite))#(.*)", re.IGNORECASE | re.DOTALL)
-
-
-def split_level(path: Path) -> tuple[Path, str]:
-    """Split "world.ldtk#Cave" into the file and the level that it names. Any other path names none."""
-    found = _LEVEL.fullmatch(path.as_posix())
-    return (locate(path.parent, found[1]), found[2]) if found else (path, "")
 
 
 def split_frame(path: str) -> tuple[str, str | None]:

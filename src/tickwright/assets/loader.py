@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from tickwright.assets.files import MAX_FILE_BYTES, check_file, display_name, split_level
+from tickwright.assets.files import MAX_FILE_BYTES, check_file, display_name
 from tickwright.core.errors import AssetError
 from tickwright.files.jsonfile import parse_json
-from tickwright.files.paths import is_inside, locate
+from tickwright.files.paths import is_inside, locate, split_level
 from tickwright.files.revisions import revised
 from tickwright.files.textfile import decode_text
 

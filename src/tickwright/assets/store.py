@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from tickwright.assets.cache import Cache, Entry
-from tickwright.assets.files import split_frame, split_level
+from tickwright.assets.files import split_frame
 from tickwright.assets.font import Font
 from tickwright.assets.image import Image
 from tickwright.assets.sheet import SpriteSheet, frame_named
 from tickwright.core.errors import AssetError
 from tickwright.core.faults import logger
 from tickwright.crossing.access import Access
-from tickwright.files.paths import locate
+from tickwright.files.paths import locate, split_level
 
 T = TypeVar("T")
 AssetPath = str | os.PathLike[str]

@@ -10,6 +10,7 @@ from tickwright.core.errors import AssetError
 BACKSLASH_CURE = "In a path write / or \\\\ in place of \\"
 
 _CONTROL = re.compile(r"[\x00-\x1f]")
+_LEVEL = re.compile(r"(.*\.ldtk)#(.*)", re.IGNORECASE | re.DOTALL)
 _ESCAPES = {"\a": "a", "\b": "b", "\t": "t", "\n": "n", "\v": "v", "\f": "f", "\r": "r"}
 
 
@@ -30,6 +31,12 @@ def locate(folder: Path, path: str | os.PathLike[str], *, error: type[Exception]
     if (hint := lone_backslash(text)) and not os.path.lexists(file):
         raise error(f"{text!r} is not the name of a file.{hint}")
     return file
+
+
+def split_level(path: Path) -> tuple[Path, str]:
+    """Split "world.ldtk#Cave" into the file and the level that it names. Any other path names none."""
+    found = _LEVEL.fullmatch(path.as_posix())
+    return (locate(path.parent, found[1]), found[2]) if found else (path, "")
 
 
 def is_inside(folder: Path, file: Path) -> bool:

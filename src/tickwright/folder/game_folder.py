@@ -10,7 +10,7 @@ from tickwright.core.errors import ConfigError, suggest
 from tickwright.fields.where import Where
 from tickwright.files.jsonfile import read_json
 from tickwright.files.mistakes import Mistake
-from tickwright.files.paths import locate
+from tickwright.files.paths import locate, split_level
 from tickwright.folder.identity import Identity
 from tickwright.folder.modules import ROOTS, GameModules, split_reference
 from tickwright.folder.plugins import Plugins, why_unusable
@@ -154,7 +154,7 @@ class GameFolder:
                 raise ConfigError(f"{where} must be a function that takes the scene, but is not callable.")
             return build
         file = locate(self.path, reference, error=ConfigError)
-        if file.suffix != ".py" and os.path.isfile(file):
+        if file.suffix != ".py" and os.path.isfile(split_level(file)[0]):
             return file
         if file.suffix == ".py" or self.modules.provides(reference):
             module, _, function = Path(reference.removesuffix(".py")).name.partition(".")

@@ -11,7 +11,7 @@ import msgspec
 from tickwright.core.errors import ConfigError
 from tickwright.crossing.names import DataError, Names
 from tickwright.crossing.ui import UiThread
-from tickwright.files.paths import locate
+from tickwright.files.paths import locate, split_level
 from tickwright.folder.game_folder import GameFolder
 from tickwright.game.game import Game, open_game
 from tickwright.game.runtime import runtime_of
@@ -65,7 +65,7 @@ def _require_own(start_scene: str, folder: Path, recording: Recording) -> None:
         if ":" in start_scene and not start_scene.startswith("tickwright."):
             Names(folder).find(start_scene)
             return
-        file = locate(folder, start_scene, error=ValueError).resolve()
+        file = split_level(locate(folder, start_scene, error=ValueError))[0].resolve()
         if file.is_relative_to(folder) and file.is_file():
             return
     except (DataError, OSError, ValueError):

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tickwright.assets.files import split_level
 from tickwright.assets.loader import Loader, Source, register
 from tickwright.core.errors import AssetError
+from tickwright.files.paths import split_level
 from tickwright.maps.ldtk.project import Project, project_of
 from tickwright.maps.ldtk.reader import read_level
 from tickwright.maps.prepared.images import Images
