@@ -53,6 +53,11 @@ class Sound:
                 yield view[at : at + size]
 
 
+def decode_whole(sound: Sound) -> bytes:
+    """Return all of a sound's frames."""
+    return b"".join(sound._chunks())
+
+
 def read_sound(data: bytes, path: str) -> Sound:
     """Make a sound of a file's bytes, or raise `AssetError`. The format is told by content, not by name."""
     kind = _kind_of(data, path)

@@ -15,11 +15,18 @@ from tickwright.window.player import Hook, PlayOptions, play_folder
 Watch = Annotated[
     bool, typer.Option("--watch", help="Reload scripts, art, sounds and maps as they are saved.")
 ]
+Web = Annotated[bool, typer.Option("--web", help="Export it for the web, and serve that to your browser.")]
 
 
 @flags.with_player_flags
-def run(folder: flags.Folder, options: PlayOptions, watch: Watch = False) -> None:
+def run(folder: flags.Folder, options: PlayOptions, watch: Watch = False, web: Web = False) -> None:
     """Play a game folder."""
+    if web:
+        if watch or replace(options, seed=None, renderer=None) != PlayOptions():
+            raise typer.BadParameter("it goes only with --seed and --renderer.", param_hint="--web")
+        from tickwright.cli.web import run_in_browser  # an exported game cannot export
+
+        return run_in_browser(folder, options.seed, options.renderer)
     hooks: list[Hook] = [summarize] if options.headless else []
     if watch:
         from tickwright.reload.reloader import reload_on_save  # an exported game has no hot reload

@@ -18,6 +18,7 @@ from tickwright.export.needs import find_obstacles
 from tickwright.export.output import check_output, install
 from tickwright.export.processes import TRIAL, exit_on_signal, try_game
 from tickwright.export.targets import THIS_SYSTEM, Order, Target, builder_for
+from tickwright.export.web.build import check_for_web
 from tickwright.folder.game_folder import (
     SETTINGS_FILE,
     find_folder,
@@ -84,6 +85,9 @@ def export_game(
                 logger.warning(
                     "%s: %s is not installed, so it cannot be bundled.", wanted.place, wanted.package
                 )
+
+        if target == Target.WEB:
+            check_for_web(files)
 
         with _work_folder() as (work, ignore_signals):
             say(f"Trying {settings.title} with only the files that will be shipped...")

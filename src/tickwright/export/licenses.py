@@ -15,7 +15,7 @@ from pathlib import Path
 from tickwright.core.faults import logger
 from tickwright.export.layout import ENGINE
 
-_TEXTS = Path(__file__).parent / "license_texts"
+TEXTS = Path(__file__).parent / "license_texts"
 _LICENSE_FILE = re.compile(r"(?i)(licen[cs]e|copying|copyright|notice|authors)(?!.*\.(py[ci]?|json)$)")
 _COMMON_LICENSE = re.compile(r"/usr/share/common-licenses/[\w.+-]*\w")
 _LEFT_OUT_OF_WHEELS = {
@@ -46,7 +46,7 @@ class Part:
 def find_parts(sources: Sequence[Path]) -> list[Part]:
     """Return the parts to which these files belong, with Python, Tickwright and PyInstaller's launcher."""
     left = {os.path.normpath(source) for source in sources if not source.is_relative_to(ENGINE)}
-    parts = {"Python": _python()}
+    parts = {"Python": python_part()}
     for distribution in metadata.distributions():
         name = distribution.metadata["Name"]
         files = {os.path.normpath(str(distribution.locate_file(file))) for file in distribution.files or ()}
@@ -83,7 +83,7 @@ def write_licenses(parts: Sequence[Part], title: str, target: Path) -> None:
         )
 
 
-def _python() -> Part:
+def python_part() -> Part:
     part = Part("Python", platform.python_version(), "PSF-2.0")
     places = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     files = [place / name for place in places for name in ("LICENSE.txt", "LICENSE_PYTHON.txt", "LICENSE")]
@@ -111,7 +111,7 @@ def part_of(distribution: metadata.Distribution) -> Part:
     if family in ("pyside6", "shiboken6"):
         part.terms = "LGPL-3.0-only"
     for name in _LEFT_OUT_OF_WHEELS.get(family, ()):
-        text = (_TEXTS / name).read_bytes().replace(b"{version}", part.version.encode())
+        text = (TEXTS / name).read_bytes().replace(b"{version}", part.version.encode())
         part.texts.setdefault(name, text)
     return part
 

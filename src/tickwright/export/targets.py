@@ -50,7 +50,9 @@ Builder = Callable[[Order], Path]
 def builder_for(target: Target) -> Builder:
     """Return a target's builder, or raise `TickwrightError` if it cannot run here."""
     if target == Target.WEB:
-        raise TickwrightError("There is no export for the web yet.")
+        from tickwright.export.web.build import build_web
+
+        return build_web
     if target != THIS_SYSTEM:
         raise TickwrightError(
             f"An export for {target} is made only there. This system makes {THIS_SYSTEM}, windows and web."

@@ -1,0 +1,1 @@
+"""The export for browsers: a static folder with Pyodide, the engine and the game."""

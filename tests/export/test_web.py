@@ -1,0 +1,165 @@
+"""A web export as far as it goes without Pyodide. tests/web has the rest."""
+
+import functools
+import hashlib
+import io
+import json
+import sys
+import threading
+import urllib.error
+import urllib.request
+import wave
+from http.server import ThreadingHTTPServer
+from pathlib import PurePosixPath
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tickwright.browser import plain_png
+from tickwright.cli.demo import FOLDER as DEMO
+from tickwright.core.errors import TickwrightError
+from tickwright.export.build import export_game
+from tickwright.export.downloads import DownloadError
+from tickwright.export.imports import Import
+from tickwright.export.targets import Target
+from tickwright.export.web import libraries, media, parts, serve
+from tickwright.export.web.obstacles import find_web_obstacles
+from tickwright.export.web.packs import write_folder, zipped
+
+SOURCE = """
+import sys, threading
+import tickwright as engine
+from concurrent.futures import ProcessPoolExecutor as Pool
+from PySide6 import QtGui
+
+lock = threading.Lock()
+def idle(thread: threading.Thread): ...
+
+async def think():
+    if sys.platform != "emscripten":
+        threading.Thread().start()
+    await engine.in_process(print)
+    Pool(), QtGui.QColor()
+"""
+
+
+def test_what_cannot_work_is_named_with_its_line_and_its_cure(tmp_path):
+    config = b'{"overlays": ["hud:Hud"]}'
+    files = {
+        "scripts/main.py": SOURCE.encode(),
+        "ui/hud.py": b"import PySide6\nPySide6.x",
+        "config/game.json": config,
+    }
+    write_folder(files, tmp_path)
+    found = find_web_obstacles(tmp_path, [*map(PurePosixPath, files)])
+    assert [
+        line.removeprefix(str(tmp_path))[1:].replace("\\", "/").split(" needs ")[0] for line in sorted(found)
+    ] == [
+        "config/game.json: the overlay 'hud:Hud'",
+        "scripts/main.py:13: tw.in_process",
+        "scripts/main.py:14: PySide6",
+        "scripts/main.py:14: concurrent.futures.ProcessPoolExecutor",
+    ]
+    with pytest.raises(TickwrightError, match=r"(?s)tickwright\.gui.*tw\.in_thread"):
+        export_game(tmp_path, None, target=Target.WEB, dry_run=True)
+
+
+def test_images_and_sounds_become_what_any_browser_reads():
+    Image.radial_gradient("L").save(photo := io.BytesIO(), "JPEG")
+    with wave.open(slow := io.BytesIO(), "wb") as writer:
+        writer.setparams((2, 1, 3000, 0, "NONE", ""))
+        writer.writeframes(bytes([128, 192, 64, 128] * 50))
+    files = {"a.JPG": photo.getvalue(), "b.png": b"damaged", "c.Wav": slow.getvalue(), "d.wav": b"RIFF"}
+    files["e.ogg"] = (DEMO / "sounds" / "wood.ogg").read_bytes()
+
+    [(path, image)] = media.plain_images(files).items()
+    assert path == "a.JPG" and np.array_equal(plain_png.decode(image), Image.open(photo).convert("RGBA"))
+    converted, lengths = media.playable_sounds(files)
+    assert (list(converted), list(lengths), lengths["c.Wav"]) == (["c.Wav"], ["c.Wav", "e.ogg"], (3000, 100))
+    with wave.open(io.BytesIO(converted["c.Wav"])) as reader:
+        assert reader.getparams()[:4] == (2, 2, 9000, 300)
+        assert np.allclose(
+            np.frombuffer(reader.readframes(4), "<i2")[-4:] / 32768, [0, 0.5, -0.5, 0], atol=0.01
+        )
+
+    assert not media.needs_pillow(files | {"f.tsx": b'<image source="a.JPG"/><data>'})
+    assert media.needs_pillow({"f.TSX": b'<image format="png">\n <data encoding="base64">'})
+
+
+@pytest.fixture
+def published(tmp_path, monkeypatch):
+    """A local server stands for Pyodide's distribution, which has `quick`. No index has anything."""
+    wheel = zipped({"quick/__init__.py": b"", "quick/core.so": b"\0asm"})
+    write_folder({"quick-2.0.whl": wheel, "changed-1.0.whl": wheel + b"!"}, tmp_path / "server")
+    facts = {"sha256": hashlib.sha256(wheel).hexdigest(), "depends": ["numpy"]}
+    lock = {
+        name: facts | {"version": version, "file_name": f"{name}-{version}.whl"}
+        for name, version in (("quick", "2.0"), ("changed", "1.0"), ("pillow", "1.0"))
+    }
+    monkeypatch.setattr(parts, "pyodide", lambda: {"pyodide-lock.json": json.dumps({"packages": lock})})
+    monkeypatch.setattr(parts, "published_files", lambda project: [])
+    monkeypatch.setattr(parts, "engine_wheels", lambda: {"numpy": {"numpy/__init__.py": b""}})
+    monkeypatch.setattr(libraries, "_ENGINES_PURE", ())
+    monkeypatch.setenv("TICKWRIGHT_CACHE", str(tmp_path / "cache"))
+    handler = functools.partial(serve.ExportHandler, directory=str(tmp_path / "server"))
+    with ThreadingHTTPServer((serve.ADDRESS, 0), handler) as server:
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        monkeypatch.setenv(parts.MIRROR, address := f"http://{serve.ADDRESS}:{server.server_port}/")
+        yield address
+        server.shutdown()
+        thread.join()
+
+
+def test_pyodides_wheels_are_fetched_by_its_lock_file_unless_one_was_built(published):
+    assert parts.wheels_for("quick", present={"numpy"})["quick"]["quick/core.so"] == b"\0asm"
+    with pytest.raises(DownloadError, match="not the file that its makers published"):
+        parts.wheels_for("changed")
+    with pytest.raises(DownloadError, match="404"):
+        parts.wheels_for("pillow")
+    built = parts.built_path(parts.locked_part("pillow"))
+    write_folder({built.name: zipped({"PIL/own.py": b""})}, built.parent)
+    assert parts.wheels_for("pillow", present={"numpy"}) == {"pillow": {"PIL/own.py": b""}}
+
+
+def test_a_games_libraries_come_with_what_they_need(published, tmp_path, monkeypatch):
+    def install(name, code, *needs):
+        facts = f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n" + "".join(
+            f"Requires-Dist: {n}\n" for n in needs
+        )
+        files = {
+            f"{name}/__init__.py": b"",
+            f"{name}/{code}": b"native",
+            f"{name}-1.0.dist-info/METADATA": facts.encode(),
+        }
+        files[f"{name}-1.0.dist-info/RECORD"] = "".join(f"{path},,\n" for path in files).encode()
+        write_folder(files, tmp_path / "site")
+
+    install("maze", "walls.txt", "Quick>=1", "native; sys_platform == 'linux'", "native; extra == 'fast'")
+    install("quick", "core.so")
+    install("native", "core.so")
+    install("wrapper", "more.py", "native")
+    write_folder({"loose.py": b"x = 1"}, tmp_path / "site")
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    monkeypatch.setattr(libraries.metadata, "packages_distributions", dict)
+
+    found = libraries.gather(
+        [Import("maze"), Import("loose"), Import("json"), Import("native", is_optional=True)]
+    )
+    files = found.files()
+    assert (files["maze/walls.txt"], files["quick/core.so"], files["loose.py"]) == (
+        b"native",
+        b"\0asm",
+        b"x = 1",
+    )
+    assert not found.obstacles and not found.has_pillow and "native/__init__.py" not in files
+    [obstacle] = libraries.gather([Import("wrapper", place="main.py:3")]).obstacles
+    assert obstacle.startswith("main.py:3: native (for wrapper) is compiled, and has no WebAssembly wheel")
+    assert "maze" not in sys.modules
+
+
+def test_the_server_answers_only_to_this_computers_names(published):
+    assert urllib.request.urlopen(published + "quick-2.0.whl").headers["Cache-Control"] == "no-cache"
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        urllib.request.urlopen(urllib.request.Request(published, headers={"Host": "other.example"}))

@@ -1,0 +1,4 @@
+fn effect(color: vec4f, uv: vec2f) -> vec4f {
+    let amount: f32 = uv;
+    return color * amount;
+}
