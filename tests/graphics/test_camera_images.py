@@ -139,3 +139,13 @@ def test_the_card_reads_nothing_back_and_frees_the_image_with_its_camera(open_ga
         sheets_after_a_picture()
     gc.collect()
     assert sheets_after_a_picture() == 1
+
+
+def test_its_cameras_effects_are_in_the_image_and_nowhere_else(open_game, look):
+    game = open_game(clear_color="#ffffff")
+    camera = portrait(game.scene)
+    camera.effects = [tw.effects.Vignette(strength=1, radius=0.3, softness=0.3)]
+    game.scene.spawn(tw.Sprite(camera.image), position=(60, 40))
+    picture = look(game, 8)
+    assert picture[49, 69].max() < 8 and picture[41, 61].tolist() == [0, 0, 255]
+    assert (picture[:30] == 255).all()

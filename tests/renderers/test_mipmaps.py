@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 from support.pictures import GREEN, RED, WHITE, block, packet, sprites, tiles
 
+from tickwright.frame.effects import Shading
 from tickwright.frame.looks import TRANSPOSE
 from tickwright.frame.packet import CameraView, ChunkDraw, Stamp
-from tickwright.frame.resources import Texture
+from tickwright.frame.resources import Shader, Texture
 from tickwright.renderers.plan import Planner
 from tickwright.renderers.shrink import shrink
 
@@ -115,3 +116,11 @@ def test_a_copy_is_made_once_only_when_needed_and_dies_with_its_texture():
     copy = texture = None
     gc.collect()
     assert gone() is None
+
+
+def test_a_material_is_given_the_whole_picture():
+    texture = noise(64)
+    both = sprites([(8, 8), (24, 8)], 16, texture)
+    both.materials, both.material_numbers = (Shading(Shader("plain.wgsl", "", ())),), np.uint32([0, 1])
+    quads = Planner().plan(packet(both)).passes[0].quads
+    assert [quads.textures[index].width for index in quads.reference] == [16, 64]
