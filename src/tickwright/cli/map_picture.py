@@ -14,7 +14,7 @@ from tickwright.core.errors import AssetError, TickwrightError
 from tickwright.core.rect import Rect
 from tickwright.files.picture_files import PictureOutput
 from tickwright.folder.game_folder import SETTINGS_FILE
-from tickwright.frame.packet import CameraView, Packet, ScenePacket
+from tickwright.frame.packet import CameraView, Item, Packet, ScenePacket
 from tickwright.frame.viewport import Viewport
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
@@ -56,8 +56,9 @@ def draw_map(level: TileMap, renderer_name: str = "cpu") -> NDArray[np.uint8]:
         for y in range(0, height, PIECE):
             for x in range(0, width, PIECE):
                 area = Rect(left + x, top + y, min(PIECE, width - x), min(PIECE, height - y))
-                scene = ScenePacket([CameraView(*area.center)])
-                draw_without_parallax(level, scene.items, area)
+                items: list[Item] = []
+                draw_without_parallax(level, items, area)
+                scene = ScenePacket([CameraView(*area.center)], [*items])
                 packet = Packet(Viewport.of(None, *area.size), [scene], clear_color=(0, 0, 0, 0))
                 picture[y : y + PIECE, x : x + PIECE] = renderer.render(packet)
     return picture

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tickwright.fields.compound import ListOf
 from tickwright.fields.frozen import EMPTY, Frozen
@@ -19,9 +19,7 @@ from tickwright.graphics.sprite import Sprite
 from tickwright.gui import Picture
 from tickwright.scene_files.model import SceneDocument
 from tickwright.world.entity import Entity
-
-if TYPE_CHECKING:
-    from tickwright.game.scene import Scene
+from tickwright.world.world import World
 
 
 @dataclass(frozen=True)
@@ -90,9 +88,9 @@ def set_up_camera(camera: Camera, values: Mapping[str, Any], entities: Mapping[s
         camera.follow(entities[follow.id], **{name: values[name] for name in _OF_FOLLOWING if name in values})
 
 
-def add_camera(scene: Scene, values: Mapping[str, Any], entities: Mapping[str, Entity]) -> None:
+def add_camera(world: World, values: Mapping[str, Any], entities: Mapping[str, Entity]) -> None:
     """Add a camera of a file, and hand its image to the sprite or picture that shows it."""
-    camera = scene.add_camera(size=values.get("size"))
+    camera = world.scene.add_camera(size=values.get("size"))
     set_up_camera(camera, values, entities)
     if link := values.get("shown_on"):
         showing = [part for part in entities[link.id].components if isinstance(part, Sprite | Picture)]

@@ -143,7 +143,7 @@ def _build(world: World, plan: Plan) -> Work[dict[str, Entity]]:
         set_up_camera(scene.camera, plan.camera, entities)
     for index, values in enumerate(plan.added_cameras):
         with _blame(f"{plan.source}: cameras[{index}]"):
-            add_camera(scene, values, entities)
+            add_camera(world, values, entities)
     for part in plan.systems:
         with _blame(f"{plan.source}: {part.info.name}"):
             system = _made(part)
