@@ -103,6 +103,12 @@ def test_int_grid_values_are_arrays_have_names_and_can_be_solid(game, load):
         game.scene.load_map("world.ldtk", solid=["wals"])
 
 
+@pytest.mark.parametrize("solid", [[2, "stone"], ["Ground/2", "3"]])
+def test_values_are_made_solid_by_their_numbers_too(game, load, solid):
+    load(int_grid(GROUND), solid=solid)
+    assert floors(game) == [None, 8, 16, None]
+
+
 def test_auto_tiles_stand_for_the_values_until_a_cell_changes(game, load):
     shown = load(int_grid(GROUND, tile(0, 16, 1), tile(8, 16, 1), tile(24, 0, 2), name="Collisions"))
     assert floors(game) == [16, 8, 16, None] and np.count_nonzero(draw_map(shown)[..., 3]) == 3 * 64

@@ -121,7 +121,9 @@ def value_tiles(
         if (icon := tile_rect(project, each, "tile")) is not None:
             image = ImageData(icon[0].path, cut=Cut(icon[1], icon[1][2:]))
         tiles[value] = TileData(name, NO_PROPERTIES, image, None, (), ())
-        for word in dict.fromkeys(filter(None, (name, group_names.get(each.integer("groupUid"))))):
+        for word in dict.fromkeys(
+            filter(None, (name, str(value), group_names.get(each.integer("groupUid"))))
+        ):
             ids[word] = (*ids.get(word, ()), value)
     name = f"{kind.name('identifier')} values"
     return TilesetData(name, project.path, (0, 0), fits_grid=True, tiles=tiles), ids

@@ -12,6 +12,7 @@ LAYER_GAP = 10
 
 def with_solid(prepared: PreparedMap, names: Sequence[str]) -> list[PreparedLayer]:
     """Return a map's layers, with those made solid that are named. Of IntGrid values, only the named are."""
+    names = [str(name) for name in names]  # an IntGrid value may be given as its number
     layers, known = [], []
     for layer in prepared.layers:
         data, values = layer.data, dict(layer.data.value_ids or {})
@@ -26,7 +27,7 @@ def with_solid(prepared: PreparedMap, names: Sequence[str]) -> list[PreparedLaye
     for name in names:
         if name not in known:
             what = "layer" if prepared.data.level is None else "layer or IntGrid value"
-            hint = suggest(str(name), known)
+            hint = suggest(name, known)
             raise AssetError(f"{prepared.name}: there is no {what} {name!r} to make solid.{hint}")
     return layers
 
