@@ -212,6 +212,20 @@ def test_being_crushed_never_sends_it_through_a_thin_floor(game):
     assert max(y for _, y, _ in runner.trail) == approx(92, abs=0.001) and entity.y == approx(92, abs=0.001)
 
 
+@pytest.mark.parametrize("speed", [3, 10, 40, 120])
+@pytest.mark.parametrize("count", [1, 3])
+def test_it_pushes_a_row_of_crates_at_its_own_speed(game, speed, count):
+    floor(game.scene)
+    for index in range(count):
+        crate(game.scene, (16 + 16 * index, 92))
+    walk = Each(lambda entity: entity.get(tw.CharacterController).move(speed / 60, 1))
+    hero = game.scene.spawn(tw.CharacterController(), tw.BoxCollider(16, 16), walk, position=(0, 92))
+    run(game, 30)
+    start = hero.x
+    run(game, 60)
+    assert hero.x - start == pytest.approx(speed, rel=0.05)
+
+
 def test_it_pushes_light_bodies_is_stopped_by_heavy_ones_and_stands_on_both(game):
     floor(game.scene)
     light, heavy = crate(game.scene, (30, 92)), crate(game.scene, (530, 92), mass=100)

@@ -159,7 +159,7 @@ def test_a_flipper_hits_a_ball_anywhere_in_its_arc(game, way, seed):
     assert min(ball.get(tw.RigidBody).velocity.length for ball in balls) > math.radians(speed) * 30
 
 
-@pytest.mark.parametrize("step", [1, 4, 13, 40])
+@pytest.mark.parametrize("step", [1, 4, 13, 40, 65, 300, 5000])
 @pytest.mark.parametrize("thickness", [2, 16])
 def test_a_body_that_a_brick_moves_stops_at_a_wall(game, step, thickness):
     for x in range(-16, 128, 16):
@@ -168,10 +168,61 @@ def test_a_body_that_a_brick_moves_stops_at_a_wall(game, step, thickness):
     events, rule = [], tw.logic.Rule([sensors.Always(pulse=True)], [actuators.Motion((step, 0))])
     body = crate(game.scene, (0, 92), tw.logic.Bricks([rule]), Log(events))
     run(game, 2)
-    assert body.x == approx(2 * step, abs=0.01)
+    assert body.x == approx(min(2 * step, 92), abs=0.01 if step < 46 else 0.35)
     run(game, 110)
     assert body.position == approx((92, 92), abs=0.35)
     assert events.count(("crate", "enter", "wall")) == 1
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("kind", ["body", "character"])
+def test_what_entity_move_takes_any_distance_stops_at_walls_and_meets_triggers(game, seed, kind):
+    choose, events, scene = random.Random(seed), [], game.scene
+    scene.physics.gravity = (0, 0)
+    block(scene, 1000, -500, choose.uniform(1, 16), 1000)
+    block(scene, 500, -500, 2, 1000, name="line", trigger=True)
+    parent = choose.choice([None, scene.spawn()])
+    if parent:
+        parent.scale = 2
+    mover = tw.RigidBody() if kind == "body" else tw.CharacterController(top_down=True)
+    entity = scene.spawn(mover, tw.BoxCollider(8, 8), Log(events), parent=parent)
+    run(game, 1)
+    step, parts = choose.uniform(65, 3000), choose.randint(1, 3)
+    entity.add(Each(lambda entity: [entity.move(step / parts, 0) for _ in range(parts)]))
+    run(game, 20)
+    assert entity.world_position == approx((992 if parent else 996, 0), abs=0.35)
+    assert events.count(("", "trigger enter", "line")) == 1
+
+
+@pytest.mark.parametrize("kind", ["body", "character"])
+@pytest.mark.parametrize("order", ["before", "after"])
+def test_a_respawn_skips_walls_in_a_step_that_also_moves(game, kind, order):
+    game.scene.physics.gravity = (0, 0)
+    block(game.scene, -40, -50, 4, 100)
+    block(game.scene, 200, -50, 4, 100)
+    mover = tw.RigidBody() if kind == "body" else tw.CharacterController(top_down=True)
+    entity = game.scene.spawn(mover, tw.BoxCollider(8, 8), position=(500, 0))
+    run(game, 1)
+    if order == "before":
+        entity.move(100, 0)
+    entity.position = (0, 0)
+    if order == "after":
+        entity.move(100, 0)
+    run(game, 1)
+    assert entity.position == approx((100 if order == "after" else 0, 0))
+
+
+@pytest.mark.parametrize("scale", [0, 0.001, 0.25, 1, 2.5, 20])
+def test_bodies_go_by_their_scenes_time(game, scale):
+    game.scene.time_scale = scale
+    falling = crate(game.scene, (0, 0)).get(tw.RigidBody)
+    push = Each(lambda entity: entity.get(tw.RigidBody).apply_force((100, 0)))
+    pushed = crate(game.scene, (100, 0), push, gravity_scale=0).get(tw.RigidBody)
+    run(game, 60)
+    assert (falling.velocity.y, pushed.velocity.x) == approx((980 * scale, 100 * scale))
+    game.scene.time_scale = 1
+    run(game, 6)
+    assert pushed.velocity.x == approx(100 * scale + 10)
 
 
 def test_a_body_that_is_put_far_away_or_teleported_skips_walls(game):

@@ -36,6 +36,10 @@ class Simulation:
         self.physics = physics
         self.world: World = physics.world
         self.columns: Columns = physics.columns
+        self.seconds = self.world.clock.step_length
+        """The length of the last step, by the scene's time."""
+        self.travels: dict[int, tuple[float, float, float, float]] = {}
+        self.world.moves.travels = self.travels
         self.space: pymunk.Space = pymunk.Space()
         self.space.collision_bias = steady_bias(_OVERLAP_LEFT, self.world.clock.step_length)
         self.bodies: Bodies = Bodies(self)
@@ -48,8 +52,20 @@ class Simulation:
         self.history: History = History(self)
         self.dynamics: Dynamics = Dynamics(self)
 
+    def advance(self) -> None:
+        """Pass one fixed step of the scene's time. A scene that runs fast takes several."""
+        scale, forces = self.world.times.scale_of(None), self.columns.force
+        count, layout = math.ceil(scale), self.world.layout
+        kept = forces.array.copy() if count > 1 else None
+        if not count:
+            forces.array[:] = 0  # they have acted for no time
+        for number in range(count):
+            if number and kept is not None and layout == self.world.layout:
+                forces.array += kept
+            self.step(self.world.clock.step_length * scale / count)
+
     def step(self, seconds: float) -> None:
-        transforms = self.transforms
+        transforms, self.seconds = self.transforms, seconds
         transforms.check_listeners()
         transforms.sync()
         self.constraints.update()
@@ -60,6 +76,7 @@ class Simulation:
         transforms.sync()
         finish_step(self)
         self.world.poses.forget_teleports()
+        self.travels.clear()
         self.pairs.deliver()
         # With nothing left over, a query between steps changes nothing, whatever the frame rate.
         transforms.sync()
@@ -85,4 +102,5 @@ class Simulation:
             if entity.is_alive and math.isnan(self.columns.stepped.view[3 * row_of(entity)]):
                 self.columns.stepped.array[row_of(entity)] = self.columns.pose.array[row_of(entity), :3]
                 self.world.poses.arrivals.array[row_of(entity)] = math.nan
+                self.travels.pop(entity.id, None)
         self.bodies.fresh.clear()

@@ -151,7 +151,7 @@ class Physics(Subsystem, Sealed):
     def on_physics(self) -> None:
         if self._inside.simulation is not None or self._inside.changed or self._inside.changed_joints:
             start = perf_counter()
-            self._inside.loaded().step(self._world.clock.step_length)
+            self._inside.loaded().advance()
             self._world.profiler.record("Physics", start)
 
     def on_draw(self, frame: Frame) -> None:

@@ -192,21 +192,26 @@ class Entity(EntitySlots, Sealed):
             self._world.moves.rows.add(self._row)
 
     def move(self, dx: float, dy: float) -> None:
-        """Add to the position."""
+        """Add to the position. A body or a character is stopped by walls on the way, in the next step."""
         world, row = self._world, self._row
         try:
+            if self._extras is not None:
+                x, y = world.xs[row], world.ys[row]
+                world.moves.rows.add(row)
+                if world.moves.travels is not None:
+                    world.moves.note_travel(self._id, x, y, float(dx), float(dy))
             world.xs[row] += dx
             world.ys[row] += dy
         except IndexError:
             raise self._destroyed() from None
-        if self._extras is not None:
-            self._world.moves.rows.add(self._row)
 
     def teleport(self, x: float, y: float) -> None:
         """Set the position so that it is not drawn on the way there, even from inside a fixed step."""
         self.position = (x, y)
         self._world.poses.snap(self._row)
         self._need_extras().teleports += 1
+        if self._world.moves.travels:
+            self._world.moves.travels.pop(self._id, None)
 
     @property
     def world_position(self) -> Vec2:

@@ -72,7 +72,7 @@ class SceneMaps(Subsystem):
             physics_of(self._world).streams.remove(self._load_area)
 
     def on_animate(self) -> None:
-        milliseconds = self._world.clock.time.delta_time * 1000
+        milliseconds = self._world.times.of(None).delta_time * 1000
         for level in self.maps:
             level._advance(milliseconds)
 

@@ -128,10 +128,9 @@ class Dynamics:
             state[:, POSE] -= moved
             clock = self.world.clock
             ahead = clock.scaled / SECOND - clock.time.dropped_time - clock.time.total_time
-            if self._is_gliding and ahead > seconds / 1000:
-                behind = (
-                    moved * (self.columns.glides.array[solver.rows] * (ahead / (ahead + seconds)))[:, None]
-                )
+            if self._is_gliding and ahead > clock.step_length / 1000:
+                share = ahead / (ahead + clock.step_length)
+                behind = moved * (self.columns.glides.array[solver.rows] * share)[:, None]
                 moved -= behind
             state[:, MOTION] += moved / seconds
         return behind

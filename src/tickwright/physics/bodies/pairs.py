@@ -227,7 +227,7 @@ class Pairs:
         points = [(point.point_a + point.point_b) / 2 for point in found.points]
         point = (points[0] + points[-1]) / 2
         closing = b.body.native.velocity_at_world_point(point) - a.body.native.velocity_at_world_point(point)
-        speed, seconds = max(closing.x * nx + closing.y * ny, 0.0), clock.step_length
+        speed, seconds = max(closing.x * nx + closing.y * ny, 0.0), self.simulation.seconds
         if is_solid and (a.one_way or b.one_way):
             lands = (ny if a.one_way else -ny) >= ONE_WAY_SLOPE and closing.x * nx + closing.y * ny > -1.0
             has_grown = clock.time.step_count - max(a.body.reshaped_at, b.body.reshaped_at) <= _GROWING

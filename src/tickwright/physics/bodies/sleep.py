@@ -38,6 +38,7 @@ class Sleep:
         self.solver = simulation.solver
         self.columns = simulation.columns
         self._interval = max(round(_REST_TIME * simulation.world.clock.rate), 1)
+        self._checked_in = -1
 
     def keep_awake(self, flags: Flags) -> None:
         self.columns.top_speed.array[self.solver.rows[flags]] = math.inf
@@ -51,7 +52,10 @@ class Sleep:
         radii = np.maximum(self.columns.reach.array[:, 1].take(rows), 1)
         speeds = motion[:, 0] + motion[:, 1] + np.radians(motion[:, SPIN - 3]) * radii
         column[rows] = speeds = np.maximum(speeds, column.take(rows))
-        if self.simulation.world.clock.time.step_count % self._interval == 0:
+        world = self.simulation.world
+        step, scale = world.clock.time.step_count, world.times.scale_of(None)
+        if step != self._checked_in and step % round(self._interval / min(max(scale, 1e-9), 1)) == 0:
+            self._checked_in = step
             weights = self.simulation.physics.gravity.length * np.abs(self.columns.gravity_scale.array[rows])
             if np.count_nonzero(solver.is_dynamic & (speeds <= _STILL + _TREMBLE * weights)):
                 self._put_to_sleep(speeds, weights, pushes)

@@ -18,7 +18,7 @@ from tickwright.physics.columns import DYNAMIC, STATIC
 from tickwright.physics.convex import meeting_point
 from tickwright.physics.obstacle import Obstacle
 from tickwright.settings import MOST_SUBSTEPS
-from tickwright.world.entity import row_of
+from tickwright.world.entity import Entity, row_of
 
 if TYPE_CHECKING:
     from tickwright.physics.simulation import Simulation
@@ -31,8 +31,8 @@ _BRISK, _FEW = 1.5, 16
 """While few go faster than this many pixels a step, they are all swept, so that they land without sinking."""
 _GAIN = 3.0
 """Within a step, being hit makes no body faster than this times the fastest."""
-_LONGEST_MOVE = 64.0
-"""A dynamic body that game code moves farther than this in one step is put there, whatever lies between."""
+_NUDGE = 64.0
+"""Setting a dynamic body's position farther off than this puts it there, as a respawn means to."""
 _SAME_FACE = 0.999
 """Normals whose product is above this belong to one flat face."""
 
@@ -62,7 +62,9 @@ class Sweep:
         solver, mirrored, broad = self.solver, self.simulation.bodies.mirrored, self.broad_phase
         if not (mirrored or np.count_nonzero(moves.compress(solver.is_dynamic, 0))):
             return
-        moves = moves * (solver.is_dynamic & (lengths(*moves.T) <= _LONGEST_MOVE))[:, None]
+        moves = moves * solver.is_dynamic[:, None]
+        for index in (lengths(*moves.T) > _NUDGE).nonzero()[0].tolist():
+            moves[index] = self._travelled(solver.body(index).entity, Vec2(*moves[index].tolist()))
         for body, shift in mirrored.items():
             moves[solver.rows.searchsorted(row_of(body.entity))] += shift
         mirrored.clear()
@@ -81,14 +83,28 @@ class Sweep:
                     for other, part in near
                     for hit in self._impacts(starts, moves, index, other, part, 1e-6)
                 ]
-                if not (found := [hit for hit in found if not hit.meeting.is_trigger]):
+                if (stop := self._cross_until_stopped(found)) is None:
                     state[index, POSITION] = starts[index, POSITION] + moves[index]
                     break
-                when, _, _, (_, _, _, nx, ny, closing) = min(found, key=lambda hit: hit.when)
+                when, _, _, (_, _, _, nx, ny, closing) = stop
                 state[index, POSITION] = starts[index, POSITION] = (
                     starts[index, POSITION] + moves[index] * when
                 )
                 moves[index] = (moves[index] + (nx * closing, ny * closing)) * (1 - when)
+
+    def _cross_until_stopped(self, found: list[_Impact]) -> _Impact | None:
+        """Report the triggers that a move passes, and return the first solid thing that it meets."""
+        for impact in sorted(found, key=lambda impact: impact.when):
+            if not impact.meeting.is_trigger:
+                return impact
+            self.simulation.pairs.cross(impact.meeting._replace(speed=0.0))
+        return None
+
+    def _travelled(self, entity: Entity, move: Vec2) -> Vec2:
+        """Return the part of a long move that passed through the world."""
+        is_listed = entity.id in self.simulation.travels
+        travel = self.simulation.transforms.take_travel(entity) if is_listed else Vec2()
+        return move if (move - travel).length <= _NUDGE else travel
 
     def look_ahead(self, state: Floats, seconds: float, substeps: int) -> tuple[int, bool]:
         """Have maps load what bodies may reach in this step, and note who will land.

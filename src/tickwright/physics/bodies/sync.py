@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tickwright.core.math import turned
+from tickwright.core.vec2 import Vec2
 from tickwright.physics.columns import ATTACHED, CHARACTER, FARTHEST, STATIC
 from tickwright.world.column import gather, rows_from
 from tickwright.world.entity import Entity, placement_of, row_of
@@ -73,6 +74,13 @@ class TransformSync:
         self.simulation.index.moved.add(entity.id)
         if world.child_count and self._nested_rows():
             world.moves.rows.add(row)
+
+    def take_travel(self, entity: Entity) -> Vec2:
+        """Return how far `Entity.move` has taken an entity through the world, and forget it."""
+        travel, parent = self.world.moves.take_travel(entity.id, *entity.position), entity.parent
+        if parent is None:
+            return travel
+        return entity.world_position - placement_of(parent).to_world(entity.position - travel)
 
     def world_pose(self, entity: Entity) -> tuple[float, ...]:
         """Return x, y, rotation and scale in the world, after mending a transform that cannot be used."""

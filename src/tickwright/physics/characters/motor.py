@@ -15,10 +15,11 @@ from tickwright.physics.characters import overlaps
 from tickwright.physics.characters.crossings import report_crossings, report_thrusts
 from tickwright.physics.characters.history import NEAR, carried
 from tickwright.physics.characters.hull import TOUCH, Blocker, Hull, Touch
+from tickwright.physics.characters.pushing import Push, push_bodies
 from tickwright.physics.characters.surroundings import Surroundings
-from tickwright.physics.columns import CHARACTER, DYNAMIC
+from tickwright.physics.columns import CHARACTER, FARTHEST
 from tickwright.physics.convex import DOT, Point, meeting_point, wrap
-from tickwright.world.entity import row_of, teleports_of
+from tickwright.world.entity import teleports_of
 
 if TYPE_CHECKING:
     from tickwright.physics.characters.controller import CharacterController
@@ -59,8 +60,7 @@ class Motor:
         self._reach = (NEAR, NEAR)
         self._pressing: dict[Touch, Point] = {}
         """The faces that have moved into it, and that it has had no room to give way to."""
-        self._gains: dict[Part, float] = {}
-        """The speed that it last gave to each body that it pushed, fading with each move."""
+        self._pushes: dict[Part, Push] = {}
         self._overrun_until = -1
         """The last step in which it counts as crushed by something that went right through it."""
         self._seen = -1
@@ -76,7 +76,7 @@ class Motor:
             self._outline, self._is_reshaped = outline, True
 
     def close(self) -> None:
-        self._controller, self._pressing, self._gains, self.hull = None, {}, {}, Hull()
+        self._controller, self._pressing, self._pushes, self.hull = None, {}, {}, Hull()
         self._around = Surroundings(self.simulation, self.hull)
 
     def stands_on(self, body: Body) -> bool:
@@ -90,6 +90,8 @@ class Motor:
                 )
             return Vec2()
         hull = self.hull
+        if self.body.entity.id in self.simulation.travels:
+            self._walk_travel()
         self._catch_up(dx, dy)
         x, y = hull.x, hull.y
         (hull.glide if hull.is_top_down else hull.run)(dx, dy)
@@ -102,9 +104,11 @@ class Motor:
 
     def follow_world(self) -> None:
         """Be carried and pushed by what has moved, even if the game does not call `move`."""
-        hull, ground = self.hull, self.hull.ground
         if self._around.own is None:
             return
+        if self.body.entity.id in self.simulation.travels:
+            self._walk_travel()
+        hull, ground = self.hull, self.hull.ground
         has_looked, self._has_looked = self._has_looked, False
         is_calm = self._seen == self.simulation.stamp() and not (ground and ground.blocker.is_soft)
         if has_looked and not is_calm:
@@ -132,6 +136,14 @@ class Motor:
             hull.dropped = before
         self._finish(0.0, 0.0)
         return is_free
+
+    def _walk_travel(self) -> None:
+        """Go back and walk the way that `Entity.move` has taken it, unless that goes with a new shape."""
+        transforms, (x, y) = self.simulation.transforms, self.body.pose()[:2]
+        dx, dy = transforms.take_travel(self.body.entity)
+        if not self._is_reshaped and 0 < abs(dx) + abs(dy) <= FARTHEST:
+            transforms.place(self.body.entity, x - dx, y - dy)
+            self.move(dx, dy)
 
     def _catch_up(self, dx: float, dy: float) -> bool:
         """Look around, and answer whatever has happened since the last move. Return whether anything has."""
@@ -219,23 +231,14 @@ class Motor:
         return part.collider is None or part.entity.id >= self.simulation.history.first_new_id
 
     def _push_bodies(self, dx: float, dy: float) -> None:
-        """Bring the dynamic bodies that were in the way up to its own speed, as far as its strength goes."""
         assert self._controller is not None
-        seconds, columns = self.simulation.world.clock.time.delta_time, self.simulation.columns
-        last_gains = self._gains
-        self._gains = {part: gain * 0.8 for part, gain in last_gains.items() if gain > 1}
-        for blocker, nx, ny in self.hull.met if seconds else ():
-            if blocker.part.body.role == DYNAMIC and not self.hull.is_floor(ny):
-                row = row_of(blocker.part.body.entity)
-                vx, vy = columns.velocity.array[row].tolist()
-                wanted, speed = -(dx * nx + dy * ny) / seconds, -(vx * nx + vy * ny)
-                # A body with a load on it or before it lags behind, and is then pushed harder than last time.
-                lag = min(max(1 - speed / wanted, 0.0), 1.0) if wanted > 0 else 0.0
-                strongest = self._controller.push_force * seconds / columns.mass.view[row]
-                gain = min(wanted - speed + lag * last_gains.get(blocker.part, 0.0), strongest)
-                if gain > 0:
-                    self._gains[blocker.part] = gain
-                    columns.velocity.array[row] = vx - nx * gain, vy - ny * gain
+        if seconds := self._seconds():
+            force = self._controller.push_force
+            self._pushes = push_bodies(self.simulation, self.hull, (dx, dy), seconds, force, self._pushes)
+
+    def _seconds(self) -> float:
+        """Return the time that a move takes, as the scene's bodies count it."""
+        return self.simulation.world.times.of(None).delta_time
 
     def _finish(self, dx: float, dy: float) -> None:
         hull = self.hull
@@ -259,7 +262,7 @@ class Motor:
         assert own is not None
         for blocker, nx, ny in touches:
             if (own.is_heard or blocker.part.is_heard) and not pairs.confirm(own, blocker.part):
-                seconds = self.simulation.world.clock.time.delta_time
+                seconds = self._seconds()
                 x, y = point = meeting_point(
                     hull.outline.placed(hull.x, hull.y), blocker.part.placed(), nx, ny
                 )
