@@ -16,7 +16,8 @@ def shrink(pixels: NDArray[np.uint8], width: int, height: int) -> NDArray[np.uin
     Colours are weighed by their alpha, so those of clear pixels count for nothing and edges do not darken.
     """
     rows, row_shares = _taps(pixels.shape[0], height)
-    columns, column_shares = (np.ascontiguousarray(each.T) for each in _taps(pixels.shape[1], width))
+    columns, column_shares = _taps(pixels.shape[1], width)
+    columns, column_shares = columns.T.copy(), column_shares.T.copy()
     result = np.empty((height, width, 4), np.uint8)
     step = max(_BAND * height // (pixels.shape[0] * pixels.shape[1]), 1)
     for top in range(0, height, step):
