@@ -4,6 +4,7 @@ Nothing holds the loop to the display's rate.
 """
 
 import itertools
+import os
 import time
 
 import pygame
@@ -12,6 +13,8 @@ from benchmarks import workloads as work
 
 
 def main() -> None:
+    # Left alone, SDL shows its surface through OpenGL, which on a software driver is slower than a copy.
+    os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     pygame.display.set_caption("Swarm")
     screen = pygame.display.set_mode((work.WIDTH, work.HEIGHT))
     ball = pygame.image.frombytes(work.ball().tobytes(), (16, 16), "RGBA").convert_alpha()
