@@ -13,7 +13,7 @@ from tickwright.frame.resources import Texture
 from tickwright.renderers import Renderer, choice, create_renderer
 from tickwright.renderers.gpu import device
 
-PLAIN = packet(block(0, 0, 32, 32, RED))
+PLAIN = packet()
 
 
 def with_effect(effect, **options):
@@ -88,9 +88,11 @@ def test_a_renderer_that_keeps_up_is_the_only_one_opened(machine, kind, expected
 )
 def test_a_slow_renderer_gives_way_to_one_that_is_clearly_faster(machine, kind, cpu, gpu, expected):
     machine.start(kind, cpu=cpu, gpu=gpu)
-    assert machine.play(60) == expected
+    assert machine.play(90) == expected
     assert machine.renderer.name == expected[-1]
-    assert machine.drawn.count(expected[-1]) > 0.85 * len(machine.drawn)
+    rival = {"cpu": "gpu", "gpu": "cpu"}[expected[0]]
+    assert rival in machine.drawn
+    assert machine.drawn[-100:].count(expected[-1]) >= 95
 
 
 @pytest.mark.parametrize(("name", "timed", "expected"), [("auto", False, "cpu"), ("gpu", True, "gpu")])
@@ -108,10 +110,12 @@ def test_an_effect_that_comes_and_goes_keeps_the_gpu_until_it_has_long_been_gone
     assert machine.play(0.1, with_effect(Blur(2))) == ["gpu"]
 
 
-def test_a_rival_that_fails_costs_no_picture(machine):
+def test_a_rival_that_fails_costs_no_picture(machine, caplog):
+    choice._say_once.cache_clear()
     machine.start("CPU", cpu=0.05)
     assert machine.play(30) == machine.open == ["cpu"]
-    assert "gpu" in machine.drawn
+    (warning,) = caplog.messages
+    assert "the other renderer could not draw" in warning
 
 
 @pytest.mark.parametrize("timed", [False, True])

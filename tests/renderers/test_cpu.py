@@ -7,7 +7,7 @@ from support.pictures import RED, WHITE, ball, block, floats, packet, sprites, t
 
 from tickwright.frame.effects import Vignette
 from tickwright.frame.looks import ADDITIVE, MULTIPLY, SCREEN, UNLIT
-from tickwright.frame.packet import CameraView, ChunkDraw, Light, Stamp, Text
+from tickwright.frame.packet import CameraView, ChunkDraw, Light, Polygon, Stamp, Text
 from tickwright.frame.resources import Texture
 from tickwright.renderers import create_renderer
 from tickwright.renderers.cpu import backdrops, chunks, copies, layer
@@ -138,15 +138,24 @@ def test_light_shows_no_seams_between_pieces(cpu, monkeypatch):
 
 
 def test_a_picture_does_not_depend_on_those_before(cpu):
-    def frame(x=4, color=WHITE, texture=None, flash=0.0, lit="lamp"):
+    def frame(x=4, color=WHITE, texture=None, flash=0.0, lit="lamp", tip=0):
         badge = replace(sprites([(9, 30)], 16, texture or art, flags=SCREEN), flashes=floats([flash]))
-        items = block(0, 0, 64, 48, GREY), badge, Text("Hi", x, 4, color=color, flags=SCREEN)
+        items = [block(0, 0, 64, 48, GREY), badge, Text("Hi", x, 4, color=color, flags=SCREEN)]
+        items += [Polygon(floats([(0, 0), (tip, 0), (0, 9)]), flags=SCREEN)] * (tip > 0)
         return packet(*items, size=(64, 48), lit=LIGHTING[lit])
 
     art = ball()
     other = Texture(art.pixels[::-1])
-    for change in ({}, {"x": 9}, {"color": RED}, {"texture": other}, {"flash": 0.5}, {"lit": "none"}):
-        cpu.render(frame())
+    for change in (
+        {},
+        {"x": 9},
+        {"color": RED},
+        {"texture": other},
+        {"flash": 0.5},
+        {"lit": "none"},
+        {"tip": 30},
+    ):
+        cpu.render(frame(tip=change.get("tip", 0) / 2))
         with create_renderer("cpu") as fresh:
             assert np.array_equal(cpu.render(frame(**change)), fresh.render(frame(**change)))
 

@@ -158,16 +158,17 @@ class _Timed(_Failover):
 
     def _draw_unseen(self, plan: Plan) -> Renderer | None:
         """Draw with the renderer that is not in use, and return it unless it fails."""
-        is_gpu = self.name == "cpu"
+        is_gpu, cause = self.name == "cpu", ""
         try:
-            if is_gpu:
-                self._open_gpu(software_too=True)
+            cause = self._open_gpu(software_too=is_gpu)
             if rival := self._gpu if is_gpu else self._open_cpu():
                 rival._draw(plan)
-        except Exception:
+        except Exception as error:
+            rival, cause = None, f"the other renderer could not draw: {_cause(error)}"
             if is_gpu:
                 self._drop_gpu()
-            return None
+        if cause:
+            _say_once(f"Drawing with {self.description}: {cause}.")
         return rival
 
     def _take_gpu(self, cause: str = "", or_fail: bool = False) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,13 +24,13 @@ from tickwright.frame.packet import (
 )
 from tickwright.frame.resources import Texture
 from tickwright.frame.viewport import Viewport
-from tickwright.renderers.figures import Figure, Figures, Outline, PlacedTiles, Tiles  # noqa: F401
+from tickwright.renderers.figures import Figure, Figures
 from tickwright.renderers.glyphs import TextRaster
 from tickwright.renderers.items import rows_of
 from tickwright.renderers.lighting import SceneLight, light_scene
 from tickwright.renderers.mipmaps import Mipmaps
 from tickwright.renderers.quads import Clip, Quads, place, resolve
-from tickwright.renderers.rows import LAYER, Rows, Table
+from tickwright.renderers.rows import FIGURES, FLAGS, LAYER, Rows, Table
 from tickwright.renderers.transform import ROUNDING, Transform
 
 _CLEAR = (0, 0, 0, 0)
@@ -66,6 +67,14 @@ class Plan:
     images: dict[Texture, Plan] = field(default_factory=dict)
 
 
+class _Screen(NamedTuple):
+    """The passes of a scene's screen, and all that they depend on."""
+
+    key: object
+    table: Table
+    passes: list[Pass]
+
+
 class Planner:
     """Makes plans, and keeps what frames share: rasterised text, mipmaps, and chunks' and groups' quads."""
 
@@ -75,6 +84,8 @@ class Planner:
         self._figures = Figures(self._mipmaps)
         self._groups: list[tuple[object, list[Pass]]] = []
         """The last frame's groups, each with all that its passes depend on."""
+        self._screens: list[_Screen] = []
+        self._earlier_screens: list[_Screen] = []
 
     @np.errstate(all="ignore")  # infinities and NaNs from game code go through, and are culled at the end
     def plan(self, packet: Packet) -> Plan:
@@ -82,6 +93,7 @@ class Planner:
         viewport = packet.viewport
         plan = Plan(viewport.pixel_width, viewport.pixel_height, packet.clear_color)
         earlier, self._groups = self._groups, []
+        self._earlier_screens, self._screens = self._screens, []
         self._mipmaps.drawn = {
             each.target for scene in packet.scenes for each in scene.cameras if each.target
         }
@@ -94,6 +106,7 @@ class Planner:
             whole = (0, 0, plan.width, plan.height)
             plan.passes += self._flat(cover, Transform(), whole, False)
         self._text.end_frame()
+        self._earlier_screens = []
         if plan.images:
             plan.images = self._in_order(plan)
         return plan
@@ -158,8 +171,20 @@ class Planner:
             in_world, flat = rows.in_order()
             into.passes += self._view(scene, camera, frame, rows, in_world, nearest)
             if index == 0:
-                on_screen = self._pass(rows, flat, screen, viewport.clip, nearest)
+                on_screen = self._screen(rows, flat, screen, viewport.clip, nearest)
         plan.passes += on_screen
+
+    def _screen(
+        self, rows: Rows, table: Table, transform: Transform, clip: Clip, nearest: bool
+    ) -> list[Pass]:
+        """Plan a scene's screen. One that stands still over a moving world, as text does, is planned once."""
+        if not table.size or (table[FLAGS].astype(np.uint32) & FIGURES).any():  # a table lacks their points
+            return self._pass(rows, table, transform, clip, nearest)
+        key = rows.textures, rows.materials, transform, clip, nearest, self._mipmaps.drawn
+        alike = (old for old in self._earlier_screens if old.key == key and np.array_equal(old.table, table))
+        screen = next(alike, None) or _Screen(key, table, self._pass(rows, table, transform, clip, nearest))
+        self._screens.append(screen)
+        return screen.passes
 
     def _view(
         self,

@@ -4,7 +4,8 @@ from collections import deque
 from statistics import median
 
 _SLOW = 0.014  # seconds; a renderer that draws faster than this keeps up with a display, and is left alone
-_WATCHED = 20  # pictures
+_WATCHED = 10  # pictures
+_TRIAL = 1.5  # about the seconds of work in a trial, so none begins until slow drawing has lost as many
 _HEATS = 4
 _WIN = 0.75  # The rival must take at most this share of the time, so that noise decides nothing.
 _FIRST_WAIT, _LONGEST_WAIT = 15.0, 600.0
@@ -16,15 +17,17 @@ class Race:
     def __init__(self) -> None:
         self._times: deque[float] = deque(maxlen=_WATCHED)
         self._shares: list[float] = []
+        self._lost = 0.0
         self._wait = _FIRST_WAIT
         self._not_before = float("-inf")
 
     def note(self, seconds: float, now: float) -> bool:
         """Note how long a picture took, and tell whether the rival should draw it too."""
         self._times.append(seconds)
-        if now < self._not_before or len(self._times) < _WATCHED:
-            return False
-        return bool(self._shares) or median(self._times) > _SLOW
+        if len(self._times) == _WATCHED:
+            excess = median(self._times) - _SLOW
+            self._lost = self._lost + excess if excess > 0 else 0.0
+        return bool(self._shares) or (self._lost > _TRIAL and now >= self._not_before)
 
     def note_rival(self, seconds: float, now: float) -> bool:
         """Note how long the rival took over the same picture, and tell whether it takes over."""
@@ -41,4 +44,5 @@ class Race:
         """Drop any trial, and begin none for a while."""
         self._times.clear()
         self._shares.clear()
+        self._lost = 0.0
         self._not_before = now + self._wait

@@ -15,7 +15,7 @@ from tickwright.renderers.quads import Clip
 from tickwright.renderers.renderer import Pixels
 
 # Work goes piece by piece, so that each stays in the processor's cache and empty ones are passed over.
-_ROWS, _COLUMNS, _WIDEST = 64, 32, 1024
+_ROWS, _COLUMNS, _WIDEST = 64, 32, 1280
 _GAP = 160  # Fewer empty columns than this cost less than one piece more.
 
 
@@ -48,13 +48,12 @@ class Layer:
     def multiply(self, painting: Painting, runs: list[Run], target: Picture) -> None:
         """Multiply a picture by some runs and keep its alpha, which Qt does only for an opaque one."""
         left, top, right, bottom = painting.corners(runs)
-        self._words[top:bottom, left:right] = 0xFFFFFFFF
+        area = slice(top, bottom), slice(left, right)
+        self._words[area] = 0xFFFFFFFF
         with painter_on(self._picture, painting.clip) as apart:
             painting.draw(apart, runs)
-        for y in range(top, bottom, _ROWS):
-            piece = slice(y, min(y + _ROWS, bottom)), slice(left, right)
-            multiply(target.pixels[piece], self._picture.pixels[piece])
-            self._words[piece] = 0
+        multiply(target.pixels[area], self._picture.pixels[area])
+        self._words[area] = 0
 
     def _pieces(self, left: int, top: int, right: int, bottom: int) -> Iterator[Clip]:
         """Yield rectangles that hold all that has been drawn between two corners."""

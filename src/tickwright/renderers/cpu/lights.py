@@ -12,6 +12,7 @@ from tickwright.renderers.lighting import DIRECTIONS, SceneLight
 from tickwright.renderers.renderer import Pixels
 
 _PER_RADIAN = DIRECTIONS / math.tau
+_STRIP = 20_000  # pixels that are multiplied at a time, so that they stay in the processor's cache
 _SIDES = np.array([-1, 0, 1], np.float32)[:, None, None]
 
 
@@ -89,10 +90,13 @@ def _power(lighting: SceneLight, light: list[float], box: Corners) -> NDArray[np
 
 
 def multiply(pixels: Pixels, factors: Pixels) -> None:
-    """Multiply bytes by bytes, of which 255 counts as 1. Keep them few, to stay in the processor's cache."""
-    wide = pixels.astype(np.uint16)
-    wide *= factors.astype(np.uint16)
-    wide += 128
-    wide += wide >> 8
-    wide >>= 8
-    pixels[:] = wide
+    """Multiply bytes by bytes, of which 255 counts as 1. `factors` may be one row for all."""
+    step = max(_STRIP // pixels.shape[1], 1)
+    for top in range(0, len(pixels), step):
+        rows = pixels[top : top + step]
+        wide = rows.astype(np.uint16)
+        wide *= (factors[top : top + step] if factors.ndim == 3 else factors).astype(np.uint16)
+        wide += 128
+        wide += wide >> 8
+        wide >>= 8
+        rows[:] = wide
