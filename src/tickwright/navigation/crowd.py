@@ -110,8 +110,8 @@ class Crowd(Subsystem, Sealed):
 
     def push(self, agents: Batch, velocity: VecLike | Places) -> None:
         """Knock back each agent of a batch, by one velocity or by an (n, 2) array of them."""
-        rows = self._agent_rows(agents)
-        np.add.at(column(self._world, "knockback"), rows, to_vectors(velocity, count_of(rows), "velocity"))
+        rows = indices_of(self._agent_rows(agents))
+        np.add.at(column(self._world, "knockback"), rows, to_vectors(velocity, len(rows), "velocity"))
 
     def blast(self, center: Place, radius: float, speed: float) -> list[Entity]:
         """Push the agents within `radius` away from a point, unless a wall shields them, and return them."""

@@ -9,8 +9,8 @@ from tickwright.navigation.terrain import Floats, Indices
 _SIDE = 1 << 20
 """Bins in a row. Points beyond them all count as in the outermost ones."""
 _INDEX_BITS = 23
-_MOST_IN_A_ROW = 9
-"""Of more neighbours than this in a row of bins, a sample is taken."""
+_MOST_IN_A_ROW = 14
+"""More neighbours than this in a row of three bins are a pile, of which a sample is taken."""
 
 
 class Bins:
@@ -45,13 +45,13 @@ class Bins:
 
 
 def _spread_out(starts: Indices, stops: Indices, most: int | None) -> tuple[Indices, Indices]:
-    """Return, for each number of some ranges, which range it is in and the number. Take `most` of each."""
+    """Return, for each number of some ranges, which range it is in and the number. Long ones give a part."""
     ranges = (stops > starts).nonzero()[0]
     starts = starts.take(ranges)
     counts = stops.take(ranges) - starts
     if most is not None and len(full := (counts > most).nonzero()[0]):
-        starts[full] += ranges[full].astype(np.int64) * 7919 % (counts[full] - most + 1)
-        counts[full] = most
+        starts[full] += ranges[full].astype(np.int64) * 7919 % (counts[full] - most // 2 + 1)
+        counts[full] = most // 2
     which = np.repeat(np.arange(len(counts)), counts)
     return ranges.take(which), np.arange(len(which)) + (starts + counts - counts.cumsum()).take(which)
 

@@ -49,12 +49,14 @@ class Neighbours:
     def fanning(self, room: Floats, seconds: Floats) -> Floats:
         """Return how far each steps to its right for a pixel forward, so that a crowd walks abreast.
 
-        One that has met nobody for a while goes straight, and so does one that is nearly there.
+        One that has met nobody for a while goes straight, and so does one that is nearly there or hemmed in.
         """
         company = np.maximum(self._walkers.amounts("company") - seconds, 0.0)
         company[self._first] = company[self._second] = _COMPANY_LASTS
         self._walkers.write("company", company)
         sides = (self._walkers.ids * 40503 & 0xFFFF) * (2 * _FANNING / 0xFFFF) - _FANNING
+        is_touching = self._gaps < 0
+        sides[self._first[is_touching]] = sides[self._second[is_touching]] = 0.0
         return sides * np.minimum(np.minimum(company, room / (8 * self._radii)), 1.0)  # type: ignore[no-any-return]
 
     def give_way(self, way_x: Floats, way_y: Floats, goals: Floats, x: Floats, y: Floats) -> Pair:

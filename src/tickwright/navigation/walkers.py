@@ -33,7 +33,8 @@ class Walkers:
         return gather(column(self.world, name), self.rows)
 
     def amounts(self, name: str) -> Floats:
-        return np.fmin(np.fmax(self.read(name), 0.0), LIMIT)
+        amounts: Floats = np.fmin(np.fmax(self.read(name), 0.0), LIMIT)
+        return amounts
 
     def write(self, name: str, values: object) -> None:
         column(self.world, name)[self.rows] = values
