@@ -22,7 +22,7 @@ class ShaderPicture(Struct, array_like=True, frozen=True, gc=False):
     source: tuple[int, int, int, int]
 
 
-class Shading(_Effect):
+class Shading(_Effect, frozen=True):
     """A material. `values` has four numbers for each of its shader's slots, and `time` is in seconds."""
 
     shader: Shader
@@ -31,7 +31,7 @@ class Shading(_Effect):
     time: float = 0.0
 
 
-class Vignette(_Effect):
+class Vignette(_Effect, frozen=True):
     """Mixes each pixel toward `color` by `strength * smoothstep(radius, radius + softness, d)`.
 
     `d` is 0 in the middle of the view and 1 in its corners: `length(uv - 0.5) * sqrt(2)`. The colour's alpha
@@ -44,7 +44,7 @@ class Vignette(_Effect):
     color: _Rgba
 
 
-class Bloom(_Effect):
+class Bloom(_Effect, frozen=True):
     """Adds a blurred copy of what is brighter than `threshold`."""
 
     strength: float
@@ -52,13 +52,13 @@ class Bloom(_Effect):
     radius: float
 
 
-class Blur(_Effect):
+class Blur(_Effect, frozen=True):
     """A Gaussian blur that reaches about `radius` far."""
 
     radius: float
 
 
-class Crt(_Effect):
+class Crt(_Effect, frozen=True):
     """A picture tube, with `lines` scanlines from top to bottom."""
 
     curvature: float
@@ -67,7 +67,7 @@ class Crt(_Effect):
     fringe: float
 
 
-class ColorGrade(_Effect):
+class ColorGrade(_Effect, frozen=True):
     """Changes colours. 1 leaves brightness, contrast and saturation alone, and `hue` is in degrees."""
 
     brightness: float

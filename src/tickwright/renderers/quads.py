@@ -151,7 +151,7 @@ def place(quads: Quads, transform: Transform, clip: Clip) -> Quads:
     shape[1] += transform.y
     # Most passes have nothing turned or mirrored, which spares most of the work.
     are_upright = not shape[3:5].any() and shape[2::3].min(initial=0) >= 0
-    quads = replace(quads, shape=shape, flags=quads.flags | UPRIGHT)
+    quads = replace(quads, shape=shape, flags=quads.flags | np.uint32(UPRIGHT))
     low, high = (shape[:2], shape[:2] + shape[2::3]) if are_upright else quads.bounds()
     left, top, width, height = clip
     inside = (high[0] > left) & (high[1] > top) & (low[0] < left + width) & (low[1] < top + height)

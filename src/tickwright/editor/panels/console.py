@@ -19,7 +19,7 @@ MAX_LINES = 5000
 MAX_LINE_LENGTH = 2000
 _LINES_AT_ONCE = 200
 _COLORS = {"info": theme.TEXT, "note": theme.MUTED, "warning": theme.WARNING, "error": theme.BAD}
-_PLACE = re.compile(r"\.(?:py|json|tmx|tmj|tsx|ldtkl?)(?:\"?, line |:|: line )(\d{1,9})")
+_PLACE = re.compile(r"\.(?:py|json|wgsl|tmx|tmj|tsx|ldtkl?)(?:\"?, line |:|: line )(\d{1,9})")
 _EDGE = re.compile(r"^|(?<=[\s\"'(\[])")
 
 
