@@ -16,6 +16,7 @@ from tickwright.core.errors import (
     DestroyedError,
     GameClosedError,
     SaveError,
+    StateError,
     TickwrightError,
     WrongThreadError,
 )
@@ -31,6 +32,7 @@ from tickwright.game.game import Game
 from tickwright.game.scene import Scene
 from tickwright.game.scenes import Scenes
 from tickwright.game.services import FramePacing, GameLifetime
+from tickwright.game.states.state import GameState
 from tickwright.graphics import (
     Animator,
     Camera,
@@ -120,6 +122,7 @@ __all__ = [
     "Game",
     "GameClosedError",
     "GameLifetime",
+    "GameState",
     "GameTime",
     "Gamepad",
     "GamepadAxis",
@@ -162,6 +165,7 @@ __all__ = [
     "SpringJoint",
     "Sprite",
     "SpriteSheet",
+    "StateError",
     "Storage",
     "Subscription",
     "System",

@@ -6,10 +6,8 @@ from support import tiled
 from support.tiled import COLORS, FLIP_X, layer, objects, properties, thing, tile, write_map
 
 import tickwright as tw
-from tickwright.maps import saved
 from tickwright.maps.blocked import blocked_cells, watch
 from tickwright.testing import Driver
-from tickwright.world.entity import world_of
 
 ROOM = [[0, -1, 1, -1], [-1, -1, -1, -1], [2, 2, 2, 3]]
 
@@ -238,13 +236,13 @@ def test_other_mistakes_are_named(game, level, sheet):
         ground.cells = ROOM
 
 
-def test_a_record_puts_a_map_back_or_makes_it_again(game, level):
+def test_a_state_puts_a_map_back_or_makes_it_again(game, level):
     level.add_layer("More", solid=True)[3, 1] = 0
-    before, record = game.state_hash(), saved.record(level)
+    before, state = game.state_hash(), game.capture()
     level.layers[0].fill((0, 0, 4, 3), None)
     level.add_layer("Later")[0, 0] = 1
-    saved.put_back(level, record)
+    game.restore(state)
     assert game.state_hash() == before and [floor_at(game, 4), floor_at(game, 28)] == [16, 8]
     with new_game() as other:
-        saved.remake(world_of(other.scene), record)
+        other.restore(tw.GameState.from_data(state.to_data()))
         assert other.state_hash() == before and floor_at(other, 28) == 8

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
+import weakref
+from functools import partial
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -29,6 +32,7 @@ class Cache:
         self.folder = folder
         self._entries: WeakValueDictionary[tuple[Path, type | None], Entry] = WeakValueDictionary()
         self._by_value: WeakValueDictionary[int, Entry] = WeakValueDictionary()
+        self._origins: dict[int, tuple[object, Path]] = {}
         self._lock = threading.Lock()
 
     def get(self, path: Path, kind: type | None) -> Entry:
@@ -42,12 +46,23 @@ class Cache:
         with self._lock:
             entry = self._entries.setdefault((path, loader.kind), entry)
             self._entries[path, kind] = self._by_value[id(entry.value)] = entry
+            with contextlib.suppress(TypeError):  # an asset that cannot be referred to weakly is never held
+                forget = partial(self._origins.pop, id(entry.value))
+                self._origins[id(entry.value)] = weakref.ref(entry.value, forget), path
         return entry
 
     def entry_of(self, value: object) -> Entry | None:
         """Return the entry that holds an asset, if one does."""
         entry = self._by_value.get(id(value))
         return entry if entry is not None and entry.value is value else None
+
+    def origin_of(self, value: object) -> Path | None:
+        """Return the file of an asset, even if game code has held it for longer than any scene."""
+        return self._origins.get(id(value), (None, None))[1]
+
+    def has_read(self, path: Path) -> bool:
+        """Tell whether a file is in memory."""
+        return any(path in entry.files for entry in self.entries())
 
     def read(self, loader: Loader[Any], source: Source) -> Entry:
         """Decode a file without keeping it."""

@@ -85,11 +85,15 @@ class AssetStore:
         if self.building is not None:
             return self.building.use(path, kind)
         entry = self.entry(path, kind)
+        self.keep(entry)
+        return entry.value
+
+    def keep(self, entry: Entry) -> None:
+        """Keep an asset for every scene."""
         for scene in self.scenes:
             scene.held.setdefault(entry, False)
         if not self.scenes:
             self.preloaded[entry] = None
-        return entry.value
 
     def claim(self, entry: Entry) -> None:
         """Stop keeping a preloaded asset and those that it needs, as something else now holds them."""

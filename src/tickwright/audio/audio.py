@@ -13,6 +13,7 @@ from tickwright.audio.scene_audio import SceneAudio
 from tickwright.audio.sound import Sound
 from tickwright.audio.voice import Voice
 from tickwright.core.sealed import Sealed
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 from tickwright.world.entity import world_of
 
 if TYPE_CHECKING:
@@ -25,12 +26,19 @@ MAX_BUSES = 64
 SoundLike = str | os.PathLike[str] | Sound
 
 
+@kept_as("Audio")
 class Audio(Sealed):
     """Plays effects and music. It is `game.audio`, and belongs to the game thread.
 
     Voices run on the frames' unscaled time, so they go on while the game is paused. Nothing here depends
     on a device or waits for one. A missing or damaged file raises `AssetError` and changes nothing.
     """
+
+    declared_state = (
+        Kept("buses", "_bus_names", tuple[str, ...]),
+        Kept("effects", holds=tuple[Voice, ...]),
+        Kept("music", "_all_music", tuple[Voice | None, tuple[Voice, ...]]),
+    )
 
     def __init__(self, engine: AudioEngine, assets: AssetStore) -> None:
         self._engine, self._assets = engine, assets
@@ -120,3 +128,31 @@ class Audio(Sealed):
         self._assets.access.verify("This game")
         sound = path if isinstance(path, Sound) else self._assets.load(path, Sound)
         return self._engine.new_voice(sound, volume, pitch, pan, loop, bus)
+
+    @property
+    def _bus_names(self) -> tuple[str, ...]:
+        """Their volumes are the player's settings, and no part of a state."""
+        return tuple(self._engine.buses)
+
+    @property
+    def _all_music(self) -> tuple[Voice | None, tuple[Voice, ...]]:
+        return self._music, tuple(self._tracks)
+
+    @restores(Stage.GAME)
+    def _fall_silent(self, saved: Saved) -> None:
+        for voice in tuple(self._engine.voices):
+            if saved.restoring.has_music or voice not in self._tracks:
+                self._engine.release(voice)
+        for name in saved["_bus_names"][: MAX_BUSES - len(self._engine.buses)]:
+            self.add_bus(name)
+
+    @restores(Stage.LAST)
+    def _resume(self, saved: Saved) -> None:
+        for voice in saved["effects"]:
+            if not voice.is_playing:
+                self._engine.start_effect(voice)
+        if saved.restoring.has_music:
+            self._music, tracks = saved["_all_music"]
+            for voice in tracks[-MAX_MUSIC:]:
+                if not voice.is_playing:
+                    self._engine.start(voice, self._tracks)

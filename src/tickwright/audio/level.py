@@ -38,6 +38,9 @@ class Level:
         if not duration:
             self.value = target
 
+    def put_back(self, value: float, target: float, remaining: float) -> None:
+        self.value, self.target, self.remaining = to_volume(value), to_volume(target), to_fade(remaining)
+
     def advance(self, seconds: float) -> bool:
         """Go on fading, and tell whether there was a fade."""
         if not self.remaining:

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from tickwright.audio.engine import AudioEngine
 from tickwright.audio.voice import Voice
 from tickwright.core.math import hypot
+from tickwright.state.kept import Kept, Saved, Stage, restores
+from tickwright.world.component import Component
 from tickwright.world.entity import row_of
 from tickwright.world.subsystem import Subsystem
 
@@ -24,6 +26,13 @@ _WIDEST_PAN = 0.8  # a sound far to one side still reaches the other ear
 
 class SceneAudio(Subsystem):
     """Starts, stops and places a scene's sources, and freezes the scene's voices with it."""
+
+    declared_state = (
+        Kept("requests", holds=dict[Component, float]),
+        Kept("active", "_active", dict[Component, None]),
+        Kept("voiced", "_voiced", dict[Component, None]),
+        Kept("loops", "_playing_loops", tuple[Voice, ...]),
+    )
 
     def on_open(self) -> None:
         self.engine = self._world.resource(AudioEngine)
@@ -81,6 +90,16 @@ class SceneAudio(Subsystem):
     def forget_layout(self) -> None:
         """Have the sources' rows and reach read again at the next step."""
         self._layout = -1
+
+    @property
+    def _playing_loops(self) -> tuple[Voice, ...]:
+        return tuple(self._loops)
+
+    @restores(Stage.RESUME)
+    def _resume(self, saved: Saved) -> None:
+        for voice in saved["_playing_loops"][:MAX_LOOPS]:
+            if not voice.is_playing:
+                self.engine.start(voice, self._loops)
 
     def _begin(self, source: SoundSource) -> None:
         source._is_looping = source.loop

@@ -11,6 +11,7 @@ from tickwright.audio.voice import Voice
 from tickwright.core.sealed import Sealed
 from tickwright.fields.checks import Checked, to_length, to_truth
 from tickwright.state.declaration import State
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.world.component import ObjectComponent
 from tickwright.world.entity import Entity, live_row, world_of
 from tickwright.world.world import World
@@ -28,7 +29,12 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
     entity goes, a loop stops and a single playing finishes where it was.
     """
 
-    declared_state = (State("path"), State("is_on", "_is_on"))
+    declared_state = (
+        State("path"),
+        Kept("is_on", "_is_on", bool, clock="steps"),
+        Kept("is looping", "_is_looping", bool),
+        Kept("voice", "_voice", Voice | None),
+    )
 
     _settable = ("autoplay", "loop")
 
@@ -119,3 +125,8 @@ class SoundSource(Sealed, ObjectComponent, icon="sound", assets={"path": "sound"
         self._scene_audio.leave(self)
         self._scene_audio = self._voice = None
         self._is_on = self._is_looping = False
+
+    @restores(Stage.RESUME)
+    def _resume(self, _saved: Saved) -> None:
+        if self._attached_to is not None and self._attached_to.is_alive:
+            self._join(world_of(self._attached_to))

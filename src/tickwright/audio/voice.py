@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING
 from tickwright.audio.bus import Bus
 from tickwright.audio.cue import Cue
 from tickwright.audio.level import DUE, Level, to_pitch
+from tickwright.audio.sound import Sound
 from tickwright.core.sealed import Sealed
 from tickwright.fields.checks import to_number
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 
 if TYPE_CHECKING:
     from tickwright.audio.engine import AudioEngine
     from tickwright.audio.scene_audio import SceneAudio
 
 
+@kept_as("Voice")
 class Voice(Sealed):
     """A handle on one playing of a sound, from `game.audio.play` or `play_music`.
 
@@ -27,6 +30,19 @@ class Voice(Sealed):
     __slots__ = (
         *("__weakref__", "_bus", "_cue", "_envelope", "_level", "_pan"),
         *("_paused", "_place", "_engine", "_pool", "_scene_audio"),
+    )
+
+    declared_state = (
+        Kept("sound", "_cue.sound", Sound),
+        Kept("loop", "_cue.loop", bool),
+        Kept("position", "_cue.position", float),
+        Kept("pitch", "_cue.pitch"),
+        Kept("levels", "_levels", tuple[tuple[float, float, float], tuple[float, float, float]]),
+        Kept("bus", "_bus", Bus),
+        Kept("pan", "_pan"),
+        Kept("place", "_place", tuple[float, float]),
+        Kept("is paused", "_paused", bool),
+        Kept("scene", "_scene_audio"),
     )
 
     def __init__(self, cue: Cue, bus: Bus, volume: float, pitch: float, pan: float) -> None:
@@ -153,3 +169,20 @@ class Voice(Sealed):
         else:
             cue.position = duration
             engine.release(self, ring_out=True)
+
+    @property
+    def _levels(self) -> tuple[tuple[float, float, float], ...]:
+        return tuple((each.value, each.target, each.remaining) for each in (self._level, self._envelope))
+
+    @restores(Stage.RENEW)
+    def _renew(self, saved: Saved) -> None:
+        """Whatever lists it then starts it again. Music that a restore leaves alone is still playing."""
+        if getattr(self, "_engine", None):
+            saved.clear()
+            return
+        sound = saved["_cue.sound"]
+        position = min(max(saved["_cue.position"], 0.0), sound.duration)
+        cue = Cue(sound, saved["_cue.loop"], position, position)
+        Voice.__init__(self, cue, saved["_bus"], 1.0, saved["_cue.pitch"], saved.pop("_pan"))
+        self._level.put_back(*saved["_levels"][0])
+        self._envelope.put_back(*saved["_levels"][1])

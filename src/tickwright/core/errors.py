@@ -20,6 +20,10 @@ class SaveError(TickwrightError, OSError):
     """A save cannot be read or written, and its file is as it was. Names the file and the cause."""
 
 
+class StateError(TickwrightError, ValueError):
+    """A state cannot be captured, written or restored, and the game is as it was. Names the cause."""
+
+
 class WrongThreadError(TickwrightError, RuntimeError):
     """Something that belongs to the game thread was used from another thread."""
 

@@ -40,6 +40,10 @@ class InboxQueue(Generic[_T]):
         items = self._items
         return [items.popleft() for _ in range(len(items))] if items else []
 
+    def exchange(self, is_unwanted: Callable[[_T], bool], first: list[_T]) -> None:
+        """Drop some of what it holds, and put other items before the rest."""
+        self._items.extendleft(reversed([*first, *(item for item in self.take() if not is_unwanted(item))]))
+
 
 @dataclass(slots=True, eq=False)
 class Post:
@@ -115,6 +119,9 @@ class Tap:
 
     def end_frame(self) -> None:
         """Run when the frame is over and its scene changes have acted."""
+
+    def restored(self, text: Callable[[], str], has_music: bool) -> None:
+        """Hear that a host or a test, and not game code, restores a state. `text` gives it as JSON."""
 
     def start_job(self, job: Job[Any]) -> bool:
         """Return False to hold work back until `Jobs.release`, or an `Arrival` from elsewhere."""

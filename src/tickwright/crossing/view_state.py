@@ -8,6 +8,7 @@ import enum
 import numbers
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import PurePath
 from typing import Any, Generic, TypeVar
 
@@ -18,6 +19,7 @@ from tickwright.core.sealed import Sealed
 from tickwright.crossing.data import MAX_DEPTH
 from tickwright.crossing.data.parts import field_names
 from tickwright.crossing.ui import Ui
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 
 T = TypeVar("T")
 
@@ -28,6 +30,7 @@ _SCALARS = (
 )
 
 
+@kept_as("ViewState")
 class ViewState(Sealed, Generic[T]):
     """The newest snapshot of something that the UI shows, such as a score.
 
@@ -35,6 +38,8 @@ class ViewState(Sealed, Generic[T]):
     frozen dataclass or frozen msgspec Struct of those. Anything else raises `TypeError`. Overlays follow
     snapshots by their type, with `watch`.
     """
+
+    declared_state = (Kept("value"),)
 
     def __init__(self, ui: Ui, initial: T) -> None:
         if not isinstance(ui, Ui):
@@ -78,6 +83,13 @@ class ViewState(Sealed, Generic[T]):
             key = next(self._ui.keys)
             self._handlers[key] = handler
         return ViewSubscription(self, key)
+
+    @restores(Stage.RENEW)
+    def _renew(self, saved: Saved) -> None:
+        if hasattr(self, "_ui"):
+            saved.restoring.later.append(partial(self.publish, saved["value"]))
+        else:
+            ViewState.__init__(self, saved.restoring.resource(Ui), saved["value"])
 
 
 class ViewSubscription(Sealed):

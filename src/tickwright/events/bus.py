@@ -10,6 +10,8 @@ from typing import Any, Protocol, TypeVar
 from tickwright.core.faults import Faults, site_for
 from tickwright.core.sealed import Sealed
 from tickwright.crossing.access import Access
+from tickwright.crossing.inbox import Inbox
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 
 _E = TypeVar("_E")
 
@@ -18,16 +20,20 @@ class Holder(Protocol):
     held: dict[Any, None]
 
 
+@kept_as("Subscription")
 class Subscription:
     """A handler's place in a list of subscribers."""
 
-    __slots__ = ("_handler", "_on_cancel", "_owner", "_site")
+    __slots__ = ("_handler", "_is_outside", "_on_cancel", "_owner", "_site")
 
-    def __init__(self, handler: Callable[[Any], object], on_cancel: Callable[[], object]) -> None:
+    declared_state = (Kept("handler", "_handler", Callable[..., object] | None), Kept("owner", "_owner"))
+
+    def __init__(self, handler: Callable[[Any], object]) -> None:
         self._handler: Callable[[Any], object] | None = handler
-        self._on_cancel = [on_cancel]
-        self._owner: object = None
+        self._on_cancel: list[Callable[[], object]] = []
+        self._owner: Holder | None = None
         self._site = site_for(handler)
+        self._is_outside = False
 
     def cancel(self) -> None:
         """Stop calling the handler, even for an event that is being delivered. A second call does nothing."""
@@ -35,17 +41,24 @@ class Subscription:
         while self._on_cancel:
             self._on_cancel.pop()()
 
+    @restores(Stage.RENEW)
+    def _renew(self, saved: Saved) -> None:
+        self._on_cancel, self._site, self._is_outside = [], getattr(self, "_site", ""), False
 
+
+@kept_as("Events")
 class Events(Sealed):
     """Delivers events to the handlers of their class and of its bases, in order of subscription.
 
     It is `game.events`. A handler that fails is logged, and the others still run.
     """
 
-    def __init__(self, access: Access, faults: Faults, enqueue: Callable[[object], None]) -> None:
+    declared_state = (Kept("subscriptions", "_subscriptions", tuple[tuple[type, Subscription], ...]),)
+
+    def __init__(self, access: Access, faults: Faults, inbox: Inbox) -> None:
         self._access = access
         self._faults = faults
-        self._enqueue = enqueue
+        self._inbox = inbox
         self._numbers = itertools.count()
         self._by_type: dict[type, dict[int, Subscription]] = {}
 
@@ -56,9 +69,11 @@ class Events(Sealed):
             raise TypeError(f"subscribe takes a class and a function, not {event_type!r} and {handler!r}")
         if inspect.iscoroutinefunction(handler):
             raise TypeError("an event handler cannot be async; call start_routine from a plain function")
-        subscribers, number = self._by_type.setdefault(event_type, {}), next(self._numbers)
-        subscribers[number] = Subscription(handler, lambda: subscribers.pop(number))
-        return subscribers[number]
+        subscription = Subscription(handler)
+        is_owned = hasattr(type(getattr(handler, "__self__", None)), "declared_state")
+        subscription._is_outside = not (self._inbox.is_game_code_running or is_owned)
+        self._enlist(event_type, subscription)
+        return subscription
 
     def publish(self, event: object) -> None:
         """Deliver an event now. Only on the game thread."""
@@ -72,7 +87,32 @@ class Events(Sealed):
 
     def enqueue(self, event: object) -> None:
         """Deliver an event in the next Events step, in order. Safe from any thread."""
-        self._enqueue(event)
+        self._inbox.enqueue(event)
+
+    def _enlist(self, event_type: type, subscription: Subscription) -> None:
+        subscribers, number = self._by_type.setdefault(event_type, {}), next(self._numbers)
+        subscribers[number] = subscription
+        subscription._on_cancel.append(lambda: subscribers.pop(number))
+
+    @property
+    def _subscriptions(self) -> tuple[tuple[type, Subscription], ...]:
+        """Those that are part of the game's state, oldest first."""
+        by_number = {n: (kind, each) for kind, found in self._by_type.items() for n, each in found.items()}
+        return tuple(by_number[n] for n in sorted(by_number) if not by_number[n][1]._is_outside)
+
+    @restores(Stage.GAME)
+    def _let_go(self, _saved: Saved) -> None:
+        for _kind, subscription in self._subscriptions:
+            subscription.cancel()
+
+    @restores(Stage.RESUME)
+    def _put_back(self, saved: Saved) -> None:
+        for event_type, subscription in saved["_subscriptions"]:
+            if subscription._on_cancel:
+                raise ValueError("a subscription is listed twice")
+            self._enlist(event_type, subscription)
+            if (owner := subscription._owner) is not None:
+                _leave_on_cancel(subscription, owner)
 
 
 def subscribe_for(
@@ -80,10 +120,19 @@ def subscribe_for(
 ) -> Subscription:
     """Subscribe for as long as a script or a system lives. Errors of the handler name it."""
     subscription = events.subscribe(event_type, handler)
-    subscription._owner = owner
-    subscription._on_cancel.append(lambda: owner.held.pop(subscription, None))
+    subscription._owner, subscription._is_outside = owner, False
+    _leave_on_cancel(subscription, owner)
     owner.held[subscription] = None
     return subscription
+
+
+def _leave_on_cancel(subscription: Subscription, owner: Holder) -> None:
+    subscription._on_cancel.append(lambda: owner.held.pop(subscription, None))
+
+
+def is_outside(subscription: Subscription) -> bool:
+    """Tell whether a host or a test has subscribed, between frames. That is no part of the game's state."""
+    return subscription._is_outside
 
 
 def hand_over(events: Events, old: type, new: type) -> None:

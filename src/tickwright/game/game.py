@@ -6,6 +6,7 @@ import operator
 import os
 from collections.abc import Callable
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
 from random import Random
 from typing import Self, TypeVar, TypeVarTuple
@@ -13,7 +14,7 @@ from typing import Self, TypeVar, TypeVarTuple
 from tickwright.assets.assets import Assets
 from tickwright.audio.audio import Audio
 from tickwright.core.profiler import Profiler
-from tickwright.core.sealed import Sealed
+from tickwright.core.sealed import Sealed, put
 from tickwright.crossing.invoke import Invocation
 from tickwright.crossing.ui import Ui
 from tickwright.events.bus import Events
@@ -23,6 +24,7 @@ from tickwright.game.scene import Scene
 from tickwright.game.scenes import Scenes
 from tickwright.game.services import FramePacing, GameLifetime
 from tickwright.game.state import state_hash
+from tickwright.game.states.state import GameState
 from tickwright.graphics.cursor import Cursor
 from tickwright.input.input import Input
 from tickwright.routines.owner import Owner
@@ -32,6 +34,7 @@ from tickwright.saves.storage import Storage
 from tickwright.settings import Settings
 from tickwright.state.counting_random import CountingRandom
 from tickwright.state.declaration import State
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 from tickwright.time.clock import MAX_TIME_SCALE
 from tickwright.time.game_time import GameTime
 from tickwright.translation.translator import DEFAULT_LOCALE
@@ -41,6 +44,7 @@ _Args = TypeVarTuple("_Args")
 _DEFAULT_SETTINGS = Settings()
 
 
+@kept_as("Game")
 class Game(Starter, Sealed):
     """One play of a game. It starts with one empty scene and opens no window, thread or device.
 
@@ -69,8 +73,11 @@ class Game(Starter, Sealed):
         State("is_paused", clock="frames"),
         State("time_scale", clock="frames"),
         State("locale", default=DEFAULT_LOCALE),
-        State("random"),
-        State("tasks", "_tasks"),
+        Kept("random", clock="steps", is_part=True),
+        Kept("tasks", "_tasks", clock="steps", is_part=True),
+        Kept("seed", holds=Integral),
+        Kept("timeline", "_runtime.timeline", is_part=True),
+        *(Kept(name, is_part=True) for name in ("events", "audio", "cursor")),
     )
 
     def __init__(self, settings: Settings = _DEFAULT_SETTINGS, *, seed: int = 0) -> None:
@@ -237,6 +244,27 @@ class Game(Starter, Sealed):
         """Return a digest of the simulated state: equal plays give equal digests at any frame rate."""
         self._runtime.access.verify("state_hash")
         return state_hash(self)
+
+    def capture(self) -> GameState:
+        """Return the whole state of the game as it is now. Capturing changes nothing.
+
+        What cannot be kept, such as an open file in a script's attribute, raises `StateError`.
+        """
+        self._runtime.verify_open("game.capture")
+        return self._runtime.states.capture()
+
+    def restore(self, state: GameState, *, music: bool = True) -> None:
+        """Make the game as it was in a state: at once between frames, and else when the frame ends.
+
+        Routines are cancelled, and scripts then get `on_restore`. With `music=False` the music plays on.
+        A state that cannot be restored raises `StateError` now, and the game stays as it was.
+        """
+        self._runtime.verify_open("game.restore")
+        self._runtime.states.restore(state, bool(music))
+
+    @restores(Stage.GAME)
+    def _take_seed(self, saved: Saved) -> None:
+        put(self, "seed", saved["seed"])
 
     @property
     def _step_count(self) -> int:

@@ -23,7 +23,7 @@ class GameLoop:
         self._clock, self._scheduler, self._timeline = runtime.clock, runtime.scheduler, runtime.timeline
         self._input, self._events, self._audio = runtime.input, runtime.events, runtime.audio
         self._scenes, self._presenter, self._profiler = runtime.scenes, runtime.presenter, runtime.profiler
-        self._router = runtime.router
+        self._router, self._runtime = runtime.router, runtime
         self._presses = presses_of(runtime.input)
         self._last_device, self._rumble = last_device_of(runtime.input), rumble_of(runtime.input)
         self._pauses_when_inactive = runtime.settings.pause_when_inactive
@@ -49,7 +49,7 @@ class GameLoop:
             is_held = self._pauses_when_inactive and not start.is_focused
             self._fixed_steps = self._clock.begin_frame(start.seconds, is_held)
             self._scheduler.begin_frame([scene.timeline for scene in self._scenes.active])
-            profile.frame, profile.fixed_steps = time.frame_count, self._fixed_steps
+            profile.frame, profile.fixed_steps = self._clock.frames_run, self._fixed_steps
             profile.dropped_time, profile.rendered = time.dropped_time - dropped, start.render
             since = perf_counter()
             for name, step in self._all if start.render else self._updates:
@@ -60,6 +60,10 @@ class GameLoop:
             if self._scenes.changes or self._scenes.gradual:
                 self._scenes.end_frame()
                 self._profiler.record("SceneChanges", since)
+            if self._runtime.restoring:
+                since = perf_counter()
+                self._runtime.finish_restore()
+                self._profiler.record("Restore", since)
             self._inbox.tap.end_frame()
         finally:
             self._profiler.end_frame()
@@ -137,7 +141,7 @@ class GameLoop:
         self._in_each_scene(SceneRunner.update_camera)
 
     def _pre_render(self) -> None:
-        self._presenter.begin(self._clock.time.frame_count)
+        self._presenter.begin(self._clock.frames_run)
         try:
             for scene in self._scenes.active:
                 if scene.is_ready:

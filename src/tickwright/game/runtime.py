@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from tickwright.assets.assets import Assets
@@ -43,6 +44,7 @@ from tickwright.world.world import World
 
 if TYPE_CHECKING:
     from tickwright.game.game import Game
+    from tickwright.game.states.keeper import States
 
 _T = TypeVar("_T")
 
@@ -72,7 +74,7 @@ class Runtime:
         self.scheduler = Scheduler(self.clock, self.access, self.faults, self.jobs, self.invoker.post)
         self.timeline = Timeline()
         self.owner = Owner(self.scheduler, self.timeline, "the game")
-        self.events = Events(self.access, self.faults, self.inbox.enqueue)
+        self.events = Events(self.access, self.faults, self.inbox)
         self.ui = UiLink(self.faults)
         self.saves = SaveStore(settings, folder, self.inbox, self.jobs, self.events, self.faults)
         self.assets = AssetStore(game.folder, self.access)
@@ -85,6 +87,9 @@ class Runtime:
         self.input = Input(profile, self._to_screen, self._to_world, self.translator.name_of_key)
         self.router = Router(self.input, self.clock.time, self._running_widgets)
         self.scenes = SceneStack(self)
+        self.restoring: Callable[[], None] | None = None
+        """The restore that game code has asked for, until its frame ends."""
+        self.restores = 0
         self._loop = GameLoop(self)
         self._is_ticking = self._is_closing = self._is_closed = False
 
@@ -124,9 +129,29 @@ class Runtime:
             yield
             while self.scenes.changes:
                 self.scenes.apply()
+            self.finish_restore()
         finally:
-            self.inbox.is_game_code_running = False
+            self.inbox.is_game_code_running, self.restoring = False, None
             self.saves.commit()
+
+    @cached_property
+    def states(self) -> States:
+        from tickwright.game.states.keeper import States  # most games never need it
+
+        return States(self)
+
+    def finish_restore(self) -> None:
+        """Carry out the restore that was asked for, and the changes of scene that were under way in it."""
+        restore, self.restoring = self.restoring, None
+        if restore is not None:
+            restore()
+            self.scenes.apply()
+
+    def spare(self) -> Runtime:
+        """Return an empty game like this one, to try something in. It must not be closed."""
+        game = object.__new__(type(self.game))
+        game._set_up(self.settings, self.game.seed, self.folder, Workers())
+        return game._runtime
 
     def command(self, function: Callable[..., _T], data: tuple[object, ...]) -> Invocation[_T]:
         """Queue `function(game, *data)` for the next Continuations step, from any thread."""

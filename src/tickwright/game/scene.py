@@ -18,6 +18,7 @@ from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import VecLike
 from tickwright.core.work import Work, finish
 from tickwright.fields.checks import to_color, to_number, to_vector
+from tickwright.game.states.builds import build_from, kept_build
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.lights import Lighting
 from tickwright.gui import Gui
@@ -31,7 +32,8 @@ from tickwright.routines.owner import Owner
 from tickwright.routines.starter import Starter
 from tickwright.scripts.system import Order, System
 from tickwright.state.counting_random import CountingRandom
-from tickwright.state.declaration import State
+from tickwright.state.holds import Count
+from tickwright.state.kept import InMemory, Kept, Saved, Stage, kept_as, restores
 from tickwright.time.clock import MAX_TIME_SCALE
 from tickwright.time.game_time import GameTime
 from tickwright.world.batch import Batch
@@ -50,10 +52,25 @@ _S = TypeVar("_S", bound=System)
 _U = TypeVar("_U", bound=Subsystem)
 
 
+@kept_as("Scene")
 class Scene(Sealed, Starter):
     """A level, a menu or a backdrop. `game.scene` is the first; `game.scenes` makes others."""
 
-    declared_state = (State("name"), State("is_suspended"), State("random"), State("tasks", "_tasks"))
+    declared_state = (
+        Kept("name", holds=str, clock="steps"),
+        Kept("is_suspended", holds=bool, clock="steps"),
+        Kept("random", clock="steps", is_part=True),
+        Kept("tasks", "_tasks", clock="steps", is_part=True),
+        Kept("number", "_world.number", Count),
+        Kept("world", "_world", is_part=True),
+        Kept("timeline", "_runner.timeline", is_part=True),
+        Kept("scripts", "_runner.scripts", is_part=True),
+        Kept("systems", "_runner.systems", is_part=True),
+        Kept("camera", is_part=True),
+        Kept("cameras", "_runner.cameras", is_part=True),
+        Kept("build", "_build"),
+        Kept("assets", "_assets"),
+    )
 
     game: Game
     name: str
@@ -291,3 +308,20 @@ class Scene(Sealed, Starter):
 
     def _task_owner(self) -> Owner:
         return self._tasks
+
+    @property
+    def _build(self) -> object:
+        return kept_build(self._world)
+
+    @property
+    def _assets(self) -> InMemory:
+        """A state keeps what its scenes had loaded, so that restoring it reads no file."""
+        return InMemory(dict(self._runner.assets.held))
+
+    @restores(Stage.SCENES)
+    def _put_back(self, saved: Saved) -> None:
+        runner = self._runner
+        runner.put_back(saved["_world.number"], saved["is_suspended"])
+        runner.world.build = build_from(saved["_build"], runner.world) or runner.world.build
+        if isinstance(held := saved["_assets"], InMemory):
+            runner.assets.held |= held.value

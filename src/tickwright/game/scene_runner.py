@@ -150,6 +150,38 @@ class SceneRunner:
             yield from self.scripts.prepare_gradually()
             yield from make_shapes(self.world)
 
+    def owners(self) -> list[Owner]:
+        return [self.owner, *self.systems.owners(), *self.scripts.owners()]
+
+    def set_aside(self, *, stays: bool) -> None:
+        """Prepare for a restore. Unless it `stays`, it is closed. No game code runs."""
+        self.owner.close()
+        self.systems.set_aside()
+        self.scripts.set_aside()
+        self.world.set_aside(stays=stays)
+        self.assets.on_reload.clear()
+        if not stays:
+            self._is_closing = True
+            self._leave()
+
+    def put_back(self, number: int, is_suspended: bool) -> None:
+        """Open it again if it was closed, for a restore to fill."""
+        world, open_worlds = self.world, self.runtime.open_worlds
+        if self._is_closing:
+            open_worlds.append(world)
+            self.runtime.assets.scenes.append(self.assets)
+        world.number, world.seed, world.is_closed = number, f"{self.runtime.game.seed}/{number}", False
+        open_worlds.sort(key=lambda each: each.number)
+        self.is_ready, self.is_suspended, self._is_closing = True, is_suspended, False
+        self._update_freeze()
+
+    def announce_restore(self) -> None:
+        """Call the `on_restore` of its subsystems, then of its scripts, then of its systems."""
+        for subsystem in sorted(self.world.subsystems.values(), key=lambda each: each.order):
+            self.world.faults.call(subsystem.on_restore)
+        self.scripts.announce_restore()
+        self.systems.announce_restore()
+
     def close_gradually(self) -> Work[None]:
         """Do what `close` does, in the same order."""
         try:
@@ -169,6 +201,9 @@ class SceneRunner:
         self.owner.close()
         self.systems.close()
         self.world.close()
+        self._leave()
+
+    def _leave(self) -> None:
         self.is_suspended = False
         self._update_freeze()
         self.runtime.open_worlds.remove(self.world)

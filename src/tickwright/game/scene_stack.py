@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tickwright.core.errors import Cancelled, DestroyedError
 from tickwright.core.faults import call_site
@@ -14,31 +13,56 @@ from tickwright.core.work import COMPONENT, Effort, Slicer, Work
 from tickwright.game.scene import Scene
 from tickwright.game.scene_build import Build, begin_build, fill, read_ahead
 from tickwright.game.scene_runner import SceneRunner
+from tickwright.game.states.builds import build_from
 from tickwright.routines.task import Task, fail_task, finish_task, when_done
+from tickwright.state.holds import Count
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 
 if TYPE_CHECKING:
     from tickwright.game.runtime import Runtime
 
 
+@kept_as("scenes")
 class SceneStack:
     """Adds, removes and replaces scenes, at the end of the fixed step or the frame that asked."""
 
+    declared_state = (
+        Kept("count", "_count", Count),
+        Kept("active", "_kept_scenes", tuple[Scene, ...]),
+        Kept("main", "main.scene", Scene),
+        Kept("removing", "_removals", tuple[Scene, ...]),
+        Kept("replacing", "_replacements", tuple[tuple[Scene, object, float], ...]),
+    )
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._numbers = itertools.count()
-        self.main = SceneRunner(runtime, "main", next(self._numbers))
+        self._count = 1
+        self.main = SceneRunner(runtime, "main", 0)
         self.active: tuple[SceneRunner, ...] = (self.main,)
         self.changes: list[Callable[[], None]] = []
         self.gradual: dict[Slicer, bool] = {}
         """The replacements that are spread out, and whether each goes on with steps rather than frames."""
         self.fades: list[_Fade] = []
         self._is_in_step = False
-        self._replacing: dict[SceneRunner, Task[Scene]] = {}
+        self._replacing: dict[SceneRunner, _Replacement] = {}
 
     @property
     def alive(self) -> tuple[Scene, ...]:
         """Every scene that has entities, active or not, oldest first."""
         return tuple(world.scene for world in self._runtime.open_worlds)
+
+    @property
+    def runners(self) -> list[SceneRunner]:
+        return [scene._runner for scene in self.alive]
+
+    @property
+    def kept(self) -> list[SceneRunner]:
+        """The scenes that a state holds: the active ones, and those that are about to be added."""
+        scenes = list(self.active)
+        for scene, background in self._asked_of(self._insert):
+            if not scene.world.is_closed:
+                scenes.insert(0 if background else len(scenes), scene)
+        return scenes
 
     @property
     def is_changing(self) -> bool:
@@ -64,6 +88,7 @@ class SceneStack:
         if old in self._replacing:
             return self._replacing[old]
         task = self._replacing[old] = self._runtime.owner.hold(_Replacement(call_site()))
+        task.request = build, fade
         if fade:
             self._runtime.game.start_routine(self._replace_with_fade(task, old, build, fade))
         else:
@@ -162,7 +187,8 @@ class SceneStack:
 
     @contextmanager
     def _making(self, name: str) -> Iterator[SceneRunner]:
-        scene = SceneRunner(self._runtime, name, next(self._numbers))
+        scene = SceneRunner(self._runtime, name, self._count)
+        self._count += 1
         try:
             yield scene
         except BaseException:
@@ -200,10 +226,53 @@ class SceneStack:
             if not slicer.advance():
                 del self.gradual[slicer]
 
-    def close(self) -> None:
+    def abandon_changes(self) -> None:
         self.changes.clear()
         while self.gradual:
             self.gradual.popitem()[0].work.close()
+
+    def removed_scene(self, name: str) -> Scene:
+        """Return an empty scene that has been removed, which a restore may then bring back."""
+        runner = SceneRunner(self._runtime, name, -1)
+        runner.close()
+        return runner.scene
+
+    def _asked_of(self, method: Callable[..., None]) -> list[tuple[Any, ...]]:
+        return [each.args for each in self.changes if isinstance(each, partial) and each.func == method]
+
+    @property
+    def _kept_scenes(self) -> tuple[Scene, ...]:
+        return tuple(runner.scene for runner in self.kept)
+
+    @property
+    def _removals(self) -> tuple[Scene, ...]:
+        return tuple(runner.scene for (runner,) in self._asked_of(self._remove))
+
+    @property
+    def _replacements(self) -> tuple[tuple[Scene, Build, float], ...]:
+        """A replacement that is under way begins again after a restore."""
+        return tuple((old.scene, *task.request) for old, task in self._replacing.items() if not task.done())
+
+    @restores(Stage.LAST)
+    def _put_back(self, saved: Saved) -> None:
+        self.active = tuple(scene._runner for scene in saved["_kept_scenes"])
+        if sorted(self.active, key=lambda each: each.world.number) != self.runners:
+            raise ValueError("its scenes are not those that it lists")
+        if len({each.world.number for each in self.active if each.world.number < self._count}) < len(
+            self.active
+        ):
+            raise ValueError("two of its scenes have one number")
+        self.main, self._replacing = saved["main.scene"]._runner, {}
+        later = saved.restoring.later
+        later += [partial(self.remove, scene._runner) for scene in saved["_removals"]]
+        for scene, given, fade in saved["_replacements"]:
+            build = build_from(given, scene._world) if saved.restoring.is_loaded else given
+            if build is None or fade < 0:
+                raise ValueError(f"a scene is being replaced by {given!r:.80}, which is not the game's own")
+            later.append(partial(self.replace, scene._runner, build, fade))
+
+    def close(self) -> None:
+        self.abandon_changes()
         for scene in (*self.active, *(scene._runner for scene in self.alive)):
             scene.close()
         self.active = ()
@@ -215,6 +284,7 @@ class _Replacement(Task[Scene]):
     def __init__(self, site: str) -> None:
         super().__init__()
         self.site = site
+        self.request: tuple[Build, float] = "", 0
         self.swap: _Replacement | None = None
         """The swap itself, which happens while the picture is black, if there is a fade."""
 

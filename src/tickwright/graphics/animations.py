@@ -15,6 +15,7 @@ from tickwright.assets.sheet import Animation, SpriteSheet, animation_named
 from tickwright.assets.store import SceneAssets
 from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.style import PICTURE, RECORD, SIZE_AT
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
@@ -88,6 +89,8 @@ class ClipTable:
 class Animations(Subsystem):
     """Adds each frame's seconds to every animator's time, and changes the pictures that are over."""
 
+    declared_state = (Kept("animators", "_animators", tuple[object, ...]),)
+
     def on_open(self) -> None:
         world = self._world
         self.store = world.subsystem(SpriteStore)
@@ -98,7 +101,7 @@ class Animations(Subsystem):
         """The time at which the picture shown is over. Infinite while nothing plays."""
         self.speeds = world.column("animation speed", np.float64)
         """Never negative: what plays backwards has a reversed clip."""
-        self.clips = world.column("animation clip", np.int32)
+        self.clips = world.column("animation clip", np.int32, kept=False)
         self.indices = world.column("animation frame", np.int32)
         self.passes = world.column("animation passes", np.int64)
         self.loops = world.column("animation loops", np.bool_)
@@ -160,5 +163,15 @@ class Animations(Subsystem):
     def _reloaded(self, _asset: object) -> None:
         self.catch_up()
         self.table = ClipTable(self.store)
+        for animator in self.members:
+            animator._reloaded()
+
+    @property
+    def _animators(self) -> tuple[Animator, ...]:
+        return tuple(self.members)
+
+    @restores(Stage.RESUME)
+    def _resume(self, saved: Saved) -> None:
+        self.members = dict.fromkeys(saved["_animators"])
         for animator in self.members:
             animator._reloaded()

@@ -15,6 +15,7 @@ from tickwright.fields.checks import to_number
 from tickwright.graphics.animations import Animations, directed
 from tickwright.graphics.sprite import Sprite
 from tickwright.routines.waits import wait_until
+from tickwright.state.kept import Kept, Saved
 from tickwright.world.component import ObjectComponent, entity_of
 from tickwright.world.entity import Entity, live_row, world_of
 
@@ -54,6 +55,14 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
     `sheet` is the path of an Aseprite export or a `SpriteSheet`. `animation` plays from the start; without
     one, the sheet's first frame is shown. Animations run on game time, and stop with their scene.
     """
+
+    declared_state = (
+        Kept("sheet", "_given", str | SpriteSheet),
+        Kept("animation", "_name", str | None),
+        Kept("loop", "_loop"),
+        Kept("speed", "_speed", float),
+        Kept("is backward", "_is_backward", bool),
+    )
 
     _is_one_per_entity = True
 
@@ -195,6 +204,9 @@ class Animator(ObjectComponent, Sealed, icon="sheet", assets={"sheet": "sheet"})
         animations, row = self._place()
         animations.speeds.view[row] = 0.0
         del animations.members[self]
+
+    def _renew(self, _saved: Saved) -> None:
+        self._run = _Run()
 
     def _twin_for_batch(self) -> Animator:
         twin = super()._twin_for_batch()

@@ -18,6 +18,7 @@ from tickwright.graphics.camera_motion import Following, Shake, clamp
 from tickwright.graphics.camera_values import WHOLE, to_layers, to_viewport
 from tickwright.graphics.material import Material
 from tickwright.graphics.shadings import Shadings
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 from tickwright.time.game_time import GameTime
 from tickwright.world.entity import Entity
 from tickwright.world.world import World
@@ -30,6 +31,7 @@ _MAX_SHAKES = 16
 _STILL = Vec2()
 
 
+@kept_as("Camera")
 class Camera(Sealed):
     """Looks at a scene. It is `scene.camera`, or one that `scene.add_camera` gave.
 
@@ -43,6 +45,20 @@ class Camera(Sealed):
         *("_effects", "_viewport", "_world", "_zoom", "enabled", "lit", "pixel_snap"),
     )
     _settable = ("enabled", "lit", "pixel_snap")
+    declared_state = (
+        *map(Kept, ("enabled", "lit", "pixel_snap", "zoom", "rotation", "bounds", "viewport", "background")),
+        *map(Kept, ("layers", "hidden_layers")),
+        Kept("world", "_world", World),
+        Kept("position", "_position", Vec2 | None),
+        Kept("image", "_image", Image | None),
+        Kept("listens", "_listens", bool | None),
+        Kept("effects", "_effects", list[object]),
+        Kept("following", "_following", Following | None),
+        Kept("shakes", "_shakes", list[Shake]),
+        Kept("jolt", "_jolt", Vec2),
+        Kept("seed", "_seed", str),
+        Kept("random", "_random", random.Random | None),
+    )
 
     def __init__(self, world: World, presenter: Presenter, cameras: list[Camera], seed: str) -> None:
         self._world, self._presenter, self._all, self._seed = world, presenter, cameras, seed
@@ -307,3 +323,13 @@ class Camera(Sealed):
             return new_tuple(Vec2, (x, y))
         cos, sin = map(abs, Vec2.from_angle(self._rotation))
         return Vec2(x * cos + y * sin, x * sin + y * cos)
+
+    @restores(Stage.RENEW)
+    def _renew(self, saved: Saved) -> None:
+        main = saved["_world"].resource(Camera)
+        Camera.__init__(self, saved["_world"], main._presenter, main._all, "")
+
+    @restores(Stage.RESUME)
+    def _load_effects(self, _saved: Saved) -> None:
+        if Shadings in self._world.subsystems:
+            self._world.subsystem(Shadings).load(self._effects)

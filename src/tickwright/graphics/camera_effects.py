@@ -12,6 +12,7 @@ from tickwright.frame import effects as drawn
 from tickwright.graphics.material import Material
 from tickwright.graphics.values import to_opacity
 from tickwright.state.declaration import Attributes, DeclaredState
+from tickwright.state.kept import Saved, Stage, kept_as, restores
 
 _to_share = to_opacity  # from 0 to 1; an easing may overshoot either end
 
@@ -19,7 +20,7 @@ _to_share = to_opacity  # from 0 to 1; an easing may overshoot either end
 class Effect(Sealed):
     """The base of the built-in effects. Every argument is an attribute that can be set and tweened."""
 
-    declared_state: ClassVar[DeclaredState] = (Attributes(public="frames", private=None),)
+    declared_state: ClassVar[DeclaredState] = (Attributes(public="frames", private=None, kept=True),)
     _drawn: ClassVar[Callable[..., drawn.Effect]]
     """Its form in a packet, which has the same fields."""
 
@@ -29,7 +30,13 @@ class Effect(Sealed):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{key}={each!r}' for key, each in vars(self).items())})"
 
+    @restores(Stage.LOADED)
+    def _check(self, saved: Saved) -> None:
+        vars(self).clear()
+        type(self).__init__(self, **saved)
 
+
+@kept_as("effects.Bloom")
 class Bloom(Effect):
     """Makes what is brighter than `threshold`, from 0 to 1, glow about `radius` units far."""
 
@@ -42,6 +49,7 @@ class Bloom(Effect):
         self.strength, self.threshold, self.radius = strength, threshold, radius
 
 
+@kept_as("effects.Blur")
 class Blur(Effect):
     """Spreads each point about `radius` units far."""
 
@@ -52,6 +60,7 @@ class Blur(Effect):
         self.radius = radius
 
 
+@kept_as("effects.Vignette")
 class Vignette(Effect):
     """Fades the edges toward `color`, by `strength` at most.
 
@@ -75,6 +84,7 @@ class Vignette(Effect):
         self.strength, self.radius, self.softness, self.color = strength, radius, softness, color
 
 
+@kept_as("effects.Crt")
 class Crt(Effect):
     """An old monitor: it bulges by `curvature`, and its red and blue lie `fringe` units aside.
 
@@ -93,6 +103,7 @@ class Crt(Effect):
         self.curvature, self.scanlines, self.lines, self.fringe = curvature, scanlines, lines, fringe
 
 
+@kept_as("effects.ColorGrade")
 class ColorGrade(Effect):
     """Scales brightness, contrast and saturation, turns hues by `hue` degrees, and multiplies by `tint`."""
 

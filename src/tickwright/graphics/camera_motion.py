@@ -7,11 +7,22 @@ import random
 
 from tickwright.core.math import expm1, sin
 from tickwright.core.vec2 import Vec2, new_tuple
+from tickwright.state.kept import Kept, kept_as
 from tickwright.world.entity import Entity, teleports_of
 
 
+@kept_as("following")
 class Following:
     """A point that trails a target. Its path is solved exactly, so it is the same at every frame rate."""
+
+    declared_state = (
+        Kept("target", holds=Entity),
+        Kept("smoothing", holds=float),
+        *(Kept(name, holds=Vec2) for name in ("offset", "dead_zone")),
+        Kept("goal", holds=tuple[object, object]),
+        Kept("is_unscaled", holds=bool),
+        Kept("teleports", holds=int),
+    )
 
     def __init__(self, target: Entity, smoothing: float, offset: Vec2, dead_zone: Vec2, jump: bool) -> None:
         self.target, self.smoothing, self.offset, self.dead_zone = target, smoothing, offset, dead_zone
@@ -43,8 +54,14 @@ class Following:
         return new_tuple(Vec2, (x, y))
 
 
+@kept_as("shake")
 class Shake:
     """A shake that fades out. Each axis adds two waves of different lengths, so that it does not repeat."""
+
+    declared_state = (
+        *(Kept(name, holds=float) for name in ("strength", "duration", "age")),
+        Kept("waves", "_waves", list[tuple[float, float]]),
+    )
 
     def __init__(self, strength: float, duration: float, frequency: float, source: random.Random) -> None:
         self.strength, self.duration, self.age = strength, duration, 0.0

@@ -15,6 +15,7 @@ from tickwright.frame.packet import CameraItems, Item, Sprites
 from tickwright.frame.resources import Texture
 from tickwright.graphics.camera import Camera
 from tickwright.graphics.camera_values import to_image_size
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 from tickwright.world.world import World
 
 if TYPE_CHECKING:
@@ -23,8 +24,11 @@ if TYPE_CHECKING:
 MAX_CAMERAS = 64
 
 
+@kept_as("cameras")
 class Cameras:
     """`all` is in the order of drawing. The first is `scene.camera`, and is never removed."""
+
+    declared_state = (Kept("all", "_listed", tuple[Camera, ...]), Kept("added", "_added", int))
 
     def __init__(self, world: World, presenter: Presenter, seed: int) -> None:
         self._world, self._presenter = world, presenter
@@ -78,6 +82,21 @@ class Cameras:
 
     def _on_screen(self) -> list[Camera]:
         return [camera for camera in reversed(self.all) if camera.enabled and camera.image is None]
+
+    @property
+    def _listed(self) -> tuple[Camera, ...]:
+        return tuple(self.all)
+
+    @restores(Stage.RESUME)
+    def _put_back(self, saved: Saved) -> None:
+        cameras = saved["_listed"]
+        if (
+            cameras[0] is not self.all[0]
+            or len(cameras) > MAX_CAMERAS
+            or any(c._all is not self.all for c in cameras)
+        ):
+            raise ValueError("a scene lists cameras that are not its own")
+        self.all[:] = cameras
 
 
 def kept_for(camera: int | None, items: list[Item | CameraItems]) -> list[Item | CameraItems]:

@@ -14,6 +14,7 @@ from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields.checks import to_positive, to_truth, to_vector
 from tickwright.frame.viewport import Viewport
 from tickwright.graphics.values import to_image
+from tickwright.state.kept import Kept, kept_as
 
 MAX_CURSOR_SIDE = 256
 """In pixels, of the image and on the screen. Systems refuse or cut larger cursors."""
@@ -31,11 +32,14 @@ class CursorLook(NamedTuple):
     nearest: bool = False
 
 
+@kept_as("Cursor")
 class Cursor(Sealed):
     """The mouse's cursor while it is over the game. It is `game.cursor`, and outlives scenes.
 
     The system draws it, so it never lags behind the hand and is in no screenshot.
     """
+
+    declared_state = tuple(map(Kept, ("visible", "image", "hotspot", "scale")))
 
     def __init__(self, assets: AssetStore, nearest: bool) -> None:
         self._assets = assets

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tickwright.core.sealed import Sealed
 from tickwright.world.component import ObjectComponent
-from tickwright.world.entity import Entity, row_of, world_of
+from tickwright.world.entity import Entity, live_row, row_of, world_of
 from tickwright.world.world import World
 
 _Item = TypeVar("_Item")
@@ -60,6 +60,14 @@ class DrawList(Generic[_Item]):
         self._rows: NDArray[np.intp] = np.zeros(0, np.intp)
         self._poses: NDArray[Any] = np.zeros((0, 6))
         self._items: list[_Item] = []
+
+    def put_back(self, members: Iterable[Drawable[_Item]]) -> None:
+        """Take in the members that a restore has made again."""
+        for member in members:
+            if member._list_in(world_of(member.entity)) is not self or member in self.members:
+                raise ValueError(f"a {type(member).__name__} is listed where it does not belong")
+            live_row(member.entity)
+            member._list, self.members[member], self.changed[member] = self, None, None
 
     def invalidate(self, indices: Iterable[int]) -> None:
         """Have the items of the members at these indices made again."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.core.color import ColorLike
+from tickwright.core.color import Color, ColorLike
 from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields import checks
@@ -23,6 +23,7 @@ from tickwright.graphics.frame import Frame, packet_of
 from tickwright.graphics.sprite import Sprite
 from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.values import WHITE
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.world.entity import Entity
 from tickwright.world.subsystem import Subsystem
 from tickwright.world.world import World
@@ -145,6 +146,11 @@ class ShadowCaster(Drawable[packet.Floats], icon="shadow"):
 class Lighting(Subsystem):
     """A scene's ambient light, lights and occluders. With a white ambient light it costs nothing."""
 
+    declared_state = (
+        Kept("ambient", holds=Color),
+        Kept("members", "_members", tuple[tuple[Light, ...], tuple[ShadowCaster, ...]]),
+    )
+
     order = 30
     only_shows = True
 
@@ -186,7 +192,7 @@ class Lighting(Subsystem):
         if before == self._caster_looks:
             return
         boxes = np.hstack((looks.view(LOOK)["size"], looks.view(LOOK)["pivot"]))
-        known = world.column("caster box", np.float32, (4,))
+        known = world.column("caster box", np.float32, (4,), kept=False)
         if len(changed := (boxes != known.array[rows]).any(axis=1).nonzero()[0]):
             self.casters.invalidate(changed.tolist())
             known.array[rows] = boxes
@@ -199,6 +205,15 @@ class Lighting(Subsystem):
             edges.flags.writeable = False
             self._edges = shapes, edges
         return self._edges[1]
+
+    @property
+    def _members(self) -> tuple[tuple[object, ...], ...]:
+        return tuple(self.lights.members), tuple(self.casters.members)
+
+    @restores(Stage.RESUME)
+    def _resume(self, saved: Saved) -> None:
+        self.lights.put_back(saved["_members"][0])
+        self.casters.put_back(saved["_members"][1])
 
 
 def _reaching(lights: list[packet.Light], view: Rect) -> list[packet.Light]:

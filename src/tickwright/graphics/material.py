@@ -18,7 +18,8 @@ from tickwright.core.color import Color
 from tickwright.core.errors import suggest
 from tickwright.core.vec2 import Vec2
 from tickwright.fields.checks import to_number
-from tickwright.state.declaration import DeclaredState, State
+from tickwright.state.declaration import DeclaredState
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 
 Uniform: TypeAlias = float | bool | Color | tuple[float, ...] | str | Image
 """A uniform's value, checked. Text is the path of an image."""
@@ -29,6 +30,7 @@ _PATH = re.compile(r"\.[A-Za-z]+(#.*)?$|[/\\]")
 _FITS = {"f32": ("i32", "u32", "bool"), "bool": ("f32", "i32", "u32"), "Color": ("vec3f", "vec4f")}
 
 
+@kept_as("Material")
 class Material:
     """A WGSL file that defines `fn effect(color: vec4f, uv: vec2f) -> vec4f`, and values for its uniforms.
 
@@ -40,8 +42,8 @@ class Material:
     __slots__ = ("__weakref__", "_file", "_shader", "_values")
 
     declared_state: ClassVar[DeclaredState] = (
-        State("shader", "_shader", clock="frames"),
-        State("uniforms", "_values", clock="frames"),
+        Kept("shader", "_shader", str, clock="frames"),
+        Kept("uniforms", "_values", dict[str, object], clock="frames"),
     )
 
     _values: dict[str, Uniform]
@@ -92,6 +94,10 @@ class Material:
     def __repr__(self) -> str:
         given = "".join(f", {name}={value!r}" for name, value in self._values.items())
         return f"Material({self._shader!r}{given})"
+
+    @restores(Stage.LOADED)
+    def _check(self, _saved: Saved) -> None:
+        Material.__init__(self, self._shader, **self._values)
 
 
 def to_material(value: Any, name: str = "material") -> Material | None:

@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.assets.image import Image
 from tickwright.assets.store import SceneAssets
 from tickwright.frame.looks import LOOK, Looks, copy_looks
 from tickwright.frame.packet import Sprites
 from tickwright.frame.resources import Texture
 from tickwright.graphics.frame import Frame, packet_of
+from tickwright.graphics.kept_particles import Particles, describe, put_back
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.world.entity import row_of
 from tickwright.world.subsystem import Subsystem
 
@@ -60,6 +63,8 @@ class ParticlePool(Subsystem):
     Emitting only places an order. Orders are filled together when someone looks, as a replay seldom does.
     """
 
+    declared_state = (Kept("particles", "_particles", Particles),)
+
     order = 10
     only_shows = True
 
@@ -71,6 +76,7 @@ class ParticlePool(Subsystem):
         self.colors: NDArray[np.uint8] = np.zeros((0, RAMP_STEPS, 4), np.uint8)
         self.sizes: NDArray[np.float32] = np.zeros((0, RAMP_STEPS), np.float32)
         self.textures: dict[int, Texture] = {}
+        self.images: dict[int, Image] = {}
         self._table: NDArray[np.float32] = np.zeros((_ROWS, 0), np.float32)
         self._deaths: NDArray[np.float64] = np.zeros(0)
         self._slots: NDArray[np.int32] = np.zeros(0, np.int32)
@@ -150,6 +156,15 @@ class ParticlePool(Subsystem):
 
     def on_close(self) -> None:
         self.textures.clear()
+        self.images.clear()
+
+    @property
+    def _particles(self) -> Particles:
+        return describe(self)
+
+    @restores(Stage.RESUME)
+    def _resume(self, saved: Saved) -> None:
+        put_back(self, saved["_particles"])
 
     def _grow(self) -> int:
         used = len(self.recipes)

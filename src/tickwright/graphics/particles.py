@@ -20,6 +20,7 @@ from tickwright.fields.checks import Checked
 from tickwright.graphics import values
 from tickwright.graphics.particle_pool import MAX_PARTICLES, RAMP_STEPS, ParticlePool
 from tickwright.graphics.values import Blend
+from tickwright.state.kept import Kept
 from tickwright.world.batch import Batch
 from tickwright.world.component import ObjectComponent
 from tickwright.world.entity import Entity, live_row, world_of
@@ -134,6 +135,8 @@ class ParticleEmitter(ObjectComponent, Sealed, icon="particles", assets={"image"
     screen = Checked(checks.to_truth)
     emitting = Checked(checks.to_truth)
 
+    declared_state = (Kept("slot", "_slot", int),)
+
     _slot = -1
 
     def __init__(
@@ -236,10 +239,11 @@ class ParticleEmitter(ObjectComponent, Sealed, icon="particles", assets={"image"
         rest = values.WHITE, self.layer, values.flags_of(self.blend, self.lit, self.screen)
         if image is None:
             pool.textures.pop(slot, None)
+            pool.images.pop(slot, None)
             pool.looks[slot] = (0, (0, 0, 0, 0), (1, 1), (0.5, 0.5), *rest)
             return
         left, top, across, down = trim_of(image)
         width, x = trimmed_axis(1.0, 0.5, left, across, False)
         height, y = trimmed_axis(image.height / image.width, 0.5, top, down, False)
-        pool.textures[slot] = texture_of(image)
+        pool.textures[slot], pool.images[slot] = texture_of(image), image
         pool.looks[slot] = (texture_of(image).id, source_of(image), (width, height), (x, y), *rest)

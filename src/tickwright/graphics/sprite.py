@@ -31,6 +31,7 @@ from tickwright.graphics.style import (
     style_from,
 )
 from tickwright.graphics.values import WHITE, Blend, to_blend, to_image, to_layer, to_opacity
+from tickwright.state.kept import Kept
 from tickwright.world.component import Component
 from tickwright.world.entity import Entity, live_row, world_of
 from tickwright.world.world import World
@@ -50,6 +51,8 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
     """
 
     __slots__ = ("_style",)
+
+    declared_state = (Kept("style", "_style", Style),)
 
     _style: Style
     """Its values while it is on no entity. On one, the scene's columns hold them."""

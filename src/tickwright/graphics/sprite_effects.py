@@ -11,6 +11,8 @@ from tickwright.frame.packet import Sprites
 from tickwright.graphics.material import Material
 from tickwright.graphics.shadings import Shadings
 from tickwright.graphics.style import Style
+from tickwright.state.keepers import run_starts
+from tickwright.state.kept import Saved, Stage, restores
 from tickwright.world.column import Rows, gather
 from tickwright.world.subsystem import Subsystem
 
@@ -27,7 +29,7 @@ class SpriteEffects(Subsystem):
         self.flashes = column("sprite flash", np.float32)
         self.flash_colors = column("sprite flash color", np.uint8, (4,), 255)
         self.materials = column("sprite material", object)
-        self._numbers = column("sprite material number", np.uint32)
+        self._numbers = column("sprite material number", np.uint32, kept=False)
         """A cache of `materials`, by way of `_number_of`. It is made afresh before it is first published."""
         self._number_of: dict[Material, int] = {}
         self._most = -1
@@ -76,6 +78,15 @@ class SpriteEffects(Subsystem):
         self._number_of = {}
         self._numbers.array[:used] = [self._number(material) for material in materials.tolist()]
         self._most = 2 * len(self._number_of) + _SPARE_MATERIALS
+
+    @restores(Stage.RESUME)
+    def _resume(self, _saved: Saved) -> None:
+        materials = self.materials.array[: self._world.used]
+        for material in materials[run_starts(materials)].tolist():
+            if not isinstance(material, Material | None):
+                raise ValueError(f"a sprite's material cannot be {material!r:.60}")
+            if material is not None:
+                self._world.subsystem(Shadings).load([material])
 
 
 def _sent(column: NDArray[_Number], rows: Rows) -> NDArray[_Number]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,16 @@ from tickwright.frame.packet import Floats, Sprites
 from tickwright.frame.resources import Texture
 from tickwright.graphics.sprite_effects import SpriteEffects
 from tickwright.graphics.style import PICTURE, PLAIN_SIZE, RECORD, SIZE_AT, Style
+from tickwright.state.keepers import run_starts
+from tickwright.state.kept import InMemory, Kept, Saved, Stage, restores
 from tickwright.world.column import NO_ROWS, Column, Rows, count_of, gather, indices_of, rows_from
 from tickwright.world.subsystem import Subsystem
 
 SWITCHES = {"flip_x": FLIP_X, "flip_y": FLIP_Y, "visible": HIDDEN}
 _LOOK_FIELDS = {"color": "tint", "size": "size", "pivot": "pivot", "layer": "layer"}
 _MAX_RECORDS = 4096
+_KEPT_LOOK = LOOK[[name for name in LOOK.names or () if name != "texture"]]
+"""A texture's id holds only in the process that loaded it."""
 
 
 @lru_cache(maxsize=4)
@@ -39,8 +44,10 @@ class SpriteStore(Subsystem):
     into a copy of the looks, which is reused until a sprite changes, comes or goes.
     """
 
+    declared_state = (Kept("is exposed", "_is_exposed", bool), Kept("textures", "_textures"))
+
     def on_open(self) -> None:
-        self.looks = self._world.column("sprite look", RAW_LOOK)
+        self.looks = self._world.column("sprite look", RAW_LOOK, kept=_KEPT_LOOK)
         self.styles = self._world.column("sprite style", object)
         self.records: dict[Style, bytes] = {}
         """The packed look of each style that needs no other column, so that spawning it is one write."""
@@ -157,7 +164,7 @@ class SpriteStore(Subsystem):
         return self.trims
 
     def frame_column(self) -> Column:
-        self.frames = self.frames or self._world.column("sprite frame", object)
+        self.frames = self.frames or self._world.column("sprite frame", object, kept=False)
         return self.frames
 
     def sized_column(self) -> Column:
@@ -306,3 +313,32 @@ class SpriteStore(Subsystem):
                 except (ValueError, AssetError):  # the new file lacks its region, so the old picture stays
                     self.keep(before[int(self.looks.array.view(LOOK)["texture"][row])])
         self._made_before = -1
+
+    @property
+    def _textures(self) -> InMemory:
+        return InMemory((self._assets.store.reloads, dict(self._kept), dict(self._made)))
+
+    @restores(Stage.PICTURES)
+    def _resume(self, saved: Saved) -> None:
+        world, textures = self._world, saved["_textures"]
+        optional = {"opacity": self.opacity_column, "trim": self.trim_column, "sized": self.sized_column}
+        for name, make in optional.items():
+            if f"sprite {name}" in world.unclaimed:
+                make()
+        for field, flag in SWITCHES.items():
+            if f"sprite {field}" in world.unclaimed:
+                self.switches[flag] = world.column(f"sprite {field}", np.bool_, (), flag == HIDDEN)
+        if isinstance(textures, InMemory) and textures.value[0] == self._assets.store.reloads:
+            self._kept, self._made = dict(textures.value[1]), dict(textures.value[2])
+        else:
+            self._find_pictures()
+
+    def _find_pictures(self) -> None:
+        """Point the looks at their images as those are now. A size stays unless its image has another."""
+        styles, looks = self.styles.array[: self._world.used], self.looks.array.view(LOOK)
+        sources, sizes = looks["source"][:, 2:].copy(), looks["size"].copy()
+        for start, stop in pairwise([*run_starts(styles).tolist(), len(styles)]):
+            if (style := styles[start]) is not None:
+                self.restyle_alike(list(range(start, stop)), style)
+        is_same = (looks["source"][:, 2:] == sources).all(axis=1)
+        looks["size"][is_same] = sizes[is_same]

@@ -15,6 +15,7 @@ from tickwright.fields.checks import to_color, to_rect, to_vector
 from tickwright.frame.looks import FLIP_X, FLIP_Y, HIDDEN, LOOK, Y_SORT
 from tickwright.graphics.material import Material, to_material
 from tickwright.graphics.values import WHITE, flags_of, to_image, to_layer, to_opacity
+from tickwright.state.kept import kept_as
 
 PLAIN_SIZE = Vec2(32.0, 32.0)
 
@@ -29,6 +30,7 @@ SIZE_AT, PIVOT_AT, TINT_AT, LAYER_AT, FLAGS_AT = (
 )
 
 
+@kept_as("sprite style")
 class Style(Struct, frozen=True, eq=False, gc=False):
     """A sprite's arguments, checked. Sprites made alike share one, and it is compared by identity."""
 

@@ -23,6 +23,7 @@ from tickwright.graphics.frame import Frame, packet_of
 from tickwright.graphics.sprite_store import SpriteStore
 from tickwright.graphics.typesetter import Typesetter
 from tickwright.graphics.values import Blend, FontsLike
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.text.layout import Layout, lay_out, layout_of
 from tickwright.translation.translator import Translated
 from tickwright.world.entity import Entity, live_row, world_of
@@ -180,6 +181,8 @@ def text_item(text: Text, setter: Typesetter, owner: object) -> packet.Text:
 
 
 class _Texts(Subsystem):
+    declared_state = (Kept("texts", "_members", tuple[Text, ...]),)
+
     order = 20
     only_shows = True
 
@@ -210,3 +213,13 @@ class _Texts(Subsystem):
             for item, root, y in zip(self.draw_list.members.values(), roots.tolist(), heights, strict=True)
             if item is not None
         ]
+
+    @property
+    def _members(self) -> tuple[object, ...]:
+        return tuple(self.draw_list.members)
+
+    @restores(Stage.RESUME)
+    def _resume(self, saved: Saved) -> None:
+        self.draw_list.put_back(saved["_members"])
+        for text in saved["_members"]:
+            text._texts, text._still = self, text_item(text, self.setter, text.entity)

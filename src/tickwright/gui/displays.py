@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal
 
 from tickwright.assets.image import Image
@@ -15,6 +16,7 @@ from tickwright.gui.fields import Field, Length, field, one_of, to_size, to_text
 from tickwright.gui.layout import ANCHORS, Size
 from tickwright.gui.text import Block
 from tickwright.gui.widget import Widget
+from tickwright.state.kept import Kept
 
 if TYPE_CHECKING:
     from tickwright.gui.painter import Painter
@@ -39,6 +41,8 @@ class Label(Widget, icon="text"):
     markup: bool = field(False, to_truth)
     reveal_speed: float = field(0.0, to_amount)
     """Above 0, each new text appears at this many characters a second, in unscaled time."""
+
+    declared_state = (Kept("revealed", "_revealed", Real),)
 
     _revealed = 0.0
 

@@ -16,6 +16,7 @@ from tickwright.input.input import action_of
 from tickwright.input.keys import Button
 from tickwright.input.slots import DEVICES, Device, Direction, check_slot, device_of
 from tickwright.state.declaration import State
+from tickwright.state.kept import Saved
 
 if TYPE_CHECKING:
     from tickwright.gui.painter import Painter
@@ -27,7 +28,7 @@ class Rebind(Setting, icon="M3 7h18v10H3zM7 11h.1M11 11h.1M15 11h.1M8 14h8"):
     Any key counts, Enter and Escape too, so the way out is to wait. It then calls `on_change(binding)`.
     """
 
-    declared_state = (State("is_listening", "_is_listening", clock="frames"),)
+    declared_state = (State("is_listening", "_is_listening", clock="frames", kept=False),)
     translated_fields = ("label", "prompt")
 
     action: str = field("", to_text)
@@ -56,6 +57,10 @@ class Rebind(Setting, icon="M3 7h18v10H3zM7 11h.1M11 11h.1M15 11h.1M8 14h8"):
         **options: Any,
     ) -> None:
         super().__init__(action=action, direction=direction, on_change=on_change, **options)
+        self._assign(self._field("_names"), self._read_names)
+
+    def _renew(self, saved: Saved) -> None:
+        super()._renew(saved)
         self._assign(self._field("_names"), self._read_names)
 
     @property

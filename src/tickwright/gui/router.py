@@ -108,6 +108,11 @@ class Router:
         if self.listener is not None and widget is self.listener:
             self.listener._stop_listening()
 
+    def let_go(self) -> None:
+        """Forget the widgets and the times from before a restore. What is held down stays taken."""
+        self._pointer, self._pushing, self._repeat, self.listener = Pointer(), {}, None, None
+        self.running, self.caret, self.is_busy = [], None, True
+
     def _end_frame(self) -> None:
         now, repeat = self.now, self._repeat
         if repeat is not None and now >= repeat.due - 1e-9:

@@ -7,6 +7,7 @@ from collections import Counter
 from tickwright.gui.subsystem import Gui
 from tickwright.gui.tree import Signal
 from tickwright.gui.widget import Widget
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.world.entity import Entity
 from tickwright.world.subsystem import Subsystem
 
@@ -26,6 +27,11 @@ def value_field(widget: Widget) -> str:
 class Signals(Subsystem):
     """Like a press, a signal shows in one fixed step, and one that came during a pause shows in none."""
 
+    declared_state = (
+        Kept("waiting", "_waiting", Counter),
+        Kept("awaiting back", "_awaiting", tuple[Widget, ...]),
+    )
+
     order = -1
 
     def on_open(self) -> None:
@@ -44,6 +50,14 @@ class Signals(Subsystem):
         self._tree.awaiting_back.clear()
         if self._waiting or self._shown:
             self._shown, self._waiting = self._waiting, Counter()
+
+    @property
+    def _awaiting(self) -> tuple[Widget, ...]:
+        return tuple(each for each in self._tree.screen._walk() if each in self._tree.awaiting_back)
+
+    @restores(Stage.RESUME)
+    def _resume(self, saved: Saved) -> None:
+        self._tree.awaiting_back = set(saved["_awaiting"])
 
     def _note(self, widget: Widget, signal: Signal) -> None:
         if not self._world.clock.is_paused:

@@ -16,6 +16,7 @@ from tickwright.graphics.typesetter import Typesetter
 from tickwright.gui.containers import Panel, Row
 from tickwright.gui.controls import Button
 from tickwright.gui.displays import Label
+from tickwright.gui.kept import TreeRecord, describe, put_back, set_aside
 from tickwright.gui.router import Router
 from tickwright.gui.theme import Theme
 from tickwright.gui.tree import Services, Tree
@@ -24,6 +25,7 @@ from tickwright.input.input import action_of
 from tickwright.routines.task import Task
 from tickwright.routines.waits import wait_until
 from tickwright.state.declaration import State
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.world.subsystem import Subsystem
 
 
@@ -34,7 +36,10 @@ class Gui(Subsystem, Sealed):
     paused. Those of a suspended scene are only drawn.
     """
 
-    declared_state = (State("gui", "_state", clock="frames", has_entries=True),)
+    declared_state = (
+        State("gui", "_state", clock="frames", has_entries=True, kept=False),
+        Kept("tree", "_record", TreeRecord),
+    )
 
     def on_open(self) -> None:
         world, scene = self._world, self.scene
@@ -171,6 +176,17 @@ class Gui(Subsystem, Sealed):
 
     def on_close(self) -> None:
         self.clear()
+
+    def _set_aside(self) -> None:
+        set_aside(self._tree)
+
+    @property
+    def _record(self) -> TreeRecord:
+        return describe(self._tree)
+
+    @restores(Stage.RESUME)
+    def _resume(self, saved: Saved) -> None:
+        put_back(self._tree, saved["_record"])
 
 
 def tree_of(gui: Gui) -> Tree:

@@ -14,6 +14,8 @@ from tickwright.gui.layout import inset, strip
 from tickwright.gui.text import Block
 from tickwright.input.keys import Key
 from tickwright.state.declaration import State
+from tickwright.state.holds import Count
+from tickwright.state.kept import Kept
 from tickwright.text import editing
 
 if TYPE_CHECKING:
@@ -36,7 +38,11 @@ class TextField(Setting, icon="M3 7h18v10H3zM7 10v4"):
     What is typed is never read as markup.
     """
 
-    declared_state = (State("text", clock="frames"),)
+    declared_state = (
+        State("text", clock="frames"),
+        Kept("caret", "_caret", Count),
+        Kept("mark", "_mark", Count),
+    )
     translated_fields = ("label", "placeholder")
 
     text: str = field("", _to_line, "paint")

@@ -27,6 +27,7 @@ from tickwright.gui.layout import Box, Size
 from tickwright.gui.placing import pin, rect_of
 from tickwright.gui.theme import Theme
 from tickwright.state.declaration import DeclaredState, State
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.world.component import ObjectComponent, entity_of
 
 if TYPE_CHECKING:
@@ -59,6 +60,8 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
     declared_state: ClassVar[DeclaredState] = (
         State("visible", clock="frames"),
         State("enabled", clock="frames"),
+        Kept("children", "children", tuple[ObjectComponent, ...]),
+        Kept("follows", "_followed", tuple[tuple[str, Callable[..., object]], ...]),
     )
     translated_fields: ClassVar[tuple[str, ...]] = ()
     """The fields that are translated when a scene file gives them."""
@@ -237,6 +240,26 @@ class Widget(ObjectComponent, Sealed, abstract=True, group="Widgets", icon="M4 6
 
     def _twin_for_batch(self) -> Self:
         raise TypeError("spawn_many cannot copy a widget; spawn each one by itself")
+
+    # Saved states.
+
+    @property
+    def _followed(self) -> tuple[tuple[str, object], ...]:
+        return tuple((each.name, source) for each, source in self._sources.items() if each.name[0] != "_")
+
+    def _renew(self, saved: Saved) -> None:
+        self._box, self._sites = Box(), {}
+        self._sources = {self._field(name): source for name, source in saved["_followed"]}
+        if not all(isinstance(each, Field) and each.can_follow for each in self._sources):
+            raise ValueError(f"a {type(self).__name__} has a function in the place of a value")
+        for name, value in saved.items() if saved.restoring.is_loaded else ():
+            if isinstance(own := inspect.getattr_static(type(self), name, None), Field):
+                saved[name] = own.check(value, f"{type(self).__name__}.{name}")
+
+    @restores(Stage.PICTURES)
+    def _take_children(self, saved: Saved) -> None:
+        for child in saved["children"]:
+            self._adopt(child)
 
     # Fields.
 

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple, Self
 
 from tickwright.core.sealed import Sealed
 from tickwright.logic.expression import checked_value
+from tickwright.logic.kept import Progress, progress_of, resume
 from tickwright.logic.rule import Rule
 from tickwright.logic.runner import BrickRunner
 from tickwright.logic.sensors import Collision
 from tickwright.logic.wiring import Wiring
 from tickwright.state.declaration import State
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.world.component import ObjectComponent
 from tickwright.world.entity import Entity, world_of
 
@@ -37,9 +39,11 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
     """
 
     declared_state = (
-        State("state"),
-        State("properties", "_properties", has_entries=True),
+        Kept("state", holds=str, clock="steps"),
+        Kept("properties", "_properties", dict[str, object], clock="steps", has_entries=True),
         State("rules", "_live_rules", has_entries=True),
+        Kept("all rules", "_rules", tuple[Rule, ...]),
+        Kept("progress", "_progress", tuple[str | None, tuple[Progress, ...]]),
     )
 
     _is_one_per_entity = True
@@ -141,3 +145,20 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
             wiring.number: (wiring.age, wiring.is_on, [(p.holds, p.wait, p.memory) for p in wiring.probes])
             for wiring in self._live
         }
+
+    @property
+    def _progress(self) -> tuple[str | None, tuple[Progress, ...]]:
+        return self._live_in, tuple(progress_of(wiring, wiring in self._live) for wiring in self._wirings)
+
+    def _renew(self, saved: Saved) -> None:
+        Bricks.__init__(self, saved["_rules"])
+
+    @restores(Stage.RESUME)
+    def _resume(self, saved: Saved) -> None:
+        if self._attached_to is not None and self._attached_to.is_alive:
+            self._runner = world_of(self._attached_to).subsystem(BrickRunner)
+            self._wire()
+            self._live_in, progress = saved["_progress"]
+            self._live = [
+                each for each, own in zip(self._wirings, progress, strict=True) if resume(each, own)
+            ]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tickwright.core.math import hypot
-from tickwright.events.bus import Events
+from tickwright.events.bus import Events, Subscription
 from tickwright.input.input import Input
 from tickwright.logic.brick import Brick
 from tickwright.logic.mail import Mailbox, Message
@@ -18,6 +18,8 @@ from tickwright.physics.space import physics_of
 from tickwright.physics.world import PhysicsWorld
 from tickwright.state.counting_random import CountingRandom
 from tickwright.state.declaration import State
+from tickwright.state.kept import Kept, Saved, Stage, restores
+from tickwright.world.component import Component
 from tickwright.world.entity import Entity, row_of, world_of
 from tickwright.world.subsystem import Subsystem
 
@@ -36,9 +38,13 @@ class BrickRunner(Subsystem):
     """
 
     declared_state = (
-        State("messages of bricks", "_messages", default=()),
+        Kept("messages of bricks", "_messages", tuple[Message, ...], clock="steps", default=()),
         State("lifetimes of bricks", "_lifetimes", default=()),
-        State("random of bricks", "random"),
+        Kept("random of bricks", "random", CountingRandom, clock="steps"),
+        Kept("members", "_members", tuple[Component, ...]),
+        Kept("tick", holds=int),
+        Kept("to destroy", "_to_destroy", dict[int, list[Entity]]),
+        Kept("subscription", "_subscription", Subscription),
     )
 
     def on_open(self) -> None:
@@ -53,7 +59,7 @@ class BrickRunner(Subsystem):
         self._failures: set[tuple[Brick, type]] = set()
         self._contacts: dict[int, dict[int, Entity]] | None = None
         self._grids: dict[tuple[str, str, float], _Grid] = {}
-        self._subscription = world.resource(Events).subscribe(Message, self._receive)
+        self._subscription = world.resource(Events).subscribe(Message, self.receive)
 
     def on_logic(self) -> None:
         start = perf_counter()
@@ -87,6 +93,19 @@ class BrickRunner(Subsystem):
     @property
     def _lifetimes(self) -> tuple[tuple[int, tuple[Entity, ...]], ...]:
         return tuple((tick - self.tick, tuple(due)) for tick, due in self._to_destroy.items())
+
+    @property
+    def _members(self) -> tuple[Bricks, ...]:
+        return tuple(self.members.values())
+
+    @restores(Stage.RENEW)
+    def _renew(self, _saved: Saved) -> None:
+        self._subscription.cancel()  # the saved one has its place among the others
+
+    @restores(Stage.RESUME)
+    def _resume(self, saved: Saved) -> None:
+        self.members.update((bricks.entity.id, bricks) for bricks in saved["_members"])
+        self.mail.waiting = list(saved["_messages"])
 
     def destroy_later(self, entity: Entity, ticks: int = 0) -> None:
         """Destroy an entity once every actuator of this tick, or of a later one, has acted."""
@@ -157,6 +176,6 @@ class BrickRunner(Subsystem):
             grid.setdefault((x // size, y // size), []).append((id, x, y))
         return grid
 
-    def _receive(self, message: Message) -> None:
+    def receive(self, message: Message) -> None:
         if not self.scene.is_suspended:
             self.mail.put(message)

@@ -23,11 +23,13 @@ from tickwright.maps.scene.collision import TileShapes
 from tickwright.maps.scene.painters import ImagePainter, LayerStyle, TilePainter
 from tickwright.maps.tile import Tile
 from tickwright.maps.tiled.model import Properties
+from tickwright.state.kept import Kept, kept_as
 
 if TYPE_CHECKING:
     from tickwright.maps.tile_map import TileMap
 
 
+@kept_as("MapLayer")
 class MapLayer(LayerTiles):
     """A layer of tiles, of objects or of one image. It includes the settings of the groups that it is in.
 
@@ -35,6 +37,8 @@ class MapLayer(LayerTiles):
     `Tile`, its id (on a Tiled map, its gid) or None to change it: the picture and the collision follow at
     once. Changes belong to this scene, and never reach the file.
     """
+
+    declared_state = (Kept("map"), Kept("path", holds=str))
 
     name: str
     """Its name in Tiled."""

@@ -25,11 +25,13 @@ from tickwright.maps.prepared.palette import PLAIN
 from tickwright.maps.tiled.limits import MAX_CELLS, MAX_LAYERS, MAX_TILE_SIZE
 from tickwright.maps.tiled.model import ImageData, LayerData, MapData, TilesetData
 from tickwright.maps.tiled.properties import merge
+from tickwright.state.kept import kept_as
 
 DEFAULT_LAYER = "Tiles"
 _SOLID = {"solid": True}
 
 
+@kept_as("made map")
 class Recipe(NamedTuple):
     """All that a made map is, apart from its tiles."""
 

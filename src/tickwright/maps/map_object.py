@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Any
 from tickwright.core.rect import Rect
 from tickwright.core.sealed import Sealed
 from tickwright.core.vec2 import Vec2
+from tickwright.graphics.sprite import Sprite
+from tickwright.graphics.text import Text
 from tickwright.maps.prepared.objects import PreparedObject
 from tickwright.maps.prepared.solids import bounds_of
 from tickwright.maps.tile import Tile
-from tickwright.maps.tiled.model import LayerPoint, Properties, Shape
+from tickwright.maps.tiled.model import LayerPoint, ObjectData, Properties, Shape
+from tickwright.state.kept import InMemory, Kept, Plain, Saved
 from tickwright.world.component import ObjectComponent
 
 if TYPE_CHECKING:
-    from tickwright.graphics.sprite import Sprite
-    from tickwright.graphics.text import Text
     from tickwright.maps.layer import MapLayer
     from tickwright.maps.tile_map import TileMap
 
@@ -26,6 +27,14 @@ class MapObject(ObjectComponent, Sealed):
 
     An object that becomes an entity is a component of it: `self.entity.get(tw.MapObject)`.
     """
+
+    declared_state = (
+        Kept("layer", "_layer"),
+        Kept("sprite", "_sprite", Sprite | None),
+        Kept("text", "_text", Text | None),
+        Kept("summary", "_summary", tuple[int, str, str, str, Vec2, Vec2]),
+        Kept("prepared", "_in_memory"),
+    )
 
     def __init__(self, layer: MapLayer, prepared: PreparedObject) -> None:
         self._layer = layer
@@ -118,6 +127,26 @@ class MapObject(ObjectComponent, Sealed):
         """The map that it is on."""
         return self._layer.map
 
+    @property
+    def _summary(self) -> Plain:
+        prepared = self._prepared
+        return Plain((self.id, self.iid, self.name, prepared.class_name, prepared.position, prepared.size))
+
+    @property
+    def _in_memory(self) -> InMemory:
+        return InMemory(self._prepared)
+
+    def _renew(self, saved: Saved) -> None:
+        """Its map then gives it what the file says, unless the file no longer has it."""
+        if isinstance(known := saved["_in_memory"], InMemory):
+            self._prepared = known.value
+            return
+        number, iid, name, class_name, position, size = saved["_summary"]
+        data = ObjectData(
+            number, name, class_name, "rectangle", position, size, 0, True, 1, 0, (), None, {}, {}, iid
+        )
+        self._prepared = PreparedObject(data, class_name, {}, position, size, (position,), ())
+
 
 def placed(properties: Properties, origin: Vec2) -> Properties:
     """Return properties with the points among them in world coordinates."""
@@ -128,3 +157,8 @@ def placed(properties: Properties, origin: Vec2) -> Properties:
         return origin + value if type(value) is LayerPoint else value
 
     return MappingProxyType({name: moved(value) for name, value in properties.items()})
+
+
+def identity_of(prepared: PreparedObject) -> object:
+    """Return what tells an object from the others of its layer, in a later version of the file too."""
+    return prepared.data.iid or prepared.data.id or (prepared.data.name, prepared.position)

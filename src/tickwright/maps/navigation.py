@@ -13,11 +13,13 @@ from tickwright.maps.tiled.model import CellRect
 from tickwright.navigation.grid import NavGrid, check_size
 from tickwright.navigation.terrain import Flags, Floats, Terrain
 from tickwright.state.declaration import State
+from tickwright.state.kept import Saved, Stage, kept_as, restores
 
 if TYPE_CHECKING:
     from tickwright.maps.tile_map import TileMap
 
 
+@kept_as("map grid")
 class MapGrid(NavGrid):
     """Its state is what game code has changed. The rest is read from the map when it is next needed."""
 
@@ -87,3 +89,7 @@ class MapGrid(NavGrid):
         x, y, columns, rows = block
         left, top, right, bottom = self._edited or (x, y, x, y)
         self._edited = min(left, x), min(top, y), max(right, x + columns), max(bottom, y + rows)
+
+    @restores(Stage.RENEW)
+    def _renew(self, _saved: Saved) -> None:
+        self._tiles = self._edited = self._made_from = self._watched = None

@@ -1,121 +1,178 @@
-"""A map as plain data, for saved states: how it was made, and what the game has done to it since."""
+"""A map in a saved state: how it was made, and what the game has done to it since."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from tickwright.assets.image import Image
 from tickwright.assets.store import SceneAssets
+from tickwright.core.color import Color
 from tickwright.core.vec2 import Vec2
-from tickwright.core.work import finish
+from tickwright.graphics.sprite import Sprite
 from tickwright.maps.layer import MapLayer
-from tickwright.maps.made import Recipe
+from tickwright.maps.made import Recipe, check_room
+from tickwright.maps.map_object import MapObject, identity_of
 from tickwright.maps.prepared.map import PreparedMap
 from tickwright.maps.scene.cell_store import NO_CELLS
-from tickwright.maps.tile_map import TileMap
+from tickwright.maps.scene.collision import ShapesRecord, TileShapes
+from tickwright.maps.scene.layer_setup import draw_layers, with_solid
+from tickwright.maps.scene.painters import TilePainter
 from tickwright.maps.tiled.model import CHUNK, GID_MASK
+from tickwright.state.kept import kept_as
 from tickwright.world.world import World
 
-Record = dict[str, Any]
-"""Text, numbers, lists and read-only arrays, which are shared with the map until it changes."""
+if TYPE_CHECKING:
+    from tickwright.maps.tile_map import TileMap
 
 
-def record(level: TileMap) -> Record:
-    """Describe a map, apart from the entities of its objects."""
-    recipe = level._recipe
-    made = None if recipe is None else {name: _listed(value) for name, value in recipe._asdict().items()}
-    return {
-        "path": level.path,
-        "made": made,
-        "position": list(level.position),
-        "solid": list(level._solid),
-        "added": [list(each) for each in level._added],
-        "background": level.background and list(level.background),
-        "milliseconds": level._milliseconds,
-        "layers": [_record_layer(layer) for layer in level.layers],
-    }
+@kept_as("layer record")
+class LayerRecord(NamedTuple):
+    layer: MapLayer
+    visible: bool
+    opacity: float
+    tint: Color
+    draw_layer: int
+    chunks: tuple[tuple[int, int, np.ndarray], ...]  # type: ignore[type-arg]
+    """Those that are not as the file has them. The arrays are shared with the map until it changes."""
+    shapes: ShapesRecord | None
 
 
-def remake(world: World, saved: Record) -> TileMap:
-    """Put a recorded map in a scene again, without entities for its objects. If it raises, there is none."""
-    store, position = world.resource(SceneAssets).store, Vec2(*saved["position"])
-    if saved["made"] is None:
-        recipe, entry = None, store.entry(saved["path"], PreparedMap)
-    else:
-        recipe = Recipe(**{name: _unlisted(value) for name, value in saved["made"].items()})
-    level = TileMap(
-        world, recipe.entry(store) if recipe else entry, position, {}, saved["solid"], False, recipe
+@kept_as("map record")
+class MapRecord(NamedTuple):
+    path: str
+    made: Recipe | None
+    position: Vec2
+    solid: tuple[str, ...]
+    classes: tuple[tuple[str, Callable[..., Any] | None], ...]
+    spawn: bool
+    added: tuple[tuple[str, bool, int], ...]
+    background: Color | None
+    milliseconds: float
+    layers: tuple[LayerRecord, ...]
+    animated: tuple[Sprite, ...]
+    is_unloaded: bool
+
+
+def record(level: TileMap) -> MapRecord:
+    spawner = None if level._is_closed else level._spawner
+    return MapRecord(
+        *_source_of(level),
+        tuple(spawner._classes.items()) if spawner else (),
+        bool(spawner and spawner._spawn),
+        tuple(level._added),
+        level.background,
+        level._milliseconds,
+        tuple(map(_record_layer, level.layers)) if spawner else (),
+        tuple(spawner.animated()) if spawner else (),
+        level._is_closed,
     )
-    finish(level._open())
-    try:
-        put_back(level, saved)
-    except BaseException:
-        level.unload()
-        raise
-    return level
 
 
-def put_back(level: TileMap, saved: Record) -> None:
-    """Make a map as it was. Layers are matched by path, and only the chunks that differ are written."""
-    added = [tuple(each) for each in saved["added"]]
-    while level._added != added[: len(level._added)]:
-        level._remove_last_layer()
-    for name, solid, draw_layer in added[len(level._added) :]:
-        level.add_layer(name, solid=solid, draw_layer=draw_layer)
-    unmatched, pairs = list(level.layers), []
-    for kept in saved["layers"]:
-        layer = next((each for each in unmatched if each.path == kept["path"]), None)
-        if kept["chunks"]:
-            _check_chunks(level, layer, kept)
-        if layer is not None:
-            unmatched.remove(layer)
-            pairs.append((layer, kept))
-    level.background = saved["background"] and tuple(saved["background"])
-    level._milliseconds = saved["milliseconds"]
-    level._spawner.rewind()
-    for layer, kept in pairs:
-        look = kept["visible"], kept["opacity"], tuple(kept["tint"]), kept["draw_layer"]
-        if look != (layer.visible, layer.opacity, layer.tint, layer.draw_layer):
-            layer.visible, layer.opacity, layer.tint, layer.draw_layer = look
-        store = layer._store
-        chunks = {key: store.original.get(key, NO_CELLS) for key in store.touched}
-        for (x, y), cells in (chunks | {(x, y): cells for x, y, cells in kept["chunks"]}).items():
-            if cells is not store.chunks.get((x, y)):
-                layer._write((x * CHUNK, y * CHUNK, CHUNK, CHUNK), cells)
+def _source_of(level: TileMap) -> tuple[str, Recipe | None, Vec2, tuple[str, ...]]:
+    return level.path, level._recipe, level.position, tuple(level._solid)
 
 
-def _record_layer(layer: MapLayer) -> Record:
-    return {
-        "path": layer.path,
-        "visible": layer.visible,
-        "opacity": layer.opacity,
-        "tint": list(layer.tint),
-        "draw_layer": layer.draw_layer,
-        "chunks": [[*key, cells] for key, cells in layer._store.changed().items()],
-    }
+def _record_layer(layer: MapLayer) -> LayerRecord:
+    chunks = tuple((*key, cells) for key, cells in layer._store.changed().items())
+    shapes = layer._shapes.record() if layer._shapes else None
+    return LayerRecord(layer, layer.visible, layer.opacity, layer.tint, layer.draw_layer, chunks, shapes)
 
 
-def _check_chunks(level: TileMap, layer: MapLayer | None, kept: Record) -> None:
-    if layer is None or layer.kind != "tiles":
-        raise ValueError(
-            f"{level} no longer has the tile layer {kept['path']!r}, in which tiles were changed"
-        )
-    for x, y, cells in kept["chunks"]:
-        if cells is not layer._store.chunks.get((x, y)):
-            if getattr(cells, "shape", None) != (CHUNK, CHUNK) or cells.dtype != np.uint32:
-                raise ValueError(f"the saved tiles of {layer} are damaged")
-            for cell in np.unique(cells).tolist():
-                if cell and not layer._palette.has(cell & GID_MASK):
-                    raise ValueError(f"{layer} no longer has tile {(cell & GID_MASK) - 1}")
+def same_parts(saved: Sequence[TileMap], living: Sequence[TileMap]) -> Iterator[tuple[object, object]]:
+    """Pair the maps that were made in the same way, and their layers."""
+    for level, other in zip(saved, living, strict=False):
+        if _source_of(level) == _source_of(other):
+            yield level, other
+            layers = zip(level.layers, other.layers, strict=False)
+            yield from ((layer, its) for layer, its in layers if layer.path == its.path)
 
 
-def _listed(value: Any) -> Any:
-    return value.pixels if isinstance(value, Image) else list(value) if isinstance(value, tuple) else value
+def put_back(level: TileMap, world: World, saved: MapRecord, objects: list[MapObject]) -> None:
+    """Make a map as it was, in a world whose entities are back. `objects` are those that the state holds."""
+    layers, store = tuple(each.layer for each in saved.layers), world.resource(SceneAssets).store
+    if level._set_aside_at != store.reloads or level._layers != layers or not layers:
+        _make_again(level, world, saved)
+    level._is_closed, level._set_aside_at = saved.is_unloaded, None
+    level.background, level._milliseconds = saved.background, saved.milliseconds
+    if saved.is_unloaded:
+        level._layers = ()
+    records = {each.layer: each for each in saved.layers}
+    for layer, kept in records.items():
+        if kept.chunks and (layer not in level._layers or layer.kind != "tiles"):
+            raise ValueError(
+                f"{level} no longer has the tile layer {layer.path!r}, in which tiles were changed"
+            )
+    for layer in level._layers:
+        earlier, layer._objects = layer._objects, ()  # their sprites have their own saved looks
+        if layer in records:
+            _put_back_layer(layer, records[layer])
+        _put_back_objects(layer, earlier, [each for each in objects if each._layer is layer])
+    level._spawner.resume(saved.animated)
+    for layer in level._layers:
+        if layer._shapes is not None:
+            layer._shapes.put_back(records[layer].shapes if layer in records else None)
 
 
-def _unlisted(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        return Image.from_array(value)
-    return tuple(value) if isinstance(value, list) else value
+def _make_again(level: TileMap, world: World, saved: MapRecord) -> None:
+    """Read the map as its files now have it. The saved layers take on the new ones of the same path."""
+    store, navigation = world.resource(SceneAssets).store, level._navigation
+    if saved.made is not None:
+        check_room(len(saved.made.layers) + len(saved.added), *saved.made.size)
+    entry = store.entry(saved.path, PreparedMap) if saved.made is None else saved.made.entry(store)
+    vars(level).clear()
+    type(level).__init__(
+        level, world, entry, saved.position, dict(saved.classes), saved.solid, saved.spawn, saved.made
+    )
+    level._added, level._navigation, prepared = list(saved.added), navigation, level._prepared
+    sources = with_solid(prepared, saved.solid)
+    fresh = [MapLayer(level, prepared, *pair) for pair in zip(sources, draw_layers(sources), strict=True)]
+    check_room(len(fresh) + len(saved.added), 0, 0)
+    fresh += [level._new_layer(prepared, *added) for added in saved.added]
+    unmatched = list(fresh)
+    for layer in (each.layer for each in saved.layers):
+        if (new := next((each for each in unmatched if each.path == layer.path), None)) is not None:
+            unmatched.remove(new)
+            vars(layer).update(vars(new))
+            fresh[fresh.index(new)] = layer
+    level._layers = tuple(fresh)
+
+
+def _put_back_layer(layer: MapLayer, kept: LayerRecord) -> None:
+    """Only the chunks that differ are written."""
+    look = kept.visible, kept.opacity, kept.tint, kept.draw_layer
+    if look != (layer.visible, layer.opacity, layer.tint, layer.draw_layer):
+        layer.visible, layer.opacity, layer.tint, layer.draw_layer = look
+    store = layer._store
+    chunks = {key: store.original.get(key, NO_CELLS) for key in store.touched}
+    for (x, y), cells in (chunks | {(x, y): cells for x, y, cells in kept.chunks}).items():
+        if cells is not store.chunks.get((x, y), NO_CELLS):
+            assert isinstance(layer._painter, TilePainter) and isinstance(layer._shapes, TileShapes)
+            _check_chunk(layer, x, y, cells)
+            for key, gone, come in store.write(x * CHUNK, y * CHUNK, cells):
+                layer._painter.changed(key, come)
+                layer._shapes.changed(key, (*come, *gone))
+
+
+def _check_chunk(layer: MapLayer, x: int, y: int, cells: Any) -> None:
+    low, (width, height) = layer._limits
+    is_inside = low - CHUNK < min(x, y) * CHUNK and x * CHUNK < width and y * CHUNK < height
+    if cells.shape != (CHUNK, CHUNK) or cells.dtype != np.uint32 or not is_inside:
+        raise ValueError(f"the saved tiles of {layer} do not fit it")
+    for cell in np.unique(cells).tolist():
+        if cell and not layer._palette.has(cell & GID_MASK):
+            raise ValueError(f"{layer} no longer has tile {(cell & GID_MASK) - 1}")
+
+
+def _put_back_objects(layer: MapLayer, earlier: tuple[MapObject, ...], saved: list[MapObject]) -> None:
+    """One that the file no longer has keeps its entity, and is not among the layer's objects."""
+    known: dict[object, list[MapObject]] = {}
+    for each in (*saved, *(each for each in earlier if each._attached_to is None)):
+        known.setdefault(identity_of(each._prepared), []).append(each)
+    objects = []
+    for prepared in layer._prepared.objects:
+        alike = known.get(identity_of(prepared))
+        objects.append(alike.pop(0) if alike else MapObject(layer, prepared))
+        objects[-1]._prepared = prepared
+    layer._objects = tuple(objects)

@@ -25,6 +25,7 @@ from tickwright.maps.made import Recipe, check_room, empty_layer
 from tickwright.maps.map_object import MapObject, placed
 from tickwright.maps.navigation import MapGrid
 from tickwright.maps.prepared.map import PreparedLayer, PreparedMap
+from tickwright.maps.saved import MapRecord, put_back, record
 from tickwright.maps.scene.classes import Factory
 from tickwright.maps.scene.layer_setup import LAYER_GAP, draw_layers, with_solid
 from tickwright.maps.scene.painters import LayerStyle
@@ -33,6 +34,8 @@ from tickwright.maps.scene.spawner import Spawner
 from tickwright.maps.tile import Tile
 from tickwright.maps.tiled.model import CellRect, MapLevel, Properties
 from tickwright.navigation import NavGrid
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
+from tickwright.world.entity import world_of
 from tickwright.world.world import World
 
 if TYPE_CHECKING:
@@ -42,6 +45,7 @@ BACKGROUND_LAYER = -2_000_000
 _DUE = 1e-3  # milliseconds: a frame of an animation that is this near its end has ended
 
 
+@kept_as("TileMap")
 class TileMap(Sealed):
     """What `scene.load_map` and `create_map` return. It is drawn and solid until `unload` or the scene's end.
 
@@ -73,6 +77,15 @@ class TileMap(Sealed):
     """All the levels of its LDtk project."""
     neighbors: tuple[MapLevel, ...]
     """The levels that touch it, each with its `direction`."""
+
+    declared_state = (
+        Kept("scene"),
+        Kept("record", "_record", MapRecord),
+        Kept("navigation", "_navigation", MapGrid | None),
+    )
+
+    _set_aside_at: int | None = None
+    """How many assets had been reloaded when a restore set it aside. With no more, its layers serve again."""
 
     def __init__(
         self,
@@ -269,11 +282,17 @@ class TileMap(Sealed):
         empty = PreparedLayer(prepared.data, empty_layer(name, solid), prepared.palette)
         return MapLayer(self, prepared, empty, draw_layer)
 
-    def _remove_last_layer(self) -> None:
-        self._added.pop()
-        self._layers[-1]._close()
-        self._layers = self._layers[:-1]
-        self._tell_watchers()
+    def _set_aside(self) -> None:
+        self._is_closed, self._set_aside_at = True, self._world.resource(SceneAssets).store.reloads
+        self._watchers.clear()
+
+    @property
+    def _record(self) -> MapRecord:
+        return record(self)
+
+    @restores(Stage.MAPS)
+    def _put_back(self, saved: Saved) -> None:
+        put_back(self, world_of(self.scene), saved["_record"], saved.restoring.all(MapObject))
 
     def _tell_watchers(self) -> None:
         for watcher in self._watchers:

@@ -14,11 +14,13 @@ from tickwright.navigation.search import UNIT, Search
 from tickwright.navigation.terrain import Floats, Terrain
 from tickwright.navigation.waves import Wave
 from tickwright.state.declaration import State
+from tickwright.state.kept import kept_as
 
 _CELLS_A_UNIT = 10 * UNIT
 """Directions take about a tenth of the time that distances do."""
 
 
+@kept_as("FlowField")
 class FlowField(Sealed):
     """What `grid.flow_field(goal)` returns. It is of the grid as that was then.
 

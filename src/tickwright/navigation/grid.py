@@ -22,6 +22,7 @@ from tickwright.navigation.rays import cast
 from tickwright.navigation.search import CELLS_PER_STEP, gradually
 from tickwright.navigation.terrain import Flags, Floats, Terrain
 from tickwright.state.declaration import DeclaredState, State
+from tickwright.state.kept import kept_as
 
 MAX_CELLS = 1 << 20
 MIN_COST, MAX_COST = 0.01, 1e6
@@ -29,6 +30,7 @@ MIN_CELL_SIZE = 0.01
 _PATHS_SHOWN = 8
 
 
+@kept_as("NavGrid")
 class NavGrid(Sealed):
     """Open and blocked cells, from a (rows, columns) array of booleans. All that is outside it is blocked.
 

@@ -12,8 +12,10 @@ from tickwright.navigation.rays import is_clear
 from tickwright.navigation.search import UNIT, Search
 from tickwright.navigation.terrain import Terrain, step_length
 from tickwright.state.declaration import State
+from tickwright.state.kept import kept_as
 
 
+@kept_as("path search")
 class PathSearch(Search[list[Vec2] | None]):
     """Finds a path from a point in an open cell. With a radius, which may be 0, it is smoothed."""
 

@@ -7,6 +7,7 @@ import numpy as np
 from tickwright.navigation.terrain import Indices, Terrain
 from tickwright.navigation.waves import Wave
 from tickwright.state.declaration import State
+from tickwright.state.kept import kept_as
 
 _NEAR, _MIDDLE, _FAR = range(3)
 _STEPS_ALLOWED = (1, 10, np.inf)
@@ -16,6 +17,7 @@ _HURRIED_TURNS = (_NEAR, _FAR, _FAR, _FAR)
 _HURRY = 8
 
 
+@kept_as("pursuit")
 class Pursuit:
     """Waves of three sizes take turns to write directions into one array, the newer over the older.
 

@@ -9,6 +9,7 @@ from tickwright.navigation.paths import PathSearch
 from tickwright.navigation.rays import is_clear
 from tickwright.navigation.terrain import Terrain
 from tickwright.state.declaration import State
+from tickwright.state.kept import kept_as
 
 _ROOM = 0.4
 """In cells: how far shortcuts keep from walls."""
@@ -16,6 +17,7 @@ _REACHED = 0.25
 """In cells: how near to a point counts as at it."""
 
 
+@kept_as("routes")
 class Routes:
     """One search runs at a time, and agents get theirs in the order in which they asked."""
 

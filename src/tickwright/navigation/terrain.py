@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tickwright.core.vec2 import Vec2
 from tickwright.state.declaration import State
+from tickwright.state.kept import kept_as
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
@@ -25,6 +26,7 @@ LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
 _GRAIN = 1 << 24
 
 
+@kept_as("grid cells")
 class Terrain:
     """It never changes, so a search that takes many steps can keep the one that it began on.
 

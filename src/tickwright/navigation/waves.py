@@ -11,12 +11,14 @@ from tickwright.core.work import Work
 from tickwright.navigation.search import UNIT, Search
 from tickwright.navigation.terrain import Floats, Indices, Terrain
 from tickwright.state.declaration import State
+from tickwright.state.kept import kept_as
 
 _SIDES = 15
 """The bits of the moves that are not diagonal."""
 _NUDGE = 0.02
 
 
+@kept_as("wave")
 class Wave(Search[None]):
     """Spreads from a goal's cell, nearest cells first."""
 

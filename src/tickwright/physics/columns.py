@@ -27,7 +27,7 @@ class Columns:
         self.angular_damping = world.column("physics angular damping", np.float64)
         self.force = world.column("physics force", np.float64, (3,))
         """x, y and torque, for the next step."""
-        self.role = world.column("physics role", np.int8)
+        self.role = world.column("physics role", np.int8, kept=False)
         self.pose = world.column("physics pose", np.float64, (5,))
         """x, y, rotation and scale as last seen: in the world, or relative to the body if attached."""
         self.stepped = world.column("physics stepped", np.float64, (3,), np.nan)
@@ -38,13 +38,13 @@ class Columns:
         """How many `RigidBody` and `CharacterController` components it has."""
         self.listens = world.column("listens", np.bool_, (), False)
         """Set by scripts that have a contact callback."""
-        self.heard = world.column("physics heard", np.bool_)
+        self.heard = world.column("physics heard", np.bool_, kept=False)
         """Its shapes were made to report contacts."""
-        self.handle = world.column("physics handle", np.uint64)
-        self.mass = world.column("physics mass", np.float64)
+        self.handle = world.column("physics handle", np.uint64, kept=False)
+        self.mass = world.column("physics mass", np.float64, kept=False)
         self.turns = world.column("physics turns", np.bool_)
         """It is a dynamic body whose rotation is not fixed."""
-        self.reach = world.column("physics reach", np.float64, (3,))
+        self.reach = world.column("physics reach", np.float64, (3,), kept=False)
         """Half the thickness of its thinnest part, and the distances to its farthest point and corner."""
         self.glides = world.column("physics glides", np.bool_)
         """Frame code has moved it, so the frame's steps share the move."""

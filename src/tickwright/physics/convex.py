@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from tickwright.core.math import direction, dist, hypot, total
+from tickwright.state.kept import kept_as
 
 Point: TypeAlias = tuple[float, float]
 Pose: TypeAlias = tuple[float, float, float]
@@ -44,6 +45,7 @@ def hull(points: Iterable[Point]) -> tuple[Point, ...]:
     return tuple(a for a, b in edges(ring) if dist(a, b) > 1e-7) or (ring[0],)
 
 
+@kept_as("outline")
 class Convex(NamedTuple):
     """All that lies within `radius` of a convex core, whose corners wind clockwise on screen.
 

@@ -31,6 +31,10 @@ class Layers:
     def __init__(self) -> None:
         self._bits = {"default": 1}
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._bits)
+
     def bit(self, name: str) -> int:
         if name not in self._bits:
             if len(self._bits) == MAX_LAYERS:

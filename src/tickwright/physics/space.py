@@ -14,9 +14,11 @@ from tickwright.fields.checks import (
     to_whole,
 )
 from tickwright.physics.layers import to_mask
+from tickwright.physics.records import PhysicsRecord
 from tickwright.physics.world import PhysicsWorld
 from tickwright.settings import MOST_SUBSTEPS
 from tickwright.state.declaration import State
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.world.entity import Entity, live_row, world_of
 from tickwright.world.subsystem import Subsystem
 from tickwright.world.world import World
@@ -40,8 +42,9 @@ class Physics(Subsystem, Sealed):
 
     declared_state = (
         State("gravity", default=(0, 980)),
-        State("substeps", "_own_substeps", default=None),
+        Kept("substeps", "_own_substeps", clock="steps", default=None),
         State("contacts", "_touching", default=()),
+        Kept("record", "_record", PhysicsRecord),
     )
 
     _settable = ("debug",)
@@ -50,7 +53,7 @@ class Physics(Subsystem, Sealed):
     """Draw the outlines of colliders and joints over the scene."""
 
     def on_open(self) -> None:
-        self.debug = False
+        self.debug = vars(self).get("debug", False)  # a restore leaves it on
         self._inside = PhysicsWorld(self._world)
 
     @property
@@ -162,6 +165,19 @@ class Physics(Subsystem, Sealed):
 
     def on_close(self) -> None:
         self._inside.close()
+
+    def _set_aside(self) -> None:
+        self._inside.close()
+
+    @property
+    def _record(self) -> PhysicsRecord:
+        return self._inside.record()
+
+    @restores(Stage.RESUME)
+    def _resume(self, saved: Saved) -> None:
+        if saved["_own_substeps"] is not None:
+            self.substeps = saved["_own_substeps"]
+        self._inside.put_back(saved["_record"])
 
     @property
     def _own_substeps(self) -> object:

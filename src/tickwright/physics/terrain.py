@@ -9,12 +9,13 @@ from tickwright.core.vec2 import VecLike
 from tickwright.fields.checks import to_fraction, to_length, to_number, to_vector
 from tickwright.physics.colliders import FRICTION
 from tickwright.physics.component import MIN_SIZE, PhysicsComponent
-from tickwright.physics.convex import Convex, Point
+from tickwright.physics.convex import Convex, Point, hull
 from tickwright.physics.layers import to_layer
 from tickwright.physics.polygons import decompose
 from tickwright.physics.space import physics_of
 from tickwright.physics.world import PhysicsWorld
 from tickwright.state.declaration import Attributes
+from tickwright.state.kept import Kept, Saved, kept_as
 from tickwright.world.entity import Entity, live_row, world_of
 
 
@@ -28,6 +29,7 @@ class Options(TypedDict, total=False):
     bounce: float
 
 
+@kept_as("piece")
 class Piece(NamedTuple):
     """One shape of a terrain, in its entity's pixels. One that has no size is empty, not an error."""
 
@@ -83,8 +85,11 @@ def _has_area(x: float, y: float, width: float, height: float) -> bool:
 class Terrain(PhysicsComponent):
     """Groups of pieces, each of which can be replaced without touching the others."""
 
-    declared_state = (Attributes(public=None, private=None),)
-    """Nothing: pieces follow from their map, and which of them are loaded is no part of the game."""
+    declared_state = (
+        Attributes(public=None, private=None),
+        Kept("pieces", "_own_groups", tuple[tuple[str, tuple[Piece, ...]], ...]),
+    )
+    """Hashes have nothing: pieces follow from their map, and which are loaded is no part of the game."""
 
     _is_one_per_entity = True
 
@@ -103,10 +108,29 @@ class Terrain(PhysicsComponent):
             physics = physics_of(world_of(self._attached_to))
             _name_layers(physics, group)
             physics.changed_groups[self._attached_to.id, key] = self
+        self._groups.pop(key, None)  # so they stay in the order in which physics was given them
         if group:
             self._groups[key] = group
-        else:
-            self._groups.pop(key, None)
+
+    def keys(self) -> tuple[Hashable, ...]:
+        return tuple(self._groups)
+
+    @property
+    def _own_groups(self) -> tuple[tuple[Hashable, tuple[Piece, ...]], ...]:
+        """Those with a name. The others are the parts of a map's layer, which loads them again."""
+        return tuple(each for each in self._groups.items() if isinstance(each[0], str))
+
+    def _renew(self, saved: Saved) -> None:
+        self._groups = {}
+        for key, pieces in saved["_own_groups"]:
+            for points, radius in (outline for piece in pieces for outline in piece.outlines):
+                corners = [to_vector(point, "A piece's corner") for point in points]
+                if (
+                    not 0 < len(corners) == len(hull(corners))
+                    or to_length(radius, "radius") + len(corners) == 1
+                ):
+                    raise ValueError("a piece of terrain has no shape")
+            self.set(key, pieces)
 
     def _on_attached(self, entity: Entity) -> None:
         for group in self._groups.values():

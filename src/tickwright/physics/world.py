@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Literal
 from tickwright.core.vec2 import Vec2
 from tickwright.physics.columns import Columns
 from tickwright.physics.layers import Layers
+from tickwright.physics.records import PhysicsRecord
 from tickwright.settings import Settings
+from tickwright.state.kept import Plain
 from tickwright.world.entity import Entity
 from tickwright.world.world import World
 
@@ -67,6 +69,27 @@ class PhysicsWorld:
         """
         if self.changed or self.changed_joints or (self.simulation and self.simulation.bodies.fresh):
             self.ready().end_placement()
+
+    def record(self) -> PhysicsRecord:
+        simulation = None
+        if self.simulation is not None:
+            from tickwright.physics.bodies.kept import describe
+
+            simulation = describe(self.simulation)
+        changed = Plain(self.changed.values())
+        return PhysicsRecord(
+            Plain(self.layers.names), changed, tuple(self.changed_joints.values()), simulation
+        )
+
+    def put_back(self, record: PhysicsRecord) -> None:
+        """Build the simulation again, in a world whose entities and columns are back."""
+        self.layers.mask(record.layers)
+        self.changed_joints = {id(joint): joint for joint in record.changed_joints}  # type: ignore[misc]
+        if record.simulation is not None:
+            from tickwright.physics.bodies.kept import put_back
+
+            put_back(self.loaded(), record.simulation)
+        self.changed = {entity.id: entity for entity in record.changed}
 
     def close(self) -> None:
         if self.simulation is not None:

@@ -80,13 +80,17 @@ class StateHasher:
         self._owners = StateOwners()
         self._own = _Watched(GAME, coverage, self.checksum)
         self._active: tuple[SceneRunner, ...] = ()
-        self._service_count = 0
+        self._service_count = self._restores = 0
 
     def look(self) -> Sums:
         """Take in the frame that has just ended, and return the sums."""
         runtime, checksum = self._runtime, self.checksum
-        checksum.begin(runtime.clock.time.frame_count)
+        checksum.begin(runtime.clock.frames_run)
         self._prints.items_read = 0
+        if runtime.restores != self._restores:  # any object or column may be another
+            self._follow_scenes(())
+            self._own.follow(())
+            self._restores, self._service_count = runtime.restores, 0
         if runtime.scenes.active != self._active:
             self._follow_scenes(runtime.scenes.active)
         if len(runtime.services.all) != self._service_count:

@@ -60,7 +60,7 @@ class Recorder(Tap):
         rounds: bool = False,
         after: tuple[Recording, StateHasher] | None = None,
     ) -> None:
-        if game.time.frame_count and not after:
+        if runtime_of(game).clock.frames_run and not after:
             raise RuntimeError("a recording must begin before the game's first frame")
         self.writer = writer
         self.on_input: Callable[[list[InputEvent]], object] | None = None
@@ -239,7 +239,7 @@ class Recorder(Tap):
             self._extras.gaps.append(text)
         if warns and text not in self._warned and len(self._warned) < _MOST_WARNINGS:
             self._warned.add(text)
-            frame = self._game.time.frame_count
+            frame = self._runtime.clock.frames_run
             logger.warning(
                 "%s. A replay may differ from frame %d on.%s", text, frame, advice and f" {advice}."
             )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import copy
 from typing import Any
 
 import numpy as np
@@ -15,10 +14,8 @@ from tickwright.game.runtime import Runtime
 from tickwright.reload.functions import is_alike
 from tickwright.reload.heap import update_objects
 from tickwright.reload.rerun import Rerun
-from tickwright.scripts.runner import ScriptRunner, has_run
-from tickwright.scripts.script import Script
-from tickwright.scripts.system import System
-from tickwright.scripts.systems import SystemRunner
+from tickwright.scripts.runner import ScriptRunner
+from tickwright.scripts.systems import SystemRunner, has_set_up
 from tickwright.world.column import indices_of
 from tickwright.world.component import stored_fields_of
 from tickwright.world.entity import world_of
@@ -35,27 +32,17 @@ def update_game(runtime: Runtime, rerun: Rerun) -> None:
             new.__qualname__,
         )
     runtime.jobs.workers.renew_processes()
+    runtime.states.forget_classes()
     with runtime.running_game_code():
         worlds = list(map(world_of, runtime.scenes.alive))
         for world in worlds:
             _update_world(world, rerun)
-        update_objects(rerun, _has_run)
+        update_objects(rerun, has_set_up)
         for world in worlds:
             world.resource(ScriptRunner).relearn()
             world.resource(SystemRunner).relearn()
             for subsystem in list(world.subsystems.values()):
                 runtime.faults.call(subsystem.on_code_reloaded)
-
-
-def _has_run(holder: Any, method: str) -> bool:
-    if method.startswith("__"):
-        return True
-    if isinstance(holder, Script):
-        return has_run(holder, method)
-    if isinstance(holder, System) and hasattr(holder, "scene"):
-        entries = world_of(holder.scene).resource(SystemRunner).entries
-        return any(entry.system is holder and entry.is_started for entry in entries)
-    return False
 
 
 def _update_world(world: World, rerun: Rerun) -> None:
@@ -79,9 +66,11 @@ def _move_column(world: World, rows: Any, old: StoredField | None, new: StoredFi
     if old is not None and column is not None and old.kind == new.kind:
         world.columns[new.key] = column
         if old.default is not REQUIRED and not is_alike(old.default, new.default):
-            _fill(world, [row for row in rows.tolist() if _holds(column.array[row], old.default)], new)
+            new.fill_with_default(
+                world, [row for row in rows.tolist() if _holds(column.array[row], old.default)]
+            )
         return
-    _fill(world, rows.tolist(), new)
+    new.fill_with_default(world, rows.tolist())
     if column is not None:
         array = new.column(world).array
         for row, value in zip(rows.tolist(), column.array[rows].tolist(), strict=True):
@@ -94,17 +83,3 @@ def _holds(value: Any, default: Any) -> bool:
         return bool(np.all(value == default))
     except Exception:
         return False
-
-
-def _fill(world: World, rows: list[int], field: StoredField) -> None:
-    array = field.column(world).array
-    if field.default is REQUIRED:
-        return
-    if field.is_numeric:
-        with contextlib.suppress(TypeError):  # a default of the wrong type is reported at the next spawn
-            array[rows] = field.checked(field.default)
-        return
-    for row in rows:
-        array[row] = (
-            copy.copy(field.default) if isinstance(field.default, list | dict | set) else field.default
-        )

@@ -5,23 +5,33 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tickwright.core.errors import DestroyedError
+from tickwright.events.bus import Subscription
 from tickwright.routines.task import OwnedTask, Task
 from tickwright.routines.timeline import Timeline
 from tickwright.state.declaration import Revised, State
+from tickwright.state.kept import KEPT_NAMES, Kept, Saved, Stage, kept_as, restores
+from tickwright.world.entity import Entity
 
 if TYPE_CHECKING:
     from tickwright.routines.scheduler import Scheduler
-    from tickwright.world.entity import Entity
 
 _K = TypeVar("_K", bound=Task[Any])
 
 
+@kept_as("owner")
 class Owner(Revised):
     """Holds the tasks and subscriptions of a script, a system, a scene or the game, and ends them with it."""
 
     __slots__ = ("entity", "held", "is_closed", "label", "revision", "scheduler", "timeline")
 
-    declared_state = (State("tasks", clock="frames", default=()), State("step_timers", default=()))
+    declared_state = (
+        State("tasks", clock="frames", default=()),
+        State("step_timers", default=()),
+        Kept("label", holds=str),
+        Kept("entity", holds=Entity | None),
+        Kept("timeline", "_open_timeline", Timeline | None),
+        Kept("held", "_lasting", tuple[OwnedTask[Any] | Subscription, ...]),
+    )
 
     def __init__(
         self, scheduler: Scheduler, timeline: Timeline, label: str, entity: Entity | None = None
@@ -74,3 +84,20 @@ class Owner(Revised):
         held, self.held = self.held, {}
         for item in held:
             item.cancel()
+
+    @property
+    def _open_timeline(self) -> Timeline | None:
+        return None if self.is_closed else self.timeline
+
+    @property
+    def _lasting(self) -> tuple[object, ...]:
+        """What outlasts a restore: all but routines and other work that is under way."""
+        return tuple(each for each in self.held if type(each) in KEPT_NAMES)
+
+    @restores(Stage.RENEW)
+    def _renew(self, saved: Saved) -> None:
+        from tickwright.routines.scheduler import Scheduler
+
+        timeline = saved["_open_timeline"]
+        Owner.__init__(self, saved.restoring.resource(Scheduler), timeline or Timeline(), "")
+        self.is_closed, self.held = timeline is None, dict.fromkeys(saved["_lasting"])

@@ -45,7 +45,13 @@ class Scheduler:
         self.faults = faults
         self.jobs = jobs
         self.post = post
+        self.clock = clock
         self.orders = itertools.count()
+        self._frozen: list[Timeline] = []
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """Forget all that is due, and go on from the clock's time."""
         self.current: Routine[Any] | None = None
         self.next_frame: list[Routine[Any]] = []
         """Always sorted by order, so that the common frame sorts nothing."""
@@ -59,10 +65,8 @@ class Scheduler:
         """The tweens whose attributes newer ones have taken over. They only wait for their end."""
         self.lateness: dict[Task[Any], Lateness] = {}
         """How late each task is that this step ends or resumes. A wait or tween that follows is shortened."""
-        self.clock = clock
-        self._times = self._times_before = self._times_before_that = (0, 0)
+        self._times = self._times_before = self._times_before_that = (self.clock.scaled, self.clock.unscaled)
         self._fastest = 1
-        self._frozen: list[Timeline] = []
         self._due: list[Routine[Any]] = []
         self._also_due: list[Routine[Any]] = []
         self._woken: deque[Routine[Any]] = deque()
@@ -96,6 +100,11 @@ class Scheduler:
         if frozen != timeline.is_frozen:
             timeline.is_frozen = frozen
             (self._frozen.append if frozen else self._frozen.remove)(timeline)
+
+    def come_after(self, order: int) -> None:
+        """Have whatever is started from now on come after a task that was loaded."""
+        if order >= next(self.orders):
+            self.orders = itertools.count(order + 1)
 
     def wake(self, routine: Routine[Any]) -> None:
         """Resume a routine at the next chance: in Continuations or Scheduling, never later in a frame."""

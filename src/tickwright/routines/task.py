@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar, cast
 
 from tickwright.core.errors import Cancelled
-from tickwright.state.declaration import DeclaredState, Revised, State
+from tickwright.state.declaration import DeclaredState, Revised
+from tickwright.state.kept import Kept, Saved, Stage, restores
 
 if TYPE_CHECKING:
     from tickwright.routines.owner import Owner
@@ -149,7 +150,10 @@ class OwnedTask(Task[_T_co], Revised):
 
     __slots__ = ()
 
-    declared_state: ClassVar[DeclaredState] = (State("status", "_status", clock="frames"),)
+    declared_state: ClassVar[DeclaredState] = (
+        Kept("status", "_status", Annotated[int, range(4)], clock="frames"),
+        Kept("owner", "_owner"),
+    )
 
     steps: tuple[int, int] | None = None
     """The first step and the interval, if it is a timer that is the same at any frame rate."""
@@ -158,9 +162,34 @@ class OwnedTask(Task[_T_co], Revised):
     def revision(self) -> int:  # type: ignore[override]
         return self._status
 
+    @restores(Stage.RENEW)
+    def _renew(self, saved: Saved) -> None:
+        Task.__init__(self)
+        if saved["_status"] == _FAILED:  # its error is not kept
+            saved["_status"] = _CANCELLED
+
 
 # For the engine's features, which make and end tasks. Game code only awaits and cancels them.
 
 finish_task = Task._finish
 fail_task = Task._fail
 when_done = Task._on_done
+
+
+def outcome_of(task: Task[Any]) -> tuple[str, object]:
+    """Return how a task stands, for a saved state, with its result if that is a number or text."""
+    result = task._outcome if type(task._outcome) in (bool, int, float, str) else None
+    return ("pending", "finished", "failed", "cancelled")[task._status], result
+
+
+def undo_ending(task: Task[Any], outcome: tuple[str, object]) -> None:
+    """Have a task that ended after a capture count as cancelled, as it would had it still been going."""
+    if outcome[0] == "pending" and task.done():
+        task._status, task._outcome = _CANCELLED, None
+
+
+def ended_task(status: str, result: object) -> Task[Any]:
+    """Return what stands for a task in a state that was loaded."""
+    task: Task[Any] = Task()
+    task._settle(FINISHED if status == "finished" else _CANCELLED, result)
+    return task

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import heapq
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
+from tickwright.state.holds import Count
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 from tickwright.time.units import MICROSECOND
 from tickwright.world.entity import Entity
 from tickwright.world.local_time import LocalTimes
@@ -13,9 +15,12 @@ from tickwright.world.local_time import LocalTimes
 SCALED, UNSCALED, STEPS = range(3)
 
 
+@kept_as("timeline")
 @dataclass(slots=True, eq=False)
 class Timeline:
     """The time of one scene, or of the game itself. It is frozen while the scene is suspended or waits."""
+
+    declared_state: ClassVar = (Kept("missed", "_missed", tuple[int, int, int]), Kept("steps", holds=Count))
 
     is_frozen: bool = False
     missed: list[int] = field(default_factory=lambda: [0, 0, 0])
@@ -38,6 +43,16 @@ class Timeline:
         """Run the routines and timers that wait for the fixed step which has just begun."""
         while self.step_queue.heap and not self.is_frozen and (sleeper := self.step_queue.pop(self.steps)):
             sleeper._run_due()
+
+    @property
+    def _missed(self) -> tuple[int, ...]:
+        return tuple(self.missed)
+
+    @restores(Stage.GAME)
+    def _put_back(self, saved: Saved) -> None:
+        if not hasattr(self, "step_queue"):
+            raise ValueError("a timeline belongs to no scene")
+        self.missed, self.step_bias, self.step_queue = list(saved["_missed"]), 0, DueQueue(STEPS)
 
 
 class Sleeper(Protocol):

@@ -9,19 +9,31 @@ from typing import Any
 from tickwright.core.faults import name_of, site_for
 from tickwright.routines.owner import Owner
 from tickwright.routines.task import OwnedTask
-from tickwright.routines.timeline import DueQueue
-from tickwright.state.declaration import State
+from tickwright.routines.timeline import SCALED, DueQueue
+from tickwright.state.holds import Count
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
+from tickwright.time.units import SECOND
+
+_LATEST = 251 * SECOND
+"""No timer is further behind than the longest frame at the highest time scale."""
 
 
+@kept_as("timer")
 class Timer(OwnedTask[None]):
     """Each call is due one interval after the last was due, so lateness never becomes drift."""
 
-    __slots__ = "_action _due _first _interval _order _paced_by _queue _site _timeline steps".split()
+    __slots__ = (
+        "_action _counts_steps _due _first _interval _order _paced_by _queue _site _timeline steps".split()
+    )
 
     declared_state = (
-        State("action", "_action", clock="frames"),
-        State("first", "_first", clock="frames"),
-        State("interval", "_interval", clock="frames"),
+        Kept("action", "_action", Callable[..., object] | None, clock="frames"),
+        Kept("first", "_first", int, clock="frames"),
+        Kept("interval", "_interval", int, clock="frames"),
+        Kept("due", "_due", int),
+        Kept("order", "_order", Count),
+        Kept("counts steps", "_counts_steps", bool),
+        Kept("steps", holds=tuple[int, int] | None),
     )
 
     def __init__(
@@ -39,7 +51,8 @@ class Timer(OwnedTask[None]):
         self._queue = queue
         self._interval = interval
         self._due = self._first = now + interval
-        is_rule = queue is owner.timeline.step_queue and not owner.scheduler.clock.is_frame_code
+        self._counts_steps = queue is owner.timeline.step_queue
+        is_rule = self._counts_steps and not owner.scheduler.clock.is_frame_code
         self.steps = (self._first, interval) if is_rule else None
         owner.hold(self)
         self._enqueue()
@@ -58,3 +71,21 @@ class Timer(OwnedTask[None]):
 
     def _release(self) -> None:
         self._action = None
+
+    @restores(Stage.RESUME)
+    def _resume(self, _saved: Saved) -> None:
+        self._site = getattr(self, "_site", "")
+        if self.done():
+            return
+        owner = self._owner
+        if not isinstance(owner, Owner) or self not in owner.held or self._action is None:
+            raise ValueError("a timer lacks its owner or its action")
+        timeline, scheduler = owner.timeline, owner.scheduler
+        self._timeline, self._paced_by = timeline, owner.entity
+        self._queue = timeline.step_queue if self._counts_steps else scheduler.timers
+        now = timeline.steps if self._counts_steps else scheduler.now(timeline, SCALED, owner.entity)
+        shortest, latest = (1, 1) if self._counts_steps else (SECOND // 1001, _LATEST)
+        if self._interval < shortest or self._due < now - latest:
+            raise ValueError("a timer would be called without end")
+        scheduler.come_after(self._order)
+        self._enqueue()

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import bisect
 from collections.abc import Callable, Sequence
 from numbers import Real
-from typing import Any
+from operator import attrgetter
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -15,7 +17,9 @@ from tickwright.routines.owner import Owner
 from tickwright.routines.routine import Routine
 from tickwright.routines.task import OwnedTask
 from tickwright.routines.timeline import SCALED, UNSCALED, Timeline
-from tickwright.state.declaration import State
+from tickwright.state.declaration import is_engine_class
+from tickwright.state.holds import Count
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 from tickwright.time.units import MICROSECOND
 from tickwright.world.component import Component, entity_of, stored_fields_of
 from tickwright.world.entity import Entity, live_row, watchers_of, world_of
@@ -43,17 +47,25 @@ def _path(start: Any, to: Any, label: str) -> tuple[Callable[[float], object], o
     raise TypeError(f"{label} cannot be tweened from {start!r} to {to!r}: use numbers, vectors or colours")
 
 
+@kept_as("tween")
 class Tween(OwnedTask[None]):
     """Progress is worked out from the time at which it began, so it does not depend on the frame rate."""
 
     declared_state = (
-        State("attribute", "_label", clock="frames"),
-        State("entity", "_entity", clock="frames"),
-        State("to", "_end", clock="frames"),
-        State("began", "_began", clock="frames"),
-        State("duration", "_duration", clock="frames"),
-        State("easing", "_easing", clock="frames"),
-        State("unscaled", "_clock", clock="frames"),
+        Kept("attribute", "_label", str, clock="frames"),
+        Kept("entity", "_entity", Entity | None, clock="frames"),
+        Kept("to", "_end", clock="frames"),
+        Kept("began", "_began", int, clock="frames"),
+        Kept("duration", "_duration", int, clock="frames"),
+        Kept("easing", "_easing", Callable[..., object], clock="frames"),
+        Kept("unscaled", "_clock", Annotated[int, (SCALED, UNSCALED)], clock="frames"),
+        Kept("target", "_target"),
+        Kept("name", "_attribute", str),
+        Kept("from", "_start"),
+        Kept("elapsed", "_elapsed", int),
+        Kept("order", "_order", Count),
+        Kept("paced by", "_paced_by", Entity | None),
+        Kept("axes held", "_held", list[str]),
     )
 
     def __init__(
@@ -72,7 +84,9 @@ class Tween(OwnedTask[None]):
         self._label = f"{type(target).__name__}.{attribute}"
         if not callable(easing):
             raise TypeError(f"easing is a function such as tw.easing.cubic_out, not {easing!r}")
-        self._value_at, self._end = _path(getattr(target, attribute), to, self._label)
+        start = getattr(target, attribute)
+        self._value_at, self._end = _path(start, to, self._label)
+        self._start = tuple(start) if isinstance(start, list | np.ndarray) else start
         self._target: object = target
         self._attribute = attribute
         self._duration = duration
@@ -83,6 +97,24 @@ class Tween(OwnedTask[None]):
         self._order = next(scheduler.orders)
         self._maker = scheduler.current
         self._elapsed = 0
+        self._learn_target()
+        self._paced_by = owner.entity or self._target_in(owner.timeline)
+        self._began = scheduler.start_time(owner.timeline, self._clock, self._paced_by, self._maker)
+        owner.hold(self)
+        scheduler.new_tweens.append(self)
+        self._tween_of = scheduler.tween_of
+        for axis in self._axes if not self.done() else ():
+            if (earlier := self._tween_of.get((id(target), axis))) is not None:
+                earlier._held.remove(axis)  # it runs out its time, so that whoever awaits it goes on
+            self._tween_of[id(target), axis] = self
+            self._held.append(axis)
+
+    def __str__(self) -> str:
+        return f"a tween of {self._label}"
+
+    def _learn_target(self) -> None:
+        target, attribute = self._target, self._attribute
+        self._axes = _AXES.get(attribute, (attribute,)) if isinstance(target, Entity) else (attribute,)
         stored = stored_fields_of(type(target)).get(attribute) if isinstance(target, Component) else None
         self._is_whole = stored is not None and stored.kind == "int"
         entity = entity_of(target) if isinstance(target, Component) else target
@@ -92,20 +124,6 @@ class Tween(OwnedTask[None]):
         if self._entity is not None:
             live_row(self._entity)
             watchers_of(self._entity)[self] = self.cancel
-        self._paced_by = owner.entity or self._target_in(owner.timeline)
-        self._began = scheduler.start_time(owner.timeline, self._clock, self._paced_by, self._maker)
-        owner.hold(self)
-        scheduler.new_tweens.append(self)
-        self._tween_of = scheduler.tween_of
-        self._axes = _AXES.get(attribute, (attribute,)) if isinstance(target, Entity) else (attribute,)
-        for axis in self._axes if not self.done() else ():
-            if (earlier := self._tween_of.get((id(target), axis))) is not None:
-                earlier._held.remove(axis)  # it runs out its time, so that whoever awaits it goes on
-            self._tween_of[id(target), axis] = self
-            self._held.append(axis)
-
-    def __str__(self) -> str:
-        return f"a tween of {self._label}"
 
     def _target_in(self, timeline: Timeline) -> Entity | None:
         """Return its entity, by whose time it goes when that entity's scene or a system has started it."""
@@ -196,3 +214,27 @@ class Tween(OwnedTask[None]):
         if self._entity is not None:
             watchers_of(self._entity).pop(self, None)
         self._target = self._maker = self._entity = self._world = None
+
+    @restores(Stage.LAST)
+    def _resume(self, _saved: Saved) -> None:
+        self._site, self._maker = getattr(self, "_site", ""), None
+        if self.done():
+            return
+        owner, target, name = self._owner, self._target, self._attribute
+        is_hidden = name.endswith("__") or (name.startswith("_") and is_engine_class(type(target)))
+        if not isinstance(owner, Owner) or self not in owner.held or is_hidden or isinstance(target, type):
+            raise ValueError(f"a tween lacks its owner, or cannot set {name[:60]!r}")
+        scheduler, entity = owner.scheduler, self._entity
+        self._timeline, self._tween_of = owner.timeline, scheduler.tween_of
+        self._value_at = _path(self._start, self._end, self._label)[0]
+        self._learn_target()
+        held, self._held = self._held, []
+        if target is None or self._entity is not entity:  # it has lost its target, and was about to notice
+            self.cancel()
+            return
+        for axis in held:
+            if axis not in self._axes or self._tween_of.setdefault((id(target), axis), self) is not self:
+                raise ValueError(f"two tweens move {self._label}")
+            self._held += [axis] * (axis not in self._held)
+        scheduler.come_after(self._order)
+        bisect.insort(scheduler.new_tweens, self, key=attrgetter("_order"))

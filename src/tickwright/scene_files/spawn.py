@@ -35,6 +35,7 @@ from tickwright.scene_files.plan import Part, Plan, effort_of
 from tickwright.scene_files.prefabs import root_of
 from tickwright.scene_files.reader import MAX_BYTES, read_scene
 from tickwright.scene_files.types import ROLES, engine_types, find_class
+from tickwright.state.kept import Kept
 from tickwright.world.entity import Entity
 from tickwright.world.subsystem import Subsystem
 from tickwright.world.world import World
@@ -45,6 +46,8 @@ MUSIC_FADE = 0.5
 
 class SceneFiles(Subsystem):
     """What a scene remembers of the files that it was made from."""
+
+    declared_state = (Kept("entities", holds=dict[str, Entity]),)
 
     def on_open(self) -> None:
         self.entities: dict[str, Entity] = {}

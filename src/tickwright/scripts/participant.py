@@ -16,6 +16,7 @@ from tickwright.routines.starter import Starter
 from tickwright.routines.timeline import Timeline
 from tickwright.state.counting_random import CountingRandom
 from tickwright.state.declaration import Attributes, DeclaredState, State
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.time.game_time import GameTime
 from tickwright.world.entity import Entity, world_of
 
@@ -40,7 +41,8 @@ class Participant(Starter):
 
     declared_state: ClassVar[DeclaredState] = (
         Attributes(),
-        *(State(name, clock=None) for name in ("scene", "game", "time", "input")),
+        *(State(name, clock=None) for name in ("game", "time", "input")),
+        Kept("scene"),
     )
 
     @cached_property
@@ -57,6 +59,14 @@ class Participant(Starter):
         """Call `handler(event)` for each event of this class, for as long as this lives."""
         owner = self._task_owner().verified("Subscribing")
         return subscribe_for(owner, self.game.events, event_type, handler)
+
+    def on_restore(self) -> None:
+        """Called in the place of `on_start` after `game.restore`. Start its routines again here."""
+
+    @restores(Stage.LOADED)
+    def _link(self, saved: Saved) -> None:
+        if "scene" in saved:
+            self._join_scene(saved["scene"], saved.get("entity"))
 
     def _new_owner(self, label: str, entity: Entity | None = None) -> Owner:
         world = world_of(self.scene)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable
 from operator import attrgetter, length_hint
 from time import perf_counter
@@ -12,32 +11,47 @@ from tickwright.core.sealed import put
 from tickwright.core.work import CALLBACK, GLANCE, Effort, Work
 from tickwright.graphics import Frame
 from tickwright.input.input import Input, presses_of
+from tickwright.routines.owner import Owner
 from tickwright.routines.timeline import Timeline
+from tickwright.scripts.kept import Lives, lives_of, records_in, records_of
 from tickwright.scripts.record import CREATED, ENDED, ENDING, FAILURES_TO_DISABLE, NEW, STARTED, ScriptRecord
 from tickwright.scripts.schedule import Schedule
 from tickwright.scripts.script import PHASE_METHODS, Script
+from tickwright.state.holds import Count
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 from tickwright.world.component import entity_of
 from tickwright.world.entity import Entity, parts_of, row_of
 from tickwright.world.world import World
 
 
+@kept_as("scripts")
 class ScriptRunner:
     """Within each method, scripts run in the order in which they were added to the scene."""
+
+    declared_state = (
+        Kept("count", "_count", Count),
+        Kept("last step", "_last_step", Count),
+        Kept("passes", "_passes", tuple[Count, Count, Count, Count]),
+        Kept("lives", "_lives", Lives),
+    )
 
     def __init__(self, world: World) -> None:
         self._world = world
         self._timeline = world.resource(Timeline)
         self._presses = presses_of(world.resource(Input))
-        self._numbers = itertools.count()
+        self._count = 0
         self._new: list[ScriptRecord] = []
         self._unstarted: list[ScriptRecord] = []
         self._schedules = {method: Schedule(method) for method in PHASE_METHODS}
         self._last_step = 0
         """The scene's last step whose `fixed_update` calls have begun."""
+        self._aside: list[ScriptRecord] = []
+        """The records from before a restore, which it uses again if they are as they were captured."""
         world.times.on_new_clocks.append(self.hand_out_time)
 
     def add(self, script: Script) -> ScriptRecord:
-        record = ScriptRecord(script, self, next(self._numbers))
+        record = ScriptRecord(script, self, self._count)
+        self._count += 1
         self._new.append(record)
         if script._hears_contacts:
             self._listen(script)
@@ -77,9 +91,7 @@ class ScriptRunner:
 
     def relearn(self) -> None:
         """Act on new code in the scripts' classes, and give those that failed another chance."""
-        parts = (part for entity in self._world.handles.values() for part in parts_of(entity))
-        records = [part._script_record for part in parts if isinstance(part, Script) and part._script_record]
-        for record in sorted(records, key=attrgetter("number")):
+        for record in records_in(self._world):
             if record.stage != ENDED:
                 self._relearn(record)
 
@@ -214,7 +226,7 @@ class ScriptRunner:
     def _start(self, record: ScriptRecord) -> None:
         if record.stage != CREATED or not record.is_active:
             return
-        record.stage = STARTED
+        record.stage, record.first_step = STARTED, self._last_step + 1  # in case `on_start` captures
         self._set_up(record, "on_start")
         if record.stage == STARTED:
             self._schedule(record)
@@ -283,6 +295,68 @@ class ScriptRunner:
             logger.warning("%s failed %d times running, so the script is disabled.", where, count)
             script.enabled = False
             record.is_broken = True
+
+    def owners(self) -> list[Owner]:
+        return list(filter(None, map(attrgetter("owner"), records_in(self._world))))
+
+    def set_aside(self) -> None:
+        """Prepare for a restore. No game code runs."""
+        self._aside = records_in(self._world)
+        for record in self._aside:
+            record.script._script_record = None
+            if record.owner is not None:
+                record.owner.close()
+
+    def announce_restore(self) -> None:
+        """Call `on_restore` on the scripts that will not be given `on_start`."""
+        for record in records_in(self._world):
+            overridden = record.script._overridden
+            if "on_restore" in overridden and record.stage in (
+                (STARTED,) if "on_start" in overridden else (CREATED, STARTED)
+            ):
+                self._call(record, "on_restore")
+
+    @property
+    def _lives(self) -> Lives:
+        return lives_of(records_in(self._world))
+
+    @property
+    def _passes(self) -> tuple[int, ...]:
+        return tuple(schedule.passes for schedule in self._schedules.values())
+
+    @restores(Stage.RESUME)
+    def _put_back(self, saved: Saved) -> None:
+        earlier, self._aside = self._aside, []
+        records = records_of(saved["_lives"], self, earlier, is_loaded=saved.restoring.is_loaded)
+        is_changed = records is not earlier or not saved.restoring.has_same_code
+        if is_changed:
+            self._schedules = {method: Schedule(method) for method in PHASE_METHODS}
+        self._new, self._unstarted = [], []
+        for record in records:
+            script = record.script
+            script._script_record, owner = record, getattr(script, "_script_owner", None)
+            record.owner = None if owner is None or owner.is_closed else owner
+            if record.stage != STARTED:
+                self._resume_unstarted(record)
+            if is_changed:
+                self._place_again(record)
+        for schedule, passes in zip(self._schedules.values(), saved["_passes"], strict=True):
+            schedule.passes = passes
+
+    def _resume_unstarted(self, record: ScriptRecord) -> None:
+        if record.stage == NEW:
+            self._new.append(record)
+        elif record.stage == CREATED and record.is_active:
+            self._unstarted.append(record)
+        elif record.stage == ENDING:  # it was captured in its own `on_destroy`
+            record.close()
+
+    def _place_again(self, record: ScriptRecord) -> None:
+        script, record.places = record.script, None
+        if script._hears_contacts:
+            self._listen(script)
+        for method in script._phase_methods if record.stage == STARTED else ():
+            self._schedules[method].add(record)
 
 
 def _effort_of(record: ScriptRecord, method: str) -> Effort:

@@ -13,6 +13,8 @@ from tickwright.physics.contacts import Contact
 from tickwright.routines.owner import Owner
 from tickwright.scripts.participant import GIVEN_NAMES, Participant, refuse_async
 from tickwright.state.declaration import DeclaredState, State
+from tickwright.state.holds import Count
+from tickwright.state.kept import Kept
 from tickwright.world.component import ObjectComponent, entity_of
 from tickwright.world.entity import Entity, checked_skipped_ticks, world_of
 
@@ -21,7 +23,16 @@ if TYPE_CHECKING:
 
 PHASE_METHODS = ("fixed_update", "update", "late_update", "draw")
 CONTACT_METHODS = ("on_collision_enter", "on_collision_exit", "on_trigger_enter", "on_trigger_exit")
-METHODS = ("on_create", "on_enable", "on_start", *PHASE_METHODS, "on_disable", "on_destroy", *CONTACT_METHODS)
+METHODS = (
+    "on_create",
+    "on_enable",
+    "on_start",
+    *PHASE_METHODS,
+    "on_disable",
+    "on_destroy",
+    *CONTACT_METHODS,
+    "on_restore",
+)
 
 
 def _assigned_methods(cls: type) -> frozenset[str]:
@@ -74,10 +85,12 @@ class Script(ObjectComponent, Participant):
     """
 
     declared_state: ClassVar[DeclaredState] = (
-        State("enabled", "_own_enabled"),
-        State("skipped_ticks", "_own_skipped_ticks"),
-        State("tasks", "_script_owner"),
-        *(State(name, clock=None) for name in ("entity", "_script_record", "_script_number")),
+        Kept("enabled", "_own_enabled", bool, clock="steps"),
+        Kept("skipped_ticks", "_own_skipped_ticks", Count, clock="steps"),
+        Kept("tasks", "_script_owner", Owner, clock="steps"),
+        Kept("entity", holds=Entity),
+        Kept("number", "_script_number", Count),
+        State("_script_record", clock=None),
     )
 
     _sets_entity = True

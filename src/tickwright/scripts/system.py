@@ -11,7 +11,8 @@ from tickwright.graphics.presenter import Presenter
 from tickwright.routines.owner import Owner
 from tickwright.scripts.participant import Participant, refuse_async
 from tickwright.scripts.script import Script
-from tickwright.state.declaration import State
+from tickwright.state.holds import Count
+from tickwright.state.kept import Kept
 from tickwright.world.entity import world_of
 
 
@@ -44,14 +45,17 @@ class System(Participant):
     after: Order = ()
     """The systems that it follows."""
 
-    declared_state = (State("tasks", "_system_owner"), State("_system_number", clock=None))
+    declared_state = (
+        Kept("tasks", "_system_owner", Owner | None, clock="steps"),
+        Kept("number", "_system_number", Count),
+    )
 
     _system_owner: Owner | None = None
     _system_number = 0
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        refuse_async(cls, ("on_start", "update", "on_destroy"))
+        refuse_async(cls, ("on_start", "update", "on_destroy", "on_restore"))
 
     @property
     def frame(self) -> Frame:

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
 
 from tickwright.core.faults import GAME_ERRORS, definition_of, logger, name_of
 from tickwright.fields.declared import admit_engine_attributes
+from tickwright.routines.owner import Owner
+from tickwright.scripts.kept import SystemLife
 from tickwright.scripts.record import FAILURES_TO_DISABLE
+from tickwright.scripts.runner import has_run
 from tickwright.scripts.script import Script
 from tickwright.scripts.system import Order, Other, Phase, System
+from tickwright.state.holds import Count
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
+from tickwright.world.entity import world_of
 from tickwright.world.world import World
 
 
@@ -38,12 +43,15 @@ class SystemRecord:
         return any(self.system is o or (isinstance(o, type) and isinstance(self.system, o)) for o in others)
 
 
+@kept_as("systems")
 class SystemRunner:
     """Keeps each phase's systems in two lists: those before its scripts, and those after."""
 
+    declared_state = (Kept("count", "_count", Count), Kept("lives", "_lives", tuple[SystemLife, ...]))
+
     def __init__(self, world: World) -> None:
         self._world = world
-        self._numbers = itertools.count()
+        self._count = 0
         self.entries: list[SystemRecord] = []
         self.order: dict[Phase, tuple[list[SystemRecord], list[SystemRecord]]] = {
             phase: ([], []) for phase in Phase
@@ -65,7 +73,7 @@ class SystemRunner:
         self._arrange(entry.phase, [*self.entries, entry])
         admit_engine_attributes(type(system))
         system._join_scene(self._world.scene)
-        system._system_number = next(self._numbers)
+        system._system_number, self._count = self._count, self._count + 1
         system._system_owner = system._new_owner(name)
 
     def remove(self, system: System) -> None:
@@ -145,6 +153,57 @@ class SystemRunner:
         split = ordered.index(None)
         self.order[phase] = ([e for e in ordered[:split] if e], [e for e in ordered[split:] if e])
         self.entries = entries
+
+    def owners(self) -> list[Owner]:
+        return [entry.system._task_owner() for entry in self.entries]
+
+    def set_aside(self) -> None:
+        """Prepare for a restore. No game code runs."""
+        for owner in self.owners():
+            owner.close()
+        self.entries, self.order = [], {phase: ([], []) for phase in Phase}
+
+    def announce_restore(self) -> None:
+        for entry in self.entries:
+            if entry.is_started and not entry.is_removed:
+                self._world.faults.call(entry.system.on_restore)
+
+    @property
+    def _lives(self) -> tuple[SystemLife, ...]:
+        return tuple(
+            SystemLife(e.system, e.phase, *e.given, e.is_started, e.failures, e.is_broken, e.failed_to_start)
+            for e in self.entries
+        )
+
+    @restores(Stage.RESUME)
+    def _put_back(self, saved: Saved) -> None:
+        entries = []
+        for life in saved["_lives"]:
+            system, given = life.system, (life.before, life.after)
+            phase = life.phase if saved.restoring.has_same_code else Phase(system.phase)
+            entry = SystemRecord(
+                system, phase, _others(system.before, given[0]), _others(system.after, given[1])
+            )
+            entry.given, entry.is_started, entry.failures = given, life.is_started, life.failures
+            entry.is_broken, entry.failed_to_start = life.is_broken, life.failed_to_start
+            admit_engine_attributes(type(system))
+            if system.scene is not self._world.scene or system._task_owner().is_closed:
+                raise ValueError(f"the system {entry.name} is of another scene")
+            entries.append(entry)
+        for phase in Phase if entries else ():
+            self._arrange(phase, entries)
+
+
+def has_set_up(holder: object, method: str) -> bool:
+    """Tell whether an object has been through one of the methods that set it up, such as `on_start`."""
+    if method.startswith("__") or method == "on_open":
+        return True
+    if isinstance(holder, Script):
+        return has_run(holder, method)
+    if isinstance(holder, System) and hasattr(holder, "scene"):
+        entries = world_of(holder.scene).resource(SystemRunner).entries
+        return any(entry.system is holder and entry.is_started for entry in entries)
+    return False
 
 
 def _others(*orders: Order) -> tuple[Other, ...]:

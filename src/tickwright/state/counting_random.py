@@ -6,13 +6,16 @@ import zlib
 from random import Random
 from typing import Any
 
-from tickwright.state.declaration import Revised, State
+from tickwright.state.declaration import Revised
 from tickwright.state.distributions import PortableRandom
+from tickwright.state.holds import Count
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 from tickwright.time.clock import Clock
 
 _random = Random.random
 
 
+@kept_as("random")
 class CountingRandom(PortableRandom, Revised):
     """Gives the numbers of `random.Random`, and counts its draws, as reading its 2,500 bytes is slow.
 
@@ -21,8 +24,8 @@ class CountingRandom(PortableRandom, Revised):
     """
 
     declared_state = (
-        State("draws", "revision", clock="frames", default=0),
-        State("draws of rules", "_revision_in_steps", default=0),
+        Kept("draws", "revision", Count, clock="frames", default=0),
+        Kept("draws of rules", "_revision_in_steps", Count, clock="steps", default=0),
     )
 
     def __init__(self, seed: str = "", clock: Clock | None = None) -> None:
@@ -66,3 +69,7 @@ class CountingRandom(PortableRandom, Revised):
         self.revision = before + words
         if not self._clock.is_frame_code:
             self._revision_in_steps = self.revision if self._revision_in_steps == before else 0
+
+    @restores(Stage.LOADED)
+    def _link(self, saved: Saved) -> None:
+        self._clock = saved.restoring.resource(Clock)

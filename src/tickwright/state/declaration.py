@@ -1,7 +1,8 @@
 """What counts as an object's state.
 
 A class lists its state once, in the class attribute `declared_state`. `game.state_hash()`, the hashes in a
-recording and the report of a divergence all read that list. A subclass adds to the lists of its bases.
+recording, the report of a divergence and `game.capture()` all read that list. A subclass adds to the lists of
+its bases.
 """
 
 from __future__ import annotations
@@ -33,10 +34,10 @@ class State:
 
     Hashes and reports use `name`. `attribute` is the attribute or property that holds the value, if that
     has another name. At its `default` the value counts as absent. With `has_entries` it is a dict, and a
-    report names the entry that differs.
+    report names the entry that differs. A saved state holds it if it has a clock, or as `kept` says.
     """
 
-    __slots__ = ("attribute", "clock", "default", "has_entries", "name")
+    __slots__ = ("attribute", "clock", "default", "has_entries", "kept", "name")
 
     def __init__(
         self,
@@ -46,6 +47,7 @@ class State:
         clock: StateClock = "steps",
         default: object = NO_DEFAULT,
         has_entries: bool = False,
+        kept: bool | None = None,
     ) -> None:
         _check_clock(clock)
         self.name = name
@@ -53,21 +55,26 @@ class State:
         self.clock = clock
         self.default = {} if has_entries else default
         self.has_entries = has_entries
+        self.kept = kept
 
 
 class Attributes:
     """Every attribute that no `State` names, for the tuple `declared_state` of a class.
 
-    `public` and `private` are the clocks of the names without and with a leading underscore.
+    `public` and `private` are the clocks of the names without and with a leading underscore. A saved state
+    holds those that have a clock, unless `kept` says otherwise.
     """
 
-    __slots__ = ("private", "public")
+    __slots__ = ("kept", "private", "public")
 
-    def __init__(self, *, public: StateClock = "steps", private: StateClock = "frames") -> None:
+    def __init__(
+        self, *, public: StateClock = "steps", private: StateClock = "frames", kept: bool | None = None
+    ) -> None:
         _check_clock(public)
         _check_clock(private)
         self.public = public
         self.private = private
+        self.kept = kept
 
 
 DeclaredState: TypeAlias = tuple[State | Attributes, ...]
@@ -107,7 +114,7 @@ class Declaration:
     def __init__(self, kind: type, others: Attributes | None = None) -> None:
         self.kind = kind
         named: dict[str, State] = {}
-        for item in _declared_by(kind):
+        for _base, item in declared_by(kind):
             if isinstance(item, State):
                 named[item.name] = item
             else:
@@ -186,7 +193,8 @@ def data_declaration(kind: type) -> Declaration:
     return Declaration(kind, Attributes(private=None if has_foreign_parts else "frames"))
 
 
-def _declared_by(kind: type) -> Iterator[State | Attributes]:
+def declared_by(kind: type) -> Iterator[tuple[type, State | Attributes]]:
+    """Yield what a class and its bases declare, each after the class that does. The bases come first."""
     for base in reversed(kind.__mro__):
         declared = vars(base).get("declared_state", ())
         if not isinstance(declared, tuple | list) or not all(
@@ -196,7 +204,7 @@ def _declared_by(kind: type) -> Iterator[State | Attributes]:
                 f"{base.__name__}.declared_state must be a tuple of State and Attributes, "
                 f'such as (State("speed"),), not {declared!r}'
             )
-        yield from declared
+        yield from ((base, item) for item in declared)
 
 
 def _slots_of(kind: type) -> list[str]:

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from typing import NamedTuple
 
 from tickwright.core.sealed import put
 from tickwright.time.game_time import GameTime
@@ -15,6 +16,23 @@ USUAL_CAP = 5
 USUAL_RATE = 60
 
 
+class Reading(NamedTuple):
+    """A clock at one moment."""
+
+    rate: float
+    scaled: int
+    unscaled: int
+    owed: int
+    """The scaled time for which no step has run yet."""
+    frame_count: int
+    step_count: int
+    dropped_steps: int
+    delta_time: float
+    unscaled_delta_time: float
+    interpolation: float
+    wants_one_step: bool
+
+
 class Clock:
     """Keeps a `GameTime` current. It reads no real clock.
 
@@ -26,6 +44,8 @@ class Clock:
     def __init__(self, rate: float, max_steps: int | None, *, is_by_ticks: bool = False) -> None:
         exact = Fraction(rate).limit_denominator(10**6)
         self.time = GameTime()
+        self.frames_run = 0
+        """Counts frames as `time.frame_count` does, and goes on when a restore sets that back."""
         self.rate = rate
         self.step_length = 1 / rate
         self.scaled = 0
@@ -46,6 +66,7 @@ class Clock:
         self._step = SECOND * exact.denominator
         self._accumulator = 0
         self._dropped_steps = 0
+        self._steps_left = 0
 
     def begin_frame(self, seconds: float, is_held: bool) -> int:
         """Advance by the game's time scale, unless it is paused or `is_held`. Return the steps due."""
@@ -66,14 +87,17 @@ class Clock:
         delta = to_units(self.frame_delta)
         self.scaled += delta
         self.unscaled += to_units(unscaled)
+        self.frames_run += 1
         put(time, "frame_count", time.frame_count + 1)
         put(time, "unscaled_delta_time", unscaled)
         put(time, "unscaled_total_time", self.unscaled / SECOND)
         self.end_steps()
-        return 1 if forced_step else self._fill(delta, scale)
+        self._steps_left = 0 if forced_step else self._fill(delta, scale)
+        return 1 if forced_step else self._steps_left
 
     def begin_step(self) -> None:
         time, self.is_frame_code, self.is_in_step = self.time, False, True
+        self._steps_left -= 1
         put(time, "step_count", time.step_count + 1)
         put(time, "delta_time", self.step_length)
         put(time, "total_time", time.step_count / self.rate)
@@ -82,6 +106,31 @@ class Clock:
         self.is_frame_code, self.is_in_step = True, False
         put(self.time, "delta_time", self.frame_delta)
         put(self.time, "total_time", self.scaled / SECOND)
+
+    def reading(self) -> Reading:
+        """Return what `set` needs. The steps that this frame has yet to run are left for the next."""
+        time, owed = self.time, self._accumulator + max(self._steps_left, 0) * self._step
+        counts = time.frame_count, time.step_count, self._dropped_steps
+        last_frame = self.frame_delta, time.unscaled_delta_time, time.interpolation
+        return Reading(self.rate, self.scaled, self.unscaled, owed, *counts, *last_frame, self.wants_one_step)
+
+    def set(self, reading: Reading) -> None:
+        """Go to another time, between frames. Steps that were counted at another rate are converted."""
+        time, share = self.time, self.rate / reading.rate
+        self.scaled, self.unscaled, self.frame_delta = reading.scaled, reading.unscaled, reading.delta_time
+        self._accumulator, self._steps_left = reading.owed * (share == 1), 0
+        self._dropped_steps, self.wants_one_step = (
+            round(reading.dropped_steps * share),
+            reading.wants_one_step,
+        )
+        put(time, "frame_count", reading.frame_count)
+        put(time, "step_count", reading.step_count if share == 1 else round(reading.step_count * share))
+        put(time, "dropped_time", self._dropped_steps / self.rate)
+        put(time, "delta_time", reading.delta_time)
+        put(time, "total_time", self.scaled / SECOND)
+        put(time, "unscaled_delta_time", reading.unscaled_delta_time)
+        put(time, "unscaled_total_time", self.unscaled / SECOND)
+        put(time, "interpolation", reading.interpolation)
 
     def _fill(self, delta: int, scale: float) -> int:
         self._accumulator += delta * self._gain

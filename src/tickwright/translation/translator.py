@@ -46,6 +46,11 @@ class Translated(str):
         return str, (str(self),)
 
 
+def request_of(text: Translated) -> tuple[object, ...]:
+    """Return the arguments that a text was translated from, with its values as pairs."""
+    return *text._request[:3], tuple(text._request[3].items())
+
+
 def translatable(text: str) -> str:
     """Return a text as it is. `tickwright translate` collects it, for a `game.translate` that comes later."""
     return text

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tickwright.core.sealed import Sealed
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 from tickwright.time.clock import MAX_TIME_SCALE
 from tickwright.world.batch_array import BatchArray, up_to_date
 from tickwright.world.column import NO_ROWS, Rows, count_of, gather, indices_of, rows_from
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from tickwright.world.world import World
 
 
+@kept_as("Batch")
 class Batch(Sealed):
     """Entities in the order in which they were made. `scene.spawn_many` and `scene.query` give one.
 
@@ -29,6 +31,12 @@ class Batch(Sealed):
     """
 
     __slots__ = ("_cached", "_ids", "_types", "_version", "_where", "_world")
+
+    declared_state = (
+        Kept("scene", "_world.scene"),
+        Kept("classes", "_types", tuple[type, ...]),
+        Kept("ids", "_ids", tuple[int, int] | np.ndarray | None),
+    )
 
     def __init__(
         self,
@@ -73,7 +81,7 @@ class Batch(Sealed):
     @property
     def positions(self) -> NDArray[np.float64]:
         """An (n, 2) array."""
-        return self._read(lambda: self._world.positions.array)
+        return self._read(None, "positions")
 
     @positions.setter
     def positions(self, values: ArrayLike) -> None:
@@ -82,7 +90,7 @@ class Batch(Sealed):
     @property
     def rotations(self) -> NDArray[np.float64]:
         """An (n,) array of degrees."""
-        return self._read(lambda: self._world.rotations.array)
+        return self._read(None, "rotations")
 
     @rotations.setter
     def rotations(self, values: ArrayLike) -> None:
@@ -92,7 +100,7 @@ class Batch(Sealed):
     def scales(self) -> NDArray[np.float64]:
         """An (n, 2) array."""
         self._world.is_scaled = True
-        return self._read(lambda: self._world.scales.array)
+        return self._read(None, "scales")
 
     @scales.setter
     def scales(self, values: ArrayLike) -> None:
@@ -125,8 +133,7 @@ class Batch(Sealed):
         self._rows()
         if component_type not in self._where:
             self._where[component_type] = self._class_on_all(component_type)
-        owner = self._where[component_type]
-        return self._read(lambda: owner._column_for_batch(self._world, field))
+        return self._read(self._where[component_type], field)
 
     def set_interpolate(self, interpolate: bool) -> None:
         """Set `interpolate` on the entities that it has now: for a batch that is moved in fixed steps."""
@@ -183,8 +190,8 @@ class Batch(Sealed):
             raise TypeError(f"this batch mixes {names}, which have separate columns; query for each of them")
         return classes[0] if classes else wanted
 
-    def _read(self, find: Callable[[], NDArray[Any]]) -> NDArray[Any]:
-        return BatchArray.of(self._world, find, self._rows())
+    def _read(self, owner: type[Component] | None, field: str) -> NDArray[Any]:
+        return BatchArray.of(self._world, owner, field, self._rows())
 
     def _write(self, column: NDArray[Any], values: Any) -> None:
         rows = self._rows()
@@ -194,6 +201,10 @@ class Batch(Sealed):
             values = values.copy()
         self._world.note_written(column, rows)
         column[rows] = values
+
+    @restores(Stage.RENEW)
+    def _renew(self, saved: Saved) -> None:
+        Batch.__init__(self, saved["_world.scene"]._world)
 
 
 def _ascend(rows: NDArray[np.intp]) -> bool:

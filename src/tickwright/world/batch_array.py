@@ -12,6 +12,7 @@ from tickwright.core.color import refuse_fractions_in
 from tickwright.world.column import Rows, gather
 
 if TYPE_CHECKING:
+    from tickwright.world.component import Component
     from tickwright.world.world import World
 
 _view = np.ndarray.view
@@ -34,15 +35,15 @@ class _Link:
     copy, which is loaded before each use and stored after each write.
     """
 
-    __slots__ = ("_find", "_ids", "_layout", "_live", "_start", "_world", "column", "rows", "values")
+    __slots__ = "_ids _layout _live _source _start _world column rows values".split()
 
-    def __init__(self, world: World, find: Callable[[], NDArray[Any]], rows: Rows) -> None:
-        self._world, self._find, self._layout = world, find, world.layout
+    def __init__(self, world: World, owner: type[Component] | None, field: str, rows: Rows) -> None:
+        self._world, self._source, self._layout = world, (owner, field), world.layout
         self._ids = world.ids.array, rows
         self._live: NDArray[np.bool_] | None = None
         """Which of the entities still have a row, once rows have moved."""
         self._start = 0
-        self.column = find()
+        self.column = self._find()
         self.rows: Any = rows
         self.values = _take(self.column, rows)
 
@@ -62,6 +63,11 @@ class _Link:
         self._world.note_written(self.column, self.rows)
         if part is not None:
             _as_numbers(self.column)[self.rows[part]] = _as_numbers(self.values)[part]
+
+    def _find(self) -> NDArray[Any]:
+        """Return a component's field, or with no component one of the world's transforms."""
+        owner, field = self._source
+        return owner._column_for_batch(self._world, field) if owner else getattr(self._world, field).array
 
     def _follow_rows(self) -> None:
         world, (old_ids, old_rows) = self._world, self._ids
@@ -107,9 +113,9 @@ class BatchArray(np.ndarray[Any, Any]):
     _link: _Link | None = None
 
     @classmethod
-    def of(cls, world: World, find: Callable[[], NDArray[Any]], rows: Rows) -> BatchArray:
-        """Return some rows of the column that `find` gives."""
-        link = _Link(world, find, rows)
+    def of(cls, world: World, owner: type[Component] | None, field: str, rows: Rows) -> BatchArray:
+        """Return some rows of a component's field, or of "positions", "rotations" or "scales"."""
+        link = _Link(world, owner, field, rows)
         return _linked(link.values, link)
 
     def is_all_of(self, column: NDArray[Any], rows: Rows) -> bool:

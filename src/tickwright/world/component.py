@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections import deque
 from collections.abc import Callable, Mapping
+from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
@@ -13,8 +14,15 @@ from numpy.typing import NDArray
 
 from tickwright.core.errors import suggest
 from tickwright.core.sealed import put
-from tickwright.fields.declared import REQUIRED, DeclaredField, admit_engine_attributes, declared_fields
-from tickwright.state.declaration import DeclaredState, State
+from tickwright.fields.declared import (
+    REQUIRED,
+    DeclaredField,
+    admit_engine_attributes,
+    declared_fields,
+    parameters_of,
+)
+from tickwright.state.declaration import DeclaredState, is_engine_class
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.world.declaration import AssetKind, declare
 from tickwright.world.stored_field import StoredField
 from tickwright.world.subsystem import Subsystem
@@ -41,7 +49,7 @@ class Component:
     The class statement takes the keywords `assets`, `icon`, `group`, `subsystem` and `abstract`.
     """
 
-    declared_state: ClassVar[DeclaredState] = (State("_attached_to", clock=None),)
+    declared_state: ClassVar[DeclaredState] = (Kept("attached to", "_attached_to"),)
 
     # The members below are how the engine's own components plug into a world.
 
@@ -171,6 +179,17 @@ class ObjectComponent(Component):
     _is_shared_base = True  # so it gets no `entity` property, which would slow down every script
     _in_columns = False
     _is_one_per_entity = False
+
+    @restores(Stage.RENEW)
+    def _renew(self, saved: Saved) -> None:
+        """Make one of the engine's components again from its arguments, which checks them."""
+        kind: Any = next(base for base in type(self).__mro__ if is_engine_class(base))
+        kind.__init__(self, **{name: saved.pop(name) for name in _arguments_of(kind) if name in saved})
+
+
+@cache
+def _arguments_of(kind: type[Component]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*(each.name for each in parameters_of(kind)), *kind._declared_fields]))
 
 
 entity_of: Callable[[Component], Entity | None] = attrgetter("_attached_to")

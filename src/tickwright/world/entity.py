@@ -501,3 +501,11 @@ watch_moves = Entity._need_extras
 def watchers_of(entity: Entity) -> dict[object, Callable[[], object]]:
     """Return what is called when an entity is destroyed, in order, by a key of the watcher's choosing."""
     return entity._need_extras().watchers
+
+
+def gone_entity(world: World, number: int, name: str) -> Entity:
+    """Return the handle of a destroyed entity, which a restore may then bring back."""
+    entity: Any = EntitySlots()
+    entity._world, entity._row, entity._id, entity._archetype = world, _GONE, number, world.archetypes.bare
+    entity._parts, entity._name, entity._extras, entity.__class__ = (), name, None, Entity
+    return entity  # type: ignore[no-any-return]

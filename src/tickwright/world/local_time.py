@@ -10,24 +10,32 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tickwright.state.declaration import State
-from tickwright.time.clock import MAX_TIME_SCALE
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
+from tickwright.time.clock import MAX_TIME_SCALE, Clock
 from tickwright.time.game_time import GameTime
 from tickwright.time.units import SECOND, to_units
 from tickwright.world.column import Column, Rows, count_of, gather, indices_of
+from tickwright.world.entity import Entity
 
 if TYPE_CHECKING:
-    from tickwright.world.entity import Entity
     from tickwright.world.world import World
 
 COLUMN = "time_scale"
 
 
+@kept_as("local time")
 class LocalTime(GameTime):
     """The game's time, but for `delta_time` and `total_time`, which follow a scene's or an entity's scale."""
 
     __slots__ = ("_entity", "_game", "_times", "lag", "step_lag")
 
     _settable = ("lag", "step_lag")
+    declared_state = (
+        Kept("times", "_times"),
+        Kept("entity", "_entity", Entity | None),
+        Kept("lag", holds=int),
+        Kept("step lag", "step_lag", float),
+    )
 
     def __init__(self, times: LocalTimes, entity: Entity | None, lag: int, step_lag: float) -> None:
         self._times, self._entity, self._game = times, entity, times.clock.time
@@ -47,11 +55,16 @@ class LocalTime(GameTime):
             return (self._game.step_count - self.step_lag) / clock.rate
         return (clock.scaled - self.lag) / SECOND
 
+    @restores(Stage.LOADED)
+    def _link(self, saved: Saved) -> None:
+        self._game = saved.restoring.resource(Clock).time
+
 
 for _name in GameTime.__annotations__.keys() - vars(LocalTime).keys():
     setattr(LocalTime, _name, property(attrgetter(f"_game.{_name}")))
 
 
+@kept_as("local times")
 class LocalTimes:
     """Until a scale is set, all of a scene has the game's own `GameTime`, and this costs nothing.
 
@@ -60,8 +73,9 @@ class LocalTimes:
     """
 
     declared_state = (
-        State("time_scale", "scale", default=1.0),
+        Kept("time_scale", "scale", float, clock="steps", default=1.0),
         State("lags", clock="frames", has_entries=True),
+        Kept("clocks", holds=dict[Entity | None, LocalTime]),
     )
 
     def __init__(self, world: World) -> None:
@@ -91,15 +105,12 @@ class LocalTimes:
         """The lags of each clock, by its entity's id. The scene's id is 0."""
         return {key.id if key else 0: (time.lag, time.step_lag) for key, time in self.clocks.items()}
 
-    @lags.setter
-    def lags(self, lags: dict[int, tuple[int, float]]) -> None:
-        earlier, self.clocks = self.clocks, {}
-        for number, (lag, step_lag) in lags.items():
-            entity = self._world.entity_with_id(number) if number else None
-            if entity or not number:
-                time = self.clocks[entity] = earlier.get(entity) or LocalTime(self, entity, 0, 0.0)
-                time.lag, time.step_lag = lag, step_lag
-        self._hand_out()
+    @restores(Stage.LOADED)
+    def _check(self, _saved: Saved) -> None:
+        scales = np.append(self.column.array if self.column else (), self.scale)
+        is_own = all(time._times is self and time._entity is key for key, time in self.clocks.items())
+        if not (is_own and ((scales >= 0) & (scales <= MAX_TIME_SCALE)).all()):
+            raise ValueError("a time scale is out of range, or a clock is of another scene")
 
     def of(self, entity: Entity | None) -> GameTime:
         """Return the time of an entity, or with None that of the scene."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from tickwright.core.math import atan2, direction, hypot, turned
 from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2, new_tuple
+from tickwright.state.kept import Kept, kept_as
 from tickwright.world.column import Column, Rows, gather
 
 if TYPE_CHECKING:
@@ -46,12 +47,21 @@ class _Trace:
         self.now, self.before, self.after = _numbers(now, span), _numbers(before, span), _numbers(after, span)
 
 
+@kept_as("interpolation")
 class Poses:
     """Interpolates without asking `move` to mark anything.
 
     Each fixed step notes the transforms before and after it. A row is drawn between the two only while it
     still is where the step left it, so a move made at any other time shows at once. NaN means "no step yet".
     """
+
+    declared_state = (
+        Kept("alpha", holds=float),
+        Kept("has teleports", "has_teleports", bool),
+        Kept("is chosen", "_any_chosen", bool),
+        Kept("is active", "_is_active", bool),
+        Kept("is turning", "_is_turning", bool),
+    )
 
     def __init__(self, world: World) -> None:
         self._world = world

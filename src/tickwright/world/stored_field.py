@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tickwright.core.vec2 import Vec2
 from tickwright.fields.checks import check_for
@@ -34,11 +36,14 @@ class StoredField:
             written.rpartition(".")[2] if isinstance(written, str) else getattr(written, "__name__", "")
         )
         self.is_numeric = self.kind in _DTYPES
+        self.is_kept: bool | None = None
+        """Whether saved states hold it, once that has been looked up."""
+        self._shape = (2,) if self.kind == "Vec2" else ()
         self.checked = check_for(self.kind, self.label)
 
     def column(self, world: World) -> Column:
         return world.columns.get(self.key) or world.column(
-            self.key, _DTYPES.get(self.kind, object), (2,) if self.kind == "Vec2" else ()
+            self.key, _DTYPES.get(self.kind, object), self._shape, kept=False
         )
 
     def __get__(self, component: Component | None, owner: type) -> Any:
@@ -71,6 +76,20 @@ class StoredField:
         shared = not isinstance(value, list | dict | set)
         for row in range(rows.start, rows.stop):
             array[row] = value if shared else copy.copy(value)
+
+    def fill_with_default(self, world: World, rows: list[int]) -> None:
+        """Give some rows the default, if there is one. Each gets its own list or dict."""
+        array, default = self.column(world).array, self.default
+        if default is not REQUIRED and self.is_numeric:
+            with contextlib.suppress(TypeError):  # a default of the wrong type is reported at the next spawn
+                array[rows] = self.checked(default)
+        elif default is not REQUIRED:
+            for row in rows:
+                array[row] = copy.copy(default) if isinstance(default, list | dict | set) else default
+
+    def fits(self, saved: NDArray[Any]) -> bool:
+        """Tell whether a saved column holds values of this field's type."""
+        return bool(saved.dtype == _DTYPES.get(self.kind, object)) and saved.shape[1:] == self._shape
 
     def _initial(self, component: Component) -> Any:
         value = vars(component).get(self.name, self.default)

@@ -65,5 +65,11 @@ class Subsystem:
     def on_code_reloaded(self) -> None:
         """Run after a hot reload has changed the game's classes. Forget what was learned from them."""
 
+    def on_restore(self) -> None:
+        """Run after `game.restore` has brought back its attributes. Set up again those that stay out."""
+
     def on_close(self) -> None:
         """Run when the scene is removed, after its entities are destroyed."""
+
+    def _set_aside(self) -> None:
+        """Let go of what a restore will not use again. The engine's subsystems are then opened afresh."""

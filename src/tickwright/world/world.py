@@ -14,15 +14,19 @@ from numpy.typing import DTypeLike, NDArray
 from tickwright.core.errors import DestroyedError
 from tickwright.core.faults import Faults
 from tickwright.core.profiler import FrameTimer
-from tickwright.core.sealed import put
+from tickwright.core.sealed import Sealed, put
 from tickwright.core.vec2 import VecLike
 from tickwright.crossing.access import Access
 from tickwright.folder.game_folder import GameFolder
+from tickwright.state.declaration import is_engine_class
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 from tickwright.time.clock import Clock
+from tickwright.world import kept as tables
 from tickwright.world.archetype import Archetypes, listener_of
 from tickwright.world.column import Column, Rows, count_of, rows_from
 from tickwright.world.component import Component, already_attached
 from tickwright.world.entity import Entity, EntitySlots, put_row
+from tickwright.world.kept import Table
 from tickwright.world.local_time import LocalTimes
 from tickwright.world.moves import Moves
 from tickwright.world.poses import Pose, Poses
@@ -49,6 +53,7 @@ class Scripts(Protocol):
     def unstarted_entities(self) -> set[Entity | None]: ...
 
 
+@kept_as("world")
 class World:
     """Columns with one row for each entity, in the order in which the entities were made.
 
@@ -62,8 +67,15 @@ class World:
         __weakref__ _id_offset _matches _resources access archetype_ids archetypes build capacity
         child_count clock columns faults folder handles held hooks ids is_closed is_scaled layout moves names
         number open_worlds parents poses positions profiler revision rotations scales scene scripts seed
-        subsystems times used version xs ys
+        subsystems times unclaimed used version xs ys
     """.split()
+
+    declared_state = (
+        Kept("entities", "_table", Table),
+        Kept("subsystems", "_subsystems", tuple[Subsystem, ...]),
+        Kept("interpolation", "poses", is_part=True),
+        Kept("time", "times", is_part=True),
+    )
 
     scripts: Scripts
 
@@ -99,12 +111,23 @@ class World:
         """Changes whenever an attribute of an `Announcing` component does."""
         self.layout = 0
         """Changes whenever rows are renumbered and arrays replaced."""
-        self.used = 0
-        self.capacity = _FIRST_CAPACITY
         self.is_closed = False
+        self.archetypes = Archetypes(self.subsystem)
+        self.subsystems: dict[type[Subsystem], Subsystem] = {}
+        self.hooks: dict[str, tuple[Callable[..., None], ...]] = defaultdict(tuple)
+        """The hooks in order, by name. "unseen" has the draw hooks that must never be left out."""
+        self.times = LocalTimes(self)
+        self.poses = Poses.__new__(Poses)
+        self.start_afresh(0, 1, {})
+
+    def start_afresh(self, used: int, next_id: int, saved: dict[Any, NDArray[Any]]) -> None:
+        """Begin a new table with some rows. A column starts with what is `saved` under its key."""
+        self.unclaimed: dict[Hashable, NDArray[Any]] = dict(saved)
+        """The saved columns that have yet to be made."""
+        self.used = used
+        self.capacity = _FIRST_CAPACITY + used + used // 16
         self.held: list[Entity] | None = None
         """While this is a list, `destroy` only adds to it, so that both entities of a contact hear of it."""
-        self.archetypes = Archetypes(self.subsystem)
         self.columns: dict[Hashable, Column] = {}
         self.handles: dict[int, Entity] = {}
         """The entities that have an object, by row. Those of a batch get one when it is asked for."""
@@ -115,25 +138,31 @@ class World:
         self.positions = self.column("position", np.float64, (2,))
         self.rotations = self.column("rotation", np.float64)
         self.scales = self.column("scale", np.float64, (2,), 1.0)
-        self.parents = self.column("parent", np.int32, (), -1)
+        self.parents = self.column("parent", np.int32, (), -1, kept=False)
         self.archetype_ids = self.column("archetype", np.int32)
         self.ids = self.column("id", np.int64)
-        self.poses = Poses(self)
+        Poses.__init__(self.poses, self)
         self.moves = Moves()
-        self.times = LocalTimes(self)
-        self.subsystems: dict[type[Subsystem], Subsystem] = {}
-        self.hooks: dict[str, tuple[Callable[..., None], ...]] = defaultdict(tuple)
-        """The hooks in order, by name. "unseen" has the draw hooks that must never be left out."""
-        self._id_offset = 1
+        self._id_offset = next_id - used
         self._matches: dict[tuple[type, ...], tuple[int, NDArray[np.bool_], Rows]] = {}
         self._prepare_unused_rows()
+        self.version, self.revision, self.layout = self.version + 1, self.revision + 1, self.layout + 1
 
     def column(
-        self, key: Hashable, dtype: DTypeLike, shape: tuple[int, ...] = (), default: object = 0
+        self,
+        key: Hashable,
+        dtype: DTypeLike,
+        shape: tuple[int, ...] = (),
+        default: object = 0,
+        *,
+        kept: bool | np.dtype[Any] = True,
     ) -> Column:
-        """Return the column under `key`, making it on first use."""
+        """Return the column under `key`, making it on first use. Saved states hold it if it is `kept`."""
         if key not in self.columns:
-            self.columns[key] = Column(self.capacity, dtype, shape, default)
+            saved = self.unclaimed.pop(key, None)
+            if saved is not None and len(saved) != self.used:
+                raise ValueError(f"the column {key!r} does not fit its scene")
+            self.columns[key] = Column(self.capacity, dtype, shape, default, kept, saved)
         return self.columns[key]
 
     def provide(self, *resources: object) -> None:
@@ -264,13 +293,16 @@ class World:
     def announce(self, entity: Entity, parts: tuple[Component, ...]) -> None:
         """Tell subsystems of their new components, and arrange that they hear when those leave."""
         for part in parts:
-            listener = listener_of(type(part))
-            if listener and entity.is_alive and part._attached_to is entity:
-                subsystem = self.subsystem(listener)
-                entity._need_extras().watchers[id(part)] = partial(
-                    self.faults.call, subsystem.on_removed, part
-                )
+            if entity.is_alive and part._attached_to is entity and (subsystem := self.watch(entity, part)):
                 self.faults.call(subsystem.on_added, part)
+
+    def watch(self, entity: Entity, part: Component) -> Subsystem | None:
+        """Arrange that a component's subsystem hears when it leaves, and return that, if it wants to hear."""
+        if (listener := listener_of(type(part))) is None:
+            return None
+        subsystem = self.subsystem(listener)
+        entity._need_extras().watchers[id(part)] = partial(self.faults.call, subsystem.on_removed, part)
+        return subsystem
 
     def entity_at(self, row: int) -> Entity:
         """Return the entity in a live row."""
@@ -348,6 +380,52 @@ class World:
         self.hooks.clear()
         self.poses.close()
         self._make_room(0)
+
+    def set_aside(self, *, stays: bool) -> None:
+        """Prepare for a restore. Unless it `stays`, it is closed. No game code runs."""
+        for subsystem in self.subsystems.values():
+            subsystem._set_aside()
+        if not stays:
+            for entity in self.handles.values():
+                tables.drop(entity)
+            self.is_closed = True
+            self.hooks.clear()
+            self.start_afresh(0, self.used + self._id_offset, {})
+
+    @property
+    def _table(self) -> Table:
+        return tables.table_of(self)
+
+    @property
+    def _subsystems(self) -> tuple[Subsystem, ...]:
+        return tuple(self.subsystems.values())
+
+    @restores(Stage.WORLDS)
+    def _put_back(self, saved: Saved) -> None:
+        """Game code may hold `scene.physics` and the like, so those stay even if the state has none."""
+        table, is_loaded = saved["_table"], saved.restoring.is_loaded
+        earlier = tables.put_back(self, table, is_loaded=is_loaded)
+        before, self.subsystems, self.is_closed = self.subsystems, {}, False
+        held = (each for kind, each in before.items() if is_engine_class(kind) and isinstance(each, Sealed))
+        for subsystem in (*saved["_subsystems"], *held):
+            if type(subsystem) not in self.subsystems:
+                put(subsystem, "scene", self.scene)
+                put(subsystem, "_world", self)
+                if is_engine_class(type(subsystem)):
+                    subsystem.on_open()
+                self.subsystems[type(subsystem)] = subsystem
+        self._find_hooks()
+        if before.keys() != self.subsystems.keys():  # an archetype makes its subsystems only once
+            self.archetypes = Archetypes(self.subsystem)
+        tables.put_back_entities(self, table, earlier, is_loaded=is_loaded)
+
+    @restores(Stage.LAST)
+    def _finish_restore(self, saved: Saved) -> None:
+        if self.unclaimed:
+            raise ValueError(f"it has the column {next(iter(self.unclaimed))!r:.60}, which nothing uses")
+        if saved.restoring.is_loaded:
+            tables.check_attachments(self)
+        saved.restoring.later += [link.entity.destroy for link in saved["_table"].links if link.is_dying]
 
     def verify_open(self, what: str) -> None:
         self.access.verify(what)

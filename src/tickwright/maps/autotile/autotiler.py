@@ -21,6 +21,7 @@ from tickwright.maps.autotile.terrain_sets import TerrainSet, TerrainTile, terra
 from tickwright.maps.tiled.model import GID_MASK
 from tickwright.maps.tiled.reader import read_tileset_file
 from tickwright.state.declaration import Attributes
+from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 
 _Terrains = NDArray[np.uint8]
 _AROUND = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
@@ -35,6 +36,7 @@ class AutotileOptions(TypedDict, total=False):
     joins_border: bool
 
 
+@kept_as("Autotiler")
 class Autotiler(Sealed):
     """Chooses tiles that fit their neighbours. Get one from `from_sheet`, `from_tileset` or a map.
 
@@ -42,7 +44,11 @@ class Autotiler(Sealed):
     set has no tile that fits, it takes the one that comes nearest.
     """
 
-    declared_state = (Attributes(public="steps", private=None),)
+    declared_state = (
+        Attributes(public="steps", private=None),
+        Kept("terrain set", "_set"),
+        *(Kept(name, clock="steps") for name in ("empty", "seed", "joins_border")),
+    )
 
     terrains: tuple[str, ...]
     """The names of its terrains, which count from 1."""
@@ -228,6 +234,11 @@ class Autotiler(Sealed):
             weights = np.ceil(chances / chances.max() * 2**24) if chances.max() else np.ones(len(chances))
             self._fitting[pattern] = self._ids[best], np.cumsum(weights.astype(np.uint64))
         return self._fitting[pattern]
+
+    @restores(Stage.LOADED)
+    def _work_out(self, saved: Saved) -> None:
+        vars(self).clear()
+        Autotiler.__init__(self, saved.pop("_set"), **saved)
 
 
 def choose_set(sets: Sequence[TerrainSet], name: str | None, owner: str) -> TerrainSet:

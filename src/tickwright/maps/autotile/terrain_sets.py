@@ -7,10 +7,12 @@ from typing import NamedTuple
 from tickwright.maps.tiled.fields import Element
 from tickwright.maps.tiled.limits import MAX_TILES
 from tickwright.maps.tiled.model import GID_MASK, TilesetData
+from tickwright.state.kept import kept_as
 
 MAX_TERRAINS = 254
 
 
+@kept_as("terrain tile")
 class TerrainTile(NamedTuple):
     id: int
     sides: tuple[int, ...]
@@ -18,6 +20,7 @@ class TerrainTile(NamedTuple):
     probability: float = 1.0
 
 
+@kept_as("terrain set")
 class TerrainSet(NamedTuple):
     name: str
     terrains: tuple[str, ...]

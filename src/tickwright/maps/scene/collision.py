@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ from tickwright.maps.scene.painters import chunks_touching
 from tickwright.maps.tiled.model import Cells, ChunkKey
 from tickwright.physics.space import physics_of
 from tickwright.physics.terrain import Piece, Terrain
+from tickwright.state.kept import Plain, kept_as
 from tickwright.world.entity import Entity
 from tickwright.world.world import World
 
@@ -30,6 +31,15 @@ _MAX_CACHED_EDGES = 512
 _STEP = 64  # the edges are looked for again when the lit area crosses a multiple of this
 _FAR = 1e12
 _NOTHING = Band({}, {})
+
+
+@kept_as("layer shapes")
+class ShapesRecord(NamedTuple):
+    """Which parts of a layer physics has, in the order in which it was given them, and which it lacks."""
+
+    entity: Entity | None
+    loaded: tuple[int | tuple[int, int], ...]
+    pending: tuple[int | tuple[int, int], ...]
 
 
 class LayerShapes:
@@ -120,6 +130,29 @@ class LayerShapes:
         if self.entity is not None:
             self.entity.destroy()
 
+    def record(self) -> ShapesRecord:
+        entity = self.entity
+        loaded = entity.get(Terrain).keys() if entity and entity.is_alive and entity.has(Terrain) else ()
+        return ShapesRecord(
+            entity, Plain(loaded), Plain(key for key in self.pending if key not in self.stale)
+        )
+
+    def put_back(self, record: ShapesRecord | None) -> None:
+        """Give a terrain that a restore has emptied what it had."""
+        self._previewed.clear()
+        self.refresh()
+        self.pending, self.stale = dict.fromkeys(self._keys()), {}
+        self.entity = record.entity if record else None
+        if record and record.entity:
+            waiting = dict.fromkeys(key for key in record.pending if key in self.pending)
+            for key in (*record.loaded, *self._keys()):
+                if key in self.pending and key not in waiting:
+                    self.load(key)
+            self.pending = waiting
+
+    def _keys(self) -> Iterable[Any]:
+        raise NotImplementedError
+
     def _pieces(self, key: Any) -> list[Piece]:
         return [make_piece(solid) for solid in self._solids(key) if solid.surface.collides]
 
@@ -193,6 +226,9 @@ class TileShapes(LayerShapes):
                     self.pending[key] = None
         self._changed_rows.clear()
 
+    def _keys(self) -> Iterable[ChunkKey]:
+        return [key for key, part in self._parts.items() if part]
+
     def _near(self, area: Rect) -> Iterable[ChunkKey]:
         reach = self._tiles.reach
         grown = Rect(area.x - reach, area.y - reach, area.width + 2 * reach, area.height + 2 * reach)
@@ -211,6 +247,9 @@ class ObjectShapes(LayerShapes):
         self._parts = [objects[i : i + _OBJECTS_PER_PART] for i in range(0, len(objects), _OBJECTS_PER_PART)]
         self._boxes = [bounds_of([corner for each in part for corner in each.reach]) for part in self._parts]
         self.pending = dict.fromkeys(range(len(self._parts)))
+
+    def _keys(self) -> Iterable[int]:
+        return range(len(self._parts))
 
     def _near(self, area: Rect) -> Iterable[int]:
         return [key for key, box in enumerate(self._boxes) if area.overlaps(box)]

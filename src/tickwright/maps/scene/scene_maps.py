@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from tickwright.maps.scene.collision import LayerShapes
 from tickwright.maps.tiled.model import CHUNK
 from tickwright.physics.space import physics_of
 from tickwright.state.declaration import State
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.world.subsystem import Subsystem
 
 if TYPE_CHECKING:
@@ -32,7 +34,13 @@ SHAPES_AHEAD = 4096
 class SceneMaps(Subsystem):
     """The maps of one scene: it draws and animates them, and gives physics their shapes as it needs them."""
 
-    declared_state = (State("tiles", "_changed_tiles", has_entries=True),)
+    declared_state = (
+        State("tiles", "_changed_tiles", has_entries=True),
+        Kept("maps", holds=list[object]),
+        Kept("streaming", "_streaming_layers", tuple[object, ...]),
+        Kept("shapes ahead", "_ahead", int),
+        Kept("casts shadows", "_casts_shadows", bool),
+    )
 
     order = -100
     only_shows = True
@@ -89,6 +97,31 @@ class SceneMaps(Subsystem):
         for level in tuple(self.maps):
             level._close()
         self._streaming.clear()
+
+    def _set_aside(self) -> None:
+        for level in self.maps:
+            level._set_aside()
+
+    @property
+    def _streaming_layers(self) -> tuple[object, ...]:
+        layers = {layer._shapes: layer for level in self.maps for layer in level.layers}
+        return tuple(layers[shapes] for shapes in self._streaming if shapes in layers)
+
+    @restores(Stage.RESUME)
+    def _resume(self, saved: Saved) -> None:
+        if any(level._world is not self._world or level._is_closed for level in self.maps):
+            raise ValueError("a scene lists a map that is not in it")
+        shapes = [layer._shapes for level in self.maps for layer in level.layers if layer._shapes]
+        self._streaming = [
+            each._shapes for each in saved["_streaming_layers"] if vars(each).get("_shapes") in shapes
+        ]
+        if self._streaming:
+            physics_of(self._world).streams.append(self._load_area)
+        if self._casts_shadows:
+            self._world.subsystem(Lighting).occluder_sources.append(self._edges)
+        saved.restoring.later += [
+            partial(self.stream, each) for each in shapes
+        ]  # a patch may have added some
 
     @property
     def _changed_tiles(self) -> dict[str, object]:

@@ -94,9 +94,20 @@ class Spawner:
             return
         self._due = min((each.show(milliseconds) for each in self._animations), default=math.inf)
 
-    def rewind(self) -> None:
-        """Have animated tile objects look at the time again, as it has been set."""
-        self._due = 0.0
+    def animated(self) -> list[Sprite]:
+        """Return the sprites that follow their tile's animation."""
+        return [sprite for each in self._animations for sprite in each.sprites if _live(sprite)]
+
+    def resume(self, animated: Sequence[Sprite]) -> None:
+        """Go on after a restore, which has given the layers their objects."""
+        sprites = {id(sprite) for sprite in animated}
+        objects = (
+            each for each in self._owner.objects if id(each._sprite) in sprites and each._prepared.data.cell
+        )
+        self._animations, self._due = animations_of(self._owner._world, objects), 0.0
+        for layer in self._owner.layers:
+            if layer._painter is None and layer._shapes is None:
+                _add_scenery(layer)
 
     def restyle(self, layer: MapLayer) -> None:
         """Show a layer's sprites and texts as it now is."""

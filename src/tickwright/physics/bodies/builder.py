@@ -55,6 +55,8 @@ class Bodies:
         """Changes with the parts."""
         self.static_version = 0
         self.bodies_version = 0
+        self.keeps_poses = False
+        """True in a restore: bodies are built where they were last seen, and a move since is found later."""
         self._spoiled: set[int] = set()
         self._serials = itertools.count()
 
@@ -190,8 +192,10 @@ class Bodies:
         x, y, angle, *scale = self.simulation.transforms.world_pose(entity)
         self.simulation.sleep.wake(body)
         watch_moves(entity)
+        is_known = self.keeps_poses and columns.owner.view[row] == body.entity.id
         if body.entity is entity:
-            columns.pose.array[row] = x, y, angle, *scale
+            if not is_known:
+                columns.pose.array[row] = x, y, angle, *scale
             columns.role.view[row] = body.role
             if body.role != STATIC:
                 body.native.angle = math.radians(body.pose()[2])
@@ -199,7 +203,8 @@ class Bodies:
             self.fresh.append(entity)
         else:
             frame = body.pose()
-            columns.pose.array[row] = *to_local((x, y), *frame), angle - frame[2], *scale
+            if not is_known:
+                columns.pose.array[row] = *to_local((x, y), *frame), angle - frame[2], *scale
             columns.role.view[row] = ATTACHED
         is_heard = columns.listens.view[row] or columns.listens.view[row_of(body.entity)]
         columns.owner.view[row], columns.heard.view[row] = body.entity.id, is_heard

@@ -13,6 +13,7 @@ from tickwright.physics.characters.controller import CharacterController, refuse
 from tickwright.physics.component import PhysicsComponent, Setting
 from tickwright.physics.space import physics_of
 from tickwright.state.declaration import State
+from tickwright.state.kept import Kept, Saved, Stage, restores
 from tickwright.world.entity import Entity, live_row, row_of, world_of
 
 if TYPE_CHECKING:
@@ -41,7 +42,10 @@ class RigidBody(PhysicsComponent, icon="body"):
     Everything can be set at any time; the velocities, `gravity_scale` and the dampings are also columns.
     """
 
-    declared_state = tuple(map(State, _COLUMNS))
+    declared_state = (
+        *(State(name, kept=False) for name in _COLUMNS),
+        Kept("values", "_values", dict[str, object]),
+    )
 
     _is_one_per_entity = True
     _interpolates = True
@@ -78,7 +82,7 @@ class RigidBody(PhysicsComponent, icon="body"):
         """Pixels a second, in the world."""
         if self._attached_to is None:
             return Vec2(*self._values["velocity"])
-        view, row = self._columns.velocity.view, live_row(self._attached_to)
+        row, view = live_row(self._attached_to), self._columns.velocity.view
         return new_tuple(Vec2, (view[2 * row], view[2 * row + 1]))
 
     @velocity.setter
@@ -169,13 +173,15 @@ class RigidBody(PhysicsComponent, icon="body"):
     def _read(self, name: str) -> float:
         if self._attached_to is None:
             return float(self._values[name])
-        return float(getattr(self._columns, name).view[live_row(self._attached_to)])
+        row = live_row(self._attached_to)
+        return float(getattr(self._columns, name).view[row])
 
     def _write(self, name: str, value: object) -> None:
         if self._attached_to is None:
             self._values[name] = value
         else:
-            getattr(self._columns, name).array[live_row(self._attached_to)] = value
+            row = live_row(self._attached_to)
+            getattr(self._columns, name).array[row] = value
 
     def _check(self, name: str, value: object) -> None:
         if (
@@ -199,6 +205,11 @@ class RigidBody(PhysicsComponent, icon="body"):
         for name in _COLUMNS:
             self._write(name, self._values[name])
         super()._on_attached(entity)
+
+    @restores(Stage.RESUME)
+    def _resume(self, _saved: Saved) -> None:
+        if self._attached_to is not None and self._attached_to.is_alive:
+            self._columns = physics_of(world_of(self._attached_to)).columns
 
     def _keep_values(self, entity: Entity) -> None:
         self._values = {name: getattr(self, name) for name in _COLUMNS}

@@ -1,0 +1,1 @@
+"""Capturing and restoring a whole game, and its states as data."""
