@@ -71,11 +71,8 @@ def test_pictures_are_those_of_the_desktop(browser, renderer, exported, probe):
             assert abs(tab.picture() - desktop_picture(probe, "sprites", "gpu")).mean() < 1
 
 
+@pytest.mark.parametrize("renderer", ["WebGL 2"], indirect=True)
 class TestWithOneRenderer:
-    @pytest.fixture(scope="class")
-    def renderer(self):
-        return "WebGL 2"
-
     @pytest.fixture
     def open_tab(self, browser, exported, probe):
         with contextlib.ExitStack() as tabs:

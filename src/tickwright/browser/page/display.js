@@ -25,7 +25,10 @@ export class Display {
     });
     document.addEventListener("fullscreenchange", () => this.#sendFullscreen());
     for (const type of ["keydown", "pointerup"]) {
-      addEventListener(type, (event) => this.#owesFullscreen && event.key !== "Escape" && this.#setFullscreen(true));
+      addEventListener(
+        type,
+        (event) => this.#owesFullscreen && event.key !== "Escape" && this.#setFullscreen(true),
+      );
     }
   }
 
@@ -63,7 +66,12 @@ export class Display {
     const canvasOf = (width, height) => Object.assign(document.createElement("canvas"), { width, height });
     const [source, scaled] = [canvasOf(...own), canvasOf(...size)];
     source.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(bytes.buffer), ...own), 0, 0);
-    Object.assign(scaled.getContext("2d"), { imageSmoothingEnabled: !nearest }).drawImage(source, 0, 0, ...size);
+    Object.assign(scaled.getContext("2d"), { imageSmoothingEnabled: !nearest }).drawImage(
+      source,
+      0,
+      0,
+      ...size,
+    );
     const density = Math.max(ratio, Math.max(...size) / LARGEST_CURSOR);
     const [x, y] = hotspot.map((along) => Math.floor(along / density));
     style.cursor = `image-set(url("${scaled.toDataURL()}") ${density}x) ${x} ${y}, auto`;
@@ -75,7 +83,9 @@ export class Display {
     if (!isWanted) {
       if (document.fullscreenElement) document.exitFullscreen();
     } else if (document.fullscreenEnabled) {
-      document.documentElement.requestFullscreen().catch(() => this.#owesFullscreen = this.#gameWantsFullscreen);
+      document.documentElement.requestFullscreen().catch(() =>
+        this.#owesFullscreen = this.#gameWantsFullscreen
+      );
     } else {
       this.#notices.say("This page is not allowed to fill the screen.");
       this.#sendFullscreen();
@@ -89,7 +99,9 @@ export class Display {
 
   #watchRatio() {
     this.#sendSize();
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", () => this.#watchRatio(), { once: true });
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", () => this.#watchRatio(), {
+      once: true,
+    });
   }
 
   #sendSize() {

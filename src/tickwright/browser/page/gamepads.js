@@ -2,7 +2,20 @@
 
 const MOST_PADS = 16;
 const BUTTONS = [
-  ...["A", "B", "X", "Y", "LeftShoulder", "RightShoulder", null, null, "Back", "Start", "LeftStick", "RightStick"],
+  ...[
+    "A",
+    "B",
+    "X",
+    "Y",
+    "LeftShoulder",
+    "RightShoulder",
+    null,
+    null,
+    "Back",
+    "Start",
+    "LeftStick",
+    "RightStick",
+  ],
   ...["DpadUp", "DpadDown", "DpadLeft", "DpadRight", "Guide"],
 ];
 const AXES = ["LeftX", "LeftY", "RightX", "RightY", "LeftTrigger", "RightTrigger"];
@@ -41,7 +54,9 @@ export class Gamepads {
       this.#pads.delete(index);
       this.#send("input", "pad_off", number);
     }
-    for (const pad of present.slice(0, MOST_PADS)) this.#read(pad, this.#pads.get(pad.index) ?? this.#connect(pad));
+    for (const pad of present.slice(0, MOST_PADS)) {
+      this.#read(pad, this.#pads.get(pad.index) ?? this.#connect(pad));
+    }
   }
 
   close() {

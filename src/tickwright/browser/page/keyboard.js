@@ -17,7 +17,8 @@ export class Keyboard {
   constructor(send, actions) {
     this.#send = send;
     this.#actions = actions;
-    const on = (target, type, listener) => target.addEventListener(type, listener, { signal: this.#listening.signal });
+    const on = (target, type, listener) =>
+      target.addEventListener(type, listener, { signal: this.#listening.signal });
     on(globalThis, "keydown", (event) => this.#press(event));
     on(globalThis, "keyup", (event) => send("key_up", event.code, event.key));
     on(globalThis, "focus", () => this.#sendLayout());
@@ -45,7 +46,9 @@ export class Keyboard {
   /** An input method lists its choices beside the caret of the game's text field. */
   setCaret(box) {
     this.#hasCaret = Boolean(box);
-    if (box) Object.assign(this.#field.style, { left: `${box[0]}px`, top: `${box[1]}px`, height: `${box[3]}px` });
+    if (box) {
+      Object.assign(this.#field.style, { left: `${box[0]}px`, top: `${box[1]}px`, height: `${box[3]}px` });
+    }
   }
 
   close() {

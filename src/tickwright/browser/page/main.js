@@ -12,8 +12,9 @@ const RECORDED = "It holds the input, typed text and saves that the game read.";
 const manifest = JSON.parse(document.getElementById("manifest").textContent);
 const notices = new Notices();
 
-if (["Worker", "WebAssembly", "OffscreenCanvas", "DecompressionStream"].every((name) => name in globalThis)) play();
-else notices.fail("This browser is too old for the game. Update it, or try another.");
+if (["Worker", "WebAssembly", "OffscreenCanvas", "DecompressionStream"].every((name) => name in globalThis)) {
+  play();
+} else notices.fail("This browser is too old for the game. Update it, or try another.");
 
 function play() {
   const worker = new Worker(new URL("../worker/main.js", import.meta.url), { type: "module" });
@@ -46,14 +47,19 @@ function play() {
     cursor: (look, pixels) => display.showCursor(look, pixels),
     typing: (isTyping) => keyboard.setTyping(isTyping),
     caret: (box) => keyboard.setCaret(box),
-    copy: (text) => navigator.clipboard?.writeText(text).catch(() => notices.say("The browser does not allow copying.")),
+    copy: (text) =>
+      navigator.clipboard?.writeText(text).catch(() => notices.say("The browser does not allow copying.")),
     rumble: (motors) => gamepads.rumble(motors),
     sound: (facts, bytes) => sound.add(facts, bytes),
     forget_sound: (number) => sound.forget(number),
     cues: (cues) => sound.follow(cues),
     recording({ name, frames, isWhole }, bytes) {
       download(name, bytes);
-      notices.say(`Downloaded ${isWhole ? "the play so far" : `the play's first ${frames} frames`}: ${name}\n${RECORDED}`);
+      notices.say(
+        `Downloaded ${
+          isWhole ? "the play so far" : `the play's first ${frames} frames`
+        }: ${name}\n${RECORDED}`,
+      );
     },
     failed: (text) => end(text),
     ended: () => end(),

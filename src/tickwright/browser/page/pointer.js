@@ -8,7 +8,9 @@ export function watchPointer(stage, send, takeFocus) {
   let held = 0, x, y;
 
   function move(event) {
-    if (event.clientX !== x || event.clientY !== y) send("input", "pointer", x = event.clientX, y = event.clientY);
+    if (event.clientX !== x || event.clientY !== y) {
+      send("input", "pointer", x = event.clientX, y = event.clientY);
+    }
   }
 
   function hold(buttons) {

@@ -17,7 +17,9 @@ export class Sound {
 
   constructor(report) {
     this.#report = report;
-    for (const type of ["pointerdown", "pointerup", "keydown"]) addEventListener(type, () => this.wake(), true);
+    for (const type of ["pointerdown", "pointerup", "keydown"]) {
+      addEventListener(type, () => this.wake(), true);
+    }
     let hiddenAt = performance.now();
     document.addEventListener("visibilitychange", () => {
       if (document.hidden) hiddenAt = performance.now();
@@ -30,7 +32,12 @@ export class Sound {
     if (this.#isClosed) return;
     if (!this.#context) {
       this.#context = new AudioContext();
-      this.#output = new DynamicsCompressorNode(this.#context, { threshold: -1, knee: 0, ratio: 20, attack: 0.001 });
+      this.#output = new DynamicsCompressorNode(this.#context, {
+        threshold: -1,
+        knee: 0,
+        ratio: 20,
+        attack: 0.001,
+      });
       this.#output.connect(this.#context.destination);
       this.#context.onstatechange = () => this.#update();
     }
@@ -66,10 +73,14 @@ export class Sound {
   }
 
   #decode(sound) {
-    sound.decoding ??= this.#decoder.decodeAudioData(sound.bytes.slice().buffer).then((buffer) => {
-      sound.buffer = buffer;
-      this.#update();
-    }, () => this.#report(`${sound.path}: this browser cannot decode the sound. Every browser plays WAV and MP3.`));
+    sound.decoding ??= this.#decoder.decodeAudioData(sound.bytes.slice().buffer).then(
+      (buffer) => {
+        sound.buffer = buffer;
+        this.#update();
+      },
+      () =>
+        this.#report(`${sound.path}: this browser cannot decode the sound. Every browser plays WAV and MP3.`),
+    );
   }
 
   #update() {
@@ -110,7 +121,9 @@ export class Sound {
 
   #set(voice, gains) {
     gains.forEach((gain, side) => {
-      if (gain !== voice.gains[side]) voice.sides[side].setTargetAtTime(gain, this.#context.currentTime, RAMP);
+      if (gain !== voice.gains[side]) {
+        voice.sides[side].setTargetAtTime(gain, this.#context.currentTime, RAMP);
+      }
     });
     voice.gains = gains;
   }

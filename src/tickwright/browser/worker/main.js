@@ -39,7 +39,11 @@ async function load({ manifest, base, seed, renderer, savesName }) {
   });
   const opening = Saves.open(savesName);
 
-  const [python] = await Promise.all([runtime.then((bytes) => startFrom(filesOf(bytes), manifest)), libraries, game]);
+  const [python] = await Promise.all([
+    runtime.then((bytes) => startFrom(filesOf(bytes), manifest)),
+    libraries,
+    game,
+  ]);
   mount(python.FS, filesOf(unzstd(python, await libraries)));
   mount(python.FS, filesOf(await game));
   const engine = importEngine(python);
@@ -70,7 +74,9 @@ async function openScreen(canvas) {
   };
   if (wantsWebGpu && losses < MOST_LOSSES) screen = await WebGpuScreen.open(canvas, events);
   screen ??= WebGlScreen.open(canvas, events);
-  if (!screen) throw new Error("This browser has neither WebGPU nor WebGL 2. Turn its graphics acceleration on.");
+  if (!screen) {
+    throw new Error("This browser has neither WebGPU nor WebGL 2. Turn its graphics acceleration on.");
+  }
   gpuCalls = new GpuCalls(screen);
   inbox.push(["screen", screen.facts]);
   tell("renderer", screen.name);

@@ -15,7 +15,9 @@ export function startPython(manifest, options) {
 
 /** Unpack Zstandard, which few browsers can. */
 export function unzstd(python, bytes) {
-  const unpack = python.runPython("import _zstd; lambda data: _zstd.ZstdDecompressor().decompress(data.to_bytes())");
+  const unpack = python.runPython(
+    "import _zstd; lambda data: _zstd.ZstdDecompressor().decompress(data.to_bytes())",
+  );
   const unpacked = unpack(bytes);
   const copy = unpacked.toJs();
   for (const proxy of [unpack, unpacked]) proxy.destroy();

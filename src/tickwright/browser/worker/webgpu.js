@@ -67,7 +67,11 @@ export class WebGpuScreen {
     this.device.popErrorScope().then(async (failure) => {
       if (!failure) return;
       const mistake = (await module.getCompilationInfo()).messages.find(({ type }) => type === "error");
-      this.#events.shaderFailed(module.label, mistake?.lineNum ?? 0, (mistake ?? failure).message.split("\n")[0]);
+      this.#events.shaderFailed(
+        module.label,
+        mistake?.lineNum ?? 0,
+        (mistake ?? failure).message.split("\n")[0],
+      );
     }, () => {}); // the device is lost, which is heard of anyway
     return pipeline;
   }

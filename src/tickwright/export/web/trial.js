@@ -6,7 +6,10 @@ import { importEngine, startGame, startPython } from "./worker/python.js";
 
 const request = JSON.parse(Deno.readTextFileSync("request.json"));
 // Bytecode without the columns of its lines is a sixth smaller.
-const python = await startPython(request.manifest, { indexURL: "pyodide/", env: { PYTHONNODEBUGRANGES: "1" } });
+const python = await startPython(request.manifest, {
+  indexURL: "pyodide/",
+  env: { PYTHONNODEBUGRANGES: "1" },
+});
 mount(python.FS, filesOf(Deno.readFileSync("files.pack")));
 
 const compiler = python.globals.get("dict")();
@@ -26,7 +29,9 @@ const start = { ...request.manifest.start, seed: 0, saves: [] };
 const host = startGame(engine, start, (name, data) => {
   if (name === "log" && data.level === "error") errors.push(data.text);
 });
-host?.receive(JSON.stringify([["screen", { format: "rgba8unorm", largest_texture: 8192, has_shaders: true }]]));
+host?.receive(
+  JSON.stringify([["screen", { format: "rgba8unorm", largest_texture: 8192, has_shaders: true }]]),
+);
 host?.frame(0, true);
 
 const failedImports = [...compiler.get("failed_imports")(JSON.stringify(request.imports))];

@@ -24,8 +24,8 @@ def sprites(scene):
     scene.spawn(tw.Sprite(large), position=(160, 185))
     scene.spawn(tw.Sprite(sharp, size=(48, 48), flip_x=True), position=(40, 100))
     scene.spawn(
-        tw.Sprite(smooth, size=(48, 48), flash=0.6, flash_color="red"), position=(100, 100), rotation=30
-    )
+        tw.Sprite(smooth, size=(48, 48), flash=0.6, flash_color="red"), position=(100, 100)
+    ).rotation = 30
     scene.spawn(tw.Sprite(smooth, size=(48, 90), blend="multiply"), position=(280, 130))
     return scene.spawn(tw.Sprite("art/photo.JPG", size=(48, 48)), position=(170, 100))
 

@@ -46,7 +46,11 @@ export class Encoder {
 
   end() {}
 
-  copyTextureToTexture({ texture: from, origin: [x, y, page] = [0, 0, 0] }, { texture: to, origin = [0, 0, 0] }, size) {
+  copyTextureToTexture(
+    { texture: from, origin: [x, y, page] = [0, 0, 0] },
+    { texture: to, origin = [0, 0, 0] },
+    size,
+  ) {
     const gl = this.#gl;
     this.#commands.push(() => {
       from.attach(gl.READ_FRAMEBUFFER, page);

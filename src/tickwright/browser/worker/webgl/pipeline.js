@@ -2,7 +2,12 @@
 
 import { twinOf } from "./shaders.js";
 
-const FACTORS = { "zero": "ZERO", "one": "ONE", "dst": "DST_COLOR", "one-minus-src-alpha": "ONE_MINUS_SRC_ALPHA" };
+const FACTORS = {
+  "zero": "ZERO",
+  "one": "ONE",
+  "dst": "DST_COLOR",
+  "one-minus-src-alpha": "ONE_MINUS_SRC_ALPHA",
+};
 const DRAW_BYTES = 64;
 
 export class Pipeline {
@@ -51,7 +56,13 @@ export class Pipeline {
       (resource.buffer ?? resource).bind();
     });
     if (this.#hasDraw) {
-      gl.bindBufferRange(gl.UNIFORM_BUFFER, 0, groups[0].entries[0].resource.buffer.object, groups[0].offset, DRAW_BYTES);
+      gl.bindBufferRange(
+        gl.UNIFORM_BUFFER,
+        0,
+        groups[0].entries[0].resource.buffer.object,
+        groups[0].offset,
+        DRAW_BYTES,
+      );
     }
     gl.bindVertexArray(this.#vertexArray);
     vertices?.bind();

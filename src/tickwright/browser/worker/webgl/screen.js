@@ -24,7 +24,11 @@ export class WebGlScreen {
   constructor(gl) {
     const asItIs = (descriptor) => descriptor;
     this.#gl = gl;
-    this.facts = { format: "rgba8unorm", largest_texture: gl.getParameter(gl.MAX_TEXTURE_SIZE), has_shaders: false };
+    this.facts = {
+      format: "rgba8unorm",
+      largest_texture: gl.getParameter(gl.MAX_TEXTURE_SIZE),
+      has_shaders: false,
+    };
     this.device = {
       createBindGroup: asItIs,
       createBindGroupLayout: asItIs,
