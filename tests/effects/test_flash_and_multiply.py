@@ -51,6 +51,18 @@ def test_flash_is_a_column_of_a_batch_and_can_be_tweened(game, show, renderer):
     assert picture[10, 30] == near(51, 51, 51) and picture[10, 50] == near(0, 255, 0)
 
 
+def test_every_write_to_a_kept_flash_column_shows(game, show):
+    batch = game.scene.spawn_many([(10, 10), (30, 10), (50, 10)], tw.Sprite(size=(8, 8), color="black"))
+    flashes = batch.column(tw.Sprite, "flash")
+    for value in (0.2, 0.4, 0.8):
+        show(game)
+        flashes += 0.1
+        assert show(game)[10, 10, 0] == pytest.approx(flashes[0] * 255, abs=1)
+        flashes[0] = value
+        assert show(game)[10, 10, 0] == pytest.approx(value * 255, abs=1)
+        game.scene.spawn_many(np.zeros((3000, 2)), tw.Sprite(visible=False))  # moves every column
+
+
 def test_a_sprite_keeps_its_effects_when_it_moves_to_another_entity(game, shader):
     material = tw.Material(shader("return color;"))
     sprite = tw.Sprite(flash=0.3, flash_color="red", material=material, blend="multiply")

@@ -226,3 +226,17 @@ def test_the_examples_outline_dissolve_and_swap(open_game, show, tmp_path):
     for dissolve.amount in (0.3, 0.6, 1):
         left.append(show(game)[:, 80:].any(axis=-1).sum())
     assert 400 > left[0] > left[1] > left[2] == 0
+
+
+def test_a_saved_state_brings_back_flashes_materials_and_effects(game, show, shader):
+    material = tw.Material(shader("return vec4f(level, color.gba);"), level=0.4)
+    sprite = square(game.scene, "black", (60, 40), material=material, flash=0.2).get(tw.Sprite)
+    grade = tw.effects.ColorGrade(hue=120)
+    game.scene.camera.effects = [grade, material]
+    before, state = show(game), game.capture()
+    for saved in (state, tw.GameState.from_data(state.to_data())):
+        sprite.material.level, sprite.flash, sprite.material = 1, 0.9, None
+        game.scene.camera.effects.pop(0).hue = 0
+        assert (show(game) != before).any()
+        game.restore(saved)
+        assert (show(game) == before).all() and sprite.material is game.scene.camera.effects[1]

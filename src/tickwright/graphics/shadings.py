@@ -43,18 +43,21 @@ class Shadings(Subsystem):
     def load(self, materials: Iterable[object]) -> None:
         """Load the files of materials that are about to be used. One that is missing raises `AssetError`."""
         for material in materials:
-            if isinstance(material, Material) and not self._is_current(material):
-                self._made[material] = self._make(material)
+            if isinstance(material, Material):
+                made = self._current(material)
+                if made is None or made.shading is None:
+                    self._made[material] = self._make(material)
 
     def of(self, material: Material) -> Shading | None:
         """Return a material as this frame draws it, or None if it cannot be used."""
-        if not self._is_current(material):
+        if (made := self._current(material)) is None:
             try:
-                self._made[material] = self._make(material)
+                made = self._make(material)
             except (AssetError, ValueError) as error:
                 self._say(f"{str(error).rstrip('.')}. {_WITHOUT}.")
-                self._made[material] = _Made(material._values, self._assets.store.reloads, None, None)
-        _, _, file, shading = self._made[material]
+                made = _Made(material._values, self._assets.store.reloads, None, None)
+            self._made[material] = made
+        _, _, file, shading = made
         if shading is None or file is None or "time" not in file.wgsl.values:
             return shading
         return Shading(shading.shader, shading.values, shading.pictures, self._world.clock.time.total_time)
@@ -71,13 +74,11 @@ class Shadings(Subsystem):
                 shown.append(self.of(effect) if isinstance(effect, Material) else as_drawn(effect))
         return [effect for effect in shown if effect is not None]
 
-    def _is_current(self, material: Material) -> bool:
+    def _current(self, material: Material) -> _Made | None:
         made = self._made.get(material)
-        return (
-            made is not None
-            and made.values is material._values
-            and made.reloads == self._assets.store.reloads
-        )
+        if made and made.values is material._values and made.reloads == self._assets.store.reloads:
+            return made
+        return None
 
     def _make(self, material: Material) -> _Made:
         file = earlier.file if (earlier := self._made.get(material)) else None

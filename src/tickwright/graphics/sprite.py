@@ -216,7 +216,7 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
             self._style = replace(self._style, flash=flash)
         else:
             store, row = self._place()
-            (store.effects or self._changed_effects()[0]).flashes.view[row] = flash
+            (store.effects or self._changed_effects()[0]).set_flash(row, flash)
 
     @property
     def flash_color(self) -> Color:

@@ -22,7 +22,7 @@ _SPARE_MATERIALS = 64
 
 
 class SpriteEffects(Subsystem):
-    """Flashes are sent as they are in every frame, so that changing them composes no looks again."""
+    """Flashes are sent apart from the looks, so that changing them composes no looks again."""
 
     def on_open(self) -> None:
         column = self._world.column
@@ -34,6 +34,7 @@ class SpriteEffects(Subsystem):
         self._number_of: dict[Material, int] = {}
         self._most = -1
         """With more materials than this, those that no sprite has any more are dropped."""
+        self._flashes_sent: NDArray[np.float32] | None = None
         self._colors_sent: NDArray[np.uint8] | None = None
         self._numbers_sent: NDArray[np.uint32] | None = None
 
@@ -49,6 +50,10 @@ class SpriteEffects(Subsystem):
         self.set_material(slice(row, row + 1), None)
         self.flashes.array[row], self.flash_colors.array[row] = 0, 255
 
+    def set_flash(self, row: int, flash: float) -> None:
+        self.flashes.view[row] = flash
+        self._flashes_sent = None
+
     def set_material(self, rows: slice, material: Material | None) -> None:
         if material is not None:
             self._world.subsystem(Shadings).load([material])
@@ -63,7 +68,10 @@ class SpriteEffects(Subsystem):
         if has_changed:
             self._colors_sent = _sent(self.flash_colors.array, rows)
             self._numbers_sent = _sent(self._numbers.array, rows) if self._number_of else None
-        item.flashes = gather(self.flashes.array, rows).copy()
+        if has_changed or self._flashes_sent is None or self.flashes not in self._world.untouched:
+            self._flashes_sent = _sent(self.flashes.array, rows)
+            self._world.untouched.add(self.flashes)
+        item.flashes = self._flashes_sent
         item.flash_colors, item.material_numbers = self._colors_sent, self._numbers_sent
         if self._number_of:
             item.materials = tuple(map(self._world.subsystem(Shadings).of, self._number_of))

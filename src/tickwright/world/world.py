@@ -67,7 +67,7 @@ class World:
         __weakref__ _id_offset _matches _resources access archetype_ids archetypes build capacity
         child_count clock columns faults folder handles held hooks ids is_closed is_scaled layout moves names
         number open_worlds parents poses positions profiler revision rotations scales scene scripts seed
-        subsystems times unclaimed used version xs ys
+        subsystems times unclaimed untouched used version xs ys
     """.split()
 
     declared_state = (
@@ -128,6 +128,8 @@ class World:
         self.capacity = _FIRST_CAPACITY + used + used // 16
         self.held: list[Entity] | None = None
         """While this is a list, `destroy` only adds to it, so that both entities of a contact hear of it."""
+        self.untouched: set[Column] = set()
+        """Put a column here to learn of writes to it through a batch, which take it out again."""
         self.columns: dict[Hashable, Column] = {}
         self.handles: dict[int, Entity] = {}
         """The entities that have an object, by row. Those of a batch get one when it is asked for."""
@@ -354,9 +356,11 @@ class World:
             entity.destroy()
 
     def note_written(self, column: NDArray[Any], rows: Rows) -> None:
-        """Tell `moves` that some rows of a column's array were written, if that holds transforms."""
+        """Tell `moves` or `untouched` that some rows of a column's array were written."""
         if column is self.positions.array or column is self.rotations.array or column is self.scales.array:
             self.moves.add_many(rows)
+        elif self.untouched:
+            self.untouched = {each for each in self.untouched if each.array is not column}
 
     def drawn(self, rows: Rows) -> Pose:
         """Return where rows are drawn: interpolated and in world space. Do not write into the arrays."""
