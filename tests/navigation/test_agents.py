@@ -183,6 +183,13 @@ def test_crowds_that_meet_in_a_corridor_get_past_each_other(game):
     assert agents.positions[:6, 0].min() > 220 and agents.positions[6:, 0].max() < 100
 
 
+def test_one_that_has_gone_as_far_as_it_can_does_not_block_a_corridor(game):
+    agents = crowd_of(game, [(8, 8), (40, 8)], (120, 8), np.zeros((1, 8), bool), radius=7.5, speed=150)
+    agents[1].get(tw.Agent).target, agents[1].get(tw.Agent).stop_distance = (100, 8), 60
+    run(game, 90)
+    assert agents[0].x > 110
+
+
 def test_slow_wide_agents_do_not_jam_a_door(game):
     door = drawn("...#.... ........ ...#....")
     agents = crowd_of(game, [(40, 8), (40, 40), (24, 24)], (120, 24), door, radius=7.5, speed=20)

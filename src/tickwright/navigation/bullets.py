@@ -8,13 +8,12 @@ import numpy as np
 
 from tickwright.core.vec2 import Vec2
 from tickwright.navigation.neighbours import Bins
-from tickwright.navigation.points import unit
 from tickwright.navigation.spacing import SMALLEST_RADIUS
 from tickwright.navigation.terrain import Floats, Indices
 from tickwright.world.entity import Entity
 
 _MOST_SAMPLES = 100_000
-_SAMPLES_AT_ONCE = 1024
+_SAMPLES_AT_ONCE = 512
 """This bounds the memory that bullets take in a pile of agents."""
 
 
@@ -34,7 +33,10 @@ class Impact(NamedTuple):
 def first_circles(
     starts: Floats, ways: Floats, lengths: Floats, x: Floats, y: Floats, radii: Floats
 ) -> tuple[Indices, Floats]:
-    """Follow each ray for its length. Return the first circle that it meets, or -1, and how far it gets."""
+    """Follow each ray, whose way has length 1, for its length.
+
+    Return the first circle that it meets, or -1, and how far it gets.
+    """
     found, lengths = np.full(len(starts), -1, np.intp), lengths.copy()
     if not len(x) or not len(starts):
         return found, lengths
@@ -48,18 +50,21 @@ def first_circles(
     counts = np.ceil(spans / size).astype(np.intp) + 1
     sampled = np.repeat(np.arange(len(starts)), counts)
     distances = first[sampled] + (np.arange(len(sampled)) - (counts.cumsum() - counts)[sampled]) * size
-    samples, bins = starts[sampled] + ways[sampled] * distances[:, None], Bins(x, y, size)
-    for at in range(0, len(samples), _SAMPLES_AT_ONCE):
-        which, circles = bins.around(*samples[at : at + _SAMPLES_AT_ONCE].T)
-        rays = sampled[which + at]
-        dx, dy, (way_x, way_y) = x[circles] - starts[rays, 0], y[circles] - starts[rays, 1], ways[rays].T
-        ahead, aside, radius = dx * way_x + dy * way_y, dx * way_y - dy * way_x, radii[circles]
-        is_inside = unit(dx, dy)[2] <= radius
-        entries = np.where(is_inside, 0.0, ahead - np.sqrt(np.maximum(radius * radius - aside * aside, 0.0)))
-        hits = ((is_inside | (ahead > 0) & (np.abs(aside) <= radius)) & (entries <= lengths[rays])).nonzero()[
-            0
-        ]
-        hits = hits[np.lexsort((circles[hits], entries[hits], rays[hits]))]
-        hits = hits[np.diff(rays[hits], prepend=-1) != 0]
-        found[rays[hits]], lengths[rays[hits]] = circles[hits], np.maximum(entries[hits], 0.0)
+    bins, order = Bins(x, y, size), np.argsort(distances - first[sampled], kind="stable")
+    for at in range(0, len(order), _SAMPLES_AT_ONCE):
+        some = order[at : at + _SAMPLES_AT_ONCE]
+        some = some[distances[some] - size < lengths[sampled[some]]]  # the others are behind a hit
+        rays = sampled[some]
+        which, circles = bins.around(*(starts[rays] + ways[rays] * distances[some, None]).T)
+        rays = rays.take(which)
+        way_x, way_y = ways[:, 0].take(rays), ways[:, 1].take(rays)
+        dx, dy = x.take(circles) - starts[:, 0].take(rays), y.take(circles) - starts[:, 1].take(rays)
+        room = np.square(radii.take(circles)) - np.square(dx * way_y - dy * way_x)
+        ahead, half = dx * way_x + dy * way_y, np.sqrt(np.maximum(room, 0.0))
+        is_met = (room >= 0) & (ahead + half >= 0)
+        entries = np.where(is_met, np.maximum(ahead - half, 0.0), np.inf)
+        np.minimum.at(lengths, rays, entries)
+        hits = (entries == lengths.take(rays)).nonzero()[0]
+        hit_rays, firsts = np.unique(rays[hits], return_index=True)
+        found[hit_rays] = circles[hits[firsts]]
     return found, lengths

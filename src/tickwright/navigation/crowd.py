@@ -145,6 +145,7 @@ class Crowd(Subsystem, Sealed):
         if not (is_usable := np.isfinite(starts).all(axis=1)).all():
             rows, starts, steps = indices_of(rows)[is_usable], starts[is_usable], steps[is_usable]
         way_x, way_y, lengths = unit(*steps.T)
+        way_x[lengths == 0] = 1.0
         shares = np.full(len(starts), np.inf) if terrain is None else cast(terrain, starts, starts + steps)
         ways, free = np.column_stack((way_x, way_y)), lengths * np.minimum(shares, 1.0)
         hit, flown = first_circles(starts, ways, free, walkers.x, walkers.y, walkers.radii + radius)

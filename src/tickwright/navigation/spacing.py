@@ -65,8 +65,12 @@ class Neighbours:
         first_x, first_y, second_x, second_y = (
             w.take(side) for side in (first, second) for w in (way_x, way_y)
         )
-        # Those who cross or meet on their ways to different places push past each other.
-        is_queue = (first_x * second_x + first_y * second_y > 0) | (goals.take(first) == goals.take(second))
+        if not (is_queue := goals.take(first) == goals.take(second)).all():
+            # Those with different goals queue only while both walk the same way, or one could wait for ever.
+            is_walking = unit(*self._walkers.read("velocity").T)[2] > self._walkers.read("speed") / 4
+            is_walking &= (x != 0) | (y != 0)
+            is_along = first_x * second_x + first_y * second_y > 0
+            is_queue |= is_along & is_walking.take(first) & is_walking.take(second)
         is_first_behind = (first_x + second_x) * self._dx + (first_y + second_y) * self._dy > 0
         behind, signs = np.where(is_first_behind, first, second), (2.0 * is_first_behind - 1.0) * is_queue
         dx, dy, allowed = self._dx * signs, self._dy * signs, self._gaps * _CLOSING
