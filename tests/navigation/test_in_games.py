@@ -46,6 +46,18 @@ def test_a_horde_is_the_same_at_any_frame_rate_and_with_the_debug_view(tmp_path)
     assert hashes[0] == hashes[1] == hashes[2] != hashes[3]
 
 
+@pytest.mark.parametrize("steps", [3, 22])
+def test_a_restore_in_the_middle_of_searches_gives_the_future_that_followed_the_capture(tmp_path, steps):
+    with tw.Game.load(make_game(tmp_path, HORDE)) as game:
+        run(game, steps)
+        state, futures = game.capture(), []
+        for again in (state, tw.GameState.from_data(json.loads(json.dumps(state.to_data()))), state):
+            run(game, 12)
+            futures.append(game.state_hash())
+            game.restore(again)
+    assert len(set(futures)) == 1
+
+
 def test_a_horde_replays_exactly(tmp_path, command):  # noqa: F811
     folder = make_game(tmp_path, HORDE)
     with recording(folder) as driver:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,10 +49,8 @@ class MapGrid(NavGrid):
     def _current(self) -> Terrain:
         tiles, made = self._current_tiles(), self._made_from
         if made is None or made[0] is not self._overrides or made[1] is not self._costs:
-            overrides, costs = (
-                None if each is None or each.shape != tiles.shape else each
-                for each in (self._overrides, self._costs)
-            )
+            overrides = self._overrides if _fits(self._overrides, tiles) else None
+            costs = self._costs if _fits(self._costs, tiles) else None
             blocked = tiles.copy() if overrides is None else tiles + overrides > 0
             self._terrain = Terrain(blocked, costs, Vec2(*self._map.bounds[:2]), self._map.tile_size)
             self._made_from = self._overrides, self._costs
@@ -93,3 +91,8 @@ class MapGrid(NavGrid):
     @restores(Stage.RENEW)
     def _renew(self, _saved: Saved) -> None:
         self._tiles = self._edited = self._made_from = self._watched = None
+
+
+def _fits(values: NDArray[Any] | None, tiles: Flags) -> bool:
+    """A reload may give the map another size."""
+    return values is not None and values.shape == tiles.shape

@@ -181,7 +181,7 @@ class NavGrid(Sealed):
         return bool(found[0]) if is_single else found
 
     @overload
-    def line_of_sight(self, starts: Place, ends: Place) -> bool: ...
+    def line_of_sight(self, starts: Place, ends: Place) -> bool: ...  # type: ignore[overload-overlap]
     @overload
     def line_of_sight(self, starts: Place | Places, ends: Place | Places) -> Flags: ...
     def line_of_sight(self, starts: Place | Places, ends: Place | Places) -> Any:
@@ -191,7 +191,7 @@ class NavGrid(Sealed):
         return bool(found[0]) if is_single else found
 
     @overload
-    def raycast(self, starts: Place, ends: Place) -> Vec2: ...
+    def raycast(self, starts: Place, ends: Place) -> Vec2: ...  # type: ignore[overload-overlap]
     @overload
     def raycast(self, starts: Place | Places, ends: Place | Places) -> Floats: ...
     def raycast(self, starts: Place | Places, ends: Place | Places) -> Any:

@@ -35,8 +35,8 @@ def walk(walkers: Walkers, guide: Guide, terrain: Terrain | None, seconds: Float
     """Move each for its own seconds. Return where each is heading, which is (0, 0) if it has arrived."""
     x, y, strides = walkers.x, walkers.y, walkers.amounts("speed") * seconds
     way_x, way_y, room = guide.headings(slice(None), x, y)
-    neighbours, forward = Neighbours(walkers, strides), np.minimum(strides, room)
-    right = forward * neighbours.fanning(room, seconds)
+    neighbours, forward = Neighbours(walkers, strides, seconds), np.minimum(strides, room)
+    right = forward * neighbours.fanning(room)
     if terrain is not None:
         right *= _may_step_aside(terrain, x, y, way_x, way_y, right)
     dx, dy = way_x * forward - way_y * right, way_y * forward + way_x * right

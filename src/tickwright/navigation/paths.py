@@ -3,16 +3,31 @@
 from __future__ import annotations
 
 import math
+from functools import cache
 from heapq import heappop, heappush
 from itertools import pairwise
 
-from tickwright.core.vec2 import Vec2, new_tuple
+from tickwright.core.vec2 import Vec2
 from tickwright.core.work import Work
 from tickwright.navigation.rays import is_clear
 from tickwright.navigation.search import UNIT, Search
-from tickwright.navigation.terrain import Terrain, step_length
+from tickwright.navigation.terrain import MOVES, Terrain, step_length
 from tickwright.state.declaration import State
 from tickwright.state.kept import kept_as
+
+
+@cache
+def _onward_moves(mask: int) -> list[int]:
+    """For each move out of a cell that allows `mask`, return the next moves that are no detour from it."""
+    direct = {(0, 0), *(move for bit, move in enumerate(MOVES) if mask >> bit & 1)}
+    return [
+        sum(1 << bit for bit, (x, y) in enumerate(MOVES) if (dx + x, dy + y) not in direct)
+        for dx, dy in MOVES
+    ]
+
+
+_ALL_ONWARD = [255] * len(MOVES)
+"""With costs, a detour may be cheaper."""
 
 
 @kept_as("path search")
@@ -30,9 +45,9 @@ class PathSearch(Search[list[Vec2] | None]):
         if cells is None:
             return None
         if self.radius is None:
-            return [self.start, *[new_tuple(Vec2, terrain.center(cell)) for cell in cells[1:-1]], self.goal]
+            return [self.start, *terrain.centers(cells[1:-1]), self.goal]
         turns = [b for a, b, c in zip(cells, cells[1:], cells[2:], strict=False) if b - a != c - b]
-        centers = [Vec2(*terrain.center(cell)) for cell in (cells[0], *turns, cells[-1])]
+        centers = terrain.centers([cells[0], *turns, cells[-1]])
         return (yield from _smoothed(terrain, [self.start, *centers, self.goal], self.radius))
 
 
@@ -46,12 +61,12 @@ def _cheapest_cells(terrain: Terrain, start: int, goal: int) -> Work[list[int] |
     across, down = step_length(width, 0) * least, step_length(0, height) * least
     saving = across + down - step_length(width, height) * least
     goal_row, goal_column = divmod(goal, stride)
-    best, came_from, heap, left = {start: 0.0}, {start: start}, [(0.0, -0.0, start)], UNIT
+    best, came_from, heap, left = {start: 0.0}, {start: start}, [(0.0, -0.0, start, 255)], UNIT
     known, never = best.get, math.inf
     while heap:
         if not (left := left - 1):
             yield (left := UNIT)
-        _, spent, cell = heappop(heap)  # of equal estimates, the one that has come farthest
+        _, spent, cell, useful = heappop(heap)  # of equal estimates, the one that has come farthest
         if cell == goal:
             cells = [goal]
             while cell != start:
@@ -60,13 +75,15 @@ def _cheapest_cells(terrain: Terrain, start: int, goal: int) -> Work[list[int] |
         if (spent := -spent) > best[cell]:
             continue
         rows_off, columns_off = cell // stride - goal_row, cell % stride - goal_column
-        for offset, length, dx, dy in steps[moves[cell]]:
+        onward = _onward_moves(moves[cell]) if costs is None else _ALL_ONWARD
+        for offset, length, dx, dy, bit in steps[moves[cell] & useful]:
             near = cell + offset
             total = spent + (length if costs is None else length * (costs[cell] + costs[near]) * 0.5)
             if total < known(near, never):
                 best[near], came_from[near] = total, cell
                 x, y = abs(columns_off + dx), abs(rows_off + dy)
-                heappush(heap, (total + x * across + y * down - (x if x < y else y) * saving, -total, near))
+                estimate = total + x * across + y * down - (x if x < y else y) * saving
+                heappush(heap, (estimate, -total, near, onward[bit]))
     return None
 
 

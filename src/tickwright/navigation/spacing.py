@@ -16,6 +16,11 @@ from tickwright.navigation.walkers import Walkers
 SMALLEST_RADIUS = 0.01
 _CLOSING = 0.5
 """The share of a gap that an agent may close in a step."""
+_FOLLOWING = 0.9
+"""The share of its last move that the one in front is trusted to make again."""
+_JOSTLING = 0.25
+"""In strides: how much nearer than that an agent may still come."""
+_EAGERNESS = 10
 _STIFFNESS = 0.5
 """The share of an overlap that a step undoes. More would make a packed crowd shiver."""
 _HARDEST_PUSH = 0.5
@@ -31,8 +36,8 @@ _SCATTER_STEPS = 128
 class Neighbours:
     """The pairs of agents that notice each other at the start of a step."""
 
-    def __init__(self, walkers: Walkers, strides: Floats) -> None:
-        self._walkers, self._strides = walkers, strides
+    def __init__(self, walkers: Walkers, strides: Floats, seconds: Floats) -> None:
+        self._walkers, self._strides, self._seconds = walkers, strides, seconds
         x, y = walkers.x, walkers.y
         self._radii = radii = np.maximum(walkers.radii, SMALLEST_RADIUS)
         reach = radii + np.minimum(strides + radii / 20, radii / 2)
@@ -46,12 +51,12 @@ class Neighbours:
         self._touch = radii.take(first) + radii.take(second)
         self._gaps = distances - self._touch
 
-    def fanning(self, room: Floats, seconds: Floats) -> Floats:
+    def fanning(self, room: Floats) -> Floats:
         """Return how far each steps to its right for a pixel forward, so that a crowd walks abreast.
 
         One that has met nobody for a while goes straight, and so does one that is nearly there or hemmed in.
         """
-        company = np.maximum(self._walkers.amounts("company") - seconds, 0.0)
+        company = np.maximum(self._walkers.amounts("company") - self._seconds, 0.0)
         company[self._first] = company[self._second] = _COMPANY_LASTS
         self._walkers.write("company", company)
         sides = (self._walkers.ids * 40503 & 0xFFFF) * (2 * _FANNING / 0xFFFF) - _FANNING
@@ -73,13 +78,25 @@ class Neighbours:
             is_queue |= is_along & is_walking.take(first) & is_walking.take(second)
         is_first_behind = (first_x + second_x) * self._dx + (first_y + second_y) * self._dy > 0
         behind, signs = np.where(is_first_behind, first, second), (2.0 * is_first_behind - 1.0) * is_queue
-        dx, dy, allowed = self._dx * signs, self._dy * signs, self._gaps * _CLOSING
-        excess = np.maximum(x.take(behind) * dx + y.take(behind) * dy - np.maximum(allowed, 0.0), 0.0)
-        x, y = x - np.bincount(behind, dx * excess, count), y - np.bincount(behind, dy * excess, count)
+        dx, dy, front = self._dx * signs, self._dy * signs, first + second - behind
+        last_x, last_y = (velocity * self._seconds for velocity in self._walkers.read("velocity").T)
+        leaving = np.maximum(last_x.take(front) * dx + last_y.take(front) * dy, 0.0)
+        allowed = self._gaps * _CLOSING + leaving * _FOLLOWING
+        free = np.maximum(allowed, 0.0)
+
+        def closing(x: Floats, y: Floats) -> Floats:
+            return x.take(behind) * dx + y.take(behind) * dy
+
+        def slid(x: Floats, y: Floats) -> Pair:
+            excess = np.maximum(closing(x, y) - free, 0.0)
+            return x - np.bincount(behind, dx * excess, count), y - np.bincount(behind, dy * excess, count)
+
+        # What is left sideways is lengthened again, so that it walks around a queue at full speed.
+        left_x, left_y = slid(x, y)
+        x, y = slid(*shortened(left_x * _EAGERNESS, left_y * _EAGERNESS, np.sqrt(x * x + y * y)))
         # Sliding past one may lead into another, and several may have taken more than there was.
-        shares = np.ones(count)
-        allowed = np.maximum(allowed + 0.1 * self._strides.take(behind), 1e-9)
-        np.minimum.at(shares, behind, allowed / np.maximum(x.take(behind) * dx + y.take(behind) * dy, 1e-12))
+        shares, allowed = np.ones(count), np.maximum(allowed + _JOSTLING * self._strides.take(behind), 1e-9)
+        np.minimum.at(shares, behind, allowed / np.maximum(closing(x, y), 1e-12))
         shares *= x * way_x + y * way_y > 0
         return x * shares, y * shares
 

@@ -10,13 +10,14 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.core.vec2 import Vec2
+from tickwright.core.vec2 import Vec2, new_tuple
 from tickwright.state.declaration import State
 from tickwright.state.kept import kept_as
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 Flags: TypeAlias = NDArray[np.bool_]
+Step: TypeAlias = tuple[int, float, int, int, int]
 Pair: TypeAlias = tuple[Floats, Floats]
 """The x and the y of many vectors, which NumPy works on faster than on an (n, 2) array."""
 
@@ -91,8 +92,8 @@ class Terrain:
         return moves
 
     @property
-    def steps(self) -> tuple[tuple[tuple[int, float, int, int], ...], ...]:
-        """For each value of `moves`, those moves as (offset, length, columns, rows)."""
+    def steps(self) -> tuple[tuple[Step, ...], ...]:
+        """For each value of `moves`, those moves as (offset, length, columns, rows, bit)."""
         return _steps(self.stride, self.cell_size)
 
     def cell_at(self, x: float, y: float) -> int:
@@ -123,6 +124,12 @@ class Terrain:
         (left, top), (width, height) = self.position, self.cell_size
         return left + (column - 0.5) * width, top + (row - 0.5) * height
 
+    def centers(self, cells: list[int]) -> list[Vec2]:
+        return [
+            new_tuple(Vec2, point)
+            for point in zip(*(v.tolist() for v in self.center(np.array(cells))), strict=True)
+        ]
+
 
 def step_length(width: float, height: float) -> float:
     """Return a length on a grain that makes sums exact, so that equally long ways tie."""
@@ -130,8 +137,10 @@ def step_length(width: float, height: float) -> float:
 
 
 @lru_cache(maxsize=16)
-def _steps(stride: int, size: Vec2) -> tuple[tuple[tuple[int, float, int, int], ...], ...]:
-    steps = [(dx + dy * stride, step_length(dx * size.x, dy * size.y), dx, dy) for dx, dy in MOVES]
+def _steps(stride: int, size: Vec2) -> tuple[tuple[Step, ...], ...]:
+    steps = [
+        (x + y * stride, step_length(x * size.x, y * size.y), x, y, bit) for bit, (x, y) in enumerate(MOVES)
+    ]
     return tuple(tuple(step for bit, step in enumerate(steps) if mask >> bit & 1) for mask in range(256))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from heapq import heappop, heappush
+from typing import Any
 
 import numpy as np
 
@@ -56,7 +57,8 @@ class Wave(Search[None]):
         return self._spread()
 
     def _spread(self) -> Work[None]:
-        terrain, known, reach = self.terrain, self.distances.data, self._reached.append
+        known: Any = self.distances.data
+        terrain, reach = self.terrain, self._reached.append
         stride, steps, moves = terrain.stride, terrain.steps, terrain.moves.data
         sides = [[step[0] for step in steps[mask]] for mask in range(_SIDES + 1)]
         costs = None if terrain.cell_costs is None else terrain.cell_costs.data
