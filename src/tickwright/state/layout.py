@@ -62,6 +62,8 @@ class Layout(Keeper):
                 self._keeps = {
                     key: bool(on if item.kept is None else item.kept) for key, on in clocks.items()
                 }
+                if is_engine_class(base):  # it asks for its own public attributes to be kept
+                    self._hidden = frozenset(name for name in self._hidden if name[0] == "_")
         for attribute, (state, is_engines) in named.items():
             member = inspect.getattr_static(self.kind, attribute, None)
             is_derived = isinstance(member, property) and (
