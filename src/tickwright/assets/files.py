@@ -7,6 +7,7 @@ import stat
 from pathlib import Path
 
 from tickwright.core.errors import AssetError
+from tickwright.files.revisions import unsaved
 
 MAX_FILE_BYTES = 256 * 2**20
 _MAX_NAMES_COMPARED = 2000
@@ -27,6 +28,8 @@ def display_name(folder: Path, path: Path) -> str:
 
 def check_file(folder: Path, path: Path, limit: int = MAX_FILE_BYTES) -> None:
     """Raise `AssetError` unless `path` is an ordinary file of at most `limit` bytes."""
+    if path in unsaved:
+        return
     name = display_name(folder, path)
     try:
         status = path.stat()

@@ -103,7 +103,7 @@ class Documents(QObject):
         text = f"Save the changes to {session.path or 'the new scene'}?"
         if session.disk == "gone":
             text = f"{session.path} has been moved or deleted, so this may be its only copy. Save it?"
-        elif not session.has_edits:
+        elif session.disk == "changed" and not session.has_edits:
             text = f"{session.path} has changed on disk and cannot be read. Save the scene as it is here?"
         answer = self.dialogs.choose(text, "Save", "Discard", "Cancel")
         return answer == "Discard" or (answer == "Save" and self.save())
@@ -136,6 +136,17 @@ class Documents(QObject):
         except ConfigError as error:
             self.said.emit(str(error), "error")
 
+    def reload_changed(self) -> None:
+        """Take the scene from disk if it has changed there, or else the side files that have."""
+        if self._session.disk == "changed":
+            return self.reload()
+        for path in list(self._session.files.stale):
+            try:
+                self._session.reload_file(path)
+            except AssetError as error:
+                self.said.emit(str(error), "error")
+        return None
+
     def save(self) -> bool:
         return self._save(self._session.path, overwrite=False) if self._session.path else self.save_as()
 
@@ -144,7 +155,14 @@ class Documents(QObject):
             "scenes/level.json" if "scenes/main.json" in self._project.library.files else "scenes/main.json"
         )
         path = self._ask_path("Save as", self._session.path or first)
-        return bool(path) and self._save(path, overwrite=True)
+        return bool(path) and self._may_overwrite_files() and self._save(path, overwrite=True)
+
+    def _may_overwrite_files(self) -> bool:
+        try:
+            self._session.files.check()
+        except ConflictError as error:
+            return self.dialogs.choose(f"{error} Saving would lose that.", "Overwrite", "Cancel") != "Cancel"
+        return True
 
     def save_as_utf8(self) -> None:
         """Take the guesses of Windows-1252 as the file's text."""
@@ -187,12 +205,13 @@ class Documents(QObject):
         try:
             session.save(path, overwrite=overwrite)
         except ConflictError as error:
-            answer = self.dialogs.choose(f"{error} Saving would lose that.", "Save as", "Overwrite", "Cancel")
-            return (
-                self.save_as()
-                if answer == "Save as"
-                else answer == "Overwrite" and self._save(path, overwrite=True)
-            )
+            answer = "Overwrite"  # a side file has no other name to go to, and is asked about below
+            if error.path == path:
+                text = f"{error} Saving would lose that."
+                answer = self.dialogs.choose(text, "Save as", "Overwrite", "Cancel")
+            if answer == "Save as":
+                return self.save_as()
+            return answer == "Overwrite" and self._may_overwrite_files() and self._save(path, overwrite=True)
         except (OSError, ValueError) as error:
             self._fail(
                 f"{path} cannot be saved: {getattr(error, 'strerror', error)}. Your changes are still here."
@@ -242,11 +261,13 @@ class Documents(QObject):
 
     def _notice(self, paths: list[str]) -> None:
         store = self._session.store
-        if store is not None and any(store.file == self._project.folder / path for path in paths):
+        is_scene = store is not None and any(store.file == self._project.folder / path for path in paths)
+        if is_scene or any(path in self._session.files.seen for path in paths):
             self._follow_disk()
 
     def _follow_disk(self) -> None:
         self._session.look_at_disk()
+        self._session.follow_files()
         if self._session.disk == "changed" and not self._session.has_edits:
             self.reload()
 

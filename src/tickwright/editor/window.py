@@ -26,6 +26,7 @@ from tickwright.editor.panels.inspector import Inspector
 from tickwright.editor.panels.problems import ProblemsPanel
 from tickwright.editor.panels.source import show_source
 from tickwright.editor.panels.tree import TreePanel
+from tickwright.editor.tiles.panel import TilesPanel
 from tickwright.editor.viewport.panel import ViewportPanel
 from tickwright.files.paths import locate
 from tickwright.window.icon import window_icon
@@ -51,6 +52,7 @@ class EditorWindow(QMainWindow):
         self.viewport = ViewportPanel(project, self.commands)
         project.implied = self.viewport.scene_view.preview.implied
         self.inspector = Inspector(project, self.commands, self._size_of)
+        self.tiles = TilesPanel(project, self.viewport.scene_view, self.documents)
         self.bricks = BricksPanel(project)
         self.console = Console(project.folder)
         self.problems = ProblemsPanel(project, self.viewport.scene_view.preview)
@@ -129,6 +131,7 @@ class EditorWindow(QMainWindow):
         self.add_panel(self.assets, "Assets", "folder", "lower_left")
         self.add_panel(self.viewport, "Scene", "scene", "center")
         self.add_panel(self.inspector, "Inspector", "sliders", "right")
+        self.add_panel(self.tiles, "Tiles", "map", "right")
         self.add_panel(self.bricks, "Bricks", "bricks")
         self.add_panel(self.console, "Console", "console")
         self.add_panel(self.problems, "Problems", "warning")

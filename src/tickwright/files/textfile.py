@@ -4,11 +4,12 @@ import contextlib
 import math
 import os
 import stat
+from pathlib import Path
 from typing import NamedTuple
 
 from tickwright.core.errors import ConfigError
 from tickwright.core.faults import logger
-from tickwright.files.revisions import revised
+from tickwright.files.revisions import revised, unsaved
 
 MAX_BYTES = 64 * 2**20
 
@@ -25,6 +26,8 @@ def read_bytes(
 ) -> bytes:
     """Return what a file holds. Raises `error` with the cause if it is missing, unreadable or too large."""
     name = os.fspath(path)
+    if unsaved and Path(name) in unsaved:
+        return revised(name, b"")
     try:
         mode = os.stat(name).st_mode
         if not stat.S_ISREG(mode):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tickwright.editor.model.replacement import Replacement
 from tickwright.editor.model.scene_store import SceneStore
+from tickwright.editor.model.side_files import Contents
 from tickwright.scene_files.model import SceneDocument
 
 MAX_STEPS = 10_000
@@ -16,6 +17,7 @@ MAX_STEPS = 10_000
 class State(NamedTuple):
     document: SceneDocument
     selection: tuple[str, ...]
+    files: Contents
 
 
 @dataclass

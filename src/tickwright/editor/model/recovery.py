@@ -9,14 +9,16 @@ import json
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from tickwright.core.errors import ConfigError
+from tickwright.core.errors import AssetError, ConfigError
 from tickwright.editor.model.places import lock_at, state_folder
 from tickwright.editor.model.scene_store import SceneStore
 from tickwright.editor.model.session import EditSession
+from tickwright.editor.model.side_drafts import SideDrafts
+from tickwright.editor.model.side_files import Content
 from tickwright.files.atomic import write_atomically
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.reader import scene_from_data
@@ -34,6 +36,8 @@ class UnsavedWork(NamedTuple):
     """A digest of the scene file that the work began from."""
     guessed: str
     document: SceneDocument
+    files: dict[str, Any]
+    """What `SideDrafts.store` returned."""
 
 
 def _digest(data: bytes | None) -> str:
@@ -54,6 +58,7 @@ class Recovery(QObject):
             self._folder.mkdir(parents=True, exist_ok=True)
         self._lock = lock_at(self.file.with_suffix(".lock"))
         self._lock.tryLock(0)
+        self._side = SideDrafts(self.file)
         self._has_failed = self._is_closed = False
         self._writer = ThreadPoolExecutor(1, "editor recovery")
         self._timer = QTimer(self, singleShot=True, interval=round(DELAY_SECONDS * 1000))
@@ -70,7 +75,8 @@ class Recovery(QObject):
                 with contextlib.suppress(OSError, ValueError, LookupError, TypeError, ConfigError):
                     data = json.loads(file.read_bytes())
                     document = scene_from_data(data["scene"])
-                    draft = UnsavedWork(file, data["path"], data["base"], data.get("guessed", ""), document)
+                    guessed, files = data.get("guessed", ""), data.get("files", {})
+                    draft = UnsavedWork(file, data["path"], data["base"], guessed, document, files)
                     found.append((file.stat().st_mtime, draft))
                 lock.unlock()
         return [draft for _, draft in sorted(found, key=lambda pair: -pair[0])]
@@ -86,21 +92,30 @@ class Recovery(QObject):
                 store.seen = None
             store.guessed = draft.guessed or store.guessed
         self._session.start(saved, store)
-        self._session.edit("Recover unsaved work", lambda _: draft.document)
+        try:
+            files = SideDrafts(draft.file).restore(draft.files, self._session.files)
+        except AssetError as error:
+            self._session.edit("Recover unsaved work", lambda _: draft.document)
+            return self.failed.emit(f"Only the scene has been recovered: {error}")
+        document = None if draft.document == saved else draft.document
+        self._session.edit_files("Recover unsaved work", files, document=document)
+        self._session.look_at_disk()
         if self.flush():
             self.forget(draft)
+        return None
 
     def forget(self, draft: UnsavedWork) -> None:
         with contextlib.suppress(OSError):
             draft.file.unlink()
+        SideDrafts(draft.file).sweep({})
 
     def write(self) -> None:
         self._timer.stop()
         session = self._session
         if not self._is_closed:
-            self._writer.submit(
-                self._store, session.document if session.is_dirty else None, copy.copy(session.store)
-            )
+            files = {path: (new, session.files.seen[path]) for path, new in session.files.unsaved().items()}
+            document = session.document if session.is_dirty else None
+            self._writer.submit(self._store, document, copy.copy(session.store), files)
 
     def flush(self) -> bool:
         """Write now and wait. Return whether that worked."""
@@ -115,15 +130,21 @@ class Recovery(QObject):
             self._is_closed = True
             self._writer.shutdown()
             if not keep:
-                self._store(None, None)
+                self._store(None, None, {})
             self._lock.unlock()
 
     def _soon(self) -> None:
         if not self._timer.isActive():
             self._timer.start()
 
-    def _store(self, document: SceneDocument | None, store: SceneStore | None) -> None:
+    def _store(
+        self,
+        document: SceneDocument | None,
+        store: SceneStore | None,
+        files: dict[str, tuple[Content, bytes | None]],
+    ) -> None:
         try:
+            kept = self._side.store(files)
             if document is None:
                 self.file.unlink(missing_ok=True)
             else:
@@ -133,8 +154,10 @@ class Recovery(QObject):
                     "base": _digest(seen),
                     "guessed": guessed,
                     "scene": scene_to_data(document),
+                    "files": kept,
                 }
                 write_atomically(self.file, json.dumps(data))
+            self._side.sweep(kept)
             self._has_failed = False
         except OSError as error:
             if not self._has_failed:

@@ -19,6 +19,7 @@ class ConflictError(TickwrightError):
 
     def __init__(self, path: str) -> None:
         super().__init__(f"{path} has been changed by another program.")
+        self.path = path
 
 
 class Replacement:
@@ -27,7 +28,7 @@ class Replacement:
     History ends when another file is opened, so whatever is displaced is also copied to the editor's folder.
     """
 
-    def __init__(self, folder: Path, path: str, data: bytes) -> None:
+    def __init__(self, folder: Path, path: str, data: bytes | None) -> None:
         self.path = path
         self.file = locate(folder, path, error=ConfigError)
         self.is_done = False
@@ -54,7 +55,9 @@ class Replacement:
         return self.file.read_bytes() if self.file.is_file() else None
 
     def _keep(self, data: bytes) -> Path | None:
-        copy = self._copies / f"{self.file.stem[:40]}-{hashlib.sha256(data).hexdigest()[:8]}.json"
+        copy = (
+            self._copies / f"{self.file.stem[:40]}-{hashlib.sha256(data).hexdigest()[:8]}{self.file.suffix}"
+        )
         with contextlib.suppress(OSError):  # undo does not need the copy
             write_atomically(copy, data, private=True)
             for old in sorted(self._copies.iterdir(), key=lambda file: file.stat().st_mtime)[:-MAX_COPIES]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
@@ -9,11 +10,12 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
-from tickwright.core.errors import ConfigError
+from tickwright.core.errors import AssetError, ConfigError
 from tickwright.editor.model.history import History, State, Step, Write
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.replacement import ConflictError, Replacement
 from tickwright.editor.model.scene_store import SceneStore
+from tickwright.editor.model.side_files import Contents, SideFiles
 from tickwright.files.atomic import write_atomically
 from tickwright.files.paths import locate
 from tickwright.folder.game_folder import find_folder, read_settings
@@ -31,7 +33,7 @@ class EditSession(QObject):
     """All edits go through `edit`, so all of them can be undone."""
 
     changed = Signal()
-    """The document is another, or a prefab that it uses is."""
+    """The document is another, or a side file or a prefab that it uses is."""
     selection_changed = Signal()
     file_changed = Signal()
     """Another file is open, or this one has been saved, or has changed on disk."""
@@ -52,6 +54,7 @@ class EditSession(QObject):
         self.disk: Literal["same", "changed", "gone"] = "same"
         """What `look_at_disk` last found of the open file."""
         self.history = History()
+        self.files = SideFiles(self.folder)
         self.selection: tuple[str, ...] = ()
         self._prefabs: dict[str, SceneDocument | str] = {}
         self.saved = self.document = SceneDocument()
@@ -70,7 +73,11 @@ class EditSession(QObject):
     @property
     def is_dirty(self) -> bool:
         """Whether closing would lose something: edits, or a scene that its file does not hold any more."""
-        return self.has_edits or self.disk != "same"
+        return self.has_edits or self.disk != "same" or bool(self.files.edited() or self.files.stale)
+
+    @property
+    def state(self) -> State:
+        return State(self.document, self.selection, self.files.now)
 
     @property
     def encoding_notice(self) -> str:
@@ -115,7 +122,7 @@ class EditSession(QObject):
     def reload_prefabs(self) -> None:
         if self._prefabs:
             self._prefabs = {}
-            self._show(State(self.document, self.selection), fresh=True)
+            self._show(self.state, fresh=True)
 
     def open(self, path: str) -> None:
         """Open a file. On `ConfigError` the old one stays open."""
@@ -125,7 +132,8 @@ class EditSession(QObject):
     def start(self, document: SceneDocument, store: SceneStore | None = None) -> None:
         """Begin editing a document, with no history."""
         self.store, self.history, self.saved, self._prefabs = store, History(), document, {}
-        self._show(State(document, ()), fresh=True)
+        self.files = SideFiles(self.folder)
+        self._show(State(document, (), {}), fresh=True)
         self.look_at_disk()
         self.opened.emit()
 
@@ -133,6 +141,7 @@ class EditSession(QObject):
         """Compare the open file with what was last read from it or written to it."""
         found, seen = (self.store.on_disk(), self.store.seen) if self.store else (b"", b"")
         self.disk = "gone" if found is None else "same" if found == seen else "changed"
+        self.files.look_at_disk()
         self.file_changed.emit()
 
     def reload(self) -> None:
@@ -143,6 +152,20 @@ class EditSession(QObject):
         self.saved = self.document
         self.look_at_disk()
 
+    def reload_file(self, path: str) -> None:
+        """Take a side file from disk, as a step that can be undone. Raises `AssetError`."""
+        if (old := self.files.get(path)) is not None:
+            content = self.files.read(path, old.kind)
+            self.files.mark_saved(path, content, content.base)
+            self.edit_files(f"Reload {path}", {path: content})
+            self.file_changed.emit()
+
+    def follow_files(self) -> None:
+        """Reload the side files that have changed on disk and have no edits here."""
+        for path in sorted(self.files.stale.keys() - self.files.edited().keys()):
+            with contextlib.suppress(AssetError):  # it stays stale, and the banner says so
+                self.reload_file(path)
+
     def store_at(self, path: str) -> SceneStore:
         """Return a store for another file that is to hold text from the open one."""
         return SceneStore(self.folder, path, self.store.guessed if self.store else "")
@@ -151,13 +174,18 @@ class EditSession(QObject):
         """Write the document, under a new name if one is given. Raises `ConflictError` or `OSError`."""
         store = self.store if path in (None, self.path) else self.store_at(path or "")
         assert store is not None
-        if store.on_disk() not in (store.seen, None):
-            if not overwrite:
+        is_changed = store.on_disk() not in (store.seen, None)
+        if not overwrite:
+            if is_changed:
                 raise ConflictError(store.path)
+            self.files.check()
+        self.files.save()
+        if is_changed:
             return self.save_over(copy.copy(store))
         data = store.encoded(self.document)
         write_atomically(store.file, data)
         self.store, self.saved, store.seen = store, self.document, data
+        self.files.remove_undone()
         self.history.seal()
         return self.look_at_disk()
 
@@ -170,7 +198,7 @@ class EditSession(QObject):
 
     def record_write(self, label: str, write: Write, document: SceneDocument | None = None) -> None:
         """Make one step of a file that has been written and of the document that goes with it."""
-        before = State(self.document, self.selection)
+        before = self.state
         after = before._replace(document=document or self.document)
         self.history.record(Step(label, before, after, write))
         self._show_written(after, write)
@@ -186,13 +214,23 @@ class EditSession(QObject):
             return False
         if _same(document, self.document):
             return True
-        after = State(document, self.selection if select is None else tuple(select))
-        if self.history.is_merging(merge) and _same(document, self.history.done[-1].before.document):
+        after = State(document, self.selection if select is None else tuple(select), self.files.now)
+        start = self.history.done[-1].before if self.history.is_merging(merge) else None
+        if start and start.files is after.files and _same(document, start.document):
             self._show(self.history.drop())
         else:
-            self.history.record(Step(label, State(self.document, self.selection), after), merge)
+            self.history.record(Step(label, self.state, after), merge)
             self._show(after)
         return True
+
+    def edit_files(
+        self, label: str, changes: Contents, *, merge: Hashable = None, document: SceneDocument | None = None
+    ) -> None:
+        """Change or make side files, and with `document` the scene too, in one step. Nothing is written."""
+        if document is not None or any(self.files.get(path) is not new for path, new in changes.items()):
+            after = State(document or self.document, self.selection, self.files.with_changes(changes))
+            self.history.record(Step(label, self.state, after), merge)
+            self._show(after)
 
     def seal(self) -> None:
         """End a drag or a run of typing, so that the next edit is a step of its own."""
@@ -255,7 +293,7 @@ class EditSession(QObject):
         self.wrote.emit(write.replacement)
 
     def _show(self, state: State, *, fresh: bool = False) -> None:
-        self.document = state.document
+        self.document, self.files.now = state.document, state.files
         previous = None if fresh else self.outline
         self.outline = Outline(state.document, self.read_prefab, self.path or "the scene", previous)
         before = self.selection

@@ -19,7 +19,7 @@ class Banner(QFrame):
         self._session = session
         self.notice = label(wrap=True)
         self._cures = {
-            "changed": button("Load from disk", documents.reload),
+            "changed": button("Load from disk", documents.reload_changed),
             "gone": button("Save it again", documents.save),
             "encoding": button("Save as UTF-8", documents.save_as_utf8),
         }
@@ -32,10 +32,11 @@ class Banner(QFrame):
 
     def _refresh(self) -> None:
         session = self._session
-        matter = "encoding" if session.disk == "same" else session.disk
+        own = [] if session.disk == "same" else [(session.path, session.disk)]
+        path, matter = [*own, *session.files.stale.items(), ("", "encoding")][0]
         text = {
-            "changed": f"{session.path} has changed on disk. Saving will ask before it replaces that.",
-            "gone": f"{session.path} has been moved or deleted, so this may be its only copy.",
+            "changed": f"{path} has changed on disk. Saving will ask before it replaces that.",
+            "gone": f"{path} has been moved or deleted, so this may be its only copy.",
             "encoding": session.encoding_notice,
         }[matter]
         if text != self.notice.text():

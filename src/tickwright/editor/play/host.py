@@ -16,7 +16,8 @@ from tickwright.editor.play import messages
 from tickwright.editor.play.live_values import LiveValues
 from tickwright.editor.play.messages import PlayControl, PlayRequest, Reload, Status
 from tickwright.editor.play.versions import Versions
-from tickwright.files.revisions import set_reviser
+from tickwright.files.paths import locate
+from tickwright.files.revisions import set_reviser, unsaved
 from tickwright.folder.game_folder import GameFolder
 from tickwright.game.game import open_game
 from tickwright.game.scene import Scene
@@ -44,6 +45,12 @@ _LONGEST_FRAME = 0.25
 
 def _build(document: SceneDocument, source: str, scene: Scene) -> None:
     build_scene(world_of(scene), document, source)
+
+
+def _take_from_disk(paths: list[Path]) -> None:
+    """A side file that has been saved since the play began is newer than what the editor sent."""
+    for path in paths:
+        unsaved.pop(path, None)
 
 
 class PlayHost:
@@ -79,6 +86,7 @@ class PlayHost:
 
     def _load(self) -> None:
         request, game, build = self._request, self.game, None
+        unsaved.update({locate(game.folder, path): data for path, data in request.files})
         if request.scene is not None:
             self._versions.unsaved[game.folder / request.scene_name] = request.scene.encode()
             document = parse_scene(request.scene, request.scene_name)
@@ -105,7 +113,9 @@ class PlayHost:
             while not self.session.loop.stopping:
                 while reloads and reloads[0].frame <= replay.frame:
                     self._versions.reloads += 1
-                    self._reloader.apply(game.folder / path for path in reloads.pop(0).paths)
+                    paths = [game.folder / path for path in reloads.pop(0).paths]
+                    _take_from_disk(paths)
+                    self._reloader.apply(paths)
                 if replay.frame >= request.frame or replay.is_over:
                     break
                 replay.step()
@@ -128,6 +138,7 @@ class PlayHost:
 
     def _finish(self) -> None:
         set_reviser(None)
+        unsaved.clear()
         self._watcher.close()
         if self._recorder is not None:
             self._recorder.close(has_loaded=self.session.has_loaded)
@@ -169,6 +180,7 @@ class PlayHost:
 
     def _reload(self, paths: list[Path]) -> None:
         self._versions.begin_reload()
+        _take_from_disk(paths)
         outcome = None
         try:
             outcome = self._reloader.apply(paths)

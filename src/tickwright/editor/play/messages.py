@@ -66,3 +66,5 @@ class PlayRequest(Struct, frozen=True):
     frame: int = 0
     versions: tuple[Version, ...] = ()
     reloads: tuple[Reload, ...] = ()
+    files: tuple[tuple[str, bytes], ...] = ()
+    """The path and the contents of each side file that is unsaved."""

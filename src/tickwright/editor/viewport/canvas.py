@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -33,6 +34,8 @@ class Canvas(QWidget):
         self.collider = lru_cache(4096)(collider_path)
         self.hint = ""
         """Shown while the scene is empty."""
+        self.overlays: list[Callable[[QPainter], None]] = []
+        """Each draws over the scene and under the marks of entities."""
         self._picture = QImage()
         self._drawn: tuple[object, ...] = ()
         self._is_framed = False
@@ -138,6 +141,10 @@ class Canvas(QWidget):
             )
             if not self.session.is_prefab:
                 marks.paint_camera(painter, self)
+            for overlay in self.overlays:
+                painter.save()
+                overlay(painter)
+                painter.restore()
             marks.paint_entities(painter, self)
             marks.paint_selection(painter, self)
             if not outline.entities and self.preview.map is None:

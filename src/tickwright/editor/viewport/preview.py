@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from tickwright import graphics
 from tickwright.assets.image import Image
@@ -16,8 +15,9 @@ from tickwright.core.sealed import put
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.model.outline import Outline, is_rigid
 from tickwright.editor.model.project import Project
+from tickwright.editor.tiles.shown import ShownMap
 from tickwright.editor.viewport.widget_preview import WidgetPreview
-from tickwright.fields.kinds import COLOR, PATH
+from tickwright.fields.kinds import COLOR
 from tickwright.fields.objects import read_fields
 from tickwright.fields.where import QUIETLY
 from tickwright.files.spelling import fold
@@ -56,7 +56,7 @@ class Preview:
         self.widgets = WidgetPreview(self._project)
         self._made: dict[str, tuple[EntityData, str | None, Entity]] = {}
         self._outline: Outline | None = None
-        self._map_path: Any = None
+        self._shown_map = ShownMap(self._project.session, self.game.scene)
         self.map: TileMap | None = None
         self.boxes: dict[str, tuple[Rect, int]] = {}
         """The rectangle that each visible entity covers, and its layer. It is in the entity's own space,
@@ -153,15 +153,11 @@ class Preview:
         settings, self._ambient = outline.document.settings, Color.parse("white")
         with contextlib.suppress(TickwrightError):
             self._ambient = COLOR.read(settings.lookup("ambient_light"), "")
-        if (path := settings.lookup("map")) != self._map_path:
-            if self.map is not None:
-                self.map.unload()
-            self.map, self._map_path = None, path
-            self.failures.pop(None, None)
-            try:
-                self.map = self.game.scene.load_map(PATH.read(path, "map"), spawn=False) if path else None
-            except (TickwrightError, ValueError) as error:
-                self.failures[None] = str(error)
+        self._shown_map.sync()
+        self.map = self._shown_map.map
+        self.failures.pop(None, None)
+        if self._shown_map.failure:
+            self.failures[None] = self._shown_map.failure
 
     def _make_components(self, entity: Entity, data: EntityData) -> None:
         for component in reversed(entity.components):

@@ -1,0 +1,138 @@
+"""Files beside the scene, such as its map, whose edits are undone, saved and recovered with the scene's."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Protocol
+
+from tickwright.core.errors import AssetError
+from tickwright.editor.model.replacement import ConflictError, Replacement
+from tickwright.files.atomic import write_atomically
+from tickwright.files.paths import locate
+
+_MAX_BYTES = 2**28
+
+
+class Content(Protocol):
+    """What a side file holds at one step. It never changes, so any thread may read it."""
+
+    @property
+    def kind(self) -> str:
+        """Its key in `READERS`."""
+
+    @property
+    def base(self) -> bytes:
+        """The bytes that it was read from, before any edit."""
+
+    def encoded(self) -> bytes:
+        """Return what to save."""
+
+    def changes(self) -> Any:
+        """Return how it differs from `base`, as JSON data."""
+
+
+Contents = Mapping[str, Content]
+"""By their paths from the game folder."""
+
+READERS: dict[str, Callable[[bytes, Path, Any], Content]] = {}
+"""Each takes the bytes, their file, and what `changes` returned or None. It raises `AssetError`."""
+
+
+class SideFiles:
+    """`now` is part of each step of the history. A file that is not in it is as it was first read."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.now: Contents = {}
+        self.seen: dict[str, bytes | None] = {}
+        """Each file as last read or written; None if there was none."""
+        self.stale: dict[str, str] = {}
+        """The files that `look_at_disk` last found "changed" or "gone"."""
+        self._first: dict[str, Content] = {}
+        self._saved: dict[str, Content | None] = {}
+        """Only the files that have been edited at some time."""
+
+    def get(self, path: str) -> Content | None:
+        return self.now.get(path) or self._first.get(path)
+
+    def open(self, path: str, kind: str) -> Content:
+        """Return a file as it is here, reading it if need be. Raises `AssetError`."""
+        if (found := self.get(path)) is None:
+            found = self._first[path] = self.read(path, kind)
+            self.seen[path] = found.base
+            if path in self._saved:
+                self._saved[path] = found
+        return found
+
+    def read(self, path: str, kind: str) -> Content:
+        """Return a file as it is on disk. Raises `AssetError`."""
+        if (data := self.on_disk(path)) is None:
+            raise AssetError(f"{path}: there is no such file")
+        return READERS[kind](data, locate(self.folder, path), None)
+
+    def with_changes(self, changes: Contents) -> Contents:
+        """Return what `now` is after an edit. A path that was never opened is a new file."""
+        for path in changes:
+            self.seen.setdefault(path, None)
+            self._saved.setdefault(path, self._first.get(path))
+        return {**self.now, **changes}
+
+    def edited(self) -> dict[str, Content | None]:
+        """Return the files that are not as saved, with None for one whose making has been undone."""
+        return {path: self.get(path) for path, saved in self._saved.items() if self.get(path) is not saved}
+
+    def unsaved(self) -> dict[str, Content]:
+        """Return the files that the disk does not hold as they are here."""
+        return {path: found for path in (*self.edited(), *self.stale) if (found := self.get(path))}
+
+    def mark_saved(self, path: str, content: Content | None, data: bytes | None) -> None:
+        self._saved[path], self.seen[path] = content, data
+        self.stale.pop(path, None)
+
+    def look_at_disk(self) -> None:
+        """Note which files have changed there. One that was never edited is forgotten, to be read again."""
+        self.stale = {}
+        for path, seen in list(self.seen.items()):
+            if (found := self.on_disk(path)) == seen:
+                continue
+            if path not in self._saved:
+                del self._first[path], self.seen[path]
+            elif self.get(path) is not None:
+                self.stale[path] = "gone" if found is None else "changed"
+
+    def check(self) -> None:
+        """Raise `ConflictError` if saving would replace what another program has written."""
+        for path in self.unsaved():
+            if self.on_disk(path) not in (self.seen[path], None):
+                raise ConflictError(path)
+
+    def save(self) -> None:
+        """Write the files, each before those that led to it. Raises `OSError`."""
+        unsaved = self.unsaved()
+        for path in reversed([path for path in self.seen if path in unsaved]):
+            data = unsaved[path].encoded()
+            if self.on_disk(path) in (self.seen[path], None):
+                write_atomically(locate(self.folder, path), data)
+            else:
+                Replacement(self.folder, path, data)  # which keeps a copy
+            self.mark_saved(path, unsaved[path], data)
+
+    def remove_undone(self) -> None:
+        """Remove the files whose making has been undone, unless another program has changed them."""
+        for path in self.edited():
+            if self.on_disk(path) == self.seen[path]:
+                with contextlib.suppress(OSError):
+                    Replacement(self.folder, path, None)
+            self.mark_saved(path, None, None)
+
+    def on_disk(self, path: str) -> bytes | None:
+        file = locate(self.folder, path)
+        try:
+            if not file.is_file():
+                return None
+            with file.open("rb") as source:
+                return source.read(min(file.stat().st_size, _MAX_BYTES) + 1)
+        except OSError:
+            return b"\0unreadable"

@@ -1,0 +1,1 @@
+"""Painting the scene's map, and saving it in Tiled's formats."""
