@@ -1,5 +1,7 @@
 """The CPU renderer's flashes, multiplying and vignette beside the GPU's, and its short cuts beside none."""
 
+import sys
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -10,7 +12,7 @@ from tickwright.frame.looks import ADDITIVE, MULTIPLY, SCREEN, UNLIT
 from tickwright.frame.packet import CameraView, ChunkDraw, Light, Polygon, Stamp, Text
 from tickwright.frame.resources import Texture
 from tickwright.renderers import create_renderer
-from tickwright.renderers.cpu import backdrops, chunks, copies, layer
+from tickwright.renderers.cpu import backdrops, chunks, copies, fragments, layer
 
 GREY = (90, 120, 150, 255)
 LIGHTING = {
@@ -90,18 +92,24 @@ def test_a_vignette_agrees_with_the_gpu_and_keeps_to_its_view(gpu, cpu, vignette
 
 
 @pytest.mark.parametrize("flags", [0, ADDITIVE, MULTIPLY])
-def test_a_crowd_looks_as_if_drawn_one_by_one(qapp, cpu, monkeypatch, flags):
-    count, area = 1500, (700, 500)
+@pytest.mark.parametrize("count", [1500, 6000])
+def test_a_crowd_looks_as_if_drawn_one_by_one(qapp, cpu, monkeypatch, count, flags):
+    area = 700, 500
     sizes = np.tile([(16, 16), (8, 22), (30, 6)], (count // 3, 1))
     tints = np.tile([WHITE, (255, 90, 20, 255), (9, 200, 90, 120), (9, 9, 250, 255), RED], (count // 5, 1))
     crowd = heap(count, sizes, ball(), area, tint=tints, flags=flags)
     frame = packet(crowd, block(0, 0, 700, 9, RED), size=area, clear_color=GREY)
-    calls, real = [], copies._from_sheet
-    monkeypatch.setattr(copies, "_from_sheet", lambda *given: calls.append(real(*given)))
+    shifts, real = [], copies._Sheet.draw
+    monkeypatch.setattr(copies._Sheet, "draw", lambda *given: shifts.append(given[0].shifts) or real(*given))
     from_a_sheet = cpu.render(frame)
-    assert len(calls) > 2
-    for name, value in (("_TALLEST_SHEET", 0), ("_CROWD", count + 1)):
-        monkeypatch.setattr(copies, name, value)
+    assert len(shifts) > 2 and set(shifts) == {8 if count > 5000 else 1}
+    assert sys.platform != "linux" or fragments.direct_call() is not None
+    for short_cut in (
+        (fragments, "direct_call", lambda: None),
+        (copies, "_TALLEST_SHEET", 0),
+        (copies, "_CROWD", count + 1),
+    ):
+        monkeypatch.setattr(*short_cut)
         with create_renderer("cpu") as plain:
             assert np.array_equal(plain.render(frame), from_a_sheet)
 

@@ -106,6 +106,8 @@ def resolve(table: rows.Table, textures: dict[int, Texture], nearest: bool) -> Q
         own = flags[which] | facts[3].astype(np.uint32)
         flags[which] = np.where(flags[which] & LINEAR, own & ~np.uint32(NEAREST), own)
         texels, size = source[:, which], facts[1:3]
+        if len(keys) == 1 and (texels == texels[:, :1]).all():
+            texels = texels[:, :1]
         entire = texels[2] == 0
         if entire.all():
             source[:2, which], source[2:, which] = 0, size
@@ -182,7 +184,9 @@ def place(quads: Quads, transform: Transform, clip: Clip) -> Quads:
 
 def whole_corners(shape: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Round the corners of upright quads. Neighbours share a corner, so no seam opens between them."""
-    return np.floor(shape[:2] + ROUNDING), np.floor(shape[:2] + shape[2::3] + ROUNDING)
+    start, end = shape[:2] + ROUNDING, shape[:2] + shape[2::3]
+    end += ROUNDING
+    return np.floor(start, out=start), np.floor(end, out=end)
 
 
 def straighten(quads: Quads) -> None:

@@ -24,7 +24,7 @@ class Race:
     def note(self, seconds: float, now: float) -> bool:
         """Note how long a picture took, and tell whether the rival should draw it too."""
         self._times.append(seconds)
-        if len(self._times) == _WATCHED:
+        if len(self._times) >= _WATCHED / 2:
             excess = median(self._times) - _SLOW
             self._lost = self._lost + excess if excess > 0 else 0.0
         return bool(self._shares) or (self._lost > _TRIAL and now >= self._not_before)

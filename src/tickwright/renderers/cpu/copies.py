@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import compress
 from typing import TypeAlias
@@ -12,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPixmap
-from shiboken6 import wrapInstance
 
+from tickwright.renderers.cpu.fragments import direct_call, draw_fragments
 from tickwright.renderers.cpu.images import Picture, picture_of
 from tickwright.renderers.quads import Clip
 
@@ -25,7 +27,8 @@ _Corners: TypeAlias = Ints | tuple[Ints, Ints]
 _CROWD = 200  # Fewer copies are not worth a sheet.
 _PIXELS_A_CALL = 1000  # Moving this many onto a sheet takes about as long as a call from Python.
 _TALLEST_SHEET = 32_000
-_AT_ONCE = 512  # copies in one call, during which no other Python thread runs
+_VECTOR = 8  # pixels that Qt blends at once
+_THREADS = 4
 _THRONG = 1000
 _BAND_PIXELS = 100_000  # what stays in the processor's cache while a throng is drawn on it
 
@@ -38,32 +41,42 @@ def copies(pictures: list[Picture], numbers: Ints, corners: Ints, opacities: Flo
         used = np.bincount(numbers, minlength=len(pictures)) > 0
         pictures = list(compress(pictures, used.tolist()))
         numbers = (used.cumsum() - 1)[numbers]
-    heights, widths = np.array([picture.pixels.shape[:2] for picture in pictures], np.int32).T
-    sheet = _sheet(pictures, int(widths.max()), int(heights.sum()), len(numbers))
-    if sheet is not None:
-        # The fields of a QPainter.PixmapFragment: its middle, its texels, two scales, an angle, the opacity.
-        kinds = np.zeros((len(pictures), 10))
-        kinds[:, 0], kinds[:, 1], kinds[:, 3] = widths / 2, heights / 2, heights.cumsum() - heights
-        kinds[:, 4], kinds[:, 5], kinds[:, 6:8] = widths, heights, 1
+    sheet = _Sheet.of(pictures, len(numbers))
+    if sheet is not None and sheet.shifts > 1:
+        numbers = numbers * _VECTOR + (corners[0] & _VECTOR - 1)
 
     def stroke_of(which: Ints | slice) -> Stroke:
         some = numbers[which], (corners[0][which], corners[1][which]), opacities[which]
-        if sheet is None:
-            return partial(_one_by_one, *_listed(pictures, *some))
-        return partial(_from_sheet, sheet, kinds, *some)
+        return (
+            partial(_one_by_one, *_listed(pictures, *some)) if sheet is None else partial(sheet.draw, *some)
+        )
 
-    bands = _bands(corners[1], int(heights.max()), clip)
+    bands = _bands(corners[1], max(len(picture.pixels) for picture in pictures), clip)
     if not bands:
         return stroke_of(slice(None))
-    strokes = [(band, stroke_of(which)) for band, which in bands]
+    threads = 1 if sheet is None or direct_call() is None else min(os.cpu_count() or 1, _THREADS)
+    return partial(_in_bands, [(band, stroke_of(which)) for band, which in bands], threads)
 
-    def draw(painter: QPainter) -> None:
-        for band, stroke in strokes:
-            painter.setClipRect(*band)
-            stroke(painter)
-        painter.setClipRect(*clip)
 
-    return draw
+def _in_bands(strokes: list[tuple[Clip, Stroke]], threads: int, painter: QPainter) -> None:
+    """Draw bands on a painter's image. They share no pixels, so each thread takes the next that is left."""
+    image, mode, left = painter.device(), painter.compositionMode(), iter(strokes)
+    assert isinstance(image, QImage)
+    pixels = np.frombuffer(image.bits(), np.uint8).reshape(image.height(), image.width(), 4)
+
+    def work() -> None:
+        picture = picture_of(pixels)  # An image takes one painter at a time.
+        with QPainter(picture.image) as own:
+            own.setCompositionMode(mode)
+            for band, stroke in left:
+                own.setClipRect(*band)
+                stroke(own)
+
+    with ThreadPoolExecutor(threads, "tickwright-band") as pool:
+        helpers = [pool.submit(work) for _ in range(threads - 1)]
+        work()
+    for helper in helpers:
+        helper.result()
 
 
 def exhaust(calls: Iterable[object]) -> None:
@@ -89,31 +102,48 @@ def _bands(tops: Ints, tallest: int, clip: Clip) -> list[tuple[Clip, Ints]]:
     ]
 
 
-def _sheet(pictures: list[Picture], width: int, height: int, count: int) -> QPixmap | None:
-    """Stack pictures on one pixmap, if that pays. Qt has pixmaps only in a program that can open windows."""
-    pays = width * height // _PIXELS_A_CALL + 3 * len(pictures) < count and height <= _TALLEST_SHEET
-    if not (pays and isinstance(QCoreApplication.instance(), QGuiApplication)):
-        return None
-    pixels, top = np.zeros((height, width, 4), np.uint8), 0
-    for _, own, _ in pictures:
-        pixels[top : (top := top + len(own)), : own.shape[1]] = own
-    sheet = QPixmap.fromImage(picture_of(pixels).image.copy(), Qt.ImageConversionFlag.NoOpaqueDetection)
-    return None if sheet.isNull() else sheet
+class _Sheet:
+    """Pictures stacked on one pixmap, from which Qt draws many in a call.
 
+    With `shifts`, each is there once for every place that it can have within a vector of the processor,
+    padded to whole vectors. Qt then blends no odd pixels at the ends of its rows.
+    """
 
-def _from_sheet(
-    sheet: QPixmap, kinds: Floats, numbers: Ints, corners: _Corners, opacities: Floats, painter: QPainter
-) -> None:
-    fragments = kinds.take(numbers, axis=0)
-    fragments[:, 0] += corners[0]
-    fragments[:, 1] += corners[1]
-    fragments[:, 9] = opacities
-    address, step = fragments.ctypes.data, fragments.strides[0]
-    for first in range(0, len(fragments), _AT_ONCE):
-        # PySide takes one fragment where Qt takes an array, so it is given the first of ours.
-        array = wrapInstance(address + first * step, QPainter.PixmapFragment)
-        assert isinstance(array, QPainter.PixmapFragment)
-        painter.drawPixmapFragments(array, min(_AT_ONCE, len(fragments) - first), sheet)
+    def __init__(self, pictures: list[Picture], shifts: int) -> None:
+        self.shifts = shifts
+        kinds, top = [], 0
+        widest = max(picture.pixels.shape[1] for picture in pictures) + 2 * (shifts - 1)
+        pixels = np.zeros((sum(len(picture.pixels) for picture in pictures) * shifts, widest, 4), np.uint8)
+        for _, own, _ in pictures:
+            height, width, _ = own.shape
+            for shift in range(shifts):
+                pixels[top : top + height, shift : shift + width] = own
+                padded = shift + width + -(shift + width) % shifts
+                kinds.append((padded / 2 - shift, height / 2, 0, top, padded, height, 1, 1, 0, 1))
+                top += height
+        self._kinds = np.array(kinds, np.float64)
+        image = picture_of(pixels).image.copy()
+        self._pixmap = QPixmap.fromImage(image, Qt.ImageConversionFlag.NoOpaqueDetection)
+
+    @staticmethod
+    def of(pictures: list[Picture], count: int) -> _Sheet | None:
+        """Return a sheet for so many copies, if one pays. Only a program with windows has pixmaps."""
+        heights, widths, _ = zip(*(picture.pixels.shape for picture in pictures), strict=True)
+        calls = max(widths) * sum(heights) // _PIXELS_A_CALL + 3 * len(pictures)
+        shifts = _VECTOR if calls * _VECTOR * 10 < count else 1
+        pays = calls < count and sum(heights) * shifts <= _TALLEST_SHEET
+        if not (pays and isinstance(QCoreApplication.instance(), QGuiApplication)):
+            return None
+        sheet = _Sheet(pictures, shifts)
+        return None if sheet._pixmap.isNull() else sheet
+
+    def draw(self, numbers: Ints, corners: _Corners, opacities: Floats, painter: QPainter) -> None:
+        """Draw copies. A number counts shifts too."""
+        fragments = self._kinds.take(numbers, axis=0)
+        fragments[:, 0] += corners[0]
+        fragments[:, 1] += corners[1]
+        fragments[:, 9] = opacities
+        draw_fragments(painter, fragments, self._pixmap)
 
 
 def _listed(

@@ -60,6 +60,13 @@ def picture_of(pixels: Pixels, opaque: bool = False) -> Picture:
     return Picture(QImage(pixels.data, width, height, width * 4, form), pixels, (0, height * opaque))
 
 
+def blank(width: int, height: int) -> Picture:
+    """Return a picture whose pixels are not set yet. It is aligned, which Qt draws on fastest."""
+    memory = np.empty(width * height * 4 + 64, np.uint8)
+    start = -memory.__array_interface__["data"][0] % 64
+    return picture_of(memory[start : start - 64].reshape(height, width, 4))
+
+
 def stretched(picture: Picture, width: int, height: int) -> Picture:
     """Return a picture at another size, with the linear filter."""
     result = picture_of(np.empty((height, width, 4), np.uint8), not picture.image.hasAlphaChannel())

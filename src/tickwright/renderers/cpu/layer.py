@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from tickwright.renderers.cpu.images import Picture, picture_of
+from tickwright.renderers.cpu.images import Picture, blank
 from tickwright.renderers.cpu.lights import multiply
 from tickwright.renderers.cpu.painting import BLENDS, MODES, Painting, Run, painter_on
 from tickwright.renderers.quads import Clip
@@ -23,7 +23,8 @@ class Layer:
     """It is clear between calls, unless one has raised."""
 
     def __init__(self, width: int, height: int) -> None:
-        self._picture = picture_of(np.zeros((height + -height % _ROWS, width, 4), np.uint8))
+        self._picture = blank(width, height + -height % _ROWS)
+        self._picture.pixels.fill(0)
         self._words = self._picture.pixels.view(np.uint32)[..., 0]
 
     def lay(

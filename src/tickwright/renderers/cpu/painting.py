@@ -93,7 +93,7 @@ class Painting:
         backdrops = Backdrops(areas * (upright & (flags & KINDS == 0)), clip)
         for count, row in enumerate(backdrops.rows, 1):
             keys[row] |= count << 24  # a run of its own
-            x, y, width, height = *corners[:, row].tolist(), *sizes[:, row].tolist()
+            (x, y), (width, height) = corners[:, row].tolist(), sizes[:, row].tolist()
             hides = width and opacities[row] == 1 and not flags[row] & BLENDS
             rows = self._pictures[numbers[row]].opaque_rows if hides else (0, 0)
             backdrops.add(row, (x, y, width, height) if width else clip, rows)

@@ -55,7 +55,9 @@ def _are_few(colors: NDArray[np.uint32]) -> bool:
 
 
 def _shared(colors: NDArray[np.uint32]) -> NDArray[np.uint32]:
-    return colors if _are_few(colors) else colors & 0xF8F8F8F8 | colors >> 5 & 0x07070707
+    if _are_few(colors):
+        return colors
+    return (colors & 0xF8F8F8F8 | colors >> 5 & 0x07070707).astype(np.uint32, copy=False)
 
 
 def mixed(colors: NDArray[np.uint32], flashes: NDArray[np.uint32]) -> NDArray[np.uint32]:

@@ -14,7 +14,7 @@ from tickwright.frame.looks import ADDITIVE, MULTIPLY, UNLIT
 from tickwright.frame.resources import Texture
 from tickwright.renderers.cache import Cache
 from tickwright.renderers.cpu.chunks import painting_of
-from tickwright.renderers.cpu.images import Images, Picture, picture_of
+from tickwright.renderers.cpu.images import Images, Picture, blank
 from tickwright.renderers.cpu.layer import Layer
 from tickwright.renderers.cpu.lights import LightMap
 from tickwright.renderers.cpu.painting import BLENDS, MODES, Painting, Run, painter_on
@@ -75,7 +75,7 @@ class CpuRenderer(Renderer):
         return self._paintings
 
     def _picture(self, plan: Plan, paintings: list[tuple[Pass, Painting]]) -> Pixels:
-        target = picture_of(np.empty((plan.height, plan.width, 4), np.uint8))
+        target = blank(plan.width, plan.height)
         clear = premultiply(np.array(plan.clear_color, np.uint8))
         bare = QRegion(target.image.rect())
         for _, painting in paintings:
