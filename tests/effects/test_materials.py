@@ -7,6 +7,7 @@ from PIL import Image
 from support.views import box_of, square
 
 import tickwright as tw
+from tickwright.assets.wgsl import Wgsl
 from tickwright.frame.wire import FrameDecoder, FrameEncoder
 from tickwright.game.runtime import runtime_of
 from tickwright.graphics.sprite_effects import SpriteEffects
@@ -240,3 +241,22 @@ def test_a_saved_state_brings_back_flashes_materials_and_effects(game, show, sha
         assert (show(game) != before).any()
         game.restore(saved)
         assert (show(game) == before).all() and sprite.material is game.scene.camera.effects[1]
+
+
+def test_a_shader_may_use_the_rest_of_wgsl_and_names_that_the_engine_has_too(game, show, shader, caplog):
+    above = """struct Draw { position: vec2<f32>, time: f32 }
+        const LEVELS = array<f32, 2>(0.0, 0x1p-1);
+        var<private> pages: i32 = 1;
+        @group(0) @binding(7) var mask: texture_2d<f32>;
+        fn sample(edges: Draw) -> f32 {
+            switch pages { case 1, 2: { return edges.time; } default { return 0.0; } }
+        }
+        fn fragment(at: ptr<function, f32>) { loop { continuing { *at += 1e-1; break if *at > 0.35; } } }"""
+    body = """var sum = fwidth(uv.x) * 0.0; if uv.x >= 0.0 { fragment(&sum); }
+        let blue = LEVELS[pages] * textureLoad(mask, vec2(0), 0).b;
+        return vec4<f32>(sum, sample(Draw(position, time)) * r, blue, color.a);"""
+    values = {"position": (1, 2), "time": 0.4, "r": 2, "mask": tw.Image.from_array([[255]])}
+    large = tw.Image.from_array(np.full((1100, 3, 3), 9))  # too large to share a page
+    game.scene.spawn(tw.Sprite(large, material=tw.Material(shader(body, above), **values)), position=(10, 10))
+    assert show(game)[10, 10] == near(102, 204, 128) and not caplog.records
+    assert not Wgsl(Path(shader(body, above)).read_text()).undefined(values)

@@ -170,11 +170,12 @@ class ShaderCheck:
         types = {
             name: wgsl.declared[name].type if name in wgsl.declared else "f32" for name in unknown
         } | types
-        for name, line in wgsl.undefined(types).items():
-            self._say(file, ShaderMistake(line, undefined(name)))
+        if self._programs is None:
+            for name, line in wgsl.undefined(types).items():
+                self._say(file, ShaderMistake(line, undefined(name)))
             return
         shader = Shader(self._report.name(file), wgsl.source, tuple(sorted(types.items())))
-        if (key := (file, shader.uniforms, bool(guessed))) not in self._compiled and self._programs:
+        if (key := (file, shader.uniforms, bool(guessed))) not in self._compiled:
             self._compiled.add(key)
             try:
                 self._programs.verify(shader)
