@@ -59,31 +59,33 @@ def _cheapest_cells(terrain: Terrain, start: int, goal: int) -> Work[list[int] |
     costs = None if terrain.cell_costs is None else terrain.cell_costs.data
     (width, height), least = terrain.cell_size, terrain.least_cost
     across, down = step_length(width, 0) * least, step_length(0, height) * least
-    saving = across + down - step_length(width, height) * least
+    diagonal = step_length(width, height) * least
+    slant_across, slant_down = diagonal - down, diagonal - across
     goal_row, goal_column = divmod(goal, stride)
-    best, came_from, heap, left = {start: 0.0}, {start: start}, [(0.0, -0.0, start, 255)], UNIT
-    known, never = best.get, math.inf
+    best, heap, left = {start: 0.0}, [(0.0, -0.0, start, start, 255)], UNIT
+    came_from: dict[int, int] = {}
     while heap:
         if not (left := left - 1):
             yield (left := UNIT)
-        _, spent, cell, useful = heappop(heap)  # of equal estimates, the one that has come farthest
+        _, behind, cell, last, useful = heappop(heap)  # of equal estimates, the one that has come farthest
+        if cell in came_from:
+            continue
+        came_from[cell] = last
         if cell == goal:
             cells = [goal]
             while cell != start:
                 cells.append(cell := came_from[cell])
             return cells[::-1]
-        if (spent := -spent) > best[cell]:
-            continue
-        rows_off, columns_off = cell // stride - goal_row, cell % stride - goal_column
-        onward = _onward_moves(moves[cell]) if costs is None else _ALL_ONWARD
-        for offset, length, dx, dy, bit in steps[moves[cell] & useful]:
+        rows_off, columns_off, mask = cell // stride - goal_row, cell % stride - goal_column, moves[cell]
+        onward = _onward_moves(mask) if costs is None else _ALL_ONWARD
+        for offset, length, x, y, bit in steps[mask & useful]:
             near = cell + offset
-            total = spent + (length if costs is None else length * (costs[cell] + costs[near]) * 0.5)
-            if total < known(near, never):
-                best[near], came_from[near] = total, cell
-                x, y = abs(columns_off + dx), abs(rows_off + dy)
-                estimate = total + x * across + y * down - (x if x < y else y) * saving
-                heappush(heap, (estimate, -total, near, onward[bit]))
+            total = (length if costs is None else length * (costs[cell] + costs[near]) * 0.5) - behind
+            if near not in best or total < best[near]:
+                best[near] = total
+                x, y = abs(x + columns_off), abs(y + rows_off)
+                rest = y * down + x * slant_across if x < y else x * across + y * slant_down
+                heappush(heap, (total + rest, -total, near, cell, onward[bit]))
     return None
 
 

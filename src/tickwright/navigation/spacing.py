@@ -77,15 +77,18 @@ class Neighbours:
             is_along = first_x * second_x + first_y * second_y > 0
             is_queue |= is_along & is_walking.take(first) & is_walking.take(second)
         is_first_behind = (first_x + second_x) * self._dx + (first_y + second_y) * self._dy > 0
-        behind, signs = np.where(is_first_behind, first, second), (2.0 * is_first_behind - 1.0) * is_queue
+        behind, signs = np.where(is_first_behind, first, second), 2.0 * is_first_behind - 1.0
         dx, dy, front = self._dx * signs, self._dy * signs, first + second - behind
         last_x, last_y = (velocity * self._seconds for velocity in self._walkers.read("velocity").T)
         leaving = np.maximum(last_x.take(front) * dx + last_y.take(front) * dy, 0.0)
         allowed = self._gaps * _CLOSING + leaving * _FOLLOWING
+        held = (is_queue & (allowed < self._strides.take(behind))).nonzero()[0]
+        behind, dx, dy, allowed = (values.take(held) for values in (behind, dx, dy, allowed))
         free = np.maximum(allowed, 0.0)
 
         def closing(x: Floats, y: Floats) -> Floats:
-            return x.take(behind) * dx + y.take(behind) * dy
+            speeds: Floats = x.take(behind) * dx + y.take(behind) * dy
+            return speeds
 
         def slid(x: Floats, y: Floats) -> Pair:
             excess = np.maximum(closing(x, y) - free, 0.0)

@@ -43,8 +43,13 @@ def slide(terrain: Terrain, x: Floats, y: Floats, dx: Floats, dy: Floats, margin
         return terrain.moves.take(terrain.cells(columns, rows)).astype(np.intp)
 
     def held(values: Floats, low: Floats, size: float, before: int, after: int) -> Floats:
-        values = np.maximum(values, low + margin - _ROOM[before].take(moves))
-        return np.minimum(values, low + size - margin + _ROOM[after].take(moves))
+        least, most = _ROOM[before].take(moves), _ROOM[after].take(moves)
+        np.subtract(margin, least, out=least)
+        least += low
+        most += low
+        most += size
+        most -= margin
+        return np.minimum(np.maximum(values, least, out=least), most, out=most)
 
     moves = moves_here()
     x = held(x + dx, left + columns * width, width, LEFT, RIGHT)
