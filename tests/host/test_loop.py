@@ -12,7 +12,7 @@ import tickwright as tw
 from tickwright.host import session as sessions
 from tickwright.host.frame_runner import FrameRunner
 from tickwright.host.session import Session
-from tickwright.host.tuning import raise_thread_priority, short_switch_interval
+from tickwright.host.tuning import SWITCH_INTERVAL, raise_thread_priority, short_switch_interval
 from tickwright.host.watchdog import Watchdog
 from tickwright.pacing import wall_clock as clocks
 from tickwright.pacing.pacer import Pacer
@@ -128,7 +128,7 @@ def test_a_session_runs_and_closes_the_game_on_its_own_thread_and_leaves_nothing
     session = Session(game, max_frames=3)
     session.start()
     assert session.join(TIMEOUT)
-    assert seen == [(True, pytest.approx(0.0002, abs=2e-6), True)] * 3
+    assert seen == [(True, pytest.approx(SWITCH_INTERVAL, abs=2e-6), True)] * 3
     assert script.destroyed_on == ["tickwright-game"]
     assert game.time.total_time == pytest.approx(3 / 60)
     assert set(threading.enumerate()) <= threads
@@ -141,7 +141,7 @@ def test_two_games_may_end_in_the_order_in_which_they_began():
     first.__enter__()
     with second:
         first.__exit__(None, None, None)
-        assert sys.getswitchinterval() == pytest.approx(0.0002, abs=2e-6)
+        assert sys.getswitchinterval() == pytest.approx(SWITCH_INTERVAL, abs=2e-6)
     assert sys.getswitchinterval() == pytest.approx(before, abs=2e-6)
 
 

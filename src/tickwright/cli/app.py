@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, NoReturn
 
 import typer
@@ -36,7 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     app.callback(invoke_without_command=True)(_tickwright)
     for name in [arguments[0]] if arguments and arguments[0] in COMMANDS else COMMANDS:
         app.command(name)(getattr(importlib.import_module(f"tickwright.cli.{name}"), name))
-    run_app(app, arguments, "tickwright")
+    run_command(lambda: app(list(arguments), prog_name="tickwright"))
 
 
 def new_app() -> typer.Typer:
@@ -49,11 +49,11 @@ def new_app() -> typer.Typer:
     )
 
 
-def run_app(app: typer.Typer, arguments: Sequence[str], name: str) -> NoReturn:
-    """Run an application and exit. A `TickwrightError` becomes one message and status 2."""
+def run_command(command: Callable[[], object]) -> NoReturn:
+    """Run a command and exit. A `TickwrightError` becomes one message and status 2."""
     log_to_terminal()
     try:
-        app(list(arguments), prog_name=name)
+        command()
     except TickwrightError as error:
         logger.error("%s", error)
         sys.exit(2)

@@ -7,7 +7,14 @@ import sys
 from typing import NoReturn
 
 CHILD_FLAG = "--tickwright-child"
+PROGRAM_VARIABLE = "TICKWRIGHT_PROGRAM"
+"""Here the .exe of a Windows export leaves its path for the Python that it starts."""
 _PR_SET_PDEATHSIG = 1
+
+
+def exported_program() -> str | None:
+    """Return the program that the player started, if this is an exported game."""
+    return sys.executable if getattr(sys, "frozen", False) else os.environ.get(PROGRAM_VARIABLE)
 
 
 def child_command(module: str) -> list[str]:

@@ -14,11 +14,13 @@ from tickwright.editor.look import theme
 from tickwright.editor.play.mode import PlayMode
 from tickwright.editor.window import EditorWindow
 from tickwright.window.app import application, let_signals_through
+from tickwright.window.icon import own_taskbar_button
 
 
 def run_editor(folder: Path) -> int:
     """Edit a game folder, and return the exit status. Ctrl+C keeps unsaved work for the next start."""
     app = application()
+    own_taskbar_button("editor")
     theme.apply_to(app)
     window = EditorWindow(folder)
     PlayMode(window)

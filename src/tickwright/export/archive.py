@@ -45,4 +45,4 @@ def pack(build: Path, archive: Path, top: str) -> None:
                 mode = stat.S_IFREG | (0o755 if runs else 0o644)
             entry.filename = f"{top}/{name}" if top else name
             entry.create_system, entry.external_attr = _UNIX, mode << 16
-            packed.writestr(entry, content, zipfile.ZIP_DEFLATED, 7)
+            packed.writestr(entry, content, zipfile.ZIP_DEFLATED, 8)

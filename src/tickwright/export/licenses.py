@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from tickwright.core.faults import logger
 from tickwright.export.layout import ENGINE
@@ -27,7 +28,8 @@ _INTRODUCTION = """\
 {title} is made with Tickwright, and comes with the software below. Each part has its own licence,
 which is in the folder of that name beside this file. None of them applies to the game's own code,
 art or sound.
-
+"""
+_OF_QT = """
 This program uses Qt and Qt for Python under the GNU Lesser General Public License, version 3.
 Qt.txt in their folders says where to get their source, and how to replace them.
 """
@@ -75,7 +77,13 @@ def write_licenses(parts: Sequence[Part], title: str, target: Path) -> None:
             (target / part.name / name).write_bytes(text)
         terms = part.terms or ("see its folder" if part.texts else "unknown")
         lines.append(f"{part.name:<24} {part.version:<20} {terms}{'' if part.texts else ' (no text found)'}")
-    listing = _INTRODUCTION.format(title=title) + "\n" + "\n".join(lines) + "\n"
+    listing = (
+        _INTRODUCTION.format(title=title)
+        + _OF_QT * any("Qt.txt" in part.texts for part in parts)
+        + "\n"
+        + "\n".join(lines)
+        + "\n"
+    )
     (target / "README.txt").write_text(listing, "utf-8")
     if unknown := [part.name for part in parts if not part.texts]:
         logger.warning(
@@ -101,7 +109,7 @@ def part_of(distribution: metadata.Distribution) -> Part:
     part = Part(facts["Name"], distribution.version, terms[0] if terms else "")
     for file in distribution.files or ():
         is_declared = file.parts[0].endswith(".dist-info") and "licenses" in file.parts
-        source = Path(str(distribution.locate_file(file)))
+        source: Any = distribution.locate_file(file)  # it may lie in an archive
         if (is_declared or _LICENSE_FILE.match(file.name)) and ".." not in file.parts and source.is_file():
             inside = [folder for folder in file.parts[1:] if folder != "licenses"] or [file.name]
             part.texts.setdefault("/".join(inside), source.read_bytes())

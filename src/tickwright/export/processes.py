@@ -15,6 +15,9 @@ from tickwright.core.errors import TickwrightError
 
 TRIAL = "tickwright.export.trial"
 TRIAL_SECONDS = 300
+NOT_AS_BUILT = (
+    "Nothing was exported, as the build does not start. If a module is missing, name it with --include."
+)
 _ENDINGS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
 ]

@@ -53,6 +53,10 @@ def builder_for(target: Target) -> Builder:
         from tickwright.export.web.build import build_web
 
         return build_web
+    if target == Target.WINDOWS:
+        from tickwright.export.windows.build import build_windows
+
+        return build_windows
     if target != THIS_SYSTEM:
         raise TickwrightError(
             f"An export for {target} is made only there. This system makes {THIS_SYSTEM}, windows and web."

@@ -4,18 +4,21 @@ import contextlib
 import ctypes
 import gc
 import os
+import struct
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 
-SWITCH_INTERVAL = 0.0002
+SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0002
+"""Windows waits for whole milliseconds, so with less a thread would spin until it has the interpreter."""
 
 _OLDEST_THRESHOLD = 3
 _NICENESS = -5
 _WINDOW_NICENESS = 5
 _THREAD_PRIORITY_ABOVE_NORMAL = 1
 _QOS_CLASS_USER_INTERACTIVE = 0x21
+_POWER_THROTTLING, _SLOW_CORES, _COARSE_TIMERS = 4, 1, 4
 
 
 class _Shared:
@@ -50,12 +53,24 @@ def short_switch_interval() -> Iterator[None]:
     sys.setswitchinterval(SWITCH_INTERVAL)
     if sys.platform == "win32":
         ctypes.windll.winmm.timeBeginPeriod(1)
+        _forbid_throttling(_SLOW_CORES | _COARSE_TIMERS)
     try:
         yield
     finally:
         if sys.platform == "win32":
+            _forbid_throttling(0)
             ctypes.windll.winmm.timeEndPeriod(1)
         sys.setswitchinterval(before)
+
+
+def _forbid_throttling(kinds: int) -> None:
+    """Windows 11 takes a process without a window, as the game's is, for one in the background."""
+    if sys.platform == "win32" and (ask := getattr(ctypes.windll.kernel32, "SetProcessInformation", None)):
+        # Windows 10 knows only the first kind, and refuses a request that has the second.
+        for known in (kinds, kinds & _SLOW_CORES):
+            wish = struct.pack("3I", 1, known, 0)
+            if ask(ctypes.c_void_p(-1), _POWER_THROTTLING, wish, len(wish)):  # -1 is this process
+                return
 
 
 @_Shared

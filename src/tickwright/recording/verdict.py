@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import shlex
 import subprocess
-import sys
 from pathlib import Path
 
+from tickwright.core.child import exported_program
 from tickwright.recording.divergence import Divergence
 from tickwright.recording.environment import code_digest, engine_change, mismatches, other_arithmetic
 from tickwright.recording.model import Recording
@@ -73,6 +73,6 @@ def explain(divergence: Divergence, recording: Recording, folder: Path) -> str:
 def replay_command(folder: Path, recording: Path) -> str:
     """Return the command line that replays a recording, quoted for this system's shell."""
     words = ["tickwright", "replay", str(folder), str(recording)]
-    if getattr(sys, "frozen", False):  # an exported game replays its own recordings
-        words = [sys.executable, "replay", str(recording)]
+    if program := exported_program():  # an exported game replays its own recordings
+        words = [program, "replay", str(recording)]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -21,6 +21,7 @@ from tickwright.core.child import exit_now
 from tickwright.core.terminal import say
 from tickwright.link.port import Port
 from tickwright.window.game_window import GameWindow
+from tickwright.window.icon import own_taskbar_button
 
 _FONT_PIXELS = 15
 _SIGNAL_MILLISECONDS = 200
@@ -90,6 +91,7 @@ def run_window(port: Port, decorate: Callable[[GameWindow], None] | None = None)
     """
     app = application()
     app.setQuitOnLastWindowClosed(False)
+    own_taskbar_button(port.state.title)
     window = GameWindow(port)
     view = window.view
     loop = QEventLoop()

@@ -11,12 +11,13 @@ import msgspec
 
 from tickwright.core.child import CHILD_FLAG
 from tickwright.core.errors import TickwrightError
-from tickwright.export.frozen.recipe import ENTRY, Recipe, make_recipe
+from tickwright.export.frozen.recipe import Recipe, make_recipe
+from tickwright.export.frozen.shrink import shrink
 from tickwright.export.home import mask_home
 from tickwright.export.imports import Import
-from tickwright.export.layout import GAME, LIBRARIES, LICENSES, program_name
+from tickwright.export.layout import ENTRY, GAME, LIBRARIES, LICENSES, program_name
 from tickwright.export.licenses import find_parts, write_licenses
-from tickwright.export.processes import TRIAL, run_helper, try_game
+from tickwright.export.processes import NOT_AS_BUILT, TRIAL, run_helper, try_game
 from tickwright.export.targets import Order
 
 RECIPE = "recipe.json"
@@ -33,9 +34,6 @@ from tickwright.export.frozen.spec import assemble
 assemble(Path(SPECPATH))
 """
 _LOG_LINES = 15
-_NOT_AS_BUILT = (
-    "Nothing was exported, as the build does not start. If a module is missing, name it with --include."
-)
 
 
 def require_tools() -> None:
@@ -56,11 +54,13 @@ def build_frozen(order: Order) -> Path:
     order.say("Bundling Python, the engine and the libraries, which takes a minute or so...")
     build, sources = freeze(make_recipe(order.imports, order.include), order.imports, order.work)
     program = (build / PROGRAM).rename(build / program_name(order.title))
+    if sys.platform == "linux":
+        shrink(build / LIBRARIES, order.copy)
     order.say("Collecting licences...")
     write_licenses(find_parts(sources), order.title, build / LICENSES)
     order.say("Trying the build...")
     shutil.copytree(order.copy, build / GAME)  # before the trial, which may write files
-    try_game([str(program), CHILD_FLAG, TRIAL], order.copy, order.files.folder, _NOT_AS_BUILT)
+    try_game([str(program), CHILD_FLAG, TRIAL], order.copy, order.files.folder, NOT_AS_BUILT)
     return program
 
 

@@ -8,19 +8,27 @@ from importlib import metadata
 import msgspec
 
 from tickwright.export.imports import Import
-from tickwright.export.layout import AUTHORS_LIBRARIES, AUTHORS_TOOLS, ENGINE
+from tickwright.export.layout import (
+    AUTHORS_LIBRARIES,
+    AUTHORS_TOOLS,
+    ENGINE,
+    ENTRY,
+    QT_OF_THE_ENGINE,
+    whole_packages,
+)
 from tickwright.export.processes import TRIAL
 
-ENTRY = "tickwright.cli.standalone"
-
-_ONLY_IF_IMPORTED = ("cli", "export", "testing", "__main__")
+_ONLY_IF_IMPORTED = ("browser", "cli", "export", "testing", "__main__")
 _NEVER_UNASKED = ("readline", "PyQt5", "PyQt6", "PySide2", "PIL.ImageTk", "PIL.AvifImagePlugin", "PIL._avif")
 """Among them is readline, whose library would put the whole build under the GPL."""
 _UNUSED_BY_THE_ENGINE = (
     *("tkinter", "_tkinter", "curses", "distutils", "doctest", "pdb", "pydoc_data", "lib2to3"),
-    *("PySide6.QtNetwork", "zstandard.backend_cffi", "zstandard._cffi"),
+    *("PySide6.QtNetwork", "PySide6.QtOpenGL", "zstandard.backend_cffi", "zstandard._cffi"),
+    *("numpy.f2py", "ssl", "_ssl", "_hashlib", "ftplib", "xmlrpc"),
 )
-_QT_OF_THE_ENGINE = frozenset({"QtCore", "QtGui", "QtWidgets", "QtOpenGL", "QtOpenGLWidgets"})
+_NEED_MORE = """
+    tkinter turtle curses doctest ssl asyncio ftplib hashlib http imaplib poplib smtplib urllib xmlrpc
+""".split()
 
 
 class Recipe(msgspec.Struct):
@@ -34,6 +42,7 @@ class Recipe(msgspec.Struct):
     with_data: list[str]
     """The game's own choice of libraries and what they require, which get their data files."""
     distributions: list[str]
+    untrimmed: list[str]
 
 
 def make_recipe(imports: Sequence[Import], include: Sequence[str] = ()) -> Recipe:
@@ -51,7 +60,9 @@ def make_recipe(imports: Sequence[Import], include: Sequence[str] = ()) -> Recip
     required = _with_requirements(chosen, with_extras=False, without=["tickwright"]) - engine
     needed = engine | _with_requirements(chosen, with_extras=True, without=["tickwright"])
 
-    excluded = [f"tickwright.{name}" for name in AUTHORS_TOOLS] + list(_NEVER_UNASKED)
+    excluded = [f"tickwright.{name}" for name in (*AUTHORS_TOOLS, "browser", "cli.web")] + list(
+        _NEVER_UNASKED
+    )
     if not libraries and not any(map(_may_need_more, imports)):
         excluded += _UNUSED_BY_THE_ENGINE
     # Libraries mention many others that they can work with, and all that are installed would be bundled.
@@ -63,6 +74,7 @@ def make_recipe(imports: Sequence[Import], include: Sequence[str] = ()) -> Recip
     return Recipe(
         modules=[ENTRY, TRIAL, *_engine_modules(), "font_roboto", "sdl2dll", "_cffi_backend"],
         excluded=sorted(set(excluded) - {"tickwright"}),
+        untrimmed=whole_packages((wanted.package for wanted in imports), bool(libraries)),
         whole=list(include),
         with_data=sorted({*libraries, *(name for name in owners if owners[name] <= required)}),
         distributions=sorted({"tickwright", "numpy", "pymunk", *chosen}),
@@ -72,8 +84,8 @@ def make_recipe(imports: Sequence[Import], include: Sequence[str] = ()) -> Recip
 def _may_need_more(wanted: Import) -> bool:
     """Tell whether an import of the standard library or of Qt may rest on what the engine does without."""
     if wanted.package == "PySide6":
-        return not _QT_OF_THE_ENGINE.issuperset(wanted.module.split(".")[1:2] or wanted.names)
-    return wanted.package in ("tkinter", "turtle", "curses", "doctest")
+        return not QT_OF_THE_ENGINE.issuperset(wanted.module.split(".")[1:2] or wanted.names)
+    return wanted.package in _NEED_MORE
 
 
 def _engine_modules() -> list[str]:

@@ -13,7 +13,7 @@ from tickwright.export.frozen import trim
 from tickwright.export.frozen.build import BUILD, GAME_IMPORTS, PROGRAM, RECIPE, SCRIPT, SOURCES
 from tickwright.export.frozen.recipe import Recipe
 from tickwright.export.home import without_home
-from tickwright.export.layout import ENGINE, LIBRARIES
+from tickwright.export.layout import ENGINE, LIBRARIES, OPENGL_STAND_IN
 
 
 def assemble(work: Path) -> None:
@@ -43,8 +43,7 @@ def assemble(work: Path) -> None:
         datas=datas,
         binaries=binaries,
     )
-    named = (work / f"{GAME_IMPORTS}.py").read_text("utf-8").split()
-    kept = ["sdl2dll"] if any(word.partition(".")[0] == "sdl2" for word in named) else []
+    kept = recipe.untrimmed
     binaries = trim.without_unused(found.binaries, kept)
     if sys.platform == "linux":
         links = [entry for entry in binaries if entry[2] == "SYMLINK"]
@@ -52,7 +51,12 @@ def assemble(work: Path) -> None:
         binaries = trim.without_orphans(files, trim.linked_libraries) + links
     dropped = [entry for entry in found.binaries if entry not in binaries]
     entries = trim.without_dead_links(binaries + trim.without_unused(found.datas, kept), dropped)
-    pure = [_masked(entry, work) for entry in found.pure if entry[0] != GAME_IMPORTS]
+    if sys.platform == "linux":
+        entries = trim.without_spare_links(entries)
+    if "PySide6.QtOpenGL" in recipe.excluded:
+        (work / "QtOpenGL.py").write_bytes(OPENGL_STAND_IN)
+        entries.append(("PySide6/QtOpenGL.py", str(work / "QtOpenGL.py"), "DATA"))
+    pure = [_lighter(_masked(entry, work)) for entry in found.pure if entry[0] != GAME_IMPORTS]
 
     # Without a locale, as when started by a service, Python would take file names for ASCII.
     options = [("X utf8", None, "OPTION")]
@@ -70,6 +74,13 @@ def assemble(work: Path) -> None:
     sources = {source for _, source, kind in (*pure, *entries) if kind != "SYMLINK" and source != "-"}
     own = (source for source in sources if source and not Path(source).is_relative_to(work))
     (work / SOURCES).write_text(json.dumps(sorted(own)), "utf-8")
+
+
+def _lighter(module: trim.Entry) -> trim.Entry:
+    """The standard library, Pillow and PySDL2 work without their docstrings, as under `python -OO`."""
+    name, source, _ = module
+    is_plain = name.partition(".")[0] in {*sys.stdlib_module_names, "PIL", "sdl2"}
+    return (name, source, "PYMODULE-2") if is_plain else module
 
 
 def _masked(module: trim.Entry, work: Path) -> trim.Entry:

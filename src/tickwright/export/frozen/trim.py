@@ -5,24 +5,10 @@ import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
+from tickwright.export.layout import is_unused
+
 Entry = tuple[str, str, str]
 """As PyInstaller lists a file: its place in the build, its source, and its kind."""
-
-_UNUSED = re.compile(
-    r"""
-      PySide6/(Qt/)?translations/
-    | PySide6/(Qt/)?plugins/(
-          egldeviceintegrations/ | generic/ | wayland-graphics-integration-server/
-        | platforms/(?!(lib)?q(xcb|wayland|offscreen|windows|cocoa))
-        | platformthemes/libqgtk
-        | platforminputcontexts/.*virtualkeyboard
-        | imageformats/(lib)?q(pdf|tiff|tga|wbmp|icns)
-      )
-    | sdl2dll/dll/(?!(lib)?SDL2[-.])
-    | [^/]+\.dist-info/(?!METADATA$|entry_points\.txt$)
-    """,
-    re.VERBOSE,
-)
 
 # Every Linux desktop has these, and its graphics drivers, fonts and sound need its own versions of them.
 _THE_DESKTOPS_OWN = re.compile(
@@ -34,13 +20,7 @@ _THE_DESKTOPS_OWN = re.compile(
 
 def without_unused(entries: Sequence[Entry], kept_packages: Sequence[str] = ()) -> list[Entry]:
     """Drop Qt's translations and its plugins for other kinds of machine, and the like."""
-    kept = tuple(f"{name}/" for name in kept_packages)
-    places = (PurePath(place).as_posix() for place, _, _ in entries)
-    return [
-        entry
-        for entry, place in zip(entries, places, strict=True)
-        if place.startswith(kept) or not _UNUSED.match(place)
-    ]
+    return [entry for entry in entries if not is_unused(PurePath(entry[0]).as_posix(), kept_packages)]
 
 
 def linked_libraries(file: str) -> list[str]:
@@ -70,6 +50,12 @@ def without_dead_links(entries: Sequence[Entry], dropped: Sequence[Entry]) -> li
     """Drop the symbolic links to files that were dropped."""
     gone = {PurePath(place) for place, _, _ in dropped}
     return [e for e in entries if e[2] != "SYMLINK" or PurePath(e[0]).parent / e[1] not in gone]
+
+
+def without_spare_links(entries: Sequence[Entry]) -> list[Entry]:
+    """Drop the links to the engine's libraries, which find each other without. Many archivers break links."""
+    own = ("PySide6/", "shiboken6/", "numpy.libs/", "pillow.libs/")
+    return [entry for entry in entries if entry[2] != "SYMLINK" or not entry[1].startswith(own)]
 
 
 def _is_loaded_by_name(place: str) -> bool:
