@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -28,12 +27,11 @@ pytestmark = [
 ROOT = Path(__file__).parents[2]
 WINE = ROOT / "tools/wine/wine"
 PICTURES = ROOT / "build/wine"
-OF_WINDOWS = re.compile(
-    r"""api-ms-win-.* | (advapi32|authz|bcrypt|bcryptprimitives|combase|comdlg32|crypt32|d3d9|d3d11|d3d12|dwmapi
-    |d3dcompiler_47|dwrite|dxgi|gdi32|imm32|iphlpapi|kernel32|mpr|netapi32|ntdll|ole32|oleaut32|opengl32|propsys
-    |rpcrt4|setupapi|shell32|shlwapi|user32|userenv|uxtheme|version|winmm|ws2_32|wtsapi32)\.dll""",
-    re.VERBOSE,
-)
+OF_WINDOWS = """
+    advapi32 authz bcrypt bcryptprimitives combase comdlg32 crypt32 d3d9 d3d11 d3d12 d3dcompiler_47 dwmapi
+    dwrite dxgi gdi32 imm32 iphlpapi kernel32 mpr netapi32 ntdll ole32 oleaut32 opengl32 propsys rpcrt4
+    setupapi shell32 shlwapi uiautomationcore user32 userenv usp10 uxtheme version winmm ws2_32 wtsapi32
+""".split()
 """Libraries that a clean Windows 10 has."""
 
 
@@ -78,7 +76,8 @@ def test_the_demo_plays_saves_and_ends_and_its_recording_verifies_here(windows, 
     [exe] = tmp_path.glob("Zo*/*/*.exe")
     binaries = [file for file in exe.parent.rglob("*") if file.suffix in (".exe", ".dll", ".pyd")]
     linked = {name for file in binaries for name in Executable(file.read_bytes()).libraries()}
-    assert [n for n in linked - {file.name.lower() for file in binaries} if not OF_WINDOWS.fullmatch(n)] == []
+    linked -= {*(file.name.lower() for file in binaries), *(f"{name}.dll" for name in OF_WINDOWS)}
+    assert [name for name in linked if not name.startswith("api-ms-win-")] == []
 
     def hood(picture):
         found = find_color(picture[340:430, 240:700], (224, 79, 69), tolerance=1)
