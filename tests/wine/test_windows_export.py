@@ -124,12 +124,13 @@ def test_libraries_workers_overlays_and_a_failure(windows, desktop, tmp_path, si
     exe = (tmp_path / "out").rename(tmp_path / "chez Zoé") / "été-au-lac.exe"
     assert {"Python", "numpy", "sortedcontainers", "rpds-py"} <= set(os.listdir(exe.parent / "licenses"))
 
-    program = windows(exe, PYTHONHOME="C:\\elsewhere", PYTHONPATH="C:\\elsewhere")
+    program = windows(exe, "--renderer", "gpu", PYTHONHOME="C:\\elsewhere", PYTHONPATH="C:\\elsewhere")
     window = desktop.window("au lac", program)
     for color in ((255, 0, 0), (0, 255, 0), (0x6B, 0xE5, 0x85)):
         window.wait_for_color(color)
     program.wait_for_output(r"play 1 True \[1, 2, 3\] 1\S* prairie")
     program.wait_for_output(r"SDL from .*_internal")
+    assert "warning" not in program.output
     window.tap("x")
     program.wait_for_output(r"Probe\.update.* failed at .*_game\\scripts\\main\.py:\d+")
     program.wait_for_output(r'été-au-lac\.exe" replay')

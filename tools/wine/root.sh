@@ -10,6 +10,6 @@ debootstrap --variant=minbase trixie "$root" >/dev/null
 cp /etc/resolv.conf /etc/hosts "$root/etc/"
 chroot "$root" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
     -o Dpkg::Options::=--force-unsafe-io wine wine64 fonts-dejavu-core libxcursor1 libxi6 libxrandr2 \
-    libxrender1 libxfixes3 libxcomposite1 libxinerama1 >/dev/null
+    libxrender1 libxfixes3 libxcomposite1 libxinerama1 libvulkan1 mesa-vulkan-drivers >/dev/null
 chroot "$root" apt-get clean
 touch "$root/ready"

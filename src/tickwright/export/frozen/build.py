@@ -73,9 +73,9 @@ def freeze(recipe: Recipe, imports: Sequence[Import], work: Path) -> tuple[Path,
     (work / "game.spec").write_text(_SPEC, "utf-8")
     options = ["--noconfirm", "--log-level=WARN", "--distpath=dist", "--workpath=steps"]
     command = [sys.executable, "-P", "-m", "PyInstaller", *options, "game.spec"]
-    status, log = run_helper(
-        command, work, {"PYINSTALLER_CONFIG_DIR": str(work / "cache"), "TMPDIR": str(work)}
-    )
+    variables = {"PYINSTALLER_CONFIG_DIR": str(work / "cache"), "TMPDIR": str(work)}
+    # Bundled modules have no source to point into, and the columns of their code are a sixth of it.
+    status, log = run_helper(command, work, variables | {"PYTHONNODEBUGRANGES": "1"})
     if status:
         said = "\n".join(f"  {line}" for line in log.splitlines()[-_LOG_LINES:])
         raise TickwrightError(f"PyInstaller failed with status {status}. Its last words:\n{said}")

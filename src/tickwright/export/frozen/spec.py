@@ -77,9 +77,10 @@ def assemble(work: Path) -> None:
 
 
 def _lighter(module: trim.Entry) -> trim.Entry:
-    """The standard library, Pillow and PySDL2 work without their docstrings, as under `python -OO`."""
+    """These work without their docstrings, as under `python -OO`. The commands' are their help."""
     name, source, _ = module
-    is_plain = name.partition(".")[0] in {*sys.stdlib_module_names, "PIL", "sdl2"}
+    is_plain = name.partition(".")[0] in {*sys.stdlib_module_names, "PIL", "sdl2", "tickwright"}
+    is_plain &= not name.startswith(("tickwright.cli", "tickwright.testing"))
     return (name, source, "PYMODULE-2") if is_plain else module
 
 

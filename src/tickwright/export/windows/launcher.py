@@ -57,7 +57,14 @@ def _write(file: BinaryIO | None, data: bytes) -> None:
 def failure_message(title: str, status: int, said: str, log: str) -> str:
     """Return what to tell the player of a game that has ended badly."""
     how = "ended with an error" if 0 < status < 256 else f"crashed ({status & 0xFFFFFFFF:#010x})"
-    last = "\n".join(line[:_SHOWN_WIDTH] for line in said.strip().splitlines()[-_SHOWN_LINES:])
+    lines = said.strip().splitlines()
+    errors = [number for number, line in enumerate(lines) if line.startswith("error: ")]
+    lines = (
+        lines[errors[-1] :][:_SHOWN_LINES]
+        if errors and status in (1, 2) and "Traceback (" not in said
+        else lines
+    )
+    last = "\n".join(line[:_SHOWN_WIDTH] for line in lines[-_SHOWN_LINES:])
     advice = f"To report it, send the game's author this file:\n{log}" if log else ""
     return "\n\n".join(filter(None, (f"{title} has {how}.", last.replace("\0", ""), advice)))
 

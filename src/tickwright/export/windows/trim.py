@@ -14,7 +14,7 @@ _FOR_DEVELOPERS = re.compile(
     r"""(numpy|pymunk)/(.*/)?(tests|examples|_examples|f2py|include|_pyinstaller)/
     | numpy/_core/_\w*(tests|simd)\. | uharfbuzz/_harfbuzz_test
     | PIL/_avif | zstandard/(_cffi|backend_cffi)
-    | .*\.(pyi|pxd|pyx|lib|exe|a|c|h|cpp)$""",
+    | .*\.(pyi|pxd|pyx|lib|exe|a|c|cpp)$""",
     re.VERBOSE,
 )
 _QT_WHOLE = re.compile(r"Qt(Qml|Quick|WebEngine|Multimedia)")
