@@ -1,6 +1,6 @@
 """`python tools/wine/python.py FOLDER` puts a Python for Windows there, with all that the tests need.
 
-It is made of the parts of an export, untrimmed, and finds the engine in the folder that TICKWRIGHT_SOURCE names.
+It has the parts of an export, untrimmed, and finds the engine in the folder that TICKWRIGHT_SOURCE names.
 """
 
 import shutil

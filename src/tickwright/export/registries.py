@@ -24,7 +24,12 @@ def pip_setting(name: str) -> str:
         return ""
     shared = platformdirs.site_config_dir("pip", appauthor=False, multipath=True).split(os.pathsep)
     own = Path.home() / ".pip", Path.home() / "pip", Path.home() / ".config" / "pip"
-    folders = *shared, "/etc", *own, platformdirs.user_config_dir("pip", appauthor=False, roaming=True)
+    folders: list[str | Path] = [
+        *shared,
+        "/etc",
+        *own,
+        platformdirs.user_config_dir("pip", appauthor=False, roaming=True),
+    ]
     parser = configparser.RawConfigParser(strict=False)
     for path in (*(Path(folder, file) for folder in (*folders, sys.prefix)), Path(named)):
         with contextlib.suppress(OSError, ValueError, configparser.Error):

@@ -64,7 +64,7 @@ def _atan2_of_arrays(y: Floats, x: Floats) -> Floats:
 
 
 @overload
-def atan2(y: float, x: float, /) -> float: ...  # type: ignore[overload-overlap]
+def atan2(y: float, x: float, /) -> float: ...
 @overload
 def atan2(y: ArrayLike, x: ArrayLike, /) -> Floats: ...
 def atan2(y: Any, x: Any, /) -> Any:
@@ -101,7 +101,7 @@ def _hypot_of_arrays(x: Floats, y: Floats) -> Floats:
 
 
 @overload
-def hypot(x: float, y: float, /) -> float: ...  # type: ignore[overload-overlap]
+def hypot(x: float, y: float, /) -> float: ...
 @overload
 def hypot(x: ArrayLike, y: ArrayLike, /) -> Floats: ...
 def hypot(x: Any, y: Any, /) -> Any:

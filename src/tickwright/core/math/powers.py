@@ -1,6 +1,7 @@
 """Exponentials, logarithms and powers."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, overload
 
 import numpy as np
@@ -45,19 +46,16 @@ def exponential(x: Any, error: Any) -> tuple[Any, Any, Any, Any]:
     """Return exp(x + error) as two terms, and two factors for their sum. x is within `_FAR`."""
     steps = x * _PER_UNIT + ROUNDER - ROUNDER
     is_number = type(x) is float
-    step = int(steps) if is_number else steps.astype(np.int64)
+    step: Any = int(steps) if is_number else steps.astype(np.int64)
     # The power of two comes as two factors: it may be too large itself, and systems round `ldexp` apart.
     twos = (step >> 7) - 2 * _LOWEST_TWO
     index, half = step & (_STEPS - 1), twos >> 1
+    found: Sequence[Any]
     if is_number:
-        (head, tail), (first,), (second,) = (
-            _EXPONENTIALS.rows[index],
-            _TWOS.rows[half],
-            _TWOS.rows[twos - half],
-        )
+        found = _EXPONENTIALS.rows[index] + _TWOS.rows[half] + _TWOS.rows[twos - half]
     else:
-        head, tail = _EXPONENTIALS.columns(index)
-        first, second = _TWOS.columns(half) + _TWOS.columns(twos - half)
+        found = _EXPONENTIALS.columns(index) + _TWOS.columns(half) + _TWOS.columns(twos - half)
+    head, tail, first, second = found
     rest = x - steps * _STEP_HEAD + (error - steps * _STEP_TAIL)
     growth = rest + rest * rest * (0.5 + rest * (1 / 6 + rest * (1 / 24 + rest * (1 / 120))))
     return head, tail + head * growth, first, second
@@ -102,7 +100,7 @@ def _exp_of_array(x: Floats) -> Floats:
 
 
 @overload
-def exp(x: float, /) -> float: ...  # type: ignore[overload-overlap]
+def exp(x: float, /) -> float: ...
 @overload
 def exp(x: ArrayLike, /) -> Floats: ...
 def exp(x: Any, /) -> Any:
@@ -136,7 +134,7 @@ def _log_of_array(x: Floats) -> Floats:
 
 
 @overload
-def log(x: float, base: float = ..., /) -> float: ...  # type: ignore[overload-overlap]
+def log(x: float, base: float = ..., /) -> float: ...
 @overload
 def log(x: ArrayLike, base: ArrayLike = ..., /) -> Floats: ...
 def log(x: Any, base: Any = None, /) -> Any:
@@ -172,7 +170,7 @@ def _pow_of_arrays(x: Floats, y: Floats) -> Floats:
 
 
 @overload
-def pow(x: float, y: float, /) -> float: ...  # type: ignore[overload-overlap]
+def pow(x: float, y: float, /) -> float: ...
 @overload
 def pow(x: ArrayLike, y: ArrayLike, /) -> Floats: ...
 def pow(x: Any, y: Any, /) -> Any:

@@ -118,7 +118,7 @@ def _of_array(kernel: Callable[..., Floats], x: Floats) -> Floats:
 
 
 @overload
-def sin(x: float, /) -> float: ...  # type: ignore[overload-overlap]
+def sin(x: float, /) -> float: ...
 @overload
 def sin(x: ArrayLike, /) -> Floats: ...
 def sin(x: Any, /) -> Any:
@@ -134,7 +134,7 @@ def sin(x: Any, /) -> Any:
 
 
 @overload
-def cos(x: float, /) -> float: ...  # type: ignore[overload-overlap]
+def cos(x: float, /) -> float: ...
 @overload
 def cos(x: ArrayLike, /) -> Floats: ...
 def cos(x: Any, /) -> Any:
@@ -150,7 +150,7 @@ def cos(x: Any, /) -> Any:
 
 
 @overload
-def tan(x: float, /) -> float: ...  # type: ignore[overload-overlap]
+def tan(x: float, /) -> float: ...
 @overload
 def tan(x: ArrayLike, /) -> Floats: ...
 def tan(x: Any, /) -> Any:
@@ -166,6 +166,8 @@ def direction(degrees: float, /) -> tuple[float, float]: ...
 def direction(degrees: Floats, /) -> tuple[Floats, Floats]: ...
 def direction(degrees: Any, /) -> tuple[Any, Any]:
     """Return the cosine and the sine of an angle in degrees. They are exact at right angles."""
+    x: Any
+    y: Any
     if type(degrees) is float or not getattr(degrees, "ndim", 0):
         if not -_MANY_DEGREES < degrees < _MANY_DEGREES:
             if degrees != degrees:

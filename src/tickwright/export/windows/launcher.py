@@ -21,6 +21,7 @@ MAX_LOG_BYTES = 5_000_000
 _KEPT_BYTES, _SHOWN_LINES, _SHOWN_WIDTH = 20_000, 14, 300
 _NO_WINDOW, _ERROR_IN_FRONT = 0x08000000, 0x10010
 _JOB_LIMITS, _END_WITH_JOB, _CHILDREN_STAY_OUT = 9, 0x2000, 0x1000
+_MAY_LIMIT_AND_END, _GONE_WHEN_CLOSED = 0x0101, 0x40
 _NOBODY_LOOKS = {"--headless", "--gif"}
 
 
@@ -70,7 +71,6 @@ def failure_message(title: str, status: int, said: str, log: str) -> str:
 
 
 def main() -> int:
-    assert sys.platform == "win32"
     program, arguments = os.path.abspath(sys.argv[0]), sys.argv[1:]
     with zipfile.ZipFile(program) as own:
         facts = json.loads(own.read("facts.json"))
@@ -81,12 +81,12 @@ def main() -> int:
     }
     environment |= {facts["variable"]: program, "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1"}
     try:
-        os.close(os.open(os.path.join(inside, f"{os.getpid()}.tmp"), os.O_CREAT | os.O_TEMPORARY))
+        os.close(os.open(os.path.join(inside, f"{os.getpid()}.tmp"), os.O_CREAT | _GONE_WHEN_CLOSED))
     except OSError:  # as in Program Files, where each start would otherwise compile everything again
         environment["PYTHONPYCACHEPREFIX"] = os.path.join(os.path.dirname(path), "cache")
 
     _prefer_own_runtime(facts["player"])
-    log = open_log(path)
+    log, output = open_log(path), sys.stdout.buffer if sys.stdout else None
     try:
         game = subprocess.Popen(
             [os.path.join(inside, facts["player"]), "-X", "faulthandler", "-m", facts["module"], *arguments],
@@ -98,14 +98,14 @@ def main() -> int:
         )
     except OSError as error:
         status, said = 2, f"{facts['player']} could not be started: {error.strerror}"
-        pass_on([said.encode()], log, sys.stdout and sys.stdout.buffer)
+        pass_on([said.encode()], log, output)
     else:
         _end_with_this_process(game.pid)
-        said = pass_on(_output_of(game), log, sys.stdout and sys.stdout.buffer)
+        said = pass_on(_output_of(game), log, output)
         status = game.returncode
     if status:
         _write(log, f"\r\nThe exit status was {status}.\r\n".encode())
-        if _NOBODY_LOOKS.isdisjoint(word.partition("=")[0] for word in arguments):
+        if sys.platform == "win32" and _NOBODY_LOOKS.isdisjoint(word.partition("=")[0] for word in arguments):
             message = failure_message(facts["title"], status, said, path if log else "")
             ctypes.windll.user32.MessageBoxW(None, message, facts["title"], _ERROR_IN_FRONT)
     return ctypes.c_int32(status).value
@@ -135,8 +135,7 @@ def _output_of(game: subprocess.Popen[bytes]) -> Iterable[bytes]:
 
 def _prefer_own_runtime(player: str) -> None:
     """Have Wine and Proton use the C runtime beside the game. Theirs lacks functions that NumPy calls."""
-    assert sys.platform == "win32"
-    if hasattr(ctypes.windll.ntdll, "wine_get_version"):
+    if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
         import winreg
 
         with winreg.CreateKey(
@@ -147,16 +146,12 @@ def _prefer_own_runtime(player: str) -> None:
 
 def _end_with_this_process(pid: int) -> None:
     """Have Windows end the game if this process is killed, as from the Task Manager."""
-    assert sys.platform == "win32"
-    kernel = ctypes.windll.kernel32
-    job, limits = (
-        kernel.CreateJobObjectW(None, None),
-        struct.pack("<16xI124x", _END_WITH_JOB | _CHILDREN_STAY_OUT),
-    )
-    kernel.SetInformationJobObject(job, _JOB_LIMITS, limits, len(limits))
-    kernel.AssignProcessToJobObject(
-        job, kernel.OpenProcess(0x0101, False, pid)
-    )  # to set quotas, and to end it
+    if sys.platform == "win32":
+        kernel = ctypes.windll.kernel32
+        job = kernel.CreateJobObjectW(None, None)
+        limits = struct.pack("<16xI124x", _END_WITH_JOB | _CHILDREN_STAY_OUT)
+        kernel.SetInformationJobObject(job, _JOB_LIMITS, limits, len(limits))
+        kernel.AssignProcessToJobObject(job, kernel.OpenProcess(_MAY_LIMIT_AND_END, False, pid))
 
 
 if __name__ == "__main__":

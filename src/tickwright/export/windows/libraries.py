@@ -25,7 +25,7 @@ Files: TypeAlias = dict[str, Path | zipfile.Path]
 """By their places below site-packages."""
 
 _COMPILED = re.compile(r"\.(so(\.\d+)*|pyd|dll|dylib)$")
-_CURE = "Install a version that has one, use another library, or import it in a 'try' and do without it on Windows."
+_CURE = "Install a version that has one, use another library, or import it in a 'try' and do without."
 
 
 class _NoWheelError(Exception):
@@ -145,7 +145,7 @@ def _published(needed: Requirement, installed: metadata.Distribution | None) -> 
 
 def _open_wheel(file: Path) -> metadata.Distribution:
     folders = (each for each in zipfile.Path(file).iterdir() if each.name.endswith(".dist-info"))
-    return metadata.PathDistribution(next(folders))  # type: ignore[arg-type]
+    return metadata.PathDistribution(next(folders))
 
 
 def files_of(distribution: metadata.Distribution) -> Files:

@@ -23,7 +23,8 @@ _QT_WHOLE = re.compile(r"Qt(Qml|Quick|WebEngine|Multimedia)")
 
 def needed_files(libraries: Libraries, imports: Sequence[Import]) -> Files:
     """Return the contents of site-packages."""
-    files, games = _engine(imports), {}
+    files = _engine(imports)
+    games: Files = {}
     for name, distribution in libraries.distributions.items():
         own = files_of(distribution)
         if name == "tickwright":
