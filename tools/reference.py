@@ -115,7 +115,7 @@ def _is_made_by_engine(cls: Any) -> bool:
     made = """Animation Assets Audio Autotiler Batch Bus Camera Contact Cursor Entity Events Font Frame
         FramePacing FrameProfile GameLifetime GameTime Gamepad Hit Image Input MapLayer MapLevel MapLink
         MapObject Physics Profiler Scene Scenes Sound SpriteSheet Storage Subscription Task Tile TileMap Ui
-        Voice"""
+        Voice GameState Slot Slots"""
     return cls.name in ("Probe", "Wiring") or (
         cls.name in made.split() and not cls.path.startswith("tickwright.logic")
     )

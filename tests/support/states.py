@@ -46,10 +46,10 @@ def future(driver, seed, frames=60, *, drawn=False):
     return {"hashes": hashes, "things": json.loads(json.dumps(sample(driver.game))), "picture": picture}
 
 
-def future_from(name, data, seed):
+def future_from(name, data, seed, frames):
     with contextlib.closing(PLAYS[name][0]()) as game:
         game.restore(tw.GameState.from_data(data))
-        return future(Driver(game), seed)
+        return future(Driver(game), seed, frames)
 
 
 if __name__ == "__main__":

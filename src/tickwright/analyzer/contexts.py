@@ -40,7 +40,7 @@ CONTROLLER = Context("the controller ", _IN_A_FRAME)
 UI = Context("", frozenset({"TW403"}))
 BACKGROUND = Context("the background work ", frozenset({"TW404"}))
 
-_LIFECYCLE = {"on_start": STARTING, "on_destroy": ENDING}
+_LIFECYCLE = {"on_start": STARTING, "on_restore": STARTING, "on_destroy": ENDING}
 SYSTEM_CALLBACKS = {"__init__": STARTUP, "__post_init__": STARTUP, **_LIFECYCLE}
 SCRIPT_CALLBACKS = {
     "update": EACH_FRAME,
@@ -58,7 +58,7 @@ EXTENSION_CALLBACKS = {
         **dict.fromkeys(("on_logic", "on_physics", "on_sound"), STEP),
         "on_animate": EACH_FRAME,
         "on_draw": DRAW,
-        **dict.fromkeys(("on_open", "on_added"), STARTING),
+        **dict.fromkeys(("on_open", "on_added", "on_restore"), STARTING),
         **dict.fromkeys(("on_removed", "on_close"), ENDING),
     },
     "tw.extend.Sensor": {"sense": STEP},

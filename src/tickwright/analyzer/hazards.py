@@ -131,7 +131,7 @@ DRAWING = frozenset(each("tw.Frame()", "sprite sprites rect circle line polyline
 GAME_OBJECTS = frozenset(
     f"{PARTICIPANTS} {COMPONENTS} tw.Game() tw.Scene() tw.Scenes() tw.Entity() tw.Batch() tw.Camera() "
     "tw.Physics() tw.Input() tw.Gamepad() tw.GameTime() tw.Frame() tw.Events() tw.Assets() tw.Audio() "
-    "tw.Storage() tw.TileMap() tw.MapLayer() tw.Task()".split()
+    "tw.Storage() tw.Slots() tw.TileMap() tw.MapLayer() tw.Task()".split()
 )
 ANY_THREAD = frozenset(
     each("tw.Game()", "post invoke_async quit is_quitting is_game_thread verify_access settings seed folder")

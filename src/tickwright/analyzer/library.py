@@ -85,7 +85,7 @@ _SAME_AS = {
     **{f"tw.Scene().{name}": f"tw.{name.title()}()" for name in ("camera", "physics")},
     **{
         f"tw.Game().{name}": f"tw.{name.title()}()"
-        for name in "scenes events assets audio storage ui cursor".split()
+        for name in "scenes events assets audio storage slots ui cursor".split()
     },
     "tw.Sprite().material": "tw.Material()",
     "tw.Material().copy()": "tw.Material()",

@@ -24,6 +24,7 @@ from tickwright.game.scene import Scene
 from tickwright.game.scenes import Scenes
 from tickwright.game.services import FramePacing, GameLifetime
 from tickwright.game.state import state_hash
+from tickwright.game.states.slots import Slots
 from tickwright.game.states.state import GameState
 from tickwright.graphics.cursor import Cursor
 from tickwright.input.input import Input
@@ -64,6 +65,7 @@ class Game(Starter, Sealed):
     assets: Assets
     audio: Audio
     storage: Storage
+    slots: Slots
     ui: Ui
     pacing: FramePacing
     profiler: Profiler
@@ -115,6 +117,7 @@ class Game(Starter, Sealed):
         self.profiler = Profiler(runtime.profiler)
         self.ui = Ui(runtime.ui, settings.title)
         self.storage = Storage(runtime.saves)
+        self.slots = Slots(runtime)
         self.scenes = Scenes(runtime)
 
     def __enter__(self) -> Self:

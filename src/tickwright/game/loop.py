@@ -60,10 +60,10 @@ class GameLoop:
             if self._scenes.changes or self._scenes.gradual:
                 self._scenes.end_frame()
                 self._profiler.record("SceneChanges", since)
-            if self._runtime.restoring:
+            if self._runtime.restoring or self._runtime.saving:
                 since = perf_counter()
                 self._runtime.finish_restore()
-                self._profiler.record("Restore", since)
+                self._profiler.record("SavedStates", since)
             self._inbox.tap.end_frame()
         finally:
             self._profiler.end_frame()

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tickwright.assets.assets import Assets
 from tickwright.assets.store import AssetStore
@@ -90,6 +91,10 @@ class Runtime:
         self.restoring: Callable[[], None] | None = None
         """The restore that game code has asked for, until its frame ends."""
         self.restores = 0
+        self.saving: list[tuple[str, Callable[[], None]]] = []
+        """The slots that game code has asked to save, likewise."""
+        self.take_thumbnail: Callable[[], Future[Any]] | None = None
+        """Set by a host that has a picture. The future gives what `thumbnail_of` does, or None."""
         self._loop = GameLoop(self)
         self._is_ticking = self._is_closing = self._is_closed = False
 
@@ -140,8 +145,13 @@ class Runtime:
 
         return States(self)
 
+    def finish_saves(self) -> None:
+        while self.saving:
+            self.saving.pop(0)[1]()
+
     def finish_restore(self) -> None:
         """Carry out the restore that was asked for, and the changes of scene that were under way in it."""
+        self.finish_saves()
         restore, self.restoring = self.restoring, None
         if restore is not None:
             restore()
@@ -156,6 +166,10 @@ class Runtime:
     def command(self, function: Callable[..., _T], data: tuple[object, ...]) -> Invocation[_T]:
         """Queue `function(game, *data)` for the next Continuations step, from any thread."""
         return self.invoker.invoke(function, (self.game, *data), queued=True)
+
+    @property
+    def is_closing(self) -> bool:
+        return self._is_closing
 
     def verify_open(self, what: str) -> None:
         if self._is_closed:

@@ -51,6 +51,8 @@ class WindowLink:
         self._cursor: object = None
         self._was_rumbling = False
         self._unsendable: set[type] = set()
+        self._thumbnails: list[Future[Any]] = []
+        loop.runtime.take_thumbnail = self._ask_for_thumbnail
         loop.runtime.ui.attach(self)
         loop.runtime.presenter.on_publish.append(self._send_frame)
         loop.after_frame.append(self._after_frame)
@@ -123,6 +125,11 @@ class WindowLink:
             f"The window has its own process, so the arguments of {name_of(function)} must be data, "
             f"but {reason}. {WHAT_IS_DATA}"
         )
+
+    def _ask_for_thumbnail(self) -> Future[Any]:
+        self._thumbnails.append(future := Future[Any]())
+        self.send("thumbnail", newest_only=True)
+        return future
 
     def _send_frame(self) -> None:
         packet = self._runtime.presenter.frames.take()
@@ -203,6 +210,9 @@ class WindowLink:
             self._game.events.enqueue(data)
         elif name == "command":
             self._command(*data)
+        elif name == "+thumbnail":  # the game thread may be the one that waits for it
+            while self._thumbnails:
+                self._thumbnails.pop(0).set_result(data)
         elif name == "ready":
             self.ready.set()
         elif name == "fault":

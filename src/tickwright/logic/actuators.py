@@ -11,6 +11,7 @@ from tickwright.audio.level import MAX_PITCH, MIN_PITCH, to_fade, to_pitch, to_v
 from tickwright.audio.source import SoundSource
 from tickwright.core.errors import suggest
 from tickwright.core.rect import RectLike
+from tickwright.core.slot_names import slot_name
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields.checks import to_fraction, to_length, to_number, to_whole
 from tickwright.graphics.cameras import Cameras
@@ -35,11 +36,13 @@ __all__ = [
     "ComputeProperty",
     "Cursor",
     "Destroy",
+    "Load",
     "Message",
     "Motion",
     "Music",
     "Quit",
     "Rumble",
+    "Save",
     "Scene",
     "Seek",
     "SetProperty",
@@ -550,6 +553,37 @@ class Cursor(Actuator, assets={"image": "image"}):
     def act(self, wiring: Wiring) -> None:
         cursor = wiring.scene.game.cursor
         cursor.image, cursor.hotspot, cursor.visible = self.image or None, self.hotspot, self.visible
+
+
+@dataclass(frozen=True)
+class Save(Actuator):
+    """Saves the whole game in a slot when this frame ends."""
+
+    slot: str = "quick"
+    label: str = ""
+
+    def check(self) -> None:
+        slot_name(self.slot)
+
+    def act(self, wiring: Wiring) -> None:
+        wiring.scene.game.slots.save(self.slot, self.label)
+
+
+@dataclass(frozen=True)
+class Load(Actuator):
+    """Goes back to the game in a slot when this frame ends. An empty slot does nothing."""
+
+    slot: str = "quick"
+
+    def check(self) -> None:
+        slot_name(self.slot)
+
+    def act(self, wiring: Wiring) -> None:
+        runner = wiring.runner
+        if (
+            runner.tick != runner.restored_at + 1
+        ):  # the key that loaded is still down, and looks newly pressed
+            wiring.scene.game.slots.load(self.slot)
 
 
 @dataclass(frozen=True)

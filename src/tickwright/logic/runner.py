@@ -55,6 +55,7 @@ class BrickRunner(Subsystem):
         self.mail = Mailbox()
         self.spawn_limits = SpawnLimits(self.members)
         self.tick = 0
+        self.restored_at = -1
         self._to_destroy: dict[int, list[Entity]] = {}
         self._failures: set[tuple[Brick, type]] = set()
         self._contacts: dict[int, dict[int, Entity]] | None = None
@@ -105,7 +106,7 @@ class BrickRunner(Subsystem):
     @restores(Stage.RESUME)
     def _resume(self, saved: Saved) -> None:
         self.members.update((bricks.entity.id, bricks) for bricks in saved["_members"])
-        self.mail.waiting = list(saved["_messages"])
+        self.mail.waiting, self.restored_at = list(saved["_messages"]), self.tick
 
     def destroy_later(self, entity: Entity, ticks: int = 0) -> None:
         """Destroy an entity once every actuator of this tick, or of a later one, has acted."""

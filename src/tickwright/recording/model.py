@@ -129,6 +129,13 @@ class Control(_Entry, frozen=True):
     steps_once: bool
 
 
+class Restored(_Entry, frozen=True):
+    """A state that a host or a test restored between two frames, as JSON."""
+
+    text: bytes
+    has_music: bool
+
+
 class Trail(_Entry, frozen=True):
     """How one field changed since the last table: in all, and for each of the first owners."""
 
@@ -168,6 +175,7 @@ class Extras(Struct, omit_defaults=True):
     calls: list[Call] = []
     events: list[_Count | bytes] = []
     saves: dict[str, bytes | None] = {}
+    restored: list[Restored] = []
     control: Control | None = None
     errors: _Count = 0
     gaps: list[str] = []

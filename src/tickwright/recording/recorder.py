@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
+from tickwright.core.errors import StateError
 from tickwright.core.faults import logger, name_of
 from tickwright.crossing.commands import is_command
 from tickwright.crossing.data import encode
@@ -97,7 +98,7 @@ class Recorder(Tap):
         if has_loaded:
             self._begin()
         is_whole = self._has_begun and not self._is_in_frame and self.writer.path is not None
-        is_whole = is_whole and not self.writer.is_stopped
+        is_whole = is_whole and not self.writer.is_stopped and not self._extras.restored
         self.writer.close(Ending(self.ending().table, self._game.state_hash() if is_whole else ""))
 
     def begin_frame(self, start: FrameStart) -> FrameStart:
@@ -142,6 +143,13 @@ class Recorder(Tap):
         text = read()
         self._extras.saves[name] = text.encode(errors="surrogatepass") if isinstance(text, str) else None
         return text
+
+    def restored(self, text: Callable[[], str], has_music: bool) -> None:
+        self._begin()
+        try:
+            self._extras.restored.append(model.Restored(text().encode(), has_music))
+        except StateError as error:
+            self.note_gap(f"A restore from outside the game's frames cannot be recorded. {error}".rstrip("."))
 
     def _header(self, coverage: Coverage, ui: UiKind) -> Header:
         game, folder = self._game, self._runtime.folder

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import json
 import os
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from tickwright.folder.game_folder import GameFolder
 from tickwright.game.game import Game, open_game
 from tickwright.game.runtime import runtime_of
 from tickwright.game.scene_build import Build
+from tickwright.game.states.state import GameState
 from tickwright.input.profile import InputProfile
 from tickwright.recording.divergence import Diagnosis, Divergence
 from tickwright.recording.environment import engine_change, mismatches
@@ -27,6 +29,7 @@ from tickwright.recording.model import (
     Frame,
     Recording,
     RecordingError,
+    Restored,
     printable,
 )
 from tickwright.recording.recorder import Recorder
@@ -140,6 +143,7 @@ class Replay:
         self._errors_before = self.runtime.faults.count
         self.runtime.presenter.is_seen = is_seen
         try:
+            self._restore(frame.extras.restored if frame.extras else [])
             self.game.tick(frame.seconds, render=frame.render)
         except SystemExit:
             self._has_stopped = True
@@ -198,6 +202,13 @@ class Replay:
         self.runtime.jobs.release()
         self._has_stopped = True
         return recorder
+
+    def _restore(self, restored: list[Restored]) -> None:
+        for each in restored:
+            try:
+                self.game.restore(GameState.from_data(json.loads(each.text)), music=each.has_music)
+            except (ValueError, RecursionError) as error:
+                self._tap.trouble = self._tap.trouble or printable(f"a recorded restore fails: {error}")
 
     def _check(self) -> None:
         hasher, recorded = self._hasher, self.recording.frames[self.frame]

@@ -35,6 +35,11 @@ def dump_save(data: Any) -> str:
     return text
 
 
+def save_around(text: str) -> str:
+    """Return the text of a save for JSON in which no key begins with "="."""
+    return f'{{"{_VERSION_KEY}": {VERSION}, "data": {text}}}'
+
+
 def load_save(text: str) -> Any:
     """Return the data in a text from `dump_save` or `checked_text`."""
     save = json.loads(text)

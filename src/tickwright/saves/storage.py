@@ -7,10 +7,12 @@ import unicodedata
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from tickwright.core.errors import StateError
 from tickwright.core.sealed import Sealed
 from tickwright.routines.task import Task
 from tickwright.saves.files import MAX_FILE_NAME_BYTES, file_name
 from tickwright.saves.format import dump_save, load_save
+from tickwright.saves.later import later_text
 
 if TYPE_CHECKING:
     from tickwright.saves.store import SaveStore
@@ -65,11 +67,14 @@ class Storage(Sealed):
         """Keep `data` as it is now. What one frame saves is written in the background, all of it or none.
 
         Awaiting the task waits for the disk, and raises `SaveError` if that fails. What JSON cannot hold
-        raises `TypeError` or `ValueError` at once, and the earlier save stays.
+        raises `TypeError` or `ValueError` at once, and the earlier save stays. A `GameState` is turned
+        into text in the background too, and loads as its `to_data()`.
         """
         name = _checked(name)
         try:
-            text = dump_save(data)
+            text = later_text(data) or dump_save(data)
+        except StateError:
+            raise
         except TypeError as error:
             hint = "Use dictionaries, lists, text, numbers, True, False and None."
             raise TypeError(f"Cannot save {name!r}: {error}. {hint}") from None

@@ -16,6 +16,7 @@ from tickwright.folder.identity import Identity
 from tickwright.routines.jobs import Jobs
 from tickwright.routines.task import Task, fail_task, finish_task, when_done
 from tickwright.saves.files import SaveFiles
+from tickwright.saves.later import Content, Later, as_texts
 from tickwright.saves.storage import SaveFailed
 from tickwright.saves.writer import SaveKeeper, SaveWriter
 from tickwright.settings import Settings
@@ -27,6 +28,10 @@ _UNREADABLE = "!"
 def save_folder(identity: Identity) -> Path:
     """Return where a game keeps its saves. Nothing is created."""
     return identity.folder / "saves"
+
+
+def _text_of(content: Content) -> str | None:
+    return content.text() if isinstance(content, Later) else content
 
 
 class SaveStore:
@@ -43,8 +48,8 @@ class SaveStore:
     ) -> None:
         self._settings, self._folder = settings, folder
         self._inbox, self._jobs, self._events, self._faults = inbox, jobs, events, faults
-        self._known: dict[str, str | None] = {}
-        self._changes: dict[str, str | None] = {}
+        self._known: dict[str, Content] = {}
+        self._changes: dict[str, Content] = {}
         """What the running frame has saved, or deleted with None."""
         self._tasks: list[Task[None]] = []
         self._failed_reads: Counter[str] = Counter()
@@ -97,7 +102,7 @@ class SaveStore:
     def read(self, name: str) -> str | None:
         """Return the text of a save, or None. Only the first call for a name reads the disk."""
         if name in self._changes:
-            return self._changes[name]
+            return _text_of(self._changes[name])
         if name not in self._known:
             failures = self._failed_reads[name]
             key = f"{name}/{failures}" if failures else name  # a recording has one answer for each key
@@ -106,9 +111,9 @@ class SaveStore:
                 self._failed_reads[name] += 1
                 raise SaveError(text.removeprefix(_UNREADABLE))
             self._known[name] = text
-        return self._known[name]
+        return _text_of(self._known[name])
 
-    def change(self, name: str, text: str | None) -> Task[None]:
+    def change(self, name: str, text: Content) -> Task[None]:
         """Save a text, or delete with None, together with the frame's other changes."""
         task: Task[None] = Task()
         if not self._inbox.access.is_game_thread:  # a worker belongs to no frame, and can afford to wait
@@ -149,12 +154,18 @@ class SaveStore:
         except SaveError as error:
             return f"{_UNREADABLE}{error}"
 
-    def _write(self, changes: dict[str, str | None]) -> Future[str]:
+    def _write(self, changes: dict[str, Content]) -> Future[str]:
         self._known.update(changes)
-        if self._writer is not None:
+        for content in changes.values():
+            if isinstance(content, Later):
+                content.companions = tuple(changes)
+        if isinstance(self._writer, SaveWriter):
             return self._writer.write(changes)
+        texts, problem = as_texts(changes if self._writer else {})
+        if self._writer is not None and not problem:
+            return self._writer.write(texts)
         done: Future[str] = Future()
-        done.set_result("")
+        done.set_result(problem)
         return done
 
     def _settle(self, names: tuple[str, ...], tasks: list[Task[None]], job: Task[str]) -> None:

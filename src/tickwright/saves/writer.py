@@ -7,6 +7,7 @@ from typing import Protocol
 
 from tickwright.routines.workers import Workers
 from tickwright.saves.files import SaveFiles
+from tickwright.saves.later import Content, as_texts
 
 
 class SaveKeeper(Protocol):
@@ -29,7 +30,7 @@ class SaveWriter:
         self._files = files
         self._workers = workers
         self._lock = threading.Condition()
-        self._changes: dict[str, str | None] = {}
+        self._changes: dict[str, Content] = {}
         self._outcome: Future[str] | None = None
         """That of the next write, if one has been asked for."""
         self._is_writing = False
@@ -37,7 +38,7 @@ class SaveWriter:
     def read(self, name: str) -> str | None:
         return self._files.read(name)
 
-    def write(self, changes: Mapping[str, str | None]) -> Future[str]:
+    def write(self, changes: Mapping[str, Content]) -> Future[str]:
         """Queue changes. The future gives "" when they are on the disk, or else says what went wrong."""
         with self._lock:
             self._changes.update(changes)
@@ -61,16 +62,17 @@ class SaveWriter:
                     self._is_writing = False
                     self._lock.notify_all()
                     return
-                changes, self._changes = self._changes, {}
+                waiting, self._changes = self._changes, {}
+            changes, problem = as_texts(waiting)
             try:
                 self._files.write(changes)
             except Exception as error:
                 with self._lock:
-                    self._changes = changes | self._changes
+                    self._changes = {**changes, **self._changes}
                 names = ", ".join(map(repr, list(changes)[:5])) + (", ..." if len(changes) > 5 else "")
                 cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
                 outcome.set_result(
                     f"The save of {names} could not be written to {self._files.folder}: {cause}"
                 )
             else:
-                outcome.set_result("")
+                outcome.set_result(problem)

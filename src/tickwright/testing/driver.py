@@ -22,6 +22,7 @@ from tickwright.crossing.commands import require_command
 from tickwright.crossing.data import decode, encode
 from tickwright.crossing.names import Names
 from tickwright.fields.kinds import Choice
+from tickwright.frame.thumbnail import thumbnail_of
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
 from tickwright.gui.pointer import point_to_click
@@ -58,6 +59,7 @@ class Driver(Sealed):
         self._overlays: OverlayHost | None = None
         self._runtime = runtime_of(game)
         self._runtime.faults.listeners.append(self._note)
+        self._runtime.take_thumbnail = self._thumbnail
 
     def press(
         self, control: Button | GamepadAxis | str, value: float | VecLike = 1.0, *, pad: int | None = None
@@ -244,6 +246,11 @@ class Driver(Sealed):
             weakref.finalize(self, self._renderer.close)
         picture = self._renderer.render(packet)
         return picture if self._overlays is None else self._overlays.over(picture)
+
+    def _thumbnail(self) -> Future[Any]:
+        future, is_drawn = Future[Any](), self._runtime.presenter.frames.latest is not None
+        future.set_result(thumbnail_of(self.screenshot()) if is_drawn else None)
+        return future
 
     def _put(self, event: events.InputEvent) -> None:
         self._runtime.inbox.input.put(event)

@@ -79,7 +79,7 @@ class Surface(QObject):
         self.uses_opengl = prefers_opengl()
         self.canvas: QWidget = (_OpenGlCanvas if self.uses_opengl else _PlainCanvas)(parent, self._paint)
         self.picture: QImage | None = None
-        self._pixels: Pixels | None = None
+        self.pixels: Pixels | None = None
         self.pictures_shown = 0
         self.background = background
         self._on_refresh = on_refresh
@@ -119,7 +119,7 @@ class Surface(QObject):
         """Show an RGBA picture from the next refresh on. It is not copied, and its alpha is ignored."""
         height, width, _ = pixels.shape
         self.picture = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGBX8888)
-        self._pixels = pixels
+        self.pixels = pixels
         self._fresh = True
         self._changed = perf_counter()
         if not self.uses_opengl:

@@ -24,6 +24,7 @@ from shiboken6 import isValid
 from tickwright.core.color import Color
 from tickwright.core.faults import logger
 from tickwright.core.profiler import FrameProfile
+from tickwright.frame.thumbnail import thumbnail_of
 from tickwright.graphics.cursor import CursorLook
 from tickwright.input.events import InputEvent, Resized
 from tickwright.input.rumble import Motors
@@ -124,6 +125,7 @@ class GameView(QWidget):
         self.port.on("copy", self._copy)
         self.port.on("cursor", self._show_cursor)
         self.port.on("rumble", self._rumble)
+        self.port.on("thumbnail", self._send_thumbnail)
         load_qt_types()
         self.render_thread.start()
         self.port.start(lambda: self._emit("_mail_arrived"))
@@ -159,6 +161,10 @@ class GameView(QWidget):
         saver = threading.Thread(target=self._save, args=(picture,), name="tickwright-screenshot")
         self._savers = [*filter(threading.Thread.is_alive, self._savers), saver]
         saver.start()
+
+    def _send_thumbnail(self, _nothing: None) -> None:
+        pixels = self.surface.pixels
+        self.port.send("thumbnail", None if pixels is None else thumbnail_of(pixels))
 
     def _copy(self, text: str) -> None:
         if self.takes_input:  # a replay leaves the clipboard alone

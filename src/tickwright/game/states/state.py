@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from tickwright.core.errors import StateError
-from tickwright.saves.format import MAX_SAVE_BYTES
+from tickwright.saves.format import MAX_SAVE_BYTES, save_around
+from tickwright.saves.later import Later, later_text
 from tickwright.state.snapshot import Timeless
 
 if TYPE_CHECKING:
@@ -91,6 +92,13 @@ def text_of(state: GameState) -> str:
         return _as_text(data["classes"], data["objects"])[0]
     except ValueError as error:
         raise StateError(f"Cannot write the state: {error}.") from None
+
+
+@later_text.register
+def _later_text(state: GameState) -> Later:
+    if state._capture is not None:
+        state._capture.check()
+    return Later(lambda: save_around(text_of(state)))
 
 
 def _as_text(classes: Any, objects: Any) -> tuple[str, int]:

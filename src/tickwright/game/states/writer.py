@@ -81,10 +81,14 @@ class Writer:
         """Raise for what `data` would, by looking only at the few values that could be the cause."""
         for value in self._snapshot.rare:
             self.value(value)
-        for keeper, objects, copies in self._snapshot.groups:
+        groups = self._snapshot.groups
+        of_methods = {
+            id(copy[1]) for group in groups if group.keeper is keepers.METHODS for copy in group.copies
+        }
+        for keeper, objects, copies in groups:
             if keeper in _DOUBTFUL:
                 for each, copy in zip(objects, copies, strict=True):
-                    if self.value(each)[0] == "@":
+                    if id(each) not in of_methods and self.value(each)[0] == "@":
                         self._function(each, copy)
             elif isinstance(keeper, Layout) or is_record(type(objects[0])):
                 self._name(objects[0], type(objects[0]))
