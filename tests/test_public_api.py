@@ -28,4 +28,4 @@ def test_the_public_names_are_the_pinned_ones_and_the_reference_is_current(tool)
 
 def test_the_facade_shows_nothing_else():
     shown = {name for name, value in vars(tw).items() if name[0] != "_" and type(value) is not type(tw)}
-    assert shown == set(tw.__all__) - {"easing"}
+    assert shown == set(tw.__all__) - {"easing", "effects"}

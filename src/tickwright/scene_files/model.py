@@ -61,12 +61,12 @@ class EntityData:
     rotation: float = 0.0
     scale: tuple[float, float] = (1.0, 1.0)
     skipped_ticks: int = 0
-    time_scale: float = 1.0
     components: tuple[ComponentData, ...] = ()
     children: tuple[EntityData, ...] = ()
     prefab: str = ""
     overrides: tuple[Override, ...] = ()
     extra: Frozen = EMPTY
+    time_scale: float = 1.0
     """Keys that mean nothing to this version, kept for saving."""
 
     def walk(self) -> Iterator[EntityData]:

@@ -63,7 +63,7 @@ class Batch(Sealed):
     def __getitem__(self, index: slice | list[Any] | NDArray[Any]) -> Batch: ...
     def __getitem__(self, index: Any) -> Entity | Batch:
         """Return one entity, or the batch that a slice, n booleans or some indices pick, as in NumPy."""
-        if isinstance(index, slice | list) or getattr(index, "ndim", 0):
+        if isinstance(index, slice | list) or (isinstance(index, np.ndarray) and index.ndim):
             return Batch(self._world, ids=self._world.ids.array.take(self._picked(index)))
         rows, index = self._rows(), operator.index(index)
         count = count_of(rows)

@@ -63,7 +63,7 @@ class Sweep:
         if not (mirrored or np.count_nonzero(moves.compress(solver.is_dynamic, 0))):
             return
         moves = moves * solver.is_dynamic[:, None]
-        for index in (lengths(*moves.T) > _NUDGE).nonzero()[0].tolist():
+        for index in np.flatnonzero(lengths(*moves.T) > _NUDGE).tolist():
             moves[index] = self._travelled(solver.body(index).entity, Vec2(*moves[index].tolist()))
         for body, shift in mirrored.items():
             moves[solver.rows.searchsorted(row_of(body.entity))] += shift
