@@ -20,6 +20,7 @@ from tickwright.maps.made import to_layers, to_recipe
 from tickwright.maps.map_object import MapObject
 from tickwright.maps.prepared.loaders import is_map as is_map
 from tickwright.maps.prepared.map import PreparedMap
+from tickwright.maps.prepared.palette import Palette
 from tickwright.maps.scene.classes import Factory
 from tickwright.maps.scene.scene_maps import SceneMaps
 from tickwright.maps.tile_map import TileMap
@@ -94,6 +95,11 @@ def build_map_scene(world: World, path: str | os.PathLike[str]) -> Work[None]:
 def draw_without_parallax(level: TileMap, items: list[Item], area: Rect) -> None:
     """Add what shows of a map in an area to a frame's items, with each layer where Tiled shows it."""
     level._draw(items, area, parallax=False)
+
+
+def palette_of(level: TileMap) -> Palette:
+    """Return a map's tilesets, with their pictures, and its grid."""
+    return level._prepared.palette
 
 
 def layer_offsets(level: TileMap) -> list[Vec2]:

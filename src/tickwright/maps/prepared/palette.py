@@ -140,7 +140,7 @@ class Palette:
         """Say which ids there are, for a message."""
         parts = []
         for first, tileset in self.tilesets[:8]:
-            ids = range(math.prod(self._grid_of(tileset))) or sorted(tileset.tiles)
+            ids = range(math.prod(self.grid_of(tileset))) or sorted(tileset.tiles)
             if ids:
                 parts.append(f"{tileset.name!r} has ids from {first - 1 + ids[0]} to {first - 1 + ids[-1]}")
         return f"{', '.join(parts) or 'It has no tiles'}, and -1 is an empty cell"
@@ -219,7 +219,7 @@ class Palette:
         if data.image is not None:
             whole = self._images[data.image]
             return whole.region(data.region) if data.region else whole
-        columns, rows = self._grid_of(tileset)
+        columns, rows = self.grid_of(tileset)
         if tileset.image is None or tile_id >= columns * rows:
             return None
         row, column = divmod(tile_id, columns)
@@ -227,7 +227,7 @@ class Palette:
         x, y = column * (width + tileset.spacing), row * (height + tileset.spacing)
         return self._images[tileset.image].region((tileset.margin + x, tileset.margin + y, width, height))
 
-    def _grid_of(self, tileset: TilesetData) -> tuple[int, int]:
+    def grid_of(self, tileset: TilesetData) -> tuple[int, int]:
         """Count columns and rows from the image itself, as Tiled does: the file's counts may be stale."""
         if tileset.image is None:
             return 0, 0
@@ -239,7 +239,7 @@ class Palette:
 
     def _check(self, tileset: TilesetData) -> None:
         where = f"{tileset.path}: tileset {tileset.name!r}"
-        count = math.prod(self._grid_of(tileset))
+        count = math.prod(self.grid_of(tileset))
         if count > MAX_TILES:
             raise AssetError(f"{where}: its image holds {count:,} tiles, and the limit is {MAX_TILES:,}")
         for tile_id, data in tileset.tiles.items():

@@ -35,6 +35,12 @@ def read_map(path: Path, root: Path) -> MapData:
     return _Reader(read_document(path, "map", root), root).read()
 
 
+def read_cells(path: Path, root: Path) -> list[dict[ChunkKey, Cells]]:
+    """Read only the cells of a map's tile layers, the lowest first. It opens no tileset or template."""
+    fields = read_document(path, "map", root)
+    return _Reader(fields, root).cells_in(fields)
+
+
 def read_tileset_file(path: Path, root: Path) -> tuple[TilesetData, list[Path]]:
     """Read a tileset that has a file of its own, and return it with the files that it was read from."""
     files = [path]
@@ -99,6 +105,14 @@ class _Reader:
             properties=read_properties(fields, self._project, fields.name("class")),
             files=tuple(self._files),
         )
+
+    def cells_in(self, owner: Element) -> list[dict[ChunkKey, Cells]]:
+        found = []
+        for values in owner.items("layers", limits.MAX_LAYERS):
+            fields = self._map.child(values, f"layer {owner.child(values, 'a layer').name('name')!r}")
+            kind = fields.choice("type", ("tilelayer", "objectgroup", "imagelayer", "group"))
+            found += [self._read_chunks(fields)] if kind == "tilelayer" else self.cells_in(fields)
+        return found
 
     def _open(self, user: Element, key: str, kind: str) -> Element:
         path = user.path(key)
