@@ -234,7 +234,7 @@ class Workbench(QObject):
     def _with_tileset(
         self, path: str, map: TiledFile, first: int, source: str, cut: Cut
     ) -> dict[str, TiledFile]:
-        """An image gets a tileset file beside the map, so that other maps can share its marks and terrains."""
+        """An image gets a tileset file beside the map, so that other maps can share what is marked."""
         if not source:
             return {path: map}
         folder, made = self.session.folder, {}
