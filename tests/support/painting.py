@@ -18,11 +18,15 @@ def write_scene(folder, map=None):
     scene = {"entities": [{"id": "hero", "name": "hero", "position": [-90, -90]}]}
     scene |= {"map": map} if map else {}
     settings = {"title": "Moth", "startScene": "scenes/main.json"}
-    return write_folder(folder, {"scenes/main.json": json.dumps(scene), "config/game.json": json.dumps(settings)})
+    return write_folder(
+        folder, {"scenes/main.json": json.dumps(scene), "config/game.json": json.dumps(settings)}
+    )
 
 
 def files_in(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
 
 
 def gids_of(layer, block=None):
@@ -72,13 +76,13 @@ class Hand:
         palette = self.panel.palette_view
         self._drag(palette.viewport(), [palette.place_of(*at).center() for at in (one, other or one)], PLAIN)
 
-    def drag(self, *cells, held=PLAIN, release=True):
+    def drag(self, *cells, **how):
         layer = self.bench.shown[self.bench.layer]
-        self.drag_in_world(*map(layer.cell_center, cells), held=held, release=release)
+        self.drag_in_world(*map(layer.cell_center, cells), **how)
 
-    def drag_in_world(self, *points, held=PLAIN, release=True):
+    def drag_in_world(self, *points, **how):
         places = [QPoint(*map(round, self.view.to_widget(tw.Vec2(*point)))) for point in points]
-        self._drag(self.view, places, held, release)
+        self._drag(self.view, places, **how)
 
     def shown(self, layer="Ground", block=None):
         self.view.repaint()
@@ -87,10 +91,12 @@ class Hand:
     def ids(self, layer="Ground"):
         return np.array(self.shown(layer)) - 1
 
-    def _drag(self, widget, places, held, release=True):
+    def _drag(self, widget, places, held=PLAIN, release=True, draws=False):
         QTest.mousePress(widget, LEFT, held, places[0])
         for place in places[1:]:
             QTest.mouseMove(widget, place)
+            if draws:
+                QApplication.processEvents()
         widget.repaint()
         if release:
             QTest.mouseRelease(widget, LEFT, held, places[-1])

@@ -39,7 +39,11 @@ def test_a_new_map_is_painted_made_solid_saved_and_undone(open_editor, tmp_path)
     hand.click("Solid")
     hand.drag((0, 3), (9, 3))
     assert hand.shown()[3] == [4] * 6 and files_in(game) == first
-    assert [step.label for step in hand.session.history.done] == ["New map", "Mark tiles as solid", "Paint tiles"]
+    assert [step.label for step in hand.session.history.done] == [
+        "New map",
+        "Mark tiles as solid",
+        "Paint tiles",
+    ]
 
     assert hand.window.documents.save() and not hand.session.is_dirty
     path = game / "maps/cave.tmx"
@@ -147,7 +151,7 @@ def test_a_plain_sheet_becomes_a_terrain_that_tiled_knows(paint_on, tmp_path, la
 @pytest.mark.parametrize("orientation", ["orthogonal", "isometric"])
 def test_objects_are_selected_moved_and_deleted(paint_on, orientation):
     door = tiled.thing(1, name="door", x=0, y=0, width=16, height=16)
-    key = tiled.thing(2, name="key", gid=2, x=30, y=20)
+    key = tiled.thing(2, name="key", gid=2, x=56, y=40)
     hand = paint_on(tiled.layer(EMPTY), tiled.objects(door, key), orientation=orientation)
     start, other = (hand.bench.map.get(name).position for name in ("door", "key"))
     hand.press("O")
@@ -158,7 +162,9 @@ def test_objects_are_selected_moved_and_deleted(paint_on, orientation):
     assert hand.bench.map.get("key").position == other
     hand.drag_in_world(other - (9, 9), other + tw.Vec2(9, 9))
     hand.press("Delete")
-    assert [each.name for each in hand.bench.map.objects] == ["door"] and len(hand.session.document.entities) == 1
+    assert [each.name for each in hand.bench.map.objects] == ["door"] and len(
+        hand.session.document.entities
+    ) == 1
 
 
 def test_selecting_an_entity_gives_the_pointer_back_to_the_scene(paint_on):

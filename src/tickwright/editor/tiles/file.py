@@ -86,7 +86,7 @@ class TiledFile:
                 node.put_back_cells(self._as_written[key])
             elif key in self.cells:
                 chunks.store_in(node, self.cells[key], self.limits)
-        text = root.text().replace("\n", "\r\n" if b"\r\n" in self.base[:4096] else "\n")
+        text = root.text().replace("\n", "\r\n" if b"\r\n" in self.base[:4096].replace(b"\0", b"") else "\n")
         return text.encode(errors="backslashreplace")
 
     def changes(self) -> Any:
