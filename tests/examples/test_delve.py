@@ -1,5 +1,7 @@
 import shutil
+from random import Random
 
+import numpy as np
 import pytest
 import uharfbuzz as hb
 from support.delve import FOLDER, FPS, Player, own
@@ -13,7 +15,7 @@ from tickwright.testing import Driver
 
 DEVICES = {
     "keyboard": (Key.DOWN, Key.LEFT, Key.RIGHT, Key.ENTER, Key.ESCAPE, Key.ESCAPE, Key.I),
-    "pad": (Pad.DPAD_DOWN, Pad.DPAD_LEFT, Pad.DPAD_RIGHT, Pad.A, Pad.B, Pad.START, Pad.Y),
+    "pad": (Pad.DPAD_DOWN, Pad.DPAD_LEFT, Pad.DPAD_RIGHT, Pad.A, Pad.B, Pad.START, Pad.RIGHT_SHOULDER),
 }
 
 
@@ -36,8 +38,10 @@ def test_every_menu_by_keys_and_buttons(player, device):
     assert game.audio.bus("music").volume < 0.7 and game.audio.bus("effects").volume < 1
     assert game.locale == "ja" and player.widget("back").text == "戻る"
 
+    player.tap(down, press)
+    assert game.scene.camera.effects == []
     player.tap(down, press, right, press, spare)
-    assert game.input.prompt("Attack") == spare.name
+    assert game.input.prompt("Attack") == game.input.label(spare)
     player.tap(back, back)
     assert player.focus == "options"
     player.tap(down, down, down, press)
@@ -76,14 +80,14 @@ def test_every_menu_by_mouse(player):
 def test_the_options_are_there_in_the_next_play(folder, tmp_path):
     with recording(folder, saves=tmp_path / "saves") as driver:
         player = Player(driver)
-        player.click("options", "effects", "language", "controls", "Dash")
+        player.click("options", "effects", "bloom", "language", "controls", "Dash")
         player.tap(Key.K)
         volume = driver.game.audio.bus("effects").volume
         driver.settle()
     with recording(folder, saves=tmp_path / "saves") as driver:
         assert Player(driver).widget("quit").text == "終了"
         assert driver.game.audio.bus("effects").volume == volume < 1
-        assert driver.game.input.prompt("Dash") == "K"
+        assert driver.game.input.prompt("Dash") == "K" and driver.game.scene.camera.effects == []
 
 
 def test_a_wrongly_edited_option_is_named_and_the_others_hold(folder, tmp_path, caplog):
@@ -142,7 +146,8 @@ def test_the_keeper_types_counts_coins_and_sharpens_the_sword(player):
 
 def test_the_hero_falls_and_begins_afresh(player):
     player.begin("Ada")
-    player.walk(min(player.all("monsters:Slime"), key=player.distance).position, within=25)
+    player.run.health = 2
+    player.hero.teleport(*player.all("props:Chest")[0].position + (32, 32))
     player.driver.run_until(lambda: player.run.health == 0, fps=FPS)
     player.tap("Pause")
     player.wait_for("fate")
@@ -152,19 +157,68 @@ def test_the_hero_falls_and_begins_afresh(player):
     assert player.run == own("run:Run")("Ada") and not player.game.is_paused and not player.widget("fate")
 
 
-def test_a_play_is_won_and_replays_exactly(folder):
-    with recording(folder, seed=1) as driver:
-        player = Player(driver)
-        player.click("options", "language", "back", "name")
-        player.begin("さくら")
-        player.meet_the_keeper()
-        player.tap(*["Talk"] * 3, Key.ESCAPE)
-        player.win()
-        assert player.widget("fate").text == "さくらは下へ続く道を見つけた。"
-        assert player.widget("coins").text == str(player.run.coins) != "0"
-        player.click("title")
-        player.wait_for("begin")
-        assert player.widget("name").text == "さくら"
+@pytest.mark.usefixtures("player")
+@pytest.mark.parametrize("size", [(2, 2), (3, 2), (3, 3)])
+def test_floors_follow_their_seed_and_all_of_each_can_be_reached(size):
+    make, plans = own("dungeon:Dungeon"), set()
+    for seed in range(10):
+        dungeon = make(Random(seed), *size)
+        tiles = dungeon.tiles()
+        assert (tiles == make(Random(seed), *size).tiles()).all() and len(dungeon.rooms) == np.prod(size)
+        ground = np.argwhere(~dungeon.rock)[:, ::-1] * 16 + 8
+        assert np.isfinite(
+            tw.NavGrid(dungeon.rock).flow_field(dungeon.rooms[0].center).distance(ground)
+        ).all()
+        plans.add(dungeon.rock.tobytes())
+    assert len(plans) == 10
+
+
+def test_a_blow_flashes_stops_time_and_knocks_back_and_bolts_stop_at_walls(player):
+    player.begin("Ada")
+    scene, here = player.game.scene, player.hero.position
+    slime = player.all("combat:Monster")[-2]
+    slime.teleport(*here + (20, 0))
+    player.tap("Attack")
+    place = slime.position
+    assert scene.time_scale == 0 and slime.get(tw.Sprite).flash > 0.8
+    player.driver.run(1)
+    assert slime.position == place
+    player.driver.run(20)
+    assert scene.time_scale == 1 and slime.get(tw.Sprite).flash == 0 and slime.x > place.x + 10
+    assert slime.get(tw.Sprite).flip_x
+
+    player.step((0, 1), Key.F)
+    bolts = scene.query(own("bolts:Bolt"))
+    assert len(bolts) == 15 and player.run.embers == 16
+    for _ in range(8):
+        player.step((0, 0))
+        assert not scene.crowd.grid.is_blocked(bolts).any()
+    assert not bolts
+
+
+def win(player):
+    player.click("options", "language", "back", "name")
+    player.begin("さくら")
+    player.meet_the_keeper()
+    player.tap(*["Talk"] * 3, Key.ESCAPE)
+    player.win()
+    assert player.widget("fate").text == "さくらは下へ続く道を見つけた。"
+    assert player.widget("depth").text == "地下3階" and player.run.kills > 300
+    assert player.widget("coins").text == str(player.run.coins) != "0"
+    player.click("title")
+    player.wait_for("begin")
+    assert player.widget("name").text == "さくら"
+
+
+def test_a_play_is_won(player):
+    win(player)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", range(2, 7))
+def test_other_dungeons_are_won_and_replay_exactly(folder, seed):
+    with recording(folder, seed=seed) as driver:
+        win(Player(driver))
         state = driver.game.state_hash()
     with replaying(folder) as replay:
         assert replay.verify() is None and replay.game.state_hash() == state

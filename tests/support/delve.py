@@ -1,13 +1,15 @@
-"""A player of Delve, who uses only the controls."""
+"""A player of Delve, who presses only keys."""
 
 import importlib
-from collections import deque
 from pathlib import Path
+
+import numpy as np
 
 import tickwright as tw
 
 FOLDER = Path(__file__).parents[2] / "examples" / "delve"
-FPS = 20
+FPS = 15
+ARROWS = {tw.Key.LEFT: (-1, 0), tw.Key.RIGHT: (1, 0), tw.Key.UP: (0, -1), tw.Key.DOWN: (0, 1)}
 
 
 def own(reference):
@@ -19,6 +21,7 @@ class Player:
     def __init__(self, driver):
         self.driver, self.game = driver, driver.game
         self.run = self.game.get_service(own("run:Run"))
+        self.held, self.floor = set(), None
         driver.run(2)
 
     @property
@@ -62,29 +65,27 @@ class Player:
         return self.widget("line").text
 
     def way_to(self, point):
-        """Return the direction of a shortest walk over the tiles."""
-        stone = self.game.scene.maps[0].layer("Stone")
-        blocked = {stone.cell_at(entity.position) for entity in self.all("props:Brazier")}
-        start, goal = stone.cell_at(self.hero.position), stone.cell_at(point)
-        onward, edge = {goal: point}, deque([goal])
-        while start not in onward:
-            x, y = edge.popleft()
-            for cell in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
-                is_free = cell not in blocked and not stone[cell].properties.get("solid")
-                if cell not in onward and (is_free or cell == start):
-                    onward[cell] = stone.cell_center((x, y))
-                    edge.append(cell)
-        return (onward[start] - self.hero.position).normalized()
+        """Return the direction of a shortest walk, around the walls and the furniture."""
+        if self.floor is not self.game.scene:
+            self.floor, self.goal = self.game.scene, None
+            self.grid = tw.NavGrid(self.floor.maps[0].navigation().blocked)
+            for thing in (*self.all("props:Brazier"), *self.all("keeper:Keeper")):
+                self.grid.fill((*self.grid.cell_at(thing.position), 1, 1), cost=20)
+        here = self.hero.position
+        if self.goal is None or self.goal.distance_to(point) > 24:
+            self.goal, self.field = point, self.grid.flow_field(point)
+        return (point - here).normalized() if here.distance_to(point) < 40 else self.field.direction(here)
 
-    def step(self, way, attack=False):
-        self.driver.press(tw.GamepadAxis.LEFT_X, way[0])
-        self.driver.press(tw.GamepadAxis.LEFT_Y, way[1])
-        if attack:
-            self.driver.tap("Attack")
+    def step(self, way, *keys):
+        """Hold the arrows that are nearest to a direction, and some other keys, for a frame."""
+        wanted = {key for key, arrow in ARROWS.items() if tw.Vec2(*way).dot(arrow) > 0.38} | set(keys)
+        for key in sorted(wanted ^ self.held, key=str):
+            (self.driver.press if key in wanted else self.driver.release)(key)
+        self.held = wanted
         self.driver.run(1, fps=FPS)
 
     def until(self, done, move):
-        for _ in range(60 * FPS):
+        for _ in range(120 * FPS):
             if done():
                 return self.step((0, 0))
             assert self.run.health, "the hero fell"
@@ -96,40 +97,47 @@ class Player:
             lambda: self.hero.position.distance_to(point) < within, lambda: self.step(self.way_to(point))
         )
 
-    def attack(self, target):
-        """Go for the target, or for an awake monster that is near, and keep it at the sword's point."""
-        monsters = [each for each in self.all("monsters:Monster") if self.distance(each) < 45]
-        target = min(monsters, key=self.distance, default=target)
-        toward = (target.position - self.hero.position).normalized()
-        monster = target.has(own("monsters:Monster")) and target.get(own("monsters:Monster"))
-        if isinstance(monster, own("monsters:Warden")) and 118 <= monster.beat % 220 < 165:
-            self.step(monster.aim.rotated(90 if monster.aim.rotated(90).dot(toward) <= 0 else -90))
-        elif monster and self.distance(target) < 26 and self.hero.get(own("hero:Hero")).swing_wait > 2:
-            self.step(-toward)
-        elif self.distance(target) > 30:
-            self.step(self.way_to(target.position))
-        else:
-            self.step(toward * 0.25, attack=True)
-
     def distance(self, entity):
         return entity.position.distance_to(self.hero.position)
 
-    def destroy(self, target):
-        self.until(lambda: not target.is_alive, lambda: self.attack(target))
+    def advance(self):
+        """Make one move toward the Warden, his key or the stairs, through whatever is in the way."""
+        hero, here = self.hero.get(own("hero:Hero")), self.hero.position
+        hearts = self.all("loot:Heart") if self.run.health < 5 else []
+        hearts = [heart for heart in hearts if self.distance(heart) < 90]
+        goal = (hearts or self.all("monsters:Warden") or self.all("loot:Key") or self.all("props:Stairs"))[0]
+        way = self.way_to(goal.position)
+        offsets = own("combat:living")(self.game.scene).positions - here
+        gaps = np.sqrt((offsets * offsets).sum(axis=1))
+        nearest = gaps.min(initial=999)
+        toward = tw.Vec2(*offsets[gaps.argmin()]).normalized() if len(gaps) else way
+        ahead = ((offsets * way).sum(axis=1) > 0.8 * gaps) & (gaps < 90)
+        keys = [tw.Key.F] if ahead.sum() > 2 and tw.Key.F not in self.held else []
+        if nearest < 34 and hero.swing_wait < 1 / FPS:
+            self.step(toward, tw.Key.SPACE)
+        elif nearest < 14 and not hero.dash_wait and not hero.safe_for:
+            self.step(way, tw.Key.LEFT_SHIFT)
+        elif nearest < 24 and hero.safe_for < 0.2:
+            self.step(-toward)
+        elif not hero.dash_wait and not ahead.any() and self.distance(goal) > 60:
+            self.step(way, tw.Key.LEFT_SHIFT)
+        else:
+            self.step(way, *keys, *([tw.Key.SPACE] if self.is_at_an_urn(here) else []))
 
-    def collect(self):
-        self.driver.run(8, fps=FPS)
-        while loot := self.all("loot:Loot"):
-            self.until(lambda: not loot[0].is_alive, lambda: self.step(self.way_to(loot[0].position), True))
+    def is_at_an_urn(self, here):
+        return any(urn.position.distance_to(here) < 14 for urn in self.game.scene.query(own("props:Urn")))
 
     def meet_the_keeper(self):
         self.walk(self.all("keeper:Keeper")[0].position + (0, 18))
-        self.tap("Talk")
+        self.tap(tw.Key.E)
+
+    def descend(self):
+        """Play to the stairs, and wait for the next floor or the ending."""
+        floor, hero = self.game.scene, self.hero.get(own("hero:Hero"))
+        self.until(lambda: not hero.enabled and self.run.health, self.advance)
+        self.driver.run_until(lambda: self.game.scene is not floor or self.widget("fate"), 100, fps=FPS)
+        self.driver.run(6, fps=FPS)
 
     def win(self):
-        while monsters := [e for e in self.all("monsters:Monster") if not e.has(own("monsters:Warden"))]:
-            self.destroy(min(monsters, key=self.distance))
-        self.destroy(self.all("monsters:Warden")[0])
-        self.collect()
-        self.walk(self.all("props:Stairs")[0].position, within=12)
-        self.wait_for("fate")
+        while not self.widget("fate"):
+            self.descend()

@@ -41,17 +41,18 @@ def bot(driver):
 
 
 def delver(driver):
-    """Type a name, and go east into the first fight."""
+    """Type a name, and go into the first fight."""
     yield
     driver.type_text("Ada")
     driver.tap("Enter")
     yield from range(40)
-    driver.press("Move", (1, -1))
-    yield from range(25)
-    driver.press("Move", (1, 0))
-    yield from range(150)
+    scene = driver.game.scene
+    hero, field = scene.crowd.target, scene.crowd.grid.flow_field(scene.get(own("props:Chest")).entity)
+    for _ in range(170):
+        driver.press("Move", field.direction(hero))
+        yield
     driver.release("Move")
-    yield from wander(driver, (*ARROWS, "Space"))
+    yield from wander(driver, (*ARROWS, "Space"), ("F",), 40)
 
 
 def playground():

@@ -125,4 +125,5 @@ def items() -> dict[str, Picture]:
     pictures = {name: inked(drawn(rows)) for name, rows in ITEMS.items()}
     for name in ("urn", "brazier", "chest"):
         pictures[name] = standing(drawn(ITEMS[name]), (16, 16))
+    pictures["bolt"] = drawn("....gGYY. rgGGYYWWY ....gGYY.")
     return pictures | {"purse": inked(drawn(COINS[0])), "portrait": inked(drawn(KEEPER))}

@@ -1,41 +1,16 @@
-"""Delve's art, and its two maps in Tiled's JSON."""
+"""Delve's art, and its tileset and the hall of its title in Tiled's JSON."""
 
 import json
 from pathlib import Path
 from random import Random
 
+import numpy as np
+
+import tickwright as tw
 from tools.demo_assets.canvas import grid, save, save_sheet
 from tools.example_assets import delve_figures, delve_stone
 
 # # is rock, ! rock with a banner, and [] a carpet. The other marks are in THINGS.
-FLOOR = """
-    ################################################
-    ################################################
-    ##############################!###!##!###!######
-    #########!####!####!############################
-    ############################..*...*..*...*..####
-    ######u.*..........*.uu#####.......>........####
-    ######.................#####.......[].......####
-    ######.C....b....b......*..........[].......####
-    ######.............................W].......####
-    ######...b.....s...................[].......####
-    ######u................#####.......[].......####
-    ######uu...........s..u#####u*.....[].....*u####
-    ##################...#######uu.....[].....uu####
-    ##################...###########################
-    ####!####!########...###########################
-    ##################...###!####!##################
-    ###u.*..*.uu######.s.###########################
-    ###.........####u*.......*....uu################
-    ###...K.....####................################
-    ###...[]..............s.....s...################
-    ###...[].................b......################
-    ###...@]....####....s.........C.################
-    ###u..[]....####uu.............u################
-    ################################################
-    ################################################
-    ################################################
-""".split()
 HALL = """
     ##############################
     ##############################
@@ -56,11 +31,8 @@ HALL = """
     #############.[].#############
     #############.[].#############
 """.split()
-THINGS = {
-    "@": "Hero", "K": "Keeper", "s": "Slime", "b": "Bat", "W": "Warden", "u": "Urn", "C": "Chest",
-    "*": "Brazier", ">": "Stairs",
-}  # fmt: skip
-SOLID = ("foot", "face", "banner", "top", "corner")
+THINGS = {"u": "Urn", "*": "Brazier"}
+SOLID = ("foot", "face", "banner", "top")
 
 
 def tile_at(plan: list[str], x: int, y: int, random: Random) -> tuple[str, int]:
@@ -73,11 +45,8 @@ def tile_at(plan: list[str], x: int, y: int, random: Random) -> tuple[str, int]:
         return all(is_rock(x, y + down) for down in range(3))
 
     if is_top(x, y):
-        around = ((x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y))
-        sides = sum(1 << bit for bit, cell in enumerate(around) if not is_top(*cell))
-        across = ((x + 1, y - 1), (x + 1, y + 1), (x - 1, y + 1), (x - 1, y - 1))
-        corners = [corner for corner, cell in enumerate(across) if not is_top(*cell)]
-        return ("corner", corners[0]) if corners and not sides else ("top", sides)
+        around = [[is_top(x + dx, y + dy) for dx in (-1, 0, 1)] for dy in (-1, 0, 1)]
+        return "top", int(tw.Autotiler.from_sheet("godot47").tiles(np.array(around))[1, 1])
     if plan[y][x] == "!":
         return "banner", 0
     if is_rock(x, y):
@@ -93,11 +62,7 @@ def write_map(plan: list[str], kinds: list[str], path: Path) -> None:
     random, size = Random(3), {"width": len(plan[0]), "height": len(plan)}
     cells = [(x, y, mark) for y, row in enumerate(plan) for x, mark in enumerate(row)]
     tiles = [tile_at(plan, x, y, random) for x, y, _ in cells]
-    places = [
-        (THINGS[mark], x * 16 + (16 if mark in "@KW>" else 8), y * 16 + 12)
-        for x, y, mark in cells
-        if mark in THINGS
-    ]
+    places = [(THINGS[mark], x * 16 + 8, y * 16 + 12) for x, y, mark in cells if mark in THINGS]
     things = [
         {"id": number, "type": kind, "point": True, "x": x, "y": y}
         for number, (kind, x, y) in enumerate(places, 1)
@@ -122,14 +87,13 @@ def make(folder: Path) -> None:
 
     tiles = delve_stone.tiles()
     kinds = [kind for kind, variants in tiles.items() for _ in variants]
-    sheet = grid([tile for variants in tiles.values() for tile in variants], 7)
+    sheet = grid([tile for variants in tiles.values() for tile in variants], 12)
     save(sheet, folder / "art/stone.png")
     solid = [{"name": "solid", "type": "bool", "value": True}]
-    tileset = {"type": "tileset", "name": "stone", "tilewidth": 16, "tileheight": 16, "columns": 7}
+    tileset = {"type": "tileset", "name": "stone", "tilewidth": 16, "tileheight": 16, "columns": 12}
     tileset |= {"image": "../art/stone.png", "imagewidth": sheet.width, "imageheight": sheet.height}
     tileset |= {"tilecount": len(kinds)}
     tileset |= {"tiles": [{"id": n, "properties": solid} for n, kind in enumerate(kinds) if kind in SOLID]}
     (folder / "maps").mkdir(exist_ok=True)
     (folder / "maps/stone.tsj").write_text(json.dumps(tileset) + "\n", newline="\n")
-    write_map(FLOOR, kinds, folder / "maps/floor.tmj")
     write_map(HALL, kinds, folder / "maps/hall.tmj")

@@ -4,6 +4,7 @@ from random import Random
 
 import numpy as np
 
+from tickwright.maps.autotile.layouts import LAYOUTS
 from tools.demo_assets.canvas import Picture, blank, from_text, mix, shaded
 from tools.example_assets.delve_figures import INK, drawn, inked
 
@@ -68,17 +69,14 @@ def darkened(picture: Picture, top: int, strengths: tuple[int, ...]) -> Picture:
     return picture
 
 
-def top(open_sides: int) -> Picture:
-    """Rock from above, with a coping along the sides whose bits are set: up, right, down, left.
-
-    The next four bits put it on the corner that follows each of those sides.
-    """
+def top(joins: int) -> Picture:
+    """Rock from above, with a coping along each side and corner that an autotile mask does not join."""
     y, x = np.mgrid[:16, :16]
     gap, joint = np.full((16, 16), 6), np.zeros((16, 16), bool)
     sides = (y, 15 - x, 15 - y, x)
     corners = [np.maximum(sides[n], sides[(n + 1) % 4]) for n in range(4)]
     for bit, (across, along) in enumerate(zip((*sides, *corners), (x, y) * 4, strict=True)):
-        if open_sides >> bit & 1:
+        if not joins >> (0, 2, 4, 6, 1, 3, 5, 7)[bit] & 1:
             joint = np.where(across < gap, along % 8 == 7, joint)
             gap = np.minimum(gap, across)
     ramp = ("#2a2540", "#a59ec4", "#8a83ab", "#8a83ab", "#5d577f", "#241f38", DARK)
@@ -106,6 +104,7 @@ def tiles() -> dict[str, list[Picture]]:
     cloth = "bBBBBBBBBb " + ".rRrrrrrm. " * 3 + ".rRrGGrrm. .rRGYGGrm. .rRGGggrm. .rRrggrrm. "
     banner.alpha_composite(drawn(cloth + ".rRrrrrrm. " * 2 + ".rRr..rrm. .rR....rm. .r......m."), (3, 0))
     return {
+        "top": [top(joins) for row in LAYOUTS["godot47"] for joins in row],
         "floor": [floor(seed) for seed in range(8)],
         "litter": [floor(0, rows) for rows in litter],
         "shade": [darkened(floor(seed), 0, (130, 110, 80, 50, 25)) for seed in range(4)],
@@ -113,8 +112,6 @@ def tiles() -> dict[str, list[Picture]]:
         "foot": [darkened(face(seed), 8, (10, 20, 30, 40, 50, 60, 70, 130)) for seed in range(4)],
         "face": [darkened(face(seed + 4), 0, (120, 60, 20)) for seed in range(4)],
         "banner": [banner],
-        "top": [top(sides) for sides in range(16)],
-        "corner": [top(16 << corner) for corner in range(4)],
     }
 
 

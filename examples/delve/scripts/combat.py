@@ -1,45 +1,59 @@
-"""What the hero, the monsters and the urns have in common."""
+"""What can be hit, and how a blow looks and feels."""
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 import tickwright as tw
 
+REELING = 0.2
+"""For how many seconds a blow stuns a monster."""
 
-class Target(tw.Script):
-    """Whatever the sword can hit."""
 
-    def hit(self, damage: int, direction: tw.Vec2) -> None:
+class Monster(tw.Component):
+    """Its fields are columns, so that `Horde` can run hundreds at once."""
+
+    health: int = 1
+    pace: float = 0.0
+    den: int = 0
+    is_awake: bool = False
+    reeling: float = 0.0
+
+
+class Breakable(tw.Script):
+    def smash(self) -> None:
         raise NotImplementedError
 
 
-class Walker(tw.Script):
-    """A figure that walls stop and blows push back. Its timers count fixed steps."""
-
-    push: tw.Vec2 = tw.Vec2()
-
-    def dress(self, sheet: str, radius: float, layer: str) -> None:
-        self.entity.add(tw.Sprite(pivot=(0.5, 0.88), y_sort=True))
-        self.entity.add(tw.Animator(sheet, "stand"))
-        self.entity.add(tw.CircleCollider(radius, layer=layer, mask=["default", layer]))
-        self.entity.add(tw.CharacterController(top_down=True))
-
-    def walk(self, velocity: tw.Vec2) -> None:
-        if velocity.length or self.push.length:
-            self.entity.get(tw.CharacterController).move(*(velocity + self.push) * self.time.delta_time)
-        self.push = self.push.moved_toward((0, 0), 900 * self.time.delta_time)
-        self.entity.get(tw.Animator).play("move" if velocity.length else "stand")
-        if velocity.x:
-            self.entity.get(tw.Sprite).flip_x = velocity.x < 0
+def living(scene: tw.Scene) -> tw.Batch:
+    monsters = scene.query(Monster)
+    return monsters[monsters.column(Monster, "health") > 0]
 
 
-def scatter(entity: tw.Entity, color: str, count: int) -> None:
-    """Knock some bits off a thing."""
-    bits = tw.ParticleEmitter(
-        burst=count,
-        lifetime=(0.25, 0.6),
-        speed=(30, 110),
-        drag=5,
-        size=[3, 1],
-        color=color,
-        layer=1,
-        lit=False,
-    )
-    entity.scene.spawn(bits, position=entity.position - (0, 6)).destroy()
+class Blows(tw.Script):
+    """Deals wounds. It has the one emitter of all sparks, and can stop the scene's time for some steps."""
+
+    stopped_for: int = 0
+
+    def on_create(self) -> None:
+        colors = ["#ffffff", "#ffc94d", "#f5702e"]
+        self.sparks = self.entity.add(
+            tw.ParticleEmitter(
+                lifetime=(0.2, 0.5), speed=(30, 130), drag=5, size=[2.5, 1], color=colors, layer=1, lit=False
+            )
+        )
+
+    def fixed_update(self) -> None:
+        self.scene.time_scale = 0 if self.stopped_for else 1
+        self.stopped_for = max(self.stopped_for - 1, 0)
+
+    def hit_stop(self, steps: int) -> None:
+        self.stopped_for = max(self.stopped_for, steps)
+
+    def spark(self, count: int, feet: ArrayLike) -> None:
+        self.sparks.emit(count, at=np.subtract(feet, (0, 6)))
+
+    def wound(self, monster: tw.Entity, damage: int, push: tw.Vec2) -> None:
+        body = monster.get(Monster)
+        body.health -= damage
+        body.reeling = REELING
+        monster.get(tw.Agent).push(push)

@@ -1,4 +1,4 @@
-"""The ghost at the foot of the first stairs, who gives advice and sharpens swords."""
+"""The ghost at the start of each floor, who gives advice and sharpens swords."""
 
 from dialogue import say
 from hero import Hero
@@ -10,8 +10,6 @@ PRICE = 10
 
 
 class Keeper(tw.Script):
-    has_met: bool = False
-
     def on_create(self) -> None:
         self.entity.add(tw.Sprite(pivot=(0.5, 0.9), y_sort=True, lit=False))
         self.entity.add(tw.Animator("art/keeper.json", "stand"))
@@ -31,8 +29,8 @@ class Keeper(tw.Script):
     async def talk(self) -> None:
         game, run = self.game, self.get_service(Run)
         game.is_paused = True
-        if not self.has_met:
-            self.has_met = True
+        if not run.has_met_keeper:
+            run.has_met_keeper = True
             # The values of `translate` are escaped, so a name such as "[b]" shows as it was typed.
             await self.say(
                 game.translate(

@@ -21,15 +21,14 @@ class Loot(tw.Script):
         here, seconds = self.entity.position, self.time.delta_time
         distance = here.distance_to(self.hero.position)
         if self.velocity.length:
-            ahead = here + self.velocity * seconds
-            if not self.scene.physics.raycast(here, ahead + self.velocity.normalized() * 4, mask=["default"]):
-                self.entity.position = ahead
+            if not self.scene.maps[0].navigation().is_blocked(here + self.velocity.normalized() * 6):
+                self.entity.position += self.velocity * seconds
             self.velocity = self.velocity.moved_toward((0, 0), 240 * seconds)
         elif distance < 6:
             self.give(self.get_service(Run))
             self.game.audio.play("sounds/loot.wav", pitch=self.random.uniform(0.95, 1.1))
             self.entity.destroy()
-        elif distance < 32:
+        elif distance < 48:
             self.entity.position = here.moved_toward(self.hero.position, 130 * seconds)
 
 
@@ -60,7 +59,8 @@ class Key(Loot):
         self.game.audio.play("sounds/prize.wav")
 
 
-def drop(holder: tw.Script, *things: Loot) -> None:
+def drop(holder: tw.Entity, *things: Loot) -> None:
+    between = holder.scene.random.uniform
     for thing in things:
-        thing.velocity = tw.Vec2.from_angle(holder.random.uniform(0, 360)) * holder.random.uniform(50, 90)
-        holder.scene.spawn(thing, position=holder.entity.position)
+        thing.velocity = tw.Vec2.from_angle(between(0, 360)) * between(50, 90)
+        holder.scene.spawn(thing, position=holder.position)

@@ -1,95 +1,100 @@
-"""The monsters. Each sleeps until it sees the hero, and then moves in its own way."""
+"""The monsters. A den sleeps until one in it sees the hero, and then the scene's crowd leads them there."""
 
-from typing import ClassVar
-
-from combat import Target, Walker, scatter
+import numpy as np
+from combat import REELING, Blows, Monster
 from hero import Hero
-from loot import Coin, Key, drop
-from run import Run
+from loot import Coin, Heart, Key, drop
+from run import MOST_EMBERS, Run
 
 import tickwright as tw
 
-SIGHT = 120
+SIGHT = 110
 
 
-class Monster(Walker, Target):
-    sheet: ClassVar[str]
-    blood: ClassVar[str]
-    radius: ClassVar[float] = 5
-    recoil: ClassVar[float] = 210
+def body(sheet: str, radius: float = 5, drag: float = 8) -> list[tw.Component]:
+    sprite = tw.Sprite(pivot=(0.5, 0.88), y_sort=True)
+    return [sprite, tw.Animator(sheet, "stand"), tw.Agent(radius=radius, speed=0, drag=drag, flip=True)]
 
-    health: int = 1
-    is_awake: bool = False
+
+def fill_den(scene: tw.Scene, room: tw.Rect, den: int, count: int) -> None:
+    between = scene.random.uniform
+    places = [(between(room.left, room.right), between(room.top, room.bottom)) for _ in range(count)]
+    bats = scene.random.randrange(count // 4, count * 3 // 4)
+    scene.spawn_many(places[:bats], Monster(health=1, pace=58, den=den), *body("art/bat.json"))
+    scene.spawn_many(places[bats:], Monster(health=2, pace=38, den=den), *body("art/slime.json"))
+
+
+class Horde(tw.Script):
+    """Runs all monsters at once, 30 times a second."""
+
+    skipped_ticks = 1
     beat: int = 0
-    """Counts the steps while it is awake."""
-
-    def on_create(self) -> None:
-        self.dress(self.sheet, self.radius, "monster")
-
-    def on_start(self) -> None:
-        self.hero = self.scene.get(Hero)
-
-    def velocity(self, toward: tw.Vec2) -> tw.Vec2:
-        raise NotImplementedError
 
     def fixed_update(self) -> None:
-        here, there = self.entity.position, self.hero.entity.position
-        if not self.is_awake:
-            in_range = here.distance_to(there) < SIGHT
-            self.is_awake = in_range and not self.scene.physics.raycast(here, there, mask=["default"])
-            return
+        monsters, hero = self.scene.query(Monster), self.scene.get(Hero)
         self.beat += 1
-        toward = (there - here).normalized()
-        is_reeling = self.push.length > 80
-        self.walk(tw.Vec2() if is_reeling else self.velocity(toward))
-        if not is_reeling and here.distance_to(there) < self.radius + 4:
-            self.hero.hurt(toward)
+        if self.beat % 5 == 0:
+            self.wake(monsters, hero)
+        reeling = np.maximum(monsters.column(Monster, "reeling") - self.time.delta_time, 0)
+        can_act = monsters.column(Monster, "is_awake") & (reeling == 0)
+        monsters.column(Monster, "reeling")[:] = reeling
+        monsters.column(tw.Sprite, "flash")[:] = reeling / REELING
+        monsters.column(tw.Agent, "speed")[:] = monsters.column(Monster, "pace") * can_act
+        is_dead = can_act & (monsters.column(Monster, "health") <= 0)
+        if len(tw.overlaps(hero.entity, monsters.positions[can_act & ~is_dead], 11)):
+            hero.hurt()
+        if is_dead.any():
+            self.bury(monsters[is_dead])
 
-    def hit(self, damage: int, direction: tw.Vec2) -> None:
-        self.health -= damage
-        self.push, self.is_awake = direction * self.recoil, True
-        self.game.audio.play("sounds/hit.wav", pitch=self.random.uniform(0.9, 1.2))
-        scatter(self.entity, self.blood, 8 if self.health > 0 else 24)
-        if self.health <= 0:
-            self.get_service(Run).kills += 1
-            self.leave_loot()
-            self.entity.destroy()
+    def wake(self, monsters: tw.Batch, hero: Hero) -> None:
+        """Wake the den of each that sees the hero or was hit. Taking the key wakes them all."""
+        asleep = monsters[~monsters.column(Monster, "is_awake")]
+        near = asleep[tw.overlaps(hero.entity, asleep, SIGHT)[:, 1]]
+        seeing = near[self.scene.maps[0].navigation().line_of_sight(near, hero.entity)]
+        dens = asleep.column(Monster, "den")
+        alarmed = [*seeing.column(Monster, "den"), *dens[asleep.column(Monster, "reeling") > 0]]
+        for monster in asleep[np.isin(dens, alarmed) | self.get_service(Run).has_key]:
+            monster.get(Monster).is_awake = True
+            monster.get(tw.Animator).play("move")
+            monster.get(tw.Animator).speed = self.random.uniform(0.8, 1.2)
 
-    def leave_loot(self) -> None:
-        drop(self, Coin())
-
-
-class Slime(Monster):
-    sheet, blood = "art/slime.json", "#7ddc6a"
-    health: int = 2
-
-    def velocity(self, toward: tw.Vec2) -> tw.Vec2:
-        return toward * (75 if self.beat % 60 > 34 else 0)
-
-
-class Bat(Monster):
-    sheet, blood = "art/bat.json", "#a684e0"
-
-    def velocity(self, toward: tw.Vec2) -> tw.Vec2:
-        return toward.rotated(50 if self.beat % 70 < 35 else -50) * 68
+    def bury(self, dead: tw.Batch) -> None:
+        run = self.get_service(Run)
+        run.kills += len(dead)
+        run.embers = min(run.embers + len(dead), MOST_EMBERS)
+        self.scene.get(Blows).spark(8, dead.positions)
+        self.game.audio.play("sounds/hit.wav", volume=0.5, pitch=self.random.uniform(1.4, 1.8))
+        for monster in dead:
+            if monster.has(Warden):
+                self.scene.camera.shake(5, duration=0.6)
+                drop(monster, Key(), Heart(), Heart(), *(Coin() for _ in range(6)))
+            elif (luck := self.random.random()) < 0.12:
+                drop(monster, Heart() if luck < 0.02 else Coin())
+        dead.destroy()
 
 
-class Warden(Monster):
+class Warden(tw.Script):
     """He stalks, glows red while he takes aim, charges, and rests."""
 
-    sheet, blood, radius, recoil = "art/warden.json", "#efe6cf", 8, 70
-    health: int = 18
-    aim: tw.Vec2 = tw.Vec2()
+    den: int = 0
+    beat: float = 0
 
-    def velocity(self, toward: tw.Vec2) -> tw.Vec2:
-        beat = self.beat % 220
-        self.entity.get(tw.Sprite).color = "#ff5040" if 90 <= beat < 165 else "white"
-        if beat < 90:
-            return toward * 38
-        if beat < 120:
-            self.aim = toward
-        return self.aim * (220 if 130 <= beat < 165 else 0)
+    def on_create(self) -> None:
+        self.full_health = 10 + 10 * self.get_service(Run).depth
+        self.monster = self.entity.add(Monster(health=self.full_health, den=self.den))
+        for part in body("art/warden.json", radius=8, drag=30):
+            self.entity.add(part)
 
-    def leave_loot(self) -> None:
-        self.scene.camera.shake(5, duration=0.6)
-        drop(self, Key(), *(Coin() for _ in range(6)))
+    def fixed_update(self) -> None:
+        if not self.monster.is_awake:
+            return
+        self.beat = (self.beat + self.time.delta_time) % 3.7
+        agent, here = self.entity.get(tw.Agent), self.entity.position
+        is_charging = 2.2 <= self.beat < 2.8
+        self.entity.get(tw.Sprite).color = "#ff5040" if 1.5 <= self.beat < 2.8 else "white"
+        self.monster.pace = 38 if self.beat < 1.5 else 220 if is_charging else 0
+        if self.beat < 1.5:
+            agent.target = None
+        elif self.beat < 2:
+            toward = (self.scene.get(Hero).entity.position - here).normalized()
+            agent.target = self.scene.maps[0].navigation().raycast(here, here + toward * 130)

@@ -1,4 +1,4 @@
-"""Volume, language and controls, which are kept from one play to the next."""
+"""Volume, bloom, language and controls, which are kept from one play to the next."""
 
 import logging
 from collections.abc import Callable
@@ -29,6 +29,12 @@ def load_options(game: tw.Game) -> None:
             logging.getLogger("delve").warning("The save '%s' is not used: %s", name, error)
 
 
+def show_effects(scene: tw.Scene) -> None:
+    """Bloom needs a graphics driver, and is slow on one that has no GPU behind it."""
+    has_bloom = scene.game.storage.load("bloom", True)
+    scene.camera.effects = [tw.effects.Bloom(0.9, threshold=0.62, radius=10)] if has_bloom else []
+
+
 def show_options(scene: tw.Scene) -> None:
     game = scene.game
 
@@ -43,6 +49,10 @@ def show_options(scene: tw.Scene) -> None:
         game.locale = locale
         game.storage.save("language", locale)
 
+    def set_bloom(is_on: bool) -> None:
+        game.storage.save("bloom", is_on)
+        show_effects(scene)
+
     scene.gui.open(
         gui.Panel(
             heading(game.translate("Options")),
@@ -51,6 +61,7 @@ def show_options(scene: tw.Scene) -> None:
             gui.Choice(
                 LANGUAGES, game.locale, set_language, label=game.translate("Language"), name="language"
             ),
+            gui.Toggle(game.translate("Bloom"), bool(scene.camera.effects), set_bloom, name="bloom"),
             gui.Button(game.translate("Controls"), lambda: show_controls(scene), name="controls"),
             gui.Button(game.translate("Back"), scene.gui.close, name="back"),
             width="22em",
@@ -85,6 +96,8 @@ def show_controls(scene: tw.Scene) -> None:
                 rebind(game.translate("Left"), "Move", "left"),
                 rebind(game.translate("Talk"), "Talk"),
                 rebind(game.translate("Right"), "Move", "right"),
+                rebind(game.translate("Spell"), "Cast"),
+                gui.Label(""),
                 rebind(game.translate("Pause"), "Pause"),
                 gui.Button(game.translate("Reset"), reset, name="reset"),
                 gui.Button(game.translate("Back"), scene.gui.close, name="done"),

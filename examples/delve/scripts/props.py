@@ -1,9 +1,9 @@
 """The dungeon's furniture."""
 
-from combat import Target, scatter
+from combat import Blows, Breakable
 from hero import Hero
 from loot import Coin, Heart, Loot, drop
-from run import Run
+from run import Run, RunEnded
 
 import tickwright as tw
 
@@ -31,17 +31,17 @@ class Brazier(tw.Script):
         self.scene.spawn(flames, glow, parent=self.entity, position=(0, -9))
 
 
-class Urn(Target):
+class Urn(Breakable):
     def on_create(self) -> None:
         furnish(self.entity, "art/urn.png")
 
     def contents(self) -> list[Loot]:
         return [Heart() if self.random.random() < 0.25 else Coin()]
 
-    def hit(self, damage: int, direction: tw.Vec2) -> None:
+    def smash(self) -> None:
         self.game.audio.play("sounds/hit.wav", pitch=1.7)
-        scatter(self.entity, "#a8693f", 16)
-        drop(self, *self.contents())
+        self.scene.get(Blows).spark(12, self.entity.position)
+        drop(self.entity, *self.contents())
         self.entity.destroy()
 
 
@@ -54,14 +54,22 @@ class Chest(Urn):
 
 
 class Stairs(tw.Script):
+    is_last: bool = False
+
     def on_create(self) -> None:
         self.entity.add(tw.Sprite("art/grate.png", layer=-1))
 
     def fixed_update(self) -> None:
-        if self.get_service(Run).has_key:
-            self.entity.get(tw.Sprite).image = "art/stairs.png"
-            hero = self.scene.get(Hero)
-            if hero.enabled and hero.entity.position.distance_to(self.entity.position) < 12:
-                self.tween(hero.entity.get(tw.Sprite), "opacity", to=0, duration=0.8)
-                self.game.audio.play("sounds/prize.wav", pitch=1.25)
-                hero.finish(won=True)
+        run, hero = self.get_service(Run), self.scene.get(Hero)
+        if not run.has_key or not hero.enabled:
+            return
+        self.entity.get(tw.Sprite).image = "art/stairs.png"
+        if hero.entity.position.distance_to(self.entity.position) < 14:
+            hero.stop()
+            self.tween(hero.sprite, "opacity", to=0, duration=0.4)
+            self.game.audio.play("sounds/prize.wav", pitch=1.25)
+            if self.is_last:
+                self.game.events.publish(RunEnded(won=True))
+            else:
+                run.depth, run.has_key = run.depth + 1, False
+                self.game.scenes.replace(self.scene, "floor:build", fade=0.8)

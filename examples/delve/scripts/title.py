@@ -1,6 +1,6 @@
 """The title screen, where the player types a name."""
 
-from options import show_options
+from options import show_effects, show_options
 from run import Run, begin_run
 from theme import OUTLINED, set_up_gui
 
@@ -33,4 +33,5 @@ def build(scene: tw.Scene) -> None:
     )
     motto = gui.Label(game.translate("The only way out is down"), theme=OUTLINED)
     set_up_gui(scene)
+    show_effects(scene)
     scene.gui.add(gui.Column(gui.Picture("art/logo.png"), motto, menu, align="center"))

@@ -16,6 +16,16 @@ class Rect(NamedTuple):
     height: float
 
     @property
+    def left(self) -> float:
+        """The x of the left edge."""
+        return self.x
+
+    @property
+    def top(self) -> float:
+        """The y of the top edge."""
+        return self.y
+
+    @property
     def right(self) -> float:
         """The x of the right edge."""
         return self.x + self.width
