@@ -3,14 +3,13 @@
 
 import codecs
 import json
-from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QInputDialog
 from support.editor_game import LAMP, SCENE, SETTINGS, editor, open_editor, write_game  # noqa: F401
 
-from tickwright.editor.documents import Dialogs
+from tickwright.editor.dialogs import Dialogs
 from tickwright.editor.model.places import state_folder
 from tickwright.editor.panels.source import SourceWindow
 from tickwright.scene_files.reader import read_scene
@@ -143,7 +142,7 @@ def test_the_start_scene_is_set_in_any_encoding_and_undone(editor, encoding):
 
 @pytest.mark.parametrize("is_noticed", [False, True])
 @pytest.mark.parametrize("fate", ["moved", "damaged"])
-@pytest.mark.parametrize("leave", ["close", "new_scene", "open"])
+@pytest.mark.parametrize("leave", ["window", "tab"])
 def test_the_only_copy_of_a_scene_is_offered_for_saving(editor, tmp_path_factory, leave, fate, is_noticed):
     file, documents = editor.session.store.file, editor.documents
     if fate == "moved":
@@ -154,8 +153,7 @@ def test_the_only_copy_of_a_scene_is_offered_for_saving(editor, tmp_path_factory
         editor.project.library.refresh()
         assert editor.banner.isVisible() and "*" in editor.windowTitle()
     editor.answers.next = ["Save"] + ["Overwrite"] * (fate == "damaged")
-    ways = {"close": editor.close, "new_scene": documents.new_scene}
-    ways.get(leave, partial(documents.open, "prefabs/lamp.json"))()
+    (editor if leave == "window" else documents).close()
     assert file.read_text() == SCENE and not editor.answers.next
 
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from tickwright.core.errors import AssetError, ConfigError
-from tickwright.editor.look import theme
-from tickwright.editor.look.icons import pixmap
+from tickwright.editor.dialogs import Dialogs
 from tickwright.editor.model import edits
 from tickwright.editor.model.history import Write
 from tickwright.editor.model.project import Project
@@ -18,40 +17,11 @@ from tickwright.editor.model.recovery import Recovery
 from tickwright.editor.model.replacement import ConflictError, Replacement
 from tickwright.editor.model.scene_store import SceneStore
 from tickwright.editor.model.start_scene import set_start_scene
+from tickwright.editor.model.tab_memory import recall_tabs
+from tickwright.editor.model.tabs import Tab
 from tickwright.files.paths import locate
 from tickwright.scene_files.model import EntityData, SceneDocument, new_id
 from tickwright.settings import Settings
-
-_DESTRUCTIVE = ("Replace", "Overwrite", "Discard")
-
-
-class Dialogs:
-    """Every question that the editor asks."""
-
-    def __init__(self, parent: QWidget) -> None:
-        self._parent = parent
-
-    def choose(self, text: str, *answers: str) -> str:
-        """Return the answer given. Enter gives the first, unless that loses data; Escape gives the last."""
-        box = QMessageBox(self._parent)
-        box.setWindowTitle("Tickwright")
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(text)
-        box.setIconPixmap(pixmap("warning", theme.WARNING, 36))
-        buttons = [box.addButton(f"&{answer}", QMessageBox.ButtonRole.ActionRole) for answer in answers]
-        box.setDefaultButton(buttons[-1 if answers[0] in _DESTRUCTIVE else 0])
-        box.setEscapeButton(buttons[-1])
-        box.exec()
-        box.deleteLater()
-        return next(
-            (a for a, b in zip(answers, buttons, strict=True) if b is box.clickedButton()), answers[-1]
-        )
-
-    def name(self, title: str, suggestion: str) -> str:
-        """Return a path from the game folder, or nothing."""
-        prompt = "Path in the game folder:" + " " * 50
-        text, accepted = QInputDialog.getText(self._parent, title, prompt, text=suggestion)
-        return text.strip() if accepted else ""
 
 
 class Documents(QObject):
@@ -71,7 +41,9 @@ class Documents(QObject):
         self._session.wrote.connect(self._tell_of)
 
     def open_first(self) -> str:
-        """Open the start scene, or else any scene. Return what to tell someone who gets an empty one."""
+        """Open the last tabs, the start scene or any scene. Return what to say of an empty one."""
+        if recall_tabs(self._session):
+            return ""
         start, library = self._session.settings.start_scene, self._project.library
         has_code = ":" in start and any(p.startswith("scripts/") for p in library.paths("script"))
         for path in [start] * (start in library.files) + library.paths("scene")[:1]:
@@ -87,7 +59,8 @@ class Documents(QObject):
 
     def offer_recovery(self) -> None:
         for draft in self.recovery.drafts():
-            text = f"The editor ended with unsaved changes to {draft.path or 'a new scene'}."
+            names = ", ".join(tab.path or "a new scene" for tab in draft.tabs)
+            text = f"The editor ended with unsaved changes to {names}."
             answer = self.dialogs.choose(text, "Recover", "Discard", "Later")
             if answer == "Recover":
                 return self.recovery.restore(draft)
@@ -96,11 +69,49 @@ class Documents(QObject):
         return None
 
     def may_leave(self) -> bool:
+        """Ask about the unsaved work of every tab."""
+        unsaved = self._unsaved_tabs()
+        if len(unsaved) < 2:
+            return all(map(self._may_close, unsaved))
+        text = "Save the changes to these?\n" + "".join(f"\n{tab.name}" for tab in unsaved)
+        answer = self.dialogs.choose(text, "Save all", "Discard", "Cancel")
+        return answer == "Discard" or (answer == "Save all" and self.save_all())
+
+    def show(self, tab: Tab) -> None:
+        self._session.switch(tab)
+        self._follow_disk()
+
+    def close(self, tab: Tab | None = None) -> bool:
         session = self._session
+        tab, front = tab or session.tab, session.tab
+        session.look_at_disk()
+        if session.is_unsaved(tab) and not self._may_close(tab):
+            return False
+        session.switch(front)
+        session.close(tab)
+        self._follow_disk()
+        return True
+
+    def save_all(self) -> bool:
+        session, front = self._session, self._session.tab
+        for tab in self._unsaved_tabs():
+            self.show(tab)
+            if session.is_dirty and not self.save():
+                return False
+        session.switch(front)
+        return True
+
+    def _unsaved_tabs(self) -> list[Tab]:
+        self._follow_disk()
+        return list(filter(self._session.is_unsaved, self._session.tabs))
+
+    def _may_close(self, tab: Tab) -> bool:
+        session = self._session
+        session.switch(tab)
         self._follow_disk()
         if not session.is_dirty:
             return True
-        text = f"Save the changes to {session.path or 'the new scene'}?"
+        text = f"Save the changes to {tab.name}?"
         if session.disk == "gone":
             text = f"{session.path} has been moved or deleted, so this may be its only copy. Save it?"
         elif session.disk == "changed" and not session.has_edits:
@@ -109,11 +120,10 @@ class Documents(QObject):
         return answer == "Discard" or (answer == "Save" and self.save())
 
     def new_scene(self) -> None:
-        if self.may_leave():
-            self._session.start(SceneDocument())
+        self._session.switch(Tab(empty := SceneDocument(), empty))
 
     def new_prefab(self) -> None:
-        if self.may_leave() and (path := self._ask_path("New prefab", "prefabs/thing.json")):
+        if path := self._ask_path("New prefab", "prefabs/thing.json"):
             root = EntityData(new_id(), Path(path).stem)
             if written := self._write(SceneStore(self._project.folder, path), SceneDocument((root,))):
                 self._session.open(path)
@@ -123,11 +133,11 @@ class Documents(QObject):
                 self._session.select([root.id])
 
     def open(self, path: str) -> None:
-        if path != self._session.path and self.may_leave():
-            try:
-                self._session.open(path)
-            except ConfigError as error:
-                self._fail(str(error))
+        try:
+            self._session.open(path)
+        except ConfigError as error:
+            self._fail(str(error))
+        self._follow_disk()
 
     def reload(self) -> None:
         try:
@@ -154,12 +164,12 @@ class Documents(QObject):
         first = (
             "scenes/level.json" if "scenes/main.json" in self._project.library.files else "scenes/main.json"
         )
-        path = self._ask_path("Save as", self._session.path or first)
+        path = self._ask_path("Save as", self._session.path or first, own=self._session.tab)
         return bool(path) and self._may_overwrite_files() and self._save(path, overwrite=True)
 
     def _may_overwrite_files(self) -> bool:
         try:
-            self._session.files.check()
+            self._session.files.check(self._session.tab.side_paths)
         except ConflictError as error:
             return self.dialogs.choose(f"{error} Saving would lose that.", "Overwrite", "Cancel") != "Cancel"
         return True
@@ -243,7 +253,7 @@ class Documents(QObject):
         self.said.emit(f"{did} {written.path}.{kept}", "note")
         self._project.library.refresh()
 
-    def _ask_path(self, title: str, suggestion: str) -> str:
+    def _ask_path(self, title: str, suggestion: str, own: Tab | None = None) -> str:
         """Return a path in the game folder that is free, or that the user has agreed to replace."""
         name, folder = self.dialogs.name(title, suggestion).replace("\\", "/"), self._project.folder
         if not name:
@@ -255,19 +265,21 @@ class Documents(QObject):
         except (OSError, ValueError, AssetError):
             self._fail(f"{name} is not a path inside the game folder, {folder}.")
             return ""
+        if self._session.tab_of(path) not in (None, own):
+            self._fail(f"{path} is open in a tab. Close that first, or choose another name.")
+            return ""
         if exists and self.dialogs.choose(f"{path} exists. Replace it?", "Replace", "Cancel") != "Replace":
             return ""
         return path
 
     def _notice(self, paths: list[str]) -> None:
-        store = self._session.store
-        is_scene = store is not None and any(store.file == self._project.folder / path for path in paths)
-        if is_scene or any(path in self._session.files.seen for path in paths):
+        if any(self._session.tab_of(path) or path in self._session.files.seen for path in paths):
             self._follow_disk()
 
     def _follow_disk(self) -> None:
         self._session.look_at_disk()
         self._session.follow_files()
+        self._session.follow_tabs()
         if self._session.disk == "changed" and not self._session.has_edits:
             self.reload()
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from tickwright.editor.model.replacement import Replacement
 from tickwright.editor.model.scene_store import SceneStore
@@ -29,11 +29,23 @@ class Write:
     """If the open scene was saved over it: the scene's file and saved document on the step's other side."""
 
 
+class Shared(Protocol):
+    """A step that is in the history of every tab that it has changed."""
+
+    def swap(self) -> None:
+        """Undo or redo it in all of them, or say why that cannot be done."""
+
+
 class Step(NamedTuple):
     label: str
     before: State
     after: State
     write: Write | None = None
+    shared: Shared | None = None
+
+    def changed_files(self) -> list[str]:
+        before, after = self.before.files, self.after.files
+        return [path for path in {**before, **after} if before.get(path) is not after.get(path)]
 
 
 class History:

@@ -14,11 +14,13 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from tickwright.core.errors import AssetError, ConfigError
+from tickwright.editor.model.history import History
 from tickwright.editor.model.places import lock_at, state_folder
 from tickwright.editor.model.scene_store import SceneStore
 from tickwright.editor.model.session import EditSession
 from tickwright.editor.model.side_drafts import SideDrafts
 from tickwright.editor.model.side_files import Content
+from tickwright.editor.model.tabs import Tab
 from tickwright.files.atomic import write_atomically
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.reader import scene_from_data
@@ -27,15 +29,20 @@ from tickwright.scene_files.writer import scene_to_data
 DELAY_SECONDS = 1.0
 
 
-class UnsavedWork(NamedTuple):
-    """What an editor that is no longer running left unsaved."""
-
-    file: Path
+class UnsavedTab(NamedTuple):
     path: str | None
     base: str
     """A digest of the scene file that the work began from."""
     guessed: str
     document: SceneDocument
+    touched: list[str]
+
+
+class UnsavedWork(NamedTuple):
+    """What an editor that is no longer running left unsaved."""
+
+    file: Path
+    tabs: list[UnsavedTab]
     files: dict[str, Any]
     """What `SideDrafts.store` returned."""
 
@@ -44,8 +51,19 @@ def _digest(data: bytes | None) -> str:
     return hashlib.sha256(data or b"").hexdigest()
 
 
+def _tab_data(document: SceneDocument, store: SceneStore | None, touched: list[str]) -> dict[str, Any]:
+    path, seen, guessed = (store.path, store.seen, store.guessed) if store else (None, None, "")
+    scene = scene_to_data(document)
+    return {"path": path, "base": _digest(seen), "guessed": guessed, "scene": scene, "touched": touched}
+
+
+def _read_tab(data: dict[str, Any]) -> UnsavedTab:
+    document = scene_from_data(data["scene"])
+    return UnsavedTab(data["path"], data["base"], data.get("guessed", ""), document, data.get("touched", []))
+
+
 class Recovery(QObject):
-    """Writes the document shortly after each change, on a thread. Each running editor has its own copy."""
+    """Writes the unsaved tabs shortly after each change, on a thread. Each editor has its own copy."""
 
     failed = Signal(str)
 
@@ -65,6 +83,7 @@ class Recovery(QObject):
         self._timer.timeout.connect(self.write)
         session.changed.connect(self._soon)
         session.file_changed.connect(self.write)
+        session.rearranged.connect(self.flush)
 
     def drafts(self) -> list[UnsavedWork]:
         """Return what crashed editors left, newest first."""
@@ -74,35 +93,47 @@ class Recovery(QObject):
             if file != self.file and lock.tryLock(0):
                 with contextlib.suppress(OSError, ValueError, LookupError, TypeError, ConfigError):
                     data = json.loads(file.read_bytes())
-                    document = scene_from_data(data["scene"])
-                    guessed, files = data.get("guessed", ""), data.get("files", {})
-                    draft = UnsavedWork(file, data["path"], data["base"], guessed, document, files)
+                    tabs = [_read_tab(each) for each in data.get("tabs", [data])]
+                    draft = UnsavedWork(file, tabs, data.get("files", {}))
                     found.append((file.stat().st_mtime, draft))
                 lock.unlock()
         return [draft for _, draft in sorted(found, key=lambda pair: -pair[0])]
 
     def restore(self, draft: UnsavedWork) -> None:
-        """Open the work, unsaved. If its file has changed since, saving will ask before replacing that."""
-        store = SceneStore(self._session.folder, draft.path) if draft.path else None
-        saved = SceneDocument()
+        """Open the work, unsaved. If a file has changed since, saving will ask before replacing that."""
+        session, is_whole = self._session, True
+        opened = [self._open(each) for each in draft.tabs]
+        try:
+            files = SideDrafts(draft.file).restore(draft.files, session.files)
+        except AssetError as error:
+            files, is_whole = {}, False
+            self.failed.emit(f"Only the scenes have been recovered: {error}")
+        for tab, work in zip(opened, draft.tabs, strict=True):
+            session.switch(tab)
+            own = {path: files.pop(path) for path in list(files) if path in work.touched or tab is opened[-1]}
+            document = None if work.document == tab.saved else work.document
+            session.edit_files("Recover unsaved work", own, document=document)
+        session.look_at_disk()
+        if self.flush() and is_whole:
+            self.forget(draft)
+
+    def _open(self, work: UnsavedTab) -> Tab:
+        """Return a tab with the file as it is saved. It has none if another tab has unsaved work in that."""
+        session, saved = self._session, SceneDocument()
+        old = session.tab_of(work.path) if work.path else None
+        is_taken = old is not None and old.has_edits
+        store = SceneStore(session.folder, work.path) if work.path and not is_taken else None
         if store is not None:
             with contextlib.suppress(ConfigError):
                 saved = store.load()
-            if _digest(store.seen) != draft.base:
+            if _digest(store.seen) != work.base:
                 store.seen = None
-            store.guessed = draft.guessed or store.guessed
-        self._session.start(saved, store)
-        try:
-            files = SideDrafts(draft.file).restore(draft.files, self._session.files)
-        except AssetError as error:
-            self._session.edit("Recover unsaved work", lambda _: draft.document)
-            return self.failed.emit(f"Only the scene has been recovered: {error}")
-        document = None if draft.document == saved else draft.document
-        self._session.edit_files("Recover unsaved work", files, document=document)
-        self._session.look_at_disk()
-        if self.flush():
-            self.forget(draft)
-        return None
+            store.guessed = work.guessed or store.guessed
+        if store is None or old is None:
+            return Tab(saved, saved, store)
+        old.document, old.saved, old.store, old.history = saved, saved, store, History()
+        session.refresh()
+        return old
 
     def forget(self, draft: UnsavedWork) -> None:
         with contextlib.suppress(OSError):
@@ -114,8 +145,9 @@ class Recovery(QObject):
         session = self._session
         if not self._is_closed:
             files = {path: (new, session.files.seen[path]) for path, new in session.files.unsaved().items()}
-            document = session.document if session.is_dirty else None
-            self._writer.submit(self._store, document, copy.copy(session.store), files)
+            unsaved = filter(session.is_unsaved, session.tabs)
+            tabs = [(tab.document, copy.copy(tab.store), sorted(tab.touched)) for tab in unsaved]
+            self._writer.submit(self._store, tabs, files)
 
     def flush(self) -> bool:
         """Write now and wait. Return whether that worked."""
@@ -130,7 +162,7 @@ class Recovery(QObject):
             self._is_closed = True
             self._writer.shutdown()
             if not keep:
-                self._store(None, None, {})
+                self._store([], {})
             self._lock.unlock()
 
     def _soon(self) -> None:
@@ -139,24 +171,16 @@ class Recovery(QObject):
 
     def _store(
         self,
-        document: SceneDocument | None,
-        store: SceneStore | None,
+        tabs: list[tuple[SceneDocument, SceneStore | None, list[str]]],
         files: dict[str, tuple[Content, bytes | None]],
     ) -> None:
         try:
             kept = self._side.store(files)
-            if document is None:
-                self.file.unlink(missing_ok=True)
-            else:
-                path, seen, guessed = (store.path, store.seen, store.guessed) if store else (None, None, "")
-                data = {
-                    "path": path,
-                    "base": _digest(seen),
-                    "guessed": guessed,
-                    "scene": scene_to_data(document),
-                    "files": kept,
-                }
+            if tabs:
+                data = {"version": 2, "tabs": [_tab_data(*tab) for tab in tabs], "files": kept}
                 write_atomically(self.file, json.dumps(data))
+            else:
+                self.file.unlink(missing_ok=True)
             self._side.sweep(kept)
             self._has_failed = False
         except OSError as error:

@@ -6,16 +6,16 @@ import contextlib
 import copy
 from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
-from typing import Literal
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 
 from tickwright.core.errors import AssetError, ConfigError
-from tickwright.editor.model.history import History, State, Step, Write
+from tickwright.editor.model.history import State, Step, Write
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.replacement import ConflictError, Replacement
 from tickwright.editor.model.scene_store import SceneStore
-from tickwright.editor.model.side_files import Contents, SideFiles
+from tickwright.editor.model.side_files import Contents
+from tickwright.editor.model.tabs import Tab, Tabs
 from tickwright.files.atomic import write_atomically
 from tickwright.files.paths import locate
 from tickwright.folder.game_folder import find_folder, read_settings
@@ -29,7 +29,7 @@ Edit = Callable[[Outline], SceneDocument]
 """Returns the changed document. It refuses with `ValueError`, whose message is shown."""
 
 
-class EditSession(QObject):
+class EditSession(Tabs):
     """All edits go through `edit`, so all of them can be undone."""
 
     changed = Signal()
@@ -40,40 +40,20 @@ class EditSession(QObject):
     wrote = Signal(object)
     """With the `Replacement` that has been done, undone or redone."""
     opened = Signal()
+    """Another tab is in front."""
+    rearranged = Signal()
+    """Files have been moved or mended, or that has been undone."""
     settings_changed = Signal()
-    refused = Signal(str)
 
     def __init__(self, folder: Path) -> None:
-        super().__init__()
-        self.folder = find_folder(folder)
+        super().__init__(find_folder(folder))
         self.settings = Settings(
             title="".join(filter(str.isprintable, self.folder.name)).strip()[:99] or "Game"
         )
         self.settings_error = ""
-        self.store: SceneStore | None = None
-        self.disk: Literal["same", "changed", "gone"] = "same"
-        """What `look_at_disk` last found of the open file."""
-        self.history = History()
-        self.files = SideFiles(self.folder)
-        self.selection: tuple[str, ...] = ()
         self._prefabs: dict[str, SceneDocument | str] = {}
-        self.saved = self.document = SceneDocument()
         self.outline = Outline(self.document, self.read_prefab)
         self.reload_settings()
-
-    @property
-    def path(self) -> str | None:
-        """The open file from the game folder, or None for a scene that has never been saved."""
-        return self.store.path if self.store else None
-
-    @property
-    def has_edits(self) -> bool:
-        return self.document is not self.saved
-
-    @property
-    def is_dirty(self) -> bool:
-        """Whether closing would lose something: edits, or a scene that its file does not hold any more."""
-        return self.has_edits or self.disk != "same" or bool(self.files.edited() or self.files.stale)
 
     @property
     def state(self) -> State:
@@ -88,10 +68,6 @@ class EditSession(QObject):
             f"{self.path} is not UTF-8, so it is read as Windows-1252. Saving keeps its bytes. "
             "If its text looks right, save it as UTF-8; if not, convert it in a text editor."
         )
-
-    @property
-    def is_prefab(self) -> bool:
-        return "prefabs" in (self.path or "").lower().split("/")[:-1]
 
     @property
     def current(self) -> str | None:
@@ -109,6 +85,9 @@ class EditSession(QObject):
             self.settings_changed.emit()
 
     def read_prefab(self, path: str) -> SceneDocument:
+        """Return a prefab, with the unsaved edits of its tab. Raises `ConfigError`."""
+        if (tab := self.tab_of(path)) and tab.has_edits:
+            return tab.document
         if path not in self._prefabs:
             try:
                 file = locate(self.folder, path, error=ConfigError)
@@ -125,22 +104,50 @@ class EditSession(QObject):
             self._show(self.state, fresh=True)
 
     def open(self, path: str) -> None:
-        """Open a file. On `ConfigError` the old one stays open."""
-        store = SceneStore(self.folder, path)
-        self.start(store.load(), store)
+        """Bring a file's tab to the front, opening one if need be. Raises `ConfigError`."""
+        if (tab := self.tab_of(path)) is None:
+            store = SceneStore(self.folder, path)
+            tab = Tab(document := store.load(), document, store)
+        self.switch(tab)
 
     def start(self, document: SceneDocument, store: SceneStore | None = None) -> None:
-        """Begin editing a document, with no history."""
-        self.store, self.history, self.saved, self._prefabs = store, History(), document, {}
-        self.files = SideFiles(self.folder)
-        self._show(State(document, (), {}), fresh=True)
-        self.look_at_disk()
+        """Begin editing a document in place of the one in front, with no history."""
+        self.switch(Tab(document, document, store), closing=self.tab)
+
+    def switch(self, tab: Tab, *, closing: Tab | None = None) -> None:
+        """Bring a tab to the front, and close another without asking. A new tab replaces a blank one."""
+        if tab is self.tab and closing is None:
+            return
+        self.leaving.emit()
+        self.history.seal()
+        if tab not in self.tabs:
+            closing = closing or (self.tab if self.tab.is_blank else None)
+            self.tabs.insert(self.tabs.index(closing) if closing else len(self.tabs), tab)
+        if closing is not None:
+            self.tabs.remove(closing)
+            self._let_go(closing)
+        self.tab = tab
+        self.refresh()
+        self.selection_changed.emit()
         self.opened.emit()
 
+    def close(self, tab: Tab) -> None:
+        """Close a tab without asking. The last one leaves an empty scene."""
+        at, rest = self.tabs.index(tab), [each for each in self.tabs if each is not tab]
+        beside = rest[min(at, len(rest) - 1)] if rest else Tab(empty := SceneDocument(), empty)
+        self.switch(beside if tab is self.tab else self.tab, closing=tab)
+
+    def refresh(self, state: State | None = None) -> None:
+        """Show the tab in front anew, after files or other tabs have changed."""
+        self._prefabs = {}
+        self.reload_settings()
+        self._show(state or self.state, fresh=True)
+        self.look_at_disk()
+
     def look_at_disk(self) -> None:
-        """Compare the open file with what was last read from it or written to it."""
-        found, seen = (self.store.on_disk(), self.store.seen) if self.store else (b"", b"")
-        self.disk = "gone" if found is None else "same" if found == seen else "changed"
+        """Compare the open files with what was last read from them or written to them."""
+        for tab in self.tabs:
+            tab.look_at_disk()
         self.files.look_at_disk()
         self.file_changed.emit()
 
@@ -162,9 +169,16 @@ class EditSession(QObject):
 
     def follow_files(self) -> None:
         """Reload the side files that have changed on disk and have no edits here."""
-        for path in sorted(self.files.stale.keys() - self.files.edited().keys()):
+        for path in sorted(self.files.stale.keys() & self.tab.side_paths - self.files.edited().keys()):
             with contextlib.suppress(AssetError):  # it stays stale, and the banner says so
                 self.reload_file(path)
+
+    def follow_tabs(self) -> None:
+        """Do the same for the scenes of the tabs behind."""
+        for tab in self.tabs:
+            if tab is not self.tab:
+                with contextlib.suppress(ConfigError):
+                    tab.follow_disk()
 
     def store_at(self, path: str) -> SceneStore:
         """Return a store for another file that is to hold text from the open one."""
@@ -178,14 +192,14 @@ class EditSession(QObject):
         if not overwrite:
             if is_changed:
                 raise ConflictError(store.path)
-            self.files.check()
-        self.files.save()
+            self.files.check(self.tab.side_paths)
+        self.files.save(self.tab.side_paths)
         if is_changed:
             return self.save_over(copy.copy(store))
         data = store.encoded(self.document)
         write_atomically(store.file, data)
         self.store, self.saved, store.seen = store, self.document, data
-        self.files.remove_undone()
+        self.files.remove_undone(self.tab.side_paths)
         self.history.seal()
         return self.look_at_disk()
 
@@ -229,6 +243,7 @@ class EditSession(QObject):
         """Change or make side files, and with `document` the scene too, in one step. Nothing is written."""
         if document is not None or any(self.files.get(path) is not new for path, new in changes.items()):
             after = State(document or self.document, self.selection, self.files.with_changes(changes))
+            self.tab.touched.update(changes)
             self.history.record(Step(label, self.state, after), merge)
             self._show(after)
 
@@ -243,13 +258,11 @@ class EditSession(QObject):
 
     def undo(self) -> None:
         if self.history.done:
-            step = self.history.undo()
-            self._go_to(step.before, step.write, is_done=False)
+            self._cross(self.history.done[-1], is_done=False)
 
     def redo(self) -> None:
         if self.history.undone:
-            step = self.history.redo()
-            self._go_to(step.after, step.write, is_done=True)
+            self._cross(self.history.undone[-1], is_done=True)
 
     def select(self, ids: Iterable[str]) -> None:
         """Select entities. One inside a prefab has the id "instance/inner"."""
@@ -259,7 +272,14 @@ class EditSession(QObject):
             self.history.seal()
             self.selection_changed.emit()
 
-    def _go_to(self, state: State, write: Write | None, *, is_done: bool) -> None:
+    def _cross(self, step: Step, *, is_done: bool) -> None:
+        if step.shared is not None:
+            step.shared.swap()
+            return
+        if (files := self._files_across(step, is_done=is_done)) is None:
+            return
+        state = self.history.redo().after if is_done else self.history.undo().before
+        state, write = state._replace(files=files), step.write
         if write is not None and write.replacement.is_done != is_done and self._swap(write):
             self._show_written(state, write)
         else:
@@ -286,10 +306,7 @@ class EditSession(QObject):
         return True
 
     def _show_written(self, state: State, write: Write) -> None:
-        self._prefabs = {}
-        self.reload_settings()
-        self._show(state, fresh=True)
-        self.look_at_disk()
+        self.refresh(state)
         self.wrote.emit(write.replacement)
 
     def _show(self, state: State, *, fresh: bool = False) -> None:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from tickwright.core.errors import AssetError
 from tickwright.editor.model.replacement import ConflictError, Replacement
@@ -38,6 +38,15 @@ Contents = Mapping[str, Content]
 
 READERS: dict[str, Callable[[bytes, Path, Any], Content]] = {}
 """Each takes the bytes, their file, and what `changes` returned or None. It raises `AssetError`."""
+
+
+class Held(NamedTuple):
+    """All that is known of a file that has been edited."""
+
+    now: Content | None
+    first: Content | None
+    saved: Content | None
+    seen: bytes | None
 
 
 class SideFiles:
@@ -91,6 +100,28 @@ class SideFiles:
         self._saved[path], self.seen[path] = content, data
         self.stale.pop(path, None)
 
+    def held(self) -> dict[str, Held]:
+        return {
+            path: Held(self.now.get(path), self._first.get(path), saved, self.seen[path])
+            for path, saved in self._saved.items()
+        }
+
+    def take(self, path: str) -> Held | None:
+        """Forget a file, and return it for `put` if it has been edited."""
+        held = self.held().get(path)
+        self.now = {key: content for key, content in self.now.items() if key != path}
+        for known in (self._first, self._saved, self.seen, self.stale):
+            known.pop(path, None)
+        return held
+
+    def put(self, path: str, held: Held) -> None:
+        self.take(path)
+        self.mark_saved(path, held.saved, held.seen)
+        if held.now is not None:
+            self.now = {**self.now, path: held.now}
+        if held.first is not None:
+            self._first[path] = held.first
+
     def look_at_disk(self) -> None:
         """Note which files have changed there. One that was never edited is forgotten, to be read again."""
         self.stale = {}
@@ -102,16 +133,16 @@ class SideFiles:
             elif self.get(path) is not None:
                 self.stale[path] = "gone" if found is None else "changed"
 
-    def check(self) -> None:
+    def check(self, paths: Container[str]) -> None:
         """Raise `ConflictError` if saving would replace what another program has written."""
         for path in self.unsaved():
-            if self.on_disk(path) not in (self.seen[path], None):
+            if path in paths and self.on_disk(path) not in (self.seen[path], None):
                 raise ConflictError(path)
 
-    def save(self) -> None:
+    def save(self, paths: Container[str]) -> None:
         """Write the files, each before those that led to it. Raises `OSError`."""
         unsaved = self.unsaved()
-        for path in reversed([path for path in self.seen if path in unsaved]):
+        for path in reversed([path for path in self.seen if path in unsaved and path in paths]):
             data = unsaved[path].encoded()
             if self.on_disk(path) in (self.seen[path], None):
                 write_atomically(locate(self.folder, path), data)
@@ -119,9 +150,9 @@ class SideFiles:
                 Replacement(self.folder, path, data)  # which keeps a copy
             self.mark_saved(path, unsaved[path], data)
 
-    def remove_undone(self) -> None:
+    def remove_undone(self, paths: Container[str]) -> None:
         """Remove the files whose making has been undone, unless another program has changed them."""
-        for path in self.edited():
+        for path in [path for path in self.edited() if path in paths]:
             if self.on_disk(path) == self.seen[path]:
                 with contextlib.suppress(OSError):
                     Replacement(self.folder, path, None)
