@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QUrl, Signal
-from PySide6.QtGui import QCloseEvent, QDesktopServices
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QSplitter, QTabWidget, QToolBar, QWidget
 
 from tickwright.editor.bricks.panel import BricksPanel
@@ -25,10 +25,10 @@ from tickwright.editor.panels.console import Console
 from tickwright.editor.panels.inspector import Inspector
 from tickwright.editor.panels.problems import ProblemsPanel
 from tickwright.editor.panels.source import show_source
+from tickwright.editor.panels.tab_strip import TabStrip
 from tickwright.editor.panels.tree import TreePanel
 from tickwright.editor.tiles.panel import TilesPanel
 from tickwright.editor.viewport.panel import ViewportPanel
-from tickwright.files.paths import locate
 from tickwright.window.icon import window_icon
 
 Area = Literal["left", "lower_left", "center", "bottom", "right"]
@@ -53,6 +53,7 @@ class EditorWindow(QMainWindow):
         project.implied = self.viewport.scene_view.preview.implied
         self.inspector = Inspector(project, self.commands, self._size_of)
         self.tiles = TilesPanel(project, self.viewport.scene_view, self.documents)
+        self.tabs = TabStrip(self.documents, self.viewport.scene_view)
         self.bricks = BricksPanel(project)
         self.console = Console(project.folder)
         self.problems = ProblemsPanel(project, self.viewport.scene_view.preview)
@@ -98,10 +99,10 @@ class EditorWindow(QMainWindow):
         kind = self.project.library.kind_of(path)
         if kind == "script":
             self.show_source(Path(path))
-        elif kind in ("scene", "prefab", "other"):
+        elif kind in ("scene", "prefab") or path not in self.project.library.files:
             self.documents.open(path)
         else:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(locate(self.session.folder, path)))
+            self.assets.open_outside(path)
 
     def shut_down(self, *, keep_unsaved: bool = False) -> None:
         """End threads and processes, asking nothing."""
@@ -109,6 +110,7 @@ class EditorWindow(QMainWindow):
             return
         self._is_closed = True
         self.closing.emit()
+        self.tabs.remember()
         self.hide()
         self.documents.recovery.close(keep=keep_unsaved)
         self.problems.stop()
@@ -143,7 +145,7 @@ class EditorWindow(QMainWindow):
         self._splitters = {"left": left, "middle": middle, "whole": whole}
         self.banner = Banner(self.session, self.documents)
         self.setCentralWidget(QWidget())
-        box = column(self.banner, on=self.centralWidget())
+        box = column(self.tabs, self.banner, on=self.centralWidget())
         box.addWidget(whole, 1)
         box.setContentsMargins(6, 0, 6, 0)
         bar, self.play_bar = (QToolBar(iconSize=QSize(18, 18), movable=False) for _ in range(2))

@@ -125,7 +125,9 @@ class Tabs(QObject):
         return tab.has_edits or tab.disk != "same" or not tab.side_paths.isdisjoint(unsaved)
 
     def tab_of(self, path: str) -> Tab | None:
-        return next((tab for tab in self.tabs if tab.path and normal_path(tab.path) == normal_path(path)), None)
+        return next(
+            (tab for tab in self.tabs if tab.path and normal_path(tab.path) == normal_path(path)), None
+        )
 
     def unsaved_files(self) -> dict[str, bytes]:
         """Return what a play is to read in place of the disk, apart from the scene in front."""
@@ -154,7 +156,9 @@ class Tabs(QObject):
     def _last_to_edit(self, path: str) -> Tab | None:
         for tab in self.tabs:
             if tab is not self.tab and path in tab.touched:
-                last = next((step for step in reversed(tab.history.done) if path in step.changed_files()), None)
+                last = next(
+                    (step for step in reversed(tab.history.done) if path in step.changed_files()), None
+                )
                 if last and last.after.files.get(path) is self.files.now.get(path):
                     return tab
         return None

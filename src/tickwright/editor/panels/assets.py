@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QMimeData, QModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QImage, QImageReader, QPainter, QPixmap
+from PySide6.QtCore import QAbstractListModel, QMimeData, QModelIndex, QRect, QSize, Qt, QUrl, Signal
+from PySide6.QtGui import QColor, QDesktopServices, QIcon, QImage, QImageReader, QPainter, QPixmap
 from PySide6.QtWidgets import QListView, QWidget
 
 from tickwright.assets.aseprite_file import EXTENSIONS as ASEPRITE
@@ -122,7 +122,7 @@ class AssetsPanel(QWidget):
 
     def __init__(self, project: Project) -> None:
         super().__init__()
-        self._library = project.library
+        self._project, self._library = project, project.library
         self.files = _Files(project)
         view = self.view = QListView(viewMode=QListView.ViewMode.IconMode, uniformItemSizes=True)
         view.setModel(self.files)
@@ -145,6 +145,10 @@ class AssetsPanel(QWidget):
         self.kind.currentIndexChanged.connect(self.refresh)
         project.library.changed.connect(self._files_changed)
         self.refresh()
+
+    def open_outside(self, path: str) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(locate(self._project.folder, path))):
+            self._project.session.refused.emit(f"No program on this computer opens {path}.")
 
     def refresh(self) -> None:
         at, wanted = self.kind.currentIndex(), self.filter.text().strip().casefold()

@@ -56,7 +56,10 @@ class TabStrip(QTabBar):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        if event.button() == Qt.MouseButton.MiddleButton and (at := self.tabAt(event.position().toPoint())) >= 0:
+        if (
+            event.button() == Qt.MouseButton.MiddleButton
+            and (at := self.tabAt(event.position().toPoint())) >= 0
+        ):
             self._documents.close(self._tabs[at])
 
     def _step(self, by: int) -> None:

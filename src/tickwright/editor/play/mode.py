@@ -78,7 +78,7 @@ class PlayMode(QObject):
             session.path or "the unsaved scene",
             mute=self.mute_action.isChecked(),
             control=PlayControl(False, self.speed.currentData(), session.current),
-            files=tuple((path, content.encoded()) for path, content in session.files.unsaved().items()),
+            files=tuple(session.unsaved_files().items()),
         )
         try:
             settings = read_settings(session.folder)

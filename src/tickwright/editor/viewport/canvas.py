@@ -38,7 +38,7 @@ class Canvas(QWidget):
         """Each draws over the scene and under the marks of entities."""
         self._picture = QImage()
         self._drawn: tuple[object, ...] = ()
-        self._is_framed = False
+        self.is_framed = False
         self.setMinimumSize(240, 160)
         for signal in (self.session.changed, self.session.selection_changed, self.catalogue.changed):
             signal.connect(self.update)
@@ -59,7 +59,7 @@ class Canvas(QWidget):
 
     def look(self, center: Vec2, zoom: float) -> None:
         self.center = Vec2(*(min(max(each, -_FAR), _FAR) if each == each else 0 for each in center))
-        self.zoom, self._is_framed = min(max(MIN_ZOOM, zoom), MAX_ZOOM), False
+        self.zoom, self.is_framed = min(max(MIN_ZOOM, zoom), MAX_ZOOM), False
         self.view_changed.emit()
         self.update()
 
@@ -75,7 +75,7 @@ class Canvas(QWidget):
         else:
             frame, _ = camera_frames(outline, self.preview.screen())[0]
             self._frame(frame.boundingRect(), 0.88)
-        self._is_framed = True
+        self.is_framed = True
 
     def frame_selection(self) -> None:
         outline = self.session.outline
@@ -153,7 +153,7 @@ class Canvas(QWidget):
             self.paint_tools(painter)
 
     def resizeEvent(self, event: object) -> None:
-        if self._is_framed:
+        if self.is_framed:
             self.frame_all()
 
     def _bounds(self, ids: list[str]) -> QRectF:
