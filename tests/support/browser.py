@@ -49,6 +49,7 @@ globalThis.Worker = class extends Worker {
     let done;
     globalThis.step = (frames) => new Promise((resolve) => {
       done = resolve;
+      if (heard.ended || heard.failed) resolve();
       this.postMessage(["step", frames]);
     });
     this.addEventListener("message", (event) => {
@@ -151,10 +152,13 @@ class Tab:
 
     def step(self, frames=1):
         """Run frames of a sixtieth of a second, and return the milliseconds that they took."""
-        return self.frame.evaluate("frames => step(frames)", frames)
+        late = f"new Promise((resolve) => setTimeout(resolve, {PATIENCE}, 'no answer'))"
+        took = self.frame.evaluate(f"Promise.race([step({frames}), {late}])")
+        assert not isinstance(took, str) and self.state != "failed", (took, self.console[-10:])
+        return took
 
     def step_until(self, done):
-        for _ in range(2000):
+        for _ in range(300):
             if done():
                 return
             self.step()

@@ -99,6 +99,11 @@ class TestWithOneRenderer:
         assert "pressed MouseButton.RIGHT 30.0 40.0" in tab.printed
         assert any(line.startswith("wheel") and float(line.split()[2]) > 0 for line in tab.printed)
 
+        tab.frame.evaluate("plug()")
+        wait_for(tab, "stick Pad 054c -1.0")
+        tab.step_until(lambda: tab.frame.evaluate("shakes.some((each) => each.weakMagnitude === 0.5)"))
+        tab.frame.evaluate("pads[0].buttons = []")
+
         order(tab, "work")
         wait_for(tab, "work 3 slept")
         order(tab, "field")
@@ -107,14 +112,8 @@ class TestWithOneRenderer:
         tab.keyboard.insert_text("日本")
         tab.step()
         tab.keyboard.press("Backspace")
-        wait_for(tab, "field aé日")
         tab.step_until(lambda: "field aé日" in tab.printed)
 
-        tab.keyboard.press("Escape")
-        order(tab, "show sprites")
-        tab.frame.evaluate("plug()")
-        wait_for(tab, "stick Pad 054c -1.0")
-        tab.step_until(lambda: tab.frame.evaluate("shakes.some((each) => each.weakMagnitude === 0.5)"))
         recording = tab.download_recording(tmp_path / "probe.twrec")
         assert not tab.errors
         with verified(probe, recording) as game:

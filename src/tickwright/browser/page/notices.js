@@ -33,7 +33,7 @@ export class Notices {
   }
 
   showEnd() {
-    if (document.body.dataset.state === "loading" && !element("errors").hidden) return this.fail();
+    if (!element("errors").hidden) return this.fail();
     element("status").textContent = "The game has ended.";
     this.#enter("ended");
   }

@@ -11,8 +11,8 @@ import zipfile
 from pathlib import Path
 
 _STANDARD_LIBRARY = "/lib/python314.zip/"
-_LEAN = re.compile(r"\.zip/(?!_pyodide/|pyodide/)|/site-packages/(numpy|tickwright)/")
-"""The modules that work without their docstrings and assertions, which are a quarter of their size."""
+_LEAN = re.compile(r"\.zip/(?!_pyodide/|pyodide/)|/site-packages/tickwright/")
+"""Modules that need no docstrings or assertions, which are a quarter of their size. NumPy reads its own."""
 _UNCHECKED = (1).to_bytes(4, "little") + bytes(8)
 """The rest of a .pyc file's header, for one that is never compared with its source."""
 

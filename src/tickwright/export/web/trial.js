@@ -35,6 +35,8 @@ host?.receive(
 host?.frame(0, true);
 
 const failedImports = [...compiler.get("failed_imports")(JSON.stringify(request.imports))];
+// These are imported later in most games, and compiling them then would stop the game for a moment.
+python.runPython("import numpy.ma, numpy.random, importlib.metadata, xml.parsers.expat");
 const used = [...new Set([...compiler.get("loaded_sources")(), ...request.alsoCompile])];
 compile(used);
 Deno.writeTextFileSync("answer.json", JSON.stringify({ errors, failedImports, used, compiled }));

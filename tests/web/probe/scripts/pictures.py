@@ -21,7 +21,7 @@ def sprites(scene):
     sharp, smooth = (tw.Image.from_array(RAMP, smooth=each) for each in (False, True))
     large = tw.Image.from_array(np.tile(RAMP, (2, 70, 1)))
     scene.spawn(Shapes())
-    scene.spawn(tw.Sprite(large), position=(160, 185))
+    scene.spawn(tw.Sprite(large), position=(160, 140))
     scene.spawn(tw.Sprite(sharp, size=(48, 48), flip_x=True), position=(40, 100))
     scene.spawn(
         tw.Sprite(smooth, size=(48, 48), flash=0.6, flash_color="red"), position=(100, 100)
