@@ -190,12 +190,12 @@ def test_one_that_has_gone_as_far_as_it_can_does_not_block_a_corridor(game):
     assert agents[0].x > 110
 
 
-def test_a_crowd_gets_around_a_corner_faster_than_a_single_file_could(game):
+def test_a_crowd_gets_around_a_corner_abreast(game):
     blocked = np.zeros((16, 24), bool)
     blocked[:10, 10] = True
     agents = crowd_of(game, [(72, 72)] * 40, (330, 40), blocked, radius=10, speed=200)
-    run(game, 200)  # the first needs 30 steps, and in single file each further one needs 6
-    assert (agents.positions[:, 0] > 176).sum() > 1 + (200 - 30) // 6
+    run(game, 200)  # in single file, 29 would be past
+    assert (agents.positions[:, 0] > 176).sum() == 40
 
 
 def test_slow_wide_agents_do_not_jam_a_door(game):

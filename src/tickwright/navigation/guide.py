@@ -92,6 +92,16 @@ class Guide:
                 room[routed] = np.minimum(room[routed], unit(to_x[routed], to_y[routed])[2])
         return *unit(to_x * has_goal, to_y * has_goal)[:2], room
 
+    def bends(self, some: Indices, x: Floats, y: Floats, way_x: Floats, way_y: Floats) -> Floats:
+        """Return how sharply the fields at some places lead to the right of some ways, from -1 to 1."""
+        bends = np.zeros(len(some))
+        if (terrain := self._terrain) is not None:
+            at = 4 * terrain.cells_at(x, y) + 2 * self._flees.take(some)
+            for field, followers in self._fields:
+                across = way_x * field.directions.take(at + 1) - way_y * field.directions.take(at)
+                bends += across * followers.take(some) / 127
+        return bends
+
     def goal_marks(self) -> Floats:
         """Return a number for each agent that is the same for those with the same goal, and NaN for none."""
         return np.where(self._has_goal, self._goal_x + self._goal_y * np.pi, np.nan)

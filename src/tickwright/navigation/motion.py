@@ -9,7 +9,7 @@ from tickwright.fields.checks import LIMIT
 from tickwright.navigation.guide import Guide
 from tickwright.navigation.points import shortened, unit
 from tickwright.navigation.spacing import Neighbours
-from tickwright.navigation.terrain import Flags, Floats, Pair, Terrain
+from tickwright.navigation.terrain import Flags, Floats, Indices, Pair, Terrain
 from tickwright.navigation.walkers import Walkers, place
 from tickwright.navigation.walls import LONGEST_MOVE, margins, nearest_open, slide
 from tickwright.world.column import gather
@@ -17,6 +17,8 @@ from tickwright.world.column import gather
 MOST_MOVES = 64
 """A fast agent's step is made of so many moves at most, and it is steered before each."""
 TURN_SPEED = 720.0
+_FORESIGHT, _SWING = 20, 1.2
+"""A bend this many radii ahead makes an agent in company step this far aside for each pixel forward."""
 _FADED = 1.0
 """A push that is slower than this has ended."""
 
@@ -38,6 +40,8 @@ def walk(walkers: Walkers, guide: Guide, terrain: Terrain | None, seconds: Float
     neighbours, forward = Neighbours(walkers, strides, seconds), np.minimum(strides, room)
     right = forward * neighbours.fanning(room)
     if terrain is not None:
+        way_x, way_y = _swung_wide(walkers, guide, terrain, neighbours.in_company(), way_x, way_y)
+    if terrain is not None:
         right *= _may_step_aside(terrain, x, y, way_x, way_y, right)
     dx, dy = way_x * forward - way_y * right, way_y * forward + way_x * right
     dx, dy = neighbours.give_way(way_x, way_y, guide.goal_marks(), dx, dy)
@@ -52,6 +56,19 @@ def walk(walkers: Walkers, guide: Guide, terrain: Terrain | None, seconds: Float
     rates = (seconds > 0) / np.maximum(seconds, 1e-150)
     walkers.write("velocity", np.column_stack(((x - walkers.x) * rates, (y - walkers.y) * rates)))
     return way_x * (room > 1e-6), way_y * (room > 1e-6)
+
+
+def _swung_wide(
+    walkers: Walkers, guide: Guide, terrain: Terrain, some: Indices, way_x: Floats, way_y: Floats
+) -> Pair:
+    """Turn some away from a bend that lies ahead, so that a crowd rounds it abreast and not at one point."""
+    ahead, x, y = _FORESIGHT * walkers.radii.take(some), way_x.take(some), way_y.take(some)
+    here_x, here_y = walkers.x.take(some), walkers.y.take(some)
+    right = -_SWING * guide.bends(some, here_x + x * ahead, here_y + y * ahead, x, y)
+    right *= _may_step_aside(terrain, here_x, here_y, x, y, right)
+    way_x, way_y = way_x.copy(), way_y.copy()
+    way_x[some], way_y[some], _ = unit(x - y * right, y + x * right)
+    return way_x, way_y
 
 
 def _may_step_aside(

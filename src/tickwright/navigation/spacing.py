@@ -10,7 +10,7 @@ import numpy as np
 
 from tickwright.navigation.neighbours import close_pairs
 from tickwright.navigation.points import shortened, unit
-from tickwright.navigation.terrain import Floats, Pair
+from tickwright.navigation.terrain import Floats, Indices, Pair
 from tickwright.navigation.walkers import Walkers
 
 SMALLEST_RADIUS = 0.01
@@ -28,6 +28,7 @@ _HARDEST_PUSH = 0.5
 _FANNING = 0.45
 """The most that an agent in company steps aside for each pixel forward."""
 _COMPANY_LASTS = 1.5
+_STILL_CLOSE = 0.1
 _PILED = 1.2
 """An agent is in a pile when its overlaps add up to this many times its width."""
 _SCATTER_STEPS = 128
@@ -50,6 +51,10 @@ class Neighbours:
             self._dx[same], self._dy[same], _ = unit(*_scatter(walkers.ids.take(first[same]), 0))
         self._touch = radii.take(first) + radii.take(second)
         self._gaps = distances - self._touch
+
+    def in_company(self) -> Indices:
+        """Return those who have met another lately, once `fanning` has noted that."""
+        return (self._walkers.read("company") > _COMPANY_LASTS - _STILL_CLOSE).nonzero()[0]
 
     def fanning(self, room: Floats) -> Floats:
         """Return how far each steps to its right for a pixel forward, so that a crowd walks abreast.
