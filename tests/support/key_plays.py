@@ -1,7 +1,6 @@
 """Plays that a bot finds on the desktop with the keyboard alone, to be pressed again in a browser."""
 
 import contextlib
-import math
 
 import tickwright as tw
 from tickwright.crossing.inbox import Tap
@@ -14,11 +13,6 @@ from tickwright.recording.replay import Replay, open_recorded
 from tickwright.routines.workers import Workers
 from tickwright.testing import Driver
 
-_ARROWS = {
-    tw.GamepadAxis.LEFT_X: (tw.Key.LEFT, tw.Key.RIGHT),
-    tw.GamepadAxis.LEFT_Y: (tw.Key.UP, tw.Key.DOWN),
-}
-
 
 class _Log(Tap):
     def __init__(self):
@@ -30,35 +24,18 @@ class _Log(Tap):
 
 
 class KeyDriver(Driver):
-    """Runs frames as a held tab does, and notes the input of each. The arrow keys stand in for the stick."""
+    """Runs frames as a held tab does, and notes the input of each."""
 
     def __init__(self, folder, seed=0, size=(480, 270)):
         game = open_game(GameFolder(folder), seed=seed, workers=Workers())
         self.log = runtime_of(game).inbox.tap = _Log()
         runtime_of(game).build_start()
         super().__init__(game)
-        self.stick, self.arrows = dict.fromkeys(_ARROWS, 0.0), set()
         self.resize(*size)
         self.run(1)
 
-    def press(self, control, value=1.0, *, pad=None):
-        if control in _ARROWS:
-            self.stick[control] = value
-        else:
-            super().press(control, value, pad=pad)
-
     def run(self, frames=1, fps=60):
-        tilt = math.hypot(*self.stick.values())
-        for frame in range(frames * round(60 / fps)):
-            is_moving = tilt > 0.5 or (tilt and not frame)  # a slight tilt is a tap, which only turns
-            axes = {
-                axis: value for axis, value in self.stick.items() if is_moving and abs(value) > 0.38 * tilt
-            }
-            arrows = {_ARROWS[axis][value > 0] for axis, value in axes.items()}
-            for key in sorted(arrows ^ self.arrows, key=str):
-                (super().press if key in arrows else self.release)(key)
-            self.arrows = arrows
-            super().run(1)
+        super().run(frames * round(60 / fps))
 
 
 def _code(key):

@@ -6,6 +6,7 @@ import pytest
 from support.browser import tab_of
 from support.key_plays import KeyDriver, press_again, verified
 
+import tickwright as tw
 from tickwright.cli.demo import FOLDER as DEMO
 
 pytestmark = pytest.mark.timeout(1200)
@@ -68,3 +69,42 @@ def test_the_demo_is_won_and_its_best_time_outlives_a_reload(browser, renderer, 
         best = game.storage.load("best")
     with verified(DEMO, again) as game:
         assert game.storage.load("best") == best
+
+
+@pytest.fixture(scope="module")
+def descent():
+    """Give the keys of a floor of Delve, the run as it is last saved, and the Tabs that reach Continue."""
+    driver = KeyDriver(delve.FOLDER, seed=1)
+    with driver.game as game:
+        player = delve.Player(driver)
+        player.begin("Ada")
+        player.descend()
+        saved = game.slots.all()
+        driver.run_until(lambda: game.slots.all()[0].total_time > saved[0].total_time, 400)
+        run, keys = vars(player.run).copy(), driver.log.frames[1:]
+        game.scenes.replace(game.scene, "title:build")
+        player.wait_for("continue")
+        tabs = next(count for count in range(9) if player.focus == "continue" or player.tap(tw.Key.TAB))
+    return keys, run, tabs
+
+
+def test_a_floor_of_delve_is_won_and_the_run_goes_on_after_a_reload(
+    browser, renderer, exported, descent, tmp_path
+):
+    keys, run, tabs = descent
+    with tab_of(browser, exported(delve.FOLDER), "seed=1") as tab:
+        press_again(tab.load(), keys)
+        tab.picture(f"delve won {renderer}")
+        won = tab.download_recording(tmp_path / "won.twrec")
+        tab.load().step(3)
+        tab.picture(f"delve title {renderer}")
+        for key in ["Tab"] * tabs + ["Enter"]:
+            tab.keyboard.press(key)
+            tab.step(2)
+        tab.picture(f"delve resumed {renderer}")
+        resumed = tab.download_recording(tmp_path / "resumed.twrec")
+        assert not tab.errors
+    for recording in (won, resumed):
+        with verified(delve.FOLDER, recording) as game:
+            now = game.get_service(delve.own("run:Run"))
+            assert (now.name, now.kills, now.depth) == ("Ada", run["kills"], 2)

@@ -8,9 +8,11 @@ import logging
 import os
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from tickwright.browser import plain_png
 from tickwright.browser.bridge import GAME_FOLDER, Bridge
@@ -24,6 +26,7 @@ from tickwright.core.errors import AssetError, ConfigError
 from tickwright.core.faults import logger
 from tickwright.crossing.ui import set_fullscreen
 from tickwright.folder.game_folder import GameFolder
+from tickwright.frame.thumbnail import THUMBNAIL_SHAPE
 from tickwright.game.game import open_game
 from tickwright.graphics.cursor import CursorLook
 from tickwright.host.collector import Collector
@@ -81,6 +84,7 @@ class Host:
         self._runtime.saves.use(self._saves)
         game_end, self._window = LocalChannel.pair()
         self._link = WindowLink(self._loop, game_end)
+        self._runtime.take_thumbnail = self._take_thumbnail
         self._writer = RecordingWriter(at_once=True, max_bytes=_RECORDING_BYTES)
         self._recorder = Recorder(game, self._writer, coverage=LIGHT, ui="thread", rounds=True)
         self._keyboard = Keyboard(self._runtime.inbox.input.put)
@@ -184,6 +188,14 @@ class Host:
     def _send_cursor(self, look: CursorLook) -> None:
         facts = look._asdict() | {"pixels": None if look.pixels is None else look.pixels.shape[1::-1]}
         self._bridge.send("cursor", facts, None if look.pixels is None else look.pixels.tobytes())
+
+    def _take_thumbnail(self) -> Future[Any]:
+        """A save waits for it, and nothing can arrive meanwhile, so the worker fills these bytes at once."""
+        height, width, _ = THUMBNAIL_SHAPE
+        self._bridge.send("thumbnail", (width, height), data := bytearray(height * width * 4))
+        pixels, taken = np.frombuffer(data, np.uint8).reshape(height, width, 4), Future[Any]()
+        taken.set_result(pixels[..., :3].copy() if pixels[..., 3].any() else None)
+        return taken
 
     def _download_recording(self) -> None:
         facts = {

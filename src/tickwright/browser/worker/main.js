@@ -89,11 +89,23 @@ function handle(name, data, bytes) {
     hasShown = true;
   } else if (name === "save") {
     saves.write(data.changes).then((cause) => inbox.push(["saved", data.number, cause]));
+  } else if (name === "thumbnail") {
+    if (screen && hasShown) bytes.set(thumbnailOf(screen.shown(), ...data));
   } else if (name === "distrust_save") {
     saves.seen.delete(data);
   } else {
     tell(name, data, bytes?.slice());
   }
+}
+
+/** Return the RGBA bytes of as much of a canvas's middle as has these proportions, at this size. */
+function thumbnailOf(canvas, width, height) {
+  const context = new OffscreenCanvas(width, height).getContext("2d");
+  const scale = Math.max(width / canvas.width, height / canvas.height);
+  const [across, down] = [canvas.width * scale, canvas.height * scale];
+  context.imageSmoothingQuality = "high";
+  context.drawImage(canvas, (width - across) / 2, (height - down) / 2, across, down);
+  return context.getImageData(0, 0, width, height).data;
 }
 
 function onAnimationFrame(time) {

@@ -68,6 +68,12 @@ export class WebGlScreen {
     return owner[method](...args);
   }
 
+  /** Return the canvas, with its last picture ready to be read. */
+  shown() {
+    this.present();
+    return this.#gl.canvas;
+  }
+
   present() {
     if (!this.#picture) return;
     const gl = this.#gl, [width, height] = this.#picture.size;
