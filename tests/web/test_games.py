@@ -3,6 +3,7 @@
 import importlib
 
 import pytest
+from support import delve
 from support.browser import tab_of
 from support.key_plays import KeyDriver, press_again, verified
 

@@ -5,18 +5,19 @@ import os
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any, BinaryIO, ClassVar
+from typing import Any, BinaryIO
 
 ADDRESS = "127.0.0.1"
 USUAL_PORT = 8642
 """A browser keeps saves by port, so the same one is used whenever it is free."""
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
+"""Windows would take these from its registry, where scripts are often plain text."""
 
 
 class ExportHandler(SimpleHTTPRequestHandler):
     """Serves files as a plain static host does."""
 
-    # Windows takes types from its registry, where scripts are often plain text.
-    extensions_map: ClassVar = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
+    extensions_map = _TYPES
 
     def send_head(self) -> BinaryIO | None:
         # Another site can point its own name at this computer, and would then read the game.
