@@ -100,7 +100,9 @@ def run(quick: bool) -> list[Row]:
     rows = []
     for verb, batches, objects in zip(("Capturing", "Restoring"), sprites, scripts, strict=True):
         rows += [
-            Row(f"{verb} 20,000 sprites in batches", batches, "ms", copied, "copying their columns", at_most=5),
+            Row(
+                f"{verb} 20,000 sprites in batches", batches, "ms", copied, "copying their columns", at_most=5
+            ),
             Row(f"{verb} 1,000 scripts", objects, "ms", deep, "copy.deepcopy", at_most=0.5),
         ]
     return [*rows, Row("Longest gap while both are autosaved", gap, "intervals", at_most=1.5)]

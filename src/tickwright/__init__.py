@@ -32,6 +32,7 @@ from tickwright.game.game import Game
 from tickwright.game.scene import Scene
 from tickwright.game.scenes import Scenes
 from tickwright.game.services import FramePacing, GameLifetime
+from tickwright.game.states import keeper as _keeper  # noqa: F401  (or else the first save drops a frame)
 from tickwright.game.states.slots import Slot, Slots
 from tickwright.game.states.state import GameState
 from tickwright.graphics import (

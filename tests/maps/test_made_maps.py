@@ -236,7 +236,7 @@ def test_other_mistakes_are_named(game, level, sheet):
         ground.cells = ROOM
 
 
-def test_a_state_puts_a_map_back_or_makes_it_again(game, level):
+def test_a_state_puts_a_map_back_or_makes_it_again(game, level, sheet):
     level.add_layer("More", solid=True)[3, 1] = 0
     before, state = game.state_hash(), game.capture()
     level.layers[0].fill((0, 0, 4, 3), None)
@@ -244,5 +244,6 @@ def test_a_state_puts_a_map_back_or_makes_it_again(game, level):
     game.restore(state)
     assert game.state_hash() == before and [floor_at(game, 4), floor_at(game, 28)] == [16, 8]
     with new_game() as other:
+        other.assets.load(sheet)  # a state may name no other file outside the game
         other.restore(tw.GameState.from_data(state.to_data()))
         assert other.state_hash() == before and floor_at(other, 28) == 8

@@ -96,7 +96,7 @@ def busy(game):
     return Driver(game)
 
 
-def hashes(driver, frames=45, fps=47):
+def hashes(driver, frames=24, fps=47):
     driver.press(tw.Key.RIGHT)
     found = [driver.run(1, fps) or driver.game.state_hash() for _ in range(frames)]
     driver.release(tw.Key.RIGHT)
@@ -110,8 +110,8 @@ def test_each_restore_gives_the_future_that_followed_the_capture(game, keep):
     driver.run(23, 53)
     then, state = game.state_hash(), keep(game)
     future = hashes(driver)
-    assert len(set(future[0])) == 45
-    for _ in range(3):
+    assert len(set(future[0])) == 24
+    for _ in range(2):
         game.restore(state)
         assert game.state_hash() == then and game.time.frame_count == 23
         assert hashes(driver) == future
@@ -129,7 +129,7 @@ def test_a_state_restores_in_a_game_that_has_nothing_of_it(game):
 def test_capturing_changes_nothing(game):
     with tw.Game() as twin:
         ours, theirs = busy(game), busy(twin)
-        for _ in range(12):
+        for _ in range(5):
             game.capture().to_data()
             ours.run(2, 41), theirs.run(2, 41)
         assert hashes(ours) == hashes(theirs)

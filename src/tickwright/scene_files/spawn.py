@@ -35,7 +35,7 @@ from tickwright.scene_files.plan import Part, Plan, effort_of
 from tickwright.scene_files.prefabs import root_of
 from tickwright.scene_files.reader import MAX_BYTES, read_scene
 from tickwright.scene_files.types import ROLES, engine_types, find_class
-from tickwright.state.kept import Kept
+from tickwright.state.kept import Kept, kept_as
 from tickwright.world.entity import Entity
 from tickwright.world.subsystem import Subsystem
 from tickwright.world.world import World
@@ -44,6 +44,7 @@ MAX_WARNINGS = 50
 MUSIC_FADE = 0.5
 
 
+@kept_as("SceneFiles")
 class SceneFiles(Subsystem):
     """What a scene remembers of the files that it was made from."""
 

@@ -49,8 +49,9 @@ class SystemLife(NamedTuple):
 
 def records_in(world: World) -> list[ScriptRecord]:
     """Return the records of a world's scripts, oldest first."""
-    parts = chain.from_iterable(map(parts_of, world.handles.values()))
-    records = [part._script_record for part in parts if isinstance(part, Script)]
+    parts = list(chain.from_iterable(map(parts_of, world.handles.values())))
+    kinds = {kind for kind in set(map(type, parts)) if issubclass(kind, Script)}
+    records = map(attrgetter("_script_record"), compress(parts, map(kinds.__contains__, map(type, parts))))
     return sorted(filter(None, records), key=attrgetter("number"))
 
 

@@ -15,6 +15,8 @@ from tickwright.state.declaration import Attributes, State, declared_by, is_engi
 from tickwright.state.keepers import Keeper, run_all
 from tickwright.state.kept import Stage
 
+_STORE_ATTR = dis.opmap["STORE_ATTR"]
+
 
 class Layout(Keeper):
     """Keeps the objects of one class. A copy is a dict of values by attribute.
@@ -193,8 +195,15 @@ def _hooks_of(kind: type, *, is_feature: bool) -> dict[Stage, list[str]]:
 
 def stored_in(function: Any) -> set[str]:
     """Return the attributes that a function assigns, on whichever object."""
-    steps = dis.get_instructions(function) if inspect.isfunction(function) else ()
-    return {step.argval for step in steps if step.opname == "STORE_ATTR"}
+    if not inspect.isfunction(function):
+        return set()
+    # `dis.get_instructions` would make a game's first capture take several frames.
+    code, names = function.__code__.co_code, set()
+    steps, at = code[::2], -1
+    while (at := steps.find(_STORE_ATTR, at + 1)) >= 0:
+        high = code[2 * at - 1] if steps[at - 1] == dis.EXTENDED_ARG else 0
+        names.add(function.__code__.co_names[high << 8 | code[2 * at + 1]])
+    return names
 
 
 @cache

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import chain, compress
+from itertools import chain, compress, islice
 from typing import Any, NamedTuple, TypeAlias
 
-from tickwright.state.keepers import DEQUES, DICTS, LISTS, Keeper
+from tickwright.state.keepers import DEQUES, DICTS, LISTS, Keeper, run_all
 from tickwright.state.layout import Layout
 
 Trail: TypeAlias = list[tuple[Any, Keeper, object]]
@@ -59,11 +59,13 @@ class Snapshot:
         while wave:
             kinds = list(map(type, wave))
             wanted = {kind for kind in set(kinds) if keepers_of(kind) is not None}
-            by_kind = defaultdict(list)
-            for each in compress(wave, map(wanted.__contains__, kinds)):
-                if (key := id(each)) not in seen:
-                    seen[key] = each
-                    by_kind[type(each)].append(each)
+            wave, known = list(compress(wave, map(wanted.__contains__, kinds))), len(seen)
+            seen.update(zip(map(id, wave), wave, strict=True))
+            new, by_kind = (
+                list(islice(reversed(seen.values()), len(seen) - known))[::-1],
+                defaultdict[type, list[Any]](list),
+            )
+            run_all(map(list.append, map(by_kind.__getitem__, map(type, new)), new))
             wave = []
             for kind, found in by_kind.items():
                 if issubclass(kind, Timeless):

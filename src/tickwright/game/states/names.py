@@ -89,7 +89,6 @@ def _public(prefix: str) -> dict[str, Any]:
 @cache
 def engine_classes() -> dict[type, str]:
     """Return the name of each of the engine's state classes: the public one, or else the declared one."""
-    importlib.import_module("tickwright.scene_files.spawn")  # which a game without scene files never loads
     names = {
         each: each.__name__.lstrip("_") for base in (Component, Subsystem) for each in subclasses_of(base)
     }
@@ -117,6 +116,7 @@ def engine_functions() -> dict[str, Any]:
     return {name: each for name, each in found.items() if inspect.isfunction(each)}
 
 
+@cache
 def can_be_value(kind: type) -> bool:
     """Tell whether data may hold one of the engine's classes itself, which whoever has it could call."""
     is_public = any(kind in _public(prefix).values() for prefix in _PUBLIC_MODULES)
@@ -147,7 +147,8 @@ class ClassFinder:
         self._classes, self._folder, self._in_use = classes, folder, in_use
         self._known: dict[str, type] = {kind.__name__: kind for kind in (*_PLAIN_CLASSES, *CONTAINERS)}
         self._known |= {"Vec2": Vec2, "Color": Color, "Rect": Rect}
-        self._known |= {name: kind for kind, name in engine_classes().items()}
+        importlib.import_module("tickwright.scene_files.spawn")  # which only some games have loaded
+        self._known |= {name: kind for kind, name in (engine_classes() | KEPT_NAMES).items()}
 
     def find(self, name: str) -> type:
         if name not in self._known:
@@ -219,7 +220,7 @@ def name_of_class(kind: type, classes: Classes) -> str | None:
     if kind in _PLAIN_CLASSES or kind in CONTAINERS:
         return kind.__name__
     if is_engine_class(kind):
-        return engine_classes().get(kind)
+        return KEPT_NAMES.get(kind) or engine_classes().get(kind)
     return f"{kind.__module__}:{kind.__qualname__}" if classes.is_own(kind) else None
 
 

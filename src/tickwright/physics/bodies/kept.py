@@ -108,14 +108,14 @@ def put_back(simulation: Simulation, record: SimulationRecord) -> None:
     for each in record.characters:
         if (body := bodies.characters.get(each.entity.id)) and body.motor:
             put_back_motor(body.motor, each)
+    dynamics, substeps = simulation.dynamics, simulation.dynamics.substeps
+    dynamics._gravity = simulation.space.gravity = record.gravity  # which wakes every body
     _add_shapes(simulation, record, motions)
     for body, (_x, _y, _angle, vx, vy, spin, fx, fy, torque, _is_asleep) in motions.items():
         native = body.native
         if not native.is_sleeping and native.body_type != pymunk.Body.STATIC:
             native.velocity, native.angular_velocity = (vx, vy), spin
             native.force, native.torque = (fx, fy), torque
-    dynamics, substeps = simulation.dynamics, simulation.dynamics.substeps
-    dynamics._gravity = simulation.space.gravity = record.gravity
     dynamics._seen_moves = simulation.transforms.moves - record.has_moved
     substeps._rate, substeps._joints, substeps._eased = record.substeps
     simulation.history.first_new_id = record.first_new_id
