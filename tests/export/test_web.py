@@ -10,10 +10,13 @@ import urllib.error
 import urllib.request
 import wave
 from http.server import ThreadingHTTPServer
+from importlib import metadata
 from pathlib import PurePosixPath
 
 import numpy as np
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from PIL import Image
 
 from tickwright.browser import plain_png
@@ -22,6 +25,7 @@ from tickwright.core.errors import TickwrightError
 from tickwright.export.build import export_game
 from tickwright.export.downloads import DownloadError
 from tickwright.export.imports import Import
+from tickwright.export.layout import AUTHORS_LIBRARIES
 from tickwright.export.targets import Target
 from tickwright.export.web import libraries, media, parts, serve
 from tickwright.export.web.obstacles import find_web_obstacles
@@ -163,3 +167,24 @@ def test_the_server_answers_only_to_this_computers_names(published):
     assert urllib.request.urlopen(published + "quick-2.0.whl").headers["Cache-Control"] == "no-cache"
     with pytest.raises(urllib.error.HTTPError, match="403"):
         urllib.request.urlopen(urllib.request.Request(published, headers={"Host": "other.example"}))
+
+
+def test_each_library_of_the_engine_is_shipped_or_known_to_be_done_without():
+    """A new dependency must be given a place in `export/web/libraries.py`, or be named here."""
+    needed = map(Requirement, metadata.requires("tickwright"))
+    names = {canonicalize_name(each.name) for each in needed if each.marker is None}
+    placed = {
+        *libraries._ENGINES_PURE,
+        *libraries._STAND_INS,
+        *(name.split("-")[0] for name in parts._WHEELS),
+    }
+    on_desktops = {
+        "cloudpickle",
+        "miniaudio",
+        "pillow",
+        "pysdl2",
+        "pysdl2-dll",
+        "pyside6-essentials",
+        "typer",
+    }
+    assert names - placed - on_desktops - AUTHORS_LIBRARIES == set()

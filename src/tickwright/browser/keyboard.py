@@ -45,7 +45,7 @@ class Keyboard:
             self._send(LayoutChanged(layout))
 
     def press(self, code: str, typed: str, is_plain: bool) -> None:
-        """`typed` is `KeyboardEvent.key`. `is_plain` says that no modifier has changed it."""
+        """`typed` is `KeyboardEvent.key`. `is_plain` says that Shift is up."""
         key = _us_key(code or typed)  # a keyboard on the screen gives no codes
         if key is None or (code or typed) in self._held:
             return

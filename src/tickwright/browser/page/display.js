@@ -80,8 +80,9 @@ export class Display {
   /** A browser allows it only just after a key or a click, so a refusal is made up for at the next. */
   #setFullscreen(isWanted) {
     this.#owesFullscreen = false;
+    if (isWanted === Boolean(document.fullscreenElement)) return;
     if (!isWanted) {
-      if (document.fullscreenElement) document.exitFullscreen();
+      document.exitFullscreen();
     } else if (document.fullscreenEnabled) {
       document.documentElement.requestFullscreen().catch(() =>
         this.#owesFullscreen = this.#gameWantsFullscreen

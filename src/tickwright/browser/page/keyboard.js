@@ -62,10 +62,10 @@ export class Keyboard {
       event.preventDefault();
       return event.repeat || this.#actions.fullscreen();
     }
-    const isPlain = !(event.shiftKey || event.altKey || event.getModifierState("AltGraph"));
+    const isAltered = event.altKey || event.getModifierState("AltGraph"); // then it types nothing of its own
     const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey); // Windows calls AltGr Ctrl and Alt
     const isCharacter = [...event.key].length === 1;
-    if (!event.repeat) this.#send("key_down", event.code, event.key, isPlain && !isShortcut);
+    if (!event.repeat) this.#send("key_down", event.code, isAltered ? "" : event.key, !event.shiftKey);
     if (event.key === "F9" && !event.repeat) this.#actions.recording();
     if (BROWSERS_KEYS.includes(event.key) || (isShortcut && BROWSERS_SHORTCUTS.test(event.key))) return;
     if (event.key === "c" && isShortcut && !getSelection().isCollapsed) return; // an error's text

@@ -25,7 +25,7 @@ function play() {
   const gamepads = new Gamepads(send, () => sound.wake());
   const keyboard = new Keyboard(send, {
     fullscreen: () => display.toggleFullscreen(),
-    recording: () => send("download_recording"),
+    recording: () => document.body.dataset.state === "playing" && send("download_recording"),
   });
   watchPointer(stage, send, () => keyboard.takeFocus());
 
