@@ -28,6 +28,8 @@ def is_whole(node):
     match node:
         case ast.Constant(int()) | ast.Compare() | ast.Call(ast.Name("len" | "int")):
             return True
+        case ast.BinOp(op=ast.LShift()):
+            return True
         case ast.GeneratorExp(element):
             return is_whole(element)
         case ast.Call(ast.Name("map"), [ast.Name("len" | "int"), _]):

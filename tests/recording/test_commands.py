@@ -38,6 +38,7 @@ SMALL = {"config/game.json": '{"windowWidth": 128, "windowHeight": 40, "renderer
 def _own_user_folder(tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "my data"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "my state"))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "my state"))
     caplog.set_level("INFO", "tickwright")
 
 
@@ -46,7 +47,7 @@ def game_that(tmp_path, action):
 
 
 def flights():
-    return sorted(Path(os.environ["XDG_STATE_HOME"]).rglob("*.twrec"))
+    return sorted(Path(os.environ["XDG_STATE_HOME"]).glob("*/headless/**/*.twrec"))
 
 
 def test_record_and_verify(tmp_path, command):
@@ -126,7 +127,7 @@ def test_the_flight_recorder_saves_a_failure_and_prints_what_replays_it(tmp_path
     [printed] = re.findall(r"tickwright replay .*", output)
     [file] = flights()
     assert status == 1 and read_recording(file).length == 60
-    status, output = command(*shlex.split(printed)[1:], "--headless")
+    status, output = command(*shlex.split(printed.replace(os.sep, "/"))[1:], "--headless")
     assert status == 1 and "ZeroDivisionError" in output and "all match" in output and "2 times" in output
 
 
@@ -138,11 +139,11 @@ def test_failing_headless_runs_leave_the_players_files_alone(tmp_path, command, 
     write_folder(
         players, {f"{kind}-2020010{n}-1.twrec": "mine" for kind in ("error", "play") for n in (1, 2)}
     )
-    before = sorted((tmp_path / "my data").rglob("*"))
+    before = sorted(players.parent.rglob("*"))
     for seed in range(4):
         monkeypatch.setattr(os, "getpid", lambda seed=seed: seed)
         assert command("run", folder, "--headless", "--frames", 41)[0] == 1
-    assert sorted((tmp_path / "my data").rglob("*")) == before and len(flights()) == 2
+    assert before and sorted(players.parent.rglob("*")) == before and len(flights()) == 2
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")

@@ -51,7 +51,8 @@ def spelled(path):
 
 @pytest.mark.parametrize("how", ["F9", "error", "--record"])
 def test_a_password_is_in_no_kind_of_recording(tmp_path, monkeypatch, caplog, how):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    for name in ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path))
     caplog.set_level("INFO", "tickwright")
     folder = make_game(tmp_path, WALKER.format("assert self.time.frame_count != 50" * (how == "error")))
     events = [*typing(PASSWORD + "d"), KeyChanged(tw.Key.F9, how != "error")]

@@ -268,11 +268,11 @@ def test_the_ui_acts_as_it_did_in_the_recording(tmp_path, ui, expected):
 
 def test_another_version_is_a_warning(tmp_path, monkeypatch):
     folder = make_game(tmp_path, "def build(scene): pass")
-    monkeypatch.setattr("tickwright.recording.writer.versions", lambda: {"numpy": "0.1"})
+    monkeypatch.setattr("tickwright.recording.writer.versions", lambda: {"numpy": "0.1", "pymunk": "0.2"})
     with recording(folder) as driver:
         driver.run(1)
     [warning] = warnings_for(read_recording(file_of(folder)))
-    assert "numpy 0.1 (here " in warning
+    assert "pymunk 0.2 (here " in warning and "numpy" not in warning
 
 
 COUNTER = """

@@ -235,8 +235,8 @@ def test_the_engines_generator_gives_the_numbers_of_the_standard_one():
     def draws(source):
         return (
             source.random(),
-            source.gauss(),
-            source.gauss(),
+            round(source.gauss(), 12),  # the standard one's last bits depend on the C library
+            round(source.gauss(), 12),
             source.randrange(2**70),
             source.sample(range(9), 3),
         )

@@ -14,7 +14,7 @@ from tickwright.assets.blending import Pixels, blend_onto
 from tickwright.core.errors import AssetError
 from tickwright.frame.resources import MAX_TEXTURE_SIDE
 
-MAX_PIXELS = 4 * MAX_TEXTURE_SIDE**2
+MAX_PIXELS = 4 * MAX_TEXTURE_SIDE * MAX_TEXTURE_SIDE
 """Of all the frames and the cels that are drawn for one asset."""
 
 

@@ -18,4 +18,4 @@ def thumbnail_of(picture: NDArray[np.uint8]) -> NDArray[np.uint8]:
     )
     samples = picture.take(rows, 0).take(columns, 1)[..., :3].astype(np.uint16)
     total = sum(samples[y::_SAMPLES, x::_SAMPLES] for y in range(_SAMPLES) for x in range(_SAMPLES))
-    return np.asarray(total // _SAMPLES**2, np.uint8)
+    return np.asarray(total // (_SAMPLES * _SAMPLES), np.uint8)

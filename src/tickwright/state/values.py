@@ -8,8 +8,9 @@ import enum
 import hashlib
 import itertools
 import numbers
+import re
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import cache, partial
 from pathlib import PurePath
@@ -53,6 +54,8 @@ _GENERATOR_ITEMS = 16
 """Reading a generator that does not count its draws takes as long as reading this many items."""
 
 packed = msgspec.msgpack.Encoder().encode
+_INLINED = re.compile(r"<(list|set|dict)comp>\.")
+"""These have no code of their own from Python 3.12 on."""
 
 
 def _of_int(value: int, _room: int = 0, _depth: int = 0) -> object:
@@ -66,13 +69,28 @@ def _of_float(value: float, _room: int = 0, _depth: int = 0) -> object:
 
 def _name_of(code: CodeType) -> object:
     """Return what tells a function from others, and survives edits elsewhere in its file."""
-    name = code.co_qualname
+    name = _INLINED.sub("", code.co_qualname)
     if not is_game_code(code.co_filename) and ("<" in name or code.co_name.startswith("_")):
         return ""
     if code.co_name != "<lambda>":
         return name
-    steps = [step for step in dis.get_instructions(code) if step.opname in ("LOAD_CONST", "LOAD_SMALL_INT")]
-    return name, code.co_names, [ascii(s.argval) for s in steps if isinstance(s.argval, int | float | str)]
+    return name, sorted(set(_words_of(code)))
+
+
+def _words_of(code: CodeType) -> Iterator[str]:
+    """Yield the names and constants in some code, as every version of Python finds them."""
+    yield from code.co_names
+    for step in dis.get_instructions(code):
+        if step.opname in ("LOAD_CONST", "LOAD_SMALL_INT", "RETURN_CONST"):
+            value = step.argval
+            if isinstance(value, CodeType):
+                yield from _words_of(value)
+            for each in (value.start, value.stop, value.step) if isinstance(value, slice) else (value,):
+                if type(each) in (int, float, str) and each not in (
+                    -1,
+                    "",
+                ):  # these may have a step of their own
+                    yield ascii(each)
 
 
 class Describer:
