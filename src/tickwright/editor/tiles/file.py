@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,17 +11,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tickwright.core.errors import AssetError
 from tickwright.editor.model.side_files import READERS
 from tickwright.editor.tiles import chunks
 from tickwright.editor.tiles.chunks import Chunks
-from tickwright.editor.tiles.tree import Node, parse, text_of
+from tickwright.editor.tiles.json_tree import JsonNode
+from tickwright.editor.tiles.tree import Node
+from tickwright.editor.tiles.xml_tree import parse_xml
+from tickwright.files.jsonfile import parse_json
 from tickwright.files.revisions import holding
+from tickwright.files.textfile import decode_text
 from tickwright.maps.tiled.document import read_document
+from tickwright.maps.tiled.limits import MAX_DEPTH
 from tickwright.maps.tiled.reader import read_cells
 
 MAP, TILESET = "Tiled map", "Tiled tileset"
 KEY = "tickwright-layer"
 """Tells layers apart while they are edited, since names may repeat and ids be missing. It is never saved."""
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,200}encoding\s*=\s*["'](?!utf)([\w.-]+)""", re.IGNORECASE)
 
 
 class Layer(NamedTuple):
@@ -119,7 +127,7 @@ def read_file(kind: str, data: bytes, file: Path, changes: Any = None) -> TiledF
         found = read_cells(file, file.parent) if kind == MAP else []
         if kind == TILESET:
             read_document(file, "tileset", file.parent)
-    root = parse(text_of(data, str(file)), str(file))
+    root = parse(_text_of(data, str(file)), str(file))
     tile_layers = {}
     for key, layer in enumerate(layers_in(root), 1):
         layer.node.set(**{KEY: key})
@@ -128,6 +136,21 @@ def read_file(kind: str, data: bytes, file: Path, changes: Any = None) -> TiledF
     as_written = {key: node.take_cells() for key, node in tile_layers.items()}
     made = TiledFile(kind, data, root, dict(zip(tile_layers, found, strict=True)), as_written)
     return made if changes is None else made.with_changes(changes)
+
+
+def _text_of(data: bytes, name: str) -> str:
+    """Decode a file that the engine has been able to read."""
+    if (declared := _DECLARED.match(data)) and not data.isascii():
+        return data.decode(declared[1].decode()).replace("\r\n", "\n")
+    return decode_text(data, name, error=AssetError)
+
+
+def parse(text: str, name: str) -> Node:
+    """Return the root of a file that the engine has been able to read, and so is within its limits."""
+    text = text.lstrip()
+    if not text.startswith("<"):
+        return JsonNode(parse_json(text, name, max_depth=3 * MAX_DEPTH + 8, error=AssetError))
+    return parse_xml(text)
 
 
 def path_from(folder: Path, file: Path) -> str:

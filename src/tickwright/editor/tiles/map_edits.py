@@ -10,8 +10,8 @@ from typing import Any
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.model.edits import tidy
 from tickwright.editor.tiles import chunks
-from tickwright.editor.tiles.file import KEY, MAP, Layer, TiledFile, layers_in, read_file
-from tickwright.editor.tiles.tree import Node, parse
+from tickwright.editor.tiles.file import KEY, MAP, Layer, TiledFile, layers_in, parse, read_file
+from tickwright.editor.tiles.tree import Node
 from tickwright.maps.tiled.limits import MAX_CELLS, MAX_COORDINATE, MAX_LAYER_CELLS, MAX_LAYERS, MAX_PIXEL
 from tickwright.maps.tiled.properties import plain_name
 

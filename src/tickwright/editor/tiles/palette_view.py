@@ -4,7 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QRegion,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from tickwright.editor.look import theme
@@ -17,6 +27,7 @@ from tickwright.maps.tiled.model import CellRect
 from tickwright.ui.painting import faded
 
 _SMALLEST, _LARGEST = 16, 56
+_LEAST_HEIGHT, _SCROLL_BAR = 90, 12
 _ARROWS: dict[int, Cell] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -35,14 +46,16 @@ class PaletteView(QAbstractScrollArea):
         self._anchor = self._tip = 0, 0
         named(self, "Tile palette")
         self.setFrameShape(self.Shape.NoFrame)
-        self.setMinimumHeight(90)
+        self.setMinimumHeight(_LEAST_HEIGHT)
         bench.changed.connect(self._lay_out)
 
     @property
     def side(self) -> int:
         """The pixels that each tile gets."""
         columns = self._bench.tileset.gids.shape[1] if self._bench.tileset else 1
-        return max(8, round(min(max((self.width() - 12) // columns, _SMALLEST), _LARGEST) * self._zoom))
+        return max(
+            8, round(min(max((self.width() - _SCROLL_BAR) // columns, _SMALLEST), _LARGEST) * self._zoom)
+        )
 
     def place_of(self, x: int, y: int) -> QRect:
         """Return where a column and a row of the sheet lie in the viewport."""
@@ -58,7 +71,7 @@ class PaletteView(QAbstractScrollArea):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
-            painter.fillRect(self.viewport().rect(), QColor(theme.FIELD))
+            painter.fillRect(self.viewport().rect(), QColor(theme.PANEL))
             if (tileset := self._bench.tileset) is None:
                 painter.setPen(QColor(theme.MUTED))
                 text = "The map has no tiles yet.\nPress + to take them from an image."
@@ -66,7 +79,7 @@ class PaletteView(QAbstractScrollArea):
                 return
             left, top = self._cell_at(QPoint())
             right, bottom = self._cell_at(self.viewport().rect().bottomRight())
-            chosen, outlined = set(self._bench.chosen_ids()), []
+            chosen, outlined = set(self._bench.chosen_ids()), QRegion()
             for y, x in np.argwhere(tileset.gids[top : bottom + 1, left : right + 1]).tolist():
                 box, gid = self.place_of(left + x, top + y), int(tileset.gids[top + y, left + x])
                 inner, id = box.adjusted(0, 0, -1, -1), gid - tileset.first
@@ -80,16 +93,12 @@ class PaletteView(QAbstractScrollArea):
                     painter.fillRect(badge.adjusted(-1, -1, 1, 1), QColor(theme.GROUND))
                     painter.fillRect(badge, QColor(theme.WARNING if is_one_way else theme.GOOD))
                 if id in chosen:
-                    outlined.append(box)
+                    outlined = outlined.united(box)
             painter.setPen(QPen(QColor(theme.ACCENT), 2))
-            for box in outlined:
-                painter.fillRect(box, faded(theme.ACCENT, 60))
-            whole = QRect()
-            for box in outlined:
-                whole = whole.united(box)
-            is_block = whole.width() * whole.height() == len(outlined) * self.side**2
-            for box in [whole] if is_block and outlined else outlined:
-                painter.drawRect(box.adjusted(1, 1, -1, -1))
+            painter.setBrush(faded(theme.ACCENT, 40))
+            outline = QPainterPath()
+            outline.addRegion(outlined)
+            painter.drawPath(outline.simplified())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
@@ -138,6 +147,7 @@ class PaletteView(QAbstractScrollArea):
 
     def _lay_out(self) -> None:
         rows, columns = self._bench.tileset.gids.shape if self._bench.tileset else (0, 0)
+        self.setMaximumHeight(max(_LEAST_HEIGHT, rows * self.side + _SCROLL_BAR))
         for bar, count, room in (
             (self.horizontalScrollBar(), columns, self.viewport().width()),
             (self.verticalScrollBar(), rows, self.viewport().height()),

@@ -18,6 +18,7 @@ from tickwright.editor.tiles.names import named
 from tickwright.editor.tiles.palette_view import PaletteView
 from tickwright.editor.tiles.pictures import ICONS
 from tickwright.editor.tiles.pointer import STAMP_KEYS, TOOL_KEYS, Pointer, change_stamp
+from tickwright.editor.tiles.terrain_form import TerrainForm
 from tickwright.editor.tiles.tilesets import Tileset
 from tickwright.editor.tiles.workbench import Workbench
 from tickwright.editor.viewport.canvas import Canvas
@@ -208,9 +209,7 @@ class TilesPanel(QWidget):
 
     def _new_terrain(self) -> None:
         if tileset := self.bench.tileset:
-            dialogs.TerrainForm(
-                self, self.bench, tileset, self.palette_view.chosen_block() or (0, 0, 1, 1)
-            ).open()
+            TerrainForm(self, self.bench, tileset, self.palette_view.chosen_block() or (0, 0, 1, 1)).open()
 
     def _offer(self, menu: QMenu) -> None:
         bench, ink = self.bench, self.bench.ink

@@ -74,6 +74,9 @@ class Pointer(QObject):
     def _on_mouse(self, event: QMouseEvent) -> bool:
         self._at, is_left = event.position(), event.button() == Qt.MouseButton.LeftButton
         self._canvas.update()
+        if self._has_button and not is_left and not event.buttons() & Qt.MouseButton.LeftButton:
+            self._has_button = False  # a dialog has taken the release
+            self._end()
         if not self._has_button:
             is_press = event.type() in (_Type.MouseButtonPress, _Type.MouseButtonDblClick)
             if not (is_press and is_left and event.buttons() == event.button()) or self._is_space_down:
