@@ -142,7 +142,7 @@ class TilesetForm(Form):
         scale = math.floor(scale) or scale
         made = QPixmap(math.ceil(image.width * scale) + 1, math.ceil(image.height * scale) + 1)
         made.fill(QColor(theme.FIELD))
-        columns, rows = cut.count((image.width, image.height))
+        columns, rows = cut.grid((image.width, image.height))
         with QPainter(made) as painter:
             painter.drawImage(QRectF(0, 0, *image.size * scale), pictures.to_qt(image))
             painter.setPen(faded(theme.TEXT, 110))
@@ -198,7 +198,8 @@ class ResizeForm(Form):
         assert bench.file is not None
         self._bench, self._file = bench, bench.file
         self._size = self.numbers("Columns, rows", ("Columns", "Rows"), bench.file.size, 1, MAX_COORDINATE)
-        self._infinite = named(QCheckBox("Infinite", checked=bench.file.limits is None), "Infinite")
+        self._infinite = named(QCheckBox("Infinite"), "Infinite")
+        self._infinite.setChecked(bench.file.limits is None)
         self.rows.addRow("", self._infinite)
         self.picture.hide()
         for signal in (self._infinite.toggled, *(box.valueChanged for box in self._size)):

@@ -48,7 +48,7 @@ class OnCells(Gesture):
         self._bench, self._canvas = bench, canvas
         self._erases = bench.tool == "eraser"
         self.start = x, y = self._cell(at)
-        size = bench.file and bench.file.limits
+        size = bench.file.limits if bench.file else None
         self._grows = size is not None and not (0 <= x < size[0] and 0 <= y < size[1])
         """Only what begins outside the map makes it larger, so a stroke may run over its edge."""
 

@@ -28,7 +28,7 @@ class LayerList(QWidget):
         self.view = named(QListWidget(), "Map layers")
         self.view.setStyleSheet("QListView::item { padding: 3px 2px }")
         self.view.setMinimumHeight(60)
-        self.view.currentItemChanged.connect(lambda item, _: item and bench.choose(layer=item.data(_KEY)))
+        self.view.currentItemChanged.connect(lambda item, _: bench.choose(layer=item and item.data(_KEY)))
         self.view.itemChanged.connect(self._edited)
         self._of_layer = [
             named(tool("up", "Raise the layer", partial(self._move, 1))),

@@ -115,7 +115,8 @@ class TilesPanel(QWidget):
         self._terrain_maker.setToolTip(
             "Make a brush of the chosen block that picks edges and corners by itself."
         )
-        self._terrains = named(QListWidget(iconSize=QSize(26, 26)), "Terrains")
+        self._terrains = named(QListWidget(), "Terrains")
+        self._terrains.setIconSize(QSize(26, 26))
         self._terrains.currentRowChanged.connect(self._choose_terrain)
         self._title = label("", "muted")
         self._title.setMinimumWidth(40)

@@ -53,8 +53,9 @@ class TerrainForm(Form):
         self._name = named(QLineEdit(next(name for name in names if name not in taken)), "Terrain name")
         self._layout, self._solid = (
             named(QComboBox(), "Layout"),
-            named(QCheckBox("Its tiles are solid", checked=True), "Solid terrain"),
+            named(QCheckBox("Its tiles are solid"), "Solid terrain"),
         )
+        self._solid.setChecked(True)
         sizes = {name: (len(layout[0]), len(layout)) for name, layout in _LAYOUTS.items()}
         for name in sorted(sizes, key=lambda name: sizes[name] != block[2:]):
             columns, rows = sizes[name]

@@ -25,14 +25,14 @@ class Cut(NamedTuple):
     margin: int = 0
     spacing: int = 0
 
-    def count(self, image_size: tuple[int, int]) -> tuple[int, int]:
+    def grid(self, image_size: tuple[int, int]) -> tuple[int, int]:
         """Return the columns and the rows, as Tiled counts them."""
         width, height = (max(0, side - self.margin + self.spacing) for side in image_size)
         return width // (self.width + self.spacing), height // (self.height + self.spacing)
 
 
 def new_tileset(file: Path, image: Path, image_size: tuple[int, int], cut: Cut) -> TiledFile:
-    columns, rows = cut.count(image_size)
+    columns, rows = cut.grid(image_size)
     if not 0 < columns * rows <= MAX_TILES:
         raise ValueError(
             f"{image.name} would give {columns * rows:,} tiles of {cut.width} by {cut.height}, "
