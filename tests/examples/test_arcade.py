@@ -34,6 +34,28 @@ def chase(game, driver, *, ram):
     driver.run(1, fps=15)
 
 
+def test_holding_r_turns_time_back_as_far_as_it_is_kept(arcade):
+    from rewind import Rewind
+    from rock import Rock
+
+    game, driver, _ = arcade
+    rocks, seen = game.scene.query(Rock), {}
+    for _ in range(480):
+        driver.run(1)
+        seen[game.time.step_count] = len(rocks)
+    past, latest = game.scene.get(Rewind).past, game.time.total_time
+    assert len(past) == 90
+    game.time_scale = 1.5
+    driver.press("Rewind")
+    driver.run(10)
+    assert 0.5 < latest - game.time.total_time < 2 and len(past) < 81
+    driver.run(90)
+    assert game.time.total_time == pytest.approx(latest - 6, abs=0.15) and game.time_scale == 1.5
+    assert len(rocks) == seen[game.time.step_count] < max(seen.values())
+    driver.release("Rewind")
+    driver.run_until(lambda: len(rocks) == max(seen.values()), max_frames=100, fps=15)
+
+
 def test_score_lose_and_play_again(arcade):
     game, driver, shared = arcade
     driver.press("Fire")

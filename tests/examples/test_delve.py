@@ -60,7 +60,7 @@ def test_every_menu_by_keys_and_buttons(player, device):
     assert player.focus == "give up"
     player.tap(press, right, press)
     player.wait_for("begin")
-    assert not game.is_paused
+    assert not game.is_paused and not player.widget("continue")
 
 
 def test_every_menu_by_mouse(player):
@@ -152,6 +152,7 @@ def test_the_hero_falls_and_begins_afresh(player):
     player.tap("Pause")
     player.wait_for("fate")
     assert player.widget("fate").text == "Here lies Ada." and not player.widget("pause")
+    assert not player.game.slots.all()
     player.tap(Key.ENTER)
     player.driver.run(15, fps=FPS)
     assert player.run == own("run:Run")("Ada") and not player.game.is_paused and not player.widget("fate")
@@ -207,7 +208,7 @@ def win(player):
     assert player.widget("coins").text == str(player.run.coins) != "0"
     player.click("title")
     player.wait_for("begin")
-    assert player.widget("name").text == "さくら"
+    assert player.widget("name").text == "さくら" and not player.widget("continue")
 
 
 def test_a_play_is_won(player):
@@ -231,15 +232,72 @@ def test_the_fonts_have_every_character_of_the_translation(font):
     assert {character for character in used if ord(character) not in face.unicodes} == set()
 
 
+def test_a_run_that_was_quit_goes_on_with_the_options_of_today(folder, tmp_path):
+    def things():
+        return player.game.scene.query().positions.tolist(), repr(player.run)
+
+    with recording(folder, saves=tmp_path / "saves") as driver:
+        player = Player(driver)
+        player.begin("Ada")
+        player.until(lambda: player.run.kills > 5, player.advance)
+        player.tap("Pause")
+        before = things()
+        player.click("quit")
+        driver.settle()
+        driver.run(2)
+        assert driver.game.is_quitting
+    with recording(folder, seed=9, saves=tmp_path / "saves") as driver:
+        player = Player(driver)
+        assert player.focus == "continue" and player.widget("saved").text.startswith("Ada  20")
+        player.click("options", "language", "bloom", "back", "continue")
+        assert things() == before and player.widget("resume").text == "再開"
+        assert player.game.scene.camera.effects == []
+        player.click("resume")
+        kills = player.run.kills
+        player.until(lambda: player.run.kills > kills, player.advance)
+        assert not player.widget("pause")
+
+
+def test_a_damaged_save_is_refused_at_the_title(folder, tmp_path, caplog):
+    with recording(folder, saves=tmp_path / "saves") as driver:
+        Player(driver).begin("Ada")
+        driver.tap("Pause")
+        driver.run(2)
+        driver.settle()
+    state = next(file for file in (tmp_path / "saves").iterdir() if "hero" in file.read_text("utf-8"))
+    state.write_bytes(state.read_bytes()[:5000])
+    with recording(folder, saves=tmp_path / "saves") as driver:
+        player = Player(driver)
+        player.click("continue")
+        assert "Cannot load the slot 'run'" in caplog.text and player.focus != "continue"
+        player.tap(Key.ENTER)
+        assert player.focus == "continue"
+
+
 @pytest.mark.window
-def test_a_name_typed_in_a_real_window_begins_a_run_that_replays(desktop, tmp_path):  # noqa: F811
-    file = tmp_path / "play.twrec"
-    program = desktop.tickwright("run", FOLDER, "--mute", "--renderer", "cpu", "--record", file)
-    window = desktop.window("Delve", program)
-    window.wait_for_color((0x1D, 0x18, 0x30))
+def test_a_run_in_a_real_window_is_killed_goes_on_and_replays(desktop, tmp_path):  # noqa: F811
+    def play(*options):
+        home = {"XDG_DATA_HOME": str(tmp_path)}
+        program = desktop.tickwright("run", FOLDER, "--mute", "--renderer", "cpu", *options, env=home)
+        window = desktop.window("Delve", program)
+        window.wait_for_color((0x1D, 0x18, 0x30))
+        return program, window
+
+    program, window = play()
     window.type("Ada")
     window.tap("Return")
-    window.wait_for(lambda picture: (picture[:120, :200] == (0xFF, 0x62, 0x57)).all(axis=2).any(), "hearts")
+    program.wait_until(
+        lambda: any("Ada" in file.read_text("utf-8") for file in tmp_path.rglob("slot-list.json"))
+    )
+    program.kill()
+
+    file = tmp_path / "play.twrec"
+    program, window = play("--record", file)
+    window.tap("Return")
+    window.wait_for(
+        lambda picture: (picture[40:90, :170, 0] > 2 * picture[40:90, :170, 1].astype(int) + 20).any(),
+        "hearts",
+    )
     window.close()
     assert program.wait() == 0, program.output
     with replaying(FOLDER, file) as replay:

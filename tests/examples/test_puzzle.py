@@ -79,6 +79,21 @@ def test_a_new_game_resumes_the_save_and_can_undo_it(driver):
         assert game.storage.load("progress")["moves"] == []
 
 
+def test_a_held_undo_goes_back_through_every_move(driver):
+    start = puzzle(driver).board
+    tap(driver, "Right", *["Up", "Down"] * 20)
+    assert len(puzzle(driver).history) == 41 and puzzle(driver).board != start
+    driver.press("Undo")
+    driver.run(10, fps=8)
+    assert 25 < len(puzzle(driver).progress.moves) == len(puzzle(driver).history) < 35
+    driver.run(40, fps=8)
+    assert puzzle(driver).board == start and driver.game.storage.load("progress")["moves"] == []
+    assert [thing.position for thing in puzzle(driver).garden.things] == [(32, 32), (48, 32), (48, 48)]
+    driver.release("Undo")
+    tap(driver, "Down")
+    assert puzzle(driver).progress.moves == ["Down"]
+
+
 def test_a_held_key_walks_on(driver):
     driver.press("Right")
     driver.run(60)

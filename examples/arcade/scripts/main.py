@@ -1,6 +1,7 @@
 """Rockfall: shoot the falling rocks. A streak earns more guns, and a rock that gets past ends it."""
 
 from flying import Flight
+from rewind import Rewind
 from rock import Rock, RockBroke, RockEscaped
 from shared import HEIGHT, WIDTH, Letters, Options, RestartAsked, Score, Screen
 from ship import Ship, ShipHit
@@ -16,6 +17,7 @@ class Referee(tw.Script):
 
     def on_start(self) -> None:
         self.points, self.lives, self.wave, self.streak = 0, 3, 1, 0
+        self.sent, self.next_rock_at = 0, 0.0
         self.is_over = False
         self.best: int = self.game.storage.load("best", 0)
         self.ship = Ship()
@@ -30,18 +32,24 @@ class Referee(tw.Script):
         self.subscribe(RestartAsked, self.on_restart)
         self.start_routine(self.send_waves())
 
+    def on_restore(self) -> None:
+        """A rewind cancels routines. They keep their progress in attributes, so they can start again."""
+        self.start_routine(self.send_waves() if self.lives else self.end_game())
+
     async def send_waves(self) -> None:
         while self.lives:
-            for _ in range(3 + 2 * self.wave):
+            await tw.wait_until(lambda: self.time.total_time >= self.next_rock_at)
+            if self.sent < 3 + 2 * self.wave:
                 rock = Rock(
                     size=self.random.choice((2, 3, 3)),
                     vx=self.random.uniform(-50, 50),
                     vy=self.random.uniform(55, 85) + 12 * self.wave,
                 )
                 self.scene.spawn(rock, position=(self.random.uniform(120, WIDTH - 120), -50))
-                await tw.wait(0.4 + 1.4 / self.wave)
-            await tw.wait_until(lambda: len(self.scene.query(Rock)) < 3)
-            self.wave += bool(self.lives)
+                self.sent, self.next_rock_at = self.sent + 1, self.time.total_time + 0.4 + 1.4 / self.wave
+            else:
+                await tw.wait_until(lambda: len(self.scene.query(Rock)) < 3)
+                self.sent, self.wave = 0, self.wave + bool(self.lives)
 
     def update(self) -> None:
         if self.lives and self.input.was_pressed("Pause"):
@@ -99,3 +107,4 @@ def build(scene: tw.Scene) -> None:
     scene.add_system(Flight())
     scene.spawn(Sky())
     scene.spawn(Referee(), name="referee")
+    scene.spawn(Rewind())

@@ -7,7 +7,7 @@ from shared import Letters, Score
 from tickwright.ui import Overlay
 
 Align = Qt.AlignmentFlag
-KEYS = "Arrows or {} fly   ·   Space fires   ·   Esc pauses   ·   F3 shows performance"
+KEYS = "Arrows or {} fly   ·   Space fires   ·   R rewinds   ·   Esc pauses   ·   F3 shows performance"
 
 
 class Hud(Overlay):

@@ -1,5 +1,6 @@
 """A floor of the dungeon. Each is larger and fuller than the last, and each script dresses its own entity."""
 
+from autosave import Autosave
 from bolts import Bolts
 from combat import Blows
 from dungeon import Dungeon
@@ -40,7 +41,7 @@ def build(scene: tw.Scene) -> None:
 
     scene.add_system(Bolts())
     scene.spawn(Horde(), Blows())
-    scene.spawn(Minimap(dungeon.rock), Hud(), Menus())
+    scene.spawn(Minimap(dungeon.rock), Hud(), Menus(), Autosave())
     set_up_gui(scene)
     show_effects(scene)
     scene.game.is_paused = False

@@ -1,7 +1,8 @@
 """The menus that stop a run: the pause, and the two endings."""
 
-from options import show_options
-from run import Run, RunEnded, begin_run
+from autosave import Autosave
+from options import load_options, show_effects, show_options
+from run import SLOT, Run, RunEnded, begin_run
 from theme import GOLD, MUTED, heading
 
 import tickwright as tw
@@ -12,9 +13,17 @@ class Menus(tw.Script):
     def on_start(self) -> None:
         self.subscribe(RunEnded, self.on_end)
 
+    def on_restore(self) -> None:
+        """A run goes on from a pause, with today's options and not those of the save."""
+        load_options(self.game)
+        show_effects(self.scene)
+        self.scene.gui.close_all()
+        self.start_routine(self.pause())
+
     def update(self) -> None:
         if self.input.was_pressed("Pause"):
             if not self.game.is_paused:
+                self.scene.get(Autosave).save()
                 self.start_routine(self.pause())
             elif self.scene.gui.find("pause"):
                 self.scene.gui.close_all()
@@ -28,15 +37,21 @@ class Menus(tw.Script):
                 gui.Button(game.translate("Resume"), scene.gui.close, name="resume"),
                 gui.Button(game.translate("Options"), lambda: show_options(scene), name="options"),
                 gui.Button(game.translate("Give up"), self.give_up, name="give up"),
+                gui.Button(game.translate("Save and quit"), self.save_and_quit, name="quit"),
                 width="16em",
                 name="pause",
             )
         )
         game.is_paused = False
 
+    async def save_and_quit(self) -> None:
+        await self.game.slots.save(SLOT, label=self.get_service(Run).name)
+        self.game.quit()
+
     async def give_up(self) -> None:
         stay, leave = self.game.translate("Stay"), self.game.translate("Leave")
         if await self.scene.gui.ask(self.game.translate("Leave the dungeon?"), stay, leave) == leave:
+            self.game.slots.delete(SLOT)
             self.show_title()
 
     def show_title(self) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import tickwright as tw
 
+SLOT = "run"
 HEARTS = 5
 CAST_COST, MOST_EMBERS = 8, 24
 """Each slain monster leaves an ember, and the spell burns some."""

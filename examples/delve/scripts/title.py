@@ -1,8 +1,10 @@
-"""The title screen, where the player types a name."""
+"""The title screen, where the player types a name or goes on with a saved run."""
+
+import logging
 
 from options import show_effects, show_options
-from run import Run, begin_run
-from theme import OUTLINED, set_up_gui
+from run import SLOT, Run, begin_run
+from theme import MUTED, OUTLINED, set_up_gui
 
 import tickwright as tw
 from tickwright import gui
@@ -34,4 +36,24 @@ def build(scene: tw.Scene) -> None:
     motto = gui.Label(game.translate("The only way out is down"), theme=OUTLINED)
     set_up_gui(scene)
     show_effects(scene)
-    scene.gui.add(gui.Column(gui.Picture("art/logo.png"), motto, menu, align="center"))
+    slot = game.slots.get(SLOT)
+    panels = gui.Row(*([saved_run(scene, slot)] if slot else []), menu, align="center")
+    scene.gui.add(gui.Column(gui.Picture("art/logo.png"), motto, panels, align="center"))
+
+
+def saved_run(scene: tw.Scene, slot: tw.Slot) -> gui.Panel:
+    game = scene.game
+
+    async def resume() -> None:
+        try:
+            game.slots.load(SLOT)
+        except (tw.StateError, tw.SaveError) as error:
+            logging.getLogger("delve").warning("%s", error)
+            await scene.gui.ask(game.translate("This save cannot be read."), game.translate("Back"))
+
+    return gui.Panel(
+        gui.Picture(slot.thumbnail, height=54),
+        gui.Label(f"{slot.label}  {slot.saved_at:%Y-%m-%d %H:%M}", color=MUTED, align="center", name="saved"),
+        gui.Button(game.translate("Continue"), resume, name="continue"),
+        width="16em",
+    )

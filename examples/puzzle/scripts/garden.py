@@ -28,6 +28,7 @@ class Garden(tw.Script):
             spawn(cell, upright(f"art/hedge-{self.random.choice('0001')}.png"))
         self.pots = [spawn(cell, upright(), tw.Animator("art/pot.json", "bud")) for cell in board.pots]
         self.hedgehog = spawn(board.hedgehog, upright(), tw.Animator("art/hedgehog.json", "idle"))
+        self.things = [self.hedgehog, *self.pots]
 
         corner = tw.Vec2(*map(max, zip(*level.cells("#"), strict=True)))
         self.scene.camera.position = corner * TILE / 2 - (0, 6)

@@ -3,23 +3,40 @@
 from garden import STRIDE, Garden
 from levels import LEVELS
 from progress import Progress
-from rules import MOVES
+from rules import MOVES, Board
 
 import tickwright as tw
+from tickwright.extend import State
 
 CREAM, GOLD, MOSS = "#fff3d6", "#ffd166", "#9cc5a1"
 
 
 class Puzzle(tw.Script):
+    """Undo restores the whole game as it was before a move."""
+
+    # A restore leaves these alone, so that a held key goes on repeating and things slide back.
+    declared_state = (State("repeat_in", clock=None), State("slide_from", clock=None))
+    repeat_in = 0.0
+    slide_from: tuple[tw.Vec2, ...] = ()
+
     def __init__(self, progress: Progress) -> None:
         self.progress = progress
         self.level = LEVELS[progress.level]
-        self.board = progress.replay()
-        self.repeat_at = 0.0
+        self.board = Board.of(self.level)
+        self.history: list[tw.GameState] = []
 
     def on_start(self) -> None:
         self.garden = self.entity.get(Garden)
-        self.garden.plant(self.level, self.board)
+        self.garden.plant(self.level, self.progress.replay())
+        saved, self.progress.moves = self.progress.moves, []
+        for move in saved:
+            self.make(move)
+        self.start_routine(self.play())
+
+    def on_restore(self) -> None:
+        for thing, place in zip(self.garden.things, self.slide_from, strict=False):
+            thing.position = place
+        self.show("undo")
         self.start_routine(self.play())
 
     async def play(self) -> None:
@@ -36,33 +53,42 @@ class Puzzle(tw.Script):
         self.game.scenes.replace(self.scene, build, fade=0.5)
 
     def take_input(self) -> None:
+        self.repeat_in -= self.time.delta_time
         for move in MOVES:
             if self.repeats(move) and not self.board.is_solved:
+                pots = self.board.pots
+                if self.make(move):
+                    self.show("step" if self.board.pots == pots else "push")
                 self.garden.lean(move)
-                if after := self.board.after(move):
-                    sound = "step" if after.pots == self.board.pots else "push"
-                    self.change([*self.progress.moves, move], sound)
-        moves = self.progress.moves
-        if moves and self.repeats("Undo"):
-            self.change(moves[:-1], "undo")
-        if moves and self.input.was_pressed("Restart"):
-            self.change([], "undo")
+        if self.history and self.input.was_pressed("Restart"):
+            del self.history[1:]
+            self.undo()
+        elif self.history and self.repeats("Undo"):
+            self.undo()
+
+    def make(self, move: str) -> bool:
+        if after := self.board.after(move):
+            self.history.append(self.game.capture())
+            self.board = after
+            self.progress.moves.append(move)
+        return after is not None
+
+    def undo(self) -> None:
+        self.slide_from = tuple(thing.position for thing in self.garden.things)
+        self.game.restore(self.history.pop(), music=False)
 
     def repeats(self, action: str) -> bool:
         """True at a press, and then again and again while it is held."""
-        now = self.time.total_time
         if self.input.was_pressed(action):
-            self.repeat_at = now + 0.25
+            self.repeat_in = 0.25
             return True
-        if self.input.is_down(action) and now >= self.repeat_at:
-            self.repeat_at = now + STRIDE
+        if self.input.is_down(action) and self.repeat_in <= 0:
+            self.repeat_in = STRIDE
             return True
         return False
 
-    def change(self, moves: list[str], sound: str) -> None:
-        self.progress.moves = moves
+    def show(self, sound: str) -> None:
         self.progress.save(self.game.storage)
-        self.board = self.progress.replay()
         self.garden.show(self.board)
         self.game.audio.play(f"sounds/{sound}.wav", pitch=self.random.uniform(0.92, 1.08))
 
