@@ -101,7 +101,6 @@ def test_box_select_nudge_copy_and_delete(editor, scene_view, qtbot):
 
 def test_files_are_dropped_on_the_stage_the_tree_and_fields(editor, scene_view):
     session, tree = editor.session, editor.tree
-    assert editor.assets.files.paths == ["scenes/main.json", "prefabs/lamp.json", "art/leaf.png"]
     drop(scene_view, ASSETS_MIME, "art/leaf.png", spot(scene_view, 40, 250))
     drop(scene_view, ASSETS_MIME, "prefabs/lamp.json", spot(scene_view, 80, 250))
     leaf, lamp = session.document.entities[-2:]

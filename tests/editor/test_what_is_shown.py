@@ -16,7 +16,7 @@ from support.editor_game import editor, open_editor  # noqa: F401
 from support.game_folders import write_folder
 
 from tickwright.core.errors import ConfigError
-from tickwright.editor.panels.assets import _picture
+from tickwright.editor.panels.thumbnails import _picture
 from tickwright.editor.viewport.shapes import collider_path
 from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument
 
@@ -108,6 +108,7 @@ def test_markup_in_a_game_is_shown_as_text(open_editor, tmp_path, qtbot, text):
     window.report(text)
     window.console.flush()
 
+    window.assets.filter.setText(".")
     tips = [each.toolTip() for kind in (QWidget, QAction) for each in window.findChildren(kind)]
     for model in (window.tree.rows, window.assets.files):
         tips += [model.index(at, 0).data(Qt.ItemDataRole.ToolTipRole) for at in range(model.rowCount())]
@@ -130,6 +131,7 @@ def test_a_sheets_thumbnail_is_its_first_frame(editor):
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 @pytest.mark.parametrize("name", [b"art/caf\xe9.png", b"scenes/\xff.json", b"scripts/\xff.py", b"\xe9/a.png"])
 def test_a_file_whose_name_is_not_utf8_is_told_of(editor, name):
+    editor.assets.filter.setText(".")
     folder, before = editor.session.folder, editor.assets.files.paths
     (file := folder / os.fsdecode(name)).parent.mkdir(exist_ok=True)
     file.write_bytes(b"{}")

@@ -22,6 +22,7 @@ _VISIBLE, _BACKGROUND, _REFERENCE = 1, 8, 64
 @dataclass(eq=False)
 class Layer:
     index: int
+    name: str
     is_shown: bool
     """Whether it is visible itself, whatever its groups are."""
     is_background: bool
@@ -154,9 +155,10 @@ class Document:
                 self.tilesets[number] = Tileset(count, (width, height), chunk.take(*chunk.read("I")))
 
     def _read_layer(self, chunk: _Cursor) -> None:
-        (flags, kind, level, blend, opacity), _name = chunk.read("3H4xHB3x"), chunk.text()
+        (flags, kind, level, blend, opacity), name = chunk.read("3H4xHB3x"), chunk.text()
         layer = Layer(
             self._layer_count,
+            name,
             flags & (_VISIBLE | _REFERENCE) == _VISIBLE,
             bool(flags & _BACKGROUND),
             blend,

@@ -39,6 +39,8 @@ class Documents(QObject):
         project.library.changed.connect(self._notice)
         self._session.opened.connect(self._tell_of_encoding)
         self._session.wrote.connect(self._tell_of)
+        self._session.noted.connect(lambda text: self.said.emit(text, "note"))
+        self._session.rearranged.connect(project.library.refresh)
 
     def open_first(self) -> str:
         """Open the last tabs, the start scene or any scene. Return what to say of an empty one."""

@@ -43,6 +43,7 @@ class Menus(QObject):
         action(file, "Reload from disk", documents.reload, "", "refresh")
         action(file, "Set as start scene", documents.make_start_scene, "", "flag")
         file.addSeparator()
+        action(file, "Import files...", window.assets.ask_for_files, "Ctrl+I", "add")
         action(file, "Close tab", documents.close, "Ctrl+W", "close")
         action(file, "Quit", window.close, "Ctrl+Q")
         self.undo = action(edit, "Undo", session.undo, "Ctrl+Z", "undo")
@@ -68,6 +69,8 @@ class Menus(QObject):
         self._of_prefabs = [
             action(entity, "Make prefab...", documents.make_prefab, "", "prefab"),
             action(entity, "Unpack prefab", commands.unpack),
+            action(entity, "Apply to the prefab", commands.apply),
+            action(entity, "Revert to the prefab", commands.revert),
         ]
         entity.addAction(window.viewport.framing)
         bar.addAction(new)
@@ -77,7 +80,6 @@ class Menus(QObject):
         bar.addActions([self.undo, self.redo])
         with_menu(window.tree.adder, self._offer_entities)
         window.tree.view.customContextMenuRequested.connect(self._in_tree)
-        window.assets.view.customContextMenuRequested.connect(self._in_assets)
         view.menu_wanted.connect(self._in_scene_view)
         session.changed.connect(self._refresh)
         session.selection_changed.connect(self._refresh)
@@ -94,6 +96,9 @@ class Menus(QObject):
             each.setEnabled(bool(session.selection))
         written = session.outline.written.get(session.current or "")
         self._of_prefabs[1].setEnabled(bool(written and written.prefab))
+        owner = session.outline.written.get((session.current or "").partition("/")[0])
+        for each in self._of_prefabs[2:]:
+            each.setEnabled(bool(owner and owner.prefab and (owner.components or owner.overrides)))
 
     def _offer_files(self, menu: QMenu) -> None:
         menu.clear()
@@ -136,11 +141,3 @@ class Menus(QObject):
             None,
             view.on_grid(view.to_world(at)),
         )
-
-    def _in_assets(self, at: QPoint) -> None:
-        assets = self._window.assets
-        if (index := assets.view.indexAt(at)).isValid():
-            path, menu = assets.files.paths[index.row()], self._menu()
-            action(menu, "Open", partial(self._window.open_file, path), "", "folder")
-            action(menu, "Add to the scene", partial(self._window.commands.drop, [path]), "", "add")
-            menu.popup(assets.view.viewport().mapToGlobal(at))

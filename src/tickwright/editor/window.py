@@ -48,7 +48,7 @@ class EditorWindow(QMainWindow):
         self.commands = Commands(project)
         self.documents = Documents(project, self)
         self.tree = TreePanel(self.session, self.commands, self.project.catalogue)
-        self.assets = AssetsPanel(project)
+        self.assets = AssetsPanel(project, self.commands, self.documents)
         self.viewport = ViewportPanel(project, self.commands)
         project.implied = self.viewport.scene_view.preview.implied
         self.inspector = Inspector(project, self.commands, self._size_of)
@@ -97,10 +97,11 @@ class EditorWindow(QMainWindow):
 
     def open_file(self, path: str) -> None:
         kind = self.project.library.kind_of(path)
-        if kind == "script":
-            self.show_source(Path(path))
-        elif kind in ("scene", "prefab") or path not in self.project.library.files:
+        is_json = kind == "other" and path.lower().endswith(".json")
+        if kind in ("scene", "prefab") or (is_json and path not in self.project.library.files):
             self.documents.open(path)
+        elif kind in ("script", "shader") or is_json:
+            self.show_source(Path(path))
         else:
             self.assets.open_outside(path)
 

@@ -12,6 +12,8 @@ from tickwright.core.errors import ConfigError
 from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.model import edits, parts, starters
+from tickwright.editor.model.mending import overrides
+from tickwright.editor.model.mending.renames import Renames
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.project import Project
 from tickwright.scene_files.model import EntityData, SceneDocument
@@ -39,6 +41,7 @@ class Commands:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._session = project.session
+        self._renames = Renames(project)
         self.spot = Vec2()
         """Where new entities appear when no place is given: the middle of the viewport."""
 
@@ -51,7 +54,35 @@ class Commands:
         self._session.edit("Delete", lambda outline: edits.remove(outline, ids), select=())
 
     def rename(self, id: str, name: str) -> None:
-        self._session.edit("Rename", lambda outline: edits.change(outline, {id: {"name": name}}))
+        """Rename an entity, and mend what names it."""
+        self._renames.rename_entity(id, name)
+
+    def finish_renaming(self) -> None:
+        """Make a whole rename of a name that has been typed in the inspector, key by key."""
+        session, id, steps = self._session, self._session.current, self._session.history.done
+        if id is None or not steps or steps[-1].label != "Set name" or session.history.undone:
+            return
+        before, name = (
+            Outline(steps[-1].before.document, session.read_prefab),
+            session.outline.entities[id].name,
+        )
+        if id in before.entities and edits.change(before, {id: {"name": name}}) == session.document:
+            session.refresh(session.history.drop()._replace(files=session.files.now))
+            self.rename(id, name)
+
+    def apply(self) -> None:
+        if id := self._session.current:
+            self._renames.apply(id)
+
+    def revert(self) -> None:
+        if id := self._session.current:
+            self._session.edit("Revert to the prefab", lambda outline: overrides.reverted(outline, id))
+
+    def add_animation(self, path: str, animation: str) -> None:
+        """Add an entity that plays one of a sheet's animations."""
+        entity = starters.entity_for(self._session.outline, path, "sheet", [])
+        playing = entity.components[0].with_field("animation", animation)
+        self._place(f"Add {entity.name}", [replace(entity, components=(playing,))], None, None)
 
     def duplicate(self) -> None:
         outline = self._session.outline

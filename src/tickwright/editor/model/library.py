@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import itertools
 import os
 import re
 import threading
@@ -28,9 +30,7 @@ _BY_SUFFIX = {
     **dict.fromkeys((".ttf", ".otf"), "font"),
     ".wgsl": "shader",
     ".py": "script",
-    ".tsx": "other",
-    ".tsj": "other",
-    ".json": "other",
+    **dict.fromkeys((".tsx", ".tsj", ".tx", ".tj", ".json"), "other"),
 }
 _MARK = re.compile(rb"""["']?\b(entities|frames|textures|tilesets|layers)["']?\s*:""", re.IGNORECASE)
 _BY_MARK = {
@@ -74,6 +74,18 @@ def scan(folder: Path, known: Mapping[str, Asset]) -> dict[str, Asset]:
         if looked > MAX_FILES:
             break
     return found
+
+
+def listing(folder: Path, path: str) -> list[str]:
+    """Return the paths of all that is in one folder of a game. Folders come first, and end in "/"."""
+    found = []
+    with contextlib.suppress(OSError), os.scandir(folder / path) as entries:
+        for entry in itertools.islice(entries, MAX_FILES):
+            name, is_folder = entry.name, entry.is_dir()
+            is_text = os.fsencode(name).decode(errors="replace") == name
+            if is_text and name[0] != "." and not (is_folder and name in _SKIPPED):
+                found.append(path + name + "/" * is_folder)
+    return sorted(found, key=lambda each: (not each.endswith("/"), each.casefold()))
 
 
 def _kind(file: str, path: str, usual: str) -> str:

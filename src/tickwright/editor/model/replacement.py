@@ -25,7 +25,7 @@ class ConflictError(TickwrightError):
 class Replacement:
     """Writes a file as it is made, or raises `OSError`. It remembers what was there, or that nothing was.
 
-    History ends when another file is opened, so whatever is displaced is also copied to the editor's folder.
+    History ends when its tab is closed, so whatever is displaced is also copied to the editor's folder.
     """
 
     def __init__(self, folder: Path, path: str, data: bytes | None) -> None:
@@ -36,7 +36,7 @@ class Replacement:
         """Where the contents that were displaced last are kept."""
         self.present = self._read()
         self.other: bytes | None = data
-        self._copies = state_folder(folder) / "replaced"
+        self._folder = folder
         self.swap()
 
     def swap(self) -> None:
@@ -44,7 +44,7 @@ class Replacement:
         found = self._read()
         if found not in (self.present, None):
             raise ConflictError(self.path)
-        self.copy = None if found is None else self._keep(found)
+        self.copy = None if found is None else keep_copy(self._folder, self.file, found)
         if self.other is None:
             self.file.unlink(missing_ok=True)
         else:
@@ -54,13 +54,14 @@ class Replacement:
     def _read(self) -> bytes | None:
         return self.file.read_bytes() if self.file.is_file() else None
 
-    def _keep(self, data: bytes) -> Path | None:
-        copy = (
-            self._copies / f"{self.file.stem[:40]}-{hashlib.sha256(data).hexdigest()[:8]}{self.file.suffix}"
-        )
-        with contextlib.suppress(OSError):  # undo does not need the copy
-            write_atomically(copy, data, private=True)
-            for old in sorted(self._copies.iterdir(), key=lambda file: file.stat().st_mtime)[:-MAX_COPIES]:
-                old.unlink()
-            return copy
-        return None
+
+def keep_copy(folder: Path, file: Path, data: bytes) -> Path | None:
+    """Keep what a file of a game held in the editor's folder, and return where."""
+    copies = state_folder(folder) / "replaced"
+    copy = copies / f"{file.stem[:40]}-{hashlib.sha256(data).hexdigest()[:8]}{file.suffix}"
+    with contextlib.suppress(OSError):  # undo does not need the copy
+        write_atomically(copy, data, private=True)
+        for old in sorted(copies.iterdir(), key=lambda each: each.stat().st_mtime)[:-MAX_COPIES]:
+            old.unlink()
+        return copy
+    return None

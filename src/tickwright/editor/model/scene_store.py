@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import re
 from pathlib import Path
 
 from tickwright.core.errors import ConfigError
 from tickwright.files.paths import locate
-from tickwright.files.textfile import decode
+from tickwright.files.textfile import decode, decode_text
 from tickwright.scene_files.model import SceneDocument
-from tickwright.scene_files.reader import MAX_BYTES, read_scene
+from tickwright.scene_files.reader import MAX_BYTES, parse_scene, read_scene
 from tickwright.scene_files.writer import dump_scene
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -20,7 +21,7 @@ class SceneStore:
     """Reads and encodes the scene file at `path`, which is relative to the game folder."""
 
     def __init__(self, folder: Path, path: str, guessed: str = "") -> None:
-        self.path = path
+        self._folder, self.path = folder, path
         self.file = locate(folder, path, error=ConfigError)
         self.seen: bytes | None = None
         """The contents as last read or written; None if there was no file."""
@@ -36,6 +37,19 @@ class SceneStore:
             raise ConfigError(f"{self.path} changed while it was being read. Open it again.")
         self.guessed = _guessed_in(before, self.path)
         self.seen = self._as_read[dump_scene(document)] = before
+        return document
+
+    def at(self, path: str) -> SceneStore:
+        """Return a copy for the file once it has moved."""
+        moved = copy.copy(self)
+        moved.path, moved.file = path, locate(self._folder, path, error=ConfigError)
+        moved._as_read = dict(self._as_read)
+        return moved
+
+    def learn(self, data: bytes) -> SceneDocument:
+        """Return the document in some bytes, which is from now on saved as those. Raises `ConfigError`."""
+        document = parse_scene(decode_text(data, self.path), self.path)
+        self._as_read.setdefault(dump_scene(document), data)
         return document
 
     def on_disk(self) -> bytes | None:

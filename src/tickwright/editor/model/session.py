@@ -11,6 +11,7 @@ from PySide6.QtCore import Signal
 
 from tickwright.core.errors import AssetError, ConfigError
 from tickwright.editor.model.history import State, Step, Write
+from tickwright.editor.model.mending.disk import take_back_unfinished
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.replacement import ConflictError, Replacement
 from tickwright.editor.model.scene_store import SceneStore
@@ -44,9 +45,11 @@ class EditSession(Tabs):
     rearranged = Signal()
     """Files have been moved or mended, or that has been undone."""
     settings_changed = Signal()
+    noted = Signal(str)
 
     def __init__(self, folder: Path) -> None:
         super().__init__(find_folder(folder))
+        take_back_unfinished(self.folder)
         self.settings = Settings(
             title="".join(filter(str.isprintable, self.folder.name)).strip()[:99] or "Game"
         )

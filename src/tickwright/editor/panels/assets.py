@@ -1,84 +1,39 @@
-"""The game's files, with thumbnails, to drag into the scene."""
+"""The game's folders and files, to arrange and to drag into the scene."""
 
 from __future__ import annotations
 
-import contextlib
+import posixpath
 from collections.abc import Sequence
-from pathlib import PurePosixPath
+from functools import partial
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QMimeData, QModelIndex, QRect, QSize, Qt, QUrl, Signal
-from PySide6.QtGui import QColor, QDesktopServices, QIcon, QImage, QImageReader, QPainter, QPixmap
-from PySide6.QtWidgets import QListView, QWidget
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QEvent,
+    QMimeData,
+    QModelIndex,
+    QObject,
+    QPoint,
+    QSize,
+    Qt,
+    QUrl,
+    Signal,
+)
+from PySide6.QtGui import QDesktopServices, QDropEvent, QIcon
+from PySide6.QtWidgets import QListView, QMenu, QSizePolicy, QWidget
 
-from tickwright.assets.aseprite_file import EXTENSIONS as ASEPRITE
-from tickwright.core.errors import TickwrightError
+from tickwright.editor.documents import Documents
 from tickwright.editor.fields.plain import Combo
-from tickwright.editor.look import theme
-from tickwright.editor.look.icons import pixmap
-from tickwright.editor.look.widgets import column, label, plain_tip, row, search_box
-from tickwright.editor.model.commands import ASSETS_MIME, packed
+from tickwright.editor.look.icons import icon
+from tickwright.editor.look.widgets import action, column, label, plain_tip, row, search_box, tool
+from tickwright.editor.model.commands import ASSETS_MIME, Commands, packed, unpacked
+from tickwright.editor.model.library import listing
+from tickwright.editor.model.mending.renames import Renames
 from tickwright.editor.model.project import Project
-from tickwright.files.paths import locate
-from tickwright.ui.painting import smooth_painter
+from tickwright.editor.panels.thumbnails import KINDS, SIDE, animations_of, description, thumbnail
 
-_SIDE = 104
-_MAX_PIXELS = 2**24
-_KINDS = {
-    "scene": ("scene", theme.TEXT),
-    "prefab": ("prefab", theme.PREFAB),
-    "image": ("sprite", theme.ACCENT),
-    "sheet": ("sheet", theme.ACCENT),
-    "map": ("map", theme.GOOD),
-    "sound": ("sound", "#f590c8"),
-    "font": ("text", theme.WARNING),
-    "shader": ("light", theme.ACCENT),
-    "script": ("script", "#56d4dd"),
-}
-
-
-def _picture(project: Project, path: str, kind: str) -> QImage:
-    """Return an image, a sheet's first frame, or what a prefab's top entity shows. It is null if none."""
-    with contextlib.suppress(TickwrightError, LookupError, TypeError, AttributeError, OverflowError):
-        if kind == "image" and not path.lower().endswith(ASEPRITE):
-            reader = QImageReader(str(locate(project.folder, path)))
-            reader.setAutoTransform(True)
-            return (
-                reader.read() if reader.size().width() * reader.size().height() <= _MAX_PIXELS else QImage()
-            )
-        if kind in ("image", "sheet"):
-            pixels = project.sheet(path).frames[0].pixels
-            height, width = pixels.shape[:2]
-            return QImage(pixels.tobytes(), width, height, QImage.Format.Format_RGBA8888).copy()
-        for part in project.session.read_prefab(path).entities[0].components if kind == "prefab" else ():
-            for key in ("image", "sheet"):
-                if name := part.fields.lookup(key):
-                    return _picture(project, name, key)
-    return QImage()
-
-
-def thumbnail(project: Project, path: str) -> QIcon:
-    kind = project.library.kind_of(path)
-    picture, tile, (symbol, color) = _picture(project, path, kind), QPixmap(_SIDE, _SIDE), _KINDS[kind]
-    tile.fill(Qt.GlobalColor.transparent)
-    with smooth_painter(tile) as painter:
-        painter.setBrush(QColor(theme.FIELD))
-        painter.drawRoundedRect(tile.rect(), 14, 14)
-        if picture.isNull():
-            painter.drawPixmap(QRect(24, 24, 56, 56), pixmap(symbol, color, 28, 1.5))
-        else:
-            size = picture.size().scaled(_SIDE - 20, _SIDE - 20, Qt.AspectRatioMode.KeepAspectRatio)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, size.width() < picture.width())
-            target = QRect(
-                (_SIDE - size.width()) // 2, (_SIDE - size.height()) // 2, size.width(), size.height()
-            )
-            painter.drawImage(target, picture)
-            if kind != "image":
-                painter.drawRoundedRect(QRect(_SIDE - 38, _SIDE - 38, 38, 38), 12, 12)
-                painter.drawPixmap(QRect(_SIDE - 34, _SIDE - 34, 30, 30), pixmap(symbol, color, 15))
-    made = QIcon(tile)
-    made.addPixmap(tile, QIcon.Mode.Selected)
-    return made
+_DRAGS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
 
 
 class _Files(QAbstractListModel):
@@ -86,6 +41,7 @@ class _Files(QAbstractListModel):
         super().__init__()
         self._project = project
         self.paths: list[str] = []
+        """A folder's ends in "/"."""
         self.thumbnails: dict[str, QIcon] = {}
 
     def rowCount(self, parent: Any = None) -> int:
@@ -102,11 +58,13 @@ class _Files(QAbstractListModel):
             return self.thumbnails[path]
         if role == Qt.ItemDataRole.SizeHintRole:
             return QSize(74, 78)
-        texts: dict[int, str] = {
-            Qt.ItemDataRole.DisplayRole: PurePosixPath(path).stem,
-            Qt.ItemDataRole.ToolTipRole: plain_tip(path),
-        }
-        return texts.get(role)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(description(self._project, path))
+        if role == Qt.ItemDataRole.DisplayRole:
+            return (
+                PurePosixPath(path).stem if self._project.library.kind_of(path) in KINDS else Path(path).name
+            )
+        return None
 
     def mimeTypes(self) -> list[str]:
         return [ASSETS_MIME]
@@ -116,50 +74,178 @@ class _Files(QAbstractListModel):
 
 
 class AssetsPanel(QWidget):
-    """A thumbnail is made when it first comes into view."""
+    """Shows one folder, or whatever a filter finds in any. A thumbnail is made when it comes into view."""
 
     file_wanted = Signal(str)
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, commands: Commands, documents: Documents) -> None:
         super().__init__()
-        self._project, self._library = project, project.library
+        self._project, self._commands, self._documents = project, commands, documents
+        self._renames = Renames(project)
+        self.folder = ""
+        """The one that is shown: "" for the game's own, or else a path that ends in "/"."""
         self.files = _Files(project)
         view = self.view = QListView(viewMode=QListView.ViewMode.IconMode, uniformItemSizes=True)
         view.setModel(self.files)
-        view.setIconSize(QSize(_SIDE // 2, _SIDE // 2))
+        view.setIconSize(QSize(SIDE // 2, SIDE // 2))
         view.setGridSize(QSize(76, 82))
         view.setResizeMode(QListView.ResizeMode.Adjust)
         view.setMovement(QListView.Movement.Static)
         view.setDragDropMode(QListView.DragDropMode.DragOnly)
         view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        view.activated.connect(lambda index: self.file_wanted.emit(self.files.paths[index.row()]))
-        self.filter, self.kind = search_box("Filter files"), Combo()
-        self.kind.addItems(["All", *(f"{kind.capitalize()}s" for kind in _KINDS)])
+        view.customContextMenuRequested.connect(self._offer)
+        view.activated.connect(lambda index: self.open(self.files.paths[index.row()]))
+        self.filter, self.kind = search_box("Find files"), Combo()
+        self.kind.addItems(["All", *(f"{kind.capitalize()}s" for kind in KINDS)])
         self.kind.setFixedWidth(84)
-        self._hint = label(
-            "Put images, sounds and maps in the game folder, and they appear here.", "muted", wrap=True
+        self.up = tool("up", "Up one folder (Backspace)", self._go_up)
+        self._place = label("", "muted")
+        self._place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        maker = tool("folder", "New folder (Ctrl+Shift+N)", self.new_folder)
+        importer = tool("add", "Import files (Ctrl+I)", self.ask_for_files)
+        self._hint = label("", "muted", wrap=True)
+        bar = row(self.up, maker, importer, spacing=2)
+        bar.insertWidget(1, self._place, 1)
+        column(row(self.filter, self.kind), bar, self._hint, view, on=self, margin=6, spacing=4)
+        named = {"": view, "_filter": self.filter, "_kind": self.kind, "_up": self.up}
+        for name, widget in (named | {"_new_folder": maker, "_import": importer}).items():
+            widget.setObjectName(f"assets{name}")
+        self._of_files = [
+            action(view, "Rename...", self.rename, "F2"),
+            action(view, "Move to...", self.move_chosen, "Ctrl+M", "move"),
+            action(view, "Delete", lambda: self._renames.delete(self._chosen()), "Del", "delete"),
+        ]
+        self._add = action(
+            view, "Add to the scene", lambda: commands.drop(self._chosen()), "Ctrl+Return", "add"
         )
-        column(row(self.filter, self.kind), self._hint, view, on=self, margin=6, spacing=6)
+        self._new_folder = action(view, "New folder...", self.new_folder, "Ctrl+Shift+N", "folder")
+        action(view, "Up", self._go_up, "Backspace; Alt+Up")
+        for each in view.actions():
+            each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        for widget in (view.viewport(), self.up):
+            widget.setAcceptDrops(True)
+            widget.installEventFilter(self)
         self.filter.textChanged.connect(self.refresh)
         self.kind.currentIndexChanged.connect(self.refresh)
         project.library.changed.connect(self._files_changed)
+        project.session.rearranged.connect(self._files_changed)
+        self.refresh()
+
+    def open(self, path: str) -> None:
+        if path and not path.endswith("/"):
+            self.file_wanted.emit(path)
+            return
+        self.folder = path
         self.refresh()
 
     def open_outside(self, path: str) -> None:
-        if not QDesktopServices.openUrl(QUrl.fromLocalFile(locate(self._project.folder, path))):
+        """Open a file in the program that the system has for it."""
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(self._project.folder / path)):
             self._project.session.refused.emit(f"No program on this computer opens {path}.")
 
+    def new_folder(self) -> None:
+        name = self._documents.dialogs.name("New folder", self.folder + "folder")
+        if name and self._renames.new_folder(path := name if "/" in name else self.folder + name):
+            self._choose([path])
+
+    def ask_for_files(self) -> None:
+        self._bring_in(self._documents.dialogs.files("Import files"), self.folder)
+
+    def rename(self) -> None:
+        """A name alone stays in its folder, and one without a suffix keeps the file's."""
+        for old in self._chosen()[-1:]:
+            if new := self._documents.dialogs.name("Rename", old).replace("\\", "/").rstrip("/"):
+                new = new if "/" in new else posixpath.join(posixpath.dirname(old), new)
+                if not PurePosixPath(new).suffix and (self._project.folder / old).is_file():
+                    new += PurePosixPath(old).suffix
+                if self._renames.move({old: new}):
+                    self._choose([new])
+
+    def move_chosen(self) -> None:
+        if (paths := self._chosen()) and (
+            into := self._documents.dialogs.name("Move to", self.folder or "/")
+        ):
+            self._move(paths, "" if into == "." else into.replace("\\", "/").strip("/"))
+
     def refresh(self) -> None:
+        library = self._project.library
         at, wanted = self.kind.currentIndex(), self.filter.text().strip().casefold()
-        kinds = list(_KINDS)[at - 1 : at] if at else _KINDS
-        paths = [path for kind in kinds for path in self._library.paths(kind) if wanted in path.casefold()]
+        while self.folder and not (library.folder / self.folder).is_dir():
+            self.folder = self._above()
+        if is_search := bool(at or wanted):
+            kinds = list(KINDS)[at - 1 : at] if at else KINDS
+            paths = [path for kind in kinds for path in library.paths(kind) if wanted in path.casefold()]
+        else:
+            paths = listing(library.folder, self.folder)
         if paths != self.files.paths:
             self.files.beginResetModel()
             self.files.paths = paths
             self.files.endResetModel()
-        self._hint.setVisible(not self._library.paths(*_KINDS))
+        self._place.setText("In every folder" if is_search else self.folder or library.folder.name)
+        self.up.setEnabled(bool(self.folder) and not is_search)
+        self._hint.setText("No file matches." if is_search else "Drop images, sounds and maps here.")
+        self._hint.setVisible(not paths)
         self.view.viewport().update()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Take files from outside, and those that are dragged onto a folder or onto the way up."""
+        if event.type() not in _DRAGS or not isinstance(event, QDropEvent):
+            return False
+        data, index = event.mimeData(), self.view.indexAt(event.position().toPoint())
+        under = self.files.paths[index.row()] if index.isValid() else ""
+        into = self._above() if watched is self.up else under if under.endswith("/") else None
+        own = [path.rstrip("/") for path in unpacked(ASSETS_MIME, data) if path != into]
+        outside = [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
+        event.setDropAction(Qt.DropAction.CopyAction)
+        is_entering = event.type() == QEvent.Type.DragEnter and data.hasFormat(ASSETS_MIME)
+        event.setAccepted(bool(outside or is_entering or (own and into is not None)))
+        if event.type() == QEvent.Type.Drop and outside:
+            self._bring_in(outside, self.folder if into is None else into)
+        elif event.type() == QEvent.Type.Drop and into is not None:
+            self._move(own, into)
+        return True
+
+    def _above(self) -> str:
+        return "".join(f"{part}/" for part in self.folder.split("/")[:-2])
+
+    def _go_up(self) -> None:
+        left = self.folder.rstrip("/")
+        self.open(self._above())
+        self._choose([left])
+
+    def _chosen(self) -> list[str]:
+        return [self.files.paths[index.row()].rstrip("/") for index in self.view.selectedIndexes()]
+
+    def _choose(self, paths: Sequence[str]) -> None:
+        for at, path in enumerate(self.files.paths):
+            if path.rstrip("/") in paths:
+                self.view.setCurrentIndex(self.files.index(at))
+
+    def _move(self, paths: Sequence[str], into: str) -> None:
+        self._renames.move({path: posixpath.join(into, posixpath.basename(path)) for path in paths})
+
+    def _bring_in(self, files: Sequence[str], into: str) -> None:
+        self._choose(self._renames.bring_in([Path(file) for file in files], into))
+
+    def _offer(self, at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.aboutToHide.connect(menu.deleteLater)
+        if (index := self.view.indexAt(at)).isValid():
+            path = self.files.paths[index.row()]
+            action(menu, "Open", partial(self.open, path), "", "folder")
+            if self._project.library.kind_of(path) in KINDS:
+                menu.addAction(self._add)
+            if animations := animations_of(self._project, path):
+                playing = menu.addMenu(icon("sheet"), "Add an animation")
+                for name in animations:
+                    action(playing, name, partial(self._commands.add_animation, path, name))
+            menu.addSeparator()
+            menu.addActions(self._of_files)
+            menu.addSeparator()
+        menu.addAction(self._new_folder)
+        action(menu, "Import files...", self.ask_for_files, "", "add")
+        menu.popup(self.view.viewport().mapToGlobal(at))
 
     def _files_changed(self) -> None:
         self.files.thumbnails.clear()

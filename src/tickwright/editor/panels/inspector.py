@@ -59,6 +59,7 @@ class Inspector(QScrollArea):
         self.cameras: list[CameraCard] = []
         self.forms: dict[str, Form] = {}
         self._shape: object = None
+        self._of_overrides: list[QWidget] = []
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumWidth(290)
         self.setWidget(body := QWidget())
@@ -67,6 +68,7 @@ class Inspector(QScrollArea):
         self._session.changed.connect(self.refresh)
         self._session.selection_changed.connect(self.refresh)
         self._session.refused.connect(self.refresh)
+        self._session.leaving.connect(self._commands.finish_renaming)
         project.catalogue.changed.connect(self.refresh)
         self.refresh()
 
@@ -95,6 +97,9 @@ class Inspector(QScrollArea):
             for camera in self.cameras:
                 camera.refresh()
             return
+        instance = outline.written[id.partition("/")[0]]
+        for each in self._of_overrides:
+            each.setEnabled(bool(instance.components or instance.overrides))
         entity = edits.as_written(outline, id)
         values = {name: getattr(entity, name) for name in _KINDS} | {"name": outline.entities[id].name}
         own = None
@@ -130,7 +135,7 @@ class Inspector(QScrollArea):
         self._gone = label("It is no longer in the running game.", "warning")
         box.addWidget(self._gone)
         self._gone.hide()
-        self.forms, self.cameras = {}, []
+        self.forms, self.cameras, self._of_overrides = {}, [], []
         if ids[-1] is None:
             self._section(box, "scene", Card("Scene", "scene"), SCENE_FIELDS[2:], self._set_setting)
             for index in range(len(cameras_in(self._session.document))):
@@ -143,11 +148,17 @@ class Inspector(QScrollArea):
                 card = Card(prefab.rpartition("/")[2], "prefab", theme.PREFAB)
                 opener = button("Open prefab", partial(self.file_wanted.emit, prefab))
                 card.box.addLayout(row(opener, button("Unpack", self._commands.unpack)))
+                apply, revert = button("Apply", self._commands.apply), button("Revert", self._commands.revert)
+                apply.setToolTip("Make this instance's overrides the prefab's own values")
+                revert.setToolTip("Drop the overrides")
+                card.box.addLayout(row(apply, revert))
+                self._of_overrides = [apply, revert]
                 box.addWidget(card)
             card = Card("Entity" if len(ids) == 1 else f"{len(ids):,} entities", "entity")
             self._section(
                 box, "entity", card, _ENTITY_FIELDS, partial(self._set_attribute, self._session.selection)
             )
+            self.forms["entity"].rows["name"].field.finished.connect(self._commands.finish_renaming)
         self.cards = [PartCard(self._project, ids, slot, self.bricks_wanted.emit) for slot in slots]
         for card in self.cards:
             box.addWidget(card)

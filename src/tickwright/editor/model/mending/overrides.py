@@ -1,0 +1,81 @@
+"""Giving up an instance's overrides, or making them its prefab's own."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from tickwright.editor.model import edits, parts
+from tickwright.editor.model.outline import Outline
+from tickwright.editor.model.rule_list import BRICKS, RuleList
+from tickwright.files.spelling import fold
+from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument, reference_in
+from tickwright.scene_files.rule_changes import CHANGES, listed
+
+
+def reverted(outline: Outline, id: str) -> SceneDocument:
+    """Drop the overrides of an instance, or of one entity in it. Its name, place and own children stay."""
+    if not outline.written[id.partition("/")[0]].prefab:
+        raise ValueError(f"{outline.name_of(id)} is no instance of a prefab.")
+    if id not in outline.written:
+        nothing = dict.fromkeys(("name", "position", "rotation", "scale")) | {"components": ()}
+        return edits.change(outline, {id: nothing})
+    return edits.change(outline, {id: {"components": (), "overrides": ()}})
+
+
+def applied(outline: Outline, instance: EntityData, prefab: SceneDocument) -> SceneDocument:
+    """Return the prefab with an instance's overrides. Raises `ValueError`."""
+    made, root = prefab, prefab.entities[0].id
+    for override in (None, *instance.overrides):
+        target = override.target if override else root
+        id = instance.id if target == root else f"{instance.id}/{target}"
+        if id not in outline.entities or target not in Outline(made, outline.read).entities:
+            continue
+        if override is not None:
+            given = {key: getattr(override, key) for key in ("name", "position", "rotation", "scale")}
+            values = {key: value for key, value in given.items() if value is not None}
+            made = edits.change(Outline(made, outline.read), {target: values})
+        own = (override or instance).components
+        for slot, part in zip(parts.slots(own), own, strict=True):
+            inside, whole = Outline(made, outline.read), slot.fields_in(parts.shown(outline, id))
+            fields = {
+                key: _inward(whole.lookup(key), instance.id, root)
+                for key, value in part.fields.items()
+                if not _leads_out(value, instance.id) and fold(key) != fold(CHANGES)
+            }
+            if slot.among(parts.shown(inside, target)) is None:
+                made = parts.add(inside, [target], ComponentData(part.type, fields))  # type: ignore[arg-type]
+                continue
+            made = parts.set_fields(inside, [target], slot, {k: v for k, v in fields.items() if k != "rules"})
+            if fold(slot.type) == fold(BRICKS.type) and (part.fields.lookup(CHANGES) or "rules" in fields):
+                rules = listed(whole.lookup("rules"))
+                made = RuleList(Outline(made, outline.read), target).changed(lambda _: rules, prefab)  # noqa: B023
+    return made
+
+
+def after_applying(instance: EntityData, outline: Outline) -> SceneDocument:
+    """Return the scene with only the overrides that no prefab can hold: links to entities outside it."""
+
+    def left(own: parts.Parts) -> parts.Parts:
+        kept = [
+            replace(part, fields={k: v for k, v in part.fields.items() if _leads_out(v, instance.id)})  # type: ignore[arg-type]
+            for part in own
+        ]
+        return tuple(kept) if any(part.fields for part in kept) else ()
+
+    overrides = [
+        replace(each, name=None, position=None, rotation=None, scale=None, components=left(each.components))
+        for each in instance.overrides
+        if left(each.components)
+    ]
+    values = {"components": left(instance.components), "overrides": tuple(overrides)}
+    return edits.change(outline, {instance.id: values})
+
+
+def _leads_out(value: Any, instance: str) -> bool:
+    return (id := reference_in(value)) is not None and id.partition("/")[0] != instance
+
+
+def _inward(value: Any, instance: str, root: str) -> Any:
+    id = reference_in(value)
+    return value if id is None else {"entity": root if id == instance else id.partition("/")[2]}

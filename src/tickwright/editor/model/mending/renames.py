@@ -1,0 +1,258 @@
+"""The commands that reach beyond one scene: renaming, moving, adding, deleting, and applying to a prefab."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import posixpath
+import re
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from tickwright.core.errors import ConfigError
+from tickwright.editor.model import edits
+from tickwright.editor.model.mending import disk, overrides
+from tickwright.editor.model.mending.names import NameMender
+from tickwright.editor.model.mending.paths import PathMender
+from tickwright.editor.model.mending.step import Change, SharedStep
+from tickwright.editor.model.mending.texts import recoded, scene_text
+from tickwright.editor.model.outline import Outline
+from tickwright.editor.model.places import state_folder
+from tickwright.editor.model.project import Project
+from tickwright.files.file_names import avoid_devices
+from tickwright.files.paths import is_inside
+from tickwright.files.textfile import decode, read_bytes
+from tickwright.scene_files.extent import normal_path
+from tickwright.scene_files.model import SceneDocument
+from tickwright.scene_files.reader import parse_scene
+
+Mend = Callable[[str, SceneDocument], SceneDocument]
+_FOUND_BY_NAME = re.compile(r"config(/(game|input)\.json)?|scripts|locale(/.*\.po)?")
+_BAD_NAME = re.compile(r'[<>:"|?*\x00-\x1f\ud800-\udfff]|^[. ]|[. ]$|^$')
+_MAX_LISTED = 30
+
+
+class Renames:
+    """Each is one step of undo, and returns whether it was made. The session says why one was not."""
+
+    def __init__(self, project: Project) -> None:
+        self._session, self._library, self._folder = project.session, project.library, project.folder
+        self._doubts: list[str] = []
+
+    def rename_entity(self, id: str, name: str) -> bool:
+        session, path = self._session, self._session.tab.name
+        old = session.outline.entities[id].name
+
+        def rename(document: SceneDocument) -> SceneDocument:
+            outline = Outline(document, session.read_prefab)
+            return edits.change(outline, {id: {"name": name}}) if id in outline.entities else document
+
+        renamed = rename(session.document)
+        new = Outline(renamed, session.read_prefab).entities[id].name
+        if not old or not new or old == new:
+            return session.edit("Rename", lambda _: renamed)
+        mender, self._doubts = NameMender(old, new), []
+        concerned = mender.concerned(self._scenes(), path, renamed)
+
+        def mend(each: str, document: SceneDocument) -> SceneDocument:
+            document = rename(document) if each == path else document
+            return mender.scene(each, document) if each in concerned else document
+
+        change = self._of_scenes(mend, {path, *concerned})
+        self._doubts += mender.doubts
+        for script in self._library.paths("script") if concerned else ():
+            with contextlib.suppress(ConfigError):
+                lines = enumerate(self._text_of(script).split("\n"), 1)
+                found = [number for number, line in lines if f'"{old}"' in line or f"'{old}'" in line]
+                self._doubts += [f"{script}:{number}: this may still use the old name." for number in found]
+        if change.texts.keys() - {path} or change.documents.keys() - {session.tab}:
+            return self._do(f"Rename {old}", change)
+        if session.store is not None and path in change.texts:
+            session.store.learn(change.texts[path][1])  # so saving keeps the file's layout
+        self._tell_of_doubts()
+        return session.edit("Rename", lambda outline: change.documents.get(session.tab, outline.document))
+
+    def apply(self, id: str) -> bool:
+        """Make the overrides of the instance that an entity belongs to its prefab's own values."""
+        session, outline = self._session, self._session.outline
+        instance, self._doubts = outline.written[id.partition("/")[0]], []
+        prefab = normal_path(instance.prefab)
+        if not instance.prefab or not (instance.components or instance.overrides):
+            return self._refuse("There are no overrides to apply.")
+
+        def mend(path: str, document: SceneDocument) -> SceneDocument:
+            if path == prefab:
+                return overrides.applied(outline, instance, document)
+            there = document.find(instance.id)
+            is_same = there is not None and there.prefab == instance.prefab
+            return (
+                overrides.after_applying(instance, Outline(document, outline.read)) if is_same else document
+            )
+
+        try:
+            if len(session.read_prefab(prefab).entities) != 1:
+                raise ValueError(f"{prefab} does not have one entity at the top.")
+            change = self._of_scenes(mend, [prefab, session.tab.name])
+        except (ValueError, ConfigError) as error:
+            return self._refuse(str(error))
+        if self._doubts:
+            return self._refuse(self._doubts[0])
+        return self._do(f"Apply to {posixpath.basename(prefab)}", change)
+
+    def move(self, wanted: Mapping[str, str]) -> bool:
+        """Give files and folders other paths."""
+        moves = {old: new for old in _topmost(wanted) if (new := wanted[old].replace("\\", "/")) != old}
+        for old, new in moves.items():
+            if new.startswith(old + "/"):
+                return self._refuse(f"{old} cannot be moved into itself.")
+            if not self._is_free(new, old):
+                return False
+        if not moves:
+            return True
+        change = self._of_moves(moves)
+        by_name = filter(_FOUND_BY_NAME.fullmatch, moves)
+        self._doubts += [f"The engine looks for {path} by that name." for path in by_name]
+        is_rename = all(posixpath.dirname(old) == posixpath.dirname(new) for old, new in moves.items())
+        return self._do(f"{'Rename' if is_rename else 'Move'} {_some(list(moves))}", change)
+
+    def delete(self, paths: Iterable[str]) -> bool:
+        """Move files and folders to the editor's own folder, where they stay."""
+        top, home = _topmost(paths), self._new_place("deleted")
+        mended = self._of_moves({path: posixpath.join(posixpath.dirname(path), "deleted") for path in top})
+        users = {*mended.texts, *(tab.name for tab in mended.documents)}
+        self._doubts = [
+            f"{user} still uses it."
+            for user in sorted(users)
+            if user in _topmost({*top, user}) and user not in top
+        ]
+        moves = [(self._folder / path, home / path) for path in top]
+        return bool(top) and self._do(f"Delete {_some(top)}", Change(moves), f" It is kept in {home}.")
+
+    def new_folder(self, path: str) -> bool:
+        if not self._is_free(path := path.replace("\\", "/").rstrip("/")):
+            return False
+        self._doubts, made = [], self._new_place("added") / "folder"
+        try:
+            made.mkdir(parents=True)
+        except OSError as error:
+            return self._refuse(f"{path} cannot be made: {error.strerror}.")
+        return self._do(f"New folder {path}", Change([(made, self._folder / path)]))
+
+    def bring_in(self, sources: Sequence[Path], into: str) -> list[str]:
+        """Copy files and folders into the game, numbering names that are taken. Return their paths."""
+        self._doubts, home, moves = [], self._new_place("added"), dict[Path, Path]()
+        for source in sources:
+            if is_inside(source, self._folder) or is_inside(source, home):
+                self._refuse(f"{source} holds the game or the editor's own files, so it cannot be imported.")
+                return []
+            target, number = self._folder / into / source.name, 1
+            while os.path.lexists(target) or target in moves.values():
+                target = target.with_name(f"{source.stem}_{(number := number + 1)}{source.suffix}")
+            try:
+                disk.copy(source.resolve(), home / target.name)
+            except OSError as error:
+                self._refuse(f"{source} cannot be imported: {error.strerror or 'a file cannot be copied'}.")
+                return []
+            moves[home / target.name] = target
+        paths = [target.relative_to(self._folder).as_posix() for target in moves.values()]
+        return paths if paths and self._do(f"Import {_some(paths)}", Change(list(moves.items()))) else []
+
+    def _is_free(self, path: str, old: str = "") -> bool:
+        if any(_BAD_NAME.search(name) or avoid_devices(name) != name for name in path.split("/")):
+            return self._refuse(f"{path!r} is not a name that every system accepts inside a game's folder.")
+        is_open = path in self._session.files.unsaved() or self._session.tab_of(path)
+        if is_open or disk.is_taken(self._folder / old, self._folder / path):
+            return self._refuse(f"There is already a {path}.")
+        return True
+
+    def _new_place(self, name: str) -> Path:
+        return state_folder(self._folder) / name / uuid.uuid4().hex[:8]
+
+    def _text_of(self, path: str) -> str:
+        return decode(read_bytes(self._folder / path), path).text
+
+    def _scenes(self) -> dict[str, SceneDocument]:
+        """Return every scene and prefab that can be read, with the work in its tab."""
+        self._library.refresh()
+        found = {tab.path: tab.document for tab in self._session.tabs if tab.path}
+        for path in self._library.paths("scene", "prefab"):
+            with contextlib.suppress(ConfigError):
+                found[path] = found.get(path) or parse_scene(self._text_of(path), path)
+        return found | {self._session.tab.name: self._session.document}
+
+    def _of_scenes(self, mend: Mend, paths: Iterable[str]) -> Change:
+        """Mend scenes both as they are saved and as they are in their tabs."""
+
+        def in_text(path: str, text: str) -> str:
+            old = parse_scene(text.replace("\r\n", "\n"), path)
+            return text if (new := mend(path, old)) == old else scene_text(text, old, new)
+
+        change, wanted = Change(), set(paths)
+        for path in sorted(wanted):
+            if os.path.isfile(self._folder / path):
+                self._rewrite(change, path, partial(in_text, path))
+        for tab in self._session.tabs:
+            is_wanted = tab.name in wanted and (tab.path or tab is self._session.tab or "" in wanted)
+            if is_wanted and (new := mend(tab.name, tab.document)) != tab.document:
+                change.documents[tab] = new
+        return change
+
+    def _of_moves(self, moves: Mapping[str, str]) -> Change:
+        library, self._doubts = self._library, []
+        library.refresh()
+        mender = PathMender(self._folder, moves, library.paths("script"))
+        scenes = {"", *library.paths("scene", "prefab"), *(tab.name for tab in self._session.tabs)}
+        change = self._of_scenes(mender.scene, scenes)
+        change.moves = [(self._folder / old, self._folder / new) for old, new in moves.items()]
+        change.side_file = lambda path, data: recoded(data, path, partial(mender.text, path, "map"))
+        for path in self._texts():
+            if path not in scenes:
+                self._rewrite(change, path, partial(mender.text, path, library.kind_of(path)))
+            with contextlib.suppress(ConfigError):
+                text = (
+                    decode(change.texts[path][1], path).text if path in change.texts else self._text_of(path)
+                )
+                if path in scenes or library.kind_of(path) not in ("map", "sheet"):
+                    self._doubts += mender.doubts(path, text)
+        return change
+
+    def _texts(self) -> Iterator[str]:
+        for path in self._library.paths("scene", "prefab", "map", "sheet", "script", "other"):
+            if not path.lower().endswith((".ase", ".aseprite")):
+                yield path
+
+    def _rewrite(self, change: Change, path: str, mend: Callable[[str], str]) -> None:
+        try:
+            old = read_bytes(self._folder / path)
+            if (new := recoded(old, path, mend)) != old:
+                change.texts[path] = old, new
+        except (ConfigError, RecursionError) as error:
+            self._doubts.append(f"{path} could not be mended: {str(error).removeprefix(path).lstrip(':, ')}")
+
+    def _do(self, label: str, change: Change, more: str = "") -> bool:
+        if not SharedStep(self._session, label, change).do():
+            return False
+        mended = f" Mended {', '.join(sorted(change.texts)[:_MAX_LISTED])}." if change.texts else ""
+        self._session.noted.emit(f"{label}: done.{mended}{more}")
+        self._tell_of_doubts()
+        return True
+
+    def _tell_of_doubts(self) -> None:
+        if doubts := list(dict.fromkeys(self._doubts)):
+            count = "1 place needs" if len(doubts) == 1 else f"{len(doubts):,} places need"
+            self._refuse("\n".join([f"{count} a look, listed in the console.", *doubts]))
+
+    def _refuse(self, message: str) -> bool:
+        self._session.refused.emit(message)
+        return False
+
+
+def _topmost(paths: Iterable[str]) -> list[str]:
+    given = list(paths)
+    return [path for path in given if not any(path.startswith(other + "/") for other in given)]
+
+
+def _some(paths: Sequence[str]) -> str:
+    return posixpath.basename(paths[0]) if len(paths) == 1 else f"{len(paths):,} files"
