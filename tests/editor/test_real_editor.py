@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+from support.editor_game import write_game
 from support.editor_window import RealEditor
 from support.x11 import desktop, x11  # noqa: F401
 
@@ -97,3 +98,40 @@ def test_what_is_missing_gets_one_plain_message(tmp_path, name, cause):
     command = [sys.executable, "-m", "tickwright", "edit", tmp_path / name]
     done = subprocess.run(command, env=env, capture_output=True, text=True)
     assert done.returncode == 2 and cause in done.stderr and len(done.stderr.splitlines()) == 1
+
+
+@pytest.mark.soak
+@pytest.mark.window
+def test_tabs_and_files_are_worked_by_hand_and_outlive_kill_9(desktop, folder, tmp_path):  # noqa: F811
+    write_game(folder)
+    editor = RealEditor(desktop, folder, "Moth", tmp_path / "widgets.json")
+    window = editor.window
+    add_sprite(editor)
+    editor.click("row prefabs")
+    window.tap("Return")
+    editor.click("row lamp")
+    window.tap("Return")
+    editor.wait_for_title("prefabs/lamp.json")
+    add_sprite(editor)
+    editor.find("tab lamp*")
+    window.tap("ctrl+Tab")
+    editor.wait_for_title("scenes/main.json*")
+    editor.click("Up one folder (Backspace)")
+    editor.drag(editor.find("row prefabs"), editor.find("row art"))
+    window.wait_until((folder / "art/prefabs/lamp.json").exists, "the folder to move")
+    editor.click("row lamp")
+    editor.find("Apply")
+    window.save("/tmp/tabs_shot.png")
+    os.kill(editor.program.pid, signal.SIGKILL)
+    editor.program.wait()
+    editor.program.wait_until_all_gone()
+    desktop.reset()
+
+    again = RealEditor(desktop, folder, "Moth", tmp_path / "widgets.json")
+    again.click("Recover")
+    again.find("tab main*")
+    again.find("tab lamp*")
+    again.window.close()
+    again.click("Save all")
+    assert again.program.wait() == 0 and "Traceback" not in again.program.output
+    assert all('"sprite"' in (folder / p).read_text() for p in ("scenes/main.json", "art/prefabs/lamp.json"))

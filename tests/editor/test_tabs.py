@@ -150,7 +150,7 @@ recovery.flush()
 
 def count(event, arguments):
     left[0] -= event == "os.rename"
-    if left[0] < 0:
+    if left[0] < 0 and event == "os.rename":
         os.kill(os.getpid(), 9)
 
 sys.addaudithook(count)

@@ -92,6 +92,7 @@ def _take_back(moves: Moves, writes: Writes) -> None:
 def _move(source: Path, target: Path) -> None:
     if is_taken(source, target):
         raise OSError(errno.EEXIST, "another file has that name", str(target))
+    source.lstat()  # no folder is made for a file that has gone
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         source.rename(target)

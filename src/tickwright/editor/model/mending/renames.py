@@ -71,6 +71,7 @@ class Renames:
             return self._do(f"Rename {old}", change)
         if session.store is not None and path in change.texts:
             session.store.learn(change.texts[path][1])  # so saving keeps the file's layout
+        self._doubts = [each for each in self._doubts if not each.startswith(f"{path} could not")]
         self._tell_of_doubts()
         return session.edit("Rename", lambda outline: change.documents.get(session.tab, outline.document))
 

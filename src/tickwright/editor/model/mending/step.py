@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -18,6 +19,8 @@ from tickwright.editor.model.session import EditSession
 from tickwright.editor.model.side_files import READERS, Content, Held
 from tickwright.editor.model.tabs import Tab
 from tickwright.scene_files.model import SceneDocument
+
+_NUMBERS = itertools.count()
 
 
 @dataclass
@@ -39,7 +42,7 @@ class SharedStep:
     def __init__(self, session: EditSession, label: str, change: Change) -> None:
         self._session, self._label, self._change = session, label, change
         self._moves, self._texts = list(change.moves), change.texts
-        self._is_done = False
+        self._is_done, self._number = False, next(_NUMBERS)
         self._steps: dict[Tab, Step] = {}
         self._homes: dict[Tab, tuple[str | None, SceneStore, SceneDocument]] = {}
         """A tab's path, with its file and saved document on the step's other side."""
@@ -59,21 +62,34 @@ class SharedStep:
                 self._join(tab)
         except (AssetError, ConfigError) as error:
             return self._refuse(str(error))
-        return self._flip(lambda tab, step: tab.history.record(step))
+        if not self._flip(lambda tab, step: tab.history.record(step)):
+            return False
+        for tab in session.tabs:
+            if any(step.shared for step in tab.history.undone):
+                tab.history.undone.clear()
+        return True
 
     def swap(self) -> None:
-        self._steps = {t: s for t, s in self._steps.items() if any(each is s for each in self._side_of(t))}
+        steps = {t: s for t, s in self._steps.items() if any(each is s for each in self._side_of(t))}
+        if not self._is_done and (gone := [t for t in self._session.tabs if t in self._steps.keys() - steps]):
+            self._refuse(f"{gone[0].name} has been edited since.")
+            return
+        self._steps = steps
         if obstacle := self._obstacle():
             self._refuse(obstacle)
-        elif self._is_done:
-            self._flip(lambda tab, _: tab.history.undo())
-        else:
-            self._flip(lambda tab, _: tab.history.redo())
+        elif self._flip(lambda tab, _: tab.history.undo() if self._is_done else tab.history.redo()):
+            self._session.noted.emit(f"{self._label}: {'done again' if self._is_done else 'undone'}.")
 
     def _side_of(self, tab: Tab) -> list[Step]:
         if tab not in self._session.tabs:
             return []
         return tab.history.done if self._is_done else tab.history.undone
+
+    def _must_wait_for(self, other: object) -> bool:
+        """Files move back in the reverse of the order in which they moved, whatever the tab."""
+        if not isinstance(other, SharedStep) or other is self or not other._moves:
+            return False
+        return other._number > self._number if self._is_done else other._number < self._number
 
     def _moved(self, path: str) -> str:
         folder = self._session.folder
@@ -112,7 +128,8 @@ class SharedStep:
     def _obstacle(self) -> str:
         session, files = self._session, self._session.files
         for tab in session.tabs:
-            if tab in self._steps and self._side_of(tab)[-1] is not self._steps[tab]:
+            is_buried = tab in self._steps and self._side_of(tab)[-1] is not self._steps[tab]
+            if is_buried or any(self._must_wait_for(step.shared) for step in self._side_of(tab)):
                 return f"{'undo' if self._is_done else 'redo'} the other steps in {tab.name} first."
             if tab not in self._steps and tab.path in self._texts and tab.has_edits:
                 return f"{tab.name} has been edited since."
