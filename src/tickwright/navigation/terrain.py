@@ -52,7 +52,7 @@ class Terrain:
     @cached_property
     def digest(self) -> int:
         """Tells terrains apart by what they hold, since a restored game has other objects."""
-        digest = zlib.crc32(self.walls.data, zlib.crc32(np.array(self.layout).data))
+        digest = zlib.crc32(self.walls.data, zlib.crc32(np.array(self.layout, np.float64).data))
         return digest if self.cell_costs is None else zlib.crc32(self.cell_costs.data, digest)
 
     @cached_property
