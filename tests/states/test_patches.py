@@ -1,6 +1,9 @@
 """A state outlives a patch of the game, and a hot reload."""
 
 import contextlib
+import json
+import shutil
+from pathlib import Path
 
 import pytest
 from support.game_folders import write_folder
@@ -125,3 +128,23 @@ def test_a_renamed_class_keeps_its_saves_through_its_old_name(tmp_path):
         game.restore(tw.GameState.from_data(data))
         hero = game.scene.find("hero").get(tw.Script)
         assert (type(hero).__name__, hero.health) == ("Knight", 7)
+
+
+def test_a_state_of_the_release_loads_after_fields_are_added_renamed_and_removed(tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[1] / "released/1.1.0/state.zip", tmp_path)
+    main = (tmp_path / "scripts/main.py").read_text("utf-8").replace("health", "life")
+    main = main.replace("        self.old_flag = True\n", "").replace(
+        "    old_flag: bool = False\n",
+        "    mana: int = 5\n\n    @classmethod\n    def migrate_state(cls, fields, version):\n"
+        "        fields['life'] = fields.pop('health')\n",
+    )
+    with load(tmp_path, main) as game:
+        game.restore(tw.GameState.from_data(json.loads((tmp_path / "state.json").read_text("utf-8"))))
+        hero = game.scene.find("hero").get(tw.Script)
+        assert (hero.life, hero.mana, hero.luck, hasattr(hero, "old_flag")) == (4, 5, 3, False)
+        assert game.time.step_count == 40 and hero.entity.x == pytest.approx(26)
+        (driver := Driver(game)).run(6)
+        assert hero.life == 3
+        driver.click_on("rest")
+        driver.run(1)
+        assert hero.life == 10
