@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
@@ -40,7 +40,7 @@ class InboxQueue(Generic[_T]):
         items = self._items
         return [items.popleft() for _ in range(len(items))] if items else []
 
-    def exchange(self, is_unwanted: Callable[[_T], bool], first: list[_T]) -> None:
+    def exchange(self, is_unwanted: Callable[[_T], bool], first: Sequence[_T]) -> None:
         """Drop some of what it holds, and put other items before the rest."""
         self._items.extendleft(reversed([*first, *(item for item in self.take() if not is_unwanted(item))]))
 

@@ -23,16 +23,16 @@ _Array = np.ndarray
 class Particles(NamedTuple):
     emitters: tuple[tuple[Count, Component], ...]
     images: tuple[tuple[Count, Image], ...]
-    recipes: _Array  # type: ignore[type-arg]
+    recipes: _Array
     """This and the next three have a row for each slot. Particles outlive the emitter that had it."""
-    looks: _Array  # type: ignore[type-arg]
-    colors: _Array  # type: ignore[type-arg]
-    sizes: _Array  # type: ignore[type-arg]
-    beginnings: _Array  # type: ignore[type-arg]
+    looks: _Array
+    colors: _Array
+    sizes: _Array
+    beginnings: _Array
     """This and the next two have an item for each particle."""
-    deaths: _Array  # type: ignore[type-arg]
-    slots: _Array  # type: ignore[type-arg]
-    orders: _Array  # type: ignore[type-arg]
+    deaths: _Array
+    slots: _Array
+    orders: _Array
     random: np.random.Generator
 
 

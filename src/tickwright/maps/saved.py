@@ -34,7 +34,7 @@ class LayerRecord(NamedTuple):
     opacity: float
     tint: Color
     draw_layer: int
-    chunks: tuple[tuple[int, int, np.ndarray], ...]  # type: ignore[type-arg]
+    chunks: tuple[tuple[int, int, np.ndarray], ...]
     """Those that are not as the file has them. The arrays are shared with the map until it changes."""
     shapes: ShapesRecord | None
 

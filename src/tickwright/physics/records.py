@@ -96,7 +96,7 @@ class SimulationRecord(NamedTuple):
     members: tuple[Entity, ...]
     bodies: tuple[Entity, ...]
     """Those that are not static."""
-    motions: np.ndarray  # type: ignore[type-arg]
+    motions: np.ndarray
     """For each body as pymunk has it: x, y, radians, their rates, force, torque, and whether it sleeps."""
     reshaped: tuple[tuple[Entity, int], ...]
     movable: tuple[int, ...]

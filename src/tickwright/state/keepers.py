@@ -23,6 +23,7 @@ from numpy.typing import NDArray
 from tickwright.core.faults import is_game_code
 
 _ALL = slice(None)
+dict_of: Callable[[Any], dict[str, Any]] = vars
 
 
 def run_all(calls: Iterable[object]) -> None:
@@ -190,7 +191,7 @@ def fields_of(value: Any) -> dict[str, Any]:
     """Return the arguments that make a NamedTuple, a dataclass or a msgspec Struct again."""
     if dataclasses.is_dataclass(value):
         return {each.name: getattr(value, each.name) for each in dataclasses.fields(value) if each.init}
-    names = value._fields if isinstance(value, tuple) else value.__struct_fields__
+    names = value._fields if hasattr(value, "_fields") else value.__struct_fields__
     return {name: getattr(value, name) for name in names}
 
 

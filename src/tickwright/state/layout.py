@@ -12,7 +12,7 @@ from operator import attrgetter, ne
 from typing import Any
 
 from tickwright.state.declaration import Attributes, State, declared_by, is_engine_class
-from tickwright.state.keepers import Keeper, run_all
+from tickwright.state.keepers import Keeper, dict_of, run_all
 from tickwright.state.kept import Stage
 
 _STORE_ATTR = dis.opmap["STORE_ATTR"]
@@ -132,10 +132,10 @@ class Layout(Keeper):
         if not self._has_dict:
             copies: list[dict[str, Any]] = [{} for _ in objects]
         elif self._is_whole:
-            copies = list(map(dict.copy, map(vars, objects)))
+            copies = list(map(dict.copy, map(dict_of, objects)))
         else:
             keeps = self.keeps
-            copies = [dict(compress(held.items(), map(keeps, held))) for held in map(vars, objects)]
+            copies = [dict(compress(held.items(), map(keeps, held))) for held in map(dict_of, objects)]
         for name in self._slots:
             for each, copy in zip(objects, copies, strict=True):
                 try:  # noqa: SIM105  (`suppress` takes several times as long)
@@ -155,7 +155,7 @@ class Layout(Keeper):
 
     def empty(self, objects: list[Any]) -> None:
         """Take every attribute from objects that are to be made as new, but those declared out."""
-        for held in map(vars, objects) if self._has_dict else ():
+        for held in map(dict_of, objects) if self._has_dict else ():
             out = {name: held[name] for name in self._out if name in held}
             held.clear()
             held.update(out)
@@ -174,7 +174,7 @@ class Layout(Keeper):
             return
         if apart := {*self._slots, *self._computed}:
             copies = [{name: value for name, value in copy.items() if name not in apart} for copy in copies]
-        dicts = list(map(vars, objects))
+        dicts = list(map(dict_of, objects))
         run_all(map(dict.update, dicts, copies))
         if not is_renewed:
             has_more = map(ne, map(len, dicts), map(len, copies))

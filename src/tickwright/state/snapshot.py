@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, compress, islice
 from typing import Any, NamedTuple, TypeAlias
 
-from tickwright.state.keepers import DEQUES, DICTS, LISTS, Keeper, run_all
+from tickwright.state.keepers import DEQUES, DICTS, LISTS, Keeper, dict_of, run_all
 from tickwright.state.layout import Layout
 
 Trail: TypeAlias = list[tuple[Any, Keeper, object]]
@@ -100,7 +100,7 @@ class Snapshot:
             if keeper in (LISTS, DEQUES):
                 lists += [(each, list(each)) for each in _holding_states(objects, objects)]
             elif keeper is DICTS or (isinstance(keeper, Layout) and keeper.kind.__dictoffset__):
-                dicts = objects if keeper is DICTS else list(map(vars, objects))
+                dicts = objects if keeper is DICTS else list(map(dict_of, objects))
                 for held in _holding_states(dicts, list(map(dict.values, dicts))):
                     entries += [(held, key, item) for key, item in held.items() if isinstance(item, Timeless)]
 

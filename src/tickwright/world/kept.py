@@ -48,7 +48,7 @@ class Table(NamedTuple):
     next_id: Count
     archetypes: tuple[tuple[type[Component], ...], ...]
     """The classes that each number in the column "archetype" stands for."""
-    columns: tuple[tuple[str, np.ndarray], ...]  # type: ignore[type-arg]
+    columns: tuple[tuple[str, np.ndarray], ...]
     fields: tuple[Fields, ...]
     rows: tuple[Count, ...]
     entities: tuple[Entity, ...]

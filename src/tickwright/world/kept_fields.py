@@ -29,7 +29,7 @@ class Fields(NamedTuple):
 
     kind: type[Component]
     version: int
-    columns: tuple[tuple[str, np.ndarray], ...]  # type: ignore[type-arg]
+    columns: tuple[tuple[str, np.ndarray], ...]
 
 
 def fields_of(world: World, archetypes: _Archetypes, holes: NDArray[np.bool_] | None) -> tuple[Fields, ...]:

@@ -165,8 +165,8 @@ def _place_of(trail: Trail, runtime: Runtime) -> tuple[str, str]:
     if isinstance(holder, Fields):
         table = next(step[0] for step in trail if isinstance(step[0], Table))
         at = next(at for at, step in enumerate(rest) if isinstance(step[0], np.ndarray))
-        name, entity = rest[at - 1][0][0], entity_in_row(table, rest[at][2])
-        return f"{holder.kind.__name__}.{name}{_path(rest[at + 1 :])} of {entity}", name
+        name, called = rest[at - 1][0][0], entity_in_row(table, rest[at][2])
+        return f"{holder.kind.__name__}.{name}{_path(rest[at + 1 :])} of {called}", name
     entity = entity_of(holder) if isinstance(holder, Component) else None
     is_field = isinstance(keeper, Layout) and keeper.is_field(str(key)) and not is_engine_class(type(holder))
     return f"{type(holder).__name__}{_path(rest)}{f' of {entity}' if entity else ''}", str(key) * is_field
@@ -176,7 +176,7 @@ def _path(trail: Trail) -> str:
     steps = []
     for _holder, keeper, key in trail:
         if isinstance(keeper, Layout):
-            steps.append(f".{keeper.engine[key].name if key in keeper.engine else key}")  # type: ignore[index]
+            steps.append(f".{keeper.engine[key].name if key in keeper.engine else key}")
         elif key is not None:
             steps.append(f".<its variable {key}>" if keeper is FUNCTIONS else f"[{key!r:.40}]")
     return "".join(steps)

@@ -73,6 +73,7 @@ _SOME_METHODS: dict[object, tuple[str, ...]] = {
 
 
 def subclasses_of(kind: type) -> Iterator[type]:
+    each: type
     for each in type.__subclasses__(kind):
         yield each
         yield from subclasses_of(each)

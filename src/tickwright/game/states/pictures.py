@@ -31,7 +31,7 @@ class AssetWriter:
         if file is not None:
             return {"file": display_name(self._cache.folder, file)}
         if isinstance(asset, SpriteSheet):
-            named = {"animations": asset.animations, "regions": asset.regions}
+            named: dict[str, Any] = {"animations": asset.animations, "regions": asset.regions}
             return {"frames": self._value(asset.frames)} | {
                 key: self._value(tuple(entries.items())) for key, entries in named.items()
             }
@@ -45,7 +45,7 @@ class AssetWriter:
         return {"pixels": packed(asset.pixels), "smooth": None if nearest is None else not nearest}
 
     @cached_property
-    def _in_sheets(self) -> dict[int, tuple[SpriteSheet, int | str]]:
+    def _in_sheets(self) -> dict[int, tuple[SpriteSheet, object]]:
         """The frames and slices of files, which a patch may move within their picture."""
         sheets = [entry.value for entry in self._cache.entries() if isinstance(entry.value, SpriteSheet)]
         return {

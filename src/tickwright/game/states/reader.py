@@ -133,7 +133,8 @@ class Reader(ValueReader):
         if base in (tuple, frozenset):
             made = base.__new__(kind, self.values(node["items"]))
         else:
-            made = (base if kind.__module__ != "types" else kind).__new__(kind)
+            maker: Any = base if kind.__module__ != "types" else kind
+            made = maker.__new__(kind)
         if base is deque:
             deque.__init__(made, (), node["maxlen"])
         self.made[number] = made

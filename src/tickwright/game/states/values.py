@@ -178,7 +178,7 @@ class ValueReader:
         member = next(vars(base)[name] for base in kind.__mro__ if name in vars(base))
         return member.__get__(None if owner is kind else owner, kind)
 
-    def _bound_function(self, function: Any, owner: object) -> MethodType:
+    def _bound_function(self, function: Any, owner: Any) -> MethodType:
         if type(function) is not FunctionType:
             raise ValueError("a method is made of something that is no function")
         return MethodType(function, owner)
@@ -199,9 +199,8 @@ class ValueReader:
         return cell
 
     def _partial(self, _number: int, node: _Node) -> partial[Any]:
-        made = partial(
-            *self.values(node["items"]), **{key: self.value(v) for key, v in node["keywords"].items()}
-        )
+        function, *args = self.values(node["items"])
+        made = partial(function, *args, **{key: self.value(v) for key, v in node["keywords"].items()})
         if isinstance(getattr(made.func, "__self__", None), Audio):
             for path in (*made.args[:1], made.keywords.get("path")):
                 verify_inside(self.runtime.assets, path)

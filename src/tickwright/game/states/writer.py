@@ -185,8 +185,8 @@ class Writer:
         namespace = getattr(function, "__wrapped__", function).__globals__
         if not self._classes.is_own_module(namespace["__name__"]):
             raise Unkeepable(function, f"is {name_of(function)}, which is not the game's own. {_WRAP_IT}")
-        if names.follow(namespace, function.__qualname__) is function:
-            return ["function", f"{namespace['__name__']}:{function.__qualname__}"]
+        if names.follow(namespace, path := function.__qualname__) is function:
+            return ["function", f"{namespace['__name__']}:{path}"]
         if type(function) is FunctionType and keepers.is_inner(function):
             return self._refer(function)
         raise Unkeepable(function, f"is {name_of(function)}, and that name does not lead to it")
