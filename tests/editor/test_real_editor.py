@@ -121,7 +121,6 @@ def test_tabs_and_files_are_worked_by_hand_and_outlive_kill_9(desktop, folder, t
     window.wait_until((folder / "art/prefabs/lamp.json").exists, "the folder to move")
     editor.click("row lamp")
     editor.find("Apply")
-    window.save("/tmp/tabs_shot.png")
     os.kill(editor.program.pid, signal.SIGKILL)
     editor.program.wait()
     editor.program.wait_until_all_gone()

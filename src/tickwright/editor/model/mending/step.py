@@ -48,6 +48,8 @@ class SharedStep:
         """A tab's path, with its file and saved document on the step's other side."""
         self._held: dict[str, Held | None] = {}
         """The side files that are mended, on the other side."""
+        self._put: set[str] = set()
+        """Those that it has put in place on this side."""
         self._left: Mapping[str, Content] = session.files.now
         self._new_folders = [p for _, target in self._moves for p in target.parents if not p.exists()]
         self._listings: dict[Path, set[Path]] = {}
@@ -138,7 +140,7 @@ class SharedStep:
                 return f"{path} has been edited since."
         for path, (expected, _) in self._texts.items():
             ours = [expected, *(t.store.seen for t in self._steps if t.store and t.path == path)]
-            if (content := files.get(path)) and (self._held.get(path) or content.base == expected):
+            if (content := files.get(path)) and (path in self._put or content.base == expected):
                 ours.append(files.seen[path])
             if (found := files.on_disk(path)) is None or found not in ours:
                 return f"{path} has been changed since."
@@ -185,6 +187,7 @@ class SharedStep:
         for tab in self._session.tabs:
             if tab not in self._steps and not tab.touched.isdisjoint(taken):
                 tab.history.undone.clear()
+        self._put = {self._moved(path) for path, held in self._held.items() if held}
         self._held = {self._moved(path): taken.get(path) for path in mended}
         self._left = files.now
 
