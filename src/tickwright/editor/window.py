@@ -52,7 +52,7 @@ class EditorWindow(QMainWindow):
         self.viewport = ViewportPanel(project, self.commands)
         project.implied = self.viewport.scene_view.preview.implied
         self.inspector = Inspector(project, self.commands, self._size_of)
-        self.tiles = TilesPanel(project, self.viewport.scene_view, self.documents)
+        self.tiles = TilesPanel(project, self.viewport.scene_view)
         self.tabs = TabStrip(self.documents, self.viewport.scene_view)
         self.bricks = BricksPanel(project)
         self.console = Console(project.folder)

@@ -13,6 +13,7 @@ from support.painting import CONTROL, LEFT, SHIFT, Hand, files_in, saved_gids, w
 from support.tiled import FLIP_DIAGONAL, FLIP_X
 
 import tickwright as tw
+from tickwright.editor.tiles.tileset_edits import Cut
 
 EMPTY = [[0] * 6] * 4
 
@@ -246,3 +247,19 @@ def test_an_aseprite_file_is_a_palette(paint_on, tmp_path):
     hand.pick((1, 0))
     hand.drag((0, 0))
     assert hand.window.documents.save() and saved_gids(tmp_path / "level.tmx")[0][0] == 2
+
+
+def test_a_new_tileset_is_there_for_the_map_of_another_tab(open_editor, tmp_path):  # noqa: F811
+    tiled.write_sheet(tmp_path / "tiles.png")
+    (write_scene(tmp_path) / "scenes/two.json").write_text('{"entities": []}')
+    hand = Hand(open_editor(tmp_path))
+    documents = hand.window.documents
+    hand.bench.new_map("maps/one", (2, 2), False, "tiles.png", Cut(8, 8))
+    documents.open("scenes/two.json")
+    hand.bench.new_map("maps/two", (2, 2), False, "maps/tiles.tsx", Cut(8, 8))
+    hand.drag((0, 0))
+    assert documents.save() and saved_gids(tmp_path / "maps/two.tmx")[0] == [1, 0]
+    documents.open("scenes/main.json")
+    hand.session.undo()
+    assert documents.save() and not (tmp_path / "maps/one.tmx").exists()
+    assert saved_gids(tmp_path / "maps/two.tmx")[0] == [1, 0]

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import contextlib
+import html
+import json
+import re
 from collections.abc import Callable, Container, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from tickwright.core.errors import AssetError
+from tickwright.editor.model.library import scan
 from tickwright.editor.model.replacement import ConflictError, Replacement
 from tickwright.files.atomic import write_atomically
 from tickwright.files.paths import locate
 
 _MAX_BYTES = 2**28
+_MAY_NAME_FILES = (".json", ".tmx", ".tmj", ".py")
 
 
 class Content(Protocol):
@@ -142,8 +147,11 @@ class SideFiles:
     def save(self, paths: Container[str]) -> None:
         """Write the files, each before those that led to it. Raises `OSError`."""
         unsaved = self.unsaved()
-        for path in reversed([path for path in self.seen if path in unsaved and path in paths]):
-            data = unsaved[path].encoded()
+        due = {path: unsaved[path].encoded() for path in self.seen if path in unsaved and path in paths}
+        for path, content in unsaved.items():  # a new file from another tab, without which these would break
+            if path not in due and self.on_disk(path) is None and any(_names(d, path) for d in due.values()):
+                due[path] = content.encoded()
+        for path, data in reversed(due.items()):
             if self.on_disk(path) in (self.seen[path], None):
                 write_atomically(locate(self.folder, path), data)
             else:
@@ -151,12 +159,16 @@ class SideFiles:
             self.mark_saved(path, unsaved[path], data)
 
     def remove_undone(self, paths: Container[str]) -> None:
-        """Remove the files whose making has been undone, unless another program has changed them."""
+        """Remove the files whose making has been undone, unless they have been changed or are in use."""
         for path in [path for path in self.edited() if path in paths]:
-            if self.on_disk(path) == self.seen[path]:
+            if self.on_disk(path) == self.seen[path] and not self._is_named(path):
                 with contextlib.suppress(OSError):
                     Replacement(self.folder, path, None)
             self.mark_saved(path, None, None)
+
+    def _is_named(self, path: str) -> bool:
+        others = (other for other in scan(self.folder, {}) if other.lower().endswith(_MAY_NAME_FILES))
+        return any(_names(self.on_disk(other) or b"", path) for other in others if other != path)
 
     def on_disk(self, path: str) -> bytes | None:
         file = locate(self.folder, path)
@@ -167,3 +179,10 @@ class SideFiles:
                 return source.read(min(file.stat().st_size, _MAX_BYTES) + 1)
         except OSError:
             return b"\0unreadable"
+
+
+def _names(data: bytes, path: str) -> bool:
+    """Tell whether some text has a path that ends in a file's name."""
+    name = path.rpartition("/")[2]
+    spellings = map(re.escape, (name, html.escape(name, quote=False), json.dumps(name)[1:-1]))
+    return re.search(f"[\"'/](?:{'|'.join(spellings)})[\"']".encode(errors="replace"), data) is not None

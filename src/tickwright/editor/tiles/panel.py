@@ -43,7 +43,7 @@ _TERRAIN_ROW = 32
 class TilesPanel(QWidget):
     """While it is in front and one of its tools is chosen, the pointer paints in the scene view."""
 
-    def __init__(self, project: Project, canvas: Canvas, _documents: object = None) -> None:
+    def __init__(self, project: Project, canvas: Canvas) -> None:
         super().__init__()
         named(self, "Tiles panel")
         self._project, self._canvas = project, canvas
