@@ -46,7 +46,8 @@ class Stamp:
     def pattern(self, block: CellRect, anchor: Cell) -> Cells:
         x, y, columns, rows = block
         across = (np.arange(columns) + x - anchor[0]) % self.size[0]
-        return self.cells.take((np.arange(rows) + y - anchor[1]) % self.size[1], 0).take(across, 1)
+        cells: Cells = self.cells[(np.arange(rows) + y - anchor[1]) % self.size[1]][:, across]
+        return cells
 
     def flipped(self, flag: int) -> Stamp:
         cells = self.cells[:, ::-1] if flag == FLIP_X else self.cells[::-1]
