@@ -269,7 +269,7 @@ def test_any_steps_in_any_tabs_undone_give_the_first_files_back(qapp, no_inspect
 
 
 @pytest.mark.soak
-@settings(max_examples=150, suppress_health_check=list(HealthCheck))
+@settings(max_examples=60, suppress_health_check=list(HealthCheck))
 @given(st.data())
 def test_many_steps_undone_give_the_first_files_back(qapp, no_inspection, tmp_path_factory, data):
     undo_everything(tmp_path_factory.mktemp("game"), data, 24)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeVar, cast
 
 from PySide6.QtCore import QObject, Signal
 
@@ -82,7 +82,7 @@ class _InFront(Generic[_T]):
         self._name = name
 
     def __get__(self, tabs: Tabs, owner: type | None = None) -> _T:
-        return self if tabs is None else getattr(tabs.tab, self._name)  # type: ignore[return-value]
+        return cast(_T, self if tabs is None else getattr(tabs.tab, self._name))
 
     def __set__(self, tabs: Tabs, value: _T) -> None:
         setattr(tabs.tab, self._name, value)

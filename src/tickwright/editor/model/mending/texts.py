@@ -21,7 +21,7 @@ _MARKS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
         pieces += text[done:start], new
         done = end
