@@ -12,7 +12,7 @@ from tickwright.export.layout import AUTHORS_LIBRARIES
 from tickwright.export.windows.libraries import files_of, gather
 from tickwright.export.windows.runtime import SITE, unpack_python
 
-FOR_TESTS = "pytest pytestqt pytest_timeout xdist hypothesis jsonschema griffe mypy".split()
+FOR_TESTS = "pytest pytestqt pytest_timeout xdist hypothesis jsonschema griffe mypy hatchling pip".split()
 FINDER = 'import os, sys; sys.path += filter(None, [os.environ.get("TICKWRIGHT_SOURCE")])\n'
 
 
