@@ -190,7 +190,7 @@ def test_text_keeps_showing_a_property(game):
 def test_rumble_and_cursor(game, tmp_path):
     driver = Driver(game)
     driver.tap(tw.GamepadButton.A)
-    Image.new("RGBA", (4, 4)).save(hand := str(tmp_path / "hand.png"))
+    Image.new("RGBA", (4, 4)).save(hand := (tmp_path / "hand.png").as_posix())
     act(game, actuators.Rumble(0.5), actuators.Cursor(hand, (1, 2)))
     assert driver.rumble() == (0.5, 0.5)
     assert (game.cursor.image, game.cursor.hotspot, game.cursor.visible) == (hand, (1, 2), True)
