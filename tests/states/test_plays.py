@@ -32,6 +32,7 @@ def check_plays(tmp_path, names, seed, captures, longest, frames):
                 state, is_exact, inputs = game.capture(), goes_on_as_it_would(game), chance.random()
                 followed = future(driver, inputs, frames)
                 game.restore(state)
+                is_exact &= goes_on_as_it_would(game)  # Delve's on_restore starts its pause menu's routine
                 restored = future(driver, inputs, frames)
                 assert restored == followed or not is_exact, name
                 for again in (state, through_json(state)):
