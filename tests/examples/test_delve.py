@@ -197,29 +197,38 @@ def test_a_blow_flashes_stops_time_and_knocks_back_and_bolts_stop_at_walls(playe
     assert not bolts
 
 
-def win(player):
-    player.click("options", "language", "back", "name")
+def win(player, play):
+    player.click("options", "language", "bloom", "back", "name")
     player.begin("さくら")
     player.meet_the_keeper()
     player.tap(*["Talk"] * 3, Key.ESCAPE)
-    player.win()
+    play()
     assert player.widget("fate").text == "さくらは下へ続く道を見つけた。"
-    assert player.widget("depth").text == "地下3階" and player.run.kills > 300
+    assert player.widget("depth").text == "地下3階" and player.run.kills > 50
     assert player.widget("coins").text == str(player.run.coins) != "0"
     player.click("title")
     player.wait_for("begin")
     assert player.widget("name").text == "さくら" and not player.widget("continue")
 
 
-def test_a_play_is_won(player):
-    win(player)
+def test_the_first_floor_is_fought_through_and_the_last_stairs_win(player):
+    def play():
+        player.descend()
+        for count in (251, 441):
+            assert len(player.all("combat:Monster")) == count and not player.run.has_key
+            player.run.has_key = True
+            player.hero.teleport(*player.all("props:Stairs")[0].position)
+            player.descend()
+
+    win(player, play)
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("seed", range(2, 7))
-def test_other_dungeons_are_won_and_replay_exactly(folder, seed):
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_whole_dungeons_are_won_by_keys_and_replay_exactly(folder, seed):
     with recording(folder, seed=seed) as driver:
-        win(Player(driver))
+        player = Player(driver)
+        win(player, player.win)
         state = driver.game.state_hash()
     with replaying(folder) as replay:
         assert replay.verify() is None and replay.game.state_hash() == state

@@ -31,22 +31,19 @@ class Menus(tw.Script):
     async def pause(self) -> None:
         game, scene = self.game, self.scene
         game.is_paused = True
+        await tw.next_frame()  # so that the menu is not in the save's thumbnail
         await scene.gui.open(
             gui.Panel(
                 heading(game.translate("Paused")),
                 gui.Button(game.translate("Resume"), scene.gui.close, name="resume"),
                 gui.Button(game.translate("Options"), lambda: show_options(scene), name="options"),
                 gui.Button(game.translate("Give up"), self.give_up, name="give up"),
-                gui.Button(game.translate("Save and quit"), self.save_and_quit, name="quit"),
+                gui.Button(game.translate("Save and quit"), game.quit, name="quit"),
                 width="16em",
                 name="pause",
             )
         )
         game.is_paused = False
-
-    async def save_and_quit(self) -> None:
-        await self.game.slots.save(SLOT, label=self.get_service(Run).name)
-        self.game.quit()
 
     async def give_up(self) -> None:
         stay, leave = self.game.translate("Stay"), self.game.translate("Leave")
