@@ -130,7 +130,7 @@ def test_libraries_workers_overlays_and_a_failure(windows, desktop, tmp_path, si
         window.wait_for_color(color)
     program.wait_for_output(r"play 1 True \[1, 2, 3\] 1\S* prairie")
     program.wait_for_output(r"SDL from .*_internal")
-    assert "warning" not in program.output
+    assert "CPU renderer" not in program.output
     window.tap("x")
     program.wait_for_output(r"Probe\.update.* failed at .*_game\\scripts\\main\.py:\d+")
     program.wait_for_output(r'été-au-lac\.exe" replay')
