@@ -345,6 +345,10 @@ def test_a_list_of_states_outlasts_a_restore_so_undo_is_unlimited(game):
         driver.run(1)
         moves.append(script.moves)
     assert moves == [1, 2, 3, 2, 1, 0] and script.history == []
+    then, state = game.state_hash(), game.capture()
+    script.history.append(state)
+    game.restore(state)
+    assert game.state_hash() == then and script.history == [state]
 
 
 class Caller(tw.Script):

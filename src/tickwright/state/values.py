@@ -39,6 +39,7 @@ from tickwright.state.declaration import (
     data_declaration,
     is_engine_class,
 )
+from tickwright.state.snapshot import Timeless
 
 References: TypeAlias = Mapping[type, Callable[[Any], object]]
 """For the classes whose objects own state, such as entities: what tells one such object from another."""
@@ -118,7 +119,7 @@ class Describer:
             if (reference := self._references.get(base)) is not None:
                 return lambda value, _room, _depth: ("reference", reference(value))
         ways: tuple[tuple[Any, _Way], ...] = (
-            (type(None), lambda *_: None),
+            ((type(None), Timeless), lambda *_: None),
             (enum.Enum, lambda value, *_: (ascii(kind.__name__), ascii(value.name))),
             (int, _of_int),
             (float, _of_float),
@@ -163,6 +164,8 @@ class Describer:
 
     def _of_sequence(self, value: Any, room: int, depth: int) -> object:
         self.can_change |= not isinstance(value, tuple) or not room
+        if value and isinstance(value[-1], Timeless):  # an undo list, which a restore leaves alone
+            value = [item for item in value if not isinstance(item, Timeless)]
         count, describe = len(value), self.describe
         share = self._share(count, room)
         last = itertools.islice(reversed(value), min(count, room))
