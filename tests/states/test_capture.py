@@ -178,6 +178,22 @@ def test_scenes_come_and_go(game, keep):
         later.spawn()
 
 
+def next_level(scene):
+    scene.spawn(Walker(), name="next")
+
+
+def test_a_replacement_ends_in_the_new_scene_whenever_it_is_captured(game, keep):
+    game.add_service(Purse())
+    game.scene.spawn(Holder(), name="old")
+    game.scenes.replace(game.scene, next_level, fade=0.1)
+    driver = Driver(game)
+    for state in [driver.run(1) or keep(game) for _ in range(12)]:
+        game.restore(state)
+        driver.run(12)
+        assert len(game.scenes) == 1 and game.scene.find("next") and not game.scene.find("old")
+        assert game._runtime.scenes.darkness == 0
+
+
 class Patient(tw.Script):
     declared_state = (State("log", clock=None),)
 

@@ -251,7 +251,8 @@ class SceneStack:
     @property
     def _replacements(self) -> tuple[tuple[Scene, Build, float], ...]:
         """A replacement that is under way begins again after a restore."""
-        return tuple((old.scene, *task.request) for old, task in self._replacing.items() if not task.done())
+        waiting = (old for old, task in self._replacing.items() if not task.done() and old in self.active)
+        return tuple((old.scene, *self._replacing[old].request) for old in waiting)
 
     @restores(Stage.LAST)
     def _put_back(self, saved: Saved) -> None:
@@ -293,7 +294,10 @@ class _Replacement(Task[Scene]):
             self.swap.cancel()
 
 
+@kept_as("fade")
 class _Fade:
+    declared_state = (Kept("darkness", holds=float),)
+
     darkness = 0.0
 
 
