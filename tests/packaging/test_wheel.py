@@ -10,6 +10,7 @@ from support.x11 import desktop, x11  # noqa: F401
 
 ROOT = Path(__file__).parents[2]
 KINDS = {".py", ".typed", ".wgsl", ".json", ".png", ".wav", ".ogg", ".tmx", ".tsx", ".txt", ".md", ".ini"}
+KINDS |= {".js", ".html", ".css"}
 
 
 def run(*command, cwd=None):

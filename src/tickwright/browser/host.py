@@ -100,7 +100,7 @@ class Host:
             "fullscreen": lambda is_on: self._runtime.command(set_fullscreen, (is_on,)),
             "saved": self._saves.settle,
             "screen": self._open_screen,
-            "shader_failed": lambda *facts: self._drawing and self._drawing.reject_shader(*facts),
+            "shader_failed": self._reject_shader,
             "download_recording": self._download_recording,
         }
 
@@ -196,6 +196,10 @@ class Host:
         pixels, taken = np.frombuffer(data, np.uint8).reshape(height, width, 4), Future[Any]()
         taken.set_result(pixels[..., :3].copy() if pixels[..., 3].any() else None)
         return taken
+
+    def _reject_shader(self, label: str, line: int, message: str) -> None:
+        if self._drawing:
+            self._drawing.reject_shader(label, line, message)
 
     def _download_recording(self) -> None:
         facts = {

@@ -77,6 +77,8 @@ class ColumnState(NamedTuple):
     """It changes only when `World.version` does."""
     is_digest: bool = False
     """Its numbers stand for something else, and tell a reader nothing."""
+    is_optional: bool = False
+    """While all of it is `zero` it is not in `state_hash`, so adding it changes no earlier hash."""
 
 
 class StateOwners:
@@ -123,7 +125,9 @@ class StateOwners:
             structural("components", components, is_digest=True),
             structural("name", partial(_read_if_made, world, "name"), is_digest=True),
             structural("skipped_ticks", partial(_read_if_made, world, "skipped_ticks")),
-            structural("time_scale", partial(_read_if_made, world, "time_scale", default=1.0), zero=1),
+            structural(
+                "time_scale", partial(_read_if_made, world, "time_scale", default=1), zero=1, is_optional=True
+            ),
         ]
 
     def component_columns(self, world: World, kind: type[Component]) -> Iterator[ColumnState]:
@@ -160,9 +164,9 @@ def _read(column: Column, rows: Rows) -> NDArray[Any]:
     return gather(column.array, rows)
 
 
-def _read_if_made(world: World, key: str, rows: Rows, default: float = 0) -> NDArray[Any]:
+def _read_if_made(world: World, key: str, rows: Rows, default: int = 0) -> NDArray[Any]:
     column = world.columns.get(key)
-    return _read(column, rows) if column else np.full(count_of(rows), default)
+    return _read(column, rows) if column else np.full(count_of(rows), default, np.int64)
 
 
 def state_hash(game: Game) -> str:
@@ -197,5 +201,7 @@ def state_hash(game: Game) -> str:
             columns += owners.component_columns(world, cls)
         for column in columns:
             if column.clock == "steps" and count_of(rows := world.rows_with(*column.having)):
-                digest.update(packed((column.name, describer.of(column.read(rows)))))
+                values = column.read(rows)
+                if not (column.is_optional and (values == column.zero).all()):
+                    digest.update(packed((column.name, describer.of(values))))
     return digest.hexdigest()

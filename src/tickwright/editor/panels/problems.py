@@ -71,7 +71,10 @@ class ProblemsPanel(QWidget):
         self._session.settings_changed.connect(self._show)
         project.catalogue.changed.connect(self._show)
         project.library.changed.connect(self._show)
-        project.library.changed.connect(lambda _paths: self._folder_timer.start())
+        project.library.changed.connect(self._check_folder_soon)
+        self._folder_timer.start()
+
+    def _check_folder_soon(self) -> None:
         self._folder_timer.start()
 
     def check_folder(self) -> None:

@@ -133,8 +133,8 @@ class Reader(ValueReader):
         if base in (tuple, frozenset):
             made = base.__new__(kind, self.values(node["items"]))
         else:
-            maker: Any = base if kind.__module__ != "types" else kind
-            made = maker.__new__(kind)
+            allocator: Any = base if kind.__module__ != "types" else kind
+            made = allocator.__new__(kind)
         if base is deque:
             deque.__init__(made, (), node["maxlen"])
         self.made[number] = made

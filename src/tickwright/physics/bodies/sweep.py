@@ -68,7 +68,7 @@ class Sweep:
         for body, shift in mirrored.items():
             moves[solver.rows.searchsorted(row_of(body.entity))] += shift
         mirrored.clear()
-        starts, moved = state[:, POSE].copy(), moves.any(axis=1).nonzero()[0]
+        starts, moved = state[:, POSE].copy(), np.flatnonzero(moves.any(axis=1))
         starts[:, POSITION] -= moves
         broad.measure()
         boxes, walls = broad.boxes(starts, moves), dict[int, list[tuple[int, Part]]]()
