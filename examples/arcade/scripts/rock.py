@@ -43,9 +43,9 @@ class Rock(tw.Script):
             self.vx = -self.vx
         entity.move(self.vx * step, self.vy * step)
         entity.rotation += self.spin * step
-        hits = tw.math.hypot(*(self.shots.positions - tuple(entity.position)).T) < self.radius + 6
-        if hits.any():
-            self.shots[int(hits.argmax())].destroy()
+        hits = tw.overlaps(self.shots, entity, self.radius + 6)
+        if len(hits):
+            self.shots.destroy(hits[0, :1])
             self.game.events.publish(RockBroke(self.size))
             self.split()
         elif entity.y > HEIGHT + self.radius:
