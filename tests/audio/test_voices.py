@@ -101,7 +101,8 @@ def test_music_that_fails_to_load_leaves_the_old_playing(game):
 def test_nothing_piles_up_without_a_device_and_no_cycles_are_left(game):
     blip = sound_of(sine(0.01))
     run(game, 2)
-    gc.collect()
+    while gc.collect():  # what a finalizer lets go of takes another round
+        pass
     gc.disable()
     try:
         for frame in range(200):

@@ -232,7 +232,8 @@ def test_steady_frames_leave_no_cycles(game):
     game.scene.camera.follow(game.scene.spawn(Painter(), *parts, tw.ShadowCaster()), smoothing=0.1)
     game.scene.ambient_light = "#202020"
     run(game, 30)
-    gc.collect()
+    while gc.collect():  # what a finalizer lets go of takes another round
+        pass
     gc.disable()
     try:
         run(game, 200)

@@ -223,7 +223,8 @@ def test_cost_is_linear_and_leaves_no_cycles():
             for at in range(count):
                 game.scene.spawn(Bricks(rules, {"n": 0}), name="dot", position=(at * 10, 0))
             Driver(game).run(2)
-            gc.collect()
+            while gc.collect():  # what a finalizer lets go of takes another round
+                pass
             sys.setprofile(lambda *event: next(made))
             try:
                 game.tick(1 / 60)

@@ -388,7 +388,8 @@ def test_bodies_that_come_and_go_leave_no_cycles(game):
         game.tick(1 / 60)
 
     cycle()
-    gc.collect()
+    while gc.collect():  # what a finalizer lets go of takes another round
+        pass
     gc.disable()
     try:
         for _ in range(5):
