@@ -56,7 +56,7 @@ def private_uses(files: list[Path]) -> list[str]:
 
 
 def is_public(module: str, name: str) -> bool:
-    is_package = module == "tickwright" and (REPO / "src/tickwright" / name).is_dir()
+    is_package = module == "tickwright" and name.islower() and (REPO / "src/tickwright" / name).is_dir()
     return module in PUBLIC and name[0] != "_" and (not is_package or f"{module}.{name}" in PUBLIC)
 
 

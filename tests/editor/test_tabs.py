@@ -81,7 +81,7 @@ def test_two_tabs_paint_one_map(project):
 
 def drop(widget, data, at):
     how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(at), *how))
+    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(at).toPoint(), *how))
     QApplication.sendEvent(widget, QDropEvent(QPointF(at), *how))
 
 

@@ -63,6 +63,7 @@ def test_a_part_is_downloaded_once_and_again_if_it_is_damaged(server, capsys):
 
 def test_a_terminal_gets_a_bar(server, capsys, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("COLUMNS", "120")
     fetch(WHEEL)
     assert "230.4/230.4 kB" in capsys.readouterr().out
 

@@ -113,6 +113,7 @@ def test_a_game_that_cannot_start_is_not_exported(tmp_path, export, files, flags
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a Windows export is not made by PyInstaller")
 def test_without_pyinstaller_it_says_what_to_install(tmp_path, export, monkeypatch):
     monkeypatch.setitem(sys.modules, "PyInstaller", None)
     status, said = export(write_folder(tmp_path / "game", GAME), "--output", tmp_path / "out")

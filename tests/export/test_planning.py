@@ -135,6 +135,7 @@ def test_libraries_that_nothing_needs_or_that_the_desktop_brings_are_dropped():
     assert [place for place, _, _ in left] == kept
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a Windows export is not made by PyInstaller")
 def test_each_bundled_file_gets_its_owners_licence(tmp_path):
     import PySide6.QtCore
 

@@ -1,5 +1,6 @@
 import asyncio
 import math
+import signal
 import threading
 
 import pytest
@@ -58,3 +59,13 @@ def test_a_called_or_async_function_is_explained():
         tw.in_thread(3)
     with pytest.raises(TypeError, match="in_asyncio"):
         tw.in_thread(later)
+
+
+def test_asyncio_leaves_the_main_threads_signals_alone():
+    async def fetch():
+        return await tw.in_asyncio(asyncio.sleep(0))
+
+    before = signal.set_wakeup_fd(-1)
+    with tw.Game() as game:
+        game.start_routine(fetch())
+        assert signal.set_wakeup_fd(before) == -1

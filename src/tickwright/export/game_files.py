@@ -95,7 +95,7 @@ def list_game_files(
     def walk(here: PurePosixPath, above: tuple[Path, ...], ignored: Ignored, inherited: str) -> None:
         """`above` has the real folders that lead here. `inherited` is set in one that is left out."""
         ignored = ignored.inside(folder / here)
-        for entry in sorted((folder / here).iterdir()):
+        for entry in sorted((folder / here).iterdir(), key=lambda entry: entry.name):
             path, is_folder = here / entry.name, entry.is_dir()
             if not (is_folder or entry.is_file()):
                 files.left_out[path] = "a broken link, or no ordinary file"
