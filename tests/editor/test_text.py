@@ -1,5 +1,7 @@
 # ruff: noqa: F811
+import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase
 from support.editor_game import editor, open_editor  # noqa: F401
 from support.fonts import fonts_into
 
@@ -30,6 +32,8 @@ def test_the_inspector_edits_fallback_fonts(editor):
 
 
 def test_the_inspector_shows_a_long_name_whole(editor, qtbot):
+    if not QFontDatabase.families():
+        pytest.skip("off screen, Qt has no fonts on Windows")
     editor.session.start(SceneDocument((EntityData("1", components=(ComponentData("Text", {}),)),)))
     editor.session.select(["1"])
     name = editor.inspector.cards[-1].form.rows["visible_characters"].name

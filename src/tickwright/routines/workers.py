@@ -120,19 +120,19 @@ class ThreadWorkers(Workers):
 class _EventLoopThread:
     def __init__(self) -> None:
         import asyncio
-        from concurrent.futures import ThreadPoolExecutor
 
-        # On Windows, a loop that is made on the main thread takes over the signals, and Ctrl+C with them.
-        with ThreadPoolExecutor(1) as elsewhere:
-            self.loop = elsewhere.submit(asyncio.new_event_loop).result()
+        made: Future[asyncio.AbstractEventLoop] = Future()
         self._stop = asyncio.Event()
 
         def serve() -> None:
-            with asyncio.Runner(loop_factory=lambda: self.loop) as runner:
+            # On Windows, a loop that is made on the main thread takes over the signals, and Ctrl+C with them.
+            with asyncio.Runner() as runner:
+                made.set_result(runner.get_loop())
                 runner.run(self._stop.wait())
 
         self._thread = threading.Thread(target=serve, name="tickwright-asyncio", daemon=True)
         self._thread.start()
+        self.loop = made.result(_PATIENCE * 10)
 
     def close(self) -> None:
         self.loop.call_soon_threadsafe(self._stop.set)

@@ -72,6 +72,9 @@ def test_a_rewind_comes_to_the_state_first_seen_and_plays_on(playing):
     assert not playing.said("", "warning")
 
 
+@pytest.mark.skipif(
+    os.name == "nt" and "WINEPREFIX" in os.environ, reason="Wine tells of no change in a subfolder"
+)
 def test_a_hot_reload_starts_a_timeline_that_can_be_rewound(playing):
     mode = playing.mode
     playing.start()
