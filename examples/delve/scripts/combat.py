@@ -50,7 +50,7 @@ class Blows(tw.Script):
         self.stopped_for = max(self.stopped_for, steps)
 
     def spark(self, count: int, feet: ArrayLike) -> None:
-        self.sparks.emit(count, at=np.subtract(feet, (0, 6)))
+        self.sparks.emit(count, at=np.asarray(feet, float) - (0, 6))
 
     def wound(self, monster: tw.Entity, damage: int, push: tw.Vec2) -> None:
         body = monster.get(Monster)

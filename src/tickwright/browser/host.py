@@ -113,6 +113,8 @@ class Host:
         gc.enable()
         self._loop.collector = Collector()
         self._loop.collector.start()
+        if self._is_over:
+            self._close()
         return not self._is_over
 
     def receive(self, messages: str) -> None:
