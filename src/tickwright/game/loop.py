@@ -48,7 +48,11 @@ class GameLoop:
             start = self._inbox.tap.begin_frame(FrameStart(seconds, render, self._has_focus()))
             is_held = self._pauses_when_inactive and not start.is_focused
             self._fixed_steps = self._clock.begin_frame(start.seconds, is_held)
-            self._scheduler.begin_frame([scene.timeline for scene in self._scenes.active])
+            fastest = 1.0
+            for scene in self._scenes.active:
+                if scene.world.times.clocks and not scene.timeline.is_frozen:
+                    fastest = max(fastest, scene.world.times.begin_frame())
+            self._scheduler.begin_frame(fastest)
             profile.frame, profile.fixed_steps = self._clock.frames_run, self._fixed_steps
             profile.dropped_time, profile.rendered = time.dropped_time - dropped, start.render
             since = perf_counter()

@@ -6,7 +6,7 @@ import bisect
 import itertools
 import math
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -66,7 +66,7 @@ class Scheduler:
         self.lateness: dict[Task[Any], Lateness] = {}
         """How late each task is that this step ends or resumes. A wait or tween that follows is shortened."""
         self._times = self._times_before = self._times_before_that = (self.clock.scaled, self.clock.unscaled)
-        self._fastest = 1
+        self._fastest, self._has_run_fast = 1, False
         self._due: list[Routine[Any]] = []
         self._also_due: list[Routine[Any]] = []
         self._woken: deque[Routine[Any]] = deque()
@@ -110,14 +110,18 @@ class Scheduler:
         """Resume a routine at the next chance: in Continuations or Scheduling, never later in a frame."""
         self._woken.append(routine)
 
-    def begin_frame(self, timelines: Iterable[Timeline]) -> None:
-        """Pick what is due before any game code runs, so that no wait ends in the frame in which it began."""
+    def begin_frame(self, fastest: float) -> None:
+        """Pick what is due before any game code runs, so that no wait ends in the frame in which it began.
+
+        No local time has run more than `fastest` times as fast as the game's in this frame.
+        """
         before, self._times = self._times, (self.clock.scaled, self.clock.unscaled)
         self._times_before_that, self._times_before = self._times_before, before
         for timeline in self._frozen:
             for clock in (SCALED, UNSCALED):
                 timeline.missed[clock] += self._times[clock] - before[clock]
-        self._advance_local_times(timelines)
+        if fastest > 1 or self._has_run_fast:
+            self._expect_speed(fastest)
         self._due, self.next_frame = self._due + self.next_frame if self._due else self.next_frame, []
         self._also_due += self.polling
         self._also_due += self._woken
@@ -133,12 +137,8 @@ class Scheduler:
             while idle.heap and (tween := idle.pop(now)):
                 bisect.insort(self._tweens, tween, key=attrgetter("_order"))
 
-    def _advance_local_times(self, timelines: Iterable[Timeline]) -> None:
-        self._fastest = 1
-        for timeline in timelines:
-            if timeline.local and timeline.local.clocks and not timeline.is_frozen:
-                timeline.local.begin_frame()
-                self._fastest = max(self._fastest, math.ceil(timeline.local.fastest))
+    def _expect_speed(self, fastest: float) -> None:
+        self._fastest, self._has_run_fast = math.ceil(fastest), True
         for queue in (self.sleepers[SCALED], self.timers, self.idle_tweens[SCALED]):
             queue.begin_frame(self._times[SCALED], self._fastest)
 

@@ -83,8 +83,6 @@ class LocalTimes:
         self.clock = world.clock
         self.scale = 1.0
         """The scene's own."""
-        self.fastest = 1.0
-        """The highest scale that was in effect in this frame's time."""
         self.clocks: dict[Entity | None, LocalTime] = {}
         """By entity, and the scene's under None."""
         self.on_new_clocks: list[Callable[[], None]] = []
@@ -126,7 +124,8 @@ class LocalTimes:
 
     def scale_of(self, entity: Entity | None) -> float:
         """Return the product of an entity's own scale, its ancestors' and the scene's."""
-        return min(self.scale * self._chain(entity), self._limit())
+        scale = self.scale if entity is None else self.scale * self._chain(entity)
+        return scale if scale <= 1 else min(scale, self._limit())
 
     def scales_of(self, rows: Rows) -> NDArray[np.float64]:
         """Do what `scale_of` does for many."""
@@ -166,13 +165,15 @@ class LocalTimes:
         for child in entity.children:
             self.follow(child)
 
-    def begin_frame(self) -> None:
+    def begin_frame(self) -> float:
+        """Let the frame's time pass, and return the highest scale that was in effect."""
         self.clocks = {key: time for key, time in self.clocks.items() if key is None or key.is_alive}
-        seconds, self.fastest = self.clock.frame_delta, 1.0
+        seconds, fastest = self.clock.frame_delta, 1.0
         for entity, time in self.clocks.items():
             scale = self.scale_of(entity)
             time.lag += to_units(seconds) - to_units(seconds * scale)
-            self.fastest = max(self.fastest, scale)
+            fastest = max(fastest, scale)
+        return fastest
 
     def begin_step(self) -> None:
         for entity, time in self.clocks.items():

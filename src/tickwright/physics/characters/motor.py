@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from tickwright.core.math import cos, dist, tan, total
@@ -17,7 +18,7 @@ from tickwright.physics.characters.history import NEAR, carried
 from tickwright.physics.characters.hull import TOUCH, Blocker, Hull, Touch
 from tickwright.physics.characters.pushing import Push, push_bodies
 from tickwright.physics.characters.surroundings import Surroundings
-from tickwright.physics.columns import CHARACTER, FARTHEST
+from tickwright.physics.columns import CHARACTER, DYNAMIC, FARTHEST
 from tickwright.physics.convex import DOT, Point, meeting_point, wrap
 from tickwright.world.entity import teleports_of
 
@@ -28,6 +29,12 @@ if TYPE_CHECKING:
 _DROP_DEPTH = 1.0
 """A one-way platform is solid again once the character has fallen this far past its top."""
 _LONGEST_PATH = 256
+
+
+@lru_cache(maxsize=64)
+def _slope_limits(degrees: float) -> tuple[float, float]:
+    """Return the least upward part of a floor's normal, and a floor's greatest rise for each pixel across."""
+    return cos(math.radians(degrees)) - 1e-9, tan(math.radians(degrees))
 
 
 def finish_step(simulation: Simulation) -> None:
@@ -149,8 +156,7 @@ class Motor:
         """Look around, and answer whatever has happened since the last move. Return whether anything has."""
         hull, around, controller = self.hull, self._around, self._controller
         assert controller is not None
-        slope = math.radians(controller.max_slope)
-        hull.level, hull.steepest = cos(slope) - 1e-9, tan(slope)
+        hull.level, hull.steepest = _slope_limits(controller.max_slope)
         hull.step_height, hull.is_top_down, hull.met = controller.step_height, controller.top_down, []
         goal = self.body.pose()[:2]
         is_placed = self._take_place(goal)
@@ -232,7 +238,8 @@ class Motor:
 
     def _push_bodies(self, dx: float, dy: float) -> None:
         assert self._controller is not None
-        if seconds := self._seconds():
+        is_pushing = self._pushes or any(touch.blocker.part.body.role == DYNAMIC for touch in self.hull.met)
+        if is_pushing and (seconds := self._seconds()):
             force = self._controller.push_force
             self._pushes = push_bodies(self.simulation, self.hull, (dx, dy), seconds, force, self._pushes)
 
