@@ -40,9 +40,7 @@ def heap(count, size, texture, area=(64, 48), seed=0, **fields):
 @pytest.mark.parametrize("texture", [ball(), None], ids=["picture", "solid"])
 def test_flashes_agree_with_the_gpu(gpu, cpu, texture, flags, lit):
     random = np.random.default_rng(3)
-    # The CPU stops a sum at white before it lights it, as the manual says, so added sprites are faint here.
-    strong, weak = (110, 70) if flags == ADDITIVE else (255, 150)
-    plain = heap(12, 16, texture, flags=flags, tint=[(255, 160, 90, strong), (90, 255, 200, weak)] * 6)
+    plain = heap(12, 16, texture, flags=flags, tint=[(255, 160, 90, 255), (90, 255, 200, 150)] * 6)
     colors = random.integers(0, 256, (12, 4), np.uint8) | np.uint8([0, 0, 0, 255])
     flashing = replace(plain, flashes=floats([0, 0.3, 1, 0.8] * 3), flash_colors=colors)
     before, after = (
@@ -51,6 +49,53 @@ def test_flashes_agree_with_the_gpu(gpu, cpu, texture, flags, lit):
     )
     assert difference(cpu.render(after), cpu.render(before)) > 20
     assert difference(cpu.render(after), gpu.render(after)) <= 5
+
+
+@pytest.mark.parametrize("lit", [*LIGHTING, "night"])
+@pytest.mark.parametrize("alpha", [255, 130, 0])
+def test_a_pile_of_added_sprites_agrees_with_the_gpu_far_past_white(gpu, cpu, alpha, lit):
+    pile = (
+        heap(60, 24, ball(), flags=ADDITIVE, tint=(255, 160, 40, 255)),
+        *[block(4, 4, 30, 20, (20, 90, 250, 255), flags=ADDITIVE)] * 5,
+        block(40, 30, 20, 15, (0, 0, 0, 255), flags=ADDITIVE),
+    )
+    lighting = LIGHTING.get(lit, LIGHTING["lamp"] | {"ambient": (20, 16, 30, 255)})
+    frame = packet(*pile, size=(64, 48), lit=lighting, clear_color=(10, 20, 30, alpha))
+    assert difference(cpu.render(frame), gpu.render(frame)) <= 8  # each of some 20 layers is rounded
+
+
+@pytest.mark.parametrize("count", [3, 40])
+def test_each_added_sprite_counts_under_a_dim_light(cpu, count):
+    pile = [block(0, 0, 32, 32, (255, 200, 100, 255), flags=ADDITIVE)] * count
+    lighting = {"ambient": (6, 6, 51, 255), "lights": [Light(0, 0, 4)]}
+    picture = cpu.render(packet(*pile, lit=lighting, clear_color=(0, 0, 0, 255)))
+    assert picture[20, 20] == pytest.approx([6 * count, 4.7 * count, min(20 * count, 255), 255], abs=1)
+
+
+def test_thousands_of_tints_each_show_within_two_levels(cpu):
+    tints = np.random.default_rng(5).integers(0, 256, (64 * 48, 4), np.uint8) | np.uint8([0, 0, 0, 255])
+    places = np.mgrid[:48, :64][::-1].reshape(2, -1).T + 0.5
+    picture = cpu.render(packet(sprites(places, 1, Texture([[WHITE]]), tint=tints), size=(64, 48)))
+    errors = np.abs(picture.reshape(-1, 4).astype(int) - tints)
+    assert errors.max() <= 2 and errors[:, :3].mean() < 1 and not errors[tints < 64].any()
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_mix_of_blends_light_and_flashes_agrees_with_the_gpu(gpu, cpu, seed):
+    random = np.random.default_rng(seed)
+
+    def item():
+        flags = int(random.choice([0, ADDITIVE, MULTIPLY]) | random.choice([0, 0, UNLIT]))
+        tint, kind = tuple(random.integers(0, 256, 4).tolist()), random.integers(4)
+        if kind == 0:
+            return ChunkDraw(tiles(3, 2, ball()), int(random.integers(20)), 5, tint, flags=flags)
+        some = heap(6, 16, None if kind == 1 else ball(), seed=seed, flags=flags, tint=tint)
+        colors = np.uint8([(*tint[2::-1], 255)] * 6)
+        return replace(some, flashes=floats(random.random(6)), flash_colors=colors) if kind == 3 else some
+
+    lit, alpha = LIGHTING[random.choice(list(LIGHTING))], int(random.choice([255, 100, 0]))
+    frame = packet(*(item() for _ in range(5)), size=(64, 48), lit=lit, clear_color=(40, 90, 20, alpha))
+    assert difference(cpu.render(frame), gpu.render(frame)) <= 8
 
 
 def test_a_flash_comes_after_the_light(cpu):

@@ -65,7 +65,7 @@ def _baked(tiles: Tiles, scale: float, color: int, images: Images) -> Picture:
         quads = place(
             tiles.quads.tinted((red, green, blue, alpha)), Transform(scale, 0, -left, -top, True), clip
         )
-        with painter_on(picture, clip) as painter:
+        with painter_on(picture.image, clip) as painter:
             Painting(quads, {}, images, clip).draw(painter)
         return picture
 

@@ -62,11 +62,11 @@ def _in_bands(strokes: list[tuple[Clip, Stroke]], threads: int, painter: QPainte
     """Draw bands on a painter's image. They share no pixels, so each thread takes the next that is left."""
     image, mode, left = painter.device(), painter.compositionMode(), iter(strokes)
     assert isinstance(image, QImage)
-    pixels = np.frombuffer(image.bits(), np.uint8).reshape(image.height(), image.width(), 4)
+    memory = image.bits(), image.width(), image.height(), image.bytesPerLine(), image.format()
 
     def work() -> None:
-        picture = picture_of(pixels)  # An image takes one painter at a time.
-        with QPainter(picture.image) as own:
+        twin = QImage(*memory)  # An image takes one painter at a time.
+        with QPainter(twin) as own:
             own.setCompositionMode(mode)
             for band, stroke in left:
                 own.setClipRect(*band)

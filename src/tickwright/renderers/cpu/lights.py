@@ -49,20 +49,19 @@ class LightMap:
             red, green, blue = np.minimum(total, 255, out=total).astype(np.int32).view(np.uint32)
             words[y1 - top : y2 - top, x1 - left : x2 - left] = red | green << 8 | blue << 16 | 0xFF000000
 
-    def shade(self, pixels: Pixels, x: int, y: int) -> None:
-        """Multiply some pixels by their light. The first is at (x, y) in the picture."""
-        cell, (height, width, _) = self._cell, pixels.shape
+    def over(self, x: int, y: int, width: int, height: int) -> Pixels:
+        """Return the light on a rectangle of the picture, or one row of it where no lamp reaches."""
+        cell = self._cell
         left, top, right, bottom = x / cell - 1, y / cell - 1, (x + width) / cell + 1, (y + height) / cell + 1
         if not any(x1 < right and y1 < bottom and x2 > left and y2 > top for x1, y1, x2, y2 in self._boxes):
-            multiply(pixels, self._ambient[None].repeat(width, axis=0))
-            return
-        light = picture_of(np.empty(pixels.shape, np.uint8), opaque=True)
+            return self._ambient[None].repeat(width, axis=0)
+        light = picture_of(np.empty((height, width, 4), np.uint8), opaque=True)
         with QPainter(light.image) as painter:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.setTransform(QTransform(cell, 0, 0, cell, -x, -y))
             painter.drawImage(*self._origin, self._cells.image)
-        multiply(pixels, light.pixels)
+        return light.pixels
 
 
 def _power(lighting: SceneLight, light: list[float], box: Corners) -> NDArray[np.float32]:

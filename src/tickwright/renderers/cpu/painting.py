@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from tickwright.frame.looks import ADDITIVE, MULTIPLY, NEAREST, UNLIT
 from tickwright.renderers.cpu import shapes
@@ -43,9 +43,9 @@ class Run(NamedTuple):
     stroke: Stroke
 
 
-def painter_on(picture: Picture, clip: Clip) -> QPainter:
-    """Begin to paint on a picture, inside a clip. The painter is a context manager."""
-    painter = QPainter(picture.image)
+def painter_on(image: QImage, clip: Clip) -> QPainter:
+    """Begin to paint on an image, inside a clip. The painter is a context manager."""
+    painter = QPainter(image)
     painter.setClipRect(*clip)
     painter.setPen(Qt.PenStyle.NoPen)
     return painter

@@ -12,7 +12,9 @@ from tickwright.renderers.quads import Quads
 from tickwright.renderers.rows import KINDS
 
 ALPHA = np.uint32(0xFF000000)
-_MANY_TINTS = 512  # With more in one pass, each channel keeps five bits, so that pictures can be shared.
+_MANY_TINTS = 512  # With more in one pass they are rounded, so that pictures can be shared.
+# No level moves by more than 2. Faint ones stay as they are, since many added sprites sum their errors.
+_ROUNDED = np.array([*range(64), *np.arange(65, 129) & ~1, *np.arange(130, 256) & ~3, 255, 255], np.uint8)
 _MANY_FAINT = 2000  # So many translucent pictures take their opacity from a tint, which Qt draws faster,
 _SMALL_PICTURE = 32 * 32  # if they have at most this many pixels.
 
@@ -57,7 +59,7 @@ def _are_few(colors: NDArray[np.uint32]) -> bool:
 def _shared(colors: NDArray[np.uint32]) -> NDArray[np.uint32]:
     if _are_few(colors):
         return colors
-    return (colors & 0xF8F8F8F8 | colors >> 5 & 0x07070707).astype(np.uint32, copy=False)
+    return _ROUNDED.take(np.ascontiguousarray(colors).view(np.uint8)).view(np.uint32)
 
 
 def mixed(colors: NDArray[np.uint32], flashes: NDArray[np.uint32]) -> NDArray[np.uint32]:

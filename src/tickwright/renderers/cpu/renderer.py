@@ -85,7 +85,7 @@ class CpuRenderer(Renderer):
         words[: box.height(), : box.width()] = clear.view(np.uint32)
         is_opaque = plan.clear_color[3] == 255
         for step, painting in paintings:
-            with painter_on(target, step.clip) as painter:
+            with painter_on(target.image, step.clip) as painter:
                 self._paint(step, painting, target, painter, is_opaque)
                 for vignette in self._left_out.vignettes_of(step):
                     painter.setCompositionMode(MODES[0] if is_opaque else _ATOP)
@@ -101,20 +101,22 @@ class CpuRenderer(Renderer):
 
         def treatment(run: Run) -> tuple[int, Run | None]:
             if light is None or run.flags & UNLIT:
-                return UNLIT | (0 if is_opaque else run.flags & MULTIPLY), None
+                return UNLIT | (0 if is_opaque else run.flags & BLENDS), None
             return run.flags & BLENDS, run if painting.flashes(run) else None
 
         for (flags, flashing), group in groupby(painting.runs, treatment):
             runs = list(group)
             if flags == UNLIT:
                 painting.draw(painter, runs)
-            elif flags & UNLIT or light is None:
+            elif flags & MULTIPLY:
                 self._layer_for(target).multiply(painting, runs, target)
+            elif flags & ADDITIVE or light is None:
+                self._layer_for(target).add(painting, runs, None if flags & UNLIT else light, painter)
             else:
-                self._layer_for(target).lay(painting, runs, light.shade, painter, flags)
+                self._layer_for(target).lay(painting, runs, light, painter)
             if flashing is not None:
                 glow = painting.glow(flashing)
-                self._layer_for(target).lay(glow, glow.runs, _drop_alpha, painter, ADDITIVE)
+                self._layer_for(target).add(glow, glow.runs, None, painter)
 
     def _layer_for(self, target: Picture) -> Layer:
         size = target.image.width(), target.image.height()
@@ -128,10 +130,6 @@ class CpuRenderer(Renderer):
 
     def _close(self) -> None:
         self._forget()
-
-
-def _drop_alpha(pixels: Pixels, x: int, y: int) -> None:
-    pixels[..., 3] = 0
 
 
 def _showing(steps: list[Pass], views: dict[Texture, Texture]) -> list[Pass]:
