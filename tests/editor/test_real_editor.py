@@ -31,6 +31,7 @@ def test_a_scene_is_built_wired_saved_played_stopped_and_undone(desktop, folder,
     editor = RealEditor(desktop, folder, "Moth", tmp_path / "widgets.json")
     window, file = editor.window, folder / "scenes/main.json"
     add_sprite(editor)
+    editor.click("tab Bricks")
     for name in ("Add a rule", "Add to the sensors", "menu Always", "Add to the actuators", "menu Teleport"):
         editor.click(name)
     editor.click("x")

@@ -52,6 +52,7 @@ def open_editor(qtbot):
         windows.append(window := EditorWindow(folder))
         window.problems._folder_timer.setInterval(10**8)
         window.answers = window.documents.dialogs = Answers()
+        window.workspace.open_by_hand(window.bricks)
         window.resize(1300, 850)
         window.show()
         qtbot.waitExposed(window)

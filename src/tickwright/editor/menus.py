@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, QPointF, Qt
-from PySide6.QtWidgets import QMenu, QToolBar
+from PySide6.QtWidgets import QMenu, QMenuBar, QToolBar
 
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.look import theme
@@ -22,13 +22,17 @@ if TYPE_CHECKING:
 class Menus(QObject):
     """Shortcuts that change the selection work only in the tree and the viewport, so a game gets its keys."""
 
-    def __init__(self, window: EditorWindow, bar: QToolBar) -> None:
+    def __init__(self, window: EditorWindow, menu_bar: QMenuBar, bar: QToolBar) -> None:
         super().__init__(window)
         self._window, self._session = window, window.session
         documents, commands, session = window.documents, window.commands, window.session
         view = window.viewport.scene_view
-        file, edit, entity = (window.menuBar().addMenu(name) for name in ("&File", "&Edit", "E&ntity"))
-        new = action(file, "New scene", documents.new_scene, "Ctrl+N", "new")
+        self.bar = menu_bar
+        self.file, self.edit, self.entity = file, edit, entity = [
+            menu_bar.addMenu(name) for name in ("&File", "&Edit", "E&ntity")
+        ]
+        self.view, self.play, self.help = (menu_bar.addMenu(name) for name in ("&View", "&Play", "&Help"))
+        action(file, "New scene", documents.new_scene, "Ctrl+N", "new")
         action(file, "New prefab...", documents.new_prefab, "", "prefab")
         opener = file.addMenu(icon("folder"), "Open")
         opener.aboutToShow.connect(partial(self._offer_files, opener))
@@ -73,16 +77,20 @@ class Menus(QObject):
             action(entity, "Revert to the prefab", commands.revert),
         ]
         entity.addAction(window.viewport.framing)
-        bar.addAction(new)
         bar.addWidget(quick)
         bar.addAction(save)
-        bar.addSeparator()
         bar.addActions([self.undo, self.redo])
         with_menu(window.tree.adder, self._offer_entities)
         window.tree.view.customContextMenuRequested.connect(self._in_tree)
         view.menu_wanted.connect(self._in_scene_view)
         session.changed.connect(self._refresh)
         session.selection_changed.connect(self._refresh)
+
+    def add(self, title: str) -> QMenu:
+        """Return a new menu, which stands before View."""
+        menu = QMenu(title, self.bar)
+        self.bar.insertMenu(self.view.menuAction(), menu)
+        return menu
 
     def _refresh(self) -> None:
         session = self._session

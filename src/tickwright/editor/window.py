@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QSizePolicy, QSplitter, QTabWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenuBar, QSizePolicy, QToolBar, QWidget
 
 from tickwright.editor.bricks.panel import BricksPanel
 from tickwright.editor.documents import Documents
+from tickwright.editor.layout.notice import Notice
+from tickwright.editor.layout.steady import Steady
+from tickwright.editor.layout.workspace import Place, Workspace
 from tickwright.editor.look import theme
-from tickwright.editor.look.icons import icon
-from tickwright.editor.look.widgets import column, label
+from tickwright.editor.look.widgets import column, row
 from tickwright.editor.menus import Menus
+from tickwright.editor.model import parts
 from tickwright.editor.model.commands import Commands
 from tickwright.editor.model.places import state_folder
 from tickwright.editor.model.project import Project
+from tickwright.editor.model.rule_list import BRICKS
 from tickwright.editor.panels.assets import AssetsPanel
 from tickwright.editor.panels.banner import Banner
 from tickwright.editor.panels.console import Console
@@ -31,7 +35,6 @@ from tickwright.editor.tiles.panel import TilesPanel
 from tickwright.editor.viewport.panel import ViewportPanel
 from tickwright.window.icon import window_icon
 
-Area = Literal["left", "lower_left", "center", "bottom", "right"]
 _INVITATION = "Drag a file here from Assets, or right-click to add an entity."
 
 
@@ -57,7 +60,10 @@ class EditorWindow(QMainWindow):
         self.bricks = BricksPanel(project)
         self.console = Console(project.folder)
         self.problems = ProblemsPanel(project, self.viewport.scene_view.preview)
+        self.workspace = Workspace()
         self._is_closed = False
+        self._wired: str | None = None
+        self._problem_count = 0
         self._layout = QSettings(str(state_folder() / "layout.ini"), QSettings.Format.IniFormat)
         self._arrange()
         self._connect()
@@ -68,13 +74,12 @@ class EditorWindow(QMainWindow):
             self.report(self.session.settings_error, "error")
         self.viewport.scene_view.setFocus()
 
-    def add_panel(self, panel: QWidget, title: str, symbol: str, area: Area = "bottom") -> None:
-        self.areas[area].addTab(panel, icon(symbol, theme.MUTED), title)
+    def add_panel(self, panel: QWidget, title: str, symbol: str, area: Place = "bottom") -> None:
+        """Give a panel a tab, and a line in the View menu."""
+        self.workspace.add(panel, title, symbol, area)
 
     def show_panel(self, panel: QWidget) -> None:
-        for tabs in self.areas.values():
-            if tabs.indexOf(panel) >= 0:
-                tabs.setCurrentWidget(panel)
+        self.workspace.open(panel)
 
     def show_source(self, file: Path, line: int = 1) -> None:
         show_source(self, self.session.folder / file, line)
@@ -89,9 +94,9 @@ class EditorWindow(QMainWindow):
         self.bricks.show_activity(id, rules)
 
     def report(self, message: str, level: str = "warning") -> None:
-        """Say something in the status bar and the console. An error brings the console forward."""
+        """Say something over the viewport and in the console. An error brings the console forward."""
         self.console.write(message, level)
-        self.statusBar().showMessage(message.partition("\n")[0], 8000)
+        self.notice.say(message, level)
         if level == "error":
             self.show_panel(self.console)
 
@@ -122,14 +127,16 @@ class EditorWindow(QMainWindow):
         if not self._is_closed and not self.documents.may_leave():
             return event.ignore()
         self._layout.setValue("window", self.saveGeometry())
-        for name, splitter in self._splitters.items():
-            self._layout.setValue(name, splitter.saveState())
+        self.workspace.save(self._layout)
         return self.shut_down()
 
     def _arrange(self) -> None:
-        areas = self.areas = {
-            name: QTabWidget() for name in ("left", "lower_left", "center", "bottom", "right")
-        }
+        menu_bar = QMenuBar()
+        bar, self.play_bar = (QToolBar(iconSize=QSize(16, 16)) for _ in range(2))
+        for each in (menu_bar, bar, self.play_bar):
+            each.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.menus = Menus(self, menu_bar, bar)
+        self.play_menu = self.menus.play
         self.add_panel(self.tree, "Entities", "group", "left")
         self.add_panel(self.assets, "Assets", "folder", "lower_left")
         self.add_panel(self.viewport, "Scene", "scene", "center")
@@ -138,39 +145,26 @@ class EditorWindow(QMainWindow):
         self.add_panel(self.bricks, "Bricks", "bricks")
         self.add_panel(self.console, "Console", "console")
         self.add_panel(self.problems, "Problems", "warning")
-        down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
-        left = _split(down, {areas["left"]: 440, areas["lower_left"]: 380})
-        middle = _split(down, {areas["center"]: 500, areas["bottom"]: 320})
-        whole = _split(across, {left: 258, middle: 850, areas["right"]: 310})
-        whole.setStretchFactor(1, 1)
-        self._splitters = {"left": left, "middle": middle, "whole": whole}
         self.banner = Banner(self.session, self.documents)
+        self.notice = Notice(self.workspace.areas["center"])
+        Steady(self.viewport.scene_view)
+        top = row(menu_bar, bar, self.play_bar, spacing=8)
+        top.insertWidget(2, self.tabs, 1)
+        top.setContentsMargins(2, 1, 4, 2)
         self.setCentralWidget(QWidget())
-        box = column(self.tabs, self.banner, on=self.centralWidget())
-        box.addWidget(whole, 1)
-        box.setContentsMargins(6, 0, 6, 0)
-        bar, self.play_bar = (QToolBar(iconSize=QSize(18, 18), movable=False) for _ in range(2))
-        self.addToolBar(bar)
+        column(top, self.banner, on=self.centralWidget(), spacing=0).addWidget(self.workspace, 1)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.menus = Menus(self, bar)
-        self.play_menu = self.menuBar().addMenu("&Play")
-        self._place = label("", "muted")
-        for widget in (None, self.play_bar, None, self._place):
-            gap = QWidget()
-            gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-            bar.addWidget(widget or gap)
-        self.play_bar.setStyleSheet("QToolBar { padding: 0 }")
-        self.statusBar().setSizeGripEnabled(False)
         self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize().expandedTo(QSize(1000, 640))))
-        if self._layout.contains("window"):
-            self.restoreGeometry(self._layout.value("window"))
-            for name, splitter in self._splitters.items():
-                if isinstance(state := self._layout.value(name), QByteArray):
-                    splitter.restoreState(state)
+        if isinstance(geometry := self._layout.value("window"), QByteArray):
+            self.restoreGeometry(geometry)
+        self.workspace.restore(self._layout)
 
     def _connect(self) -> None:
         for signal in (self.session.changed, self.session.file_changed, self.session.settings_changed):
             signal.connect(self._show_title)
+        for signal in (self.session.changed, self.session.selection_changed):
+            signal.connect(self._follow_bricks)
+        self.console.written.connect(self._follow_console)
         self.session.refused.connect(self.report)
         self.documents.said.connect(self.report)
         self.console.link_clicked.connect(self.show_source)
@@ -185,24 +179,35 @@ class EditorWindow(QMainWindow):
         name = (session.path or "New scene") + "*" * session.is_dirty
         title = f"{session.settings.title} - {name} - Tickwright"
         self.setWindowTitle(title.replace("[*]", "[*][*]"))  # Qt's placeholder for a changed document
-        self._place.setText(
-            name + ("   ·   start scene  " if session.path == session.settings.start_scene else "  ")
-        )
+
+    def _follow_bricks(self) -> None:
+        id = self.session.current
+        has_rules = id is not None and BRICKS.among(parts.shown(self.session.outline, id)) is not None
+        if (wired := id if has_rules else None) != self._wired:
+            self._wired = wired
+            self.workspace.areas["bottom"].mark(self.bricks, theme.BRICKS if wired else theme.MUTED)
+            self.workspace.tell(self.bricks, has_rules, may_open=not (wired and self._would_cover(wired)))
+
+    def _would_cover(self, id: str) -> bool:
+        canvas = self.viewport.scene_view
+        above_edge = canvas.height() - canvas.to_widget(self.session.outline.pose(id).position).y
+        return canvas.isVisible() and 0 <= above_edge < self.workspace.room_to_open()
+
+    def _follow_console(self, level: str) -> None:
+        """What the game prints and errors open the console. A warning only colours its tab."""
+        if level in ("", "warning", "error"):
+            color = {"warning": theme.WARNING, "error": theme.BAD}.get(level, theme.MUTED)
+            self.workspace.areas["bottom"].mark(self.console, color)
+        if level in ("", "info", "error"):
+            self.workspace.tell(self.console, bool(level))
 
     def _show_count(self, count: int) -> None:
-        tabs = self.areas["bottom"]
-        tabs.setTabText(at := tabs.indexOf(self.problems), f"Problems ({count:,})" if count else "Problems")
-        tabs.setTabIcon(at, icon("warning", theme.WARNING if count else theme.MUTED))
+        before, self._problem_count = self._problem_count, count
+        self.workspace.areas["bottom"].mark(self.problems, theme.WARNING if count else theme.MUTED, count)
+        if count > before or count == 0 < before:
+            self.workspace.tell(self.problems, count > 0)
 
     def _size_of(self, id: str) -> tuple[float, float]:
         preview = self.viewport.scene_view.preview
         preview.sync()
         return preview.boxes[id][0].size if id in preview.boxes else (32, 32)
-
-
-def _split(orientation: Qt.Orientation, sizes: Mapping[QWidget, int]) -> QSplitter:
-    made = QSplitter(orientation, handleWidth=6, childrenCollapsible=False)
-    for widget in sizes:
-        made.addWidget(widget)
-    made.setSizes(list(sizes.values()))
-    return made

@@ -30,6 +30,7 @@ _PATHS = {
     "check": "M5 12.5l5 5 9-11",
     "down": "M6 9l6 6 6-6",
     "up": "M6 15l6-6 6 6",
+    "left": "M15 6l-6 6 6 6",
     "right": "M9 6l6 6-6 6",
     "more": _ring(5, 12, 0.9) + _ring(12, 12, 0.9) + _ring(19, 12, 0.9),
     "search": _ring(10.5, 10.5, 6) + "M15 15l5 5",
@@ -94,7 +95,7 @@ _COLORS = {
     **dict.fromkeys(("light", "shadow", "particles", "warning"), theme.WARNING),
     **dict.fromkeys(("body", "character", "collider", "joint"), theme.GOOD),
     "sound": "#f590c8",
-    "bricks": "#ffa657",
+    "bricks": theme.BRICKS,
 }
 
 

@@ -24,16 +24,15 @@ GOOD = "#6fe3a1"
 WARNING = "#ffc857"
 BAD = "#ff6b81"
 PREFAB = "#b79cff"
+BRICKS = "#ffa657"
 
 _SHEET = f"""
-QMainWindow, QSplitter::handle, QStatusBar, QMenuBar, QToolBar {{ background: {GROUND}; border: none; }}
+QMainWindow, QSplitter::handle, QMenuBar, QToolBar {{ background: {GROUND}; border: none; }}
 QDialog {{ background: {CARD}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-QStatusBar {{ color: {MUTED}; }}
-QStatusBar::item {{ border: none; }}
-QToolBar {{ spacing: 3px; padding: 2px 6px 5px 6px; }}
-QToolBar::separator {{ background: {OUTLINE}; width: 1px; margin: 6px; }}
-QMenuBar::item {{ padding: 5px 10px; border-radius: 4px; background: transparent; }}
+QToolBar {{ spacing: 1px; padding: 0; }}
+QToolBar::separator {{ background: {OUTLINE}; width: 1px; margin: 5px 4px; }}
+QMenuBar::item {{ padding: 5px 8px; border-radius: 4px; background: transparent; }}
 QMenuBar::item:selected {{ background: {RAISED}; }}
 QMenu {{ background: {CARD}; border: 1px solid {OUTLINE}; padding: 5px; }}
 QMenu::item {{ padding: 5px 22px 5px 10px; border-radius: 4px; }}
@@ -43,10 +42,10 @@ QMenu::icon {{ padding-left: 10px; }}
 QMenu::separator {{ height: 1px; background: {OUTLINE}; margin: 5px 6px; }}
 QToolTip {{ background: {RAISED}; color: {TEXT}; border: 1px solid {OUTLINE}; padding: 5px; }}
 
-QTabWidget::pane {{ background: {PANEL}; border: none; }}
+QTabWidget::pane, QStackedWidget#pages {{ background: {PANEL}; border: none; }}
 QTabBar {{ qproperty-drawBase: 0; }}
 QTabBar::tab {{
-    background: transparent; color: {MUTED}; padding: 6px 12px; border: none;
+    background: transparent; color: {MUTED}; padding: 6px 8px 6px 10px; border: none;
     border-top-left-radius: 6px; border-top-right-radius: 6px;
 }}
 QTabBar::tab:hover {{ color: {TEXT}; }}

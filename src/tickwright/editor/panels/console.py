@@ -43,6 +43,8 @@ class Console(QWidget):
     """Keeps the last `MAX_LINES` lines. They are drawn in batches, so a flood cannot hold up the editor."""
 
     link_clicked = Signal(Path, int)
+    written = Signal(str)
+    """Gives the level of new lines, or "" when all are cleared."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
@@ -68,10 +70,12 @@ class Console(QWidget):
         self._waiting.extend(lines)
         if not self._timer.isActive():
             self._timer.start()
+        self.written.emit(level)
 
     def clear(self) -> None:
         self.lines.clear()
         self._refill()
+        self.written.emit("")
 
     def flush(self) -> None:
         """Draw a batch of what has been written."""

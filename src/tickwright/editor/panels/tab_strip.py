@@ -47,6 +47,7 @@ class TabStrip(QTabBar):
         action(self, "Previous tab", partial(self._step, -1), "Ctrl+Shift+Tab; Ctrl+PgUp")
         self._session.changed.connect(self._refresh)
         self._session.file_changed.connect(self._refresh)
+        self._session.settings_changed.connect(self._refresh)
         self._session.leaving.connect(self._keep_view)
         self._session.opened.connect(self._show_view)
 
@@ -80,9 +81,10 @@ class TabStrip(QTabBar):
     def _refresh(self) -> None:
         session = self._session
         shown = [(tab, tab.path, session.is_unsaved(tab), tab is session.tab) for tab in session.tabs]
-        if shown == self._shown:
+        start = session.settings.start_scene
+        if (shown, start) == self._shown:
             return
-        self._shown = shown
+        self._shown = (shown, start)
         stems = [PurePosixPath(tab.path or "New scene").stem for tab in session.tabs]
         with QSignalBlocker(self):
             if self._tabs != session.tabs:
@@ -90,8 +92,10 @@ class TabStrip(QTabBar):
             for at, (_, path, is_unsaved, _) in enumerate(shown):
                 name = path if path and stems.count(stems[at]) > 1 else stems[at]
                 self.setTabText(at, plain_caption(name) + "*" * is_unsaved)
-                self.setTabToolTip(at, plain_tip(path or "Not saved yet"))
-                self.setTabIcon(at, icon("prefab", theme.PREFAB) if is_prefab_path(path) else icon("scene"))
+                is_start = path is not None and path == start
+                self.setTabToolTip(at, plain_tip((path or "Not saved yet") + ", the start scene" * is_start))
+                symbol = icon("flag" if is_start else "scene")
+                self.setTabIcon(at, icon("prefab", theme.PREFAB) if is_prefab_path(path) else symbol)
             self.setCurrentIndex(self._tabs.index(session.tab))
         if (paths := (session.path, [tab.path for tab in self._tabs])) != self._paths:
             self._paths = paths

@@ -1,4 +1,4 @@
-"""The editor's Game tab: the game's view, and the timeline under it."""
+"""The editor's Game tab: the game's view, and the timeline above it."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class GamePanel(QWidget):
         self.timeline = SeekBar("Timeline")
         self.timeline.setToolTip("Drag back to rewind, and play on from there")
         self.state = label()
-        self.state.setFixedWidth(112)
+        self.state.setFixedWidth(92)
         self.position = label(style="muted")
         self.position.setFont(theme.fixed_font())
         self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -35,10 +35,11 @@ class GamePanel(QWidget):
         self._grid = QGridLayout(holder)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.addWidget(self._hint, 0, 0)
-        strip = row(self.state, self.timeline, self.position, spacing=10)
+        self.strip_tools = QWidget()
+        strip = row(self.state, self.timeline, self.position, on=self.strip_tools, spacing=10)
         strip.setStretch(1, 1)
-        strip.setContentsMargins(10, 4, 10, 4)
-        column(holder, strip, on=self, spacing=0).setStretch(0, 1)
+        strip.setContentsMargins(10, 0, 6, 0)
+        column(holder, on=self)
 
     def show_view(self, view: GameView) -> None:
         """Show a game, in place of the last one."""

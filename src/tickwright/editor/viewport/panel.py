@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QWidget
+from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
 from tickwright.editor.fields.base import on_edit
 from tickwright.editor.fields.plain import NumberField
@@ -27,17 +27,20 @@ class ViewportPanel(QWidget):
         super().__init__()
         scene_view = self.scene_view = SceneView(project, commands)
         self.setFocusProxy(scene_view)
-        bar, group = row(margin=4, spacing=2), QButtonGroup(self)
+        self.strip_tools = QWidget()
+        bar, group = row(on=self.strip_tools, spacing=2), QButtonGroup(self)
+        bar.setContentsMargins(10, 0, 0, 2)
+        self.switches: dict[str, QToolButton] = {}
         for name, key in (("move", "W"), ("rotate", "E"), ("scale", "R")):
             choice = tool(name, f"{name.capitalize()} ({key})", partial(self._set, "tool", name))
             choice.setCheckable(True)
             choice.setChecked(name == scene_view.tool)
             group.addButton(choice)
             bar.addWidget(choice)
-            action(self, name, choice.click, key)
-        bar.addSpacing(14)
+            action(self, name.capitalize(), choice.click, key)
+        bar.addSpacing(10)
         for name, (symbol, tip) in _SWITCHES.items():
-            switch = tool(symbol, tip)
+            switch = self.switches[name] = tool(symbol, tip)
             switch.setCheckable(True)
             switch.setChecked(getattr(scene_view, name))
             switch.toggled.connect(partial(self._set, name))
@@ -54,10 +57,10 @@ class ViewportPanel(QWidget):
         bar.addWidget(tool("frame", "Frame the selection (F)", scene_view.frame_selection))
         bar.addWidget(tool("camera", "Frame the camera's view (Home)", scene_view.frame_all))
         self.framing = action(self, "Frame selection", scene_view.frame_selection, "F", "frame")
-        action(self, "Frame all", scene_view.frame_all, "Home")
+        self.framing_all = action(self, "Frame the camera's view", scene_view.frame_all, "Home", "camera")
         for each in self.actions():
             each.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        column(bar, on=self, spacing=0).addWidget(scene_view, 1)
+        column(scene_view, on=self)
         scene_view.view_changed.connect(self._show_zoom)
 
     def _set(self, name: str, value: object) -> None:

@@ -1,0 +1,1 @@
+"""Where the panels lie in the window, and how they fold away."""
