@@ -66,6 +66,7 @@ from tickwright.physics import (
     RigidBody,
     SliderJoint,
     SpringJoint,
+    Walker,
     WeldJoint,
 )
 from tickwright.routines import easing
@@ -184,6 +185,7 @@ __all__ = [
     "View",
     "ViewState",
     "Voice",
+    "Walker",
     "WeldJoint",
     "WorkerError",
     "WrongThreadError",

@@ -13,6 +13,7 @@ from tickwright.analyzer.provided import Provided
 from tickwright.analyzer.report import Place, Report
 from tickwright.folder.plugins import offered_by
 from tickwright.logic import actuators, controllers, sensors
+from tickwright.logic.actuators.moving import WAYPOINT
 from tickwright.logic.brick import Brick
 from tickwright.logic.expression import names_in_expression, names_in_template
 from tickwright.logic.rule import Rule
@@ -107,7 +108,7 @@ class BrickCheck:
                     )
                     self._properties.add(brick.property)
                 elif isinstance(brick, actuators.Seek) and brick.patrol:
-                    holder.parts.properties.add(actuators.WAYPOINT)
+                    holder.parts.properties.add(WAYPOINT)
         self._properties |= holder.parts.properties
         self._named[holder.scene][holder.name].take(holder.parts)
         self._anywhere[holder.name].take(holder.parts)

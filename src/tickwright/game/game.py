@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
 from random import Random
-from typing import Self, TypeVar, TypeVarTuple
+from typing import Any, Self, TypeVar, TypeVarTuple
 
 from tickwright.assets.assets import Assets
 from tickwright.audio.audio import Audio
@@ -28,6 +28,7 @@ from tickwright.game.states.slots import Slots
 from tickwright.game.states.state import GameState
 from tickwright.graphics.cursor import Cursor
 from tickwright.input.input import Input
+from tickwright.logic.expression import checked_value
 from tickwright.routines.owner import Owner
 from tickwright.routines.starter import Starter
 from tickwright.routines.workers import ThreadWorkers, Workers
@@ -75,6 +76,8 @@ class Game(Starter, Sealed):
         State("is_paused", clock="frames"),
         State("time_scale", clock="frames"),
         State("locale", default=DEFAULT_LOCALE),
+        Kept("properties", "_properties", dict[str, object], clock="steps", has_entries=True),
+        Kept("first properties", "_first_properties", dict[str, object], default={}),
         Kept("random", clock="steps", is_part=True),
         Kept("tasks", "_tasks", clock="steps", is_part=True),
         Kept("seed", holds=Integral),
@@ -105,6 +108,8 @@ class Game(Starter, Sealed):
     ) -> None:
         self.settings = settings
         self.seed = operator.index(seed)
+        self._properties: dict[str, Any] = {}
+        self._first_properties: dict[str, Any] = {}
         self.folder = folder.path if folder else Path.cwd()
         workers = workers or ThreadWorkers(folder.path if folder else None)
         self._runtime = runtime = Runtime(self, folder, workers)
@@ -209,6 +214,25 @@ class Game(Starter, Sealed):
         """
         self._runtime.access.verify("translate")
         return self._runtime.translator.translate(text, plural, n, values)
+
+    @property
+    def properties(self) -> dict[str, Any]:
+        """Named numbers, text and truths that outlive scenes, which bricks read and write by their names."""
+        return self._properties
+
+    def keep_properties(self, first_values: Mapping[str, bool | int | float | str]) -> None:
+        """Declare some of `properties`, as `Bricks.kept` does. One that is there already keeps its value."""
+        self._runtime.access.verify("keep_properties")
+        checked = {name: checked_value(value) for name, value in first_values.items()}
+        self._first_properties.update(checked)
+        for name, value in checked.items():
+            self._properties.setdefault(name, value)
+
+    def reset_properties(self) -> None:
+        """Give the declared `properties` their first values again, and drop the others."""
+        self._runtime.access.verify("reset_properties")
+        self._properties.clear()
+        self._properties.update(self._first_properties)
 
     def add_service(self, service: _T) -> _T:
         """Keep an object for as long as the game lives, and return it. There is one of each class."""

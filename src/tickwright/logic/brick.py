@@ -34,7 +34,7 @@ class Brick:
         declare(cls, assets, needs=needs, abstract=abstract)
         if Brick in cls.__bases__:
             cls._built_in = {}
-        elif cls.__module__.startswith("tickwright.") and not cls.__name__.startswith("_"):
+        elif cls.__module__.startswith("tickwright.") and not abstract:
             cls._built_in[cls.__name__] = cls
 
     def __post_init__(self) -> None:
@@ -126,6 +126,10 @@ class Sensor(Brick):
         super().__post_init__()
         if self.skipped_ticks is not None:
             checked_skipped_ticks(self.skipped_ticks)
+
+    def _button(self) -> tuple[Any, Any] | None:
+        """Return the key or the action that it watches, and in which direction."""
+        return None
 
     def sense(self, wiring: Wiring, probe: Probe) -> bool:
         """Tell whether the condition holds. What has just happened goes into `probe.events`."""

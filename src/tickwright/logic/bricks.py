@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
 from tickwright.core.sealed import Sealed
@@ -42,6 +43,7 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
         Kept("state", holds=str, clock="steps"),
         Kept("properties", "_properties", dict[str, object], clock="steps", has_entries=True),
         State("rules", "_live_rules", has_entries=True),
+        Kept("kept", "_kept", dict[str, object], default={}),
         Kept("all rules", "_rules", tuple[Rule, ...]),
         Kept("progress", "_progress", tuple[str | None, tuple[Progress, ...]]),
     )
@@ -55,6 +57,7 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
         rules: Sequence[Rule] = (),
         properties: Mapping[str, bool | int | float | str] | None = None,
         state: str = "start",
+        kept: Mapping[str, bool | int | float | str] | None = None,
     ) -> None:
         self._runner: BrickRunner | None = None
         self._wirings: list[Wiring] = []
@@ -62,6 +65,7 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
         self._live_in: str | None = None
         self.rules = rules
         self.properties = properties or {}
+        self.kept = kept or {}
         self.state = state
         """Chooses which rules are live, from the next tick on."""
 
@@ -87,6 +91,20 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
     @properties.setter
     def properties(self, values: Mapping[str, Any] | None) -> None:
         self._properties = {name: checked_value(value) for name, value in (values or {}).items()}
+
+    @property
+    def kept(self) -> Mapping[str, Any]:
+        """The first values of properties that belong to the game, and so outlive the entity and its scene.
+
+        Their present values are in `game.properties`.
+        """
+        return MappingProxyType(self._kept)
+
+    @kept.setter
+    def kept(self, values: Mapping[str, Any] | None) -> None:
+        self._kept = {name: checked_value(value) for name, value in (values or {}).items()}
+        if self._runner is not None:
+            self._runner.scene.game.keep_properties(self._kept)
 
     def activity(self, ticks: int = 1) -> tuple[RuleActivity, ...]:
         """Tell for each rule which of its bricks were on or acted in the last `ticks` ticks."""
@@ -128,6 +146,8 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
     def _on_attached(self, entity: Entity) -> None:
         self._runner = world_of(entity).subsystem(BrickRunner)
         self._runner.members[entity.id] = self
+        if self._kept:
+            self._runner.scene.game.keep_properties(self._kept)
         self._wire()
 
     def _on_detached(self, entity: Entity) -> None:
@@ -137,7 +157,7 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
         self._wire()
 
     def _twin_for_batch(self) -> Self:
-        return type(self)(self._rules, self._properties, self.state)
+        return type(self)(self._rules, self._properties, self.state, self._kept)
 
     @property
     def _live_rules(self) -> dict[int, object]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tickwright.core.errors import suggest
 from tickwright.gui import Widget
 from tickwright.gui.signals import value_field
+from tickwright.physics import RigidBody, Walker
 from tickwright.world.entity import Entity, world_of
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 OTHER = "@other"
 NEVER = -(2**62)
 BUILT_IN = ("x", "y", "rotation", "name", "state")
+OF_COMPONENTS = {"value": "Widget", "facing": "Walker", "velocity_x": "RigidBody", "velocity_y": "RigidBody"}
+"""The names that an expression can read on an entity that has a component. A Walker has a velocity too."""
 
 
 class Probe:
@@ -183,6 +186,11 @@ class Wiring:
             return [self.other] if self.other is not None and self.other.is_alive else []
         return list(world_of(self.entity).names.get(target, {}).values())
 
+    def home_of(self, name: str) -> dict[str, Any]:
+        """Return the entity's own properties, or the game's if only those have this one."""
+        own = self.bricks.properties
+        return own if name in own or name not in (kept := self.scene.game.properties) else kept
+
     def value(self, owner: str, name: str) -> Any:
         """Return what a name in an expression stands for."""
         entity: Entity | None = self.entity
@@ -198,7 +206,7 @@ class Wiring:
                 raise LookupError(f"there is no entity {owner!r}.{hint}")
         assert entity is not None
         bricks = self.runner.bricks_of(entity) if owner else self.bricks
-        properties = bricks.properties if bricks else {}
+        properties = self.home_of(name) if not owner else bricks.properties if bricks else {}
         if name in properties:
             return properties[name]
         if name in BUILT_IN:
@@ -206,7 +214,13 @@ class Wiring:
         if name == "value" and entity.has(Widget):
             widget = entity.get(Widget)
             return getattr(widget, value_field(widget))
-        raise LookupError(f"{entity} has no property {name!r}.{suggest(name, [*properties, *BUILT_IN])}")
+        if name == "facing" and entity.has(Walker):
+            return -1 if entity.get(Walker).facing == "left" else 1
+        if name in ("velocity_x", "velocity_y") and (entity.has(Walker) or entity.has(RigidBody)):
+            body = entity.get(Walker) if entity.has(Walker) else entity.get(RigidBody)
+            return body.velocity[name == "velocity_y"]
+        known = [*properties, *BUILT_IN, *(() if owner else self.scene.game.properties)]
+        raise LookupError(f"{entity} has no property {name!r}.{suggest(name, known)}")
 
     def _failed(self, brick: Brick, error: Exception) -> None:
         if self.runner.is_first_failure(brick, error):

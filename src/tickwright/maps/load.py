@@ -85,6 +85,11 @@ def loaded_maps(world: World) -> tuple[TileMap, ...]:
     return tuple(loaded.maps) if isinstance(loaded, SceneMaps) else ()
 
 
+def finite_bounds(world: World) -> list[Rect]:
+    """Return the bounds of those of a scene's maps that have edges."""
+    return [level.bounds for level in loaded_maps(world) if not level._prepared.data.infinite]
+
+
 def build_map_scene(world: World, path: str | os.PathLike[str]) -> Work[None]:
     """Make a scene that is nothing but a map, with the camera kept inside it."""
     level = yield from load_map(world, path)

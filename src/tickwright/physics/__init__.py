@@ -10,6 +10,7 @@ from tickwright.physics.bodies.joints import (
 )
 from tickwright.physics.bodies.rigid_body import RigidBody
 from tickwright.physics.characters.controller import CharacterController
+from tickwright.physics.characters.walker import Walker
 from tickwright.physics.colliders import (
     BoxCollider,
     CapsuleCollider,
@@ -36,5 +37,6 @@ __all__ = [
     "RigidBody",
     "SliderJoint",
     "SpringJoint",
+    "Walker",
     "WeldJoint",
 ]

@@ -14,7 +14,7 @@ from tickwright.scene_files.prefabs import Report, expand_prefabs
 def is_rigid(entity: EntityData) -> bool:
     """Tell whether physics moves an entity, which then keeps its shape as it turns in a stretched parent."""
     return any(
-        fold(part.type) == "charactercontroller"
+        fold(part.type) in ("charactercontroller", "walker")
         or (fold(part.type) == "rigidbody" and fold(str(part.fields.lookup("kind"))) != "static")
         for part in entity.components
     )

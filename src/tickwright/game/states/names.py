@@ -100,9 +100,8 @@ def engine_classes() -> dict[type, str]:
     }
     for prefix in reversed(_PUBLIC_MODULES):
         for name, kind in _public(prefix).items():
-            is_foreign = (
-                prefix.count(".") > 1 and getattr(kind, "__module__", "") != f"tickwright.{prefix[:-1]}"
-            )
+            home = f"{getattr(kind, '__module__', '')}."
+            is_foreign = prefix.count(".") > 1 and not home.startswith(f"tickwright.{prefix}")
             is_state = isinstance(kind, type) and (
                 is_record(kind) or issubclass(kind, (*EXTENDED, enum.Enum))
             )

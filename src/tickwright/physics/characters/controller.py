@@ -124,6 +124,8 @@ class CharacterController(PhysicsComponent, icon="character"):
 
         if entity.has(RigidBody) and entity.get(RigidBody).kind == "dynamic":
             refuse_dynamic_character(entity)
+        if any(isinstance(part, CharacterController) and part is not self for part in entity.components):
+            raise ValueError(f"{entity} can have only one CharacterController, and a Walker is one too.")
         self._count(entity, 1)
 
     def _on_detached(self, entity: Entity) -> None:

@@ -1,0 +1,87 @@
+"""What is under, beside and above a character or a body."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from tickwright.physics.characters.controller import CharacterController
+from tickwright.physics.columns import CHARACTER
+from tickwright.physics.convex import Bounds
+from tickwright.physics.space import physics_if_used, physics_of
+from tickwright.world.entity import Entity, world_of
+from tickwright.world.world import World
+
+if TYPE_CHECKING:
+    from tickwright.physics.bodies.parts import Part
+
+_LEVEL = 0.64
+"""For a body, a floor slopes by up to 50 degrees, as for a character by default."""
+_SEAM = 1.0
+"""Bodies sink in a little, and so touch the side of the next tile by less than this."""
+_STEP = 6.0
+
+
+def touched_on(entity: Entity, side: str) -> list[tuple[Entity, float]]:
+    """Return what it touches as a "floor", "wall" or "ceiling", each with the x of the normal."""
+    simulation = physics_of(world_of(entity)).ready()
+    own = _solid_parts(entity)
+    if own and (motor := own[0].body.motor):
+        touch = {"floor": motor.hull.ground, "wall": motor.hull.wall, "ceiling": motor.hull.ceiling}[side]
+        return [(other, touch.nx)] if touch and (other := touch.blocker.part.entity).is_alive else []
+    found = {}
+    for part in own:
+        for other in simulation.pairs.neighbours(part, simulation.index.near):
+            _, nx, ny = part.gap_to(other)
+            is_there = side == ("floor" if ny <= -_LEVEL else "ceiling" if ny >= _LEVEL else "wall")
+            if is_there and not other.trigger and _faces(part, other, axis=side == "wall"):
+                found[other.order] = other.entity, nx
+    return [found[order] for order in sorted(found)]
+
+
+def is_at_ledge(entity: Entity, ahead: float) -> bool:
+    """Tell whether the ground ends under its front, which is on the right if `ahead` is positive."""
+    if not (own := _solid_parts(entity)):
+        return False
+    lefts, tops, rights, bottoms = zip(*(part.placed().bounds() for part in own), strict=True)
+    width, feet = max(rights) - min(lefts), max(bottoms)
+    x = max(rights) - 0.01 if ahead > 0 else min(lefts) + 0.01
+    step, slope = _STEP, 0.0
+    if entity.has(CharacterController):
+        character = entity.get(CharacterController)
+        step, slope = character.step_height, _steepness(*character.ground_normal)
+    mask = own[0].collider.mask if own[0].collider else None
+    hit = entity.scene.physics.raycast(
+        (x, min(tops)), (x, feet + step + 12 * width), mask=mask, ignore=entity
+    )
+    # Going down a slope, its front hangs in the air.
+    return hit is None or hit.point.y - feet > step + 0.5 + width * max(slope, _steepness(*hit.normal))
+
+
+def fixed_boxes(world: World) -> Iterator[Bounds]:
+    """Yield the bounds of the solid colliders that do not fall: neither characters nor dynamic bodies."""
+    physics = physics_if_used(world)
+    for member in physics.ready().bodies.members.values() if physics else ():
+        for part in member.groups.get(None, ()) if member.body.role < CHARACTER else ():
+            if not part.trigger:
+                yield part.placed().bounds()
+
+
+def _solid_parts(entity: Entity) -> list[Part]:
+    member = physics_of(world_of(entity)).ready().bodies.members.get(entity.id)
+    if member is None:
+        return []
+    parts = member.body.parts() if member.body.entity is entity else member.parts()
+    return [part for part in parts if not part.trigger]
+
+
+def _faces(part: Part, other: Part, axis: int) -> bool:
+    """Tell whether two parts lie side by side along an axis, and do not only meet at a corner."""
+    own, theirs = part.placed().bounds(), other.placed().bounds()
+    is_square = len(part.outline.points) > 1 and abs(part.gap_to(other)[1 + axis]) < 1e-3
+    shared = min(own[axis + 2], theirs[axis + 2]) - max(own[axis], theirs[axis])
+    return not is_square or shared > min(_SEAM, (own[axis + 2] - own[axis]) / 4)
+
+
+def _steepness(nx: float, ny: float) -> float:
+    return abs(nx / ny) if ny <= -_LEVEL else 0.0
