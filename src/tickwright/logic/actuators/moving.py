@@ -52,7 +52,7 @@ class Motion(Targeted):
 
     continuous = True
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         scale = world_of(entity).times.scale_of(entity)
         if self.turn:
             entity.rotation += self.turn * scale
@@ -136,7 +136,7 @@ class Velocity(Targeted, needs="RigidBody"):
     add: bool = False
     local: bool = False
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         body = entity.get(Walker) if entity.has(Walker) else entity.get(RigidBody)
         bearing = bearing_of(entity, entity.rotation, self.local)
         x, y = bearing.inward(body.velocity)
@@ -163,7 +163,7 @@ class Drive(Targeted, needs="RigidBody"):
         to_length(self.speed, "speed")
         to_length(self.acceleration_time, "acceleration_time")
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         body, world, input = entity.get(RigidBody), world_of(entity), wiring.runner.input
         axis = DIRECTIONS["right" if self.along == "x" else "down"]
         goal = way_of(input, self.action, axis) * self.speed
@@ -180,5 +180,5 @@ class Teleport(Targeted):
     x: float | None = None
     y: float | None = None
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         entity.teleport(entity.x if self.x is None else self.x, entity.y if self.y is None else self.y)

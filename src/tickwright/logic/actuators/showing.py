@@ -25,7 +25,7 @@ class Animation(Targeted, needs="Animator"):
 
     animation: str = ""
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         animator = entity.get(graphics.Animator)
         if self.animation:
             animator.play(self.animation)
@@ -40,13 +40,13 @@ class Visibility(Targeted):
     action: Literal["show", "hide", "toggle"] = "show"
     children: bool = True
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         for part in entity.components:
             if isinstance(part, graphics.Sprite | graphics.Text | graphics.Light | gui.Widget):
                 part.visible = not part.visible if self.action == "toggle" else self.action == "show"
         # A widget hides those in it, which keep their own `visible` for when it shows again.
         for child in entity.children if self.children and not entity.has(gui.Widget) else ():
-            self.act_on(child, wiring)
+            self._act_on(child, wiring)
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Text(Targeted, needs="Text"):
     def check(self) -> None:
         compile_template(self.text)
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         is_widget = entity.has(gui.Widget) and not entity.has(graphics.Text)
         label: Any = entity.get(gui.Widget) if is_widget else entity.get(graphics.Text)
         translator, markup = world_of(entity).resource(Typesetter).translator, getattr(label, "markup", False)
@@ -78,7 +78,7 @@ class Widget(Targeted, needs="Widget"):
 
     action: Literal["enable", "disable", "focus"] = "focus"
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         if self.action == "focus":
             widget_on(entity).focus()
         else:
@@ -96,7 +96,7 @@ class WidgetValue(Targeted, needs="Widget"):
     def check(self) -> None:
         compile_expression(self.expression)
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         widget = widget_on(entity)
         setattr(widget, value_field(widget), compile_expression(self.expression)(wiring.value))
 

@@ -46,7 +46,7 @@ class Spawn(Targeted, assets={"prefab": "prefab"}):
         wiring.runner.spawn_limits.check(self.prefab)
         super().act(wiring)
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         runner = wiring.runner
         origin, rotation, _ = world_of(entity).poses.of_row(row_of(entity), interpolated=False)
         bearing = bearing_of(entity, rotation, self.local)
@@ -65,5 +65,5 @@ class Spawn(Targeted, assets={"prefab": "prefab"}):
 class Destroy(Targeted):
     """Destroys an entity and its children, once all of this tick's actuators have acted."""
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         wiring.runner.destroy_later(entity)

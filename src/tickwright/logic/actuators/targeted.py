@@ -22,7 +22,7 @@ class Targeted(Actuator, abstract=True):
     def act(self, wiring: Wiring) -> None:
         for entity in wiring.targets(self.target) if self.target else (wiring.entity,):
             if entity.is_alive:
-                self.act_on(entity, wiring)
+                self._act_on(entity, wiring)
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         raise NotImplementedError

@@ -50,7 +50,7 @@ class SetProperty(Targeted, needs="Bricks"):
     def check(self) -> None:
         checked_value(self.value)
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         _home(entity, wiring, self.property)[self.property] = self.value
 
 
@@ -61,7 +61,7 @@ class AddToProperty(Targeted):
     property: str
     amount: int | float = 1
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         properties = _holding(entity, wiring, self.property)
         properties[self.property] = calculate("+", properties[self.property], self.amount)
 
@@ -72,7 +72,7 @@ class ToggleProperty(Targeted):
 
     property: str
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         properties = _holding(entity, wiring, self.property)
         properties[self.property] = not properties[self.property]
 
@@ -87,7 +87,7 @@ class ComputeProperty(Targeted, needs="Bricks"):
     def check(self) -> None:
         compile_expression(self.expression)
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         value = checked_value(compile_expression(self.expression)(wiring.value))
         _home(entity, wiring, self.property)[self.property] = value
 
@@ -106,7 +106,7 @@ class State(Targeted, needs="Bricks"):
 
     state: str
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         _bricks(entity, wiring).state = self.state
 
 

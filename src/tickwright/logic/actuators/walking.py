@@ -31,7 +31,7 @@ class Walk(Targeted, needs="Walker"):
     def check(self) -> None:
         to_length(self.pace, "pace")
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         way = DIRECTIONS.get(self.direction)
         if self.action:
             way = way_of(wiring.runner.input, self.action, DIRECTIONS["right"] if way is None else way)
@@ -54,7 +54,7 @@ class Jump(_Upward):
     If a key or an action fired the rule, letting go of that early makes the jump lower.
     """
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         buttons = (
             probe.sensor._button() for probe in wiring.probes if probe.holds and not probe.sensor.invert
         )
@@ -66,7 +66,7 @@ class Jump(_Upward):
 class Bounce(_Upward):
     """Throws a Walker up by `height` pixels, or else by its jump height, on the ground or in the air."""
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         entity.get(Walker).bounce(self.height)
 
 
@@ -74,7 +74,7 @@ class Bounce(_Upward):
 class Drop(Targeted, needs="CharacterController"):
     """Lets a character fall through the one-way platform that it stands on."""
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         entity.get(CharacterController).drop_through()
 
 
@@ -84,6 +84,6 @@ class Turn(Targeted, needs="Walker"):
 
     way: Literal["around", "left", "right", "up", "down"] = "around"
 
-    def act_on(self, entity: Entity, wiring: Wiring) -> None:
+    def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         walker = entity.get(Walker)
         walker.face(DIRECTIONS.get(self.way, -walker.forward))
