@@ -17,7 +17,7 @@ from support.game_folders import write_folder
 
 from tickwright.core.errors import ConfigError
 from tickwright.editor.panels.thumbnails import _picture
-from tickwright.editor.viewport.shapes import collider_path
+from tickwright.editor.viewport.handles.table import collider_path
 from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument
 
 

@@ -19,11 +19,11 @@ from tickwright.core.child import die_with_parent
 from tickwright.fields.kinds import Kind
 from tickwright.folder.modules import GameModules
 from tickwright.folder.plugins import load_plugin
-from tickwright.scene_files.types import role_of
+from tickwright.scene_files.types import engine_types, role_of
 from tickwright.world.catalogue import describe
 
 
-def _plain(value: object) -> object:
+def plain_kind(value: object) -> object:
     """Write a kind as its class's name and its attributes. An enum is the game's code, so it stays here."""
     if not isinstance(value, Kind):
         return str(value)
@@ -40,6 +40,7 @@ def _own(modules: GameModules, name: str) -> dict[str, Any]:
 def _described(folder: Path, names: list[str]) -> Iterator[dict[str, Any]]:
     modules = GameModules.open(folder)
     modules.activate()
+    engines = {info.cls: info.name for info in engine_types().values()}
     for name in names:
         yield {"begin": name}
         try:
@@ -50,6 +51,7 @@ def _described(folder: Path, names: list[str]) -> Iterator[dict[str, Any]]:
                         "type": f"{name}:{key}",
                         "role": role,
                         "looks": [info.icon, info.group, info.is_single],
+                        "base": next((engines[each] for each in cls.__mro__ if each in engines), ""),
                         "summary": info.summary,
                         "fields": [[f.name, f.type, f.default, f.required] for f in info.fields],
                     }
@@ -96,7 +98,7 @@ def main() -> None:
     os.dup2(nowhere, 1)
     folder, job, *names = sys.argv[1:]
     for message in _checked(Path(folder)) if job == "check" else _described(Path(folder), names):
-        print(json.dumps(message, default=_plain), file=answers, flush=True)
+        print(json.dumps(message, default=plain_kind), file=answers, flush=True)
     print(json.dumps({"done": True}), file=answers, flush=True)
     os._exit(0)  # a thread that game code started must not keep it
 

@@ -11,11 +11,12 @@ from tickwright.core.errors import suggest
 from tickwright.editor.model.inspection_process import InspectionProcess
 from tickwright.editor.model.library import Library
 from tickwright.fields import compound, kinds
-from tickwright.fields.frozen import freeze
+from tickwright.fields.frozen import Frozen, freeze
 from tickwright.fields.objects import FieldInfo
 from tickwright.folder.game_folder import SETTINGS_FILE
 from tickwright.folder.plugins import Plugins
 from tickwright.graphics import effect_fields
+from tickwright.scene_files.model import ComponentData
 from tickwright.scene_files.types import ROLES, Role, engine_type, engine_types
 from tickwright.world.catalogue import TypeInfo
 
@@ -51,6 +52,7 @@ class Catalogue(QObject):
         self.failures: dict[str, ImportFailure] = {}
         self.files: dict[str, str] = {}
         """Each module's path."""
+        self._bases: dict[str, str] = {}
         self._waiting: list[str] = []
         self._importing: str | None = None
         self._heard: list[dict[str, Any]] = []
@@ -75,6 +77,24 @@ class Catalogue(QObject):
 
     def find(self, name: str, role: Role = "component") -> TypeInfo | None:
         return self.own[role].get(name) if ":" in name else engine_type(name, role)
+
+    def base_of(self, name: str) -> str:
+        """Return the engine's component from which one of the game's derives. Any other name stays."""
+        return self._bases.get(name) or name
+
+    def engine_part(self, part: ComponentData, *, whole: bool = False) -> ComponentData:
+        """Return a subclass of an engine's component as its base, with the fields that the two share.
+
+        Any other component stays as it is. With `whole`, so does a subclass that lacks some of the fields.
+        """
+        if not (self._bases.get(part.type) and (own := self.find(part.type))):
+            return part
+        base = engine_types()[self._bases[part.type]]
+        shared = [field for field in own.fields if base.field(field.name)]
+        if whole and len(shared) < len(base.fields):
+            return part
+        values = {field.name: part.fields.lookup(field.name, field.default) for field in shared}
+        return ComponentData(base.name, Frozen(values))
 
     def icon_of(self, name: str) -> str:
         """Return the icon of a type of component, found or not."""
@@ -124,9 +144,10 @@ class Catalogue(QObject):
 
     def _publish(self) -> None:
         self.own, self.functions, self.failures = {role: {} for role in ROLES}, [], {}
+        self._bases = {message["type"]: message["base"] for message in self._heard if "type" in message}
         for message in self._heard:
             if name := message.get("type"):
-                fields = [FieldInfo(n, _kind(k), freeze(d), r) for n, k, d, r in message["fields"]]
+                fields = [FieldInfo(n, kind_from(k), freeze(d), r) for n, k, d, r in message["fields"]]
                 stand_in = type(name, (), {"__doc__": message["summary"]})
                 self.own[message["role"]][name] = TypeInfo(name, stand_in, tuple(fields), *message["looks"])
             elif name := message.get("function"):
@@ -141,13 +162,13 @@ class Catalogue(QObject):
         self.changed.emit()
 
 
-def _kind(data: Any) -> Any:
+def kind_from(data: Any) -> Any:
     """Rebuild a kind, or one of its attributes, from what the inspection wrote."""
     if isinstance(data, list):
-        return tuple(map(_kind, data))
+        return tuple(map(kind_from, data))
     if not isinstance(data, dict):
         return data
     cls = (vars(kinds) | vars(compound) | vars(effect_fields)).get(data["kind"], kinds.Anything)
     return cls(
-        **{key: each if key == "aliases" else _kind(each) for key, each in data.items() if key != "kind"}
+        **{key: each if key == "aliases" else kind_from(each) for key, each in data.items() if key != "kind"}
     )

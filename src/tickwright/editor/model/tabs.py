@@ -94,6 +94,8 @@ class Tabs(QObject):
     leaving = Signal()
     """Another tab is about to come to the front."""
     refused = Signal(str)
+    moved = Signal(object)
+    """Files are being moved. It carries a function that gives a path's new place."""
 
     document = _InFront[SceneDocument]()
     saved = _InFront[SceneDocument]()

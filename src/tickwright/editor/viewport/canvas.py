@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -11,10 +12,13 @@ from PySide6.QtWidgets import QWidget
 
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.look import theme
+from tickwright.editor.model.locks import Locks
 from tickwright.editor.model.project import Project
 from tickwright.editor.viewport import marks
+from tickwright.editor.viewport.handles.table import collider_path
+from tickwright.editor.viewport.playback import Playback
 from tickwright.editor.viewport.preview import Preview
-from tickwright.editor.viewport.shapes import camera_frames, collider_path, point, transform_of
+from tickwright.editor.viewport.shapes import camera_frames, point, transform_of
 
 MIN_ZOOM, MAX_ZOOM = 0.02, 64.0
 _FAR = 1e9
@@ -28,7 +32,9 @@ class Canvas(QWidget):
     def __init__(self, project: Project) -> None:
         super().__init__()
         self.session, self.catalogue = project.session, project.catalogue
-        self.preview = Preview(project)
+        self.locks = Locks(self.session)
+        self.preview = Preview(project, self.locks)
+        self.playback = Playback(self)
         self.center, self.zoom, self.grid = Vec2(), 1.0, 16.0
         self.shows_grid = self.shows_colliders = self.shows_light = True
         self.collider = lru_cache(4096)(collider_path)
@@ -36,12 +42,15 @@ class Canvas(QWidget):
         """Shown while the scene is empty."""
         self.overlays: list[Callable[[QPainter], None]] = []
         """Each draws over the scene and under the marks of entities."""
+        self.is_lent: Callable[[], bool] = lambda: False
+        """Tells whether another tool has the pointer, so that the selection shows no handles."""
         self._picture = QImage()
         self._drawn: tuple[object, ...] = ()
         self.is_framed = False
         self.setMinimumSize(240, 160)
         for signal in (self.session.changed, self.session.selection_changed, self.catalogue.changed):
             signal.connect(self.update)
+        self.locks.changed.connect(self.update)
         self.session.opened.connect(self.frame_all)
         self.session.settings_changed.connect(self._reload)
         project.library.changed.connect(self._files_changed)
@@ -107,7 +116,7 @@ class Canvas(QWidget):
 
     def entities_at(self, at: Vec2) -> list[str]:
         """Return the entities under a point, the one in front first. An instance stands for its parts."""
-        ids = reversed(self.session.outline.entities)
+        ids = filter(self.locks.is_free, reversed(self.session.outline.entities))
         hits = [id for id in ids if self.shape_of(id).containsPoint(point(at), Qt.FillRule.OddEvenFill)]
         hits = [id for id in hits if id in self.preview.boxes or not self.is_icon_hidden(id)]
         hits.sort(key=lambda id: -self.preview.boxes[id][1] if id in self.preview.boxes else -_FAR)
@@ -117,21 +126,22 @@ class Canvas(QWidget):
 
     def entities_in(self, area: QRectF) -> list[str]:
         """Return those that lie wholly in a rectangle of the world."""
-        outline = self.session.outline
-        return [id for id in outline.written if area.contains(self.shape_of(id).boundingRect())]
+        ids = filter(self.locks.is_free, self.session.outline.written)
+        return [id for id in ids if area.contains(self.shape_of(id).boundingRect())]
 
     def paint_tools(self, painter: QPainter) -> None:
         """Draw on top of everything."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        ratio, outline = self.devicePixelRatioF(), self.session.outline
+        ratio, outline, start = self.devicePixelRatioF(), self.session.outline, time.monotonic()
+        self.playback.choose()
         how = (self.width(), self.height(), ratio, self.center, self.zoom, self.shows_light)
-        if self._drawn != (outline, *how):
+        if self._drawn != (self.preview.revision, *how):
             pixels = self.preview.render(*how)
             height, width = pixels.shape[:2]
             self._picture = QImage(pixels.tobytes(), width, height, QImage.Format.Format_RGBA8888).copy()
             self._picture.setDevicePixelRatio(ratio)
-            self._drawn = (outline, *how)
+            self._drawn = (self.preview.revision, *how)
         with QPainter(self) as painter:
             painter.drawImage(0, 0, self._picture)
             if self.shows_grid:
@@ -151,6 +161,7 @@ class Canvas(QWidget):
                 painter.setPen(QColor(theme.MUTED))
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.hint)
             self.paint_tools(painter)
+        self.playback.go_on(time.monotonic() - start)
 
     def resizeEvent(self, event: object) -> None:
         if self.is_framed:

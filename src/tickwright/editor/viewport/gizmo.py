@@ -29,6 +29,11 @@ def _axes(turn: float) -> dict[str, Vec2]:
     return {"x": Vec2(1, 0).rotated(turn), "y": Vec2(0, 1).rotated(turn)}
 
 
+def squares(tool: str, at: Vec2, turn: float) -> list[Vec2]:
+    """Return the places of the gizmo's middle and of its square, which may be the same."""
+    return [at, at + (Vec2(RADIUS, RADIUS) * 0.7).rotated(turn) if tool == "scale" else at]
+
+
 def handle_at(tool: str, away: Vec2, turn: float) -> str | None:
     """Return "x", "y" or "both" for a pointer that is so many pixels away from the gizmo's middle."""
     if tool == "rotate":
@@ -62,7 +67,7 @@ def paint(painter: QPainter, tool: str, at: Vec2, turn: float, hot: str | None) 
         painter.drawPolygon(QPolygonF([point(each) for each in (tip + side, tip - side, *head)]))
     use("both")
     painter.setBrush(faded(theme.WARNING, 70))
-    x, y = at if tool == "move" else at + (Vec2(RADIUS, RADIUS) * 0.7).rotated(turn)
+    x, y = squares(tool, at, turn)[1]
     painter.drawRoundedRect(QRectF(x - 5, y - 5, 10, 10), 2, 2)
 
 

@@ -10,14 +10,15 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import pixmap, symbol_of
-from tickwright.editor.viewport.shapes import camera_frames, point, transform_of, type_below, values_of
-from tickwright.graphics.lights import Light
+from tickwright.editor.viewport.handles.table import color_of
+from tickwright.editor.viewport.shapes import camera_frames, point, transform_of, type_below
 from tickwright.physics.colliders import Collider
 from tickwright.ui.painting import faded
 
 if TYPE_CHECKING:
     from tickwright.editor.viewport.canvas import Canvas
 
+LOCKED = "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3"
 MAX_MARKS = 600
 """Of each kind. More could not be told apart."""
 _NO_BRUSH = Qt.BrushStyle.NoBrush
@@ -64,13 +65,14 @@ def paint_entities(painter: QPainter, canvas: Canvas) -> None:
     outline, view, shown = canvas.session.outline, canvas.view(), QRectF(canvas.rect()).adjusted(-9, -9, 9, 9)
     colliders = icons = 0
     for id, entity in outline.entities.items():
+        if canvas.locks.has("hidden", id):
+            continue
         for part in entity.components if canvas.shows_colliders and colliders < MAX_MARKS else ():
-            if type_below(Collider, part.type):
+            if type_below(Collider, canvas.catalogue.base_of(part.type)):
                 pose = outline.pose(id)
-                path = canvas.collider(part)
+                path = canvas.collider(part := canvas.catalogue.engine_part(part))
                 if path and (path := (transform_of(pose) * view).map(path)).boundingRect().intersects(shown):
-                    color = theme.WARNING if part.fields.lookup("trigger") else theme.GOOD
-                    painter.strokePath(path, QPen(faded(color, 170), 1))
+                    painter.strokePath(path, QPen(faded(color_of(part), 170), 1))
                     colliders += 1
         if id not in canvas.preview.boxes and icons < MAX_MARKS:
             at = view.map(point(outline.pose(id).position))
@@ -91,23 +93,26 @@ def paint_selection(painter: QPainter, canvas: Canvas) -> None:
     outline, view = canvas.session.outline, canvas.view()
     painter.setBrush(_NO_BRUSH)
     for id in canvas.session.selection[-MAX_MARKS:]:
-        at = view.map(point(outline.pose(id).position))
-        painter.setPen(QPen(QColor(theme.ACCENT), 1.5))
+        if canvas.locks.has("hidden", id):
+            continue
+        at, is_locked = view.map(point(outline.pose(id).position)), canvas.locks.has("locked", id)
+        painter.setPen(QPen(QColor(theme.MUTED if is_locked else theme.ACCENT), 1.5))
         if id in canvas.preview.boxes:
             painter.drawPolygon(view.map(canvas.shape_of(id)))
         else:
             painter.drawEllipse(at, 13, 13)
-        for part in outline.entities[id].components:
-            if (info := type_below(Light, part.type)) and (light := values_of(info.fields, part.fields)):
-                painter.setPen(QPen(faded(theme.WARNING, 130), 1, Qt.PenStyle.DashLine))
-                if (radius := light["radius"] * canvas.zoom) < 5000:
-                    painter.drawEllipse(at, radius, radius)
+        if is_locked:
+            corner = view.map(canvas.shape_of(id)).boundingRect().topRight()
+            painter.drawPixmap(corner + QPointF(2, -14), pixmap(LOCKED, theme.TEXT, 14))
 
 
-def paint_caption(painter: QPainter, at: QPointF, text: str) -> None:
+def paint_caption(painter: QPainter, canvas: Canvas, at: QPointF, text: str, *, is_bad: bool = False) -> None:
     box = QRectF(at.x() + 16, at.y() + 16, painter.fontMetrics().horizontalAdvance(text) + 14, 22)
+    box.moveLeft(max(min(box.left(), canvas.width() - box.width()), 0))
+    if box.bottom() > canvas.height():
+        box.moveBottom(at.y() - 16)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(theme.RAISED))
     painter.drawRoundedRect(box, 5, 5)
-    painter.setPen(QColor(theme.TEXT))
+    painter.setPen(QColor(theme.BAD if is_bad else theme.TEXT))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from tickwright import graphics
 from tickwright.assets.image import Image
-from tickwright.core.color import Color
 from tickwright.core.errors import TickwrightError
 from tickwright.core.rect import Rect
 from tickwright.core.sealed import put
 from tickwright.core.vec2 import Vec2
+from tickwright.editor.model.locks import Locks
 from tickwright.editor.model.outline import Outline, is_rigid
 from tickwright.editor.model.project import Project
 from tickwright.editor.tiles.shown import ShownMap
+from tickwright.editor.viewport.motion import Motion
+from tickwright.editor.viewport.shapes import ambient_of
 from tickwright.editor.viewport.widget_preview import WidgetPreview
-from tickwright.fields.kinds import COLOR
 from tickwright.fields.objects import read_fields
 from tickwright.fields.where import QUIETLY
 from tickwright.files.spelling import fold
@@ -25,36 +26,49 @@ from tickwright.folder.plugins import offered_by
 from tickwright.frame.viewport import Viewport
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
-from tickwright.graphics import Sprite, Text
+from tickwright.graphics import Light, ParticleEmitter, ShadowCaster, Sprite, Text
 from tickwright.input.events import Resized
 from tickwright.maps import TileMap
 from tickwright.renderers import create_renderer
 from tickwright.renderers.renderer import Pixels
-from tickwright.scene_files.model import EntityData
+from tickwright.scene_files.model import ComponentData, EntityData
 from tickwright.world.entity import Entity, row_of, world_of
 
 _DRAWN = offered_by(graphics)
 _SCREEN_LAYER = 1_000_000
 
 
+class _Made(NamedTuple):
+    data: EntityData
+    parent: str | None
+    entity: Entity
+    parts: tuple[ComponentData, ...]
+    """Its components, with the game's subclasses as their bases."""
+    is_hidden: bool
+
+
 class Preview:
     """Only the engine's visible components are made. No script, brick, body or sound is."""
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(self, project: Project, locks: Locks) -> None:
+        self._project, self._locks = project, locks
+        self.revision = 0
+        """Goes up whenever the picture would be another."""
         self._renderer = create_renderer("cpu")
         self._shows_materials = False
         self._open()
 
     def _open(self) -> None:
-        self.game = Game(replace(self._project.session.settings, view=None))
+        self.game = Game(replace(self._project.session.settings, view=None, loop_mode="frames"))
         put(self.game, "folder", self._project.folder)
         self._runtime = runtime_of(self.game)
         self._runtime.assets.cache.folder = self._project.folder
         self.game.is_paused = True
         self.game.scene.camera.pixel_snap = False
         self.widgets = WidgetPreview(self._project)
-        self._made: dict[str, tuple[EntityData, str | None, Entity]] = {}
+        self._made: dict[str, _Made] = {}
+        self.motion = Motion()
+        self._terms: object = None
         self._outline: Outline | None = None
         self._shown_map = ShownMap(self._project.session, self.game.scene)
         self.map: TileMap | None = None
@@ -76,32 +90,48 @@ class Preview:
 
     def sync(self) -> None:
         """Catch up with the document. Entities are kept up to the first whose place in the tree is new."""
-        outline = self._project.session.outline
-        if outline is self._outline:
+        outline, catalogue = self._project.session.outline, self._project.catalogue
+        terms = (self._locks.own("hidden"), catalogue.own)
+        has_other_terms = terms != self._terms
+        if outline is self._outline and not has_other_terms:
             return
-        self._outline = outline
+        self._outline, self._terms = outline, terms
+        self.revision += 1
         self._apply_settings(outline)
         old, kept = list(self._made), 0
         for before, id in zip(old, outline.entities, strict=False):
-            if before != id or self._made[id][1] != outline.parents[id]:
+            if before != id or self._made[id].parent != outline.parents[id]:
                 break
             kept += 1
         for id in reversed(old[kept:]):
-            self._made.pop(id)[2].destroy()
-            self.boxes.pop(id, None)
-            self.failures.pop(id, None)
+            self._forget(id)
         for id, data in outline.entities.items():
-            parent = outline.parents[id]
-            if id in self._made:
-                was, _, entity = self._made[id]
-            else:
-                was, entity = None, self.game.scene.spawn(parent=self._made[parent][2] if parent else None)
-            if data is not was:
-                entity.position, entity.rotation, entity.scale = data.position, data.rotation, data.scale
-                if was is None or was.components != data.components:
-                    self._make_components(entity, data)
-                self._made[id] = (data, parent, entity)
+            parent, was = outline.parents[id], self._made.get(id)
+            if was and was.data is data and not has_other_terms:
+                continue
+            entity = (
+                was.entity
+                if was
+                else self.game.scene.spawn(parent=self._made[parent].entity if parent else None)
+            )
+            entity.position, entity.rotation, entity.scale = data.position, data.rotation, data.scale
+            parts = tuple(catalogue.engine_part(part, whole=True) for part in data.components)
+            made = self._made[id] = _Made(data, parent, entity, parts, self._locks.has("hidden", id))
+            if was is None or (was.parts, was.is_hidden) != (parts, made.is_hidden):
+                self._make_components(made)
         self._show_widgets(outline)
+
+    def play(self, ids: Collection[str]) -> None:
+        """Choose those of `motion.ids` whose particles and animations run."""
+        self.revision += self.motion.play(ids)
+
+    def advance(self, seconds: float) -> bool:
+        """Let time pass for them, and return whether the picture is another."""
+        self.game.is_paused = False
+        self.game.tick(seconds, render=False)
+        self.game.is_paused = True
+        self.revision += (has_moved := self.motion.follow(seconds))
+        return has_moved
 
     def render(self, width: int, height: int, ratio: float, center: Vec2, zoom: float, lit: bool) -> Pixels:
         self.sync()
@@ -131,7 +161,7 @@ class Preview:
                 return self.map.bounds if self.map else Rect(0, 0, *self.screen())
             case ("sprite", "size" | "region") | ("shadowcaster", "size") if id is not None:
                 self.sync()
-                entity = self._made[id][2]
+                entity = self._made[id].entity
                 sprite = entity.get(Sprite) if entity.has(Sprite) else Sprite()
                 if field == "size":
                     return sprite.size
@@ -144,28 +174,40 @@ class Preview:
             self.boxes.pop(id, None)
         for failed in self.widgets.failures:
             self.failures.pop(failed, None)
-        self.widgets.show(outline)
+        self.widgets.show(outline, lambda id: self._locks.has("hidden", id))
         self.failures |= self.widgets.failures
         for id, rect in self.widgets.rects.items():
             self.boxes[id] = (rect, 2 * _SCREEN_LAYER)
 
     def _apply_settings(self, outline: Outline) -> None:
-        settings, self._ambient = outline.document.settings, Color.parse("white")
-        with contextlib.suppress(TickwrightError):
-            self._ambient = COLOR.read(settings.lookup("ambient_light"), "")
+        self._ambient = ambient_of(outline.document)
         self._shown_map.sync()
         self.map = self._shown_map.map
         self.failures.pop(None, None)
         if self._shown_map.failure:
             self.failures[None] = self._shown_map.failure
 
-    def _make_components(self, entity: Entity, data: EntityData) -> None:
+    def _forget(self, id: str) -> None:
+        entity = self._made.pop(id).entity
+        for each in entity.components:
+            if isinstance(each, ParticleEmitter):
+                each.clear()
+        entity.destroy()
+        self.motion.put(id, ())
+        self.boxes.pop(id, None)
+        self.failures.pop(id, None)
+
+    def _make_components(self, made: _Made) -> None:
+        """An emitter is changed in place, so that its particles fly on with their new looks."""
+        data, entity = made.data, made.entity
+        emitters = [each for each in entity.components if isinstance(each, ParticleEmitter)]
         for component in reversed(entity.components):
-            entity.remove(component)
+            if not isinstance(component, ParticleEmitter):
+                entity.remove(component)
         world_of(entity).poses.rigid.view[row_of(entity)] = is_rigid(data)  # as its body would
         self.boxes.pop(data.id, None)
         self.failures.pop(data.id, None)
-        found = [(self._project.catalogue.find(part.type), part) for part in data.components]
+        found = [(self._project.catalogue.find(part.type), part) for part in made.parts]
         drawn = [(info, part) for info, part in found if info and info.name in _DRAWN]
         for info, part in sorted(drawn, key=lambda pair: pair[0].name != "Sprite"):
             try:
@@ -178,12 +220,27 @@ class Preview:
                 self._renderer.close()
                 self._renderer, self._shows_materials = create_renderer("auto"), True
             try:
-                entity.add(info.create(values))
+                new = info.create(values)
+                if isinstance(new, ParticleEmitter) and emitters:
+                    for field in info.fields:
+                        setattr(emitters[0], field.name, getattr(new, field.name))
+                    del emitters[0]
+                else:
+                    entity.add(new)
             except (TickwrightError, ValueError, TypeError, LookupError, OverflowError) as error:
-                self.failures[data.id] = f"{info.name}: {error}"
+                if part in data.components:  # a subclass may take what its base does not
+                    self.failures[data.id] = f"{info.name}: {error}"
+        for emitter in emitters:
+            emitter.clear()
+            entity.remove(emitter)
+        self.motion.put(data.id, entity.components)
         for shown in entity.components:
             if isinstance(shown, Sprite | Text) and shown.visible:
                 width, height = shown.size if isinstance(shown, Sprite) else shown.measure()
                 box = Rect(-shown.pivot[0] * width, -shown.pivot[1] * height, width, height)
                 if width and height:
                     self.boxes.setdefault(data.id, (box, shown.layer))
+            if made.is_hidden and isinstance(shown, Sprite | Text | Light):
+                shown.visible = False
+            elif made.is_hidden and isinstance(shown, ShadowCaster):
+                shown.enabled = False

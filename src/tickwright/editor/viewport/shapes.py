@@ -6,18 +6,19 @@ from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainterPath, QPolygonF, QTransform
+from PySide6.QtGui import QPolygonF, QTransform
 
-from tickwright.core.errors import ConfigError
+from tickwright.core.color import Color
+from tickwright.core.errors import ConfigError, TickwrightError
 from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.editor.model.outline import Outline
 from tickwright.fields.frozen import Frozen
+from tickwright.fields.kinds import COLOR
 from tickwright.fields.objects import FieldInfo, read_fields
 from tickwright.fields.where import QUIETLY
-from tickwright.physics.colliders import CapsuleCollider, Collider
 from tickwright.scene_files.cameras import ADDED_CAMERA_FIELDS, cameras_in
-from tickwright.scene_files.model import ComponentData
+from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.types import engine_type
 from tickwright.world.catalogue import TypeInfo
 
@@ -47,22 +48,12 @@ def type_below(base: type, name: str) -> TypeInfo | None:
     return info if info and issubclass(info.cls, base) else None
 
 
-def collider_path(part: ComponentData) -> QPainterPath | None:
-    """Return a collider's outline in its entity's space, or None for any other component."""
-    info = type_below(Collider, part.type)
-    if info is None or (values := values_of(info.fields, part.fields)) is None:
-        return None
-    path = QPainterPath()
-    if "points" in values:
-        path.addPolygon(QPolygonF([point(each) for each in values["points"]]))
-        path.closeSubpath()
-    elif "radius" in values:
-        path.addEllipse(QPointF(), values["radius"], values["radius"])
-    else:
-        width, height = values["width"], values["height"]
-        corner = min(width, height) / 2 if info.cls is CapsuleCollider else 0
-        path.addRoundedRect(QRectF(-width / 2, -height / 2, width, height), corner, corner)
-    return path.translated(point(values["offset"]))
+def ambient_of(document: SceneDocument) -> Color:
+    try:
+        ambient: Color = COLOR.read(document.settings.lookup("ambient_light"), "")
+    except TickwrightError:
+        return Color.parse("white")
+    return ambient
 
 
 def camera_frames(outline: Outline, screen: Vec2) -> list[tuple[QPolygonF, Vec2]]:

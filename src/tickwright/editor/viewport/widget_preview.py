@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+from typing import Any
+
 import numpy as np
 from msgspec.structs import replace
 from PIL import Image
@@ -17,6 +20,7 @@ from tickwright.fields.where import QUIETLY
 from tickwright.frame.packet import ClipGroup, Packet, ScenePacket
 from tickwright.game.game import Game
 from tickwright.game.runtime import runtime_of
+from tickwright.gui.containers import Container
 from tickwright.gui.subsystem import tree_of
 from tickwright.renderers.renderer import Pixels, Renderer
 from tickwright.world.entity import Entity
@@ -33,6 +37,7 @@ class WidgetPreview:
         runtime_of(self._game).assets.cache.folder = project.folder
         self._groups: list[ClipGroup] = []
         self._entities: dict[str, Entity] = {}
+        self._widgets: dict[str, gui.Widget] = {}
         self.rects: dict[str, Rect] = {}
         """Where each entity's widget is on the screen, if it shows."""
         self.failures: dict[str | None, str] = {}
@@ -40,13 +45,14 @@ class WidgetPreview:
     def close(self) -> None:
         self._game.close()
 
-    def show(self, outline: Outline) -> None:
-        """Make the widgets of a document, in the place of the last one's."""
+    def show(self, outline: Outline, is_hidden: Callable[[str], bool]) -> None:
+        """Make the widgets of a document, in the place of the last one's. Hidden ones keep their room."""
         for entity in self._entities.values():
             entity.destroy()
-        self._entities, self.failures, widgets = {}, {}, {}
+        self._entities, self.failures, self._widgets = {}, {}, {}
         for id, data in outline.entities.items():
-            for part in data.components:
+            for written in data.components:
+                part = self._catalogue.engine_part(written, whole=True)
                 info = self._catalogue.find(part.type)
                 if info is None or not issubclass(info.cls, gui.Widget | gui.Theme):
                     continue
@@ -57,14 +63,33 @@ class WidgetPreview:
                 try:
                     made = self._entity(outline, id).add(info.create(values))
                 except (TickwrightError, ValueError, TypeError, LookupError) as error:
-                    self.failures[id] = f"{info.name}: {error}"
+                    if part is written:
+                        self.failures[id] = f"{info.name}: {error}"
                     continue
                 if isinstance(made, gui.Widget):
-                    widgets[id] = made
+                    self._widgets[id] = made
+                    made.opacity = 0 if is_hidden(id) else made.opacity
                 if isinstance(made, gui.Label):
                     made.reveal()
         self._groups = tree_of(self._game.scene.gui).paint()
-        self.rects = {id: rect for id, widget in widgets.items() if (rect := widget.rect).width}
+        self.rects = {id: rect for id, widget in self._widgets.items() if (rect := widget.rect).width}
+
+    def is_pinned(self, id: str) -> bool:
+        """Tell whether a widget is placed by an anchor, and not among the others in a container."""
+        widget = self._widgets[id]
+        return widget.anchor is not None or not isinstance(widget.parent, Container)
+
+    def rect_with(self, id: str, fields: Mapping[str, Any]) -> Rect:
+        """Return where a widget would be with other values."""
+        widget = self._widgets[id]
+        old = {name: getattr(widget, name) for name in fields}
+        try:
+            for name, value in fields.items():
+                setattr(widget, name, value)
+            return widget.rect
+        finally:
+            for name, value in old.items():
+                setattr(widget, name, value)
 
     def draw_over(self, pixels: Pixels, renderer: Renderer, corner: Vec2, scale: float) -> Pixels:
         """Return a picture with the widgets on it. The screen's `corner` and `scale` are in its pixels."""

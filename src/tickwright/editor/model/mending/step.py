@@ -164,6 +164,7 @@ class SharedStep:
                 self._flip_side_files()
                 for tab in session.tabs:
                     self._flip_tab(tab, note)
+                session.moved.emit(self._moved)
                 self._is_done = not self._is_done
                 self._texts = {path: (new, old) for path, (old, new) in texts.items()}
                 self._moves = [(target, source) for source, target in reversed(self._moves)]

@@ -1,0 +1,1 @@
+"""Handles on the fields of the selected entity: sizes, radii, offsets, points and angles."""
