@@ -34,7 +34,7 @@ class Playback(QObject):
         canvas.preview.play([id for id in ids if not canvas.locks.has("hidden", id)])
 
     def go_on(self, cost: float = 0) -> None:
-        """Ask for the next frame. It waits as long as the last took to draw, which leaves time for the user."""
+        """Ask for the next frame. It waits as long as the last took to draw, to leave time for the user."""
         if not self._canvas.preview.motion.playing:
             self.timer.stop()
         elif not self.timer.isActive():

@@ -20,7 +20,7 @@ from tickwright.scene_files.model import SceneDocument
 
 
 class Handles:
-    """Each step of a drag is worked out from the scene as it began, and writes only the fields that differ."""
+    """Each step of a drag is worked out from the scene as it began, and writes only what differs."""
 
     def __init__(self, canvas: Canvas, target: Callable[[], tuple[str, Sequence[Vec2]] | None]) -> None:
         """`target` gives the entity that has handles now, and the places in the widget to keep clear."""
