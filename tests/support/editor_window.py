@@ -39,6 +39,11 @@ class RealEditor:
         return left + x, top + y
 
     def click(self, name, nth=0, button=1):
+        """An entry of a long menu that lies out of sight is searched for first."""
+        if name.startswith("menu "):
+            both = {name, f"unseen {name}"}
+            if name not in self.program.wait_until(lambda: both & set(self.places()), f"the widget {name!r}"):
+                self.window.type(name.removeprefix("menu "))
         self._desktop.xdotool("mousemove", *self.find(name, nth), "click", button)
 
     def drag(self, start, end):
@@ -59,7 +64,20 @@ def _shown():
         text = widget.text().replace("&", "") if isinstance(widget, QAbstractButton | QLabel) else ""
         yield widget.accessibleName() or text or type(widget).__name__, widget, widget.rect()
         if isinstance(widget, QMenu):
-            yield from ((f"menu {a.text()}", widget, widget.actionGeometry(a)) for a in widget.actions())
+            yield from (
+                (f"menu {a.text()}", widget, widget.actionGeometry(a))
+                for a in widget.actions()
+                if a.isVisible()
+            )
+        elif widget.objectName() == "chooser":
+            view = widget.view
+            for item in map(view.item, range(view.count())):
+                rect = view.visualItemRect(item)
+                yield (
+                    "unseen " * (not view.rect().contains(rect)) + f"menu {item.text()}",
+                    view.viewport(),
+                    rect,
+                )
         elif isinstance(widget, QTabBar):
             yield from (
                 (f"tab {widget.tabText(n)}", widget, widget.tabRect(n)) for n in range(widget.count())

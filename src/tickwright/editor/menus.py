@@ -9,9 +9,14 @@ from PySide6.QtCore import QObject, QPoint, QPointF, Qt
 from PySide6.QtWidgets import QMenu, QMenuBar, QToolBar
 
 from tickwright.core.vec2 import Vec2
+from tickwright.editor.help.about import About
+from tickwright.editor.help.keys import KeyList
+from tickwright.editor.help.manual import Manual
+from tickwright.editor.layout.view_menu import ViewMenu
 from tickwright.editor.look import theme
+from tickwright.editor.look.chooser import Entry, add_chooser
 from tickwright.editor.look.icons import icon, symbol_of
-from tickwright.editor.look.widgets import action, plain_caption, tool, with_menu
+from tickwright.editor.look.widgets import action, filled_by, plain_caption, tool, with_menu
 from tickwright.editor.model.starters import PRESETS
 from tickwright.scene_files.types import engine_types
 
@@ -34,8 +39,7 @@ class Menus(QObject):
         self.view, self.play, self.help = (menu_bar.addMenu(name) for name in ("&View", "&Play", "&Help"))
         action(file, "New scene", documents.new_scene, "Ctrl+N", "new")
         action(file, "New prefab...", documents.new_prefab, "", "prefab")
-        opener = file.addMenu(icon("folder"), "Open")
-        opener.aboutToShow.connect(partial(self._offer_files, opener))
+        filled_by(file.addMenu(icon("folder"), "Open"), self._offer_files)
         quick = tool("folder", "Open a scene or a prefab (Ctrl+O)")
         quick.setIcon(icon("folder"))
         with_menu(quick, self._offer_files)
@@ -68,8 +72,8 @@ class Menus(QObject):
             view.addAction(each)
             window.tree.view.addAction(each)
         window.tree.addAction(window.viewport.framing)
-        self._offer_entities(entity.addMenu(icon("add"), "Add"))
-        action(window, "Add an entity", window.tree.adder.showMenu, "Ctrl+Shift+A")
+        filled_by(entity.addMenu(icon("add"), "Add"), self._offer_entities)
+        action(window, "Add an entity", self._add_entity, "Ctrl+Shift+A")
         self._of_prefabs = [
             action(entity, "Make prefab...", documents.make_prefab, "", "prefab"),
             action(entity, "Unpack prefab", commands.unpack),
@@ -77,6 +81,10 @@ class Menus(QObject):
             action(entity, "Revert to the prefab", commands.revert),
         ]
         entity.addAction(window.viewport.framing)
+        ViewMenu(window, self.view)
+        action(self.help, "Manual", lambda: Manual(window).show(), "F1", "file")
+        action(self.help, "Keys", lambda: KeyList(window).show(), "Ctrl+K", "search")
+        action(self.help, "About Tickwright", lambda: About(window).show(), "", "info")
         bar.addWidget(quick)
         bar.addAction(save)
         bar.addActions([self.undo, self.redo])
@@ -109,13 +117,18 @@ class Menus(QObject):
             each.setEnabled(bool(owner and owner.prefab and (owner.components or owner.overrides)))
 
     def _offer_files(self, menu: QMenu) -> None:
-        menu.clear()
-        for kind, color in (("scene", theme.TEXT), ("prefab", theme.PREFAB)):
-            for path in self._window.project.library.paths(kind):
-                action(menu, path, partial(self._window.documents.open, path), "", kind, color)
-            menu.addSeparator()
-        if not self._window.project.library.paths("scene", "prefab"):
-            menu.addAction("No scenes have been saved yet").setEnabled(False)
+        paths, open = self._window.project.library.paths, self._window.documents.open
+        entries = [
+            Entry(path, partial(open, path), icon(kind, color))
+            for kind, color in (("scene", theme.TEXT), ("prefab", theme.PREFAB))
+            for path in paths(kind)
+        ]
+        add_chooser(menu, entries or [Entry("No scenes have been saved yet", None)])
+
+    def _add_entity(self) -> None:
+        """The tree's button may be folded away, so the list opens over the viewport."""
+        menu, middle = filled_by(self._menu(), self._offer_entities), self._window.workspace.areas["center"]
+        menu.popup(middle.mapToGlobal(QPoint(middle.width() // 2 - 110, 60)))
 
     def _offer_entities(self, menu: QMenu, parent: str | None = None, at: Vec2 | None = None) -> None:
         for name, parts in PRESETS.items():
@@ -129,7 +142,7 @@ class Menus(QObject):
 
     def _pop_up(self, place: QPoint, title: str, parent: str | None, at: Vec2 | None) -> None:
         menu = self._menu()
-        self._offer_entities(menu.addMenu(icon("add"), title), parent, at)
+        filled_by(menu.addMenu(icon("add"), title), partial(self._offer_entities, parent=parent, at=at))
         menu.addSeparator()
         menu.addActions([*self._of_selection[:2], self._paste, *self._of_selection[2:]])
         menu.addSeparator()

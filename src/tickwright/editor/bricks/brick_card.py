@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QDrag, QMouseEvent, QPen
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
 from tickwright.editor.fields.base import as_text
 from tickwright.editor.fields.form import Form, with_strays
@@ -32,14 +32,15 @@ from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.rule_list import original
 from tickwright.fields.frozen import EMPTY, Frozen
 from tickwright.scene_files.rule_changes import ID, Items, as_object, differences
-from tickwright.ui.painting import ElidedLabel, faded, smooth_painter
+from tickwright.ui.painting import faded, smooth_painter
 
 if TYPE_CHECKING:
     from tickwright.editor.bricks.panel import BricksPanel
 
 BRICK_MIME = "application/x-tickwright-brick"
-COLORS = {"sensors": theme.ACCENT, "controller": theme.PREFAB, "actuators": "#ffa657"}
+COLORS = {"sensors": theme.ACCENT, "controller": theme.PREFAB, "actuators": theme.BRICKS}
 PORT_HEIGHT = 15
+_TOP = Qt.AlignmentFlag.AlignTop
 
 
 def offer_bricks(menu: QMenu, catalogue: Catalogue, family: str, choose: Any) -> None:
@@ -67,19 +68,28 @@ class BrickCard(QWidget):
         self.form: Form | None = None
         self.is_lit = False
         self._pressed: QPointF | None = None
-        self.summary, self.mistake = ElidedLabel(theme.MUTED), label("", "error", wrap=True)
-        name = self.name = label(str(as_object(brick).lookup("type")).rpartition(":")[2][:24], "heading")
+        self.summary, self.mistake = label("", "muted", wrap=True), label("", "error", wrap=True)
+        name = self.name = label(
+            str(as_object(brick).lookup("type")).rpartition(":")[2][:200], "heading", wrap=True
+        )
         name.setToolTip(plain_tip(self._info.summary) if self._info else "")
-        header = row(picture(spot.family.removesuffix("s"), COLORS[spot.family]), name, spacing=6)
-        header.addWidget(self.summary, 1)
+        self._words = QBoxLayout(QBoxLayout.Direction.LeftToRight)
+        self._words.addWidget(name)
+        self._words.addWidget(self.summary, 1)
+        name.setMinimumHeight(22)
+        symbol = picture(spot.family.removesuffix("s"), COLORS[spot.family])
+        symbol.setFixedHeight(22)
+        header = row(spacing=4)
+        header.addWidget(symbol, 0, _TOP)
+        header.addLayout(self._words, 1)
         self.revert = revert_button("Revert this brick to the prefab's", self._revert)
-        header.addWidget(self.revert)
+        header.addWidget(self.revert, 0, _TOP)
         if spot.family == "controller":
             self.button = with_menu(tool("down", "Choose the controller"), self._offer)
         else:
             self.button = tool("close", "Remove this brick", partial(self._replace, "Remove brick"))
         self.button.setFixedSize(22, 22)
-        header.addWidget(self.button)
+        header.addWidget(self.button, 0, _TOP)
         self._box = column(header, self.mistake, on=self, spacing=3)
         self._box.setContentsMargins(9, 4, 5, 4)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -107,7 +117,25 @@ class BrickCard(QWidget):
         if self.form is not None:
             self.form.show_values(given, own)
             self.form.setVisible(is_open)
+        self._place_summary()
         self.update()
+
+    def resizeEvent(self, event: object) -> None:
+        self._place_summary()
+
+    def _place_summary(self) -> None:
+        """The summary stands beside the name if it fits there, and else under it."""
+        name, summary = (
+            each.fontMetrics().horizontalAdvance(each.text()) for each in (self.name, self.summary)
+        )
+        room = self.width() - 60 - 26 * (not self.revert.isHidden())
+        is_beside = name + summary + 10 <= room
+        self._words.setDirection(
+            QBoxLayout.Direction.LeftToRight if is_beside else QBoxLayout.Direction.TopToBottom
+        )
+        self._words.setSpacing(6 * is_beside)
+        self.name.setMinimumWidth(name + 2 if is_beside else 20)
+        self.summary.setHidden(not summary)
 
     def _compare(self, inherited: Items | None) -> Frozen | None:
         """Mark the brick if it is not as in the prefab, and return the values that differ from there."""
@@ -143,7 +171,11 @@ class BrickCard(QWidget):
         self._panel.change(f"Set {name}", change, (self.spot, name))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed = event.position() if event.position().y() < 2 * PORT_HEIGHT or not self.form else None
+        self._pressed = (
+            event.position()
+            if not (self.form and self.form.isVisible()) or event.position().y() < self.form.y()
+            else None
+        )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed is not None and (event.position() - self._pressed).manhattanLength() > 8:

@@ -34,8 +34,7 @@ class BricksPanel(QWidget):
         self.opened: set[rules.Spot] = set()
         self._id: str | None = None
         self._limit = PAGE
-        self.title, self.live = label("", "heading"), label("", "live")
-        self.live.setMinimumWidth(1)
+        self.title, self.live = label("", "heading", wrap=True), label("", "live", wrap=True)
         self.adder = tool("add", "Add a rule", self.add_rule, "Add rule")
         self._memory = tool("sliders", "Show the first state and the properties", text="Properties")
         self._memory.setCheckable(True)
@@ -52,7 +51,9 @@ class BricksPanel(QWidget):
         self.area = QScrollArea(widgetResizable=True)
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.area.setWidget(page)
-        header = row(self.title, self.live, None, self._memory, self.adder, spacing=10)
+        header = row(self.title, self.live, self._memory, self.adder, spacing=10)
+        header.setStretch(0, 1)
+        header.setStretch(1, 2)
         header.setContentsMargins(4, 0, 0, 0)
         column(header, self.area, on=self, margin=6)
         self._session.changed.connect(self.refresh)
@@ -85,7 +86,7 @@ class BricksPanel(QWidget):
                 self.cards[at : at + 1] = [RuleCard(self, at, rule)]
                 self._stack.insertWidget(at, self.cards[at])
             self.cards[at].show_rule(rule, inherited)
-        self.title.setText(outline.name_of(id)[:40] if id else "")
+        self.title.setText(outline.name_of(id)[:200] if id else "")
         self.form.setVisible(id is not None and self._memory.isChecked())
         self.form.show_values(fields, parts.overridden(outline, id, BRICKS))
         self.adder.setEnabled(id is not None)

@@ -74,7 +74,7 @@ class RuleCard(QFrame):
         )
         header.insertWidget(0, self.name, 1)
         grid = QGridLayout()
-        grid.setHorizontalSpacing(38)
+        grid.setHorizontalSpacing(28)
         self.bricks: dict[str, list[BrickCard]] = {}
         self.adders: dict[str, QWidget] = {}
         for at, family in enumerate(rules.FAMILIES):
@@ -96,9 +96,10 @@ class RuleCard(QFrame):
             holder = QWidget()
             holder.setLayout(stack)
             holder.setSizePolicy(holder.sizePolicy().Policy.Ignored, holder.sizePolicy().Policy.Preferred)
+            holder.setMinimumWidth(104)
             grid.addWidget(holder, 0, at)
             is_plain = family == "controller" and len(as_object(given[0])) < 2
-            grid.setColumnStretch(at, (2 if is_plain else 6) if family == "controller" else 4)
+            grid.setColumnStretch(at, (1 if is_plain else 6) if family == "controller" else 4)
             for card in cards:
                 card.installEventFilter(self)
         column(header, grid, on=self, spacing=3).setContentsMargins(8, 5, 8, 5)

@@ -6,10 +6,19 @@ import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCompleter, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QSize, QStringListModel, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QCompleter,
+    QLineEdit,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionFrame,
+    QStylePainter,
+    QWidget,
+)
 
+from tickwright.editor.look.wrapping import few_lines_of, paint_lines
 from tickwright.editor.model.project import Project
 
 
@@ -76,7 +85,10 @@ def on_edit(field: FieldEditor, call: Callable[[Any], object]) -> None:
 
 
 class Line(QLineEdit):
-    """A line of text that leaves undo to the editor, and offers `words` as it is typed in."""
+    """A line of text that leaves undo to the editor, and offers `words` as it is typed in.
+
+    While it is not typed in, it shows on several lines what does not fit on one.
+    """
 
     def __init__(self, words: Callable[[], list[str]] | None = None) -> None:
         super().__init__(maxLength=100_000)
@@ -84,11 +96,39 @@ class Line(QLineEdit):
         self.setMinimumWidth(30)
         self.setAcceptDrops(False)
         self._words = words
+        self.wraps = True
+        self.lines: tuple[str, ...] = ("",)
 
     def show_text(self, text: str) -> None:
         self.setText(text)
         if not self.hasFocus():
             self.setCursorPosition(0)
+            self._fit()
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(0, (len(self.lines) - 1) * self.fontMetrics().lineSpacing())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if len(self.lines) == 1 or self.hasFocus():
+            return super().paintEvent(event)
+        self.initStyleOption(option := QStyleOptionFrame())
+        with QStylePainter(self) as painter:
+            painter.drawPrimitive(QStyle.PrimitiveElement.PE_PanelLineEdit, option)
+        return paint_lines(self, self.rect().adjusted(8, 0, 0, 0), self.lines, Qt.AlignmentFlag.AlignVCenter)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        if self.wraps:
+            before, self.lines = self.lines, few_lines_of(self.text(), self.font(), self.width() - 16)
+            if len(before) != len(self.lines):
+                self.updateGeometry()
 
     def event(self, event: QEvent) -> bool:
         keys = QKeySequence.StandardKey

@@ -9,15 +9,16 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu
 
 from tickwright.editor.fields.base import FieldContext, FieldEditor, as_text
-from tickwright.editor.fields.plain import Combo, TextField
+from tickwright.editor.fields.plain import TextField
 from tickwright.editor.look import theme
-from tickwright.editor.look.widgets import action, row, tool, with_menu
+from tickwright.editor.look.chooser import Entry, add_chooser
+from tickwright.editor.look.combo import Combo
+from tickwright.editor.look.icons import icon
+from tickwright.editor.look.widgets import row, tool, with_menu
 from tickwright.editor.model.commands import ASSETS_MIME, ENTITIES_MIME, unpacked
 from tickwright.editor.model.project import file_kinds
 from tickwright.fields.frozen import freeze
 from tickwright.scene_files.model import reference_in
-
-_MENU_LENGTH = 40
 
 
 class PathField(TextField):
@@ -40,12 +41,10 @@ class PathField(TextField):
         self.commit(unpacked(ASSETS_MIME, event.mimeData())[0])
 
     def _list(self, menu: QMenu) -> None:
-        action(menu, "None", partial(self.commit, None if self.optional else ""), "", "close", theme.MUTED)
-        paths = self._library.paths(*self._kinds)
-        for path in paths[:_MENU_LENGTH]:
-            action(menu, path, partial(self.commit, path))
-        if len(paths) > _MENU_LENGTH:
-            menu.addAction(f"Type to search {len(paths) - _MENU_LENGTH} more").setEnabled(False)
+        none = Entry("None", partial(self.commit, None if self.optional else ""), icon("close", theme.MUTED))
+        paths, symbol = self._library.paths(*self._kinds), icon("file", theme.MUTED)
+        entries = [none, *(Entry(path, partial(self.commit, path), symbol) for path in paths)]
+        add_chooser(menu, entries, paths.index(self.value) + 1 if self.value in paths else 0)
 
 
 class _EntityList(Combo):

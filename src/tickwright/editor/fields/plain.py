@@ -9,13 +9,18 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QToolButton
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QColorDialog,
+    QToolButton,
+)
 
 from tickwright.core.color import Color
 from tickwright.core.errors import ConfigError
 from tickwright.editor.fields.base import FieldEditor, Line, as_text
 from tickwright.editor.look import theme
+from tickwright.editor.look.combo import Combo
 from tickwright.editor.look.widgets import mark, row
 from tickwright.fields.frozen import freeze
 from tickwright.fields.kinds import COLOR, FLAG, Choice
@@ -78,6 +83,7 @@ class _Dial(Line):
 
     def __init__(self, field: NumberField) -> None:
         super().__init__()
+        self.wraps = False
         self._field = field
         self._grab: tuple[float, float] | None = None
         self._has_moved = False
@@ -241,18 +247,6 @@ class FlagField(FieldEditor):
 
     def display(self, value: Any) -> None:
         self.box.setChecked(FLAG.accepts(value) and FLAG.read(value, ""))
-
-
-class Combo(QComboBox):
-    """It may be narrow, and the wheel scrolls the panel and not the choice."""
-
-    def __init__(self) -> None:
-        super().__init__(maxVisibleItems=20, minimumContentsLength=3)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class ChoiceField(FieldEditor):

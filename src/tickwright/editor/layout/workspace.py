@@ -37,7 +37,6 @@ _HANDLE = 4
 class Workspace(QWidget):
     """The bottom area opens and folds by itself, unless the user has chosen. The others wait for the user."""
 
-    changed = Signal()
     added = Signal(QWidget, str, str)
 
     def __init__(self) -> None:
@@ -84,6 +83,9 @@ class Workspace(QWidget):
     def place_of(self, panel: QWidget) -> Place:
         return next(place for place, area in self.areas.items() if panel in area.panels)
 
+    def is_open(self, place: Place) -> bool:
+        return place not in self.folded and not self.is_bare
+
     def open(self, panel: QWidget) -> None:
         """Show a panel, whatever hides it."""
         place = self.place_of(panel)
@@ -103,15 +105,15 @@ class Workspace(QWidget):
     def toggle(self, place: Place) -> None:
         """Fold or open by hand. An empty panel that is folded opens again when it has something to say."""
         current = self.areas[place].current
-        if place in self.folded or self.is_bare:
+        if not self.is_open(place):
             return self.open_by_hand(current)
         if place == "bottom":
             self._chosen = "folded" if current in self._filled else ""
         self.folded.add(place)
         return self._apply()
 
-    def set_bare(self, is_bare: bool) -> None:
-        self.is_bare = is_bare
+    def toggle_bare(self) -> None:
+        self.is_bare = not self.is_bare
         self._apply()
 
     def tell(self, panel: QWidget, has_news: bool, *, may_open: bool = True) -> None:
@@ -178,10 +180,8 @@ class Workspace(QWidget):
         for place in _SHARES:
             part = self._sides.get(place) or self.areas[place]
             part.show_folded(place in self.folded)
-            if part.isHidden() != self.is_bare and part.parentWidget() and self.isVisible():
-                part.setHidden(self.is_bare)
+            part.setHidden(self.is_bare)
         self._share_out()
-        self.changed.emit()
 
     def _share_out(self) -> None:
         for splitter, places in self._splitters.items():

@@ -39,6 +39,8 @@ QMenu::item {{ padding: 5px 22px 5px 10px; border-radius: 4px; }}
 QMenu::item:selected {{ background: {SELECTED}; }}
 QMenu::item:disabled {{ color: {FAINT}; }}
 QMenu::icon {{ padding-left: 10px; }}
+QMenu::indicator {{ width: 14px; height: 14px; padding-left: 6px; }}
+QMenu::indicator:checked {{ image: url("GLYPHS/tick.png"); }}
 QMenu::separator {{ height: 1px; background: {OUTLINE}; margin: 5px 6px; }}
 QToolTip {{ background: {RAISED}; color: {TEXT}; border: 1px solid {OUTLINE}; padding: 5px; }}
 
@@ -98,6 +100,10 @@ QTreeView, QListView, QTableView, QPlainTextEdit, QTextBrowser {{
 QTreeView::item {{ padding: 3px 0; }}
 QTreeView::item:hover, QListView::item:hover {{ background: {CARD}; }}
 QTreeView::item:selected, QListView::item:selected {{ background: {SELECTED}; color: {TEXT}; }}
+#chooser QListView {{ background: {CARD}; }}
+#chooser QListView::item {{ padding-left: 4px; border-radius: 4px; }}
+#chooser QListView::item:hover:!selected:enabled {{ background: {RAISED}; }}
+#chooser QScrollBar {{ background: {CARD}; }}
 QTreeView QLineEdit {{ padding: 0 2px; }}
 QHeaderView::section {{ background: {PANEL}; color: {MUTED}; border: none; padding: 4px 6px; }}
 QScrollArea, QScrollArea > QWidget > QWidget {{ background: {PANEL}; border: none; }}
@@ -143,14 +149,18 @@ def apply_to(app: QApplication) -> None:
 
 
 def style_sheet() -> str:
-    """Return the window's style sheet. Such a sheet takes pictures only from files, so two are written."""
+    """Return the window's style sheet. Such a sheet takes pictures only from files, so those are written."""
     from tickwright.editor.look.icons import pixmap
 
     folder = state_folder() / "glyphs"
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-        for name, color in (("down", MUTED), ("check", GROUND)):
-            pixmap(name, color, 14, weight=3).save(str(folder / f"{name}.png"))
+        for name, symbol, color in (
+            ("down", "down", MUTED),
+            ("check", "check", GROUND),
+            ("tick", "check", ACCENT),
+        ):
+            pixmap(symbol, color, 14, weight=3).save(str(folder / f"{name}.png"))
     return _SHEET.replace("GLYPHS", folder.as_posix())
 
 

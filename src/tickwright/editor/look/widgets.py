@@ -22,7 +22,9 @@ from PySide6.QtWidgets import (
 )
 
 from tickwright.editor.look import theme
+from tickwright.editor.look.chooser import add_search
 from tickwright.editor.look.icons import icon, pixmap
+from tickwright.editor.look.wrapping import WrappedLabel
 
 _Box = TypeVar("_Box", bound=QBoxLayout)
 Part = QWidget | QLayout | None
@@ -54,13 +56,10 @@ def _filled(layout: _Box, parts: tuple[Part, ...], margin: int, spacing: int) ->
 
 def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
     """Return a label of plain text. `style` is muted, heading, live, overridden, warning or error."""
-    made = QLabel()
+    made = WrappedLabel() if wrap else QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
     made.setObjectName(style)
-    if wrap:
-        made.setWordWrap(True)
-        made.setMinimumWidth(40)
     return made
 
 
@@ -115,17 +114,22 @@ def button(text: str, call: Callable[[], object] | None = None, symbol: str = ""
     return made
 
 
-def with_menu(owner: QToolButton | QPushButton, fill: Callable[[QMenu], object]) -> QWidget:
-    """Give a button a menu that is filled each time it opens, and return the button."""
-    menu = QMenu(owner)
+def filled_by(menu: QMenu, fill: Callable[[QMenu], object]) -> QMenu:
+    """Have a menu filled each time it opens, and return it. A long one gets a search."""
     menu.setToolTipsVisible(True)
 
     def refill() -> None:
         menu.clear()
         fill(menu)
+        add_search(menu)
 
     menu.aboutToShow.connect(refill)
-    owner.setMenu(menu)
+    return menu
+
+
+def with_menu(owner: QToolButton | QPushButton, fill: Callable[[QMenu], object]) -> QWidget:
+    """Give a button a menu that is `filled_by` a function, and return the button."""
+    owner.setMenu(filled_by(QMenu(owner), fill))
     if isinstance(owner, QToolButton):
         owner.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return owner

@@ -6,13 +6,25 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from tickwright.editor.fields.compound import VectorField
 from tickwright.editor.fields.form import Form, with_strays
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon, symbol_of
-from tickwright.editor.look.widgets import action, button, column, label, plain_tip, row, tool, with_menu
+from tickwright.editor.look.widgets import (
+    action,
+    button,
+    column,
+    label,
+    plain_caption,
+    plain_tip,
+    row,
+    tool,
+    with_menu,
+)
+from tickwright.editor.look.wrapping import few_lines_of
 from tickwright.editor.model import parts
 from tickwright.editor.model.project import Project
 from tickwright.fields.objects import FieldInfo
@@ -26,12 +38,18 @@ class Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.body = QWidget()
-        self.title = tool(symbol, title, lambda: self.body.setVisible(self.body.isHidden()), f" {title[:34]}")
+        self.title = tool(symbol, title, lambda: self.body.setVisible(self.body.isHidden()), f" {title}")
+        self.title.setMinimumWidth(40)
+        self._name = title
         self.title.setIcon(icon(symbol, color))
         self.title.setStyleSheet("QToolButton { font-weight: 600; padding: 2px 0 }")
         self.header = row(self.title, None)
         self.box = column(on=self.body)
         column(self.header, self.body, on=self).setContentsMargins(9, 5, 4, 7)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        lines = few_lines_of(self._name, self.title.font(), self.width() - 84)
+        self.title.setText("\n".join(f" {plain_caption(line)}" for line in lines))
 
 
 class PartCard(Card):

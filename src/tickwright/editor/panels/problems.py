@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon
 from tickwright.editor.look.widgets import column, label, row, tool
+from tickwright.editor.look.wrapping import Wrapping
 from tickwright.editor.model.inspection_process import InspectionProcess
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.project import Project
@@ -50,11 +51,9 @@ class ProblemsPanel(QWidget):
         self.view = QTreeWidget(columnCount=2)
         self.view.setHeaderHidden(True)
         self.view.setRootIsDecorated(False)
-        self.view.setWordWrap(True)
+        Wrapping(self.view, taken=32, least=26, most_lines=100)
         self.view.header().setStretchLastSection(False)
         self.view.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.view.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        self.view.header().sectionResized.connect(self._fit_rows)
         self.view.itemClicked.connect(self._follow)
         self._summary = label("", "muted")
         again = tool("refresh", "Run tickwright check again", self.check_folder, "Check")
@@ -141,26 +140,26 @@ class ProblemsPanel(QWidget):
             self.view.clear()
             for issue in issues[:MAX_SHOWN]:
                 place = f"{issue.file}:{issue.line}" if issue.file else "this scene"
-                item = QTreeWidgetItem(self.view, [issue.message, f"  {place} "])
+                item = QTreeWidgetItem(self.view, [issue.message, place])
                 item.setIcon(
                     0, icon("error", theme.BAD) if issue.is_error else icon("warning", theme.WARNING)
                 )
                 item.setForeground(1, faded(theme.ACCENT, 255))
                 item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            self._fit_rows()
+            self._fit_places()
         count = len(issues)
         found = f"{count:,} problem{'s' * (count > 1)}" if count else "No problems"
         more = f", of which {MAX_SHOWN} are shown" if count > MAX_SHOWN else ""
         self._summary.setText("Checking..." if self.inspection.is_running else found + more)
         self.counted.emit(count)
 
-    def _fit_rows(self) -> None:
-        """A tree view wraps text, and does not make room for it."""
-        room = QRect(0, 0, max(self.view.columnWidth(0) - 40, 80), 0)
-        for at, issue in enumerate(self.issues[:MAX_SHOWN]):
-            needed = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, issue.message)
-            if item := self.view.topLevelItem(at):
-                item.setSizeHint(0, QSize(0, needed.height() + 10))
+    def resizeEvent(self, event: object) -> None:
+        self._fit_places()
+
+    def _fit_places(self) -> None:
+        places = ["this scene", *(f"{issue.file}:{issue.line}" for issue in self.issues[:MAX_SHOWN])]
+        widest = max(map(self.fontMetrics().horizontalAdvance, places))
+        self.view.setColumnWidth(1, min(widest + 14, self.width() // 3))
 
     def _follow(self, item: QTreeWidgetItem) -> None:
         issue = self.issues[self.view.indexOfTopLevelItem(item)]

@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
 
 from tickwright.assets.aseprite_file import EXTENSIONS as ASEPRITE
 from tickwright.assets.image import Image
 from tickwright.core.errors import TickwrightError
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.look import theme
+from tickwright.editor.look.combo import Combo
 from tickwright.editor.look.widgets import button, column, label, row
 from tickwright.editor.model.library import Library
 from tickwright.editor.tiles import chunks, map_edits, pictures
@@ -92,8 +93,7 @@ class TilesetForm(Form):
         super().__init__(parent, title, verb)
         self._bench = bench
         self._image: Image | None = None
-        self.source = named(QComboBox(), "Tiles from")
-        self.source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.source = named(Combo(), "Tiles from")
         for path in _sources(bench, library):
             self.source.addItem(path, path)
         self.rows.addRow("Tiles from", self.source)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon
 from tickwright.editor.look.widgets import action, column, label, plain_tip, row, tool, with_menu
+from tickwright.editor.look.wrapping import Wrapping
 from tickwright.editor.tiles import map_edits
 from tickwright.editor.tiles.names import named
 from tickwright.editor.tiles.workbench import Workbench
@@ -27,6 +28,7 @@ class LayerList(QWidget):
         self._bench = bench
         self.view = named(QListWidget(), "Map layers")
         self.view.setStyleSheet("QListView::item { padding: 3px 2px }")
+        Wrapping(self.view, taken=58)
         self.view.setMinimumHeight(60)
         self.view.currentItemChanged.connect(lambda item, _: bench.choose(layer=item and item.data(_KEY)))
         self.view.itemChanged.connect(self._edited)

@@ -7,9 +7,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget
 
+from tickwright.editor.look.combo import Combo
 from tickwright.editor.look.widgets import action, button, column, label, plain_tip, row, tool, with_menu
+from tickwright.editor.look.wrapping import Wrapping
 from tickwright.editor.model.project import Project
 from tickwright.editor.tiles import dialogs, pictures, tileset_edits
 from tickwright.editor.tiles.inks import Stamp, Terrain
@@ -58,11 +60,11 @@ class TilesPanel(QWidget):
         column(self._notice, row(None, self._maker, None), None, on=self._empty, margin=16, spacing=12)
         self._arrange()
         column(self._empty, self._work, on=self, margin=8)
-        for key, call in (
-            *((key, partial(bench.choose, tool=name)) for name, key in TOOL_KEYS.items()),
-            *((key, partial(change_stamp, bench, key)) for key in STAMP_KEYS),
+        for text, key, call in (
+            *((name.capitalize(), key, partial(bench.choose, tool=name)) for name, key in TOOL_KEYS.items()),
+            *((_STAMP_TOOLS[key][1], key, partial(change_stamp, bench, key)) for key in STAMP_KEYS),
         ):
-            action(self._work, key, call, key).setShortcutContext(
+            action(self._work, text, call, key).setShortcutContext(
                 Qt.ShortcutContext.WidgetWithChildrenShortcut
             )
         session = project.session
@@ -96,8 +98,7 @@ class TilesPanel(QWidget):
         ]
         for each, key in zip(self._stamp_tools, _STAMP_TOOLS, strict=True):
             each.setToolTip(f"{each.accessibleName()} ({key})")
-        self._tilesets = named(QComboBox(), "Tileset")
-        self._tilesets.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._tilesets = named(Combo(), "Tileset")
         self._tilesets.activated.connect(lambda at: bench.show_tileset(bench.tilesets[at].first))
         adder = named(
             tool(
@@ -116,10 +117,10 @@ class TilesPanel(QWidget):
             "Make a brush of the chosen block that picks edges and corners by itself."
         )
         self._terrains = named(QListWidget(), "Terrains")
+        Wrapping(self._terrains, taken=42, least=_TERRAIN_ROW)
         self._terrains.setIconSize(QSize(26, 26))
         self._terrains.currentRowChanged.connect(self._choose_terrain)
-        self._title = label("", "muted")
-        self._title.setMinimumWidth(40)
+        self._title = label("", "muted", wrap=True)
         self._resizer = named(
             tool("scale", "Resize the map", lambda: dialogs.ResizeForm(self, bench).open(), " ")
         )
@@ -132,7 +133,9 @@ class TilesPanel(QWidget):
         box.addLayout(row(*self._marks.values(), None, self._terrain_maker, spacing=1))
         box.addWidget(self._terrains)
         box.addWidget(self.layers, 2)
-        box.addLayout(row(self._title, None, self._resizer))
+        foot = row(self._resizer)
+        foot.insertWidget(0, self._title, 1)
+        box.addLayout(foot)
 
     def _tool_button(self, name: str, key: str) -> QToolButton:
         made = named(tool(ICONS[name], name.capitalize(), partial(self.bench.choose, tool=name)))
@@ -197,7 +200,6 @@ class TilesPanel(QWidget):
                 gids = (terrain.autotiler.tiles(blob)[1:3, 1:3] + 1).astype(np.uint32)
                 item = QListWidgetItem(QIcon(pictures.sample(tileset.palette, gids, 26)), terrain.name, view)
                 item.setToolTip(plain_tip(f"Paint with this terrain of the set {terrain.set_name}."))
-                item.setSizeHint(QSize(0, _TERRAIN_ROW))
         self._listed = tileset
         view.setCurrentRow(next((at for at, each in enumerate(terrains) if each is self.bench.ink), -1))
         view.blockSignals(False)

@@ -1,0 +1,1 @@
+"""The Help menu: the manual, the list of keys and the About box."""
