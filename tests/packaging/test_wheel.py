@@ -34,12 +34,27 @@ def test_it_holds_the_packages_with_their_data_and_nothing_else(wheel):
     files = (file.relative_to(ROOT / "src") for file in (ROOT / "src").rglob("*") if file.is_file())
     sources = {f.as_posix() for f in files if not any(p.startswith((".", "__pycache__")) for p in f.parts)}
 
-    assert names - about == sources
+    manual = {name for name in names if name.startswith("tickwright_manual/")}
+
+    assert names - about - manual == sources
+    assert {PurePosixPath(name).suffix for name in manual} == {".md", ".png", ""}
     assert {name.partition("/")[0] for name in sources} == {"tickwright", "pytest_tickwright"}
     odd = {name for name in sources if PurePosixPath(name).suffix not in KINDS}
     assert odd == {"tickwright/cli/templates/shared/gitignore"}
     assert {"tickwright/py.typed", "tickwright/demo/game/config/game.json"} <= sources
     assert any(name.endswith("licenses/LICENSE") for name in about)
+
+
+def test_the_editor_finds_the_manual_in_it(wheel, tmp_path, monkeypatch):
+    from tickwright.editor.help import manual
+
+    in_checkout = [(group, page.name) for group, page in manual.pages()]
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path, [name for name in archive.namelist() if "_manual/" in name])
+    monkeypatch.setattr(manual.tickwright, "__file__", str(tmp_path / "tickwright/__init__.py"))
+    assert [(group, page.name) for group, page in manual.pages()] == in_checkout
+    assert ("Editing", "editor.md") in in_checkout and manual.manual_folder().parent == tmp_path
+    assert all((manual.manual_folder() / name).is_file() for name in ("LICENSE", "docs/images/editor.png"))
 
 
 @pytest.mark.soak

@@ -53,7 +53,7 @@ class BricksPanel(QWidget):
         self.area.setWidget(page)
         header = row(self.title, self.live, self._memory, self.adder, spacing=10)
         header.setStretch(0, 1)
-        header.setStretch(1, 2)
+        header.setStretch(1, 1)
         header.setContentsMargins(4, 0, 0, 0)
         column(header, self.area, on=self, margin=6)
         self._session.changed.connect(self.refresh)
@@ -71,7 +71,7 @@ class BricksPanel(QWidget):
         if id != self._id:
             self._id, self._limit, self.opened = id, PAGE, set()
             self._keep(0)
-            self.live.clear()
+            self.live.hide()
         fields = BRICKS.fields_in(parts.shown(outline, id)) if id else EMPTY
         listing = RuleList(outline, id) if id else None
         given = listing.shown if listing else ()
@@ -124,6 +124,7 @@ class BricksPanel(QWidget):
         live: Mapping[str, Any] = next((part for part in components if part.get("type") == "Bricks"), {})
         words = [f"state: {live['state']}"] if "state" in live else []
         self.live.setText("    ".join([*words, as_text(dict(live.get("properties") or {}))])[:140].strip())
+        self.live.setVisible(bool(self.live.text()))
 
     def _set(self, name: str, value: Any) -> None:
         self.edit(f"Set {name}", lambda listing: listing.with_fields({name: value}), name)

@@ -41,9 +41,12 @@ def keys_of(window: EditorWindow) -> list[Entry]:
             owner = owner.parent()
         keys = ", ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in each.shortcuts())
         if keys and not isinstance(owner, QDialog):
-            text, group = plain_text(each.text()).removesuffix("..."), homes[owner] if owner else "Anywhere"
+            text, group = (
+                plain_text(each.text()).partition(": ")[0].removesuffix("..."),
+                homes[owner] if owner else "Anywhere",
+            )
             call = each.trigger if each.isEnabled() else None
-            found[text, keys] = Entry(text, call, group=group, aside=keys)
+            found[group, text, keys] = Entry(text, call, group=group, aside=keys)
     held = [Entry(text, None, group=homes[window.viewport], aside=keys) for text, keys in _HELD.items()]
     order = list(dict.fromkeys([*homes.values(), "Anywhere"]))
     return sorted([*found.values(), *held], key=lambda entry: order.index(entry.group))

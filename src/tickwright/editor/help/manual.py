@@ -54,9 +54,12 @@ class _Page(QTextBrowser):
         if not name.path().endswith(".png"):
             return None
         image = QImage(str(Path(self.searchPaths()[0]) / name.path()))
-        image.setDevicePixelRatio(max(image.width() / _PICTURE_WIDTH, 1))
-        wanted = round(min(image.width(), _PICTURE_WIDTH * self.devicePixelRatioF()))
-        return image.scaledToWidth(wanted, Qt.TransformationMode.SmoothTransformation) if wanted else None
+        if image.isNull():
+            return None
+        ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
+        image = image.scaledToWidth(round(min(image.width(), _PICTURE_WIDTH) * ratio), smooth)
+        image.setDevicePixelRatio(ratio)
+        return image
 
     def blocks(self) -> Iterator[QTextBlock]:
         block = self.document().begin()
@@ -86,6 +89,8 @@ class _Page(QTextBrowser):
                 style = table.format()
                 style.setBorderBrush(QColor(theme.OUTLINE))
                 style.setCellPadding(5)
+                style.setTopMargin(10)
+                style.setBottomMargin(10)
                 table.setFormat(style)
         whole.endEditBlock()
 

@@ -27,7 +27,7 @@ from tickwright.editor.look.wrapping import Wrapping
 SHORT = 10
 """A list of no more entries than this needs no search."""
 MOST_SHOWN = 1000
-_ROW, _WIDEST, _MOST_ROWS = 24, 460, 18
+_ROW, _WIDEST, _MOST_ROWS = 25, 460, 18
 _STEPS: dict[int, int] = {
     Qt.Key.Key_Up: -1,
     Qt.Key.Key_Down: 1,
@@ -91,6 +91,7 @@ class Chooser(QWidget):
         self.search = QLineEdit(placeholderText="Type to search", accessibleName="Search")
         self.search.addAction(icon("search", theme.FAINT), QLineEdit.ActionPosition.LeadingPosition)
         self.view = QListWidget(mouseTracking=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.view.setIconSize(QSize(16, 16))
         _Rows(self.view, taken=40, least=_ROW)
         box = QVBoxLayout(self)
         box.setContentsMargins(0, 0, 0, 0)
