@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 from tickwright.core.faults import call_site
 from tickwright.crossing.access import Access
 from tickwright.crossing.data.sets import with_ordered_sets
+from tickwright.crossing.edits import FieldEdit
 from tickwright.input.events import InputEvent
 
 if TYPE_CHECKING:
@@ -94,6 +95,9 @@ class FrameStart(NamedTuple):
     seconds: float
     render: bool
     is_focused: bool
+    edits: Sequence[FieldEdit] = ()
+    is_still: bool = False
+    """The frame only takes its edits and draws: no time passes, and all else in the inbox waits."""
 
 
 Continuation: TypeAlias = Post | Arrival
@@ -107,6 +111,9 @@ class Tap:
 
     def begin_frame(self, start: FrameStart) -> FrameStart:
         return start
+
+    def edited(self, edit: FieldEdit, refusal: str) -> None:
+        """Hear of each edit as it is carried out, with the reason if it is refused."""
 
     def continuations(self, items: list[Continuation]) -> list[Continuation]:
         return items
@@ -138,6 +145,11 @@ class Inbox:
         self.continuations: InboxQueue[Continuation] = InboxQueue()
         self.input: InboxQueue[InputEvent] = InboxQueue()
         self.events: InboxQueue[Enqueued] = InboxQueue()
+        self.edits: InboxQueue[FieldEdit] = InboxQueue()
+        self.on_edited: Callable[[str], object] = lambda _refusal: None
+        """Is told of each edit in turn why it is refused, or ""."""
+        self.is_still = False
+        """A host that has paused the game sets this around a tick, to show its edits."""
         self.tap = Tap()
         self.is_game_code_running = False
         """True during a frame and while the start scene is built."""

@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from tickwright.crossing.inbox import FrameStart, Post
+from tickwright.game import edits
 from tickwright.game.scene_runner import SceneRunner
 from tickwright.input.events import FocusChanged, Resized
 from tickwright.input.input import apply_events, last_device_of, presses_of, rumble_of
@@ -45,7 +46,18 @@ class GameLoop:
         time = self._clock.time
         profile, dropped = self._profiler.begin_frame(), time.dropped_time
         try:
-            start = self._inbox.tap.begin_frame(FrameStart(seconds, render, self._has_focus()))
+            inbox = self._inbox
+            start = inbox.tap.begin_frame(
+                FrameStart(seconds, render, self._has_focus(), inbox.edits.take(), inbox.is_still)
+            )
+            for edit in start.edits:
+                refusal = edits.apply(self._runtime, edit)
+                inbox.tap.edited(edit, refusal)
+                inbox.on_edited(refusal)
+            if start.is_still:
+                self._run_still_frame()
+                profile.frame = self._clock.frames_run
+                return
             is_held = self._pauses_when_inactive and not start.is_focused
             self._fixed_steps = self._clock.begin_frame(start.seconds, is_held)
             fastest = 1.0
@@ -71,6 +83,12 @@ class GameLoop:
             self._inbox.tap.end_frame()
         finally:
             self._profiler.end_frame()
+
+    def _run_still_frame(self) -> None:
+        self._clock.begin_still_frame()
+        self._pre_render()
+        self._presenter.publish()
+        self._inbox.tap.end_frame()
 
     def _has_focus(self) -> bool:
         """Look ahead in the input, as the frame's time depends on the focus and is decided first."""

@@ -14,6 +14,7 @@ from msgspec import Meta, Struct, field
 
 from tickwright.core.errors import TickwrightError
 from tickwright.core.terminal import as_text
+from tickwright.crossing.edits import FieldEdit
 from tickwright.files.outputs import FileKind
 from tickwright.input.events import InputEvent
 from tickwright.time.clock import LONGEST_FRAME
@@ -177,6 +178,8 @@ class Extras(Struct, omit_defaults=True):
     saves: dict[str, bytes | None] = {}
     restored: list[Restored] = []
     control: Control | None = None
+    edits: list[FieldEdit] = []
+    still: bool = False
     errors: _Count = 0
     gaps: list[str] = []
     """What reached the frame and could not be recorded."""

@@ -6,10 +6,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from tickwright.core.errors import StateError
 from tickwright.core.faults import logger, name_of
 from tickwright.crossing.commands import is_command
 from tickwright.crossing.data import encode
+from tickwright.crossing.edits import FieldEdit
 from tickwright.crossing.inbox import Arrival, Continuation, Enqueued, FrameStart, Post, Tap
 from tickwright.crossing.names import Names, NotDataError
 from tickwright.game.game import Game
@@ -111,10 +114,16 @@ class Recorder(Tap):
         self._is_in_frame = True
         if (control := self._read_control()) != self._control:
             self._extras.control = control
-        if self._rounds:
-            start = FrameStart(self._rounded(start.seconds), start.render, start.is_focused)
+        if start.is_still:
+            self._extras.still = True
+        elif self._rounds:
+            start = FrameStart(self._rounded(start.seconds), *start[1:])
         self._start = start
         return start
+
+    def edited(self, edit: FieldEdit, refusal: str) -> None:
+        if self._is_in_frame:
+            self._extras.edits.append(replace(edit, was_refused=bool(refusal)))
 
     def continuations(self, items: list[Continuation]) -> list[Continuation]:
         if items and self._is_in_frame:
@@ -181,7 +190,7 @@ class Recorder(Tap):
         extras.errors = errors - self._errors
         self._extras, self._input, self._errors = Extras(), [], errors
         self._control, self._is_in_frame = self._read_control(), False
-        self.writer.put(Frame(*start, sums, None if extras == _NO_EXTRAS else extras))
+        self.writer.put(Frame(*start[:3], sums, None if extras == _NO_EXTRAS else extras))
 
     def _rounded(self, seconds: float) -> float:
         last, self._last_seconds = self._last_seconds, seconds

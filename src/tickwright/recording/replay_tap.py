@@ -13,6 +13,7 @@ from tickwright.core.faults import Faults
 from tickwright.crossing.commands import is_command
 from tickwright.crossing.data import decode, encode
 from tickwright.crossing.data.sets import with_ordered_sets
+from tickwright.crossing.edits import FieldEdit
 from tickwright.crossing.inbox import Arrival, Continuation, Enqueued, FrameStart, Post, Tap
 from tickwright.crossing.invoke import Invocation
 from tickwright.crossing.names import DataError, Names, NotDataError
@@ -56,7 +57,14 @@ class ReplayTap(Tap):
         self._extras = frame.extras or _NOTHING
         if (control := self._extras.control) is not None:
             clock.is_paused, clock.time_scale, clock.wants_one_step = astuple(control)
-        return FrameStart(frame.seconds, frame.render, frame.is_focused)
+        self.calls = []
+        return FrameStart(*frame[:3], self._extras.edits, self._extras.still)
+
+    def edited(self, edit: FieldEdit, refusal: str) -> None:
+        if refusal and not edit.was_refused:
+            self.trouble = self.trouble or model.printable(
+                f"a recorded edit is refused. {refusal}".rstrip(".")
+            )
 
     def continuations(self, items: list[Continuation]) -> list[Continuation]:
         self.calls = self.outcomes.renumber(self._extras.calls, has_diverged=self.has_diverged)

@@ -75,6 +75,13 @@ class Clock:
         self.is_stopped = is_held and not is_single
         return self.advance(seconds, 0.0 if is_held else self.time_scale, forced_step=is_single)
 
+    def begin_still_frame(self) -> None:
+        """Count a frame in which no time passes. Game code's `frame_count` leaves it out."""
+        self.frames_run += 1
+        self.frame_delta = 0.0
+        put(self.time, "unscaled_delta_time", 0.0)
+        self.end_steps()
+
     def advance(self, seconds: float, scale: float, *, forced_step: bool = False) -> int:
         """Begin a frame and return how many fixed steps are due.
 
