@@ -1,4 +1,4 @@
-"""Setting a field of a live entity. An edit may come from a stranger's recording, so nothing in it is trusted."""
+"""Setting a field of a live entity. An edit may come from a stranger's recording, so none is trusted."""
 
 from __future__ import annotations
 

@@ -48,11 +48,16 @@ MUSIC_FADE = 0.5
 class SceneFiles(Subsystem):
     """What a scene remembers of the files that it was made from."""
 
-    declared_state = (Kept("entities", holds=dict[str, Entity]),)
+    declared_state = (
+        Kept("entities", holds=dict[str, Entity]),
+        Kept("sources", holds=dict[str, int], default={}),
+    )
 
     def on_open(self) -> None:
         self.entities: dict[str, Entity] = {}
         """The entities from `load_scene`, by their ids in the file. Some may have been destroyed since."""
+        self.sources: dict[str, int] = {}
+        """The files that they came from, each with the id of its first entity."""
         self.prefabs: dict[str, tuple[int, Plan]] = {}
 
     def on_code_reloaded(self) -> None:
@@ -156,7 +161,10 @@ def _build(world: World, plan: Plan) -> Work[dict[str, Entity]]:
     if settings.get("music"):  # last, so that a scene that fails to load leaves the old music playing
         with _blame(f"{plan.source}: music"):
             scene.game.audio.play_music(settings["music"], MUSIC_FADE)
-    world.subsystem(SceneFiles).entities.update(entities)
+    files = world.subsystem(SceneFiles)
+    files.entities.update(entities)
+    if entities:
+        files.sources = {**files.sources, plan.source: next(iter(entities.values())).id}
     return entities
 
 
