@@ -251,3 +251,24 @@ def test_scales_together_stay_within_the_limit(game):
     game.time_scale, game.scene.time_scale, watch.entity.time_scale = 10, 1000, 1000
     game.tick(1 / 60)
     assert watch.updated == pytest.approx(1000 / 60)
+
+
+@pytest.mark.parametrize("scale", [2, 3.5])
+def test_a_force_lasts_a_whole_fast_step_whatever_a_callback_spawns(scale):
+    def speed(spawns):
+        class Spawner(tw.Script):
+            def on_trigger_enter(self, other):
+                gone.destroy()
+                self.scene.spawn_many([(0, 0)] * spawns, tw.Sprite())
+
+        with tw.Game() as game:
+            scene = game.scene
+            scene.time_scale, scene.physics.gravity, gone = scale, (0, 0), scene.spawn()
+            ball = scene.spawn(tw.RigidBody(mass=1), tw.CircleCollider(5))
+            scene.spawn(tw.CircleCollider(9, trigger=True), Spawner())
+            ball.get(tw.RigidBody).apply_force((60, 0))
+            game.tick(1 / 60)
+            assert not gone.is_alive
+            return ball.get(tw.RigidBody).velocity.x
+
+    assert speed(1) == speed(5000) == pytest.approx(scale)

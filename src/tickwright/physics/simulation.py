@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pymunk
 
 from tickwright.physics.bodies.builder import Bodies
@@ -55,13 +56,16 @@ class Simulation:
     def advance(self) -> None:
         """Pass one fixed step of the scene's time. A scene that runs fast takes several."""
         scale, forces = self.world.times.scale_of(None), self.columns.force
-        count, layout = math.ceil(scale), self.world.layout
-        kept = forces.array.copy() if count > 1 else None
+        count = math.ceil(scale)
+        # It is a column, since a callback's spawn may move every row.
+        held = self.world.column("physics held force", np.float64, (3,), kept=False) if count > 1 else None
+        if held is not None:
+            held.array[:] = forces.array
         if not count:
             forces.array[:] = 0  # they have acted for no time
         for number in range(count):
-            if number and kept is not None and layout == self.world.layout:
-                forces.array += kept
+            if number and held is not None:
+                forces.array += held.array
             self.step(self.world.clock.step_length * scale / count)
 
     def step(self, seconds: float) -> None:
