@@ -138,10 +138,13 @@ def without_comments(text: str, *, strict: bool = False) -> str:
     return _COMMENT.sub(blank, text) if "/" in text or "#" in text else text
 
 
-def comments_in(text: str) -> list[str]:
-    """Return what each comment says."""
+def keep_comments(data: Any, text: str) -> None:
+    """Add what a file's comments say to its list "_comments", so that writing the data loses no words."""
     found = _COMMENT.findall(text) if "/" in text or "#" in text else []
-    return [said for _, line, block in found if (said := (line or block).strip(" \t\n"))]
+    comments = [said for _, line, block in found if (said := (line or block).strip(" \t\n"))]
+    if comments and isinstance(data, dict):
+        earlier = data.get("_comments", [])
+        data["_comments"] = [*(earlier if isinstance(earlier, list) else [earlier]), *comments]
 
 
 def _line_of(text: str, position: int) -> int:

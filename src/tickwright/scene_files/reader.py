@@ -14,7 +14,7 @@ from tickwright.fields.frozen import EMPTY, Frozen, freeze
 from tickwright.fields.kinds import NUMBER, PATH, TEXT, VECTOR, Number, show
 from tickwright.fields.objects import match_keys
 from tickwright.fields.where import Where
-from tickwright.files.jsonfile import comments_in, parse_json
+from tickwright.files.jsonfile import keep_comments, parse_json
 from tickwright.files.mistakes import Mistake
 from tickwright.files.paths import is_inside
 from tickwright.files.textfile import decode_text, read_bytes
@@ -72,9 +72,7 @@ def parse_scene(text: str, source: str = "the scene", *, quotes: bool = True) ->
     data = parse_json(text, source, empty={}, max_depth=2 * MAX_DEPTH + 24, quotes=quotes)
     if not quotes and not isinstance(data, dict):  # a file that holds only a PIN is valid JSON
         raise ConfigError(f"{source}: this is not a scene file, which is an object, {{...}}.")
-    if isinstance(data, dict) and (comments := comments_in(text)):
-        earlier = data.get("_comments", [])
-        data["_comments"] = [*(earlier if isinstance(earlier, list) else [earlier]), *comments]
+    keep_comments(data, text)
     return scene_from_data(data, source)
 
 

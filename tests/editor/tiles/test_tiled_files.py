@@ -49,6 +49,14 @@ def written(folder, form, encoding, compression):
     )
 
 
+def test_a_json_maps_comments_are_kept(tmp_path):
+    path = written(tmp_path, "json", "", "")
+    path.write_text("// the cave\n" + path.read_text().replace('"layers"', '/* lowest first */ "layers"'))
+    for gid in (2, 3):
+        path.write_bytes(with_tile(opened(path), 1, 0, gid).encoded())
+        assert json.loads(path.read_text())["_comments"] == ["the cave", "lowest first"]
+
+
 @pytest.mark.parametrize("is_infinite", [False, True])
 @pytest.mark.parametrize("form", ["xml", "json"])
 @pytest.mark.parametrize("storage", [("", ""), ("csv", ""), *(("base64", each) for each in tiled.PACKERS)])

@@ -18,7 +18,7 @@ from tickwright.editor.tiles.chunks import Chunks
 from tickwright.editor.tiles.json_tree import JsonNode
 from tickwright.editor.tiles.tree import Node
 from tickwright.editor.tiles.xml_tree import parse_xml
-from tickwright.files.jsonfile import parse_json
+from tickwright.files.jsonfile import keep_comments, parse_json
 from tickwright.files.revisions import holding
 from tickwright.files.textfile import decode_text
 from tickwright.maps.tiled.document import read_document
@@ -149,7 +149,9 @@ def parse(text: str, name: str) -> Node:
     """Return the root of a file that the engine has been able to read, and so is within its limits."""
     text = text.lstrip()
     if not text.startswith("<"):
-        return JsonNode(parse_json(text, name, max_depth=3 * MAX_DEPTH + 8, error=AssetError))
+        values = parse_json(text, name, max_depth=3 * MAX_DEPTH + 8, error=AssetError)
+        keep_comments(values, text)
+        return JsonNode(values)
     return parse_xml(text)
 
 
