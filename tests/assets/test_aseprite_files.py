@@ -9,6 +9,9 @@ from support.aseprite import cel, layer, write
 from support.tiled import SAMPLES
 
 import tickwright as tw
+from tickwright.assets.store import SceneAssets
+from tickwright.testing import Driver
+from tickwright.world.entity import world_of
 
 RED, GREEN, BLUE, CLEAR = [255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0]
 
@@ -102,6 +105,46 @@ def test_a_sheet_has_tags_slices_and_linked_cels(game, tmp_path):
     assert game.scene.create_map([[1]], path, (1, 1)).layers[0][0, 0].id == 1
     write(path, (2, 1), [layer(), cel(0, [[BLUE, BLUE]])], [], [])
     assert game.assets.reload(path) and sheet[0].pixels.tolist() == [[BLUE, BLUE]]
+
+
+def test_a_layer_alone_is_an_image_a_sheet_and_a_tileset(tmp_path, monkeypatch):
+    def draw(hat):
+        head = layer(0, 1, name="Head"), layer(level=1, name="Face"), layer(0, level=1, name="Red hat")
+        cels = cel(0, [[BLUE] * 3]), cel(2, [[GREEN]], (1, 0)), cel(3, [[hat]])
+        second = [cel(3, [[hat]], (2, 0))]
+        write(tmp_path / "hero.aseprite", (3, 1), [layer(name="Body"), *head, *cels], second)
+
+    def shown(entity):
+        assets = world_of(game.scene).resource(SceneAssets)
+        if entity.has(tw.Animator):
+            animator = entity.get(tw.Animator)
+            return assets.sheet(animator.sheet)[animator.frame].pixels.tolist()
+        return assets.image(entity.get(tw.Sprite).image).pixels.tolist()
+
+    draw(RED)
+    monkeypatch.chdir(tmp_path)
+    with tw.Game() as game:
+        names = "", "#layer=Head", "#layer=Red hat", "#layer=Head/Red hat#1"
+        sprites = [game.scene.spawn(tw.Sprite(f"hero.aseprite{name}")) for name in names]
+        assert list(map(shown, sprites)) == [
+            [[BLUE] * 3],
+            [[CLEAR, GREEN, CLEAR]],
+            [[RED, CLEAR, CLEAR]],
+            [[CLEAR, CLEAR, RED]],
+        ]
+        hat = game.scene.spawn(tw.Animator("hero.aseprite#layer=Red hat", "default"))
+        game.scene.create_map([[1]], "hero.aseprite#layer=Body", (1, 1))
+        Driver(game).run(8)
+        assert shown(hat) == [[CLEAR, CLEAR, RED]]
+        draw(GREEN)
+        assert game.assets.reload("hero.aseprite") and shown(hat) == [[CLEAR, CLEAR, GREEN]]
+        assert shown(sprites[2]) == [[GREEN, CLEAR, CLEAR]]
+        state = game.capture().to_data()
+        hat.destroy()
+        game.restore(tw.GameState.from_data(state))
+        assert shown(game.scene.query(tw.Animator)[0]) == [[CLEAR, CLEAR, GREEN]]
+        with pytest.raises(tw.AssetError, match=r"hero\.aseprite.*no layer 'Bodie'. Did you mean 'Body'"):
+            game.assets.load("hero.aseprite#layer=Bodie")
 
 
 def test_limits_and_damage_are_named(game, tmp_path):

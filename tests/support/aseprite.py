@@ -14,9 +14,9 @@ def text(value):
     return struct.pack("<H", len(value.encode())) + value.encode()
 
 
-def layer(flags=1, kind=0, level=0, blend=0, opacity=255):
+def layer(flags=1, kind=0, level=0, blend=0, opacity=255, name="Layer"):
     head = struct.pack("<3H4xHB3x", flags, kind, level, blend, opacity)
-    return chunk(0x2004, head + text("Layer") + b"\0\0\0\0" * (kind == 2))
+    return chunk(0x2004, head + text(name) + b"\0\0\0\0" * (kind == 2))
 
 
 def _cel(index, at, opacity, kind, z, body):

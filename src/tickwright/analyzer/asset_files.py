@@ -12,6 +12,8 @@ from tickwright.analyzer.json_files import open_json, report_unreadable
 from tickwright.analyzer.ldtk_files import LdtkNames
 from tickwright.analyzer.report import Place, Report
 from tickwright.analyzer.tiled_files import Name, names_in
+from tickwright.assets.aseprite_file import EXTENSIONS as ASEPRITE
+from tickwright.assets.aseprite_file import Document
 from tickwright.assets.files import MAX_FILE_BYTES, check_file, split_frame
 from tickwright.assets.font import MAX_FONT_BYTES
 from tickwright.assets.sheet_file import image_path
@@ -58,7 +60,13 @@ class AssetFiles:
             if not os.path.lexists(file) and not self._report.may_hint():
                 raise AssetError(f"{self._report.name(file)}: there is no such file.")
             check_file(self._folder, file)
-            if level:
+            if level and file.suffix.lower() in ASEPRITE:
+                Document(
+                    read_bytes(file, max_bytes=MAX_FILE_BYTES, error=AssetError),
+                    self._report.name(file),
+                    level,
+                )
+            elif level:
                 self.check_map(file)
                 if file in self._projects:
                     self._projects[file].level(level)

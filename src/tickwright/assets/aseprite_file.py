@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tickwright.core.errors import AssetError
+from tickwright.core.errors import AssetError, suggest
 from tickwright.frame.resources import MAX_TEXTURE_SIDE
 
 EXTENSIONS = (".ase", ".aseprite")
@@ -30,6 +31,13 @@ class Layer:
     opacity: int
     tileset: int
     children: list[Layer] = field(default_factory=list)
+
+
+def named_layers(layers: list[Layer], group: str = "") -> Iterator[tuple[Layer, str]]:
+    """Yield the layers and groups from the highest down, each with a name such as "Head/Hat"."""
+    for layer in reversed(layers):
+        yield layer, group + layer.name
+        yield from named_layers(layer.children, f"{group}{layer.name}/"[-200:])
 
 
 class Cel(NamedTuple):
@@ -83,9 +91,12 @@ class _Cursor:
 
 
 class Document:
-    """A file with its pixels still packed. Raises `AssetError`, with `name`, if it is damaged."""
+    """A file with its pixels still packed. Raises `AssetError`, with `name`, if it is damaged.
 
-    def __init__(self, data: bytes, name: str) -> None:
+    With a `part` such as "layer=Hat", only the layers and groups of that name are shown.
+    """
+
+    def __init__(self, data: bytes, name: str, part: str = "") -> None:
         self.name = name
         self.layers: list[Layer] = []
         """Those that are in no group, the lowest first."""
@@ -104,6 +115,22 @@ class Document:
             self._read(_Cursor(memoryview(data)))
         except ValueError as error:
             raise AssetError(f"{name}: is damaged: {error}") from None
+        if part:
+            self._show_only(part.partition("=")[2])
+
+    def _show_only(self, name: str) -> None:
+        every = dict(named_layers(self.layers))
+        chosen = [layer for layer, path in every.items() if name in (path, layer.name)]
+        if not chosen:
+            hint = suggest(name, every.values()) or f" It has: {', '.join(list(every.values())[:30])}."
+            raise AssetError(f"{self.name}: there is no layer {name!r}.{hint}")
+
+        def show(layers: list[Layer]) -> bool:
+            for layer in layers:
+                layer.is_shown = layer in chosen or show(layer.children)
+            return any(layer.is_shown for layer in layers)
+
+        show(self.layers)
 
     def _read(self, file: _Cursor) -> None:
         count, self.width, self.height, self.depth, self._flags, speed, self.clear_index = file.read(

@@ -22,7 +22,7 @@ def is_animated(path: Path) -> bool:
 
 
 def read_aseprite_sheet(source: Source) -> SpriteSheet:
-    document = Document(source.read_bytes(), source.name)
+    document = Document(source.read_bytes(), source.name, source.level)
     count = len(document.frames)
     if sum(len(tag.frames) * (tag.repeat or 2) for tag in document.tags) > MAX_SHOWN_FRAMES:
         raise source.error(f"its tags, with repeats, show more than {MAX_SHOWN_FRAMES:,} frames")

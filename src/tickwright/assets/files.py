@@ -11,7 +11,9 @@ from tickwright.files.revisions import unsaved
 
 MAX_FILE_BYTES = 256 * 2**20
 _MAX_NAMES_COMPARED = 2000
-_FRAME = re.compile(r"(.*?\.(?:json|ase|aseprite))#(.*)", re.IGNORECASE | re.DOTALL)
+_FRAME = re.compile(
+    r"(.*?\.(?:json|ase|aseprite)(?:#layer=[^#]*)?)#(?!layer=)(.*)", re.IGNORECASE | re.DOTALL
+)
 
 
 def split_frame(path: str) -> tuple[str, str | None]:

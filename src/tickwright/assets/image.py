@@ -176,7 +176,7 @@ register(
         Image,
         "an image",
         (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tga", *aseprite_file.EXTENSIONS),
-        lambda source: Image(Texture(decode_image(source.read_bytes(), source.name))),
+        lambda source: Image(Texture(decode_image(source.read_bytes(), source.name, source.level))),
         refresh=Image._refresh,
     )
 )

@@ -23,13 +23,13 @@ _PNG_DEPTH_AT = 24
 _LFS = b"version https://git-lfs"
 
 
-def decode_image(data: bytes, name: str) -> NDArray[np.uint8]:
+def decode_image(data: bytes, name: str, part: str = "") -> NDArray[np.uint8]:
     """Return the picture in a file as RGBA bytes. Its size is checked before any pixel is decoded."""
     from PIL import Image as Pillow
     from PIL import UnidentifiedImageError
 
-    if name.lower().endswith(EXTENSIONS) and not data.startswith(_LFS):
-        return flatten(Document(data, name), 1)[0]
+    if (part or name.lower().endswith(EXTENSIONS)) and not data.startswith(_LFS):
+        return flatten(Document(data, name, part), 1)[0]
     limit = f"the limit is {MAX_TEXTURE_SIDE} pixels on each side"
     try:
         # Pillow would warn of a huge PNG before giving its size.

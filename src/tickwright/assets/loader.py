@@ -77,7 +77,7 @@ class Source:
     def __init__(self, cache: Cache, path: Path) -> None:
         self.folder = cache.folder
         self.key = path
-        """What the asset is asked for by: its file, and perhaps a level in that."""
+        """What the asset is asked for by: its file, and perhaps a level or a layer in that."""
         self.path, self.level = split_level(path)
         self.name = display_name(self.folder, self.path) + (f"#{self.level}" if self.level else "")
         """What to call the file in a message."""

@@ -10,7 +10,7 @@ from tickwright.core.errors import AssetError
 BACKSLASH_CURE = "In a path write / or \\\\ in place of \\"
 
 _CONTROL = re.compile(r"[\x00-\x1f]")
-_LEVEL = re.compile(r"(.*\.ldtk)#(.*)", re.IGNORECASE | re.DOTALL)
+_LEVEL = re.compile(r"(.*\.ldtk|.*\.ase(?:prite)?(?=#layer=))#(.*)", re.IGNORECASE | re.DOTALL)
 _ESCAPES = {"\a": "a", "\b": "b", "\t": "t", "\n": "n", "\v": "v", "\f": "f", "\r": "r"}
 
 
@@ -34,7 +34,7 @@ def locate(folder: Path, path: str | os.PathLike[str], *, error: type[Exception]
 
 
 def split_level(path: Path) -> tuple[Path, str]:
-    """Split "world.ldtk#Cave" into the file and the level that it names. Any other path names none."""
+    """Split "world.ldtk#Cave" or "hero.aseprite#layer=Hat" at the "#". Any other path names a whole file."""
     found = _LEVEL.fullmatch(path.as_posix())
     return (locate(path.parent, found[1]), found[2]) if found else (path, "")
 

@@ -31,7 +31,7 @@ from tickwright.editor.model.commands import ASSETS_MIME, Commands, packed, unpa
 from tickwright.editor.model.library import listing
 from tickwright.editor.model.mending.renames import Renames
 from tickwright.editor.model.project import Project
-from tickwright.editor.panels.thumbnails import KINDS, SIDE, animations_of, description, thumbnail
+from tickwright.editor.panels.thumbnails import KINDS, SIDE, animations_of, description, layers_of, thumbnail
 
 _DRAGS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
 
@@ -240,6 +240,10 @@ class AssetsPanel(QWidget):
                 playing = menu.addMenu(icon("sheet"), "Add an animation")
                 for name in animations:
                     action(playing, name, partial(self._commands.add_animation, path, name))
+            if len(layers := layers_of(self._project, path)) > 1:
+                alone = menu.addMenu(icon("image"), "Add a layer")
+                for name in layers:
+                    action(alone, name, partial(self._commands.add_layer, path, name))
             menu.addSeparator()
             menu.addActions(self._of_files)
             menu.addSeparator()

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QImageReader, QPainter, QPixmap
 
 from tickwright.assets.aseprite_file import EXTENSIONS as ASEPRITE
-from tickwright.assets.aseprite_file import Document, Layer
+from tickwright.assets.aseprite_file import Document, named_layers
+from tickwright.assets.files import MAX_FILE_BYTES
 from tickwright.core.errors import TickwrightError
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import pixmap
@@ -87,23 +87,19 @@ def animations_of(project: Project, path: str) -> list[str]:
     return []
 
 
-def _names_of(layers: list[Layer], group: str = "") -> Iterator[str]:
-    for layer in reversed(layers):
-        if layer.children and layer.is_shown and len(group) < 200:
-            yield from _names_of(layer.children, f"{group}{layer.name}/")
-        else:
-            yield group + layer.name + " (hidden)" * (not layer.is_shown)
+def layers_of(project: Project, path: str) -> dict[str, bool]:
+    """Return the layers of an Aseprite file, and whether each is visible. Other files have none."""
+    with contextlib.suppress(TickwrightError):
+        if path.lower().endswith(ASEPRITE):
+            layers = Document(read_bytes(project.folder / path, max_bytes=MAX_FILE_BYTES), path).layers
+            return {name: layer.is_shown for layer, name in named_layers(layers)}
+    return {}
 
 
 def description(project: Project, path: str) -> str:
     """Return a file's path, with a sheet's animations and the layers of an Aseprite file."""
-    facts = {"Animations": animations_of(project, path)}
-    if path.lower().endswith(ASEPRITE):
-        try:
-            layers = Document(read_bytes(project.folder / path), path).layers
-        except TickwrightError as error:
-            return str(error)
-        facts["Layers"] = list(_names_of(layers))
+    layers = [name + " (hidden)" * (not is_shown) for name, is_shown in layers_of(project, path).items()]
+    facts = {"Animations": animations_of(project, path), "Layers": layers}
     return "\n".join(
         [path, *(f"{title}: {', '.join(names[:30])}" for title, names in facts.items() if names)]
     )
