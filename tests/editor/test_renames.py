@@ -96,7 +96,7 @@ def test_an_entitys_new_name_reaches_bricks_and_prefabs_and_keeps_overrides(proj
     session.edit("Set", set_amount)
     session.save()
     first = contents(folder)
-    assert project.renames.rename_entity("hero", "knight") and not session.is_dirty
+    assert project.renames.rename_entities(["hero"], "knight") and not session.is_dirty
     assert sign_of(folder) == "hero. 07 {hero.x}"
     text = session.store.file.read_text()
     assert "knight.score >= 0 and name != 'hero.x'" in text and '"name": "hero"' in text
@@ -106,16 +106,25 @@ def test_an_entitys_new_name_reaches_bricks_and_prefabs_and_keeps_overrides(proj
     assert contents(folder) == first
 
 
+def test_entities_that_are_renamed_together_are_each_mended(project):
+    session, first = project.session, contents(project.folder)
+    assert project.renames.rename_entities(["coin/glow", "hero"], "knight")
+    assert '"target": "knight"' in (project.folder / "prefabs/coin.json").read_text()
+    assert [session.outline.entities[id].name for id in ("hero", "coin/glow")] == ["knight"] * 2
+    session.undo()
+    assert contents(project.folder) == first
+
+
 def test_a_name_that_still_means_something_is_left(project):
     session, folder = project.session, project.folder
     (folder / "scenes/two.json").write_text(MAIN)
-    project.renames.rename_entity("hero", "big knight")
+    project.renames.rename_entities(["hero"], "big knight")
     assert (folder / "prefabs/coin.json").read_text() == COIN
     assert "scenes/two.json has one too" in project.said[-1] and "cannot name" in project.said[-1]
     session.undo()
     session.edit("Add", partial(edits.add, entities=[starters.new_entity("Empty", "hero")]))
     before = session.document
-    project.renames.rename_entity("hero", "knight")
+    project.renames.rename_entities(["hero"], "knight")
     assert session.document == before.with_changes("hero", name="knight")
 
 
@@ -227,7 +236,7 @@ def any_step(draw, project, number):
     home, _, name = path.rpartition("/")
     steps = [
         partial(session.edit, "Turn", partial(edits.change, changes={id: {"rotation": number + 1.0}})),
-        partial(renames.rename_entity, id, f"name{number}"),
+        partial(renames.rename_entities, [id], f"name{number}"),
         partial(renames.move, {path: f"{home}/{number}{name}".lstrip("/")}),
         partial(renames.move, {path: f"to{number}/{path}"}),
         partial(renames.new_folder, f"new{number}"),

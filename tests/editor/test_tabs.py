@@ -117,17 +117,24 @@ def test_files_are_arranged_and_an_entity_renamed_in_the_panels(editor, qtbot, t
 def test_an_aseprite_file_shows_its_tags_and_layers_and_is_placed(editor):
     first = [
         aseprite.layer(),
-        aseprite.layer(flags=0),
+        aseprite.layer(flags=0, name="Hat"),
         aseprite.tags(("idle", 0, 0, 0, 0), ("run", 1, 1, 0, 0)),
     ]
     aseprite.write(editor.session.folder / "art/cat.aseprite", (6, 4), first, [])
     editor.project.library.refresh()
     said = description(editor.project, "art/cat.aseprite")
-    assert said.splitlines()[1:] == ["Animations: idle, run", "Layers: Layer (hidden), Layer"]
+    assert said.splitlines()[1:] == ["Animations: idle, run", "Layers: Hat (hidden), Layer"]
     editor.commands.add_animation("art/cat.aseprite", "run")
     cat = editor.session.document.entities[-1]
     assert cat.components[0].fields == {"sheet": "art/cat.aseprite", "animation": "run"}
     assert editor.viewport.scene_view.shape_of(cat.id).boundingRect().size().toTuple() == (6, 4)
+    editor.commands.add_layer("art/cat.aseprite", "Hat")
+    hat = editor.session.document.entities[-1]
+    assert (hat.name, hat.components[0].fields) == ("Hat", {"sheet": "art/cat.aseprite#layer=Hat"})
+    assert editor.viewport.scene_view.shape_of(hat.id).boundingRect().size().toTuple() == (6, 4)
+    editor.session.save()
+    editor.commands._renames.move({"art/cat.aseprite": "pet.aseprite"})
+    assert '"pet.aseprite#layer=Hat"' in editor.session.store.file.read_text(encoding="utf-8")
 
 
 KILLED = """
@@ -149,8 +156,9 @@ for path, id in (("scenes/main.json", "hero"), ("prefabs/coin.json", "glow")):
 recovery.flush()
 
 def count(event, arguments):
+    is_the_end = event == "os.remove" and "changing-" in str(arguments[0])
     left[0] -= event == "os.rename"
-    if left[0] < 0 and event == "os.rename":
+    if is_the_end or (left[0] < 0 and event == "os.rename"):
         os.kill(os.getpid(), 9)
 
 sys.addaudithook(count)
@@ -160,7 +168,7 @@ os.kill(os.getpid(), 9)
 
 
 @pytest.mark.parametrize(
-    "writes", [4, *(pytest.param(n, marks=pytest.mark.soak) for n in (0, 1, 2, 6, 7, 8, 99))]
+    "writes", [4, 99, *(pytest.param(n, marks=pytest.mark.soak) for n in (0, 1, 2, 3, 5, 6, 7, 8, 9))]
 )
 def test_a_kill_during_a_rename_leaves_whole_files_and_every_tabs_work(qapp, tmp_path, writes):
     first = contents(folder := write_linked_game(tmp_path / "game"))
@@ -169,8 +177,9 @@ def test_a_kill_during_a_rename_leaves_whole_files_and_every_tabs_work(qapp, tmp
     assert abs(done.returncode) == 9, done.stderr.decode()
     session = EditSession(folder)
     found = {path: data for path, data in contents(folder).items() if not path.endswith(".tmp")}
-    image = "fern.png" if writes == 99 else "art/leaf.png"
-    assert image in found and (found == first or writes == 99)
+    image = "art/leaf.png" if found == first else "fern.png"
+    assert image in found and (found == first) == {4: True, 99: False}.get(writes, found == first)
+    assert all(image.encode() in found[path] for path in ("prefabs/coin.json", "scenes/main.json"))
     recovery = Recovery(session)
     recovery.restore(*recovery.drafts())
     recovery.close()

@@ -55,20 +55,21 @@ class Commands:
 
     def rename(self, id: str, name: str) -> None:
         """Rename an entity, and mend what names it."""
-        self._renames.rename_entity(id, name)
+        self._renames.rename_entities([id], name)
 
     def finish_renaming(self) -> None:
         """Make a whole rename of a name that has been typed in the inspector, key by key."""
-        session, id, steps = self._session, self._session.current, self._session.history.done
-        if id is None or not steps or steps[-1].label != "Set name" or session.history.undone:
+        session, ids, steps = self._session, self._session.selection, self._session.history.done
+        if not ids or not steps or steps[-1].label != "Set name" or session.history.undone:
             return
         before, name = (
             Outline(steps[-1].before.document, session.read_prefab),
-            session.outline.entities[id].name,
+            session.outline.entities[ids[-1]].name,
         )
-        if id in before.entities and edits.change(before, {id: {"name": name}}) == session.document:
+        names = {id: {"name": name} for id in ids if id in before.entities}
+        if edits.change(before, names) == session.document:
             session.refresh(session.history.drop()._replace(files=session.files.now))
-            self.rename(id, name)
+            self._renames.rename_entities(ids, name)
 
     def apply(self) -> None:
         if id := self._session.current:
@@ -83,6 +84,12 @@ class Commands:
         entity = starters.entity_for(self._session.outline, path, "sheet", [])
         playing = entity.components[0].with_field("animation", animation)
         self._place(f"Add {entity.name}", [replace(entity, components=(playing,))], None, None)
+
+    def add_layer(self, path: str, layer: str) -> None:
+        """Add an entity that shows one layer of an Aseprite file."""
+        kind = self._project.library.kind_of(path)
+        entity = starters.entity_for(self._session.outline, f"{path}#layer={layer}", kind, [])
+        self._place(f"Add {layer}", [replace(entity, name=layer)], None, None)
 
     def duplicate(self) -> None:
         outline = self._session.outline

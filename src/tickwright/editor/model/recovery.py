@@ -147,7 +147,7 @@ class Recovery(QObject):
             files = {path: (new, session.files.seen[path]) for path, new in session.files.unsaved().items()}
             unsaved = filter(session.is_unsaved, session.tabs)
             tabs = [(tab.document, copy.copy(tab.store), sorted(tab.touched)) for tab in unsaved]
-            self._writer.submit(self._store, tabs, files)
+            self._writer.submit(self._store, tabs, files, session.last_change)
 
     def flush(self) -> bool:
         """Write now and wait. Return whether that worked."""
@@ -173,12 +173,13 @@ class Recovery(QObject):
         self,
         tabs: list[tuple[SceneDocument, SceneStore | None, list[str]]],
         files: dict[str, tuple[Content, bytes | None]],
+        after: str = "",
     ) -> None:
         try:
             kept = self._side.store(files)
             if tabs:
                 data = {"version": 2, "tabs": [_tab_data(*tab) for tab in tabs], "files": kept}
-                write_atomically(self.file, json.dumps(data))
+                write_atomically(self.file, json.dumps(data | {"after": after}))
             else:
                 self.file.unlink(missing_ok=True)
             self._side.sweep(kept)

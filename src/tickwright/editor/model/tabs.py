@@ -112,6 +112,8 @@ class Tabs(QObject):
         self.files = SideFiles(folder)
         self.tab = Tab(empty := SceneDocument(), empty)
         self.tabs = [self.tab]
+        self.last_change = ""
+        """The name of the last change of several files, which the tabs have followed."""
 
     @property
     def is_dirty(self) -> bool:

@@ -36,8 +36,11 @@ def copy(source: Path, target: Path) -> None:
 
 
 @contextlib.contextmanager
-def changing(folder: Path, moves: Moves, writes: Writes) -> Iterator[None]:
-    """Make the change, or raise `OSError` with none of it made. It is final when the block ends."""
+def changing(folder: Path, moves: Moves, writes: Writes) -> Iterator[str]:
+    """Make the change, or raise `OSError` with none of it made. Yield its name.
+
+    It is final when the block ends, or as soon as a copy of unsaved work says that it comes "after" it.
+    """
     journal = state_folder(folder) / f"changing-{uuid.uuid4().hex[:12]}.json"
     journal.parent.mkdir(parents=True, exist_ok=True)
     lock = lock_at(journal.with_suffix(".lock"))
@@ -56,7 +59,7 @@ def changing(folder: Path, moves: Moves, writes: Writes) -> Iterator[None]:
             journal.unlink()
             raise
         try:
-            yield
+            yield journal.stem
         finally:
             with contextlib.suppress(OSError):
                 journal.unlink()
@@ -75,9 +78,16 @@ def take_back_unfinished(folder: Path) -> None:
                     Path(file): (old.encode("latin_1"), new.encode("latin_1"))
                     for file, (old, new) in data["writes"].items()
                 }
-                _take_back([(Path(source), Path(target)) for source, target in data["moves"]], writes)
+                if not any(_follows(draft, journal) for draft in journal.parent.glob("unsaved-*.json")):
+                    _take_back([(Path(source), Path(target)) for source, target in data["moves"]], writes)
                 journal.unlink()
             lock.unlock()
+
+
+def _follows(draft: Path, journal: Path) -> bool:
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+        return bool(json.loads(draft.read_bytes())["after"] == journal.stem)
+    return False
 
 
 def _take_back(moves: Moves, writes: Writes) -> None:

@@ -20,13 +20,13 @@ _FAMILIES = ("sensors", "controller", "actuators")
 
 class NameMender:
     def __init__(self, old: str, new: str) -> None:
-        self._old, self._new = old, new
+        self.old, self._new = old, new
         self.doubts: list[str] = []
 
     def scene(self, path: str, document: SceneDocument) -> SceneDocument:
         def in_expression(text: str) -> str:
             def word(match: re.Match[str]) -> str:
-                if match[1] != self._old or self._old == "other":
+                if match[1] != self.old or self.old == "other":
                     return match[0]
                 if self._new.isidentifier() and self._new not in _RESERVED:
                     return self._new
@@ -40,9 +40,9 @@ class NameMender:
             if keys[0] != "bricks" or not family or ":" in keys[-2]:
                 return text
             if keys[-1] in ("target", "toward", "to") or (keys[-1], family) == ("name", "sensors"):
-                return self._new if text == self._old else text
-            if keys[-1] == "property" and family == "sensors" and text.rpartition(".")[0] == self._old:
-                return self._new + text[len(self._old) :]
+                return self._new if text == self.old else text
+            if keys[-1] == "property" and family == "sensors" and text.rpartition(".")[0] == self.old:
+                return self._new + text[len(self.old) :]
             if keys[-1] == "text":
                 return _BRACES.sub(lambda match: in_expression(match[1]) if match[1] else match[0], text)
             return in_expression(text) if keys[-1] == "expression" else text
@@ -67,8 +67,8 @@ class NameMender:
                 lost.update(reach)
         shared = lost & kept.keys() - {path}
         for each in sorted(shared):
-            if NameMender(self._old, "new_name").scene(each, after[each]) is not after[each]:
-                self.doubts.append(f"{each} still names {self._old!r}, because {kept[each]} has one too.")
+            if NameMender(self.old, "new_name").scene(each, after[each]) is not after[each]:
+                self.doubts.append(f"{each} still names {self.old!r}, because {kept[each]} has one too.")
         return lost - shared
 
     def _is_in(self, scenes: Mapping[str, SceneDocument], paths: list[str]) -> bool:
@@ -81,4 +81,4 @@ class NameMender:
 
         placed = {normal_path(entity.prefab) for path in paths for entity in scenes[path].walk()}
         outlines = (Outline(scenes[path], read) for path in paths if path == paths[0] or path not in placed)
-        return any(entity.name == self._old for each in outlines for entity in each.entities.values())
+        return any(entity.name == self.old for each in outlines for entity in each.entities.values())

@@ -41,34 +41,38 @@ class Renames:
         self._session, self._library, self._folder = project.session, project.library, project.folder
         self._doubts: list[str] = []
 
-    def rename_entity(self, id: str, name: str) -> bool:
+    def rename_entities(self, ids: Sequence[str], name: str) -> bool:
         session, path = self._session, self._session.tab.name
-        old = session.outline.entities[id].name
 
         def rename(document: SceneDocument) -> SceneDocument:
             outline = Outline(document, session.read_prefab)
-            return edits.change(outline, {id: {"name": name}}) if id in outline.entities else document
+            return edits.change(outline, {id: {"name": name} for id in ids if id in outline.entities})
 
         renamed = rename(session.document)
-        new = Outline(renamed, session.read_prefab).entities[id].name
-        if not old or not new or old == new:
+        before, after = session.outline.entities, Outline(renamed, session.read_prefab).entities
+        names = {before[id].name: after[id].name for id in ids}
+        menders = [NameMender(old, new) for old, new in names.items() if old and new and old != new]
+        if not menders:
             return session.edit("Rename", lambda _: renamed)
-        mender, self._doubts = NameMender(old, new), []
-        concerned = mender.concerned(self._scenes(), path, renamed)
+        self._doubts, scenes = [], self._scenes()
+        concerned = {mender: mender.concerned(scenes, path, renamed) for mender in menders}
 
         def mend(each: str, document: SceneDocument) -> SceneDocument:
             document = rename(document) if each == path else document
-            return mender.scene(each, document) if each in concerned else document
+            for mender, paths in concerned.items():
+                document = mender.scene(each, document) if each in paths else document
+            return document
 
-        change = self._of_scenes(mend, {path, *concerned})
-        self._doubts += mender.doubts
-        for script in self._library.paths("script") if concerned else ():
+        change = self._of_scenes(mend, {path}.union(*concerned.values()))
+        self._doubts += [doubt for mender in menders for doubt in mender.doubts]
+        quoted = [mark + mender.old + mark for mender in menders if concerned[mender] for mark in "\"'"]
+        for script in self._library.paths("script") if quoted else ():
             with contextlib.suppress(ConfigError):
                 lines = enumerate(self._text_of(script).split("\n"), 1)
-                found = [number for number, line in lines if f'"{old}"' in line or f"'{old}'" in line]
+                found = [number for number, line in lines if any(old in line for old in quoted)]
                 self._doubts += [f"{script}:{number}: this may still use the old name." for number in found]
         if change.texts.keys() - {path} or change.documents.keys() - {session.tab}:
-            return self._do(f"Rename {old}", change)
+            return self._do(f"Rename {menders[0].old}", change)
         if session.store is not None and path in change.texts:
             session.store.learn(change.texts[path][1])  # so saving keeps the file's layout
         self._doubts = [each for each in self._doubts if not each.startswith(f"{path} could not")]

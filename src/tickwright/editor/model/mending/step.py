@@ -160,7 +160,7 @@ class SharedStep:
             if (found := texts[self._moved(path)][0]) != expected:  # it has been saved since
                 keep_copy(folder, folder / path, found)
         try:
-            with changing(folder, self._moves, {folder / path: pair for path, pair in texts.items()}):
+            with changing(folder, self._moves, {folder / path: pair for path, pair in texts.items()}) as name:
                 self._flip_side_files()
                 for tab in session.tabs:
                     self._flip_tab(tab, note)
@@ -169,6 +169,7 @@ class SharedStep:
                 self._texts = {path: (new, old) for path, (old, new) in texts.items()}
                 self._moves = [(target, source) for source, target in reversed(self._moves)]
                 self._listings = {source: set(source.rglob("*")) for source, _ in self._moves}
+                session.last_change = name
                 session.refresh()
                 session.rearranged.emit()
         except OSError as error:
