@@ -263,3 +263,20 @@ def test_a_new_tileset_is_there_for_the_map_of_another_tab(open_editor, tmp_path
     hand.session.undo()
     assert documents.save() and not (tmp_path / "maps/one.tmx").exists()
     assert saved_gids(tmp_path / "maps/two.tmx")[0] == [1, 0]
+
+
+def test_an_unsaved_tileset_outlives_its_tab_while_another_needs_it(open_editor, tmp_path):  # noqa: F811
+    tiled.write_sheet(tmp_path / "tiles.png")
+    (write_scene(tmp_path) / "scenes/two.json").write_text('{"entities": []}')
+    hand = Hand(open_editor(tmp_path))
+    documents, session = hand.window.documents, hand.session
+    hand.bench.new_map("maps/one", (2, 2), False, "tiles.png", Cut(8, 8))
+    documents.open("scenes/two.json")
+    hand.bench.new_map("maps/two", (2, 2), False, "maps/tiles.tsx", Cut(8, 8))
+    documents.open("scenes/main.json")
+    session.undo()
+    assert "scenes/two.json" in hand.said[-1] and session.history.done
+    session.close(session.tab)
+    hand.drag((0, 0))
+    assert documents.save() and saved_gids(tmp_path / "maps/two.tmx")[0] == [1, 0]
+    assert not (tmp_path / "maps/one.tmx").exists()

@@ -166,6 +166,11 @@ class SideFiles:
                     Replacement(self.folder, path, None)
             self.mark_saved(path, None, None)
 
+    def depends_on(self, user: str, path: str) -> bool:
+        """Tell whether a file names another, which exists only here."""
+        content = self.get(user) if user != path and self.seen.get(path) is None else None
+        return content is not None and _names(content.encoded(), path)
+
     def _is_named(self, path: str) -> bool:
         others = (other for other in scan(self.folder, {}) if other.lower().endswith(_MAY_NAME_FILES))
         return any(_names(self.on_disk(other) or b"", path) for other in others if other != path)

@@ -144,6 +144,9 @@ class Tabs(QObject):
         here, there = (step.before.files, step.after.files)[:: 1 if is_done else -1]
         now = dict(self.files.now)
         for path in step.changed_files():
+            if path not in there and (user := self._user_of(path, self.tab)):
+                self.refused.emit(f"{path} has been put to use in {user.name} since. Undo that first.")
+                return None
             if now.get(path) is here.get(path):
                 now.pop(path, None)
                 now |= {path: there[path]} if path in there else {}
@@ -156,6 +159,13 @@ class Tabs(QObject):
             else:
                 self.refused.emit(f"{path} stays as it is, because a tab that is closed has edited it since.")
         return now
+
+    def _user_of(self, path: str, owner: Tab) -> Tab | None:
+        """Return another tab whose own work needs a file that has never been saved."""
+        for tab in self.tabs:
+            if any(self.files.depends_on(user, path) for user in tab.touched - owner.touched):
+                return tab
+        return None
 
     def _last_to_edit(self, path: str) -> Tab | None:
         for tab in self.tabs:
@@ -171,6 +181,9 @@ class Tabs(QObject):
         """Drop a closed tab's unsaved edits of side files, but for those that another tab has built on."""
         files = self.files
         for path in tab.touched:
+            if user := self._user_of(path, tab):
+                user.touched.add(path)
+                continue
             if not any(path in other.touched for other in self.tabs):
                 files.take(path)
                 continue
