@@ -53,8 +53,8 @@ class Locks(QObject):
         """Tell whether the viewport may pick and drag an entity."""
         return not (self.has("locked", id) or self.has("hidden", id))
 
-    def count(self, flag: Flag) -> int:
-        return sum(id in self._session.outline.entities for id in self.own(flag))
+    def knows(self, id: str) -> bool:
+        return id in self._session.outline.entities
 
     def toggle(self, flag: Flag, ids: Iterable[str]) -> None:
         """Give entities a flag, or take it from them if they all have it."""

@@ -38,7 +38,7 @@ class SceneView(Canvas):
         self.shows_handles = True
         self.handles = Handles(self, self._handled)
         self.light_note = LightNote(project, self, is_narrow=False)
-        column(None, self.light_note, on=self, margin=8)
+        column(self.light_note, None, on=self, margin=8)
         self._gesture = ""
         """pan, box, body, handle (of the gizmo) or knob (of a field), while a button is down."""
         self._drag: gizmo.Drag | None = None

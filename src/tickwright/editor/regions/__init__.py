@@ -1,0 +1,1 @@
+"""Picking a part of an image with the pointer."""
