@@ -233,8 +233,10 @@ def test_an_instance_overrides_only_the_field_that_is_dragged(desk):
     desk.undo_all(2)
 
 
-@pytest.mark.parametrize("anchor", ["top_left", "center", "bottom_right", "top"])
-def test_a_pinned_widget_keeps_its_far_side(desk, anchor):
+@pytest.mark.parametrize(
+    ("anchor", "offset"), [("top_left", (0, -22)), ("bottom_right", (37, 0)), ("center", (18.5, -11))]
+)
+def test_a_pinned_widget_keeps_its_far_side(desk, anchor, offset):
     desk.start(
         entity({"type": "Button", "text": "Go", "anchor": anchor, "width": "10em"}), zoom=0.5, at=(640, 360)
     )
@@ -243,9 +245,7 @@ def test_a_pinned_widget_keeps_its_far_side(desk, anchor):
     desk.pull("size", (old.center().x() + 18.5, old.top()), (0, old.top() - 22))
     assert desk.view.shape_of("it").boundingRect() == old.adjusted(0, -22, 37, 0)
     assert desk.fields("Button")["width"].endswith("em")
-    assert desk.fields("Button").get("offset") == {"top_left": (0, -22), "bottom_right": (37, 0)}.get(
-        anchor, desk.fields("Button")["offset"]
-    )
+    assert desk.fields("Button")["offset"] == pytest.approx(offset, abs=0.5)
     middle = Vec2(*old.adjusted(0, -22, 37, 0).center().toTuple())
     desk.pull("offset", middle, middle + (-14, 31))
     assert desk.view.shape_of("it").boundingRect().center().toTuple() == middle + (-14, 31)

@@ -18,6 +18,7 @@ from tickwright.editor.look.chooser import Entry, add_chooser
 from tickwright.editor.look.icons import icon, symbol_of
 from tickwright.editor.look.widgets import action, filled_by, plain_caption, tool, with_menu
 from tickwright.editor.model.starters import PRESETS
+from tickwright.editor.panels.locking import Locking
 from tickwright.scene_files.types import engine_types
 
 if TYPE_CHECKING:
@@ -81,6 +82,7 @@ class Menus(QObject):
             action(entity, "Revert to the prefab", commands.revert),
         ]
         entity.addAction(window.viewport.framing)
+        self.locking = Locking(window.tree.view, view, entity)
         ViewMenu(window, self.view)
         action(self.help, "Manual", lambda: Manual(window).show(), "F1", "file")
         action(self.help, "Keys", lambda: KeyList(window).show(), "Ctrl+K", "search")
@@ -145,6 +147,8 @@ class Menus(QObject):
         filled_by(menu.addMenu(icon("add"), title), partial(self._offer_entities, parent=parent, at=at))
         menu.addSeparator()
         menu.addActions([*self._of_selection[:2], self._paste, *self._of_selection[2:]])
+        menu.addSeparator()
+        menu.addActions(self.locking.actions)
         menu.addSeparator()
         menu.addActions(self._of_prefabs)
         menu.popup(place)

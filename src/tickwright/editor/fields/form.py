@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
 from tickwright.core.errors import ConfigError
 from tickwright.editor.fields.base import FieldContext, FieldEditor, as_text, on_edit
 from tickwright.editor.fields.compound import field_for
-from tickwright.editor.look.widgets import label, mark, plain_tip, tool
+from tickwright.editor.look.widgets import column, label, mark, plain_tip, tool
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.project import Project
 from tickwright.fields.frozen import Frozen, freeze
@@ -48,7 +48,7 @@ class Form(QWidget):
         self.rows: dict[str, Row] = {}
         self._mistakes: dict[str, str] = {}
         self._live: Mapping[str, Any] = {}
-        grid = QGridLayout(self)
+        grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(3)
         grid.setVerticalSpacing(3)
@@ -73,6 +73,12 @@ class Form(QWidget):
             grid.addWidget(note, 2 * at + 1, 1, 1, 2)
             note.hide()
             self.rows[info.name] = Row(info, name, field, reset, note)
+
+    def put_under(self, name: str, widget: QWidget) -> None:
+        """Add a widget below a field's editor."""
+        field = self.rows[name].field
+        self._grid.removeWidget(field)
+        self._grid.addLayout(column(field, widget, spacing=3), 2 * list(self.rows).index(name), 1)
 
     def show_values(self, values: Frozen, own: Frozen | None = None) -> None:
         """`own` is what an instance changes, when `values` come from a prefab."""

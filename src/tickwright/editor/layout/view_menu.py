@@ -40,6 +40,7 @@ class ViewMenu(QObject):
         menu.addSeparator()
         for switch in viewport.switches.values():
             self._switch(switch.accessibleName().partition(" (")[0], switch.click, switch.isChecked)
+        menu.addMenu(viewport.previews)
         menu.addSeparator()
         canvas = viewport.scene_view
         action(

@@ -27,6 +27,8 @@ from tickwright.editor.look.widgets import (
 from tickwright.editor.look.wrapping import few_lines_of
 from tickwright.editor.model import parts
 from tickwright.editor.model.project import Project
+from tickwright.editor.regions.buttons import picker_buttons
+from tickwright.editor.viewport.light_note import LightNote, has_light
 from tickwright.fields.objects import FieldInfo
 from tickwright.scene_files.types import Role
 
@@ -74,7 +76,11 @@ class PartCard(Card):
         self.form = Form(
             project, slot.type, [f for f in fields if f.name != "rules" or ":" in slot.type], self._set
         )
+        if has_light(project, [slot.type]):
+            self.box.addWidget(LightNote(project, self.body, is_narrow=True))
         self.box.addWidget(self.form)
+        for name, opener in picker_buttons(project, ids, slot, info) if info else ():
+            self.form.put_under(name, opener)
         if info and info.name == "Bricks":
             self.box.addWidget(button("Show its rules", wire, "bricks"))
 

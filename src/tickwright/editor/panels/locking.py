@@ -35,12 +35,13 @@ class LockMarks(Wrapping):
     def __init__(self, tree: TreeView, locks: Locks) -> None:
         super().__init__(tree, taken=30 + 2 * _WIDTH)
         self._tree, self._locks, self._has_button = tree, locks, False
-        tree.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        tree.viewport().installEventFilter(self)
-        locks.changed.connect(tree.viewport().update)
+        self._area = tree.viewport()
+        self._area.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self._area.installEventFilter(self)
+        locks.changed.connect(self._area.update)
 
     def place_of(self, flag: Flag, index: Any) -> QRect:
-        row, left = self._tree.visualRect(index), self._tree.viewport().width() - 2 * _WIDTH - 2
+        row, left = self._tree.visualRect(index), self._area.width() - 2 * _WIDTH - 2
         return QRect(left + FLAGS.index(flag) * _WIDTH, row.top(), _WIDTH, row.height())
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Any) -> None:
@@ -59,7 +60,7 @@ class LockMarks(Wrapping):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A click on a mark neither selects, drags nor renames the row."""
-        if watched is not self._tree.viewport():
+        if watched is not self._area:
             return super().eventFilter(watched, event)
         if isinstance(event, QHelpEvent) and (mark := self._mark_at(event.pos())):
             flag, id = mark

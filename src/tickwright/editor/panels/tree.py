@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QTreeView, QWidget
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon, pixmap, symbol_of
 from tickwright.editor.look.widgets import column, plain_tip, row, search_box, tool
-from tickwright.editor.look.wrapping import Wrapping
 from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.commands import ASSETS_MIME, ENTITIES_MIME, Commands, packed, unpacked
 from tickwright.editor.model.session import EditSession
@@ -144,7 +143,6 @@ class TreeView(QTreeView):
         self.rows, self._commands = rows, commands
         self.is_pressed = False
         self.setModel(rows)
-        Wrapping(self, taken=30)
         self.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)
         self.setEditTriggers(QTreeView.EditTrigger.DoubleClicked)
         self.setDragDropMode(QTreeView.DragDropMode.DragDrop)

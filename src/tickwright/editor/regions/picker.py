@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QSpinBox, QWidget
 
 from tickwright.assets.image import MAX_IMAGE_SIDE, Image
-from tickwright.editor.look.widgets import button, column, label, row
+from tickwright.editor.look.widgets import button, column, label, row, tool
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.session import EditSession
 from tickwright.editor.regions.areas import Cells
@@ -53,7 +54,11 @@ class RegionPicker(QDialog):
         if not is_slicing:
             box.addLayout(self._cell_row())
         box.addWidget(self.view, 1)
-        box.addWidget(self.hint)
+        zooms = (
+            tool("M5 12h14", "Zoom out", partial(self.view.zoom_by, -1)),
+            tool("add", "Zoom in", partial(self.view.zoom_by, 1)),
+        )
+        box.addLayout(row(self.hint, None, label("Right-drag pans  ", "muted"), *zooms))
         box.addLayout(row(self.reading, None, done, button("Cancel", self.reject), spacing=6))
         self.view.picked.connect(self._apply)
         self.view.chosen.connect(self.accept)

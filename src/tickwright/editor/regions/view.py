@@ -26,7 +26,7 @@ from tickwright.editor.tiles.pictures import to_qt
 from tickwright.ui.painting import faded
 
 _ZOOMS = (*(1 / each for each in (32, 16, 8, 6, 4, 3, 2, 1.5)), 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 48)
-_REACH, _SLACK, _NOTCH = 5, 3, 120
+_REACH, _SLACK, _NOTCH, _LEAST_SIDE = 5, 3, 120, 100
 _Cursor, _LEFT, _SHIFT = Qt.CursorShape, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -150,10 +150,15 @@ class RegionView(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._turned += event.angleDelta().y()
         if (notches := int(self._turned / _NOTCH)) and self._pressed is None:
-            held, self._turned, self._is_fitted = self._to_image(event.position()), 0, False
-            self.zoom = _ZOOMS[min(max(_ZOOMS.index(self.zoom) + notches, 0), len(_ZOOMS) - 1)]
-            self._corner = QPointF((event.position() - held * self.zoom).toPoint())
-            self.update()
+            self._turned = 0
+            self.zoom_by(notches, event.position())
+
+    def zoom_by(self, steps: int, about: QPointF | None = None) -> None:
+        about = QPointF(self.rect().center()) if about is None else about
+        held, self._is_fitted = self._to_image(about), False
+        self.zoom = _ZOOMS[min(max(_ZOOMS.index(self.zoom) + steps, 0), len(_ZOOMS) - 1)]
+        self._corner = QPointF((about - held * self.zoom).toPoint())
+        self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in _ARROWS:
@@ -167,12 +172,19 @@ class RegionView(QWidget):
         return None
 
     def resizeEvent(self, event: object) -> None:
+        """Show all of the image, unless it would be too small to pick from, as a long strip is."""
         if self._is_fitted:
             size = self._picture.size()
-            room = min((self.width() - 24) / size.width(), (self.height() - 24) / size.height())
+            fits = (self.width() - 24) / size.width(), (self.height() - 24) / size.height()
+            room = max(min(fits), min(_LEAST_SIDE / min(size.width(), size.height()), max(fits)))
             self.zoom = max((each for each in _ZOOMS if each <= room), default=_ZOOMS[0])
             spare = self.size().toSizeF() - size.toSizeF() * self.zoom
-            self._corner = QPointF(spare.width() // 2, spare.height() // 2)
+            start = QPointF(self.rect().center() - self.area.topLeft() * self.zoom)
+            x, y = (
+                free // 2 if free >= 24 else min(max(along, free - 12), 12)
+                for free, along in ((spare.width(), start.x()), (spare.height(), start.y()))
+            )
+            self._corner = QPointF(x // 1, y // 1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         whole, box = self._shown(self._picture.rect()), self._shown(self.area)

@@ -11,15 +11,14 @@ from tickwright.editor.look.widgets import button, column, label, picture, row
 from tickwright.editor.model.project import Project
 from tickwright.editor.viewport.shapes import ambient_of, type_below
 from tickwright.graphics import Light
-from tickwright.scene_files.model import ComponentData
 
 DUSK = "#505870"
 _IN_SCENE = "This light shows nothing, because the scene's ambient light is white."
 _IN_PREFAB = "This light will show in scenes whose ambient light is darker than white."
 
 
-def has_light(project: Project, parts: Iterable[ComponentData]) -> bool:
-    return any(type_below(Light, project.catalogue.base_of(part.type)) for part in parts)
+def has_light(project: Project, types: Iterable[str]) -> bool:
+    return any(type_below(Light, project.catalogue.base_of(name)) for name in types)
 
 
 class LightNote(QFrame):
@@ -44,7 +43,7 @@ class LightNote(QFrame):
     def _refresh(self) -> None:
         session = self._session
         entity = session.outline.entities.get(session.current or "")
-        is_lit = entity is not None and has_light(self._project, entity.components)
+        is_lit = entity is not None and has_light(self._project, (part.type for part in entity.components))
         self.text.setText(_IN_PREFAB if session.is_prefab else _IN_SCENE)
         self.darken.setVisible(not session.is_prefab)
         self.setVisible(is_lit and ambient_of(session.document)[:3] == (255, 255, 255))

@@ -61,7 +61,7 @@ class Box(Shape):
         return path
 
     def knobs(self, subject: Subject) -> Iterator[Knob]:
-        if size := self._size(subject.values):
+        if (size := self._size(subject.values)) and (any(size) or not self._may_be_flat):
             middle, tip = middle_of(subject.values, self._offset), self._reading(size)
             is_roomy = min(subject.pixels(size * side) for side in SIDES[:2]) >= ROOMY
             for side in SIDES + CORNERS * is_roomy:
