@@ -48,7 +48,7 @@ def entity(*components, id="it", **rest):
 
 
 def start_nested(desk, seed, *components):
-    """Put an entity, turned, stretched and perhaps mirrored, in such a parent. Return its map to the world."""
+    """Put an entity, turned, stretched and perhaps mirrored, in such a parent. Return its `to_world`."""
     chance = random.Random(seed)
 
     def pose():

@@ -34,7 +34,7 @@ class Cells(NamedTuple):
 
 
 class Islands:
-    """Groups of pixels that are not clear and touch, by a side or a corner. Each is found when it is needed."""
+    """Groups of pixels that are not clear and touch, by a side or a corner. Each is found on demand."""
 
     def __init__(self, alpha: NDArray[np.uint8]) -> None:
         self._alpha = alpha
