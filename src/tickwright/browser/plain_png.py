@@ -10,6 +10,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.assets.aseprite_file import EXTENSIONS, Document
+from tickwright.assets.aseprite_picture import flatten
 from tickwright.assets.image import Image
 from tickwright.assets.loader import Source, loader_of, register
 from tickwright.frame.resources import Texture
@@ -57,6 +59,8 @@ def use_for_images() -> None:
 
 
 def _read(source: Source) -> Image:
+    if source.path.suffix.lower() in EXTENSIONS:
+        return Image(Texture(flatten(Document(source.read_bytes(), source.name), 1)[0]))
     try:
         return Image(Texture(decode(source.read_bytes())))
     except ValueError:

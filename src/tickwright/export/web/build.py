@@ -93,17 +93,7 @@ def _imports_of(order: Order) -> list[Import]:
 def _prepare(copy: Path, libraries: Libraries, say: Callable[[str], object]) -> tuple[Files, dict[str, Any]]:
     """Return the game's files as a browser gets them, and what the page must know of the game."""
     game, settings = read_folder(copy), read_settings(copy)
-    if media.needs_pillow(game):
-        libraries.add_pillow()
-    if not libraries.has_pillow:
-        images = media.plain_images(game)
-        if sum(len(content) - len(game[path]) for path, content in images.items()) > _PILLOW_BYTES:
-            try:
-                libraries.add_pillow()
-            except DownloadError as error:
-                logger.warning("%s\nWithout Pillow the images are stored as PNG, which is larger.", error)
-        if not libraries.has_pillow:
-            game |= images
+    game |= _converted_images(game, libraries)
     sounds, lengths = media.playable_sounds(game)
     if not settings.id:
         say(_NO_ID)
@@ -115,6 +105,23 @@ def _prepare(copy: Path, libraries: Libraries, say: Callable[[str], object]) -> 
         "start": {"soundLengths": lengths, "hasPillow": libraries.has_pillow},
     }
     return {f"{GAME_FOLDER}/{path}": content for path, content in (game | sounds).items()}, manifest
+
+
+def _converted_images(game: Files, libraries: Libraries) -> Files:
+    """Return the images that change, and add Pillow if it is needed or makes the download smaller."""
+    must_be_exact = libraries.has_pillow or media.reads_pixels(game | libraries.of_the_game())
+    for_pillow = media.exact_photographs(game) if must_be_exact else {}
+    if holders := media.holders_of_pictures(game):
+        libraries.add_pillow(f"{holders[0]} has pictures inside it")
+    if libraries.has_pillow:
+        return for_pillow
+    plain = media.plain_images(game)
+    if sum(len(plain[path]) - len(for_pillow.get(path, game[path])) for path in plain) > _PILLOW_BYTES:
+        try:
+            libraries.add_pillow("The game has many photographs")
+        except DownloadError as error:
+            logger.warning("%s\nWithout Pillow the images are stored as PNG, which is larger.", error)
+    return for_pillow if libraries.has_pillow else plain
 
 
 def _page(title: str, player: str, manifest: dict[str, Any], has_icon: bool) -> bytes:

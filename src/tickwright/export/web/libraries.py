@@ -11,6 +11,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from tickwright.export.downloads import DownloadError
 from tickwright.export.imports import Import
 from tickwright.export.web import parts
 from tickwright.export.web.packs import Files, read_folder
@@ -47,6 +48,7 @@ class Libraries:
     distributions: dict[str, Files] = field(default_factory=dict)
     obstacles: list[str] = field(default_factory=list)
     seen: set[str] = field(default_factory=lambda: {"tickwright"})
+    of_the_engine: frozenset[str] = frozenset()
 
     @property
     def has_pillow(self) -> bool:
@@ -58,8 +60,17 @@ class Libraries:
             files |= {path: content for path, content in own.items() if not _UNUSED.match(path)}
         return files
 
-    def add_pillow(self) -> None:
-        self.distributions |= parts.wheels_for("pillow")
+    def of_the_game(self) -> Files:
+        """Return the files of the libraries that only the game needs."""
+        own = (files for name, files in self.distributions.items() if name not in self.of_the_engine)
+        return {path: content for files in own for path, content in files.items()}
+
+    def add_pillow(self, reason: str) -> None:
+        """Raise `DownloadError`, which begins with the reason."""
+        try:
+            self.distributions |= {} if self.has_pillow else parts.wheels_for("pillow")
+        except DownloadError as error:
+            raise DownloadError(f"{reason}, so the export takes Pillow.\n{error}") from None
 
 
 def gather(imports: Sequence[Import]) -> Libraries:
@@ -71,6 +82,7 @@ def gather(imports: Sequence[Import]) -> Libraries:
     colors = Path(str(metadata.distribution("pillow").locate_file("PIL/ImageColor.py"))).read_bytes()
     pillow = {"PIL/__init__.py": b"", "PIL/Image.py": b"", "PIL/ImageColor.py": colors}
     found.distributions["pillow"] = _facts_of("pillow") | pillow
+    found.of_the_engine = frozenset(found.distributions)
 
     others = [
         each
@@ -87,8 +99,8 @@ def gather(imports: Sequence[Import]) -> Libraries:
 
 
 def _add(found: Libraries, name: str, wanted: Import, is_optional: bool) -> None:
-    if name == "pillow" and not found.has_pillow:
-        found.add_pillow()
+    if name == "pillow":
+        found.add_pillow(f"{wanted.place} imports {wanted.package}")
     if name in found.seen:
         return
     try:

@@ -19,6 +19,8 @@ def write_web_licenses(distributions: dict[str, Files], title: str, target: Path
         write_folder({path: content for path, content in files.items() if _may_be_licence(path)}, work / name)
         facts = next((work / name).glob("*.dist-info"), None)
         found.append(part_of(metadata.Distribution.at(facts)) if facts else Part(name))
+        if name == "pillow":  # only the desktop's wheels have the notices of the codecs that are compiled in
+            found[-1].texts |= part_of(metadata.distribution(name)).texts
     write_licenses(sorted(found, key=lambda part: part.name.lower()), title, target)
 
 

@@ -7,7 +7,9 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 import numpy as np
+from PIL import Image as Pillow
 
+from tickwright.assets import aseprite_file
 from tickwright.assets.image import Image
 from tickwright.assets.image_file import decode_image
 from tickwright.assets.loader import loader_of
@@ -15,10 +17,16 @@ from tickwright.audio.sound import EXTENSIONS, decode_whole, read_sound
 from tickwright.browser import plain_png
 from tickwright.core.errors import AssetError
 from tickwright.export.web.packs import Files
+from tickwright.files.textfile import decode
+from tickwright.maps.prepared.loaders import MAP_EXTENSIONS, TILESET_EXTENSIONS
 
 _LOWEST_RATE = 8000
 """Some browsers decode nothing slower."""
-_IMAGE_IN_MAP = re.compile(rb"<image\b[^>]*(?<!/)>\s*<data\b")
+_IMAGE_IN_MAP = re.compile(
+    r"""<image\b[^>]*(?<!/)>\s*<data\b | \b(source|image)["']?\s*[=:]\s*["']data: | "imagedata"\s*:""",
+    re.VERBOSE,
+)
+_PIXELS = re.compile(rb"""[."']pixels\b""")
 _BITMAP_TABLES = (b"CBDT", b"sbix")
 
 
@@ -28,20 +36,55 @@ def _with_suffix(files: Files, *suffixes: str) -> Files:
     }
 
 
+def _images(files: Files) -> Files:
+    """Aseprite's own files are not among them: those are sheets too, and the engine reads them itself."""
+    return _with_suffix(files, *{*loader_of(Image).extensions} - {*aseprite_file.EXTENSIONS})
+
+
 def plain_images(files: Files) -> Files:
     """Return each image as a plain PNG, under its own name. One that is damaged is left as it is."""
     converted = {}
-    for path, content in _with_suffix(files, *loader_of(Image).extensions).items():
+    for path, content in _images(files).items():
         with suppress(AssetError):
             converted[path] = plain_png.encode(decode_image(content, path))
     return converted
 
 
-def needs_pillow(files: Files) -> bool:
-    """Tell whether a map or a font has pictures inside it, which cannot be converted."""
-    maps, fonts = _with_suffix(files, ".tmx", ".tsx", ".tx"), _with_suffix(files, ".ttf", ".otf", ".ttc")
-    has_bitmaps = any(table in font[:1024] for font in fonts.values() for table in _BITMAP_TABLES)
-    return has_bitmaps or any(map(_IMAGE_IN_MAP.search, maps.values()))
+def exact_photographs(files: Files) -> Files:
+    """Return each JPEG as a PNG in which Pillow finds the same pixels and EXIF data, under its own name.
+
+    JPEG leaves room to its decoders, and that of a browser's Pillow is not the desktop's.
+    """
+    converted = {}
+    for path, content in _images(files).items():
+        with (
+            suppress(OSError, ValueError, SyntaxError, Pillow.DecompressionBombError),
+            Pillow.open(io.BytesIO(content), formats=["JPEG"]) as picture,
+        ):
+            exif = b""
+            with suppress(Exception):  # damaged EXIF data does not cost the picture
+                exif = picture.getexif().tobytes()
+            picture.convert("L" if picture.mode == "L" else "RGB").save(
+                file := io.BytesIO(), "PNG", exif=exif
+            )
+            converted[path] = file.getvalue()
+    return converted
+
+
+def reads_pixels(files: Files) -> bool:
+    """Tell whether this code may ask an image for its pixels, so that its rules may depend on them."""
+    return any(map(_PIXELS.search, _with_suffix(files, ".py").values()))
+
+
+def holders_of_pictures(files: Files) -> list[str]:
+    """Return the maps and the fonts that have pictures inside them, which cannot be converted."""
+    fonts = _with_suffix(files, ".ttf", ".otf")
+    found = [path for path, font in fonts.items() if any(table in font[:1024] for table in _BITMAP_TABLES)]
+    for path, content in _with_suffix(files, *MAP_EXTENSIONS, *TILESET_EXTENSIONS, ".tx").items():
+        with suppress(AssetError):
+            if _IMAGE_IN_MAP.search(decode(content, path, error=AssetError).text):
+                found.append(path)
+    return found
 
 
 def playable_sounds(files: Files) -> tuple[Files, dict[str, tuple[int, int]]]:
