@@ -130,7 +130,7 @@ def window(shared):
 
 
 def settle():
-    for _ in range(4):
+    for _ in range(12):  # a change of size climbs one layout at each turn
         QApplication.processEvents()
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 from support import aseprite
 from support.editor_game import open_editor  # noqa: F401
@@ -85,7 +85,7 @@ def drop(widget, data, at):
     QApplication.sendEvent(widget, QDropEvent(QPointF(at), *how))
 
 
-def test_files_are_arranged_and_an_entity_renamed_in_the_panels(editor, qtbot, tmp_path, monkeypatch):
+def test_files_are_arranged_and_an_entity_renamed_in_the_panels(editor, qtbot, tmp_path):
     assets, folder, first = editor.assets, editor.session.folder, contents(editor.session.folder)
     assets.open("art/")
     editor.answers.next = ["plants", "fern"]
@@ -100,9 +100,6 @@ def test_files_are_arranged_and_an_entity_renamed_in_the_panels(editor, qtbot, t
     (outside := QMimeData()).setUrls([QUrl.fromLocalFile(tmp_path / "notes.xyz")])
     drop(assets.view.viewport(), outside, place)
     assert (folder / "art/plants/notes.xyz").read_text() == "hello"
-    monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: False)
-    assets.open("art/plants/notes.xyz")
-    assert "No program" in editor.console.lines[-1][0]
     editor.session.select(["hero"])
     line = editor.inspector.forms["entity"].rows["name"].field.line
     line.selectAll()

@@ -17,23 +17,26 @@ from PySide6.QtCore import (
     QPoint,
     QSize,
     Qt,
-    QUrl,
     Signal,
 )
-from PySide6.QtGui import QDesktopServices, QDropEvent, QIcon
-from PySide6.QtWidgets import QListView, QMenu, QSizePolicy, QWidget
+from PySide6.QtGui import QDropEvent, QIcon
+from PySide6.QtWidgets import QListView, QMenu, QWidget
 
 from tickwright.editor.documents import Documents
-from tickwright.editor.fields.plain import Combo
+from tickwright.editor.look.chooser import add_search
+from tickwright.editor.look.combo import Combo
 from tickwright.editor.look.icons import icon
+from tickwright.editor.look.outside import open_outside
 from tickwright.editor.look.widgets import action, column, label, plain_tip, row, search_box, tool
+from tickwright.editor.look.wrapping import Wrapping
 from tickwright.editor.model.commands import ASSETS_MIME, Commands, packed, unpacked
 from tickwright.editor.model.library import listing
 from tickwright.editor.model.mending.renames import Renames
 from tickwright.editor.model.project import Project
-from tickwright.editor.panels.thumbnails import KINDS, SIDE, animations_of, description, layers_of, thumbnail
+from tickwright.editor.panels.thumbnails import KINDS, animations_of, description, layers_of, thumbnail
 
 _DRAGS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
+_THUMBNAIL = 30
 
 
 class _Files(QAbstractListModel):
@@ -56,8 +59,6 @@ class _Files(QAbstractListModel):
             if path not in self.thumbnails:
                 self.thumbnails[path] = thumbnail(self._project, path)
             return self.thumbnails[path]
-        if role == Qt.ItemDataRole.SizeHintRole:
-            return QSize(74, 78)
         if role == Qt.ItemDataRole.ToolTipRole:
             return plain_tip(description(self._project, path))
         if role == Qt.ItemDataRole.DisplayRole:
@@ -85,12 +86,11 @@ class AssetsPanel(QWidget):
         self.folder = ""
         """The one that is shown: "" for the game's own, or else a path that ends in "/"."""
         self.files = _Files(project)
-        view = self.view = QListView(viewMode=QListView.ViewMode.IconMode, uniformItemSizes=True)
+        view = self.view = QListView(layoutMode=QListView.LayoutMode.Batched, batchSize=500)
         view.setModel(self.files)
-        view.setIconSize(QSize(SIDE // 2, SIDE // 2))
-        view.setGridSize(QSize(76, 82))
+        view.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))
+        Wrapping(view, taken=_THUMBNAIL + 14, least=_THUMBNAIL + 2)
         view.setResizeMode(QListView.ResizeMode.Adjust)
-        view.setMovement(QListView.Movement.Static)
         view.setDragDropMode(QListView.DragDropMode.DragOnly)
         view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -98,10 +98,9 @@ class AssetsPanel(QWidget):
         view.activated.connect(lambda index: self.open(self.files.paths[index.row()]))
         self.filter, self.kind = search_box("Find files"), Combo()
         self.kind.addItems(["All", *(f"{kind.capitalize()}s" for kind in KINDS)])
-        self.kind.setFixedWidth(84)
+        self.kind.setFixedWidth(82)
         self.up = tool("up", "Up one folder (Backspace)", self._go_up)
-        self._place = label("", "muted")
-        self._place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._place = label("", "muted", wrap=True)
         maker = tool("folder", "New folder (Ctrl+Shift+N)", self.new_folder)
         importer = tool("add", "Import files (Ctrl+I)", self.ask_for_files)
         self._hint = label("", "muted", wrap=True)
@@ -141,8 +140,7 @@ class AssetsPanel(QWidget):
 
     def open_outside(self, path: str) -> None:
         """Open a file in the program that the system has for it."""
-        if not QDesktopServices.openUrl(QUrl.fromLocalFile(self._project.folder / path)):
-            self._project.session.refused.emit(f"No program on this computer opens {path}.")
+        open_outside(self._project.folder / path, self._project.session.refused.emit)
 
     def new_folder(self) -> None:
         name = self._documents.dialogs.name("New folder", self.folder + "folder")
@@ -240,13 +238,16 @@ class AssetsPanel(QWidget):
                 playing = menu.addMenu(icon("sheet"), "Add an animation")
                 for name in animations:
                     action(playing, name, partial(self._commands.add_animation, path, name))
+                add_search(playing)
             if len(layers := layers_of(self._project, path)) > 1:
-                alone = menu.addMenu(icon("image"), "Add a layer")
+                alone = menu.addMenu(icon("sprite"), "Add a layer")
                 for name in layers:
                     action(alone, name, partial(self._commands.add_layer, path, name))
+                add_search(alone)
             menu.addSeparator()
             menu.addActions(self._of_files)
             menu.addSeparator()
+        action(menu, "Show the folder", partial(self.open_outside, self.folder))
         menu.addAction(self._new_folder)
         action(menu, "Import files...", self.ask_for_files, "", "add")
         menu.popup(self.view.viewport().mapToGlobal(at))
