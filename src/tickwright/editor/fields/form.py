@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
 from tickwright.core.errors import ConfigError
 from tickwright.editor.fields.base import FieldContext, FieldEditor, as_text, on_edit
 from tickwright.editor.fields.compound import field_for
-from tickwright.editor.look.widgets import column, label, mark, plain_tip, tool
+from tickwright.editor.look.widgets import label, mark, plain_tip, tool
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.project import Project
+from tickwright.fields.compound import MappingOf
 from tickwright.fields.frozen import Frozen, freeze
 from tickwright.fields.kinds import ANY
 from tickwright.fields.objects import FieldInfo, field_named
@@ -22,6 +23,7 @@ from tickwright.fields.where import QUIETLY
 
 Setter = Callable[[str, Any], object]
 """Takes a field's name and its value, which is `UNSET` to reset it."""
+_LEAST_FIELD = 130
 
 
 class Row(NamedTuple):
@@ -48,15 +50,16 @@ class Form(QWidget):
         self.rows: dict[str, Row] = {}
         self._mistakes: dict[str, str] = {}
         self._live: Mapping[str, Any] = {}
+        self._under: dict[str, QWidget] = {}
+        self._indent, self._is_narrow = indent, False
         grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(3)
         grid.setVerticalSpacing(3)
         grid.setColumnStretch(1, 1)
         grid.setColumnMinimumWidth(2, 18)
-        for at, info in enumerate(fields):
+        for info in fields:
             name = label(info.name.replace("_", " ").capitalize(), "field", wrap=True)
-            name.setFixedWidth(indent)
             name.setMinimumHeight(24)
             name.setToolTip(plain_tip(f"{info.name}: {info.type.allowed}"))
             field = field_for(info.type, FieldContext(project, owner, info.name))
@@ -67,18 +70,33 @@ class Form(QWidget):
             reset.setFixedSize(18, 22)
             reset.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             note = label(wrap=True)
-            grid.addWidget(name, 2 * at, 0, Qt.AlignmentFlag.AlignTop)
-            grid.addWidget(field, 2 * at, 1)
-            grid.addWidget(reset, 2 * at, 2, Qt.AlignmentFlag.AlignTop)
-            grid.addWidget(note, 2 * at + 1, 1, 1, 2)
-            note.hide()
             self.rows[info.name] = Row(info, name, field, reset, note)
+            self._place(len(self.rows) - 1, self.rows[info.name])
+            note.hide()
 
     def put_under(self, name: str, widget: QWidget) -> None:
         """Add a widget below a field's editor."""
-        field = self.rows[name].field
-        self._grid.removeWidget(field)
-        self._grid.addLayout(column(field, widget, spacing=3), 2 * list(self.rows).index(name), 1)
+        self._under[name] = widget
+        self._place(list(self.rows).index(name), self.rows[name])
+
+    def resizeEvent(self, event: object) -> None:
+        if self._is_narrow != (is_narrow := 0 < self._indent > self.width() - _LEAST_FIELD):
+            self._is_narrow = is_narrow
+            for at, each in enumerate(self.rows.values()):
+                self._place(at, each)
+
+    def _place(self, at: int, row: Row) -> None:
+        """An editor goes under its name where there is little room, and if it has names of its own."""
+        is_under = self._is_narrow or (self._indent > 0 and isinstance(row.info.type, MappingOf))
+        top, left, span = 4 * at, int(not is_under), 1 + is_under
+        row.name.setMinimumWidth(20 if is_under else self._indent)
+        row.name.setMaximumWidth(10_000 if is_under else self._indent)
+        self._grid.addWidget(row.name, top, 0, 1, span, Qt.AlignmentFlag.AlignTop)
+        self._grid.addWidget(row.field, top + is_under, left, 1, span + is_under)
+        self._grid.addWidget(row.reset, top, 2, Qt.AlignmentFlag.AlignTop)
+        if under := self._under.get(row.info.name):
+            self._grid.addWidget(under, top + 2, left, 1, span)
+        self._grid.addWidget(row.note, top + 3, left, 1, span + 1)
 
     def show_values(self, values: Frozen, own: Frozen | None = None) -> None:
         """`own` is what an instance changes, when `values` come from a prefab."""

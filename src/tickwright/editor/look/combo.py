@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QStyle, QStyleOptionComboBox, QStylePainter
 
 from tickwright.editor.look.chooser import SHORT, Entry, add_chooser
-from tickwright.editor.look.wrapping import few_lines_of, paint_lines
+from tickwright.editor.look.wrapping import fit_lines, paint_lines
 
 _MARGINS = 32
 _WIDEST_LIST = 460
@@ -37,9 +37,6 @@ class Combo(QComboBox):
         add_chooser(menu, entries, self.currentIndex())
         return menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
-    def sizeHint(self) -> QSize:
-        return super().sizeHint() + QSize(0, (len(self.lines) - 1) * self.fontMetrics().lineSpacing())
-
     def resizeEvent(self, event: object) -> None:
         self._fit()
 
@@ -60,7 +57,4 @@ class Combo(QComboBox):
         self.activated.emit(at)
 
     def _fit(self) -> None:
-        text = self.currentText() or self.placeholderText()
-        before, self.lines = self.lines, few_lines_of(text, self.font(), self.width() - _MARGINS)
-        if len(before) != len(self.lines):
-            self.updateGeometry()
+        self.lines = fit_lines(self, self.currentText() or self.placeholderText(), self.width() - _MARGINS)

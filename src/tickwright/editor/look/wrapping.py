@@ -53,6 +53,13 @@ def few_lines_of(text: str, font: QFont, width: int, most: int = MOST_LINES) -> 
     return lines if len(lines) <= most else (*lines[: most - 1], "...")
 
 
+def fit_lines(widget: QWidget, text: str, width: int) -> tuple[str, ...]:
+    """Make a box of one line tall enough for its text, and return the lines."""
+    lines = few_lines_of(text, widget.font(), width)
+    widget.setMinimumHeight(len(lines) * widget.fontMetrics().lineSpacing() + 8)
+    return lines
+
+
 def paint_lines(widget: QWidget, area: QRect, lines: tuple[str, ...], align: Qt.AlignmentFlag) -> None:
     with QPainter(widget) as painter:
         painter.setPen(widget.palette().color(widget.foregroundRole()))
