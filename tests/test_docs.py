@@ -39,7 +39,7 @@ def test_examples_run(page, tmp_path):
     if program := "\n".join(block["code"] for block in blocks if not block["file"]):
         (folder / "page.py").write_text(program, "utf-8")
         run(folder, "-c", "import page")
-    if "scripts/main.py" in files or "config/game.json" in files:
+    if template or "scripts/main.py" in files or "config/game.json" in files:
         run(folder, "-m", "tickwright", "run", ".", "--headless", "--frames", "10")
     if any(name.startswith("tests/") for name in files):
         run(folder, "-m", "pytest", "-q", "-p", "no:pytest-qt", "-p", "no:hypothesispytest", "tests")

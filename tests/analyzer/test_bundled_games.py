@@ -25,7 +25,10 @@ PUBLIC = {
     "tickwright.extend",
     "tickwright.testing",
 }
-each_game = pytest.mark.parametrize("game", GAMES, ids=lambda game: game.relative_to(REPO).as_posix())
+
+
+def name_of(game):
+    return game.relative_to(REPO).as_posix()
 
 
 def private_uses(files: list[Path]) -> list[str]:
@@ -64,12 +67,13 @@ def test_the_games_are_found():
     assert {REPO / "examples/arcade", REPO / "examples/bricks"} <= set(GAMES)
 
 
-@each_game
+@pytest.mark.parametrize("game", [game for game in GAMES if game.parent.name != "templates"], ids=name_of)
 def test_check_finds_nothing(game):
+    """A template is whole only when it has been put together, so tests/cli/test_new.py checks those."""
     assert [str(finding) for finding in check_folder(game)] == []
 
 
-@each_game
+@pytest.mark.parametrize("game", GAMES, ids=name_of)
 def test_only_public_names_are_used(game):
     assert private_uses(sorted(game.rglob("*.py"))) == []
 

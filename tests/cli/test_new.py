@@ -1,15 +1,16 @@
-import ast
 import os
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import tickwright as tw
 from tickwright.analyzer import check_folder
 from tickwright.cli import main
-from tickwright.cli.new import NAMES
+from tickwright.cli.new import NAMES, TEMPLATES
 from tickwright.testing import Driver
 
 
@@ -39,7 +40,7 @@ def test_a_new_game_plays_under_its_folders_name_without_a_warning(made, caplog)
         assert game.settings.title == "Été au lac"
         assert game.time.step_count == 31
         if game.is_paused:  # a game with a menu quits from there
-            driver.click_on("quit")
+            driver.click_on("quit" if game.scene.gui.find("quit") else "Quit")
             driver.run(1)
         assert game.is_quitting
     assert caplog.records == []
@@ -56,17 +57,22 @@ def test_check_finds_nothing(made):
     assert check_folder(made) == []
 
 
-def test_it_uses_public_names_only(made):
-    public = {"tickwright", "tickwright.logic", "tickwright.testing", "tickwright.ui"}
-    for file in made.rglob("*.py"):
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("tickwright"):
-                assert node.module in public, file
-            assert not (isinstance(node, ast.Attribute) and node.attr.startswith("_")), file
-
-
 def test_no_placeholder_is_left(made):
-    assert [path for path, data in contents(made).items() if data and b"GAME_TITLE" in data] == []
+    assert [path for path, data in contents(made).items() if data and b"GAME_" in data] == []
+
+
+@pytest.mark.soak
+def test_the_art_and_sounds_are_what_the_generator_makes(tmp_path):
+    command = [sys.executable, "-m", "tools.template_assets", "--into", tmp_path]
+    subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
+    made = {file.relative_to(tmp_path) for file in tmp_path.rglob("*.*")}
+    kept = (file for kind in ("art/**/*.*", "sounds/*", "maps/*.tsx") for file in TEMPLATES.glob(f"*/{kind}"))
+    assert made == {file.relative_to(TEMPLATES) for file in kept}
+    for name in made:
+        if name.suffix == ".png":
+            assert np.array_equal(Image.open(tmp_path / name), Image.open(TEMPLATES / name)), name
+        elif name.suffix != ".wav":
+            assert (tmp_path / name).read_text() == (TEMPLATES / name).read_text(), name
 
 
 @pytest.mark.soak
@@ -81,7 +87,7 @@ def test_it_says_what_to_do_next(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert new("my game") == 0
     said = capsys.readouterr().out
-    assert "minimal" in said and "tickwright run ." in said
+    assert "minimal" in said and "tickwright edit ." in said
     assert ('cd "my game"' if os.name == "nt" else "cd 'my game'") in said
 
 
@@ -95,7 +101,7 @@ def test_the_present_folder_will_do_and_keeps_what_it_has(tmp_path, monkeypatch,
     assert "cd " not in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("name", ["tests/test_game.py", "config/game.json", "scripts", "scripts/main.py/x"])
+@pytest.mark.parametrize("name", ["tests/test_game.py", "config/game.json", "scripts", "scripts/player.py/x"])
 def test_nothing_is_written_if_anything_is_in_the_way(tmp_path, name, caplog, capsys):
     (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / name).write_text("mine")

@@ -8,7 +8,7 @@ from support.game_folders import write_folder
 
 import tickwright as tw
 from tickwright.cli import main
-from tickwright.cli.new import NAMES, TEMPLATES
+from tickwright.cli.new import NAMES
 from tickwright.cli.schemas import _described_files
 from tickwright.files.jsonfile import read_json
 from tickwright.game.schemas import SCHEMAS
@@ -19,7 +19,6 @@ ROOT = Path(__file__).parents[2]
 GAMES = [
     *sorted(path.parent for path in ROOT.glob("examples/*/config")),
     ROOT / "src/tickwright/demo/game",
-    *(TEMPLATES / name for name in NAMES),
 ]
 VALIDATORS = {kind: Draft202012Validator(make()) for kind, make in SCHEMAS.items()}
 
@@ -44,7 +43,7 @@ def test_each_is_a_schema(kind):
 
 
 @pytest.mark.parametrize("folder", GAMES, ids=lambda folder: str(folder.relative_to(ROOT)))
-def test_the_examples_the_demo_and_the_templates_fit(folder):
+def test_the_examples_and_the_demo_fit(folder):
     files = dict(_described_files(folder))
     assert {"game", "input"} <= set(files.values())
     assert all(files[file] == "scene" for file in folder.glob("scenes/*.json"))
@@ -103,10 +102,11 @@ def test_mistakes_are_rejected(kind, data):
     assert not VALIDATORS[kind].is_valid(data)
 
 
-def test_a_new_games_files_name_schemas_that_lie_in_its_folder(tmp_path):
-    assert command("new", tmp_path, "--template", "bricks") == 0
-    files = [file for file in tmp_path.glob("*/*.json") if file.parent.name != ".schemas"]
-    assert len(files) == 5
+@pytest.mark.parametrize("template", [name for name in NAMES if name != "demo"])
+def test_a_new_games_files_fit_schemas_that_lie_in_its_folder(tmp_path, template):
+    assert command("new", tmp_path, "--template", template) == 0
+    files = [file for name in ("config", "scenes", "prefabs") for file in tmp_path.glob(f"{name}/*.json")]
+    assert dict(_described_files(tmp_path)).keys() == set(files) and len(files) >= 4
     for file in files:
         data = json.loads(file.read_bytes())
         Draft202012Validator(json.loads((file.parent / data["$schema"]).read_bytes())).validate(data)

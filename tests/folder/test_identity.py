@@ -14,7 +14,7 @@ import pytest
 from support.game_folders import write_folder
 
 import tickwright as tw
-from tickwright.cli.new import template_files, write_new_files
+from tickwright.cli.new import NAMES, template_files, write_new_files
 from tickwright.folder.game_folder import GameFolder, read_identity, read_settings
 from tickwright.game.game import open_game
 
@@ -171,7 +171,7 @@ def test_a_script_that_gains_an_id_keeps_its_saves_even_if_it_only_loads(tmp_pat
     assert run_script(tmp_path / "b" / "other.py", id="ours", title="Renamed") == 1
 
 
-@pytest.mark.parametrize("template", ["minimal", "platformer", "bricks"])
+@pytest.mark.parametrize("template", NAMES)
 def test_a_new_game_has_an_id_of_its_own_that_outlives_its_title_and_folder(tmp_path, template):
     folders = [tmp_path / name / "game" for name in "ab"]
     for number, folder in enumerate(folders):

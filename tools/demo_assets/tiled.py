@@ -16,22 +16,22 @@ _GLOWING = ("Hero", "Gloom", "Spark", "Mushroom")
 BANDS = {"sky": (0, 0, 0), "mountains": (92, 0.08, 0.04), "far": (146, 0.22, 0.1), "near": (150, 0.45, 0.22)}
 
 
-def _add(parent: Element, tag: str, **attributes: object) -> Element:
+def add(parent: Element, tag: str, **attributes: object) -> Element:
     texts = {
         key: f"{value:g}" if isinstance(value, float) else str(value) for key, value in attributes.items()
     }
     return SubElement(parent, tag, texts)
 
 
-def _describe(element: Element, properties: Mapping[str, object]) -> None:
-    holder = _add(element, "properties") if properties else element
+def describe(element: Element, properties: Mapping[str, object]) -> None:
+    holder = add(element, "properties") if properties else element
     for name, value in properties.items():
         kind = "color" if str(value).startswith("#") else _TYPES[type(value)]
         text = str(value).lower() if kind == "bool" else value
-        _add(holder, "property", name=name, type=kind, value=text)
+        add(holder, "property", name=name, type=kind, value=text)
 
 
-def _write(root: Element, path: Path) -> None:
+def write(root: Element, path: Path) -> None:
     indent(root, " ")
     path.parent.mkdir(exist_ok=True)
     path.write_text(f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n', newline="\n")
@@ -52,22 +52,22 @@ class Tilesets:
         save(sheet, self.folder / f"art/{name}.png")
         first = self._next
         root = self._begin(name, (SIZE, SIZE), _COLUMNS * sheet.height // SIZE, _COLUMNS)
-        _add(root, "image", source=f"../art/{name}.png", width=sheet.width, height=sheet.height)
+        add(root, "image", source=f"../art/{name}.png", width=sheet.width, height=sheet.height)
         number = 0
         for key, tile in tiles.items():
             self.gids[key], self.sizes[key] = first + number, (SIZE, SIZE)
             if tile.shape or tile.duration:
-                element = _add(root, "tile", id=number)
-                _describe(element, tile.properties)
+                element = add(root, "tile", id=number)
+                describe(element, tile.properties)
             if tile.shape:
-                holder = _add(_add(element, "objectgroup"), "object", id=1, x=0, y=0)
-                _add(holder, "polygon", points=" ".join(f"{x},{y}" for x, y in tile.shape))
+                holder = add(add(element, "objectgroup"), "object", id=1, x=0, y=0)
+                add(holder, "polygon", points=" ".join(f"{x},{y}" for x, y in tile.shape))
             if tile.duration:
-                animation = _add(element, "animation")
+                animation = add(element, "animation")
                 for frame in range(len(tile.frames)):
-                    _add(animation, "frame", tileid=number + frame, duration=tile.duration)
+                    add(animation, "frame", tileid=number + frame, duration=tile.duration)
             number += len(tile.frames)
-        _write(root, self.folder / f"maps/{name}.tsx")
+        write(root, self.folder / f"maps/{name}.tsx")
 
     def add_collection(self, name: str, pictures: Mapping[str, Picture]) -> None:
         """Add pictures of any size. A name with a capital is the class of the script that it spawns."""
@@ -78,15 +78,15 @@ class Tilesets:
             self.gids[key], self.sizes[key] = first + number, picture.size
             file = f"art/{name}/{key.lower().replace(' ', '-')}.png"
             save(picture, self.folder / file)
-            element = _add(root, "tile", id=number, **({"type": key} if key.istitle() else {}))
-            _add(element, "image", source=f"../{file}", width=picture.width, height=picture.height)
-        _write(root, self.folder / f"maps/{name}.tsx")
+            element = add(root, "tile", id=number, **({"type": key} if key.istitle() else {}))
+            add(element, "image", source=f"../{file}", width=picture.width, height=picture.height)
+        write(root, self.folder / f"maps/{name}.tsx")
 
     def _begin(self, name: str, size: tuple[int, int], count: int, columns: int) -> Element:
         self.firsts[name] = self._next
         self._next += count
         shape = {"tilewidth": size[0], "tileheight": size[1], "tilecount": count, "columns": columns}
-        return _add(Element(""), "tileset", version="1.8", name=name, **shape)
+        return add(Element(""), "tileset", version="1.8", name=name, **shape)
 
 
 class MapWriter:
@@ -95,7 +95,7 @@ class MapWriter:
     def __init__(self, level: Layout, tilesets: Tilesets) -> None:
         self._level, self._tilesets = level, tilesets
         self._layers = self._objects = 0
-        self._root = _add(
+        self._root = add(
             Element(""),
             "map",
             version="1.8",
@@ -109,9 +109,9 @@ class MapWriter:
             parallaxoriginx=240,
             parallaxoriginy=level.height * SIZE - 135,
         )
-        _describe(self._root, level.properties)
+        describe(self._root, level.properties)
         for name, first in tilesets.firsts.items():
-            _add(self._root, "tileset", firstgid=first, source=f"{name}.tsx")
+            add(self._root, "tileset", firstgid=first, source=f"{name}.tsx")
 
     def write(self, bands: Mapping[str, Picture], ground: dict[Cell, str], walls: dict[Cell, str]) -> None:
         level = self._level
@@ -139,18 +139,18 @@ class MapWriter:
         route.attrib |= {"visible": "0", "draworder": "index"}
         for move, column, row in level.route:
             point = self._object(route, x=column * SIZE, y=row * SIZE)
-            _describe(point, {"move": move})
-            _add(point, "point")
+            describe(point, {"move": move})
+            add(point, "point")
         self._root.attrib |= {"nextlayerid": str(self._layers + 1), "nextobjectid": str(self._objects + 1)}
-        _write(self._root, self._tilesets.folder / f"maps/{level.name}.tmx")
+        write(self._root, self._tilesets.folder / f"maps/{level.name}.tmx")
 
     def _layer(
         self, tag: str, name: str, parallax: tuple[float, float] | None = None, **properties: object
     ) -> Element:
         self._layers += 1
         rates = {"parallaxx": parallax[0], "parallaxy": parallax[1]} if parallax else {}
-        layer = _add(self._root, tag, id=self._layers, name=name, **rates)
-        _describe(layer, properties)
+        layer = add(self._root, tag, id=self._layers, name=name, **rates)
+        describe(layer, properties)
         return layer
 
     def _band(self, name: str, picture: Picture) -> None:
@@ -163,7 +163,7 @@ class MapWriter:
             "offsety": str(self._level.height * SIZE - 270 + top),
             "repeatx": "1",
         }
-        _add(layer, "image", source=f"../{file}", width=picture.width, height=picture.height)
+        add(layer, "image", source=f"../{file}", width=picture.width, height=picture.height)
 
     def _cells(self, name: str, cells: Mapping[Cell, str], **properties: object) -> None:
         level, gids = self._level, self._tilesets.gids
@@ -173,11 +173,11 @@ class MapWriter:
             ",".join(str(gids[cells[x, y]]) if (x, y) in cells else "0" for x in range(level.width))
             for y in range(level.height)
         )
-        _add(layer, "data", encoding="csv").text = "\n" + ",\n".join(rows) + "\n"
+        add(layer, "data", encoding="csv").text = "\n" + ",\n".join(rows) + "\n"
 
     def _object(self, layer: Element, **attributes: object) -> Element:
         self._objects += 1
-        return _add(layer, "object", id=self._objects, **attributes)
+        return add(layer, "object", id=self._objects, **attributes)
 
     def _things(self, layer: Element, things: list[Thing]) -> None:
         layer.set("draworder", "index")
@@ -193,7 +193,7 @@ class MapWriter:
                 element = self._object(
                     layer, **names, gid=gid, x=x - width // 2, y=y, width=width, height=height
                 )
-            _describe(element, thing.properties)
+            describe(element, thing.properties)
 
 
 def _stars(level: Layout) -> list[Thing]:

@@ -4,6 +4,7 @@ import contextlib
 import importlib.util
 import json
 import os
+import re
 import secrets
 import shlex
 import subprocess
@@ -17,10 +18,18 @@ from tickwright.core.terminal import say
 from tickwright.files.file_names import name_from
 
 TEMPLATES = Path(__file__).parent / "templates"
-NAMES = ("minimal", "platformer", "bricks")
 
-_SHARED = "shared"
-_TITLE, _ID = b"GAME_TITLE", b"GAME_ID"
+_SOURCES = {
+    "minimal": [TEMPLATES / "minimal"],
+    "platformer": [TEMPLATES / "meadow", TEMPLATES / "platformer"],
+    "bricks": [TEMPLATES / "meadow", TEMPLATES / "bricks"],
+    "demo": [Path(__file__).parent.parent / "demo" / "game", TEMPLATES / "demo"],
+}
+"""The folders that each template is put together from, besides `shared`."""
+NAMES = tuple(_SOURCES)
+
+_TITLE = b"GAME_TITLE"
+_IDENTITY = re.compile(rb'"(id|title)": ".*"')
 _RENAMED = {"gitignore": ".gitignore"}
 """Under its real name it would act on the engine's own repository and wheel."""
 _OPTIONAL = (".gitignore", "README.md")
@@ -44,10 +53,9 @@ def new(
     except OSError as error:
         raise TickwrightError(f"{error.filename or folder}: {error.strerror}. Nothing was written.") from None
 
-    change = "tickwright edit ." if name == "bricks" else "tickwright run . --watch"
     steps = {
-        "tickwright run .": "play it",
-        change: "change it in the editor" if name == "bricks" else "play it while you edit its scripts",
+        "tickwright edit .": "open it in the editor, where F5 plays",
+        "tickwright run . --watch": "play it, and see changes as you save them",
         "pytest": "test it" + ("" if importlib.util.find_spec("pytest") else " (after: pip install pytest)"),
         "tickwright check .": "look for mistakes",
         "tickwright export . --output dist": "build it for a friend",
@@ -62,19 +70,22 @@ def new(
 
 def template_files(name: str, title: str) -> dict[str, bytes]:
     """Return the files of a new game, by their paths in its folder."""
+    from tickwright.folder.game_folder import SETTINGS_FILE
     from tickwright.game.schemas import schema_files
 
-    game_id = f"{name_from(title).lower()}-{secrets.token_hex(4)}"
+    in_json = json.dumps(title, ensure_ascii=False)[1:-1].encode()
+    titles = {".json": in_json, ".md": title.encode()}
     files = {}
-    for root in (TEMPLATES / _SHARED, TEMPLATES / name):
+    for root in (TEMPLATES / "shared", *_SOURCES[name]):
         for file in sorted(filter(Path.is_file, root.rglob("*"))):
             path = file.relative_to(root)
             if not any(part.startswith((".", "__pycache__")) for part in path.parts):
-                written = json.dumps(title, ensure_ascii=False)[1:-1] if file.suffix == ".json" else title
                 data = file.read_bytes()
-                if file.suffix in (".json", ".md"):
-                    data = data.replace(_ID, game_id.encode()).replace(_TITLE, written.encode())
+                if file.suffix in titles:
+                    data = data.replace(_TITLE, titles[file.suffix])
                 files[_RENAMED.get(file.name, path.as_posix())] = data
+    own = {b"id": f"{name_from(title).lower()}-{secrets.token_hex(4)}".encode(), b"title": in_json}
+    files[SETTINGS_FILE] = _IDENTITY.sub(lambda key: b'"%s": "%s"' % (key[1], own[key[1]]), files[SETTINGS_FILE])
     return files | schema_files()
 
 

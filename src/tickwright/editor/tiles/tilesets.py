@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from tickwright.core.errors import AssetError
-from tickwright.editor.tiles.inks import Terrain
+from tickwright.editor.tiles.inks import Ink, Stamp, Terrain
 from tickwright.maps.autotile.autotiler import Autotiler
 from tickwright.maps.autotile.terrain_sets import terrain_sets_of
 from tickwright.maps.prepared.options import read_options
@@ -55,6 +55,11 @@ class Tileset:
                         Terrain(each.name, n + 1, self.first, autotiler) for n in range(len(each.terrains))
                     ]
         return found
+
+    @property
+    def first_ink(self) -> Ink:
+        """What the brush begins with: its first terrain, or else its first tile."""
+        return self.terrains[0] if self.terrains else Stamp(self.gids[:1, :1])
 
     def has_by_default(self, id: int, flag: str) -> bool:
         """Tell whether a tile is "solid" or "oneway" when it does not say so itself."""

@@ -176,7 +176,7 @@ class Workbench(QObject):
 
     def show_tileset(self, first: int) -> None:
         self.first = first
-        self.choose(ink=Stamp(self.tileset.gids[:1, :1]) if self.tileset else None)
+        self.choose(ink=self.tileset.first_ink if self.tileset else None)
 
     def edit_tileset(self, label: str, tileset: Tileset, change: Callable[[Node], None]) -> None:
         """Change a tileset where it lies: in its own file, or in the map. Raises its refusal."""
@@ -282,4 +282,4 @@ class Workbench(QObject):
         elif ink and not all(palette.has(gid) for gid in np.unique(ink.cells & GID_MASK).tolist() if gid):
             self.ink = None
         if self.ink is None and self.tileset is not None:
-            self.ink = Stamp(self.tileset.gids[:1, :1])
+            self.ink = self.tileset.first_ink

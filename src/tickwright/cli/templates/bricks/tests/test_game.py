@@ -1,7 +1,6 @@
 """`game` is this game, freshly loaded, and `driver` plays it with no window. Tickwright provides both."""
 
 import tickwright as tw
-from tickwright.logic import Bricks
 from tickwright.testing import Driver
 
 
@@ -11,26 +10,54 @@ def find(game: tw.Game, name: str) -> tw.Entity:
     return entity
 
 
-def test_taking_every_gem_wins(game: tw.Game, driver: Driver) -> None:
-    player, rules = find(game, "player"), find(game, "game").get(Bricks)
-
-    for _ in range(1000):
-        if (gem := game.scene.find("gem")) is None or not player.is_alive:
-            break
-        x, y = gem.position - player.position
-        driver.press("Move", (x if abs(x) > 5 else 0, y if abs(y) > 5 else 0))
-        driver.run(1)
-    driver.run(2)
-
-    assert rules.state == "won"
-    assert rules.properties["gems"] == 6
+def wait_for_a_new_scene(game: tw.Game, driver: Driver) -> None:
+    old = game.scene
+    driver.run_until(lambda: game.scene is not old and game.scene.is_ready, 200)
+    driver.run(30)  # the fade
 
 
-def test_being_caught_loses_and_r_starts_again(game: tw.Game, driver: Driver) -> None:
-    driver.tap(tw.Key.LEFT)  # the hunter waits for the first move
-    driver.run_until(lambda: find(game, "game").get(Bricks).state == "lost")
+def test_the_hero_runs_and_jumps(game: tw.Game, driver: Driver) -> None:
+    hero = find(game, "hero")
+    driver.run(10)
+    start = hero.position
 
-    driver.tap("Restart")
-    driver.run_until(lambda: find(game, "game").get(Bricks).state == "start")
+    driver.press("Run", 1)
+    driver.press("Jump")
+    driver.run(20)
 
-    assert find(game, "player").is_alive
+    assert hero.x > start.x + 20
+    assert hero.y < start.y - 48
+
+
+def test_a_coin_is_counted_and_spikes_take_it_away(game: tw.Game, driver: Driver) -> None:
+    hero = find(game, "hero")
+
+    hero.teleport(*find(game, "coin").position)
+    driver.run(3)
+    assert game.properties["coins"] == 1
+
+    hero.teleport(*find(game, "spikes").position)
+    wait_for_a_new_scene(game, driver)
+    assert game.properties["coins"] == 0
+
+
+def test_a_slime_hurts_from_the_side_and_pops_from_above(game: tw.Game, driver: Driver) -> None:
+    slime = find(game, "slime")
+    find(game, "hero").teleport(slime.x - 20, slime.y)
+    wait_for_a_new_scene(game, driver)
+
+    hero, slime = find(game, "hero"), find(game, "slime")
+    hero.teleport(slime.x, slime.y - 24)
+    driver.run(30)
+    assert hero.is_alive and not slime.is_alive
+
+
+def test_the_flag_wins_and_the_game_can_be_played_again(game: tw.Game, driver: Driver) -> None:
+    find(game, "hero").teleport(*find(game, "flag").position)
+    wait_for_a_new_scene(game, driver)
+    assert game.scene.find("victory")
+
+    driver.click_on("again")
+    wait_for_a_new_scene(game, driver)
+
+    assert game.scene.find("hero")

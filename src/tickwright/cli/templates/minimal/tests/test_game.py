@@ -17,10 +17,11 @@ def test_the_player_moves_at_its_speed(game: tw.Game, driver: Driver) -> None:
     assert player.entity.x - start == pytest.approx(player.speed / 2)
 
 
-def test_the_player_stays_on_the_screen(game: tw.Game, driver: Driver) -> None:
-    player = game.scene.get(Player)
+def test_the_hedge_stops_the_player(game: tw.Game, driver: Driver) -> None:
+    player = game.scene.get(Player).entity
 
     driver.press(tw.Key.LEFT)
     driver.run(240)
 
-    assert player.entity.x == player.radius
+    hedge = game.scene.maps[0].tile_size[0]
+    assert player.x == pytest.approx(hedge + player.get(tw.CircleCollider).radius, abs=0.1)

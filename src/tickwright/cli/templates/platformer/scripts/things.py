@@ -1,50 +1,74 @@
-"""What the hero can touch. Each announces an event, and the referee in main.py keeps the score."""
+"""What the hero can touch. Each script is on the prefab of the same name, and `Hazard` on the spikes."""
+
+from hero import Hero
+from hud import FlagReached, purse_of
 
 import tickwright as tw
 
 
-class CoinTaken:
-    pass
-
-
-class FlagReached:
-    pass
-
-
-def sparkle(scene: tw.Scene, position: tw.Vec2, count: int) -> None:
-    sparks = tw.ParticleEmitter(
-        burst=count,
-        lifetime=(0.3, 0.8),
-        speed=(40, 160),
-        drag=3,
-        size=[5, 0],
-        color="#ffd75e",
-        shape="circle",
-    )
-    scene.spawn(sparks, position=position).destroy()  # particles outlive their emitter
-
-
-class Coin(tw.Script):
+class Thing(tw.Script, abstract=True):
     def on_trigger_enter(self, other: tw.Entity) -> None:
-        if other.name == "hero":
-            self.game.events.publish(CoinTaken())
-            sparkle(self.scene, self.entity.position, 16)
+        if other.has(Hero):
+            self.on_touch(other.get(Hero))
+
+    def on_touch(self, hero: Hero) -> None:
+        raise NotImplementedError
+
+    def sparkle(self, sound: str) -> None:
+        self.game.audio.play(sound)
+        sparks = self.scene.spawn_prefab("prefabs/sparkle.json", position=self.entity.world_position)
+        sparks.destroy()  # particles outlive their emitter
+
+
+class Coin(Thing):
+    worth: int = 1
+
+    def on_touch(self, hero: Hero) -> None:
+        purse_of(self.game).coins += self.worth
+        self.sparkle("sounds/coin.wav")
+        self.entity.destroy()
+
+
+class Hazard(Thing):
+    def on_touch(self, hero: Hero) -> None:
+        hero.hurt()
+
+
+class Slime(Thing):
+    """Creeps to and fro. Landing on it pops it."""
+
+    reach: float = 32.0  # pixels each way
+    speed: float = 24.0
+    bounce: float = 260.0
+
+    def on_create(self) -> None:
+        self.home, self.heading = self.entity.x, -1
+
+    def fixed_update(self) -> None:
+        if (self.entity.x - self.home) * self.heading >= self.reach:
+            self.heading = -self.heading
+        self.entity.move(self.heading * self.speed * self.time.delta_time, 0)
+        self.entity.get(tw.Sprite).flip_x = self.heading < 0
+
+    def on_touch(self, hero: Hero) -> None:
+        if hero.fall > 0:
+            hero.fall = -self.bounce
+            self.sparkle("sounds/stomp.wav")
             self.entity.destroy()
-
-    def draw(self, frame: tw.Frame) -> None:
-        middle = self.entity.position + (0, 2 * tw.math.sin(self.time.total_time * 3 + self.entity.x))
-        frame.circle(middle, 7, "#ffd75e")
-        frame.circle(middle, 4, "#e8a23a", outline=1.5)
+        else:
+            hero.hurt()
 
 
-class Flag(tw.Script):
-    def on_trigger_enter(self, other: tw.Entity) -> None:
-        if other.name == "hero":
-            self.game.events.publish(FlagReached())
-            sparkle(self.scene, self.entity.position, 80)
+class Door(Thing, assets={"leads_to": "scene"}):  # so the inspector offers the game's scenes
+    leads_to: str = ""
 
-    def draw(self, frame: tw.Frame) -> None:
-        x, y = self.entity.position
-        tip = (x + 26, y - 26 + 2 * tw.math.sin(self.time.total_time * 5))
-        frame.polygon([(x, y - 35), tip, (x, y - 17)], "#ff6b81")
-        frame.line((x, y + 15), (x, y - 37), "#fff3e0", width=2)
+    def on_touch(self, hero: Hero) -> None:
+        self.game.audio.play("sounds/door.wav")
+        self.game.scenes.replace(self.scene, self.leads_to, fade=0.5)
+
+
+class Flag(Thing):
+    def on_touch(self, hero: Hero) -> None:
+        self.sparkle("sounds/win.wav")
+        self.game.events.publish(FlagReached())
+        self.enabled = False

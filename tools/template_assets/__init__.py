@@ -1,0 +1,1 @@
+"""Makes the pictures, tilesets and sounds of the templates."""
