@@ -3,6 +3,7 @@
 import importlib
 import json
 import sys
+from functools import partial
 
 import tickwright as tw
 from tickwright.cli.demo import FOLDER
@@ -66,7 +67,8 @@ class Play(Driver):
         """Reach the beacon after so many steps, and wait for the last menu."""
         referee = importlib.import_module("referee")
         journey = referee.Journey(level=1, steps=steps - 2)
-        change = self.game.scenes.replace(self.game.scene, lambda scene: referee.build_level(scene, journey))
+        build = partial(referee.build_level, path="scenes/hill.json", journey=journey)
+        change = self.game.scenes.replace(self.game.scene, build)
         self.run_until(change.done)
         self.run(1)
         self.place(119, 9)

@@ -1,6 +1,7 @@
 """Make the demo's art, maps, sound and music: `python -m tools.demo_assets [art|sound] [--into FOLDER]`.
 
-Every run writes the same files. The music needs `pip install soundfile`, which the engine does not.
+Every run writes the same files, and leaves the scenes and prefabs alone.
+The music needs `pip install soundfile`, which the engine does not.
 """
 
 import argparse
@@ -17,17 +18,14 @@ GAME = Path(__file__).resolve().parents[2] / "src/tickwright/demo/game"
 
 
 def make_art(folder: Path) -> None:
-    sheets = {
-        "Hero": figures.hero(),
-        "Gloom": figures.gloom(),
-        "Lantern": props.lantern(),
-        "Mushroom": props.mushroom(),
-    }
-    for name, tags in sheets.items():
-        save_sheet(tags, folder / f"art/{name.lower()}.json")
+    for sheet in (figures.hero, figures.gloom, props.lantern, props.mushroom, details.spark):
+        save_sheet(sheet(), folder / f"art/{sheet.__name__}.json")
+    for prop in (props.beacon, props.cottage, props.crate, props.gate, props.sign):
+        save(prop(), folder / f"art/props/{prop.__name__}.png")
+    save(props.raft(), folder / "art/props/lift.png")
     save(halo(96, "#ffffff", 1), folder / "art/glow.png")
     save(details.firefly(), folder / "art/firefly.png")
-    save(details.tiles()["spark"].frames[0], folder / "art/icons/spark.png")
+    save(details.spark()["spin"][0][0], folder / "art/icons/spark.png")
     save(props.lamp(), folder / "art/icons/lantern.png")
     save(props.title(), folder / "art/title.png")
     save(props.cursor(), folder / "art/cursor.png")
@@ -39,15 +37,8 @@ def make_art(folder: Path) -> None:
     tilesets = Tilesets(folder)
     tilesets.add_sheet("details", details.tiles())
     tilesets.add_collection(
-        "things",
+        "scenery",
         {
-            **{name: next(iter(tags.values()))[0][0] for name, tags in sheets.items()},
-            "Beacon": props.beacon(),
-            "Cottage": props.cottage(),
-            "Crate": props.crate(),
-            "Gate": props.gate(),
-            "Lift": props.raft(),
-            "Sign": props.sign(),
             "boulder": props.boulder(),
             "column": props.column(),
             "fence": props.fence(),

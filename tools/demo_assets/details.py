@@ -1,10 +1,10 @@
-"""The tileset of small things: planks, thorns, water, grass, sparks and stars."""
+"""The tileset of small things: planks, thorns, water, grass and stars. Also sparks and fireflies."""
 
 import math
 from dataclasses import dataclass, field
 from random import Random
 
-from tools.demo_assets.canvas import Picture, blank, halo, outlined
+from tools.demo_assets.canvas import Picture, Tags, blank, halo, outlined
 from tools.demo_assets.palette import FIRE, GRASS, LEAF, RED, WATER, WHITE, WOOD
 
 
@@ -95,6 +95,10 @@ def _spark(phase: float) -> Picture:
     return picture
 
 
+def spark() -> Tags:
+    return {"spin": ([_spark(index * math.tau / 8) for index in range(8)], 100)}
+
+
 def _star(reach: int) -> Picture:
     picture, draw = blank(16, 16)
     for arm, color in ((reach, "#9db8ff90"), (reach // 2, "#ffffff")):
@@ -120,7 +124,6 @@ def tiles() -> dict[str, Tile]:
         "thorns": _thorns(),
         "deep": Tile([_water(None)]),
         "waves": Tile([_water(turn) for turn in turns], 130),
-        "spark": Tile([_spark(turn) for turn in turns], 100),
         **{f"vine {n}": _vine(n) for n in range(2)},
         **{f"star {n}": Tile(list(map(_star, sizes)), 260 + 130 * n) for n, sizes in enumerate(twinkles)},
         **{

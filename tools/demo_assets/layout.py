@@ -1,6 +1,6 @@
 """A level as cells and things, and the words for laying one out. Places are in cells, and y points down."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from tools.demo_assets.sky import Hour
 
@@ -25,13 +25,11 @@ class Thing:
     x: float
     y: float
     size: tuple[float, float] | None = None
-    properties: dict[str, object] = field(default_factory=dict)
 
 
 class Layout:
-    def __init__(self, name: str, width: int, height: int, hour: Hour, **properties: object) -> None:
+    def __init__(self, name: str, width: int, height: int, hour: Hour) -> None:
         self.name, self.width, self.height, self.hour = name, width, height, hour
-        self.properties = properties
         self.ground: dict[Cell, Ground] = {}
         self.walls: dict[Cell, Ground] = {}
         self.planks: dict[Cell, str] = {}
@@ -75,16 +73,10 @@ class Layout:
         self.planks |= {(x, row): "plank" for x in range(first, last + 1)}
         self.planks |= {(first, row): "plank left", (last, row): "plank right"}
 
-    def put(self, kind: str, *columns: float, row: float | None = None, **properties: object) -> None:
-        """Stand things on the land, or on a row."""
+    def put(self, kind: str, *columns: float, row: float | None = None) -> None:
+        """Stand scenery on the land, or on a row."""
         for x in columns:
-            self.things.append(Thing(kind, x, self._floor[int(x)] if row is None else row, None, properties))
-
-    def sparks(self, *places: tuple[float, float]) -> None:
-        self.things += [Thing("Spark", x, y) for x, y in places]
-
-    def fireflies(self, first: int, last: int, row: int) -> None:
-        self.things.append(Thing("Fireflies", first, row - 6, (last - first, 6)))
+            self.things.append(Thing(kind, x, self._floor[int(x)] if row is None else row))
 
     def go(self, move: str, x: float, row: float | None = None) -> None:
         """Add a leg to the way that autoplay takes."""

@@ -1,11 +1,14 @@
-"""The two levels. The hero jumps three cells up and four across."""
+"""The maps of the two levels. The hero jumps three cells up and four across.
+
+What stands on them is in the game's scene files.
+"""
 
 from tools.demo_assets.layout import Layout
 from tools.demo_assets.sky import BEFORE_DAWN, MIDNIGHT
 
 
 def wood() -> Layout:
-    level = Layout("wood", 136, 22, MIDNIGHT, title="Whisper Wood", ambient="#6878aa")
+    level = Layout("wood", 136, 22, MIDNIGHT)
 
     # The cottage, the first lantern and a stream.
     level.land(0, 11, 18)
@@ -15,14 +18,8 @@ def wood() -> Layout:
     level.water(23, 25, 19)
     level.put("oak", 0.5)
     level.put("pine", 21.5)
-    level.put("Cottage", 4.5)
     level.put("fence", 10.4)
     level.put("bush", 7.8, 18.6)
-    level.put("Hero", 8.5)
-    level.put("Lantern", 15.5)
-    level.put("Sign", 18.5, text="Hold {Jump} to jump higher")
-    level.sparks((11.5, 17), (13, 16.4), (23, 14), (24.5, 13), (26, 14))
-    level.fireflies(6, 30, 17)
     level.go("run", 18.6)
     level.go("jump", 21)
     level.go("run", 22.6)
@@ -41,11 +38,6 @@ def wood() -> Layout:
     level.put("small pine", 46.8)
     level.put("boulder", 27, 44.9)
     level.put("bush", 36.4)
-    level.put("Sign", 28.3, text="Glooms pop when you land on them. {Drop} drops through planks")
-    level.put("Gloom", 33.5, reach=40.0)
-    level.put("Lantern", 51.9)
-    level.sparks((30.5, 13.5), (34, 11.5), (35, 11.5), (37.5, 10.5), (49, 15), (50.5, 16.5))
-    level.fireflies(32, 66, 17)
     level.go("run", 27.8)
     level.go("jump", 30.5, 14)
     level.go("run", 31.4, 14)
@@ -57,14 +49,8 @@ def wood() -> Layout:
     # The lake and the crate.
     level.water(54, 63, 19)
     level.land(64, 77, 18)
-    level.put("Lift", 55.8, row=18.625, travel="102, 0", seconds=3.3)
     level.put("oak", 73)
     level.put("bush", 68.6)
-    level.put("Lantern", 66)
-    level.put("Sign", 68.8, text="Too high? Push the crate")
-    level.put("Crate", 72)
-    level.sparks((57.5, 17), (59, 15.5), (60.5, 17), (77, 13))
-    level.fireflies(66, 88, 17)
     level.go("board", 55.8, 18)
     level.go("ride", 62.2, 18)
     level.go("jump", 65)
@@ -85,10 +71,7 @@ def wood() -> Layout:
     level.put("pine", 82)
     level.put("fence", 80)
     level.put("small pine", 94, 102, row=8)
-    level.put("Gloom", 98, row=8, reach=56.0)
-    level.put("Lantern", 97)
     level.put("boulder", 99.3, 106)
-    level.sparks((87.5, 10.5), (93, 15), (102, 15), (95, 7), (98, 5.5), (101, 7))
     level.go("run", 91.1)
     level.go("jump", 95)
     level.go("run", 100.1)
@@ -98,16 +81,10 @@ def wood() -> Layout:
     level.land(111, 117, 11)
     level.slope(118, 121, 11, 13)
     level.land(122, 135, 13)
-    level.put("Mushroom", 109)
     level.put("tall oak", 115)
-    level.put("Lantern", 113)
-    level.put("Gloom", 125.5, reach=32.0)
     level.put("pine", 134.5)
     level.put("column", 128)
     level.put("bush", 123.5, 133.5)
-    level.put("Gate", 131)
-    level.sparks((109, 13), (109, 11), (110.5, 9.5), (120, 10.5))
-    level.fireflies(106, 134, 13)
     level.go("run", 106.5)
     level.go("jump", 109)
     level.go("run", 131)
@@ -115,7 +92,7 @@ def wood() -> Layout:
 
 
 def hill() -> Layout:
-    level = Layout("hill", 126, 30, BEFORE_DAWN, title="Beacon Hill", ambient="#8a74a6")
+    level = Layout("hill", 126, 30, BEFORE_DAWN)
 
     # Stepping stones.
     level.land(0, 9, 26)
@@ -127,9 +104,6 @@ def hill() -> Layout:
     level.put("tall oak", 2)
     level.put("column", 8)
     level.put("bush", 6.5)
-    level.put("Hero", 4.5)
-    level.sparks((13, 24), (17, 23), (19.5, 21))
-    level.fireflies(2, 24, 26)
     level.go("run", 9.4)
     level.go("jump", 13)
     level.go("jump", 17)
@@ -145,13 +119,8 @@ def hill() -> Layout:
     for window in ((28, 20), (28, 21), (32, 20), (32, 21)):
         del level.walls[window]
     level.block(26, 30, 18, 18, stone=True)
-    level.put("Lantern", 25)
-    level.put("Gloom", 30, reach=36.0)
-    level.put("Lift", 36.5, row=24.625, travel="0, -112", seconds=2.2)
-    level.put("Lantern", 40.5)
     level.put("column", 42.5, 47.2)
     level.thorns(44, 45)
-    level.sparks((30, 21), (36.5, 21), (36.5, 19), (27.5, 17.5), (29.5, 17.5), (45, 14.5))
     level.go("run", 34.3)
     level.go("board", 36.5, 24)
     level.go("ride", 36.5, 17)
@@ -165,12 +134,7 @@ def hill() -> Layout:
     level.land(64, 72, 17)
     level.slope(73, 76, 17, 15)
     level.land(77, 88, 15)
-    level.put("Lift", 55.5, row=17.625, travel="96, 0", seconds=2.0)
     level.put("oak", 70)
-    level.put("Lantern", 65.5)
-    level.put("Gloom", 70.5, reach=28.0)
-    level.sparks((51.5, 16), (57, 16), (58.5, 14), (60, 16), (75, 14.5))
-    level.fireflies(50, 86, 17)
     level.go("run", 47.6)
     level.go("jump", 51.3, 17)
     level.go("run", 52.5, 17)
@@ -190,15 +154,9 @@ def hill() -> Layout:
     level.thorns(95, 97)
     level.thorns(100, 102)
     level.put("small pine", 78, 111, 124)
-    level.put("Lantern", 80.5, 91.5)
-    level.put("Crate", 84)
-    level.put("Mushroom", 99)
     level.put("column", 105, 114)
     level.put("bush", 121.5, 112.5)
     level.put("boulder", 116.2)
-    level.put("Beacon", 119)
-    level.sparks((88, 10), (99, 10), (100, 8), (101.5, 7.5), (108, 8.5), (111, 8))
-    level.fireflies(100, 125, 10)
     level.go("run", 87.3)
     level.go("jump", 88.4, 13.75)
     level.go("jump", 90.5)

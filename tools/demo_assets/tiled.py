@@ -11,7 +11,6 @@ from tools.demo_assets.layout import SIZE, Cell, Layout, Thing
 
 _TYPES = {bool: "bool", int: "int", float: "float", str: "string"}
 _COLUMNS = 16
-_GLOWING = ("Hero", "Gloom", "Spark", "Mushroom")
 # Each band of the backdrop: its top on the screen, and how fast it passes sideways and upwards.
 BANDS = {"sky": (0, 0, 0), "mountains": (92, 0.08, 0.04), "far": (146, 0.22, 0.1), "near": (150, 0.45, 0.22)}
 
@@ -70,15 +69,15 @@ class Tilesets:
         write(root, self.folder / f"maps/{name}.tsx")
 
     def add_collection(self, name: str, pictures: Mapping[str, Picture]) -> None:
-        """Add pictures of any size. A name with a capital is the class of the script that it spawns."""
+        """Add pictures of any size."""
         first = self._next
         widths, heights = zip(*(picture.size for picture in pictures.values()), strict=True)
         root = self._begin(name, (max(widths), max(heights)), len(pictures), 0)
         for number, (key, picture) in enumerate(pictures.items()):
             self.gids[key], self.sizes[key] = first + number, picture.size
-            file = f"art/{name}/{key.lower().replace(' ', '-')}.png"
+            file = f"art/{name}/{key.replace(' ', '-')}.png"
             save(picture, self.folder / file)
-            element = add(root, "tile", id=number, **({"type": key} if key.istitle() else {}))
+            element = add(root, "tile", id=number)
             add(element, "image", source=f"../{file}", width=picture.width, height=picture.height)
         write(root, self.folder / f"maps/{name}.tsx")
 
@@ -90,7 +89,10 @@ class Tilesets:
 
 
 class MapWriter:
-    """Writes one level. The unlit layers lie below and above all lit ones, so lighting takes one pass."""
+    """Writes one level. The unlit layers lie below and above all lit ones, so lighting takes one pass.
+
+    The scene's props have sprite layer -25, behind the ground, and its unlit actors have 0.
+    """
 
     def __init__(self, level: Layout, tilesets: Tilesets) -> None:
         self._level, self._tilesets = level, tilesets
@@ -109,7 +111,6 @@ class MapWriter:
             parallaxoriginx=240,
             parallaxoriginy=level.height * SIZE - 135,
         )
-        describe(self._root, level.properties)
         for name, first in tilesets.firsts.items():
             add(self._root, "tileset", firstgid=first, source=f"{name}.tsx")
 
@@ -119,19 +120,13 @@ class MapWriter:
             self._band(name, picture)
             if name == "sky":
                 self._things(self._layer("objectgroup", "Stars", (0, 0), unlit=True), _stars(level))
-        scripted = [thing for thing in level.things if thing.kind.istitle()]
         self._cells("Walls", walls)
-        self._things(
-            self._layer("objectgroup", "Scenery", scenery=True),
-            [t for t in level.things if t not in scripted],
-        )
-        props = [thing for thing in scripted if thing.kind not in _GLOWING and not thing.size]
-        self._things(self._layer("objectgroup", "Props"), props)
+        scenery = [thing for thing in level.things if not thing.size]
+        self._things(self._layer("objectgroup", "Scenery", scenery=True), scenery)
         self._cells("Ground", ground | level.planks, solid=True)
-        self._cells("Plants", _plants(level))
-        actors = self._layer("objectgroup", "Actors", unlit=True, draw_layer=0)
-        self._things(actors, [thing for thing in scripted if thing not in props])
-        self._cells("Dangers", level.unlit, unlit=True)
+        self._cells("Plants", _plants(level), draw_layer=-10)
+        self._cells("Dangers", level.unlit, unlit=True, draw_layer=10)
+        self._things(self._layer("objectgroup", "Hazards"), [thing for thing in level.things if thing.size])
         edges = self._layer("objectgroup", "Edges", solid=True)
         for x in (-1, level.width):
             self._object(edges, x=x * SIZE, y=-10 * SIZE, width=SIZE, height=(level.height + 10) * SIZE)
@@ -183,17 +178,14 @@ class MapWriter:
         layer.set("draworder", "index")
         for thing in things:
             x, y = round(thing.x * SIZE), round(thing.y * SIZE)
-            names = {"name": thing.kind.lower(), "type": thing.kind} if thing.kind.istitle() else {}
             if thing.size:
                 width, height = (round(side * SIZE) for side in thing.size)
-                element = self._object(layer, **names, x=x, y=y, width=width, height=height)
-            else:
-                key = "spark" if thing.kind == "Spark" else thing.kind
-                (width, height), gid = self._tilesets.sizes[key], self._tilesets.gids[key]
-                element = self._object(
-                    layer, **names, gid=gid, x=x - width // 2, y=y, width=width, height=height
+                self._object(
+                    layer, name=thing.kind.lower(), type=thing.kind, x=x, y=y, width=width, height=height
                 )
-            describe(element, thing.properties)
+            else:
+                (width, height), gid = self._tilesets.sizes[thing.kind], self._tilesets.gids[thing.kind]
+                self._object(layer, gid=gid, x=x - width // 2, y=y, width=width, height=height)
 
 
 def _stars(level: Layout) -> list[Thing]:

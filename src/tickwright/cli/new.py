@@ -85,7 +85,9 @@ def template_files(name: str, title: str) -> dict[str, bytes]:
                     data = data.replace(_TITLE, titles[file.suffix])
                 files[_RENAMED.get(file.name, path.as_posix())] = data
     own = {b"id": f"{name_from(title).lower()}-{secrets.token_hex(4)}".encode(), b"title": in_json}
-    files[SETTINGS_FILE] = _IDENTITY.sub(lambda key: b'"%s": "%s"' % (key[1], own[key[1]]), files[SETTINGS_FILE])
+    files[SETTINGS_FILE] = _IDENTITY.sub(
+        lambda key: b'"%s": "%s"' % (key[1], own[key[1]]), files[SETTINGS_FILE]
+    )
     return files | schema_files()
 
 

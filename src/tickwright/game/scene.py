@@ -264,6 +264,15 @@ class Scene(Sealed, Starter):
             self._world, with_level(path, level), position=position, classes=classes, solid=solid, spawn=spawn
         )
 
+    def load_scene_gradually(self, path: str | os.PathLike[str]) -> Work[dict[str, Entity]]:
+        """Add what a scene file holds, over several frames: `yield from scene.load_scene_gradually(path)`.
+
+        It is for a function that is given to `game.scenes.replace`, and gives the entities by their ids.
+        """
+        from tickwright.scene_files.spawn import load_scene_gradually
+
+        return load_scene_gradually(self._world, path)
+
     def create_map(
         self,
         cells: ArrayLike | Mapping[str, ArrayLike],

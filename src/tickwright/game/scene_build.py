@@ -18,6 +18,7 @@ from tickwright.game.scene import Scene
 from tickwright.game.scene_runner import SceneRunner
 from tickwright.maps.load import build_map_scene, is_map
 from tickwright.routines.task import Task
+from tickwright.scene_files import prepared  # noqa: F401  (it lets `game.assets` read scene files)
 from tickwright.world.entity import world_of
 from tickwright.world.world import World
 

@@ -50,7 +50,7 @@ class Plan:
 
     With `imports` False the game's own classes are neither imported nor checked, and those of `plugins`
     are checked if they are found. With `resolves` False it runs no game code, so any thread may make it, and
-    `resolve` is left to be done.
+    `resolve` is left to be done. `expanded` spares it the prefabs, if they have been expanded already.
     """
 
     def __init__(
@@ -63,6 +63,7 @@ class Plan:
         imports: bool = True,
         resolves: bool = True,
         plugins: Plugins | None = None,
+        expanded: SceneDocument | None = None,
     ) -> None:
         self.source = source
         self.problems = [Problem(notice._replace(file=source)) for notice in document.notices]
@@ -81,7 +82,9 @@ class Plan:
                     ": an override", "overrides", index
                 )
                 warn_of_keys(override.extra, OVERRIDE_KEYS, where, _KEPT)
-        self.expanded = expand_prefabs(document, read, source=source, report=self.problems.append)
+        if expanded is None:
+            expanded = expand_prefabs(document, read, source=source, report=self.problems.append)
+        self.expanded = expanded
         self._ids = {entity.id for entity in self.expanded.walk()}
 
         known = {key: value for key, value in document.settings.items() if field_named(SCENE_FIELDS, key)}

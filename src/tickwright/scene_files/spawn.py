@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import copy
-import importlib
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tickwright.assets.cache import Entry
 from tickwright.assets.files import display_name
-from tickwright.assets.loader import Loader, Source, register
 from tickwright.assets.store import AssetStore, SceneAssets
 from tickwright.core.errors import AssetError, ConfigError
 from tickwright.core.faults import logger, origin_of
@@ -20,7 +19,6 @@ from tickwright.core.vec2 import VecLike
 from tickwright.core.work import ENTITY, GLANCE, Work, finish
 from tickwright.fields.where import Where
 from tickwright.files.paths import locate
-from tickwright.files.spelling import fold
 from tickwright.folder.game_folder import GameFolder
 from tickwright.folder.plugins import Plugins
 from tickwright.graphics.camera_effects import Effect
@@ -30,11 +28,13 @@ from tickwright.graphics.typesetter import Typesetter
 from tickwright.gui import Widget
 from tickwright.gui.attached import translate_texts
 from tickwright.scene_files.cameras import add_camera, set_up_camera
+from tickwright.scene_files.loaders import read_named_files
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.plan import Part, Plan, effort_of
 from tickwright.scene_files.prefabs import root_of
-from tickwright.scene_files.reader import MAX_BYTES, read_scene
-from tickwright.scene_files.types import ROLES, engine_types, find_class
+from tickwright.scene_files.prepared import PreparedScene
+from tickwright.scene_files.reader import read_scene
+from tickwright.scene_files.types import ROLES, find_class
 from tickwright.state.kept import Kept, kept_as
 from tickwright.world.entity import Entity
 from tickwright.world.subsystem import Subsystem
@@ -80,6 +80,21 @@ def load_scene(world: World, path: str | os.PathLike[str]) -> dict[str, Entity]:
     return build_scene(world, read_scene(file, source, folder=folder), source)
 
 
+def load_scene_gradually(world: World, path: str | os.PathLike[str]) -> Work[dict[str, Entity]]:
+    """Like `load_scene`, in slices, and from memory if `assets.load_async` has read the file."""
+    world.verify_open("Loading a scene")
+    assets = world.resource(SceneAssets)
+    prepared = assets.use(path, PreparedScene)
+    read = partial(assets.use, kind=SceneDocument)
+    plan = Plan(
+        prepared.document, prepared.source, world.folder, read, resolves=False, expanded=prepared.expanded
+    )
+    plan.problems += prepared.warnings
+    yield from plan.resolve()
+    _report(plan)
+    return (yield from _build(world, plan))
+
+
 def build_scene(world: World, document: SceneDocument, source: str = "the scene") -> dict[str, Entity]:
     """Fill a scene from a document that need not have been saved, as `load_scene` does."""
     return finish(_build(world, _checked_plan(world, document, source)))
@@ -91,22 +106,13 @@ def read_scene_ahead(
     """Read a file and what it names, on any thread, and return a gradual `load_scene` for it."""
     entries: list[Entry] = []
 
-    def read(path: str, kind: type | None = SceneDocument) -> Any:
-        entries.append(store.read(path, kind))
+    def read(path: str) -> Any:
+        entries.append(store.read(path, SceneDocument))
         return entries[-1].value
 
     source = display_name(store.cache.folder, file)
     plan = Plan(read_scene(file, source, folder=store.cache.folder), source, folder, read, resolves=False)
-    plugins = folder.plugins if folder else Plugins()
-    parts = [part for entity in plan.expanded.walk() for part in entity.components]
-    parts = [part for part in parts if ":" not in part.type or plugins.allows(part.type)]
-    values = [*plan.settings.values(), *(value for part in parts for value in part.fields.values())]
-    for text in dict.fromkeys(value for value in values if isinstance(value, str) and "." in value):
-        with suppress(AssetError, ConfigError):  # it was no path, or the error comes up again in the build
-            read(text.partition("#")[0], None)
-    engine_types()  # this and the import are slow the first time
-    if any("collider" in kind.lower() for kind in {part.type for part in parts}):
-        importlib.import_module("tickwright.physics.simulation")
+    entries += read_named_files(plan, store.cache, folder.plugins if folder else Plugins())
 
     def build(world: World) -> Work[None]:
         for entry in entries:
@@ -273,15 +279,3 @@ def _has_new_code(world: World, plan: Plan) -> bool:
         if (cls is not info.cls) if info else isinstance(cls, type) and issubclass(cls, ROLES[role]):
             return True
     return False
-
-
-def _is_scene(source: Source) -> bool:
-    data = source.read_json()
-    return isinstance(data, dict) and any(fold(key) == "entities" for key in data)
-
-
-def _read(source: Source) -> SceneDocument:
-    return read_scene(source.path, source.name, folder=source.folder)
-
-
-register(Loader(SceneDocument, "a scene", (".json",), _read, claims=_is_scene, max_bytes=MAX_BYTES))

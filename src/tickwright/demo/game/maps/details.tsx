@@ -43,36 +43,40 @@
    <frame tileid="12" duration="130" />
   </animation>
  </tile>
- <tile id="13">
+ <tile id="15">
   <animation>
-   <frame tileid="13" duration="100" />
-   <frame tileid="14" duration="100" />
-   <frame tileid="15" duration="100" />
-   <frame tileid="16" duration="100" />
-   <frame tileid="17" duration="100" />
-   <frame tileid="18" duration="100" />
-   <frame tileid="19" duration="100" />
-   <frame tileid="20" duration="100" />
+   <frame tileid="15" duration="260" />
+   <frame tileid="16" duration="260" />
+   <frame tileid="17" duration="260" />
+   <frame tileid="18" duration="260" />
+   <frame tileid="19" duration="260" />
+   <frame tileid="20" duration="260" />
   </animation>
  </tile>
- <tile id="23">
+ <tile id="21">
   <animation>
-   <frame tileid="23" duration="260" />
-   <frame tileid="24" duration="260" />
-   <frame tileid="25" duration="260" />
-   <frame tileid="26" duration="260" />
-   <frame tileid="27" duration="260" />
-   <frame tileid="28" duration="260" />
+   <frame tileid="21" duration="390" />
+   <frame tileid="22" duration="390" />
+   <frame tileid="23" duration="390" />
+   <frame tileid="24" duration="390" />
+   <frame tileid="25" duration="390" />
+   <frame tileid="26" duration="390" />
   </animation>
  </tile>
- <tile id="29">
+ <tile id="27">
   <animation>
-   <frame tileid="29" duration="390" />
-   <frame tileid="30" duration="390" />
-   <frame tileid="31" duration="390" />
-   <frame tileid="32" duration="390" />
-   <frame tileid="33" duration="390" />
-   <frame tileid="34" duration="390" />
+   <frame tileid="27" duration="360" />
+   <frame tileid="28" duration="360" />
+   <frame tileid="29" duration="360" />
+   <frame tileid="30" duration="360" />
+  </animation>
+ </tile>
+ <tile id="31">
+  <animation>
+   <frame tileid="31" duration="360" />
+   <frame tileid="32" duration="360" />
+   <frame tileid="33" duration="360" />
+   <frame tileid="34" duration="360" />
   </animation>
  </tile>
  <tile id="35">
@@ -105,22 +109,6 @@
    <frame tileid="48" duration="360" />
    <frame tileid="49" duration="360" />
    <frame tileid="50" duration="360" />
-  </animation>
- </tile>
- <tile id="51">
-  <animation>
-   <frame tileid="51" duration="360" />
-   <frame tileid="52" duration="360" />
-   <frame tileid="53" duration="360" />
-   <frame tileid="54" duration="360" />
-  </animation>
- </tile>
- <tile id="55">
-  <animation>
-   <frame tileid="55" duration="360" />
-   <frame tileid="56" duration="360" />
-   <frame tileid="57" duration="360" />
-   <frame tileid="58" duration="360" />
   </animation>
  </tile>
 </tileset>

@@ -29,8 +29,6 @@ class Gloom(Trigger):
 
     def on_create(self) -> None:
         self.home, self.heading = self.entity.x, -1
-        self.entity.add(tw.Animator("art/gloom.json", "creep"))
-        self.entity.add(tw.BoxCollider(13, 10, offset=(0, 3), trigger=True))
 
     def fixed_update(self) -> None:
         if (self.entity.x - self.home) * self.heading >= self.reach:

@@ -20,7 +20,8 @@ class HeroFell:
 
 @dataclass(frozen=True)
 class GoalReached:
-    pass
+    next_level: str = ""
+    """A scene file, or nothing at the journey's end."""
 
 
 @dataclass(frozen=True)

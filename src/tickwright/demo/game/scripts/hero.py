@@ -28,14 +28,10 @@ class Hero(tw.Script):
         self.coyote = self.buffered = self.airborne = 0
         self.is_jumping = self.is_hurt = self.is_resting = False
         self.checkpoint = self.entity.position
-        self.character = tw.CharacterController()
-        self.animator = tw.Animator("art/hero.json", "idle")
-        self.sprite = self.entity.get(tw.Sprite)
-        self.dust = effects.dust()
-        self.light = tw.Light(76, color="#ffa040", intensity=0.8, shadows=False)
-        for part in (self.character, tw.BoxCollider(10, 20, offset=(0, 5)), self.animator, self.light):
-            self.entity.add(part)
-        self.scene.spawn(self.dust, position=FEET, parent=self.entity)
+        self.character, self.animator = self.entity.get(tw.CharacterController), self.entity.get(tw.Animator)
+        self.sprite, self.light = self.entity.get(tw.Sprite), self.entity.get(tw.Light)
+        self.dust = self.entity.children[0].get(tw.ParticleEmitter)
+        self.bottom = self.scene.maps[0].bounds.bottom
         self.every_steps(14, self.sound_a_footstep)
 
     def fixed_update(self) -> None:
@@ -62,6 +58,8 @@ class Hero(tw.Script):
         if character.is_grounded or character.is_on_ceiling:
             self.vy = 0.0
         self.airborne = 0 if character.is_grounded else self.airborne + 1
+        if self.airborne and self.entity.y > self.bottom:
+            self.hurt()
 
     def jump_if_asked(self) -> None:
         self.coyote = self.coyote_steps + 1 if self.character.is_grounded else max(self.coyote - 1, 0)
@@ -111,7 +109,7 @@ class Hero(tw.Script):
             self.animator.play("run" if abs(self.vx) > 10 else "idle")
 
 
-class Trigger(tw.Script):
+class Trigger(tw.Script, abstract=True):
     """Something that acts when the hero touches it."""
 
     def on_trigger_enter(self, other: tw.Entity) -> None:

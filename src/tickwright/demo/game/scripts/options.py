@@ -44,8 +44,7 @@ def save_bindings(game: tw.Game) -> None:
 
 def restore(game: tw.Game) -> None:
     """Apply what was saved. A player may have edited it, so what makes no sense is passed over."""
-    if not game.has_service(Profile):
-        game.add_service(Profile())
+    game.add_service(Profile())
     saved = game.storage.load("options")
     for name, value in saved.items() if isinstance(saved, dict) else ():
         if makes_sense(name, value):

@@ -1,4 +1,4 @@
-"""Building a level, keeping the score, and going on to the next."""
+"""Keeping the score, and going on to the next level."""
 
 import math
 from collections.abc import Iterator
@@ -8,7 +8,8 @@ from functools import partial
 import effects
 import look
 import menus
-from flames import Lantern
+import options
+from flames import Gate, Lantern
 from happenings import GoalReached, HeroFell, HintChanged, LanternLit, SparkTaken
 from hero import Hero
 from hud import hud
@@ -16,16 +17,7 @@ from things import Spark
 
 import tickwright as tw
 
-LEVELS = ("maps/wood.tmx", "maps/hill.tmx")
-MUSIC = ("sounds/wood.ogg", "sounds/hill.ogg")
-PICTURES = (
-    "art/hero.json",
-    "art/gloom.json",
-    "art/lantern.json",
-    "art/mushroom.json",
-    "art/glow.png",
-    "art/firefly.png",
-)
+PREFABS = ("prefabs/flame.json", "prefabs/blaze.json")
 SOUNDS = ("step", "jump", "land", "spark", "lantern", "bounce", "pop", "hurt", "splash", "goal")
 FADE_STEPS = 30
 
@@ -41,37 +33,46 @@ class Journey:
     falls: int = 0
 
 
-def build_level(scene: tw.Scene, journey: Journey) -> Iterator[object]:
+def set_up(game: tw.Game) -> None:
+    """Do what is done once, in whichever level is the first."""
+    options.restore(game)
+    game.cursor.image = "art/cursor.png"
+    game.cursor.hotspot = (1, 1)
+    load_extras(game)
+
+
+def load_extras(game: tw.Game) -> None:
+    """Load what only scripts name, so that play reads no file."""
+    for path in (*PREFABS, *(f"sounds/{name}.wav" for name in SOUNDS)):
+        game.assets.load(path)
+
+
+def build_level(scene: tw.Scene, path: str, journey: Journey) -> Iterator[object]:
     """A generator, so that `scenes.replace` spreads it over several steps."""
-    level = yield from scene.load_map_gradually(LEVELS[journey.level])
-    for path in (*PICTURES, *(f"sounds/{name}.wav" for name in SOUNDS)):
-        scene.game.assets.load(path)  # now, so that the level before hands them over and play reads no file
-    scene.game.audio.play_music(MUSIC[journey.level], fade=2)
-    scene.ambient_light = level.properties["ambient"]
-    hero = scene.query(Hero)[0]
-    scene.camera.bounds = level.bounds
-    scene.camera.follow(hero, smoothing=0.16, offset=(48, -36), dead_zone=(24, 40))
-    scene.gui.theme = look.theme()
-    referee = Referee(journey=journey, title=level.properties["title"])
-    scene.spawn(referee, name="referee")
+    yield from scene.load_scene_gradually(path)
+    load_extras(scene.game)  # now, so that the level before hands them over
+    scene.get(Referee).journey = journey
 
 
 class Referee(tw.Script):
-    """Times the journey in fixed steps, keeps the score, and opens the menus."""
+    """Times the journey in fixed steps, keeps the score, and opens the menus. Every level has one."""
 
-    journey: Journey = Journey()
     title: str = ""
+    journey = Journey()
 
     def on_create(self) -> None:
-        self.hero = self.scene.query(Hero)[0].get(Hero)
+        if not self.game.has_service(options.Profile):
+            set_up(self.game)
+        self.hero = self.scene.get(Hero)
         self.steps, self.falls = self.journey.steps, self.journey.falls
         self.sparks, self.all_sparks = 0, len(self.scene.query(Spark))
         self.lanterns, self.all_lanterns = 0, len(self.scene.query(Lantern))
         self.hint, self.is_finished = "", False
-        self.is_leaving = False
+        self.next_level = ""
         saved = self.game.storage.load("best")
         self._best = saved if isinstance(saved, int | float) and saved > 0 else math.inf
 
+        self.scene.gui.theme = look.theme()
         self._hud = self.scene.gui.add(hud(self))
         self.darken(FADE_STEPS if self.journey.level else 0)
         self.subscribe(SparkTaken, self.on_spark_taken)
@@ -83,19 +84,22 @@ class Referee(tw.Script):
 
     async def read_next_level(self) -> None:
         await tw.wait_steps(FADE_STEPS)  # the first frames of a level have enough to do
-        following = (self.journey.level + 1) % len(LEVELS)
-        self.game.assets.load_async(LEVELS[following])
-        self.game.assets.load_async(MUSIC[following])
+        ways = [gate.get(Gate).leads_to for gate in self.scene.query(Gate)]
+        for path in [way for way in ways if way] or [self.game.settings.start_scene]:
+            self.game.assets.load_async(path)  # with its map, prefabs, pictures and music
 
     def fixed_update(self) -> None:
         has_begun = self.steps or self.input.axis("Run") or self.input.was_pressed("Jump")
         if has_begun and not self.hero.is_resting:
             self.steps += 1
         # Fading by steps, not with `replace(fade=)`, changes level on the same step at any frame rate.
-        if self.is_leaving or self.darkness:
-            self.darken(self.darkness + (1 if self.is_leaving else -1))
+        if self.next_level or self.darkness:
+            self.darken(self.darkness + (1 if self.next_level else -1))
         if self.darkness > FADE_STEPS:
-            self.game.scenes.replace(self.scene, partial(build_level, journey=self.so_far()))
+            self.go_to(self.next_level, self.so_far())
+
+    def go_to(self, path: str, journey: Journey, fade: float = 0) -> None:
+        self.game.scenes.replace(self.scene, partial(build_level, path=path, journey=journey), fade=fade)
 
     def darken(self, darkness: int) -> None:
         self.darkness = darkness
@@ -133,12 +137,11 @@ class Referee(tw.Script):
     def on_hint_changed(self, event: HintChanged) -> None:
         self.hint = event.text
 
-    def on_goal_reached(self, _: GoalReached) -> None:
+    def on_goal_reached(self, event: GoalReached) -> None:
         self.hero.is_resting = True
         effects.sound(self.game, "goal")
-        if self.journey.level + 1 < len(LEVELS):
-            self.is_leaving = True
-        else:
+        self.next_level = event.next_level
+        if not self.next_level:
             self.start_routine(self.finish())
 
     async def finish(self) -> None:
@@ -164,7 +167,7 @@ class Referee(tw.Script):
 
     def restart(self) -> None:
         self.close_menus()
-        self.game.scenes.replace(self.scene, partial(build_level, journey=Journey()), fade=0.4)
+        self.go_to(self.game.settings.start_scene, Journey(), fade=0.4)
 
     @property
     def seconds(self) -> float:

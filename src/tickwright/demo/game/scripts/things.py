@@ -16,7 +16,6 @@ class Lift(tw.Script):
 
     def on_create(self) -> None:
         self.home, self.age = self.entity.position, 0.0
-        self.entity.add(tw.BoxCollider(48, 6, offset=(0, -2), one_way=True))
 
     def fixed_update(self) -> None:
         self.age += self.time.delta_time
@@ -29,13 +28,11 @@ class Crate(tw.Script):
     """A body to push. One that is lost in the water comes back, so that the way is never barred."""
 
     def on_create(self) -> None:
-        self.home = self.entity.position
-        self.body = tw.RigidBody(mass=3)
-        for part in (self.body, tw.BoxCollider(20, 20), tw.ShadowCaster()):
-            self.entity.add(part)
+        self.home, self.body = self.entity.position, self.entity.get(tw.RigidBody)
+        self.bottom = self.scene.maps[0].bounds.bottom
 
     def fixed_update(self) -> None:
-        if self.entity.y > self.entity.get(tw.MapObject).map.bounds.bottom:
+        if self.entity.y > self.bottom:
             self.entity.teleport(*(self.home - (0, 40)))
             self.entity.rotation = self.body.angular_velocity = 0
             self.body.velocity = tw.Vec2(0, 0)
@@ -45,21 +42,13 @@ class Crate(tw.Script):
 class Mushroom(Trigger):
     speed: float = 470.0
 
-    def on_create(self) -> None:
-        self.animator = tw.Animator("art/mushroom.json", "rest")
-        self.entity.add(self.animator)
-        self.entity.add(tw.BoxCollider(20, 14, offset=(0, 3), trigger=True))
-
     def on_touch(self, hero: Hero) -> None:
         hero.launch(self.speed)
-        self.animator.play("bounce", loop=False, restart=True)
+        self.entity.get(tw.Animator).play("bounce", loop=False, restart=True)
         effects.sound(self.game, "bounce")
 
 
 class Spark(Trigger):
-    def on_create(self) -> None:
-        self.entity.add(tw.CircleCollider(8, trigger=True))
-
     def on_touch(self, hero: Hero) -> None:
         semitones = self.random.choice((-2, 0, 3, 7))
         effects.sound(self.game, "spark", 2 ** (semitones / 12))
@@ -72,9 +61,6 @@ class Sign(Trigger):
     """Shows its text while the hero is near. "{Jump}" in it stands for what to press."""
 
     text: str = ""
-
-    def on_create(self) -> None:
-        self.entity.add(tw.BoxCollider(104, 200, trigger=True))
 
     def on_touch(self, hero: Hero) -> None:
         self.game.events.publish(HintChanged(self.text))
