@@ -7,21 +7,25 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tickwright import gui
+from tickwright import gui, physics
 from tickwright.analyzer.animations import Animations
 from tickwright.analyzer.provided import Provided
 from tickwright.analyzer.report import Place, Report
+from tickwright.fields.kinds import show
 from tickwright.folder.plugins import offered_by
 from tickwright.logic import actuators, controllers, sensors
 from tickwright.logic.actuators.moving import WAYPOINT
 from tickwright.logic.brick import Brick
 from tickwright.logic.expression import names_in_expression, names_in_template
 from tickwright.logic.rule import Rule
-from tickwright.logic.wiring import BUILT_IN, OTHER
+from tickwright.logic.wiring import BUILT_IN, OF_COMPONENTS, OTHER
 from tickwright.world.declaration import traits_of
 
 _WIDGETS = {name: cls for name, cls in offered_by(gui).items() if issubclass(cls, gui.Widget)}
+COLLIDERS = {name for name, cls in offered_by(physics).items() if issubclass(cls, physics.Collider)}
 _STAND_INS = {
+    "Collider": COLLIDERS,
+    "CharacterController": {"Walker"},
     "Widget": set(_WIDGETS),
     "Text": {name for name, cls in _WIDGETS.items() if hasattr(cls, "text")},
 }
@@ -58,6 +62,9 @@ class BrickOwner:
     scene: Path | None = None
     """None for an entity of a prefab or of the code, which may turn up in any scene."""
     is_instance: bool = False
+    kept: Sequence[tuple[str, object, Place]] = ()
+    """The kept properties that it declares, with their first values."""
+    walker: Place | None = None
 
 
 class BrickCheck:
@@ -77,6 +84,7 @@ class BrickCheck:
         self._given: defaultdict[str, set[str]] = defaultdict(set)
         """The properties that bricks set, by their target."""
         self._properties: set[str] = set()
+        self.kept: dict[str, object] = {}
 
     def run(self) -> None:
         written = {rule for holder in self._holders if not holder.is_instance for rule in holder.rules}
@@ -88,6 +96,9 @@ class BrickCheck:
         for holder in self._holders:
             own = Contents(properties=set(self._given.get(holder.name, ()) if holder.name else ()))
             own.take(holder.parts)
+            if holder.walker and not self.has_component("Collider", [own]):
+                message = "A Walker needs a collider to stand on. Add BoxCollider to its entity."
+                self._report.add(holder.walker, "TW508", message)
             for number, rule in enumerate(holder.rules):
                 if holder.is_instance and rule in written:
                     continue  # it is judged in its prefab, with all that the prefab's instances add
@@ -100,6 +111,13 @@ class BrickCheck:
                         self._report.add(holder.place_of(number, brick, key), "TW508", message, mistake)
 
     def _gather(self, holder: BrickOwner) -> None:
+        for name, value, place in holder.kept:
+            if (first := self.kept.setdefault(name, value)) != value:
+                message = (
+                    f"The kept property {name!r} starts as {show(value)} here, and as {show(first)} "
+                    "elsewhere. Give it the same first value everywhere."
+                )
+                self._report.add(place, "TW508", message, name)
         for rule in holder.rules:
             for brick in rule.actuators:
                 if isinstance(brick, actuators.SetProperty | actuators.ComputeProperty):
@@ -136,18 +154,23 @@ class BrickCheck:
         from_code = name in self._provided.first_properties
         return any(name in each.properties or (from_code and not each.is_whole) for each in among)
 
+    def is_kept(self, name: str) -> bool:
+        return name in self.kept or name in self._provided.kept
+
     def no_property(self, name: str, whose: str, among: Sequence[Contents] | None) -> str:
         hint = ""
         for known in [self._properties] if among is None else [each.properties for each in among]:
             hint = hint or self._report.suggest(name, known)
-        hint = hint or " Give it a first value in the Bricks' properties."
+        if name in self.kept:
+            hint = " The kept one is reached by its name alone, with no target."
+        hint = hint or self._report.suggest(name, self.kept)
+        hint = hint or " Give it a first value in the Bricks' properties, or in `kept` to outlive the scene."
         return f"reads the property {name!r}, which {whose}.{hint}"
 
     def has_component(self, name: str, among: Sequence[Contents]) -> bool:
-        path = name.replace(":", ".") if ":" in name else f"tw.{'logic.' * (name == 'Bricks')}{name}"
-        is_added = path in self._provided.components
         fitting = {name, *_STAND_INS.get(name, ())}
-        is_added |= any(f"tw.gui.{each}" in self._provided.components for each in fitting)
+        paths = {f"tw.{module}{each}" for module in ("", "logic.", "gui.") for each in fitting}
+        is_added = bool({*paths, name.replace(":", ".")} & self._provided.components)
         return is_added or any(fitting & each.components or not each.is_whole for each in among)
 
     def plays(self, animation: str, among: Sequence[Contents] | None, place: Place) -> None:
@@ -171,7 +194,7 @@ class _BrickInUse:
         """Yield the field that each mistake is in, and the mistake."""
         brick = self.brick
         match brick:
-            case sensors.Collision() | sensors.Near() | sensors.Ray():
+            case sensors.Collision() | sensors.Near() | sensors.Ray() | sensors.Grounded():
                 yield from self._entity("name", brick.name, None)
                 if brick.property:
                     yield from self._property("property", OTHER, brick.property)
@@ -184,6 +207,8 @@ class _BrickInUse:
                 yield from self._reads("text", names_in_template(brick.text))
             case actuators.Seek() if brick.toward != "@pointer":
                 yield from self._entity("toward", brick.toward, self.holder.scene)
+            case actuators.Teleport():
+                yield from self._entity("to", brick.to, self.holder.scene)
             case actuators.Message():
                 yield from self._entity("to", brick.to, None)
         target = brick.target if hasattr(brick, "target") and isinstance(brick.target, str) else ""
@@ -192,8 +217,11 @@ class _BrickInUse:
         if among == []:
             return
         needed = "" if isinstance(brick, actuators.Sound) and brick.path else traits_of(type(brick)).needs
+        if isinstance(brick, actuators.Velocity) and among and self.game.has_component("Walker", among):
+            needed = ""
         if needed and among and not self.game.has_component(needed, among):
             whose = f"{target!r}" if target else "its entity"
+            needed = "a collider" if needed == "Collider" else needed
             yield "type", f"needs a component that {whose} does not have. Add {needed} to it."
         elif isinstance(brick, actuators.AddToProperty | actuators.ToggleProperty):
             yield from self._property("property", target, brick.property)
@@ -216,13 +244,16 @@ class _BrickInUse:
             target = OTHER if owner == "other" else owner
             yield from self._entity(key, target, self.holder.scene)
             among = self._among(target)
-            if name == "value" and (among is None or self.game.has_component("Widget", among)):
+            givers = OF_COMPONENTS.get(name, ())
+            if any(among is None or self.game.has_component(each, among) for each in givers):
                 continue
             if name not in BUILT_IN and (owner or name not in labels):
                 yield from self._property(key, target, name)
 
     def _property(self, key: str, target: str, name: str) -> Iterator[tuple[str, str]]:
         among = self._among(target)
+        if not target and self.game.is_kept(name):
+            return
         if among != [] and not self.game.has_property(name, among):
             whose = "no entity has" if among is None else f"{repr(target) if target else 'its entity'} lacks"
             yield key, self.game.no_property(name, whose, among)

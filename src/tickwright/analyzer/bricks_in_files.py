@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from tickwright.analyzer.animations import Animations
-from tickwright.analyzer.bricks import BrickOwner, Contents
+from tickwright.analyzer.bricks import COLLIDERS, BrickOwner, Contents
 from tickwright.analyzer.json_files import JsonFile
 from tickwright.analyzer.report import Place
 from tickwright.files.json_tree import Node
@@ -14,6 +14,7 @@ from tickwright.files.spelling import fold
 from tickwright.logic.brick import Brick
 from tickwright.logic.bricks import Bricks
 from tickwright.logic.rule import Rule
+from tickwright.physics import Walker
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.plan import Plan
 from tickwright.scene_files.types import engine_types
@@ -31,6 +32,10 @@ def brick_owners_in(
         id = node.data.id.partition("/")[0]
         entity = written[id]
         parts = Contents({names.get(fold(each.type), each.type) for each in node.data.components})
+        if any(
+            names.get(fold(each.type)) in COLLIDERS for child in node.data.walk() for each in child.components
+        ):
+            parts.components.add("Collider")  # those of its children are part of its body
         bricks = next((part.values for part in node.parts if part.info.cls is Bricks), None)
         parts.properties.update((bricks or {}).get("properties") or ())
         parts.is_whole = bricks is not None or Bricks.__name__ not in parts.components
@@ -40,11 +45,34 @@ def brick_owners_in(
                     parts.sheets.add(sheet)
                     if found := _given(entity, "animation", values.get("animation")):
                         animations.want(found.string, [sheet], opened.place(found), at_once=True)
+        walker = next((part.values for part in node.parts if part.info.cls is Walker), None)
+        for key, name in (walker or {}).items():
+            is_chosen = key.endswith("_animation") and key != f"{name}_animation"
+            if is_chosen and parts.sheets and (found := _given(entity, fold(key), name)):
+                animations.want(found.string, parts.sheets, opened.place(found))
+        first = (bricks or {}).get("kept") or {}
+        declared = (each for part in entity.items("components") if (each := part.get("kept")))
+        kept = [
+            (n.key, first[n.key], opened.place(n))
+            for each in declared
+            for n in each.children
+            if n.key in first
+        ]
+        stands = _given(entity, "type", "Walker") if walker is not None else None
         rules = (bricks or {}).get("rules", ())
         lists = (each.items("rules") for each in entity.items("components") if id == node.data.id)
         listed = next(filter(None, lists), [])
         place_of = partial(_place_of, opened, entity, rules, listed if len(listed) == len(rules) else [])
-        yield BrickOwner(node.data.name, parts, rules, place_of, scene, id in instances)
+        yield BrickOwner(
+            node.data.name,
+            parts,
+            rules,
+            place_of,
+            scene,
+            id in instances,
+            kept,
+            stands and opened.place(stands),
+        )
 
 
 def _place_of(

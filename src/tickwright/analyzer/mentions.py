@@ -30,7 +30,9 @@ _ACTIONS = {
     **dict.fromkeys(
         each(_INPUTS, "axis vector") + each("tw.Input()", "bindings rebind rebind_one prompt"), "name"
     ),
-    **dict.fromkeys(("tw.logic.sensors.Action", "tw.gui.Rebind"), "action"),
+    **dict.fromkeys(
+        ("tw.logic.sensors.Action", "tw.gui.Rebind", *each("tw.logic.actuators", "Walk Drive")), "action"
+    ),
 }
 _FITS = {"axis": ("axis", "button", ""), "vector": ("vector", "")}
 _FILES: dict[str, tuple[int | None, str, FileUse]] = {
@@ -81,7 +83,11 @@ class Mentions:
         path = path_of(callee)
         if path in _ACTIONS:
             texts = self._texts(argument(call, 0, _ACTIONS[path]), at)
-            self.actions += [(name, path.rpartition(".")[2], place) for name, place in texts]
+            self.actions += [
+                (name, path.rpartition(".")[2], place)
+                for name, place in texts
+                if name or not path.endswith("Walk")
+            ]
         elif path in _FILES:
             position, keyword, kind = _FILES[path]
             texts = self._texts(argument(call, position, keyword), at)

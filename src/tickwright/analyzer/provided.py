@@ -13,6 +13,7 @@ from tickwright.analyzer.values import Activation, Text, path_of
 from tickwright.analyzer.visit import argument
 
 BRICKS = "tw.logic.Bricks"
+_GAME = "tw.Game()"
 _SET_PROPERTIES = ("tw.logic.actuators.SetProperty", "tw.logic.actuators.ComputeProperty")
 
 
@@ -37,6 +38,8 @@ class Provided:
         """Those that are set on `Bricks` that exist already."""
         self.first_properties = Words()
         """Those of the `Bricks` that the code makes."""
+        self.kept = Words()
+        """Those of the game, which outlive scenes."""
         self.components: set[str] = set()
         """The classes of what is added to entities that exist already, such as "tw.RigidBody"."""
         self.animations = Words()
@@ -48,7 +51,7 @@ class Provided:
             case ast.Call():
                 self._call(node, at)
             case ast.Subscript(whole, key, ast.Store()) if self._is_properties(whole, at):
-                self._add(self.properties, key, at)
+                self._add(self._words_for(whole, at), key, at)
             case ast.Attribute(owner, "name" | "properties" | "sheet" as name, ast.Store()):
                 value = getattr(at.scope.module.parents[node], "value", None)
                 if name == "name" and self._may_be(owner, "tw.Entity()", at):
@@ -69,9 +72,13 @@ class Provided:
                 added = (path_of(self._inference.value(each, at)) for each in call.args)
                 self.components.update(each.removesuffix("()") for each in added)
             case ast.Attribute(owner, "setdefault") if self._is_properties(owner, at):
-                self._add(self.properties, argument(call, 0), at)
+                self._add(self._words_for(owner, at), argument(call, 0), at)
             case ast.Attribute(owner, "update") if self._is_properties(owner, at):
-                self._add_keys(self.properties, call, at, is_dict_call=True)
+                self._add_keys(self._words_for(owner, at), call, at, is_dict_call=True)
+            case ast.Attribute(owner, "keep_properties") if self._may_be(owner, _GAME, at):
+                self._add_keys(self.kept, argument(call, 0, "first_values"), at)
+        if path == BRICKS and (kept := argument(call, 3, "kept")):
+            self._add_keys(self.kept, kept, at)
         if path in _SET_PROPERTIES:
             self._add(self.properties, argument(call, 0, "property"), at)
         elif path == BRICKS and (first := argument(call, 1, "properties")):
@@ -89,12 +96,16 @@ class Provided:
         )
 
     def _is_properties(self, node: ast.expr, at: Activation) -> bool:
-        if path_of(self._inference.value(node, at)) == f"{BRICKS}().properties":
+        if path_of(self._inference.value(node, at)) in (f"{BRICKS}().properties", f"{_GAME}.properties"):
             return True
         match origin(self._inference, node, at):
             case ast.Attribute(owner, "properties"), home:
                 return self._may_be(owner, f"{BRICKS}()", home)
         return False
+
+    def _words_for(self, properties: ast.expr, at: Activation) -> Words:
+        is_games = path_of(self._inference.value(properties, at)) == f"{_GAME}.properties"
+        return self.kept if is_games else self.properties
 
     def _add(self, words: Words, node: ast.expr | None, at: Activation) -> None:
         if isinstance(value := self._inference.value(node, at), Text):

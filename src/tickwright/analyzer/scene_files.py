@@ -162,7 +162,7 @@ class SceneCheck:
         name = fold(self._part(opened, brick, role, item.text("change").partition("#")[0]))
         if name == "python":
             self._mention(opened, brick, "function", "controller")
-        elif name == "action" and (action := brick.get("action")) and brick.text("action"):
+        elif name in ("action", "walk", "drive") and (action := brick.get("action")) and brick.text("action"):
             self._mentions.actions.append((action.string, "is_down", opened.place(action)))
 
     def _part(self, opened: JsonFile, part: Node, role: Role, inherited: str = "") -> str:

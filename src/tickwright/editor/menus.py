@@ -17,6 +17,7 @@ from tickwright.editor.look import theme
 from tickwright.editor.look.chooser import Entry, add_chooser
 from tickwright.editor.look.icons import icon, symbol_of
 from tickwright.editor.look.widgets import action, filled_by, plain_caption, tool, with_menu
+from tickwright.editor.model.cast import CAST
 from tickwright.editor.model.starters import PRESETS
 from tickwright.editor.panels.locking import Locking
 from tickwright.scene_files.types import engine_types
@@ -136,6 +137,10 @@ class Menus(QObject):
         for name, parts in PRESETS.items():
             symbol = symbol_of(engine_types()[parts[-1][0]].icon) if parts else ("entity", theme.MUTED)
             action(menu, name, partial(self._window.commands.add, name, parent, at), "", *symbol)
+        with_rules = menu.addMenu("With rules")
+        for name, role in CAST.items():
+            call = partial(self._window.commands.add, name, parent, at)
+            action(with_rules, name, call, "", role.icon, theme.BRICKS)
 
     def _menu(self) -> QMenu:
         menu = QMenu(self._window)

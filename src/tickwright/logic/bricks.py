@@ -94,17 +94,22 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
 
     @property
     def kept(self) -> Mapping[str, Any]:
-        """The first values of properties that belong to the game, and so outlive the entity and its scene.
+        """The properties that it declares for the game, which outlive the entity and its scene.
 
-        Their present values are in `game.properties`.
+        Those that the game lacks start with these values. On an entity they are as in `game.properties`.
         """
-        return MappingProxyType(self._kept)
+        now = self._runner.scene.game.properties if self._runner else {}
+        return MappingProxyType({name: now.get(name, first) for name, first in self._kept.items()})
 
     @kept.setter
     def kept(self, values: Mapping[str, Any] | None) -> None:
-        self._kept = {name: checked_value(value) for name, value in (values or {}).items()}
-        if self._runner is not None:
-            self._runner.scene.game.keep_properties(self._kept)
+        checked = {name: checked_value(value) for name, value in (values or {}).items()}
+        if self._runner is None:
+            self._kept = checked
+            return
+        self._kept = {name: self._kept.get(name, value) for name, value in checked.items()}
+        self._runner.scene.game.keep_properties(self._kept)
+        self._runner.scene.game.properties.update(checked)
 
     def activity(self, ticks: int = 1) -> tuple[RuleActivity, ...]:
         """Tell for each rule which of its bricks were on or acted in the last `ticks` ticks."""

@@ -22,8 +22,12 @@ if TYPE_CHECKING:
 OTHER = "@other"
 NEVER = -(2**62)
 BUILT_IN = ("x", "y", "rotation", "name", "state")
-OF_COMPONENTS = {"value": "Widget", "facing": "Walker", "velocity_x": "RigidBody", "velocity_y": "RigidBody"}
-"""The names that an expression can read on an entity that has a component. A Walker has a velocity too."""
+OF_COMPONENTS = {
+    "value": ("Widget",),
+    "facing": ("Walker",),
+    **dict.fromkeys(("velocity_x", "velocity_y"), ("Walker", "RigidBody")),
+}
+"""The names that an expression can read on an entity that has one of some components."""
 
 
 class Probe:

@@ -26,15 +26,22 @@ def touched_on(entity: Entity, side: str) -> list[tuple[Entity, float]]:
     """Return what it touches as a "floor", "wall" or "ceiling", each with the x of the normal."""
     simulation = physics_of(world_of(entity)).ready()
     own = _solid_parts(entity)
+    found = {}
     if own and (motor := own[0].body.motor):
         touch = {"floor": motor.hull.ground, "wall": motor.hull.wall, "ceiling": motor.hull.ceiling}[side]
-        return [(other, touch.nx)] if touch and (other := touch.blocker.part.entity).is_alive else []
-    found = {}
+        if touch and touch.blocker.part.entity.is_alive:
+            found[touch.blocker.part.order] = touch.blocker.part.entity, touch.nx
+        if side != "ceiling":  # it knows what stopped it, but not what has come down on its head
+            return list(found.values())
     for part in own:
         for other in simulation.pairs.neighbours(part, simulation.index.near):
             _, nx, ny = part.gap_to(other)
-            is_there = side == ("floor" if ny <= -_LEVEL else "ceiling" if ny >= _LEVEL else "wall")
-            if is_there and not other.trigger and _faces(part, other, axis=side == "wall"):
+            if other.body.motor and other.body.motor.stands_on(part.body):
+                is_there = side == "ceiling"
+            else:
+                is_there = side == ("floor" if ny <= -_LEVEL else "ceiling" if ny >= _LEVEL else "wall")
+                is_there = is_there and _faces(part, other, axis=side == "wall")
+            if is_there and not other.trigger:
                 found[other.order] = other.entity, nx
     return [found[order] for order in sorted(found)]
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QDrag, QMouseEvent, QPen
 from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
+from tickwright.editor.bricks.symbols import groups_of, symbol_of_brick
 from tickwright.editor.fields.base import as_text
 from tickwright.editor.fields.form import Form, with_strays
 from tickwright.editor.look import theme
@@ -31,6 +32,7 @@ from tickwright.editor.model.commands import packed
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.model.rule_list import original
 from tickwright.fields.frozen import EMPTY, Frozen
+from tickwright.fields.kinds import Choice
 from tickwright.scene_files.rule_changes import ID, Items, as_object, differences
 from tickwright.ui.painting import faded, smooth_painter
 
@@ -44,11 +46,14 @@ _TOP = Qt.AlignmentFlag.AlignTop
 
 
 def offer_bricks(menu: QMenu, catalogue: Catalogue, family: str, choose: Any) -> None:
-    for info in catalogue.offered(rules.FAMILIES[family]).values():
-        call = partial(choose, rules.new_brick(info))
-        action(menu, info.name, call, "", family.removesuffix("s"), COLORS[family]).setToolTip(
-            plain_tip(info.summary)
-        )
+    """List the game's own bricks, and then the engine's under their headings."""
+    offered, groups = catalogue.offered(rules.FAMILIES[family]), groups_of(family)
+    grouped = [name for names in groups.values() for name in names]
+    for heading, names in {"": [name for name in offered if name not in grouped], **groups}.items():
+        holder = menu.addMenu(heading) if heading else menu
+        for info in (offered[name] for name in names):
+            call, symbol = partial(choose, rules.new_brick(info)), symbol_of_brick(family, info.name)
+            action(holder, info.name, call, "", symbol, COLORS[family]).setToolTip(plain_tip(info.summary))
 
 
 def _in_brief(key: str, value: Any, *, is_first: bool) -> str:
@@ -77,7 +82,9 @@ class BrickCard(QWidget):
         self._words.addWidget(name)
         self._words.addWidget(self.summary, 1)
         name.setMinimumHeight(22)
-        symbol = picture(spot.family.removesuffix("s"), COLORS[spot.family])
+        symbol = picture(
+            symbol_of_brick(spot.family, self._info.name if self._info else ""), COLORS[spot.family]
+        )
         symbol.setFixedHeight(22)
         header = row(spacing=4)
         header.addWidget(symbol, 0, _TOP)
@@ -99,8 +106,13 @@ class BrickCard(QWidget):
         self._brick, self._inherited = as_object(brick), inherited
         own = self._compare(inherited)
         given = self._brick.without("type").without(ID)
-        first = self._info.fields[0].name if self._info and self._info.fields else None
-        words = [_in_brief(key, value, is_first=key == first) for key, value in given.items()]
+        first = self._info.fields[0] if self._info and self._info.fields else None
+        told = given
+        if first and isinstance(first.type, Choice) and first.default:  # such as the side of `Grounded`
+            told = Frozen({first.name: first.default, **given})
+        words = [
+            _in_brief(key, value, is_first=bool(first and key == first.name)) for key, value in told.items()
+        ]
         self.summary.setText("  ·  ".join(words)[:200].replace("\n", " "))
         self.mistake.setText(rules.mistake_in(self._panel.project.catalogue, self.spot.family, brick))
         self.mistake.setVisible(bool(self.mistake.text()))

@@ -36,7 +36,11 @@ class BricksPanel(QWidget):
         self._limit = PAGE
         self.title, self.live = label("", "heading", wrap=True), label("", "live", wrap=True)
         self.adder = tool("add", "Add a rule", self.add_rule, "Add rule")
-        self._memory = tool("sliders", "Show the first state and the properties", text="Properties")
+        self._memory = tool(
+            "sliders",
+            "Show the first state, the properties, and those kept from scene to scene",
+            text="Properties",
+        )
         self._memory.setCheckable(True)
         self.form = Form(project, "Bricks", engine_types()["Bricks"].fields[1:], self._set)
         self.form.setMaximumWidth(460)
@@ -123,7 +127,10 @@ class BricksPanel(QWidget):
         components = (values or {}).get("components", ()) if id == self._id else ()
         live: Mapping[str, Any] = next((part for part in components if part.get("type") == "Bricks"), {})
         words = [f"state: {live['state']}"] if "state" in live else []
-        self.live.setText("    ".join([*words, as_text(dict(live.get("properties") or {}))])[:140].strip())
+        words.append(as_text(dict(live.get("properties") or {})))
+        if kept := as_text(dict(live.get("kept") or {})):
+            words.append(f"kept {kept}")
+        self.live.setText("    ".join(filter(None, words))[:400])
         self.live.setVisible(bool(self.live.text()))
 
     def _set(self, name: str, value: Any) -> None:

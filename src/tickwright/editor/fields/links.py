@@ -26,7 +26,8 @@ class PathField(TextField):
         self._library, self._kinds = place.project.library, file_kinds(asset or place.name)
         super().__init__(optional, partial(self._library.paths, *self._kinds))
         self.line.setPlaceholderText("drop a file")
-        self.box.addWidget(with_menu(tool("folder", "Choose a file"), self._list))
+        self.button = with_menu(tool("folder", "Choose a file"), self._list)
+        self.box.addWidget(self.button)
         self.setAcceptDrops(True)
 
     def parse(self, text: str) -> Any:

@@ -12,6 +12,7 @@ from tickwright.core.errors import ConfigError
 from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.model import edits, parts, starters
+from tickwright.editor.model.cast import CAST
 from tickwright.editor.model.mending import overrides
 from tickwright.editor.model.mending.renames import Renames
 from tickwright.editor.model.outline import Outline
@@ -46,8 +47,11 @@ class Commands:
         """Where new entities appear when no place is given: the middle of the viewport."""
 
     def add(self, preset: str, parent: str | None = None, at: Vec2 | None = None) -> None:
-        name = edits.free_name(self._session.outline, "entity" if preset == "Empty" else preset.lower())
-        self._place(f"Add {name}", [starters.new_entity(preset, name)], parent, at)
+        role = CAST.get(preset)
+        stem = role.name if role else "entity" if preset == "Empty" else preset.lower()
+        name = edits.free_name(self._session.outline, stem)
+        made = starters.cast_entity(role, name, self._project) if role else starters.new_entity(preset, name)
+        self._place(f"Add {name}", [made], parent, at)
 
     def delete(self) -> None:
         ids = self._session.selection

@@ -19,12 +19,22 @@ from tickwright.files.paths import locate
 from tickwright.files.spelling import fold
 from tickwright.folder.game_folder import SETTINGS_FILE, read_input_profile
 from tickwright.folder.plugins import Plugins
-from tickwright.scene_files.model import ComponentData
+from tickwright.scene_files.model import ComponentData, EntityData
+from tickwright.scene_files.types import engine_types
 
 Implied = Callable[[str | None, str, str], Sequence[float] | None]
 """Takes an entity, a type and one of its fields. Returns what is in force while that is unset."""
 
+_ENTITY_FIELDS = ("target", "toward", "to", "name")
+_WORD_FIELDS = ("property", "state", "states", "subject")
 _ALL_FILES = ("image", "sheet", "sound", "map", "font", "shader", "prefab", "scene", "other")
+
+
+def has_suggestions(owner: str, field: str) -> bool:
+    """Tell whether a text field names something that `Project.suggestions` can list."""
+    is_brick = any(owner in engine_types(role) for role in ("sensor", "controller", "actuator"))
+    is_named = field in (*_ENTITY_FIELDS, *_WORD_FIELDS, "function") and (owner, field) != ("Scene", "name")
+    return ":" not in owner and (field == "action" or field.endswith("animation") or (is_brick and is_named))
 
 
 def file_kinds(asset: str) -> tuple[str, ...]:
@@ -59,7 +69,7 @@ class Project(QObject):
         entities = self.session.outline.entities
         if ":" in owner:
             return []
-        if field in ("target", "toward", "to", "name") and owner != "Scene":
+        if field in _ENTITY_FIELDS and owner != "Scene":
             special = {"target": ["@other"], "toward": ["@other", "@pointer"]}.get(field, [])
             names = {entity.name for entity in entities.values()}
             return special + sorted(names.union(Path(p).stem for p in self.library.paths("prefab")) - {""})
@@ -68,16 +78,29 @@ class Project(QObject):
         with contextlib.suppress(TickwrightError, AttributeError, LookupError, TypeError):
             if field == "action":
                 return list(read_input_profile(self.folder, self.session.settings).to_data()["actions"])
-            if field == "animation":
-                parts = entities[self.session.current or ""].components
-                return [name for sheet in self._sheets_of(parts) for name in self.sheet(sheet).animations]
+            if field.endswith("animation"):
+                sheets = list(self._sheets_of(entities[self.session.current or ""].components))
+                if not sheets:  # the brick is for another entity
+                    sheets = [
+                        sheet for each in entities.values() for sheet in self._sheets_of(each.components)
+                    ]
+                return list(
+                    {name: 0 for sheet in dict.fromkeys(sheets) for name in self.sheet(sheet).animations}
+                )
         words: set[str] = set()
-        if field in ("property", "state", "states", "subject"):
-            for entity in entities.values():
+        if field in _WORD_FIELDS:
+            # Kept properties and messages reach from one file to another.
+            elsewhere = self._entities_in_files() if field in ("property", "subject") else ()
+            for entity in (*entities.values(), *elsewhere):
                 for part in entity.components:
                     if fold(part.type) == "bricks":
                         _collect(freeze(part.fields), field.removesuffix("s"), words)
         return sorted(words - {""})
+
+    def _entities_in_files(self) -> Iterator[EntityData]:
+        for path in self.library.paths("scene", "prefab"):
+            with contextlib.suppress(TickwrightError):
+                yield from self.session.read_prefab(path).walk() if path != self.session.path else ()
 
     def _sheets_of(self, parts: Sequence[ComponentData]) -> Iterator[str]:
         for part in parts:
@@ -107,6 +130,6 @@ def _collect(data: object, key: str, words: set[str], is_wanted: bool = False) -
             _collect(item, key, words, is_wanted)
     elif isinstance(data, dict):
         for name, item in data.items():
-            if name == "properties" and key == "property" and isinstance(item, dict):
+            if name in ("properties", "kept") and key == "property" and isinstance(item, dict):
                 words.update(item)
             _collect(item, key, words, name in (key, key + "s"))

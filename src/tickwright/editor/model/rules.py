@@ -12,6 +12,7 @@ from tickwright.fields.frozen import Frozen, freeze
 from tickwright.fields.objects import read_fields
 from tickwright.fields.where import Where
 from tickwright.files import mistakes
+from tickwright.logic.actuators.flow import LOADING
 from tickwright.logic.brick import Brick, read_brick
 from tickwright.logic.rule import MAX_BRICKS
 from tickwright.scene_files.rule_changes import ID, as_object, listed
@@ -84,7 +85,11 @@ def spliced(rules: Rules, spot: Spot, removed: int, *added: Any) -> Rules:
 def with_field(rules: Rules, spot: Spot, name: str, value: Any) -> Rules:
     """Set a field of a brick, or leave it out if the value is `UNSET`."""
     brick = as_object(bricks_of(rules[spot.rule], spot.family)[spot.at])
-    return spliced(rules, spot, 1, brick.without(name) if value is UNSET else brick.with_item(name, value))
+    brick = brick.without(name) if value is UNSET else brick.with_item(name, value)
+    if brick.lookup("type") == "Scene" and brick.lookup("path") and brick.lookup("action") not in LOADING:
+        # Only some of its actions take a path, so the field that was just set decides the other.
+        brick = brick.with_item("action", "replace") if name == "path" else brick.without("path")
+    return spliced(rules, spot, 1, brick)
 
 
 def rewired(rules: Rules, source: Spot, target: Spot, *, copy: bool = False) -> Rules:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from pathlib import PurePosixPath
 from typing import Any
 
+from tickwright.editor.model.cast import Role, Setup
 from tickwright.editor.model.outline import Outline
+from tickwright.editor.model.project import Project
 from tickwright.fields.compound import AnyOf, ListOf, MappingOf, TupleOf
 from tickwright.fields.frozen import freeze
 from tickwright.fields.kinds import Choice, Colour, FilePath, Flag, Kind, Number, Text, Vector
@@ -81,6 +83,12 @@ def new_component(info: TypeInfo, size: tuple[float, float] = (32, 32)) -> Compo
 def new_entity(preset: str, name: str) -> EntityData:
     parts = tuple(ComponentData(kind, freeze(fields)) for kind, fields in PRESETS[preset])
     return EntityData(new_id(), name, components=parts)
+
+
+def cast_entity(role: Role, name: str, project: Project) -> EntityData:
+    """Return a preset that has rules, fitted to a project."""
+    parts = (ComponentData(part["type"], freeze(part).without("type")) for part in role.parts(Setup(project)))
+    return EntityData(new_id(), name, components=tuple(parts))
 
 
 def components_for(path: str, kind: str, classes: list[TypeInfo]) -> tuple[ComponentData, ...]:

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     pass
 
 
+LOADING = ("replace", "add")
+"""The actions of `Scene` that take a path."""
+
+
 @dataclass(frozen=True)
 class Scene(Actuator, assets={"path": "scene"}):
     """Restarts, replaces, removes, suspends or resumes the scene called `name` ("": its own), or adds one.
@@ -31,7 +35,7 @@ class Scene(Actuator, assets={"path": "scene"}):
 
     def check(self) -> None:
         to_fade(self.fade, "fade")
-        if bool(self.path) != (self.action in ("replace", "add")):
+        if bool(self.path) != (self.action in LOADING):
             raise ValueError('"replace" and "add" need a path, and the other actions take none')
 
     def act(self, wiring: Wiring) -> None:

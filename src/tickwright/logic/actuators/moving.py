@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from tickwright.core.errors import suggest
 from tickwright.core.rect import RectLike
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.fields.checks import to_length, to_whole
@@ -175,10 +176,21 @@ class Drive(Targeted, needs="RigidBody"):
 
 @dataclass(frozen=True)
 class Teleport(Targeted):
-    """Puts an entity at a position, without a streak. An axis left out is kept."""
+    """Puts an entity at a position, or where the entity named `to` is, without a streak.
+
+    An axis left out is kept. With `to`, `x` and `y` are measured from there.
+    """
 
     x: float | None = None
     y: float | None = None
+    to: str = ""
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
-        entity.teleport(entity.x if self.x is None else self.x, entity.y if self.y is None else self.y)
+        if not self.to:
+            entity.teleport(entity.x if self.x is None else self.x, entity.y if self.y is None else self.y)
+        elif others := [other for other in wiring.targets(self.to) if other is not entity]:
+            place = others[0].world_position + (self.x or 0.0, self.y or 0.0)
+            entity.teleport(*(placement_of(entity.parent).to_local(place) if entity.parent else place))
+        elif self.to != OTHER:
+            names = world_of(entity).names
+            raise LookupError(f"there is no other entity {self.to!r}.{suggest(self.to, names)}")

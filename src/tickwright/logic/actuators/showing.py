@@ -21,14 +21,18 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Animation(Targeted, needs="Animator"):
-    """Plays one of an Animator's animations. With no name it stops the Animator."""
+    """Plays one of an Animator's animations. With no name it stops the Animator.
+
+    `loop` says whether it repeats, which is otherwise left to the sheet.
+    """
 
     animation: str = ""
+    loop: bool | None = None
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         animator = entity.get(graphics.Animator)
         if self.animation:
-            animator.play(self.animation)
+            animator.play(self.animation, loop=self.loop)
         else:
             animator.stop()
 

@@ -12,12 +12,11 @@ from tickwright.input.input import Input
 from tickwright.input.keys import Button
 from tickwright.physics.characters import appearance
 from tickwright.physics.characters.controller import CharacterController
+from tickwright.physics.characters.walkers import Walkers
 from tickwright.physics.component import Setting, to_limit, to_size
 from tickwright.physics.ramp import ramp
 from tickwright.state.kept import Kept
-from tickwright.world.component import Component
 from tickwright.world.entity import Entity, live_row, world_of
-from tickwright.world.subsystem import Subsystem
 
 Facing = Literal["left", "right"]
 _FACINGS: tuple[Facing, ...] = ("left", "right")
@@ -51,36 +50,6 @@ def _name(value: str, name: str) -> str:
     if not isinstance(value, str):
         raise TypeError(f'{name} is the name of an animation, or "" for none, not {value!r:.60}')
     return value
-
-
-class Walkers(Subsystem):
-    """Moves each walker once a step, when bricks and scripts have said what they want of it."""
-
-    declared_state = (Kept("members", holds=dict[int, Component]),)
-
-    order = -1
-
-    def on_open(self) -> None:
-        self.members: dict[int, Walker] = {}
-        self._failed: set[int] = set()
-
-    def on_added(self, component: Walker) -> None:
-        self.members[component.entity.id] = component
-        component._flip_picture()
-
-    def on_removed(self, component: Walker) -> None:
-        self.members.pop(component.entity.id, None)
-        self._failed.discard(component.entity.id)
-
-    def on_physics(self) -> None:
-        world = self._world
-        for id, walker in tuple(self.members.items()):
-            try:
-                walker._step(world.clock.time.delta_time * world.times.scale_of(walker.entity))
-            except Exception as error:
-                if id not in self._failed:  # once is enough, and the others go on
-                    self._failed.add(id)
-                    world.faults.report(error, f"The Walker of {walker.entity}")
 
 
 class Walker(CharacterController, subsystem=Walkers):
@@ -288,7 +257,7 @@ class Walker(CharacterController, subsystem=Walkers):
 
     def _run(self, goal: Vec2, seconds: float) -> None:
         self._jump_if_able(seconds)
-        grip = 1.0 if self.is_grounded else self.air_control
+        grip = 1.0 if self.is_grounded and self._velocity.y >= 0 else self.air_control
         (dx, _), (vx, _) = ramp(Vec2(self._velocity.x, 0.0), goal, self._acceleration(grip), seconds)
         dy, vy = self._rise_or_fall(seconds)
         if (
@@ -307,14 +276,14 @@ class Walker(CharacterController, subsystem=Walkers):
 
     def _jump_if_able(self, seconds: float) -> None:
         stands = self.is_grounded and self._velocity.y >= 0
+        has_footing = stands or (self._coyote > _INSTANT and self._velocity.y >= 0)
         if stands:
             self._coyote, self._air_jumps_made = self.coyote_time, 0
         else:
-            self._coyote = 0.0 if self._velocity.y < 0 else max(self._coyote - seconds, 0.0)
+            self._coyote = self._coyote - seconds if has_footing else 0.0
         if self._asked is None:
             return
         wait, height, held, direction = self._asked
-        has_footing = stands or self._coyote > _INSTANT
         if has_footing or self._air_jumps_made < self.air_jumps:
             self._launch(height)
             self._air_jumps_made += not has_footing
