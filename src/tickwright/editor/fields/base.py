@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QEvent, QSize, QStringListModel, Qt, Signal
+from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QCompleter,
@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tickwright.editor.look.wrapping import few_lines_of, paint_lines
+from tickwright.editor.look.wrapping import fit_lines, paint_lines
 from tickwright.editor.model.project import Project
 
 
@@ -105,9 +105,6 @@ class Line(QLineEdit):
             self.setCursorPosition(0)
             self._fit()
 
-    def sizeHint(self) -> QSize:
-        return super().sizeHint() + QSize(0, (len(self.lines) - 1) * self.fontMetrics().lineSpacing())
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
@@ -126,9 +123,7 @@ class Line(QLineEdit):
 
     def _fit(self) -> None:
         if self.wraps:
-            before, self.lines = self.lines, few_lines_of(self.text(), self.font(), self.width() - 16)
-            if len(before) != len(self.lines):
-                self.updateGeometry()
+            self.lines = fit_lines(self, self.text(), self.width() - 16)
 
     def event(self, event: QEvent) -> bool:
         keys = QKeySequence.StandardKey
