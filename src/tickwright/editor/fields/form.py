@@ -51,6 +51,8 @@ class Form(QWidget):
         self._mistakes: dict[str, str] = {}
         self._live: Mapping[str, Any] = {}
         self._under: dict[str, QWidget] = {}
+        self._keyed: set[str] = set()
+        """The fields that now hold names with values."""
         self._indent, self._is_narrow = indent, False
         grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -71,24 +73,24 @@ class Form(QWidget):
             reset.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             note = label(wrap=True)
             self.rows[info.name] = Row(info, name, field, reset, note)
-            self._place(len(self.rows) - 1, self.rows[info.name])
+            self._place(self.rows[info.name])
             note.hide()
 
     def put_under(self, name: str, widget: QWidget) -> None:
         """Add a widget below a field's editor."""
         self._under[name] = widget
-        self._place(list(self.rows).index(name), self.rows[name])
+        self._place(self.rows[name])
 
     def resizeEvent(self, event: object) -> None:
         if self._is_narrow != (is_narrow := 0 < self._indent > self.width() - _LEAST_FIELD):
             self._is_narrow = is_narrow
-            for at, each in enumerate(self.rows.values()):
-                self._place(at, each)
+            for each in self.rows.values():
+                self._place(each)
 
-    def _place(self, at: int, row: Row) -> None:
+    def _place(self, row: Row) -> None:
         """An editor goes under its name where there is little room, and if it has names of its own."""
-        is_under = self._is_narrow or (self._indent > 0 and isinstance(row.info.type, MappingOf))
-        top, left, span = 4 * at, int(not is_under), 1 + is_under
+        is_under = self._is_narrow or row.info.name in self._keyed
+        top, left, span = 4 * list(self.rows).index(row.info.name), int(not is_under), 1 + is_under
         row.name.setMinimumWidth(20 if is_under else self._indent)
         row.name.setMaximumWidth(10_000 if is_under else self._indent)
         self._grid.addWidget(row.name, top, 0, 1, span, Qt.AlignmentFlag.AlignTop)
@@ -105,6 +107,9 @@ class Form(QWidget):
             value = values.lookup(info.name, UNSET)
             is_own = (values if own is None else own).lookup(info.name, UNSET) is not UNSET
             field.set_value(info.default if value is UNSET else value)
+            if isinstance(info.type, MappingOf) and bool(field.value) != (info.name in self._keyed):
+                self._keyed ^= {info.name}
+                self._place(self.rows[info.name])
             mark(name, "given", value is not UNSET)
             mark(name, "overridden", is_own and own is not None)
             reset.setVisible(is_own and (own is not None or not info.required))
