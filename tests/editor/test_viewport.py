@@ -232,7 +232,7 @@ def test_locks_outlive_renames_undo_and_the_editor_and_are_in_no_game_file(desk,
 
 
 def wait(desk, seconds):
-    desk.view.repaint()
+    desk.view.playback.choose()
     return [desk.view.preview.advance(0.05) for _ in range(round(seconds / 0.05))]
 
 
@@ -311,11 +311,21 @@ def test_a_new_light_says_why_it_shows_nothing_and_a_button_mends_that(desk, pan
     desk.undo_all(2)
 
 
-def test_a_tool_for_tiles_puts_the_handles_away(desk):
+def test_handles_and_the_tools_for_tiles_take_turns(desk):
     desk.start(FAMILY, map="map.tmj")
     desk.window.show_panel(desk.window.tiles)
     desk.view.repaint()
     desk.window.tiles.bench.choose(tool="brush")
     assert not desk.view.handles.knobs()
-    desk.window.tiles.bench.choose(tool="")
-    assert desk.view.handles.knobs()
+    desk.session.select(["it"])
+    desk.pull("size", (20, 20), (13, 9))
+    assert desk.fields("BoxCollider") == {"width": 33, "height": 29, "offset": (-3.5, -5.5)}
+    desk.undo_all(1)
+
+
+@pytest.mark.parametrize(("within_map", "middle"), [(False, (77, -5)), (True, (8, 8))])
+def test_the_cameras_frame_starts_at_a_camera_target(desk, within_map, middle):
+    target = {"type": "CameraTarget", "offset": [7, -25], "within_map": within_map}
+    desk.start(entity(target, position=[70, 20]), map="map.tmj")
+    desk.view.frame_all()
+    assert desk.view.center == middle

@@ -103,8 +103,8 @@ class Desk:
         drag(self.view, self.view.to_widget(Vec2(*at)), **how)
 
     def color_at(self, at):
-        """Return the engine's own picture at a point of the world, after the view has been drawn."""
-        self.view.repaint()
+        """Return the engine's own picture at a point of the world, as the view would draw it."""
+        self.view.playback.choose()
         return tuple(self.view.preview.render(2, 2, 1, Vec2(*at), 4, True)[1, 1, :3].tolist())
 
     def undo_all(self, steps):

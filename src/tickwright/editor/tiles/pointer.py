@@ -52,7 +52,6 @@ class Pointer(QObject):
         self._has_button = self._is_space_down = False
         canvas.installEventFilter(self)
         canvas.overlays.append(self._paint)
-        canvas.is_lent = lambda: self.is_active
         bench.changed.connect(canvas.update)
         bench.session.opened.connect(self._end)
 

@@ -42,8 +42,6 @@ class Canvas(QWidget):
         """Shown while the scene is empty."""
         self.overlays: list[Callable[[QPainter], None]] = []
         """Each draws over the scene and under the marks of entities."""
-        self.is_lent: Callable[[], bool] = lambda: False
-        """Tells whether another tool has the pointer, so that the selection shows no handles."""
         self._picture = QImage()
         self._drawn: tuple[object, ...] = ()
         self.is_framed = False
@@ -82,7 +80,7 @@ class Canvas(QWidget):
         if self.session.is_prefab and outline.entities:
             self._frame(self._bounds(list(outline.entities)), 0.4)
         else:
-            frame, _ = camera_frames(outline, self.preview.screen())[0]
+            frame, _ = camera_frames(outline, self.preview.screen(), self.preview.map_edges())[0]
             self._frame(frame.boundingRect(), 0.88)
         self.is_framed = True
 

@@ -42,7 +42,9 @@ def paint_camera(painter: QPainter, canvas: Canvas) -> None:
     screen = canvas.preview.screen()
     frames = [
         (f"Camera {index + 1}" if index else "Camera", canvas.view().map(frame), size, theme.PREFAB)
-        for index, (frame, size) in enumerate(camera_frames(canvas.session.outline, screen))
+        for index, (frame, size) in enumerate(
+            camera_frames(canvas.session.outline, screen, canvas.preview.map_edges())
+        )
     ]
     outside = QPainterPath()
     outside.addRect(QRectF(canvas.rect()))

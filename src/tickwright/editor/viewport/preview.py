@@ -29,6 +29,7 @@ from tickwright.game.runtime import runtime_of
 from tickwright.graphics import Light, ParticleEmitter, ShadowCaster, Sprite, Text
 from tickwright.input.events import Resized
 from tickwright.maps import TileMap
+from tickwright.maps.load import finite_bounds
 from tickwright.renderers import create_renderer
 from tickwright.renderers.renderer import Pixels
 from tickwright.scene_files.model import ComponentData, EntityData
@@ -148,6 +149,11 @@ class Preview:
         """Return the size of what the game shows, in units."""
         settings = self._project.session.settings
         return Viewport.of(settings.view, settings.window_width, settings.window_height).size
+
+    def map_edges(self) -> Rect | None:
+        """Return the bounds of the scene's map, unless it has none or an infinite one."""
+        self.sync()
+        return next(iter(finite_bounds(world_of(self.game.scene))), None)
 
     def implied(self, id: str | None, owner: str, field: str) -> Sequence[float] | None:
         """Return the numbers that an unset field of an entity or of the camera stands for, if any."""

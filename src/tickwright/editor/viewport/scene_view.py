@@ -62,19 +62,14 @@ class SceneView(Canvas):
 
     def _handled(self) -> tuple[str, list[Vec2]] | None:
         """Return the entity whose fields have handles, and the places that its gizmo needs."""
-        if (
-            len(self.session.selection) != 1
-            or not self.shows_handles
-            or self.is_lent()
-            or not self._movable()
-        ):
+        if len(self.session.selection) != 1 or not self.shows_handles or not self._movable():
             return None
         found = self._gizmo()
         return self.session.selection[0], gizmo.squares(self.tool, *found) if found else []
 
     def _gizmo(self) -> tuple[Vec2, float] | None:
         id = next(filter(self.locks.is_free, reversed(self.session.selection)), None)
-        if id is None or self.is_lent():
+        if id is None:
             return None
         self.preview.sync()
         if rect := self.preview.widgets.rects.get(id):

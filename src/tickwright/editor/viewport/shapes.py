@@ -11,12 +11,14 @@ from PySide6.QtGui import QPolygonF, QTransform
 from tickwright.core.color import Color
 from tickwright.core.errors import ConfigError, TickwrightError
 from tickwright.core.placement import Placement
+from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.editor.model.outline import Outline
 from tickwright.fields.frozen import Frozen
-from tickwright.fields.kinds import COLOR
+from tickwright.fields.kinds import COLOR, EntityId
 from tickwright.fields.objects import FieldInfo, read_fields
 from tickwright.fields.where import QUIETLY
+from tickwright.logic import CameraTarget
 from tickwright.scene_files.cameras import ADDED_CAMERA_FIELDS, cameras_in
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.types import engine_type
@@ -56,11 +58,24 @@ def ambient_of(document: SceneDocument) -> Color:
     return ambient
 
 
-def camera_frames(outline: Outline, screen: Vec2) -> list[tuple[QPolygonF, Vec2]]:
+def camera_frames(
+    outline: Outline, screen: Vec2, map_edges: Rect | None = None
+) -> list[tuple[QPolygonF, Vec2]]:
     """Return the part of the world that each camera shows at the start, and its size on the screen."""
     defaults = {field.name: field.default for field in ADDED_CAMERA_FIELDS}
-    cameras = (values_of(ADDED_CAMERA_FIELDS, camera) for camera in cameras_in(outline.document))
-    return [_camera_frame(camera or defaults, outline, screen) for camera in cameras]
+    cameras = [values_of(ADDED_CAMERA_FIELDS, camera) or defaults for camera in cameras_in(outline.document)]
+    for id, entity in outline.entities.items():
+        for part in entity.components:
+            if (info := type_below(CameraTarget, part.type)) and (
+                target := values_of(info.fields, part.fields)
+            ):
+                bounds = cameras[0]["bounds"] or (map_edges if target["within_map"] else None)
+                cameras[0] = cameras[0] | {
+                    "follow": EntityId(id),
+                    "offset": target["offset"],
+                    "bounds": bounds,
+                }
+    return [_camera_frame(camera, outline, screen) for camera in cameras]
 
 
 def _camera_frame(camera: dict[str, Any], outline: Outline, screen: Vec2) -> tuple[QPolygonF, Vec2]:
