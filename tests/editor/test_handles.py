@@ -5,13 +5,16 @@ import random
 from itertools import combinations
 
 import pytest
+from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 from support.game_folders import write_folder
-from support.viewport import CONTROL, NONE, RIGHT, SHIFT, drag, send, shared_desk
+from support.viewport import CONTROL, LEFT, NONE, RIGHT, SHIFT, drag, send, shared_desk
 
 import tickwright as tw
 from tickwright import Vec2
+from tickwright.editor.regions.picker import RegionPicker
 from tickwright.editor.viewport import gizmo
 from tickwright.physics.colliders import PolygonCollider
 
@@ -32,6 +35,11 @@ class Spikes(tw.BoxCollider):
 class Aura(tw.CircleCollider):
     def __init__(self, radius: float = 33) -> None:
         super().__init__(radius, trigger=True)
+
+class Badge(tw.Component, assets={"back": "image", "icon": "image"}):
+    back: str = "gone.png"
+    icon: str = "icon.png"
+    icon_region: tw.Rect | None = None
 
 class Fancy(gui.Button):
     pass
@@ -201,7 +209,9 @@ def test_escape_a_return_and_an_undo_on_the_way_leave_nothing(desk):
     desk.undo_all(0)
 
 
-@pytest.mark.parametrize(("tool", "zoom"), [("move", 1), ("rotate", 8), ("scale", 5.6), ("move", 0.1)])
+@pytest.mark.parametrize(
+    ("tool", "zoom"), [("move", 1), ("move", 8), ("rotate", 8), ("scale", 5.6), ("move", 0.1)]
+)
 def test_on_a_small_sprite_every_knob_the_gizmo_and_the_body_can_be_grabbed(desk, tool, zoom):
     box = {"type": "BoxCollider", "width": 16, "height": 16}
     desk.start(entity({"type": "Sprite", "size": [16, 16]}, box, box | {"trigger": True}), zoom=zoom)
@@ -281,6 +291,17 @@ def test_a_subclass_in_the_games_code_has_its_bases_handles(desk, qtbot):
     desk.start(entity({"type": "own:Fancy", "text": "Go", "width": 100, "height": 40}), zoom=1, at=(640, 360))
     desk.pull("size", (690, 360), (713, 360))
     assert desk.fields("own:Fancy")["width"] == 123
+
+
+def test_a_region_in_the_games_code_has_the_picker(desk, qtbot):
+    qtbot.waitUntil(lambda: desk.view.catalogue.find("own:Badge") is not None, timeout=60_000)
+    Image.new("RGB", (13, 6)).save(desk.session.folder / "icon.png")
+    desk.start(entity({"type": "own:Badge"}))
+    QTest.mouseClick(desk.window.inspector.cards[0].findChild(QPushButton), LEFT)
+    picker = desk.window.findChild(RegionPicker)
+    QTest.keyClick(picker.view, Qt.Key.Key_Left, SHIFT)
+    QTest.keyClick(picker.view, Qt.Key.Key_Return)
+    assert desk.fields("own:Badge") == {"icon_region": (0, 0, 12, 6)} and not picker.isVisible()
 
 
 def test_values_that_make_no_shape_are_drawn_without_harm(desk):

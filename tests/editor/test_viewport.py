@@ -308,6 +308,8 @@ def test_a_new_light_says_why_it_shows_nothing_and_a_button_mends_that(desk, pan
     assert len(notes()) == 2 and all("ambient light is white" in each for each in notes())
     press(getattr(desk.window, panel), "Darken the ambient light")
     assert not notes() and desk.color_at((5, 0))[0] > 2 * desk.color_at((300, 0))[0] > 0
+    desk.view.locks.toggle("hidden", desk.session.selection)
+    assert desk.color_at((5, 0)) == desk.color_at((300, 0))
     desk.undo_all(2)
 
 

@@ -29,9 +29,13 @@ def _axes(turn: float) -> dict[str, Vec2]:
     return {"x": Vec2(1, 0).rotated(turn), "y": Vec2(0, 1).rotated(turn)}
 
 
-def squares(tool: str, at: Vec2, turn: float) -> list[Vec2]:
-    """Return the places of the gizmo's middle and of its square, which may be the same."""
-    return [at, at + (Vec2(RADIUS, RADIUS) * 0.7).rotated(turn) if tool == "scale" else at]
+def _square(tool: str, at: Vec2, turn: float) -> Vec2:
+    return at + (Vec2(RADIUS, RADIUS) * 0.7).rotated(turn) if tool == "scale" else at
+
+
+def grips(tool: str, at: Vec2, turn: float) -> list[Vec2]:
+    """Return the places at which people aim: the gizmo's middle, its square and its tips."""
+    return [at, _square(tool, at, turn), *(at + axis * (RADIUS + 2) for axis in _axes(turn).values())]
 
 
 def handle_at(tool: str, away: Vec2, turn: float) -> str | None:
@@ -67,7 +71,7 @@ def paint(painter: QPainter, tool: str, at: Vec2, turn: float, hot: str | None) 
         painter.drawPolygon(QPolygonF([point(each) for each in (tip + side, tip - side, *head)]))
     use("both")
     painter.setBrush(faded(theme.WARNING, 70))
-    x, y = squares(tool, at, turn)[1]
+    x, y = _square(tool, at, turn)
     painter.drawRoundedRect(QRectF(x - 5, y - 5, 10, 10), 2, 2)
 
 

@@ -65,7 +65,7 @@ class SceneView(Canvas):
         if len(self.session.selection) != 1 or not self.shows_handles or not self._movable():
             return None
         found = self._gizmo()
-        return self.session.selection[0], gizmo.squares(self.tool, *found) if found else []
+        return self.session.selection[0], gizmo.grips(self.tool, *found) if found else []
 
     def _gizmo(self) -> tuple[Vec2, float] | None:
         id = next(filter(self.locks.is_free, reversed(self.session.selection)), None)
