@@ -64,7 +64,7 @@ def is_editable(kind: Kind) -> bool:
 def find_entity(runtime: Runtime, scene: int, id: int) -> Entity | None:
     """Return a live entity by its scene's number and its id."""
     world = next((each.world for each in runtime.scenes.active if each.world.number == scene), None)
-    return world and world.entity_with_id(id)
+    return world.entity_with_id(id) if world else None
 
 
 def prepare(runtime: Runtime, edit: FieldEdit) -> Prepared:

@@ -19,13 +19,13 @@ def test_an_unsaved_scene_is_played_paused_stepped_and_left_as_it_was(playing):
     paused = playing.pause()
     assert playing.values["position"] == [1000 + paused.step, 0]
     assert playing.values["components"][0]["pace"] == 1
-    assert playing.activity == [[True, (False,), False, (False,)]]
+    assert playing.activity == [[True, [False], False, [False]]]
 
     playing.qtbot.keyPress(mode.panel.view, "s")
     assert playing.step().step == paused.step + 1
     assert playing.values["position"] == [1001 + paused.step, 5]
     assert playing.values["components"][1]["properties"] == {"n": 1}
-    assert playing.activity == [[True, (True,), True, (True,)]]
+    assert playing.activity == [[True, [True], True, [True]]]
 
     playing.tap("e")
     playing.step()

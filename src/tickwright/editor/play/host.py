@@ -13,7 +13,8 @@ from time import perf_counter
 from tickwright.core.faults import logger
 from tickwright.devices.audio import Output, open_output
 from tickwright.editor.play import messages
-from tickwright.editor.play.live_values import LiveValues
+from tickwright.editor.play.live import wire
+from tickwright.editor.play.live.watcher import Watcher
 from tickwright.editor.play.messages import PlayControl, PlayRequest, Reload, Status
 from tickwright.editor.play.versions import Versions
 from tickwright.files.paths import locate
@@ -73,7 +74,7 @@ class PlayHost:
         self._hash = (-1, "")
         self._output: Output | None = None
         self._recorder: Recorder | None = None
-        self._values = LiveValues(session.runtime)
+        self._live = Watcher(session.runtime, link.send)
         self._versions = Versions(request.versions, partial(link.send, messages.VERSION))
         set_reviser(self._versions.revise)
         self._reloader = Reloader(game)
@@ -83,6 +84,9 @@ class PlayHost:
         session.loop.on_due = self._on_due
         link.on(messages.CONTROL, self._on_control)
         link.on(messages.STEP, lambda _: self._step())
+        link.on(wire.WATCH, self._on_watch)
+        link.on(wire.CHANGE, self._on_changes)
+        link.on(wire.PICK, self._live.pick)
 
     def _load(self) -> None:
         request, game, build = self._request, self.game, None
@@ -148,7 +152,7 @@ class PlayHost:
     def _on_due(self, due: DueFrame) -> None:
         loop, speed = self.session.loop, self._control.speed
         if self._control.is_paused:
-            pass
+            self._show_edits()
         elif speed <= 1 and self.game.settings.loop_mode != "ticks":
             loop.tick(due.seconds * speed, due.render)
         else:
@@ -164,6 +168,24 @@ class PlayHost:
         if self._output is not None:
             self._output.mute(control.is_paused)
         self._send_status()
+
+    def _on_watch(self, watch: wire.Watch) -> None:
+        self._live.watch(watch)
+        self._next_status = 0.0
+
+    def _on_changes(self, changes: list[wire.Change]) -> None:
+        for change in changes:
+            self._live.change(change)
+
+    def _show_edits(self) -> None:
+        """While paused, edits get a frame of their own, in which no time passes."""
+        inbox = self._runtime.inbox
+        if inbox.edits:
+            inbox.is_still, self._next_status = True, 0.0
+            try:
+                self.session.loop.tick(0.0)
+            finally:
+                inbox.is_still = False
 
     def _step(self) -> None:
         """Run the one frame in which the next fixed step falls."""
@@ -187,22 +209,25 @@ class PlayHost:
         finally:
             self._versions.end_reload(bool(outcome and outcome.reloaded))
         if outcome.reloaded:
-            self._values.forget_classes()
+            self._live.values.forget_classes()
             self._hash = (-1, "")
-            self._link.send(messages.RELOADED, Reload(self.game.time.frame_count, outcome.reloaded))
+            self._link.send(messages.RELOADED, Reload(self._runtime.clock.frames_run, outcome.reloaded))
 
     def _send_status(self) -> None:
         if not self._link.ready.is_set():  # no frame runs until the editor's renderer is up
             return
         self._next_status = perf_counter() + STATUS_PERIOD
-        time, control = self.game.time, self._control
-        if control.is_paused and self._hash[0] != time.frame_count:
-            self._hash = (time.frame_count, self.game.state_hash())
-        values, activity = self._values.read(control.entity)
-        digest = self._hash[1] if control.is_paused else ""
-        status = Status(
-            time.frame_count, time.step_count, time.total_time, digest, control.entity, values, activity
-        )
+        time, frame, is_paused = self.game.time, self._runtime.clock.frames_run, self._control.is_paused
+        if is_paused and self._hash[0] != frame:
+            self._hash = (frame, self.game.state_hash())
+        digest = self._hash[1] if is_paused else ""
+        try:
+            page, details = self._live.report(is_paused=is_paused)
+        except Exception as error:  # looking at a game must never be what ends it
+            logger.warning("The editor cannot read the running game: %r", error)
+            self._live.watch(wire.Watch())
+            page = details = ""
+        status = Status(frame, time.step_count, time.total_time, digest, page, details)
         self._link.send(messages.STATUS, status, newest_only=True)
 
 

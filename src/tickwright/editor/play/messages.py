@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -36,8 +36,6 @@ class Reload(NamedTuple):
 class PlayControl(NamedTuple):
     is_paused: bool = False
     speed: float = 1.0
-    entity: str | None = None
-    """The id of the entity whose values the editor shows."""
 
 
 class Status(NamedTuple):
@@ -46,9 +44,9 @@ class Status(NamedTuple):
     seconds: float
     state_hash: str
     """Only while paused."""
-    entity: str | None
-    values: dict[str, Any] | None
-    activity: list[Any]
+    page: str
+    details: str
+    """What `Watcher.report` gave."""
 
 
 class PlayRequest(Struct, frozen=True):

@@ -13,6 +13,7 @@ from tickwright.core.faults import logger
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import action
 from tickwright.editor.play.game_panel import GamePanel
+from tickwright.editor.play.live.panels import LivePanels
 from tickwright.editor.play.messages import PlayControl, PlayRequest
 from tickwright.editor.play.play import Play, PlayPhase
 from tickwright.editor.play.profiler_panel import ProfilerPanel
@@ -35,13 +36,14 @@ _HINT = "Press F5 to play the scene as it is now, saved or not."
 
 
 class PlayMode(QObject):
-    """Adds play mode to a window. It reads the open scene when a play starts, and never changes it."""
+    """Adds play mode to a window. It reads the open scene when a play starts."""
 
     _logged = Signal(str, str)
 
     def __init__(self, window: EditorWindow) -> None:
         super().__init__(window)
         self.play: Play | None = None
+        self.live: LivePanels | None = None
         self.panel = GamePanel()
         self.profiler = ProfilerPanel()
         self._window = window
@@ -55,7 +57,6 @@ class PlayMode(QObject):
         self._add_controls()
         window.add_panel(self.panel, "Game", "game", "center")
         window.add_panel(self.profiler, "Profiler", "profiler", "bottom")
-        window.session.selection_changed.connect(lambda: self._change(entity=window.session.current))
         window.closing.connect(self.close)
         self.panel.timeline.grabbed.connect(self._on_grabbed)
         self.panel.timeline.dragged.connect(self._refresh)
@@ -77,7 +78,7 @@ class PlayMode(QObject):
             None if is_own_start else dump_scene(session.document),
             session.path or "the unsaved scene",
             mute=self.mute_action.isChecked(),
-            control=PlayControl(False, self.speed.currentData(), session.current),
+            control=PlayControl(False, self.speed.currentData()),
             files=tuple(session.unsaved_files().items()),
         )
         try:
@@ -93,6 +94,8 @@ class PlayMode(QObject):
             return
         console.write(f"Playing {settings.start_scene if is_own_start else request.scene_name}.", "note")
         self._has_shown_error = False
+        self.live = LivePanels(self._window, request.scene_name)
+        self._while_playing.callback(self.live.close)
         play.changed.connect(self._refresh)
         play.said.connect(self._say)
         play.ended.connect(self._on_ended)
@@ -170,6 +173,8 @@ class PlayMode(QObject):
         port.on_profiles.append(self.profiler.add)
         self.profiler.begin(port.settings)
         self.panel.show_view(view)
+        assert self.live is not None and self.play is not None
+        self.live.attach(view, self.play.timeline.frame)
         self._show_game()
         view.start()
 
@@ -204,12 +209,10 @@ class PlayMode(QObject):
 
     def _on_ended(self, has_failed: bool) -> None:
         window = self._window
-        self.play = None
+        self.play = self.live = None
         self._while_playing.close()
         was_shown = self.panel.isVisible()
         self.panel.show_hint(_HINT)
-        window.show_live_values(None)
-        window.show_activity(None)
         if was_shown:
             window.show_panel(window.viewport)
             window.viewport.setFocus()
@@ -246,7 +249,7 @@ class PlayMode(QObject):
             panel.position.setText(f"frame {held} of {line.last}")
 
     def _show_status(self, play: Play) -> None:
-        status, window, view = play.status, self._window, self.panel.view
+        status, view = play.status, self.panel.view
         if status is None or view is None:
             return
         minutes, seconds = divmod(status.seconds, 60)
@@ -254,6 +257,5 @@ class PlayMode(QObject):
         digest = f", state hash {status.state_hash}" if status.state_hash else ""
         self.panel.position.setToolTip(f"Game time and frame. Fixed step {status.step}{digest}")
         view.port.want_profiles(self.profiler.isVisible() or view.performance.isVisible())
-        if status.entity == window.session.current:
-            window.show_live_values(status.entity, status.values)
-            window.show_activity(status.entity, status.activity)
+        if self.live is not None:
+            self.live.show_status(status, is_paused=play.control.is_paused)
