@@ -113,6 +113,21 @@ class TestWithOneRenderer:
         tab.step()
         tab.keyboard.press("Backspace")
         tab.step_until(lambda: "field aé日" in tab.printed)
+        method = tab.page.context.new_cdp_session(tab.page)
+        method.send("Input.imeSetComposition", {"text": "ご", "selectionStart": 1, "selectionEnd": 1})
+        tab.step(2)
+        tab.keyboard.insert_text("語")
+        tab.step_until(lambda: "field aé日語" in tab.printed)
+        tab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        tab.keyboard.press("Control+a")
+        tab.step()
+        tab.keyboard.press("Control+x")
+        tab.step_until(lambda: tab.frame.evaluate("navigator.clipboard.readText()") == "aé日語")
+        tab.frame.evaluate("navigator.clipboard.writeText('pasted')")
+        tab.keyboard.press("Control+v")
+        tab.step_until(lambda: "field pasted" in tab.printed)
+        tab.keyboard.press("Shift+Insert")
+        tab.step_until(lambda: "field pastedpasted" in tab.printed)
 
         recording = tab.download_recording(tmp_path / "probe.twrec")
         assert not tab.errors
@@ -151,6 +166,29 @@ class TestWithOneRenderer:
         assert "failed at scripts/main.py:" in shown and "ValueError: <img src=x onerror=alert(1)>" in shown
         assert not tab.frame.query_selector("#errors img")
         tab.picture("error")
+
+    def test_sound_starts_at_the_first_click_and_a_hidden_tab_stands_still(self, open_tab):
+        tab = open_tab()
+        tab.page.add_init_script(
+            """globalThis.AudioContext = class extends AudioContext {
+              constructor() { globalThis.mixer = super(); }
+            };
+            globalThis.hide = (value) => {
+              Object.defineProperty(document, "hidden", {value, configurable: true});
+              document.dispatchEvent(new Event("visibilitychange"));
+            }"""
+        )
+        assert tab.load().frame.evaluate("typeof mixer") == "undefined"
+        tab.mouse.click(30, 40)
+        tab.frame.wait_for_function("mixer.state === 'running'")
+        tab.frame.evaluate("hide(true)")
+        tab.frame.wait_for_function("mixer.state === 'suspended'")
+        tab.keyboard.press("Space")
+        tab.step(5)
+        assert "fullscreen and focus False False" in tab.printed and "SPACE" not in "".join(tab.printed)
+        tab.frame.evaluate("hide(false)")
+        tab.frame.wait_for_function("mixer.state === 'running'")
+        wait_for(tab, "pressed Key.SPACE")
 
     def test_saves_outlive_a_reload_and_a_second_tab_destroys_none(self, open_tab):
         tab = open_tab(framed=True).load()
@@ -194,8 +232,16 @@ class TestWithOneRenderer:
         tab.step_until(lambda: not canvas.evaluate("canvas => canvas.isConnected"))
         tab.step_until(lambda: np.array_equal(tab.picture(), before))
 
-    def test_it_runs_by_the_browsers_own_clock_and_names_a_file_that_is_missing(self, open_tab):
-        tab = open_tab(held=False).load()
+    def test_it_loads_behind_a_bar_runs_by_its_own_clock_and_names_a_missing_file(self, open_tab):
+        tab, waiting = open_tab(held=False), []
+        tab.page.context.route("**/libraries-*.pack", lambda route: waiting.append(route), times=1)
+        tab.page.goto(tab.address)
+        tab.frame.wait_for_function("document.querySelector('progress').value > 0.2")
+        tab.picture("loading")
+        assert tab.frame.is_visible("progress") and tab.frame.evaluate("progress.value") < 0.8
+        waiting[0].continue_()
+        tab.frame.wait_for_selector("body[data-state=playing]", state="attached")
+        assert tab.frame.is_hidden("progress") and tab.frame.evaluate("progress.value") == pytest.approx(1)
         with tab.page.expect_console_message(lambda line: line.text.startswith("pressed Key.SPACE")):
             tab.keyboard.press("Space")
         tab.page.context.route("**/game-*.pack", lambda route: route.fulfill(status=404))

@@ -65,6 +65,9 @@ export class Keyboard {
     const isAltered = event.altKey || event.getModifierState("AltGraph"); // then it types nothing of its own
     const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey); // Windows calls AltGr Ctrl and Alt
     const isCharacter = [...event.key].length === 1;
+    const isV = /^[ -~]$/.test(event.key) ? /v/i.test(event.key) : event.code === "KeyV"; // any alphabet's
+    const isPaste = (isShortcut && isV) || (event.key === "Insert" && event.shiftKey && !isShortcut);
+    if (isPaste && this.#hasCaret) return; // the text follows, and the key would paste a second time
     if (!event.repeat) this.#send("key_down", event.code, isAltered ? "" : event.key, !event.shiftKey);
     if (event.key === "F9" && !event.repeat) this.#actions.recording();
     if (BROWSERS_KEYS.includes(event.key) || (isShortcut && BROWSERS_SHORTCUTS.test(event.key))) return;
