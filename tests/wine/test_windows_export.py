@@ -17,6 +17,7 @@ from support.x11 import desktop, find_color, wait_until, x11  # noqa: F401
 
 from tickwright.cli.demo import FOLDER as DEMO
 from tickwright.export.windows.executables import Executable
+from tickwright.window.icon import icon_file
 
 pytestmark = [
     pytest.mark.skipif(not os.environ.get("TICKWRIGHT_WINE_TESTS"), reason="run by './dev wine'"),
@@ -74,6 +75,9 @@ def test_the_demo_plays_saves_and_ends_and_its_recording_verifies_here(windows, 
     assert (tmp_path / "demo.zip").stat().st_size <= 60e6
     zipfile.ZipFile(tmp_path / "demo.zip").extractall(tmp_path / "Zoé's 游戏 & more")
     [exe] = tmp_path.glob("Zo*/*/*.exe")
+    image = exe.read_bytes()
+    assert image[int.from_bytes(image[0x3C:0x40], "little") + 92] == 2  # the subsystem that opens no console
+    assert icon_file(DEMO, 256) in image
     binaries = [file for file in exe.parent.rglob("*") if file.suffix in (".exe", ".dll", ".pyd")]
     linked = {name for file in binaries for name in Executable(file.read_bytes()).libraries()}
     linked -= {*(file.name.lower() for file in binaries), *(f"{name}.dll" for name in OF_WINDOWS)}
