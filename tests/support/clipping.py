@@ -33,13 +33,13 @@ def _faults(widget):
         if not isinstance(scroller, QScrollArea) or not scroller.horizontalScrollBar().isVisible():
             yield f"sticks out of its {type(parent).__name__}"
     if isinstance(widget, QLabel) and widget.text():
-        room = widget.width() - 2 * widget.margin()
-        lines = widget.lines(widget.width()) if hasattr(widget, "lines") else widget.text().split("\n")
-        if widget.wordWrap() and not hasattr(widget, "lines"):
-            needed = widget.fontMetrics().boundingRect(area, Qt.TextFlag.TextWordWrap, widget.text())
-            yield from [widget.text()] * (needed.width() > room or needed.height() > area.height())
+        room, text = widget.width() - 2 * widget.margin(), widget.text()
+        needed = widget.fontMetrics().boundingRect(QRect(0, 0, room, 0), Qt.TextFlag.TextWordWrap, text)
+        if widget.wordWrap() and needed.width() <= room:
+            yield from [f"{text} in {room}x{area.height()}"] * (needed.height() > area.height())
         else:
-            yield from _misfits(widget, widget.text(), lines, room, area.height())
+            lines = widget.lines(widget.width()) if hasattr(widget, "lines") else text.split("\n")
+            yield from _misfits(widget, text, lines, room, area.height())
     elif isinstance(widget, QAbstractButton):
         is_overflow = widget.objectName() in ("qt_toolbar_ext_button", "qt_menubar_ext_button")
         if is_overflow or (widget.text() and widget.sizeHint().width() > widget.width()):

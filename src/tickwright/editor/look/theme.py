@@ -50,6 +50,11 @@ QTabBar::tab {{
     background: transparent; color: {MUTED}; padding: 6px 8px 6px 10px; border: none;
     border-top-left-radius: 6px; border-top-right-radius: 6px;
 }}
+QTabBar::scroller {{ width: 40px; }}
+QTabBar::tear {{ width: 0; }}
+QTabBar > QToolButton#ScrollLeftButton, QTabBar > QToolButton#ScrollRightButton {{
+    background: {GROUND}; border-radius: 0;
+}}
 QTabBar::tab:hover {{ color: {TEXT}; }}
 QTabBar::tab:selected {{ background: {PANEL}; color: {TEXT}; }}
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
@@ -28,7 +28,8 @@ class LayerList(QWidget):
         self._bench = bench
         self.view = named(QListWidget(), "Map layers")
         self.view.setStyleSheet("QListView::item { padding: 3px 2px }")
-        Wrapping(self.view, taken=58)
+        self.view.setIconSize(QSize(16, 16))
+        Wrapping(self.view, taken=54)
         self.view.setMinimumHeight(60)
         self.view.currentItemChanged.connect(lambda item, _: bench.choose(layer=item and item.data(_KEY)))
         self.view.itemChanged.connect(self._edited)
