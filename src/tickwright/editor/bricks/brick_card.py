@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 from tickwright.editor.bricks.symbols import groups_of, symbol_of_brick
 from tickwright.editor.fields.base import as_text
 from tickwright.editor.fields.form import Form, with_strays
+from tickwright.editor.fields.plain import TextField
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import (
     action,
@@ -42,6 +43,12 @@ if TYPE_CHECKING:
 BRICK_MIME = "application/x-tickwright-brick"
 COLORS = {"sensors": theme.ACCENT, "controller": theme.PREFAB, "actuators": theme.BRICKS}
 PORT_HEIGHT = 15
+_WHEN_EMPTY = {
+    "target": {"sensors": "itself", "actuators": "itself"},
+    "name": {"sensors": "any", "actuators": "its own"},
+    "height": {"actuators": "its jump height"},
+}
+"""What a field means while it is empty."""
 _TOP = Qt.AlignmentFlag.AlignTop
 
 
@@ -123,6 +130,9 @@ class BrickCard(QWidget):
             self.form = Form(
                 self._panel.project, self._info.name if self._info else "", fields, self._set, indent
             )
+            for name, hint in _WHEN_EMPTY.items() if self._info and ":" not in self._info.name else ():
+                if name in self.form.rows and isinstance(field := self.form.rows[name].field, TextField):
+                    field.line.setPlaceholderText(hint.get(self.spot.family, ""))
             self.form.setCursor(Qt.CursorShape.ArrowCursor)
             self._box.insertWidget(1, self.form)
             QTimer.singleShot(30, self, partial(self._panel.area.ensureWidgetVisible, self, 0, 0))

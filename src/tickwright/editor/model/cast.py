@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,6 +16,7 @@ import numpy as np
 from tickwright.assets.cache import Cache
 from tickwright.assets.image import Image
 from tickwright.core.errors import TickwrightError
+from tickwright.editor.model.rule_list import BRICKS
 from tickwright.files.paths import locate
 from tickwright.files.spelling import fold
 from tickwright.folder.game_folder import read_input_profile
@@ -39,7 +41,6 @@ def _rule(name: str, sensors: list[Data], *actuators: Data, controller: str = "A
 _ALWAYS = [_of("Always")]
 _TOUCHED = _of("Collision", property="player")
 _HURT = _of("Message", subject="hurt")
-_SCORE = {"score": 0}
 
 
 class Setup:
@@ -54,6 +55,16 @@ class Setup:
         zoom = cameras_in(project.session.document)[0].lookup("zoom")
         height = settings.view.height if settings.view else settings.window_height
         self.tile = 16 if height < _SMALL_VIEW * (zoom if isinstance(zoom, int | float) else 1) else 32
+
+    @cached_property
+    def score(self) -> tuple[str, Data]:
+        """The name of the kept property that counts coins, and its declaration. It may be the project's own."""
+        kept: Data = {}
+        for entity in (*self._project.session.outline.entities.values(), *self._project.entities_in_files()):
+            if isinstance(declared := BRICKS.fields_in(entity.components).lookup("kept"), dict):
+                kept = {**declared, **kept}
+        name = next((each for each in ("score", "coins", "points") if each in kept), "score")
+        return name, {name: kept.get(name, 0)}
 
     def action(self, names: str, *kinds: str, or_any: bool = False) -> str:
         """Return the project's action of one of some names and kinds, or else nothing."""
@@ -88,10 +99,13 @@ class Setup:
         if (seen := image.pixels[..., 3] > 0).any() and seen.shape == (bottom, right):
             rows, columns = np.flatnonzero(seen.any(1)), np.flatnonzero(seen.any(0))
             left, top, right, bottom = map(int, (columns[0], rows[0], columns[-1] + 1, rows[-1] + 1))
+        width = right - left
+        if not collider.get("trigger"):  # a tail or an arm must not keep it out of a gap of its own size
+            width = round(0.75 * (min(width, self.tile) if width <= 1.5 * self.tile else width))
         # The box stays in the middle from side to side, since a picture that is flipped leaves it as it is.
         down = (top + bottom - image.height) / 2
         offset = {"offset": (0, down)} if down else {}
-        return [picture, _of("BoxCollider", width=right - left, height=bottom - top, **offset, **collider)]
+        return [picture, _of("BoxCollider", width=width, height=bottom - top, **offset, **collider)]
 
     def go_to(self, *, is_start: bool) -> Data:
         """Return the brick that goes to the first scene, or to the one after this. With none, it restarts."""
@@ -158,9 +172,10 @@ def _enemy(setup: Setup) -> list[Data]:
 
 
 def _coin(setup: Setup) -> list[Data]:
-    rule = _rule("Be collected", [_TOUCHED], _of("AddToProperty", property="score"), _of("Destroy"))
+    score, kept = setup.score
+    rule = _rule("Be collected", [_TOUCHED], _of("AddToProperty", property=score), _of("Destroy"))
     body = setup.body("coin gem", (0.5, 0.5), "#ffe066", trigger=True)
-    return [*body, _of("Bricks", rules=[rule], kept=_SCORE)]
+    return [*body, _of("Bricks", rules=[rule], kept=kept)]
 
 
 def _spikes(setup: Setup) -> list[Data]:
@@ -175,20 +190,22 @@ def _door(setup: Setup) -> list[Data]:
 
 
 def _score(setup: Setup) -> list[Data]:
-    label = _of("Label", text="Score 0", anchor="top_left", offset=(setup.tile // 2, setup.tile // 4))
-    rule = _rule("Show", _ALWAYS, _of("Text", text="Score {score}"))
-    return [label, _of("Bricks", rules=[rule], kept=_SCORE)]
+    score, kept = setup.score
+    label = _of("Label", text=f"{score.title()} 0", anchor="top_left", offset=(setup.tile // 2, setup.tile // 4))
+    rule = _rule("Show", _ALWAYS, _of("Text", text=f"{score.title()} {{{score}}}"))
+    return [label, _of("Bricks", rules=[rule], kept=kept)]
 
 
 def _ending(setup: Setup) -> list[Data]:
-    text = "You win!\nScore {score}\nPress any key"
+    score, kept = setup.score
+    text = f"You win!\n{score.title()} {{{score}}}\nPress any key"
     asked = [_of("Delay", ticks=30), _of("Keyboard")]
     rules = [
         _rule("Show", _ALWAYS, _of("Text", text=text)),
         _rule("New game", asked, _of("ResetProperties"), setup.go_to(is_start=True)),
     ]
-    label = _of("Label", text=text.format(score=0), anchor="center", align="center")
-    return [label, _of("Bricks", rules=rules, kept=_SCORE)]
+    label = _of("Label", text=text.format(**kept), anchor="center", align="center")
+    return [label, _of("Bricks", rules=rules, kept=kept)]
 
 
 class Role(NamedTuple):

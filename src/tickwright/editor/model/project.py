@@ -90,14 +90,15 @@ class Project(QObject):
         words: set[str] = set()
         if field in _WORD_FIELDS:
             # Kept properties and messages reach from one file to another.
-            elsewhere = self._entities_in_files() if field in ("property", "subject") else ()
+            elsewhere = self.entities_in_files() if field in ("property", "subject") else ()
             for entity in (*entities.values(), *elsewhere):
                 for part in entity.components:
                     if fold(part.type) == "bricks":
                         _collect(freeze(part.fields), field.removesuffix("s"), words)
         return sorted(words - {""})
 
-    def _entities_in_files(self) -> Iterator[EntityData]:
+    def entities_in_files(self) -> Iterator[EntityData]:
+        """Yield the entities of the scenes and prefabs that are not in front, as they are written."""
         for path in self.library.paths("scene", "prefab"):
             with contextlib.suppress(TickwrightError):
                 yield from self.session.read_prefab(path).walk() if path != self.session.path else ()
