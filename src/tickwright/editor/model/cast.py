@@ -58,7 +58,7 @@ class Setup:
 
     @cached_property
     def score(self) -> tuple[str, Data]:
-        """The name of the kept property that counts coins, and its declaration. It may be the project's own."""
+        """The kept property that counts coins, which may be the project's own, and its declaration."""
         kept: Data = {}
         for entity in (*self._project.session.outline.entities.values(), *self._project.entities_in_files()):
             if isinstance(declared := BRICKS.fields_in(entity.components).lookup("kept"), dict):
@@ -191,7 +191,9 @@ def _door(setup: Setup) -> list[Data]:
 
 def _score(setup: Setup) -> list[Data]:
     score, kept = setup.score
-    label = _of("Label", text=f"{score.title()} 0", anchor="top_left", offset=(setup.tile // 2, setup.tile // 4))
+    label = _of(
+        "Label", text=f"{score.title()} 0", anchor="top_left", offset=(setup.tile // 2, setup.tile // 4)
+    )
     rule = _rule("Show", _ALWAYS, _of("Text", text=f"{score.title()} {{{score}}}"))
     return [label, _of("Bricks", rules=[rule], kept=kept)]
 
