@@ -71,7 +71,7 @@ def brick_owners_in(
             scene,
             id in instances,
             kept,
-            stands and opened.place(stands),
+            opened.place(stands) if stands else None,
         )
 
 

@@ -58,8 +58,10 @@ class Jump(_Upward):
         buttons = (
             probe.sensor._button() for probe in wiring.probes if probe.holds and not probe.sensor.invert
         )
-        held, direction = next(filter(None, buttons), (None, "any"))
-        entity.get(Walker).jump(self.height, held=held, direction=direction)
+        if button := next(filter(None, buttons), None):
+            entity.get(Walker).jump(self.height, held=button[0], direction=button[1])
+        else:
+            entity.get(Walker).jump(self.height)
 
 
 @dataclass(frozen=True)
