@@ -129,72 +129,85 @@ class _Substeps(Kind):
         return {"anyOf": [{"const": "auto"}, self._count._schema()]}
 
 
-FIELDS = (
-    Setting("fixedUpdateRate", Number(1, 10000), "Fixed steps in a second of game time."),
-    Setting(
-        "maxFixedStepsPerFrame",
-        Number(1, 10000, whole=True, optional=True),
-        "The most fixed steps that one frame runs. The rest are dropped. "
-        "Unset, it is 5 at the default rate and speed, and grows with both.",
+GROUPS = {
+    "Game": (
+        Setting("title", _LINE, "The window's title. By default, the game folder's name."),
+        Setting(
+            "id",
+            _LINE,
+            "What tells this game from all others, and names the folder of its saves. Never change it. "
+            "By default, the title.",
+        ),
+        Setting(
+            "startScene",
+            Reference('a function such as "main:build", or the path of a scene file or Tiled map'),
+            'A function ("module:name"), a scene file or a Tiled map.',
+        ),
+        Setting(
+            "inputProfile",
+            Reference('a path such as "config/input.json"'),
+            "The file that holds the input actions.",
+        ),
+        Setting(
+            "overlays",
+            ListOf(Reference('a class such as "hud:Hud"', "[^:]+:[^:]+"), 64),
+            'The overlay classes ("module:Class"), from bottom to top.',
+        ),
+        Setting(
+            "plugins",
+            ListOf(Reference('the name that imports a package, such as "tickwright_health"', _PACKAGE), 64),
+            "The installed packages whose components and bricks the game's files may name, "
+            'as "package:Class".',
+        ),
     ),
-    Setting(
-        "physicsSubsteps",
-        _Substeps(),
-        'How many parts physics solves a fixed step in. "auto" takes as many as stacks and joints need.',
+    "Window": (
+        Setting("windowWidth", _SIZE, "The window's width at the start, in logical pixels."),
+        Setting("windowHeight", _SIZE, "The window's height at the start, in logical pixels."),
+        Setting("view", _OptionalView(), "The size that the game is designed for, and its scaling."),
     ),
-    Setting("vSync", Flag(), "Run one frame for each refresh of the display."),
-    Setting("maxFramesPerSecond", Number(1, 10000, or_zero=True), "The frame limit. 0 is no limit."),
-    Setting("pauseWhenInactive", Flag(), "Stop time while the window has no focus."),
-    Setting("smoothDeltaTime", Flag(), "With VSync, snap frame times to whole refreshes."),
-    Setting("loopMode", Choice(("frames", "ticks")), 'With "ticks", every frame is exactly one fixed step.'),
-    Setting(
-        "maxSkippedRenders",
-        Number(0, 1000, whole=True),
-        'In "ticks" mode, how many frames running may go undrawn to catch up.',
+    "Drawing": (
+        Setting("clearColor", Colour(as_text=True), "The colour behind everything."),
+        Setting(
+            "textureFilter",
+            Choice(("linear", "nearest")),
+            'How scaled images are sampled. "nearest" keeps pixel art sharp.',
+        ),
+        Setting(
+            "renderer",
+            Choice(("auto", "gpu", "cpu"), {"vulkan": "gpu", "skia": "cpu"}),
+            '"auto" takes the faster renderer that can draw all that the game shows.',
+        ),
+        Setting("showPerformanceOverlay", Flag(), "Start with the performance overlay shown."),
     ),
-    Setting(
-        "startScene",
-        Reference('a function such as "main:build", or the path of a scene file or Tiled map'),
-        'A function ("module:name"), a scene file or a Tiled map.',
+    "Time": (
+        Setting("fixedUpdateRate", Number(1, 10000), "Fixed steps in a second of game time."),
+        Setting(
+            "maxFixedStepsPerFrame",
+            Number(1, 10000, whole=True, optional=True),
+            "The most fixed steps that one frame runs. The rest are dropped. "
+            "Unset, it is 5 at the default rate and speed, and grows with both.",
+        ),
+        Setting(
+            "physicsSubsteps",
+            _Substeps(),
+            'How many parts physics solves a fixed step in. "auto" takes as many as stacks and joints need.',
+        ),
+        Setting("vSync", Flag(), "Run one frame for each refresh of the display."),
+        Setting("maxFramesPerSecond", Number(1, 10000, or_zero=True), "The frame limit. 0 is no limit."),
+        Setting("pauseWhenInactive", Flag(), "Stop time while the window has no focus."),
+        Setting("smoothDeltaTime", Flag(), "With VSync, snap frame times to whole refreshes."),
+        Setting(
+            "loopMode", Choice(("frames", "ticks")), 'With "ticks", every frame is exactly one fixed step.'
+        ),
+        Setting(
+            "maxSkippedRenders",
+            Number(0, 1000, whole=True),
+            'In "ticks" mode, how many frames running may go undrawn to catch up.',
+        ),
     ),
-    Setting(
-        "overlays",
-        ListOf(Reference('a class such as "hud:Hud"', "[^:]+:[^:]+"), 64),
-        'The overlay classes ("module:Class"), from bottom to top.',
-    ),
-    Setting(
-        "plugins",
-        ListOf(Reference('the name that imports a package, such as "tickwright_health"', _PACKAGE), 64),
-        'The installed packages whose components and bricks the game\'s files may name, as "package:Class".',
-    ),
-    Setting(
-        "id",
-        _LINE,
-        "What tells this game from all others, and names the folder of its saves. Never change it. "
-        "By default, the title.",
-    ),
-    Setting("title", _LINE, "The window's title. By default, the game folder's name."),
-    Setting("windowWidth", _SIZE, "The window's width at the start, in logical pixels."),
-    Setting("windowHeight", _SIZE, "The window's height at the start, in logical pixels."),
-    Setting("view", _OptionalView(), "The size that the game is designed for, and its scaling."),
-    Setting(
-        "renderer",
-        Choice(("auto", "gpu", "cpu"), {"vulkan": "gpu", "skia": "cpu"}),
-        '"auto" takes the faster renderer that can draw all that the game shows.',
-    ),
-    Setting(
-        "textureFilter",
-        Choice(("linear", "nearest")),
-        'How scaled images are sampled. "nearest" keeps pixel art sharp.',
-    ),
-    Setting("clearColor", Colour(as_text=True), "The colour behind everything."),
-    Setting(
-        "inputProfile",
-        Reference('a path such as "config/input.json"'),
-        "The file that holds the input actions.",
-    ),
-    Setting("showPerformanceOverlay", Flag(), "Start with the performance overlay shown."),
-)
+}
+"""The settings under the headings that the editor gives them."""
+FIELDS = tuple(setting for group in GROUPS.values() for setting in group)
 
 
 @dataclass(frozen=True, kw_only=True)

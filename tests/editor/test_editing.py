@@ -136,7 +136,7 @@ def test_a_file_that_changed_is_not_replaced_unasked(session, theirs):
     [
         ('{// "startScene": "x"\r\n start_scene: \'m:b\', /* c */}',
          '{// "startScene": "x"\r\n start_scene: "s.json", /* c */}'),
-        ('// {\n{\n  "title": "A" // b\n}', '// {\n{\n  "startScene": "s.json",\n  "title": "A" // b\n}'),
+        ('// {\n{\n  "title": "A" // b\n}', '// {\n{\n  "title": "A", // b\n  "startScene": "s.json"\n}'),
         ("{}", '{\n  "startScene": "s.json"\n}'),
         ("", '{\n  "startScene": "s.json"\n}\n'),
     ],

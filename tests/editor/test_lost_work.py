@@ -11,7 +11,7 @@ from support.editor_game import LAMP, SCENE, SETTINGS, editor, open_editor, writ
 
 from tickwright.editor.dialogs import Dialogs
 from tickwright.editor.model.places import state_folder
-from tickwright.editor.panels.source import SourceWindow
+from tickwright.editor.texts.window import SourceWindow
 from tickwright.scene_files.reader import read_scene
 
 WRITERS = ["make_prefab", "save_as", "new_prefab"]
@@ -233,5 +233,5 @@ def test_a_scene_in_no_known_encoding_is_left_alone(open_editor, tmp_path):
 )
 def test_source_is_shown_as_the_game_reads_it(qtbot, tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
-    window = SourceWindow(None, tmp_path / name, 2)
-    assert "привет" in window.text.textCursor().block().text()
+    window = SourceWindow(None, tmp_path, tmp_path / name, None)
+    assert "привет" in window.text.content.split("\n")[1]

@@ -13,7 +13,8 @@ from support.editor_game import editor, open_editor  # noqa: F401
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.model.commands import ASSETS_MIME, ENTITIES_MIME, packed
 from tickwright.editor.panels.console import places_in
-from tickwright.editor.panels.source import SourceWindow, editor_command
+from tickwright.editor.panels.source import editor_command
+from tickwright.editor.texts.window import SourceWindow
 from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument
 from tickwright.scene_files.types import engine_types
 

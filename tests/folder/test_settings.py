@@ -49,9 +49,9 @@ def test_defaults(load):
 
 
 def test_the_tables_cover_every_field():
-    assert [fold(field.key) for field in FIELDS] == [
+    assert sorted(fold(field.key) for field in FIELDS) == sorted(
         fold(field.name) for field in dataclasses.fields(Settings)
-    ]
+    )
     assert [fold(field.key) for field in VIEW_FIELDS] == [
         fold(field.name) for field in dataclasses.fields(View)
     ]

@@ -40,8 +40,7 @@ def export(
     ] = False,
 ) -> None:
     """Build a stand-alone game, which runs without Python: here, on Windows or in a browser."""
-    from tickwright.export.archive import archive_of
-    from tickwright.export.build import export_game
+    from tickwright.export.build import export_game, outcome_of
     from tickwright.export.processes import GameFailedError
 
     try:
@@ -59,14 +58,5 @@ def export(
     except GameFailedError as error:
         logger.error("%s", error)
         raise typer.Exit(1) from None
-    if program is None:
-        say("The game is ready to export.")
-        return
-    is_archive = program == archive_of(program)
-    if not is_archive:
-        size = sum(file.lstat().st_size for file in program.parent.rglob("*") if not file.is_dir())
-        say(f"Exported to {program.parent} ({size / 1e6:.0f} MB). Share the whole folder; the game is")
-        say(f"  {program}")
-    if is_archive or zipped:
-        archive = program if is_archive else archive_of(program.parent)
-        say(f"Packed into {archive} ({archive.stat().st_size / 1e6:.0f} MB).")
+    for line in outcome_of(program, zipped=zipped):
+        say(line)

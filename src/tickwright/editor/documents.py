@@ -19,6 +19,7 @@ from tickwright.editor.model.scene_store import SceneStore
 from tickwright.editor.model.start_scene import set_start_scene
 from tickwright.editor.model.tab_memory import recall_tabs
 from tickwright.editor.model.tabs import Tab
+from tickwright.editor.panels.source import Sources
 from tickwright.files.paths import locate
 from tickwright.scene_files.model import EntityData, SceneDocument, new_id
 from tickwright.settings import Settings
@@ -34,6 +35,8 @@ class Documents(QObject):
         super().__init__(parent)
         self._project, self._session = project, project.session
         self.dialogs = Dialogs(parent)
+        self.sources = Sources(parent, project.folder, lambda *asked: self.dialogs.choose(*asked))
+        self.sources.saved.connect(project.library.refresh)
         self.recovery = Recovery(self._session)
         self.recovery.failed.connect(lambda text: self.said.emit(text, "error"))
         project.library.changed.connect(self._notice)
@@ -60,6 +63,7 @@ class Documents(QObject):
         return f"This game starts from the Python function {start}, which Play runs." if has_code else ""
 
     def offer_recovery(self) -> None:
+        self.sources.offer_recovery()
         for draft in self.recovery.drafts():
             names = ", ".join(tab.path or "a new scene" for tab in draft.tabs)
             text = f"The editor ended with unsaved changes to {names}."
@@ -71,7 +75,9 @@ class Documents(QObject):
         return None
 
     def may_leave(self) -> bool:
-        """Ask about the unsaved work of every tab."""
+        """Ask about the unsaved work of every tab and text."""
+        if not self.sources.may_leave():
+            return False
         unsaved = self._unsaved_tabs()
         if len(unsaved) < 2:
             return all(map(self._may_close, unsaved))
@@ -101,7 +107,10 @@ class Documents(QObject):
             if session.is_dirty and not self.save():
                 return False
         session.switch(front)
-        return True
+        return self.sources.save_all()
+
+    def unsaved_names(self) -> list[str]:
+        return [tab.name for tab in self._unsaved_tabs()] + [text.name for text in self.sources.unsaved()]
 
     def _unsaved_tabs(self) -> list[Tab]:
         self._follow_disk()

@@ -28,9 +28,9 @@ from tickwright.editor.panels.banner import Banner
 from tickwright.editor.panels.console import Console
 from tickwright.editor.panels.inspector import Inspector
 from tickwright.editor.panels.problems import ProblemsPanel
-from tickwright.editor.panels.source import show_source
 from tickwright.editor.panels.tab_strip import TabStrip
 from tickwright.editor.panels.tree import TreePanel
+from tickwright.editor.project.menu import ProjectMenu
 from tickwright.editor.tiles.panel import TilesPanel
 from tickwright.editor.viewport.panel import ViewportPanel
 from tickwright.window.icon import window_icon
@@ -82,7 +82,7 @@ class EditorWindow(QMainWindow):
         self.workspace.open(panel)
 
     def show_source(self, file: Path, line: int = 1) -> None:
-        show_source(self, self.session.folder / file, line)
+        self.documents.sources.show(self.session.folder / file, line)
 
     def show_live_values(self, id: str | None, values: Mapping[str, Any] | None = None) -> None:
         """Show a running entity's values, shaped as in a file. No values: it is gone. No id: play is over."""
@@ -119,6 +119,7 @@ class EditorWindow(QMainWindow):
         self.tabs.remember()
         self.hide()
         self.documents.recovery.close(keep=keep_unsaved)
+        self.documents.sources.shut_down()
         self.problems.stop()
         self.project.close()
         self.viewport.scene_view.preview.close()
@@ -136,6 +137,7 @@ class EditorWindow(QMainWindow):
         for each in (menu_bar, bar, self.play_bar):
             each.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.menus = Menus(self, menu_bar, bar)
+        self.project_menu = ProjectMenu(self, self.menus.add("P&roject"), bar)
         self.play_menu = self.menus.play
         self.add_panel(self.tree, "Entities", "group", "left")
         self.add_panel(self.assets, "Assets", "folder", "lower_left")

@@ -112,6 +112,21 @@ def export_game(
         raise TickwrightError(f"{error.filename or output}: {error.strerror or error}.") from None
 
 
+def outcome_of(program: Path | None, *, zipped: bool) -> Iterator[str]:
+    """Yield the lines that say what has been made, given what `export_game` returned."""
+    if program is None:
+        yield "The game is ready to export."
+        return
+    is_archive = program == archive_of(program)
+    if not is_archive:
+        size = sum(file.lstat().st_size for file in program.parent.rglob("*") if not file.is_dir())
+        yield f"Exported to {program.parent} ({size / 1e6:.0f} MB). Share the whole folder; the game is"
+        yield f"  {program}"
+    if is_archive or zipped:
+        archive = program if is_archive else archive_of(program.parent)
+        yield f"Packed into {archive} ({archive.stat().st_size / 1e6:.0f} MB)."
+
+
 @contextlib.contextmanager
 def _work_folder() -> Iterator[tuple[Path, Callable[[], None]]]:
     """Give a folder that goes however the export ends, and the function of `exit_on_signal`."""

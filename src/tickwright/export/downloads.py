@@ -9,7 +9,8 @@ import ssl
 import tempfile
 import urllib.error
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from html.parser import HTMLParser
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -27,6 +28,8 @@ from tickwright.export import registries
 PATIENCE = 30
 """Seconds of silence after which a server counts as unreachable."""
 MAX_BYTES = 2_000_000_000
+WATCHER: ContextVar[Callable[[str, int, int | None], object] | None] = ContextVar("watcher", default=None)
+"""Hears of each piece that arrives: the file's name, its bytes so far, and its size if that is known."""
 _MAX_PAGE_BYTES = 50_000_000
 _FAILURES = (OSError, ValueError, http.client.HTTPException)
 
@@ -156,6 +159,8 @@ def _download(address: str, name: str, target: BinaryIO) -> str:
                     say(f"  Downloading {name}" + (f" ({size / 1e6:.1f} MB)" if size else ""))
             digest.update(block)
             progress.advance(progress.task_ids[0], target.write(block))
+            if watch := WATCHER.get():
+                watch(name, target.tell(), size)
     return digest.hexdigest()
 
 

@@ -1,11 +1,13 @@
 """Running an export's helper processes, so that none outlives an export that is stopped."""
 
 import contextlib
+import math
 import os
 import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -70,7 +72,7 @@ def run_helper(
             preexec_fn=die_with_parent if sys.platform == "linux" else None,
         )
         try:
-            status = process.wait(timeout)
+            status = _wait(process, timeout)
         finally:
             _kill_with_children(process)
             process.wait()
@@ -86,6 +88,15 @@ def try_game(command: list[str], copy: Path, folder: Path, advice: str) -> None:
     if status:
         said = log.replace(str(copy), str(folder)).removeprefix("error: ")
         raise (TickwrightError if status == 2 else GameFailedError)(f"{said}\n{advice}".strip())
+
+
+def _wait(process: subprocess.Popen[bytes], timeout: float | None) -> int:
+    """Wait in short spells, as Windows runs no signal's handler during a wait."""
+    end = time.monotonic() + (math.inf if timeout is None else timeout)
+    while time.monotonic() < end:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return process.wait(0.2)
+    return process.wait(0)
 
 
 def _kill_with_children(process: subprocess.Popen[bytes]) -> None:

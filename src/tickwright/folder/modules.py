@@ -31,6 +31,13 @@ _ENGINE_NEEDS = frozenset(
 _lock = threading.RLock()
 
 
+def hidden_by(name: str) -> str:
+    """Say what a game's module of this name would hide, or return ""."""
+    if name in _ENGINE_NEEDS:
+        return "a package that the engine uses"
+    return "a standard module" if name in sys.stdlib_module_names else ""
+
+
 def _locate(parent: Path, name: str) -> Path | None:
     """Return the source file of a module in a directory, or the directory of a package without one."""
     for file in (parent / name / "__init__.py", parent / f"{name}.py"):
@@ -128,8 +135,7 @@ class GameModules:
             for name in stems:
                 if "." in name or name.startswith("__") or not (place := _locate(root, name)):
                     continue
-                if name in sys.stdlib_module_names or name in _ENGINE_NEEDS:
-                    owner = "a package that the engine uses" if name in _ENGINE_NEEDS else "a standard module"
+                if owner := hidden_by(name):
                     cause = (
                         f": {name!r} is the name of {owner}, which this would hide. "
                         f"Rename it, for example to game_{name}{'.py' if place.parent == root else ''}."

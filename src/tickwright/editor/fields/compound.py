@@ -21,6 +21,7 @@ from tickwright.editor.fields.plain import (
     TextField,
     parse_number,
 )
+from tickwright.editor.fields.words import WordField
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import action, column, discard, label, row, tool, with_menu
 from tickwright.editor.model.starters import blank
@@ -67,6 +68,9 @@ def field_for(kind: Kind, place: FieldContext) -> FieldEditor:
             return (
                 ChoiceField(Choice((True, False), optional=True), "default") if kind.optional else FlagField()
             )
+        case Text() if place.name == "action" and ":" not in place.owner:
+            actions = partial(place.project.suggestions, place.owner, place.name)
+            return WordField(actions, "Choose an action", kind.optional)
         case Text():
             return TextField(kind.optional, partial(place.project.suggestions, place.owner, place.name))
         case FilePath():

@@ -37,6 +37,7 @@ class Replacement:
         self.present = self._read()
         self.other: bytes | None = data
         self._folder = folder
+        self._new_folders = [parent for parent in self.file.parents if not parent.exists()]
         self.swap()
 
     def swap(self) -> None:
@@ -47,6 +48,9 @@ class Replacement:
         self.copy = None if found is None else keep_copy(self._folder, self.file, found)
         if self.other is None:
             self.file.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # one that has been given other files stays
+                for made in self._new_folders:
+                    made.rmdir()
         else:
             write_atomically(self.file, self.other)
         self.present, self.other, self.is_done = self.other, self.present, not self.is_done

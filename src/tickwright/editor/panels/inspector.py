@@ -49,6 +49,7 @@ class Inspector(QScrollArea):
     """With several entities selected it shows the last, and edits what they all have."""
 
     bricks_wanted = Signal()
+    script_wanted = Signal()
     file_wanted = Signal(str)
 
     def __init__(self, project: Project, commands: Commands, size_of: Callable[[str], Any]) -> None:
@@ -212,8 +213,11 @@ class Inspector(QScrollArea):
             item = action(home, info.name, partial(self.add, info), "", *symbol_of(info.icon))
             item.setToolTip(plain_tip(info.summary))
             item.setEnabled(not (info.name in present and info.is_single))
-        if not own:
+        if id or not own:
             menu.addSeparator()
+        if id:
+            action(menu, "New script...", self.script_wanted.emit, "", "script")
+        elif not own:
             menu.addAction("Classes in scripts/ appear here").setEnabled(False)
 
     def add(self, info: TypeInfo) -> None:

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import importlib.util
+import contextlib
 import os
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QProcess, Qt, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QTextCursor, QTextFormat
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtCore import QObject, QProcess, Signal
+from PySide6.QtWidgets import QWidget
 
 from tickwright.core.errors import ConfigError
-from tickwright.editor.look import theme
-from tickwright.editor.look.widgets import button, column, label, row
-from tickwright.files.textfile import read_bytes, read_text
+from tickwright.editor.texts.text_file import left_drafts
+from tickwright.editor.texts.window import SourceWindow
 
-MAX_BYTES = 2**23
 _GOTO = ("--goto", "{file}:{line}")
 _ARGUMENTS = {
     **dict.fromkeys(("code", "codium", "code-insiders", "cursor"), _GOTO),
@@ -41,51 +39,65 @@ def editor_command(file: Path, line: int) -> list[str] | None:
     return None
 
 
-def show_source(parent: QWidget, file: Path, line: int = 1) -> None:
-    """Show a file at a line, counted from 1."""
-    command = editor_command(file, line)
-    if command:
-        process = QProcess()
-        process.setProgram(command[0])
-        process.setArguments(command[1:])
-        started = process.startDetached()
-        if started[0] if isinstance(started, tuple) else started:
-            return
-    SourceWindow(parent, file, line).show()
+class Sources(QObject):
+    """The text files that are open, each in one window. `choose` asks a question."""
 
+    saved = Signal()
 
-def _text_of(file: Path) -> str:
-    """Return a file's text as the game reads it, or else why it cannot be read."""
-    try:
-        if file.suffix == ".py":
-            return importlib.util.decode_source(read_bytes(file, max_bytes=MAX_BYTES))
-        return read_text(file, max_bytes=MAX_BYTES)
-    except ConfigError as error:
-        return str(error)
-    except (SyntaxError, UnicodeError) as error:
-        return f"{file}: Python cannot decode it: {error}. Save it as UTF-8"
-
-
-class SourceWindow(QDialog):
-    """A file to read, with one line marked."""
-
-    def __init__(self, parent: QWidget, file: Path, line: int) -> None:
+    def __init__(self, parent: QWidget, folder: Path, choose: Callable[..., str]) -> None:
         super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(f"{file.name}:{line}")
-        lines = _text_of(file).split("\n")
-        self.text = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
-        self.text.setFont(theme.fixed_font())
-        self.text.setPlainText("\n".join(f"{at:5}  {text.rstrip()}" for at, text in enumerate(lines, 1)))
-        cursor = QTextCursor(self.text.document().findBlockByNumber(min(max(line, 1), len(lines)) - 1))
-        marked = QTextEdit.ExtraSelection()
-        marked.cursor = cursor
-        marked.format.setBackground(QColor(theme.SELECTED))
-        marked.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
-        self.text.setExtraSelections([marked])
-        self.text.setTextCursor(cursor)
-        hint = label("Set TICKWRIGHT_EDITOR to open links in your own editor.", "muted")
-        folder = button("Show folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(file.parent)))
-        column(self.text, row(hint, None, folder, button("Close", self.close)), on=self, margin=10, spacing=8)
-        self.resize(820, 560)
-        self.text.centerCursor()
+        self._parent, self._folder, self._choose = parent, folder, choose
+        self.windows: dict[Path, SourceWindow] = {}
+
+    def show(self, file: Path, line: int = 1) -> None:
+        """Show a file at a line, counted from 1."""
+        if command := editor_command(file, line):
+            process = QProcess()
+            process.setProgram(command[0])
+            process.setArguments(command[1:])
+            started = process.startDetached()
+            if started[0] if isinstance(started, tuple) else started:
+                return
+        is_open = file in self.windows
+        window = self._window_of(file)
+        if command:
+            window.hint.setText(f"{command[0][:60]} could not be started.")
+        if line > 1 or not is_open:
+            window.text.go_to(line)
+            window.text.centerCursor()
+
+    def unsaved(self) -> list[SourceWindow]:
+        return [window for window in self.windows.values() if window.is_unsaved]
+
+    def save_all(self) -> bool:
+        return all(window.save() for window in self.unsaved())
+
+    def may_leave(self) -> bool:
+        return all(window.close() for window in self.unsaved())
+
+    def offer_recovery(self) -> None:
+        for copy, source, text in left_drafts(self._folder):
+            if source.file in self.windows and self.windows[source.file].is_unsaved:
+                continue
+            question = f"The editor ended with unsaved changes to {source.file.name}."
+            answer = self._choose(question, "Recover", "Discard", "Later")
+            with contextlib.suppress(ConfigError, OSError):
+                if answer == "Recover":
+                    self._window_of(source.file).restore(source, text)
+                if answer != "Later":
+                    copy.unlink()
+
+    def shut_down(self) -> None:
+        for window in self.windows.values():
+            window.shut_down()
+
+    def _window_of(self, file: Path) -> SourceWindow:
+        if file not in self.windows:
+            self.windows[file] = SourceWindow(self._parent, self._folder, file, self._choose)
+            self.windows[file].finished.connect(lambda: self.windows.pop(file, None))
+            self.windows[file].saved.connect(self.saved)
+        window = self.windows[file]
+        window.show()
+        window.raise_()
+        window.activateWindow()
+        return window

@@ -1,0 +1,1 @@
+"""The Project menu: settings, input bindings, new scripts and export."""

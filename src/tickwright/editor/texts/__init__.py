@@ -1,0 +1,1 @@
+"""Editing scripts and other text files, for those who have set no editor of their own."""
