@@ -78,6 +78,7 @@ class AssetsPanel(QWidget):
     """Shows one folder, or whatever a filter finds in any. A thumbnail is made when it comes into view."""
 
     file_wanted = Signal(str)
+    script_wanted = Signal()
 
     def __init__(self, project: Project, commands: Commands, documents: Documents) -> None:
         super().__init__()
@@ -104,7 +105,8 @@ class AssetsPanel(QWidget):
         maker = tool("folder", "New folder (Ctrl+Shift+N)", self.new_folder)
         importer = tool("add", "Import files (Ctrl+I)", self.ask_for_files)
         self._hint = label("", "muted", wrap=True)
-        bar = row(self.up, maker, importer, spacing=2)
+        scripter = tool("script", "New script", self.script_wanted.emit)
+        bar = row(self.up, maker, scripter, importer, spacing=2)
         bar.insertWidget(1, self._place, 1)
         column(row(self.filter, self.kind), bar, self._hint, view, on=self, margin=6, spacing=4)
         named = {"": view, "_filter": self.filter, "_kind": self.kind, "_up": self.up}
@@ -249,6 +251,7 @@ class AssetsPanel(QWidget):
             menu.addSeparator()
         action(menu, "Show the folder", partial(self.open_outside, self.folder))
         menu.addAction(self._new_folder)
+        action(menu, "New script...", self.script_wanted.emit, "", "script")
         action(menu, "Import files...", self.ask_for_files, "", "add")
         menu.popup(self.view.viewport().mapToGlobal(at))
 

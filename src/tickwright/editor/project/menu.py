@@ -29,6 +29,7 @@ class ProjectMenu:
         export = action(menu, "Export...", lambda: _raise(self.export), "Ctrl+E", _OUTWARD)
         bar.addActions([settings, export])
         window.inspector.script_wanted.connect(self.new_script)
+        window.assets.script_wanted.connect(lambda: self.new_script(attach=False))
 
     @cached_property
     def settings(self) -> SettingsWindow:
