@@ -19,11 +19,12 @@ from PySide6.QtWidgets import (
 
 _GAP = "\N{ZERO WIDTH SPACE}"
 _SEAMS = re.compile(r"(?<=[_/\\])|(?<=[a-z])(?=[A-Z.])")
+_LEAST_ROOM = 72
 MOST_LINES = 8
 """Of a row or a field. What is longer than that is a text, and no name."""
 
 
-@lru_cache(4096)
+@lru_cache(2**15)
 def lines_of(text: str, font: QFont, width: int) -> tuple[str, ...]:
     """Break a text to a width: at spaces, between the parts of a name, or else anywhere."""
     metrics, lines = QFontMetrics(font), []
@@ -105,12 +106,14 @@ class Wrapping(QStyledItemDelegate):
         super().__init__(view)
         self._view, self.taken, self._least, self._most_lines = view, taken, least, most_lines
         self._relayout = QTimer(self, singleShot=True, interval=0)
-        self._relayout.timeout.connect(view.doItemsLayout)
+        self._relayout.timeout.connect(self._lay_out)
+        self._deepest = 1
         view.setItemDelegate(self)
         view.setTextElideMode(Qt.TextElideMode.ElideNone)
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         if isinstance(view, QTreeView):
-            view.setUniformRowHeights(False)
+            view.setUniformRowHeights(True)  # much quicker, and right until a name has to wrap
+            self._indentation = view.indentation()
 
     def room(self, index: Any) -> int:
         """Return the width that a row's text has."""
@@ -119,10 +122,7 @@ class Wrapping(QStyledItemDelegate):
             return view.viewport().width() - self.taken
         if index.column():
             return view.columnWidth(index.column()) - 12
-        depth = int(view.rootIsDecorated())
-        while (index := index.parent()).isValid():
-            depth += 1
-        return view.columnWidth(0) - depth * view.indentation() - self.taken
+        return view.columnWidth(0) - _depth(view, index) * view.indentation() - self.taken
 
     def lines(self, index: Any) -> tuple[str, ...]:
         return few_lines_of(str(index.data() or ""), self._view.font(), self.room(index), self._most_lines)
@@ -137,8 +137,30 @@ class Wrapping(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Any) -> None:
         """A view keeps its rows' heights when a name or its width changes, so they are checked here."""
-        columns = index.model().columnCount(index.parent()) if isinstance(self._view, QTreeView) else 1
-        needed = max(self.sizeHint(option, index.sibling(index.row(), at)).height() for at in range(columns))
-        if needed != option.rect.height():
+        view, row = self._view, [index]
+        if isinstance(view, QTreeView):
+            row = [index.siblingAtColumn(at) for at in range(view.header().count())]
+            self._deepest = max(self._deepest, _depth(view, index))
+            if self._fitting_indentation(view) != view.indentation():
+                self._relayout.start()
+        if max(self.sizeHint(option, each).height() for each in row) != option.rect.height():
             self._relayout.start()
         super().paint(painter, option, index)
+
+    def _fitting_indentation(self, view: QTreeView) -> int:
+        """A deep tree is indented less, to leave its names some room."""
+        spare = view.viewport().width() - self.taken - _LEAST_ROOM
+        return min(max(spare // self._deepest, 4), self._indentation)
+
+    def _lay_out(self) -> None:
+        if isinstance(self._view, QTreeView):
+            self._view.setUniformRowHeights(False)
+            self._view.setIndentation(self._fitting_indentation(self._view))
+        self._view.doItemsLayout()
+
+
+def _depth(view: QTreeView, index: Any) -> int:
+    depth = int(view.rootIsDecorated())
+    while (index := index.parent()).isValid():
+        depth += 1
+    return depth
