@@ -281,6 +281,15 @@ def test_a_widget_in_a_container_has_knobs_where_the_layout_lets_it_grow(desk, a
     assert not desk.knobs("size") and desk.knobs("offset")
 
 
+def test_a_widget_in_a_turned_parent_is_dragged_and_nudged_on_the_screen(desk):
+    desk.start(entity(id="top", rotation=70, scale=3, children=[entity({"type": "Button"})]), at=(640, 360))
+    old, middle = desk.view.shape_of("it").boundingRect(), desk.view.to_widget(Vec2(640, 360))
+    drag(desk.view, middle, middle + (34, -12))
+    QTest.keyClick(desk.view, Qt.Key.Key_Down)
+    assert desk.view.shape_of("it").boundingRect() == old.translated(17, -5)
+    desk.undo_all(2)
+
+
 def test_a_subclass_in_the_games_code_has_its_bases_handles(desk, qtbot):
     qtbot.waitUntil(lambda: desk.view.catalogue.find("own:Aura") is not None, timeout=60_000)
     desk.start(entity(BOX | {"type": "own:Spikes"}, {"type": "own:Aura"}))

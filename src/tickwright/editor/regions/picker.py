@@ -96,13 +96,17 @@ class RegionPicker(QDialog):
             number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             number.setAccessibleName(f"Cell {name}")
             number.setFixedWidth(52)
-            number.valueChanged.connect(lambda: (self.snaps.setChecked(True), self._cut()))
+            number.valueChanged.connect(self._resize_cells)
             bar.addWidget(label(f"  {name.capitalize()}", "muted"))
             bar.addWidget(number)
             self.numbers.append(number)
         self.snaps.toggled.connect(self._cut)
         self._show_cells(is_on, cells)
         return bar
+
+    def _resize_cells(self) -> None:
+        self.snaps.setChecked(True)
+        self._cut()
 
     def _cut(self) -> None:
         _last_cells[self._key] = self.snaps.isChecked(), Cells(*(each.value() for each in self.numbers))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 from PySide6.QtCore import QLineF, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QBrush,
@@ -215,7 +213,7 @@ class RegionView(QWidget):
         if (cells := self.cells) and min(cells[:2]) * self.zoom >= 4:
             xs, ys = (
                 [
-                    math.floor(start + edge * self.zoom)
+                    (start + edge * self.zoom) // 1
                     for edge in {
                         at + side
                         for at in cells.starts(axis, self._picture.size())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Collection
 from typing import Any
 
 from PySide6.QtCore import QRectF, Qt
@@ -78,7 +79,17 @@ def paint(painter: QPainter, tool: str, at: Vec2, turn: float, hot: str | None) 
 class Drag:
     """One gesture. Each step is worked out from the scene as it began, so no error builds up."""
 
-    def __init__(self, outline: Outline, selection: tuple[str, ...], tool: str, handle: str, start: Vec2):
+    def __init__(
+        self,
+        outline: Outline,
+        selection: tuple[str, ...],
+        tool: str,
+        handle: str,
+        start: Vec2,
+        widgets: Collection[str] = (),
+    ):
+        """The position of one of the `widgets` counts on the screen, however its parent is turned."""
+        self._widgets = frozenset(widgets)
         self._outline, self.tool, self._handle, self._start = outline, tool, handle, start
         self._ids = outline.topmost(selection)
         self._anchor = outline.pose(selection[-1])
@@ -114,6 +125,8 @@ class Drag:
     def _changed(self, id: str, shift: Vec2, turn: float, stretch: Vec2) -> dict[str, Any]:
         outline, anchor = self._outline, self._anchor
         entity, parent = edits.as_written(outline, id), outline.pose(outline.parents[id])
+        if self.tool == "move" and id in self._widgets:
+            return {"position": tuple(map(tidy, shift + entity.position))}
         away = (outline.pose(id).position - anchor.position).rotated(-anchor.rotation)
         away = Vec2(away.x * stretch.x, away.y * stretch.y).rotated(anchor.rotation + turn)
         position = tuple(map(tidy, parent.to_local(anchor.position + away + shift)))

@@ -136,7 +136,9 @@ class SceneView(Canvas):
         elif self._has_moved and self._gesture != "box" and (ids := self._movable()):
             tool, handle = (self.tool, self._hot or "both") if self._gesture == "handle" else ("move", "both")
             start = self.to_world(self._pressed)
-            drag = self._drag = self._drag or gizmo.Drag(session.outline, ids, tool, handle, start)
+            drag = self._drag = self._drag or gizmo.Drag(
+                session.outline, ids, tool, handle, start, self.preview.widgets.rects
+            )
             changes = drag.changes(self.to_world(at), grid, self.zoom)
             changes = {id: values for id, values in changes.items() if id in session.outline.entities}
             session.edit(tool.capitalize(), lambda outline: edits.change(outline, changes), merge=drag)
@@ -200,6 +202,8 @@ class SceneView(Canvas):
         outline, changes = self.session.outline, {}
         for id in outline.topmost(self._movable()):
             place = outline.pose(outline.parents[id]).to_local(outline.pose(id).position + by)
+            if id in self.preview.widgets.rects:
+                place = by + outline.entities[id].position
             changes[id] = {"position": tuple(map(edits.tidy, place))}
         self.session.edit("Nudge", lambda outline: edits.change(outline, changes), merge="nudge")
 

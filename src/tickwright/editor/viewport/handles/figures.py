@@ -70,7 +70,7 @@ class Box(Shape):
 
     def _size(self, values: Values) -> Vec2 | None:
         size = [values[name] for name in self.fields] if len(self.fields) == 2 else values[self.fields[0]]
-        return size and Vec2(abs(size[0]), abs(size[1]))
+        return Vec2(abs(size[0]), abs(size[1])) if size else None
 
     def _reading(self, size: Sequence[float]) -> str:
         return f"{self.fields[0] if len(self.fields) == 1 else 'size'} {spelled(size, ' x ')}"

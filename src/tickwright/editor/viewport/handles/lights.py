@@ -67,7 +67,7 @@ class Beam(Shape):
             angle = rounded(direction + turn_to(aim), ANGLE_STEP if aim.grid else 1)
             return Change({of_direction: angle}, f"direction {angle:g}°")
 
-        for way in (0, 90, -90) if cone > 200 else (0,):
+        for way in (0.0, 90.0, -90.0) if cone > 200 else (0.0,):
             ray = Vec2.from_angle(direction + way)
             yield subject.knob("size", ray * radius, ray, f"radius {radius:g}", stretch)
         for way in (cone / 2, -cone / 2)[: 1 + (cone < 360)] if of_cone in subject.settable else ():
