@@ -306,7 +306,7 @@ def test_a_region_in_the_games_code_has_the_picker(desk, qtbot):
     qtbot.waitUntil(lambda: desk.view.catalogue.find("own:Badge") is not None, timeout=60_000)
     Image.new("RGB", (13, 6)).save(desk.session.folder / "icon.png")
     desk.start(entity({"type": "own:Badge"}))
-    QTest.mouseClick(desk.window.inspector.cards[0].findChild(QPushButton), LEFT)
+    QTest.mouseClick(desk.inspector().cards[0].findChild(QPushButton), LEFT)
     picker = desk.window.findChild(RegionPicker)
     QTest.keyClick(picker.view, Qt.Key.Key_Left, SHIFT)
     QTest.keyClick(picker.view, Qt.Key.Key_Return)

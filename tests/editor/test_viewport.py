@@ -70,7 +70,7 @@ def press(parent, text):
 
 
 def open_picker(desk, text="Pick a region..."):
-    press(desk.window.inspector, text)
+    press(desk.inspector(), text)
     (picker,) = [each for each in desk.window.findChildren(RegionPicker) if each.isVisible()]
     QApplication.processEvents()
 
@@ -134,7 +134,7 @@ def test_the_picker_is_crisp_and_sets_a_themes_borders(desk):
 def test_the_picker_says_why_it_has_no_image(desk, qtbot, image, cause):
     desk.start(entity({"type": "Sprite", "image": image}))
     with qtbot.waitSignal(desk.session.refused, timeout=0) as said:
-        press(desk.window.inspector, "Pick a region...")
+        press(desk.inspector(), "Pick a region...")
     assert cause in said.args[0]
 
 
@@ -270,7 +270,7 @@ def test_a_burst_repeats_and_an_edit_reaches_the_particles_in_flight(desk):
     desk.start(entity(spray | {"rate": 50}))
     wait(desk, 0.2)
     assert desk.color_at((0, 0)) == WHITE
-    desk.window.inspector.cards[0].form.rows["color"].field.commit("#00ff00")
+    desk.inspector().cards[0].form.rows["color"].field.commit("#00ff00")
     assert desk.color_at((0, 0)) == GREEN
     desk.session.select([])
     assert desk.color_at((0, 0)) == desk.color_at((900, 900))
@@ -301,6 +301,7 @@ def test_a_new_light_says_why_it_shows_nothing_and_a_button_mends_that(desk, pan
     desk.start(entity(BLOCK | {"size": [900, 900]}))
 
     def notes():
+        desk.inspector()
         return [each.text.text() for each in desk.window.findChildren(LightNote) if each.isVisible()]
 
     assert not notes()

@@ -74,6 +74,13 @@ def shared_desk(write_game):
 class Desk:
     def __init__(self, window):
         self.window, self.session, self.view = window, window.session, window.viewport.scene_view
+        for signal in (self.session.changed, self.session.selection_changed):
+            signal.disconnect(window.inspector.refresh)
+
+    def inspector(self):
+        """Return it up to date. Building it for every scene would take most of the tests' time."""
+        self.window.inspector.refresh()
+        return self.window.inspector
 
     def start(self, *entities, select="it", zoom=2, at=None, **settings):
         self.session.start(parse_scene(json.dumps({"entities": entities, **settings})))
