@@ -36,6 +36,7 @@ class Documents(QObject):
         self._project, self._session = project, project.session
         self.dialogs = Dialogs(parent)
         self.sources = Sources(parent, project.folder, lambda *asked: self.dialogs.choose(*asked))
+        self._session.moved.connect(self.sources.follow_move)
         self.sources.saved.connect(project.library.refresh)
         self.recovery = Recovery(self._session)
         self.recovery.failed.connect(lambda text: self.said.emit(text, "error"))

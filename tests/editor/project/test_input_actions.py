@@ -152,6 +152,18 @@ def test_a_missing_file_is_made_and_another_programs_change_outlives_undo(projec
     assert file.read_text() == PROFILE and "another program" in project.said[-1]
 
 
+@pytest.mark.parametrize("later", [("add", "Duck"), ("rename", "Go", "Duck")])
+def test_edits_in_two_tabs_are_undone_in_the_reverse_of_their_order(project, file, later):
+    session, first = project.session, project.session.tab
+    InputActions(project).add("Go")
+    session.open("scenes/other.json")
+    getattr(InputActions(project), later[0])(*later[1:])
+    for tab in (first, session.tab, first):
+        session.switch(tab)
+        session.undo()
+    assert file.read_bytes() == PROFILE.encode() and "scenes/other.json since" in project.said[-1]
+
+
 @pytest.mark.parametrize(
     ("one", "other", "is_shared"),
     [

@@ -14,7 +14,8 @@ from support.linked_game import contents, no_inspection, project  # noqa: F401
 import tickwright as tw
 from tickwright.analyzer.check import check_folder
 from tickwright.editor.model.game_settings import saves_left_under
-from tickwright.editor.model.new_script import script_name
+from tickwright.editor.model.mending.renames import Renames
+from tickwright.editor.model.new_script import make_script, script_name
 from tickwright.editor.project.capture import Capture
 from tickwright.editor.project.script_dialog import ScriptDialog
 from tickwright.folder.game_folder import read_identity, read_input_profile, read_settings
@@ -189,8 +190,19 @@ def test_a_new_script_is_attached_opened_checked_and_undone(editor, qtbot, monke
     editor.answers.next = ["Cancel"]
     assert not editor.close() and editor.documents.unsaved_names() == ["scenes/main.json", window.name]
     assert editor.documents.save_all()
+    assert Renames(editor.project).move({"scripts/enemy_bat.py": "scripts/bat.py"})
+    assert editor.documents.sources.windows == {folder / "scripts/bat.py": window}
     editor.session.undo()
-    assert "#     speed" in (folder / "scripts/enemy_bat.py").read_text()
+    editor.session.undo()
+    assert "#     speed" in (folder / window.name).read_text()
+
+
+def test_undo_leaves_a_script_that_the_saved_scene_uses(project):
+    project.session.select(["hero"])
+    make_script(project, "Bat", attach=True)
+    project.session.save()
+    project.session.undo()
+    assert (project.folder / "scripts/bat.py").exists() and "saved scene uses it" in project.said[-1]
 
 
 def test_names_of_scripts(project):

@@ -35,6 +35,9 @@ class Shared(Protocol):
     def swap(self) -> None:
         """Undo or redo it in all of them, or say why that cannot be done."""
 
+    def has_written(self, path: str, content: bytes | None) -> bool:
+        """Tell whether it has left a file with this content."""
+
 
 class Step(NamedTuple):
     label: str
@@ -42,6 +45,11 @@ class Step(NamedTuple):
     after: State
     write: Write | None = None
     shared: Shared | None = None
+
+    def has_written(self, path: str, content: bytes | None) -> bool:
+        if self.write is not None:
+            return (self.write.replacement.path, self.write.replacement.present) == (path, content)
+        return self.shared is not None and self.shared.has_written(path, content)
 
     def changed_files(self) -> list[str]:
         before, after = self.before.files, self.after.files

@@ -279,6 +279,10 @@ class EditSession(Tabs):
         if step.shared is not None:
             step.shared.swap()
             return
+        if step.write is not None and not is_done and (other := self._wrote_since(step.write.replacement)):
+            path = step.write.replacement.path
+            self.refused.emit(f"{path} has been edited in {other.name} since. Undo that first.")
+            return
         if (files := self._files_across(step, is_done=is_done)) is None:
             return
         state = self.history.redo().after if is_done else self.history.undo().before
@@ -288,10 +292,22 @@ class EditSession(Tabs):
         else:
             self._show(state)
 
+    def _wrote_since(self, replacement: Replacement) -> Tab | None:
+        """Return another tab in which a later step has changed a file, as one of the settings may."""
+        path = replacement.path
+        if not replacement.is_done or (found := self.files.on_disk(path)) == replacement.present:
+            return None
+        others = (tab for tab in self.tabs if tab is not self.tab)
+        return next(
+            (t for t in others if any(step.has_written(path, found) for step in t.history.done)), None
+        )
+
     def _swap(self, write: Write) -> bool:
         """Undo or redo the writing of a file, and return whether that could be done."""
         replacement = write.replacement
-        used = (normal_path(entity.prefab) for entity in self.saved.walk())
+        used = {normal_path(entity.prefab) for entity in self.saved.walk()}
+        types = (part.type for entity in self.saved.walk() for part in entity.components)
+        used |= {f"scripts/{name.partition(':')[0]}.py" for name in types if ":" in name}
         if replacement.other is None and replacement.path in used:
             self.refused.emit(f"{replacement.path} stays, because the saved scene uses it.")
             return False

@@ -87,15 +87,20 @@ class Sources(QObject):
                 if answer != "Later":
                     copy.unlink()
 
+    def follow_move(self, moved: Callable[[str], str]) -> None:
+        for window in self.windows.values():
+            window.follow_move(moved)
+        self.windows = {window.source.file: window for window in self.windows.values()}
+
     def shut_down(self) -> None:
         for window in self.windows.values():
             window.shut_down()
 
     def _window_of(self, file: Path) -> SourceWindow:
         if file not in self.windows:
-            self.windows[file] = SourceWindow(self._parent, self._folder, file, self._choose)
-            self.windows[file].finished.connect(lambda: self.windows.pop(file, None))
-            self.windows[file].saved.connect(self.saved)
+            made = self.windows[file] = SourceWindow(self._parent, self._folder, file, self._choose)
+            made.finished.connect(lambda: self.windows.pop(made.source.file, None))
+            made.saved.connect(self.saved)
         window = self.windows[file]
         window.show()
         window.raise_()

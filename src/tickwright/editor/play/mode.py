@@ -70,6 +70,8 @@ class PlayMode(QObject):
             self._change(is_paused=False)
             self._show_game()
             return
+        if not self._window.documents.sources.save_all():
+            return
         session, console = self._window.session, self._window.console
         is_own_start = session.path is None and not session.document.entities
         request = PlayRequest(

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtGui import QAction, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QScrollArea, QToolButton, QWidget
 
 from tickwright.core.errors import ConfigError
-from tickwright.editor.look.widgets import action, button, column, label, row
+from tickwright.editor.look.widgets import action, button, column, label, plain_tip, row, tool
 
 if TYPE_CHECKING:
     from tickwright.editor.window import EditorWindow
@@ -23,6 +24,11 @@ def scrolling(body: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(body)
     return area
+
+
+def _mirror(twin: QToolButton, step: QAction) -> None:
+    twin.setEnabled(step.isEnabled())
+    twin.setToolTip(plain_tip(step.iconText()))
 
 
 class ConfigWindow(QDialog):
@@ -39,11 +45,15 @@ class ConfigWindow(QDialog):
         self.message = label("", "error", wrap=True)
         self.message.hide()
         self._place = label("", "muted")
-        steps = [QToolButton() for _ in range(2)]
+        steps = [
+            tool("undo", "Undo (Ctrl+Z)", partial(self._cross, window.session.undo)),
+            tool("redo", "Redo (Ctrl+Shift+Z)", partial(self._cross, window.session.redo)),
+        ]
         for each, step in zip(steps, (window.menus.undo, window.menus.redo), strict=True):
-            each.setDefaultAction(step)
-        action(self, "Undo", lambda: self._cross(window.session.undo), "Ctrl+Z")
-        action(self, "Redo", lambda: self._cross(window.session.redo), "Ctrl+Shift+Z; Ctrl+Y")
+            step.changed.connect(partial(_mirror, each, step))
+            _mirror(each, step)
+        action(self, "Undo", partial(self._cross, window.session.undo), "Ctrl+Z")
+        action(self, "Redo", partial(self._cross, window.session.redo), "Ctrl+Shift+Z; Ctrl+Y")
         as_text = button("Open as text", lambda: window.show_source(Path(self.path())))
         buttons = [as_text, button("Close", self.close)]
         for each in buttons:

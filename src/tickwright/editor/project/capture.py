@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, Qt
@@ -116,13 +115,13 @@ class Capture(QDialog):
             )
 
     def _push(self, axis: GamepadAxis, value: float) -> None:
-        with contextlib.suppress(KeyError):
-            if self._is_chord or self._on_push is None or self._pressed:
-                return self._take(GamepadButton[axis.name])  # a trigger
-        if self._on_push and not self._pressed and self.isVisible():
+        """A trigger is a button, unless it is to be the whole of an axis."""
+        is_trigger = axis.name in GamepadButton.__members__
+        if is_trigger and (len(self._prompts) != 2 or self._pressed):
+            self._take(GamepadButton[axis.name])
+        elif self._on_push and not self._pressed and self.isVisible():
             self.accept()
             self._on_push(axis, value)
-        return None
 
     def _take(self, control: Button) -> None:
         if control in self._pressed or not self.isVisible():

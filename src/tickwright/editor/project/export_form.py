@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFileDialog, QGridLayout,
 from tickwright.editor.look.widgets import button, row, tool
 from tickwright.editor.model.places import state_folder
 from tickwright.editor.project.rows import Row
+from tickwright.export.layout import MANIFEST
 from tickwright.export.targets import THIS_SYSTEM, Target
 
 _TARGETS = {
@@ -87,7 +88,8 @@ class ExportForm(QWidget):
         }
 
     def _usual_folder(self) -> str:
-        return f"dist/{self.target}"
+        is_an_export = (self._folder / "dist" / MANIFEST).exists()  # which is shared whole
+        return f"{'build' if is_an_export else 'dist'}/{self.target}"
 
     def _recall(self, key: str) -> str:
         return value if isinstance(value := self._memory.value(key), str) else ""

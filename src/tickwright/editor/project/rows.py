@@ -51,6 +51,7 @@ class Row(Generic[_Field]):
         self.about.setContentsMargins(2, 0, 0, 10)
         self.reset = tool("undo", f"Reset {name}", reset)
         self.reset.setFixedSize(22, 22)
+        self.reset.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # emptying the field does the same
         at, top = grid.rowCount(), Qt.AlignmentFlag.AlignTop
         grid.addWidget(self.name, at, 0, top)
         grid.addLayout(column(field, self.mistake, self.about, spacing=3), at, 1)

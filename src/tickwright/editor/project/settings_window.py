@@ -86,6 +86,12 @@ class SettingsWindow(ConfigWindow):
         while self._typed:
             self._write(*self._typed.popitem())
 
+    def done(self, result: int) -> None:
+        super().done(result)
+        while self._refusals:  # leaving a field for the Close button may have brought one
+            keys, refusal = self._refusals.popitem()
+            self.editor.report(f"{self.rows[keys].name.text()}: {refusal}")
+
     def _add_rows(self, grid: QGridLayout, settings: Sequence[Setting], above: Keys = ()) -> None:
         for setting in settings:
             keys = (*above, setting.key)
@@ -162,7 +168,7 @@ class SettingsWindow(ConfigWindow):
         if keys == _VIEW and value is not UNSET:
             sides = {side: self._default(file.data, (*_VIEW, side)) for side in ("width", "height")}
             value = sides if value else UNSET
-        elif value in ("", None) and value is not False:
+        elif value in ("", None):
             value = UNSET
         elif value is not UNSET:
             value = [item for item in value if item.strip()] if is_list else value

@@ -28,7 +28,7 @@ class SourceWindow(QDialog):
     saved = Signal()
 
     def __init__(self, parent: QWidget | None, folder: Path, file: Path, choose: Callable[..., str]) -> None:
-        super().__init__(parent)
+        super().__init__(parent, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.source, self._folder, self._choose = TextFile(file), folder, choose
         self._is_own = Path(os.path.normpath(file)).is_relative_to(folder) or is_inside(folder, file)
@@ -49,7 +49,7 @@ class SourceWindow(QDialog):
             each.setAutoDefault(False)
         self.hint = label(_HINT, "muted")
         folder_button = tool(
-            "folder", "Show its folder", lambda: open_outside(file.parent, self.hint.setText)
+            "folder", "Show its folder", lambda: open_outside(self.source.file.parent, self.hint.setText)
         )
         bar = row(self.finder, folder_button, self.hint, None, *buttons, spacing=8)
         column(self.text, self.notice, bar, on=self, margin=10, spacing=8)
@@ -76,6 +76,11 @@ class SourceWindow(QDialog):
         self.text.replace_all(text)
         self.look_at_disk()
         self.keep_draft()
+
+    def follow_move(self, moved: Callable[[str], str]) -> None:
+        if self._is_own and (name := moved(self.name)) != self.name:
+            self.name, self.source.file, self._kept = name, self._folder / name, ""
+            self._show_title()
 
     def look_at_disk(self) -> None:
         """Follow a change by another program, unless there are edits here."""

@@ -82,6 +82,9 @@ class SharedStep:
         elif self._flip(lambda tab, _: tab.history.undo() if self._is_done else tab.history.redo()):
             self._session.noted.emit(f"{self._label}: {'done again' if self._is_done else 'undone'}.")
 
+    def has_written(self, path: str, content: bytes | None) -> bool:
+        return path in self._texts and self._texts[path][0] == content
+
     def _side_of(self, tab: Tab) -> list[Step]:
         if tab not in self._session.tabs:
             return []
