@@ -76,4 +76,4 @@ def test_installed_elsewhere_the_demo_plays_and_a_new_game_passes(source, wheel,
 
     run(programs / "tickwright", "new", "game", "--template", "bricks", cwd=tmp_path)
     assert len(list((tmp_path / "game" / ".schemas").iterdir())) == 3
-    assert "4 passed" in run(programs / "pytest", cwd=tmp_path / "game")
+    assert "5 passed" in run(programs / "pytest", cwd=tmp_path / "game")

@@ -52,6 +52,15 @@ def test_a_slime_hurts_from_the_side_and_pops_from_above(game: tw.Game, driver: 
     assert hero.is_alive and not slime.is_alive
 
 
+def test_a_door_keeps_the_coins(game: tw.Game, driver: Driver) -> None:
+    game.properties["coins"] = 3
+
+    game.scene.spawn_prefab("prefabs/door.json", position=find(game, "hero").position)
+    wait_for_a_new_scene(game, driver)
+
+    assert game.properties["coins"] == 3
+
+
 def test_the_flag_wins_and_the_game_can_be_played_again(game: tw.Game, driver: Driver) -> None:
     find(game, "hero").teleport(*find(game, "flag").position)
     wait_for_a_new_scene(game, driver)
