@@ -18,7 +18,7 @@ def middle_of_the_view(view, size):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_it_opens_as_it_plays_and_plays_as_it_is_edited(open_editor, tmp_path, name):  # noqa: F811
+def test_it_opens_as_it_plays_and_plays_as_it_is_edited(open_editor, qtbot, tmp_path, name):  # noqa: F811
     write_new_files(tmp_path, template_files(name, "Game"))
     window = open_editor(tmp_path)
     view, settings = window.viewport.scene_view, window.session.settings
@@ -26,7 +26,10 @@ def test_it_opens_as_it_plays_and_plays_as_it_is_edited(open_editor, tmp_path, n
     assert window.session.path == settings.start_scene and not window.session.is_dirty
     assert 0.5 < max(size[0] * view.zoom / view.width(), size[1] * view.zoom / view.height()) <= 1
     shown = middle_of_the_view(view, size)
-    assert not view.preview.failures
+    qtbot.waitUntil(lambda: window.project.catalogue.is_ready, timeout=60_000)
+    with qtbot.waitSignal(window.problems.counted, timeout=60_000):
+        window.problems._plan(window.session.outline)
+    assert window.problems.issues == []  # tests/cli/test_new.py has `check` look at the other files
 
     hand = Hand(window)
     hand.drag((12, 7), (13, 7))
