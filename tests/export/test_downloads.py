@@ -99,6 +99,20 @@ def test_offline_it_says_so_and_a_file_put_there_by_hand_serves(server, monkeypa
         assert fetch(WHEEL) == cached_path(WHEEL)
 
 
+def test_offline_a_project_has_the_files_that_it_had_last_time(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("PIP_INDEX_URL", server.url.replace("//", "//ada:secret@") + "/mine")
+    file = fetch(*published_files("tiny.lib"))
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("PIP_INDEX_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}/simple")
+        assert fetch(*published_files("Tiny_Lib")) == file
+        [listing] = tmp_path.rglob("tiny-lib.json")
+        assert "secret" not in listing.read_text()
+        listing.write_text("[1")
+        with pytest.raises(DownloadError, match="Are you offline"):
+            published_files("tiny-lib")
+
+
 @pytest.mark.parametrize("where", ["PIP_INDEX_URL", "UV_DEFAULT_INDEX", "PIP_EXTRA_INDEX_URL", "pip", "uv"])
 def test_the_users_own_index_is_asked(server, tmp_path, monkeypatch, where):
     del server.files["/pypi/tiny-lib/"]

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import http.client
+import json
 import os
 import re
 import ssl
@@ -10,6 +11,7 @@ import tempfile
 import urllib.error
 import urllib.request
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from contextvars import ContextVar
 from html.parser import HTMLParser
 from pathlib import Path
@@ -24,6 +26,7 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeR
 from tickwright.core.errors import TickwrightError
 from tickwright.core.terminal import say
 from tickwright.export import registries
+from tickwright.files.atomic import write_atomically
 
 PATIENCE = 30
 """Seconds of silence after which a server counts as unreachable."""
@@ -88,8 +91,20 @@ def fetch(part: Part) -> Path:
 
 
 def published_files(project: str) -> list[Part]:
-    """Return a Python project's files in the user's indexes, with the hashes that these state, if any."""
-    return [part for listed in _listings(project) for part in listed]
+    """Return a Python project's files in the user's indexes, with the hashes that these state, if any.
+
+    Offline, they are those that were listed last time.
+    """
+    kept = cache_folder() / "listings-1" / f"{canonicalize_name(project)}.json"
+    try:
+        found = [part for listed in _listings(project) for part in listed]
+    except DownloadError:
+        with suppress(OSError, ValueError, TypeError):
+            return [Part(name, f"pypi:{project}", digest) for name, digest in json.loads(kept.read_bytes())]
+        raise
+    with suppress(OSError):  # an address may hold a password, so none is kept
+        write_atomically(kept, json.dumps([(part.name, part.sha256) for part in found]).encode())
+    return found
 
 
 def _listings(project: str) -> Iterator[list[Part]]:
