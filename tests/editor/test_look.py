@@ -47,9 +47,11 @@ PARTS = [
     {"type": "DistanceJoint", "other": {"entity": "low"}},
     {"type": "Bricks", "properties": {"arrows_fired_since_last_checkpoint": 0}, "rules": [RULE]},
 ]
+ARM = {"id": "bow", "name": "Donaudampfschifffahrtsgesellschaftskapitänsmütze"}
+for depth in range(7):
+    ARM = {"id": f"arm{depth}", "name": "arm", "children": [ARM]}
 ENTITIES = [
-    {"id": "high", "name": GOBLIN, "position": [600, 100], "components": PARTS, "children": [
-        {"id": "bow", "name": "Donaudampfschifffahrtsgesellschaftskapitänsmütze"}]},
+    {"id": "high", "name": GOBLIN, "position": [600, 100], "components": PARTS, "children": [ARM]},
     {"id": "low", "name": "Checkpoint flag beside the second waterfall", "position": [600, 700],
      "components": [{"type": "Bricks", "rules": [RULE]}]},
     {"id": "lift", "prefab": PREFAB},
@@ -266,6 +268,7 @@ def test_no_name_is_cut_short(window, size):
     for id, panel, files in (
         (None, window.console, ""),
         ("lift", window.problems, "art/characters/"),
+        ("bow", window.console, "art/"),
         ("high", window.bricks, "prefabs/"),
         (None, window.tiles, "scenes/"),
     ):
@@ -347,6 +350,13 @@ def test_a_search_ranks_names_skips_what_is_off_and_takes_thousands(qtbot):
 
 def test_the_list_of_keys_has_every_shortcut_and_runs_one(window):
     keys = {key.toString() for each in window.findChildren(QAction) for key in each.shortcuts()}
+    everywhere = [
+        key.toString()
+        for each in window.findChildren(QAction)
+        if each.shortcutContext() == Qt.ShortcutContext.WindowShortcut
+        for key in each.shortcuts()
+    ]
+    assert sorted(everywhere) == sorted(set(everywhere))  # Qt runs neither of two with one key
     run(window.menus.help, "Keys")
     chooser = window.findChild(KeyList).chooser
     assert keys <= {key for entry in chooser.entries for key in entry.aside.split(", ")}

@@ -86,7 +86,7 @@ class Menus(QObject):
         self.locking = Locking(window.tree.view, view, entity)
         ViewMenu(window, self.view)
         action(self.help, "Manual", lambda: Manual(window).show(), "F1", "file")
-        action(self.help, "Keys", lambda: KeyList(window).show(), "Ctrl+K", "search")
+        action(self.help, "Keys", lambda: KeyList(window).show(), "Shift+F1", "search")
         action(self.help, "About Tickwright", lambda: About(window).show(), "", "info")
         bar.addWidget(quick)
         bar.addAction(save)

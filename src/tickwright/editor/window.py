@@ -8,15 +8,16 @@ from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QMenuBar, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenuBar, QToolBar, QWidget
 
 from tickwright.editor.bricks.panel import BricksPanel
 from tickwright.editor.documents import Documents
 from tickwright.editor.layout.notice import Notice
 from tickwright.editor.layout.steady import Steady
+from tickwright.editor.layout.top_row import TopRow
 from tickwright.editor.layout.workspace import Place, Workspace
 from tickwright.editor.look import theme
-from tickwright.editor.look.widgets import column, row
+from tickwright.editor.look.widgets import column
 from tickwright.editor.menus import Menus
 from tickwright.editor.model import parts
 from tickwright.editor.model.commands import Commands
@@ -134,8 +135,6 @@ class EditorWindow(QMainWindow):
     def _arrange(self) -> None:
         menu_bar = QMenuBar()
         bar, self.play_bar = (QToolBar(iconSize=QSize(16, 16)) for _ in range(2))
-        for each in (menu_bar, bar, self.play_bar):
-            each.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.menus = Menus(self, menu_bar, bar)
         self.project_menu = ProjectMenu(self, self.menus.add("P&roject"), bar)
         self.play_menu = self.menus.play
@@ -150,9 +149,7 @@ class EditorWindow(QMainWindow):
         self.banner = Banner(self.session, self.documents)
         self.notice = Notice(self.workspace.areas["center"])
         Steady(self.viewport.scene_view)
-        top = row(menu_bar, bar, self.play_bar, spacing=8)
-        top.insertWidget(2, self.tabs, 1)
-        top.setContentsMargins(2, 1, 4, 2)
+        top = TopRow(menu_bar, bar, self.tabs, self.play_bar)
         self.setCentralWidget(QWidget())
         column(top, self.banner, on=self.centralWidget(), spacing=0).addWidget(self.workspace, 1)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)

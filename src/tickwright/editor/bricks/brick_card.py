@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QDrag, QMouseEvent, QPen
-from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from tickwright.editor.bricks.symbols import groups_of, symbol_of_brick
 from tickwright.editor.fields.base import as_text
@@ -85,17 +85,15 @@ class BrickCard(QWidget):
             str(as_object(brick).lookup("type")).rpartition(":")[2][:200], "heading", wrap=True
         )
         name.setToolTip(plain_tip(self._info.summary) if self._info else "")
-        self._words = QBoxLayout(QBoxLayout.Direction.LeftToRight)
-        self._words.addWidget(name)
-        self._words.addWidget(self.summary, 1)
         name.setMinimumHeight(22)
         symbol = picture(
             symbol_of_brick(spot.family, self._info.name if self._info else ""), COLORS[spot.family]
         )
         symbol.setFixedHeight(22)
-        header = row(spacing=4)
+        header = self._header = row(spacing=4)
         header.addWidget(symbol, 0, _TOP)
-        header.addLayout(self._words, 1)
+        header.addWidget(name, 1)
+        header.addWidget(self.summary, 1000)
         self.revert = revert_button("Revert this brick to the prefab's", self._revert)
         header.addWidget(self.revert, 0, _TOP)
         if spot.family == "controller":
@@ -134,13 +132,18 @@ class BrickCard(QWidget):
                 if name in self.form.rows and isinstance(field := self.form.rows[name].field, TextField):
                     field.line.setPlaceholderText(hint.get(self.spot.family, ""))
             self.form.setCursor(Qt.CursorShape.ArrowCursor)
-            self._box.insertWidget(1, self.form)
-            QTimer.singleShot(30, self, partial(self._panel.area.ensureWidgetVisible, self, 0, 0))
+            self._box.insertWidget(self._box.indexOf(self.mistake), self.form)
+            QTimer.singleShot(30, self, self._scroll_into_view)
         if self.form is not None:
             self.form.show_values(given, own)
             self.form.setVisible(is_open)
         self._place_summary()
         self.update()
+
+    def _scroll_into_view(self) -> None:
+        """If it is taller than the panel, its top is shown."""
+        for part in (self, self.name):
+            self._panel.area.ensureWidgetVisible(part, 0, 6)
 
     def resizeEvent(self, event: object) -> None:
         self._place_summary()
@@ -152,11 +155,11 @@ class BrickCard(QWidget):
         )
         room = self.width() - 60 - 26 * (not self.revert.isHidden())
         is_beside = name + summary + 10 <= room
-        self._words.setDirection(
-            QBoxLayout.Direction.LeftToRight if is_beside else QBoxLayout.Direction.TopToBottom
-        )
-        self._words.setSpacing(6 * is_beside)
-        self.name.setMinimumWidth(name + 2 if is_beside else 20)
+        if is_beside and self._header.indexOf(self.summary) < 0:
+            self._header.insertWidget(2, self.summary, 1000)
+        elif not is_beside and self._header.indexOf(self.summary) >= 0:
+            self._box.insertWidget(1, self.summary)
+        self.name.setMinimumWidth(name + 4 if is_beside else 20)
         self.summary.setHidden(not summary)
 
     def _compare(self, inherited: Items | None) -> Frozen | None:

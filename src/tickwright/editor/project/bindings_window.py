@@ -16,6 +16,7 @@ from tickwright.editor.fields.plain import ChoiceField
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon
 from tickwright.editor.look.widgets import action, button, column, discard, label, row, tool, with_menu
+from tickwright.editor.look.wrapping import Wrapping
 from tickwright.editor.model.input_actions import InputActions, conflicts
 from tickwright.editor.project.base import ConfigWindow, scrolling
 from tickwright.editor.project.binding_card import BindingCard
@@ -48,6 +49,7 @@ class BindingsWindow(ConfigWindow):
         self._shown: object = None
         self._named = ""
         self.list = QListWidget(iconSize=QSize(16, 16))
+        Wrapping(self.list, taken=40, least=30)
         self.list.currentRowChanged.connect(self._show_action)
         self.list.setAccessibleName("Actions")
         self.list.setStyleSheet("QListWidget::item { padding: 5px 4px }")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPolygonF, QTransform
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPolygonF, QTransform
 from PySide6.QtWidgets import QWidget
 
 from tickwright.core.vec2 import Vec2
@@ -156,8 +156,8 @@ class Canvas(QWidget):
             marks.paint_entities(painter, self)
             marks.paint_selection(painter, self)
             if not outline.entities and self.preview.map is None:
-                painter.setPen(QColor(theme.MUTED))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.hint)
+                area = QRectF(self.rect()).adjusted(30, 0, -30, 0)
+                marks.paint_words(painter, area, Qt.AlignmentFlag.AlignCenter, self.hint, theme.MUTED)
             self.paint_tools(painter)
         self.playback.go_on(time.monotonic() - start)
 

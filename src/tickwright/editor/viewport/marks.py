@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from tickwright.editor.look import theme
@@ -55,12 +55,25 @@ def paint_camera(painter: QPainter, canvas: Canvas) -> None:
     painter.fillPath(outside, faded(theme.CARD, 70))
     home = canvas.view().map(QPolygonF(QRectF(0, 0, *screen)))
     if home.boundingRect() != frames[0][1].boundingRect():
-        frames.insert(0, ("Screen", home, screen, theme.FAINT))
+        frames.insert(0, ("Screen", home, screen, theme.MUTED))
     painter.setBrush(_NO_BRUSH)
     for name, shape, size, color in frames:
         painter.setPen(QColor(color))
         painter.drawPolygon(shape)
-        painter.drawText(shape.at(0) + QPointF(16, -6), f"{name}  {size.x:g} x {size.y:g}")
+        place = QRectF(shape.at(0) + QPointF(16, -22), QSizeF(400, 18))
+        paint_words(painter, place, Qt.AlignmentFlag.AlignLeft, f"{name}  {size.x:g} x {size.y:g}", color)
+
+
+def paint_words(painter: QPainter, area: QRectF, align: Qt.AlignmentFlag, text: str, color: str) -> None:
+    """Write on a dark plate, as the scene behind may have any colour."""
+    flags = int(align) | int(Qt.TextFlag.TextWordWrap)
+    plate, margin = QPainterPath(), 12 if "\n" in text else 1
+    plate.addRoundedRect(
+        painter.boundingRect(area, flags, text).adjusted(-5 - margin, -margin, 5 + margin, margin), 4, 4
+    )
+    painter.fillPath(plate, faded(theme.GROUND, 190))
+    painter.setPen(QColor(color))
+    painter.drawText(area, flags, text)
 
 
 def paint_entities(painter: QPainter, canvas: Canvas) -> None:
