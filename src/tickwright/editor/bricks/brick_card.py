@@ -86,6 +86,7 @@ class BrickCard(QWidget):
         )
         name.setToolTip(plain_tip(self._info.summary) if self._info else "")
         name.setMinimumHeight(22)
+        self.summary.setMinimumWidth(1)
         symbol = picture(
             symbol_of_brick(spot.family, self._info.name if self._info else ""), COLORS[spot.family]
         )
@@ -159,7 +160,7 @@ class BrickCard(QWidget):
             self._header.insertWidget(2, self.summary, 1000)
         elif not is_beside and self._header.indexOf(self.summary) >= 0:
             self._box.insertWidget(1, self.summary)
-        self.name.setMinimumWidth(name + 4 if is_beside else 20)
+        self.name.setMinimumWidth(name + 2 if is_beside else 20)
         self.summary.setHidden(not summary)
 
     def _compare(self, inherited: Items | None) -> Frozen | None:

@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QSizePolicy, QTabBar, QWidget
 from tickwright.editor.look.widgets import column, row
 
 _ARROWS = 44
+_LEAST_ROOM = 400
 
 
 class TopRow(QWidget):
-    """The open files lie between the menus and the play controls, or under them if a name does not fit."""
+    """The open files lie between the menus and the play controls, or under them if that is too narrow."""
 
     def __init__(self, menus: QWidget, tools: QWidget, tabs: QTabBar, controls: QWidget) -> None:
         super().__init__()
@@ -29,7 +30,7 @@ class TopRow(QWidget):
             tabs = self._tabs
             room = self.width() - sum(each.sizeHint().width() + 10 for each in self._fixed)
             widest = max((tabs.tabRect(at).width() for at in range(tabs.count())), default=0)
-            is_under = widest + _ARROWS * (tabs.count() > 1) > room
+            is_under = tabs.sizeHint().width() > room < max(widest + _ARROWS, _LEAST_ROOM)
             if is_under and self._row.indexOf(tabs) >= 0:
                 self._box.addWidget(tabs)
             elif not is_under and self._row.indexOf(tabs) < 0:

@@ -63,7 +63,7 @@ class Workspace(QWidget):
             middle: (None, "bottom"),
         }
         row(whole, on=self)
-        self.setMinimumSize(960, 480)
+        self.setMinimumSize(960, 470)
         areas["center"].folder.hide()
         for place, side in self._sides.items():
             areas[place].folder.setIcon(icon(place, theme.MUTED))
