@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QColorDialog
 from support.editor_game import editor, open_editor  # noqa: F401
 
 from tickwright.core.vec2 import Vec2
+from tickwright.editor.look.chooser import entries_of
 from tickwright.editor.model.commands import ASSETS_MIME, ENTITIES_MIME, packed
 from tickwright.editor.panels.console import places_in
 from tickwright.editor.panels.source import editor_command
@@ -46,7 +47,7 @@ def drop(widget, kind, item, at=None):
 
 def choose(button, text):
     button.menu().aboutToShow.emit()
-    next(item for item in button.menu().actions() if item.text() == text).trigger()
+    next(entry for entry in entries_of(button.menu()) if entry.text == text).call()
 
 
 def type_into(qtbot, field, text):

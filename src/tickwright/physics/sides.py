@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -50,6 +51,13 @@ def is_at_ledge(entity: Entity, ahead: float) -> bool:
     """Tell whether the ground ends under its front, which is on the right if `ahead` is positive."""
     if not (own := _solid_parts(entity)):
         return False
+    if (motor := own[0].body.motor) and (ground := motor.hull.ground):
+        hull = motor.hull  # most of the time, what it stands on goes on for another of its widths
+        if (
+            ground.blocker.gap(hull.x + math.copysign(hull.bounds[2] - hull.bounds[0], ahead), hull.y)[0]
+            < 1e-6
+        ):
+            return False
     lefts, tops, rights, bottoms = zip(*(part.placed().bounds() for part in own), strict=True)
     width, feet = max(rights) - min(lefts), max(bottoms)
     x = max(rights) - 0.01 if ahead > 0 else min(lefts) + 0.01

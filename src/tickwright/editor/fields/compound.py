@@ -24,6 +24,7 @@ from tickwright.editor.fields.plain import (
 from tickwright.editor.fields.words import WordField
 from tickwright.editor.look import theme
 from tickwright.editor.look.widgets import action, column, discard, label, row, tool, with_menu
+from tickwright.editor.model.project import has_suggestions
 from tickwright.editor.model.starters import blank
 from tickwright.fields.compound import AnyOf, ListOf, MappingOf, TupleOf
 from tickwright.fields.frozen import Frozen
@@ -51,6 +52,7 @@ MAX_ROWS = 64
 """A longer list is edited as text."""
 _FINE = (
     "scale pivot opacity zoom viewport volume pitch friction bounce chance intensity flash uniform".split()
+    + "jump_time acceleration_time air_control short_jump coyote_time jump_buffer pace smoothing fade".split()
 )
 _LIMITS = (-180, 180)
 _NO_LIMIT = ("bounds", "within")
@@ -68,9 +70,12 @@ def field_for(kind: Kind, place: FieldContext) -> FieldEditor:
             return (
                 ChoiceField(Choice((True, False), optional=True), "default") if kind.optional else FlagField()
             )
-        case Text() if place.name == "action" and ":" not in place.owner:
-            actions = partial(place.project.suggestions, place.owner, place.name)
-            return WordField(actions, "Choose an action", kind.optional)
+        case Text() if has_suggestions(place.owner, place.name):
+            words = partial(place.project.suggestions, place.owner, place.name)
+            tip = (
+                "Choose an action" if place.name == "action" else f"Choose for {place.name.replace('_', ' ')}"
+            )
+            return WordField(words, tip, kind.optional)
         case Text():
             return TextField(kind.optional, partial(place.project.suggestions, place.owner, place.name))
         case FilePath():

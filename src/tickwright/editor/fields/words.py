@@ -17,7 +17,8 @@ class WordField(TextField):
     def __init__(self, words: Callable[[], list[str]], tip: str, optional: bool = False) -> None:
         super().__init__(optional, words)
         self._words = words
-        self.box.addWidget(with_menu(tool("down", tip), self._list))
+        self.button = with_menu(tool("down", tip), self._list)
+        self.box.addWidget(self.button)
 
     def _list(self, menu: QMenu) -> None:
         for word in self._words():
