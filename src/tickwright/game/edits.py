@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import ntpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -122,7 +122,7 @@ def apply(runtime: Runtime, edit: FieldEdit) -> str:
 
 
 def _merged(old: Any, new: Any, keys: tuple[int | str, ...]) -> Any:
-    if isinstance(old, dict) and isinstance(new, dict):
+    if isinstance(old, Mapping) and isinstance(new, dict):
         kept = {key: item for key, item in old.items() if key in new or key not in keys}
         return kept | {key: item for key, item in new.items() if key in keys}
     if isinstance(old, tuple | list) and hasattr(new, "_make") and len(old) == len(new):

@@ -66,7 +66,7 @@ PARTS = [
     {"type": "Sprite", "size": [40, 20]},
     {"type": "hero:Hero"},
     {"type": "hero:Wary"},
-    {"type": "Bricks", "properties": {"coins": 1, "lives": 3}},
+    {"type": "Bricks", "properties": {"coins": 1, "lives": 3}, "kept": {"score": 5, "gems": 0}},
     {"type": "Text", "text": "hi", "markup": True},
 ]
 BODY = [{"type": "CircleCollider", "radius": 5}, {"type": "RigidBody"}]
@@ -164,6 +164,7 @@ def test_edits_of_every_kind_are_recorded_rewound_and_verified(hosted, folder, c
         ("Wary", "health", 2),
         ("Sprite", "image", "gem.png"),
         ("Bricks", "state", "won"),
+        ("Bricks", "kept", {"gems": 2}, ("gems",)),
         ("Bricks", "properties", {"lives": 9, "key": True}, ("lives", "key")),
     ]:
         assert not play.edit(*edit)
@@ -173,6 +174,7 @@ def test_edits_of_every_kind_are_recorded_rewound_and_verified(hosted, folder, c
     assert (script.mood.name, script.tint, script.friend) == ("ANGRY", tw.Color(16, 32, 48), ball)
     assert (script.stops, hero.get(tw.Sprite).image) == ([tw.Vec2(1, 2)], "gem.png")
     assert hero.get(Bricks).properties == {"coins": 1, "lives": 9, "key": True}
+    assert play.details(HERO_KEY)["values"]["components"][3]["values"]["kept"] == {"score": 5, "gems": 2}
     assert (script.updates, play.game.time.frame_count, play.game.time.total_time, ball.y) == moment
     assert presenter.packet.scenes[0].items[0].positions.tolist()[0] == [105.5, 77]
     edited, frame = play.game.state_hash(), runtime_of(play.game).clock.frames_run

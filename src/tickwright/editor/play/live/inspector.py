@@ -10,12 +10,12 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QScrollArea, QVBoxLayout, QWidget
 
-from tickwright.editor.fields.base import FieldEditor, as_text
+from tickwright.editor.fields.base import as_text
 from tickwright.editor.fields.compound import VectorField
 from tickwright.editor.fields.form import Form, Row
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import icon, symbol_of
-from tickwright.editor.look.widgets import button, column, discard, label, mark, row
+from tickwright.editor.look.widgets import button, column, discard, label, row
 from tickwright.editor.model.catalogue import kind_from
 from tickwright.editor.model.parts import UNSET
 from tickwright.editor.panels.cards import Card
@@ -57,6 +57,7 @@ class LiveInspector(QWidget):
         self._mirror, self._sender, self._keep = mirror, sender, keep
         self.rows: dict[Address, Row] = {}
         self.others: dict[tuple[int, str], QLabel] = {}
+        self._forms: dict[tuple[str, int], Form] = {}
         self._values: dict[Address, Any] = {}
         """What each field showed before its last edit."""
         self._shape: object = None
@@ -93,6 +94,8 @@ class LiveInspector(QWidget):
 
     def show_entity(self, key: Key, values: Mapping[str, Any], done: int) -> None:
         """`done` is the serial of the last change that the values include."""
+        if QApplication.activePopupWidget() is not None:  # a list that is open must hold still
+            return
         parts = values["components"]
         shape = key, [(part["type"], part["kinds"], [*part["values"]], [*part["others"]]) for part in parts]
         if shape != self._shape and not (
@@ -105,37 +108,33 @@ class LiveInspector(QWidget):
         self.place.setText(f"#{key[1]}, " + (f"from {origin[0]}" if origin else "spawned while playing"))
         self._say("Changes here last only for this play.", theme.GOOD)
         self._page.setEnabled(True)
-        now = {Address(key, "", 0, field.name): values[field.name] for field in ENTITY_FIELDS}
-        for at, (part, slot) in enumerate(zip(parts, _slots(parts), strict=True)):
-            now |= {Address(key, *slot, name): value for name, value in part["values"].items()}
-            for name, value in part["others"].items():
-                if (at, name) in self.others:
-                    self.others[at, name].setText(as_text(value)[:200])
+        now = {("", 0): values} | dict(zip(_slots(parts), (part["values"] for part in parts), strict=True))
+        for at, part in enumerate(parts):
+            for name in part["others"].keys() & {name for place, name in self.others if place == at}:
+                self.others[at, name].setText(as_text(part["others"][name])[:200])
         busy = {run.address for run in self._sender.unanswered(done)}
-        edited = {run.address for run in self._sender.done}
-        for address, line in self.rows.items():
-            if address in now:
-                self._show_value(address, line.field, _shown(now[address]), address in busy)
-            mark(line.name, "given", address in edited)
-            line.reset.setVisible(address in edited and origin is not None)
+        edited = {run.address for run in self._sender.done if origin}
+        for slot, form in self._forms.items():
+            addresses = [Address(key, *slot, name) for name in form.rows if name in now.get(slot, ())]
+            for each in addresses:
+                self._values[each] = self._to_show(each, _shown(now[slot][each.field]), each in busy)
+            shown = Frozen({each.field: self._values[each] for each in addresses})
+            form.show_values(shown, Frozen({each.field: 1 for each in addresses if each in edited}))
 
     def _say(self, text: str, color: str) -> None:
         if text != self.state.text():
             self.state.setText(text)
             self.state.setStyleSheet(f"color: {color}")
 
-    def _show_value(self, address: Address, field: FieldEditor, value: Any, is_busy: bool) -> None:
+    def _to_show(self, address: Address, value: Any, is_busy: bool) -> Any:
+        """Return the game's value, with the user's in its place where they are at work."""
+        field = self.rows[address].field
         if isinstance(field, VectorField) and isinstance(value, tuple) and isinstance(field.value, tuple):
-            held = [
-                is_in_use(axis) or (is_busy and at == field.touched) for at, axis in enumerate(field.axes)
-            ]
-            value = tuple(
-                own if is_held else new for is_held, own, new in zip(held, field.value, value, strict=False)
+            return tuple(
+                field.value[at] if is_in_use(axis) or (is_busy and at == field.touched) else new
+                for at, (axis, new) in enumerate(zip(field.axes, value, strict=False))
             )
-        elif (is_busy or is_in_use(field)) and address in self._values:
-            return
-        self._values[address] = value
-        field.set_value(value)
+        return field.value if (is_busy or is_in_use(field)) and address in self._values else value
 
     def _set(self, key: Key, part: str, nth: int, name: str, value: Any) -> None:
         address = Address(key, part, nth, name)
@@ -155,7 +154,7 @@ class LiveInspector(QWidget):
         discard(self._page)
         page = self._page = QWidget(self._holder.parentWidget())
         box = column(on=page, margin=6, spacing=6)
-        self.rows, self.others, self._values = {}, {}, {}
+        self.rows, self.others, self._forms, self._values = {}, {}, {}, {}
         box.addWidget(self._card(Card("Entity", "entity"), "entity:", key, ("", 0), [*ENTITY_FIELDS]))
         for at, (part, slot) in enumerate(zip(parts, _slots(parts), strict=True)):
             kinds = json.loads(part["kinds"])
@@ -173,7 +172,7 @@ class LiveInspector(QWidget):
         self.hint.hide()
 
     def _card(self, card: Card, owner: str, key: Key, slot: tuple[str, int], fields: list[FieldInfo]) -> Card:
-        form = Form(self._mirror, owner, fields, partial(self._set, key, *slot))
+        form = self._forms[slot] = Form(self._mirror, owner, fields, partial(self._set, key, *slot))
         card.box.addWidget(form)
         for name, line in form.rows.items():
             self.rows[Address(key, *slot, name)] = line

@@ -7,6 +7,7 @@ import inspect
 import json
 from contextlib import suppress
 from itertools import islice
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -188,6 +189,8 @@ class Values:
             return name_of(value) if value.is_alive else None
         if (kind is np.ndarray or isinstance(value, np.generic)) and value.size <= MAX_ITEMS:
             return self._data(value.tolist())
+        if kind is MappingProxyType:
+            return self._data(dict(value))
         if isinstance(value, dict):
             return {k if type(k) is str else str(self._data(k)): self._data(v) for k, v in dict.items(value)}
         if kind in _SCALARS or isinstance(value, enum.Enum) or kind.__module__.startswith(_KNOWN):
