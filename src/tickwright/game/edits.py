@@ -7,6 +7,7 @@ import ntpath
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -20,6 +21,7 @@ from tickwright.fields.objects import FieldInfo, field_named
 from tickwright.files.jsonfile import parse_json
 from tickwright.files.paths import is_inside
 from tickwright.graphics.effect_fields import EffectKind, MaterialKind
+from tickwright.logic.bricks import Bricks, retune
 from tickwright.world.catalogue import describe
 from tickwright.world.entity import Entity, world_of
 
@@ -39,6 +41,9 @@ _PLAIN = (
     *(kinds.Anything, kinds.Number, kinds.Flag, kinds.Choice, kinds.Text, kinds.FilePath, kinds.Colour),
     *(kinds.Vector, kinds.EntityLink, MaterialKind, EffectKind),
 )
+_IN_A_RULE = re.compile(r"rules/([0-9]{1,6})/(sensors|actuators)/([0-9]{1,6})/(.*)")
+"""Controllers are left out, as they can name a function."""
+_CODE = re.compile(r"\s*[^\W\d][\w.]*\s*:\s*[^\W\d][\w.]*\s*")
 _PICTURE = re.compile(r"\[img\s*=([^\[\]\n]*)")
 _FILE_LIKE = re.compile(r"[/\\].*[/\\.]|^\s*\.\.[/\\]", re.DOTALL)
 
@@ -49,6 +54,8 @@ class Prepared(NamedTuple):
     owner: object
     field: FieldInfo
     value: Any
+    spot: tuple[Bricks, int, str, int] | None = None
+    """If the owner is a brick: its component, its rule's number, its family and its place in that."""
 
 
 def is_editable(kind: Kind) -> bool:
@@ -78,9 +85,22 @@ def prepare(runtime: Runtime, edit: FieldEdit) -> Prepared:
         if edit.nth >= len(same):
             raise ConfigError(f"The {entity} has no {show(edit.part)}.")
         owner, fields = same[edit.nth], describe(type(same[edit.nth])).fields
-    if (field := field_named(fields, edit.field)) is None:
-        raise ConfigError(f"{type(owner).__name__} declares no field {show(edit.field)}.")
-    label = f"{type(owner).__name__}.{field.name}"
+    name, spot = edit.field, None
+    if isinstance(owner, Bricks) and (found := _IN_A_RULE.fullmatch(name)):
+        spot, name = (owner, int(found[1]), found[2], int(found[3])), found[4]
+        try:
+            owner = getattr(owner.rules[spot[1]], spot[2])[spot[3]]
+        except IndexError:
+            raise ConfigError(f"The {entity} has no such brick in the running game.") from None
+        fields = describe(type(owner)).fields
+    if (field := field_named(fields, name)) is None:
+        raise ConfigError(f"{type(owner).__name__} declares no field {show(name)}.")
+    return Prepared(
+        owner, field, _read(runtime, entity, f"{type(owner).__name__}.{field.name}", field, edit), spot
+    )
+
+
+def _read(runtime: Runtime, entity: Entity, label: str, field: FieldInfo, edit: FieldEdit) -> Any:
     if not is_editable(field.type):
         raise ConfigError(f"{label} cannot be changed in a running game.")
     if len(edit.value) > MAX_VALUE_LENGTH:
@@ -91,6 +111,8 @@ def prepare(runtime: Runtime, edit: FieldEdit) -> Prepared:
     except ValueError:
         raise ConfigError(f"{label} takes only finite numbers.") from None
     for path in _paths_in(data, is_prose=isinstance(field.type, kinds.Text)):
+        if _CODE.fullmatch(path):
+            raise ConfigError(f"{label} cannot be set to {show(path)} in a running game, as that names code.")
         if _leads_out(runtime.game.folder, path):
             raise ConfigError(f"{label} cannot name {show(path)}, which is outside the game's folder.")
     value = field.type.read(data, label)
@@ -98,19 +120,25 @@ def prepare(runtime: Runtime, edit: FieldEdit) -> Prepared:
         is_id = re.fullmatch(r"[0-9]{1,12}", value.id)
         if (value := is_id and world_of(entity).entity_with_id(int(value.id))) is None:
             raise ConfigError(f"{label} cannot refer to an entity that is not in its scene.")
-    return Prepared(owner, field, value)
+    return value
 
 
 def apply(runtime: Runtime, edit: FieldEdit) -> str:
     """Carry out an edit, and return why it is refused, or ""."""
     try:
-        owner, field, value = prepare(runtime, edit)
+        owner, field, value, spot = prepare(runtime, edit)
     except ConfigError as error:
         return str(error)
     try:
         if edit.keys:
             value = _merged(getattr(owner, field.name, None), value, edit.keys)
-        if isinstance(owner, Entity) and field.name == "position":
+        if spot is not None:
+            bricks, number, family, at = spot
+            same = list(getattr(bricks.rules[number], family))
+            same[at] = replace(same[at], **{field.name: value})
+            changes: dict[str, Any] = {family: same}
+            retune(bricks, number, replace(bricks.rules[number], **changes))
+        elif isinstance(owner, Entity) and field.name == "position":
             owner.teleport(*value)  # or a body would take the move as its velocity
         else:
             setattr(owner, field.name, value)

@@ -183,7 +183,15 @@ class Bricks(ObjectComponent, Sealed, icon="bricks"):
         if self._attached_to is not None and self._attached_to.is_alive:
             self._runner = world_of(self._attached_to).subsystem(BrickRunner)
             self._wire()
-            self._live_in, progress = saved["_progress"]
-            self._live = [
-                each for each, own in zip(self._wirings, progress, strict=True) if resume(each, own)
-            ]
+            self._go_on(*saved["_progress"])
+
+    def _go_on(self, live_in: str | None, progress: tuple[Progress, ...]) -> None:
+        self._live_in = live_in
+        self._live = [each for each, own in zip(self._wirings, progress, strict=True) if resume(each, own)]
+
+
+def retune(bricks: Bricks, at: int, rule: Rule) -> None:
+    """Replace a rule with one that has the same bricks with other values. All rules go on where they are."""
+    live_in, progress = bricks._progress
+    bricks.rules = (*bricks.rules[:at], rule, *bricks.rules[at + 1 :])
+    bricks._go_on(live_in, progress)

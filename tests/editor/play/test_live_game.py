@@ -62,6 +62,14 @@ class Wary(tw.Script):
     def health(self, health):
         self._health = 6 // health
 """
+RULE = {
+    "sensors": [{"type": "Delay", "ticks": 6}],
+    "actuators": [{"type": "AddToProperty", "property": "rings"}],
+}
+LEAVE = {
+    "sensors": [{"type": "Message", "subject": "go"}],
+    "actuators": [{"type": "Scene", "action": "replace", "path": "scenes/other.json"}],
+}
 PARTS = [
     {"type": "Sprite", "size": [40, 20]},
     {"type": "hero:Hero"},
@@ -69,7 +77,11 @@ PARTS = [
     {"type": "Bricks", "properties": {"coins": 1, "lives": 3}, "kept": {"score": 5, "gems": 0}},
     {"type": "Text", "text": "hi", "markup": True},
 ]
-BODY = [{"type": "CircleCollider", "radius": 5}, {"type": "RigidBody"}]
+BODY = [
+    {"type": "CircleCollider", "radius": 5},
+    {"type": "RigidBody"},
+    {"type": "Bricks", "properties": {"rings": 0}, "rules": [RULE, LEAVE]},
+]
 ENTITIES = [
     {"id": "h", "name": "hero", "position": [100, 100], "components": PARTS, "children": [{"id": "c"}]},
     {"id": "b", "name": "ball", "position": [300, 50], "components": BODY},
@@ -169,6 +181,7 @@ def test_edits_of_every_kind_are_recorded_rewound_and_verified(hosted, folder, c
     ]:
         assert not play.edit(*edit)
     assert not play.edit("", "position", [900, 0], (0,), BALL_KEY)
+    assert not play.edit("Bricks", "rules/0/actuators/0/amount", 10, (), BALL_KEY)
     assert "ZeroDivisionError" in play.edit("Wary", "health", 0)
     assert (hero.position, hero.name, hero.time_scale) == ((105.5, 77), "heroine", 0.5)
     assert (script.mood.name, script.tint, script.friend) == ("ANGRY", tw.Color(16, 32, 48), ball)
@@ -181,6 +194,7 @@ def test_edits_of_every_kind_are_recorded_rewound_and_verified(hosted, folder, c
     play.pause(False)
     play.run(5)
     assert (ball.x, ball.get(tw.RigidBody).velocity.x) == (900, 0)
+    assert ball.get(Bricks).properties == {"rings": 10}  # its delay has gone on, and not begun again
     last, tape = play.game.state_hash(), play.tape
 
     for to, digest in ((3, before), (frame, edited), (frame + 5, last)):
@@ -232,6 +246,12 @@ def test_a_bad_edit_is_refused_and_changes_nothing(hosted, folder):
         inbox.edits.put(FieldEdit(*HERO_KEY, part, 0, field, value))
         play.run()
         assert words in said.pop()
+    for field, words in (
+        ("1/actuators/0/path", "names code"),
+        ("1/controller/0/function", "declares no field"),
+        ("7/sensors/0/ticks", "no such brick"),
+    ):
+        assert words in play.edit("Bricks", f"rules/{field}", "hero:Loud", (), BALL_KEY)
     assert "no longer in the game" in play.edit("", "rotation", 5, target=(0, 99))
     sprite = play.game.scene.get(tw.Sprite)
     assert (play.game.state_hash(), sprite.image, sprite.material) == (digest, None, None)
@@ -262,12 +282,15 @@ def test_an_edit_of_a_file_reaches_only_the_entities_of_that_file(hosted):
     assert not play.edit("", "rotation", 30, target=origin)
     assert not play.edit("Hero", "friend", {"entity": "b"}, target=origin)
     assert (hero.rotation, stranger.rotation, hero.components[1].friend.name) == (30, 0, "ball")
-    assert [row.name for row in play.page().rows][1:] == ["hero", "ball", stranger.scene.name, "stranger"]
+    assert [row.name for row in play.page().rows][1:] == ["hero", "ball", "other", "stranger"]
 
     play.game.scenes.replace(hero.scene, "scenes/main.json")
     play.run(3)
     assert "key" not in play.details(HERO_KEY)
     assert play.details(HERO_KEY, origin)["key"] == [2, 1]
+    again = next(scene.find("hero") for scene in play.game.scenes if scene.find("hero"))
+    assert (again.rotation, again.components[1].friend) == (30, again.scene.find("ball"))
+    assert again is not hero
 
 
 def test_the_tree_sends_only_what_is_in_view_and_keeps_it_there(hosted):
@@ -275,7 +298,7 @@ def test_the_tree_sends_only_what_is_in_view_and_keeps_it_there(hosted):
     scene = play.game.scene
     crowd = scene.spawn_many([(x, 900) for x in range(50_000)], tw.Sprite("gem.png"))
     scene.spawn(tw.Light(), parent=scene.spawn(name="Last Lamp"))
-    first = play.page(toggled=((scene.name, 1),))
+    first = play.page(toggled=(("main", 1),))
     assert [(row.name, row.depth, row.children) for row in first.rows[1:5]] == [
         ("hero", 1, 1),
         ("Entity", 2, 0),

@@ -1,9 +1,11 @@
 """Real windows, real keys."""
 
+import json
 import os
 import signal
 
 import pytest
+from support.editor_window import RealEditor
 from support.game_folders import write_folder
 from support.x11 import desktop, x11  # noqa: F401
 
@@ -70,3 +72,31 @@ def test_the_game_gets_the_mouse_and_dies_with_the_editor(desktop, tmp_path):  #
     window.wait_until((folder / "stuck").exists)
     os.kill(program.pid, signal.SIGKILL)
     program.wait_until_all_gone()
+
+
+@pytest.mark.soak
+def test_a_live_value_is_dragged_and_kept_with_the_real_pointer(desktop, tmp_path):  # noqa: F811
+    red = {"type": "Sprite", "color": "#ff0000"}
+    files = {
+        "config/game.json": '{"title": "Tuned", "renderer": "cpu", "startScene": "scenes/main.json"}',
+        "scenes/main.json": json.dumps(
+            {"entities": [{"name": "box", "position": [80, 80], "components": [red]}]}
+        ),
+    }
+    folder = write_folder(tmp_path / "game", files)
+    editor = RealEditor(desktop, folder, "Tuned", tmp_path / "notes")
+    editor.click("Play")
+    editor.find("●  Playing")
+    editor.click("Pause")
+    editor.find("●  Paused")
+    left, top, _, _ = editor.window.wait_for_color((255, 0, 0))
+    editor.window.click(left + 10, top + 10)
+    editor.find("Changes here last only for this play.")
+    x, y = editor.find("position")
+    editor.drag((x - 35, y), (x + 85, y))
+    editor.window.wait_until(lambda: editor.window.wait_for_color((255, 0, 0))[0] > left + 50)
+    assert "*" not in editor.window.title
+    editor.click("Keep this value in the scene")
+    editor.wait_for_title("*")
+    editor.window.tap("ctrl+s")
+    editor.window.wait_until(lambda: "140" in (folder / "scenes/main.json").read_text())

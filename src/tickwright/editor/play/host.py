@@ -86,6 +86,7 @@ class PlayHost:
         link.on(messages.STEP, lambda _: self._step())
         link.on(wire.WATCH, self._on_watch)
         link.on(wire.CHANGE, self._on_changes)
+        link.on(wire.REMEMBER, self._live.of_files.add)
         link.on(wire.PICK, self._live.pick)
 
     def _load(self) -> None:
@@ -151,6 +152,7 @@ class PlayHost:
 
     def _on_due(self, due: DueFrame) -> None:
         loop, speed = self.session.loop, self._control.speed
+        self._live.follow_scenes()
         if self._control.is_paused:
             self._show_edits()
         elif speed <= 1 and self.game.settings.loop_mode != "ticks":
@@ -189,6 +191,7 @@ class PlayHost:
 
     def _step(self) -> None:
         """Run the one frame in which the next fixed step falls."""
+        self._live.follow_scenes()
         game = self.game
         scale, length = game.time_scale, self._runtime.clock.step_length
         is_too_slow = scale * _LONGEST_FRAME < length or (game.settings.loop_mode == "ticks" and scale != 1)

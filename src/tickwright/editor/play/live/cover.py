@@ -51,15 +51,14 @@ class Cover(QWidget):
         return False
 
     def event(self, event: QEvent) -> bool:
-        is_offer = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
-        if is_offer and _keys(event) in (*_UNDO, *_REDO, *_SCENE_KEYS):
+        if is_shortcut_for_the_scene(event):
             event.accept()
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter leaves a field, so that it follows the game again."""
-        keys = _keys(event)
+        keys = QKeySequence(event.keyCombination())
         if keys in (*_UNDO, *_REDO) or event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.setFocus()
         if keys in (*_UNDO, *_REDO):
@@ -75,6 +74,8 @@ class Cover(QWidget):
         self.setGeometry(self._panel.contentsRect())
 
 
-def _keys(event: QEvent) -> QKeySequence:
-    assert isinstance(event, QKeyEvent)
-    return QKeySequence(event.keyCombination())
+def is_shortcut_for_the_scene(event: QEvent) -> bool:
+    """Tell whether a key is about to edit the scene. If the event is accepted, it comes as a plain key."""
+    if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+        return False
+    return QKeySequence(event.keyCombination()) in (*_UNDO, *_REDO, *_SCENE_KEYS)

@@ -13,13 +13,16 @@ from tickwright.editor.model.history import State
 from tickwright.editor.model.project import Project
 from tickwright.editor.model.rule_list import BRICKS
 from tickwright.editor.model.session import Edit, EditSession
+from tickwright.editor.play.live.bricks import retuned
 from tickwright.editor.play.live.sender import Address, Sender, changed_keys
 from tickwright.editor.play.live.wire import Key
 from tickwright.fields.frozen import EMPTY, freeze
 from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument
 from tickwright.scene_files.rule_changes import is_same
 
-RULES_STAY = "Rules cannot change in a running game. Edit them on the Scene side, and play again."
+RULES_STAY = (
+    "Only the values of sensors and actuators can change in a running game. Rewire on the Scene side."
+)
 
 
 class MirrorSession(EditSession):
@@ -27,7 +30,7 @@ class MirrorSession(EditSession):
 
     def __init__(self, project: Project, sender: Sender) -> None:
         super().__init__(project.folder)
-        self._sender = sender
+        self._sender, self._catalogue = sender, project.catalogue
         self._key: Key | None = None
         self._rules: tuple[str | None, Any] = (None, ())
 
@@ -47,7 +50,7 @@ class MirrorSession(EditSession):
     def edit(
         self, label: str, change: Edit, *, merge: Hashable = None, select: Iterable[str] | None = None
     ) -> bool:
-        """Pass an edit of the bricks' state or properties on to the game, and refuse all others."""
+        """Pass an edit of the bricks' state, properties or values on to the game, and refuse all others."""
         old = BRICKS.fields_in(parts.shown(self.outline, self.current))
         try:
             document = change(self.outline)
@@ -57,15 +60,16 @@ class MirrorSession(EditSession):
         new = next(
             (BRICKS.fields_in(each.components) for each in document.walk() if each.id == self.current), EMPTY
         )
-        if self._key is None or not old or not is_same(old["rules"], new.get("rules", ())):
+        tuned = retuned(old.get("rules"), new.get("rules"), self._catalogue)
+        if self._key is None or not old or tuned is None:
             self._rules = (None, ())
             self._show(State(SceneDocument(), (), self.files.now))  # so that the cards are made anew
             self.refused.emit(RULES_STAY)
             return False
-        for name in new.keys() & old.keys() - {"rules"}:
-            if not is_same(old[name], new[name]):
-                address = Address(self._key, BRICKS.type, 0, name)
-                self._sender.offer(address, old[name], new[name], changed_keys(old[name], new[name]))
+        own = [(name, old[name], new[name]) for name in new.keys() & old.keys() - {"rules"}]
+        for name, was, now in (*own, *tuned):
+            if not is_same(was, now):
+                self._sender.offer(Address(self._key, BRICKS.type, 0, name), was, now, changed_keys(was, now))
         self._show(self.state._replace(document=document))
         return True
 

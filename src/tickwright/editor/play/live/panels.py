@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
 
-from tickwright.editor.bricks.panel import BricksPanel
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.tabs import Tab
 from tickwright.editor.play.live import wire
+from tickwright.editor.play.live.bricks import LiveBricks
 from tickwright.editor.play.live.cover import Cover
 from tickwright.editor.play.live.inspector import LiveInspector, is_in_use
 from tickwright.editor.play.live.mirror import Mirror
@@ -41,6 +42,7 @@ class LivePanels(QObject):
         self._window, self._session = window, window.session
         self._names = {window.session.tab: name}
         self._followed: dict[Tab, Outline] = {window.session.tab: window.session.outline}
+        self._rewired: set[Origin] = set()
         self._port: Port | None = None
         self._watch: Watch | None = None
         self._origin = self._scene_selection()
@@ -49,18 +51,16 @@ class LivePanels(QObject):
         self._is_live = self._must_reveal = True
         self._is_keeping = self._has_said_next_play = False
         self.picker: Picker | None = None
-        self.changes = Sender(
-            lambda changes: self._send(wire.CHANGE, [c._replace(value=thaw(c.value)) for c in changes])
-        )
+        self._of_files = wire.FileChanges()
+        self.changes = Sender(partial(self._send_changes, wire.CHANGE))
         self._mirror = Mirror(window.project, self.changes)
-        self.tree, self.bricks = LiveTreePanel(), BricksPanel(self._mirror)
+        self.tree, self.bricks = LiveTreePanel(), LiveBricks(self._mirror)
         self.inspector = LiveInspector(self._mirror, self.changes, self._keep)
         self.switch = Switch(window.tree, self.show_side)
         pairs = ((window.tree, self.tree), (window.inspector, self.inspector), (window.bricks, self.bricks))
         self._covers = [Cover(panel, content, self.changes.undo) for panel, content in pairs]
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._follow_scene)
-        self.bricks.adder.hide()
         self.tree.view.span_changed.connect(self._ask)
         self.tree.view.chosen.connect(self._on_chosen)
         self.inspector.bricks_wanted.connect(partial(window.show_panel, window.bricks))
@@ -79,6 +79,7 @@ class LivePanels(QObject):
         self.picker = Picker(view, partial(self._send, wire.PICK))
         view.port.on(wire.REFUSED, self._on_refused)
         view.port.on(wire.PICKED, self._on_picked)
+        self._send_changes(wire.REMEMBER, self._of_files.all.values())
         self.changes.forget_from(frame)
         self.tree.view.hold_place()
 
@@ -107,7 +108,7 @@ class LivePanels(QObject):
         self.changes.frame = status.frame
         self._ask()
         if self.picker is not None:
-            self.picker.is_on = is_paused and self._is_live
+            self.picker.is_live, self.picker.is_on = self._is_live, is_paused and self._is_live
         if status.page and status.page != self._page:
             self._page = status.page
             self.tree.view.show_page(Page.of(json.loads(status.page)))
@@ -151,6 +152,9 @@ class LivePanels(QObject):
     def _send(self, name: str, data: object) -> None:
         if self._port is not None:
             self._port.send(name, data)
+
+    def _send_changes(self, name: str, changes: Iterable[wire.Change]) -> None:
+        self._send(name, [change._replace(value=thaw(change.value)) for change in changes])
 
     def _ask(self) -> None:
         """Tell the game what is shown, if that has changed."""
@@ -209,10 +213,14 @@ class LivePanels(QObject):
             now = session.outline if tab is session.tab else Outline(tab.document, session.read_prefab)
             before, self._followed[tab] = self._followed.get(tab, now), now
             if before is not now:
-                found += differences(before, now, self._file_of(tab), self._window.project.catalogue)
+                found += differences(
+                    before, now, self._file_of(tab), self._window.project.catalogue, self._rewired
+                )
+        changes = [change for change in found if change is not None]
+        self._of_files.add(changes)
         if self._is_keeping:
-            return
-        if changes := [change for change in found if change is not None]:
+            self._send_changes(wire.REMEMBER, changes)
+        elif changes:
             self.changes.send(changes)
         if None in found and not self._has_said_next_play:
             self._has_said_next_play = True

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from tickwright.editor.look import theme
+from tickwright.editor.play.live.cover import is_shortcut_for_the_scene
 from tickwright.ui.painting import smooth_painter
 from tickwright.ui.view import GameView
 
@@ -22,6 +23,8 @@ class Picker(QWidget):
     def __init__(self, view: GameView, pick: Callable[[tuple[float, float]], object]) -> None:
         super().__init__(view)
         self.is_on = False
+        self.is_live = True
+        """While the scene is out of sight, the keys that would edit it go to the game."""
         self.shapes: Shapes = ()
         self._view, self._pick = view, pick
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -38,6 +41,9 @@ class Picker(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self.setGeometry(self._view.rect())
+        if self.is_live and is_shortcut_for_the_scene(event):
+            event.accept()
+            return True
         if not (self.is_on and event.type() in _PRESSES and isinstance(event, QMouseEvent)):
             return False
         if event.button() != Qt.MouseButton.LeftButton:

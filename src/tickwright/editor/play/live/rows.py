@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tickwright.editor.play.live.wire import MARGIN, Key, Page, Row, Span
 from tickwright.graphics import Sprite
+from tickwright.scene_files.spawn import SceneFiles
 from tickwright.world.component import Component
 from tickwright.world.declaration import traits_of
 from tickwright.world.entity import Entity, row_of
@@ -49,6 +50,14 @@ def name_of(entity: Entity) -> str:
     return type(part).__name__
 
 
+def title_of(world: World) -> str:
+    """Return a scene's name, with that of the file that filled it."""
+    files, name = world.subsystems.get(SceneFiles), world.scene.name
+    sources = files.sources if isinstance(files, SceneFiles) else {}
+    stem = PurePosixPath(next(iter(sources), name)).stem
+    return (name if stem in name else f"{name}: {stem}")[:MAX_NAME] or "Scene"
+
+
 class _Listing(NamedTuple):
     """The rows of one world in the order of the tree, after a `_SCENE` for the scene itself."""
 
@@ -57,6 +66,7 @@ class _Listing(NamedTuple):
     depths: NDArray[Any]
     children: NDArray[Any] | None
     alive: int
+    title: str
 
 
 class TreeRows:
@@ -107,7 +117,8 @@ def _index_of(listings: list[_Listing], key: Key) -> int | None:
 
 def _listing(world: World, span: Span) -> _Listing:
     alive, parents = world.archetype_ids.array[: world.used] != 0, world.parents.array[: world.used]
-    toggled = [id for scene, id in span.toggled if scene == world.scene.name]
+    title = title_of(world)
+    toggled = [id for scene, id in span.toggled if scene == title]
     runs: list[tuple[NDArray[Any], int]] = [(np.array([_SCENE]), 0)]
     children = None
     if span.filter:
@@ -132,7 +143,7 @@ def _listing(world: World, span: Span) -> _Listing:
         add(np.flatnonzero(alive & (parents < 0)), 1)
     depths = np.repeat(np.array([depth for _, depth in runs], np.int8), [len(rows) for rows, _ in runs])
     rows = np.concatenate([rows for rows, _ in runs])
-    return _Listing(world, rows, depths, children, int(np.count_nonzero(alive)))
+    return _Listing(world, rows, depths, children, int(np.count_nonzero(alive)), title)
 
 
 def _matching(world: World, wanted: str) -> NDArray[Any]:
@@ -150,14 +161,14 @@ def _matching(world: World, wanted: str) -> NDArray[Any]:
 
 def _row(listing: _Listing, at: int) -> Row:
     world, row = listing.world, int(listing.rows[at])
-    scene = world.scene
     if row == _SCENE:
-        note = f"{listing.alive:,}" + ", suspended" * scene.is_suspended
-        name = scene.name[:MAX_NAME] or "Scene"
-        return Row((world.number, 0), (scene.name, 0), 0, name, note, "scene", listing.alive)
+        note = f"{listing.alive:,}" + ", suspended" * world.scene.is_suspended
+        return Row((world.number, 0), (listing.title, 0), 0, listing.title, note, "scene", listing.alive)
     entity = world.entity_at(row)
     children = 0 if listing.children is None else int(listing.children[row])
     part = _main_part(entity)
-    icon = (traits_of(type(part)).icon or "script") if part else "group" if children else "entity"
-    key, fold, depth = (world.number, entity.id), (scene.name, entity.id), int(listing.depths[at])
+    icon = traits_of(type(part)).icon if part else "group" if children else "entity"
+    if icon in ("", "script") and type(part).__module__.startswith("tickwright."):
+        icon = "entity"
+    key, fold, depth = (world.number, entity.id), (listing.title, entity.id), int(listing.depths[at])
     return Row(key, fold, depth, name_of(entity), f"#{entity.id}", icon, children, bool(entity.name))

@@ -8,6 +8,8 @@ from typing import Any
 from tickwright.editor.model import edits, parts
 from tickwright.editor.model.catalogue import Catalogue
 from tickwright.editor.model.outline import Outline
+from tickwright.editor.model.rule_list import BRICKS
+from tickwright.editor.play.live.bricks import retuned
 from tickwright.editor.play.live.sender import Address, changed_keys
 from tickwright.editor.play.live.wire import Change, Origin
 from tickwright.fields.frozen import EMPTY, freeze
@@ -18,8 +20,13 @@ from tickwright.scene_files.model import ComponentData, EntityData, SceneDocumen
 from tickwright.scene_files.rule_changes import is_same
 
 
-def differences(old: Outline, new: Outline, file: str, catalogue: Catalogue) -> Iterator[Change | None]:
-    """Yield what turns one version of a scene into another, and None for what only a new play can have."""
+def differences(
+    old: Outline, new: Outline, file: str, catalogue: Catalogue, rewired: set[Origin]
+) -> Iterator[Change | None]:
+    """Yield what turns one version of a scene into another, and None for what only a new play can have.
+
+    `rewired` gathers the entities whose bricks are no longer where the game has them.
+    """
     settings = [(each.document.settings, each.document.systems) for each in (old, new)]
     if old.parents != new.parents or settings[0] != settings[1]:
         yield None
@@ -32,11 +39,23 @@ def differences(old: Outline, new: Outline, file: str, catalogue: Catalogue) -> 
             if (value := getattr(entity, field.name)) != getattr(was, field.name):
                 yield Change(origin, "", 0, field.name, value)
         if [part.type for part in was.components] != [part.type for part in entity.components]:
+            if BRICKS.among(was.components) is None or BRICKS.among(entity.components) is None:
+                rewired.add(origin)
             yield None
             continue
         for at, (before, after) in enumerate(zip(was.components, entity.components, strict=True)):
             if before is not after:
-                yield from _of_part(origin, _address_of(entity, at, catalogue), before, after, catalogue)
+                slot = _address_of(entity, at, catalogue)
+                if slot[0] == BRICKS.type:
+                    lists = before.fields.lookup("rules"), after.fields.lookup("rules")
+                    before, after = before.without_field("rules"), after.without_field("rules")
+                    tuned = retuned(*lists, catalogue)
+                    if tuned is None or (tuned and origin in rewired):
+                        rewired.add(origin)
+                        yield None
+                    else:
+                        yield from (Change(origin, *slot, path, value) for path, _, value in tuned)
+                yield from _of_part(origin, slot, before, after, catalogue)
 
 
 def _address_of(entity: EntityData, at: int, catalogue: Catalogue) -> tuple[str, int]:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from tickwright.editor.inspection import plain_kind
-from tickwright.editor.play.live.rows import name_of
+from tickwright.editor.play.live.rows import name_of, title_of
 from tickwright.editor.play.live.wire import Origin
 from tickwright.fields.kinds import EntityLink, to_data
 from tickwright.fields.objects import FieldInfo
@@ -97,7 +97,7 @@ class Values:
             choices = [*islice(named, MAX_CHOICES * has_links), *self._linked.values()]
             values |= {
                 "title": name_of(entity),
-                "scene": world.scene.name,
+                "scene": title_of(world),
                 "ancestors": line,
                 "origin": self._origin(entity),
                 "choices": {each.id: name_of(each) for each in choices},

@@ -31,6 +31,7 @@ class Watcher:
 
     def __init__(self, runtime: Runtime, send: Callable[[str, Any], object]) -> None:
         self.values = Values(runtime)
+        self.of_files = wire.FileChanges()
         self._runtime, self._send = runtime, send
         self._watch = Watch()
         self._rows = TreeRows()
@@ -38,9 +39,11 @@ class Watcher:
         self._listed: object = None
         self._next_listing = 0.0
         self._step = 0
-        self._waiting: deque[Change] = deque()
-        """The change behind each edit in the inbox."""
+        self._waiting: deque[Change | None] = deque()
+        """For each edit in the inbox, the change that waits for an answer."""
         self._serial = 0
+        self._active: object = None
+        self._ready: set[int] | None = None
         runtime.inbox.on_edited = self._on_edited
 
     @property
@@ -61,10 +64,24 @@ class Watcher:
 
     def change(self, change: Change) -> None:
         """Put an edit into the inbox, unless it is plain already that it cannot be made."""
-        worlds, target = self._worlds, change.target
         self._serial = change.serial
+        self.of_files.add([change])
+        self._queue(change, self._worlds, is_asked=True)
+
+    def follow_scenes(self) -> None:
+        """Give the changes in its file to a scene that has just been loaded. Call it before each frame."""
+        if (active := self._runtime.scenes.active) is self._active:
+            return
+        ready = [scene.world for scene in active if scene.is_ready]
+        if new := [world for world in ready if self._ready is not None and world.number not in self._ready]:
+            for change in self.of_files.all.values():
+                self._queue(change, new, is_asked=False)
+        self._ready = {world.number for world in ready}
+        self._active = active if len(ready) == len(active) else None
+
+    def _queue(self, change: Change, worlds: list[World], *, is_asked: bool) -> None:
         with leaving_no_trace(worlds):
-            if isinstance(target, Origin):
+            if isinstance(target := change.target, Origin):
                 edits = [self._from_file(each, target, change) for each in counterparts(worlds, target)]
             else:
                 edits = [_edit(target, change, change.value)]
@@ -72,9 +89,10 @@ class Watcher:
                 try:
                     prepare(self._runtime, edit)
                 except ConfigError as error:
-                    self._send(wire.REFUSED, (change.serial, str(error)))
+                    if is_asked:
+                        self._send(wire.REFUSED, (change.serial, str(error)))
                 else:
-                    self._waiting.append(change)
+                    self._waiting.append(change if is_asked else None)
                     self._runtime.inbox.edits.put(edit)
 
     def pick(self, share: tuple[float, float]) -> None:
@@ -116,7 +134,7 @@ class Watcher:
             entity = next(iter(counterparts(worlds, watch.origin)), None)
         step = runtime.clock.time.step_count
         ticks, self._step = max(step - self._step, 1), step
-        done = self._waiting[0].serial - 1 if self._waiting else self._serial
+        done = next((change.serial - 1 for change in self._waiting if change), self._serial)
         details = {"asked": watch.subject, "done": done}
         if entity is None:
             return details

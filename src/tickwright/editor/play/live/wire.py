@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 # To the game.
-WATCH, CHANGE, PICK = "watch", "change", "pick"
+WATCH, CHANGE, REMEMBER, PICK = "watch", "change", "remember", "pick"
 # To the editor.
 REFUSED, PICKED = "refused", "picked"
 
 Key: TypeAlias = tuple[int, int]
 """A scene's number and an entity's id, which a rewind gives again. The id 0 is the scene itself."""
 Fold: TypeAlias = tuple[str, int]
-"""A scene's name and an entity's id, which also outlast a restart of the scene."""
+"""A scene's title and an entity's id, which also outlast a restart of the scene."""
 
 MARGIN = 30
 """How many rows are sent on each side of those in view, so that scrolling has something to show."""
@@ -92,3 +93,16 @@ class Change(NamedTuple):
     value: Any
     keys: tuple[int | str, ...] = ()
     serial: int = 0
+
+
+class FileChanges:
+    """The last change of each field in the scene files since the play began, oldest first."""
+
+    def __init__(self) -> None:
+        self.all: dict[object, Change] = {}
+
+    def add(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            if isinstance(change.target, Origin):
+                self.all.pop(key := (*change[:4], change.keys), None)
+                self.all[key] = change
