@@ -27,9 +27,8 @@ def plain_kind(value: object) -> object:
     """Write a kind as its class's name and its attributes. An enum is the game's code, so it stays here."""
     if not isinstance(value, Kind):
         return str(value)
-    return {"kind": type(value).__name__} | {
-        key: each for key, each in vars(value).items() if key != "members"
-    }
+    name = next(cls.__name__ for cls in type(value).__mro__ if not cls.__name__.startswith("_"))
+    return {"kind": name} | {key: each for key, each in vars(value).items() if key != "members"}
 
 
 def _own(modules: GameModules, name: str) -> dict[str, Any]:

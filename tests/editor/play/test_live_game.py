@@ -3,6 +3,7 @@
 import json
 import os
 
+import msgspec
 import pytest
 from support import art
 from support.game_folders import write_folder
@@ -10,9 +11,12 @@ from support.game_folders import write_folder
 import tickwright as tw
 from tickwright.cli import main
 from tickwright.crossing.edits import FieldEdit
+from tickwright.editor.inspection import plain_kind
+from tickwright.editor.model.catalogue import kind_from
 from tickwright.editor.play.host import PlayHost
 from tickwright.editor.play.live.wire import MARGIN, Change, Origin, Page, Span, Watch
 from tickwright.editor.play.messages import PlayControl, PlayRequest
+from tickwright.game.edits import is_editable
 from tickwright.game.runtime import runtime_of
 from tickwright.link.channel import LocalChannel
 from tickwright.logic import Bricks
@@ -21,6 +25,7 @@ from tickwright.recording.encoder import Encoder, encode_header
 from tickwright.recording.model import Extras
 from tickwright.recording.reader import read_recording
 from tickwright.recording.replay import Replay, open_recorded
+from tickwright.scene_files.types import engine_types
 from tickwright.world.entity import world_of
 
 HERO = """
@@ -264,6 +269,8 @@ def test_a_recording_whose_edit_is_refused_says_so(hosted, folder):
     play.close()
     tape, encoder = read_recording(play.tape), Encoder()
     edit = FieldEdit(*HERO_KEY, "Sprite", 0, "image", '"../outside.png"')
+    written = msgspec.msgpack.decode(msgspec.msgpack.encode(Extras(edits=[edit], still=True)))
+    assert written == {"edits": [[0, 1, "Sprite", 0, "image", '"../outside.png"', [], False]], "still": True}
     tape.frames[2] = tape.frames[2]._replace(extras=Extras(edits=[edit]))
     play.tape.write_bytes(encode_header(tape.header) + b"".join(map(encoder.frame, tape.frames)))
     with open_recorded(folder, tape := read_recording(play.tape)) as game:
@@ -347,3 +354,10 @@ def test_watching_runs_no_game_code_and_leaves_no_trace(hosted):
     assert (hero["values"]["mood"], hero["others"]) == ("CALM", {"secret": 4, "loud": "Loud"})
     assert wary["others"] == {"health": "a property", "reads": 0}
     assert (play.game.state_hash(), world_of(scene).handles) == (digest, handles)
+
+
+@pytest.mark.parametrize("info", engine_types().values(), ids=lambda info: info.name)
+def test_the_editor_can_rebuild_the_kind_of_every_field(info):
+    for field in filter(lambda field: is_editable(field.type), info.fields):
+        rebuilt = kind_from(json.loads(json.dumps(field.type, default=plain_kind)))
+        assert isinstance(field.type, type(rebuilt))

@@ -36,8 +36,11 @@ def leaving_no_trace(worlds: list[World]) -> Iterator[None]:
 
 def _main_part(entity: Entity) -> Component | None:
     """Return the component that says most about an entity: the game's own, or else the first."""
-    own = (part for part in entity.components if not type(part).__module__.startswith("tickwright."))
-    return next(own, next(iter(entity.components), None))
+    parts = entity.components
+    for part in parts:
+        if not type(part).__module__.startswith("tickwright."):
+            return part
+    return parts[0] if parts else None
 
 
 def name_of(entity: Entity) -> str:

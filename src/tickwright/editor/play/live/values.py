@@ -63,6 +63,15 @@ def _source_of(files: Any, entity: Entity) -> str:
     return normal_path(max(earlier)[1]) if earlier else ""
 
 
+def _is_computed(cls: type, name: str) -> bool:
+    """Tell whether reading an attribute would run the game's code."""
+    found = inspect.getattr_static(cls, name, None)
+    if not hasattr(type(found), "__get__") or inspect.ismemberdescriptor(found):
+        return False
+    home = found.fget if isinstance(found, property) else type(found)
+    return not str(getattr(home, "__module__", "")).startswith(_ENGINE)
+
+
 class _Unreadable(Exception):
     """Says what stands in the place of a value."""
 
@@ -73,6 +82,7 @@ class Values:
     def __init__(self, runtime: Runtime) -> None:
         self._folder = runtime.folder
         self._classes: dict[type, tuple[tuple[FieldInfo, ...], str]] = {}
+        self._computed: dict[tuple[type, str], bool] = {}
         self._rules: tuple[object, str] = ((), "[]")
         self._origins: dict[tuple[int, int], Origin | None] = {}
         self._linked: dict[int, Entity] = {}
@@ -80,6 +90,7 @@ class Values:
 
     def forget_classes(self) -> None:
         self._classes.clear()
+        self._computed.clear()
         self._rules = ((), "[]")
 
     def read(self, entity: Entity, *, is_full: bool) -> dict[str, Any]:
@@ -152,15 +163,12 @@ class Values:
         return made | {"icon": traits_of(cls).icon, "kinds": kinds, "others": others}
 
     def _field(self, owner: object, field: FieldInfo) -> Any:
-        found = inspect.getattr_static(owner, field.name, _Unreadable)
-        if found is _Unreadable:
-            raise _Unreadable("not set")
-        home = found.fget if isinstance(found, property) else type(found)
-        is_computed = hasattr(type(found), "__get__") and not inspect.ismemberdescriptor(found)
-        if is_computed and not str(getattr(home, "__module__", "")).startswith(_ENGINE):
+        if (key := (type(owner), field.name)) not in self._computed:
+            self._computed[key] = _is_computed(*key)
+        if self._computed[key]:
             raise _Unreadable("a property")
         try:
-            value = getattr(owner, field.name)
+            value = object.__getattribute__(owner, field.name)
         except Exception:
             raise _Unreadable("not set") from None
         self._room = MAX_ITEMS

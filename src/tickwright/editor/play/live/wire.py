@@ -15,7 +15,7 @@ Key: TypeAlias = tuple[int, int]
 Fold: TypeAlias = tuple[str, int]
 """A scene's title and an entity's id, which also outlast a restart of the scene."""
 
-MARGIN = 30
+MARGIN = 12
 """How many rows are sent on each side of those in view, so that scrolling has something to show."""
 
 
