@@ -206,7 +206,7 @@ def _ending(setup: Setup) -> list[Data]:
         _rule("Show", _ALWAYS, _of("Text", text=text)),
         _rule("New game", asked, _of("ResetProperties"), setup.go_to(is_start=True)),
     ]
-    label = _of("Label", text=text.format(**kept), anchor="center", align="center")
+    label = _of("Label", text=text.format(**kept), size="2em", anchor="center", align="center")
     return [label, _of("Bricks", rules=rules, kept=kept)]
 
 
