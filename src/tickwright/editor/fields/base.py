@@ -7,14 +7,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QCompleter,
     QLineEdit,
     QSizePolicy,
     QStyle,
     QStyleOptionFrame,
-    QStylePainter,
     QWidget,
 )
 
@@ -113,8 +112,8 @@ class Line(QLineEdit):
         if len(self.lines) == 1 or self.hasFocus():
             return super().paintEvent(event)
         self.initStyleOption(option := QStyleOptionFrame())
-        with QStylePainter(self) as painter:
-            painter.drawPrimitive(QStyle.PrimitiveElement.PE_PanelLineEdit, option)
+        with QPainter(self) as painter:
+            self.style().drawPrimitive(QStyle.PrimitiveElement.PE_PanelLineEdit, option, painter, self)
         return paint_lines(self, self.rect().adjusted(8, 0, 0, 0), self.lines, Qt.AlignmentFlag.AlignVCenter)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:

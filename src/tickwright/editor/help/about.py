@@ -14,7 +14,8 @@ from tickwright.editor.look.widgets import button, column, label, row
 
 class About(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="About Tickwright")
+        super().__init__(parent)
+        self.setWindowTitle("About Tickwright")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         title = label(f"Tickwright {metadata.version('tickwright')}", "heading")
         title.setStyleSheet("font-size: 20px")

@@ -54,7 +54,8 @@ def keys_of(window: EditorWindow) -> list[Entry]:
 
 class KeyList(QDialog):
     def __init__(self, window: EditorWindow) -> None:
-        super().__init__(window, windowTitle="Keys")
+        super().__init__(window)
+        self.setWindowTitle("Keys")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.chooser = Chooser(keys_of(window))
         self.chooser.chosen.connect(self.close)

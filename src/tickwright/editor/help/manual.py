@@ -107,7 +107,8 @@ class Manual(QDialog):
     """The search looks through the titles first, and then through the text of every page."""
 
     def __init__(self, parent: QWidget, first: str = "editor.md") -> None:
-        super().__init__(parent, windowTitle="Tickwright manual")
+        super().__init__(parent)
+        self.setWindowTitle("Tickwright manual")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._trail: list[tuple[Path, int]] = []
         self.file = manual_folder() / "docs" / first

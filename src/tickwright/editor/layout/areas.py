@@ -30,7 +30,8 @@ class Area(QWidget):
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideNone)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.setFixedHeight(STRIP)
-        self.pages = QStackedWidget(objectName="pages")
+        self.pages = QStackedWidget()
+        self.pages.setObjectName("pages")
         self.folder = tool("down", f"Fold {name}")
         self._tools = QWidget()
         self._tool_row = row(on=self._tools)
@@ -46,11 +47,11 @@ class Area(QWidget):
         self._grid.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self._name, self._is_narrow = name, False
         self.tabs.currentChanged.connect(self._turn)
-        self.tabs.tabBarClicked.connect(lambda at: at >= 0 and self.wanted.emit())
+        self.tabs.tabBarClicked.connect(lambda at: self.wanted.emit() if at >= 0 else None)
 
     @property
     def current(self) -> QWidget:
-        return self.pages.currentWidget()
+        return list(self.panels)[self.tabs.currentIndex()]
 
     def add(self, panel: QWidget, title: str, symbol: str) -> None:
         self.panels[panel] = (title, symbol)

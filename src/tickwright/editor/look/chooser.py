@@ -88,9 +88,11 @@ class Chooser(QWidget):
         super().__init__(objectName="chooser")
         self.entries = list(entries)
         self.shown: list[Entry] = []
-        self.search = QLineEdit(placeholderText="Type to search", accessibleName="Search")
+        self.search = QLineEdit(placeholderText="Type to search")
+        self.search.setAccessibleName("Search")
         self.search.addAction(icon("search", theme.FAINT), QLineEdit.ActionPosition.LeadingPosition)
-        self.view = QListWidget(mouseTracking=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.view = QListWidget()
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.view.setIconSize(QSize(16, 16))
         _Rows(self.view, taken=40, least=_ROW)
         box = QVBoxLayout(self)
@@ -171,7 +173,7 @@ def add_search(menu: QMenu) -> None:
     if len(entries) <= SHORT or any(each.isCheckable() for each in menu.actions()):
         return
     for each in menu.actions():
-        if menu in (each.parent(), each.parent().parent()):
+        if each.parent() is menu or QMenu.menuInAction(each):
             each.setVisible(False)
         else:
             menu.removeAction(each)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QMenu, QStyle, QStyleOptionComboBox, QStylePainter
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QMenu, QStyle, QStyleOptionComboBox
 
 from tickwright.editor.look.chooser import SHORT, Entry, add_chooser
 from tickwright.editor.look.wrapping import fit_lines, paint_lines
@@ -45,8 +45,8 @@ class Combo(QComboBox):
         if len(self.lines) == 1:
             return super().paintEvent(event)
         self.initStyleOption(option := QStyleOptionComboBox())
-        with QStylePainter(self) as painter:
-            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
         return paint_lines(self, self.rect().adjusted(7, 0, 0, 0), self.lines, Qt.AlignmentFlag.AlignVCenter)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
