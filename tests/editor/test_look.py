@@ -55,6 +55,7 @@ ENTITIES = [
     {"id": "low", "name": "Checkpoint flag beside the second waterfall", "position": [600, 700],
      "components": [{"type": "Bricks", "rules": [RULE]}]},
     {"id": "lift", "prefab": PREFAB},
+    {"id": "bell", "position": [900, 100], "components": [{"type": "Bricks"}]},
     *({"id": f"coin{n}", "name": f"coin {n}", "position": [50 * n, 300]} for n in range(12)),
 ]  # fmt: skip
 LAYER = {"type": "tilelayer", "id": 1, "width": 2, "height": 1, "data": [1, 0]}
@@ -181,7 +182,7 @@ def test_panels_open_when_they_have_something_to_say_and_the_world_stays(window)
         return [panel for panel in bottom if panel.isVisible()]
 
     for panel, fill, empty in (
-        (window.bricks, lambda: window.session.select(["high"]), lambda: window.session.select(["coin1"])),
+        (window.bricks, lambda: window.session.select(["bell"]), lambda: window.session.select(["coin1"])),
         (window.console, lambda: window.console.write("score 3"), window.console.clear),
         (window.problems, lambda: window._show_count(2), lambda: window._show_count(0)),
     ):
@@ -198,7 +199,7 @@ def test_panels_open_when_they_have_something_to_say_and_the_world_stays(window)
 
 def test_nothing_moves_until_the_button_is_up(window, qtbot):
     canvas = window.viewport.scene_view
-    at, size = QPoint(*map(round, canvas.to_widget(Vec2(600, 100)))), canvas.size()
+    at, size = QPoint(*map(round, canvas.to_widget(Vec2(900, 100)))), canvas.size()
     QTest.mousePress(canvas, LEFT, pos=at)
     window.console.write("score 3")
     settle()
@@ -211,11 +212,11 @@ def test_nothing_moves_until_the_button_is_up(window, qtbot):
 def test_what_is_folded_or_opened_by_hand_stays_so_and_is_remembered(window, tmp_path):
     workspace, folder = window.workspace, window.workspace.areas["bottom"].folder
     click_tab(window, window.bricks)
-    for ids in (["high"], [], ["high"]):
+    for ids in (["bell"], [], ["bell"]):
         window.session.select(ids)
         assert window.bricks.isVisible()
     folder.click()
-    for ids in ([], ["high"]):
+    for ids in ([], ["bell"]):
         window.session.select(ids)
     window.console.write("score 3")
     window._show_count(1)
@@ -257,7 +258,7 @@ def test_the_view_menu(window):
         assert window.isFullScreen() == wanted
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (960, 540)])
+@pytest.mark.parametrize("size", [pytest.param((1280, 720), marks=pytest.mark.soak), (960, 540)])
 def test_no_name_is_cut_short(window, size):
     assert window.minimumWidth() == 960
     sized(window, *size)

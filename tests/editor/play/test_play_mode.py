@@ -13,7 +13,10 @@ def test_an_unsaved_scene_is_played_paused_stepped_and_left_as_it_was(playing):
     mode, session = playing.mode, playing.window.session
     session.edit("Move", lambda _: session.document.with_changes("w", position=(1000, 0)))
     document, file = session.document, (playing.folder / "scenes/main.json").read_text()
+    playing.window.workspace.toggle("bottom")  # it has opened for the selected entity's bricks
+    playing.window.resize(1280, 720)
     playing.start()
+    assert mode.panel.view.width() * mode.panel.view.height() > 1280 * 720 / 2
     playing.window.show_panel(mode.profiler)
     assert mode.play.process.pid != os.getpid()
     paused = playing.pause()
