@@ -30,6 +30,10 @@ def test_settings_a_binding_a_script_and_an_export_that_is_killed(desktop, tmp_p
         editor.window.tap(keys)
         return desktop.window(title)
 
+    def enter(text):
+        editor.window.type(text)
+        editor.window.tap("Return")
+
     def bound():
         actions = read_input_profile(folder, read_settings(folder)).actions
         return {name: [*map(str, action.bindings)] for name, action in actions.items()}
@@ -37,8 +41,8 @@ def test_settings_a_binding_a_script_and_an_export_that_is_killed(desktop, tmp_p
     editor.find("SceneView")
     window = opened("ctrl+comma", "Project settings")
     editor.click("tab Window")
-    editor.click("Window width")
-    window.type("800\t450\n")
+    editor.click("Window width", 1)
+    enter("800\t450")
     wait(lambda: (read_settings(folder).window_width, read_settings(folder).window_height) == (800, 450))
     window.tap("ctrl+z")
     wait(lambda: read_settings(folder).window_height == 720)
@@ -47,7 +51,7 @@ def test_settings_a_binding_a_script_and_an_export_that_is_killed(desktop, tmp_p
 
     window = opened("ctrl+k", "Input bindings")
     editor.click("New action")
-    window.type("Jump\n")
+    enter("Jump")
     for keys in ("j", "Escape", "ctrl+z"):
         editor.click("Press to bind")
         editor.find("Press here")
@@ -56,17 +60,19 @@ def test_settings_a_binding_a_script_and_an_export_that_is_killed(desktop, tmp_p
     window.focus()
     editor.click("Choose from a list")
     editor.find("Search")
-    window.type("pad start\n")
+    enter("pad start")
     wait(lambda: bound() == {"Jump": ["PlaceJ", "Escape", "Ctrl+Z", "GamepadStart"]})
     editor.click("Close")
 
-    opened("ctrl+alt+n", "New script").type("Bat\n")
+    opened("ctrl+alt+n", "New script")
+    enter("Bat")
     window = desktop.window("scripts/bat.py")
-    window.tap("End")
-    window.type("\nwings: int = 2")
+    window.tap("End", "Return")
+    window.type("wings: int = 2")
     window.tap("ctrl+s")
     wait(lambda: "\n    wings: int = 2\n" in (folder / "scripts/bat.py").read_text())
-    window.type("\nlegs: int = 6")
+    window.tap("Return")
+    window.type("legs: int = 6")
     drafts = state_folder(folder) / "texts"
     wait(
         lambda: any("legs: int = 6" in json.loads(each.read_text())["text"] for each in drafts.glob("*.json"))
