@@ -5,7 +5,9 @@ import hashlib
 import json
 import os
 import subprocess
+import threading
 import urllib.request
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from support.editor_game import open_editor  # noqa: F401
@@ -62,6 +64,7 @@ def test_unsaved_work_is_offered_a_foreign_folder_refused_and_a_trial_cancelled(
     assert not (folder / "out").exists() and not os.listdir(window.scratch)
 
 
+@pytest.mark.soak
 def test_the_child_of_an_editor_that_is_killed_cleans_up(tmp_path):
     write_folder(tmp_path / "game", GAME)
     (scratch := tmp_path / "scratch").mkdir()
@@ -88,6 +91,43 @@ def test_a_download_tells_of_its_bytes(tmp_path, monkeypatch):
     fetch(Part(file.name, file.as_uri(), hashlib.sha256(data).hexdigest()))
     WATCHER.reset(token)
     assert heard == [("part.bin", 65_536, 100_000), ("part.bin", 100_000, 100_000)]
+
+
+@pytest.mark.soak
+def test_a_download_shows_its_bytes_and_goes_when_the_editor_quits(window, qtbot, tmp_path, monkeypatch):
+    class Stalling(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Length", "2000000")
+            self.end_headers()
+            self.wfile.write(bytes(2**16))
+            self.rfile.read()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Stalling) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        for name in list(os.environ):
+            if name.upper().startswith(("PIP_", "UV_", "NPM_", "CONDA_")) or "PROXY" in name.upper():
+                monkeypatch.delenv(name)
+        for name in ("npm_config_registry", "PIP_INDEX_URL", "CONDA_CHANNEL_ALIAS"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+        monkeypatch.setenv("TICKWRIGHT_CACHE", str(tmp_path / "cache"))
+        window.starter.click()
+        qtbot.waitUntil(lambda: "0.1 of 2.0 MB" in window.progress.status.text(), timeout=100_000)
+        assert window.progress.bar.value() == 32 and os.listdir(tmp_path / "cache/downloads")
+        window.editor.shut_down()
+        server.shutdown()
+    assert not window.run.is_running
+    assert not os.listdir(tmp_path / "cache/downloads") and not os.listdir(window.scratch)
+
+
+@pytest.mark.soak
+def test_a_check_builds_nothing_and_a_hidden_window_tells_the_console(window, qtbot):
+    window.checker.click()
+    window.close()
+    finish(qtbot, window)
+    assert "Ready to export, with 1 warning." in window.editor.console.lines[-1][0]
+    assert not (window.editor.project.folder / "dist").exists()
 
 
 @pytest.mark.soak

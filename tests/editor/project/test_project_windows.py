@@ -9,6 +9,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from support.editor_game import SETTINGS, editor, open_editor  # noqa: F401
+from support.gamepads import VirtualPad, sdl  # noqa: F401
 from support.linked_game import contents, no_inspection, project  # noqa: F401
 
 import tickwright as tw
@@ -16,6 +17,7 @@ from tickwright.analyzer.check import check_folder
 from tickwright.editor.model.game_settings import saves_left_under
 from tickwright.editor.model.mending.renames import Renames
 from tickwright.editor.model.new_script import make_script, script_name
+from tickwright.editor.play.mode import PlayMode
 from tickwright.editor.project.capture import Capture
 from tickwright.editor.project.script_dialog import ScriptDialog
 from tickwright.folder.game_folder import read_identity, read_input_profile, read_settings
@@ -168,6 +170,16 @@ def test_actions_are_bound_by_pressing_and_from_lists(editor, qtbot, monkeypatch
     assert [window.list.item(at).text() for at in range(2)] == ["Jump", "Walk"]
 
 
+def test_a_gamepad_that_is_plugged_in_is_heard(qtbot, sdl):
+    heard, pad = [], VirtualPad(sdl)
+    capture = Capture(None, ["Press"], lambda *pressed: heard.append(pressed), None, chord=True)
+    capture.show()
+    capture.findChild(GamepadPoller).poll()
+    pad.button("Y", 1)
+    qtbot.waitUntil(lambda: heard == [([tw.GamepadButton.Y], ())])
+    pad.unplug()
+
+
 def test_a_new_script_is_attached_opened_checked_and_undone(editor, qtbot, monkeypatch):
     for name in ("TICKWRIGHT_EDITOR", "VISUAL", "EDITOR"):
         monkeypatch.delenv(name, raising=False)
@@ -195,6 +207,11 @@ def test_a_new_script_is_attached_opened_checked_and_undone(editor, qtbot, monke
     editor.session.undo()
     editor.session.undo()
     assert "#     speed" in (folder / window.name).read_text()
+
+    window.text.appendPlainText("# played")
+    (folder / "config/game.json").write_text("{")  # so no process starts
+    PlayMode(editor).start()
+    assert (folder / window.name).read_text().endswith("# played")
 
 
 def test_undo_leaves_a_script_that_the_saved_scene_uses(project):

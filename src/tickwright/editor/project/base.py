@@ -56,8 +56,8 @@ class ConfigWindow(QDialog):
         action(self, "Redo", partial(self._cross, window.session.redo), "Ctrl+Shift+Z; Ctrl+Y")
         as_text = button("Open as text", lambda: window.show_source(Path(self.path())))
         buttons = [as_text, button("Close", self.close)]
-        for each in buttons:
-            each.setAutoDefault(False)
+        for plain in buttons:
+            plain.setAutoDefault(False)
         box = column(body, self.message, on=self, margin=12, spacing=8)
         box.addLayout(row(*steps, self._place, None, *buttons))
         box.setStretch(0, 1)

@@ -41,7 +41,8 @@ class BindingCard(QFrame):
         needed, optional = KEYS[binding.type]
         name = label(TYPES[binding.type], "muted")
         name.setFixedWidth(100)
-        controls = QGridLayout(spacing=4)
+        controls = QGridLayout()
+        controls.setSpacing(4)
         for at, key in enumerate(needed):
             field = (
                 self._choice(key)
@@ -128,12 +129,13 @@ class BindingCard(QFrame):
         )
 
     def _wired(self, key: str, field: FieldEditor, value: Any, width: int) -> FieldEditor:
-        typed: list[Any] = []
+        """A value is used when its typing ends."""
+        typed: dict[str, Any] = {}
         field.set_value(value)
         field.setFixedWidth(width)
         field.setAccessibleName(_CAPTIONS.get(key, key.title()))
-        on_typed(field, lambda new: typed.__setitem__(slice(None), [new]))
-        field.finished.connect(lambda: typed and self._set(key, typed.pop()))
+        on_typed(field, lambda new: typed.update({key: new}))
+        field.finished.connect(lambda: self._set(*typed.popitem()) if typed else None)
         self.fields[key] = field
         return field
 

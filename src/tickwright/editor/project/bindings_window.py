@@ -48,7 +48,8 @@ class BindingsWindow(ConfigWindow):
         self._conflicts: Mapping[tuple[str, int], list[str]] = {}
         self._shown: object = None
         self._named = ""
-        self.list = QListWidget(iconSize=QSize(16, 16))
+        self.list = QListWidget()
+        self.list.setIconSize(QSize(16, 16))
         Wrapping(self.list, taken=40, least=30)
         self.list.currentRowChanged.connect(self._show_action)
         self.list.setAccessibleName("Actions")

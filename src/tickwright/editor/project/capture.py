@@ -56,7 +56,8 @@ class Capture(QDialog):
         pad = "a gamepad's button or stick" if on_push else "a gamepad's button"
         hint = label(f"A key, a click in this box, or {pad}.", "muted")
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.by_place = QCheckBox("Bind letters by place", checked=True)
+        self.by_place = QCheckBox("Bind letters by place")
+        self.by_place.setChecked(True)
         self.by_place.setToolTip(
             "WASD then keeps its shape on every keyboard. With Ctrl or Alt, a letter stays one."
         )

@@ -39,7 +39,8 @@ class ExportForm(QWidget):
         super().__init__()
         self._folder = folder
         self._memory = QSettings(str(state_folder(folder) / "export.ini"), QSettings.Format.IniFormat, self)
-        grid = QGridLayout(self, horizontalSpacing=6, verticalSpacing=0)
+        grid = QGridLayout(self)
+        grid.setSpacing(2)
         grid.setContentsMargins(0, 0, 0, 0)
         self.targets = {
             target: button(_TARGETS[target][0]) for target in (Target.WEB, Target.WINDOWS, THIS_SYSTEM)

@@ -41,17 +41,12 @@ class ExportWindow(QDialog):
         self.starter, self.stopper = button("Export", self.start), button("Cancel", self._cancel)
         self.starter.setAccessibleName("Start the export")
         self.starter.setDefault(True)
-        buttons = row(
-            self.opener,
-            self.player,
-            None,
-            self.checker,
-            self.starter,
-            self.stopper,
-            button("Close", self.close),
-        )
+        closer = button("Close", self.close)
+        # Cancel lies far from Export, so that a double click cannot start and stop.
+        buttons = row(self.stopper, self.opener, self.player, None, self.checker, self.starter, closer)
         box = column(self.form, self.address, buttons, on=self, margin=14, spacing=8)
         box.insertWidget(1, self.progress, 1)
+        self.setMinimumSize(660, 600)
         self.resize(700, 620)
         self._refresh()
         window.closing.connect(self._shut_down)
@@ -95,10 +90,9 @@ class ExportWindow(QDialog):
     def _refresh(self) -> None:
         run = self.run
         is_running, program = bool(run and run.is_running), run and run.program
-        self.form.setEnabled(not is_running)
+        for control in (self.form, self.checker, self.starter):
+            control.setEnabled(not is_running)
         for each, is_shown in (
-            (self.checker, not is_running),
-            (self.starter, not is_running),
             (self.stopper, is_running),
             (self.opener, bool(program)),
             (self.player, bool(program and program.suffix == ".html")),

@@ -31,7 +31,7 @@ class ScriptDialog(QDialog):
         self.name.textChanged.connect(self._check)
         self.outcome, self.mistake = label("", "muted", wrap=True), label("", "error", wrap=True)
         count = len(session.selection)
-        whom = session.outline.name_of(session.selection[0])[:40] if count == 1 else f"{count:,} entities"
+        whom = repr(session.outline.name_of(session.selection[0])) if count == 1 else f"{count:,} entities"
         self.attach = QCheckBox(plain_caption(f"Add it to {whom if count else 'the selected entity'}"))
         self.attach.setChecked(attach and count > 0)
         self.attach.setEnabled(count > 0)

@@ -48,13 +48,14 @@ class SettingsWindow(ConfigWindow):
     def __init__(self, window: EditorWindow) -> None:
         super().__init__(window, "Project settings")
         self.pages = QTabWidget()
-        self.rows: dict[Keys, Row] = {}
+        self.rows: dict[Keys, Row[FieldEditor]] = {}
         self._settings: dict[Keys, Setting] = {}
         self._typed: dict[Keys, Any] = {}
         self._refusals: dict[Keys, str] = {}
         for title, settings in GROUPS.items():
             self.pages.addTab(scrolling(page := QWidget()), title)
-            grid = QGridLayout(horizontalSpacing=6, verticalSpacing=2)
+            grid = QGridLayout()
+            grid.setSpacing(3)
             column(grid, None, on=page, margin=14)
             self._add_rows(grid, settings)
         self.frame(self.pages)
