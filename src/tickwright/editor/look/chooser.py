@@ -85,7 +85,8 @@ class Chooser(QWidget):
     """Comes before the entry is called."""
 
     def __init__(self, entries: Iterable[Entry], current: int = 0) -> None:
-        super().__init__(objectName="chooser")
+        super().__init__()
+        self.setObjectName("chooser")
         self.entries = list(entries)
         self.shown: list[Entry] = []
         self.search = QLineEdit(placeholderText="Type to search")

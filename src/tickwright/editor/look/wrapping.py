@@ -71,7 +71,8 @@ class WrappedLabel(QLabel):
     """Also breaks a word that is wider than the label."""
 
     def __init__(self) -> None:
-        super().__init__(wordWrap=True, minimumWidth=40)
+        super().__init__(wordWrap=True)
+        self.setMinimumWidth(40)
 
     def lines(self, width: int) -> tuple[str, ...]:
         return lines_of(self.text(), self.font(), width - 2 * self.margin())
