@@ -53,8 +53,17 @@ def test_the_tree_is_worked_with_the_keys_and_the_pointer(qtbot):
         view.hold_place()
         answer()
         assert view.seen == seen
-        view.reveal((0, deep.id), view.page.rows[0].fold[0], [deep.parent.id])
+        view.set_filter("DEEP")
+        assert answer() == ["main", "deep"]
+        view.selected, view.lineage = (0, deep.id), ("main", [deep.parent.id])
+        view.set_filter("")
         assert answer()[-2:] == ["last", "deep"]
+        assert not view.horizontalScrollBar().maximum()
+        deep.name = "a very long name " * 5
+        answer()
+        qtbot.waitUntil(
+            lambda: view.horizontalScrollBar().isVisible() and view.verticalScrollBar().isVisible()
+        )
 
 
 def test_a_kept_value_comes_out_as_it_was_in_the_game():

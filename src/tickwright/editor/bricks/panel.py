@@ -45,13 +45,13 @@ class BricksPanel(QWidget):
         self.form = Form(project, "Bricks", engine_types()["Bricks"].fields[1:], self._set)
         self.form.setMaximumWidth(460)
         self._memory.toggled.connect(self.refresh)
-        self._hint = label("", "muted", wrap=True)
-        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._hint.setMargin(30)
+        self.hint = label("", "muted", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint.setMargin(30)
         self._more = button("Show more rules", self._show_more)
         self.notes = PrefabNotes(self)
         page, self._stack = QWidget(), column(spacing=6)
-        column(self.form, self.notes, self._hint, self._stack, self._more, None, on=page, spacing=6)
+        column(self.form, self.notes, self.hint, self._stack, self._more, None, on=page, spacing=6)
         self.area = QScrollArea(widgetResizable=True)
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.area.setWidget(page)
@@ -96,8 +96,8 @@ class BricksPanel(QWidget):
         self.adder.setEnabled(id is not None)
         self._memory.setEnabled(id is not None)
         self._more.setVisible(len(given) > self._limit)
-        self._hint.setVisible(not given)
-        self._hint.setText(
+        self.hint.setVisible(not given)
+        self.hint.setText(
             "Add a rule: its sensors watch the game, its controller decides, and its actuators act."
             if id
             else "Select an entity to wire its logic."

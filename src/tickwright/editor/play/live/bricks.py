@@ -17,6 +17,8 @@ class LiveBricks(BricksPanel):
     def refresh(self) -> None:
         super().refresh()
         self.adder.hide()
+        is_chosen = self.project.session.current is not None
+        self.hint.setText("It has no rules." if is_chosen else "Select a live entity to watch its rules.")
         for card in self.cards:
             buttons = [brick.button for family in card.bricks.values() for brick in family]
             menus = [each for each in card.findChildren(QToolButton) if each.parent() is card and each.menu()]

@@ -136,9 +136,10 @@ class LivePanels(QObject):
             return
         key: Key = tuple(details["key"])
         self._values, self._origin = values, values["origin"] and Origin(*values["origin"])
+        self.tree.view.lineage = values["scene"], values["ancestors"]
         if self._must_reveal or key != self.tree.view.selected:
             self.tree.view.selected, self._must_reveal = key, False
-            self.tree.view.reveal(key, values["scene"], values["ancestors"])
+            self.tree.view.reveal()
             self.tree.view.viewport().update()
         is_busy = is_in_use(self.bricks) or (
             self.bricks.isVisible() and self.changes.unanswered(details["done"])

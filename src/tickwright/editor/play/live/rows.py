@@ -169,9 +169,8 @@ def _row(listing: _Listing, at: int) -> Row:
         return Row((world.number, 0), (listing.title, 0), 0, listing.title, note, "scene", listing.alive)
     entity = world.entity_at(row)
     children = 0 if listing.children is None else int(listing.children[row])
-    part = _main_part(entity)
-    icon = traits_of(type(part)).icon if part else "group" if children else "entity"
-    if icon in ("", "script") and type(part).__module__.startswith("tickwright."):
-        icon = "entity"
+    kinds = [(traits_of(type(part)).icon, type(part).__module__) for part in entity.components]
+    icons = [icon for icon, home in kinds if icon not in ("", "script") or not home.startswith("tickwright.")]
+    icon = icons[0] if icons else "group" if children else "entity"
     key, fold, depth = (world.number, entity.id), (listing.title, entity.id), int(listing.depths[at])
     return Row(key, fold, depth, name_of(entity), f"#{entity.id}", icon, children, bool(entity.name))

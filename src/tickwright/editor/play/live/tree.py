@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from PySide6.QtCore import QEvent, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip, QWidget
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
 from tickwright.editor.look import theme
 from tickwright.editor.look.icons import pixmap, symbol_of
-from tickwright.editor.look.widgets import column, plain_tip, search_box
+from tickwright.editor.look.widgets import column, search_box
 from tickwright.editor.play.live.wire import Fold, Key, Page, Row, Span
 
 ROW_HEIGHT, INDENT = 23, 14
@@ -29,11 +29,14 @@ class LiveTree(QAbstractScrollArea):
         self.setAccessibleName("Live entities")
         self.span, self.page = Span(), Page()
         self.selected: Key | None = None
-        self._bar = self.verticalScrollBar()
-        self._bar.valueChanged.connect(lambda top: self._ask(top=top, anchor=None))
+        self.lineage: tuple[str, list[int]] = ("", [])
+        """The title of the selected entity's scene, and the ids of its ancestors."""
+        self._bar, self._across = self.verticalScrollBar(), self.horizontalScrollBar()
+        self._bar.valueChanged.connect(self._on_scrolled)
+        self._across.setSingleStep(INDENT)
+        self._is_following, self._widest = False, 0
         self._wanted: int | None = None
         """The row to select once it has arrived."""
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     @property
     def seen(self) -> list[Row]:
@@ -42,13 +45,12 @@ class LiveTree(QAbstractScrollArea):
         return list(self.page.rows[start : start + self.span.height + 1])
 
     def show_page(self, page: Page) -> None:
-        self.page = page
-        self._bar.blockSignals(True)
+        self.page, self._is_following = page, True
         self._bar.setRange(0, max(page.total - self.span.height, 0))
         if page.serial == self.span.serial and not self._bar.isSliderDown():
             self._bar.setValue(page.top)
-        self._bar.blockSignals(False)
-        self._bar.rangeChanged.emit(0, self._bar.maximum())
+        self._is_following = False
+        self._fit_names()
         if self._wanted is not None and page.serial == self.span.serial:
             self._go_to(self._wanted)
         self.viewport().update()
@@ -59,12 +61,14 @@ class LiveTree(QAbstractScrollArea):
         self._ask(top=top, anchor=(self.seen[0].key, 0) if top and self.seen else None)
 
     def set_filter(self, text: str) -> None:
-        anchor = (self.selected, self.span.height // 2) if self.selected and not text.strip() else None
-        self._ask(filter=text.strip().casefold(), top=0, anchor=anchor)
+        self._ask(filter=text.strip().casefold(), top=0, anchor=None)
+        if not self.span.filter:
+            self.reveal(always=True)
 
-    def reveal(self, key: Key, scene: str, ancestors: list[int]) -> None:
-        """Open what is above an entity, and scroll to it."""
-        if all(row.key != key for row in self.seen[: self.span.height]):
+    def reveal(self, *, always: bool = False) -> None:
+        """Open what is above the selected entity and scroll to it, unless it is in view."""
+        key, (scene, ancestors) = self.selected, self.lineage
+        if key and (always or all(row.key != key for row in self.seen[: self.span.height])):
             toggled = {*self.span.toggled, *((scene, id) for id in ancestors)} - {(scene, 0)}
             anchor = key, self.span.height // 2
             self._ask(toggled=tuple(sorted(toggled)), top=self._bar.value(), anchor=anchor)
@@ -79,6 +83,18 @@ class LiveTree(QAbstractScrollArea):
         self.span = self.span._replace(serial=self.span.serial + ("top" in changes), **changes)
         self.span_changed.emit()
         self.viewport().update()
+
+    def _on_scrolled(self, top: int) -> None:
+        if not self._is_following:
+            self._ask(top=top, anchor=None)
+
+    def _fit_names(self) -> None:
+        """No name is cut short: a long one makes the tree scroll sideways."""
+        measure = self.fontMetrics().horizontalAdvance
+        widths = (_start_of(row) + measure(_one_line(row)) + 6 for row in self.page.rows)
+        self._widest = max([self._widest, *widths])  # it never shrinks, or the bar would come and go
+        self._across.setRange(0, max(self._widest - self.viewport().width(), 0))
+        self._across.setPageStep(self.viewport().width())
 
     def _toggle(self, row: Row) -> None:
         if row.children and not self.span.filter:
@@ -97,14 +113,8 @@ class LiveTree(QAbstractScrollArea):
         if self._wanted is None and page.rows:
             self._choose(page.rows[at - page.first].key)
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            rows = self.seen[event.y() // ROW_HEIGHT :]
-            QToolTip.showText(event.globalPos(), plain_tip(rows[0].name) if rows else "", self)
-            return True
-        return super().viewportEvent(event)
-
     def resizeEvent(self, event: object) -> None:
+        self._fit_names()
         self._bar.setPageStep(height := max(self.viewport().height() // ROW_HEIGHT, 1))
         if height != self.span.height:
             self._ask(height=height)
@@ -112,7 +122,9 @@ class LiveTree(QAbstractScrollArea):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()
         for row in self.seen[at.y() // ROW_HEIGHT :][:1]:
-            is_on_arrow = row.children and 0 <= at.x() - row.depth * INDENT < INDENT + 2
+            is_on_arrow = (
+                row.children and 0 <= at.x() + self._across.value() - row.depth * INDENT < INDENT + 2
+            )
             if is_on_arrow or event.type() == QEvent.Type.MouseButtonDblClick:
                 self._toggle(row)
             else:
@@ -148,20 +160,28 @@ class LiveTree(QAbstractScrollArea):
     def _paint(self, painter: QPainter, row: Row, rect: QRect) -> None:
         if row.key == self.selected:
             painter.fillRect(rect, QColor(theme.SELECTED))
-        left, middle = min(row.depth * INDENT, rect.width() // 2), Qt.AlignmentFlag.AlignVCenter
+        left, middle = row.depth * INDENT - self._across.value(), Qt.AlignmentFlag.AlignVCenter
         if row.children:
             arrow = pixmap("down" if self.is_open(row) else "right", theme.MUTED, 12)
             painter.drawPixmap(left + 1, rect.top() + 6, arrow)
         is_plain = row.icon in ("scene", "group", "entity")
         symbol = (row.icon, theme.MUTED) if is_plain else symbol_of(row.icon)
         painter.drawPixmap(left + INDENT + 2, rect.top() + 4, pixmap(*symbol))
-        rect, metrics = rect.adjusted(left + INDENT + 24, 0, -6, 0), painter.fontMetrics()
-        painter.setPen(QColor(theme.MUTED if row.key == self.selected else theme.FAINT))
-        painter.drawText(rect, middle | Qt.AlignmentFlag.AlignRight, row.note)
-        room = rect.width() - metrics.horizontalAdvance(row.note) - 6
+        rect, name = rect.adjusted(_start_of(row) - self._across.value(), 0, -6, 0), _one_line(row)
+        if painter.fontMetrics().horizontalAdvance(f"{name}  {row.note}") <= rect.width():
+            painter.setPen(QColor(theme.MUTED if row.key == self.selected else theme.FAINT))
+            painter.drawText(rect, middle | Qt.AlignmentFlag.AlignRight, row.note)
         painter.setPen(QColor(theme.TEXT if row.is_named else theme.MUTED))
-        name = metrics.elidedText(" ".join(row.name.split()), Qt.TextElideMode.ElideMiddle, room)
-        painter.drawText(rect, middle, name)
+        painter.drawText(rect.adjusted(0, 0, 6, 0), middle, name)
+
+
+def _start_of(row: Row) -> int:
+    """Return where a row's name begins."""
+    return (row.depth + 1) * INDENT + 24
+
+
+def _one_line(row: Row) -> str:
+    return " ".join(row.name.split())
 
 
 class LiveTreePanel(QWidget):
