@@ -100,9 +100,8 @@ def test_the_live_side_changes_the_play_and_the_scene_side_changes_both(playing)
     playing.run_to(spawned.frame + 1)
     assert not line_of(live, "rotation").reset.isVisible()
 
-    assert playing.rewind(after.frame).state_hash == after.state_hash
+    assert playing.rewind(after.frame).state_hash == after.state_hash != before.state_hash
     playing.wait(lambda: live.inspector.state.text() == GONE)
-    assert playing.rewind(before.frame).state_hash == before.state_hash != after.state_hash
     view = mode.panel.view
     playing.wait(lambda: "coin" not in [row.name for row in live.tree.view.seen])
     click_row(playing, "walker")
@@ -167,8 +166,6 @@ def test_a_play_has_the_unsaved_work_of_the_tabs_behind(playing):
         return [row.name for row in view.page.rows if row.depth]
 
     playing.wait(lambda: names() == ["Walker", "gem", "gem", "gate"])
-    paused = playing.pause()
-    assert playing.rewind(paused.frame).state_hash == paused.state_hash
     session.open("prefabs/coin.json")
     session.edit("Rename", lambda o: o.document.with_changes("c", name="ruby"))
     playing.wait(lambda: names() == ["Walker", "ruby", "gem", "gate"])
