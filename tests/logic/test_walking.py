@@ -342,3 +342,20 @@ def test_mistakes_are_named_and_logged_once(game, caplog):
         game.tick(1 / 60)
     (message,) = caplog.messages
     assert "ghost" in message and "needs a collider" in message and sound.y > 0
+
+
+@RATES
+def test_a_spring_and_a_wall_jump(stage, rate):
+    at_wall = [sensors.Action("Jump", tap=True), sensors.Grounded("wall"), sensors.Grounded(invert=True)]
+    s = stage(rate, [RUN, JUMP, Rule(at_wall, [actuators.Velocity(-200, local=True), actuators.Bounce()])])
+    spring = Rule([sensors.Grounded("ceiling", "hero")], [actuators.Bounce(90, target="@other")])
+    s.block(-30, -10, -4, 4).add(Bricks([spring]))
+    s.block(-60, -30, -400, 400)
+    s.driver.press("Run", -1)
+    assert s.rise(0.7) == pytest.approx(94) and s.walker.is_on_wall and not s.walker.is_grounded
+    s.driver.tap("Jump")
+    start = s.hero.position
+    places = s.run(0.4)
+    assert max(x for x, _ in places) > start.x + 10 and min(y for _, y in places) == pytest.approx(
+        start.y - 64
+    )
