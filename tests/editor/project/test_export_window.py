@@ -18,6 +18,7 @@ from tickwright.core.child import child_command
 from tickwright.editor.project import export_window
 from tickwright.export.downloads import WATCHER, Part, fetch
 from tickwright.export.targets import THIS_SYSTEM, Target
+from tickwright.export.web import parts
 
 GAME = {
     "config/game.json": '{"startScene": "scenes/a.json"}',
@@ -98,6 +99,11 @@ def test_a_download_shows_its_bytes_and_goes_when_the_editor_quits(window, qtbot
     class Stalling(BaseHTTPRequestHandler):
         def do_GET(self):
             self.send_response(200)
+            if self.path.endswith("/"):  # a project's page in the index
+                names = (f"{name}-{parts._PLATFORM}.whl" for name in parts._WHEELS)
+                self.end_headers()
+                self.wfile.write("".join(f'<a href="/{name}"></a>' for name in names).encode())
+                return
             self.send_header("Content-Length", "2000000")
             self.end_headers()
             self.wfile.write(bytes(2**16))
@@ -113,7 +119,9 @@ def test_a_download_shows_its_bytes_and_goes_when_the_editor_quits(window, qtbot
         monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
         monkeypatch.setenv("TICKWRIGHT_CACHE", str(tmp_path / "cache"))
         window.starter.click()
-        qtbot.waitUntil(lambda: "0.1 of 2.0 MB" in window.progress.status.text(), timeout=100_000)
+        status = window.progress.status
+        qtbot.waitUntil(lambda: "Downloading" in status.text() or not window.run.is_running, timeout=100_000)
+        assert status.text().endswith(".whl: 0.1 of 2.0 MB"), window.run.failure
         assert window.progress.bar.value() == 32 and os.listdir(tmp_path / "cache/downloads")
         window.editor.shut_down()
         server.shutdown()
@@ -126,7 +134,7 @@ def test_a_check_builds_nothing_and_a_hidden_window_tells_the_console(window, qt
     window.checker.click()
     window.close()
     finish(qtbot, window)
-    assert "Ready to export, with 1 warning." in window.editor.console.lines[-1][0]
+    assert "Ready to export, with 1 warning." in window.editor.console.lines[-2][0]
     assert not (window.editor.project.folder / "dist").exists()
 
 
