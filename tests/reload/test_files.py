@@ -10,6 +10,7 @@ from support.art import BLUE, RED, sheet_data, shown_color, write_image, write_s
 from support.sounds import sine, wav_bytes
 from support.tiled import layer, write_map
 
+import tickwright as tw
 from tickwright.folder.game_folder import GameFolder
 from tickwright.game.game import open_game
 from tickwright.host.flight_recorder import record_session
@@ -54,6 +55,36 @@ def test_sheets_sounds_prefabs_and_maps(live, tmp_path):
     assert (scene.spawn_prefab("p.json").name, assets.load("a.wav").duration) == ("v2", 0.2)
     assert sheet.animations["idle"].durations == (0.2,)
     assert level.layer("Ground")[0, 0].id == first_tile + 1
+
+
+def test_a_jump_a_kept_score_and_a_prefab_of_walking_bricks(live, tmp_path):
+    def write(speed):
+        bricks = {
+            "type": "Bricks",
+            "kept": {"score": 0},
+            "rules": [{"sensors": ["Always"], "actuators": ["Walk"]}],
+        }
+        parts = [{"type": "Walker", "speed": speed}, {"type": "BoxCollider", "width": 8, "height": 8}, bricks]
+        (tmp_path / "p.json").write_text(json.dumps({"entities": [{"components": parts}]}))
+        return [tmp_path / "p.json"]
+
+    write(30)
+    game = live("""
+class Thing(tw.Script):
+    def fixed_update(self):
+        self.game.properties["score"] += 1
+def build(scene):
+    scene.spawn(tw.BoxCollider(900, 8), position=(0, 8))
+    scene.spawn_prefab("p.json").add(Thing())
+""").run(5)
+    (first,) = game.game.scene.query(tw.Walker)
+    first.get(tw.Walker).jump(50)
+    game.run(5).edit("+= 1", "+= 100")
+    assert game.reloader.apply(write(70)).problems == ()
+    second = game.game.scene.spawn_prefab("p.json", position=(200, 0))
+    heights = [game.run() and first.y for _ in range(30)]
+    assert min(heights) == pytest.approx(-50, abs=0.1) and game.game.properties["score"] == 3010
+    assert [each.get(tw.Walker).velocity.x for each in (first, second)] == [30, 70]
 
 
 def test_the_watcher_sees_a_save_by_rename_and_skips_hidden_files(tmp_path):
