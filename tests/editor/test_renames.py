@@ -24,8 +24,12 @@ from support.linked_game import (  # noqa: F401
 
 import tickwright as tw
 from tickwright.editor.model import edits, parts, rules, starters
+from tickwright.editor.model.config_files import ConfigFile
+from tickwright.editor.model.game_settings import with_settings
+from tickwright.editor.model.input_actions import InputActions
 from tickwright.editor.model.mending import disk, overrides
 from tickwright.editor.model.mending.paths import PathMender
+from tickwright.editor.model.new_script import make_script
 from tickwright.editor.model.parts import Slot
 from tickwright.editor.model.rule_list import RuleList
 from tickwright.testing import Driver
@@ -228,6 +232,33 @@ def test_a_link_out_of_an_instance_stays_an_override(project):
     assert json.dumps({"entity": "glow"}) in (project.folder / "prefabs/coin.json").read_text()
 
 
+@pytest.mark.parametrize("later", ["move", "script"])
+def test_a_new_script_waits_for_what_another_tab_has_done_with_it(project, later):
+    session = project.session
+    assert project.renames.delete(["scripts"])
+    first = contents(project.folder)
+    make_script(project, "Bat", attach=False)
+    session.open("prefabs/coin.json")
+    if later == "move":
+        assert project.renames.move({"scripts/bat.py": "bat.py"})
+    else:
+        make_script(project, "Owl", attach=False)
+    for path in ("scenes/main.json", "prefabs/coin.json", "scenes/main.json"):
+        session.open(path)
+        session.undo()
+    assert "prefabs/coin.json since" in "".join(project.said) and contents(project.folder) == first
+
+
+def set_title(session, title):
+    file = ConfigFile(session.folder, "config/game.json")
+    file.write(session, "Set title", file.changed(partial(with_settings, values={("title",): title})))
+
+
+def rename_an_action(project, name):
+    for old in list(InputActions(project).actions)[-1:]:
+        InputActions(project).rename(old, name)
+
+
 def any_step(draw, project, number):
     session, renames = project.session, project.renames
     session.switch(draw(st.sampled_from(session.tabs)))
@@ -241,6 +272,10 @@ def any_step(draw, project, number):
         partial(renames.move, {path: f"to{number}/{path}"}),
         partial(renames.new_folder, f"new{number}"),
         partial(renames.apply, id),
+        partial(set_title, session, f"Game {number}"),
+        partial(InputActions(project).add, f"Act{number}"),
+        partial(rename_an_action, project, f"Do{number}"),
+        partial(make_script, project, f"Script{number}", attach=True),
         session.save,
         session.undo,
         session.redo,

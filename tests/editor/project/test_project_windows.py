@@ -214,12 +214,19 @@ def test_a_new_script_is_attached_opened_checked_and_undone(editor, qtbot, monke
     assert (folder / window.name).read_text().endswith("# played")
 
 
-def test_undo_leaves_a_script_that_the_saved_scene_uses(project):
+@pytest.mark.parametrize("then", ["nothing", "redo", "import"])
+def test_undo_leaves_a_script_while_the_saved_scene_uses_it(project, then):
     project.session.select(["hero"])
     make_script(project, "Bat", attach=True)
     project.session.save()
     project.session.undo()
     assert (project.folder / "scripts/bat.py").exists() and "saved scene uses it" in project.said[-1]
+    if then == "redo":
+        project.session.redo()
+    elif then == "import":
+        (project.folder / "scripts/cave.py").write_text("from bat import Bat\n")
+    project.session.save()
+    assert (project.folder / "scripts/bat.py").exists() == (then != "nothing")
 
 
 def test_names_of_scripts(project):

@@ -37,7 +37,7 @@ class Replacement:
         self.present = self._read()
         self.other: bytes | None = data
         self._folder = folder
-        self._new_folders = [parent for parent in self.file.parents if not parent.exists()]
+        self.new_folders = [parent for parent in self.file.parents if not parent.exists()]
         self.swap()
 
     def swap(self) -> None:
@@ -49,7 +49,7 @@ class Replacement:
         if self.other is None:
             self.file.unlink(missing_ok=True)
             with contextlib.suppress(OSError):  # one that has been given other files stays
-                for made in self._new_folders:
+                for made in self.new_folders:
                     made.rmdir()
         else:
             write_atomically(self.file, self.other)

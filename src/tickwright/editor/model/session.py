@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from tickwright.core.errors import AssetError, ConfigError
+from tickwright.editor.model import writes
 from tickwright.editor.model.history import State, Step, Write
 from tickwright.editor.model.mending.disk import take_back_unfinished
 from tickwright.editor.model.outline import Outline
@@ -20,7 +21,6 @@ from tickwright.editor.model.tabs import Tab, Tabs
 from tickwright.files.atomic import write_atomically
 from tickwright.files.paths import locate
 from tickwright.folder.game_folder import find_folder, read_settings
-from tickwright.scene_files.extent import normal_path
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.reader import read_scene
 from tickwright.scene_files.writer import dump_scene
@@ -203,6 +203,7 @@ class EditSession(Tabs):
         write_atomically(store.file, data)
         self.store, self.saved, store.seen = store, self.document, data
         self.files.remove_undone(self.tab.side_paths)
+        writes.remove_leftovers(self)
         self.history.seal()
         return self.look_at_disk()
 
@@ -279,50 +280,18 @@ class EditSession(Tabs):
         if step.shared is not None:
             step.shared.swap()
             return
-        if step.write is not None and not is_done and (other := self._wrote_since(step.write.replacement)):
+        if step.write is not None and not is_done and (other := writes.later_writer(self, step.write)):
             path = step.write.replacement.path
-            self.refused.emit(f"{path} has been edited in {other.name} since. Undo that first.")
+            self.refused.emit(f"{path} or its folder has been edited in {other.name} since. Undo that first.")
             return
         if (files := self._files_across(step, is_done=is_done)) is None:
             return
         state = self.history.redo().after if is_done else self.history.undo().before
         state, write = state._replace(files=files), step.write
-        if write is not None and write.replacement.is_done != is_done and self._swap(write):
+        if write is not None and write.replacement.is_done != is_done and writes.swap(self, write):
             self._show_written(state, write)
         else:
             self._show(state)
-
-    def _wrote_since(self, replacement: Replacement) -> Tab | None:
-        """Return another tab in which a later step has changed a file, as one of the settings may."""
-        path = replacement.path
-        if not replacement.is_done or (found := self.files.on_disk(path)) == replacement.present:
-            return None
-        others = (tab for tab in self.tabs if tab is not self.tab)
-        return next(
-            (t for t in others if any(step.has_written(path, found) for step in t.history.done)), None
-        )
-
-    def _swap(self, write: Write) -> bool:
-        """Undo or redo the writing of a file, and return whether that could be done."""
-        replacement = write.replacement
-        used = {normal_path(entity.prefab) for entity in self.saved.walk()}
-        types = (part.type for entity in self.saved.walk() for part in entity.components)
-        used |= {f"scripts/{name.partition(':')[0]}.py" for name in types if ":" in name}
-        if replacement.other is None and replacement.path in used:
-            self.refused.emit(f"{replacement.path} stays, because the saved scene uses it.")
-            return False
-        if self.store is not None and self.store.file == replacement.file:
-            replacement.present = self.store.seen  # it may have been saved again
-        try:
-            replacement.swap()
-        except (ConflictError, OSError) as error:
-            cause = f"{error.strerror}." if isinstance(error, OSError) else error
-            kept = f" Its earlier contents are in {replacement.copy}." if replacement.copy else ""
-            self.refused.emit(f"{replacement.path} is left as it is: {cause}{kept}")
-            return False
-        if write.home is not None:
-            write.home, (self.store, self.saved) = (self.store, self.saved), write.home
-        return True
 
     def _show_written(self, state: State, write: Write) -> None:
         self.refresh(state)

@@ -6,7 +6,7 @@ import contextlib
 import html
 import json
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -161,7 +161,7 @@ class SideFiles:
     def remove_undone(self, paths: Container[str]) -> None:
         """Remove the files whose making has been undone, unless they have been changed or are in use."""
         for path in [path for path in self.edited() if path in paths]:
-            if self.on_disk(path) == self.seen[path] and not self._is_named(path):
+            if self.on_disk(path) == self.seen[path] and not self.is_named(path):
                 with contextlib.suppress(OSError):
                     Replacement(self.folder, path, None)
             self.mark_saved(path, None, None)
@@ -171,9 +171,14 @@ class SideFiles:
         content = self.get(user) if user != path and self.seen.get(path) is None else None
         return content is not None and _names(content.encoded(), path)
 
-    def _is_named(self, path: str) -> bool:
+    def is_named(self, path: str) -> bool:
+        """Tell whether another file on disk has a file's path."""
+        return any(_names(data, path) for data in self.that_may_name(path))
+
+    def that_may_name(self, path: str) -> Iterator[bytes]:
+        """Yield what the other scenes, maps and scripts on disk hold."""
         others = (other for other in scan(self.folder, {}) if other.lower().endswith(_MAY_NAME_FILES))
-        return any(_names(self.on_disk(other) or b"", path) for other in others if other != path)
+        return (self.on_disk(other) or b"" for other in others if other != path)
 
     def on_disk(self, path: str) -> bytes | None:
         file = locate(self.folder, path)

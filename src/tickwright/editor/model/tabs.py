@@ -8,7 +8,7 @@ from typing import Generic, Literal, TypeVar, cast
 
 from PySide6.QtCore import QObject, Signal
 
-from tickwright.editor.model.history import History, State, Step
+from tickwright.editor.model.history import History, State, Step, Write
 from tickwright.editor.model.scene_store import SceneStore
 from tickwright.editor.model.side_files import Contents, SideFiles
 from tickwright.scene_files.extent import normal_path
@@ -38,6 +38,8 @@ class Tab:
     """The middle of the viewport and its zoom, unless it frames the whole scene."""
     touched: set[str] = field(default_factory=set)
     """The side files that have been edited in it."""
+    leftovers: list[Write] = field(default_factory=list)
+    """The files whose making has been undone while its saved scene used them."""
 
     @property
     def path(self) -> str | None:

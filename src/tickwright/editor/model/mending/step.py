@@ -83,6 +83,8 @@ class SharedStep:
             self._session.noted.emit(f"{self._label}: {'done again' if self._is_done else 'undone'}.")
 
     def has_written(self, path: str, content: bytes | None) -> bool:
+        if content is None:  # it may have been moved away
+            return any((self._session.folder / path).is_relative_to(home) for _, home in self._moves)
         return path in self._texts and self._texts[path][0] == content
 
     def _side_of(self, tab: Tab) -> list[Step]:
