@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -173,10 +174,11 @@ class Documents(QObject):
         return self._save(self._session.path, overwrite=False) if self._session.path else self.save_as()
 
     def save_as(self) -> bool:
-        first = (
-            "scenes/level.json" if "scenes/main.json" in self._project.library.files else "scenes/main.json"
-        )
-        path = self._ask_path("Save as", self._session.path or first, own=self._session.tab)
+        library = self._project.library
+        stems = (f"level-{number}" for number in count(1)) if library.paths("scene") else ["main"]
+        paths = (f"scenes/{stem}.json" for stem in stems)
+        free = next((path for path in paths if path not in library.files), "scenes/level.json")
+        path = self._ask_path("Save as", self._session.path or free, own=self._session.tab)
         return bool(path) and self._may_overwrite_files() and self._save(path, overwrite=True)
 
     def _may_overwrite_files(self) -> bool:
@@ -261,7 +263,7 @@ class Documents(QObject):
 
     def _tell_of(self, written: Replacement) -> None:
         did = "Wrote" if written.is_done else "Removed" if written.present is None else "Restored"
-        kept = f" What it held is kept in {written.copy}." if written.copy else ""
+        kept = f"\nWhat it held is kept in {written.copy}." if written.copy else ""
         self.said.emit(f"{did} {written.path}.{kept}", "note")
         self._project.library.refresh()
 

@@ -163,6 +163,7 @@ class EditorWindow(QMainWindow):
             signal.connect(self._show_title)
         for signal in (self.session.changed, self.session.selection_changed):
             signal.connect(self._follow_bricks)
+        self.session.selection_changed.connect(self._leave_tiles)
         self.console.written.connect(self._follow_console)
         self.session.refused.connect(self.report)
         self.documents.said.connect(self.report)
@@ -178,6 +179,11 @@ class EditorWindow(QMainWindow):
         name = (session.path or "New scene") + "*" * session.is_dirty
         title = f"{session.settings.title} - {name} - Tickwright"
         self.setWindowTitle(title.replace("[*]", "[*][*]"))  # Qt's placeholder for a changed document
+
+    def _leave_tiles(self) -> None:
+        """Selecting an entity ends painting, so the palette gives way to the entity's fields."""
+        if self.session.selection and self.tiles.isVisible():
+            self.show_panel(self.inspector)
 
     def _follow_bricks(self) -> None:
         id = self.session.current

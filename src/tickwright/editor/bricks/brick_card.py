@@ -134,20 +134,18 @@ class BrickCard(QWidget):
                     field.line.setPlaceholderText(hint.get(self.spot.family, ""))
             self.form.setCursor(Qt.CursorShape.ArrowCursor)
             self._box.insertWidget(self._box.indexOf(self.mistake), self.form)
-            QTimer.singleShot(30, self, self._scroll_into_view)
+            self.form.hide()
         if self.form is not None:
+            if is_open and self.form.isHidden():
+                self._panel.in_view.keep(self, self.name)
             self.form.show_values(given, own)
             self.form.setVisible(is_open)
         self._place_summary()
         self.update()
 
-    def _scroll_into_view(self) -> None:
-        """If it is taller than the panel, its top is shown."""
-        for part in (self, self.name):
-            self._panel.area.ensureWidgetVisible(part, 0, 6)
-
     def resizeEvent(self, event: object) -> None:
-        self._place_summary()
+        # The rule's grid is in the middle of placing its columns, and loses them if a layout changes now.
+        QTimer.singleShot(0, self, self._place_summary)
 
     def _place_summary(self) -> None:
         """The summary stands beside the name if it fits there, and else under it."""

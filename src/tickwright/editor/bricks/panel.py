@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from tickwright.editor.bricks.in_view import InView
 from tickwright.editor.bricks.prefab_notes import PrefabNotes
 from tickwright.editor.bricks.rule_card import RuleCard, shape_of
 from tickwright.editor.fields.base import as_text
@@ -55,6 +56,7 @@ class BricksPanel(QWidget):
         self.area = QScrollArea(widgetResizable=True)
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.area.setWidget(page)
+        self.in_view = InView(self.area)
         header = row(self.title, self.live, self._memory, self.adder, spacing=10)
         header.setStretch(0, 1)
         header.setStretch(1, 1)
@@ -109,15 +111,16 @@ class BricksPanel(QWidget):
         self.edit(what, lambda listing: listing.changed(change, saved), merge)
 
     def edit(self, what: str, change: Callable[[RuleList], SceneDocument], merge: Hashable = None) -> None:
+        self.in_view.keep()
         if (id := self._id) is not None:
             self._session.edit(
                 what, lambda outline: change(RuleList(outline, id)), merge=merge and (id, merge)
             )
 
     def add_rule(self) -> None:
+        self._limit += len(self.cards) == self._limit
         self.change("Add rule", lambda old: (*old, Frozen(sensors=(), controller=Frozen(type="And"))))
-        bar = self.area.verticalScrollBar()
-        QTimer.singleShot(50, bar, lambda: bar.setValue(bar.maximum()))
+        self.in_view.keep(*self.cards[-1:])
 
     def show_activity(self, id: str | None, activity: Sequence[Sequence[Any]]) -> None:
         for at, card in enumerate(self.cards):

@@ -189,13 +189,18 @@ def _door(setup: Setup) -> list[Data]:
     return [*setup.body("door exit", (1, 1.5), "#6fcf97", trigger=True), _of("Bricks", rules=[rule])]
 
 
+def _legible(setup: Setup) -> Data:
+    """Return a theme in which text can be read on any background."""
+    return _of("Theme", weight=700, text_outline=setup.tile // 16)
+
+
 def _score(setup: Setup) -> list[Data]:
     score, kept = setup.score
     label = _of(
         "Label", text=f"{score.title()} 0", anchor="top_left", offset=(setup.tile // 2, setup.tile // 4)
     )
     rule = _rule("Show", _ALWAYS, _of("Text", text=f"{score.title()} {{{score}}}"))
-    return [label, _of("Bricks", rules=[rule], kept=kept)]
+    return [label, _legible(setup), _of("Bricks", rules=[rule], kept=kept)]
 
 
 def _ending(setup: Setup) -> list[Data]:
@@ -207,7 +212,7 @@ def _ending(setup: Setup) -> list[Data]:
         _rule("New game", asked, _of("ResetProperties"), setup.go_to(is_start=True)),
     ]
     label = _of("Label", text=text.format(**kept), size="2em", anchor="center", align="center")
-    return [label, _of("Bricks", rules=rules, kept=kept)]
+    return [label, _legible(setup), _of("Bricks", rules=rules, kept=kept)]
 
 
 class Role(NamedTuple):

@@ -19,7 +19,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QDropEvent, QIcon
+from PySide6.QtGui import QDrag, QDropEvent, QIcon
 from PySide6.QtWidgets import QListView, QMenu, QWidget
 
 from tickwright.editor.documents import Documents
@@ -74,6 +74,17 @@ class _Files(QAbstractListModel):
         return packed(ASSETS_MIME, [self.paths[index.row()] for index in indexes])
 
 
+class _List(QListView):
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        """The thumbnail hangs beside the pointer. A whole row would hide the place that it is aimed at."""
+        if chosen := self.selectedIndexes():
+            drag = QDrag(self)
+            drag.setMimeData(self.model().mimeData(chosen))
+            drag.setPixmap(chosen[-1].data(Qt.ItemDataRole.DecorationRole).pixmap(_THUMBNAIL, _THUMBNAIL))
+            drag.setHotSpot(QPoint(-14, -14))
+            drag.exec(Qt.DropAction.CopyAction)
+
+
 class AssetsPanel(QWidget):
     """Shows one folder, or whatever a filter finds in any. A thumbnail is made when it comes into view."""
 
@@ -87,7 +98,7 @@ class AssetsPanel(QWidget):
         self.folder = ""
         """The one that is shown: "" for the game's own, or else a path that ends in "/"."""
         self.files = _Files(project)
-        view = self.view = QListView(layoutMode=QListView.LayoutMode.Batched, batchSize=500)
+        view = self.view = _List(layoutMode=QListView.LayoutMode.Batched, batchSize=500)
         view.setModel(self.files)
         view.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))
         Wrapping(view, taken=_THUMBNAIL + 14, least=_THUMBNAIL + 2)

@@ -234,7 +234,9 @@ class TreePanel(QWidget):
     def _opened(self) -> None:
         self.filter.clear()
         if len(self.rows.ids) <= _OPEN_ALL_UP_TO:
-            self.view.expandAll()
+            for id, entity in self._session.outline.written.items():
+                if entity.children:  # what is inside a prefab stays as it was left
+                    self.view.expand(self.rows.index_of(id))
 
     def _chosen(self) -> None:
         if not self._is_syncing and not self.view.is_pressed:

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from tickwright.editor.window import EditorWindow
 
 _ABOUT = {
-    "button": "Down or up, as for a jump.",
+    "button": "Pressed or not, as for a jump.",
     "axis": "From -1 to 1, as for running left and right.",
     "vector": "A direction, as for walking on a map.",
 }
