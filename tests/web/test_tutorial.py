@@ -11,8 +11,6 @@ from support.key_plays import KeyDriver, press_again, verified
 from support.painting import saved_gids
 from support.x11 import Desktop
 
-import tickwright as tw
-
 pytestmark = [pytest.mark.timeout(1200), pytest.mark.window]
 WON = "You win!\nCoins 4\nPress any key"
 
@@ -86,4 +84,4 @@ def test_its_export_is_won_in_a_browser(made, browser, renderer, tmp_path):
         recording = tab.download_recording(tmp_path / "play.twrec")
         assert not tab.errors
     with verified(made.folder, recording) as game:
-        assert game.scene.find("ending").get(tw.Label).text == WON
+        assert game.scene.gui.find("ending").text == WON
