@@ -92,12 +92,12 @@ class RealEditor:
 
 def _painted(widget):
     """Yield the parts of the editor's own widgets that are not widgets themselves."""
-    from PySide6.QtCore import QRect
-
-    from tickwright.core.vec2 import Vec2
-
     match type(widget).__name__:
         case "SceneView":
+            from PySide6.QtCore import QRect
+
+            from tickwright.core.vec2 import Vec2
+
             yield "world origin", widget, QRect(*map(round, widget.to_widget(Vec2())), 1, 1)
         case "PaletteView":
             yield from (
@@ -123,11 +123,21 @@ def _values(widgets):
 
 
 def _shown(widgets):
-    from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLabel, QMenu, QMenuBar, QTabBar
+    from PySide6.QtWidgets import (
+        QAbstractButton,
+        QAbstractItemView,
+        QLabel,
+        QMenu,
+        QMenuBar,
+        QTabBar,
+        QWidget,
+    )
 
     for widget in widgets:
         if isinstance(widget, QAbstractButton | QLabel) and widget.visibleRegion().isEmpty():
             continue  # it is scrolled out of sight
+        if type(widget) is QWidget and not widget.accessibleName():
+            continue
         yield from _painted(widget)
         text = widget.text().replace("&", "") if isinstance(widget, QAbstractButton | QLabel) else ""
         yield widget.accessibleName() or text or type(widget).__name__, widget, widget.rect()
