@@ -173,6 +173,8 @@ def test_selecting_an_entity_gives_the_pointer_back_to_the_scene(paint_on):
     hand.session.select(["hero"])
     hand.drag((1, 1))
     assert hand.shown() == EMPTY and not hand.session.is_dirty
+    assert hand.window.inspector.isVisible()
+    hand.window.show_panel(hand.panel)
     hand.pick((0, 1))
     hand.drag((1, 1))
     assert hand.shown()[1][1] == 3
