@@ -10,7 +10,7 @@ from support.recordings import recording, replaying
 from support.states import through_json
 
 import tickwright as tw
-from tickwright.logic import Bricks, Rule, actuators, sensors
+from tickwright.logic import Bricks, CameraTarget, Rule, actuators, sensors
 from tickwright.testing import Driver
 
 
@@ -66,6 +66,22 @@ def folder(tmp_path):
     rows = [[0] * 20] * 6 + [[1] * 10 + [0] * 10]
     tiled.write_map(folder, tiled.layer(rows, tiled.properties(solid=True)), size=(20, 7))
     return folder
+
+
+def test_a_change_of_a_camera_target_acts_at_once_and_is_restored(folder):
+    with tw.Game.load(folder) as game:
+        Driver(game).run(2)
+        hero, camera, state = game.scene.find("hero"), game.scene.camera, game.capture().to_data()
+        target, bounds = hero.get(CameraTarget), camera.bounds
+        target.within_map, target.smoothing, target.offset = False, 0, (-300, 5)
+        Driver(game).run(2)
+        assert camera.bounds is None and camera.position == pytest.approx((hero.x - 300, hero.y + 5), abs=1)
+        target.within_map = True
+        assert camera.bounds == bounds and bounds.width > 64
+        with pytest.raises(ValueError, match=r"CameraTarget\.dead_zone"):
+            target.dead_zone = (-1, 4)
+        game.restore(tw.GameState.from_data(state))
+        assert game.scene.find("hero").get(CameraTarget).offset == (0, 0)
 
 
 def test_a_game_of_files_keeps_its_score_and_lives_until_a_new_game_and_replays(folder):
