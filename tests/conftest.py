@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 
@@ -28,6 +29,13 @@ def _user_folders(tmp_path_factory, monkeypatch):
     for name in ("DATA", "STATE", "CONFIG"):
         monkeypatch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home / "data"))
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _small_heap():
+    """Spare each collection a walk through all that the tests of earlier files have left."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture

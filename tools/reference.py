@@ -54,13 +54,16 @@ def _package() -> Any:
     return griffe.load("tickwright", search_paths=[ROOT / "src"], resolve_aliases=False)
 
 
-def exports(module_name: str) -> Iterator[tuple[str, Any]]:
-    """Yield what a public module exports, but for other modules."""
+@cache
+def exports(module_name: str) -> list[tuple[str, Any]]:
+    """Return what a public module exports, but for other modules."""
     found = _package() if module_name == "tickwright" else _package()[module_name.partition(".")[2]]
-    for name in importlib.import_module(found.canonical_path).__all__:
-        member = found.members.get(name) or griffe.Attribute(name)  # names bound by unpacking have no entry
-        if not member.is_module:
-            yield name, member.final_target if member.is_alias else member
+    names = importlib.import_module(found.canonical_path).__all__
+    # Names that are bound by unpacking have no entry.
+    named = [(name, found.members.get(name) or griffe.Attribute(name)) for name in names]
+    return [
+        (name, each.final_target if each.is_alias else each) for name, each in named if not each.is_module
+    ]
 
 
 def members(cls: Any) -> dict[str, Any]:

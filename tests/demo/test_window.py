@@ -36,7 +36,8 @@ def test_it_is_played_and_set_up_and_left_with_the_keyboard(desktop, tmp_path): 
     saves = tmp_path / "tickwright"
     window.wait_until(
         lambda: any(
-            json.loads(file.read_text())["data"]["music"] == 0.8 for file in saves.rglob("options.json")
+            json.loads(file.read_text())["data"]["music"] == 0.8
+            for file in saves.glob("games/*/saves/options.json")
         ),
         "the volume to be saved",
     )

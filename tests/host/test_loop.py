@@ -120,6 +120,7 @@ def test_the_real_clock_is_never_early_and_can_be_woken():
 
 def test_a_session_runs_and_closes_the_game_on_its_own_thread_and_leaves_nothing(game):
     threads, interval, thresholds = set(threading.enumerate()), sys.getswitchinterval(), gc.get_threshold()
+    gc.unfreeze()
     seen = []
     script = Each(
         lambda: seen.append((game.is_game_thread, sys.getswitchinterval(), gc.get_freeze_count() > 0))

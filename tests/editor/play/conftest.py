@@ -73,9 +73,10 @@ class Playing:
         return self.mode.play.status
 
     def step(self):
-        frame = self.mode.play.status.frame
+        before = self.mode.play.status
         self.mode.step_action.trigger()
-        self.run_to(frame + 1)
+        self.run_to(before.frame + 1)
+        self.wait(lambda: self.mode.play.status.step != before.step)  # an edit's own frame may come first
         return self.mode.play.status
 
     def rewind(self, frame):
