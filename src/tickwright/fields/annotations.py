@@ -49,10 +49,13 @@ class Unresolved(dict[str, Any]):
     """Stands for a name that only type checkers can see. As a `dict`, it can be subscripted."""
 
 
-def fields_of(cls: type, assets: Mapping[str, str], known: tuple[type, ...] = ()) -> tuple[FieldInfo, ...]:
+def fields_of(
+    cls: type, assets: Mapping[str, str], known: tuple[type, ...] = (), *, runs_code: bool = True
+) -> tuple[FieldInfo, ...]:
     """Return the parameters of a class's own `__init__`, and then its public annotated fields.
 
     `assets` has the fields that name files. Annotations may name the `known` classes without importing them.
+    Unless it `runs_code`, a default that a dataclass's factory makes is given as None.
     """
     is_engines = cls.__module__.startswith("tickwright.")
     init = getattr(cls, "__new__" if issubclass(cls, tuple) else "__init__")
@@ -88,7 +91,9 @@ def fields_of(cls: type, assets: Mapping[str, str], known: tuple[type, ...] = ()
     for p in parameters:
         if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY) and not p.name.startswith("_"):
             annotation = declared[p.name].annotation if p.name in declared else p.annotation
-            default = factory() if callable(factory := factories.get(p.name)) else p.default
+            default = p.default
+            if callable(factory := factories.get(p.name)):
+                default = factory() if runs_code else None
             found[p.name] = replace(described(p.name, annotation, default), required=default is REQUIRED)
     others = [name for name in declared if name not in found]
     if is_engines:  # what a slider has of its own comes before what every widget has

@@ -84,7 +84,7 @@ def prepare(runtime: Runtime, edit: FieldEdit) -> Prepared:
         same = [part for part in entity.components if type(part).__name__ == edit.part]
         if edit.nth >= len(same):
             raise ConfigError(f"The {entity} has no {show(edit.part)}.")
-        owner, fields = same[edit.nth], describe(type(same[edit.nth])).fields
+        owner, fields = same[edit.nth], describe(type(same[edit.nth]), runs_code=False).fields
     name, spot = edit.field, None
     if isinstance(owner, Bricks) and (found := _IN_A_RULE.fullmatch(name)):
         spot, name = (owner, int(found[1]), found[2], int(found[3])), found[4]
@@ -92,7 +92,7 @@ def prepare(runtime: Runtime, edit: FieldEdit) -> Prepared:
             owner = getattr(owner.rules[spot[1]], spot[2])[spot[3]]
         except IndexError:
             raise ConfigError(f"The {entity} has no such brick in the running game.") from None
-        fields = describe(type(owner)).fields
+        fields = describe(type(owner), runs_code=False).fields
     if (field := field_named(fields, name)) is None:
         raise ConfigError(f"{type(owner).__name__} declares no field {show(name)}.")
     return Prepared(

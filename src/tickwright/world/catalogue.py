@@ -48,12 +48,14 @@ class TypeInfo:
         return made
 
 
-def describe(cls: type, name: str | None = None, known: tuple[type, ...] = ()) -> TypeInfo:
+def describe(
+    cls: type, name: str | None = None, known: tuple[type, ...] = (), *, runs_code: bool = True
+) -> TypeInfo:
     """Describe a class. Its annotations may name the `known` classes without importing them."""
     traits, is_single = traits_of(cls), issubclass(cls, Component) and cls._is_one_per_entity
     # A game's classes are read anew each time, since a reload may have changed them.
     is_engines = cls.__module__.startswith("tickwright.")
-    fields = _engine_fields(cls) if is_engines else fields_of(cls, traits.assets, known)
+    fields = _engine_fields(cls) if is_engines else fields_of(cls, traits.assets, known, runs_code=runs_code)
     return TypeInfo(name or cls.__name__, cls, fields, traits.icon, traits.group, is_single)
 
 

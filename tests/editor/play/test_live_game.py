@@ -1,5 +1,6 @@
 """The game's side of the live tree and inspector, in this process."""
 
+import dataclasses
 import json
 import os
 
@@ -330,6 +331,19 @@ def test_the_tree_sends_only_what_is_in_view_and_keeps_it_there(hosted):
     ):
         assert [row.name for row in play.page(serial=2, filter=wanted).rows[1:]] == names
     assert len(play.page(serial=3, toggled=((scene.name, 0),)).rows) == 1
+
+
+def test_watching_calls_no_factory_of_a_default(hosted):
+    made = []
+
+    @dataclasses.dataclass(eq=False)
+    class Dealer(tw.Script):
+        card: int = dataclasses.field(default_factory=lambda: made.append(7) or 7)
+
+    play = hosted()
+    dealer = play.game.scene.spawn(Dealer())
+    play.run(1)
+    assert play.details((0, dealer.id))["values"]["components"][0]["values"] == {"card": 7} and made == [7]
 
 
 def test_watching_runs_no_game_code_and_leaves_no_trace(hosted):

@@ -130,9 +130,8 @@ class Values:
     def _fields(self, cls: type) -> tuple[tuple[FieldInfo, ...], str]:
         """Return a class's fields, and those that can be edited as JSON."""
         if cls not in self._classes:
-            fields = tuple(
-                f for f in describe(cls).fields if f.name != "rules" or not issubclass(cls, Bricks)
-            )
+            fields = describe(cls, runs_code=False).fields
+            fields = tuple(f for f in fields if f.name != "rules" or not issubclass(cls, Bricks))
             shown = [[field.name, field.type] for field in fields if is_editable(field.type)]
             self._classes[cls] = fields, json.dumps(shown, default=plain_kind)
         return self._classes[cls]
