@@ -41,6 +41,11 @@ def game(tmp_path):
         yield game
 
 
+def read_ahead(game, path):
+    reading, driver = game.assets.load_async(path), Driver(game)
+    driver.run_until(lambda: driver.settle() or reading.done())
+
+
 def change_to(game, path):
     """Return how many frames the change took, and the entities by their ids."""
     found = {}
@@ -60,7 +65,7 @@ def test_what_was_read_ahead_needs_no_file_and_takes_as_many_frames(game):
     assert game.scene.maps and game.scene.ambient_light == tw.Color(16, 32, 48)
 
     game.scenes.replace(game.scene, lambda scene: None)
-    Driver(game).run_until(game.assets.load_async("scenes/a.json").done)
+    read_ahead(game, "scenes/a.json")
     for name in ("scenes", "prefabs", "art"):
         shutil.rmtree(game.folder / name)
     (game.folder / "level.tmx").unlink()
@@ -68,7 +73,7 @@ def test_what_was_read_ahead_needs_no_file_and_takes_as_many_frames(game):
 
 
 def test_a_prefab_that_is_reloaded_after_reading_ahead_is_the_one_spawned(game):
-    Driver(game).run_until(game.assets.load_async("scenes/a.json").done)
+    read_ahead(game, "scenes/a.json")
     (game.folder / "prefabs/sign.json").write_text('{"entities": [{"name": "new"}]}')
     assert game.assets.reload("prefabs/sign.json")
     change_to(game, "scenes/a.json")

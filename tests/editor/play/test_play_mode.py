@@ -5,11 +5,23 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from support.saves import save_folder
 
+from tickwright.editor.look import theme
 from tickwright.editor.play import process
 from tickwright.editor.play.play import Play, PlayPhase
 
 
-def test_an_unsaved_scene_is_played_paused_stepped_and_left_as_it_was(playing):
+@pytest.fixture
+def editor_font(qapp):
+    """The side panels' least width depends on it."""
+    style, font, palette = qapp.style().name(), qapp.font(), qapp.palette()
+    theme.apply_to(qapp)
+    yield
+    qapp.setStyle(style)
+    qapp.setFont(font)
+    qapp.setPalette(palette)
+
+
+def test_an_unsaved_scene_is_played_paused_stepped_and_left_as_it_was(editor_font, playing):
     mode, session = playing.mode, playing.window.session
     session.edit("Move", lambda _: session.document.with_changes("w", position=(1000, 0)))
     document, file = session.document, (playing.folder / "scenes/main.json").read_text()

@@ -54,10 +54,16 @@ def few_lines_of(text: str, font: QFont, width: int, most: int = MOST_LINES) -> 
     return lines if len(lines) <= most else (*lines[: most - 1], "...")
 
 
+def _line_height(widget: QWidget) -> int:
+    """On Windows a font's lines may be spaced by less than their height."""
+    metrics = widget.fontMetrics()
+    return max(metrics.height(), metrics.lineSpacing())
+
+
 def fit_lines(widget: QWidget, text: str, width: int) -> tuple[str, ...]:
     """Make a box of one line tall enough for its text, and return the lines."""
     lines = few_lines_of(text, widget.font(), width)
-    widget.setMinimumHeight(len(lines) * widget.fontMetrics().lineSpacing() + 8)
+    widget.setMinimumHeight(len(lines) * _line_height(widget) + 8)
     return lines
 
 
@@ -80,7 +86,7 @@ class WrappedLabel(QLabel):
     def heightForWidth(self, width: int) -> int:
         if not self._has_wide_word(width):
             return super().heightForWidth(width)
-        return len(self.lines(width)) * self.fontMetrics().lineSpacing() + 2 * self.margin() + 1
+        return len(self.lines(width)) * _line_height(self) + 2 * self.margin() + 1
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._has_wide_word(self.width()):
@@ -129,7 +135,7 @@ class Wrapping(QStyledItemDelegate):
         return few_lines_of(str(index.data() or ""), self._view.font(), self.room(index), self._most_lines)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Any) -> QSize:
-        height = len(self.lines(index)) * self._view.fontMetrics().lineSpacing() + 7
+        height = len(self.lines(index)) * _line_height(self._view) + 7
         return QSize(self.taken, max(height, self._least))
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Any) -> None:
