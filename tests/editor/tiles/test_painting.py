@@ -267,6 +267,18 @@ def test_a_new_tileset_is_there_for_the_map_of_another_tab(open_editor, tmp_path
     assert saved_gids(tmp_path / "maps/two.tmx")[0] == [1, 0]
 
 
+def test_a_map_and_an_older_tileset_of_its_own_are_undone_together(paint_on, tmp_path):
+    hand = paint_on()
+    first = files_in(tmp_path)
+    hand.bench.add_tileset("tiles.png", Cut(8, 8))
+    hand.bench.new_map("two", (2, 2), False, "tiles.tsx", Cut(8, 8))
+    hand.session.save()
+    hand.session.undo()
+    hand.session.undo()
+    hand.session.save()
+    assert files_in(tmp_path) == first
+
+
 def test_an_unsaved_tileset_outlives_its_tab_while_another_needs_it(open_editor, tmp_path):  # noqa: F811
     tiled.write_sheet(tmp_path / "tiles.png")
     (write_scene(tmp_path) / "scenes/two.json").write_text('{"entities": []}')

@@ -160,10 +160,14 @@ class SideFiles:
 
     def remove_undone(self, paths: Container[str]) -> None:
         """Remove the files whose making has been undone, unless they have been changed or are in use."""
-        for path in [path for path in self.edited() if path in paths]:
-            if self.on_disk(path) == self.seen[path] and not self.is_named(path):
+        undone = [path for path in self.edited() if path in paths]
+        left = [path for path in undone if self.on_disk(path) == self.seen[path]]
+        while free := [path for path in left if not self.is_named(path)]:  # a map goes before its tileset
+            for path in free:
+                left.remove(path)
                 with contextlib.suppress(OSError):
                     Replacement(self.folder, path, None)
+        for path in undone:
             self.mark_saved(path, None, None)
 
     def depends_on(self, user: str, path: str) -> bool:
