@@ -1,6 +1,7 @@
 """The demo's web export in Chromium: its size, its first picture and its tick. Run `./dev web` first."""
 
 import importlib.util
+import json
 import shutil
 import statistics
 import sys
@@ -29,19 +30,13 @@ postMessage(["shown"]);
 """
 # The benchmark's copy of the demo says what its own profiler measured of the last frames.
 _REPORTER = """
-
-_build = build
+import tickwright as tw
 
 
 class Reporter(tw.Script):
     def update(self):
         if self.input.was_pressed(tw.Key.F2):
             print(sum(frame.duration for frame in list(self.game.profiler.frames)[-FRAMES - 1 : -1]) / FRAMES)
-
-
-def build(scene):
-    yield from _build(scene)
-    scene.spawn(Reporter())
 """
 _FRAMES = 60
 
@@ -105,8 +100,10 @@ def run(quick: bool) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         game = shutil.copytree(FOLDER, work / "game")
-        with (game / "scripts" / "main.py").open("a") as script:
-            script.write(_REPORTER.replace("FRAMES", str(_FRAMES)))
+        (game / "scripts/reporter.py").write_text(_REPORTER.replace("FRAMES", str(_FRAMES)))
+        level = json.loads((file := game / "scenes/wood.json").read_text())
+        level["entities"].append({"components": [{"type": "reporter:Reporter"}]})
+        file.write_text(json.dumps(level))
         export_game(game, work / "site", target=Target.WEB, zipped=True, say=lambda line: None)
         yield Row("The demo's export, zipped", (work / "site.zip").stat().st_size / 1e6, "MB", at_most=15)
         write_bare_pyodide(work / "bare")
