@@ -9,7 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
+from support import aseprite
 
+from tickwright.assets.cache import Cache
+from tickwright.assets.loader import Source
 from tickwright.browser import plain_png
 from tickwright.browser.stand_ins import pyjson5 as stand_in
 
@@ -63,3 +66,11 @@ def test_a_plain_png_is_exact_with_each_filter_and_any_viewer_reads_it():
     for data in (other.getvalue(), files[1][:60], b""):
         with pytest.raises(ValueError):
             plain_png.decode(data)
+
+
+def test_one_layer_of_an_aseprite_file_is_an_image_without_pillow(tmp_path):
+    red, blue = [255, 0, 0, 255], [0, 0, 255, 255]
+    layers = aseprite.layer(name="Body"), aseprite.layer(name="Hat")
+    aseprite.write(tmp_path / "a.ase", (1, 1), [*layers, aseprite.cel(0, [[red]]), aseprite.cel(1, [[blue]])])
+    for name, color in (("a.ase", blue), ("a.ase#layer=Body", red)):
+        assert plain_png._read(Source(Cache(tmp_path), tmp_path / name)).pixels.tolist() == [[color]]

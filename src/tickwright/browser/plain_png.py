@@ -60,7 +60,7 @@ def use_for_images() -> None:
 
 def _read(source: Source) -> Image:
     if source.path.suffix.lower() in EXTENSIONS:
-        return Image(Texture(flatten(Document(source.read_bytes(), source.name), 1)[0]))
+        return Image(Texture(flatten(Document(source.read_bytes(), source.name, source.level), 1)[0]))
     try:
         return Image(Texture(decode(source.read_bytes())))
     except ValueError:
