@@ -24,9 +24,8 @@ from tickwright.editor.panels.cameras import CameraCard, add_camera
 from tickwright.editor.panels.cards import Card, PartCard
 from tickwright.fields.checks import to_number
 from tickwright.fields.frozen import Frozen
-from tickwright.fields.kinds import INTEGER, NUMBER, TEXT, VECTOR
-from tickwright.fields.objects import FieldInfo
 from tickwright.files.spelling import fold
+from tickwright.game.edits import ENTITY_FIELDS
 from tickwright.scene_files.cameras import cameras_in
 from tickwright.scene_files.model import EntityData, SceneDocument
 from tickwright.scene_files.types import SCENE_FIELDS, Role
@@ -34,15 +33,7 @@ from tickwright.time.clock import MAX_TIME_SCALE
 from tickwright.world.catalogue import TypeInfo
 
 _BLANK = EntityData("")
-_KINDS = {
-    "name": TEXT,
-    "position": VECTOR,
-    "rotation": NUMBER,
-    "scale": VECTOR,
-    "skipped_ticks": INTEGER,
-    "time_scale": NUMBER,
-}
-_ENTITY_FIELDS = tuple(FieldInfo(name, kind, getattr(_BLANK, name)) for name, kind in _KINDS.items())
+_NAMES = [field.name for field in ENTITY_FIELDS]
 
 
 class Inspector(QScrollArea):
@@ -102,11 +93,11 @@ class Inspector(QScrollArea):
         for each in self._of_overrides:
             each.setEnabled(bool(instance.components or instance.overrides))
         entity = edits.as_written(outline, id)
-        values = {name: getattr(entity, name) for name in _KINDS} | {"name": outline.entities[id].name}
+        values = {name: getattr(entity, name) for name in _NAMES} | {"name": outline.entities[id].name}
         own = None
         if id not in outline.written:
             override = edits.override_of(outline, id)
-            own = Frozen({name: 1 for name in _KINDS if getattr(override, name, None) is not None})
+            own = Frozen({name: 1 for name in _NAMES if getattr(override, name, None) is not None})
         self.forms["entity"].show_values(
             Frozen({k: v for k, v in values.items() if v != getattr(_BLANK, k)}), own
         )
@@ -157,7 +148,7 @@ class Inspector(QScrollArea):
                 box.addWidget(card)
             card = Card("Entity" if len(ids) == 1 else f"{len(ids):,} entities", "entity")
             self._section(
-                box, "entity", card, _ENTITY_FIELDS, partial(self._set_attribute, self._session.selection)
+                box, "entity", card, ENTITY_FIELDS, partial(self._set_attribute, self._session.selection)
             )
             self.forms["entity"].rows["name"].field.finished.connect(self._commands.finish_renaming)
         self.cards = [PartCard(self._project, ids, slot, self.bricks_wanted.emit) for slot in slots]
