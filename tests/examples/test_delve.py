@@ -292,6 +292,11 @@ def test_a_run_in_a_real_window_is_killed_goes_on_and_replays(desktop, tmp_path)
         window.wait_for_color((0x1D, 0x18, 0x30))
         return program, window
 
+    def hearts(picture):
+        """Return how bright they are: the pause menu dims them."""
+        red, green, _ = picture[54:78, :170].astype(int).transpose(2, 0, 1)
+        return red[red > 2 * green + 20].max(initial=0)
+
     program, window = play()
     window.type("Ada")
     window.tap("Return")
@@ -302,11 +307,11 @@ def test_a_run_in_a_real_window_is_killed_goes_on_and_replays(desktop, tmp_path)
 
     file = tmp_path / "play.twrec"
     program, window = play("--record", file)
+    assert not hearts(window.screenshot())
     window.tap("Return")
-    window.wait_for(
-        lambda picture: (picture[40:90, :170, 0] > 2 * picture[40:90, :170, 1].astype(int) + 20).any(),
-        "hearts",
-    )
+    assert window.wait_for(hearts, "hearts") < 200
+    window.tap("Return")
+    window.wait_for(lambda picture: hearts(picture) == 255, "the run to go on")
     window.close()
     assert program.wait() == 0, program.output
     with replaying(FOLDER, file) as replay:
