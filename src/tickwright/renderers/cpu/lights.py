@@ -94,8 +94,7 @@ def multiply(pixels: Pixels, factors: Pixels) -> None:
     for top in range(0, len(pixels), step):
         rows = pixels[top : top + step]
         wide = rows.astype(np.uint16)
-        wide *= (factors[top : top + step] if factors.ndim == 3 else factors).astype(np.uint16)
-        wide += 128
-        wide += wide >> 8
-        wide >>= 8
+        wide *= factors[top : top + step] if factors.ndim == 3 else factors
+        wide += 127
+        wide //= 255
         rows[:] = wide
