@@ -3,6 +3,9 @@
 
 import errno
 import json
+import os
+import sys
+import time
 from functools import partial
 from pathlib import Path
 
@@ -31,7 +34,9 @@ from tickwright.editor.model.mending import disk, overrides
 from tickwright.editor.model.mending.paths import PathMender
 from tickwright.editor.model.new_script import make_script
 from tickwright.editor.model.parts import Slot
+from tickwright.editor.model.places import state_folder
 from tickwright.editor.model.rule_list import RuleList
+from tickwright.editor.model.session import EditSession
 from tickwright.testing import Driver
 
 
@@ -195,6 +200,19 @@ def test_import_and_delete_lose_nothing(project, tmp_path, monkeypatch, is_anoth
     assert contents(folder) == first | {"art/leaf_2.png": b"theirs"}
     session.undo()
     assert contents(folder) == first and (tmp_path / "leaf.png").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have only the user's real trash")
+def test_what_was_deleted_a_month_ago_goes_to_the_trash(project, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    leaf, kept = (project.folder / "art/leaf.png").read_bytes(), state_folder(project.folder)
+    assert project.renames.delete(["art/leaf.png"]) and project.renames.delete(["scripts"])
+    for name, days in ("art", 31), ("scripts", 29):
+        then = time.time() - days * 24 * 3600
+        os.utime(next(kept.glob(f"deleted/*/{name}")).parent, (then, then))
+    EditSession(project.folder)
+    assert (tmp_path / "Trash/files/art/leaf.png").read_bytes() == leaf
+    assert [each.name for place in kept.glob("deleted/*") for each in place.iterdir()] == ["scripts"]
 
 
 def test_undo_leaves_another_programs_work(project):

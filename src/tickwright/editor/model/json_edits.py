@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from tickwright.editor.model.mending.texts import as_json, spliced
+from tickwright.editor.model.mending.texts import as_json, line_end, spliced
 from tickwright.files.json_tree import Node, parse_tree
 from tickwright.files.spelling import fold
 
@@ -34,7 +34,7 @@ def node_at(text: str, keys: Keys) -> Node | None:
 def with_value(text: str, keys: Keys, value: Any) -> str:
     """Set a value, and make the objects that lead to it. The place after a list's last item adds one."""
     if not tree_of(text).is_object:
-        end = _line_end(text)
+        end = line_end(text)
         text = f"{text.rstrip(chr(26))}{end if text.strip() else ''}{{}}{end}"
     parent, key = node_at(text, keys[:-1]), keys[-1]
     if parent is None or not (parent.is_object if isinstance(key, str) else parent.is_list):
@@ -89,10 +89,6 @@ def wrapped(text: str, keys: Keys, before: str, after: str) -> str:
     return spliced(text, [(node.start, node.start, before), (node.end, node.end, after)])
 
 
-def _line_end(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\r" if "\r" in text and "\n" not in text else "\n"
-
-
 def _line_before(node: Node, at: int) -> str:
     return node.source[node.source.rfind("\n", 0, at) + 1 : at]
 
@@ -104,7 +100,7 @@ def _indent_at(text: str, node: Node, at: int) -> str:
 
 def _added(text: str, parent: Node, item: str) -> str:
     """An item goes last, and on a line of its own unless the others share theirs."""
-    close, end = parent.end - 1, _line_end(text)
+    close, end = parent.end - 1, line_end(text)
     tail = len(text[:close].rstrip())  # after any comment
     if not parent.children:
         if parent.is_list and not item.startswith("{"):

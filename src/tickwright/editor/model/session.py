@@ -13,6 +13,7 @@ from tickwright.core.errors import AssetError, ConfigError
 from tickwright.editor.model import writes
 from tickwright.editor.model.history import State, Step, Write
 from tickwright.editor.model.mending.disk import take_back_unfinished
+from tickwright.editor.model.mending.spare_places import clear_out
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.replacement import ConflictError, Replacement
 from tickwright.editor.model.scene_store import SceneStore
@@ -50,6 +51,7 @@ class EditSession(Tabs):
     def __init__(self, folder: Path) -> None:
         super().__init__(find_folder(folder))
         take_back_unfinished(self.folder)
+        clear_out(self.folder)
         self.settings = Settings(
             title="".join(filter(str.isprintable, self.folder.name)).strip()[:99] or "Game"
         )

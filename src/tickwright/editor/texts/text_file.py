@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tickwright.core.errors import ConfigError
-from tickwright.editor.model.mending.texts import recoded
+from tickwright.editor.model.mending.texts import line_end, recoded
 from tickwright.editor.model.places import lock_at, state_folder
 from tickwright.files.atomic import write_atomically
 from tickwright.files.textfile import decode, read_bytes
@@ -46,17 +46,13 @@ class TextFile:
         """Raises `ConfigError` for a character that the encoding lacks."""
         old = self.seen or b""
         if self.file.suffix.lower() != ".py":
-            return recoded(old, self.file.name, lambda was: text.replace("\n", _line_end(was)))
+            return recoded(old, self.file.name, lambda was: text.replace("\n", line_end(was)))
         try:
             encoding, _ = tokenize.detect_encoding(io.BytesIO(text.encode()).readline)
             mark = codecs.BOM_UTF8 * (old.startswith(codecs.BOM_UTF8) and encoding == "utf-8")
-            return mark + text.replace("\n", _line_end(old.decode("latin_1"))).encode(encoding)
+            return mark + text.replace("\n", line_end(old.decode("latin_1"))).encode(encoding)
         except (SyntaxError, UnicodeError) as error:
             raise ConfigError(f"{self.file.name}: its coding line does not fit its text: {error}.") from None
-
-
-def _line_end(text: str) -> str:
-    return found[0] if (found := re.search("\r\n?|\n", text)) else "\n"
 
 
 class Draft:

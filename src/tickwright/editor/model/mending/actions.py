@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
-from tickwright.core.errors import ConfigError
 from tickwright.editor.model.mending.renames import Renames
 from tickwright.editor.model.mending.scenes import reworded
 from tickwright.editor.model.tabs import is_prefab_path
@@ -32,7 +30,7 @@ class ActionRenames(Renames):
             partial(_renamed, old, new), {"", *scenes, *self._library.paths("scene", "prefab")}
         )
         change.texts[profile] = contents
-        self._doubts += self._mentions(old, self._library.paths("script", "map"))
+        self._doubts += self._uses(old)
         self._doubts += [
             f"{path} still has the text {old!r}, in a field that may not be an action."
             for path, document in scenes.items()
@@ -44,16 +42,11 @@ class ActionRenames(Renames):
         """List what names an action that has gone."""
         users = (path for path, doc in self._scenes().items() if _renamed(name, "", path, doc) is not doc)
         self._doubts = [f"{path} still uses the action {name!r}." for path in users]
-        self._doubts += self._mentions(name, self._library.paths("script", "map"))
+        self._doubts += self._uses(name)
         self._tell_of_doubts()
 
-    def _mentions(self, name: str, paths: Iterable[str]) -> Iterator[str]:
-        quoted = (f'"{name}"', f"'{name}'", f'\\"{name}\\"', f"&quot;{name}&quot;")
-        for path in paths:
-            with contextlib.suppress(ConfigError):
-                for number, line in enumerate(self._text_of(path).split("\n"), 1):
-                    if any(each in line for each in quoted):
-                        yield f"{path}:{number}: this may still use the action {name!r}."
+    def _uses(self, name: str) -> Iterator[str]:
+        return self._mentions(name, self._library.paths("script", "map"), f"the action {name!r}")
 
 
 def _has_own_field(name: str, document: SceneDocument) -> bool:

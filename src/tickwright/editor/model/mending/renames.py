@@ -6,7 +6,6 @@ import contextlib
 import os
 import posixpath
 import re
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -16,10 +15,10 @@ from tickwright.editor.model import edits
 from tickwright.editor.model.mending import disk, overrides
 from tickwright.editor.model.mending.names import NameMender
 from tickwright.editor.model.mending.paths import PathMender
+from tickwright.editor.model.mending.spare_places import DAYS_KEPT, spare_place
 from tickwright.editor.model.mending.step import Change, SharedStep
 from tickwright.editor.model.mending.texts import recoded, scene_text
 from tickwright.editor.model.outline import Outline
-from tickwright.editor.model.places import state_folder
 from tickwright.editor.model.project import Project
 from tickwright.files.file_names import avoid_devices
 from tickwright.files.paths import is_inside
@@ -65,12 +64,8 @@ class Renames:
 
         change = self._of_scenes(mend, {path}.union(*concerned.values()))
         self._doubts += [doubt for mender in menders for doubt in mender.doubts]
-        quoted = [mark + mender.old + mark for mender in menders if concerned[mender] for mark in "\"'"]
-        for script in self._library.paths("script") if quoted else ():
-            with contextlib.suppress(ConfigError):
-                lines = enumerate(self._text_of(script).split("\n"), 1)
-                found = [number for number, line in lines if any(old in line for old in quoted)]
-                self._doubts += [f"{script}:{number}: this may still use the old name." for number in found]
+        for mender in filter(concerned.get, menders):
+            self._doubts += self._mentions(mender.old, self._library.paths("script"), "the old name")
         if change.texts.keys() - {path} or change.documents.keys() - {session.tab}:
             return self._do(f"Rename {menders[0].old}", change)
         if session.store is not None and path in change.texts:
@@ -123,8 +118,8 @@ class Renames:
         return self._do(f"{'Rename' if is_rename else 'Move'} {_some(list(moves))}", change)
 
     def delete(self, paths: Iterable[str]) -> bool:
-        """Move files and folders to the editor's own folder, where they stay."""
-        top, home = _topmost(paths), self._new_place("deleted")
+        """Move files and folders to the editor's own folder."""
+        top, home = _topmost(paths), spare_place(self._folder, "deleted")
         mended = self._of_moves({path: posixpath.join(posixpath.dirname(path), "deleted") for path in top})
         users = {*mended.texts, *(tab.name for tab in mended.documents)}
         self._doubts = [
@@ -133,12 +128,13 @@ class Renames:
             if user in _topmost({*top, user}) and user not in top
         ]
         moves = [(self._folder / path, home / path) for path in top]
-        return bool(top) and self._do(f"Delete {_some(top)}", Change(moves), f" It is kept in {home}.")
+        kept = f" It is kept for {DAYS_KEPT} days in {home}."
+        return bool(top) and self._do(f"Delete {_some(top)}", Change(moves), kept)
 
     def new_folder(self, path: str) -> bool:
         if not self._is_free(path := path.replace("\\", "/").rstrip("/")):
             return False
-        self._doubts, made = [], self._new_place("added") / "folder"
+        self._doubts, made = [], spare_place(self._folder, "added") / "folder"
         try:
             made.mkdir(parents=True)
         except OSError as error:
@@ -147,7 +143,7 @@ class Renames:
 
     def bring_in(self, sources: Sequence[Path], into: str) -> list[str]:
         """Copy files and folders into the game, numbering names that are taken. Return their paths."""
-        self._doubts, home, moves = [], self._new_place("added"), dict[Path, Path]()
+        self._doubts, home, moves = [], spare_place(self._folder, "added"), dict[Path, Path]()
         for source in sources:
             if is_inside(source, self._folder) or is_inside(source, home):
                 self._refuse(f"{source} holds the game or the editor's own files, so it cannot be imported.")
@@ -172,8 +168,14 @@ class Renames:
             return self._refuse(f"There is already a {path}.")
         return True
 
-    def _new_place(self, name: str) -> Path:
-        return state_folder(self._folder) / name / uuid.uuid4().hex[:8]
+    def _mentions(self, name: str, paths: Iterable[str], what: str) -> Iterator[str]:
+        """Yield a doubt for each line that has a name in quotes."""
+        quoted = (f'"{name}"', f"'{name}'", f'\\"{name}\\"', f"&quot;{name}&quot;")
+        for path in paths:
+            with contextlib.suppress(ConfigError):
+                for number, line in enumerate(self._text_of(path).split("\n"), 1):
+                    if any(each in line for each in quoted):
+                        yield f"{path}:{number}: this may still use {what}."
 
     def _text_of(self, path: str) -> str:
         return decode(read_bytes(self._folder / path), path).text

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import contextlib
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -38,6 +39,11 @@ def recoded(data: bytes, path: str, change: Callable[[str], str]) -> bytes:
         return mark + new.encode(_MARKS.get(mark, encoding))
     except UnicodeError:
         raise ConfigError(f"{path}: its encoding cannot hold the new name. Save it as UTF-8.") from None
+
+
+def line_end(text: str) -> str:
+    """Return what ends the first line, which new lines follow."""
+    return found[0] if (found := re.search("\r\n?|\n", text)) else "\n"
 
 
 def as_json(value: Any) -> str:
