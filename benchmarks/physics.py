@@ -10,6 +10,7 @@ from pymunk.space import SolverMode
 import tickwright as tw
 from benchmarks.harness import Local, Row, race, require_same
 from examples.playground.scripts.toys import bridge, chain, ragdoll, tower
+from tickwright.logic import Bricks, Rule, actuators, controllers, sensors
 
 BOXES, SIZE, FRICTION, SUBSTEPS = 1000, 16, 0.7, 4
 WALLS = [(-20, 800, 940, 20), (-20, -200, 20, 1000), (900, -200, 20, 1000)]
@@ -128,15 +129,26 @@ class Hopper(tw.Script):
             self.vx = -self.vx
 
 
-def level(game: tw.Game) -> Local:
+def patroller() -> list[tw.Component]:
+    """An enemy made of bricks, which turns at walls and ledges and waits to be stomped."""
+    turn = [sensors.Grounded("wall"), sensors.Grounded("ledge")]
+    rules = [
+        Rule([sensors.Always()], [actuators.Walk()]),
+        Rule(turn, [actuators.Turn()], controllers.Or()),
+        Rule([sensors.Grounded("ceiling", property="player")], [actuators.Destroy()]),
+    ]
+    return [tw.Walker(speed=120), Bricks(rules)]
+
+
+def level(game: tw.Game, *parts: tw.Component) -> Local:
     scene = game.scene
     scene.spawn_many([(16 * index, 108) for index in range(10 * CHARACTERS + 1)], tw.BoxCollider(16, 16))
     scene.spawn_many([(160 * index, 68) for index in range(CHARACTERS + 1)], tw.BoxCollider(16, 64))
     hill = tw.PolygonCollider([(-16, 0), (0, -16), (16, 0)])
     scene.spawn_many([(160 * index + 80, 100) for index in range(CHARACTERS)], hill)
     starts = [(160 * index + 20, 92) for index in range(CHARACTERS)]
-    hoppers = scene.spawn_many(starts, tw.CharacterController(), tw.BoxCollider(12, 16), Hopper())
-    return Local(lambda: game.tick(1 / 60), lambda: float(hoppers.positions[:, 1].max()))
+    characters = scene.spawn_many(starts, tw.BoxCollider(12, 16), *parts)
+    return Local(lambda: game.tick(1 / 60), lambda: float(characters.positions[:, 1].max()))
 
 
 def pile_rows(rounds: int, frames: int) -> list[Row]:
@@ -176,12 +188,15 @@ def run(quick: bool) -> list[Row]:
             toy.build(game.scene)
             (cost,) = race(Local(functools.partial(game.tick, 1 / 60), list), rounds=3, frames=15, warm_up=5)
             rows.append(Row(f"The playground's {toy.__name__.rpartition('.')[2]}, in motion", cost, "ms"))
-    with tw.Game() as game:
-        side = level(game)
-        (characters,) = race(side, rounds=rounds, frames=frames)
-        if side.result() > 92.001:
+    with tw.Game() as game, tw.Game() as other:
+        levels = level(game, tw.CharacterController(), Hopper()), level(other, *patroller())
+        characters, walkers = race(*levels, rounds=rounds, frames=frames)
+        if any(side.result() > 92.001 for side in levels):
             raise AssertionError("characters: one fell through the floor")
     return [
         *rows,
         Row(f"{CHARACTERS} characters running and jumping over tiles and slopes", characters, "ms"),
+        Row(
+            f"{CHARACTERS} Walkers that patrol there by bricks", walkers, "ms", characters, "those characters"
+        ),
     ]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from tickwright.core.math import hypot
-from tickwright.physics.convex import Convex, Point, edges, hull
+from tickwright.physics.convex import Bounds, Convex, Point, edges, hull
 
 GRAZE = 1e-4
 """An overlap no deeper than this, in pixels, is only a touch. It lets a shape slide over flush seams."""
@@ -34,15 +35,8 @@ class Obstacle:
 
     def __init__(self, moving: Convex, fixed: Convex, x: float = 0.0, y: float = 0.0) -> None:
         self.x, self.y = x, y
-        self.radius = moving.radius + fixed.radius
-        points = _difference(fixed.points, moving.points)
-        self.core = Convex(points, self.radius)
-        self.bounds = self.core.bounds()
-        self.planes: list[tuple[float, float, float]] = []
-        for (ax, ay), (bx, by) in edges(points) if len(points) > 1 else ():
-            length = hypot(bx - ax, by - ay)
-            nx, ny = (by - ay) / length, (ax - bx) / length
-            self.planes.append((nx + 0.0, ny + 0.0, nx * ax + ny * ay))
+        self.core, self.bounds, self.planes = _shape(moving, fixed)
+        self.radius = self.core.radius
 
     def is_near(self, x: float, y: float, margin: float) -> bool:
         """Tell cheaply whether a point could be within `margin`."""
@@ -137,6 +131,21 @@ class Obstacle:
         far = right - left + bottom - top + 1
         entry = self.cast(x + dx * far, y + dy * far, -dx * far, -dy * far, 0.0)
         return 0.0 if entry is None else far * (1 - entry.fraction)
+
+
+@lru_cache(maxsize=256)
+def _shape(moving: Convex, fixed: Convex) -> tuple[Convex, Bounds, tuple[tuple[float, float, float], ...]]:
+    """Return an obstacle's outline, bounds and sides, which a crowd of one kind needs again and again.
+
+    Adding 0.0 makes equal keys give equal bits, whichever of 0.0 and -0.0 was cached.
+    """
+    points = tuple((x + 0.0, y + 0.0) for x, y in _difference(fixed.points, moving.points))
+    core, planes = Convex(points, moving.radius + fixed.radius + 0.0), []
+    for (ax, ay), (bx, by) in edges(points) if len(points) > 1 else ():
+        length = hypot(bx - ax, by - ay)
+        nx, ny = (by - ay) / length, (ax - bx) / length
+        planes.append((nx + 0.0, ny + 0.0, nx * ax + ny * ay))
+    return core, core.bounds(), tuple(planes)
 
 
 def _difference(fixed: Sequence[Point], moving: Sequence[Point]) -> tuple[Point, ...]:

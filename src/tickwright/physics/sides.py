@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from tickwright.physics.characters.controller import CharacterController
@@ -23,26 +23,32 @@ _SEAM = 1.0
 _STEP = 6.0
 
 
-def touched_on(entity: Entity, side: str) -> list[tuple[Entity, float]]:
-    """Return what it touches as a "floor", "wall" or "ceiling", each with the x of the normal."""
+def touched_on(entity: Entity, side: str, counts: Callable[[Entity], bool]) -> list[tuple[Entity, float]]:
+    """Return what counts and touches it as a "floor", "wall" or "ceiling", each with the x of the normal."""
     simulation = physics_of(world_of(entity)).ready()
+
+    def near(bounds: Bounds, mask: int) -> list[Part]:
+        return [
+            part for part in simulation.index.near(bounds, mask) if not part.trigger and counts(part.entity)
+        ]
+
     own = _solid_parts(entity)
     found = {}
     if own and (motor := own[0].body.motor):
         touch = {"floor": motor.hull.ground, "wall": motor.hull.wall, "ceiling": motor.hull.ceiling}[side]
-        if touch and touch.blocker.part.entity.is_alive:
+        if touch and touch.blocker.part.entity.is_alive and counts(touch.blocker.part.entity):
             found[touch.blocker.part.order] = touch.blocker.part.entity, touch.nx
         if side != "ceiling":  # it knows what stopped it, but not what has come down on its head
             return list(found.values())
     for part in own:
-        for other in simulation.pairs.neighbours(part, simulation.index.near):
+        for other in simulation.pairs.neighbours(part, near):
             _, nx, ny = part.gap_to(other)
             if other.body.motor and other.body.motor.stands_on(part.body):
                 is_there = side == "ceiling"
             else:
                 is_there = side == ("floor" if ny <= -_LEVEL else "ceiling" if ny >= _LEVEL else "wall")
                 is_there = is_there and _faces(part, other, axis=side == "wall")
-            if is_there and not other.trigger:
+            if is_there:
                 found[other.order] = other.entity, nx
     return [found[order] for order in sorted(found)]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from tickwright.logic.brick import Sensor
@@ -26,12 +27,9 @@ class Grounded(Sensor, needs="Collider"):
     def sense(self, wiring: Wiring, probe: Probe) -> bool:
         entity, is_ledge = wiring.entity, self.side == "ledge"
         ahead = entity.get(Walker).forward.x if entity.has(Walker) else 0.0
-        found = [
-            other
-            for other, nx in touched_on(entity, "floor" if is_ledge else self.side)
-            if (self.side != "wall" or nx * ahead <= 0)
-            and wiring.runner.matches(other, self.name, self.property)
-        ]
+        counts = partial(wiring.runner.matches, name=self.name, property=self.property)
+        touched = touched_on(entity, "floor" if is_ledge else self.side, counts)
+        found = [other for other, nx in touched if self.side != "wall" or nx * ahead <= 0]
         if is_ledge and found:
             ahead = ahead or (entity.get(RigidBody).velocity.x if entity.has(RigidBody) else 0.0)
             if not any(is_at_ledge(entity, way) for way in ([ahead] if ahead else [-1, 1])):
