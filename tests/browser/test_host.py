@@ -7,6 +7,7 @@ import os
 
 import pytest
 
+import tickwright as tw
 from tickwright.assets import loader
 from tickwright.browser import host as browser
 from tickwright.browser.keyboard import Keyboard
@@ -103,6 +104,25 @@ def test_a_play_is_drawn_once_for_each_change_and_its_recording_verifies(start, 
         replay = Replay(game, recording)
         replay.start()
         assert (replay.verify(), game.scene.find("hero").x, game.seed) == (None, 47, 5)
+
+
+def test_a_material_that_the_browser_rejects_leaves_the_others_of_its_file(start, tmp_path):
+    code = "fn effect(color: vec4f, uv: vec2f) -> vec4f {\n if level > 0 { return color; }\n discard;\n}"
+    (tmp_path / "a b.wgsl").write_text(code)
+    worker = start()
+    for given in ({"level": 1}, {}):
+        worker.host.game.scene.spawn(tw.Sprite(size=(9, 9), material=tw.Material("a b.wgsl", **given)))
+    worker.run(["screen", {"format": "bgra8unorm", "largest_texture": 4096, "has_shaders": True}])
+
+    def compiled():
+        modules = [call[2][0] for call in worker.all("gpu")[-1][0] if call[1] == "create_shader_module"]
+        return [each for each in modules if "fn effect" in each["code"]]
+
+    good, bad = compiled()
+    assert "discard; return" in good["code"]
+    worker.run(["shader_failed", bad["label"], 3, "unresolved value 'level'"])
+    assert compiled() == [good]
+    assert worker.all("log")[-1]["text"].startswith("a b.wgsl:2: 'level' is not defined")
 
 
 @pytest.mark.parametrize(("cause", "title"), [("", "saved"), ("it is full", "not saved")])

@@ -7,7 +7,7 @@ from PIL import Image
 from support.views import box_of, square
 
 import tickwright as tw
-from tickwright.assets.wgsl import Wgsl
+from tickwright.assets.wgsl import ShaderMistake, Wgsl
 from tickwright.frame.wire import FrameDecoder, FrameEncoder
 from tickwright.game.runtime import runtime_of
 from tickwright.graphics.sprite_effects import SpriteEffects
@@ -146,6 +146,7 @@ def test_what_is_not_a_number_spoils_nothing_else(game, show, shader):
         ("return mix(color, color.rgb, 1.0);", "argument #2"),
         ("return shine(color);", "shine"),
         ("return (color;", "never closed"),
+        ("var c = color; c.rgb = c.bgr; return c;", "one component at a time"),
     ],
 )
 def test_a_mistake_is_told_once_at_its_line_and_the_game_goes_on(game, show, shader, caplog, body, words):
@@ -155,6 +156,38 @@ def test_a_mistake_is_told_once_at_its_line_and_the_game_goes_on(game, show, sha
     assert show(game)[10, 10] == near(255, 0, 0) == show(game)[10, 10]
     (said,) = [record.getMessage() for record in caplog.records]
     assert said.startswith(f"{path}:3: ") and words in said
+
+
+@pytest.mark.parametrize(
+    ("expression", "mixed"),
+    [
+        ("a && b < 1 || c", "'&&' and '||'"),
+        ("h ^ h >> 13u", "'^' and '>>'"),
+        ("u32(a) * 9u ^ b[0]", "'*' and '^'"),
+        ("max(1, a & 3 | 4)", "'&' and '|'"),
+        ("a << 1 + 1", "'<<' and '+'"),
+        ("a < 1 == b", "'<' and '=='"),
+        ("a & 1 == 0", "'&' and '=='"),
+        ("(a && b) || !c || a + 1 < b >> 2 || a << 1 >= -b * 2", ""),
+        ("a ^ -b ^ (c * 2) ^ *p ^ u32(1e-3); a += b & 1; a >>= b + 1; if a < b { a = a | 1; }", ""),
+        ("array<vec2<u32>, 2>(a << 1, b + 1)[a & 1] & bitcast<u32>(b) & f(&a, texture_w < (b >> 1))", ""),
+    ],
+)
+def test_operators_that_browsers_do_not_mix_are_a_mistake_everywhere(expression, mixed):
+    source = f"fn effect(color: vec4f, uv: vec2f) -> vec4f {{\n let x = {expression};\n}}"
+    if not mixed:
+        assert Wgsl(source).defined == {"effect"}
+        return
+    with pytest.raises(ShaderMistake) as caught:
+        Wgsl(source)
+    assert caught.value.line == 2 and caught.value.cause.startswith(f"{mixed} need parentheses")
+
+
+def test_a_shaders_own_names_do_not_replace_those_that_the_engine_uses(game, show, shader, caplog):
+    above = "const floor = 0.2; fn mix(a: vec3f, b: vec3f, c: f32) -> vec3f { return b; }"
+    material = tw.Material(shader("return vec4f(mix(color.rgb, vec3f(0, 1, floor), 0), 1);", above))
+    square(game.scene, "red", (10, 10), material=material)
+    assert show(game)[10, 10] == near(0, 255, 51) and not caplog.records
 
 
 def test_a_reload_takes_a_good_shader_and_keeps_it_over_a_bad_one(game, show, shader, caplog):
@@ -183,10 +216,10 @@ def test_bad_materials_are_refused_where_they_are_made(game):
         game.scene.tween(tw.Material("any.wgsl", amount=0), "amuont", to=1, duration=1)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_shader_may_be_saved_as_windows_does(game, show, shader, encoding):
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_a_shader_may_be_saved_as_people_do(game, show, shader, encoding, end):
     file = Path(shader(SWAP, "// Grüße"))
-    file.write_bytes(file.read_text().replace("\n", "\r\n").encode(encoding))
+    file.write_bytes(file.read_text().replace("\n", end).replace("  ", "\xa0\u3000").encode(encoding))
     square(game.scene, "red", (10, 10), material=tw.Material(file))
     assert show(game)[10, 10] == near(0, 0, 255)
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple, TypeAlias
 
+from tickwright.assets.wgsl_operators import find_mixed_operators
 from tickwright.core.color import Color
 from tickwright.core.errors import suggest
 
@@ -63,13 +64,16 @@ class Wgsl:
     def __init__(self, source: str) -> None:
         self.source = source
         self.declared: dict[str, Declared] = {}
-        self.code = _without_comments(source)
+        # Text from a web page or an input method has spaces that WGSL does not know.
+        self.code = _without_comments(re.sub(r"[^\S\n]", " ", re.sub(r"\r\n?", "\n", source)))
         """The text with its comments and its uniforms' declarations blanked out."""
         self.code = _DECLARATION.sub(self._declare, self.code)
         words = [("", 0), *((each[0], each.start()) for each in _TOKEN.finditer(self.code)), ("", 0)]
         self.tokens = [Token(*words[n], words[n - 1][0], words[n + 1][0]) for n in range(1, len(words) - 1)]
         self.defined = self._check_structure()
         """The names that it defines at the top level."""
+        if mixed := find_mixed_operators(self.code):
+            raise ShaderMistake(self.line_at(mixed[0]), mixed[1])
         if (effect := _EFFECT.search(self.code)) is None:
             raise ShaderMistake(1, f"it must define {SIGNATURE}")
         self.effect_line = self.line_at(effect.start())
@@ -139,9 +143,10 @@ class Wgsl:
         keyword, previous = "", None
         for token in self.tokens:
             text = token.text
+            follows_space = token.before == ">" and token.after in (":", "=")  # as in var<private> name
             if not opened and text in _DEFINING:
                 keyword = text
-            elif not opened and token.before in (*_DEFINING, ">") and token.after in (":", "=", "(", "{"):
+            elif not opened and text.isidentifier() and (token.before in _DEFINING or follows_space):
                 defined.add(text)
             is_in_block = keyword == "fn" and bool(opened) and opened[-1].text == "{"
             ends_statement = is_in_block and text in ("let", "var", "const", "return", "}")

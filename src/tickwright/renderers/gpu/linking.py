@@ -22,13 +22,19 @@ def link(wgsl: Wgsl, uniforms: tuple[tuple[str, str], ...], around: str) -> str:
     """Return a whole module, in which the game's text keeps its lines but for one line in front.
 
     Each uniform becomes a private variable, which `tw_load` fills from the frame's values. It gets a prefix,
-    so it may have a name that WGSL reserves, such as `target`.
+    so it may have a name that WGSL reserves, such as `target`. So does what the shader defines, or its own
+    `mix` or `floor` would be the one that the engine's code calls.
     """
     own = {name: _variable(name) for name in (*wgsl.declared, *dict(uniforms))}
-    given = {name: PREFIX + name for name in GIVEN if name not in wgsl.defined}
-    parts, start = [_HEAD], 0
+    others = {name: PREFIX + name for name in GIVEN}
+    others |= {name: _variable(name) for name in wgsl.defined - {"effect", "effect_margin"}}
+    parts, start, function = [_HEAD], 0, ""
     for token in wgsl.tokens:
-        if name := (token.after != "(" and own.get(token.text)) or given.get(token.text):
+        function = token.text if token.before == "fn" else function
+        name = (token.after != "(" and own.get(token.text)) or others.get(token.text)
+        if token.text == "discard" and function == "effect":
+            name = "discard; return vec4f()"  # only browsers ask for a value after it
+        if name and token.before != "@":
             parts += wgsl.code[start : token.start], name
             start = token.start + len(token.text)
     lines = ["".join(parts) + wgsl.code[start:], around]
@@ -86,7 +92,7 @@ def located(line: int, cause: str, wgsl: Wgsl) -> ShaderMistake:
     if not 0 < line <= wgsl.code.count("\n") + 1:
         advice = f"It must define {SIGNATURE}, and can have no bindings of its own"
         return ShaderMistake(wgsl.effect_line, f"{cause}. {advice}")
-    unknown = re.match(r"no definition in scope for identifier: `(\w+)`", cause)
+    unknown = re.match(r"(?:no definition in scope for identifier:|unresolved value) [`'](\w+)", cause)
     return ShaderMistake(line, undefined(unknown[1]) if unknown and unknown[1] in wgsl.undefined() else cause)
 
 
@@ -94,6 +100,8 @@ def _plainly(cause: str) -> str:
     """Put the validator's inner names for things as a shader's author knows them."""
     if "does not match the declared return type" in cause:
         return "a function must return a value of the type that it declares"
+    if "invalid left-hand side of assignment" in cause:
+        return "only a 'var' can be assigned to, whole or one component at a time, as in 'c.r = 1.0'"
     sizes = {"Bi": 2, "Tri": 3, "Quad": 4}
     vector = rf"Vector \{{ size: (Bi|Tri|Quad), scalar: {_SCALAR} \}}"
     cause = re.sub(vector, lambda found: f"vec{sizes[found[1]]}<{_SCALARS[found[2]]}>", cause)

@@ -46,7 +46,8 @@ class Programs:
         self._good: dict[str, list[str]] = {}
         """By path, the last two texts that compiled."""
         self._newest: dict[str, str] = {}
-        self._rejected: dict[str, ShaderMistake] = {}
+        self._rejected: dict[str, tuple[int, str]] = {}
+        """The line and the message, by the module's label."""
         self._said: dict[str, set[str]] = {}
         self._layouts: dict[int, wgpu.GPUBindGroupLayout] = {}
 
@@ -55,11 +56,10 @@ class Programs:
         key = shader.path, shader.source, shader.uniforms, use
         return (self._made.get(key) or self._made.put(key, (self._first_that_works(shader, use),), _BYTES))[0]
 
-    def reject(self, path: str, line: int, message: str) -> None:
-        """Give up a shader after all, for a device that tells of mistakes later. `line` is its module's."""
-        if source := self._newest.get(path):
-            self._rejected[source] = located(line, message, Wgsl(source))
-            self._made.drop(lambda key: isinstance(key, tuple) and key[0] == path)
+    def reject(self, label: str, line: int, message: str) -> None:
+        """Give up a module after all, for a device that tells of mistakes later."""
+        self._rejected[label] = line, message
+        self._made.drop(lambda key: isinstance(key, tuple) and key[0] == label.rpartition(" ")[0])
 
     def layout_of_images(self, count: int) -> wgpu.GPUBindGroupLayout:
         """Return the layout of the group that has two samplers and a material's extra pictures."""
@@ -73,9 +73,10 @@ class Programs:
 
     def _compile(self, source: str, shader: Shader, use: Use) -> wgpu.GPURenderPipeline:
         """Compile a text with a shader's uniforms, or raise `ShaderMistake`."""
-        if source in self._rejected:
-            raise self._rejected[source]
         wgsl, own = Wgsl(source), self._pipelines
+        label = f"{shader.path} {hash((source, shader.uniforms))}"
+        if label in self._rejected:
+            raise located(*self._rejected[label], wgsl)
         is_sprite = use.value > 0
         constants = flag_constants(PREFIX) | {
             f"{PREFIX}SWAP_RED_AND_BLUE": str(own.swaps).lower(),
@@ -92,7 +93,7 @@ class Programs:
         was_disabled, library.disabled = library.disabled, True
         try:
             code = link(wgsl, shader.uniforms, around)
-            module = own.device.create_shader_module(label=shader.path, code=code)
+            module = own.device.create_shader_module(label=label, code=code)
             attributes = ATTRIBUTES if is_sprite else []
             return instanced(own.device, module, layouts, attributes, own.format, max(use.value, 0), PREFIX)
         except wgpu.GPUError as error:
@@ -105,7 +106,7 @@ class Programs:
         if self._newest.get(path) != shader.source:
             self._newest[path], self._said[path] = shader.source, set()
         found, first = None, None
-        for source in dict.fromkeys([shader.source, *(each for each in good if each not in self._rejected)]):
+        for source in dict.fromkeys([shader.source, *good]):
             try:
                 found = self._compile(source, shader, use)
             except ShaderMistake as mistake:
