@@ -35,6 +35,14 @@ def test_private_by_name(tmp_path, name):
     assert sort(write_folder(tmp_path, {name: "x"}))[0] == []
 
 
+def test_private_as_people_and_their_systems_name_it(tmp_path):
+    names = ["itch password.txt", "Chrome Passwords.csv", "passwords (1).txt", "password - Copy.txt"]
+    names += ["client_secret_12-ab.apps.json", "github-recovery-codes.txt", "game.lnk", "$RECYCLE.BIN/a.png"]
+    names += ["a.png\uf03aZone.Identifier", "scripts/main.py.save", "hit.wav.asd", "hit.wav.reapeaks"]
+    names += ["a.png:Zone.Identifier", "Icon\r"] * (os.name != "nt")
+    assert sort(write_folder(tmp_path, dict.fromkeys([*names, "Icons/a.png"], "x")))[0] == ["Icons/a.png"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     "line",

@@ -129,6 +129,12 @@ def test_a_later_scene_that_cannot_load_is_refused(tmp_path, files, cause):
     assert cause in said
 
 
+def test_a_broken_shader_is_refused_if_the_game_uses_it(tmp_path):
+    text = "fn effect(color: vec4f, uv: vec2f) -> vec4f {\n    return color\n}"
+    [said] = obstacles(tmp_path, later("tw.Material('used.wgsl')") | {"used.wgsl": text, "draft.wgsl": text})
+    assert said == "used.wgsl:2: A ';' is missing."
+
+
 @pytest.mark.skipif(os.name == "nt", reason="makes a symbolic link")
 def test_art_behind_a_link_is_asked_for_by_the_link(tmp_path):
     (write_folder(tmp_path / "game", {}) / "art").symlink_to("../private")

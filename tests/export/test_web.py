@@ -35,7 +35,7 @@ from tickwright.export.web.obstacles import find_web_obstacles
 from tickwright.export.web.packs import read_folder, write_folder, zipped
 
 SOURCE = """
-import sys, threading
+import sys, threading, webbrowser
 import tickwright as engine
 from concurrent.futures import ProcessPoolExecutor as Pool
 from PySide6 import QtGui
@@ -47,7 +47,7 @@ async def think():
     if sys.platform != "emscripten":
         threading.Thread().start()
     await engine.in_process(print)
-    Pool(), QtGui.QColor()
+    Pool(), QtGui.QColor(), webbrowser.open('credits.html')
 """
 
 
@@ -67,6 +67,7 @@ def test_what_cannot_work_is_named_with_its_line_and_its_cure(tmp_path):
         "scripts/main.py:13: tw.in_process",
         "scripts/main.py:14: PySide6",
         "scripts/main.py:14: concurrent.futures.ProcessPoolExecutor",
+        "scripts/main.py:14: webbrowser",
     ]
     with pytest.raises(TickwrightError, match=r"(?s)tickwright\.gui.*tw\.in_thread"):
         export_game(tmp_path, None, target=Target.WEB, dry_run=True)

@@ -59,6 +59,8 @@ class ShaderCheck:
         self._surely_set: set[str] = set()
         self._read: dict[Path, Wgsl | None] = {}
         self._compiled: set[object] = set()
+        self._named: set[Path] = set()
+        """The files that the game is known to use. Another may be a draft, which stops no export."""
 
     def check(self, node: ast.AST, at: Activation) -> None:
         source = at.scope.module.source
@@ -110,8 +112,10 @@ class ShaderCheck:
 
     def finish(self, assets: AssetFiles) -> None:
         for use in self._uses:
-            if (file := assets.find(use.path, use.place)) and (wgsl := self._open(file)):
-                self._judge(use, file, wgsl, assets)
+            if file := assets.find(use.path, use.place):
+                self._named.add(file)
+                if wgsl := self._open(file):
+                    self._judge(use, file, wgsl, assets)
         for file in files_below(self._report.folder, ".wgsl"):  # the game may name these by computed paths
             if file not in self._read and holds(file, b"effect") and (wgsl := self._open(file)):
                 self._judge(_Use("", Place(file), is_open=True), file, wgsl, assets)
@@ -145,7 +149,8 @@ class ShaderCheck:
                 self._report.comments(file, text)
                 self._read[file] = Wgsl(text)
             except ConfigError as error:
-                self._report.add(Place(file), "TW801", str(error).removeprefix(f"{file}: "))
+                cause = str(error).removeprefix(f"{file}: ")
+                self._report.add(Place(file), "TW801", cause, breaks=file in self._named)
             except ShaderMistake as mistake:
                 self._say(file, mistake)
         return self._read[file]
@@ -184,8 +189,8 @@ class ShaderCheck:
                     self._say(file, mistake)
 
     def _say(self, file: Path, mistake: ShaderMistake) -> None:
-        cause = mistake.cause.rstrip(".")
-        self._report.add(Place(file, mistake.line), "TW801", f"{cause[0].upper()}{cause[1:]}.")
+        cause = f"{mistake.cause[0].upper()}{mistake.cause[1:].rstrip('.')}."
+        self._report.add(Place(file, mistake.line), "TW801", cause, breaks=file in self._named)
 
     @cached_property
     def _programs(self) -> Programs | None:

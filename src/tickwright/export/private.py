@@ -29,19 +29,20 @@ _ANYWHERE = {
     ),
     LITTER: _names(
         "__pycache__ __MACOSX *.pyc Thumbs.db desktop.ini *~ ~$* #*# *.bak *.old *.orig *.rej *.swp *.tmp "
-        "*.log *.dmp *.prof nohup.out"
+        "*.log *.dmp *.prof nohup.out *.py.save *.asd *.reapeaks *.pkf *.sfk *.rpp-bak $RECYCLE.BIN "
+        "*Zone.Identifier Icon[\x01-\x0e]"  # WSL's note of a download's address; a Mac folder's "Icon\r"
     ),
     "a recording": _names("*.twrec"),
     "an archive": _names("*.zip *.7z *.rar *.tar *.tar.* *.tgz *.whl *.bundle"),
     SOURCE_ART: _names(
         "*.ase *.aseprite *.psd *.psb *.xcf *.kra *.ora *.ai *.afdesign *.afphoto *.clip *.sai *.sai2 *.pdn "
         "*.pxo *.piskel *.pyxel *.procreate *.blend *.blend[0-9] *.tps *.flp *.als *.aup *.aup3 *.rpp *.mmp "
-        "*.mmpz *.logicx"
+        "*.mmpz *.logicx *.mscz"
     ),
     _DEVELOPERS: _names(
         "conftest.py node_modules *.egg-info *.ipynb *.sh *.bash *.zsh *.bat *.cmd *.ps1 *.command *.spec "
         "*.patch *.diff *.code-workspace *.sublime-* *.iml *.tiled-session *.doc *.docx *.odt *.xls *.xlsx "
-        "*.ods Makefile Dockerfile justfile"
+        "*.ods *.lnk Makefile Dockerfile justfile"
     ),
 }
 _AT_THE_TOP = _names(
@@ -56,6 +57,8 @@ _OTHER_FOLDERS = {MANIFEST: "an earlier export", "pyvenv.cfg": _DEVELOPERS, "con
 # Games have tokens, keys and secret rooms too, so these names count only for text that is not the engine's.
 _SECRET_TEXT = re.compile(
     r"credential|(^|[\W_])creds([\W_]|$)|service.?account|(api|access|private|signing).?(key|token)"
+    r"|client.?secret"
+    r"|(^|[\W_])(passwords?|(recovery|backup|2fa).?codes)( ?\(\d+\)| \d+| -| copy)*\.(txt|csv)$"
     r"|^(\w+[-_.])?(secrets?|passwords?|token)(\.local)?(\.(json|toml|ya?ml|ini|cfg|conf|txt))?$",
     re.IGNORECASE,
 )

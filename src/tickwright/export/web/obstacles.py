@@ -20,6 +20,7 @@ _IMPOSSIBLE = {
     "multiprocessing": _PROCESSES,
     "concurrent.futures.ProcessPoolExecutor": _PROCESSES,
     "subprocess": "starts a program, which a browser cannot do. Leave it out there.",
+    "webbrowser": "needs the page's window, which a game cannot reach. Show the address there instead.",
     **dict.fromkeys(
         ("threading.Thread", "threading.Timer", "concurrent.futures.ThreadPoolExecutor"), _THREADS
     ),
