@@ -37,6 +37,12 @@ def test_each_layout_has_every_tile_and_gives_each_cell_the_right_one(layout):
         assert (None if ids[y, x] < 0 else masks[ids[y, x]]) == wanted(mask, x, y, layout)
 
 
+def test_a_block_of_nine_makes_even_ledges_and_posts_with_their_tops():
+    block = tw.Autotiler.from_sheet([row[:3] for row in LAYOUTS["sides16"][:3]], joins_border=False)
+    assert block.tiles(np.ones((1, 9), bool)).tolist() == [[0, *[1] * 7, 2]]
+    assert block.tiles(np.ones((9, 1), bool)).T.tolist() == [[0, *[3] * 7, 6]]
+
+
 def test_a_layout_may_lie_in_a_larger_sheet():
     walls = tw.Autotiler.from_sheet("sides16", first=12, columns=10, empty=99, joins_border=False)
     assert walls.tiles([[True, True, False, True]]).tolist() == [[42, 44, 99, 45]]

@@ -25,7 +25,8 @@ from tickwright.state.kept import Kept, Saved, Stage, kept_as, restores
 
 _Terrains = NDArray[np.uint8]
 _AROUND = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
-_SIDE_COSTS = np.array((3, 1) * 4)  # a wrong side shows more than a wrong corner
+_SIDE_COSTS = 256 * np.array((3, 1) * 4) + (128, 8, 32, 2, 16, 1, 64, 4)
+"""A wrong side shows more than a wrong corner. Ties go one way, to the top first, so a ledge looks even."""
 
 
 class AutotileOptions(TypedDict, total=False):
