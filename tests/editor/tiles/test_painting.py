@@ -294,3 +294,10 @@ def test_an_unsaved_tileset_outlives_its_tab_while_another_needs_it(open_editor,
     hand.drag((0, 0))
     assert documents.save() and saved_gids(tmp_path / "maps/two.tmx")[0] == [1, 0]
     assert not (tmp_path / "maps/one.tmx").exists()
+
+
+def test_a_new_hero_fits_the_tiles_of_the_map(paint_on):
+    hand = paint_on()
+    hand.window.commands.add("Platformer hero")
+    _, box, walker, *_ = hand.session.outline.entities[hand.session.current].components
+    assert (box.fields["height"], walker.fields["jump_height"]) == (7, 28)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 Data = dict[str, Any]
 _SMALL_VIEW = 400
-"""A game that shows less than this many pixels from top to bottom is taken to have tiles of 16, not 32."""
+"""A game that shows fewer pixels than this from top to bottom has small text, and with no map small tiles."""
 
 
 def _of(type: str, **fields: Any) -> Data:
@@ -54,7 +54,8 @@ class Setup:
             self._kinds = {name: each.kind for name, each in actions.items()}
         zoom = cameras_in(project.session.document)[0].lookup("zoom")
         height = settings.view.height if settings.view else settings.window_height
-        self.tile = 16 if height < _SMALL_VIEW * (zoom if isinstance(zoom, int | float) else 1) else 32
+        self.scale = 1 if height < _SMALL_VIEW * (zoom if isinstance(zoom, int | float) else 1) else 2
+        self.tile = max(4, round(min(project.implied(None, "map:", "tile_size") or [16 * self.scale])))
 
     @cached_property
     def score(self) -> tuple[str, Data]:
@@ -191,13 +192,13 @@ def _door(setup: Setup) -> list[Data]:
 
 def _legible(setup: Setup) -> Data:
     """Return a theme in which text can be read on any background."""
-    return _of("Theme", weight=700, text_outline=setup.tile // 16)
+    return _of("Theme", weight=700, text_outline=setup.scale)
 
 
 def _score(setup: Setup) -> list[Data]:
     score, kept = setup.score
     label = _of(
-        "Label", text=f"{score.title()} 0", anchor="top_left", offset=(setup.tile // 2, setup.tile // 4)
+        "Label", text=f"{score.title()} 0", anchor="top_left", offset=(8 * setup.scale, 4 * setup.scale)
     )
     rule = _rule("Show", _ALWAYS, _of("Text", text=f"{score.title()} {{{score}}}"))
     return [label, _legible(setup), _of("Bricks", rules=[rule], kept=kept)]

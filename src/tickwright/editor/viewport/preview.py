@@ -156,7 +156,7 @@ class Preview:
         return next(iter(finite_bounds(world_of(self.game.scene))), None)
 
     def implied(self, id: str | None, owner: str, field: str) -> Sequence[float] | None:
-        """Return the numbers that an unset field of an entity or of the camera stands for, if any."""
+        """Return the numbers that an unset field of an entity, the camera or the map stands for, if any."""
         match fold(owner), field:
             case "camera:", "position":
                 return self.screen() / 2
@@ -165,6 +165,9 @@ class Preview:
             case ("camera:", "bounds") | ("motion", "within"):
                 self.sync()
                 return self.map.bounds if self.map else Rect(0, 0, *self.screen())
+            case "map:", "tile_size":
+                self.sync()
+                return self.map.tile_size if self.map else None
             case ("sprite", "size" | "region") | ("shadowcaster", "size") if id is not None:
                 self.sync()
                 entity = self._made[id].entity
