@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from tickwright.core.child import die_with_parent
+from tickwright.core.errors import ConfigError
 from tickwright.fields.kinds import Kind
 from tickwright.folder.modules import GameModules
 from tickwright.folder.plugins import load_plugin
@@ -80,6 +81,8 @@ def _checked(folder: Path) -> Iterator[dict[str, Any]]:
                 "line": found.line,
                 "is_error": False,
             }
+    except ConfigError:
+        pass  # there is no game in the folder yet
     except Exception as error:
         yield {"message": f"The check failed: {_named(error)}", "file": "", "line": 0, "is_error": True}
 
