@@ -21,7 +21,7 @@ from tickwright.fields.objects import FieldInfo, field_named
 from tickwright.files.jsonfile import parse_json
 from tickwright.files.paths import is_inside
 from tickwright.graphics.effect_fields import EffectKind, MaterialKind
-from tickwright.logic.bricks import Bricks, retune
+from tickwright.logic.bricks import Bricks, FirstValues, retune
 from tickwright.world.catalogue import describe
 from tickwright.world.entity import Entity, world_of
 
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from tickwright.game.runtime import Runtime
 
 MAX_VALUE_LENGTH = 200_000
+FIRST_KEPT = "first/kept"
+"""Names the first values of the kept properties of a `Bricks`. "kept" is their values now."""
 ENTITY_FIELDS = (
     FieldInfo("name", TEXT, ""),
     FieldInfo("position", VECTOR, (0, 0)),
@@ -86,7 +88,9 @@ def prepare(runtime: Runtime, edit: FieldEdit) -> Prepared:
             raise ConfigError(f"The {entity} has no {show(edit.part)}.")
         owner, fields = same[edit.nth], describe(type(same[edit.nth]), runs_code=False).fields
     name, spot = edit.field, None
-    if isinstance(owner, Bricks) and (found := _IN_A_RULE.fullmatch(name)):
+    if isinstance(owner, Bricks) and name == FIRST_KEPT:
+        owner, name = FirstValues(owner), "kept"
+    elif isinstance(owner, Bricks) and (found := _IN_A_RULE.fullmatch(name)):
         spot, name = (owner, int(found[1]), found[2], int(found[3])), found[4]
         try:
             owner = getattr(owner.rules[spot[1]], spot[2])[spot[3]]

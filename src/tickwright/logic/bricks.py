@@ -195,3 +195,19 @@ def retune(bricks: Bricks, at: int, rule: Rule) -> None:
     live_in, progress = bricks._progress
     bricks.rules = (*bricks.rules[:at], rule, *bricks.rules[at + 1 :])
     bricks._go_on(live_in, progress)
+
+
+class FirstValues:
+    """Stands in for a `Bricks` whose `kept` is to be declared anew. What the game has counted stays."""
+
+    def __init__(self, bricks: Bricks) -> None:
+        self._bricks = bricks
+
+    @property
+    def kept(self) -> Mapping[str, Any]:
+        return self._bricks._kept
+
+    @kept.setter
+    def kept(self, values: Mapping[str, Any] | None) -> None:
+        self._bricks.entity.scene.game.keep_properties(values or {})
+        self._bricks._kept = dict(values or {})

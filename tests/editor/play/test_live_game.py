@@ -281,6 +281,43 @@ def test_a_recording_whose_edit_is_refused_says_so(hosted, folder):
         assert "outside the game's folder" in found.cause
 
 
+def test_a_kept_property_that_a_file_changes_goes_on_counting_through_a_restart(hosted, folder):
+    other = {"id": "o", "components": [{"type": "Bricks", "kept": {"keys": 0}}]}
+    (folder / "scenes/other.json").write_text(json.dumps({"entities": [other]}))
+    play = hosted()
+    game = play.game
+    assert not play.edit("Bricks", "kept", {"score": 9}, ("score",), Origin("scenes/main.json", "h"))
+    assert not play.edit("Bricks", "kept", {"keys": 2}, ("keys",), Origin("scenes/other.json", "o"))
+    assert game.properties == {"score": 9, "gems": 0}
+    game.properties["score"] -= 1
+    for path in ("scenes/main.json", "scenes/other.json"):
+        game.scenes.replace(game.scene, path)
+        play.run(3)
+    assert game.properties == {"score": 8, "gems": 0, "keys": 2}
+    game.reset_properties()
+    assert game.properties == {"score": 9, "gems": 0, "keys": 2}
+
+
+def test_an_edit_of_a_file_is_turned_round_for_a_walker_that_faces_left(hosted, folder):
+    sprite = {"type": "Sprite", "size": [4, 4]}
+    sword = {"id": "s", "name": "sword", "position": [5, 1], "components": [sprite]}
+    parts = [sprite, {"type": "CircleCollider", "radius": 2}, {"type": "Walker", "facing": "left"}]
+    hero = {"id": "h", "components": parts, "children": [sword]}
+    (folder / "scenes/main.json").write_text(json.dumps({"entities": [hero]}))
+    play = hosted()
+    play.run(2)
+    for id, *edit in (
+        ("s", "", "position", [9, 2]),
+        ("s", "", "rotation", 30),
+        ("h", "Sprite", "flip_x", True),
+    ):
+        assert not play.edit(*edit, target=Origin("scenes/main.json", id))
+    assert not play.edit("Walker", "facing", "right")
+    play.run(2)
+    sword = play.game.scene.find("sword")
+    assert (sword.position, sword.rotation, sword.parent.get(tw.Sprite).flip_x) == ((9, 2), 30, True)
+
+
 def test_an_edit_of_a_file_reaches_only_the_entities_of_that_file(hosted):
     play = hosted()
     play.game.scenes.add("other", "scenes/other.json")

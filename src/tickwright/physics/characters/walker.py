@@ -317,3 +317,13 @@ class Walker(CharacterController, subsystem=Walkers):
     def _changes(self, entity: Entity, name: str, value: object) -> None:
         if name == "facing":
             self._heading = None
+
+
+def mirrored_fields(entity: Entity) -> list[tuple[str, str]]:
+    """Return the components ("" for the entity) and fields that a walker has turned round to face left."""
+    is_moved, parent = False, entity.parent
+    while parent is not None:
+        is_moved ^= parent.has(Walker) and parent.get(Walker)._are_children_mirrored
+        parent = parent.parent
+    is_flipped = is_moved != (entity.has(Walker) and entity.get(Walker)._is_picture_flipped)
+    return [("", "position"), ("", "rotation")] * is_moved + [("Sprite", "flip_x")] * is_flipped

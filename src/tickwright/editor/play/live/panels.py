@@ -21,6 +21,7 @@ from tickwright.editor.play.live.scene_side import differences, kept
 from tickwright.editor.play.live.sender import Address, Sender, is_typing
 from tickwright.editor.play.live.switch import Switch
 from tickwright.editor.play.live.tree import LiveTreePanel
+from tickwright.editor.play.live.values import turned_round
 from tickwright.editor.play.live.wire import Key, Origin, Page, Watch
 from tickwright.editor.play.messages import Status
 from tickwright.editor.window import EditorWindow
@@ -242,6 +243,8 @@ class LivePanels(QObject):
                 return
             keys = {key for run in self.changes.done if run.address == address for key in run.keys}
             links = self._values["origins"]
+            if [address.part, address.field] in self._values["mirrored"]:
+                value = turned_round(value)
             change = partial(kept, id=origin.id, address=address, value=value, keys=keys, origins=links)
             if session.edit(f"Keep {address.field}", change):
                 self._window.report(f"Kept {address.field} in {session.tab.name}.", "note")

@@ -21,6 +21,7 @@ from tickwright.game.edits import ENTITY_FIELDS, is_editable
 from tickwright.game.runtime import Runtime
 from tickwright.logic.bricks import Bricks
 from tickwright.logic.rule import Rule
+from tickwright.physics.characters.walker import mirrored_fields
 from tickwright.scene_files.extent import normal_path
 from tickwright.scene_files.spawn import SceneFiles
 from tickwright.world.catalogue import describe
@@ -56,6 +57,13 @@ def counterparts(worlds: list[World], origin: Origin) -> list[Entity]:
         if entity is not None and entity.is_alive and _source_of(files, entity) == origin.file:
             found.append(entity)
     return found
+
+
+def turned_round(value: Any) -> Any:
+    """Return a position, a rotation or a flip as it is when a Walker faces the other way."""
+    if isinstance(value, list | tuple):
+        return [0 - value[0], *value[1:]]
+    return not value if isinstance(value, bool) else 0 - value if isinstance(value, int | float) else value
 
 
 def _source_of(files: Any, entity: Entity) -> str:
@@ -110,6 +118,7 @@ class Values:
                 "title": name_of(entity),
                 "scene": title_of(world),
                 "ancestors": line,
+                "mirrored": mirrored_fields(entity),
                 "origin": self._origin(entity),
                 "choices": {each.id: name_of(each) for each in choices},
                 "origins": {each.id: self._origin(each) for each in self._linked.values()},

@@ -13,11 +13,12 @@ from tickwright.crossing.edits import FieldEdit
 from tickwright.editor.play.live import wire
 from tickwright.editor.play.live.outlines import entities_at, outline_of
 from tickwright.editor.play.live.rows import TreeRows, leaving_no_trace
-from tickwright.editor.play.live.values import Values, counterparts
+from tickwright.editor.play.live.values import Values, counterparts, turned_round
 from tickwright.editor.play.live.wire import Change, Origin, Watch
-from tickwright.game.edits import find_entity, prepare
+from tickwright.game.edits import FIRST_KEPT, find_entity, prepare
 from tickwright.game.runtime import Runtime
 from tickwright.logic.bricks import Bricks
+from tickwright.physics.characters.walker import mirrored_fields
 from tickwright.scene_files.model import reference_in
 from tickwright.world.entity import Entity, world_of
 from tickwright.world.world import World
@@ -44,6 +45,8 @@ class Watcher:
         self._serial = 0
         self._active: object = None
         self._ready: set[int] | None = None
+        self._counted: set[str] = set()
+        """The kept properties that the game had before its newest scenes."""
         runtime.inbox.on_edited = self._on_edited
 
     @property
@@ -66,16 +69,19 @@ class Watcher:
         """Put an edit into the inbox, unless it is plain already that it cannot be made."""
         self._serial = change.serial
         self.of_files.add([change])
-        self._queue(change, self._worlds, is_asked=True)
+        for each in _steps(change, set()):
+            self._queue(each, self._worlds, is_asked=True)
 
     def follow_scenes(self) -> None:
         """Give the changes in its file to a scene that has just been loaded. Call it before each frame."""
         if (active := self._runtime.scenes.active) is self._active:
+            self._counted = set(self._runtime.game.properties)
             return
         ready = [scene.world for scene in active if scene.is_ready]
         if new := [world for world in ready if self._ready is not None and world.number not in self._ready]:
             for change in self.of_files.all.values():
-                self._queue(change, new, is_asked=False)
+                for each in _steps(change, self._counted):
+                    self._queue(each, new, is_asked=False)
         self._ready = {world.number for world in ready}
         self._active = active if len(ready) == len(active) else None
 
@@ -106,6 +112,8 @@ class Watcher:
 
     def _from_file(self, entity: Entity, origin: Origin, change: Change) -> FieldEdit:
         value = change.value
+        if (change.part, change.field) in mirrored_fields(entity):
+            value = turned_round(value)
         if (id := reference_in(value)) is not None:
             found = counterparts([world_of(entity)], origin._replace(id=id))
             value = {"entity": str(found[0].id if found else 0)}
@@ -144,6 +152,14 @@ class Watcher:
             "activity": entity.get(Bricks).activity(ticks) if entity.has(Bricks) else (),
             "outline": outline_of(entity, runtime.presenter.packet.viewport) if is_paused else (),
         }
+
+
+def _steps(change: Change, counted: set[str]) -> list[Change]:
+    """A file has the first values of kept properties. Those that are `counted` go on from where they are."""
+    if not isinstance(change.target, Origin) or (change.part, change.field) != ("Bricks", "kept"):
+        return [change]
+    fresh = tuple(key for key in change.keys or change.value or () if key not in counted)
+    return [change._replace(field=FIRST_KEPT), *[change._replace(keys=fresh)] * bool(fresh)]
 
 
 def _key(entity: Entity) -> wire.Key:
