@@ -189,7 +189,8 @@ def test_check_knows_walkers_actions_and_kept_properties(tmp_path, monkeypatch):
         "rules": [
           {"actuators": [{"type": "AddToProperty", "property": "score"}]},
           {"actuators": [{"type": "AddToProperty", "property": "scroe"}]}, //! TW508
-          {"actuators": [{"type": "AddToProperty", "property": "score", "target": "hero"}]}, //! TW508
+          {"actuators": [{"type": "AddToProperty", "property": "score", "target": "hero"}]},
+          {"sensors": [{"type": "Near", "property": "score"}]}, //! TW508
           {"sensors": [{"type": "Property", "property": "facing"}]}, //! TW508
           {"sensors": [{"type": "Grounded"}]}, //! TW508
           {"actuators": [{"type": "Jump"}]}]}]}]} //! TW508"""
@@ -204,3 +205,22 @@ def build(scene: tw.Scene):
     files = {"scenes/main.json": scene, "scripts/main.py": code, "config/input.json": '{"actions": {}}'}
     said = "\n".join(each.message for each in expect_marked(tmp_path, files))
     assert "Did you mean 'score'?" in said and "Add Walker to it" in said and "Add a collider" in said
+
+
+def test_a_key_gives_a_kept_property_to_the_hero_and_a_door_reads_it_there(game):
+    hero = Bricks(properties={"player": True}, kept={"key": False, "score": 0})
+    game.scene.spawn(hero, name="hero")
+    given = [actuators.SetProperty("key", target="@other"), actuators.AddToProperty("score", target="hero")]
+    game.scene.spawn(Bricks([Rule([sensors.Near(property="player")], given)]))
+    door = game.scene.spawn(Bricks([Rule([sensors.Property("hero.key")], [actuators.Destroy()])]))
+    Driver(game).run(2)
+    assert game.properties == {"key": True, "score": 1} and hero.properties == {"player": True}
+    assert not door.is_alive
+
+
+def test_a_solid_shot_is_no_part_of_the_level_that_it_leaves(game):
+    game.scene.spawn(tw.BoxCollider(20, 20))
+    gone = Bricks([Rule([sensors.Outside("any")], [actuators.Destroy()])])
+    shot = game.scene.spawn(tw.BoxCollider(4, 4), gone, position=(99, 0))
+    Driver(game).run(1)
+    assert not shot.is_alive

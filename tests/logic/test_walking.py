@@ -212,6 +212,25 @@ def test_a_patrol_takes_slopes_and_steps_and_turns_at_walls_and_ledges(stage, ra
     assert max(across) == pytest.approx(68) and -26 < min(across) <= -14 and across[-1] > 0
 
 
+@pytest.mark.parametrize("walker", [{"speed": 330}, {"acceleration_time": 1}])
+def test_a_quick_or_slippery_patrol_does_not_skid_off_its_ledge(stage, walker):
+    s = stage(rules=PATROL, floor=(-50, 50), **walker)
+    across, down = zip(*s.run(3), strict=True)
+    assert min(across) < -43 and max(across) > 43 and max(down) == pytest.approx(0)
+
+
+@pytest.mark.parametrize("has_twin", [False, True])
+def test_what_a_patrol_passes_through_does_not_hide_a_ledge(stage, has_twin):
+    s = stage(rules=(), floor=(-30, 30), at=(-25, 0))
+    for _ in range(1 + has_twin):
+        parts = tw.BoxCollider(14, 10), tw.Walker(speed=60), Bricks(PATROL)
+        enemy = s.game.scene.spawn(*parts, position=(0, -5))
+    if not has_twin:
+        s.block(15, 90, -8, 2, one_way=True)
+    s.run(0.8)
+    assert enemy.y == pytest.approx(-5) and enemy.get(tw.Walker).facing == "left"
+
+
 def test_a_patrol_stays_on_a_perch(stage):
     s = stage(rules=PATROL, floor=(-3, 3), speed=40)
     assert all(abs(x) < 6 and y == pytest.approx(0) for x, y in s.run(1))

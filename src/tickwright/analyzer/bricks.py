@@ -162,7 +162,7 @@ class BrickCheck:
         for known in [self._properties] if among is None else [each.properties for each in among]:
             hint = hint or self._report.suggest(name, known)
         if name in self.kept:
-            hint = " The kept one is reached by its name alone, with no target."
+            hint = " The kept one is the game's. Test it with a Property sensor."
         hint = hint or self._report.suggest(name, self.kept)
         hint = hint or " Give it a first value in the Bricks' properties, or in `kept` to outlive the scene."
         return f"reads the property {name!r}, which {whose}.{hint}"
@@ -197,7 +197,7 @@ class _BrickInUse:
             case sensors.Collision() | sensors.Near() | sensors.Ray() | sensors.Grounded():
                 yield from self._entity("name", brick.name, None)
                 if brick.property:
-                    yield from self._property("property", OTHER, brick.property)
+                    yield from self._property("property", OTHER, brick.property, may_be_kept=False)
             case sensors.Property():
                 owner, _, name = brick.property.rpartition(".")
                 yield from self._reads("property", [(owner, name)])
@@ -250,9 +250,11 @@ class _BrickInUse:
             if name not in BUILT_IN and (owner or name not in labels):
                 yield from self._property(key, target, name)
 
-    def _property(self, key: str, target: str, name: str) -> Iterator[tuple[str, str]]:
+    def _property(
+        self, key: str, target: str, name: str, may_be_kept: bool = True
+    ) -> Iterator[tuple[str, str]]:
         among = self._among(target)
-        if not target and self.game.is_kept(name):
+        if may_be_kept and self.game.is_kept(name):
             return
         if among != [] and not self.game.has_property(name, among):
             whose = "no entity has" if among is None else f"{repr(target) if target else 'its entity'} lacks"

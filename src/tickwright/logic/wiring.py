@@ -190,9 +190,9 @@ class Wiring:
             return [self.other] if self.other is not None and self.other.is_alive else []
         return list(world_of(self.entity).names.get(target, {}).values())
 
-    def home_of(self, name: str) -> dict[str, Any]:
-        """Return the entity's own properties, or the game's if only those have this one."""
-        own = self.bricks.properties
+    def home_of(self, name: str, bricks: Bricks | None) -> dict[str, Any]:
+        """Return an entity's own properties, or the game's if only those have this one."""
+        own = bricks.properties if bricks else {}
         return own if name in own or name not in (kept := self.scene.game.properties) else kept
 
     def value(self, owner: str, name: str) -> Any:
@@ -210,7 +210,7 @@ class Wiring:
                 raise LookupError(f"there is no entity {owner!r}.{hint}")
         assert entity is not None
         bricks = self.runner.bricks_of(entity) if owner else self.bricks
-        properties = self.home_of(name) if not owner else bricks.properties if bricks else {}
+        properties = self.home_of(name, bricks)
         if name in properties:
             return properties[name]
         if name in BUILT_IN:
@@ -223,7 +223,7 @@ class Wiring:
         if name in ("velocity_x", "velocity_y") and (entity.has(Walker) or entity.has(RigidBody)):
             body = entity.get(Walker) if entity.has(Walker) else entity.get(RigidBody)
             return body.velocity[name == "velocity_y"]
-        known = [*properties, *BUILT_IN, *(() if owner else self.scene.game.properties)]
+        known = [*properties, *BUILT_IN, *self.scene.game.properties]
         raise LookupError(f"{entity} has no property {name!r}.{suggest(name, known)}")
 
     def _failed(self, brick: Brick, error: Exception) -> None:

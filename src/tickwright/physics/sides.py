@@ -11,7 +11,6 @@ from tickwright.physics.columns import CHARACTER
 from tickwright.physics.convex import Bounds
 from tickwright.physics.space import physics_if_used, physics_of
 from tickwright.world.entity import Entity, world_of
-from tickwright.world.world import World
 
 if TYPE_CHECKING:
     from tickwright.physics.bodies.parts import Part
@@ -72,19 +71,18 @@ def is_at_ledge(entity: Entity, ahead: float) -> bool:
         character = entity.get(CharacterController)
         step, slope = character.step_height, _steepness(*character.ground_normal)
     mask = own[0].collider.mask if own[0].collider else None
-    hit = entity.scene.physics.raycast(
-        (x, min(tops)), (x, feet + step + 12 * width), mask=mask, ignore=entity
-    )
+    waist = (min(tops) + feet) / 2  # above this are only things that it passes through
+    hit = entity.scene.physics.raycast((x, waist), (x, feet + step + 12 * width), mask=mask, ignore=entity)
     # Going down a slope, its front hangs in the air.
     return hit is None or hit.point.y - feet > step + 0.5 + width * max(slope, _steepness(*hit.normal))
 
 
-def fixed_boxes(world: World) -> Iterator[Bounds]:
-    """Yield the bounds of the solid colliders that do not fall: neither characters nor dynamic bodies."""
-    physics = physics_if_used(world)
+def fixed_boxes(seen_by: Entity) -> Iterator[Bounds]:
+    """Yield the bounds of other solid colliders that do not fall: neither characters nor dynamic bodies."""
+    physics = physics_if_used(world_of(seen_by))
     for member in physics.ready().bodies.members.values() if physics else ():
         for part in member.groups.get(None, ()) if member.body.role < CHARACTER else ():
-            if not part.trigger:
+            if not part.trigger and seen_by not in (part.entity, member.body.entity):
                 yield part.placed().bounds()
 
 

@@ -26,15 +26,13 @@ def _bricks(entity: Entity, wiring: Wiring) -> Bricks:
 
 def _home(entity: Entity, wiring: Wiring, name: str) -> dict[str, Any]:
     """Return where a property is, or is to be made: on the entity, unless only the game has it."""
-    if entity is wiring.entity:
-        return wiring.home_of(name)
-    return _bricks(entity, wiring).properties
+    return wiring.home_of(name, _bricks(entity, wiring))
 
 
 def _holding(entity: Entity, wiring: Wiring, name: str) -> dict[str, Any]:
     properties = _home(entity, wiring, name)
     if name not in properties:
-        known = [*properties, *wiring.scene.game.properties] if entity is wiring.entity else properties
+        known = [*properties, *wiring.scene.game.properties]
         hint = suggest(name, known) or " Give it a first value in the Bricks' properties."
         raise LookupError(f"{entity} has no property {name!r}.{hint}")
     return properties

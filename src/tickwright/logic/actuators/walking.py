@@ -11,7 +11,11 @@ from tickwright.logic.actuators.targeted import Targeted
 from tickwright.logic.wiring import Wiring
 from tickwright.physics import CharacterController, Walker
 from tickwright.physics.component import to_size
+from tickwright.physics.sides import is_at_ledge
 from tickwright.world.entity import Entity
+
+_SKID = 3.5
+"""The pixels that a Walker may slide on after it has turned back from a ledge."""
 
 
 @dataclass(frozen=True)
@@ -82,10 +86,14 @@ class Drop(Targeted, needs="CharacterController"):
 
 @dataclass(frozen=True)
 class Turn(Targeted, needs="Walker"):
-    """Has a Walker turn around, or face left, right, up or down."""
+    """Has a Walker turn around, or face left, right, up or down. It does not skid off a ledge."""
 
     way: Literal["around", "left", "right", "up", "down"] = "around"
 
     def _act_on(self, entity: Entity, wiring: Wiring) -> None:
         walker = entity.get(Walker)
         walker.face(DIRECTIONS.get(self.way, -walker.forward))
+        x, y = walker.velocity
+        skids = x * walker.forward.x < 0 and x * x * walker.acceleration_time > 2 * walker.speed * _SKID
+        if skids and walker.is_grounded and is_at_ledge(entity, x):
+            walker.velocity = 0.0, y

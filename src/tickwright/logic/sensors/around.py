@@ -97,7 +97,7 @@ class Ray(Sensor):
 class Outside(Sensor):
     """On while the entity is more than `margin` pixels beyond a side of the level, as when it has fallen off.
 
-    The level is all of the scene's maps, the camera's bounds and the solid colliders that do not fall.
+    The level is all of the scene's maps, the camera's bounds and the other solid colliders that do not fall.
     """
 
     side: Literal["bottom", "top", "left", "right", "any"] = "bottom"
@@ -108,7 +108,7 @@ class Outside(Sensor):
         areas = [world.resource(Camera).bounds, *(level.bounds for level in loaded_maps(world))]
         boxes = ((a.x, a.y, a.x + a.width, a.y + a.height) for a in areas if a is not None)
         sides, has_level = ["bottom", "top", "left", "right"] if self.side == "any" else [self.side], False
-        for left, top, right, bottom in chain(boxes, fixed_boxes(world)):
+        for left, top, right, bottom in chain(boxes, fixed_boxes(wiring.entity)):
             beyond = {"bottom": y - bottom, "top": top - y, "left": left - x, "right": x - right}
             sides, has_level = [side for side in sides if beyond[side] > self.margin], True
             if not sides:
