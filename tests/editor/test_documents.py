@@ -5,6 +5,7 @@ from support.editor_game import SCENE, editor, open_editor, write_game  # noqa: 
 from support.game_folders import write_folder
 
 import tickwright as tw
+from tickwright.editor import inspection
 
 
 def test_closing_asks_first(editor):
@@ -86,6 +87,10 @@ def test_game_code_cannot_take_the_editor_down(open_editor, tmp_path, qtbot):
         (tmp_path / f"scripts/{name}.py").unlink()
     (tmp_path / "scripts/player.py").write_text(player + "    goal: tw.Entity | None = None\n")
     qtbot.waitUntil(lambda: "goal" in window.inspector.cards[0].form.rows, timeout=60_000)
+
+
+def test_a_folder_with_no_game_yet_has_no_problems(tmp_path):
+    assert list(inspection._checked(tmp_path)) == []
 
 
 def test_problems_shows_what_check_finds(editor, qtbot):

@@ -84,6 +84,15 @@ def test_a_change_of_a_camera_target_acts_at_once_and_is_restored(folder):
         assert game.scene.find("hero").get(CameraTarget).offset == (0, 0)
 
 
+def test_the_camera_follows_into_a_map_that_has_grown_while_it_plays(folder):
+    with tw.Game.load(folder) as game:
+        for columns, own in (30, None), (40, (0, 0, 99, 50)):
+            game.scene.camera.bounds = own or game.scene.camera.bounds
+            tiled.write_map(folder, tiled.layer([[1] * columns] * 7), size=(columns, 7))
+            assert game.assets.reload("level.tmx")
+            assert game.scene.camera.bounds == (own or (0, 0, 8 * columns, 56))
+
+
 def test_a_game_of_files_keeps_its_score_and_lives_until_a_new_game_and_replays(folder):
     with recording(folder) as driver:
         game = driver.game

@@ -148,8 +148,10 @@ def test_a_play_has_the_unsaved_work_of_the_tabs_behind(playing):
     session, folder = playing.window.session, playing.folder
     (folder / "scripts/walker.py").write_text(SPAWNER)
     instance = {"id": "i", "prefab": "prefabs/coin.json"}
+    body = [{"type": "CircleCollider", "radius": 2}, {"type": "Walker", "facing": "left"}]
+    left = {"name": "left", "components": body, "children": [{"id": "s", "name": "sword"}]}
     (folder / "scenes/main.json").write_text(
-        json.dumps({"entities": [{"id": "w", "components": [{"type": "walker:Walker"}]}, instance]})
+        json.dumps({"entities": [{"id": "w", "components": [{"type": "walker:Walker"}]}, instance, left]})
     )
     session.reload()
     (folder / "prefabs/coin.json").write_text(json.dumps({"entities": [{"id": "c", "name": "coin"}]}))
@@ -163,11 +165,19 @@ def test_a_play_has_the_unsaved_work_of_the_tabs_behind(playing):
     view = playing.mode.live.tree.view
 
     def names():
-        return [row.name for row in view.page.rows if row.depth]
+        return [row.name for row in view.page.rows if row.depth and row.name != "left"]
 
     playing.wait(lambda: names() == ["Walker", "gem", "gem", "gate"])
     session.open("prefabs/coin.json")
     session.edit("Rename", lambda o: o.document.with_changes("c", name="ruby"))
     playing.wait(lambda: names() == ["Walker", "ruby", "gem", "gate"])
     assert "coin" in (folder / "prefabs/coin.json").read_text()
+
+    session.open("scenes/main.json")
+    session.select(["s"])
+    (live := playing.mode.live).show_side(True)
+    playing.wait(lambda: live.inspector.title.text() == "sword")
+    line_of(live, "rotation").field.commit(20)
+    line_of(live, "rotation").reset.click()
+    assert session.outline.entities["s"].rotation == -20  # as it is when its Walker faces right
     assert not playing.said("", "error") and not playing.said("", "warning")

@@ -13,6 +13,7 @@ from tickwright.core.rect import Rect
 from tickwright.core.work import finish
 from tickwright.frame.packet import Item
 from tickwright.graphics import Frame
+from tickwright.graphics.camera import Camera
 from tickwright.graphics.cameras import Cameras
 from tickwright.graphics.frame import packet_of
 from tickwright.graphics.lights import Lighting
@@ -154,4 +155,7 @@ class SceneMaps(Subsystem):
     def _reloaded(self, asset: Any) -> None:
         for level in tuple(self.maps):
             if level._entry is not None and asset is level._entry.value:
+                before, camera = level.bounds, self._world.resource(Camera)
                 finish(level._adopt(level._prepare()))
+                if camera.bounds == before != level.bounds:
+                    camera.bounds = None if level._prepared.data.infinite else level.bounds
