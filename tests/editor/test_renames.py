@@ -165,14 +165,14 @@ def test_a_bad_name_changes_nothing(project, new):
 
 
 def test_a_full_disk_changes_nothing(project, monkeypatch):
-    first, write = contents(project.folder), disk.write_atomically
+    first, write = contents(project.folder), disk.overwrite
 
     def failing(file, data, **options):
         if file.name == "tools.py":
             raise OSError(errno.ENOSPC, "No space left")
         write(file, data, **options)
 
-    monkeypatch.setattr(disk, "write_atomically", failing)
+    monkeypatch.setattr(disk, "overwrite", failing)
     assert not project.renames.move({"art": "new/art"}) and "No space left" in project.said[-1]
     assert contents(project.folder) == first and not project.session.is_dirty
 

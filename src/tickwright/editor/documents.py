@@ -13,6 +13,7 @@ from tickwright.core.errors import AssetError, ConfigError
 from tickwright.editor.dialogs import Dialogs
 from tickwright.editor.model import edits
 from tickwright.editor.model.history import Write
+from tickwright.editor.model.new_paths import why_unusable
 from tickwright.editor.model.project import Project
 from tickwright.editor.model.recovery import Recovery
 from tickwright.editor.model.replacement import ConflictError, Replacement
@@ -48,11 +49,10 @@ class Documents(QObject):
         self._session.rearranged.connect(project.library.refresh)
 
     def open_first(self) -> str:
-        """Open the last tabs, the start scene or any scene. Return what to say of an empty one."""
+        """Open the last tabs, the start scene or any scene. Return what to say if it cannot be read."""
         if recall_tabs(self._session):
             return ""
         start, library = self._session.settings.start_scene, self._project.library
-        has_code = ":" in start and any(p.startswith("scripts/") for p in library.paths("script"))
         for path in [start] * (start in library.files) + library.paths("scene")[:1]:
             try:
                 self._session.open(path)
@@ -62,7 +62,16 @@ class Documents(QObject):
                 return f"{path} cannot be read, and is left as it is.\nSee the console."
             return ""
         self._session.start(SceneDocument())
-        return f"This game starts from the Python function {start}, which Play runs." if has_code else ""
+        return ""
+
+    def code_notice(self) -> str:
+        """Return what to say of an empty scene in a game that starts from code."""
+        start, library = self._session.settings.start_scene, self._project.library
+        file = self._project.catalogue.files.get(start.partition(":")[0])
+        if self._session.path or not file:
+            return ""
+        notice = f"This game has no start scene to show: {start} in {file} builds it.\nPress Play to see it."
+        return notice + " To paint one of its maps, drag that here." * bool(library.paths("map"))
 
     def offer_recovery(self) -> None:
         self.sources.offer_recovery()
@@ -274,10 +283,13 @@ class Documents(QObject):
             return ""
         name = name if "/" in name else f"{Path(suggestion).parent}/{name}"
         try:
-            file = locate(folder, name if name.lower().endswith(".json") else name + ".json").resolve()
+            file = locate(folder, name if name.lower().endswith(".json") else name + ".json")
             path, exists = file.relative_to(folder).as_posix(), file.exists()
         except (OSError, ValueError, AssetError):
             self._fail(f"{name} is not a path inside the game folder, {folder}.")
+            return ""
+        if cause := why_unusable(folder, path):
+            self._fail(cause)
             return ""
         if self._session.tab_of(path) not in (None, own):
             self._fail(f"{path} is open in a tab. Close that first, or choose another name.")

@@ -69,8 +69,8 @@ class EditorWindow(QMainWindow):
         self._arrange()
         self._connect()
         self.setWindowIcon(window_icon(project.folder))
-        self.viewport.scene_view.hint = "\n\n".join(filter(None, [self.documents.open_first(), _INVITATION]))
-        self.session.opened.connect(lambda: setattr(self.viewport.scene_view, "hint", _INVITATION))
+        self._show_hint(self.documents.open_first())
+        self.session.opened.connect(self._show_hint)
         if self.session.settings_error:
             self.report(self.session.settings_error, "error")
         self.viewport.scene_view.setFocus()
@@ -173,6 +173,10 @@ class EditorWindow(QMainWindow):
         self.assets.file_wanted.connect(self.open_file)
         self.inspector.file_wanted.connect(self.open_file)
         self.inspector.bricks_wanted.connect(lambda: self.show_panel(self.bricks))
+
+    def _show_hint(self, matter: str = "") -> None:
+        lines = [matter or self.documents.code_notice(), _INVITATION]
+        self.viewport.scene_view.hint = "\n\n".join(filter(None, lines))
 
     def _show_title(self) -> None:
         session = self.session

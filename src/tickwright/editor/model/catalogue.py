@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,10 +32,10 @@ class ImportFailure(NamedTuple):
     line: int
 
 
-def module_of(path: str) -> str | None:
+def module_of(path: str, roots: Container[str] = ("scripts",)) -> str | None:
     """Return the name under which a file is imported, if it is one of the game's scripts."""
     root, *parts = path.removesuffix(".py").removesuffix("/__init__").split("/")
-    is_script = root == "scripts" and path.endswith(".py") and parts and all(map(str.isidentifier, parts))
+    is_script = root in roots and path.endswith(".py") and parts and all(map(str.isidentifier, parts))
     return ".".join(parts) if is_script else None
 
 

@@ -8,7 +8,7 @@ import os
 import re
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,12 +17,14 @@ from PySide6.QtCore import QObject, Signal
 from tickwright.assets.aseprite_file import EXTENSIONS as ASEPRITE
 from tickwright.assets.aseprite_sheet import is_animated
 from tickwright.audio.sound import EXTENSIONS as SOUNDS
+from tickwright.files.paths import is_inside
 from tickwright.maps.ldtk.project import is_backup
 
 MAX_FILES = 20_000
 POLL_SECONDS = 1.0
 _PEEK_BYTES = 2**16
-_SKIPPED = ("__pycache__", "node_modules", "venv", "build", "dist")
+_SKIPPED = ("__pycache__", "node_modules", "venv")
+_SKIPPED_AT_THE_TOP = ("build", "dist")
 _BY_SUFFIX = {
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga", *ASEPRITE), "image"),
     **dict.fromkeys(SOUNDS, "sound"),
@@ -48,18 +50,40 @@ class Asset(NamedTuple):
     stamp: tuple[int, int]
 
 
+def has_known_suffix(path: str) -> bool:
+    return os.path.splitext(path)[1].lower() in _BY_SUFFIX
+
+
+def is_skipped(above: str, name: str) -> bool:
+    """Tell whether a folder is hidden, or holds what tools make. `above` is "" or ends in "/"."""
+    return name[0] == "." or name in _SKIPPED or (not above and name in _SKIPPED_AT_THE_TOP)
+
+
+def leads_back(entry: Path) -> bool:
+    """Tell whether it is a link to a folder on the way to itself."""
+    return os.path.islink(entry) and any(is_inside(entry, each) for each in entry.parents)
+
+
+def walk(folder: Path) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Yield each of a game's folders, as "" or a path that ends in "/", with its folders and files."""
+    looked = 0
+    for root, folders, files in os.walk(folder, followlinks=True):
+        above = "".join(f"{part}/" for part in Path(root).relative_to(folder).parts)
+        if "pyvenv.cfg" in files and above:
+            folders.clear()
+            continue
+        folders[:] = sorted(n for n in folders if not is_skipped(above, n) and not leads_back(Path(root, n)))
+        yield above, folders, files
+        if (looked := looked + len(files) + 1) > MAX_FILES:
+            break
+
+
 def scan(folder: Path, known: Mapping[str, Asset]) -> dict[str, Asset]:
     """Return the files by their paths from the folder. Hidden folders and environments are left out."""
     found: dict[str, Asset] = {}
-    looked = 0
-    for root, folders, files in os.walk(folder):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _SKIPPED)
-        if "pyvenv.cfg" in files and Path(root) != folder:
-            folders.clear()
-            continue
-        prefix = "".join(f"{part}/" for part in Path(root).relative_to(folder).parts)
+    for above, _, files in walk(folder):
         for name in sorted(files):
-            file, path = os.path.join(root, name), prefix + name
+            file, path = os.path.join(folder, above + name), above + name
             kind = _BY_SUFFIX.get(os.path.splitext(name)[1].lower())
             if kind and (shown := os.fsencode(path).decode(errors="backslashreplace")) != path:
                 path, kind = shown, "misnamed"
@@ -70,9 +94,6 @@ def scan(folder: Path, known: Mapping[str, Asset]) -> dict[str, Asset]:
                     found[path] = old if old and old.stamp == stamp else Asset(_kind(file, path, kind), stamp)
             except OSError:
                 continue
-        looked += len(files) + 1
-        if looked > MAX_FILES:
-            break
     return found
 
 
@@ -83,7 +104,7 @@ def listing(folder: Path, path: str) -> list[str]:
         for entry in itertools.islice(entries, MAX_FILES):
             name, is_folder = entry.name, entry.is_dir()
             is_text = os.fsencode(name).decode(errors="replace") == name
-            if is_text and name[0] != "." and not (is_folder and name in _SKIPPED):
+            if is_text and name[0] != "." and not (is_folder and is_skipped(path, name)):
                 found.append(path + name + "/" * is_folder)
     return sorted(found, key=lambda each: (not each.endswith("/"), each.casefold()))
 
@@ -97,7 +118,7 @@ def _kind(file: str, path: str, usual: str) -> str:
     if usual != "other" or not path.lower().endswith(".json") or folders[:1] == ["config"]:
         return usual
     with open(file, "rb") as source:
-        mark = _MARK.search(source.read(_PEEK_BYTES))
+        mark = _MARK.search(source.read(_PEEK_BYTES).replace(b"\0", b""))  # so UTF-16 matches too
     kind = _BY_MARK[mark[1].lower()] if mark else "scene" if {"scenes", "prefabs"} & set(folders) else usual
     return "prefab" if kind == "scene" and "prefabs" in folders else kind
 

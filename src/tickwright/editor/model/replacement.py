@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import hashlib
+import os
 from pathlib import Path
 
 from tickwright.core.errors import ConfigError, TickwrightError
@@ -52,11 +54,18 @@ class Replacement:
                 for made in self.new_folders:
                     made.rmdir()
         else:
-            write_atomically(self.file, self.other)
+            overwrite(self.file, self.other)
         self.present, self.other, self.is_done = self.other, self.present, not self.is_done
 
     def _read(self) -> bytes | None:
         return self.file.read_bytes() if self.file.is_file() else None
+
+
+def overwrite(file: Path, data: bytes) -> None:
+    """Write one of a game's files, or raise `OSError`. A rename alone would replace a read-only one."""
+    if os.path.isfile(file) and not (os.access(file, os.W_OK) and file.stat().st_mode & 0o222):
+        raise PermissionError(errno.EACCES, "it is read-only", str(file))
+    write_atomically(file, data)
 
 
 def keep_copy(folder: Path, file: Path, data: bytes) -> Path | None:

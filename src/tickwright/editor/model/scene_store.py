@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 
 from tickwright.core.errors import ConfigError
+from tickwright.editor.model.mending.texts import encoded_like, line_end
 from tickwright.files.paths import locate
 from tickwright.files.textfile import decode, decode_text
 from tickwright.scene_files.model import SceneDocument
@@ -64,6 +65,7 @@ class SceneStore:
     def encoded(self, document: SceneDocument) -> bytes:
         """Return what to write. A document that is as it was read gets its old bytes, comments and layout.
 
+        Any other keeps the file's line ends and byte-order mark.
         The true encoding of a file that is not UTF-8 is unknown. So guessed characters become the bytes
         that they came from, and all others become escapes, which mean the same in any encoding.
         """
@@ -72,7 +74,9 @@ class SceneStore:
             return self._as_read[text]
         if self.guessed:
             text = _NOT_ASCII.sub(lambda c: c[0] if c[0] in self.guessed else json.dumps(c[0])[1:-1], text)
-        data = text.encode("cp1252" if self.guessed else "utf_8")
+        old = self.seen or b""
+        text = text.replace("\n", line_end(old.replace(b"\0", b"").decode("latin_1")))
+        data = encoded_like(old, text, "cp1252" if self.guessed else "utf_8", self.path)
         if len(data) > MAX_BYTES:
             raise OSError(0, f"a scene file holds at most {MAX_BYTES >> 20} MB")
         return data

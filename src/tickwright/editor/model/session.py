@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from tickwright.core.errors import AssetError, ConfigError
-from tickwright.editor.model import writes
+from tickwright.editor.model import replacement, writes
 from tickwright.editor.model.history import State, Step, Write
 from tickwright.editor.model.mending.disk import take_back_unfinished
 from tickwright.editor.model.mending.spare_places import clear_out
@@ -19,7 +19,6 @@ from tickwright.editor.model.replacement import ConflictError, Replacement
 from tickwright.editor.model.scene_store import SceneStore
 from tickwright.editor.model.side_files import Contents
 from tickwright.editor.model.tabs import Tab, Tabs
-from tickwright.files.atomic import write_atomically
 from tickwright.files.paths import locate
 from tickwright.folder.game_folder import find_folder, read_settings
 from tickwright.scene_files.model import SceneDocument
@@ -202,7 +201,7 @@ class EditSession(Tabs):
         if is_changed:
             return self.save_over(copy.copy(store))
         data = store.encoded(self.document)
-        write_atomically(store.file, data)
+        replacement.overwrite(store.file, data)
         self.store, self.saved, store.seen = store, self.document, data
         self.files.remove_undone(self.tab.side_paths)
         writes.remove_leftovers(self)

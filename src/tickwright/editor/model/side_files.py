@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+import codecs
 import contextlib
 import html
 import json
 import re
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from tickwright.core.errors import AssetError
 from tickwright.editor.model.library import scan
-from tickwright.editor.model.replacement import ConflictError, Replacement
-from tickwright.files.atomic import write_atomically
+from tickwright.editor.model.replacement import ConflictError, Replacement, overwrite
 from tickwright.files.paths import locate
 
 _MAX_BYTES = 2**28
@@ -153,7 +153,7 @@ class SideFiles:
                 due[path] = content.encoded()
         for path, data in reversed(due.items()):
             if self.on_disk(path) in (self.seen[path], None):
-                write_atomically(locate(self.folder, path), data)
+                overwrite(locate(self.folder, path), data)
             else:
                 Replacement(self.folder, path, data)  # which keeps a copy
             self.mark_saved(path, unsaved[path], data)
@@ -176,13 +176,9 @@ class SideFiles:
         return content is not None and _names(content.encoded(), path)
 
     def is_named(self, path: str) -> bool:
-        """Tell whether another file on disk has a file's path."""
-        return any(_names(data, path) for data in self.that_may_name(path))
-
-    def that_may_name(self, path: str) -> Iterator[bytes]:
-        """Yield what the other scenes, maps and scripts on disk hold."""
+        """Tell whether another scene, map or script on disk names a file."""
         others = (other for other in scan(self.folder, {}) if other.lower().endswith(_MAY_NAME_FILES))
-        return (self.on_disk(other) or b"" for other in others if other != path)
+        return any(_names(self.on_disk(other) or b"", path) for other in others if other != path)
 
     def on_disk(self, path: str) -> bytes | None:
         file = locate(self.folder, path)
@@ -196,7 +192,13 @@ class SideFiles:
 
 
 def _names(data: bytes, path: str) -> bool:
-    """Tell whether some text has a path that ends in a file's name."""
+    """Tell whether some text has a path that ends in a file's name, or uses a script as a module."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data.decode("utf_16", "replace").encode()
     name = path.rpartition("/")[2]
     spellings = map(re.escape, (name, html.escape(name, quote=False), json.dumps(name)[1:-1]))
-    return re.search(f"[\"'/](?:{'|'.join(spellings)})[\"']".encode(errors="replace"), data) is not None
+    pattern = f"[\"'/](?:{'|'.join(spellings)})[\"']"
+    if name.endswith(".py"):
+        module = re.escape(name.removesuffix(".py"))
+        pattern += rf"""|["']{module}:|\b(import|from) +{module}(?!\w)"""
+    return re.search(pattern.encode(errors="replace"), data) is not None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import re
 
 from tickwright.editor.model.history import Step, Write
 from tickwright.editor.model.replacement import ConflictError
@@ -52,7 +51,8 @@ def remove_leftovers(tabs: Tabs) -> None:
     for write in leftovers:
         replacement, path = write.replacement, write.replacement.path
         is_undone = replacement.is_done and all(step.write is not write for step in tabs.history.done)
-        if is_undone and not _is_used(tabs, path):
+        is_placed = any(path in _files_of(tab.document) for tab in tabs.tabs)
+        if is_undone and not is_placed and not tabs.files.is_named(path):
             with contextlib.suppress(ConflictError, OSError):
                 replacement.swap()
 
@@ -62,13 +62,3 @@ def _files_of(document: SceneDocument) -> set[str]:
     types = (part.type for entity in document.walk() for part in entity.components)
     scripts = {f"scripts/{name.partition(':')[0]}.py" for name in types if ":" in name}
     return scripts | {normal_path(entity.prefab) for entity in document.walk()}
-
-
-def _is_used(tabs: Tabs, path: str) -> bool:
-    module = re.escape(path.rpartition("/")[2].removesuffix(".py"))
-    as_code = re.compile(rf"""["']{module}:|\b(import|from) +{module}\b""".encode())
-    return (
-        any(path in _files_of(tab.document) for tab in tabs.tabs)
-        or tabs.files.is_named(path)
-        or any(map(as_code.search, tabs.files.that_may_name(path)))
-    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -30,7 +31,7 @@ from tickwright.editor.look.outside import open_outside
 from tickwright.editor.look.widgets import action, column, label, plain_tip, row, search_box, tool
 from tickwright.editor.look.wrapping import Wrapping
 from tickwright.editor.model.commands import ASSETS_MIME, Commands, packed, unpacked
-from tickwright.editor.model.library import listing
+from tickwright.editor.model.library import has_known_suffix, listing
 from tickwright.editor.model.mending.renames import Renames
 from tickwright.editor.model.project import Project
 from tickwright.editor.panels.thumbnails import KINDS, animations_of, description, layers_of, thumbnail
@@ -45,6 +46,8 @@ class _Files(QAbstractListModel):
         self._project = project
         self.paths: list[str] = []
         """A folder's ends in "/"."""
+        self.stems: Counter[str] = Counter()
+        """Files that share one show their suffixes."""
         self.thumbnails: dict[str, QIcon] = {}
 
     def rowCount(self, parent: Any = None) -> int:
@@ -62,9 +65,9 @@ class _Files(QAbstractListModel):
         if role == Qt.ItemDataRole.ToolTipRole:
             return plain_tip(description(self._project, path))
         if role == Qt.ItemDataRole.DisplayRole:
-            return (
-                PurePosixPath(path).stem if self._project.library.kind_of(path) in KINDS else Path(path).name
-            )
+            file = PurePosixPath(path)
+            is_plain = self._project.library.kind_of(path) in KINDS and self.stems[file.stem] == 1
+            return file.stem if is_plain else file.name
         return None
 
     def mimeTypes(self) -> list[str]:
@@ -168,7 +171,8 @@ class AssetsPanel(QWidget):
         for old in self._chosen()[-1:]:
             if new := self._documents.dialogs.name("Rename", old).replace("\\", "/").rstrip("/"):
                 new = new if "/" in new else posixpath.join(posixpath.dirname(old), new)
-                if not PurePosixPath(new).suffix and (self._project.folder / old).is_file():
+                is_bare = not (has_known_suffix(new) if has_known_suffix(old) else PurePosixPath(new).suffix)
+                if is_bare and (self._project.folder / old).is_file():
                     new += PurePosixPath(old).suffix
                 if self._renames.move({old: new}):
                     self._choose([new])
@@ -192,6 +196,7 @@ class AssetsPanel(QWidget):
         if paths != self.files.paths:
             self.files.beginResetModel()
             self.files.paths = paths
+            self.files.stems = Counter(PurePosixPath(path).stem for path in paths)
             self.files.endResetModel()
         self._place.setText("In every folder" if is_search else self.folder or library.folder.name)
         self.up.setEnabled(bool(self.folder) and not is_search)

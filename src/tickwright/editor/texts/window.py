@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -13,10 +14,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 from tickwright.core.errors import ConfigError
 from tickwright.editor.look.outside import open_outside
 from tickwright.editor.look.widgets import action, button, column, label, row, search_box, tool
-from tickwright.editor.model.replacement import keep_copy
+from tickwright.editor.model.replacement import keep_copy, overwrite
 from tickwright.editor.texts.code_edit import CodeEdit, PythonColours
 from tickwright.editor.texts.text_file import Draft, TextFile
-from tickwright.files.atomic import write_atomically
 from tickwright.files.paths import is_inside
 
 _HINT = "To use an editor of your own, set TICKWRIGHT_EDITOR."
@@ -81,6 +81,20 @@ class SourceWindow(QDialog):
         if self._is_own and (name := moved(self.name)) != self.name:
             self.name, self.source.file, self._kept = name, self._folder / name, ""
             self._show_title()
+        with contextlib.suppress(ConfigError):
+            self._take_mended_lines()
+        self.look_at_disk()
+
+    def _take_mended_lines(self) -> None:
+        """Make the changes of a rename in the unsaved text too, unless one of their lines has been edited."""
+        if self._saved_text is None or not self.is_unsaved or (found := self.source.on_disk()) is None:
+            return
+        text = self.source.text_of(found)
+        old, new, own = (each.split("\n") for each in (self._saved_text, text, self.text.content))
+        mended = {was: now for was, now in zip(old, new, strict=False) if was != now}
+        if mended and mended.keys() <= set(own) and [mended.get(line, line) for line in old] == new:
+            self.source.seen, self._saved_text, self._kept = found, text, ""
+            self.text.replace_all("\n".join(mended.get(line, line) for line in own))
 
     def look_at_disk(self) -> None:
         """Follow a change by another program, unless there are edits here."""
@@ -124,7 +138,7 @@ class SourceWindow(QDialog):
                 if self._choose(question, "Overwrite", "Cancel") != "Overwrite":
                     return False
                 keep_copy(self._folder, source.file, source.on_disk() or b"")
-            write_atomically(source.file, data)
+            overwrite(source.file, data)
         except (ConfigError, OSError) as error:
             self._warn(f"Not saved: {getattr(error, 'strerror', None) or error}. Your text is still here.")
             return False

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from tickwright.editor.model.places import lock_at, state_folder
+from tickwright.editor.model.replacement import overwrite
 from tickwright.files.atomic import write_atomically
 
 Moves = Sequence[tuple[Path, Path]]
@@ -25,14 +26,6 @@ def is_taken(source: Path, target: Path) -> bool:
         return False
     is_respelled = str(source).casefold() == str(target).casefold()
     return not is_respelled or target.name in os.listdir(target.parent)
-
-
-def copy(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if source.is_dir() and not source.is_symlink():
-        shutil.copytree(source, target, symlinks=True)
-    else:
-        shutil.copy2(source, target, follow_symlinks=False)
 
 
 @contextlib.contextmanager
@@ -53,7 +46,7 @@ def changing(folder: Path, moves: Moves, writes: Writes) -> Iterator[str]:
             for source, target in moves:
                 _move(source, target)
             for file, (_, new) in writes.items():
-                write_atomically(file, new)
+                overwrite(file, new)
         except OSError:
             _take_back(moves, writes)
             journal.unlink()
@@ -112,9 +105,16 @@ def _move(source: Path, target: Path) -> None:
         # Across disks, a file appears whole and then goes whole, each by a rename.
         arriving, leaving = (each.with_name(f".{uuid.uuid4().hex[:12]}.tmp") for each in (target, source))
         try:
-            copy(source, arriving)
+            if _is_folder(source):
+                shutil.copytree(source, arriving, symlinks=True)
+            else:
+                shutil.copy2(source, arriving, follow_symlinks=False)
             arriving.rename(target)
             source.rename(leaving)
         finally:
             for each in (arriving, leaving):
-                shutil.rmtree(each, ignore_errors=True) if each.is_dir() else each.unlink(missing_ok=True)
+                shutil.rmtree(each, ignore_errors=True) if _is_folder(each) else each.unlink(missing_ok=True)
+
+
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()

@@ -22,6 +22,8 @@ class NameMender:
     def __init__(self, old: str, new: str) -> None:
         self.old, self._new = old, new
         self.doubts: list[str] = []
+        self._placed: set[str] = set()
+        """The files that are used as prefabs, in whichever folder."""
 
     def scene(self, path: str, document: SceneDocument) -> SceneDocument:
         def in_expression(text: str) -> str:
@@ -47,7 +49,10 @@ class NameMender:
                 return _BRACES.sub(lambda match: in_expression(match[1]) if match[1] else match[0], text)
             return in_expression(text) if keys[-1] == "expression" else text
 
-        return reworded(document, reword, is_prefab=is_prefab_path(path))
+        return reworded(document, reword, is_prefab=self._is_prefab(path))
+
+    def _is_prefab(self, path: str) -> bool:
+        return is_prefab_path(path) or path in self._placed
 
     def concerned(self, scenes: Mapping[str, SceneDocument], path: str, renamed: SceneDocument) -> set[str]:
         """Return the files in which the old name meant the entity of `path`, and now means nothing.
@@ -56,11 +61,12 @@ class NameMender:
         """
         after = {**scenes, path: renamed}
         uses = {each: {*map(normal_path, words_in(doc))} & after.keys() for each, doc in after.items()}
+        self._placed = {normal_path(word) for doc in after.values() for word in words_in(doc, "prefab")}
         lost, kept = set[str](), dict[str, str]()
-        for each in (each for each in after if each == path or not is_prefab_path(each)):
+        for each in (each for each in after if each == path or not self._is_prefab(each)):
             reach = [each]
             for user in reach:
-                reach += [used for used in sorted(uses[user]) if used not in reach and is_prefab_path(used)]
+                reach += [used for used in sorted(uses[user]) if used not in reach and self._is_prefab(used)]
             if self._is_in(after, reach):
                 kept |= dict.fromkeys(reach, each)
             elif path in reach and self._is_in(scenes, reach):

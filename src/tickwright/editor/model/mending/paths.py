@@ -18,6 +18,7 @@ from tickwright.editor.model.mending.texts import Splice, as_json, spliced
 from tickwright.editor.model.tabs import is_prefab_path
 from tickwright.files.json_tree import Node, parse_tree
 from tickwright.files.spelling import fold, is_comment_key
+from tickwright.folder.modules import ROOTS
 from tickwright.scene_files.extent import normal_path
 from tickwright.scene_files.model import SceneDocument
 
@@ -46,7 +47,7 @@ class PathMender:
 
     def __init__(self, folder: Path, moves: Mapping[str, str], scripts: list[str]) -> None:
         self._folder, self._moves = folder, moves
-        pairs = [(module_of(path), module_of(moved(moves, path))) for path in scripts]
+        pairs = [(module_of(path, ROOTS), module_of(moved(moves, path), ROOTS)) for path in scripts]
         self._modules = {old: new for old, new in pairs if old and old != new}
 
     def scene(self, path: str, document: SceneDocument) -> SceneDocument:

@@ -12,24 +12,23 @@ from pathlib import Path
 
 from tickwright.core.errors import ConfigError
 from tickwright.editor.model import edits
-from tickwright.editor.model.mending import disk, overrides
+from tickwright.editor.model.mending import disk, imports, links, overrides
 from tickwright.editor.model.mending.names import NameMender
 from tickwright.editor.model.mending.paths import PathMender
 from tickwright.editor.model.mending.spare_places import DAYS_KEPT, spare_place
 from tickwright.editor.model.mending.step import Change, SharedStep
 from tickwright.editor.model.mending.texts import recoded, scene_text
+from tickwright.editor.model.new_paths import why_unusable
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.project import Project
-from tickwright.files.file_names import avoid_devices
-from tickwright.files.paths import is_inside
 from tickwright.files.textfile import decode, read_bytes
+from tickwright.folder.game_folder import SETTINGS_FILE
 from tickwright.scene_files.extent import normal_path
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.reader import parse_scene
 
 Mend = Callable[[str, SceneDocument], SceneDocument]
-_FOUND_BY_NAME = re.compile(r"config(/(game|input)\.json)?|scripts|locale(/.*\.po)?")
-_BAD_NAME = re.compile(r'[<>:"|?*\x00-\x1f\ud800-\udfff]|^[. ]|[. ]$|^$')
+_FOUND_BY_NAME = re.compile(r"config(/(game|input)\.json)?|scripts|ui|icon\.png|locale(/.*\.po)?")
 _MAX_LISTED = 30
 
 
@@ -112,21 +111,27 @@ class Renames:
         if not moves:
             return True
         change = self._of_moves(moves)
-        by_name = filter(_FOUND_BY_NAME.fullmatch, moves)
-        self._doubts += [f"The engine looks for {path} by that name." for path in by_name]
+        try:
+            change.moves = [
+                *change.moves,
+                *links.exchanges(self._folder, moves, spare_place(self._folder, "added")),
+            ]
+        except OSError as error:
+            return self._refuse(f"A link cannot follow the move: {error.strerror}.")
         is_rename = all(posixpath.dirname(old) == posixpath.dirname(new) for old, new in moves.items())
         return self._do(f"{'Rename' if is_rename else 'Move'} {_some(list(moves))}", change)
 
     def delete(self, paths: Iterable[str]) -> bool:
         """Move files and folders to the editor's own folder."""
         top, home = _topmost(paths), spare_place(self._folder, "deleted")
-        mended = self._of_moves({path: posixpath.join(posixpath.dirname(path), "deleted") for path in top})
-        users = {*mended.texts, *(tab.name for tab in mended.documents)}
-        self._doubts = [
-            f"{user} still uses it."
-            for user in sorted(users)
-            if user in _topmost({*top, user}) and user not in top
-        ]
+        away = {path: posixpath.join(posixpath.dirname(path), "deleted") for path in top}
+        mended = self._of_moves(away)
+        users = {*mended.texts, *(tab.name for tab in mended.documents), *links.broken_by(self._folder, away)}
+        others = [each for each in self._doubts if each.partition(":")[0] not in users]
+        doubts = [f"{user} still uses it." for user in sorted(users)]
+        doubts += [each.replace("the old name", "it") for each in others]
+        gone = tuple(path + end for path in top for end in ("/", ":", " still uses", " could not"))
+        self._doubts = [each for each in doubts if not each.startswith(gone)]
         moves = [(self._folder / path, home / path) for path in top]
         kept = f" It is kept for {DAYS_KEPT} days in {home}."
         return bool(top) and self._do(f"Delete {_some(top)}", Change(moves), kept)
@@ -143,26 +148,18 @@ class Renames:
 
     def bring_in(self, sources: Sequence[Path], into: str) -> list[str]:
         """Copy files and folders into the game, numbering names that are taken. Return their paths."""
-        self._doubts, home, moves = [], spare_place(self._folder, "added"), dict[Path, Path]()
-        for source in sources:
-            if is_inside(source, self._folder) or is_inside(source, home):
-                self._refuse(f"{source} holds the game or the editor's own files, so it cannot be imported.")
-                return []
-            target, number = self._folder / into / source.name, 1
-            while os.path.lexists(target) or target in moves.values():
-                target = target.with_name(f"{source.stem}_{(number := number + 1)}{source.suffix}")
-            try:
-                disk.copy(source.resolve(), home / target.name)
-            except OSError as error:
-                self._refuse(f"{source} cannot be imported: {error.strerror or 'a file cannot be copied'}.")
-                return []
-            moves[home / target.name] = target
-        paths = [target.relative_to(self._folder).as_posix() for target in moves.values()]
-        return paths if paths and self._do(f"Import {_some(paths)}", Change(list(moves.items()))) else []
+        self._doubts, home = [], spare_place(self._folder, "added")
+        try:
+            paths = imports.copied(sources, self._folder, into, home)
+        except ConfigError as error:
+            self._refuse(str(error))
+            return []
+        moves = [(home / posixpath.basename(path), self._folder / path) for path in paths]
+        return paths if paths and self._do(f"Import {_some(paths)}", Change(moves)) else []
 
     def _is_free(self, path: str, old: str = "") -> bool:
-        if any(_BAD_NAME.search(name) or avoid_devices(name) != name for name in path.split("/")):
-            return self._refuse(f"{path!r} is not a name that every system accepts inside a game's folder.")
+        if cause := why_unusable(self._folder, path, old):
+            return self._refuse(cause)
         is_open = path in self._session.files.unsaved() or self._session.tab_of(path)
         if is_open or disk.is_taken(self._folder / old, self._folder / path):
             return self._refuse(f"There is already a {path}.")
@@ -223,6 +220,10 @@ class Renames:
                 )
                 if path in scenes or library.kind_of(path) not in ("map", "sheet"):
                     self._doubts += mender.doubts(path, text)
+        is_implied = self._session.settings.start_scene == "main:build" and SETTINGS_FILE not in change.texts
+        for path in moves:
+            if _FOUND_BY_NAME.fullmatch(path) or (is_implied and path == "scripts/main.py"):
+                self._doubts.append(f"The engine looks for {path} by that name.")
         return change
 
     def _texts(self) -> Iterator[str]:

@@ -51,11 +51,13 @@ def reworded(document: SceneDocument, reword: Reword, *, is_prefab: bool = False
     return document if new == document else new
 
 
-def words_in(document: SceneDocument) -> set[str]:
+def words_in(document: SceneDocument, key: str = "") -> set[str]:
+    """Return a document's texts, or only those under one key."""
     found: set[str] = set()
 
-    def note(text: str, _keys: tuple[str, ...]) -> str:
-        found.add(text)
+    def note(text: str, keys: tuple[str, ...]) -> str:
+        if key in ("", keys[-1]):
+            found.add(text)
         return text
 
     reworded(document, note)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import os
+import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,7 +53,8 @@ class SharedStep:
         """Those that it has put in place on this side."""
         self._left: Mapping[str, Content] = session.files.now
         self._new_folders = [p for _, target in self._moves for p in target.parents if not p.exists()]
-        self._listings: dict[Path, set[Path]] = {}
+        self._listings: dict[Path, set[tuple[Path, int]]] = {}
+        """What is in the files and folders that leave the game on the other side."""
 
     def do(self) -> bool:
         """Return whether it could be done. If not, nothing has changed and the session has said why."""
@@ -149,10 +151,11 @@ class SharedStep:
                 ours.append(files.seen[path])
             if (found := files.on_disk(path)) is None or found not in ours:
                 return f"{path} has been changed since."
-        for source, target in self._moves:
-            is_leaving = not target.is_relative_to(session.folder)
-            if is_leaving and set(source.rglob("*")) - self._listings[source]:
-                return f"{source.name} has been given other files since."
+        for source, listing in self._listings.items():
+            if _listing(source) - listing:
+                return (
+                    f"{source.name} has been {'given other files' if source.is_dir() else 'changed'} since."
+                )
         return ""
 
     def _flip(self, note: Callable[[Tab, Step], object]) -> bool:
@@ -173,7 +176,7 @@ class SharedStep:
                 self._is_done = not self._is_done
                 self._texts = {path: (new, old) for path, (old, new) in texts.items()}
                 self._moves = [(target, source) for source, target in reversed(self._moves)]
-                self._listings = {source: set(source.rglob("*")) for source, _ in self._moves}
+                self._listings = {a: _listing(a) for a, b in self._moves if not b.is_relative_to(folder)}
                 session.last_change = name
                 session.refresh()
                 session.rearranged.emit()
@@ -216,3 +219,14 @@ class SharedStep:
             f"{self._label} cannot be {'undone' if self._is_done else 'done'}: {cause}"
         )
         return False
+
+
+def _listing(top: Path) -> set[tuple[Path, int]]:
+    """Return a file, or all that is in a folder, with checksums."""
+
+    def checksum(file: Path) -> int:
+        with contextlib.suppress(OSError):
+            return zlib.crc32(file.read_bytes()) if file.is_file() else 0
+        return 0
+
+    return set() if top.is_symlink() else {(each, checksum(each)) for each in (top, *top.rglob("*"))}

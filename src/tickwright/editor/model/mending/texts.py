@@ -32,11 +32,14 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
 def recoded(data: bytes, path: str, change: Callable[[str], str]) -> bytes:
     """Return a file with its text changed, in the encoding that it had. Raises `ConfigError`."""
     text, encoding = decode(data, path)
-    if (new := change(text)) == text:
-        return data
+    return data if (new := change(text)) == text else encoded_like(data, new, encoding, path)
+
+
+def encoded_like(data: bytes, text: str, encoding: str, path: str) -> bytes:
+    """Encode text as some bytes' byte-order mark says, if they have one. Raises `ConfigError`."""
     mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
     try:
-        return mark + new.encode(_MARKS.get(mark, encoding))
+        return mark + text.encode(_MARKS.get(mark, encoding))
     except UnicodeError:
         raise ConfigError(f"{path}: its encoding cannot hold the new name. Save it as UTF-8.") from None
 
@@ -56,7 +59,7 @@ def scene_text(text: str, old: SceneDocument, new: SceneDocument) -> str:
     with contextlib.suppress(ConfigError):
         if parse_scene(kept.replace("\r\n", "\n")) == new:
             return kept
-    return dump_scene(new)
+    return dump_scene(new).replace("\n", line_end(text))
 
 
 def _differences(node: Node, old: Any, new: Any) -> Iterator[Splice]:
