@@ -143,6 +143,31 @@ def test_deleting_tells_of_imports_and_of_what_the_engine_looks_for(project):
     assert project.said.pop().splitlines()[1:] == ["The engine looks for scripts/main.py by that name."]
 
 
+@pytest.mark.parametrize(("coding", "name"), [("latin-1", "é"), ("shift_jis", "葉")])
+def test_a_script_is_mended_in_the_encoding_that_it_declares(project, coding, name):
+    text = f"# coding: {coding}\nLEAF = 'art/leaf.png'\n"
+    (script := project.folder / "scripts/tools.py").write_bytes(text.encode(coding))
+    assert project.renames.move({"art/leaf.png": f"art/{name}.png"})
+    assert script.read_bytes() == text.replace("leaf", name).encode(coding)
+
+
+def test_a_name_that_another_entity_has_is_told_of_if_bricks_use_it(project):
+    assert project.renames.rename_entities(["sign"], "coin") and not project.said
+    assert project.renames.rename_entities(["hero"], "coin")
+    assert "Another entity is named 'coin' too" in project.said[-1]
+
+
+def test_apply_leaves_only_what_the_prefab_cannot_hold(project):
+    lost = {"target": "lost", "components": [{"type": "Light", "radius": 77}]}
+    link = {"type": "tools:Chaser", "goal": {"entity": "hero"}}
+    coin = {"id": "coin", "prefab": "prefabs/coin.json", "components": [link], "overrides": [lost]}
+    changed = coin | {"components": [{"type": "Sprite", "layer": 2}, link]}
+    (file := project.session.store.file).write_text(json.dumps({"entities": [{"id": "hero"}, changed]}))
+    project.session.reload()
+    assert project.renames.apply("coin")
+    assert json.loads(file.read_text())["entities"][1] == coin
+
+
 def test_names_as_they_are_typed_and_shown(open_editor, tmp_path, monkeypatch):
     for name in ("TICKWRIGHT_EDITOR", "VISUAL", "EDITOR"):
         monkeypatch.delenv(name, raising=False)

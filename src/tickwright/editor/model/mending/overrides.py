@@ -9,7 +9,7 @@ from tickwright.editor.model import edits, parts
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.rule_list import BRICKS, RuleList
 from tickwright.files.spelling import fold
-from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument, reference_in
+from tickwright.scene_files.model import ComponentData, EntityData, Override, SceneDocument, reference_in
 from tickwright.scene_files.rule_changes import CHANGES, listed
 
 
@@ -54,19 +54,28 @@ def applied(outline: Outline, instance: EntityData, prefab: SceneDocument) -> Sc
 
 
 def after_applying(instance: EntityData, outline: Outline) -> SceneDocument:
-    """Return the scene with only the overrides that no prefab can hold: links to entities outside it."""
+    """Return the scene with only the overrides that no prefab can hold.
+
+    Those are links to entities outside it, and changes to entities that the prefab has lost.
+    """
+    root = outline.read(instance.prefab).entities[0].id
+
+    def is_lost(override: Override) -> bool:
+        return override.target != root and f"{instance.id}/{override.target}" not in outline.entities
 
     def left(own: parts.Parts) -> parts.Parts:
         kept = [
             replace(part, fields={k: v for k, v in part.fields.items() if _leads_out(v, instance.id)})  # type: ignore[arg-type]
             for part in own
         ]
-        return tuple(kept) if any(part.fields for part in kept) else ()
+        needed = {fold(part.type) for part in kept if part.fields}  # an empty one keeps its twins' places
+        return tuple(part for part in kept if fold(part.type) in needed)
 
+    bare = dict.fromkeys(("name", "position", "rotation", "scale"))
     overrides = [
-        replace(each, name=None, position=None, rotation=None, scale=None, components=left(each.components))
+        each if is_lost(each) else replace(each, **bare, components=left(each.components))
         for each in instance.overrides
-        if left(each.components)
+        if is_lost(each) or left(each.components)
     ]
     values = {"components": left(instance.components), "overrides": tuple(overrides)}
     return edits.change(outline, {instance.id: values})

@@ -17,11 +17,11 @@ from tickwright.editor.model.mending.names import NameMender
 from tickwright.editor.model.mending.paths import PathMender
 from tickwright.editor.model.mending.spare_places import DAYS_KEPT, spare_place
 from tickwright.editor.model.mending.step import Change, SharedStep
-from tickwright.editor.model.mending.texts import recoded, scene_text
+from tickwright.editor.model.mending.texts import decoded, recoded, scene_text
 from tickwright.editor.model.new_paths import why_unusable
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.project import Project
-from tickwright.files.textfile import decode, read_bytes
+from tickwright.files.textfile import read_bytes
 from tickwright.folder.game_folder import SETTINGS_FILE
 from tickwright.scene_files.extent import normal_path
 from tickwright.scene_files.model import SceneDocument
@@ -65,6 +65,9 @@ class Renames:
         self._doubts += [doubt for mender in menders for doubt in mender.doubts]
         for mender in filter(concerned.get, menders):
             self._doubts += self._mentions(mender.old, self._library.paths("script"), "the old name")
+        is_named = change.texts.keys() - {path} or any(new != renamed for new in change.documents.values())
+        if is_named and any(entity.name == name for id, entity in before.items() if id not in ids):
+            self._doubts.append(f"Another entity is named {name!r} too, so bricks may now find that one.")
         if change.texts.keys() - {path} or change.documents.keys() - {session.tab}:
             return self._do(f"Rename {menders[0].old}", change)
         if session.store is not None and path in change.texts:
@@ -175,7 +178,7 @@ class Renames:
                         yield f"{path}:{number}: this may still use {what}."
 
     def _text_of(self, path: str) -> str:
-        return decode(read_bytes(self._folder / path), path).text
+        return decoded(read_bytes(self._folder / path), path).text
 
     def _scenes(self) -> dict[str, SceneDocument]:
         """Return every scene and prefab that can be read, with the work in its tab."""
@@ -216,7 +219,7 @@ class Renames:
                 self._rewrite(change, path, partial(mender.text, path, library.kind_of(path)))
             with contextlib.suppress(ConfigError):
                 text = (
-                    decode(change.texts[path][1], path).text if path in change.texts else self._text_of(path)
+                    decoded(change.texts[path][1], path).text if path in change.texts else self._text_of(path)
                 )
                 if path in scenes or library.kind_of(path) not in ("map", "sheet"):
                     self._doubts += mender.doubts(path, text)

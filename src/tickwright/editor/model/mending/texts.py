@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import codecs
 import contextlib
+import io
 import json
 import re
+import tokenize
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from tickwright.core.errors import ConfigError
 from tickwright.files.json_tree import Node, parse_tree
-from tickwright.files.textfile import decode
+from tickwright.files.textfile import Decoded, decode
 from tickwright.scene_files.model import SceneDocument
 from tickwright.scene_files.reader import parse_scene
 from tickwright.scene_files.rule_changes import is_same
@@ -29,9 +31,18 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
     return "".join(pieces) + text[done:]
 
 
+def decoded(data: bytes, path: str) -> Decoded:
+    """A script is read as Python reads it, by its coding line. Raises `ConfigError`."""
+    if path.lower().endswith(".py"):
+        with contextlib.suppress(SyntaxError, UnicodeError):
+            encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+            return Decoded(data.decode(encoding), encoding)
+    return decode(data, path)
+
+
 def recoded(data: bytes, path: str, change: Callable[[str], str]) -> bytes:
     """Return a file with its text changed, in the encoding that it had. Raises `ConfigError`."""
-    text, encoding = decode(data, path)
+    text, encoding = decoded(data, path)
     return data if (new := change(text)) == text else encoded_like(data, new, encoding, path)
 
 
