@@ -20,6 +20,7 @@ from support.linked_game import (  # noqa: F401
 from tickwright.core.errors import ConfigError
 from tickwright.editor.model import edits
 from tickwright.editor.model.config_files import write_step
+from tickwright.export.layout import MANIFEST
 
 needs_links = pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege")
 
@@ -54,6 +55,12 @@ def test_prefabs_are_mended_wherever_they_lie(project, tmp_path, place):
     assert len(project.library.paths("scene", "prefab")) == 3
     text = (project.folder / place / "coin.json").read_text()
     assert '"art/fern.png"' in text and text.count('"ann"') == 2
+
+
+def test_an_export_in_the_games_folder_is_not_mended(project):
+    write_folder(project.folder, {f"out/{MANIFEST}": "{}", "out/game/scenes/main.json": MAIN})
+    assert project.renames.move({"art/leaf.png": "art/fern.png"})
+    assert (project.folder / "out/game/scenes/main.json").read_text() == MAIN
 
 
 def test_a_sheet_in_utf16_and_an_overlay_are_mended(project):
@@ -136,11 +143,11 @@ def test_an_imported_folder_has_what_its_links_led_to(project, tmp_path):
 def test_deleting_tells_of_imports_and_of_what_the_engine_looks_for(project):
     write_folder(project.folder, {"scripts/main.py": "import tools\n"})
     assert project.renames.delete(["scripts/tools.py"])
-    assert project.said.pop().splitlines()[1:] == ["scripts/main.py:1: this may still use it."]
+    assert project.said.pop() == "scripts/main.py:1: this may still use it."
     assert project.renames.delete(["config"])
-    assert project.said.pop().splitlines()[1:] == ["The engine looks for config by that name."]
+    assert project.said.pop() == "The engine looks for config by that name."
     assert project.renames.move({"scripts/main.py": "scripts/start.py"})
-    assert project.said.pop().splitlines()[1:] == ["The engine looks for scripts/main.py by that name."]
+    assert project.said.pop() == "The engine looks for scripts/main.py by that name."
 
 
 @pytest.mark.parametrize(("coding", "name"), [("latin-1", "é"), ("shift_jis", "葉")])

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from support.game_folders import write_folder
 
+from tickwright.export import processes
 from tickwright.export.game_files import copy_game, list_game_files
 from tickwright.export.needs import find_obstacles
 
@@ -228,3 +229,9 @@ def test_a_stopped_export_ends_pyinstaller_and_removes_its_folder(tmp_path, name
     assert export.returncode == 128 + number
     wait_until(lambda: not any(map(is_running, pids.read_text().split())))
     assert not list((tmp_path / "t").iterdir()) and not (tmp_path / "out").exists()
+
+
+def test_every_error_of_the_trial_reads_alike(tmp_path, monkeypatch):
+    monkeypatch.setattr(processes, "run_helper", lambda *_: (1, "error: one\nerror: two"))
+    with pytest.raises(processes.GameFailedError, match=r"^one\ntwo\nMend it$"):
+        processes.try_game([], tmp_path / "copy", tmp_path, "Mend it")

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -86,7 +87,7 @@ def try_game(command: list[str], copy: Path, folder: Path, advice: str) -> None:
     except subprocess.TimeoutExpired:
         raise GameFailedError(f"The game's first frame had not ended after {TRIAL_SECONDS} s.") from None
     if status:
-        said = log.replace(str(copy), str(folder)).removeprefix("error: ")
+        said = re.sub(r"(?m)^error: ", "", log.replace(str(copy), str(folder)))
         raise (TickwrightError if status == 2 else GameFailedError)(f"{said}\n{advice}".strip())
 
 

@@ -59,7 +59,11 @@ def test_settings_are_written_refused_reset_and_undone(editor, qtbot):
         ("physicsSubsteps", "many", '"auto" or a whole number'),
         ("startScene", "scenes/gone.json", "no file"),
         ("startScene", "gone:build", "no module"),
+        ("startScene", "art/leaf.png", "not a scene or a map"),
+        ("startScene", "config/game.json", "not a scene or a map"),
+        ("inputProfile", "scenes/main.json", "not a file of input actions"),
         ("inputProfile", "keys.json", "no such file"),
+        ("startScene", (folder / "scenes/main.json").as_posix(), ""),
     ]:
         enter(qtbot, rows[key,].field.line, text)
         assert cause in rows[key,].mistake.text() and file.read_text() == SETTINGS

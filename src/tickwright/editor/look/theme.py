@@ -72,6 +72,7 @@ QFrame#banner {{ background: #3a3220; }}
 QToolButton {{ background: transparent; border: none; border-radius: 5px; padding: 4px; }}
 QToolButton:hover, QToolButton:focus {{ background: {RAISED}; }}
 QToolButton:checked, QToolButton:pressed {{ background: {SELECTED}; }}
+QFileDialog QToolButton {{ background: {MUTED}; }}
 QToolButton:disabled {{ color: {FAINT}; }}
 QToolButton::menu-indicator, QPushButton::menu-indicator {{ image: none; width: 0; }}
 QPushButton {{ background: {RAISED}; border: 1px solid {RAISED}; border-radius: 5px; padding: 5px 12px; }}

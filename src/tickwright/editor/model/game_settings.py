@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from tickwright.fields.kinds import to_data
 from tickwright.fields.where import QUIETLY
 from tickwright.files.paths import locate, split_level
 from tickwright.files.spelling import fold
-from tickwright.folder.game_folder import read_input_profile
+from tickwright.folder.game_folder import SETTINGS_FILE, read_input_profile
 from tickwright.folder.modules import GameModules, split_reference
 from tickwright.folder.plugins import why_unusable
 from tickwright.settings import Setting, Settings
@@ -45,6 +45,7 @@ def checked(project: Project, setting: Setting, value: Any) -> Any:
     """Return a value as the file is to have it. `ConfigError` says why the game could not start with it."""
     value = setting.kind.read(value, QUIETLY.then("It"))
     if setting.key == "inputProfile":
+        value = _own_path(project, value, ("other",), "a file of input actions")
         read_input_profile(project.folder, replace(Settings(), input_profile=value))
     elif setting.key == "startScene" and ":" not in value:
         file = locate(project.folder, value, error=ConfigError)
@@ -52,6 +53,8 @@ def checked(project: Project, setting: Setting, value: Any) -> Any:
             raise ConfigError(f'Name the function too, as in "{file.stem}:build".')
         if not os.path.isfile(split_level(file)[0]):
             raise ConfigError(f"There is no file {value}.")
+        kinds = ("scene", "prefab", "map") + ("other",) * (file.suffix.lower() == ".json")
+        value = _own_path(project, value, kinds, "a scene or a map")
     elif setting.key in ("startScene", "overlays", "plugins"):
         (modules := GameModules(project.folder)).scan()
         for name in [value] if isinstance(value, str) else value:
@@ -61,6 +64,17 @@ def checked(project: Project, setting: Setting, value: Any) -> Any:
             elif not modules.provides(module := split_reference(name, modules.provides)[0]):
                 raise ConfigError(f"There is no module {module!r} in scripts/ or ui/.")
     return to_data(value)
+
+
+def _own_path(project: Project, typed: str, kinds: Sequence[str], what: str) -> str:
+    """Return a path as it holds on any computer. Raises `ConfigError` for a file of another kind."""
+    file = locate(project.folder, typed, error=ConfigError)
+    path = file.relative_to(project.folder).as_posix() if file.is_relative_to(project.folder) else typed
+    if path == SETTINGS_FILE or (
+        path in project.library.files and project.library.kind_of(path) not in kinds
+    ):
+        raise ConfigError(f"{path} is not {what}.")
+    return path
 
 
 def saves_left_under(old: Any, new: Any) -> str:

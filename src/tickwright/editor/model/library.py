@@ -17,6 +17,7 @@ from PySide6.QtCore import QObject, Signal
 from tickwright.assets.aseprite_file import EXTENSIONS as ASEPRITE
 from tickwright.assets.aseprite_sheet import is_animated
 from tickwright.audio.sound import EXTENSIONS as SOUNDS
+from tickwright.export.layout import MANIFEST
 from tickwright.files.paths import is_inside
 from tickwright.maps.ldtk.project import is_backup
 
@@ -69,7 +70,7 @@ def walk(folder: Path) -> Iterator[tuple[str, list[str], list[str]]]:
     looked = 0
     for root, folders, files in os.walk(folder, followlinks=True):
         above = "".join(f"{part}/" for part in Path(root).relative_to(folder).parts)
-        if "pyvenv.cfg" in files and above:
+        if above and ("pyvenv.cfg" in files or MANIFEST in files):
             folders.clear()
             continue
         folders[:] = sorted(n for n in folders if not is_skipped(above, n) and not leads_back(Path(root, n)))
@@ -79,7 +80,7 @@ def walk(folder: Path) -> Iterator[tuple[str, list[str], list[str]]]:
 
 
 def scan(folder: Path, known: Mapping[str, Asset]) -> dict[str, Asset]:
-    """Return the files by their paths from the folder. Hidden folders and environments are left out."""
+    """Return the files by their paths from the folder, but for hidden ones, environments and exports."""
     found: dict[str, Asset] = {}
     for above, _, files in walk(folder):
         for name in sorted(files):

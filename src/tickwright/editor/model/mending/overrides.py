@@ -71,7 +71,7 @@ def after_applying(instance: EntityData, outline: Outline) -> SceneDocument:
         needed = {fold(part.type) for part in kept if part.fields}  # an empty one keeps its twins' places
         return tuple(part for part in kept if fold(part.type) in needed)
 
-    bare = dict.fromkeys(("name", "position", "rotation", "scale"))
+    bare: dict[str, Any] = dict.fromkeys(("name", "position", "rotation", "scale"))
     overrides = [
         each if is_lost(each) else replace(each, **bare, components=left(each.components))
         for each in instance.overrides

@@ -252,8 +252,8 @@ class Renames:
 
     def _tell_of_doubts(self) -> None:
         if doubts := list(dict.fromkeys(self._doubts)):
-            count = "1 place needs" if len(doubts) == 1 else f"{len(doubts):,} places need"
-            self._refuse("\n".join([f"{count} a look, listed in the console.", *doubts]))
+            heading = [f"{len(doubts):,} places need a look, listed in the console."] * (len(doubts) > 1)
+            self._refuse("\n".join([*heading, *doubts]))
 
     def _refuse(self, message: str) -> bool:
         self._session.refused.emit(message)
