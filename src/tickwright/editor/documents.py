@@ -64,15 +64,6 @@ class Documents(QObject):
         self._session.start(SceneDocument())
         return ""
 
-    def code_notice(self) -> str:
-        """Return what to say of an empty scene in a game that starts from code."""
-        start, library = self._session.settings.start_scene, self._project.library
-        file = self._project.catalogue.files.get(start.partition(":")[0])
-        if self._session.path or not file:
-            return ""
-        notice = f"This game has no start scene to show: {start} in {file} builds it.\nPress Play to see it."
-        return notice + " To paint one of its maps, drag that here." * bool(library.paths("map"))
-
     def offer_recovery(self) -> None:
         self.sources.offer_recovery()
         for draft in self.recovery.drafts():

@@ -175,7 +175,7 @@ class EditorWindow(QMainWindow):
         self.inspector.bricks_wanted.connect(lambda: self.show_panel(self.bricks))
 
     def _show_hint(self, matter: str = "") -> None:
-        lines = [matter or self.documents.code_notice(), _INVITATION]
+        lines = [matter or self.project.code_notice(), _INVITATION]
         self.viewport.scene_view.hint = "\n\n".join(filter(None, lines))
 
     def _show_title(self) -> None:

@@ -59,6 +59,15 @@ class Project(QObject):
         self.library.close()
         self.catalogue.inspection.stop()
 
+    def code_notice(self) -> str:
+        """Return what to say of an empty scene in a game that starts from code."""
+        start = self.session.settings.start_scene
+        file = self.catalogue.files.get(start.partition(":")[0])
+        if self.session.path or not file:
+            return ""
+        notice = f"This game has no start scene to show: {start} in {file} builds it.\nPress Play to see it."
+        return notice + " To paint one of its maps, drag that here." * bool(self.library.paths("map"))
+
     def sheet(self, path: str) -> SpriteSheet:
         """Read a sprite sheet as the game does, or raise `AssetError`."""
         sheet: SpriteSheet = Cache(self.folder).get(locate(self.folder, path), SpriteSheet).value
