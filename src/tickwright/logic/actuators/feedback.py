@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from tickwright.audio.level import MAX_PITCH, MIN_PITCH, to_fade, to_pitch, to_volume
 from tickwright.audio.source import SoundSource
@@ -12,9 +11,6 @@ from tickwright.graphics.cameras import Cameras
 from tickwright.logic.brick import Actuator
 from tickwright.logic.wiring import Wiring
 from tickwright.world.entity import world_of
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)

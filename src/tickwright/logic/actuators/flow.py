@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from tickwright.audio.level import to_fade
 from tickwright.core.errors import suggest
@@ -12,10 +12,6 @@ from tickwright.core.slot_names import slot_name
 from tickwright.logic.brick import Actuator
 from tickwright.logic.wiring import Wiring
 from tickwright.world.entity import world_of
-
-if TYPE_CHECKING:
-    pass
-
 
 LOADING = ("replace", "add")
 """The actions of `Scene` that take a path."""

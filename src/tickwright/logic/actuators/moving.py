@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from tickwright.core.errors import suggest
 from tickwright.core.rect import RectLike
@@ -23,10 +23,6 @@ from tickwright.physics.characters.controller import CharacterController
 from tickwright.physics.characters.walker import Walker
 from tickwright.physics.ramp import ramp
 from tickwright.world.entity import Entity, placement_of, world_of
-
-if TYPE_CHECKING:
-    pass
-
 
 WAYPOINT = "waypoint"
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from tickwright import graphics, gui
 from tickwright.core.vec2 import VecLike
@@ -14,9 +14,6 @@ from tickwright.logic.brick import Actuator
 from tickwright.logic.expression import compile_expression, compile_template
 from tickwright.logic.wiring import Wiring
 from tickwright.world.entity import Entity, world_of
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from tickwright.core.vec2 import Vec2, VecLike
 from tickwright.logic.actuators.targeted import Targeted
 from tickwright.logic.bearing import bearing_of
 from tickwright.logic.wiring import OTHER, Wiring
 from tickwright.world.entity import Entity, row_of, world_of
-
-if TYPE_CHECKING:
-    pass
-
 
 MAX_SPAWN_COUNT = 1000
 

@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from tickwright.logic.brick import Actuator
 from tickwright.logic.wiring import Wiring
 from tickwright.world.entity import Entity
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)
