@@ -3,6 +3,7 @@
 
 import json
 import os
+import re
 
 import pytest
 from PIL import Image
@@ -173,6 +174,49 @@ def test_apply_leaves_only_what_the_prefab_cannot_hold(project):
     project.session.reload()
     assert project.renames.apply("coin")
     assert json.loads(file.read_text())["entities"][1] == coin
+
+
+def test_apply_keeps_a_change_to_a_rule_that_the_prefab_has_lost(project):
+    lost = {"type": "Bricks", "rule_changes": [{"change": "Spin", "set": {"name": "Whirl"}}]}
+    coin = {"id": "coin", "prefab": "prefabs/coin.json", "components": [{"type": "Sprite", "layer": 2}, lost]}
+    (file := project.session.store.file).write_text(json.dumps({"entities": [coin]}))
+    project.session.reload()
+    assert project.renames.apply("coin")
+    assert json.loads(file.read_text())["entities"] == [coin | {"components": [lost]}]
+
+
+@pytest.mark.parametrize("command", ["apply", "revert"])
+def test_apply_and_revert_mend_the_bricks_that_name_what_they_rename(project, command):
+    def scene(name, **coin):
+        bricks = {"type": "Bricks", "rules": [{"actuators": [{"type": "Destroy", "target": name}]}]}
+        coin |= {"id": "coin", "prefab": "prefabs/coin.json"}
+        return json.dumps({"entities": [coin, {"id": "switch", "components": [bricks]}]})
+
+    def targets():
+        texts = ((project.folder / f"scenes/{name}.json").read_text() for name in ("main", "other"))
+        return [re.search(r'"target": "(\w+)"', text.partition("switch")[2])[1] for text in texts]
+
+    renamed = scene("halo", overrides=[{"target": "glow", "name": "halo"}])
+    write_folder(project.folder, {"scenes/main.json": renamed, "scenes/other.json": scene("glow")})
+    project.session.reload()
+    assert getattr(project.renames, command)("coin")
+    project.session.save()
+    assert targets() == ["halo" if command == "apply" else "glow"] * 2
+    project.session.undo()
+    project.session.save()
+    assert targets() == ["halo", "glow"]
+
+
+def test_a_fault_of_many_instances_is_one_problem(open_editor, tmp_path, monkeypatch):
+    monkeypatch.setattr("tickwright.editor.model.inspection_process.InspectionProcess.start", lambda *_: None)
+    coins = [{"id": f"c{number}", "prefab": "prefabs/coin.json"} for number in range(3)]
+    folder = write_linked_game(tmp_path / "game")
+    write_folder(folder, {"scenes/main.json": json.dumps({"entities": coins})})
+    (folder / "art/leaf.png").rename(folder / "art/gone.png")
+    window = open_editor(folder)
+    window.viewport.scene_view.preview.sync()
+    (issue,) = (each for each in window.problems._gathered() if each.entity)
+    assert issue.entity == "c0" and "'coin' and 2 more" in issue.message and "leaf.png" in issue.message
 
 
 def test_names_as_they_are_typed_and_shown(open_editor, tmp_path, monkeypatch):

@@ -13,7 +13,6 @@ from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.model import edits, parts, starters
 from tickwright.editor.model.cast import CAST
-from tickwright.editor.model.mending import overrides
 from tickwright.editor.model.mending.renames import Renames
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.project import Project
@@ -81,7 +80,7 @@ class Commands:
 
     def revert(self) -> None:
         if id := self._session.current:
-            self._session.edit("Revert to the prefab", lambda outline: overrides.reverted(outline, id))
+            self._renames.revert(id)
 
     def add_animation(self, path: str, animation: str) -> None:
         """Add an entity that plays one of a sheet's animations."""

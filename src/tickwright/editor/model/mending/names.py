@@ -20,7 +20,7 @@ _FAMILIES = ("sensors", "controller", "actuators")
 
 class NameMender:
     def __init__(self, old: str, new: str) -> None:
-        self.old, self._new = old, new
+        self.old, self.new = old, new
         self.doubts: list[str] = []
         self._placed: set[str] = set()
         """The files that are used as prefabs, in whichever folder."""
@@ -30,9 +30,9 @@ class NameMender:
             def word(match: re.Match[str]) -> str:
                 if match[1] != self.old or self.old == "other":
                     return match[0]
-                if self._new.isidentifier() and self._new not in _RESERVED:
-                    return self._new
-                self.doubts.append(f"{path}: {text!r} is left, as an expression cannot name {self._new!r}.")
+                if self.new.isidentifier() and self.new not in _RESERVED:
+                    return self.new
+                self.doubts.append(f"{path}: {text!r} is left, as an expression cannot name {self.new!r}.")
                 return match[0]
 
             return _WORD.sub(word, text)
@@ -42,9 +42,9 @@ class NameMender:
             if keys[0] != "bricks" or not family or ":" in keys[-2]:
                 return text
             if keys[-1] in ("target", "toward", "to") or (keys[-1], family) == ("name", "sensors"):
-                return self._new if text == self.old else text
+                return self.new if text == self.old else text
             if keys[-1] == "property" and family == "sensors" and text.rpartition(".")[0] == self.old:
-                return self._new + text[len(self.old) :]
+                return self.new + text[len(self.old) :]
             if keys[-1] == "text":
                 return _BRACES.sub(lambda match: in_expression(match[1]) if match[1] else match[0], text)
             return in_expression(text) if keys[-1] == "expression" else text
@@ -88,3 +88,13 @@ class NameMender:
         placed = {normal_path(entity.prefab) for path in paths for entity in scenes[path].walk()}
         outlines = (Outline(scenes[path], read) for path in paths if path == paths[0] or path not in placed)
         return any(entity.name == self.old for each in outlines for entity in each.entities.values())
+
+
+def menders_between(before: Outline, after: Outline) -> list[NameMender]:
+    """Return a mender for each name that an edit changes."""
+    names = {
+        before.entities[id].name: entity.name
+        for id, entity in after.entities.items()
+        if id in before.entities and before.entities[id].name != entity.name
+    }
+    return [NameMender(old, new) for old, new in names.items() if old and new]

@@ -15,8 +15,8 @@ from tickwright.scene_files.rule_changes import CHANGES, listed
 
 def reverted(outline: Outline, id: str) -> SceneDocument:
     """Drop the overrides of an instance, or of one entity in it. Its name, place and own children stay."""
-    if not outline.written[id.partition("/")[0]].prefab:
-        raise ValueError(f"{outline.name_of(id)} is no instance of a prefab.")
+    if id not in outline.entities or not outline.written[id.partition("/")[0]].prefab:
+        return outline.document
     if id not in outline.written:
         nothing = dict.fromkeys(("name", "position", "rotation", "scale")) | {"components": ()}
         return edits.change(outline, {id: nothing})
@@ -56,28 +56,31 @@ def applied(outline: Outline, instance: EntityData, prefab: SceneDocument) -> Sc
 def after_applying(instance: EntityData, outline: Outline) -> SceneDocument:
     """Return the scene with only the overrides that no prefab can hold.
 
-    Those are links to entities outside it, and changes to entities that the prefab has lost.
+    Those are links to entities outside it, and changes to entities and rules that the prefab has lost.
     """
     root = outline.read(instance.prefab).entities[0].id
 
     def is_lost(override: Override) -> bool:
         return override.target != root and f"{instance.id}/{override.target}" not in outline.entities
 
-    def left(own: parts.Parts) -> parts.Parts:
+    def left(own: parts.Parts, target: str) -> parts.Parts:
         kept = [
             replace(part, fields={k: v for k, v in part.fields.items() if _leads_out(v, instance.id)})  # type: ignore[arg-type]
             for part in own
         ]
+        id = instance.id if target == root else f"{instance.id}/{target}"
+        if unused := tuple(each.change for each in RuleList(outline, id).unused):
+            kept = [p.with_field(CHANGES, unused) if fold(p.type) == fold(BRICKS.type) else p for p in kept]
         needed = {fold(part.type) for part in kept if part.fields}  # an empty one keeps its twins' places
         return tuple(part for part in kept if fold(part.type) in needed)
 
     bare: dict[str, Any] = dict.fromkeys(("name", "position", "rotation", "scale"))
     overrides = [
-        each if is_lost(each) else replace(each, **bare, components=left(each.components))
+        each if is_lost(each) else replace(each, **bare, components=left(each.components, each.target))
         for each in instance.overrides
-        if is_lost(each) or left(each.components)
+        if is_lost(each) or left(each.components, each.target)
     ]
-    values = {"components": left(instance.components), "overrides": tuple(overrides)}
+    values = {"components": left(instance.components, root), "overrides": tuple(overrides)}
     return edits.change(outline, {instance.id: values})
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from tickwright.core.errors import ConfigError
 from tickwright.editor.model import edits
 from tickwright.editor.model.mending import disk, imports, links, overrides
-from tickwright.editor.model.mending.names import NameMender
+from tickwright.editor.model.mending.names import NameMender, menders_between
 from tickwright.editor.model.mending.paths import PathMender
 from tickwright.editor.model.mending.spare_places import DAYS_KEPT, spare_place
 from tickwright.editor.model.mending.step import Change, SharedStep
@@ -40,41 +40,60 @@ class Renames:
         self._doubts: list[str] = []
 
     def rename_entities(self, ids: Sequence[str], name: str) -> bool:
-        session, path = self._session, self._session.tab.name
-
-        def rename(document: SceneDocument) -> SceneDocument:
-            outline = Outline(document, session.read_prefab)
+        def rename(outline: Outline) -> SceneDocument:
             return edits.change(outline, {id: {"name": name} for id in ids if id in outline.entities})
 
-        renamed = rename(session.document)
-        before, after = session.outline.entities, Outline(renamed, session.read_prefab).entities
-        names = {before[id].name: after[id].name for id in ids}
-        menders = [NameMender(old, new) for old, new in names.items() if old and new and old != new]
+        return self._edit_names("Rename", rename)
+
+    def revert(self, id: str) -> bool:
+        """Drop the overrides of an instance, or of one entity in it."""
+        if not self._session.outline.written[id.partition("/")[0]].prefab:
+            return self._refuse(f"{self._session.outline.name_of(id)} is no instance of a prefab.")
+        return self._edit_names("Revert to the prefab", lambda outline: overrides.reverted(outline, id))
+
+    def _edit_names(self, label: str, edit: Callable[[Outline], SceneDocument]) -> bool:
+        """Make an edit of the scene in front that may give entities other names."""
+        session, path = self._session, self._session.tab.name
+        edited = edit(session.outline)
+        menders = menders_between(session.outline, Outline(edited, session.read_prefab))
         if not menders:
-            return session.edit("Rename", lambda _: renamed)
-        self._doubts, scenes = [], self._scenes()
-        concerned = {mender: mender.concerned(scenes, path, renamed) for mender in menders}
+            return session.edit(label, lambda _: edited)
 
         def mend(each: str, document: SceneDocument) -> SceneDocument:
-            document = rename(document) if each == path else document
-            for mender, paths in concerned.items():
-                document = mender.scene(each, document) if each in paths else document
-            return document
+            return edit(Outline(document, session.read_prefab)) if each == path else document
 
-        change = self._of_scenes(mend, {path}.union(*concerned.values()))
-        self._doubts += [doubt for mender in menders for doubt in mender.doubts]
-        for mender in filter(concerned.get, menders):
-            self._doubts += self._mentions(mender.old, self._library.paths("script"), "the old name")
-        is_named = change.texts.keys() - {path} or any(new != renamed for new in change.documents.values())
-        if is_named and any(entity.name == name for id, entity in before.items() if id not in ids):
-            self._doubts.append(f"Another entity is named {name!r} too, so bricks may now find that one.")
+        self._doubts = []
+        change = self._with_names(mend, [path], menders, edited)
+        if change.texts.keys() - {path} or any(new != edited for new in change.documents.values()):
+            taken = {entity.name for entity in session.outline.entities.values()}
+            for name in (mender.new for mender in menders if mender.new in taken):
+                self._doubts.append(f"Another entity is named {name!r} too, so bricks may now find that one.")
         if change.texts.keys() - {path} or change.documents.keys() - {session.tab}:
-            return self._do(f"Rename {menders[0].old}", change)
+            return self._do(f"Rename {menders[0].old}" if label == "Rename" else label, change)
         if session.store is not None and path in change.texts:
             session.store.learn(change.texts[path][1])  # so saving keeps the file's layout
         self._doubts = [each for each in self._doubts if not each.startswith(f"{path} could not")]
         self._tell_of_doubts()
-        return session.edit("Rename", lambda outline: change.documents.get(session.tab, outline.document))
+        return session.edit(label, lambda outline: change.documents.get(session.tab, outline.document))
+
+    def _with_names(
+        self, edit: Mend, paths: list[str], menders: list[NameMender], edited: SceneDocument
+    ) -> Change:
+        """Edit some scenes, and mend what names the entities of the first, which becomes `edited`."""
+        scenes = self._scenes()
+        concerned = {mender: mender.concerned(scenes, paths[0], edited) for mender in menders}
+
+        def mend(path: str, document: SceneDocument) -> SceneDocument:
+            document = edit(path, document) if path in paths else document
+            for mender, among in concerned.items():
+                document = mender.scene(path, document) if path in among else document
+            return document
+
+        change = self._of_scenes(mend, set(paths).union(*concerned.values()))
+        self._doubts += [doubt for mender in menders for doubt in mender.doubts]
+        for mender in filter(concerned.get, menders):
+            self._doubts += self._mentions(mender.old, self._library.paths("script"), "the old name")
+        return change
 
     def apply(self, id: str) -> bool:
         """Make the overrides of the instance that an entity belongs to its prefab's own values."""
@@ -94,13 +113,16 @@ class Renames:
             )
 
         try:
-            if len(session.read_prefab(prefab).entities) != 1:
+            if len((old := session.read_prefab(prefab)).entities) != 1:
                 raise ValueError(f"{prefab} does not have one entity at the top.")
-            change = self._of_scenes(mend, [prefab, session.tab.name])
+            new, paths = mend(prefab, old), [prefab, session.tab.name]
+            menders = menders_between(Outline(old, outline.read), Outline(new, outline.read))
+            change = self._with_names(mend, paths, menders, new)
         except (ValueError, ConfigError) as error:
             return self._refuse(str(error))
-        if self._doubts:
-            return self._refuse(self._doubts[0])
+        for doubt in self._doubts:
+            if doubt.startswith(tuple(f"{path} could not" for path in paths)):
+                return self._refuse(doubt)
         return self._do(f"Apply to {posixpath.basename(prefab)}", change)
 
     def move(self, wanted: Mapping[str, str]) -> bool:
