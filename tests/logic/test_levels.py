@@ -219,7 +219,8 @@ def build(scene: tw.Scene):
 def test_a_key_gives_a_kept_property_to_the_hero_and_a_door_reads_it_there(game):
     hero = Bricks(properties={"player": True}, kept={"key": False, "score": 0})
     game.scene.spawn(hero, name="hero")
-    given = [actuators.SetProperty("key", target="@other"), actuators.AddToProperty("score", target="hero")]
+    given = [actuators.SetProperty("key", target="@other"), actuators.AddToProperty("score", target="wall")]
+    game.scene.spawn(name="wall")  # which has no Bricks
     game.scene.spawn(Bricks([Rule([sensors.Near(property="player")], given)]))
     door = game.scene.spawn(Bricks([Rule([sensors.Property("hero.key")], [actuators.Destroy()])]))
     Driver(game).run(2)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -114,16 +115,18 @@ class ProblemsPanel(QWidget):
         session, catalogue, outline = self._session, self._project.catalogue, self._session.outline
         issues = [Issue(session.settings_error, True, SETTINGS_FILE, 1)] if session.settings_error else []
         issues += self._of_scene
-        for id, message in self._preview.failures.items():
-            if id in outline.entities or id is None:
-                issues.append(
-                    Issue(f"entity {outline.name_of(id)!r}: {message}" if id else message, True, entity=id)
-                )
-        for id, entity in outline.entities.items() if catalogue.is_ready else ():
-            for part in entity.components:
+        if message := self._preview.failures.get(None):
+            issues.append(Issue(message, True))
+        sharing: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
+        for id, entity in outline.entities.items():
+            if message := self._preview.failures.get(id):
+                sharing[message, True].append(id)
+            for part in entity.components if catalogue.is_ready else ():
                 if ":" in part.type and catalogue.find(part.type) is None:
-                    why = catalogue.why_missing(part.type)
-                    issues.append(Issue(f"entity {outline.name_of(id)!r}: {why}", False, entity=id))
+                    sharing[catalogue.why_missing(part.type), False].append(id)
+        for (message, is_error), (id, *others) in sharing.items():
+            more = f" and {len(others):,} more" * bool(others)
+            issues.append(Issue(f"entity {outline.name_of(id)!r}{more}: {message}", is_error, entity=id))
         for name, (cause, file, line) in catalogue.failures.items():
             issues.append(Issue(f"{name} cannot be imported: {cause}", True, file, line))
         for path in self._project.library.paths("misnamed"):

@@ -26,7 +26,8 @@ def _bricks(entity: Entity, wiring: Wiring) -> Bricks:
 
 def _home(entity: Entity, wiring: Wiring, name: str) -> dict[str, Any]:
     """Return where a property is, or is to be made: on the entity, unless only the game has it."""
-    return wiring.home_of(name, _bricks(entity, wiring))
+    is_kept = name in wiring.scene.game.properties
+    return wiring.home_of(name, wiring.runner.bricks_of(entity) if is_kept else _bricks(entity, wiring))
 
 
 def _holding(entity: Entity, wiring: Wiring, name: str) -> dict[str, Any]:
