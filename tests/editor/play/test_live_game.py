@@ -17,6 +17,7 @@ from tickwright.editor.model.catalogue import kind_from
 from tickwright.editor.play.host import PlayHost
 from tickwright.editor.play.live.wire import MARGIN, Change, Origin, Page, Span, Watch
 from tickwright.editor.play.messages import PlayControl, PlayRequest
+from tickwright.frame.triple_buffer import TripleBuffer
 from tickwright.game.edits import is_editable
 from tickwright.game.runtime import runtime_of
 from tickwright.link.channel import LocalChannel
@@ -159,6 +160,19 @@ def hosted(folder, tmp_path):
 
     yield start
     made[-1].close()
+
+
+def test_a_rewind_makes_only_the_picture_that_was_last_seen(hosted, monkeypatch):
+    play = hosted()
+    play.run(5)
+    assert not play.edit("Sprite", "image", "gem.png")
+    play.run(5)
+    seen = runtime_of(play.game).presenter.packet.scenes[0].items[0].positions.tolist()
+    play.host.session.loop.on_due(DueFrame(1 / 60, render=False))
+    digest, shown = play.game.state_hash(), []
+    monkeypatch.setattr(TripleBuffer, "publish", lambda _, packet: shown.append(packet))
+    assert hosted(source=str(play.tape), frame=12).game.state_hash() == digest
+    assert [packet.scenes[0].items[0].positions.tolist() for packet in shown] == [seen]
 
 
 def test_edits_of_every_kind_are_recorded_rewound_and_verified(hosted, folder, capsys):

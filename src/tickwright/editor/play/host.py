@@ -110,7 +110,7 @@ class PlayHost:
 
     def _rewind(self, replay: Replay, build: Build | None) -> None:
         request, game = self._request, self.game
-        reloads, told = list(request.reloads), 0.0
+        reloads, told, shown = list(request.reloads), 0.0, replay.last_picture(request.frame)
         self._versions.is_replaying = True
         with _silence():
             replay.start(build)
@@ -123,7 +123,7 @@ class PlayHost:
                     self._reloader.apply(paths)
                 if replay.frame >= request.frame or replay.is_over:
                     break
-                replay.step()
+                replay.step(is_seen=replay.frame + 1 >= shown)
                 if perf_counter() - told > STATUS_PERIOD / 2:
                     told = perf_counter()
                     self._link.send(messages.PROGRESS, replay.frame, newest_only=True)
