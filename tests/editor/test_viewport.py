@@ -1,6 +1,7 @@
 """The region picker, locking and hiding, the previews, and the note of a light that shows nothing."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -19,6 +20,7 @@ from tickwright.editor.model.session import EditSession
 from tickwright.editor.regions.areas import Islands
 from tickwright.editor.regions.picker import RegionPicker
 from tickwright.editor.viewport.light_note import LightNote
+from tickwright.testing import Driver
 
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 BLOCK = {"type": "Sprite", "size": [40, 40], "color": "#ff0000"}
@@ -332,3 +334,56 @@ def test_the_cameras_frame_starts_at_a_camera_target(desk, within_map, middle):
     desk.start(entity(target, position=[70, 20]), map="map.tmj")
     desk.view.frame_all()
     assert desk.view.center == middle
+
+
+def test_the_grid_takes_the_size_of_a_maps_tiles_until_another_is_typed(desk):
+    field, folder = desk.window.viewport.grid_field, desk.session.folder
+    oblong = json.loads((folder / "map.tmj").read_text()) | {"tilewidth": 36, "tileheight": 24}
+    (folder / "oblong.tmj").write_text(json.dumps(oblong))
+    for map, size in ("oblong.tmj", 12), ("map.tmj", 8):
+        desk.start(entity(BLOCK), map=map)
+        desk.view.repaint()
+        assert field.line.text() == str(size)
+        QTest.keyClick(desk.view, Qt.Key.Key_Right, SHIFT)
+        assert desk.session.outline.pose("it").position == (size, 0)
+    field.commit(16)
+    desk.start(entity(BLOCK), map="map.tmj")
+    desk.view.repaint()
+    assert desk.view.grid == 16
+
+
+@pytest.mark.parametrize("flip", [True, "no"])
+def test_a_walker_that_faces_left_is_shown_and_edited_as_the_game_has_it(desk, tmp_path, flip):
+    picture = {"type": "Sprite", "image": "run.png"}
+    tip = entity(picture, id="tip", name="tip", position=[3, 20])
+    gun = entity(picture, id="gun", position=[30, 5], rotation=25, children=[tip])
+    walker = {"type": "Walker", "facing": "left", "flip": flip, "top_down": True}
+    desk.start(entity(picture, walker, {"type": "CircleCollider", "radius": 2}, children=[gun]), select="gun")
+    files = {"left.json": desk.first, "config/game.json": '{"startScene": "left.json"}'}
+    shutil.copy(desk.session.folder / "run.png", write_folder(tmp_path, files))
+    with tw.Game.load(tmp_path) as game:
+        Driver(game).run(2)
+        tip = game.scene.find("tip")
+        place, turn, is_flipped = tip.world_position, tip.parent.rotation, tip.get(tw.Sprite).flip_x
+    assert is_flipped == (flip is True)
+    left = BLUE if is_flipped else RED
+    assert desk.color_at((-4, 0)) == desk.color_at(place + Vec2(-4, 0).rotated(turn)) == left
+
+    def is_tip_at(at):
+        pose = desk.session.outline.pose("tip")
+        return (*pose.position, pose.rotation) == pytest.approx((*at, turn), abs=0.01)
+
+    assert is_tip_at(place)
+    middle = desk.view.to_widget(desk.session.outline.pose("gun").position)
+    drag(desk.view, middle, middle + Vec2(20, 0))
+    QTest.keyClick(desk.view, Qt.Key.Key_Right)
+    assert is_tip_at(place + Vec2(11, 0))
+    for parent in None, "it":
+        desk.window.commands.move(["tip"], parent)
+        assert is_tip_at(place + Vec2(11, 0))
+    desk.session.select(["tip"])
+    desk.window.commands.copy()
+    desk.window.commands.paste()
+    assert desk.session.outline.pose(desk.session.current).position == pytest.approx(
+        place + Vec2(11, 0), abs=0.01
+    )

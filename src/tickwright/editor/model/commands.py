@@ -9,7 +9,6 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from tickwright.core.errors import ConfigError
-from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.model import edits, parts, starters
 from tickwright.editor.model.cast import CAST
@@ -122,10 +121,7 @@ class Commands:
             return
         beside = session.current and session.current.partition("/")[0]
         parent = self._home(session.outline.parents[beside] if beside else None)
-        made = [
-            edits.placed(session.outline, each, Placement(), session.outline.pose(parent))
-            for each in entities
-        ]
+        made = [edits.placed(session.outline, each, None, parent) for each in entities]
         session.edit("Paste", lambda outline: edits.add(outline, made, parent), select=[e.id for e in made])
 
     def move(self, ids: Sequence[str], parent: str | None, before: str | None = None) -> None:
@@ -177,7 +173,7 @@ class Commands:
         home = self._home(parent)
         is_laid_out = all(any(starters.is_widget(part.type) for part in each.components) for each in entities)
         if (at is not None or home is None) and not is_laid_out:
-            x, y = self._session.outline.pose(home).to_local(self.spot if at is None else at)
+            x, y = self._session.outline.to_local(home, self.spot if at is None else at)
             entities = [replace(entity, position=(edits.tidy(x), edits.tidy(y))) for entity in entities]
         chosen = [entity.id for entity in entities]
         self._session.edit(label, lambda outline: edits.add(outline, entities, home), select=chosen)

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tickwright.core.placement import Placement
-from tickwright.editor.model.outline import Outline, below, is_rigid
+from tickwright.editor.model.outline import Outline
 from tickwright.fields.frozen import Frozen
 from tickwright.scene_files.model import (
     MAX_DEPTH,
@@ -139,12 +138,15 @@ def detached(outline: Outline, ids: Iterable[str]) -> Entities:
     return tuple(_carried(outline, id, as_written(outline, id), None) for id in outline.topmost(ids))
 
 
-def placed(outline: Outline, entity: EntityData, source: Placement, target: Placement) -> EntityData:
+def placed(outline: Outline, entity: EntityData, source: str | None, target: str | None) -> EntityData:
     """Return an entity under another parent, at the same place in the world."""
-    if source == target:
+    if (outline.pose(source), source in outline.mirrored) == (
+        outline.pose(target),
+        target in outline.mirrored,
+    ):
         return entity
     whole = outline.expand(replace(entity, children=()))  # a prefab adds its own rotation and scale
-    (x, y), rotation, scale, _ = target.relative(below(source, whole), is_rigid(whole))
+    (x, y), rotation, scale, _ = outline.relative(target, whole, outline.below(source, whole))
     across, down = (tidy(entity.scale[at] * scale[at] / (whole.scale[at] or 1)) for at in (0, 1))
     turn = tidy(entity.rotation + rotation - whole.rotation)
     return replace(entity, position=(tidy(x), tidy(y)), rotation=turn, scale=(across, down))
@@ -211,7 +213,7 @@ def _renamed(document: SceneDocument, ids: Mapping[str, str]) -> SceneDocument:
 
 
 def _carried(outline: Outline, id: str, entity: EntityData, parent: str | None) -> EntityData:
-    return placed(outline, entity, outline.pose(outline.parents[id]), outline.pose(parent))
+    return placed(outline, entity, outline.parents[id], parent)
 
 
 def _height(entity: EntityData) -> int:

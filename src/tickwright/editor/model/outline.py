@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
+from tickwright.core.errors import ConfigError
 from tickwright.core.placement import Placement
+from tickwright.core.vec2 import Vec2
+from tickwright.fields.kinds import FLAG
 from tickwright.files.spelling import fold
 from tickwright.scene_files.model import MAX_ENTITIES, EntityData, SceneDocument
 from tickwright.scene_files.prefabs import Report, expand_prefabs
@@ -20,9 +24,12 @@ def is_rigid(entity: EntityData) -> bool:
     )
 
 
-def below(parent: Placement, entity: EntityData) -> Placement:
-    """Return where a child is in the world."""
-    return parent.child(entity.position, entity.rotation, entity.scale, is_rigid(entity))
+def _faces_left(entity: EntityData) -> bool:
+    for part in entity.components:
+        if fold(part.type) == "walker" and fold(str(part.fields.lookup("facing"))) == "left":
+            with suppress(ConfigError):
+                return bool(FLAG.read(part.fields.lookup("flip", True), "flip"))
+    return False
 
 
 class Outline:
@@ -46,6 +53,8 @@ class Outline:
         self._earlier = previous._instances if previous else {}
         self._instances: dict[str, tuple[EntityData, EntityData, int]] = {}
         self._poses: dict[str | None, Placement] = {None: Placement()}
+        self.mirrored: set[str] = set()
+        """Those whose picture and children a `Walker` turns round. The file has them as if it faced right."""
         self._room = MAX_ENTITIES
         self.roots = tuple(map(self._expanded, document.entities))
         self._earlier = {}
@@ -75,6 +84,8 @@ class Outline:
         for entity in entities:
             self.entities[entity.id] = entity
             self.parents[entity.id] = parent
+            if (parent in self.mirrored) != _faces_left(entity):
+                self.mirrored.add(entity.id)
             if entity.children:
                 self._index(entity.children, entity.id)
 
@@ -100,8 +111,36 @@ class Outline:
     def pose(self, id: str | None) -> Placement:
         """Return an entity's place in the world. None is the world itself."""
         if id is not None and id not in self._poses:
-            self._poses[id] = below(self.pose(self.parents[id]), self.entities[id])
+            self._poses[id] = self.below(self.parents[id], self.entities[id])
         return self._poses[id]
+
+    def local(self, parent: str | None, entity: EntityData) -> tuple[Vec2, float]:
+        """Return the position and the rotation that the game gives a child."""
+        (x, y), side = entity.position, self._side(parent)
+        return Vec2(side * x, y), side * entity.rotation
+
+    def below(self, parent: str | None, entity: EntityData) -> Placement:
+        """Return where a child is in the world."""
+        return self.pose(parent).child(*self.local(parent, entity), entity.scale, is_rigid(entity))
+
+    def to_local(self, parent: str | None, at: Vec2) -> Vec2:
+        """Return the position to write for a child that is to be at a point of the world."""
+        x, y = self.pose(parent).to_local(at)
+        return Vec2(self._side(parent) * x, y)
+
+    def relative(self, parent: str | None, entity: EntityData, goal: Placement) -> Placement:
+        """Undo `below`: return the transform to write for a child that is to have a place in the world."""
+        found = self.pose(parent).relative(goal, is_rigid(entity))
+        return Placement(
+            self.to_local(parent, goal.position), self._side(parent) * found.rotation, found.scale
+        )
+
+    def shifted(self, id: str, by: Vec2) -> Vec2:
+        """Return the position to write for a widget that is to move on the screen."""
+        return Vec2(self._side(self.parents[id]) * by.x, by.y) + self.entities[id].position
+
+    def _side(self, parent: str | None) -> int:
+        return -1 if parent in self.mirrored else 1
 
     def ancestors(self, id: str) -> Iterator[str]:
         while (parent := self.parents[id]) is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable
 from functools import lru_cache
@@ -28,6 +29,8 @@ class Canvas(QWidget):
     """Shows the scene. The engine draws it again only when the scene or the view has changed."""
 
     view_changed = Signal()
+    grid_changed = Signal(int)
+    """The grid has taken the size of a map's tiles."""
 
     def __init__(self, project: Project) -> None:
         super().__init__()
@@ -36,6 +39,7 @@ class Canvas(QWidget):
         self.preview = Preview(project, self.locks)
         self.playback = Playback(self)
         self.center, self.zoom, self.grid = Vec2(), 1.0, 16.0
+        self._tile = 16
         self.shows_grid = self.shows_colliders = self.shows_light = True
         self.collider = lru_cache(4096)(collider_path)
         self.hint = ""
@@ -140,6 +144,7 @@ class Canvas(QWidget):
             self._picture = QImage(pixels.tobytes(), width, height, QImage.Format.Format_RGBA8888).copy()
             self._picture.setDevicePixelRatio(ratio)
             self._drawn = (self.preview.revision, *how)
+            self._follow_tiles()
         with QPainter(self) as painter:
             painter.drawImage(0, 0, self._picture)
             if self.shows_grid:
@@ -164,6 +169,14 @@ class Canvas(QWidget):
     def resizeEvent(self, event: object) -> None:
         if self.is_framed:
             self.frame_all()
+
+    def _follow_tiles(self) -> None:
+        """A typed size holds until a map has other tiles. Oblong ones get one that fits both ways."""
+        tile = math.gcd(*map(round, self.preview.map.tile_size)) if self.preview.map else 0
+        if tile not in (0, self._tile):
+            self.grid = self._tile = tile
+            self.grid_changed.emit(tile)
+            self.view_changed.emit()
 
     def _bounds(self, ids: list[str]) -> QRectF:
         bounds = QRectF()

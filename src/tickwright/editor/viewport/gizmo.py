@@ -13,7 +13,7 @@ from tickwright.core.vec2 import Vec2
 from tickwright.editor.look import theme
 from tickwright.editor.model import edits
 from tickwright.editor.model.edits import tidy
-from tickwright.editor.model.outline import Outline, is_rigid
+from tickwright.editor.model.outline import Outline
 from tickwright.editor.viewport.shapes import point
 from tickwright.ui.painting import faded
 
@@ -124,18 +124,18 @@ class Drag:
 
     def _changed(self, id: str, shift: Vec2, turn: float, stretch: Vec2) -> dict[str, Any]:
         outline, anchor = self._outline, self._anchor
-        entity, parent = edits.as_written(outline, id), outline.pose(outline.parents[id])
+        entity, parent = edits.as_written(outline, id), outline.parents[id]
         if self.tool == "move" and id in self._widgets:
-            return {"position": tuple(map(tidy, shift + entity.position))}
+            return {"position": tuple(map(tidy, outline.shifted(id, shift)))}
         away = (outline.pose(id).position - anchor.position).rotated(-anchor.rotation)
         away = Vec2(away.x * stretch.x, away.y * stretch.y).rotated(anchor.rotation + turn)
-        position = tuple(map(tidy, parent.to_local(anchor.position + away + shift)))
+        position = tuple(map(tidy, outline.to_local(parent, anchor.position + away + shift)))
         values: dict[str, Any] = {}
         if self.tool == "move" or len(self._ids) > 1:
             values["position"] = position
         if self.tool == "rotate":
             pose, whole = outline.pose(id), outline.entities[id]
-            turned = parent.relative(pose._replace(rotation=pose.rotation + turn), is_rigid(whole))
+            turned = outline.relative(parent, whole, pose._replace(rotation=pose.rotation + turn))
             values["rotation"] = tidy(entity.rotation + turned.rotation - whole.rotation)
         if self.tool == "scale":
             values["scale"] = (tidy(entity.scale[0] * stretch.x), tidy(entity.scale[1] * stretch.y))

@@ -30,6 +30,7 @@ from tickwright.graphics import Light, ParticleEmitter, ShadowCaster, Sprite, Te
 from tickwright.input.events import Resized
 from tickwright.maps import TileMap
 from tickwright.maps.load import finite_bounds
+from tickwright.physics.characters.appearance import flip_sprite
 from tickwright.renderers import create_renderer
 from tickwright.renderers.renderer import Pixels
 from tickwright.scene_files.model import ComponentData, EntityData
@@ -46,6 +47,7 @@ class _Made(NamedTuple):
     parts: tuple[ComponentData, ...]
     """Its components, with the game's subclasses as their bases."""
     is_hidden: bool
+    is_mirrored: bool
 
 
 class Preview:
@@ -92,7 +94,7 @@ class Preview:
     def sync(self) -> None:
         """Catch up with the document. Entities are kept up to the first whose place in the tree is new."""
         outline, catalogue = self._project.session.outline, self._project.catalogue
-        terms = (self._locks.own("hidden"), catalogue.own)
+        terms = (self._locks.own("hidden"), catalogue.own, outline.mirrored)
         has_other_terms = terms != self._terms
         if outline is self._outline and not has_other_terms:
             return
@@ -115,10 +117,11 @@ class Preview:
                 if was
                 else self.game.scene.spawn(parent=self._made[parent].entity if parent else None)
             )
-            entity.position, entity.rotation, entity.scale = data.position, data.rotation, data.scale
+            (entity.position, entity.rotation), entity.scale = outline.local(parent, data), data.scale
             parts = tuple(catalogue.engine_part(part, whole=True) for part in data.components)
-            made = self._made[id] = _Made(data, parent, entity, parts, self._locks.has("hidden", id))
-            if was is None or (was.parts, was.is_hidden) != (parts, made.is_hidden):
+            looks = parts, self._locks.has("hidden", id), id in outline.mirrored
+            made = self._made[id] = _Made(data, parent, entity, *looks)
+            if was is None or (was.parts, was.is_hidden, was.is_mirrored) != looks:
                 self._make_components(made)
         self._show_widgets(outline)
 
@@ -242,6 +245,8 @@ class Preview:
         for emitter in emitters:
             emitter.clear()
             entity.remove(emitter)
+        if made.is_mirrored:
+            flip_sprite(entity)
         self.motion.put(data.id, entity.components)
         for shown in entity.components:
             if isinstance(shown, Sprite | Text) and shown.visible:

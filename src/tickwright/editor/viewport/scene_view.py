@@ -201,9 +201,9 @@ class SceneView(Canvas):
     def _nudge(self, by: Vec2) -> None:
         outline, changes = self.session.outline, {}
         for id in outline.topmost(self._movable()):
-            place = outline.pose(outline.parents[id]).to_local(outline.pose(id).position + by)
+            place = outline.to_local(outline.parents[id], outline.pose(id).position + by)
             if id in self.preview.widgets.rects:
-                place = by + outline.entities[id].position
+                place = outline.shifted(id, by)
             changes[id] = {"position": tuple(map(edits.tidy, place))}
         self.session.edit("Nudge", lambda outline: edits.change(outline, changes), merge="nudge")
 

@@ -106,5 +106,6 @@ class WidgetPreview:
         if id not in self._entities:
             data, parent = outline.entities[id], outline.parents[id]
             above = None if parent is None else self._entity(outline, parent)
-            self._entities[id] = self._game.scene.spawn(name=data.name, position=data.position, parent=above)
+            position, _ = outline.local(parent, data)
+            self._entities[id] = self._game.scene.spawn(name=data.name, position=position, parent=above)
         return self._entities[id]
