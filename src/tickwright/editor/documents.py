@@ -22,6 +22,7 @@ from tickwright.editor.model.start_scene import set_start_scene
 from tickwright.editor.model.tab_memory import recall_tabs
 from tickwright.editor.model.tabs import Tab
 from tickwright.editor.panels.source import Sources
+from tickwright.editor.tiles.own_map import offer_own_map
 from tickwright.files.paths import locate
 from tickwright.scene_files.model import EntityData, SceneDocument, new_id
 from tickwright.settings import Settings
@@ -179,7 +180,9 @@ class Documents(QObject):
         paths = (f"scenes/{stem}.json" for stem in stems)
         free = next((path for path in paths if path not in library.files), "scenes/level.json")
         path = self._ask_path("Save as", self._session.path or free, own=self._session.tab)
-        return bool(path) and self._may_overwrite_files() and self._save(path, overwrite=True)
+        if not path or not offer_own_map(self._session, path, self.dialogs.choose):
+            return False
+        return self._may_overwrite_files() and self._save(path, overwrite=True)
 
     def _may_overwrite_files(self) -> bool:
         try:

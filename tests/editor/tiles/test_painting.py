@@ -61,6 +61,25 @@ def test_a_new_map_is_painted_made_solid_saved_and_undone(open_editor, tmp_path)
     assert hand.window.documents.save() and saved_gids(path)[3] == [4] * 6 and not hand.said
 
 
+def test_a_level_that_is_saved_under_another_name_leaves_the_first_as_it_was(paint_on, tmp_path):
+    hand = paint_on()
+    first, documents = files_in(tmp_path), hand.window.documents
+    hand.drag((0, 0))
+    hand.window.answers.next = ["two", "Cancel"]
+    assert not documents.save_as() and files_in(tmp_path) == first
+    hand.window.answers.next = ["two", "Make a copy"]
+    assert documents.save_as() and not hand.session.is_dirty
+    hand.drag((2, 0))
+    assert documents.save() and first.items() < files_in(tmp_path).items()
+    assert saved_gids(tmp_path / "two.tmx")[0] == hand.shown()[0] == [1, 0, 1, 0, 0, 0]
+    hand.window.answers.next = ["three", "Share it"]
+    assert documents.save_as()
+    assert files_in(tmp_path)["scenes/three.json"] == files_in(tmp_path)["scenes/two.json"]
+    while hand.session.history.done:
+        hand.session.undo()
+    assert hand.shown() == EMPTY and not hand.said
+
+
 def test_each_tool(paint_on):
     hand = paint_on()
     hand.pick((0, 0), (1, 1))

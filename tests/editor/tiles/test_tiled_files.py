@@ -202,7 +202,7 @@ _STEPS = [
     lambda hand, a, b: hand.bench.mark("solid", a > 0),
     lambda hand, a, b: hand.bench.add_tileset("tiles.png", Cut(8, 8)),
     lambda hand, a, b: hand.bench.new_map(
-        hand.bench.free_path("new.tmj"), (3, 3), a > 3, "tiles.png", Cut(8, 8)
+        hand.session.files.free_path("new.tmj"), (3, 3), a > 3, "tiles.png", Cut(8, 8)
     ),
     lambda hand, a, b: hand.session.edit(
         "Move", lambda outline: edits.change(outline, {"hero": {"position": (a, b)}})

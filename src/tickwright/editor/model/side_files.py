@@ -8,6 +8,7 @@ import html
 import json
 import re
 from collections.abc import Callable, Container, Mapping
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -169,6 +170,16 @@ class SideFiles:
                     Replacement(self.folder, path, None)
         for path in undone:
             self.mark_saved(path, None, None)
+
+    def is_taken(self, path: str) -> bool:
+        is_undone = path in self.edited() and self.get(path) is None
+        return self.get(path) is not None or (locate(self.folder, path).exists() and not is_undone)
+
+    def free_path(self, path: str) -> str:
+        """Return a path, with a number if it is taken."""
+        stem, _, suffix = path.rpartition(".")
+        paths = (f"{stem}-{number}.{suffix}" if number > 1 else path for number in count(1))
+        return next(each for each in paths if not self.is_taken(each))
 
     def depends_on(self, user: str, path: str) -> bool:
         """Tell whether a file names another, which exists only here."""

@@ -164,7 +164,8 @@ class NewMapForm(TilesetForm):
         self._size = self.numbers("Columns, rows", ("Columns", "Rows"), self._fitted, 1, MAX_COORDINATE)
         self._infinite = named(QCheckBox("Infinite"), "Infinite")
         self._path = named(
-            QLineEdit(bench.free_path(f"maps/{Path(bench.session.path or 'level').stem}.tmx")), "Map file"
+            QLineEdit(bench.session.files.free_path(f"maps/{Path(bench.session.path or 'level').stem}.tmx")),
+            "Map file",
         )
         self.rows.addRow("", self._infinite)
         self.rows.addRow("File", self._path)

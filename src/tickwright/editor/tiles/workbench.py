@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Hashable, Iterator
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -154,7 +153,7 @@ class Workbench(QObject):
         path = path_from(folder, file)
         if not file.resolve().is_relative_to(folder.resolve()) or not path.isprintable():
             raise ValueError(f"{path} is not a path inside the game folder.")
-        if self.is_taken(path):
+        if self.session.files.is_taken(path):
             raise ValueError(f"{path} exists. Choose another name.")
         changes = self._with_tileset(
             path, map_edits.new_map(file, size, cut[:2], is_infinite), 1, source, cut
@@ -209,17 +208,6 @@ class Workbench(QObject):
                 self.edit_tileset(label, tileset, lambda node: tileset_edits.mark_tiles(node, name, values))
         self.changed.emit()
 
-    def is_taken(self, path: str) -> bool:
-        files = self.session.files
-        is_undone = path in files.edited() and files.get(path) is None
-        return files.get(path) is not None or (locate(files.folder, path).exists() and not is_undone)
-
-    def free_path(self, path: str) -> str:
-        """Return a path, with a number if it is taken."""
-        stem, _, suffix = path.rpartition(".")
-        paths = (f"{stem}-{number}.{suffix}" if number > 1 else path for number in count(1))
-        return next(each for each in paths if not self.is_taken(each))
-
     def read_source(self, path: str) -> Image | PreparedTileset:
         """Read an image or a tileset as the game would. Raises `AssetError`."""
         folder, files = self.session.folder, self.session.files
@@ -241,7 +229,7 @@ class Workbench(QObject):
         if isinstance(image := self.read_source(source), Image):
             picture, source = (
                 source,
-                self.free_path(Path(path).with_name(f"{Path(source).stem}.tsx").as_posix()),
+                self.session.files.free_path(Path(path).with_name(f"{Path(source).stem}.tsx").as_posix()),
             )
             size = image.width, image.height
             made[source] = tileset_edits.new_tileset(
