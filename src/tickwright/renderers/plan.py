@@ -118,7 +118,11 @@ class Planner:
 
         def add_shown_in(picture: Plan) -> None:
             for step in picture.passes:
-                for texture in step.quads.textures:
+                materials = (
+                    each for each in (*_materials_of(step), *step.effects) if isinstance(each, Shading)
+                )
+                extra = (picture.texture for material in materials for picture in material.pictures)
+                for texture in (*step.quads.textures, *extra):
                     add(texture)
 
         def add(texture: Texture) -> None:
@@ -239,6 +243,12 @@ class Planner:
             self._figures.nearest = nearest
             step.quads, step.extras = self._figures.place(quads, rows.figures, transform, clip)
         return [step] if len(step.quads) else []
+
+
+def _materials_of(step: Pass) -> list[Shading | None]:
+    """Return the materials that a pass's quads have."""
+    numbers = () if step.quads.material is None else np.unique(step.quads.material).tolist()
+    return [step.materials[number - 1] for number in numbers if number]
 
 
 def _seen_by(camera: int, items: list[Item | CameraItems]) -> list[Item]:

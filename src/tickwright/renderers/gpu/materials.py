@@ -126,15 +126,20 @@ class Materials:
 
     def _view_of(self, picture: ShaderPicture) -> wgpu.GPUTextureView:
         """Return a picture as a texture of its own with straight alpha, which may hold any data."""
-        is_whole = picture.source[2:] == (picture.texture.width, picture.texture.height)
-        if is_whole and picture.texture in self._camera_images:
-            return self._camera_images[picture.texture]
-        key = weakref.ref(picture.texture), picture.source
-        if (view := self._images.get(key)) is not None:
-            return view
         x, y, width, height = picture.source
-        pixels = np.ascontiguousarray(picture.texture.pixels[y : y + height, x : x + width])
-        size, usage = (width, height, 1), "TEXTURE_BINDING|COPY_DST"
-        texture = self._device.create_texture(size=size, format="rgba8unorm", usage=usage)
-        self._device.queue.write_texture({"texture": texture}, pixels, {"bytes_per_row": width * 4}, size)
-        return self._images.put(key, texture.create_view(), pixels.nbytes)
+        size, drawn = (width, height, 1), self._camera_images.get(picture.texture)
+        if drawn is not None and (width, height) == (picture.texture.width, picture.texture.height):
+            return drawn
+        key = weakref.ref(picture.texture), (picture.source, drawn is None)
+        if (view := self._images.get(key)) is None:
+            usage = "TEXTURE_BINDING|COPY_DST"
+            texture = self._device.create_texture(size=size, format="rgba8unorm", usage=usage)
+            pixels = np.ascontiguousarray(picture.texture.pixels[y : y + height, x : x + width])
+            self._device.queue.write_texture({"texture": texture}, pixels, {"bytes_per_row": width * 4}, size)
+            view = self._images.put(key, texture.create_view(), pixels.nbytes)
+        if drawn is not None:  # a part of what a camera has just drawn
+            encoder = self._device.create_command_encoder()
+            part = {"texture": drawn.texture, "origin": (x, y, 0)}
+            encoder.copy_texture_to_texture(part, {"texture": view.texture}, size)
+            self._device.queue.submit([encoder.finish()])
+        return view
