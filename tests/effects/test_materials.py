@@ -293,3 +293,32 @@ def test_a_shader_may_use_the_rest_of_wgsl_and_names_that_the_engine_has_too(gam
     game.scene.spawn(tw.Sprite(large, material=tw.Material(shader(body, above), **values)), position=(10, 10))
     assert show(game)[10, 10] == near(102, 204, 128) and not caplog.records
     assert not Wgsl(Path(shader(body, above)).read_text()).undefined(values)
+
+
+def test_a_cameras_image_or_a_part_of_it_is_an_extra_picture_for_earlier_cameras_too(game, show, shader):
+    scene, path = game.scene, shader("return sample_nearest(seen, uv);")
+    early, late = scene.add_camera(size=(20, 20)), scene.add_camera(size=(20, 20))
+    early.position, late.position, late.background = (2000, 0), (1000, 0), "blue"
+    dot = scene.spawn(tw.Sprite(size=(10, 10), color="red"), position=(1005, -5)).get(tw.Sprite)
+    part = tw.Material(path, seen=late.image.region((10, 0, 10, 10)))
+    scene.spawn(tw.Sprite(material=part), position=(2000, 0))
+    scene.spawn(tw.Sprite(early.image), position=(10, 10))
+    assert (show(game)[:20, :20] == (255, 0, 0)).all()
+    dot.color, early.position, early.effects = "#00ff00", (3000, 0), [tw.Material(path, seen=late.image)]
+    assert show(game)[5, 5:20:10].tolist() == [[0, 0, 255], [0, 255, 0]]
+    early.effects = [part]
+    assert (show(game)[:20, :20] == (0, 255, 0)).all()
+    late.enabled = False
+    assert not show(game).any()
+
+
+def test_a_game_that_went_on_without_a_shader_can_be_restored(game, show, shader, caplog):
+    material = tw.Material(shader("return sample(mask, uv);"), mask=tw.Image.from_array([[255]]))
+    square(game.scene, "red", (10, 10), material=material)
+    material.mask = "nowhere.png"
+    game.scene.camera.effects.append(tw.Material(shader(SWAP, name="swap").replace("swap", "swop")))
+    before, state = show(game), game.capture()
+    assert "wgsl'? The game goes on without" in caplog.text
+    for saved in (state, tw.GameState.from_data(state.to_data())):
+        game.restore(saved)
+        assert (show(game) == before).all()

@@ -332,4 +332,4 @@ class Camera(Sealed):
     @restores(Stage.RESUME)
     def _load_effects(self, _saved: Saved) -> None:
         if Shadings in self._world.subsystems:
-            self._world.subsystem(Shadings).load(self._effects)
+            self._world.subsystem(Shadings).of_effects(self._effects)

@@ -39,7 +39,7 @@ class Material:
     The file is loaded when a scene first uses the material, which raises `AssetError` if it is missing.
     """
 
-    __slots__ = ("__weakref__", "_file", "_shader", "_values")
+    __slots__ = ("__weakref__", "_file", "_first", "_shader", "_values")
 
     declared_state: ClassVar[DeclaredState] = (
         Kept("shader", "_shader", str, clock="frames"),
@@ -48,6 +48,8 @@ class Material:
 
     _values: dict[str, Uniform]
     """Replaced at each change, so that what was made from it can tell by its identity."""
+    _first: dict[str, Uniform]
+    """What it was made with. An old save may lack a uniform that the game's code has gained."""
     _file: ShaderFile | None
     """Has the defaults. It is only a cache, which `Shadings` fills."""
 
@@ -55,7 +57,7 @@ class Material:
         if not isinstance(shader, str | os.PathLike) or not os.fspath(shader).strip():
             raise TypeError(f"a Material needs the path of a WGSL file, not {shader!r:.60}")
         self._shader = str(os.fspath(shader))
-        self._values = {name: to_uniform(value, name) for name, value in uniforms.items()}
+        self._first = self._values = {name: to_uniform(value, name) for name, value in uniforms.items()}
         self._file = None
 
     @property
@@ -97,7 +99,9 @@ class Material:
 
     @restores(Stage.LOADED)
     def _check(self, _saved: Saved) -> None:
-        Material.__init__(self, self._shader, **self._values)
+        first = getattr(self, "_first", {})
+        Material.__init__(self, self._shader, **first | self._values)
+        self._first = first
 
 
 def to_material(value: Any, name: str = "material") -> Material | None:

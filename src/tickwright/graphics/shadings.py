@@ -54,7 +54,7 @@ class Shadings(Subsystem):
             try:
                 made = self._make(material)
             except (AssetError, ValueError) as error:
-                self._say(f"{str(error).rstrip('.')}. {_WITHOUT}.")
+                self._say(f"{_sentence(error)} {_WITHOUT}.")
                 made = _Made(material._values, self._assets.store.reloads, None, None)
             self._made[material] = made
         _, _, file, shading = made
@@ -113,11 +113,15 @@ class Shadings(Subsystem):
     def _warn(self, file: ShaderFile, uniform: str, cause: str = "") -> None:
         if self._assets.store.is_news((file.name, uniform, file.wgsl.source)):
             cause = cause or file.wgsl.why_unused(uniform)
-            logger.warning("%s: %s The material's value is ignored.", file.name, cause)
+            logger.warning("%s: %s The material's value is ignored.", file.name, _sentence(cause))
 
     def _say(self, problem: str) -> None:
         if self._assets.store.is_news(problem):
             logger.error("%s", problem)
+
+
+def _sentence(cause: object) -> str:
+    return str(cause) + "." * (not str(cause).endswith((".", "?")))
 
 
 def _lanes(value: Uniform) -> list[float]:

@@ -94,7 +94,7 @@ class SpriteEffects(Subsystem):
             if not isinstance(material, Material | None):
                 raise ValueError(f"a sprite's material cannot be {material!r:.60}")
             if material is not None:
-                self._world.subsystem(Shadings).load([material])
+                self._world.subsystem(Shadings).of(material)
 
 
 def _sent(column: NDArray[_Number], rows: Rows) -> NDArray[_Number]:

@@ -7,7 +7,7 @@ import importlib
 import inspect
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from random import Random
 from types import ModuleType, SimpleNamespace
@@ -23,6 +23,8 @@ from tickwright.game.scene import Scene
 from tickwright.game.services import GameLifetime
 from tickwright.game.states.classes import EXTENDED, Classes, is_record
 from tickwright.graphics.camera import Camera
+from tickwright.graphics.camera_effects import Effect
+from tickwright.graphics.material import Material
 from tickwright.gui import Gui
 from tickwright.logic.brick import Brick
 from tickwright.logic.runner import BrickRunner
@@ -60,6 +62,8 @@ CONTAINERS = (
     SimpleNamespace,
     Random,
 )
+LOOKS = (Material, Effect)
+"""The engine's classes whose objects a module can make before there is a game, and change later."""
 
 _OPEN_METHODS = (Entity, Component, Camera, Gui, Task, Voice, Bus, Audio, Subscription, GameLifetime, Vec2)
 """A save may hold the public methods of these, and of containers. None of them calls what it is given."""
@@ -122,6 +126,11 @@ def can_be_value(kind: type) -> bool:
     is_public = any(kind in _public(prefix).values() for prefix in _PUBLIC_MODULES)
     is_state = is_record(kind) or issubclass(kind, Participant | Brick | enum.Enum)
     return issubclass(kind, Component) or (is_public and is_state)
+
+
+def may_be_global(kind: type, classes: Classes) -> bool:
+    """Tell whether an object that a module names is still that object after a load."""
+    return kind is object or issubclass(kind, LOOKS) or classes.is_own(kind)
 
 
 def allows_method(owner: object, name: str, classes: Classes) -> bool:
@@ -227,3 +236,26 @@ def name_of_class(kind: type, classes: Classes) -> str | None:
 def namespace_of(module: str) -> dict[str, Any]:
     """Return a copy of what a module holds, or nothing if it is not loaded."""
     return dict(getattr(sys.modules.get(module), "__dict__", {}))
+
+
+def named_in_modules(
+    modules: Iterable[str], classes: Classes, kinds: tuple[type, ...] = (object,)
+) -> dict[int, str]:
+    """Return, by id, the names that objects of some kinds have in those modules that are the game's."""
+    return {
+        id(value): f"{module}:{name}"
+        for module in sorted(filter(classes.is_own_module, modules), reverse=True)
+        for name, value in namespace_of(module).items()
+        if issubclass(type(value), kinds) and (module != "__main__" or name.isupper())
+    }
+
+
+def named_in_classes(owners: Iterable[type], classes: Classes, kinds: tuple[type, ...]) -> dict[int, str]:
+    """Do the same for the attributes of some classes and their bases."""
+    return {
+        id(value): f"{base.__module__}:{base.__qualname__}.{name}"
+        for owner in owners
+        for base in filter(classes.is_own, owner.__mro__)
+        for name, value in vars(base).copy().items()
+        if issubclass(type(value), kinds)
+    }

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, get_type_hints
 
 from tickwright.game.scene import Scene
 from tickwright.game.states.classes import Classes, is_record
-from tickwright.game.states.names import ClassFinder
+from tickwright.game.states.names import ClassFinder, may_be_global
 from tickwright.game.states.values import OUT, ValueReader
 from tickwright.state import keepers
 from tickwright.state.declaration import NO_DEFAULT, is_engine_class
@@ -148,7 +148,10 @@ class Reader(ValueReader):
         if "global" not in node:
             return None
         kind = self.finder.find(node["class"])
-        found = self.finder.look_up(node["global"]) if kind is object or self.classes.is_own(kind) else None
+        try:
+            found = self.finder.look_up(node["global"]) if may_be_global(kind, self.classes) else None
+        except ValueError:  # a patch has removed the module that named it
+            return None
         if type(found) is not kind or isinstance(found, Component):
             return None
         if kind is object or is_record(kind) or _is_frozen(kind):

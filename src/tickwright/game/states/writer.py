@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import array
 import enum
+import sys
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -221,13 +222,11 @@ class Writer:
     @cached_property
     def _globals(self) -> dict[int, str]:
         """The objects that the game's modules hold by name, which stay the same objects after a load."""
-        modules = {kind.__module__ for kind in self._classes.outlines.copy()}
-        return {
-            id(value): f"{module}:{name}"
-            for module in sorted(filter(self._classes.is_own_module, modules), reverse=True)
-            for name, value in names.namespace_of(module).items()
-            if module != "__main__" or name.isupper()
-        }
+        kinds, of_looks = self._classes.outlines.copy(), {}
+        if any(isinstance(group.objects[0], names.LOOKS) for group in self._snapshot.groups):
+            of_looks = names.named_in_classes(kinds, self._classes, names.LOOKS)
+            of_looks |= names.named_in_modules(sys.modules.copy(), self._classes, names.LOOKS)
+        return of_looks | names.named_in_modules({kind.__module__ for kind in kinds}, self._classes)
 
     def _node(self, value: Any) -> Node:
         kind = type(value)
@@ -250,7 +249,7 @@ class Writer:
             node = {"class": "object"}
             for keeper, copy in self._copies.get(id(value), ()):
                 node |= self._content(value, keeper, copy)
-        if (kind is object or self._classes.is_own(kind)) and id(value) in self._globals:
+        if names.may_be_global(kind, self._classes) and id(value) in self._globals:
             node["global"] = self._globals[id(value)]
         return node
 
