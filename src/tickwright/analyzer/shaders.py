@@ -56,7 +56,7 @@ class ShaderCheck:
         self._uses: list[_Use] = []
         self._set_later: dict[str, Place] = {}
         """The attributes that code sets on what may be a material."""
-        self._surely_set: set[str] = set()
+        self._surely_set: dict[str, Place] = {}
         self._read: dict[Path, Wgsl | None] = {}
         self._compiled: set[object] = set()
         self._named: set[Path] = set()
@@ -67,10 +67,17 @@ class ShaderCheck:
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
             owner = self._inference.value(node.value, at)
             if path_of(owner) == "tw.Material()":
-                self._surely_set.add(node.attr)
-                self._set_later[node.attr] = source.place(node)
+                self._surely_set[node.attr] = self._set_later[node.attr] = source.place(node)
             elif owner is None or path_of(owner).startswith("tw.Camera().effects"):
                 self._set_later.setdefault(node.attr, source.place(node))
+        elif isinstance(node, ast.Assign):
+            for target in node.targets:
+                if (
+                    isinstance(target, ast.Attribute)
+                    and target.attr == "material"
+                    and path_of(self._inference.value(target.value, at)) == "tw.Sprite()"
+                ):
+                    self._add_call(node.value, at, {}, True)
         elif isinstance(node, ast.Call):
             called = path_of(self._inference.value(node.func, at))
             if called == "tw.Material":
@@ -82,6 +89,12 @@ class ShaderCheck:
                 self._add_call(argument(node, 0), at, given, len(given) < len(node.keywords))
             elif called == "tw.Sprite":
                 self._add_call(argument(node, None, "material"), at, {}, False)
+            elif (
+                called.endswith(".tween")
+                and path_of(self._inference.value(argument(node, 0), at)) == "tw.Material()"
+            ):
+                name = self._inference.value(argument(node, 1, "attribute"), at)
+                self._surely_set.update(name.options if isinstance(name, Text) else ())
 
     def add_json(self, opened: JsonFile) -> None:
         """Gather from a scene file or a prefab."""
@@ -128,7 +141,7 @@ class ShaderCheck:
                 hint = self._report.suggest(
                     name, [n for each in shaders for n in (*each.declared, *each.undefined())]
                 )
-                self._report.add(self._set_later[name], "TW802", f"No shader has a uniform {name!r}.{hint}")
+                self._report.add(self._surely_set[name], "TW802", f"No shader has a uniform {name!r}.{hint}")
 
     def _add_call(
         self, path: ast.expr | None, at: Activation, given: dict[str, tuple[Any, Place]], is_open: bool

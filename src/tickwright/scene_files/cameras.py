@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from tickwright.fields.checks import to_length, to_number, to_positive, to_rect, to_vector
 from tickwright.fields.compound import ListOf
 from tickwright.fields.frozen import EMPTY, Frozen
 from tickwright.fields.kinds import FLAG, INTEGER, NUMBER, VECTOR, Colour, EntityLink, Flag, Vector
 from tickwright.fields.objects import FieldInfo
 from tickwright.fields.where import Where
+from tickwright.files.spelling import fold
 from tickwright.graphics.camera import Camera
-from tickwright.graphics.camera_values import MAX_IMAGE_SIDE, MAX_LAYERS, to_image_size, to_viewport
+from tickwright.graphics.camera_values import (
+    MAX_IMAGE_SIDE,
+    MAX_LAYERS,
+    to_image_size,
+    to_layers,
+    to_viewport,
+)
 from tickwright.graphics.cameras import MAX_CAMERAS
 from tickwright.graphics.effect_fields import EFFECT
 from tickwright.graphics.sprite import Sprite
@@ -66,6 +74,15 @@ ADDED_CAMERA_FIELDS = (
     FieldInfo("shown_on", EntityLink(optional=True)),
 )
 _OF_FOLLOWING = ("smoothing", "offset", "dead_zone", "unscaled")
+_CHECKS: dict[str, Callable[[Any, str], object]] = {
+    **dict.fromkeys(("position", "offset"), to_vector),
+    **dict.fromkeys(("layers", "hidden_layers"), to_layers),
+    "zoom": to_positive,
+    "rotation": to_number,
+    "bounds": to_rect,
+    "smoothing": to_length,
+    "dead_zone": lambda sides, name: [to_length(side, name) for side in sides],
+}
 
 
 def cameras_in(document: SceneDocument) -> list[Frozen]:
@@ -73,6 +90,27 @@ def cameras_in(document: SceneDocument) -> list[Frozen]:
     added = document.settings.lookup("cameras") or ()
     written = (document.settings.lookup("camera"), *(added if isinstance(added, tuple) else (added,)))
     return [each if isinstance(each, Frozen) else EMPTY for each in written[:MAX_CAMERAS]]
+
+
+def verify_camera(values: Mapping[str, Any], document: SceneDocument, where: Where) -> None:
+    """Raise `ConfigError` for what would stop a camera of a document from being set up."""
+    for name, check in _CHECKS.items():
+        if values.get(name) is not None and (values.get("follow") or name not in _OF_FOLLOWING):
+            try:
+                check(values[name], name)
+            except ValueError as error:
+                raise where.error(f": {error}", name) from None
+    if link := values.get("shown_on"):
+        types = [
+            part.type for entity in document.walk() if entity.id == link.id for part in entity.components
+        ]
+        may_show = any(":" in each or fold(each) in ("sprite", "picture") for each in types)
+        if not (values.get("size") and may_show):
+            raise where.error(f": {_cannot_show(link.id)}.", "shown_on")
+
+
+def _cannot_show(id: str) -> str:
+    return f"shown_on needs a size, and a Sprite or a Picture on the entity {id!r}"
 
 
 def set_up_camera(camera: Camera, values: Mapping[str, Any], entities: Mapping[str, Entity]) -> None:
@@ -95,6 +133,6 @@ def add_camera(world: World, values: Mapping[str, Any], entities: Mapping[str, E
     if link := values.get("shown_on"):
         showing = [part for part in entities[link.id].components if isinstance(part, Sprite | Picture)]
         if camera.image is None or not showing:
-            raise ValueError(f"shown_on needs a size, and a Sprite or a Picture on the entity {link.id!r}")
+            raise ValueError(_cannot_show(link.id))
         for part in showing:
             part.image = camera.image

@@ -17,7 +17,7 @@ from tickwright.folder.own_code import resolve_own
 from tickwright.folder.plugins import Plugins
 from tickwright.logic.bricks import Bricks
 from tickwright.logic.controllers import Python
-from tickwright.scene_files.cameras import ADDED_CAMERA_FIELDS, CAMERA_FIELDS
+from tickwright.scene_files.cameras import ADDED_CAMERA_FIELDS, CAMERA_FIELDS, verify_camera
 from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument
 from tickwright.scene_files.prefabs import expand_prefabs
 from tickwright.scene_files.problem import Problem, where_is
@@ -92,9 +92,9 @@ class Plan:
         warn_of_keys([key for key in document.settings if key not in known], keys, self._top, _KEPT)
         self.settings = self._values(SCENE_FIELDS, known, self._top) or {}
         camera = self.settings.pop("camera", {})
-        self.camera = self._values(CAMERA_FIELDS, camera, self._top.at("camera")) or {}
+        self.camera = self._camera(CAMERA_FIELDS, camera, self._top.at("camera"))
         self.added_cameras = [
-            self._values(ADDED_CAMERA_FIELDS, added, self._top.at("cameras").at(index)) or {}
+            self._camera(ADDED_CAMERA_FIELDS, added, self._top.at("cameras").at(index))
             for index, added in enumerate(self.settings.pop("cameras", ()))
         ]
         self.systems: list[Part] = []
@@ -179,6 +179,14 @@ class Plan:
                     where.warn(f": {error}")
         references = {name: value.id for name, value in values.items() if isinstance(value, EntityId)}
         return Part(info, values | dict.fromkeys(references), references)
+
+    def _camera(self, fields: tuple[FieldInfo, ...], data: Mapping[str, Any], where: Where) -> dict[str, Any]:
+        values = self._values(fields, data, where) or {}
+        try:
+            verify_camera(values, self.expanded, where)
+        except ConfigError as error:
+            self.problems.append(Problem(mistake_in(error, self.source), None, True))
+        return values
 
     def _values(
         self, fields: tuple[FieldInfo, ...], data: Mapping[str, Any], where: Where, id: str | None = None
