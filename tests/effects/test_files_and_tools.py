@@ -1,6 +1,7 @@
 # ruff: noqa: F811
 
 import json
+import sys
 
 import pytest
 from support.checking import expect_code, expect_marked
@@ -10,9 +11,12 @@ from support.tiled import objects, properties, thing, write_map
 
 import tickwright as tw
 from tickwright.analyzer.shaders import ShaderCheck
+from tickwright.editor.panels.cameras import add_camera
+from tickwright.editor.play.live.outlines import entities_at, outline_of
 from tickwright.frame.packet import CameraView, Packet, ScenePacket
 from tickwright.frame.viewport import Viewport
 from tickwright.renderers import items
+from tickwright.world.entity import world_of
 
 HEAD = "fn effect(color: vec4f, uv: vec2f) -> vec4f {\n"
 INK = "var<uniform> ink: Color = Color(0, 1, 0, 1);\n" + HEAD + "return vec4f(ink.rgb * level, 1);\n}"
@@ -62,6 +66,9 @@ def build(scene, strength):
     late = tw.Material("late.wgsl")
     late.speed = 3
     late.sped = 3  #! TW802
+    scene.tween(late, "speed", to=1, duration=1)
+    scene.tween(late, "spede", to=1, duration=1)  #! TW802
+    scene.spawn(tw.Sprite()).get(tw.Sprite).material = "gone.wgsl"  #! TW505
     tw.effects.Bloom(strenght=2)  #! TW601
 """
 
@@ -90,6 +97,67 @@ def test_check_reads_scene_files(tmp_path):
     expect_marked(tmp_path, {"ink.wgsl": INK, "scenes/main.json": scene})
 
 
+def test_check_finds_the_cameras_that_would_stop_a_scene_from_loading(tmp_path):
+    scene = """{"camera": {"zoom": 0}, //! TW503
+    "cameras": [{"size": [9, 9], "shown_on": {"entity": "tv"}, "smoothing": -1},
+      {"size": [9, 9], "shown_on": {"entity": "card"}},
+      {"shown_on": {"entity": "tv"}}, //! TW503
+      {"size": [9, 9], "shown_on": {"entity": "bare"}}, //! TW503
+      {"follow": {"entity": "tv"}, "smoothing": -1}, //! TW503
+      {"follow": {"entity": "tv"}, "dead_zone": [3, -1]}, //! TW503
+      {"layers": [99999999999]}, //! TW503
+      {"bounds": [0, 0, -5, 5]}], //! TW503
+    "entities": [{"id": "tv", "components": [{"type": "sprite"}]}, {"id": "bare"},
+      {"id": "card", "components": [{"type": "Picture"}]}]}"""
+    expect_marked(tmp_path, {"scenes/main.json": scene})
+
+
+LOOKS = """import tickwright as tw
+GLOW, EDGES = tw.Material("ink.wgsl", level=0), tw.effects.Vignette(0)
+"""
+MAIN = """import tickwright as tw
+import looks
+class Hero(tw.Script):
+    skin = tw.Material("ink.wgsl", level=0.5)
+def build(scene):
+    scene.spawn(tw.Sprite(material=looks.GLOW), name="lamp")
+    scene.spawn(tw.Sprite(material=Hero.skin), Hero(), name="hero")
+    scene.camera.effects = [looks.EDGES]
+"""
+
+
+def test_materials_and_effects_that_a_module_or_a_class_names_are_the_same_after_a_load(tmp_path):
+    files = {"ink.wgsl": INK, "scripts/looks.py": LOOKS, "scripts/main.py": MAIN}
+    with tw.Game.load(write_folder(tmp_path / "old", files)) as game:
+        sys.modules["looks"].GLOW.level, sys.modules["looks"].EDGES.strength = 0.75, 0.25
+        data = game.capture().to_data()
+    files["scripts/looks.py"] = LOOKS.replace("level=0", "level=0, ink='red'")
+    with tw.Game.load(write_folder(tmp_path / "patched", files)) as game:
+        looks = sys.modules["looks"]
+        looks.GLOW.ink, looks.GLOW.later = "blue", 1
+        game.restore(tw.GameState.from_data(data))
+        lamp, hero = (game.scene.find(name).get(tw.Sprite).material for name in ("lamp", "hero"))
+        assert lamp is looks.GLOW and lamp.uniforms == {"level": 0.75, "ink": tw.Color.parse("red")}
+        assert game.scene.camera.effects[0] is looks.EDGES and looks.EDGES.strength == 0.25
+        assert hero is sys.modules["main"].Hero.skin
+    files["scripts/moved.py"] = files.pop("scripts/looks.py")
+    files["scripts/main.py"] = MAIN.replace("import looks", "import moved as looks")
+    with tw.Game.load(write_folder(tmp_path / "renamed", files)) as game:
+        game.restore(tw.GameState.from_data(data))
+        assert game.scene.find("lamp").get(tw.Sprite).material.level == 0.75
+
+
+def test_a_click_in_a_paused_play_picks_only_what_that_camera_shows(game):
+    scene, viewport = game.scene, Viewport.of(None, 120, 80)
+    hero, marker = (scene.spawn(tw.Sprite(size=(8, 8), layer=layer), position=(60, 40)) for layer in (0, 50))
+    scene.camera.hidden_layers = [50]
+    scene.add_camera((0.75, 0, 0.25, 0.25))
+    game.tick(1 / 60)
+    assert entities_at([world_of(scene)], viewport, (0.5, 0.5)) == [hero]
+    assert entities_at([world_of(scene)], viewport, (0.875, 0.125)) == [marker, hero]
+    assert [len(outline_of(each, viewport)) for each in (hero, marker)] == [2, 1]
+
+
 def test_the_inspector_edits_uniforms_and_effects(editor, qtbot, tmp_path):
     (tmp_path / "ink.wgsl").write_text(INK)
     session = editor.session
@@ -109,6 +177,11 @@ def test_the_inspector_edits_uniforms_and_effects(editor, qtbot, tmp_path):
     assert written == {"shader": "ink.wgsl", "level": 0.5}
     picture = editor.viewport.scene_view.preview.render(20, 20, 1, tw.Vec2(100, 100), 1, False)
     assert picture[10, 10].tolist() == pytest.approx((0, 128, 0, 255), abs=1)
+
+    session.select([])
+    add_camera(editor.project)
+    editor.inspector.cameras[1].form.rows["size"].field.commit((64, 48))
+    assert session.document.settings["cameras"] == ({"size": (64, 48)},)  # and so it fills its image
 
 
 def test_one_registration_teaches_both_renderers_a_kind_of_item(gpu, cpu, monkeypatch):

@@ -37,6 +37,8 @@ class CameraCard(Card):
     def _set(self, name: str, value: Any) -> None:
         def change(cameras: list[Frozen]) -> None:
             old = cameras[self._index]
+            if name == "size" and "size" not in old and old.get("viewport") == _NEW["viewport"]:
+                old = old.without("viewport")  # the corner of the screen would be a corner of the image
             cameras[self._index] = (
                 old.without(name) if value is UNSET or value is None else old.with_item(name, value)
             )

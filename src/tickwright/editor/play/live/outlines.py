@@ -34,6 +34,10 @@ class _Box(NamedTuple):
     is_placed: bool = True
     """Whether the entity's transform applies to it."""
 
+    def is_shown_by(self, camera: Camera) -> bool:
+        """Only a sprite or a text of the world has a layer that a camera may leave out."""
+        return self.rank[0] != 1 or camera.shows_layer(self.rank[1])
+
 
 def outline_of(entity: Entity, viewport: Viewport) -> list[list[tuple[float, float]]]:
     """Return the corners of an entity for each camera that shows it. One with no size has one point."""
@@ -43,7 +47,7 @@ def outline_of(entity: Entity, viewport: Viewport) -> list[list[tuple[float, flo
     for camera in cameras[:1] if box.is_on_screen else cameras:
         corners = _corners(entity, box, camera)
         middle = (corners[0] + corners[2]) / 2
-        if camera is cameras[0] or camera.screen_rect.contains(middle):
+        if box.is_shown_by(camera) and (camera is cameras[0] or camera.screen_rect.contains(middle)):
             points = dict.fromkeys(viewport.to_window(corner) * viewport.ratio for corner in corners)
             shapes.append([(x / viewport.pixel_width, y / viewport.pixel_height) for x, y in points])
     return shapes
@@ -59,7 +63,8 @@ def entities_at(worlds: list[World], viewport: Viewport, share: VecLike) -> list
         camera = world.resource(Cameras).nearest(point)
         for row in _candidates(world, camera.screen_to_world(point), point):
             entity = world.entity_at(row)
-            if (box := _box_of(entity)) and _holds(_corners(entity, box, camera), point):
+            box = _box_of(entity)
+            if box and box.is_shown_by(camera) and _holds(_corners(entity, box, camera), point):
                 hits.append(((order, box.rank, row), entity))
     return [entity for _, entity in sorted(hits, key=lambda hit: hit[0], reverse=True)]
 
