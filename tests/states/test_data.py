@@ -122,6 +122,12 @@ def test_a_few_tuples_cannot_stand_for_endless_work(game, data):
     refused(game, data, "limit")
 
 
+def test_a_subscription_whose_owner_holds_nothing_is_refused(game, data):
+    subscription = next(each for each in data["objects"] if each["class"] == "Subscription")
+    subscription["state"]["owner"] = ["tuple"]
+    refused(game, data, "owner")
+
+
 def places_in(value):
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         yield value, key

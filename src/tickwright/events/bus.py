@@ -112,6 +112,8 @@ class Events(Sealed):
                 raise ValueError("a subscription is listed twice")
             self._enlist(event_type, subscription)
             if (owner := subscription._owner) is not None:
+                if not isinstance(getattr(owner, "held", None), dict):
+                    raise ValueError(f"a subscription's owner cannot be {owner!r:.60}")
                 _leave_on_cancel(subscription, owner)
 
 
