@@ -16,6 +16,7 @@ from tickwright.editor.play.live.outlines import entities_at, outline_of
 from tickwright.frame.packet import CameraView, Packet, ScenePacket
 from tickwright.frame.viewport import Viewport
 from tickwright.renderers import items
+from tickwright.scene_files.reader import scene_from_data
 from tickwright.world.entity import world_of
 
 HEAD = "fn effect(color: vec4f, uv: vec2f) -> vec4f {\n"
@@ -182,6 +183,12 @@ def test_the_inspector_edits_uniforms_and_effects(editor, qtbot, tmp_path):
     add_camera(editor.project)
     editor.inspector.cameras[1].form.rows["size"].field.commit((64, 48))
     assert session.document.settings["cameras"] == ({"size": (64, 48)},)  # and so it fills its image
+    preview, one = editor.viewport.scene_view.preview, {"size": [20, 30], "shown_on": {"entity": "hat"}}
+    for part in ("Sprite", "Picture"):
+        written = {"cameras": [one], "entities": [{"id": "hat", "components": [{"type": part}]}]}
+        session.edit("Replace", lambda _outline, written=written: scene_from_data(written, "main.json"))
+        preview.sync()
+        assert preview.boxes["hat"][0].size == (20, 30)
 
 
 def test_one_registration_teaches_both_renderers_a_kind_of_item(gpu, cpu, monkeypatch):

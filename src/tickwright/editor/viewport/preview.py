@@ -16,6 +16,7 @@ from tickwright.editor.model.locks import Locks
 from tickwright.editor.model.outline import Outline, is_rigid
 from tickwright.editor.model.project import Project
 from tickwright.editor.tiles.shown import ShownMap
+from tickwright.editor.viewport.camera_images import stand_ins
 from tickwright.editor.viewport.motion import Motion
 from tickwright.editor.viewport.shapes import ambient_of
 from tickwright.editor.viewport.widget_preview import WidgetPreview
@@ -48,6 +49,7 @@ class _Made(NamedTuple):
     """Its components, with the game's subclasses as their bases."""
     is_hidden: bool
     is_mirrored: bool
+    camera_image: Image | None
 
 
 class Preview:
@@ -101,6 +103,7 @@ class Preview:
         self._outline, self._terms = outline, terms
         self.revision += 1
         self._apply_settings(outline)
+        camera_images = stand_ins(outline.document)
         old, kept = list(self._made), 0
         for before, id in zip(old, outline.entities, strict=False):
             if before != id or self._made[id].parent != outline.parents[id]:
@@ -119,9 +122,9 @@ class Preview:
             )
             (entity.position, entity.rotation), entity.scale = outline.local(parent, data), data.scale
             parts = tuple(catalogue.engine_part(part, whole=True) for part in data.components)
-            looks = parts, self._locks.has("hidden", id), id in outline.mirrored
+            looks = parts, self._locks.has("hidden", id), id in outline.mirrored, camera_images.get(id)
             made = self._made[id] = _Made(data, parent, entity, *looks)
-            if was is None or (was.parts, was.is_hidden, was.is_mirrored) != looks:
+            if was is None or (was.parts, was.is_hidden, was.is_mirrored, was.camera_image) != looks:
                 self._make_components(made)
         self._show_widgets(outline)
 
@@ -228,6 +231,8 @@ class Preview:
                 continue  # the check of the document reports it
             if values.get("screen"):  # shown in the world, over the camera's first position
                 values |= {"screen": False, "lit": False, "layer": values.get("layer", 0) + _SCREEN_LAYER}
+            if made.camera_image and issubclass(info.cls, Sprite):
+                values["image"] = made.camera_image
             if values.get("material") and not self._shows_materials:
                 self._renderer.close()
                 self._renderer, self._shows_materials = create_renderer("auto"), True

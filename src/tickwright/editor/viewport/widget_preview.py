@@ -15,6 +15,7 @@ from tickwright.core.rect import Rect
 from tickwright.core.vec2 import Vec2
 from tickwright.editor.model.outline import Outline
 from tickwright.editor.model.project import Project
+from tickwright.editor.viewport.camera_images import stand_ins
 from tickwright.fields.objects import read_fields
 from tickwright.fields.where import QUIETLY
 from tickwright.frame.packet import ClipGroup, Packet, ScenePacket
@@ -50,6 +51,7 @@ class WidgetPreview:
         for entity in self._entities.values():
             entity.destroy()
         self._entities, self.failures, self._widgets = {}, {}, {}
+        camera_images = stand_ins(outline.document)
         for id, data in outline.entities.items():
             for written in data.components:
                 part = self._catalogue.engine_part(written, whole=True)
@@ -60,6 +62,8 @@ class WidgetPreview:
                     values = read_fields(info.fields, part.fields, QUIETLY)
                 except TickwrightError:
                     continue  # the check of the document reports it
+                if id in camera_images and issubclass(info.cls, gui.Picture):
+                    values["image"] = camera_images[id]
                 try:
                     made = self._entity(outline, id).add(info.create(values))
                 except (TickwrightError, ValueError, TypeError, LookupError) as error:
