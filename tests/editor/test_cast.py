@@ -111,6 +111,19 @@ def test_a_hero_seen_from_above(qapp, tmp_path, actions, up):
         assert game.scene.find("hero").position == pytest.approx((0, -14 - 192 * 0.45))
 
 
+def test_an_enemy_of_a_hero_seen_from_above_does_not_fall_and_turns_at_walls(qapp, tmp_path):
+    folder = make_game(tmp_path, {})
+    place(folder, "scenes/end.json", ("Top-down hero", 0), ("Wall", 150), ("Enemy", 50))
+    (folder / "config/game.json").write_text('{"startScene": "scenes/end.json"}')
+    assert check_folder(folder) == []
+    with tw.Game.load(folder) as game:
+        hero, enemy = game.scene.find("hero"), game.scene.find("enemy")
+        driver = Driver(game)
+        driver.run_until(lambda: enemy.get(tw.Walker).facing == "left", 60)
+        driver.run_until(lambda: hero.get(tw.logic.Bricks).state == "hurt", 120)
+        assert enemy.y == -6
+
+
 def pick(button, text):
     """Choose from a button's list, and return all that it offered."""
     button.menu().aboutToShow.emit()

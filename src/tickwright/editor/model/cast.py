@@ -16,6 +16,7 @@ import numpy as np
 from tickwright.assets.cache import Cache
 from tickwright.assets.image import Image
 from tickwright.core.errors import TickwrightError
+from tickwright.editor.model.parts import Slot
 from tickwright.editor.model.rule_list import BRICKS
 from tickwright.files.paths import locate
 from tickwright.files.spelling import fold
@@ -66,6 +67,16 @@ class Setup:
                 kept = {**declared, **kept}
         name = next((each for each in ("score", "coins", "points") if each in kept), "score")
         return name, {name: kept.get(name, 0)}
+
+    @cached_property
+    def is_top_down(self) -> bool:
+        """Whether the scene's hero is seen from above."""
+        return any(
+            Slot("Walker").fields_in(entity.components).lookup("top_down") is True
+            and isinstance(own := BRICKS.fields_in(entity.components).lookup("properties"), dict)
+            and "player" in own
+            for entity in self._project.session.outline.entities.values()
+        )
 
     def action(self, names: str, *kinds: str, or_any: bool = False) -> str:
         """Return the project's action of one of some names and kinds, or else nothing."""
@@ -169,6 +180,9 @@ def _enemy(setup: Setup) -> list[Data]:
         _rule("Hurt", [_TOUCHED, stomped | {"invert": True}], _HURT),
     ]
     walker = _of("Walker", speed=2 * setup.tile, jump_height=round(3.5 * setup.tile))
+    if setup.is_top_down:
+        walker = _of("Walker", speed=2 * setup.tile, top_down=True)
+        rules[1:] = _rule("Turn back", blocked[:1], _of("Turn")), _rule("Hurt", [_TOUCHED], _HURT)
     return [*setup.body("enemy slime", (0.875, 0.625), "#e5604d"), walker, _of("Bricks", rules=rules)]
 
 
