@@ -238,6 +238,11 @@ def test_names_as_they_are_typed_and_shown(open_editor, tmp_path, monkeypatch):
     assert [assets.files.index(at).data() for at in range(2)] == ["bat.json", "bat.png"]
     assets.rename()
     assert assets.files.paths == ["art/bat v1.2.png", "art/bat.json"]
+    write_folder(folder, {"prefabs/bat.json": '{"entities": []}'})
+    window.project.library.refresh()
+    assets.filter.setText("bat.json")
+    assert {assets.files.index(at).data() for at in range(2)} == {"art/bat.json", "prefabs/bat.json"}
+    assets.filter.clear()
     assert script.is_unsaved and script.save()
     saved = (folder / "scripts/tools.py").read_text(encoding="utf-8")
     assert saved == FILES["scripts/tools.py"].replace("leaf", "bat v1.2") + "\nMINE = 1"

@@ -48,6 +48,8 @@ class _Files(QAbstractListModel):
         """A folder's ends in "/"."""
         self.stems: Counter[str] = Counter()
         """Files that share one show their suffixes."""
+        self.names: Counter[str] = Counter()
+        """Files that share one show their folders."""
         self.thumbnails: dict[str, QIcon] = {}
 
     def rowCount(self, parent: Any = None) -> int:
@@ -67,7 +69,7 @@ class _Files(QAbstractListModel):
         if role == Qt.ItemDataRole.DisplayRole:
             file = PurePosixPath(path)
             is_plain = self._project.library.kind_of(path) in KINDS and self.stems[file.stem] == 1
-            return file.stem if is_plain else file.name
+            return file.stem if is_plain else file.name if self.names[file.name] == 1 else path
         return None
 
     def mimeTypes(self) -> list[str]:
@@ -197,6 +199,7 @@ class AssetsPanel(QWidget):
             self.files.beginResetModel()
             self.files.paths = paths
             self.files.stems = Counter(PurePosixPath(path).stem for path in paths)
+            self.files.names = Counter(PurePosixPath(path).name for path in paths)
             self.files.endResetModel()
         self._place.setText("In every folder" if is_search else self.folder or library.folder.name)
         self.up.setEnabled(bool(self.folder) and not is_search)
