@@ -1,6 +1,8 @@
 """Widgets are shown where the game has them, and are picked, added and edited like other components."""
 # ruff: noqa: F811
 
+from dataclasses import replace
+
 from support.editor_game import editor, open_editor  # noqa: F401
 
 from tickwright.core.vec2 import Vec2
@@ -8,6 +10,7 @@ from tickwright.editor.model import starters
 from tickwright.editor.viewport.scene_view import SceneView
 from tickwright.scene_files.model import ComponentData, EntityData, SceneDocument
 from tickwright.scene_files.types import engine_types
+from tickwright.scene_files.writer import dump_scene
 
 
 def test_a_menu_is_built_shown_and_picked(editor):
@@ -33,6 +36,24 @@ def test_an_empty_entity_that_is_given_a_widget_gives_up_its_position(editor):
     assert editor.findChild(SceneView).entities_at(Vec2(640, 360)) == [id]
     editor.session.undo()
     assert editor.session.outline.document == before
+
+
+def test_a_widget_keeps_its_place_in_the_layout_wherever_it_is_moved_pasted_or_dropped(editor):
+    session, commands = editor.session, editor.commands
+    button = EntityData("b", position=(0, 3), components=(ComponentData("button", {"text": "Go"}),))
+    panel = EntityData("p", position=(200, -90), components=(ComponentData("Panel", {}),))
+    (session.folder / "prefabs/go.json").write_text(
+        dump_scene(SceneDocument((replace(button, position=(0, 0)),)))
+    )
+    editor.project.library.refresh()
+    session.start(SceneDocument((panel, button)))
+    commands.move(["b"], "p")
+    session.select(["b"])
+    commands.copy()
+    session.select(())
+    commands.paste()
+    commands.drop(["prefabs/go.json"], None, Vec2(900, 500))
+    assert [each.position for each in session.document.walk()] == [(200, -90), (0, 3), (0, 3), (0, 0)]
 
 
 def test_a_widget_that_cannot_be_made_is_a_problem(editor):

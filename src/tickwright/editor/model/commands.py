@@ -13,7 +13,7 @@ from tickwright.core.vec2 import Vec2
 from tickwright.editor.model import edits, parts, starters
 from tickwright.editor.model.cast import CAST
 from tickwright.editor.model.mending.renames import Renames
-from tickwright.editor.model.outline import Outline
+from tickwright.editor.model.outline import Outline, is_laid_out
 from tickwright.editor.model.project import Project
 from tickwright.scene_files.model import EntityData, SceneDocument
 from tickwright.scene_files.reader import parse_scene
@@ -171,9 +171,11 @@ class Commands:
 
     def _place(self, label: str, entities: list[EntityData], parent: str | None, at: Vec2 | None) -> None:
         home = self._home(parent)
-        is_laid_out = all(any(starters.is_widget(part.type) for part in each.components) for each in entities)
-        if (at is not None or home is None) and not is_laid_out:
-            x, y = self._session.outline.to_local(home, self.spot if at is None else at)
-            entities = [replace(entity, position=(edits.tidy(x), edits.tidy(y))) for entity in entities]
+        if at is not None or home is None:
+            outline = self._session.outline
+            x, y = map(edits.tidy, outline.to_local(home, self.spot if at is None else at))
+            entities = [
+                e if is_laid_out(outline.expand(e)) else replace(e, position=(x, y)) for e in entities
+            ]
         chosen = [entity.id for entity in entities]
         self._session.edit(label, lambda outline: edits.add(outline, entities, home), select=chosen)

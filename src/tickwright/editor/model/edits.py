@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tickwright.editor.model.outline import Outline
+from tickwright.editor.model.outline import Outline, is_laid_out
 from tickwright.fields.frozen import Frozen
 from tickwright.scene_files.model import (
     MAX_DEPTH,
@@ -139,13 +139,15 @@ def detached(outline: Outline, ids: Iterable[str]) -> Entities:
 
 
 def placed(outline: Outline, entity: EntityData, source: str | None, target: str | None) -> EntityData:
-    """Return an entity under another parent, at the same place in the world."""
+    """Return an entity under another parent, at the same place in the world. A widget keeps its offset."""
     if (outline.pose(source), source in outline.mirrored) == (
         outline.pose(target),
         target in outline.mirrored,
     ):
         return entity
     whole = outline.expand(replace(entity, children=()))  # a prefab adds its own rotation and scale
+    if is_laid_out(whole):
+        return entity
     (x, y), rotation, scale, _ = outline.relative(target, whole, outline.below(source, whole))
     across, down = (tidy(entity.scale[at] * scale[at] / (whole.scale[at] or 1)) for at in (0, 1))
     turn = tidy(entity.rotation + rotation - whole.rotation)

@@ -11,8 +11,10 @@ from tickwright.core.placement import Placement
 from tickwright.core.vec2 import Vec2
 from tickwright.fields.kinds import FLAG
 from tickwright.files.spelling import fold
+from tickwright.gui import Widget
 from tickwright.scene_files.model import MAX_ENTITIES, EntityData, SceneDocument
 from tickwright.scene_files.prefabs import Report, expand_prefabs
+from tickwright.scene_files.types import engine_type
 
 
 def is_rigid(entity: EntityData) -> bool:
@@ -21,6 +23,13 @@ def is_rigid(entity: EntityData) -> bool:
         fold(part.type) in ("charactercontroller", "walker")
         or (fold(part.type) == "rigidbody" and fold(str(part.fields.lookup("kind"))) != "static")
         for part in entity.components
+    )
+
+
+def is_laid_out(entity: EntityData) -> bool:
+    """Tell whether an entity has a widget. Its position is then an offset, and no place in the world."""
+    return any(
+        (info := engine_type(part.type)) and issubclass(info.cls, Widget) for part in entity.components
     )
 
 
