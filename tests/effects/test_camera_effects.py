@@ -50,6 +50,12 @@ def test_bloom_spreads_only_what_is_bright(game, show):
     assert not show(game, seconds=0.1)[40, 42].any()
 
 
+def test_bloom_does_not_turn_a_daytime_sky_white(game, show):
+    fill(game, (143, 199, 238))
+    game.scene.camera.effects = [Bloom()]
+    assert abs(show(game) - (143, 199, 238)).max() <= 2
+
+
 def test_crt_has_scanlines_a_bulge_and_fringes(game, show):
     fill(game, (200, 200, 200))
     crt = Crt(curvature=0, scanlines=0.5, lines=10, fringe=0)

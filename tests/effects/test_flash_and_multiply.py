@@ -91,3 +91,12 @@ def test_multiply_darkens_as_far_as_it_is_opaque_and_is_lit_only_once(game, show
     assert picture[70, 6] == near(128, 64, 0)
     assert picture[10, 30] == near(100, 38, 63)
     assert picture[10, 50] == near(100, 50, 125) == picture[40, 60]
+
+
+def test_a_flash_that_a_batch_put_out_of_range_reads_as_it_is_drawn(game):
+    batch = game.scene.spawn_many(np.zeros((3, 2)), tw.Sprite())
+    batch.column(tw.Sprite, "flash")[:] = np.nan, 5, -3
+    sprites = [entity.get(tw.Sprite) for entity in batch]
+    assert [sprite.flash for sprite in sprites] == [0, 1, 0]
+    sprites[0].entity.remove(sprites[0])
+    assert sprites[0].flash == 0

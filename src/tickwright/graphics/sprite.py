@@ -206,8 +206,9 @@ class Sprite(Component, Sealed, icon="sprite", assets={"image": "image"}):
         if self._attached_to is None:
             return self._style.flash
         store, row = self._place()
-        # Rounding gives back what was typed, which 32 bits cannot hold.
-        return round(float(effects.flashes.view[row]), 7) if (effects := store.effects) else 0.0
+        # Rounding gives back what was typed, which 32 bits cannot hold. A batch may have written anything.
+        flash = round(float(effects.flashes.view[row]), 7) if (effects := store.effects) else 0.0
+        return min(flash, 1.0) if flash > 0 else 0.0
 
     @flash.setter
     def flash(self, flash: float) -> None:

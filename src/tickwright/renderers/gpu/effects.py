@@ -207,7 +207,7 @@ def _bloom(chain: Chain, bloom: Bloom) -> None:
     if bloom.strength > 0:
         bright = chain.run("bright", chain.picture, size=_half(chain.picture.size), threshold=bloom.threshold)
         glow = chain.blurred(bright, bloom.radius * chain.scale / 2)
-        chain.picture = chain.run("glow", chain.picture, glow, strength=bloom.strength)
+        chain.picture = chain.run("glow", chain.picture, glow, **asdict(bloom))
 
 
 def _half(size: _Size) -> _Size:
