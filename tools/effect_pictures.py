@@ -17,8 +17,16 @@ SHADERS = ROOT / "examples" / "shaders"
 WIDTH, HEIGHT, ZOOM, GROUND = 160, 96, 2, 82
 
 
+def image(name: str) -> tw.Image:
+    """Return one of the demo's pictures, or a sheet's first frame."""
+    sheet = ART / f"{name}.json"
+    with tw.Game() as game:
+        found = game.assets.load(sheet).frames[0] if sheet.exists() else game.assets.load(ART / f"{name}.png")
+        return tw.Image.from_array(found.pixels)
+
+
 def put(scene: tw.Scene, name: str, x: float, y: float = GROUND, **options: Any) -> tw.Sprite:
-    sprite = tw.Sprite(str(ART / f"{name}.png"), pivot=(0.5, 1), **options)
+    sprite = tw.Sprite(image(name), pivot=(0.5, 1), **options)
     scene.spawn(sprite, position=(x, y))
     return sprite
 
@@ -33,8 +41,8 @@ def backdrop(scene: tw.Scene) -> None:
 
 def village(*effects: Any) -> Callable[[tw.Scene], None]:
     def build(scene: tw.Scene) -> None:
-        for name, x in (("small-pine", 16), ("cottage", 112), ("lantern", 36), ("hero", 60)):
-            put(scene, f"things/{name}", x)
+        for name, x in (("scenery/small-pine", 16), ("props/cottage", 112), ("lantern", 36), ("hero", 60)):
+            put(scene, name, x)
         for x, y in ((14, 30), (52, 22), (70, 44), (150, 14), (24, 62)):
             put(scene, "firefly", x, y, blend="add")
         scene.camera.effects = effects
@@ -45,7 +53,7 @@ def village(*effects: Any) -> Callable[[tw.Scene], None]:
 def heroes(*each: dict[str, Any]) -> Callable[[tw.Scene], None]:
     def build(scene: tw.Scene) -> None:
         for number, options in enumerate(each):
-            put(scene, "things/hero", 26 + number * 49, **options).entity.scale = 2
+            put(scene, "hero", 26 + number * 49, **options).entity.scale = 2
 
     return build
 
@@ -58,7 +66,7 @@ def shade(scene: tw.Scene) -> None:
 
 def palette() -> tw.Image:
     """Return the hero's colours, and under them the same with other hues."""
-    pixels = np.asarray(Image.open(ART / "things" / "hero.png").convert("RGBA")).reshape(-1, 4)
+    pixels = image("hero").pixels.reshape(-1, 4)
     own = [colorsys.rgb_to_hsv(*color) for color in np.unique(pixels[pixels[:, 3] == 255, :3], axis=0) / 255]
     rows = [
         [colorsys.hsv_to_rgb((h + turn * (s > 0.45)) % 1, s, v) for h, s, v in own] for turn in (0, 0.3, 0.6)

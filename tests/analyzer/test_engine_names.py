@@ -4,6 +4,7 @@ import functools
 import inspect
 import re
 
+import tickwright.extend
 import tickwright.logic
 import tickwright.ui
 from tickwright.analyzer import contexts, hazards, library, mentions
