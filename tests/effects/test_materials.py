@@ -1,4 +1,6 @@
+import gc
 import shutil
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +9,7 @@ from PIL import Image
 from support.views import box_of, square
 
 import tickwright as tw
+from tickwright.assets.image import texture_of
 from tickwright.assets.wgsl import ShaderMistake, Wgsl
 from tickwright.frame.wire import FrameDecoder, FrameEncoder
 from tickwright.game.runtime import runtime_of
@@ -322,3 +325,19 @@ def test_a_game_that_went_on_without_a_shader_can_be_restored(game, show, shader
     for saved in (state, tw.GameState.from_data(state.to_data())):
         game.restore(saved)
         assert (show(game) == before).all()
+
+
+@pytest.mark.parametrize("others", [0, 2])
+def test_a_made_extra_picture_goes_with_the_last_sprite_that_has_it(game, show, shader, others):
+    path, image = shader("return sample(mask, uv);"), tw.Image.from_array([[255]])
+    entity = square(game.scene, "red", (10, 10), material=tw.Material(path, mask=image))
+    for _ in range(others):
+        square(game.scene, "red", (50, 10), material=tw.Material(path, mask=tw.Image.from_array([[90]])))
+    assert show(game)[10, 10] == near(255, 255, 255)
+    entity.destroy()
+    texture = weakref.ref(texture_of(image))
+    del entity, image
+    for _ in range(4):  # so that no packet has it any more
+        assert show(game)[10, 50, 0] == (90 if others else 0)
+    gc.collect()
+    assert texture() is None

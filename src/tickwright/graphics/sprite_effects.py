@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import compress
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tickwright.assets.image import Image
 from tickwright.frame.packet import Sprites
 from tickwright.graphics.material import Material
 from tickwright.graphics.shadings import Shadings
@@ -75,6 +77,16 @@ class SpriteEffects(Subsystem):
         item.flash_colors, item.material_numbers = self._colors_sent, self._numbers_sent
         if self._number_of:
             item.materials = tuple(map(self._world.subsystem(Shadings).of, self._number_of))
+
+    def drop_unused(self) -> None:
+        """Let go at once of a material that no sprite has, if it holds an image. Others can wait."""
+        if self._number_of:
+            used = self._world.used
+            numbers = self._numbers.array[:used][self._world.archetype_ids.array[:used] != 0]
+            is_unused = np.bincount(numbers, minlength=len(self._number_of) + 1)[1:] == 0
+            unused = compress(self._number_of, is_unused.tolist())
+            if any(isinstance(value, Image) for each in unused for value in each.uniforms.values()):
+                self._renumber()
 
     def _number(self, material: Material | None) -> int:
         return 0 if material is None else self._number_of.setdefault(material, len(self._number_of) + 1)

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from tickwright.assets.image import NO_TRIM, Image, source_of, texture_of, trim_of
@@ -88,7 +89,7 @@ class SpriteStore(Subsystem):
             self.looks.raw[rows.start * RECORD.size : rows.stop * RECORD.size] = record
         else:
             self.looks.array[rows] = np.void(record)
-        self.styles.array[rows] = style
+        self.styles.array[rows] = style if style.material is None else replace(style, material=None)
         trim = NO_TRIM if image is None else trim_of(image)
         if trim != NO_TRIM:
             self.trim_column().array[rows] = trim
@@ -258,6 +259,8 @@ class SpriteStore(Subsystem):
         self.is_stale, self._version = False, self._world.version
         if len(self._made) > self._made_before:
             self._drop_unused()
+        if effects := self.effects:
+            effects.drop_unused()
         flags = np.frombuffer(self.looks.raw, LOOK)["flags"][rows]
         self.has_y_sort = bool(np.count_nonzero(flags & Y_SORT))
         shown = gather(self.switches[HIDDEN].array, rows) if HIDDEN in self.switches else flags & HIDDEN == 0
