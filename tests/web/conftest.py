@@ -16,10 +16,11 @@ def exported(tmp_path_factory):
 
     def export(folder):
         if folder not in made:
-            made[folder] = tmp_path_factory.mktemp("export")
+            site = tmp_path_factory.mktemp("export")
             command = [sys.executable, "-m", "tickwright", "export", folder, "--target", "web", "--output"]
-            done = subprocess.run([*command, made[folder]], capture_output=True, text=True)
+            done = subprocess.run([*command, site], capture_output=True, text=True)
             assert (done.returncode, done.stderr) == (0, "")
+            made[folder] = site
         return made[folder]
 
     return export

@@ -52,4 +52,4 @@ def shaders(scene):
 
 
 def mistake(scene):
-    sprites(scene).get(tw.Sprite).material = tw.Material("shaders/" + "wrong.wgsl")
+    sprites(scene).get(tw.Sprite).material = tw.Material("shaders/wrong.wgsl")

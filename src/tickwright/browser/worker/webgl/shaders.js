@@ -97,7 +97,7 @@ const TWINS = { "quads.wgsl": QUADS, "lights.wgsl": LIGHTS, "images.wgsl": COPY,
 
 /** Return one stage of a module's twin, with the constants that stand in front of its WGSL. */
 export function twinOf({ label, code }, stage) {
-  const twin = TWINS[label.split("/").at(-1)];
+  const twin = TWINS[label.match(/\w+\.wgsl/)?.[0]];
   if (!twin) throw new Error(`${label} has no twin for WebGL.`);
   const constants = code.match(/^(const \w+ = .*;\n)*/)[0].replace(/const (\w+) = (.*);/g, "#define $1 $2");
   return HEAD + STAGES[stage] + constants + twin;
