@@ -58,6 +58,13 @@ def test_pictures_are_those_of_the_desktop(browser, renderer, exported, probe):
             expected = desktop_picture(probe, name, "cpu" if follows_cpu else "gpu")
             apart = abs(tab.picture(f"{name} {renderer}") - expected).max(axis=2)
             assert (apart > (40 if follows_cpu else 8)).mean() < 0.01, name
+        order(tab, "show cameras")
+        shown = tab.picture()[10:-10].mean((0, 1))
+        order(tab, "slot")
+        order(tab, "thumbnail")
+        [kept] = [line.split()[1:] for line in tab.printed if line.startswith("thumbnail")]
+        assert [*map(float, kept)] == pytest.approx(shown, abs=1)
+
         order(tab, "show shaders")
         tab.picture()
         said = [text for _, text in tab.console if "leaves out materials" in text]
@@ -189,6 +196,11 @@ class TestWithOneRenderer:
         tab.frame.evaluate("hide(false)")
         tab.frame.wait_for_function("mixer.state === 'running'")
         wait_for(tab, "pressed Key.SPACE")
+
+    def test_the_game_hears_that_its_page_is_left(self, open_tab):
+        tab = open_tab().load()
+        with tab.page.expect_console_message(lambda line: line.text == "fullscreen and focus False False"):
+            tab.frame.evaluate("dispatchEvent(new Event('pagehide'))")
 
     def test_saves_outlive_a_reload_and_a_second_tab_destroys_none(self, open_tab):
         tab = open_tab(framed=True).load()

@@ -39,6 +39,12 @@ class Drawing:
                 self._faults.report(error, "Drawing a frame")
         self._calls.flush()
 
+    def show_again(self) -> None:
+        """Draw the last frame once more. A canvas can be read only until its picture has gone to the page."""
+        packet, self._shown = self._shown, None
+        if packet is not None:
+            self.show(packet)
+
     def reject_shader(self, label: str, line: int, message: str) -> None:
         """Hear that a game's shader did not compile, which a browser tells only later."""
         self._drawer.programs.reject(label, line, message)

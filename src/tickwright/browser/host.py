@@ -193,6 +193,8 @@ class Host:
 
     def _take_thumbnail(self) -> Future[Any]:
         """A save waits for it, and nothing can arrive meanwhile, so the worker fills these bytes at once."""
+        if self._drawing:
+            self._drawing.show_again()
         height, width, _ = THUMBNAIL_SHAPE
         self._bridge.send("thumbnail", (width, height), data := bytearray(height * width * 4))
         pixels, taken = np.frombuffer(data, np.uint8).reshape(height, width, 4), Future[Any]()

@@ -1,6 +1,7 @@
 // The game's canvas: its size, its focus, the title, fullscreen and the cursor.
 
 const LARGEST_CURSOR = 128; // browsers ignore a larger one
+const TIME_TO_SAVE = 500; // about as long as a browser waits for a page that it closes
 
 export class Display {
   #stage;
@@ -9,6 +10,7 @@ export class Display {
   #size = "";
   #hasFocus = true;
   #isStarted = false;
+  #focusLostAt = 0;
   #gameWantsFullscreen = false;
   #owesFullscreen = false;
 
@@ -23,6 +25,7 @@ export class Display {
       this.#sendFocus();
       send("hidden", document.hidden);
     });
+    addEventListener("pagehide", () => this.#leave());
     document.addEventListener("fullscreenchange", () => this.#sendFullscreen());
     for (const type of ["keydown", "pointerup"]) {
       addEventListener(
@@ -111,10 +114,17 @@ export class Display {
     this.#size = String(size);
   }
 
-  #sendFocus() {
-    const hasFocus = document.hasFocus() && !document.hidden;
+  /** The worker ends with the page, so this holds the page while the game hears of it and saves. */
+  #leave() {
+    this.#sendFocus(false);
+    this.#send("hidden", true);
+    while (this.#isStarted && performance.now() < this.#focusLostAt + TIME_TO_SAVE);
+  }
+
+  #sendFocus(hasFocus = document.hasFocus() && !document.hidden) {
     if (!this.#isStarted || hasFocus === this.#hasFocus) return;
     this.#hasFocus = hasFocus;
+    if (!hasFocus) this.#focusLostAt = performance.now();
     this.#send("input", "focus", hasFocus);
     this.#notices.showFocus(hasFocus);
   }

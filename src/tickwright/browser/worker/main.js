@@ -9,7 +9,7 @@ import { WebGpuScreen } from "./webgpu.js";
 
 const MOST_LOSSES = 2; // of WebGPU's device, after which WebGL is tried
 
-let host, saves, screen, gpuCalls, wantsWebGpu;
+let host, saves, canvas, screen, gpuCalls, wantsWebGpu;
 const inbox = [];
 let losses = 0, hiddenSince, hiddenFor = 0, lastFrame = 0, hasShown = false;
 
@@ -19,7 +19,7 @@ const fail = (error) => tell("failed", error?.message ?? String(error));
 onmessage = ({ data: message }) => {
   const [name, data] = message;
   if (name === "start") load(data).catch(fail);
-  else if (name === "canvas") openScreen(data).catch(fail);
+  else if (name === "canvas") openScreen(canvas = data).catch(fail);
   else if (name === "hidden") setHidden(data);
   else inbox.push(message);
 };
@@ -90,7 +90,7 @@ function handle(name, data, bytes) {
   } else if (name === "save") {
     saves.write(data.changes).then((cause) => inbox.push(["saved", data.number, cause]));
   } else if (name === "thumbnail") {
-    if (screen && hasShown) bytes.set(thumbnailOf(screen.shown(), ...data));
+    if (screen && hasShown) bytes.set(thumbnailOf(canvas, ...data));
   } else if (name === "distrust_save") {
     saves.seen.delete(data);
   } else {
@@ -117,7 +117,8 @@ function runFrame(time) {
   try {
     if (inbox.length) host.receive(JSON.stringify(inbox.splice(0)));
     lastFrame = Math.max(lastFrame, time);
-    if (host.frame(lastFrame / 1000, Boolean(screen && !screen.isBusy))) return true;
+    const mayDraw = Boolean(screen && !screen.isBusy) && hiddenSince === undefined;
+    if (host.frame(lastFrame / 1000, mayDraw)) return true;
     saves.write([]).then(() => tell("ended"));
   } catch (error) {
     fail(error);

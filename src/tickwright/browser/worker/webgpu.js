@@ -54,11 +54,6 @@ export class WebGpuScreen {
     return method === "createRenderPipeline" ? this.#createPipeline(descriptor) : owner[method](...args);
   }
 
-  /** Return the canvas, with its last picture ready to be read. */
-  shown() {
-    return this.#canvas;
-  }
-
   present() {
     const done = () => this.#framesAhead--;
     this.#framesAhead++;

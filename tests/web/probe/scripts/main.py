@@ -58,6 +58,12 @@ class Probe(tw.Script):
     def do_load(self):
         print("loaded", self.game.storage.load("note"))
 
+    def do_slot(self):
+        self.game.slots.save()
+
+    def do_thumbnail(self):
+        print("thumbnail", *self.game.slots.get("quick").thumbnail.pixels[..., :3].mean((0, 1)))
+
     def do_work(self):
         async def work():
             print("work", await tw.in_thread(sum, [1, 2]), await tw.in_asyncio(asyncio.sleep(0.01, "slept")))

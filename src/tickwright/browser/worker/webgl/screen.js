@@ -68,18 +68,13 @@ export class WebGlScreen {
     return owner[method](...args);
   }
 
-  /** Return the canvas, with its last picture ready to be read. */
-  shown() {
-    this.present();
-    return this.#gl.canvas;
-  }
-
   present() {
     if (!this.#picture) return;
     const gl = this.#gl, [width, height] = this.#picture.size;
     this.#picture.attach(gl.READ_FRAMEBUFFER);
     gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
     gl.disable(gl.SCISSOR_TEST);
+    gl.clear(gl.COLOR_BUFFER_BIT); // after a blit alone, Chromium clears the canvas for whoever reads it
     gl.blitFramebuffer(0, 0, width, height, 0, height, width, 0, gl.COLOR_BUFFER_BIT, gl.NEAREST);
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     if (fence) this.#fences.push(fence);
