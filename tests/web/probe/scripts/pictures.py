@@ -48,6 +48,9 @@ def cameras(scene):
 
 def shaders(scene):
     sprites(scene).get(tw.Sprite).material = tw.Material("shaders/invert.wgsl")
+    part = scene.add_camera(size=(160, 120)).image.region((40, 20, 100, 60))
+    screen = tw.Material("shaders/screen.wgsl", seen=part)
+    scene.spawn(tw.Sprite(size=(70, 50), material=screen), position=(40, 35))
     scene.camera.effects = [tw.effects.Bloom(), tw.effects.ColorGrade(saturation=0.3), tw.effects.Vignette()]
 
 
