@@ -47,5 +47,5 @@ def run(quick: bool) -> list[Row]:
     return [
         Row(name, ours, "a second", pygame, "pygame-ce fblits", at_least=1, note=note),
         Row(name, ours, "a second", arcade, "Arcade", at_least=1.5),
-        Row("The same on the GPU renderer", on_gpu, "a second", arcade, "Arcade"),
+        Row("20,000 moving sprites on the GPU renderer", on_gpu, "a second", arcade, "Arcade"),
     ]
