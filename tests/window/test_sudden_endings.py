@@ -120,6 +120,7 @@ def test_a_dead_x_server_ends_the_game_in_order(x11, folder, mode):
         doomed._servers[0].terminate()
         assert program.wait() == 1, program.output
         assert "goodbye" in program.output and "Traceback" not in program.output
+        assert "error: " in program.output and "explicit kill" not in program.output  # Xlib's words in exit()
     assert saved(folder) and files[0].read_bytes().endswith(b"TWEND\r\n") and files[1].exists()
 
 

@@ -36,7 +36,10 @@ def main() -> NoReturn:
             GameModules.open(launch.folder)
         if launch.import_path is not None:
             sys.path.append(str(launch.import_path))
-        with short_switch_interval(), working_in(launch.folder or launch.import_path or Path()):
+        from tickwright.window.app import on_fatal_error
+
+        folder = launch.folder or launch.import_path or Path()
+        with on_fatal_error(_give_up), short_switch_interval(), working_in(folder):
             show_window(channel, launch)
     except TickwrightError as error:
         logger.error("%s", error)
@@ -46,6 +49,12 @@ def main() -> NoReturn:
         status = 1
     channel.close()
     exit_now(status)
+
+
+def _give_up(cause: str) -> NoReturn:
+    """End before Qt calls C's `exit`, which can crash or hang while other threads draw."""
+    logger.error("%s", cause)
+    exit_now(1)
 
 
 def _end_with_game(channel: SocketChannel) -> None:
