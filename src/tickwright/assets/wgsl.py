@@ -143,10 +143,10 @@ class Wgsl:
         keyword, previous = "", None
         for token in self.tokens:
             text = token.text
-            follows_space = token.before == ">" and token.after in (":", "=")  # as in var<private> name
+            follows_template = token.before == ">" and token.after in (":", "=")  # as in var<private> name
             if not opened and text in _DEFINING:
                 keyword = text
-            elif not opened and text.isidentifier() and (token.before in _DEFINING or follows_space):
+            elif not opened and text.isidentifier() and (token.before in _DEFINING or follows_template):
                 defined.add(text)
             is_in_block = keyword == "fn" and bool(opened) and opened[-1].text == "{"
             ends_statement = is_in_block and text in ("let", "var", "const", "return", "}")

@@ -43,7 +43,7 @@ class Renames:
         def rename(outline: Outline) -> SceneDocument:
             return edits.change(outline, {id: {"name": name} for id in ids if id in outline.entities})
 
-        return self._edit_names("Rename", rename)
+        return self._edit_names("Rename", rename, "Rename {old}")
 
     def revert(self, id: str) -> bool:
         """Drop the overrides of an instance, or of one entity in it."""
@@ -51,8 +51,8 @@ class Renames:
             return self._refuse(f"{self._session.outline.name_of(id)} is no instance of a prefab.")
         return self._edit_names("Revert to the prefab", lambda outline: overrides.reverted(outline, id))
 
-    def _edit_names(self, label: str, edit: Callable[[Outline], SceneDocument]) -> bool:
-        """Make an edit of the scene in front that may give entities other names."""
+    def _edit_names(self, label: str, edit: Callable[[Outline], SceneDocument], shared: str = "") -> bool:
+        """Make an edit that may rename entities. `shared` is its label if it changes other files too."""
         session, path = self._session, self._session.tab.name
         edited = edit(session.outline)
         menders = menders_between(session.outline, Outline(edited, session.read_prefab))
@@ -69,7 +69,7 @@ class Renames:
             for name in (mender.new for mender in menders if mender.new in taken):
                 self._doubts.append(f"Another entity is named {name!r} too, so bricks may now find that one.")
         if change.texts.keys() - {path} or change.documents.keys() - {session.tab}:
-            return self._do(f"Rename {menders[0].old}" if label == "Rename" else label, change)
+            return self._do(shared.format(old=menders[0].old) or label, change)
         if session.store is not None and path in change.texts:
             session.store.learn(change.texts[path][1])  # so saving keeps the file's layout
         self._doubts = [each for each in self._doubts if not each.startswith(f"{path} could not")]
